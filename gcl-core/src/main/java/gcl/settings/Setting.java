@@ -1,0 +1,105 @@
+package gcl.settings;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/**
+ * One thing that a user can set.
+ *
+ * @param name lower case, with hyphens
+ * @param fallback the text in force when nobody sets it
+ * @param expected what a valid text is, for error messages
+ * @param parser throws {@link IllegalArgumentException} for an invalid text
+ */
+public record Setting<T>(
+    String name, String fallback, String expected, Function<String, T> parser) {
+
+  /** How many ranks a job on threads has when the program does not say. */
+  public static final Setting<Integer> RANKS =
+      new Setting<>(
+          "ranks",
+          Integer.toString(Runtime.getRuntime().availableProcessors()),
+          "a whole number of at least 1",
+          Setting::positive);
+
+  /** How ranks reach each other; {@code auto} is MPI under a launcher and threads elsewhere. */
+  public static final Setting<String> TRANSPORT =
+      choice("transport", "auto", "threads", "mpi", "ompi-java");
+
+  /** How long a wait may see no progress before it fails. */
+  public static final Setting<Duration> TIMEOUT =
+      new Setting<>("timeout", "1800", "a number of seconds above 0", Setting::seconds);
+
+  /** The route that every halo exchange takes; {@code auto} leaves it to the rule. */
+  public static final Setting<String> ROUTE =
+      choice("route", "auto", "ring", "straight", "buffers", "messages");
+
+  /** Whether the ranks of one node exchange halos through shared memory. */
+  public static final Setting<Boolean> SHARED_MEMORY =
+      new Setting<>("shared-memory", "on", "on or off", Setting::onOrOff);
+
+  /** Every setting. */
+  public static final List<Setting<?>> ALL =
+      List.of(RANKS, TRANSPORT, TIMEOUT, ROUTE, SHARED_MEMORY);
+
+  /** Returns the system property that sets this, such as {@code gcl.shared-memory}. */
+  public String property() {
+    return "gcl." + name;
+  }
+
+  /** Returns the environment variable that sets this, such as {@code GCL_SHARED_MEMORY}. */
+  public String variable() {
+    return "GCL_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
+  }
+
+  /** Reads {@code text}, and blames {@code origin} if it is invalid. */
+  public T parse(String text, String origin) {
+    try {
+      return parser.apply(text.strip());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "%s is \"%s\"; set it to %s".formatted(origin, text, expected), e);
+    }
+  }
+
+  private static Setting<String> choice(String name, String... words) {
+    List<String> choices = List.of(words);
+    return new Setting<>(
+        name,
+        choices.getFirst(),
+        "one of " + String.join(", ", choices),
+        text -> {
+          String word = text.toLowerCase(Locale.ROOT);
+          require(choices.contains(word));
+          return word;
+        });
+  }
+
+  private static int positive(String text) {
+    int value = Integer.parseInt(text);
+    require(value > 0);
+    return value;
+  }
+
+  private static Duration seconds(String text) {
+    double seconds = Double.parseDouble(text);
+    require(seconds > 0);
+    return Duration.ofNanos((long) Math.ceil(seconds * 1e9)); // the cast stops at 292 years
+  }
+
+  private static boolean onOrOff(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "on", "true", "yes", "1" -> true;
+      case "off", "false", "no", "0" -> false;
+      default -> throw new IllegalArgumentException();
+    };
+  }
+
+  private static void require(boolean valid) {
+    if (!valid) {
+      throw new IllegalArgumentException();
+    }
+  }
+}

@@ -1,0 +1,7 @@
+package gcl.transport;
+
+/** Work in flight, such as an open exchange, that every wait of its rank moves along. */
+public interface Activity {
+  /** Does a little of what can be done without waiting, and returns whether there was any. */
+  boolean advance();
+}

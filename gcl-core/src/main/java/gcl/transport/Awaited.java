@@ -1,0 +1,13 @@
+package gcl.transport;
+
+/** Something that a rank waits for. */
+public interface Awaited {
+  /**
+   * Returns whether the wait is over. Work that another rank waits for belongs in an {@link
+   * Activity} or the transport, whose progress is noticed.
+   */
+  boolean poll();
+
+  /** Completes "rank 2 waits for ...", as in {@code rank 3 in barrier}. Any thread may call it. */
+  String describe();
+}

@@ -1,0 +1,13 @@
+package gcl.transport;
+
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+
+/** What all the communicators and exchanges of one rank have in common. */
+public record Rank(Transport transport, Settings settings, Progress progress, Tags tags) {
+  /** Sets up a rank that has just joined its job. */
+  public static Rank of(Transport transport, Settings settings) {
+    return new Rank(
+        transport, settings, new Progress(transport, settings.get(Setting.TIMEOUT)), new Tags());
+  }
+}

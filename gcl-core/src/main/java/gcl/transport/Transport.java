@@ -1,0 +1,48 @@
+package gcl.transport;
+
+import java.util.Optional;
+
+/** One rank's access to the others. Ranks are numbered as in the world. Nothing here waits. */
+public interface Transport {
+  /** Returns the name that selects this transport, such as {@code threads}. */
+  String name();
+
+  /** Returns the endpoint over all ranks that carries the library's own messages. */
+  Endpoint wire();
+
+  /**
+   * Opens a separate space of messages, for one communicator's sends and receives. The members have
+   * just agreed on the arguments, so all are about to call this and it may block for them.
+   *
+   * @param members world ranks, in the order in which the endpoint numbers them
+   * @param id the same on all members, and never used before in this job
+   */
+  Endpoint open(int[] members, long id);
+
+  /** Returns the name of the host that this rank runs on. */
+  String host();
+
+  /** Returns the memory that this rank can share with others on its host. */
+  SharedMemory sharedMemory();
+
+  /** Returns the way to hand objects to other ranks, if they all live in this JVM. */
+  Optional<SharedHeap> sharedHeap();
+
+  /** Returns whether this host has more ranks than cores, so that spinning holds up a peer. */
+  boolean crowded();
+
+  /** Moves messages along that need this rank's help, and returns whether anything happened. */
+  boolean advance();
+
+  /** Throws if the job has failed. This is cheap. */
+  void checkJob();
+
+  /**
+   * Tells the transport that a long wait has polled once more, and that nothing has moved. It
+   * throws if it can see that nothing ever will.
+   */
+  default void stalled(Awaited awaited) {}
+
+  /** Tells the transport that the stall is over. */
+  default void resumed() {}
+}

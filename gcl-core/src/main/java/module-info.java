@@ -1,0 +1,17 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Halo exchange and domain decomposition. A solver starts at {@code gcl.World}. */
+@NullMarked
+@SuppressWarnings("module") // our other modules are compiled after this one
+module gcl.core {
+  requires static org.jspecify;
+
+  exports gcl.error;
+  exports gcl.memory;
+  exports gcl.os to
+      gcl.launch,
+      gcl.programs;
+  exports gcl.settings to
+      gcl.launch,
+      gcl.programs;
+}
