@@ -66,6 +66,7 @@ public final class Progress {
   }
 
   /** Leaves the core to others until something moves, and returns whether the wait is over. */
+  @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
   private boolean sitOut(Awaited awaited) {
     long since = System.nanoTime();
     boolean stalled = false;
