@@ -13,6 +13,8 @@
 
   <modules>
     <module>gcl-core</module>
+    <module>gcl-launch</module>
+    <module>halo-tests</module>
   </modules>
 
   <properties>
@@ -72,6 +74,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <executions>
+            <execution>
+              <!-- Before the tests, since some of them start bin/gcl, which runs the jars. -->
+              <id>default-jar</id>
+              <phase>process-classes</phase>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -1,0 +1,29 @@
+package gcl.launch.command;
+
+import gcl.launch.flags.Flag;
+import java.util.List;
+
+/** One command of {@code gcl}. A module offers it with {@code provides Command with ...}. */
+public interface Command {
+  /** Returns the word or words that select this command, such as {@code bench halo}. */
+  String name();
+
+  /** Returns what it does, in one short line in lower case. */
+  String summary();
+
+  /** Returns its own flags; those of {@code CommonFlags.all()} are added. */
+  List<Flag> flags();
+
+  /** Returns what follows the flags, as the help shows it; empty if nothing may. */
+  default String operands() {
+    return "";
+  }
+
+  /**
+   * Checks the input, then does the work, usually through {@code invocation.onRanks}. Under a
+   * launcher every process calls this.
+   *
+   * @throws IllegalArgumentException for bad input; its message is all that the user sees
+   */
+  ExitStatus run(Invocation invocation);
+}

@@ -1,0 +1,30 @@
+package gcl.launch.command;
+
+/** How a command ended. */
+public enum ExitStatus {
+  SUCCESS(0),
+  WRONG_RESULT(1),
+  BAD_INPUT(2),
+  FAILURE(3);
+
+  private final int code;
+
+  ExitStatus(int code) {
+    this.code = code;
+  }
+
+  /** Returns the number that the shell sees. */
+  public int code() {
+    return code;
+  }
+
+  /** Reads another process's exit code. One that is not ours, such as a signal's, is a failure. */
+  static ExitStatus of(int code) {
+    for (ExitStatus status : values()) {
+      if (status.code == code) {
+        return status;
+      }
+    }
+    return FAILURE;
+  }
+}

@@ -1,0 +1,98 @@
+package gcl.launch.flags;
+
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What a command line says. A flag that is given twice has its later value. A value of the wrong
+ * kind throws an {@link IllegalArgumentException} that names the flag and the remedy.
+ */
+public final class Arguments {
+  record Given(Flag flag, String value) {}
+
+  private final List<Given> latestFirst;
+  private final List<String> operands;
+
+  Arguments(List<Given> given, List<String> operands) {
+    this.latestFirst = List.copyOf(given).reversed();
+    this.operands = List.copyOf(operands);
+  }
+
+  /** Returns the words after the flags. */
+  public List<String> operands() {
+    return operands;
+  }
+
+  /** Returns whether the flag was given. */
+  public boolean has(Flag flag) {
+    return lastOf(flag).isPresent();
+  }
+
+  /** Returns which of some flags that overrule each other was given last. */
+  public Optional<Flag> lastOf(Flag... rivals) {
+    return latestFirst.stream().map(Given::flag).filter(List.of(rivals)::contains).findFirst();
+  }
+
+  /** Returns the flag's value, which is not blank. */
+  public Optional<String> text(Flag flag) {
+    Optional<String> text =
+        latestFirst.stream().filter(given -> given.flag.equals(flag)).map(Given::value).findFirst();
+    if (text.filter(String::isBlank).isPresent()) {
+      throw new IllegalArgumentException(
+          "%s needs a value; write %s=%s".formatted(flag, flag, flag.placeholder()));
+    }
+    return text;
+  }
+
+  /** Returns the flag's value as a path. */
+  public Optional<Path> path(Flag flag) {
+    return text(flag).map(Path::of);
+  }
+
+  /** Returns the flag's value as a whole number of at least {@code least}. */
+  public OptionalInt integer(Flag flag, int least) {
+    return text(flag).stream().mapToInt(text -> integer(flag, text, least)).findFirst();
+  }
+
+  private static int integer(Flag flag, String text, int least) {
+    if (text.strip().matches("[+-]?[0-9]+")) {
+      var value = new BigInteger(text.strip());
+      if (value.compareTo(BigInteger.valueOf(Integer.MAX_VALUE)) > 0) {
+        throw invalid(flag, text, "at most " + Integer.MAX_VALUE);
+      }
+      if (value.compareTo(BigInteger.valueOf(least)) >= 0) {
+        return value.intValue();
+      }
+    }
+    throw invalid(flag, text, "a whole number of at least " + least);
+  }
+
+  /** Returns the flag's value as one of {@code words}, which are in lower case. */
+  public Optional<String> choice(Flag flag, List<String> words) {
+    Optional<String> word = text(flag).map(text -> text.strip().toLowerCase(Locale.ROOT));
+    if (word.isPresent() && !words.contains(word.get())) {
+      throw invalid(flag, word.get(), "one of " + String.join(", ", words));
+    }
+    return word;
+  }
+
+  /** Returns the flag's value as a constant, which users write in lower case with hyphens. */
+  public <E extends Enum<E>> Optional<E> choice(Flag flag, Class<E> type) {
+    E[] constants = type.getEnumConstants();
+    List<String> words =
+        Arrays.stream(constants)
+            .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
+    return choice(flag, words).map(word -> constants[words.indexOf(word)]);
+  }
+
+  private static IllegalArgumentException invalid(Flag flag, String text, String expected) {
+    return new IllegalArgumentException(
+        "%s is \"%s\"; set it to %s".formatted(flag, text, expected));
+  }
+}

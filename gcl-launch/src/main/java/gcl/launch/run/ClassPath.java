@@ -1,0 +1,57 @@
+package gcl.launch.run;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The folders and jars in which a user's classes lie. */
+record ClassPath(List<Path> entries) {
+  /** Reads a class path as {@code java} does: {@code lib/*} stands for the jars in {@code lib}. */
+  static ClassPath of(String text) {
+    var entries = new ArrayList<Path>();
+    for (String entry : text.split(File.pathSeparator, -1)) {
+      Path path = Path.of(entry).toAbsolutePath();
+      entries.addAll(path.endsWith("*") ? jarsIn(path.resolveSibling("")) : List.of(path));
+    }
+    return new ClassPath(List.copyOf(entries));
+  }
+
+  private static List<Path> jarsIn(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    } catch (IOException _) {
+      return List.of(); // like java, which passes over an entry that is not there
+    }
+  }
+
+  ClassPath startingWith(Path entry) {
+    return new ClassPath(Stream.concat(Stream.of(entry), entries.stream()).toList());
+  }
+
+  /** Returns a loader of these classes, which see the library's. It lasts as long as the JVM. */
+  ClassLoader loader() {
+    URL[] urls = entries.stream().map(ClassPath::url).toArray(URL[]::new);
+    return new URLClassLoader(urls, ClassLoader.getSystemClassLoader());
+  }
+
+  private static URL url(Path entry) {
+    try {
+      return entry.toUri().toURL();
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return String.join(File.pathSeparator, entries.stream().map(Path::toString).toList());
+  }
+}

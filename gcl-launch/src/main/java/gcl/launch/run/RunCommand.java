@@ -1,0 +1,68 @@
+package gcl.launch.run;
+
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Starts a user's program on N ranks. It runs in this JVM, not in a child, which would lose the
+ * open socket through which MPICH's launcher talks to a rank.
+ */
+public final class RunCommand implements Command {
+  private static final Flag CLASS_PATH =
+      Flag.of(
+          "class-path",
+          "PATH",
+          "folders and jars that the program needs (default CLASSPATH, or the current folder)");
+
+  /** Creates the command. */
+  public RunCommand() {}
+
+  @Override
+  public String name() {
+    return "run";
+  }
+
+  @Override
+  public String summary() {
+    return "starts a source file, class or jar of yours on N ranks";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(CommonFlags.RANKS, CLASS_PATH);
+  }
+
+  @Override
+  public String operands() {
+    return "PROGRAM [ARGS]";
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    List<String> operands = invocation.arguments().operands();
+    if (operands.isEmpty()) {
+      throw new IllegalArgumentException(
+          "run needs a program; name a source file, class or jar, as in gcl run -n 4 Solver.java");
+    }
+    int ranks = invocation.ranks().orElseGet(() -> Settings.load().get(Setting.RANKS));
+    String classPath =
+        invocation
+            .arguments()
+            .text(CLASS_PATH)
+            .orElse(Objects.requireNonNullElse(System.getenv("CLASSPATH"), "."));
+    MainMethod main = MainMethod.of(Programs.load(operands.getFirst(), ClassPath.of(classPath)));
+    return invocation.inProcesses(
+        ranks,
+        () -> {
+          main.call(operands.subList(1, operands.size()));
+          return ExitStatus.SUCCESS;
+        });
+  }
+}

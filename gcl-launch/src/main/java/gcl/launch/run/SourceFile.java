@@ -1,0 +1,118 @@
+package gcl.launch.run;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.ToolProvider;
+
+/** Compiles a source file in memory, with those of the files beside it that it uses. */
+final class SourceFile {
+  private SourceFile() {}
+
+  /** Returns the class that has the file's name, or else its first one. */
+  static Class<?> compile(Path file, ClassPath classPath) {
+    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    if (javac == null) {
+      throw new IllegalArgumentException(
+          "this Java cannot compile %s; set JAVA_HOME to a whole JDK".formatted(file));
+    }
+    var files = javac.getStandardFileManager(null, null, StandardCharsets.UTF_8);
+    try (var output = new Output(files)) {
+      var messages = new StringWriter();
+      var sources = files.getJavaFileObjects(file);
+      if (!javac.getTask(messages, output, null, options(file, classPath), null, sources).call()) {
+        throw new IllegalArgumentException(
+            "%s does not compile:\n%s".formatted(file, messages.toString().strip()));
+      }
+      return new Loader(output.classes, classPath.loader()).mainClass(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot compile " + file, e);
+    }
+  }
+
+  private static List<String> options(Path file, ClassPath classPath) {
+    var options = new ArrayList<>(List.of("-proc:none", "-g", "-Xprefer:source"));
+    options.addAll(List.of("--class-path", classPath.toString()));
+    options.addAll(List.of("--source-path", file.toAbsolutePath().resolveSibling("").toString()));
+    String modules = System.getProperty("jdk.module.path");
+    if (modules != null) {
+      options.addAll(List.of("--module-path", modules, "--add-modules", "gcl.core"));
+    }
+    return options;
+  }
+
+  /** Keeps the class files that the compiler writes. */
+  private static final class Output extends ForwardingJavaFileManager<JavaFileManager> {
+    final Map<String, ByteArrayOutputStream> classes = new LinkedHashMap<>();
+
+    Output(JavaFileManager files) {
+      super(files);
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(
+        Location location, String name, JavaFileObject.Kind kind, FileObject source) {
+      var bytes = new ByteArrayOutputStream();
+      classes.put(name, bytes);
+      return new SimpleJavaFileObject(URI.create("memory:/" + classes.size()), kind) {
+        @Override
+        public OutputStream openOutputStream() {
+          return bytes;
+        }
+      };
+    }
+  }
+
+  /** Prefers what was just compiled to an older class file of the same name on the class path. */
+  private static final class Loader extends ClassLoader {
+    private final Map<String, ByteArrayOutputStream> classes;
+
+    Loader(Map<String, ByteArrayOutputStream> classes, ClassLoader parent) {
+      super(parent);
+      this.classes = classes;
+    }
+
+    Class<?> mainClass(Path file) {
+      String stem = String.valueOf(file.getFileName()).replaceFirst("\\.java$", "");
+      List<String> outer = classes.keySet().stream().filter(name -> !name.contains("$")).toList();
+      if (outer.isEmpty()) {
+        throw new IllegalArgumentException(file + " holds no class; give it a main method");
+      }
+      return define(
+          outer.stream()
+              .filter(name -> name.equals(stem) || name.endsWith("." + stem))
+              .findFirst()
+              .orElse(outer.getFirst()));
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      return classes.containsKey(name) ? define(name) : super.loadClass(name, resolve);
+    }
+
+    private synchronized Class<?> define(String name) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      byte[] bytes = Objects.requireNonNull(classes.get(name)).toByteArray();
+      return defineClass(name, bytes, 0, bytes.length);
+    }
+  }
+}

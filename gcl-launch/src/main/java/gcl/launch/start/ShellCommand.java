@@ -1,0 +1,57 @@
+package gcl.launch.start;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/**
+ * A program with its arguments, to run or to print.
+ *
+ * @param environment variables that it gets besides this process's own
+ */
+public record ShellCommand(Map<String, String> environment, List<String> words) {
+  /** How long a program has to end by itself after Ctrl-C, which the terminal sends it too. */
+  private static final Duration GRACE = Duration.ofMillis(500);
+
+  /** Runs it on this process's standard streams, and returns its exit code. No shell reads it. */
+  public int run() {
+    var builder = new ProcessBuilder(words).inheritIO();
+    builder.environment().putAll(environment);
+    try {
+      Process process = builder.start();
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> end(process)));
+      return process.onExit().join().exitValue();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot start " + words.getFirst(), e);
+    }
+  }
+
+  /** A launcher that is asked to end ends its ranks; one that is killed would leave them behind. */
+  private static void end(Process process) {
+    try {
+      if (!process.waitFor(GRACE)) {
+        process.destroy();
+        process.waitFor(GRACE.multipliedBy(10));
+      }
+    } catch (InterruptedException _) {
+      process.destroy();
+    }
+  }
+
+  /** Returns one line that a POSIX shell runs as this very command. */
+  @Override
+  public String toString() {
+    var line = new StringJoiner(" ");
+    new TreeMap<>(environment).forEach((name, value) -> line.add(name + "=" + quote(value)));
+    words.forEach(word -> line.add(quote(word)));
+    return line.toString();
+  }
+
+  private static String quote(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,25 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code gcl} command: from a command line to a running job. */
+@NullMarked
+@SuppressWarnings("module") // gcl.programs is compiled after this one
+module gcl.launch {
+  requires transitive gcl.core;
+  requires com.google.gson;
+  requires java.compiler;
+  requires java.management;
+  requires org.apache.commons.cli;
+  requires static org.jspecify;
+
+  exports gcl.launch.command to
+      gcl.programs;
+  exports gcl.launch.flags to
+      gcl.programs;
+  exports gcl.launch.output to
+      gcl.programs;
+
+  uses gcl.launch.command.Command;
+
+  provides gcl.launch.command.Command with
+      gcl.launch.run.RunCommand;
+}

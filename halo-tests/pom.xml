@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>gcl4j</groupId>
+    <artifactId>gcl4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>halo-tests</artifactId>
+  <description>The programs that check and time the library, and the end-to-end tests.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>gcl4j</groupId>
+      <artifactId>gcl-launch</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

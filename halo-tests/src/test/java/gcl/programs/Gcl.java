@@ -1,0 +1,116 @@
+package gcl.programs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import gcl.launch.Main;
+import gcl.launch.command.Command;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+
+/** Runs {@code gcl} for a test: as a user does, or more cheaply inside the test's JVM. */
+public final class Gcl {
+  public static final Path ROOT = Path.of(System.getProperty("tests.root"));
+  public static final String SCRIPT = ROOT.resolve("bin/gcl").toString();
+
+  private static final Duration LIMIT = Duration.ofMinutes(8);
+
+  /** How a run ended, and what it printed. */
+  public record Outcome(int status, String out, String err) {}
+
+  private final ProcessBuilder builder;
+
+  private Gcl(List<String> words) {
+    builder = new ProcessBuilder(words).directory(ROOT.toFile());
+    builder.environment().keySet().removeIf(name -> name.matches("JAVA_TOOL_OPTIONS|CLASSPATH"));
+    builder.environment().put("GCL_NO_BUILD", "1"); // Maven is at work on the jars already
+  }
+
+  /** Prepares {@code bin/gcl ARGS}, in the repository's root. */
+  public static Gcl with(String... args) {
+    var words = new ArrayList<>(List.of(SCRIPT));
+    words.addAll(List.of(args));
+    return new Gcl(words);
+  }
+
+  /** Prepares any command line, such as a launcher's that names {@link #SCRIPT}. */
+  public static Gcl process(String... words) {
+    return new Gcl(List.of(words));
+  }
+
+  public Gcl env(String name, String value) {
+    builder.environment().put(name, value);
+    return this;
+  }
+
+  public Gcl in(Path folder) {
+    builder.directory(folder.toFile());
+    return this;
+  }
+
+  /** Runs the process to its end. */
+  public Outcome run() {
+    try {
+      Path out = Files.createTempFile("gcl", ".out");
+      Path err = Files.createTempFile("gcl", ".err");
+      Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+      try {
+        process.getOutputStream().close();
+        assertTrue(process.waitFor(LIMIT), () -> builder.command() + " did not end");
+        return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
+      } finally {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly();
+        Files.delete(out);
+        Files.delete(err);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Runs {@code command} with these flags in this JVM, on threads. */
+  public static Outcome inThisJvm(Command command, String... flags) {
+    var words = new ArrayList<>(List.of(command.name().split(" ", -1)));
+    words.addAll(List.of(flags));
+    var out = new ByteArrayOutputStream();
+    var err = new ByteArrayOutputStream();
+    PrintStream realOut = System.out;
+    PrintStream realErr = System.err;
+    var properties = (Properties) System.getProperties().clone();
+    try {
+      System.setOut(new PrintStream(out, true, UTF_8));
+      System.setErr(new PrintStream(err, true, UTF_8));
+      int status = Main.run(List.of(command), words).code();
+      return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
+    } finally {
+      System.setOut(realOut);
+      System.setErr(realErr);
+      System.setProperties(properties);
+    }
+  }
+
+  /** Skips the test if {@code program} is missing, or fails it under GCL_TESTS_REQUIRE_ALL=1. */
+  public static void assumeInstalled(String program) {
+    boolean installed =
+        Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1))
+            .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
+    if ("1".equals(System.getenv("GCL_TESTS_REQUIRE_ALL"))) {
+      assertTrue(installed, program + " is not installed");
+    }
+    assumeTrue(installed, program + " is not installed");
+  }
+}
