@@ -6,6 +6,8 @@ import org.jspecify.annotations.NullMarked;
 module gcl.core {
   requires static org.jspecify;
 
+  exports gcl;
+  exports gcl.comm;
   exports gcl.error;
   exports gcl.memory;
   exports gcl.os to

@@ -1,0 +1,141 @@
+package gcl.group;
+
+import gcl.comm.Communicator;
+import gcl.error.CommunicationException;
+import gcl.transport.Endpoint;
+import gcl.transport.Rank;
+import gcl.transport.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * The members of a communicator, and the library's own messages between them.
+ *
+ * <p>Each member receives under one tag on the wire. That is enough, since members make their
+ * collective calls in the same order and messages between two ranks keep theirs.
+ */
+public final class Group {
+  private final Local local;
+  private final Endpoint wire;
+  private final int[] members;
+  private final IntUnaryOperator tags;
+  private final int rank;
+  private final int tag;
+  private boolean closed;
+
+  Group(Local local, int[] members, IntUnaryOperator tags, int rank) {
+    this.local = local;
+    this.wire = local.self.transport().wire();
+    this.members = members;
+    this.tags = tags;
+    this.rank = rank;
+    this.tag = tags.applyAsInt(rank);
+  }
+
+  /** Returns the group behind an open communicator. */
+  public static Group of(Communicator comm) {
+    if (comm instanceof GroupCommunicator ours) {
+      return ours.group();
+    }
+    throw new IllegalArgumentException(
+        "this communicator is not the library's own; use one that comes from World");
+  }
+
+  /** Returns what this rank's communicators and exchanges have in common. */
+  public Rank self() {
+    return local.self;
+  }
+
+  /** Returns this rank's number in the group. */
+  public int rank() {
+    return rank;
+  }
+
+  /** Returns the number of members. */
+  public int size() {
+    return members.length;
+  }
+
+  /** Returns the number that {@code member} has in the world. */
+  public int worldRank(int member) {
+    return members[member];
+  }
+
+  /**
+   * Sends {@code words[n]} to member {@code peers[n]}, and returns what each sent back, which is as
+   * long. Only those peers take part, and each of them names this rank.
+   *
+   * @param purpose completes "rank 2 waits for rank 3 in ..."
+   */
+  public long[][] swap(int[] peers, long[][] words, String purpose) {
+    requireOpen(purpose);
+    long[][] answers = new long[peers.length][];
+    var receives = new Transfer[peers.length];
+    for (int n = 0; n < peers.length; n++) {
+      answers[n] = new long[words[n].length];
+      receives[n] = receive(peers[n], MemorySegment.ofArray(answers[n]));
+    }
+    for (int n = 0; n < peers.length; n++) {
+      send(peers[n], MemorySegment.ofArray(words[n]));
+    }
+    await(purpose);
+    for (int n = 0; n < peers.length; n++) {
+      long got = receives[n].envelope().bytes() / Long.BYTES;
+      if (got != words[n].length) {
+        throw new CommunicationException(
+            ("rank %d got %d words from rank %d in %s, not %d; check that all ranks make the same"
+                    + " calls in the same order")
+                .formatted(rank, got, peers[n], purpose, words[n].length));
+      }
+    }
+    return answers;
+  }
+
+  Local local() {
+    return local;
+  }
+
+  /** Starts a send that the next {@link #await} completes. */
+  void send(int member, MemorySegment data) {
+    int peer = members[member];
+    local.pending.add(wire.send(peer, tags.applyAsInt(member), data), peer);
+  }
+
+  /** Starts a receive that the next {@link #await} completes. */
+  Transfer receive(int member, MemorySegment into) {
+    int peer = members[member];
+    Transfer transfer = wire.receive(peer, tag, into);
+    local.pending.add(transfer, peer);
+    return transfer;
+  }
+
+  void await(String purpose) {
+    local.pending.await(purpose);
+  }
+
+  void requireOpen(String call) {
+    if (closed || local.hasLeft()) {
+      throw new IllegalStateException(
+          "rank %d: %s on a communicator %s; use it only while it is open"
+              .formatted(rank, call, closed ? "that is closed" : "whose job has ended"));
+    }
+  }
+
+  void requireMember(String call, String role, int member) {
+    if (member < 0 || member >= size()) {
+      throw new IllegalArgumentException(
+          "rank %d: %s names %s %d; use a rank from 0 to %d"
+              .formatted(rank, call, role, member, size() - 1));
+    }
+  }
+
+  /** Gives back this rank's tag, and returns whether the group was open. */
+  boolean close() {
+    if (closed || local.hasLeft()) {
+      return false;
+    }
+    closed = true;
+    local.self.tags().release(tag);
+    return true;
+  }
+}

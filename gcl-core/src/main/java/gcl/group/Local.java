@@ -1,0 +1,35 @@
+package gcl.group;
+
+import gcl.transport.Rank;
+
+/**
+ * What the communicators of one rank share. Collectives block, so one set of buffers serves all.
+ */
+final class Local {
+  private static final int ID_BITS = 40;
+
+  final Rank self;
+  final Pending pending;
+  final Rounds rounds = new Rounds();
+  final Scratch scratch = new Scratch();
+  private long ids;
+  private boolean left;
+
+  Local(Rank self) {
+    this.self = self;
+    pending = new Pending(self.progress());
+  }
+
+  /** Returns a number above 0 that no rank of the job has had or will have. */
+  long freshId() {
+    return (long) self.transport().wire().rank() << ID_BITS | ++ids;
+  }
+
+  void leave() {
+    left = true;
+  }
+
+  boolean hasLeft() {
+    return left;
+  }
+}

@@ -1,0 +1,56 @@
+package gcl.group;
+
+import gcl.transport.Awaited;
+import gcl.transport.Progress;
+import gcl.transport.Transfer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The transfers that a collective has started and not yet waited for. */
+final class Pending implements Awaited {
+  private final Progress progress;
+  private @Nullable Transfer[] transfers = new Transfer[4];
+  private int[] peers = new int[4];
+  private int count;
+  private int complete;
+  private String purpose = "";
+
+  Pending(Progress progress) {
+    this.progress = progress;
+  }
+
+  void add(Transfer transfer, int worldRank) {
+    if (count == peers.length) {
+      transfers = Arrays.copyOf(transfers, 2 * count);
+      peers = Arrays.copyOf(peers, 2 * count);
+    }
+    transfers[count] = transfer;
+    peers[count++] = worldRank;
+  }
+
+  void await(String purpose) {
+    this.purpose = purpose;
+    try {
+      progress.await(this);
+    } finally {
+      while (count > 0) {
+        transfers[--count] = null;
+      }
+      complete = 0;
+    }
+  }
+
+  @Override
+  public boolean poll() {
+    while (complete < count && Objects.requireNonNull(transfers[complete]).test()) {
+      complete++;
+    }
+    return complete == count;
+  }
+
+  @Override
+  public String describe() {
+    return "rank " + peers[Math.min(complete, peers.length - 1)] + " in " + purpose;
+  }
+}

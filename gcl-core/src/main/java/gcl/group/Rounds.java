@@ -1,0 +1,137 @@
+package gcl.group;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import gcl.os.Block;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The opening of every collective: recursive doubling over the {@link Pairing}, in which ranks
+ * compare their {@link Call}s and combine a few values on the way. For a barrier or a short
+ * reduction that is the whole collective. If calls differ, all ranks learn of it and throw, and the
+ * communicator stays usable.
+ *
+ * <p>A message is the call's two words and then the values. Once a rank has seen two calls differ,
+ * it sends {@link #CONFLICT} followed by both, each as kind, count and rank.
+ */
+final class Rounds {
+  /** The most bytes of values that go with a call. MPI sends so few without a handshake. */
+  static final int CAPACITY = 2048;
+
+  private static final long CONFLICT = -1;
+  private static final int HEADER = 2 * Long.BYTES;
+  private static final int REPORT = 7 * Long.BYTES;
+
+  private final MemorySegment mine = Block.allocate(HEADER + CAPACITY).segment();
+  private final MemorySegment theirs = Block.allocate(HEADER + CAPACITY).segment();
+  private final MemorySegment myValues = mine.asSlice(HEADER);
+  private final MemorySegment theirValues = theirs.asSlice(HEADER);
+  private final MemorySegment bare = mine.asSlice(0, HEADER);
+  private MemorySegment filled = bare;
+  private MemorySegment outgoing = bare;
+
+  /** Returns where a caller puts its values before {@link #run}, and finds the result after. */
+  MemorySegment values() {
+    return myValues;
+  }
+
+  /** Returns once all ranks have made the same call. */
+  void agree(Group group, Operation operation, long kind, long count) {
+    run(group, operation, kind, count, 0, Combiner.NONE);
+  }
+
+  /** Also combines the first {@code bytes} of all ranks' {@link #values}. */
+  void run(Group group, Operation operation, long kind, long count, long bytes, Combiner combiner) {
+    mine.setAtIndex(JAVA_LONG, 0, kind);
+    mine.setAtIndex(JAVA_LONG, 1, count);
+    if (bytes > 0 && filled.byteSize() != HEADER + bytes) {
+      filled = mine.asSlice(0, HEADER + bytes);
+    }
+    outgoing = bytes > 0 ? filled : bare;
+    int rank = group.rank();
+    if (new Pairing(group.size()).shares(rank) && rank % 2 == 1) {
+      swap(group, rank - 1, operation);
+      mine.copyFrom(theirs);
+    } else {
+      sit(group, operation, bytes, combiner);
+    }
+    if (word(mine, 0) == CONFLICT) {
+      throw conflict();
+    }
+  }
+
+  private void sit(Group group, Operation operation, long bytes, Combiner combiner) {
+    int rank = group.rank();
+    var pairing = new Pairing(group.size());
+    if (pairing.shares(rank)) {
+      group.receive(rank + 1, theirs);
+      group.await(operation.method);
+      merge(rank, rank + 1, bytes, combiner);
+    }
+    for (int distance = 1; distance < pairing.seats(); distance *= 2) {
+      int peer = pairing.rank(pairing.seat(rank) ^ distance);
+      swap(group, peer, operation);
+      merge(rank, peer, bytes, combiner);
+    }
+    if (pairing.shares(rank)) {
+      group.send(rank + 1, outgoing);
+      group.await(operation.method);
+    }
+  }
+
+  private void swap(Group group, int peer, Operation operation) {
+    group.send(peer, outgoing);
+    group.receive(peer, theirs);
+    group.await(operation.method);
+  }
+
+  private void merge(int rank, int peer, long bytes, Combiner combiner) {
+    if (word(mine, 0) == CONFLICT
+        || word(mine, 0) != word(theirs, 0)
+        || word(mine, 1) != word(theirs, 1)) {
+      noteConflict(rank, peer);
+    } else if (rank < peer) {
+      combiner.combine(myValues, theirValues, myValues, bytes);
+    } else {
+      combiner.combine(theirValues, myValues, myValues, bytes);
+    }
+  }
+
+  private void noteConflict(int rank, int peer) {
+    outgoing = mine.asSlice(0, REPORT);
+    if (word(mine, 0) == CONFLICT) {
+      return;
+    }
+    if (word(theirs, 0) == CONFLICT) {
+      outgoing.copyFrom(theirs.asSlice(0, REPORT));
+      return;
+    }
+    MemorySegment lower = rank < peer ? mine : theirs;
+    MemorySegment higher = rank < peer ? theirs : mine;
+    long[] report = {
+      CONFLICT,
+      word(lower, 0),
+      word(lower, 1),
+      Math.min(rank, peer),
+      word(higher, 0),
+      word(higher, 1),
+      Math.max(rank, peer)
+    };
+    outgoing.copyFrom(MemorySegment.ofArray(report));
+  }
+
+  private RuntimeException conflict() {
+    String both =
+        "rank %d calls %s but rank %d calls %s; "
+            .formatted(
+                word(mine, 3), Call.describe(word(mine, 1), word(mine, 2)),
+                word(mine, 6), Call.describe(word(mine, 4), word(mine, 5)));
+    return Call.sameOperation(word(mine, 1), word(mine, 4))
+        ? new IllegalArgumentException(both + "pass the same on every rank")
+        : new IllegalStateException(both + "make the same calls in the same order on every rank");
+  }
+
+  private static long word(MemorySegment message, int index) {
+    return message.getAtIndex(JAVA_LONG, index);
+  }
+}

@@ -1,0 +1,103 @@
+package gcl.transport.threads;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import gcl.transport.Endpoint;
+import gcl.transport.Envelope;
+import gcl.transport.Repeated;
+import gcl.transport.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One thread rank's end of a space of messages. */
+final class ThreadEndpoint implements Endpoint {
+  /**
+   * A longer send waits for its receive. Open MPI's limit within a node is just under 4 KiB, so a
+   * program that relies on buffering fails here before it hangs on a cluster.
+   */
+  private static final long LARGEST_EAGER = 4000;
+
+  private record Sent(Envelope envelope) implements Transfer {
+    @Override
+    public boolean test() {
+      return true;
+    }
+  }
+
+  private final ThreadTransport transport;
+  private final long space;
+  private final Mailbox mailbox;
+  private final int rank;
+  private final int size;
+  private final IntUnaryOperator worldRanks;
+
+  ThreadEndpoint(
+      ThreadTransport transport, long space, int rank, int size, IntUnaryOperator worldRanks) {
+    this.transport = transport;
+    this.space = space;
+    this.mailbox = transport.mailbox(space);
+    this.rank = rank;
+    this.size = size;
+    this.worldRanks = worldRanks;
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public Transfer send(int to, int tag, MemorySegment data) {
+    if (data.byteSize() <= LARGEST_EAGER) {
+      MemorySegment copy = MemorySegment.ofArray(data.toArray(JAVA_BYTE));
+      transport.post(worldRank(to), new Parcel(space, rank, tag, copy));
+      return new Sent(new Envelope(rank, tag, data.byteSize()));
+    }
+    var send = new Send(transport, worldRank(to), space, rank, tag, data);
+    send.start();
+    return send;
+  }
+
+  @Override
+  public Transfer receive(int from, int tag, MemorySegment into) {
+    var receive = new Receive(transport, mailbox, from, tag, into);
+    receive.start();
+    return receive;
+  }
+
+  @Override
+  public @Nullable Envelope probe(int from, int tag) {
+    transport.sortInbox();
+    Parcel parcel = mailbox.peek(from, tag);
+    return parcel == null ? null : new Envelope(parcel.source, parcel.tag, parcel.data.byteSize());
+  }
+
+  @Override
+  public Repeated repeatedSend(int to, int tag, MemorySegment data) {
+    return new Send(transport, worldRank(to), space, rank, tag, data);
+  }
+
+  @Override
+  public Repeated repeatedReceive(int from, int tag, MemorySegment into) {
+    return new Receive(transport, mailbox, from, tag, into);
+  }
+
+  /** Receives that are under way still complete, as they do under MPI. */
+  @Override
+  public void close() {
+    if (mailbox.expectsNothing()) {
+      transport.forget(space);
+    }
+  }
+
+  private int worldRank(int member) {
+    return worldRanks.applyAsInt(Objects.checkIndex(member, size));
+  }
+}

@@ -1,0 +1,146 @@
+package gcl.transport.threads;
+
+import gcl.transport.Awaited;
+import gcl.transport.Endpoint;
+import gcl.transport.SharedHeap;
+import gcl.transport.SharedMemory;
+import gcl.transport.Transport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** One thread rank's access to the others. */
+final class ThreadTransport implements Transport {
+  private static final long WIRE = Long.MIN_VALUE;
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  /** With more ranks to a core than this, their polls between naps would fill the core. */
+  private static final int THRONG = 16;
+
+  private static final long SLEEP_NANOS_PER_RANK = 50_000;
+
+  private final ThreadJob job;
+  private final int rank;
+  private final Inbox inbox;
+  private final DeadlockWatch.Witness witness;
+  private final Map<Long, Mailbox> mailboxes = new HashMap<>();
+  private final Mailbox wireMailbox = new Mailbox();
+  private final Endpoint wire;
+  private boolean moved;
+  private int stalledPolls;
+
+  ThreadTransport(ThreadJob job, int rank) {
+    this.job = job;
+    this.rank = rank;
+    inbox = job.inbox(rank);
+    witness = job.watch().new Witness(rank);
+    wire = new ThreadEndpoint(this, WIRE, rank, job.size(), member -> member);
+  }
+
+  @Override
+  public String name() {
+    return "threads";
+  }
+
+  @Override
+  public Endpoint wire() {
+    return wire;
+  }
+
+  @Override
+  public Endpoint open(int[] members, long id) {
+    int own = 0;
+    while (members[own] != rank) {
+      own++;
+    }
+    return new ThreadEndpoint(this, id, own, members.length, member -> members[member]);
+  }
+
+  /** Asks no name server, which can take seconds on a laptop. */
+  @Override
+  public String host() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    } catch (IOException _) {
+      return "localhost";
+    }
+  }
+
+  @Override
+  public SharedMemory sharedMemory() {
+    return job.handles();
+  }
+
+  @Override
+  public Optional<SharedHeap> sharedHeap() {
+    return Optional.of(job.handles());
+  }
+
+  @Override
+  public boolean crowded() {
+    return job.size() > CORES;
+  }
+
+  @Override
+  public boolean advance() {
+    sortInbox();
+    boolean any = moved;
+    moved = false;
+    return any;
+  }
+
+  @Override
+  public void checkJob() {
+    job.check();
+  }
+
+  @Override
+  public void stalled(Awaited awaited) {
+    witness.stalled(awaited);
+    int ranksPerCore = job.size() / CORES;
+    if (ranksPerCore > THRONG) {
+      stalledPolls = Math.min(stalledPolls + THRONG, ranksPerCore);
+      inbox.sleep(stalledPolls * SLEEP_NANOS_PER_RANK);
+    }
+  }
+
+  @Override
+  public void resumed() {
+    stalledPolls = 0;
+    witness.resumed();
+  }
+
+  /**
+   * Has the next {@link #advance} report progress. All that can end another rank's wait calls this,
+   * which is what keeps the deadlock watch from a false alarm.
+   */
+  void noteProgress() {
+    moved = true;
+  }
+
+  void post(int worldRank, Parcel parcel) {
+    job.inbox(worldRank).add(parcel);
+    noteProgress();
+  }
+
+  void sortInbox() {
+    for (Parcel parcel = inbox.takeAll(); parcel != null; ) {
+      Parcel next = parcel.next;
+      mailbox(parcel.space).arrive(parcel);
+      parcel = next;
+      noteProgress();
+    }
+  }
+
+  /** A parcel may come before this rank has opened its space. */
+  Mailbox mailbox(long space) {
+    return space == WIRE ? wireMailbox : mailboxes.computeIfAbsent(space, _ -> new Mailbox());
+  }
+
+  void forget(long space) {
+    mailboxes.remove(space);
+  }
+}
