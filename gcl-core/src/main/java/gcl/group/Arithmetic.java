@@ -23,6 +23,7 @@ record Arithmetic(ScalarType type, Reduction reduction) implements Combiner {
                       .toArray(Arithmetic[]::new))
           .toArray(Arithmetic[][]::new);
 
+  @SuppressWarnings("EnumOrdinal") // the table is built from the same order
   static Arithmetic of(ScalarType type, Reduction reduction) {
     return ALL[type.ordinal()][reduction.ordinal()];
   }

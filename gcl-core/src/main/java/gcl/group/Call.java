@@ -8,6 +8,7 @@ import gcl.memory.ScalarType;
  * has a byte each for the operation, the form, the type and the reduction, then the root; 0 stands
  * for none. The second is the count.
  */
+@SuppressWarnings("EnumOrdinal") // all ranks run the same build
 final class Call {
   /** Marks a call that gives each rank its own count. Its count word is a hash of them all. */
   static final long UNEQUAL = 1 << 8;
