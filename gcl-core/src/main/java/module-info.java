@@ -9,6 +9,9 @@ module gcl.core {
   exports gcl;
   exports gcl.comm;
   exports gcl.error;
+  exports gcl.geometry;
+  exports gcl.grid;
+  exports gcl.halo;
   exports gcl.memory;
   exports gcl.os to
       gcl.launch,

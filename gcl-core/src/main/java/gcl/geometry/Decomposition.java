@@ -1,0 +1,152 @@
+package gcl.geometry;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * A grid's cells, dealt to ranks in boxes. It needs no job, and any rank can ask about any other.
+ */
+public final class Decomposition {
+  private static final Split ABSENT = Split.of(1);
+
+  private final List<Split> splits;
+  private final Set<Axis> periodic;
+  private final ProcessGrid processGrid;
+
+  /**
+   * Describes a grid with as many axes as there are splits. {@code GridSpec.decompose} is the usual
+   * way to get one.
+   */
+  public Decomposition(List<Split> splits, Set<Axis> periodic) {
+    this.splits = List.copyOf(splits);
+    this.periodic = Set.copyOf(periodic);
+    if (splits.isEmpty() || splits.size() > 3) {
+      throw new IllegalArgumentException(
+          "a grid cannot have " + splits.size() + " axes; give 1, 2 or 3");
+    }
+    if (!axes().containsAll(periodic)) {
+      throw new IllegalArgumentException(
+          "a grid with the axes %s cannot be periodic in %s; leave out the others"
+              .formatted(axes(), periodic));
+    }
+    this.processGrid = new ProcessGrid(split(X).parts(), split(Y).parts(), split(Z).parts());
+  }
+
+  /** Returns the axes that the grid has. */
+  public List<Axis> axes() {
+    return List.of(Axis.values()).subList(0, splits.size());
+  }
+
+  /** Returns all cells of the grid. */
+  public Box domain() {
+    return Box.of(split(X).cells(), split(Y).cells(), split(Z).cells());
+  }
+
+  /** Returns how an axis is split. One that the grid lacks is a single cell on a single rank. */
+  public Split split(Axis axis) {
+    int index = axis.pick(0, 1, 2);
+    return index < splits.size() ? splits.get(index) : ABSENT;
+  }
+
+  /** Returns whether the last cell of an axis is followed by its first. */
+  public boolean isPeriodic(Axis axis) {
+    return periodic.contains(axis);
+  }
+
+  /** Returns the number of ranks along each axis. */
+  public ProcessGrid processGrid() {
+    return processGrid;
+  }
+
+  /** Returns the cells that a rank owns, which may be none. */
+  public Box owned(int rank) {
+    Box owned = domain();
+    for (Axis axis : axes()) {
+      int part = processGrid.coordinate(rank, axis);
+      owned = owned.with(axis, split(axis).begin(part), split(axis).end(part));
+    }
+    return owned;
+  }
+
+  /** Returns the rank that owns a cell or its periodic image; empty beyond any other edge. */
+  public OptionalInt owner(int i, int j, int k) {
+    Box domain = domain();
+    int x = wrap(X, i, domain.x1());
+    int y = wrap(Y, j, domain.y1());
+    int z = wrap(Z, k, domain.z1());
+    return domain.contains(x, y, z)
+        ? OptionalInt.of(
+            processGrid.rank(split(X).partOf(x), split(Y).partOf(y), split(Z).partOf(z)))
+        : OptionalInt.empty();
+  }
+
+  /**
+   * Returns the rank {@code offset} places along an axis; empty past an edge that does not wrap.
+   */
+  public OptionalInt neighbour(int rank, Axis axis, int offset) {
+    int own = processGrid.coordinate(rank, axis);
+    int other = wrap(axis, Math.addExact(own, offset), processGrid.size(axis));
+    int step = axis.pick(processGrid.y() * processGrid.z(), processGrid.z(), 1);
+    return other >= 0 && other < processGrid.size(axis)
+        ? OptionalInt.of(rank + (other - own) * step)
+        : OptionalInt.empty();
+  }
+
+  /** Returns a rank's cells whose stencil, reaching as far as {@code reach}, meets no ghost. */
+  public Box interior(int rank, Halo reach) {
+    Box interior = owned(rank);
+    for (Axis axis : axes()) {
+      int begin = Math.min(interior.begin(axis) + reach.minus(axis), interior.end(axis));
+      interior = interior.with(axis, begin, Math.max(interior.end(axis) - reach.plus(axis), begin));
+    }
+    return interior;
+  }
+
+  /** Returns the rest of a rank's cells, as boxes that are not empty and do not overlap. */
+  public List<Box> rim(int rank, Halo reach) {
+    Box interior = interior(rank, reach);
+    Box rest = owned(rank);
+    List<Box> rim = new ArrayList<>();
+    for (Axis axis : axes().reversed()) { // x last, so that most of the rim has long rows
+      rim.add(rest.with(axis, rest.begin(axis), interior.begin(axis)));
+      rim.add(rest.with(axis, interior.end(axis), rest.end(axis)));
+      rest = rest.with(axis, interior.begin(axis), interior.end(axis));
+    }
+    rim.removeIf(Box::isEmpty);
+    return List.copyOf(rim);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Decomposition that
+        && splits.equals(that.splits)
+        && periodic.equals(that.periodic);
+  }
+
+  @Override
+  public int hashCode() {
+    return splits.hashCode() * 31 + periodic.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    Box domain = domain();
+    return "%dx%dx%d cells on %s ranks, periodic in %s"
+        .formatted(
+            domain.x1(),
+            domain.y1(),
+            domain.z1(),
+            processGrid,
+            axes().stream().filter(this::isPeriodic).toList());
+  }
+
+  private int wrap(Axis axis, int index, int period) {
+    return isPeriodic(axis) ? Math.floorMod(index, period) : index;
+  }
+}

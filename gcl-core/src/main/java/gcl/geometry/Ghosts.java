@@ -1,0 +1,91 @@
+package gcl.geometry;
+
+import static java.lang.Integer.signum;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Which of a field's ghost cells an exchange fills. Start from {@link #ALL} or {@link #FACES} and
+ * narrow it, as in {@code Ghosts.FACES.lines(2).along(X, Y)}. Ghosts with no owner, beyond an edge
+ * that is not periodic, are never touched.
+ */
+public final class Ghosts {
+  /** The largest grid, with the widest halo. */
+  private static final Box EVERYWHERE =
+      Box.of(Split.MOST_CELLS, Split.MOST_CELLS, Split.MOST_CELLS).grow(Halo.of(Halo.WIDEST));
+
+  /** Faces, edges and corners, to each field's full width. */
+  public static final Ghosts ALL =
+      new Ghosts(true, UnaryOperator.identity(), List.of(Axis.values()), EVERYWHERE);
+
+  /** The ghosts that lie beyond the owned cells along one axis only: enough for a star stencil. */
+  public static final Ghosts FACES = new Ghosts(false, ALL.lines, ALL.axes, EVERYWHERE);
+
+  private final boolean corners;
+  private final UnaryOperator<Halo> lines;
+  private final List<Axis> axes;
+  private final Box window;
+
+  private Ghosts(boolean corners, UnaryOperator<Halo> lines, List<Axis> axes, Box window) {
+    this.corners = corners;
+    this.lines = lines;
+    this.axes = axes;
+    this.window = window;
+  }
+
+  /** Keeps the {@code count} lines nearest the owned cells, on each side that has ghosts. */
+  public Ghosts lines(int count) {
+    Halo asked = Halo.of(count);
+    return new Ghosts(corners, allocated -> whereAllocated(asked, allocated), axes, window);
+  }
+
+  /** Keeps these numbers of lines nearest the owned cells. */
+  public Ghosts lines(Halo counts) {
+    return new Ghosts(corners, _ -> counts, axes, window);
+  }
+
+  /** Keeps the ghosts along these axes. */
+  public Ghosts along(Axis... chosen) {
+    return new Ghosts(corners, lines, List.of(chosen), window);
+  }
+
+  /**
+   * Keeps the ghosts whose index along an axis is at least {@code begin} and below {@code end}. A
+   * field that lacks the axis is not affected.
+   */
+  public Ghosts levels(Axis axis, int begin, int end) {
+    return new Ghosts(corners, lines, axes, window.with(axis, begin, end));
+  }
+
+  /** Returns whether edges and corners are filled. */
+  public boolean corners() {
+    return corners;
+  }
+
+  /** Returns the lines asked of a field that has {@code allocated} ones. */
+  public Halo widths(Halo allocated) {
+    Halo widths = lines.apply(allocated);
+    for (Axis axis : Axis.values()) {
+      widths = axes.contains(axis) ? widths : widths.with(axis, 0, 0);
+    }
+    return widths;
+  }
+
+  /** Returns the box outside which nothing is filled. */
+  public Box window() {
+    return window;
+  }
+
+  private static Halo whereAllocated(Halo asked, Halo allocated) {
+    Halo widths = asked;
+    for (Axis axis : Axis.values()) {
+      widths =
+          widths.with(
+              axis,
+              asked.minus(axis) * signum(allocated.minus(axis)),
+              asked.plus(axis) * signum(allocated.plus(axis)));
+    }
+    return widths;
+  }
+}

@@ -1,0 +1,61 @@
+package gcl.grid;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import gcl.kernel.Access;
+import gcl.memory.Layout;
+import gcl.memory.ScalarType;
+import gcl.os.Block;
+import gcl.os.Bytes;
+import gcl.os.FreeMemory;
+import gcl.route.Home;
+import gcl.route.Shape;
+import gcl.route.Storage;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
+
+/** Gets a new field its memory, or says why it cannot. */
+record FieldMemory(
+    Home home,
+    String name,
+    ScalarType type,
+    Layout layout,
+    Function<String, IllegalArgumentException> refusal) {
+  private static final long PAGE = 4096;
+  private static final long WORTH_CHECKING = 1 << 20;
+
+  Storage allocate() {
+    var shape = new Shape(type, layout, Access.UNCHECKED);
+    // Linux grants any amount, and kills the process when it is touched.
+    long free = shape.bytes() < WORTH_CHECKING ? Long.MAX_VALUE : FreeMemory.bytes();
+    if (shape.bytes() > free) {
+      throw refusal.apply(
+          "needs %s but only %s of memory is free; use a smaller grid or more nodes"
+              .formatted(Bytes.format(shape.bytes()), Bytes.format(free)));
+    }
+    Block block = Block.allocate(shape.bytes());
+    for (long at = 0; at < shape.bytes(); at += PAGE) {
+      block.segment().set(JAVA_BYTE, at, (byte) 0); // the first touch places a page near this core
+    }
+    return new Storage(home, name, shape, block.segment(), block::close);
+  }
+
+  Storage wrap(MemorySegment memory) {
+    var shape = new Shape(type, layout, Access.checked(memory));
+    if (memory.isReadOnly()) {
+      throw refusal.apply("cannot lie in read-only memory; give it a writable segment");
+    }
+    if (memory.byteSize() < shape.bytes()) {
+      throw refusal.apply(
+          "needs %d %s values, ghosts included, but its memory holds %d; size that by layout().length()"
+              .formatted(layout.length(), type, memory.byteSize() / type.bytes()));
+    }
+    // A byte array may hold anything, but a float[] read as doubles is a slip.
+    String held = memory.heapBase().map(a -> a.getClass().componentType().getName()).orElse("byte");
+    if (!held.equals("byte") && !held.equals(type.toString())) {
+      throw refusal.apply(
+          "of %ss cannot lie in a %s[]; give it a %s[]".formatted(type, held, type));
+    }
+    return new Storage(home, name, shape, memory, () -> {});
+  }
+}

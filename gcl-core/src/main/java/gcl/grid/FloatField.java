@@ -1,0 +1,99 @@
+package gcl.grid;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+
+import gcl.kernel.Raw;
+import gcl.route.Storage;
+import java.lang.ref.Reference;
+
+/** A field of {@code float} values. {@link GridField} says how cells are indexed. */
+public sealed class FloatField extends GridField {
+  private FloatField(Grid grid, Storage storage) {
+    super(grid, storage);
+  }
+
+  static FloatField of(Grid grid, Storage storage) {
+    return isDense(storage) ? new Dense(grid, storage) : new FloatField(grid, storage);
+  }
+
+  /** Returns a cell of a field along x. */
+  public final float get(int i) {
+    return get(i, 0, 0);
+  }
+
+  /** Returns a cell of a field along x and y. */
+  public final float get(int i, int j) {
+    return get(i, j, 0);
+  }
+
+  /** Returns a cell, or its first component. */
+  public float get(int i, int j, int k) {
+    return get(i, j, k, 0);
+  }
+
+  /** Returns one component of a cell. */
+  public final float get(int i, int j, int k, int component) {
+    long offset = offset(i, j, k, component);
+    try {
+      return unchecked
+          ? Raw.MEMORY.get(JAVA_FLOAT_UNALIGNED, address + offset)
+          : memory.get(JAVA_FLOAT_UNALIGNED, offset);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** Sets a cell of a field along x. */
+  public final void set(int i, float value) {
+    set(i, 0, 0, value);
+  }
+
+  /** Sets a cell of a field along x and y. */
+  public final void set(int i, int j, float value) {
+    set(i, j, 0, value);
+  }
+
+  /** Sets a cell, or its first component. */
+  public void set(int i, int j, int k, float value) {
+    set(i, j, k, 0, value);
+  }
+
+  /** Sets one component of a cell. */
+  public final void set(int i, int j, int k, int component, float value) {
+    long offset = offset(i, j, k, component);
+    try {
+      if (unchecked) {
+        Raw.MEMORY.set(JAVA_FLOAT_UNALIGNED, address + offset, value);
+      } else {
+        memory.set(JAVA_FLOAT_UNALIGNED, offset, value);
+      }
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** See {@link GridField#isDense}. */
+  private static final class Dense extends FloatField {
+    Dense(Grid grid, Storage storage) {
+      super(grid, storage);
+    }
+
+    @Override
+    public float get(int i, int j, int k) {
+      try {
+        return Raw.MEMORY.get(JAVA_FLOAT_UNALIGNED, denseAddress(i, j, k, Float.BYTES));
+      } finally {
+        Reference.reachabilityFence(this);
+      }
+    }
+
+    @Override
+    public void set(int i, int j, int k, float value) {
+      try {
+        Raw.MEMORY.set(JAVA_FLOAT_UNALIGNED, denseAddress(i, j, k, Float.BYTES), value);
+      } finally {
+        Reference.reachabilityFence(this);
+      }
+    }
+  }
+}

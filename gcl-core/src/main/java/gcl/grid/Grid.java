@@ -1,0 +1,121 @@
+package gcl.grid;
+
+import gcl.comm.Communicator;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
+import gcl.route.Home;
+import java.util.List;
+
+/**
+ * One rank's part of a decomposed grid. It owns its fields and exchanges, and closing it closes
+ * them.
+ *
+ * <p>Boxes and fields use global indices, so the same loop is right on any number of ranks. A rank
+ * may compute with many threads, but one at a time calls the library.
+ */
+public final class Grid implements AutoCloseable {
+  private final Home home;
+  private final Halo halo;
+  private final Box owned;
+  private final Box interior;
+  private final List<Box> rim;
+
+  Grid(Communicator communicator, Decomposition decomposition, Halo halo) {
+    this.home = new Home(communicator, decomposition);
+    this.halo = halo;
+    this.owned = decomposition.owned(communicator.rank());
+    this.interior = decomposition.interior(communicator.rank(), halo);
+    this.rim = decomposition.rim(communicator.rank(), halo);
+  }
+
+  /** Starts describing a grid of one axis. */
+  public static GridSpec of(int nx) {
+    return new GridSpec(List.of(nx));
+  }
+
+  /** Starts describing a grid of two axes. */
+  public static GridSpec of(int nx, int ny) {
+    return new GridSpec(List.of(nx, ny));
+  }
+
+  /** Starts describing a grid of three axes. */
+  public static GridSpec of(int nx, int ny, int nz) {
+    return new GridSpec(List.of(nx, ny, nz));
+  }
+
+  /** Returns the ranks that share the grid. */
+  public Communicator communicator() {
+    return home.communicator();
+  }
+
+  /** Returns who owns which cells. */
+  public Decomposition decomposition() {
+    return home.decomposition();
+  }
+
+  /** Returns the ghost lines that a field has unless it says otherwise. */
+  public Halo halo() {
+    return halo;
+  }
+
+  /** Returns this rank's cells, which may be none. */
+  public Box owned() {
+    return owned;
+  }
+
+  /** Returns the owned cells that a stencil as wide as the halo can update without any ghost. */
+  public Box interior() {
+    return interior;
+  }
+
+  /** Returns the other owned cells, as boxes that do not overlap. */
+  public List<Box> rim() {
+    return rim;
+  }
+
+  /** Converts a global index to one that counts from this rank's first owned cell. */
+  public int toLocal(Axis axis, int global) {
+    return global - owned.begin(axis);
+  }
+
+  /** Undoes {@link #toLocal}. */
+  public int toGlobal(Axis axis, int local) {
+    return local + owned.begin(axis);
+  }
+
+  /** Starts describing a field of any type, layout and memory. This is not collective. */
+  public FieldSpec field(String name) {
+    return new FieldSpec(this, name);
+  }
+
+  /** Allocates a field of zeros: short for {@code field(name).doubles()}. */
+  public DoubleField doubles(String name) {
+    return field(name).doubles();
+  }
+
+  /** Allocates a field of zeros: short for {@code field(name).floats()}. */
+  public FloatField floats(String name) {
+    return field(name).floats();
+  }
+
+  /**
+   * Closes the grid's exchanges and fields, with no wait for other ranks.
+   *
+   * @throws IllegalStateException if an exchange has begun and not ended
+   */
+  @Override
+  public void close() {
+    home.close();
+  }
+
+  @Override
+  public String toString() {
+    return "grid of " + decomposition();
+  }
+
+  Home home() {
+    return home;
+  }
+}

@@ -1,0 +1,173 @@
+package gcl.grid;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+import static java.util.Objects.checkIndex;
+
+import gcl.geometry.Box;
+import gcl.memory.Layout;
+import gcl.memory.ScalarType;
+import gcl.route.Storage;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * One rank's values on a grid: its owned cells and their ghosts.
+ *
+ * <p>Indices are global. Ghosts continue them, so on a periodic axis of {@code n} cells the images
+ * lie at {@code -1} and {@code n}. An axis that the field lacks has the one index 0. Any other
+ * index throws {@link IndexOutOfBoundsException}, and a closed field {@link IllegalStateException};
+ * the JIT moves both checks out of a loop. Threads may read and write different cells at once.
+ */
+public abstract sealed class GridField implements AutoCloseable
+    permits DoubleField, FloatField, LongField, IntField, ShortField, ByteField {
+  final MemorySegment memory;
+  final boolean unchecked;
+
+  /** Where unchecked memory begins. It stays mapped as long as this field is reachable. */
+  final long address;
+
+  private final Grid grid;
+  private final Storage storage;
+
+  // The layout again, in bytes and in fields that the JIT can keep in registers.
+  private final long first;
+  private final long strideX;
+  private final long strideY;
+  private final long strideZ;
+  private final int valueBytes;
+  private final int components;
+  private final int x0;
+  private final int y0;
+  private final int z0;
+  private final int nx;
+  private final int ny;
+
+  /** Becomes 0 on closing, so that the bounds check is the closed check too. */
+  private int nz;
+
+  GridField(Grid grid, Storage storage) {
+    Layout layout = storage.shape().layout();
+    Box box = layout.allocated();
+    this.grid = grid;
+    this.storage = storage;
+    memory = storage.segment();
+    unchecked = !storage.shape().access().checked();
+    address = memory.address();
+    valueBytes = storage.shape().type().bytes();
+    components = layout.components();
+    first = box.isEmpty() ? 0 : layout.index(box.x0(), box.y0(), box.z0()) * valueBytes;
+    strideX = layout.stride(X) * valueBytes;
+    strideY = layout.stride(Y) * valueBytes;
+    strideZ = layout.stride(Z) * valueBytes;
+    x0 = box.x0();
+    y0 = box.y0();
+    z0 = box.z0();
+    nx = box.size(X);
+    ny = box.size(Y);
+    nz = box.size(Z);
+  }
+
+  /** Returns the grid that owns this field. */
+  public final Grid grid() {
+    return grid;
+  }
+
+  /** Returns the name that errors use. */
+  public final String name() {
+    return storage.name();
+  }
+
+  /** Returns the type of the values. */
+  public final ScalarType type() {
+    return storage.shape().type();
+  }
+
+  /** Returns where each cell lies in {@link #segment}, or in the array that the field is in. */
+  public final Layout layout() {
+    return storage.shape().layout();
+  }
+
+  /** Returns this rank's own cells. */
+  public final Box owned() {
+    return layout().owned();
+  }
+
+  /** Returns the owned cells with their ghosts. */
+  public final Box allocated() {
+    return layout().allocated();
+  }
+
+  /**
+   * Returns the field's memory. Once the field is closed, the grid's memory has no set contents.
+   */
+  public final MemorySegment segment() {
+    storage.requireOpen();
+    return memory;
+  }
+
+  /**
+   * Gives the grid's memory back before the grid closes. A user's memory is left as it is.
+   *
+   * @throws IllegalStateException if the field is in an exchange that has begun and not ended
+   */
+  @Override
+  public final void close() {
+    storage.close();
+    nz = 0;
+    storage.home().disown(this);
+  }
+
+  @Override
+  public final String toString() {
+    return "field \"%s\" (%s)".formatted(name(), storage.shape());
+  }
+
+  /**
+   * Returns whether cells along x are adjacent in the grid's own memory, as they are by default.
+   * Such a field gets a subclass that knows this stride, which makes a stencil as fast as on an
+   * array. It is a class rather than a flag because the JIT profiles classes at each call site: a
+   * loop over these fields is not slowed by another over other ones.
+   */
+  static boolean isDense(Storage storage) {
+    Layout layout = storage.shape().layout();
+    return !storage.shape().access().checked()
+        && layout.axes().getFirst() == X
+        && layout.components() == 1;
+  }
+
+  /** Returns the address of a cell of a dense field, whose values have this constant size. */
+  final long denseAddress(int i, int j, int k, long bytes) {
+    try {
+      return address
+          + first
+          + checkIndex(k - z0, nz) * strideZ
+          + checkIndex(j - y0, ny) * strideY
+          + checkIndex(i - x0, nx) * bytes;
+    } catch (IndexOutOfBoundsException _) {
+      throw outside(i, j, k, 0);
+    }
+  }
+
+  /** Returns the byte offset of a value in any field. */
+  final long offset(int i, int j, int k, int component) {
+    try {
+      return first
+          + checkIndex(k - z0, nz) * strideZ
+          + checkIndex(j - y0, ny) * strideY
+          + checkIndex(i - x0, nx) * strideX
+          + (long) checkIndex(component, components) * valueBytes;
+    } catch (IndexOutOfBoundsException _) {
+      throw outside(i, j, k, component);
+    }
+  }
+
+  private IndexOutOfBoundsException outside(int i, int j, int k, int component) {
+    storage.requireOpen();
+    return new IndexOutOfBoundsException(
+        allocated().contains(i, j, k)
+            ? "%s has components 0 to %d, not %d".formatted(storage, components - 1, component)
+            : "%s has no cell (%d, %d, %d); indices are global, and with its ghosts it covers %s"
+                .formatted(storage, i, j, k, allocated()));
+  }
+}

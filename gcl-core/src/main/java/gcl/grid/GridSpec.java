@@ -1,0 +1,149 @@
+package gcl.grid;
+
+import gcl.comm.Communicator;
+import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
+import gcl.geometry.ProcessGrid;
+import gcl.geometry.Split;
+import gcl.group.Agreement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The description of a grid, from {@link Grid#of}. It is immutable: each method returns a copy. */
+public final class GridSpec {
+  private final List<Integer> cells;
+  private final Set<Axis> periodic;
+  private final Halo halo;
+  private final List<Integer> ranks;
+  private final Map<Axis, Split> splits;
+
+  GridSpec(List<Integer> cells) {
+    this(cells, Set.of(), Halo.NONE, List.of(0, 0, 0), Map.of());
+    cells.forEach(size -> Split.even(size, 1));
+  }
+
+  private GridSpec(
+      List<Integer> cells,
+      Set<Axis> periodic,
+      Halo halo,
+      List<Integer> ranks,
+      Map<Axis, Split> splits) {
+    this.cells = cells;
+    this.periodic = periodic;
+    this.halo = halo;
+    this.ranks = ranks;
+    this.splits = splits;
+  }
+
+  /** Makes these axes, and no others, wrap around. */
+  public GridSpec periodic(Axis... axes) {
+    List.of(axes).forEach(this::requireAxis);
+    return new GridSpec(cells, Set.copyOf(List.of(axes)), halo, ranks, splits);
+  }
+
+  /** Gives fields this many ghost lines on every side. The default is none. */
+  public GridSpec halo(int width) {
+    return halo(Halo.of(width));
+  }
+
+  /** Gives fields these ghost lines. */
+  public GridSpec halo(Halo widths) {
+    for (Axis absent : List.of(Axis.values()).subList(cells.size(), 3)) {
+      widths = widths.with(absent, 0, 0);
+    }
+    return new GridSpec(cells, periodic, widths, ranks, splits);
+  }
+
+  /**
+   * Sets the number of ranks along each axis of the grid. Those given as 0, which by default all
+   * are, are chosen for the least halo surface.
+   */
+  public GridSpec ranks(int... counts) {
+    List<Integer> given = new ArrayList<>(List.of(0, 0, 0));
+    if (counts.length != cells.size()) {
+      throw new IllegalArgumentException(
+          "the grid has %d axes but ranks() got %d numbers; give one for each axis, 0 to have it chosen"
+              .formatted(cells.size(), counts.length));
+    }
+    for (int n = 0; n < counts.length; n++) {
+      if (counts[n] < 0) {
+        throw new IllegalArgumentException(
+            "an axis cannot have %d ranks; give at least 1, or 0 to have it chosen"
+                .formatted(counts[n]));
+      }
+      given.set(n, counts[n]);
+    }
+    return new GridSpec(cells, periodic, halo, List.copyOf(given), splits);
+  }
+
+  /** Splits an axis into parts of these sizes, one for each rank along it, instead of evenly. */
+  public GridSpec split(Axis axis, int... sizes) {
+    requireAxis(axis);
+    Split split = Split.of(sizes);
+    if (split.cells() != along(axis, cells)) {
+      throw new IllegalArgumentException(
+          "the split %s has %d cells but the grid has %d in %s; make them add up"
+              .formatted(split, split.cells(), along(axis, cells), axis));
+    }
+    var changed = new HashMap<>(splits);
+    changed.put(axis, split);
+    return new GridSpec(cells, periodic, halo, ranks, Map.copyOf(changed));
+  }
+
+  /** Returns how this many ranks would share the grid. It needs no job. */
+  public Decomposition decompose(int rankCount) {
+    List<Axis> axes = List.of(Axis.values()).subList(0, cells.size());
+    ProcessGrid grid =
+        ProcessGridChooser.choose(
+            rankCount,
+            axes.stream()
+                .map(
+                    a ->
+                        new ProcessGridChooser.Wish(
+                            along(a, cells), ranksAlong(a), halo.minus(a) + halo.plus(a)))
+                .toList());
+    return new Decomposition(
+        axes.stream()
+            .map(a -> splits.getOrDefault(a, Split.even(along(a, cells), grid.size(a))))
+            .toList(),
+        periodic);
+  }
+
+  /**
+   * Shares the grid among a communicator's ranks. This is collective, and fails on all ranks if
+   * they describe different grids. The communicator must stay open as long as the grid.
+   */
+  public Grid open(Communicator communicator) {
+    Decomposition decomposition = decompose(communicator.size());
+    List<String> facts = new ArrayList<>(List.of("a grid of " + decomposition));
+    splits.keySet().stream().sorted().forEach(a -> facts.add(a + " split into " + splits.get(a)));
+    Agreement.require(communicator, facts);
+    return new Grid(communicator, decomposition, halo);
+  }
+
+  private int ranksAlong(Axis axis) {
+    Split split = splits.get(axis);
+    int given = along(axis, ranks);
+    if (split != null && given != 0 && given != split.parts()) {
+      throw new IllegalArgumentException(
+          "%s has %d ranks but is split into %d parts; give one part for each rank"
+              .formatted(axis, given, split.parts()));
+    }
+    return split == null ? given : split.parts();
+  }
+
+  private void requireAxis(Axis axis) {
+    if (axis.pick(1, 2, 3) > cells.size()) {
+      throw new IllegalArgumentException(
+          "the grid has no axis %s; give Grid.of a size for it".formatted(axis));
+    }
+  }
+
+  private static int along(Axis axis, List<Integer> values) {
+    return values.get(axis.pick(0, 1, 2));
+  }
+}

@@ -1,0 +1,87 @@
+package gcl.grid;
+
+import gcl.geometry.ProcessGrid;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Chooses the process grid that leaves the fewest ranks idle, then has the least halo surface. */
+final class ProcessGridChooser {
+  /**
+   * What is known of one axis.
+   *
+   * @param ranks the number that the user gave, or 0
+   * @param lines the ghost lines of both sides
+   */
+  record Wish(int cells, int ranks, int lines) {}
+
+  private static final Wish ABSENT = new Wish(1, 1, 0);
+
+  private final Wish x;
+  private final Wish y;
+  private final Wish z;
+
+  private ProcessGridChooser(List<Wish> axes) {
+    x = axes.get(0);
+    y = axes.size() > 1 ? axes.get(1) : ABSENT;
+    z = axes.size() > 2 ? axes.get(2) : ABSENT;
+  }
+
+  static ProcessGrid choose(int ranks, List<Wish> axes) {
+    var chooser = new ProcessGridChooser(axes);
+    return chooser.candidates(new ProcessGrid(ranks, 1, 1).ranks()).stream()
+        .min(
+            Comparator.comparingDouble(chooser::idleRanks)
+                .thenComparingDouble(grid -> chooser.surface(grid, Wish::lines))
+                .thenComparingDouble(grid -> chooser.surface(grid, _ -> 1))
+                .thenComparingInt(ProcessGrid::x) // a cut across x makes short rows
+                .thenComparingInt(ProcessGrid::y))
+        .orElseThrow(() -> misfit(ranks, axes));
+  }
+
+  private List<ProcessGrid> candidates(int ranks) {
+    List<ProcessGrid> grids = new ArrayList<>();
+    for (int px : options(ranks, x)) {
+      for (int py : options(ranks / px, y)) {
+        int pz = ranks / px / py;
+        if (z.ranks == 0 || z.ranks == pz) {
+          grids.add(new ProcessGrid(px, py, pz));
+        }
+      }
+    }
+    return grids;
+  }
+
+  private static int[] options(int ranks, Wish axis) {
+    return IntStream.rangeClosed(1, (int) Math.sqrt(ranks))
+        .filter(n -> ranks % n == 0)
+        .flatMap(n -> IntStream.of(n, ranks / n))
+        .filter(n -> axis.ranks == 0 || axis.ranks == n)
+        .toArray();
+  }
+
+  private double idleRanks(ProcessGrid grid) {
+    return grid.ranks()
+        - (double) Math.min(grid.x(), x.cells)
+            * Math.min(grid.y(), y.cells)
+            * Math.min(grid.z(), z.cells);
+  }
+
+  /** Returns the cells along all cuts, each cut being as thick as {@code lines} says. */
+  private double surface(ProcessGrid grid, ToIntFunction<Wish> lines) {
+    return (grid.x() - 1.0) * lines.applyAsInt(x) * y.cells * z.cells
+        + (grid.y() - 1.0) * lines.applyAsInt(y) * x.cells * z.cells
+        + (grid.z() - 1.0) * lines.applyAsInt(z) * x.cells * y.cells;
+  }
+
+  private static IllegalArgumentException misfit(int ranks, List<Wish> axes) {
+    String given =
+        axes.stream().map(a -> a.ranks == 0 ? "?" : "" + a.ranks).collect(Collectors.joining("x"));
+    return new IllegalArgumentException(
+        "a process grid of %s does not fit %d ranks; make its product %d"
+            .formatted(given, ranks, ranks));
+  }
+}

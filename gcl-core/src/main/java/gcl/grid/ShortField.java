@@ -1,0 +1,99 @@
+package gcl.grid;
+
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import gcl.kernel.Raw;
+import gcl.route.Storage;
+import java.lang.ref.Reference;
+
+/** A field of {@code short} values. {@link GridField} says how cells are indexed. */
+public sealed class ShortField extends GridField {
+  private ShortField(Grid grid, Storage storage) {
+    super(grid, storage);
+  }
+
+  static ShortField of(Grid grid, Storage storage) {
+    return isDense(storage) ? new Dense(grid, storage) : new ShortField(grid, storage);
+  }
+
+  /** Returns a cell of a field along x. */
+  public final short get(int i) {
+    return get(i, 0, 0);
+  }
+
+  /** Returns a cell of a field along x and y. */
+  public final short get(int i, int j) {
+    return get(i, j, 0);
+  }
+
+  /** Returns a cell, or its first component. */
+  public short get(int i, int j, int k) {
+    return get(i, j, k, 0);
+  }
+
+  /** Returns one component of a cell. */
+  public final short get(int i, int j, int k, int component) {
+    long offset = offset(i, j, k, component);
+    try {
+      return unchecked
+          ? Raw.MEMORY.get(JAVA_SHORT_UNALIGNED, address + offset)
+          : memory.get(JAVA_SHORT_UNALIGNED, offset);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** Sets a cell of a field along x. */
+  public final void set(int i, short value) {
+    set(i, 0, 0, value);
+  }
+
+  /** Sets a cell of a field along x and y. */
+  public final void set(int i, int j, short value) {
+    set(i, j, 0, value);
+  }
+
+  /** Sets a cell, or its first component. */
+  public void set(int i, int j, int k, short value) {
+    set(i, j, k, 0, value);
+  }
+
+  /** Sets one component of a cell. */
+  public final void set(int i, int j, int k, int component, short value) {
+    long offset = offset(i, j, k, component);
+    try {
+      if (unchecked) {
+        Raw.MEMORY.set(JAVA_SHORT_UNALIGNED, address + offset, value);
+      } else {
+        memory.set(JAVA_SHORT_UNALIGNED, offset, value);
+      }
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** See {@link GridField#isDense}. */
+  private static final class Dense extends ShortField {
+    Dense(Grid grid, Storage storage) {
+      super(grid, storage);
+    }
+
+    @Override
+    public short get(int i, int j, int k) {
+      try {
+        return Raw.MEMORY.get(JAVA_SHORT_UNALIGNED, denseAddress(i, j, k, Short.BYTES));
+      } finally {
+        Reference.reachabilityFence(this);
+      }
+    }
+
+    @Override
+    public void set(int i, int j, int k, short value) {
+      try {
+        Raw.MEMORY.set(JAVA_SHORT_UNALIGNED, denseAddress(i, j, k, Short.BYTES), value);
+      } finally {
+        Reference.reachabilityFence(this);
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** A decomposition on a communicator, and the fields on it. */
+package gcl.grid;

@@ -1,0 +1,90 @@
+package gcl.halo;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Ghosts;
+import gcl.geometry.Halo;
+import gcl.group.Agreement;
+import gcl.group.Group;
+import gcl.memory.Layout;
+import gcl.plan.HaloPlanner;
+import gcl.plan.Need;
+import gcl.plan.Plan;
+import gcl.route.Home;
+import gcl.route.Storage;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An exchange as all ranks have agreed on it.
+ *
+ * @param kind equal, on all ranks at once, for exchanges that move the same cells of like fields
+ */
+record Blueprint(Home home, List<Storage> fields, Plan plan, List<String> kind) {
+  /** Checks the request, on this rank and then against the others, and plans it. Collective. */
+  static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
+    if (fields.isEmpty()) {
+      throw new IllegalArgumentException("an exchange has no fields; give it at least one");
+    }
+    Home home = fields.getFirst().home();
+    List<Need> needs = fields.stream().map(field -> need(ghosts, field, home)).toList();
+
+    Settings settings = Group.of(home.communicator()).self().settings();
+    List<String> kind = new ArrayList<>();
+    List<String> facts = new ArrayList<>();
+    facts.add("an exchange on " + home.decomposition());
+    facts.add(fields.size() + (fields.size() == 1 ? " field" : " fields"));
+    for (int n = 0; n < fields.size(); n++) {
+      kind.add(describe(fields.get(n), needs.get(n)));
+      facts.add("field \"" + fields.get(n).name() + "\" (" + kind.getLast() + ")");
+    }
+    facts.add("the route " + settings.get(Setting.ROUTE));
+    facts.add("shared memory " + (settings.get(Setting.SHARED_MEMORY) ? "on" : "off"));
+    Agreement.require(home.communicator(), facts);
+
+    Plan plan = HaloPlanner.plan(home.decomposition(), home.communicator().rank(), needs);
+    return new Blueprint(home, fields, plan, kind);
+  }
+
+  private static Need need(Ghosts ghosts, Storage field, Home home) {
+    field.requireOpen();
+    if (!field.home().equals(home)) {
+      throw new IllegalArgumentException(
+          field + " belongs to another grid than the first field; plan one exchange for each grid");
+    }
+    Layout layout = field.shape().layout();
+    Halo widths = ghosts.widths(layout.halo());
+    Box window = ghosts.window();
+    for (Axis axis : Axis.values()) {
+      if (layout.axes().contains(axis)) {
+        requireLines(field, axis, layout.halo().minus(axis), widths.minus(axis));
+        requireLines(field, axis, layout.halo().plus(axis), widths.plus(axis));
+      } else {
+        widths = widths.with(axis, 0, 0);
+      }
+    }
+    return new Need(layout.axes(), widths, ghosts.corners(), window);
+  }
+
+  private static void requireLines(Storage field, Axis axis, int allocated, int asked) {
+    if (asked > allocated) {
+      throw new IllegalArgumentException(
+          "%s has %d ghost lines in %s but the exchange asks for %d; allocate it with halo(%d)"
+              .formatted(field, allocated, axis, asked, asked));
+    }
+  }
+
+  private static String describe(Storage field, Need need) {
+    int components = field.shape().layout().components();
+    return field.shape().type()
+        + (components == 1 ? "" : " x" + components)
+        + ", axes "
+        + need.axes()
+        + ", lines "
+        + need.widths()
+        + (need.corners() ? " with corners" : " of faces")
+        + (need.window().equals(Ghosts.ALL.window()) ? "" : " within " + need.window());
+  }
+}

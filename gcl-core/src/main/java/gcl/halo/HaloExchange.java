@@ -1,0 +1,309 @@
+package gcl.halo;
+
+import gcl.geometry.Ghosts;
+import gcl.grid.GridField;
+import gcl.group.Agreement;
+import gcl.group.Group;
+import gcl.os.Bytes;
+import gcl.plan.Traffic;
+import gcl.route.Binding;
+import gcl.route.Choice;
+import gcl.route.Flight;
+import gcl.route.Home;
+import gcl.route.Meter;
+import gcl.route.Meter.Phase;
+import gcl.route.Rehearsal;
+import gcl.route.Wiring;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Fills the ghost cells of any number of fields of one grid, with one message to each neighbouring
+ * rank. This is GCL's <em>handler</em>. Plan it once; a step then allocates nothing.
+ *
+ * <p>Planning and exchanging are collective, and all ranks use the same form: {@link #exchange}, or
+ * {@link #begin} and {@link #end}. Between those two, the fields' owned cells may be read but not
+ * written, and their ghosts are off limits. {@code end} completes once every neighbour has called
+ * {@code begin}, whatever library calls they make next, so several exchanges can be in flight and
+ * end in any order. When it returns, no other rank is reading or writing this rank's fields.
+ */
+public final class HaloExchange implements AutoCloseable {
+  private final Blueprint blueprint;
+  private final Home home;
+  private final GridField[] planned;
+  private final Binding binding;
+  private final Profile profile;
+  private final Meter meter = new Meter();
+  private final Flight flight;
+  private Decision decision;
+  private Wiring wiring;
+  private long steps;
+  private boolean closed;
+
+  private HaloExchange(Ghosts ghosts, GridField[] fields) {
+    planned = fields;
+    blueprint = Blueprint.agree(ghosts, Stream.of(fields).map(Inside::of).toList());
+    home = blueprint.home();
+    binding = new Binding(blueprint.fields());
+    profile = Profile.of(blueprint, binding);
+    flight = new Flight(group().self().progress(), binding, meter, toString());
+    decision = firstDecision();
+    wiring = connect(decision.choice());
+  }
+
+  /** Plans the exchange of all ghosts of these fields. Collective. */
+  public static HaloExchange plan(GridField... fields) {
+    return plan(Ghosts.ALL, fields);
+  }
+
+  /**
+   * Plans the exchange of some ghosts of these fields, which may differ in type, layout, halo and
+   * memory. Collective: if the ranks disagree, it fails on all of them with both values.
+   */
+  public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
+    var exchange = new HaloExchange(ghosts, fields.clone());
+    exchange.home.own(exchange, exchange::close);
+    return exchange;
+  }
+
+  /** Fills the ghosts of the fields that this was planned with. */
+  public void exchange() {
+    exchange(planned);
+  }
+
+  /** Like {@link #exchange(GridField...)}, with no array to allocate. */
+  public void exchange(GridField field) {
+    bind(field);
+    flight.run(wiring);
+    steps++;
+  }
+
+  /**
+   * Fills the ghosts of other fields, of the planned ones' shapes and kinds of memory, in order.
+   */
+  public void exchange(GridField... fields) {
+    bind(fields);
+    flight.run(wiring);
+    steps++;
+  }
+
+  /** Starts {@link #exchange()} and returns, with no wait for any other rank. */
+  public void begin() {
+    begin(planned);
+  }
+
+  /** Like {@link #begin(GridField...)}, with no array to allocate. */
+  public void begin(GridField field) {
+    bind(field);
+    flight.begin(wiring);
+  }
+
+  /** Starts {@link #exchange(GridField...)} and returns, with no wait for any other rank. */
+  public void begin(GridField... fields) {
+    bind(fields);
+    flight.begin(wiring);
+  }
+
+  /**
+   * Advances the exchange as far as it goes without waiting, and returns whether {@link #end} would
+   * now return at once. It does not replace {@code end}.
+   */
+  public boolean test() {
+    requireUsable();
+    return flight.test();
+  }
+
+  /** Completes the exchange that {@link #begin} started. */
+  public void end() {
+    requireUsable();
+    flight.end();
+    steps++;
+  }
+
+  /** Returns the route in use. */
+  public Route route() {
+    return decision.route();
+  }
+
+  /**
+   * Takes this route from now on. Collective. If it cannot serve these fields, the rule's route is
+   * taken and {@link #describe} says why.
+   */
+  public void pin(Route route) {
+    requireIdle();
+    Agreement.require(home.communicator(), List.of("the route " + route));
+    adopt(Decision.pinned(route, "pin()", profile));
+  }
+
+  /**
+   * Times real exchanges of the planned fields for about a second, and settles on the fastest
+   * route. Collective. It fills their ghosts, keeps their owned cells and resets the counters. The
+   * grid remembers the result for exchanges of the same shape, on which this call is then free.
+   */
+  public void tune() {
+    bind(planned);
+    List<Object> key = tuningKey(decision);
+    Choice best = home.tuned().get(key);
+    if (best == null) {
+      var rehearsal = new Rehearsal(blueprint.plan(), binding);
+      best =
+          new Tuner(home.communicator(), rehearsal, this::connect, flight::run)
+              .fastest(decision.choice(), decision.rivals(profile));
+      home.tuned().put(key, best);
+    }
+    adopt(decision.tuned(best));
+    exchange();
+    resetCounters();
+  }
+
+  /** Returns one line that says which route is in use, and why. */
+  public String describe() {
+    int distant = route() == Route.MESSAGES ? 0 : wiring.messageLinks();
+    return "%s in chunks of %s (%s)%s"
+        .formatted(
+            route(),
+            Bytes.format(decision.choice().chunkBytes()),
+            decision.reason(),
+            distant == 0
+                ? ""
+                : ", and messages to %d of %d neighbours"
+                    .formatted(distant, blueprint.plan().remote().size()));
+  }
+
+  /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
+  public SortedMap<Integer, Long> messageSizes() {
+    SortedMap<Integer, Long> sizes = new TreeMap<>();
+    for (Traffic traffic : blueprint.plan().remote()) {
+      if (!traffic.outgoing().isEmpty()) {
+        sizes.put(traffic.peer(), binding.bytes(traffic.outgoing()));
+      }
+    }
+    return Collections.unmodifiableSortedMap(sizes);
+  }
+
+  /** Returns what this rank has done since planning, or since the counters were reset. */
+  public Counters counters() {
+    List<Traffic> remote = blueprint.plan().remote();
+    return new Counters(
+        steps,
+        meter.spent(Phase.PACK),
+        meter.spent(Phase.SEND),
+        meter.spent(Phase.WAIT),
+        meter.spent(Phase.UNPACK),
+        steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.outgoing())).sum(),
+        steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.incoming())).sum(),
+        steps * binding.bytes(blueprint.plan().local()),
+        steps * messageSizes().size());
+  }
+
+  /** Sets the counters to zero. */
+  public void resetCounters() {
+    steps = 0;
+    meter.reset();
+  }
+
+  /**
+   * Frees the buffers before the grid closes, with no wait for other ranks.
+   *
+   * @throws IllegalStateException if the exchange has begun and not ended
+   */
+  @Override
+  public void close() {
+    requireEnded();
+    if (!closed && !flight.isBroken()) {
+      wiring.close();
+    }
+    closed = true;
+    home.disown(this);
+  }
+
+  @Override
+  public String toString() {
+    String others = planned.length == 1 ? "" : " and " + (planned.length - 1) + " more";
+    return "the exchange of \"" + planned[0].name() + "\"" + others;
+  }
+
+  private Decision firstDecision() {
+    Settings settings = group().self().settings();
+    String asked = settings.get(Setting.ROUTE);
+    Decision first =
+        asked.equals("auto")
+            ? Decision.byRule(profile)
+            : Decision.pinned(
+                Route.valueOf(asked.toUpperCase(Locale.ROOT)),
+                settings.origin(Setting.ROUTE),
+                profile);
+    Choice remembered = home.tuned().get(tuningKey(first));
+    return remembered == null ? first : first.tuned(remembered);
+  }
+
+  private List<Object> tuningKey(Decision from) {
+    return List.of(blueprint.kind(), profile, from.pinned() ? from.route() : "any route");
+  }
+
+  private void adopt(Decision next) {
+    if (!next.choice().equals(decision.choice())) {
+      Wiring old = wiring;
+      wiring = connect(next.choice());
+      old.close();
+    }
+    decision = next;
+  }
+
+  private Wiring connect(Choice choice) {
+    return new Wiring(group(), blueprint.plan(), binding, choice, meter);
+  }
+
+  private void bind(GridField field) {
+    requireCount(1);
+    binding.bind(0, Inside.of(field));
+  }
+
+  private void bind(GridField[] fields) {
+    requireCount(fields.length);
+    for (int n = 0; n < fields.length; n++) {
+      binding.bind(n, Inside.of(fields[n]));
+    }
+  }
+
+  private void requireCount(int count) {
+    requireIdle();
+    if (count != planned.length) {
+      throw new IllegalArgumentException(
+          "%s was planned for %d fields but got %d; pass as many, in the same order"
+              .formatted(this, planned.length, count));
+    }
+  }
+
+  private void requireIdle() {
+    requireUsable();
+    requireEnded();
+  }
+
+  private void requireEnded() {
+    if (flight.isOpen()) {
+      throw new IllegalStateException(this + " has begun and not ended; call end() first");
+    }
+  }
+
+  private void requireUsable() {
+    if (closed) {
+      throw new IllegalStateException(this + " is closed; use it before it or its grid closes");
+    }
+    if (flight.isBroken()) {
+      throw new IllegalStateException(this + " has failed before; its ghosts cannot be trusted");
+    }
+    group();
+  }
+
+  /** Returns the grid's ranks, or throws if their communicator is closed or their job has ended. */
+  private Group group() {
+    return Group.of(home.communicator());
+  }
+}

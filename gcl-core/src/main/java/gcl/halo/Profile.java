@@ -1,0 +1,64 @@
+package gcl.halo;
+
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.group.Group;
+import gcl.plan.Copy;
+import gcl.plan.Traffic;
+import gcl.route.Binding;
+import gcl.route.Shape;
+import gcl.route.Storage;
+import gcl.settings.Setting;
+import gcl.transport.Rank;
+
+/**
+ * What the choice of a route depends on. It is the same on all ranks.
+ *
+ * @param largestMessage the most bytes that any rank sends to any other
+ * @param shortRows whether, on any rank, much of the traffic is in short rows
+ * @param crowded whether any host has more ranks than cores
+ * @param shared whether the settings allow shared memory
+ * @param reachable whether every rank can reach its neighbours' fields
+ * @param checked whether any rank has a field in the user's memory
+ */
+record Profile(
+    long largestMessage,
+    boolean shortRows,
+    boolean crowded,
+    boolean shared,
+    boolean reachable,
+    boolean checked) {
+  /** A straight copy of shorter rows has both ranks fight over the lines that they end in. */
+  private static final long LONG_ROW_BYTES = 256;
+
+  /** Collective. */
+  static Profile of(Blueprint blueprint, Binding binding) {
+    Rank self = Group.of(blueprint.home().communicator()).self();
+    long largest = 0;
+    long rows = 0;
+    long bytes = 0;
+    for (Traffic traffic : blueprint.plan().remote()) {
+      long message = binding.bytes(traffic.outgoing());
+      largest = Math.max(largest, message);
+      bytes += message;
+      for (Copy copy : traffic.outgoing()) {
+        Shape shape = binding.shapes().get(copy.field());
+        rows += copy.from().cells() / copy.from().size(shape.layout().axes().getFirst());
+      }
+    }
+    boolean reachable =
+        self.transport().sharedHeap().isPresent()
+            && blueprint.fields().stream().allMatch(Storage::reachableByThreads);
+    long[] worst = {
+      largest,
+      bytes < rows * LONG_ROW_BYTES ? 1 : 0,
+      self.transport().crowded() ? 1 : 0,
+      reachable ? 0 : 1,
+      binding.shapes().stream().anyMatch(shape -> shape.access().checked()) ? 1 : 0
+    };
+    blueprint.home().communicator().allReduce(Span.of(worst), Reduction.MAX);
+    boolean shared = self.settings().get(Setting.SHARED_MEMORY);
+    return new Profile(
+        worst[0], worst[1] == 1, worst[2] == 1, shared, worst[3] == 0, worst[4] == 1);
+  }
+}

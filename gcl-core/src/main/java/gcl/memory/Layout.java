@@ -1,0 +1,155 @@
+package gcl.memory;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Where each cell of one rank's field lies in its memory. Along each axis come padding, ghosts, the
+ * owned cells, ghosts and padding. The components of a cell are adjacent. Offsets and strides count
+ * values, not bytes.
+ */
+public final class Layout {
+  private static final long MOST_VALUES = 1L << 56;
+
+  private final Box owned;
+  private final Halo halo;
+  private final Halo padding;
+  private final List<Axis> axes;
+  private final int components;
+  private final Box allocated;
+  private final Box padded;
+  private final long strideX;
+  private final long strideY;
+  private final long strideZ;
+  private final long length;
+
+  /**
+   * Describes a field. {@code FieldSpec.layout} is the usual way to get one.
+   *
+   * @param axes the axes that the field has, fastest first; on the others it has the one index 0,
+   *     whatever the other arguments say
+   */
+  public Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, int components) {
+    if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
+      throw new IllegalArgumentException(
+          "a field cannot have the axes " + axes + "; name at least one, and each once");
+    }
+    if (components < 1) {
+      throw new IllegalArgumentException(
+          "a cell cannot have " + components + " components; give at least 1");
+    }
+    for (Axis axis : Axis.values()) {
+      if (!axes.contains(axis)) {
+        owned = owned.with(axis, 0, 1);
+        halo = halo.with(axis, 0, 0);
+        padding = padding.with(axis, 0, 0);
+      }
+    }
+    this.owned = owned;
+    this.halo = halo;
+    this.padding = padding;
+    this.axes = List.copyOf(axes);
+    this.components = components;
+    this.allocated = owned.grow(halo);
+    this.padded = allocated.grow(padding);
+    if ((double) padded.size(X) * padded.size(Y) * padded.size(Z) * components
+        > (double) MOST_VALUES) {
+      throw new IllegalArgumentException(
+          "a field of %dx%dx%dx%d values on one rank is too large; use more ranks"
+              .formatted(padded.size(X), padded.size(Y), padded.size(Z), components));
+    }
+    this.length = padded.cells() * components;
+    this.strideX = valuesBefore(X);
+    this.strideY = valuesBefore(Y);
+    this.strideZ = valuesBefore(Z);
+  }
+
+  /** Returns the cells that this rank owns. */
+  public Box owned() {
+    return owned;
+  }
+
+  /** Returns the owned cells with their ghosts. */
+  public Box allocated() {
+    return allocated;
+  }
+
+  /** Returns the ghost lines. */
+  public Halo halo() {
+    return halo;
+  }
+
+  /** Returns the unused lines beyond the ghosts, which the library never touches. */
+  public Halo padding() {
+    return padding;
+  }
+
+  /** Returns the axes that the field has, fastest first. */
+  public List<Axis> axes() {
+    return axes;
+  }
+
+  /** Returns the number of values in a cell. */
+  public int components() {
+    return components;
+  }
+
+  /** Returns the number of values in the memory, padding included. */
+  public long length() {
+    return length;
+  }
+
+  /** Returns the distance from a cell to the next along an axis. */
+  public long stride(Axis axis) {
+    return switch (axis) {
+      case X -> strideX;
+      case Y -> strideY;
+      case Z -> strideZ;
+    };
+  }
+
+  /** Returns the offset of the first component of an owned or ghost cell, given global indices. */
+  public long index(int i, int j, int k) {
+    if (!allocated.contains(i, j, k)) {
+      throw new IndexOutOfBoundsException(
+          "cell (%d, %d, %d) is outside %s".formatted(i, j, k, allocated));
+    }
+    return (i - padded.x0()) * strideX + (j - padded.y0()) * strideY + (k - padded.z0()) * strideZ;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Layout that
+        && owned.equals(that.owned)
+        && halo.equals(that.halo)
+        && padding.equals(that.padding)
+        && axes.equals(that.axes)
+        && components == that.components;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(owned, halo, padding, axes, components);
+  }
+
+  @Override
+  public String toString() {
+    return "axes %s, halo %s, padding %s, %d to a cell".formatted(axes, halo, padding, components);
+  }
+
+  private long valuesBefore(Axis wanted) {
+    long values = components;
+    for (int n = 0; n < axes.size() && axes.get(n) != wanted; n++) {
+      values *= padded.size(axes.get(n));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,90 @@
+package gcl.plan;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Split;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A halo plan along one axis. Boxes are products of ranges, so ghost boxes can be intersected with
+ * their owners' boxes one axis at a time.
+ */
+final class AxisPlanner {
+  /**
+   * Consecutive cells that one part needs and one part owns.
+   *
+   * @param peer the part at the other end
+   * @param from the first index as its owner knows it
+   * @param to the first index as its receiver knows it, which differs by whole periods
+   * @param ghost whether the cells lie outside the receiver's own range on this axis
+   */
+  record Run(int peer, int from, int to, int length, boolean ghost) {
+    Run towards(int receiver) {
+      return new Run(receiver, from, to, length, ghost);
+    }
+  }
+
+  private final Split split;
+  private final boolean periodic;
+  private final boolean present;
+  private final Axis axis;
+  private final Need need;
+
+  AxisPlanner(Decomposition decomposition, Axis axis, Need need) {
+    this.split = decomposition.split(axis);
+    this.periodic = decomposition.isPeriodic(axis);
+    this.present = need.axes().contains(axis);
+    this.axis = axis;
+    this.need = need;
+  }
+
+  /** Returns what a part needs, its own range included, by ascending index. */
+  List<Run> incoming(int part) {
+    if (!present) {
+      return List.of(new Run(part, 0, 0, 1, false));
+    }
+    int begin = split.begin(part);
+    int end = split.end(part);
+    if (begin == end) {
+      return List.of(); // with no cells there is no stencil to feed
+    }
+    return runs(
+        Math.max(begin - need.widths().minus(axis), need.window().begin(axis)),
+        Math.min(end + need.widths().plus(axis), need.window().end(axis)),
+        part);
+  }
+
+  /** Returns what is needed of a part, for each receiver in that receiver's own order. */
+  List<Run> outgoing(int part) {
+    if (!present) {
+      return incoming(part);
+    }
+    int begin = split.begin(part) - need.widths().plus(axis);
+    int end = split.end(part) + need.widths().minus(axis);
+    return runs(begin, end, part).stream()
+        .map(Run::peer)
+        .distinct()
+        .flatMap(
+            receiver ->
+                incoming(receiver).stream()
+                    .filter(run -> run.peer() == part)
+                    .map(run -> run.towards(receiver)))
+        .toList();
+  }
+
+  /** Cuts a range of indices, as {@code part} sees them, wherever the owner changes. */
+  private List<Run> runs(int begin, int end, int part) {
+    List<Run> runs = new ArrayList<>();
+    int index = periodic ? begin : Math.max(begin, 0);
+    int limit = periodic ? end : Math.min(end, split.cells());
+    while (index < limit) {
+      int image = Math.floorMod(index, split.cells());
+      int owner = split.partOf(image);
+      int length = Math.min(limit - index, split.end(owner) - image);
+      runs.add(new Run(owner, image, index, length, owner != part || image != index));
+      index += length;
+    }
+    return runs;
+  }
+}

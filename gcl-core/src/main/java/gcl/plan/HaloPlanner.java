@@ -1,0 +1,93 @@
+package gcl.plan;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.ProcessGrid;
+import gcl.plan.AxisPlanner.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * Plans a halo exchange by intersecting ghosts with their owners. Its cost follows the rank's
+ * neighbours, not the number of ranks.
+ */
+public final class HaloPlanner {
+  /** Only a halo that wraps around its domain dozens of times comes near this. */
+  private static final int MOST_COPIES = 1 << 20;
+
+  private final Decomposition decomposition;
+  private final int rank;
+  private final SortedMap<Integer, Traffic> byPeer = new TreeMap<>();
+
+  private HaloPlanner(Decomposition decomposition, int rank) {
+    this.decomposition = decomposition;
+    this.rank = rank;
+  }
+
+  /** Returns a rank's plan for fields with these needs. */
+  public static Plan plan(Decomposition decomposition, int rank, List<Need> needs) {
+    var planner = new HaloPlanner(decomposition, rank);
+    for (int field = 0; field < needs.size(); field++) {
+      Need need = needs.get(field);
+      planner.add(field, need, AxisPlanner::incoming, peer -> planner.with(peer).incoming());
+      planner.add(field, need, AxisPlanner::outgoing, peer -> planner.with(peer).outgoing());
+    }
+    List<Copy> local = planner.with(rank).incoming();
+    planner.byPeer.remove(rank);
+    return new Plan(local, List.copyOf(planner.byPeer.values()));
+  }
+
+  private Traffic with(int peer) {
+    return byPeer.computeIfAbsent(
+        peer, _ -> new Traffic(peer, new ArrayList<>(), new ArrayList<>()));
+  }
+
+  /** Adds a copy for each product of three runs that is a wanted ghost. */
+  private void add(
+      int field,
+      Need need,
+      BiFunction<AxisPlanner, Integer, List<Run>> direction,
+      IntFunction<List<Copy>> listOfPeer) {
+    ProcessGrid ranks = decomposition.processGrid();
+    Function<Axis, List<Run>> along =
+        axis ->
+            direction.apply(
+                new AxisPlanner(decomposition, axis, need), ranks.coordinate(rank, axis));
+    List<Run> xs = along.apply(X);
+    List<Run> ys = along.apply(Y);
+    List<Run> zs = along.apply(Z);
+    if ((double) xs.size() * ys.size() * zs.size() > MOST_COPIES) {
+      throw new IllegalArgumentException(
+          "a halo of %s on %s falls into more than %d pieces; use a narrower one"
+              .formatted(need.widths(), decomposition, MOST_COPIES));
+    }
+    for (Run z : zs) {
+      for (Run y : ys) {
+        for (Run x : xs) {
+          int outside = (x.ghost() ? 1 : 0) + (y.ghost() ? 1 : 0) + (z.ghost() ? 1 : 0);
+          if (outside == 1 || (outside > 1 && need.corners())) {
+            listOfPeer.apply(ranks.rank(x.peer(), y.peer(), z.peer())).add(copy(field, x, y, z));
+          }
+        }
+      }
+    }
+  }
+
+  private static Copy copy(int field, Run x, Run y, Run z) {
+    Box size = Box.of(x.length(), y.length(), z.length());
+    return new Copy(
+        field,
+        size.shift(X, x.from()).shift(Y, y.from()).shift(Z, z.from()),
+        size.shift(X, x.to()).shift(Y, y.to()).shift(Z, z.to()));
+  }
+}

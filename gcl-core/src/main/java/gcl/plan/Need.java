@@ -1,0 +1,16 @@
+package gcl.plan;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import java.util.List;
+
+/**
+ * The ghosts that every rank needs of one field.
+ *
+ * @param axes the axes that the field has; ranks along any other each hold a field of their own
+ * @param widths the lines to fill
+ * @param corners whether ghosts beyond the owned cells on several axes at once are filled
+ * @param window the box outside which nothing is filled
+ */
+public record Need(List<Axis> axes, Halo widths, boolean corners, Box window) {}

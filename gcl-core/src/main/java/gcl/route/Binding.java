@@ -1,0 +1,69 @@
+package gcl.route;
+
+import gcl.plan.Chunker;
+import gcl.plan.Copy;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** The fields that an exchange works on. Others of the same shapes can take their places. */
+public final class Binding {
+  private final List<Shape> shapes;
+  private final Storage[] storages;
+  private final MemorySegment[] memory;
+
+  public Binding(List<Storage> fields) {
+    shapes = fields.stream().map(Storage::shape).toList();
+    storages = fields.toArray(Storage[]::new);
+    memory = fields.stream().map(Storage::segment).toArray(MemorySegment[]::new);
+  }
+
+  /** Returns the shapes that the plan was made for. */
+  public List<Shape> shapes() {
+    return shapes;
+  }
+
+  /** Returns the size of these copies' cells. */
+  public long bytes(List<Copy> copies) {
+    return Chunker.bytes(copies, shapes.stream().map(Shape::grain).toList());
+  }
+
+  /** Puts a field in a place, if it is open and fits. The kernels' safety rests on this check. */
+  @SuppressWarnings("ReferenceEquality") // a grid keeps one instance of each shape
+  public void bind(int place, Storage field) {
+    field.requireOpen();
+    if (field.shape() != shapes.get(place)) {
+      throw misfit(place, field);
+    }
+    if (storages[place] != field) { // a store would take the line from the ranks that read it
+      storages[place] = field;
+      memory[place] = field.segment();
+    }
+  }
+
+  /** Marks the fields as in use, or no longer so. */
+  public void setInFlight(boolean inFlight) {
+    for (Storage field : storages) {
+      field.setInFlight(inFlight);
+    }
+  }
+
+  /** Keeps the fields' pages on closing, as another rank may be left in the middle of a copy. */
+  public void abandon() {
+    for (Storage field : storages) {
+      field.abandon();
+    }
+  }
+
+  MemorySegment[] memory() {
+    return memory;
+  }
+
+  private IllegalArgumentException misfit(int place, Storage field) {
+    String cause =
+        field.home().equals(storages[place].home())
+            ? "is (%s) but the exchange was planned for (%s)"
+                .formatted(field.shape(), shapes.get(place))
+            : "belongs to another grid than the exchange";
+    return new IllegalArgumentException("%s %s; plan an exchange for it".formatted(field, cause));
+  }
+}

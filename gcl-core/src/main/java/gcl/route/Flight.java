@@ -1,0 +1,136 @@
+package gcl.route;
+
+import gcl.route.Meter.Phase;
+import gcl.transport.Awaited;
+import gcl.transport.Progress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The life of an exchange's steps: each is begun, advanced and ended, or breaks the exchange. */
+public final class Flight implements Awaited {
+  private final Progress progress;
+  private final Binding binding;
+  private final Meter meter;
+  private final String name;
+  private @Nullable Schedule schedule;
+  private boolean split;
+  private boolean broken;
+  private long steps;
+
+  /** Sets up an exchange, whose {@code name} completes "rank 2 waits for rank 3 in ...". */
+  public Flight(Progress progress, Binding binding, Meter meter, String name) {
+    this.progress = progress;
+    this.binding = binding;
+    this.meter = meter;
+    this.name = name;
+  }
+
+  /** Returns whether a step has begun and not ended. */
+  public boolean isOpen() {
+    return schedule != null;
+  }
+
+  /** Returns whether a step has failed, which leaves the links in no known state. */
+  public boolean isBroken() {
+    return broken;
+  }
+
+  /** Runs a whole step. */
+  public void run(Wiring wiring) {
+    split = false;
+    complete(open(wiring.blocking()), true);
+  }
+
+  /** Starts a step, and sends what the neighbours need to finish theirs. */
+  public void begin(Wiring wiring) {
+    split = true;
+    Schedule step = open(wiring.split());
+    try {
+      step.start();
+      step.flush();
+    } catch (RuntimeException | Error e) {
+      breakOff(step);
+      throw e;
+    }
+    meter.enter(Phase.OUTSIDE);
+  }
+
+  /** Does all that needs no waiting, and returns whether the open step is complete. */
+  public boolean test() {
+    Schedule step = current();
+    try {
+      boolean moving = true;
+      while (moving && !step.done()) {
+        moving = progress.advance();
+      }
+    } catch (RuntimeException | Error e) {
+      breakOff(step);
+      throw e;
+    }
+    return step.done();
+  }
+
+  /** Completes the open step. */
+  public void end() {
+    complete(current(), false);
+  }
+
+  @Override
+  public boolean poll() {
+    return current().done();
+  }
+
+  @Override
+  public String describe() {
+    Schedule step = schedule;
+    List<Integer> ranks = step == null ? List.of() : step.laggards();
+    return "%s in %s of %s, step %d"
+        .formatted(
+            ranks.size() == 1 ? "rank " + ranks.getFirst() : "ranks " + ranks,
+            split ? "end()" : "exchange()",
+            name,
+            steps);
+  }
+
+  private Schedule open(Schedule step) {
+    schedule = step;
+    steps++;
+    binding.setInFlight(true);
+    progress.add(step);
+    return step;
+  }
+
+  private void complete(Schedule step, boolean start) {
+    try {
+      meter.enter(start ? Phase.PACK : Phase.WAIT);
+      if (start) {
+        step.start();
+      }
+      progress.await(this);
+    } catch (RuntimeException | Error e) {
+      breakOff(step);
+      throw e;
+    }
+    shut(step);
+  }
+
+  private void breakOff(Schedule step) {
+    broken = true;
+    binding.abandon();
+    shut(step);
+  }
+
+  private void shut(Schedule step) {
+    progress.remove(step);
+    binding.setInFlight(false);
+    schedule = null;
+    meter.enter(Phase.OUTSIDE);
+  }
+
+  private Schedule current() {
+    if (schedule == null) {
+      throw new IllegalStateException(name + " has not begun; call begin() first");
+    }
+    return schedule;
+  }
+}

@@ -1,0 +1,66 @@
+package gcl.route;
+
+import gcl.comm.Communicator;
+import gcl.geometry.Decomposition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SequencedMap;
+
+/** The inside of a grid: what its fields and exchanges have in common, and the list of them. */
+public final class Home {
+  private final Communicator communicator;
+  private final Decomposition decomposition;
+  private final Map<Shape, Shape> shapes = new HashMap<>();
+  private final Map<Object, Choice> tuned = new HashMap<>();
+  private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
+  private boolean closed;
+
+  public Home(Communicator communicator, Decomposition decomposition) {
+    this.communicator = communicator;
+    this.decomposition = decomposition;
+  }
+
+  public Communicator communicator() {
+    return communicator;
+  }
+
+  public Decomposition decomposition() {
+    return decomposition;
+  }
+
+  /** Returns what tuning has settled on, by a key that is the same on all ranks. */
+  public Map<Object, Choice> tuned() {
+    return tuned;
+  }
+
+  /** Has {@link #close} run {@code closer}, unless the resource is disowned before. */
+  public void own(Object resource, Runnable closer) {
+    owned.put(resource, closer);
+  }
+
+  /** Forgets a resource that has been closed. */
+  public void disown(Object resource) {
+    owned.remove(resource);
+  }
+
+  /** Throws if the grid has been closed. */
+  public void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(
+          "rank %d: the grid is closed; use it inside its try block"
+              .formatted(communicator.rank()));
+    }
+  }
+
+  /** Closes the resources, the newest first. */
+  public void close() {
+    new ArrayList<>(owned.reversed().values()).forEach(Runnable::run);
+    closed = true;
+  }
+
+  Shape intern(Shape shape) {
+    return shapes.computeIfAbsent(shape, _ -> shape);
+  }
+}

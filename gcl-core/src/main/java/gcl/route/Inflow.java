@@ -1,0 +1,63 @@
+package gcl.route;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/**
+ * What one rank shows a neighbour in the same JVM: its fields, and the state of the straight copies
+ * into them. Counts run on over all steps, so they are never reset under a reader.
+ */
+final class Inflow {
+  /** Indices 128 bytes apart, and as far from the array's ends. */
+  private static final int BEGUN = 16;
+
+  private static final int CLAIMED = 32;
+  private static final int COPIED = 48;
+
+  private final AtomicLongArray counts = new AtomicLongArray(64);
+  private final List<Shape> shapes;
+  private final MemorySegment[] fields;
+
+  Inflow(List<Shape> shapes, MemorySegment[] fields) {
+    this.shapes = shapes;
+    this.fields = fields;
+  }
+
+  List<Shape> shapes() {
+    return shapes;
+  }
+
+  /** Returns the current step's fields. They stay put while a claimed chunk is not yet copied. */
+  MemorySegment[] fields() {
+    return fields;
+  }
+
+  /** Releases the owner's fields, and all it wrote to them, for this step. */
+  void publishBegun(long step) {
+    counts.setRelease(BEGUN, step);
+  }
+
+  long begun() {
+    return counts.getAcquire(BEGUN);
+  }
+
+  /** Claims the next chunk and returns its count, or returns -1 if {@code limit} are claimed. */
+  long claim(long limit) {
+    for (long next = counts.getAcquire(CLAIMED); next < limit; next = counts.getAcquire(CLAIMED)) {
+      if (counts.compareAndSet(CLAIMED, next, next + 1)) {
+        return next;
+      }
+    }
+    return -1;
+  }
+
+  /** Releases a claimed chunk: its reads of one rank's cells and its writes to the other's. */
+  void publishCopied() {
+    counts.getAndIncrement(COPIED);
+  }
+
+  long copied() {
+    return counts.getAcquire(COPIED);
+  }
+}

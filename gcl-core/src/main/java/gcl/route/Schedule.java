@@ -1,0 +1,88 @@
+package gcl.route;
+
+import gcl.route.Meter.Phase;
+import gcl.transport.Activity;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * One step of a plan. Each round gives one chunk to every link, makes one chunk of local copies and
+ * takes one chunk from every link, so all work on the same planes while they are in cache. A round
+ * does whatever it can and never waits, so ranks cannot block each other.
+ */
+public final class Schedule implements Activity {
+  private final Link[] links;
+  private final Chunk[] local;
+  private final MemorySegment[] fields;
+  private final Meter meter;
+  private int copied;
+
+  Schedule(List<Link> links, Chunk[] local, MemorySegment[] fields, Meter meter) {
+    this.links = links.toArray(Link[]::new);
+    this.local = local;
+    this.fields = fields;
+    this.meter = meter;
+  }
+
+  /** Starts a step on the fields now bound. */
+  public void start() {
+    copied = 0;
+    for (Link link : links) {
+      link.start();
+    }
+  }
+
+  /** Sends all that can be sent without waiting. */
+  public void flush() {
+    while (give()) {
+      copyLocally();
+    }
+  }
+
+  @Override
+  public boolean advance() {
+    boolean outside = meter.phase() == Phase.OUTSIDE; // another call's wait is advancing us
+    boolean moved = give();
+    moved |= copyLocally();
+    for (Link link : links) {
+      moved |= link.take(meter);
+    }
+    if (outside || !moved) {
+      meter.enter(outside ? Phase.OUTSIDE : Phase.WAIT);
+    }
+    return moved;
+  }
+
+  /** Returns whether the step is complete. */
+  public boolean done() {
+    for (Link link : links) {
+      if (!link.done()) {
+        return false;
+      }
+    }
+    return copied == local.length;
+  }
+
+  /** Returns the ranks that the step still needs. */
+  public List<Integer> laggards() {
+    return Arrays.stream(links).filter(link -> !link.done()).map(Link::peer).toList();
+  }
+
+  private boolean give() {
+    boolean moved = false;
+    for (Link link : links) {
+      moved |= link.give(meter);
+    }
+    return moved;
+  }
+
+  private boolean copyLocally() {
+    if (copied == local.length) {
+      return false;
+    }
+    meter.enter(Phase.UNPACK);
+    local[copied++].copy(fields, fields);
+    return true;
+  }
+}

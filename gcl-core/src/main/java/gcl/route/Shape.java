@@ -1,0 +1,30 @@
+package gcl.route;
+
+import gcl.kernel.Access;
+import gcl.memory.Layout;
+import gcl.memory.ScalarType;
+import gcl.plan.Chunker.Grain;
+
+/** All that a compiled plan assumes of a field. A plan fits any field of the same shape. */
+public record Shape(ScalarType type, Layout layout, Access access) {
+  /** Returns the size of the field's memory. */
+  public long bytes() {
+    return layout.length() * type.bytes();
+  }
+
+  /** Returns the size of a cell. */
+  public long cellBytes() {
+    return (long) layout.components() * type.bytes();
+  }
+
+  /** Returns what cutting this field's copies into chunks needs to know. */
+  public Grain grain() {
+    return new Grain(layout.axes(), cellBytes());
+  }
+
+  @Override
+  public String toString() {
+    return "%s, %s, in %s memory"
+        .formatted(type, layout, access.checked() ? "the user's" : "the grid's");
+  }
+}

@@ -1,0 +1,79 @@
+package gcl.route;
+
+import java.lang.foreign.MemorySegment;
+
+/** The inside of a field: its memory, and whether that may be used. */
+public final class Storage {
+  private final Home home;
+  private final String name;
+  private final Shape shape;
+  private final MemorySegment segment;
+  private Runnable release;
+  private int exchangesInFlight;
+  private boolean closed;
+
+  /** Takes memory that {@code release} gives back. */
+  public Storage(Home home, String name, Shape shape, MemorySegment segment, Runnable release) {
+    this.home = home;
+    this.name = name;
+    this.shape = home.intern(shape);
+    this.segment = segment.asSlice(0, shape.bytes());
+    this.release = release;
+  }
+
+  public Home home() {
+    return home;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  public MemorySegment segment() {
+    return segment;
+  }
+
+  /** Returns whether another thread can touch the memory, which a user's arena may forbid. */
+  public boolean reachableByThreads() {
+    return !shape.access().checked() || !segment.isNative();
+  }
+
+  /** Throws if the field, or the arena of its memory, has been closed. */
+  public void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(this + " is closed; use it before it or its grid closes");
+    }
+    if (!segment.scope().isAlive()) {
+      throw new IllegalStateException(this + " lies in a closed arena; close that after the grid");
+    }
+  }
+
+  /** Gives the memory back. Does nothing the second time. */
+  public void close() {
+    if (exchangesInFlight > 0) {
+      throw new IllegalStateException(this + " is being exchanged; call end() before closing it");
+    }
+    if (!closed) {
+      closed = true;
+      release.run();
+    }
+  }
+
+  void setInFlight(boolean inFlight) {
+    exchangesInFlight += inFlight ? 1 : -1;
+  }
+
+  /** Leaves the memory to the collector, so that a neighbour never reads released pages. */
+  void abandon() {
+    release = () -> {};
+  }
+
+  @Override
+  public String toString() {
+    return "rank %d: field \"%s\"".formatted(home.communicator().rank(), name);
+  }
+}
