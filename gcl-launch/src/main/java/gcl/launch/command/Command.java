@@ -20,7 +20,7 @@ public interface Command {
   }
 
   /**
-   * Checks the input, then does the work, usually through {@code invocation.onRanks}. Under a
+   * Checks the input, then does the work, usually through {@link Invocation#onRanks}. Under a
    * launcher every process calls this.
    *
    * @throws IllegalArgumentException for bad input; its message is all that the user sees

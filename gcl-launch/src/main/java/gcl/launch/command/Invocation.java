@@ -1,5 +1,7 @@
 package gcl.launch.command;
 
+import gcl.World;
+import gcl.comm.Communicator;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.start.JavaProcess;
@@ -12,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One call of a command: what the user typed, and the way to its ranks. */
@@ -49,7 +53,22 @@ public final class Invocation {
     return job().isEmpty() && List.of("auto", "threads").contains(settings.get(Setting.TRANSPORT));
   }
 
-  /** Runs a program that calls {@code World.run} itself, in the processes of its ranks. */
+  /**
+   * Runs {@code body} on each of {@code ranks} ranks, and returns the worst of their statuses. The
+   * ranks are threads, or the job that this process is in, or a job that this call launches, whose
+   * processes run the whole command again. With {@code --dry-run} nothing runs.
+   */
+  public ExitStatus onRanks(int ranks, Function<Communicator, ExitStatus> body) {
+    return inProcesses(
+        ranks,
+        () -> {
+          var worst = new AtomicInteger();
+          World.run(ranks, comm -> worst.accumulateAndGet(body.apply(comm).code(), Math::max));
+          return ExitStatus.of(worst.get());
+        });
+  }
+
+  /** Is like {@link #onRanks}, for a program that calls {@code World.run} itself. */
   public ExitStatus inProcesses(int ranks, Supplier<ExitStatus> program) {
     jobSize().ifPresent(size -> requireSize(size, ranks));
     boolean here = onThreads() || job().isPresent();
