@@ -169,6 +169,18 @@
 
   <profiles>
     <profile>
+      <!-- gcl-ompi/build-mpi-jar makes the jar. -->
+      <id>ompi</id>
+      <activation>
+        <file>
+          <exists>${maven.multiModuleProjectDirectory}/gcl-ompi/lib/mpi.jar</exists>
+        </file>
+      </activation>
+      <modules>
+        <module>gcl-ompi</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Every combination, and the slow tests. -->
       <id>full</id>
       <properties>

@@ -20,4 +20,24 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Has gcl-ompi built before the tests that start it. -->
+      <id>ompi</id>
+      <activation>
+        <file>
+          <exists>${maven.multiModuleProjectDirectory}/gcl-ompi/lib/mpi.jar</exists>
+        </file>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>gcl4j</groupId>
+          <artifactId>gcl-ompi</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -18,5 +18,16 @@ module gcl.core {
       gcl.programs;
   exports gcl.settings to
       gcl.launch,
+      gcl.ompi,
       gcl.programs;
+  exports gcl.group to
+      gcl.ompi;
+  exports gcl.transport to
+      gcl.ompi;
+  exports gcl.transport.mpi to
+      gcl.ompi;
+  exports gcl.transport.mpi.binding to
+      gcl.ompi;
+
+  uses gcl.transport.mpi.binding.Binding;
 }

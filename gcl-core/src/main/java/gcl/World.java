@@ -1,31 +1,68 @@
 package gcl;
 
 import gcl.comm.Communicator;
-import gcl.group.Jobs;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 
-/** Starts a program on all ranks. */
-public final class World {
-  private World() {}
-
+/**
+ * A job, as one of its ranks sees it. Most programs need only {@link #run(Consumer)}. One that owns
+ * its {@code main} calls {@link #join}, and one that owns its MPI calls {@link #attach}.
+ *
+ * <p>Ranks are MPI processes if a launcher such as {@code mpirun} or {@code srun} started this one,
+ * and threads otherwise. The setting {@code GCL_TRANSPORT} overrides that. MPI is started if nobody
+ * has, and then finalised as the JVM exits, so one job may follow another.
+ */
+public interface World extends AutoCloseable {
   /**
    * Runs {@code program} on every rank, and returns when all have.
    *
-   * @throws gcl.error.RankFailedException if a rank throws, which ends the others
+   * <p>On MPI, a rank that throws has its message printed and ends every process of the job, with
+   * status 2 for an {@link IllegalArgumentException} and 3 otherwise.
+   *
+   * @throws gcl.error.RankFailedException if a rank on threads throws, which ends the others
    */
-  public static void run(Consumer<Communicator> program) {
-    Settings settings = Settings.load();
-    Jobs.onThreads(settings.get(Setting.RANKS), settings, program);
+  static void run(Consumer<Communicator> program) {
+    Start.run(OptionalInt.empty(), program);
   }
 
   /**
-   * Runs {@code program} on {@code ranks} ranks, and returns when all have.
+   * Like {@link #run(Consumer)}, on {@code ranks} threads or in an MPI job of exactly that size.
    *
-   * @throws gcl.error.RankFailedException if a rank throws, which ends the others
+   * @throws gcl.error.RankFailedException if a rank on threads throws, which ends the others
    */
-  public static void run(int ranks, Consumer<Communicator> program) {
-    Jobs.onThreads(ranks, Settings.load(), program);
+  static void run(int ranks, Consumer<Communicator> program) {
+    Start.run(OptionalInt.of(ranks), program);
   }
+
+  /**
+   * Makes the caller a rank of the launcher's job, or without one, the only rank. Collective. Close
+   * the result before the JVM exits, or the launcher takes the rank for failed.
+   */
+  static World join() {
+    return Start.join();
+  }
+
+  /**
+   * Makes a job of the members of a host program's MPI communicator. Collective over those.
+   *
+   * <p>The job works on copies of the communicator, and never finalises MPI. Below {@code
+   * MPI_THREAD_SERIALIZED}, only the thread that started MPI may use it.
+   *
+   * @param fortranHandle an intracommunicator, as Fortran has it or {@code MPI_Comm_c2f} gives it
+   * @throws IllegalStateException if MPI is not running, or this thread may not call it
+   */
+  static World attach(int fortranHandle) {
+    return Start.attach(fortranHandle);
+  }
+
+  /** Returns the communicator over all ranks of the job. */
+  Communicator communicator();
+
+  /**
+   * Waits until every rank has called this, and frees the job's communicators.
+   *
+   * @throws gcl.error.CommunicationException if the other ranks are stuck waiting for this one
+   */
+  @Override
+  void close();
 }

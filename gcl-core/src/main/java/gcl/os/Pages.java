@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Pages {
   private static final long HUGE_PAGE = 2 << 20;
   private static final int PROT_READ_WRITE = 0x3;
-  private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
+  static final int MAP_PRIVATE_ANONYMOUS = 0x22;
   private static final int MADV_DONTNEED = 4;
   private static final int MADV_HUGEPAGE = 14;
 
@@ -38,7 +38,7 @@ final class Pages {
     long stagger = (mappings.getAndIncrement() * 9L & 31) * Block.ALIGNMENT;
     boolean huge = bytes >= HUGE_PAGE;
     long length = stagger + bytes + (huge ? HUGE_PAGE : 0);
-    long mapping = mmap(length);
+    long mapping = mmap(0, length, MAP_PRIVATE_ANONYMOUS, -1);
     if (mapping == -1) {
       throw new IllegalArgumentException(
           "the system refuses %s of memory; use smaller fields or more nodes"
@@ -62,15 +62,15 @@ final class Pages {
         });
   }
 
-  private static long mmap(long length) {
+  static long mmap(long address, long length, int flags, int descriptor) {
     try {
-      return (long) MMAP.invokeExact(0L, length, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0L);
+      return (long) MMAP.invokeExact(address, length, PROT_READ_WRITE, flags, descriptor, 0L);
     } catch (Throwable t) {
       throw Libc.failure("mmap", t);
     }
   }
 
-  private static void munmap(long address, long length) {
+  static void munmap(long address, long length) {
     try {
       MUNMAP.invokeExact(address, length);
     } catch (Throwable t) {

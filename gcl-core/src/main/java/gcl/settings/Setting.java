@@ -40,9 +40,13 @@ public record Setting<T>(
   public static final Setting<Boolean> SHARED_MEMORY =
       new Setting<>("shared-memory", "on", "on or off", Setting::onOrOff);
 
+  /** The file of the MPI library; {@code auto} finds the one that belongs to the launcher. */
+  public static final Setting<String> MPI_LIBRARY =
+      new Setting<>("mpi-library", "auto", "the path of an MPI library", text -> text);
+
   /** Every setting. */
   public static final List<Setting<?>> ALL =
-      List.of(RANKS, TRANSPORT, TIMEOUT, ROUTE, SHARED_MEMORY);
+      List.of(RANKS, TRANSPORT, TIMEOUT, ROUTE, SHARED_MEMORY, MPI_LIBRARY);
 
   /** Returns the system property that sets this, such as {@code gcl.shared-memory}. */
   public String property() {

@@ -7,6 +7,7 @@ import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.FlagParser;
+import gcl.os.Failure;
 import gcl.os.LaunchedJob;
 import gcl.settings.Setting;
 import java.time.Duration;
@@ -35,15 +36,15 @@ public final class Main {
       return dispatch(new Commands(commands), words);
     } catch (RuntimeException | Error e) {
       Failure failure = Failure.of(e);
+      ExitStatus status = ExitStatus.of(failure.status());
       // Every process of a job has read the same input, and has found the same mistake in it.
-      boolean shared =
-          failure.status() == ExitStatus.BAD_INPUT && !(e instanceof RankFailedException);
+      boolean shared = status == ExitStatus.BAD_INPUT && !(e instanceof RankFailedException);
       if (shared && !speaksForJob()) {
         LockSupport.parkNanos(TIME_TO_SPEAK.toNanos());
       } else {
         System.err.println("gcl: " + failure.message());
       }
-      return failure.status();
+      return status;
     }
   }
 

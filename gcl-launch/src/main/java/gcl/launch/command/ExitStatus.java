@@ -19,7 +19,7 @@ public enum ExitStatus {
   }
 
   /** Reads another process's exit code. One that is not ours, such as a signal's, is a failure. */
-  static ExitStatus of(int code) {
+  public static ExitStatus of(int code) {
     for (ExitStatus status : values()) {
       if (status.code == code) {
         return status;

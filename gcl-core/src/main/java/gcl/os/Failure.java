@@ -1,28 +1,36 @@
-package gcl.launch;
+package gcl.os;
 
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
-import gcl.launch.command.ExitStatus;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Objects;
 
-/** What a user is told of an exception. Only a fault in code comes with a stack trace. */
-record Failure(ExitStatus status, String message) {
-  static Failure of(Throwable thrown) {
+/**
+ * What a user is told of an exception that ends the process. Only a fault in code comes with a
+ * stack trace.
+ *
+ * @param status the process's exit status
+ */
+public record Failure(int status, String message) {
+  private static final int BAD_INPUT = 2;
+  private static final int FAILURE = 3;
+
+  /** Describes {@code thrown}. */
+  public static Failure of(Throwable thrown) {
     if (thrown instanceof RankFailedException failed && failed.getCause() != null) {
       Failure own = of(failed.getCause());
-      boolean placed = own.status == ExitStatus.BAD_INPUT || own.message.startsWith("rank ");
+      boolean placed = own.status == BAD_INPUT || own.message.startsWith("rank ");
       return placed ? own : new Failure(own.status, "rank " + failed.rank() + ": " + own.message);
     }
     return switch (thrown) {
-      case IllegalArgumentException _ -> new Failure(ExitStatus.BAD_INPUT, text(thrown));
-      case CommunicationException _ -> new Failure(ExitStatus.FAILURE, text(thrown));
-      case UncheckedIOException e -> new Failure(ExitStatus.FAILURE, text(e) + ": " + e.getCause());
+      case IllegalArgumentException _ -> new Failure(BAD_INPUT, text(thrown));
+      case CommunicationException _ -> new Failure(FAILURE, text(thrown));
+      case UncheckedIOException e -> new Failure(FAILURE, text(e) + ": " + e.getCause());
       case UndeclaredThrowableException e when e.getCause() != null -> of(e.getCause());
-      default -> new Failure(ExitStatus.FAILURE, trace(thrown));
+      default -> new Failure(FAILURE, trace(thrown));
     };
   }
 

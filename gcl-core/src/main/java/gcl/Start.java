@@ -1,0 +1,73 @@
+package gcl;
+
+import gcl.comm.Communicator;
+import gcl.group.Jobs;
+import gcl.os.LaunchedJob;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import gcl.transport.mpi.MpiRuntime;
+import gcl.transport.mpi.MpiTransport;
+import gcl.transport.threads.ThreadJob;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/** Picks the transport for {@link World}, and starts a job on it. */
+final class Start {
+  private record Joined(Communicator communicator, Runnable leave) implements World {
+    @Override
+    public void close() {
+      Jobs.leave(communicator);
+      leave.run();
+    }
+  }
+
+  private Start() {}
+
+  static void run(OptionalInt ranks, Consumer<Communicator> program) {
+    Objects.requireNonNull(program, "program");
+    Settings settings = Settings.load();
+    if (!wantsMpi(settings)) {
+      Jobs.onThreads(ranks.orElseGet(() -> settings.get(Setting.RANKS)), settings, program);
+      return;
+    }
+    MpiTransport transport = MpiRuntime.joinWorld(settings);
+    transport.runAndLeave(
+        () -> {
+          ranks.ifPresent(asked -> requireSize(transport.wire().size(), asked));
+          Jobs.run(transport, settings, program);
+        });
+  }
+
+  static World join() {
+    Settings settings = Settings.load();
+    return wantsMpi(settings)
+        ? joined(MpiRuntime.joinWorld(settings), settings)
+        : new Joined(Jobs.join(ThreadJob.alone(), settings), () -> {});
+  }
+
+  static World attach(int fortranHandle) {
+    Settings settings = Settings.load();
+    return joined(MpiRuntime.attach(fortranHandle, settings), settings);
+  }
+
+  private static World joined(MpiTransport transport, Settings settings) {
+    return new Joined(Jobs.join(transport, settings), transport::leave);
+  }
+
+  private static boolean wantsMpi(Settings settings) {
+    return switch (settings.get(Setting.TRANSPORT)) {
+      case "auto" -> LaunchedJob.detect().isPresent();
+      case "threads" -> false;
+      default -> true;
+    };
+  }
+
+  private static void requireSize(int size, int asked) {
+    if (size != asked) {
+      throw new IllegalArgumentException(
+          "the program asks for %d ranks but the job has %d; launch it with -n %d"
+              .formatted(asked, size, asked));
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package gcl.transport.mpi;
+
+import gcl.error.CommunicationException;
+import gcl.os.LaunchedJob;
+import gcl.transport.mpi.binding.Binding;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/**
+ * An MPI that we started, and so finalise as the JVM exits.
+ *
+ * <p>{@code MPI_Finalize} blocks until all ranks call it, and a rank that exits because of an
+ * exception would hang there while the rest wait for it in their next job. So all vote before each
+ * job and before the exit. On a split vote nobody finalises, and the launcher ends the job.
+ */
+final class Ownership {
+  private static final long ANOTHER_JOB = 1;
+  private static final long EXIT = 2;
+
+  private static final Duration FINALISE_LIMIT = Duration.ofMinutes(1);
+
+  /** The launcher kills all ranks when one exits unfinalised, and they may have errors to print. */
+  private static final Duration LAST_WORDS = Duration.ofMillis(500);
+
+  private final Binding binding;
+
+  /** MPI wants to be finalised by the thread that started it, which no program's thread assures. */
+  private final ExecutorService mainThread =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("gcl-mpi").factory());
+
+  private Ownership(Binding binding) {
+    this.binding = binding;
+  }
+
+  /**
+   * Starts MPI. Collective.
+   *
+   * @param mayFinalise asked at the exit: whether no job is open, or left in disorder
+   */
+  static Ownership start(Binding binding, Duration limit, BooleanSupplier mayFinalise) {
+    var owner = new Ownership(binding);
+    owner.onMainThread("MPI_Init_thread", limit, binding::start);
+    if (!binding.allowsAnyThread()) {
+      throw new IllegalArgumentException(
+          "%s does not offer MPI_THREAD_SERIALIZED; use an MPI that was built with threads"
+              .formatted(binding));
+    }
+    int launched = LaunchedJob.detect().map(LaunchedJob::size).orElse(0);
+    if (launched > 1 && binding.world().size() == 1) {
+      throw new IllegalArgumentException(
+          ("the launcher started %d ranks but %s sees only one, so it belongs to another MPI; use"
+                  + " its own launcher, or set GCL_MPI_LIBRARY to the launcher's library")
+              .formatted(launched, binding));
+    }
+    Runtime.getRuntime()
+        .addShutdownHook(Thread.ofPlatform().unstarted(() -> owner.exit(mayFinalise)));
+    return owner;
+  }
+
+  /** Waits until every rank is ready for a job. */
+  void beginJob(Duration limit) {
+    Gathering votes = vote(ANOTHER_JOB);
+    Polling.await(limit, "the start of a job", votes::test);
+    firstFor(EXIT, votes)
+        .ifPresent(
+            rank -> {
+              throw new CommunicationException(
+                  "rank %d has exited instead of joining this job; run the same jobs on every rank"
+                      .formatted(rank));
+            });
+  }
+
+  private void exit(BooleanSupplier mayFinalise) {
+    if (binding.finalised()) {
+      return;
+    }
+    if (mayFinalise.getAsBoolean() && allExit()) {
+      onMainThread("MPI_Finalize", FINALISE_LIMIT, binding::finalise);
+    } else {
+      Polling.pause(LAST_WORDS);
+    }
+  }
+
+  private boolean allExit() {
+    Gathering votes = vote(EXIT);
+    Polling.within(Polling.PATIENTLY, votes::test);
+    return firstFor(ANOTHER_JOB, votes).isEmpty();
+  }
+
+  private Gathering vote(long choice) {
+    return new Gathering(binding.newRequest(), binding.world(), choice);
+  }
+
+  private static OptionalInt firstFor(long choice, Gathering votes) {
+    return IntStream.range(0, votes.ranks())
+        .filter(rank -> votes.word(rank, 0) == choice)
+        .findFirst();
+  }
+
+  private void onMainThread(String function, Duration limit, Runnable call) {
+    CompletableFuture<?> result = CompletableFuture.runAsync(call, mainThread);
+    Polling.await(limit, function, result::isDone);
+    try {
+      result.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package gcl.transport.mpi;
+
+import gcl.transport.Envelope;
+import gcl.transport.Transfer;
+import gcl.transport.mpi.binding.MpiComm;
+import gcl.transport.mpi.binding.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** A message that travels once. Its request and buffer then serve the next. */
+final class SingleMessage extends Message implements Transfer {
+  private int sourceTaken;
+  private int tagTaken;
+  private long bytesTaken;
+  private boolean delivered;
+
+  private SingleMessage(Traffic traffic, boolean receives, int peer, int tag, MemorySegment data) {
+    super(traffic, receives, peer, tag, data);
+  }
+
+  static Transfer start(
+      Traffic traffic, Operation operation, MpiComm comm, int peer, int tag, MemorySegment data) {
+    var message = new SingleMessage(traffic, operation.receives(), peer, tag, data);
+    message.copyIn();
+    message.post(operation, comm);
+    traffic.add(message);
+    return message;
+  }
+
+  @Override
+  void completed() {
+    if (receives) {
+      sourceTaken = request.source();
+      tagTaken = request.tag();
+      bytesTaken = request.bytes();
+    } else {
+      releaseStage();
+      delivered = true;
+    }
+    traffic.giveRequest(request);
+  }
+
+  @Override
+  public boolean test() {
+    if (!hasLanded()) {
+      return false;
+    }
+    if (!delivered) {
+      copyOut(bytesTaken);
+      releaseStage();
+      delivered = true;
+    }
+    return true;
+  }
+
+  @Override
+  public Envelope envelope() {
+    return new Envelope(sourceTaken, tagTaken, bytesTaken);
+  }
+}

@@ -1,0 +1,146 @@
+package gcl.transport.mpi;
+
+import gcl.transport.mpi.binding.Binding;
+import gcl.transport.mpi.binding.MpiRequest;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's messages under way, which it keeps alive whether or not their callers do, and the
+ * requests and buffers that they use in turn.
+ */
+final class Traffic {
+  private static final int FIRST_SWEEP = 64;
+  private static final int MOST_SPARE_REQUESTS = 1024;
+
+  final Staging staging = new Staging();
+
+  private final Binding binding;
+  private final @Nullable Thread onlyThread;
+  private final ArrayDeque<MpiRequest> spare = new ArrayDeque<>();
+  private final Set<RepeatedMessage> repeated = new HashSet<>();
+  private @Nullable Message[] flying = new Message[FIRST_SWEEP];
+  private int count;
+  private int turn;
+  private boolean moved;
+  private boolean closed;
+
+  Traffic(Binding binding) {
+    this.binding = binding;
+    this.onlyThread = binding.allowsAnyThread() ? null : Thread.currentThread();
+  }
+
+  /** Throws unless this thread may call MPI now. */
+  void requireAccess() {
+    if (closed) {
+      throw new IllegalStateException("the job has ended; communicate only while it runs");
+    }
+    if (onlyThread != null && !onlyThread.equals(Thread.currentThread())) {
+      throw MpiRuntime.wrongThread();
+    }
+  }
+
+  MpiRequest takeRequest() {
+    requireAccess();
+    MpiRequest request = spare.pollLast();
+    return request != null ? request : binding.newRequest();
+  }
+
+  void giveRequest(MpiRequest request) {
+    if (spare.size() < MOST_SPARE_REQUESTS) {
+      spare.addLast(request);
+    }
+  }
+
+  void opened(RepeatedMessage message) {
+    repeated.add(message);
+  }
+
+  void closed(RepeatedMessage message) {
+    repeated.remove(message);
+  }
+
+  void add(Message message) {
+    if (count == flying.length) {
+      sweep(); // for sends that nobody tests
+      flying = Arrays.copyOf(flying, Math.max(flying.length, 2 * count));
+    }
+    message.place = count;
+    flying[count++] = message;
+  }
+
+  void remove(Message message) {
+    Message last = at(--count);
+    flying[message.place] = last;
+    last.place = message.place;
+    flying[count] = null;
+    message.place = Message.LANDED;
+    moved = true;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  boolean isIdle() {
+    return count == 0;
+  }
+
+  /**
+   * Tests one message, which drives all of MPI's, and returns whether any has completed since the
+   * last call.
+   */
+  boolean advance() {
+    if (count > 0) {
+      turn = turn + 1 < count ? turn + 1 : 0;
+      at(turn).poll();
+    }
+    boolean any = moved;
+    moved = false;
+    return any;
+  }
+
+  long bytesUnderWay() {
+    long bytes = 0;
+    for (int n = 0; n < count; n++) {
+      bytes += at(n).bytes();
+    }
+    return bytes;
+  }
+
+  /** Ends what the program has left unfinished. */
+  void settle() {
+    List.copyOf(repeated).forEach(RepeatedMessage::close);
+    for (int n = 0; n < count; n++) {
+      at(n).withdraw();
+    }
+    sweep();
+    while (count > 0) {
+      at(0).abandon();
+    }
+  }
+
+  /** Refuses all further use, without a call to MPI. */
+  void close() {
+    if (count > 0 && !closed) {
+      MpiRuntime.keepForever(this);
+    }
+    staging.clear();
+    closed = true;
+  }
+
+  private void sweep() {
+    for (int n = count - 1; n >= 0; n--) {
+      at(n).poll();
+    }
+  }
+
+  private Message at(int place) {
+    return Objects.requireNonNull(flying[place]);
+  }
+}

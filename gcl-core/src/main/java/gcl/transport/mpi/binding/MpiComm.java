@@ -1,0 +1,27 @@
+package gcl.transport.mpi.binding;
+
+/** An MPI intracommunicator. */
+public interface MpiComm {
+  int rank();
+
+  int size();
+
+  /** Starts {@code MPI_Comm_idup}. */
+  Copying startCopy();
+
+  /** Calls {@code MPI_Comm_create_group}, which blocks until all {@code members} have called it. */
+  MpiComm subset(int[] members, int tag);
+
+  void free();
+
+  /** Calls {@code MPI_Abort}. */
+  void abort(int status);
+
+  /** A copy in the making. */
+  interface Copying {
+    boolean test();
+
+    /** Returns the finished copy, whose errors are returned whatever the original does. */
+    MpiComm result();
+  }
+}

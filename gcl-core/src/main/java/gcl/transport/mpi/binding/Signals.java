@@ -1,0 +1,39 @@
+package gcl.transport.mpi.binding;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import gcl.os.Libc;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.invoke.MethodHandle;
+import java.util.Map;
+
+/**
+ * Keeps the network libraries under MPI away from the JVM's signals. UCX and PSM take over SIGSEGV
+ * as they load, and the JVM, which uses it for null checks, then dies at its next compiled one.
+ */
+public final class Signals {
+  private static final Map<String, String> HANDS_OFF =
+      Map.of(
+          "UCX_ERROR_SIGNALS", "",
+          "UCX_DEBUG_SIGNO", "0",
+          "IPATH_NO_BACKTRACE", "1",
+          "HFI_NO_BACKTRACE", "1");
+
+  private Signals() {}
+
+  /** Sets the variables that tell them so. Call this before MPI's library is loaded. */
+  public static void protect() {
+    MethodHandle setenv =
+        Libc.function("setenv", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_INT));
+    try (Arena arena = Arena.ofConfined()) {
+      for (var entry : HANDS_OFF.entrySet()) {
+        setenv.invokeExact(
+            arena.allocateFrom(entry.getKey()), arena.allocateFrom(entry.getValue()), 1);
+      }
+    } catch (Throwable t) {
+      throw Libc.failure("setenv", t);
+    }
+  }
+}

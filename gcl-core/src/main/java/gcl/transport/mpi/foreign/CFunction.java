@@ -1,0 +1,54 @@
+package gcl.transport.mpi.foreign;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import gcl.os.Libc;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.Collections;
+
+/**
+ * A C function of up to eight integers and pointers.
+ *
+ * <p>On 64-bit Linux each such argument takes a whole register or stack word, and a function
+ * ignores those it does not declare. So one constant method handle serves every function of every
+ * ABI, whether its handles are ints or pointers, and a rank links one stub as it starts, not
+ * thirty. Of an int result only the low half counts.
+ */
+record CFunction(String name, MemorySegment address) {
+  private static final int WORDS = 8;
+
+  @SuppressWarnings("restricted")
+  private static final MethodHandle CALL =
+      Linker.nativeLinker()
+          .downcallHandle(
+              FunctionDescriptor.of(
+                  JAVA_LONG, Collections.nCopies(WORDS, JAVA_LONG).toArray(MemoryLayout[]::new)));
+
+  /** Finds a function of the C library. */
+  static CFunction ofLibc(String name) {
+    return new CFunction(name, Linker.nativeLinker().defaultLookup().findOrThrow(name));
+  }
+
+  /** Calls the function where speed does not matter. */
+  long call(long... arguments) {
+    long[] a = Arrays.copyOf(arguments, WORDS);
+    return callFast(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+  }
+
+  long callFast(long a, long b, long c) {
+    return callFast(a, b, c, 0, 0, 0, 0, 0);
+  }
+
+  long callFast(long a, long b, long c, long d, long e, long f, long g, long h) {
+    try {
+      return (long) CALL.invokeExact(address, a, b, c, d, e, f, g, h);
+    } catch (Throwable t) {
+      throw Libc.failure(name, t);
+    }
+  }
+}

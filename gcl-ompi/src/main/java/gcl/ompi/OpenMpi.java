@@ -1,0 +1,37 @@
+package gcl.ompi;
+
+import gcl.World;
+import gcl.comm.Communicator;
+import gcl.group.Jobs;
+import gcl.ompi.binding.JavaBinding;
+import gcl.settings.Settings;
+import gcl.transport.mpi.MpiRuntime;
+import gcl.transport.mpi.MpiTransport;
+import mpi.Comm;
+
+/** Starts a job inside a program that uses Open MPI's Java bindings. */
+public final class OpenMpi {
+  private record Guest(Communicator communicator, MpiTransport transport) implements World {
+    @Override
+    public void close() {
+      Jobs.leave(communicator);
+      transport.leave();
+    }
+  }
+
+  private OpenMpi() {}
+
+  /**
+   * Makes a job of the members of {@code comm}, as {@link World#attach} does. Collective over
+   * those. Close the result before {@code MPI.Finalize}.
+   *
+   * @throws IllegalStateException if MPI is not running, or this thread may not call it
+   */
+  public static World attach(Comm comm) {
+    Settings settings = Settings.load();
+    var binding = new JavaBinding();
+    MpiRuntime.requireUsable(binding);
+    MpiTransport transport = MpiRuntime.attach(binding, binding.wrap(comm), settings);
+    return new Guest(Jobs.join(transport, settings), transport);
+  }
+}

@@ -1,0 +1,2 @@
+/** Lets a program that already uses Open MPI's Java bindings hand over a communicator. */
+package gcl.ompi;
