@@ -2,6 +2,7 @@ package gcl.comm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
 import gcl.memory.ScalarType;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -17,7 +18,7 @@ import java.util.function.Function;
 public interface Codec<T> {
   /** Arrays of bytes. */
   Codec<byte[]> BYTES =
-      new ArrayFormat<>(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray).codec();
+      Formats.array(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray);
 
   /** Text of any length, as UTF-8. */
   Codec<String> STRING = BYTES.map(bytes -> new String(bytes, UTF_8), text -> text.getBytes(UTF_8));
@@ -31,27 +32,47 @@ public interface Codec<T> {
   /** One {@code double}, bit for bit. */
   Codec<Double> DOUBLE = LONG.map(Double::longBitsToDouble, Double::doubleToRawLongBits);
 
+  /** Arrays of {@code short}. */
+  Codec<short[]> SHORTS = Formats.array(ScalarType.SHORT, short[]::new, MemorySegment::ofArray);
+
   /** Arrays of {@code int}. */
-  Codec<int[]> INTS = new ArrayFormat<>(ScalarType.INT, int[]::new, MemorySegment::ofArray).codec();
+  Codec<int[]> INTS = Formats.array(ScalarType.INT, int[]::new, MemorySegment::ofArray);
 
   /** Arrays of {@code long}. */
   Codec<long[]> LONGS =
-      new ArrayFormat<>(ScalarType.LONG, long[]::new, MemorySegment::ofArray).codec();
+      Formats.array(ScalarType.LONG, long[]::new, MemorySegment::ofArray);
+
+  /** Arrays of {@code float}. */
+  Codec<float[]> FLOATS = Formats.array(ScalarType.FLOAT, float[]::new, MemorySegment::ofArray);
 
   /** Arrays of {@code double}. */
   Codec<double[]> DOUBLES =
-      new ArrayFormat<>(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray).codec();
+      Formats.array(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray);
 
   /** Writes one value. */
   void write(T value, DataOutput out) throws IOException;
 
-  /** Reads one value. */
+  /** Reads one value. If {@code in} is a stream, it has all that is left {@code available()}. */
   T read(DataInput in) throws IOException;
 
   /** Returns a codec for values that convert to this one's and back. */
   default <U> Codec<U> map(Function<T, U> afterReading, Function<U, T> beforeWriting) {
     return of(
         (value, out) -> write(beforeWriting.apply(value), out), in -> afterReading.apply(read(in)));
+  }
+
+  /** Returns a codec for lists of this one's values. */
+  default Codec<List<T>> list() {
+    return Formats.list(this);
+  }
+
+  /**
+   * Returns a codec for a record whose components are primitives, strings, enums, arrays of
+   * numbers, other such records, or lists of any of these. A named module must open the record's
+   * package to {@code gcl.core}.
+   */
+  static <R extends Record> Codec<R> ofRecord(Class<R> type) {
+    return RecordFormat.of(type, List.of());
   }
 
   /** Returns the codec that these two halves make. */

@@ -1,14 +1,34 @@
 package gcl.comm;
 
-import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 
-/** A group of ranks that can reach each other. */
-public interface Communicator {
+/**
+ * A group of ranks, with collectives and a space of messages of its own. Only the library
+ * implements it.
+ *
+ * <p>Every rank of the group makes its collective calls in the same order. A rank may have many
+ * threads, but one at a time calls the library. Every wait has the deadline that {@code
+ * GCL_TIMEOUT} sets, and throws {@link gcl.error.CommunicationException} when that passes.
+ */
+public interface Communicator extends Reducing, Distributing, Messaging, AutoCloseable {
+  /** How the members of two communicators compare. */
+  enum Likeness {
+    /** They are one and the same communicator. */
+    IDENTICAL,
+    /** They have the same ranks in the same order. */
+    CONGRUENT,
+    /** They have the same ranks in another order. */
+    SIMILAR,
+    /** One has a rank that the other lacks. */
+    UNEQUAL
+  }
+
   /** Returns this rank's number, from 0. */
   int rank();
 
-  /** Returns the number of ranks. */
-  int size();
+  /** Returns the number that each member has in the world, in a new array. */
+  int[] worldRanks();
 
   /** Returns the name of the transport, such as {@code threads} or {@code mpi}. */
   String transport();
@@ -16,53 +36,68 @@ public interface Communicator {
   /** Returns the name of this rank's host. */
   String host();
 
-  /** Returns once every rank has called it. */
-  void barrier();
+  /** Returns a communicator of the same ranks, whose messages never mix with these. Collective. */
+  Communicator duplicate();
 
-  /** Returns whether every rank passed true. */
-  default boolean all(boolean value) {
-    return allReduce(value ? 1 : 0, Reduction.MIN) == 1;
+  /**
+   * Returns a communicator of the ranks that pass the same colour. Collective.
+   *
+   * @param key orders the new ranks; those with equal keys keep their order
+   */
+  default Communicator split(int colour, int key) {
+    return split(OptionalInt.of(colour), key).orElseThrow();
   }
 
-  /** Returns whether some rank passed true. */
-  default boolean any(boolean value) {
-    return allReduce(value ? 1 : 0, Reduction.MAX) == 1;
+  /** Splits likewise, but a rank that passes no colour gets no communicator. Collective. */
+  Optional<Communicator> split(OptionalInt colour, int key);
+
+  /** Returns a communicator of the ranks on this rank's host, in their order here. Collective. */
+  default Communicator splitByNode() {
+    String host = host();
+    return split(allGather(host, Codec.STRING).indexOf(host), 0);
   }
 
-  /** Returns the reduction of all ranks' values. */
-  double allReduce(double value, Reduction reduction);
+  /**
+   * Returns a communicator of the ranks that are in both this and {@code other}, in their order
+   * here. Collective over those ranks alone, who all name the two in the same order.
+   */
+  Communicator intersection(Communicator other);
 
-  /** Returns the reduction of all ranks' values. */
-  long allReduce(long value, Reduction reduction);
+  /** Returns the communicator of this rank alone, which is the same one each time. Local. */
+  Communicator self();
 
-  /** Returns the reduction of all ranks' values. */
-  int allReduce(int value, Reduction reduction);
+  /** Compares the members of this and {@code other}. Local. */
+  Likeness compare(Communicator other);
 
-  /** Replaces each value with its reduction over all ranks. */
-  void allReduce(Span values, Reduction reduction);
+  /** Returns whether every member of this is one of {@code other}. Local. */
+  boolean isSubsetOf(Communicator other);
 
-  /** Returns the root's value. The others' are ignored. */
-  <T> T broadcast(int root, T value, Codec<T> codec);
+  /** Returns seconds since some moment in the past, which differs between processes. */
+  double time();
 
-  /** Returns every rank's value on the root, and an empty list elsewhere. */
-  <T> List<T> gather(int root, T value, Codec<T> codec);
+  /** Returns the least step in which {@link #time} is seen to advance, in seconds. */
+  double timeResolution();
 
-  /** Returns every rank's value. */
-  <T> List<T> allGather(T value, Codec<T> codec);
+  /** Returns the CPUs that the calling thread may run on, in ascending order. */
+  int[] affinity();
 
-  /** Sends, and returns when {@code data} may be written again. */
-  default void send(int to, int tag, Span data) {
-    startSend(to, tag, data).await();
-  }
+  /**
+   * Confines the calling thread, and those that it starts from now on, to {@code cpus}.
+   *
+   * @throws UnsupportedOperationException on a system other than Linux
+   */
+  void setAffinity(int... cpus);
 
-  /** Receives a message that is no longer than {@code into}. */
-  default Status receive(int from, int tag, Span into) {
-    return startReceive(from, tag, into).await();
-  }
+  /**
+   * Shares out the CPUs that each host's ranks may now run on, in whole cores where there are
+   * enough, and confines each rank to its share. Collective. It does nothing outside Linux.
+   */
+  void spreadOverCores();
 
-  /** Starts a send. */
-  Request startSend(int to, int tag, Span data);
-
-  /** Starts a receive. */
-  Request startReceive(int from, int tag, Span into);
+  /**
+   * Frees the communicator, with no wait for other ranks. Requests under way still complete. The
+   * world and {@link #self} last as long as the job, so closing them does nothing.
+   */
+  @Override
+  void close();
 }

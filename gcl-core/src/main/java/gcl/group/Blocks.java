@@ -24,10 +24,10 @@ record Blocks(long[] starts) {
     return blocks;
   }
 
-  static Blocks of(long[] counts, int width) {
+  static Blocks of(int[] counts, int width) {
     long[] starts = new long[counts.length + 1];
     for (int rank = 0; rank < counts.length; rank++) {
-      starts[rank + 1] = Math.addExact(starts[rank], Math.multiplyExact(counts[rank], width));
+      starts[rank + 1] = Math.addExact(starts[rank], (long) counts[rank] * width);
     }
     return new Blocks(starts);
   }

@@ -10,7 +10,7 @@ import gcl.memory.ScalarType;
  */
 @SuppressWarnings("EnumOrdinal") // all ranks run the same build
 final class Call {
-  /** Marks a call that gives each rank its own count. Its count word is a hash of them all. */
+  /** Marks a call that gives each rank its own count. Its count word is their hash, or 0. */
   static final long UNEQUAL = 1 << 8;
 
   /** Marks a call that sends values through a codec. */
@@ -34,6 +34,17 @@ final class Call {
     return (root + 1L) << 32;
   }
 
+  /** Mixes well enough that two lists which differ have the same hash once in 2^64 times. */
+  static long hash(int... numbers) {
+    long hash = numbers.length;
+    for (int number : numbers) {
+      hash = (hash + number) * 0x9e3779b97f4a7c15L;
+      hash = (hash ^ (hash >>> 32)) * 0xbf58476d1ce4e5b9L;
+      hash ^= hash >>> 29;
+    }
+    return hash;
+  }
+
   static boolean sameOperation(long kind, long otherKind) {
     return (byte) kind == (byte) otherKind;
   }
@@ -52,8 +63,8 @@ final class Call {
     if ((kind & ENCODED) != 0) {
       text.append(" with a codec");
     } else if (type != 0 && (kind & UNEQUAL) != 0) {
-      text.append(
-          " of %ss in counts that hash to %x".formatted(ScalarType.values()[type - 1], count));
+      text.append(" of ").append(ScalarType.values()[type - 1]).append("s in unequal counts");
+ text.append(count == 0 ? "" : " (checksum %08x)".formatted(count >>> 32));
     } else if (type != 0) {
       text.append(
           " of %d %s%s".formatted(count, ScalarType.values()[type - 1], count == 1 ? "" : "s"));

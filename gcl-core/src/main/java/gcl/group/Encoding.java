@@ -9,7 +9,17 @@ import java.io.IOException;
 
 /** Runs codecs, and blames one that does not read what was written. */
 final class Encoding {
+  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
   private Encoding() {}
+
+  static byte[] room(long bytes) {
+    if (bytes > LONGEST_ARRAY) {
+      throw new IllegalArgumentException(
+          "one call has %d bytes for a codec, whose limit is 2 GiB; use spans".formatted(bytes));
+    }
+    return new byte[(int) bytes];
+  }
 
   static <T> byte[] encode(T value, Codec<T> codec) {
     var bytes = new ByteArrayOutputStream();
@@ -19,6 +29,10 @@ final class Encoding {
       throw new IllegalArgumentException("the codec cannot write a value: " + e.getMessage(), e);
     }
     return bytes.toByteArray();
+  }
+
+  static <T> T decode(byte[] bytes, Codec<T> codec) {
+    return decode(bytes, 0, bytes.length, codec);
   }
 
   static <T> T decode(byte[] bytes, int from, int to, Codec<T> codec) {

@@ -1,5 +1,6 @@
 package gcl.group;
 
+import java.util.Arrays;
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
 import gcl.transport.Endpoint;
@@ -35,7 +36,7 @@ public final class Group {
   /** Returns the group behind an open communicator. */
   public static Group of(Communicator comm) {
     if (comm instanceof GroupCommunicator ours) {
-      return ours.group();
+      return ours.group("a method of the library");
     }
     throw new IllegalArgumentException(
         "this communicator is not the library's own; use one that comes from World");
@@ -95,10 +96,28 @@ public final class Group {
     return local;
   }
 
+  /** Returns the members' world ranks, not to be changed. */
+  int[] members() {
+    return members;
+  }
+
+  int tag(int member) {
+    return tags.applyAsInt(member);
+  }
+
+  /** Returns the group of the {@code chosen} members, among whom is this rank, in that order. */
+  Group part(int[] chosen, IntUnaryOperator theirTags) {
+    int own = 0;
+    while (chosen[own] != rank) {
+      own++;
+    }
+    return new Group(local, Arrays.stream(chosen).map(this::worldRank).toArray(), theirTags, own);
+  }
+
   /** Starts a send that the next {@link #await} completes. */
   void send(int member, MemorySegment data) {
     int peer = members[member];
-    local.pending.add(wire.send(peer, tags.applyAsInt(member), data), peer);
+    local.pending.add(wire.send(peer, tag(member), data), peer);
   }
 
   /** Starts a receive that the next {@link #await} completes. */
@@ -114,19 +133,27 @@ public final class Group {
   }
 
   void requireOpen(String call) {
-    if (closed || local.hasLeft()) {
+    local.requireJob(call);
+    if (closed) {
       throw new IllegalStateException(
-          "rank %d: %s on a communicator %s; use it only while it is open"
-              .formatted(rank, call, closed ? "that is closed" : "whose job has ended"));
+          "rank %d: %s was called on a closed communicator; close it later".formatted(rank, call));
     }
   }
 
   void requireMember(String call, String role, int member) {
     if (member < 0 || member >= size()) {
-      throw new IllegalArgumentException(
-          "rank %d: %s names %s %d; use a rank from 0 to %d"
-              .formatted(rank, call, role, member, size() - 1));
+      throw badInput(call, "names %s %d; use a rank from 0 to %d".formatted(role, member, size() - 1));
     }
+  }
+
+  /** Checks a root, and returns its bits in a {@link Call}. */
+  long root(Operation operation, int root) {
+    requireMember(operation.method, "root", root);
+    return Call.root(root);
+  }
+
+  IllegalArgumentException badInput(String call, String complaint) {
+    return new IllegalArgumentException("rank " + rank + ": " + call + " " + complaint);
   }
 
   /** Gives back this rank's tag, and returns whether the group was open. */

@@ -1,5 +1,7 @@
 package gcl.group;
 
+import gcl.transport.Tags;
+import java.util.stream.IntStream;
 import gcl.comm.Communicator;
 import gcl.settings.Settings;
 import gcl.transport.Rank;
@@ -28,7 +30,10 @@ public final class Jobs {
 
   /** Returns this rank's communicator over all ranks. Collective, and once for each transport. */
   public static Communicator join(Transport transport, Settings settings) {
-    return GroupCommunicator.world(Rank.of(transport, settings));
+    var local = new Local(Rank.of(transport, settings));
+    int[] everyone = IntStream.range(0, transport.wire().size()).toArray();
+    var world = new Group(local, everyone, _ -> Tags.WORLD, transport.wire().rank());
+    return GroupCommunicator.lasting(world, 0);
   }
 
   /**
@@ -36,6 +41,6 @@ public final class Jobs {
    * whose owner frees the endpoints that are still open.
    */
   public static void leave(Communicator world) {
-    Group.of(world).local().leave();
+    ((GroupCommunicator) world).leave();
   }
 }

@@ -1,5 +1,6 @@
 package gcl.group;
 
+import org.jspecify.annotations.Nullable;
 import gcl.transport.Rank;
 
 /**
@@ -12,6 +13,10 @@ final class Local {
   final Pending pending;
   final Rounds rounds = new Rounds();
   final Scratch scratch = new Scratch();
+  /** For a copy that lives while {@link #scratch} is in use. */
+  final Scratch spare = new Scratch();
+
+  private @Nullable GroupCommunicator alone;
   private long ids;
   private boolean left;
 
@@ -23,6 +28,19 @@ final class Local {
   /** Returns a number above 0 that no rank of the job has had or will have. */
   long freshId() {
     return (long) self.transport().wire().rank() << ID_BITS | ++ids;
+  }
+
+  GroupCommunicator selfCommunicator(Group any) {
+    if (alone == null) {
+      alone = Subgroups.self(any);
+    }
+    return alone;
+  }
+
+  void requireJob(String call) {
+    if (left) {
+      throw new IllegalStateException(call + " was called after its job had ended; use a communicator and its requests within the job");
+    }
   }
 
   void leave() {

@@ -14,7 +14,7 @@ enum Operation {
   SCATTER("scatter"),
   ALL_GATHER("allGather"),
   ALL_TO_ALL("allToAll"),
-  FRESH_TAG("freshTag"),
+  INTERSECTION("intersection"),
   DUPLICATE("duplicate"),
   SPLIT("split");
 

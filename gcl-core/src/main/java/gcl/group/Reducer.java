@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.util.Arrays;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
@@ -42,20 +43,94 @@ final class Reducer {
   }
 
   void allReduce(Span values, Reduction reduction) {
-    MemorySegment data = values.segment();
-    long kind = Call.of(Operation.ALL_REDUCE, values.type(), reduction);
+    reduce(Operation.ALL_REDUCE, 0, values, reduction, true);
+  }
+
+  void reduce(int root, Span values, Reduction reduction) {
+    long rootBits = group.root(Operation.REDUCE, root);
+    reduce(Operation.REDUCE, rootBits, values, reduction, group.rank() == root);
+  }
+
+  /** Finds the extremes, and then the least of the ranks whose own values they are. */
+  int[] locate(Operation operation, Span values, Reduction reduction) {
+    MemorySegment data = Buffers.writable(operation.method, values);
+    if (values.count() > Integer.MAX_VALUE - 8) {
+      throw group.badInput(operation.method, "got " + values + "; pass fewer than 2^31 at a time");
+    }
+    MemorySegment own = group.local().spare.take(data.byteSize()).copyFrom(data);
+    reduce(operation, 0, values, reduction, true);
+    var arithmetic = Arithmetic.of(values.type(), reduction);
+    int[] holders = new int[(int) values.count()];
+    Arrays.setAll(holders, n -> arithmetic.same(own, data, n) ? group.rank() : Integer.MAX_VALUE);
+    reduce(operation, 0, Span.of(holders), Reduction.MIN, true);
+    return holders;
+  }
+
+  void scan(Operation operation, Span values, Reduction reduction) {
+    MemorySegment data = Buffers.writable(operation.method, values);
+    var arithmetic = Arithmetic.of(values.type(), reduction);
+    rounds.agree(group, operation, Call.of(operation, values.type(), reduction), values.count());
+    for (long at = 0; at < data.byteSize(); at += SLAB) {
+      MemorySegment slab = slab(data, at);
+      scanSlab(slab, arithmetic, operation);
+      if (operation == Operation.EXCLUSIVE_SCAN) {
+        shiftUp(slab, arithmetic);
+      }
+    }
+  }
+
+  private void reduce(Operation operation, long rootBits, Span values, Reduction reduction, boolean wanted) {
+    MemorySegment data = wanted ? Buffers.writable(operation.method, values) : Buffers.readable(operation.method, values);
+    long kind = Call.of(operation, values.type(), reduction) | rootBits;
     var arithmetic = Arithmetic.of(values.type(), reduction);
     long bytes = data.byteSize();
     if (bytes <= Rounds.CAPACITY) {
       rounds.values().copyFrom(data);
-      rounds.run(group, Operation.ALL_REDUCE, kind, values.count(), bytes, arithmetic);
-      MemorySegment.copy(rounds.values(), 0, data, 0, bytes);
+      rounds.run(group, operation, kind, values.count(), bytes, arithmetic);
+      if (wanted) {
+        MemorySegment.copy(rounds.values(), 0, data, 0, bytes);
+      }
       return;
     }
-    rounds.agree(group, Operation.ALL_REDUCE, kind, values.count());
+    rounds.agree(group, operation, kind, values.count());
     for (long at = 0; at < bytes; at += SLAB) {
-      allReduceSlab(data.asSlice(at, Math.min(SLAB, bytes - at)), arithmetic, Operation.ALL_REDUCE);
+      MemorySegment slab = slab(data, at);
+      allReduceSlab(wanted ? slab : group.local().spare.take(slab.byteSize()).copyFrom(slab), arithmetic, operation);
     }
+  }
+
+  private static MemorySegment slab(MemorySegment data, long at) {
+    return data.asSlice(at, Math.min(SLAB, data.byteSize() - at));
+  }
+
+  /** After the round at distance d, a rank has the reduction of the 2d ranks up to itself. */
+  private void scanSlab(MemorySegment data, Arithmetic arithmetic, Operation operation) {
+    int rank = group.rank();
+    for (int distance = 1; distance < group.size(); distance *= 2) {
+      if (rank + distance < group.size()) {
+        group.send(rank + distance, data);
+      }
+      if (rank >= distance) {
+        receiveAndCombine(rank - distance, data, arithmetic, operation);
+      } else {
+        group.await(operation.method);
+      }
+    }
+  }
+
+  private void shiftUp(MemorySegment data, Arithmetic arithmetic) {
+    int rank = group.rank();
+    MemorySegment below = group.local().scratch.take(data.byteSize());
+    if (rank > 0) {
+      group.receive(rank - 1, below);
+    } else {
+      arithmetic.fillWithIdentity(below);
+    }
+    if (rank + 1 < group.size()) {
+      group.send(rank + 1, data);
+    }
+    group.await(Operation.EXCLUSIVE_SCAN.method);
+    data.copyFrom(below);
   }
 
   private MemorySegment reduceOne(ScalarType type, Reduction reduction) {

@@ -2,6 +2,8 @@ package gcl.group;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import gcl.comm.Reduction;
+import gcl.memory.ScalarType;
 import gcl.os.Block;
 import java.lang.foreign.MemorySegment;
 
@@ -40,6 +42,13 @@ final class Rounds {
     run(group, operation, kind, count, 0, Combiner.NONE);
   }
 
+  /** Also returns the reduction of one number of the library's own. */
+  long reduce(Group group, Operation operation, long kind, long number, Reduction reduction) {
+    myValues.set(JAVA_LONG, 0, number);
+    run(group, operation, kind, 0, Long.BYTES, Arithmetic.of(ScalarType.LONG, reduction));
+    return myValues.get(JAVA_LONG, 0);
+  }
+
   /** Also combines the first {@code bytes} of all ranks' {@link #values}. */
   void run(Group group, Operation operation, long kind, long count, long bytes, Combiner combiner) {
     mine.setAtIndex(JAVA_LONG, 0, kind);
@@ -51,7 +60,7 @@ final class Rounds {
     int rank = group.rank();
     if (new Pairing(group.size()).shares(rank) && rank % 2 == 1) {
       swap(group, rank - 1, operation);
-      mine.copyFrom(theirs);
+      MemorySegment.copy(theirs, 0, mine, 0, Math.max(REPORT, HEADER + bytes));
     } else {
       sit(group, operation, bytes, combiner);
     }

@@ -1,18 +1,16 @@
 package gcl.group;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import java.util.Arrays;
+import java.nio.ByteBuffer;
 import gcl.comm.Codec;
 import gcl.comm.Reduction;
-import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
 /** The collectives on values of unknown size: first the lengths go round, then the bytes. */
 final class ValueCollectives {
-  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
-
   private final Group group;
   private final Rounds rounds;
 
@@ -22,66 +20,122 @@ final class ValueCollectives {
   }
 
   <T> T broadcast(int root, T value, Codec<T> codec) {
-    boolean own = group.rank() == root;
-    byte[] encoded = own ? Encoding.encode(value, codec) : new byte[0];
-    rounds.values().set(JAVA_LONG, 0, encoded.length);
-    var longest = Arithmetic.of(ScalarType.LONG, Reduction.MAX);
-    rounds.run(group, Operation.BROADCAST, kind(Operation.BROADCAST, root), 0, Long.BYTES, longest);
-    byte[] bytes = own ? encoded : new byte[(int) rounds.values().get(JAVA_LONG, 0)];
-    new Mover(group, Operation.BROADCAST).broadcast(root, MemorySegment.ofArray(bytes));
-    return Encoding.decode(bytes, 0, bytes.length, codec);
+    return broadcast(Operation.BROADCAST, root, value, codec);
   }
 
   <T> List<T> gather(int root, T value, Codec<T> codec) {
     byte[] own = Encoding.encode(value, codec);
-    Mover mover = begin(Operation.GATHER, kind(Operation.GATHER, root));
-    Blocks blocks = lengths(mover, own.length);
-    byte[] all = new byte[group.rank() == root ? (int) blocks.total() : 0];
+    Mover mover = begin(Operation.GATHER, group.root(Operation.GATHER, root));
+    Blocks blocks = allLengths(mover, own.length);
+    byte[] all = Encoding.room(group.rank() == root ? blocks.total() : 0);
     mover.gather(root, MemorySegment.ofArray(own), MemorySegment.ofArray(all), blocks);
     return group.rank() == root ? decode(all, blocks, codec) : List.of();
   }
 
+  <T> T scatter(int root, List<T> values, Codec<T> codec) {
+    long rootBits = group.root(Operation.SCATTER, root);
+    int[] lengths = new int[group.size()];
+    byte[] all = group.rank() == root ? encode(Operation.SCATTER, values, codec, lengths) : new byte[0];
+    Mover mover = begin(Operation.SCATTER, rootBits);
+    mover.broadcast(root, MemorySegment.ofArray(lengths));
+    byte[] own = new byte[lengths[group.rank()]];
+    mover.scatter(root, MemorySegment.ofArray(all), Blocks.of(lengths, 1), MemorySegment.ofArray(own));
+    return Encoding.decode(own, codec);
+  }
+
   <T> List<T> allGather(T value, Codec<T> codec) {
     byte[] own = Encoding.encode(value, codec);
-    Mover mover = begin(Operation.ALL_GATHER, Call.of(Operation.ALL_GATHER) | Call.ENCODED);
-    Blocks blocks = lengths(mover, own.length);
-    byte[] all = new byte[(int) blocks.total()];
+    Mover mover = begin(Operation.ALL_GATHER, 0);
+    Blocks blocks = allLengths(mover, own.length);
+    byte[] all = Encoding.room(blocks.total());
     System.arraycopy(own, 0, all, (int) blocks.start(group.rank()), own.length);
     mover.allGather(MemorySegment.ofArray(all), blocks);
     return decode(all, blocks, codec);
   }
 
-  private long kind(Operation operation, int root) {
-    group.requireMember(operation.method, "root", root);
-    return Call.of(operation) | Call.ENCODED | Call.root(root);
+  <T> List<T> allToAll(List<T> values, Codec<T> codec) {
+    int[] outLengths = new int[group.size()];
+    int[] inLengths = new int[group.size()];
+    byte[] out = encode(Operation.ALL_TO_ALL, values, codec, outLengths);
+    Mover mover = begin(Operation.ALL_TO_ALL, 0);
+    Blocks ints = Blocks.equal(group.size(), Integer.BYTES);
+    mover.allToAll(MemorySegment.ofArray(outLengths), ints, MemorySegment.ofArray(inLengths), ints);
+    Blocks inBlocks = Blocks.of(inLengths, 1);
+    byte[] in = Encoding.room(inBlocks.total());
+    mover.allToAll(MemorySegment.ofArray(out), Blocks.of(outLengths, 1), MemorySegment.ofArray(in), inBlocks);
+    return decode(in, inBlocks, codec);
   }
 
-  private Mover begin(Operation operation, long kind) {
-    rounds.agree(group, operation, kind, 0);
+  /** Combines up a binomial tree to rank 0, whose result all ranks then get. */
+  <T> T allReduce(T value, BinaryOperator<T> operator, Codec<T> codec) {
+    begin(Operation.ALL_REDUCE, 0);
+    int rank = group.rank();
+    T combined = value;
+    int distance = 1;
+    for (; (rank & distance) == 0 && distance < group.size(); distance *= 2) {
+      if (rank + distance < group.size()) {
+        combined = operator.apply(combined, Encoding.decode(receive(rank + distance), codec));
+      }
+    }
+    if (rank > 0) {
+      send(rank - distance, Encoding.encode(combined, codec));
+    }
+    return broadcast(Operation.ALL_REDUCE, 0, combined, codec);
+  }
+
+  private void send(int to, byte[] bytes) {
+    group.send(to, MemorySegment.ofArray(new int[] {bytes.length}));
+    group.send(to, MemorySegment.ofArray(bytes));
+    group.await(Operation.ALL_REDUCE.method);
+  }
+
+  private byte[] receive(int from) {
+    int[] length = new int[1];
+    group.receive(from, MemorySegment.ofArray(length));
+    group.await(Operation.ALL_REDUCE.method);
+    byte[] bytes = new byte[length[0]];
+    group.receive(from, MemorySegment.ofArray(bytes));
+    group.await(Operation.ALL_REDUCE.method);
+    return bytes;
+  }
+
+  private <T> T broadcast(Operation operation, int root, T value, Codec<T> codec) {
+    long kind = Call.of(operation) | Call.ENCODED | group.root(operation, root);
+    boolean own = group.rank() == root;
+    byte[] encoded = own ? Encoding.encode(value, codec) : new byte[0];
+    long length = rounds.reduce(group, operation, kind, encoded.length, Reduction.MAX);
+    byte[] bytes = own ? encoded : Encoding.room(length);
+    new Mover(group, operation).broadcast(root, MemorySegment.ofArray(bytes));
+    return Encoding.decode(bytes, codec);
+  }
+
+  private Mover begin(Operation operation, long rootBits) {
+    rounds.agree(group, operation, Call.of(operation) | Call.ENCODED | rootBits, 0);
     return new Mover(group, operation);
   }
 
-  private Blocks lengths(Mover mover, int own) {
-    long[] lengths = new long[group.size()];
+  private Blocks allLengths(Mover mover, int own) {
+    int[] lengths = new int[group.size()];
     lengths[group.rank()] = own;
-    mover.allGather(MemorySegment.ofArray(lengths), Blocks.equal(group.size(), Long.BYTES));
-    return fitting(lengths);
+    mover.allGather(MemorySegment.ofArray(lengths), Blocks.equal(group.size(), Integer.BYTES));
+    return Blocks.of(lengths, 1);
   }
 
-  private static Blocks fitting(long[] lengths) {
-    Blocks blocks = Blocks.of(lengths, 1);
-    if (blocks.total() > LONGEST_ARRAY) {
-      throw new IllegalArgumentException(
-          "the values of one collective take %d bytes, and a codec's limit is 2 GiB; use spans"
-              .formatted(blocks.total()));
+  /** Returns one value for each rank, side by side, and fills in their lengths. */
+  private <T> byte[] encode(Operation operation, List<T> values, Codec<T> codec, int[] lengths) {
+    if (values.size() != group.size()) {
+      throw group.badInput(operation.method, "got %d values; pass one for each of the %d ranks".formatted(values.size(), group.size()));
     }
-    return blocks;
+    List<byte[]> parts = values.stream().map(value -> Encoding.encode(value, codec)).toList();
+    Arrays.setAll(lengths, n -> parts.get(n).length);
+    ByteBuffer all = ByteBuffer.wrap(Encoding.room(Arrays.stream(lengths).asLongStream().sum()));
+    parts.forEach(all::put);
+    return all.array();
   }
 
   private <T> List<T> decode(byte[] all, Blocks blocks, Codec<T> codec) {
     return IntStream.range(0, group.size())
-        .mapToObj(
-            n -> Encoding.decode(all, (int) blocks.start(n), (int) blocks.start(n + 1), codec))
+        .mapToObj(n -> Encoding.decode(all, (int) blocks.start(n), (int) blocks.start(n + 1), codec))
         .toList();
   }
 }

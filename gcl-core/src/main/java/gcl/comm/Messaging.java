@@ -1,0 +1,86 @@
+package gcl.comm;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * The messages of a {@link Communicator} from one rank to another, or to itself.
+ *
+ * <p>Messages from one rank match receives in the order in which they were sent. As under MPI, a
+ * send may wait for its receive, and on every transport a long one does. So two ranks that send to
+ * each other use {@link #sendReceive} or start their receives first.
+ */
+public interface Messaging {
+  /** In a receive or a probe, matches a message from any rank. */
+  int ANY_SOURCE = -1;
+
+  /** In a receive or a probe, matches a message with any tag. */
+  int ANY_TAG = -1;
+
+  /** The largest tag, which every MPI accepts. The least is 0. */
+  int MAX_TAG = 32_767;
+
+  /** The least tag that {@link #freshTag} returns. Tags of a program's own choice stay below. */
+  int FIRST_FRESH_TAG = 16_384;
+
+  /**
+   * Returns the next of the tags from {@link #FIRST_FRESH_TAG} up, starting over after the largest.
+   * It sends nothing: ranks get the same tag by calling it equally often.
+   */
+  int freshTag();
+
+  /** Sends, and returns when {@code data} may be written again. */
+  default void send(int to, int tag, Span data) {
+    startSend(to, tag, data).await();
+  }
+
+  /** Sends a value of any size. */
+  default <T> void send(int to, int tag, T value, Codec<T> codec) {
+    startSend(to, tag, value, codec).await();
+  }
+
+  /**
+   * Receives a message, which may be shorter than {@code into}.
+   *
+   * @throws gcl.error.CommunicationException if it is longer
+   */
+  default Status receive(int from, int tag, Span into) {
+    return startReceive(from, tag, into).await();
+  }
+
+  /** Receives a value of any size. */
+  <T> Message<T> receive(int from, int tag, Codec<T> codec);
+
+  /** Sends and receives at once, and describes the message received. The spans must not overlap. */
+  Status sendReceive(int to, Span data, int from, Span into, int tag);
+
+  /** Starts a send. */
+  Request startSend(int to, int tag, Span data);
+
+  /** Starts the send of a value, which may be changed as soon as this returns. */
+  <T> Request startSend(int to, int tag, T value, Codec<T> codec);
+
+  /** Starts a receive. */
+  Request startReceive(int from, int tag, Span into);
+
+  /** Waits for a message that such a receive would take, and leaves it to be received. */
+  Status probe(int from, int tag);
+
+  /** Probes without waiting. */
+  Optional<Status> tryProbe(int from, int tag);
+
+  /** Waits for all of this rank's {@code requests}, which may be of any of its communicators. */
+  default List<Status> awaitAll(List<Request> requests) {
+    return requests.stream().map(Request::await).toList();
+  }
+
+  /**
+   * Waits for one of the requests that no wait has returned yet, and returns its index. The result
+   * is empty if there are no such requests.
+   */
+  OptionalInt awaitAny(List<Request> requests);
+
+  /** Waits likewise, but returns the indices of all such requests that are then complete. */
+  int[] awaitSome(List<Request> requests);
+}

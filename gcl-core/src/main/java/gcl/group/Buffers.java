@@ -1,0 +1,33 @@
+package gcl.group;
+
+import gcl.comm.Span;
+import java.lang.foreign.MemorySegment;
+
+/** Refuses memory that a call cannot use, before any other rank has come to rely on the call. */
+final class Buffers {
+  private Buffers() {}
+
+  static MemorySegment readable(String call, Span span) {
+    MemorySegment memory = span.segment();
+    if (!memory.scope().isAlive()) {
+      throw new IllegalStateException(call + " got a segment whose arena is closed; close it later");
+    }
+    if (!memory.isAccessibleBy(Thread.currentThread())) {
+      throw new IllegalArgumentException(call + " got a segment that is confined to another thread; use a shared arena");
+    }
+    return memory;
+  }
+
+  static MemorySegment writable(String call, Span span) {
+    if (span.segment().isReadOnly()) {
+      throw new IllegalArgumentException(call + " cannot put its result in a read-only segment; pass a writable one");
+    }
+    return readable(call, span);
+  }
+
+  static void requireApart(String call, MemorySegment out, MemorySegment in) {
+    if (out.byteSize() > 0 && in.byteSize() > 0 && out.asOverlappingSlice(in).isPresent()) {
+      throw new IllegalArgumentException(call + " would receive into memory that it sends; pass spans that do not overlap");
+    }
+  }
+}

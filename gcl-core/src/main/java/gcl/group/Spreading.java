@@ -1,0 +1,26 @@
+package gcl.group;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.os.Affinity;
+import gcl.os.Libc;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Gives each rank of a host its own part of the CPUs that they have between them. */
+final class Spreading {
+  private Spreading() {}
+
+  static void spread(Communicator comm) {
+    try (Communicator node = comm.splitByNode()) {
+      int[] pool = node.allReduce(Affinity.get(), Spreading::union, Codec.INTS);
+      if (Libc.AVAILABLE) {
+        Affinity.set(Affinity.share(pool, node.rank(), node.size()));
+      }
+    }
+  }
+
+  private static int[] union(int[] these, int[] those) {
+    return IntStream.concat(Arrays.stream(these), Arrays.stream(those)).distinct().sorted().toArray();
+  }
+}

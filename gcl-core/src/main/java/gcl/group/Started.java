@@ -1,0 +1,76 @@
+package gcl.group;
+
+import gcl.comm.Messaging;
+import gcl.comm.Request;
+import gcl.comm.Status;
+import gcl.transport.Awaited;
+import gcl.transport.Transfer;
+
+/** One of a program's own sends or receives. */
+final class Started implements Request, Awaited {
+  private static final long RECEIVING = -1;
+
+  private final Group group;
+  private final Transfer transfer;
+  private final int peer;
+  private final int tag;
+  private final long bytesSent;
+  private boolean awaited;
+
+  private Started(Group group, Transfer transfer, int peer, int tag, long bytesSent) {
+    this.group = group;
+    this.transfer = transfer;
+    this.peer = peer;
+    this.tag = tag;
+    this.bytesSent = bytesSent;
+  }
+
+  static Started send(Group group, Transfer transfer, int to, int tag, long bytes) {
+    return new Started(group, transfer, to, tag, bytes);
+  }
+
+  static Started receive(Group group, Transfer transfer, int from, int tag) {
+    return new Started(group, transfer, from, tag, RECEIVING);
+  }
+
+  /** Names the peer by its rank in the world, as every wait does. */
+  static String describe(Group group, String call, int peer, int tag) {
+    return (peer == Messaging.ANY_SOURCE ? "any rank" : "rank " + group.worldRank(peer))
+        + " in "
+        + call
+        + (tag == Messaging.ANY_TAG ? " with any tag" : " with tag " + tag);
+  }
+
+  @Override
+  public boolean test() {
+    group.local().requireJob("test");
+    group.self().progress().advance();
+    return poll();
+  }
+
+  @Override
+  public Status await() {
+    group.local().requireJob("await");
+    awaited = true;
+    group.self().progress().await(this);
+    return bytesSent == RECEIVING ? Mail.status(transfer.envelope()) : new Status(group.rank(), tag, bytesSent);
+  }
+
+  @Override
+  public boolean poll() {
+    return transfer.test();
+  }
+
+  @Override
+  public String describe() {
+    return describe(group, bytesSent == RECEIVING ? "receive" : "send", peer, tag);
+  }
+
+  boolean wasAwaited() {
+    return awaited;
+  }
+
+  boolean belongsTo(Local local) {
+    return group.local().equals(local);
+  }
+}

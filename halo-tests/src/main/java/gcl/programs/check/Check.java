@@ -1,0 +1,12 @@
+package gcl.programs.check;
+
+import gcl.comm.Communicator;
+import java.util.function.BiConsumer;
+
+/**
+ * One named part of the contract.
+ *
+ * @param name the topic, a dot, and what is checked
+ * @param body runs on every rank of the world, and reports to the trial instead of throwing
+ */
+record Check(String name, BiConsumer<Communicator, Trial> body) {}

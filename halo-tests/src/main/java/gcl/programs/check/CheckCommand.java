@@ -1,0 +1,80 @@
+package gcl.programs.check;
+
+import gcl.comm.Communicator;
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.flags.Spelling;
+import gcl.launch.output.JsonFile;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code gcl check}: proves an installation before a long job relies on it. */
+public final class CheckCommand implements Command {
+  private static final int DEFAULT_RANKS = 3;
+  private static final int DEFAULT_CASES = 25;
+  private static final int DEFAULT_SEED = 1;
+
+  private static final Flag CASES = Flag.of("cases", "N", "random cases of each check (default " + DEFAULT_CASES + ")");
+  private static final Flag SEED = Flag.of("seed", "N", "where the random cases come from (default " + DEFAULT_SEED + ")");
+  private static final Flag ONLY = Flag.of("only", "NAME", "run just the checks whose names start with NAME");
+
+  private final List<Check> checks;
+
+  /** Creates the command. */
+  public CheckCommand() {
+    this(Checks.ALL);
+  }
+
+  CheckCommand(List<Check> checks) {
+    this.checks = checks;
+  }
+
+  @Override
+  public String name() {
+    return "check";
+  }
+
+  @Override
+  public String summary() {
+    return "runs the conformance checks on this installation";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(CommonFlags.RANKS, CASES, SEED, ONLY, CommonFlags.JSON);
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    var suite =
+        new Suite(
+            chosen(arguments.text(ONLY).orElse("")),
+            arguments.integer(SEED, 0).orElse(DEFAULT_SEED),
+            arguments.integer(CASES, 1).orElse(DEFAULT_CASES));
+    Optional<JsonFile> json = JsonFile.of(arguments);
+    return invocation.onRanks(invocation.ranks().orElse(DEFAULT_RANKS), world -> run(world, suite, json));
+  }
+
+  private static ExitStatus run(Communicator world, Suite suite, Optional<JsonFile> json) {
+    var report = new CheckReport(world, suite);
+    report.begin();
+    List<Suite.Result> results = suite.run(world, report::add);
+    report.end(results, json);
+    return results.stream().allMatch(Suite.Result::passed) ? ExitStatus.SUCCESS : ExitStatus.WRONG_RESULT;
+  }
+
+  private List<Check> chosen(String start) {
+    List<Check> chosen = checks.stream().filter(check -> check.name().startsWith(start)).toList();
+    if (chosen.isEmpty()) {
+      throw new IllegalArgumentException(
+          "%s is \"%s\", which starts no check's name; the nearest is %s"
+              .formatted(ONLY, start, Spelling.nearest(start, checks.stream().map(Check::name).toList())));
+    }
+    return chosen;
+  }
+}

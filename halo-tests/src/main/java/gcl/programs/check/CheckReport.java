@@ -1,0 +1,51 @@
+package gcl.programs.check;
+
+import gcl.comm.Communicator;
+import gcl.launch.output.Json;
+import gcl.launch.output.JsonFile;
+import gcl.programs.check.Suite.Result;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What {@code gcl check} prints and writes. All ranks call it, and rank 0 speaks. */
+record CheckReport(Communicator world, Suite suite) {
+  void begin() {
+    print("Checking %d rank%s on %s, with seed %d and %d cases", world.size(), world.size() == 1 ? "" : "s", world.transport(), suite.seed(), suite.cases());
+  }
+
+  void add(Result result) {
+    print("%-6s %-32s %6.2f s", result.passed() ? "ok" : "FAILED", result.name(), result.seconds());
+  }
+
+  void end(List<Result> results, Optional<JsonFile> file) {
+    if (world.rank() != 0) {
+      return;
+    }
+    List<Result> failed = results.stream().filter(result -> !result.passed()).toList();
+    print("%d of %d checks passed", results.size() - failed.size(), results.size());
+    failed.forEach(result -> System.err.println("gcl: check " + result.name() + " failed on " + result.failure()));
+    file.ifPresent(target -> target.write(json(results).put("passed", failed.isEmpty())));
+  }
+
+  private Json json(List<Result> results) {
+    return new Json()
+        .put("transport", world.transport())
+        .put("ranks", world.size())
+        .put("seed", suite.seed())
+        .put("cases", suite.cases())
+        .put("checks", results.stream().map(CheckReport::json).toList());
+  }
+
+  private static Json json(Result result) {
+    Json json = new Json().put("name", result.name()).put("passed", result.passed()).put("seconds", result.seconds());
+    return result.passed() ? json : json.put("failure", result.failure());
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
+  private void print(String format, Object... values) {
+    if (world.rank() == 0) {
+      System.out.println(String.format(Locale.ROOT, format, values));
+    }
+  }
+}

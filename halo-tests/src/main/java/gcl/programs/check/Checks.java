@@ -1,0 +1,21 @@
+package gcl.programs.check;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every check, in the order in which they run. */
+final class Checks {
+  static final List<Check> ALL =
+      Stream.of(
+              MessageChecks.ALL,
+              RequestChecks.ALL,
+              ReductionChecks.ALL,
+              DistributionChecks.ALL,
+              GroupChecks.ALL,
+              HostChecks.ALL,
+              MisuseChecks.ALL)
+          .flatMap(List::stream)
+          .toList();
+
+  private Checks() {}
+}

@@ -1,0 +1,54 @@
+package gcl.programs.check;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.os.Libc;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** The clock and the CPUs. */
+final class HostChecks {
+  static final List<Check> ALL =
+      List.of(new Check("host.clock", HostChecks::clock), new Check("host.affinity", HostChecks::affinity));
+
+  private HostChecks() {}
+
+  private static void clock(Communicator comm, Trial trial) {
+    double resolution = comm.timeResolution();
+    trial.expect("the resolution is above 0 and under 20 ms", 0 < resolution && resolution < 0.02);
+    double start = comm.time();
+    for (long begun = System.nanoTime(); System.nanoTime() - begun < 5_000_000; ) {
+      LockSupport.parkNanos(1_000_000);
+    }
+    double passed = comm.time() - start;
+    trial.expect("the clock counts seconds", 0.004 < passed && passed < 1000);
+  }
+
+  private static void affinity(Communicator comm, Trial trial) {
+    int[] before = comm.affinity();
+    trial.expect("the rank has a CPU", before.length > 0);
+    if (!Libc.AVAILABLE) {
+      return;
+    }
+    int[] one = {before[comm.rank() % before.length]};
+    comm.setAffinity(one);
+    trial.expect("the CPUs that were set", comm.affinity(), one);
+    trial.expectRefusal(IllegalArgumentException.class, () -> comm.setAffinity(one[0], 1 << 20), "1048576");
+    trial.expect("the CPUs after a refusal", comm.affinity(), one);
+    comm.setAffinity(before);
+    comm.spreadOverCores();
+    int[] share = comm.affinity();
+    comm.setAffinity(before);
+    try (Communicator node = comm.splitByNode()) {
+      int[] pool = Arrays.stream(everyones(node, before)).distinct().toArray();
+      int[] shares = everyones(node, share);
+      trial.expect("the CPUs in use", Arrays.stream(shares).distinct().toArray(), pool);
+      trial.expect("the CPUs in all shares", shares.length, Math.max(pool.length, node.size()));
+    }
+  }
+
+  private static int[] everyones(Communicator node, int[] cpus) {
+    return node.allGather(cpus, Codec.INTS).stream().flatMapToInt(Arrays::stream).sorted().toArray();
+  }
+}

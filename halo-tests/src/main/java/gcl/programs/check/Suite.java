@@ -1,0 +1,49 @@
+package gcl.programs.check;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.error.CommunicationException;
+import gcl.error.RankFailedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Runs checks. Each draws its cases from the seed and its own name, so it can be replayed alone. */
+record Suite(List<Check> checks, int seed, int cases) {
+  /**
+   * How a check went.
+   *
+   * @param failure what the lowest rank that found a fault says; empty if none did
+   */
+  record Result(String name, String failure, double seconds) {
+    boolean passed() {
+      return failure.isEmpty();
+    }
+  }
+
+  /** Returns the same verdicts on every rank, and hands each to {@code listener} as it comes. */
+  List<Result> run(Communicator world, Consumer<Result> listener) {
+    List<Result> results = new ArrayList<>();
+    for (Check check : checks) {
+      results.add(run(world, check));
+      listener.accept(results.getLast());
+    }
+    return results;
+  }
+
+  private Result run(Communicator world, Check check) {
+    var trial = new Trial((long) seed << Integer.SIZE ^ check.name().hashCode(), cases);
+    double start = world.time();
+    try {
+      check.body().accept(world, trial);
+      String own = trial.failure().map(what -> "rank " + world.rank() + ": " + what).orElse("");
+      String first = world.allReduce(own, (low, high) -> low.isEmpty() ? high : low, Codec.STRING);
+      return new Result(check.name(), first, world.time() - start);
+    } catch (RankFailedException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new CommunicationException(
+          "check %s with --seed=%d broke off: %s".formatted(check.name(), seed, e), e);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package gcl.programs.check;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+
+/**
+ * One rank's run of one check. A wrong result is noted and not thrown, so that the ranks stay in
+ * step and the other checks still run.
+ */
+final class Trial {
+  private static final int LONGEST_TEXT = 200;
+
+  private final Random random;
+  private final int cases;
+  private String context = "";
+  private Optional<String> failure = Optional.empty();
+
+  Trial(long seed, int cases) {
+    this.random = new Random(seed);
+    this.cases = cases;
+  }
+
+  /** Returns numbers that are the same on all ranks, as long as all draw alike. */
+  Random random() {
+    return random;
+  }
+
+  /** Runs {@code body} once for each random case, whose number a failure then gives. */
+  void repeat(Runnable body) {
+    for (int n = 0; n < cases; n++) {
+      context = "case " + n + ": ";
+      body.run();
+    }
+    context = "";
+  }
+
+  /** Notes a failure, of which the first is kept. */
+  void fail(String what) {
+    if (failure.isEmpty()) {
+      failure = Optional.of(context + what);
+    }
+  }
+
+  void expect(String what, boolean holds) {
+    if (!holds) {
+      fail("it is not so that " + what);
+    }
+  }
+
+  /** Compares two values, and arrays element by element. */
+  void expect(String what, Object actual, Object expected) {
+    if (Objects.deepEquals(actual, expected)) {
+      return;
+    }
+    if (actual.getClass().isArray() && actual.getClass().equals(expected.getClass())) {
+      expect("the length of " + what, Array.getLength(actual), Array.getLength(expected));
+      for (int n = 0; failure.isEmpty(); n++) {
+        expect("element " + n + " of " + what, Array.get(actual, n), Array.get(expected, n));
+      }
+    } else {
+      fail("%s is %s, not %s".formatted(what, text(actual), text(expected)));
+    }
+  }
+
+  /** Expects {@code call} to throw, with a message that has all these words. */
+  void expectRefusal(Class<? extends RuntimeException> type, Runnable call, String... words) {
+    String wanted = type.getSimpleName() + " that says " + Arrays.toString(words);
+    try {
+      call.run();
+      fail("a call returned in place of throwing " + wanted);
+    } catch (RuntimeException e) {
+      if (!type.isInstance(e) || !Arrays.stream(words).allMatch(e.toString()::contains)) {
+        fail("a call threw " + e + " in place of " + wanted);
+      }
+    }
+  }
+
+  Optional<String> failure() {
+    return failure;
+  }
+
+  private static String text(Object value) {
+    String text = value.toString();
+    return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text;
+  }
+}
