@@ -1,0 +1,38 @@
+package gcl.programs.bench.collectives;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import java.util.stream.DoubleStream;
+
+/** Times an operation in batches, as the C peer does. A batch's time is its slowest rank's. */
+record Stopwatch(Communicator comm) {
+  /** Long beside the barrier before it, and short beside the scheduler's interruptions. */
+  private static final double BATCH_SECONDS = 0.001;
+
+  private static final int LARGEST_BATCH = 1 << 20;
+
+  /** Returns the median over {@code seconds} of batches, in microseconds for one operation. */
+  double microseconds(Runnable operation, double seconds) {
+    int repeats = 1;
+    DoubleStream.Builder times = DoubleStream.builder();
+    for (double spent = 0; spent < seconds; ) {
+      double batch = batch(operation, repeats);
+      times.add(batch / repeats * 1e6);
+      spent += Math.max(batch, BATCH_SECONDS / 10);
+      if (batch < BATCH_SECONDS && repeats < LARGEST_BATCH) {
+        repeats *= 2;
+      }
+    }
+    double[] sorted = times.build().sorted().toArray();
+    return sorted[sorted.length / 2];
+  }
+
+  private double batch(Runnable operation, int repeats) {
+    comm.barrier();
+    double start = comm.time();
+    for (int n = 0; n < repeats; n++) {
+      operation.run();
+    }
+    return comm.allReduce(comm.time() - start, Reduction.MAX);
+  }
+}
