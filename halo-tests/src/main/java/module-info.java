@@ -5,4 +5,11 @@ import org.jspecify.annotations.NullMarked;
 module gcl.programs {
   requires gcl.launch;
   requires static org.jspecify;
+
+  opens gcl.programs.check to
+      gcl.core;
+
+  provides gcl.launch.command.Command with
+      gcl.programs.bench.collectives.CollectivesCommand,
+      gcl.programs.check.CheckCommand;
 }

@@ -2,12 +2,12 @@ package gcl.comm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
 import gcl.memory.ScalarType;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -17,8 +17,7 @@ import java.util.function.Function;
  */
 public interface Codec<T> {
   /** Arrays of bytes. */
-  Codec<byte[]> BYTES =
-      Formats.array(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray);
+  Codec<byte[]> BYTES = Formats.array(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray);
 
   /** Text of any length, as UTF-8. */
   Codec<String> STRING = BYTES.map(bytes -> new String(bytes, UTF_8), text -> text.getBytes(UTF_8));
@@ -39,15 +38,13 @@ public interface Codec<T> {
   Codec<int[]> INTS = Formats.array(ScalarType.INT, int[]::new, MemorySegment::ofArray);
 
   /** Arrays of {@code long}. */
-  Codec<long[]> LONGS =
-      Formats.array(ScalarType.LONG, long[]::new, MemorySegment::ofArray);
+  Codec<long[]> LONGS = Formats.array(ScalarType.LONG, long[]::new, MemorySegment::ofArray);
 
   /** Arrays of {@code float}. */
   Codec<float[]> FLOATS = Formats.array(ScalarType.FLOAT, float[]::new, MemorySegment::ofArray);
 
   /** Arrays of {@code double}. */
-  Codec<double[]> DOUBLES =
-      Formats.array(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray);
+  Codec<double[]> DOUBLES = Formats.array(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray);
 
   /** Writes one value. */
   void write(T value, DataOutput out) throws IOException;

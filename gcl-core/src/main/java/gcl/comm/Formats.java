@@ -22,7 +22,8 @@ final class Formats {
 
   private Formats() {}
 
-  static <A> Codec<A> array(ScalarType type, IntFunction<A> create, Function<A, MemorySegment> memory) {
+  static <A> Codec<A> array(
+      ScalarType type, IntFunction<A> create, Function<A, MemorySegment> memory) {
     return Codec.of(
         (array, out) -> writeMemory(memory.apply(array), out),
         in -> {

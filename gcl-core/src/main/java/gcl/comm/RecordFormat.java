@@ -1,9 +1,9 @@
 package gcl.comm;
 
-import java.lang.invoke.MethodType;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -18,11 +18,16 @@ import java.util.Objects;
 
 /** A record as its components in order. It is rebuilt by its constructor, whose checks thus run. */
 final class RecordFormat<R> {
-  private static final Codec<Boolean> BOOLEAN = Codec.of((value, out) -> out.writeBoolean(value), DataInput::readBoolean);
-  private static final Codec<Byte> BYTE = Codec.of((value, out) -> out.writeByte(value), DataInput::readByte);
-  private static final Codec<Short> SHORT = Codec.of((value, out) -> out.writeShort(value), DataInput::readShort);
-  private static final Codec<Character> CHAR = Codec.of((value, out) -> out.writeChar(value), DataInput::readChar);
-  private static final Codec<Float> FLOAT = Codec.INT.map(Float::intBitsToFloat, Float::floatToRawIntBits);
+  private static final Codec<Boolean> BOOLEAN =
+      Codec.of((value, out) -> out.writeBoolean(value), DataInput::readBoolean);
+  private static final Codec<Byte> BYTE =
+      Codec.of((value, out) -> out.writeByte(value), DataInput::readByte);
+  private static final Codec<Short> SHORT =
+      Codec.of((value, out) -> out.writeShort(value), DataInput::readShort);
+  private static final Codec<Character> CHAR =
+      Codec.of((value, out) -> out.writeChar(value), DataInput::readChar);
+  private static final Codec<Float> FLOAT =
+      Codec.INT.map(Float::intBitsToFloat, Float::floatToRawIntBits);
 
   private static final Map<Class<?>, Codec<?>> PLAIN =
       Map.ofEntries(
@@ -54,7 +59,8 @@ final class RecordFormat<R> {
     enclosing = new ArrayList<>(outer);
     enclosing.add(type);
     RecordComponent[] components = type.getRecordComponents();
-    Class<?>[] types = Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+    Class<?>[] types =
+        Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
     constructor = opened(type.getDeclaredConstructor(types));
     for (RecordComponent component : components) {
       @SuppressWarnings("unchecked") // it only ever sees this component's values
@@ -109,7 +115,9 @@ final class RecordFormat<R> {
       try {
         Object component = part.accessor.invoke(value);
         if (component == null) {
-          throw new IOException("component %s of %s is null".formatted(part.accessor.getName(), type.getSimpleName()));
+          throw new IOException(
+              "component %s of %s is null"
+                  .formatted(part.accessor.getName(), type.getSimpleName()));
         }
         part.codec.write(component, out);
       } catch (ReflectiveOperationException e) {
@@ -131,6 +139,7 @@ final class RecordFormat<R> {
   }
 
   private IOException refusal(ReflectiveOperationException e) {
-    return new IOException(type.getSimpleName() + " threw " + Objects.requireNonNullElse(e.getCause(), e), e);
+    return new IOException(
+        type.getSimpleName() + " threw " + Objects.requireNonNullElse(e.getCause(), e), e);
   }
 }

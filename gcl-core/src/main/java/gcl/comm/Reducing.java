@@ -54,7 +54,9 @@ public interface Reducing {
     return new Extremum(least[0], rank);
   }
 
-  /** Replaces each value with the least over all ranks, and returns the lowest rank holding each. */
+  /**
+   * Replaces each value with the least over all ranks, and returns the lowest rank holding each.
+   */
   int[] minLocation(Span values);
 
   /** Returns the greatest value and who holds it. */
@@ -112,7 +114,10 @@ public interface Reducing {
     return values[0];
   }
 
-  /** Replaces each value with its reduction over the ranks below this one. Rank 0 gets the identity: 0 for a sum, 1 for a product, and the far end of the type for a minimum or maximum. */
+  /**
+   * Replaces each value with its reduction over the ranks below this one. Rank 0 gets the identity:
+   * 0 for a sum, 1 for a product, and the far end of the type for a minimum or maximum.
+   */
   void exclusiveScan(Span values, Reduction reduction);
 
   /** Returns the elements of all ranks' sets, in the order of the ranks. */

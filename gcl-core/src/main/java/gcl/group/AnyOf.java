@@ -18,11 +18,13 @@ final class AnyOf implements Awaited {
 
   /** Returns the indices of up to {@code most} complete requests that no wait has returned yet. */
   static int[] await(Group group, List<Request> requests, int most) {
-    var any = new AnyOf(requests.stream().map(request -> own(group, request)).toArray(Started[]::new));
+    var any =
+        new AnyOf(requests.stream().map(request -> own(group, request)).toArray(Started[]::new));
     if (any.open.length > 0) {
       group.self().progress().await(any);
     }
-    int[] complete = Arrays.stream(any.open).filter(n -> any.requests[n].poll()).limit(most).toArray();
+    int[] complete =
+        Arrays.stream(any.open).filter(n -> any.requests[n].poll()).limit(most).toArray();
     for (int n : complete) {
       any.requests[n].await();
     }

@@ -63,8 +63,16 @@ record Arithmetic(ScalarType type, Reduction reduction) implements Combiner {
   /** Returns whether the nth values are the same, as two NaNs are. */
   boolean same(MemorySegment these, MemorySegment those, long n) {
     return switch (type) {
-      case DOUBLE -> Double.compare(these.getAtIndex(JAVA_DOUBLE_UNALIGNED, n), those.getAtIndex(JAVA_DOUBLE_UNALIGNED, n)) == 0;
-      case FLOAT -> Float.compare(these.getAtIndex(JAVA_FLOAT_UNALIGNED, n), those.getAtIndex(JAVA_FLOAT_UNALIGNED, n)) == 0;
+      case DOUBLE ->
+          Double.compare(
+                  these.getAtIndex(JAVA_DOUBLE_UNALIGNED, n),
+                  those.getAtIndex(JAVA_DOUBLE_UNALIGNED, n))
+              == 0;
+      case FLOAT ->
+          Float.compare(
+                  these.getAtIndex(JAVA_FLOAT_UNALIGNED, n),
+                  those.getAtIndex(JAVA_FLOAT_UNALIGNED, n))
+              == 0;
       default -> integer(these, n) == integer(those, n);
     };
   }

@@ -10,24 +10,28 @@ final class Buffers {
   static MemorySegment readable(String call, Span span) {
     MemorySegment memory = span.segment();
     if (!memory.scope().isAlive()) {
-      throw new IllegalStateException(call + " got a segment whose arena is closed; close it later");
+      throw new IllegalStateException(
+          call + " got a segment whose arena is closed; close it later");
     }
     if (!memory.isAccessibleBy(Thread.currentThread())) {
-      throw new IllegalArgumentException(call + " got a segment that is confined to another thread; use a shared arena");
+      throw new IllegalArgumentException(
+          call + " got a segment that is confined to another thread; use a shared arena");
     }
     return memory;
   }
 
   static MemorySegment writable(String call, Span span) {
     if (span.segment().isReadOnly()) {
-      throw new IllegalArgumentException(call + " cannot put its result in a read-only segment; pass a writable one");
+      throw new IllegalArgumentException(
+          call + " cannot put its result in a read-only segment; pass a writable one");
     }
     return readable(call, span);
   }
 
   static void requireApart(String call, MemorySegment out, MemorySegment in) {
     if (out.byteSize() > 0 && in.byteSize() > 0 && out.asOverlappingSlice(in).isPresent()) {
-      throw new IllegalArgumentException(call + " would receive into memory that it sends; pass spans that do not overlap");
+      throw new IllegalArgumentException(
+          call + " would receive into memory that it sends; pass spans that do not overlap");
     }
   }
 }

@@ -64,7 +64,7 @@ final class Call {
       text.append(" with a codec");
     } else if (type != 0 && (kind & UNEQUAL) != 0) {
       text.append(" of ").append(ScalarType.values()[type - 1]).append("s in unequal counts");
- text.append(count == 0 ? "" : " (checksum %08x)".formatted(count >>> 32));
+      text.append(count == 0 ? "" : " (checksum %08x)".formatted(count >>> 32));
     } else if (type != 0) {
       text.append(
           " of %d %s%s".formatted(count, ScalarType.values()[type - 1], count == 1 ? "" : "s"));

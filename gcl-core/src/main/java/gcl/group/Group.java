@@ -1,12 +1,12 @@
 package gcl.group;
 
-import java.util.Arrays;
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
 import gcl.transport.Endpoint;
 import gcl.transport.Rank;
 import gcl.transport.Transfer;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -142,7 +142,8 @@ public final class Group {
 
   void requireMember(String call, String role, int member) {
     if (member < 0 || member >= size()) {
-      throw badInput(call, "names %s %d; use a rank from 0 to %d".formatted(role, member, size() - 1));
+      throw badInput(
+          call, "names %s %d; use a rank from 0 to %d".formatted(role, member, size() - 1));
     }
   }
 

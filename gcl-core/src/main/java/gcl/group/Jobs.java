@@ -1,13 +1,13 @@
 package gcl.group;
 
-import gcl.transport.Tags;
-import java.util.stream.IntStream;
 import gcl.comm.Communicator;
 import gcl.settings.Settings;
 import gcl.transport.Rank;
+import gcl.transport.Tags;
 import gcl.transport.Transport;
 import gcl.transport.threads.ThreadJob;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Puts the world's communicator on a transport. */
 public final class Jobs {

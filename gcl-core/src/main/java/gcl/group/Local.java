@@ -1,7 +1,7 @@
 package gcl.group;
 
-import org.jspecify.annotations.Nullable;
 import gcl.transport.Rank;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the communicators of one rank share. Collectives block, so one set of buffers serves all.
@@ -13,6 +13,7 @@ final class Local {
   final Pending pending;
   final Rounds rounds = new Rounds();
   final Scratch scratch = new Scratch();
+
   /** For a copy that lives while {@link #scratch} is in use. */
   final Scratch spare = new Scratch();
 
@@ -39,7 +40,9 @@ final class Local {
 
   void requireJob(String call) {
     if (left) {
-      throw new IllegalStateException(call + " was called after its job had ended; use a communicator and its requests within the job");
+      throw new IllegalStateException(
+          call
+              + " was called after its job had ended; use a communicator and its requests within the job");
     }
   }
 

@@ -96,13 +96,15 @@ final class Mail {
   }
 
   private void requirePattern(String call, int from, int tag) {
-    requireAddress(call, from == Messaging.ANY_SOURCE ? 0 : from, tag == Messaging.ANY_TAG ? 0 : tag);
+    requireAddress(
+        call, from == Messaging.ANY_SOURCE ? 0 : from, tag == Messaging.ANY_TAG ? 0 : tag);
   }
 
   private void requireAddress(String call, int peer, int tag) {
     group.requireMember(call, "rank", peer);
     if (tag < 0 || tag > Messaging.MAX_TAG) {
-      throw group.badInput(call, "names tag %d; use a tag from 0 to %d".formatted(tag, Messaging.MAX_TAG));
+      throw group.badInput(
+          call, "names tag %d; use a tag from 0 to %d".formatted(tag, Messaging.MAX_TAG));
     }
   }
 }

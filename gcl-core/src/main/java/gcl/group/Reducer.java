@@ -4,11 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.util.Arrays;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** Reductions. Short and long ones combine in the order of the {@link Pairing}. */
 final class Reducer {
@@ -79,8 +79,12 @@ final class Reducer {
     }
   }
 
-  private void reduce(Operation operation, long rootBits, Span values, Reduction reduction, boolean wanted) {
-    MemorySegment data = wanted ? Buffers.writable(operation.method, values) : Buffers.readable(operation.method, values);
+  private void reduce(
+      Operation operation, long rootBits, Span values, Reduction reduction, boolean wanted) {
+    MemorySegment data =
+        wanted
+            ? Buffers.writable(operation.method, values)
+            : Buffers.readable(operation.method, values);
     long kind = Call.of(operation, values.type(), reduction) | rootBits;
     var arithmetic = Arithmetic.of(values.type(), reduction);
     long bytes = data.byteSize();
@@ -95,7 +99,10 @@ final class Reducer {
     rounds.agree(group, operation, kind, values.count());
     for (long at = 0; at < bytes; at += SLAB) {
       MemorySegment slab = slab(data, at);
-      allReduceSlab(wanted ? slab : group.local().spare.take(slab.byteSize()).copyFrom(slab), arithmetic, operation);
+      allReduceSlab(
+          wanted ? slab : group.local().spare.take(slab.byteSize()).copyFrom(slab),
+          arithmetic,
+          operation);
     }
   }
 

@@ -25,7 +25,10 @@ final class SpanCollectives {
     var operation = Operation.BROADCAST;
     long kind = Call.of(operation, values.type()) | group.root(operation, root);
     boolean own = group.rank() == root;
-    MemorySegment data = own ? Buffers.readable(operation.method, values) : Buffers.writable(operation.method, values);
+    MemorySegment data =
+        own
+            ? Buffers.readable(operation.method, values)
+            : Buffers.writable(operation.method, values);
     long bytes = data.byteSize();
     if (bytes > Rounds.CAPACITY) {
       rounds.agree(group, operation, kind, values.count());
@@ -45,7 +48,10 @@ final class SpanCollectives {
     long rootBits = group.root(operation, root);
     Blocks blocks = blocks(operation, own, counts);
     MemorySegment from = Buffers.readable(operation.method, own);
-    MemorySegment into = group.rank() == root ? Buffers.writable(operation.method, holding(operation, all, own, blocks)) : MemorySegment.NULL;
+    MemorySegment into =
+        group.rank() == root
+            ? Buffers.writable(operation.method, holding(operation, all, own, blocks))
+            : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).gather(root, from, into, blocks);
   }
 
@@ -54,7 +60,10 @@ final class SpanCollectives {
     long rootBits = group.root(operation, root);
     Blocks blocks = blocks(operation, own, counts);
     MemorySegment into = Buffers.writable(operation.method, own);
-    MemorySegment from = group.rank() == root ? Buffers.readable(operation.method, holding(operation, all, own, blocks)) : MemorySegment.NULL;
+    MemorySegment from =
+        group.rank() == root
+            ? Buffers.readable(operation.method, holding(operation, all, own, blocks))
+            : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).scatter(root, from, blocks, into);
   }
 
@@ -70,7 +79,9 @@ final class SpanCollectives {
 
   void allToAll(Span out, Span in) {
     if (out.count() % group.size() != 0) {
-      throw group.badInput(Operation.ALL_TO_ALL.method, "cannot cut %s into %d equal blocks; pass counts".formatted(out, group.size()));
+      throw group.badInput(
+          Operation.ALL_TO_ALL.method,
+          "cannot cut %s into %d equal blocks; pass counts".formatted(out, group.size()));
     }
     Span block = out.slice(0, out.count() / group.size());
     Blocks blocks = blocks(Operation.ALL_TO_ALL, block, null);
@@ -85,7 +96,8 @@ final class SpanCollectives {
 
   private void allToAll(Span out, Blocks outBlocks, Span in, Blocks inBlocks, Runnable agreement) {
     var operation = Operation.ALL_TO_ALL;
-    MemorySegment from = Buffers.readable(operation.method, holding(operation, out, out, outBlocks));
+    MemorySegment from =
+        Buffers.readable(operation.method, holding(operation, out, out, outBlocks));
     MemorySegment into = Buffers.writable(operation.method, holding(operation, in, out, inBlocks));
     Buffers.requireApart(operation.method, from, into);
     agreement.run();
@@ -114,7 +126,8 @@ final class SpanCollectives {
             ? ""
             : "in allToAll rank %d sends %d values to rank %d, which expects %d; make the counts match"
                 .formatted(peer, coming[peer], group.rank(), inCounts[peer]);
-    return new ValueCollectives(group).allReduce(own, (lower, higher) -> lower.isEmpty() ? higher : lower, Codec.STRING);
+    return new ValueCollectives(group)
+        .allReduce(own, (lower, higher) -> lower.isEmpty() ? higher : lower, Codec.STRING);
   }
 
   private Mover agree(Operation operation, long rootBits, Span own, int @Nullable [] counts) {
@@ -133,14 +146,20 @@ final class SpanCollectives {
     }
     Blocks blocks = unequal(operation, counts, own.type());
     if (counts[group.rank()] != own.count()) {
-      throw group.badInput(operation.method, "got %s as this rank's own, but its count is %d; make them match".formatted(own, counts[group.rank()]));
+      throw group.badInput(
+          operation.method,
+          "got %s as this rank's own, but its count is %d; make them match"
+              .formatted(own, counts[group.rank()]));
     }
     return blocks;
   }
 
   private Blocks unequal(Operation operation, int[] counts, ScalarType type) {
     if (counts.length != group.size()) {
-      throw group.badInput(operation.method, "got %d counts; pass one for each of the %d ranks".formatted(counts.length, group.size()));
+      throw group.badInput(
+          operation.method,
+          "got %d counts; pass one for each of the %d ranks"
+              .formatted(counts.length, group.size()));
     }
     for (int count : counts) {
       if (count < 0) {
@@ -154,7 +173,9 @@ final class SpanCollectives {
   private Span holding(Operation operation, Span all, Span like, Blocks blocks) {
     long count = blocks.total() / like.type().bytes();
     if (all.type() != like.type() || all.count() < count) {
-      throw group.badInput(operation.method, "got %s for all ranks' blocks; pass at least %d %ss".formatted(all, count, like.type()));
+      throw group.badInput(
+          operation.method,
+          "got %s for all ranks' blocks; pass at least %d %ss".formatted(all, count, like.type()));
     }
     return all.slice(0, count);
   }

@@ -21,6 +21,9 @@ final class Spreading {
   }
 
   private static int[] union(int[] these, int[] those) {
-    return IntStream.concat(Arrays.stream(these), Arrays.stream(those)).distinct().sorted().toArray();
+    return IntStream.concat(Arrays.stream(these), Arrays.stream(those))
+        .distinct()
+        .sorted()
+        .toArray();
   }
 }

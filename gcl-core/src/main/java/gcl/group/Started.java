@@ -53,7 +53,9 @@ final class Started implements Request, Awaited {
     group.local().requireJob("await");
     awaited = true;
     group.self().progress().await(this);
-    return bytesSent == RECEIVING ? Mail.status(transfer.envelope()) : new Status(group.rank(), tag, bytesSent);
+    return bytesSent == RECEIVING
+        ? Mail.status(transfer.envelope())
+        : new Status(group.rank(), tag, bytesSent);
   }
 
   @Override

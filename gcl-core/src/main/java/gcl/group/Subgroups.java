@@ -23,7 +23,8 @@ final class Subgroups {
 
   private Subgroups() {}
 
-  static Optional<GroupCommunicator> split(Group parent, Operation operation, OptionalInt colour, int key) {
+  static Optional<GroupCommunicator> split(
+      Group parent, Operation operation, OptionalInt colour, int key) {
     Local local = parent.local();
     local.rounds.agree(parent, operation, Call.of(operation), 0);
     long[] all = new long[WORDS * parent.size()];
@@ -32,7 +33,8 @@ final class Subgroups {
     all[own + KEY] = key;
     all[own + TAG] = colour.isPresent() ? local.self.tags().take() : Tags.WORLD;
     all[own + ID] = local.freshId();
-    new Mover(parent, operation).allGather(MemorySegment.ofArray(all), Blocks.equal(parent.size(), WORDS * Long.BYTES));
+    new Mover(parent, operation)
+        .allGather(MemorySegment.ofArray(all), Blocks.equal(parent.size(), WORDS * Long.BYTES));
     if (colour.isEmpty()) {
       return Optional.empty();
     }
@@ -55,13 +57,18 @@ final class Subgroups {
   /** The common ranks meet under the first group's tags. Its other members hear nothing of it. */
   static GroupCommunicator intersection(Group first, Group second) {
     BitSet others = worldRanks(second);
-    int[] common = IntStream.range(0, first.size()).filter(member -> others.get(first.worldRank(member))).toArray();
-    return duplicate(first.part(common, member -> first.tag(common[member])), Operation.INTERSECTION);
+    int[] common =
+        IntStream.range(0, first.size())
+            .filter(member -> others.get(first.worldRank(member)))
+            .toArray();
+    return duplicate(
+        first.part(common, member -> first.tag(common[member])), Operation.INTERSECTION);
   }
 
   static GroupCommunicator self(Group any) {
     int tag = any.self().tags().take();
-    return GroupCommunicator.lasting(any.part(new int[] {any.rank()}, _ -> tag), any.local().freshId());
+    return GroupCommunicator.lasting(
+        any.part(new int[] {any.rank()}, _ -> tag), any.local().freshId());
   }
 
   static Likeness compare(Group first, Group second) {
@@ -70,7 +77,9 @@ final class Subgroups {
     } else if (Arrays.equals(first.members(), second.members())) {
       return Likeness.CONGRUENT;
     }
-    return first.size() == second.size() && isSubset(first, second) ? Likeness.SIMILAR : Likeness.UNEQUAL;
+    return first.size() == second.size() && isSubset(first, second)
+        ? Likeness.SIMILAR
+        : Likeness.UNEQUAL;
   }
 
   static boolean isSubset(Group first, Group second) {

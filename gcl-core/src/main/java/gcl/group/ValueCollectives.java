@@ -1,10 +1,10 @@
 package gcl.group;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import gcl.comm.Codec;
 import gcl.comm.Reduction;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
@@ -35,11 +35,13 @@ final class ValueCollectives {
   <T> T scatter(int root, List<T> values, Codec<T> codec) {
     long rootBits = group.root(Operation.SCATTER, root);
     int[] lengths = new int[group.size()];
-    byte[] all = group.rank() == root ? encode(Operation.SCATTER, values, codec, lengths) : new byte[0];
+    byte[] all =
+        group.rank() == root ? encode(Operation.SCATTER, values, codec, lengths) : new byte[0];
     Mover mover = begin(Operation.SCATTER, rootBits);
     mover.broadcast(root, MemorySegment.ofArray(lengths));
     byte[] own = new byte[lengths[group.rank()]];
-    mover.scatter(root, MemorySegment.ofArray(all), Blocks.of(lengths, 1), MemorySegment.ofArray(own));
+    mover.scatter(
+        root, MemorySegment.ofArray(all), Blocks.of(lengths, 1), MemorySegment.ofArray(own));
     return Encoding.decode(own, codec);
   }
 
@@ -62,7 +64,8 @@ final class ValueCollectives {
     mover.allToAll(MemorySegment.ofArray(outLengths), ints, MemorySegment.ofArray(inLengths), ints);
     Blocks inBlocks = Blocks.of(inLengths, 1);
     byte[] in = Encoding.room(inBlocks.total());
-    mover.allToAll(MemorySegment.ofArray(out), Blocks.of(outLengths, 1), MemorySegment.ofArray(in), inBlocks);
+    mover.allToAll(
+        MemorySegment.ofArray(out), Blocks.of(outLengths, 1), MemorySegment.ofArray(in), inBlocks);
     return decode(in, inBlocks, codec);
   }
 
@@ -124,7 +127,10 @@ final class ValueCollectives {
   /** Returns one value for each rank, side by side, and fills in their lengths. */
   private <T> byte[] encode(Operation operation, List<T> values, Codec<T> codec, int[] lengths) {
     if (values.size() != group.size()) {
-      throw group.badInput(operation.method, "got %d values; pass one for each of the %d ranks".formatted(values.size(), group.size()));
+      throw group.badInput(
+          operation.method,
+          "got %d values; pass one for each of the %d ranks"
+              .formatted(values.size(), group.size()));
     }
     List<byte[]> parts = values.stream().map(value -> Encoding.encode(value, codec)).toList();
     Arrays.setAll(lengths, n -> parts.get(n).length);
@@ -135,7 +141,8 @@ final class ValueCollectives {
 
   private <T> List<T> decode(byte[] all, Blocks blocks, Codec<T> codec) {
     return IntStream.range(0, group.size())
-        .mapToObj(n -> Encoding.decode(all, (int) blocks.start(n), (int) blocks.start(n + 1), codec))
+        .mapToObj(
+            n -> Encoding.decode(all, (int) blocks.start(n), (int) blocks.start(n + 1), codec))
         .toList();
   }
 }

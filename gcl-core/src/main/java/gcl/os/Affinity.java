@@ -26,7 +26,8 @@ public final class Affinity {
 
   /** Apart, so that the functions are looked up only where they exist. */
   private static final class Calls {
-    static final FunctionDescriptor SIGNATURE = FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, ADDRESS);
+    static final FunctionDescriptor SIGNATURE =
+        FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, ADDRESS);
     static final MethodHandle GET = Libc.function("sched_getaffinity", SIGNATURE);
     static final MethodHandle SET = Libc.function("sched_setaffinity", SIGNATURE);
   }
@@ -66,11 +67,17 @@ public final class Affinity {
   static int[] share(int[] cpus, int rank, int ranks, IntFunction<String> coreOf) {
     List<List<Integer>> cores =
         List.copyOf(
-            Arrays.stream(cpus).boxed()
-                .collect(Collectors.groupingBy(coreOf::apply, LinkedHashMap::new, Collectors.toList()))
+            Arrays.stream(cpus)
+                .boxed()
+                .collect(
+                    Collectors.groupingBy(coreOf::apply, LinkedHashMap::new, Collectors.toList()))
                 .values());
     if (ranks <= cores.size()) {
-      return part(cores, rank, ranks).stream().flatMap(List::stream).mapToInt(cpu -> cpu).sorted().toArray();
+      return part(cores, rank, ranks).stream()
+          .flatMap(List::stream)
+          .mapToInt(cpu -> cpu)
+          .sorted()
+          .toArray();
     }
     List<Integer> byCore = cores.stream().flatMap(List::stream).toList();
     return part(byCore, rank, ranks).stream().mapToInt(cpu -> cpu).sorted().toArray();
@@ -83,7 +90,8 @@ public final class Affinity {
 
   private static String core(int cpu) {
     try {
-      return Files.readString(Path.of("/sys/devices/system/cpu/cpu" + cpu, "topology/thread_siblings_list"));
+      return Files.readString(
+          Path.of("/sys/devices/system/cpu/cpu" + cpu, "topology/thread_siblings_list"));
     } catch (IOException _) {
       return "alone " + cpu;
     }

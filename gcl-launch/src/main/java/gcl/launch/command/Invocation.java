@@ -4,6 +4,7 @@ import gcl.World;
 import gcl.comm.Communicator;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
 import gcl.launch.start.JavaProcess;
 import gcl.launch.start.Launch;
 import gcl.launch.start.Launcher;
@@ -35,6 +36,13 @@ public final class Invocation {
   public Invocation(List<String> words, Arguments arguments) {
     this.words = List.copyOf(words);
     this.arguments = arguments;
+  }
+
+  /** Returns this call with one more flag for the processes that it launches. */
+  public Invocation with(Flag flag, String value) {
+    var more = new ArrayList<>(words);
+    more.add(words.size() - arguments.operands().size(), flag + "=" + value);
+    return new Invocation(more, arguments);
   }
 
   /** Returns the flags and operands. */

@@ -18,9 +18,12 @@ public final class CheckCommand implements Command {
   private static final int DEFAULT_CASES = 25;
   private static final int DEFAULT_SEED = 1;
 
-  private static final Flag CASES = Flag.of("cases", "N", "random cases of each check (default " + DEFAULT_CASES + ")");
-  private static final Flag SEED = Flag.of("seed", "N", "where the random cases come from (default " + DEFAULT_SEED + ")");
-  private static final Flag ONLY = Flag.of("only", "NAME", "run just the checks whose names start with NAME");
+  private static final Flag CASES =
+      Flag.of("cases", "N", "random cases of each check (default " + DEFAULT_CASES + ")");
+  private static final Flag SEED =
+      Flag.of("seed", "N", "where the random cases come from (default " + DEFAULT_SEED + ")");
+  private static final Flag ONLY =
+      Flag.of("only", "NAME", "run just the checks whose names start with NAME");
 
   private final List<Check> checks;
 
@@ -57,7 +60,8 @@ public final class CheckCommand implements Command {
             arguments.integer(SEED, 0).orElse(DEFAULT_SEED),
             arguments.integer(CASES, 1).orElse(DEFAULT_CASES));
     Optional<JsonFile> json = JsonFile.of(arguments);
-    return invocation.onRanks(invocation.ranks().orElse(DEFAULT_RANKS), world -> run(world, suite, json));
+    return invocation.onRanks(
+        invocation.ranks().orElse(DEFAULT_RANKS), world -> run(world, suite, json));
   }
 
   private static ExitStatus run(Communicator world, Suite suite, Optional<JsonFile> json) {
@@ -65,7 +69,9 @@ public final class CheckCommand implements Command {
     report.begin();
     List<Suite.Result> results = suite.run(world, report::add);
     report.end(results, json);
-    return results.stream().allMatch(Suite.Result::passed) ? ExitStatus.SUCCESS : ExitStatus.WRONG_RESULT;
+    return results.stream().allMatch(Suite.Result::passed)
+        ? ExitStatus.SUCCESS
+        : ExitStatus.WRONG_RESULT;
   }
 
   private List<Check> chosen(String start) {
@@ -73,7 +79,8 @@ public final class CheckCommand implements Command {
     if (chosen.isEmpty()) {
       throw new IllegalArgumentException(
           "%s is \"%s\", which starts no check's name; the nearest is %s"
-              .formatted(ONLY, start, Spelling.nearest(start, checks.stream().map(Check::name).toList())));
+              .formatted(
+                  ONLY, start, Spelling.nearest(start, checks.stream().map(Check::name).toList())));
     }
     return chosen;
   }

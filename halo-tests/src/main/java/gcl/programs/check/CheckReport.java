@@ -11,7 +11,9 @@ import java.util.Optional;
 /** What {@code gcl check} prints and writes. All ranks call it, and rank 0 speaks. */
 record CheckReport(Communicator world, Suite suite) {
   void begin() {
-    print("Checking %d rank%s on %s, with seed %d and %d cases", world.size(), world.size() == 1 ? "" : "s", world.transport(), suite.seed(), suite.cases());
+    print(
+        "Checking %d rank%s on %s, with seed %d and %d cases",
+        world.size(), world.size() == 1 ? "" : "s", world.transport(), suite.seed(), suite.cases());
   }
 
   void add(Result result) {
@@ -24,7 +26,9 @@ record CheckReport(Communicator world, Suite suite) {
     }
     List<Result> failed = results.stream().filter(result -> !result.passed()).toList();
     print("%d of %d checks passed", results.size() - failed.size(), results.size());
-    failed.forEach(result -> System.err.println("gcl: check " + result.name() + " failed on " + result.failure()));
+    failed.forEach(
+        result ->
+            System.err.println("gcl: check " + result.name() + " failed on " + result.failure()));
     file.ifPresent(target -> target.write(json(results).put("passed", failed.isEmpty())));
   }
 
@@ -38,7 +42,11 @@ record CheckReport(Communicator world, Suite suite) {
   }
 
   private static Json json(Result result) {
-    Json json = new Json().put("name", result.name()).put("passed", result.passed()).put("seconds", result.seconds());
+    Json json =
+        new Json()
+            .put("name", result.name())
+            .put("passed", result.passed())
+            .put("seconds", result.seconds());
     return result.passed() ? json : json.put("failure", result.failure());
   }
 

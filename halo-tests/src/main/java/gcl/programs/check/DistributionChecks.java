@@ -30,105 +30,133 @@ final class DistributionChecks {
     trial.expect("the double", comm.broadcast(last, rank + 0.1), last + 0.1);
     trial.expect("the ints", comm.allGather(rank), ranks(comm).toArray());
     trial.expect("the longs", comm.allGather((long) rank), ranks(comm).asLongStream().toArray());
-    trial.expect("the doubles", comm.allGather((double) rank), ranks(comm).asDoubleStream().toArray());
+    trial.expect(
+        "the doubles", comm.allGather((double) rank), ranks(comm).asDoubleStream().toArray());
   }
 
   private static void broadcast(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      int root = trial.random().nextInt(comm.size());
-      int count = samples.count() * Math.min(comm.size(), 8) + trial.random().nextInt(2);
-      Span values = samples.span(samples.values(comm.rank(), count));
-      comm.broadcast(root, values);
-      trial.expect(values.toString(), Samples.read(values), samples.values(root, count));
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int root = trial.random().nextInt(comm.size());
+          int count = samples.count() * Math.min(comm.size(), 8) + trial.random().nextInt(2);
+          Span values = samples.span(samples.values(comm.rank(), count));
+          comm.broadcast(root, values);
+          trial.expect(values.toString(), Samples.read(values), samples.values(root, count));
+        });
   }
 
   private static void gather(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      int root = trial.random().nextInt(comm.size());
-      boolean equal = trial.random().nextBoolean();
-      int[] counts = samples.counts(comm.size(), equal);
-      int[] expected = comm.rank() == root ? everyones(samples, counts) : new int[0];
-      Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
-      Span all = samples.span(Samples.poison(expected.length));
-      if (equal) {
-        comm.gather(root, own, all);
-      } else {
-        comm.gather(root, own, all, counts);
-      }
-      trial.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int root = trial.random().nextInt(comm.size());
+          boolean equal = trial.random().nextBoolean();
+          int[] counts = samples.counts(comm.size(), equal);
+          int[] expected = comm.rank() == root ? everyones(samples, counts) : new int[0];
+          Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
+          Span all = samples.span(Samples.poison(expected.length));
+          if (equal) {
+            comm.gather(root, own, all);
+          } else {
+            comm.gather(root, own, all, counts);
+          }
+          trial.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
+        });
   }
 
   private static void scatter(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      int root = trial.random().nextInt(comm.size());
-      boolean equal = trial.random().nextBoolean();
-      int[] counts = samples.counts(comm.size(), equal);
-      Span all = samples.span(comm.rank() == root ? everyones(samples, counts) : new int[0]);
-      Span own = samples.span(Samples.poison(counts[comm.rank()]));
-      if (equal) {
-        comm.scatter(root, all, own);
-      } else {
-        comm.scatter(root, all, own, counts);
-      }
-      trial.expect("a block of " + Arrays.toString(counts), Samples.read(own), samples.values(comm.rank(), counts[comm.rank()]));
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int root = trial.random().nextInt(comm.size());
+          boolean equal = trial.random().nextBoolean();
+          int[] counts = samples.counts(comm.size(), equal);
+          Span all = samples.span(comm.rank() == root ? everyones(samples, counts) : new int[0]);
+          Span own = samples.span(Samples.poison(counts[comm.rank()]));
+          if (equal) {
+            comm.scatter(root, all, own);
+          } else {
+            comm.scatter(root, all, own, counts);
+          }
+          trial.expect(
+              "a block of " + Arrays.toString(counts),
+              Samples.read(own),
+              samples.values(comm.rank(), counts[comm.rank()]));
+        });
   }
 
   private static void allGather(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      boolean equal = trial.random().nextBoolean();
-      int[] counts = samples.counts(comm.size(), equal);
-      int[] expected = everyones(samples, counts);
-      Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
-      Span all = samples.span(Samples.poison(expected.length));
-      if (equal) {
-        comm.allGather(own, all);
-      } else {
-        comm.allGather(own, all, counts);
-      }
-      trial.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          boolean equal = trial.random().nextBoolean();
+          int[] counts = samples.counts(comm.size(), equal);
+          int[] expected = everyones(samples, counts);
+          Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
+          Span all = samples.span(Samples.poison(expected.length));
+          if (equal) {
+            comm.allGather(own, all);
+          } else {
+            comm.allGather(own, all, counts);
+          }
+          trial.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
+        });
   }
 
   private static void allToAll(Communicator comm, Trial trial) {
     int rank = comm.rank();
     int size = comm.size();
-    Samples.repeat(trial, samples -> {
-      boolean equal = trial.random().nextBoolean();
-      int[] counts = samples.counts(size, equal);
-      int[] outCounts = ranks(comm).map(to -> counts[(rank + 2 * to) % size]).toArray();
-      int[] inCounts = ranks(comm).map(from -> counts[(from + 2 * rank) % size]).toArray();
-      Span out = samples.span(blocks(size, to -> samples.values(rank * size + to, outCounts[to])));
-      int[] expected = Samples.joined(blocks(size, from -> samples.values(from * size + rank, inCounts[from])), Samples.poison(1));
-      Span in = samples.span(Samples.poison(expected.length));
-      if (equal) {
-        comm.allToAll(out, in);
-      } else {
-        comm.allToAll(out, outCounts, in, inCounts);
-      }
-      trial.expect("blocks of " + Arrays.toString(inCounts), Samples.read(in), expected);
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          boolean equal = trial.random().nextBoolean();
+          int[] counts = samples.counts(size, equal);
+          int[] outCounts = ranks(comm).map(to -> counts[(rank + 2 * to) % size]).toArray();
+          int[] inCounts = ranks(comm).map(from -> counts[(from + 2 * rank) % size]).toArray();
+          Span out =
+              samples.span(blocks(size, to -> samples.values(rank * size + to, outCounts[to])));
+          int[] expected =
+              Samples.joined(
+                  blocks(size, from -> samples.values(from * size + rank, inCounts[from])),
+                  Samples.poison(1));
+          Span in = samples.span(Samples.poison(expected.length));
+          if (equal) {
+            comm.allToAll(out, in);
+          } else {
+            comm.allToAll(out, outCounts, in, inCounts);
+          }
+          trial.expect("blocks of " + Arrays.toString(inCounts), Samples.read(in), expected);
+        });
   }
 
   private static void codec(Communicator comm, Trial trial) {
     int rank = comm.rank();
-    Samples.repeat(trial, samples -> {
-      int root = trial.random().nextInt(comm.size());
-      int[] lengths = samples.counts(comm.size(), false);
-      List<String> texts = list(comm, owner -> Character.toString(0x3b1 + owner % 24).repeat(lengths[owner] / 2));
-      String own = texts.get(rank);
-      trial.expect("broadcast", comm.broadcast(root, own, Codec.STRING), texts.get(root));
-      trial.expect("gather", comm.gather(root, own, Codec.STRING), rank == root ? texts : List.of());
-      trial.expect("scatter", comm.scatter(root, rank == root ? texts : List.of(), Codec.STRING), own);
-      trial.expect("allGather", comm.allGather(own, Codec.STRING), texts);
-      trial.expect("allToAll", comm.allToAll(list(comm, to -> own + to), Codec.STRING), list(comm, from -> texts.get(from) + rank));
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int root = trial.random().nextInt(comm.size());
+          int[] lengths = samples.counts(comm.size(), false);
+          List<String> texts =
+              list(
+                  comm, owner -> Character.toString(0x3b1 + owner % 24).repeat(lengths[owner] / 2));
+          String own = texts.get(rank);
+          trial.expect("broadcast", comm.broadcast(root, own, Codec.STRING), texts.get(root));
+          trial.expect(
+              "gather", comm.gather(root, own, Codec.STRING), rank == root ? texts : List.of());
+          trial.expect(
+              "scatter", comm.scatter(root, rank == root ? texts : List.of(), Codec.STRING), own);
+          trial.expect("allGather", comm.allGather(own, Codec.STRING), texts);
+          trial.expect(
+              "allToAll",
+              comm.allToAll(list(comm, to -> own + to), Codec.STRING),
+              list(comm, from -> texts.get(from) + rank));
+        });
   }
 
   private static int[] everyones(Samples samples, int[] counts) {
-    return Samples.joined(blocks(counts.length, rank -> samples.values(rank, counts[rank])), Samples.poison(1));
+    return Samples.joined(
+        blocks(counts.length, rank -> samples.values(rank, counts[rank])), Samples.poison(1));
   }
 
   private static int[] blocks(int ranks, IntFunction<int[]> block) {

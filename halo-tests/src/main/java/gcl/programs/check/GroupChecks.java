@@ -36,30 +36,47 @@ final class GroupChecks {
       trial.expect("the members", copy.worldRanks(), comm.worldRanks());
       Request first = comm.startSend(next(comm), 1, "original", Codec.STRING);
       Request second = copy.startSend(next(comm), 1, "copy", Codec.STRING);
-      trial.expect("the copy's message", copy.receive(previous(comm), 1, Codec.STRING).value(), "copy");
-      trial.expect("the original's message", comm.receive(previous(comm), 1, Codec.STRING).value(), "original");
+      trial.expect(
+          "the copy's message", copy.receive(previous(comm), 1, Codec.STRING).value(), "copy");
+      trial.expect(
+          "the original's message",
+          comm.receive(previous(comm), 1, Codec.STRING).value(),
+          "original");
       comm.awaitAll(List.of(first, second));
     }
   }
 
   private static void split(Communicator comm, Trial trial) {
     int rank = comm.rank();
-    trial.repeat(() -> {
-      int none = 2;
-      int[] colours = trial.random().ints(comm.size(), -1, none + 1).toArray();
-      int[] keys = trial.random().ints(comm.size(), -2, 2).toArray();
-      Optional<Communicator> part = comm.split(colours[rank] == none ? OptionalInt.empty() : OptionalInt.of(colours[rank]), keys[rank]);
-      trial.expect("whether there is a communicator", part.isPresent(), colours[rank] != none);
-      int[] members = ranks(comm).filter(other -> colours[other] == colours[rank]).boxed()
-          .sorted(Comparator.comparingInt(other -> keys[other])).mapToInt(other -> other).toArray();
-      part.ifPresent(made -> exercise(comm, made, members, trial));
-    });
+    trial.repeat(
+        () -> {
+          int none = 2;
+          int[] colours = trial.random().ints(comm.size(), -1, none + 1).toArray();
+          int[] keys = trial.random().ints(comm.size(), -2, 2).toArray();
+          Optional<Communicator> part =
+              comm.split(
+                  colours[rank] == none ? OptionalInt.empty() : OptionalInt.of(colours[rank]),
+                  keys[rank]);
+          trial.expect("whether there is a communicator", part.isPresent(), colours[rank] != none);
+          int[] members =
+              ranks(comm)
+                  .filter(other -> colours[other] == colours[rank])
+                  .boxed()
+                  .sorted(Comparator.comparingInt(other -> keys[other]))
+                  .mapToInt(other -> other)
+                  .toArray();
+          part.ifPresent(made -> exercise(comm, made, members, trial));
+        });
   }
 
   private static void node(Communicator comm, Trial trial) {
     List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
     String own = hosts.get(comm.rank());
-    exercise(comm, comm.splitByNode(), ranks(comm).filter(other -> hosts.get(other).equals(own)).toArray(), trial);
+    exercise(
+        comm,
+        comm.splitByNode(),
+        ranks(comm).filter(other -> hosts.get(other).equals(own)).toArray(),
+        trial);
   }
 
   /** Only the ranks that are in both take part, while the others go on to a barrier. */
@@ -69,7 +86,11 @@ final class GroupChecks {
     try (Communicator upper = comm.split(rank > 0 ? 1 : 0, -rank);
         Communicator lower = comm.split(rank < last ? 1 : 0, rank)) {
       if (0 < rank && rank < last) {
-        exercise(comm, upper.intersection(lower), IntStream.range(1, last).map(n -> last - n).toArray(), trial);
+        exercise(
+            comm,
+            upper.intersection(lower),
+            IntStream.range(1, last).map(n -> last - n).toArray(),
+            trial);
       }
       upper.barrier();
       exercise(comm, comm.intersection(comm.self()), new int[] {rank}, trial);
@@ -83,7 +104,8 @@ final class GroupChecks {
         Communicator half = comm.split(comm.rank() % 2, 0)) {
       trial.expect("itself", comm.compare(comm), Likeness.IDENTICAL);
       trial.expect("a copy", comm.compare(copy), Likeness.CONGRUENT);
-      trial.expect("the reverse", comm.compare(reversed), alone ? Likeness.CONGRUENT : Likeness.SIMILAR);
+      trial.expect(
+          "the reverse", comm.compare(reversed), alone ? Likeness.CONGRUENT : Likeness.SIMILAR);
       trial.expect("a half", comm.compare(half), alone ? Likeness.CONGRUENT : Likeness.UNEQUAL);
       trial.expect("a half is a subset", half.isSubsetOf(reversed));
       trial.expect("whether the whole is a subset", comm.isSubsetOf(half), alone);
@@ -109,7 +131,9 @@ final class GroupChecks {
     exercise(comm, comm.duplicate(), ranks(comm).toArray(), trial);
   }
 
-  /** Checks that {@code part} has these members, by a collective and by a message, and closes it. */
+  /**
+   * Checks that {@code part} has these members, by a collective and by a message, and closes it.
+   */
   private static void exercise(Communicator world, Communicator part, int[] members, Trial trial) {
     try (part) {
       trial.expect("the world ranks", part.worldRanks(), members);

@@ -10,7 +10,9 @@ import java.util.concurrent.locks.LockSupport;
 /** The clock and the CPUs. */
 final class HostChecks {
   static final List<Check> ALL =
-      List.of(new Check("host.clock", HostChecks::clock), new Check("host.affinity", HostChecks::affinity));
+      List.of(
+          new Check("host.clock", HostChecks::clock),
+          new Check("host.affinity", HostChecks::affinity));
 
   private HostChecks() {}
 
@@ -34,7 +36,8 @@ final class HostChecks {
     int[] one = {before[comm.rank() % before.length]};
     comm.setAffinity(one);
     trial.expect("the CPUs that were set", comm.affinity(), one);
-    trial.expectRefusal(IllegalArgumentException.class, () -> comm.setAffinity(one[0], 1 << 20), "1048576");
+    trial.expectRefusal(
+        IllegalArgumentException.class, () -> comm.setAffinity(one[0], 1 << 20), "1048576");
     trial.expect("the CPUs after a refusal", comm.affinity(), one);
     comm.setAffinity(before);
     comm.spreadOverCores();
@@ -49,6 +52,9 @@ final class HostChecks {
   }
 
   private static int[] everyones(Communicator node, int[] cpus) {
-    return node.allGather(cpus, Codec.INTS).stream().flatMapToInt(Arrays::stream).sorted().toArray();
+    return node.allGather(cpus, Codec.INTS).stream()
+        .flatMapToInt(Arrays::stream)
+        .sorted()
+        .toArray();
   }
 }

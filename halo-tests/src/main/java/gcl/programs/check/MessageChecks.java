@@ -37,42 +37,52 @@ final class MessageChecks {
   private MessageChecks() {}
 
   private static void spans(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      int count = samples.count();
-      int tag = trial.random().nextInt(Messaging.MAX_TAG + 1);
-      Span into = samples.span(Samples.poison(count + 2));
-      Span data = samples.span(samples.values(comm.rank(), count));
-      Status status = comm.sendReceive(next(comm), data, previous(comm), into, tag);
-      trial.expect("the status", status, new Status(previous(comm), tag, data.segment().byteSize()));
-      trial.expect("the count", status.count(samples.type()), (long) count);
-      trial.expect("the buffer", Samples.read(into), Samples.joined(samples.values(previous(comm), count), Samples.poison(2)));
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int count = samples.count();
+          int tag = trial.random().nextInt(Messaging.MAX_TAG + 1);
+          Span into = samples.span(Samples.poison(count + 2));
+          Span data = samples.span(samples.values(comm.rank(), count));
+          Status status = comm.sendReceive(next(comm), data, previous(comm), into, tag);
+          trial.expect(
+              "the status", status, new Status(previous(comm), tag, data.segment().byteSize()));
+          trial.expect("the count", status.count(samples.type()), (long) count);
+          trial.expect(
+              "the buffer",
+              Samples.read(into),
+              Samples.joined(samples.values(previous(comm), count), Samples.poison(2)));
+        });
   }
 
   /** The sender's buffer is its own again as soon as a send returns. */
   private static void blocking(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      int count = samples.count();
-      Span data = samples.span(samples.values(comm.rank(), count));
-      if (comm.rank() % 2 == 1) {
-        comm.receive(comm.rank() - 1, 1, data);
-        trial.expect("the message", Samples.read(data), samples.values(comm.rank() - 1, count));
-      } else if (comm.rank() + 1 < comm.size()) {
-        comm.send(comm.rank() + 1, 1, data);
-        data.segment().fill((byte) 0);
-      }
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int count = samples.count();
+          Span data = samples.span(samples.values(comm.rank(), count));
+          if (comm.rank() % 2 == 1) {
+            comm.receive(comm.rank() - 1, 1, data);
+            trial.expect("the message", Samples.read(data), samples.values(comm.rank() - 1, count));
+          } else if (comm.rank() + 1 < comm.size()) {
+            comm.send(comm.rank() + 1, 1, data);
+            data.segment().fill((byte) 0);
+          }
+        });
   }
 
   private static void toSelf(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      int[] values = samples.values(comm.rank(), samples.count());
-      Span into = samples.span(Samples.poison(values.length));
-      Request send = comm.startSend(comm.rank(), 2, samples.span(values));
-      comm.receive(comm.rank(), 2, into);
-      send.await();
-      trial.expect("the message", Samples.read(into), values);
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int[] values = samples.values(comm.rank(), samples.count());
+          Span into = samples.span(Samples.poison(values.length));
+          Request send = comm.startSend(comm.rank(), 2, samples.span(values));
+          comm.receive(comm.rank(), 2, into);
+          send.await();
+          trial.expect("the message", Samples.read(into), values);
+        });
   }
 
   /** A short message does not overtake a long one, but a receive may pick a later tag first. */
@@ -84,9 +94,13 @@ final class MessageChecks {
     }
     sends.add(comm.startSend(next(comm), 4, Span.of(new int[7])));
     Span into = Span.of(new int[lengths[0]]);
-    trial.expect("the length with the later tag", comm.receive(previous(comm), 4, into).bytes(), 28L);
+    trial.expect(
+        "the length with the later tag", comm.receive(previous(comm), 4, into).bytes(), 28L);
     for (long length : lengths) {
-      trial.expect("the next length", comm.receive(previous(comm), ANY_TAG, into).count(into.type()), length);
+      trial.expect(
+          "the next length",
+          comm.receive(previous(comm), ANY_TAG, into).count(into.type()),
+          length);
     }
     comm.awaitAll(sends);
   }
@@ -101,39 +115,53 @@ final class MessageChecks {
         trial.expect("the status", status, new Status(sender[0], 100 + sender[0], Integer.BYTES));
         senders.add(sender[0]);
       }
-      trial.expect("the senders", List.copyOf(senders), IntStream.range(0, comm.size()).boxed().toList());
+      trial.expect(
+          "the senders", List.copyOf(senders), IntStream.range(0, comm.size()).boxed().toList());
     }
     send.await();
   }
 
   private static void probe(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      trial.expect("a probe before any send", comm.tryProbe(ANY_SOURCE, ANY_TAG), Optional.empty());
-      comm.barrier();
-      int[] counts = samples.counts(comm.size(), false);
-      Request send = comm.startSend(next(comm), 5, samples.span(samples.values(comm.rank(), counts[comm.rank()])));
-      Status found = comm.probe(ANY_SOURCE, ANY_TAG);
-      trial.expect("a second probe", comm.tryProbe(previous(comm), 5), Optional.of(found));
-      trial.expect("a probe for another tag", comm.tryProbe(ANY_SOURCE, 6), Optional.empty());
-      Span into = samples.span(Samples.poison((int) found.count(samples.type())));
-      trial.expect("the status", comm.receive(found.source(), found.tag(), into), found);
-      trial.expect("the message", Samples.read(into), samples.values(previous(comm), counts[previous(comm)]));
-      send.await();
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          trial.expect(
+              "a probe before any send", comm.tryProbe(ANY_SOURCE, ANY_TAG), Optional.empty());
+          comm.barrier();
+          int[] counts = samples.counts(comm.size(), false);
+          Request send =
+              comm.startSend(
+                  next(comm), 5, samples.span(samples.values(comm.rank(), counts[comm.rank()])));
+          Status found = comm.probe(ANY_SOURCE, ANY_TAG);
+          trial.expect("a second probe", comm.tryProbe(previous(comm), 5), Optional.of(found));
+          trial.expect("a probe for another tag", comm.tryProbe(ANY_SOURCE, 6), Optional.empty());
+          Span into = samples.span(Samples.poison((int) found.count(samples.type())));
+          trial.expect("the status", comm.receive(found.source(), found.tag(), into), found);
+          trial.expect(
+              "the message",
+              Samples.read(into),
+              samples.values(previous(comm), counts[previous(comm)]));
+          send.await();
+        });
   }
 
   private static void codec(Communicator comm, Trial trial) {
     Codec<Tracer> codec = Codec.ofRecord(Tracer.class);
-    trial.repeat(() -> {
-      int length = trial.random().nextInt(1500);
-      Request send = comm.startSend(next(comm), 7, tracer(comm.rank(), length), codec);
-      trial.expect("the message", comm.receive(ANY_SOURCE, ANY_TAG, codec), new Message<>(previous(comm), 7, tracer(previous(comm), length)));
-      send.await();
-    });
+    trial.repeat(
+        () -> {
+          int length = trial.random().nextInt(1500);
+          Request send = comm.startSend(next(comm), 7, tracer(comm.rank(), length), codec);
+          trial.expect(
+              "the message",
+              comm.receive(ANY_SOURCE, ANY_TAG, codec),
+              new Message<>(previous(comm), 7, tracer(previous(comm), length)));
+          send.await();
+        });
   }
 
   private static Tracer tracer(int rank, int length) {
-    return new Tracer("CO\u2082".repeat(rank), rank / 3.0, IntStream.range(rank, length).boxed().toList());
+    return new Tracer(
+        "CO\u2082".repeat(rank), rank / 3.0, IntStream.range(rank, length).boxed().toList());
   }
 
   private static void tags(Communicator comm, Trial trial) {
@@ -142,7 +170,8 @@ final class MessageChecks {
     trial.expect("fresh tags differ", first != second);
     for (int tag : new int[] {first, second, 0, Messaging.MAX_TAG}) {
       Span none = Span.of(new byte[0]);
-      trial.expect("the tag", comm.sendReceive(next(comm), none, previous(comm), none, tag).tag(), tag);
+      trial.expect(
+          "the tag", comm.sendReceive(next(comm), none, previous(comm), none, tag).tag(), tag);
     }
   }
 }

@@ -44,9 +44,14 @@ final class MisuseChecks {
     Span one = Span.of(new int[1]);
     Span all = Span.of(new int[size]);
     Span readOnly = Span.of(one.segment().asReadOnly(), ScalarType.INT);
-    badInput(trial, () -> comm.allGather(one, all.slice(0, size - 1)), "allGather", "at least " + size);
+    badInput(
+        trial, () -> comm.allGather(one, all.slice(0, size - 1)), "allGather", "at least " + size);
     badInput(trial, () -> comm.allGather(one, Span.of(new float[size])), "allGather", "float");
-    badInput(trial, () -> comm.allGather(one, all, new int[size + 1]), "allGather", (size + 1) + " counts");
+    badInput(
+        trial,
+        () -> comm.allGather(one, all, new int[size + 1]),
+        "allGather",
+        (size + 1) + " counts");
     badInput(trial, () -> comm.allGather(one, all, new int[size]), "allGather", "its count is 0");
     badInput(trial, () -> comm.allToAll(all, all), "allToAll", "overlap");
     badInput(trial, () -> comm.allToAll(List.of(), Codec.INT), "allToAll", "0 values");
@@ -55,16 +60,24 @@ final class MisuseChecks {
     try (Arena arena = Arena.ofConfined()) {
       freed = arena.allocate(8);
     }
-    trial.expectRefusal(IllegalStateException.class, () -> comm.send(0, 0, Span.of(freed, ScalarType.BYTE)), "send", "closed");
+    trial.expectRefusal(
+        IllegalStateException.class,
+        () -> comm.send(0, 0, Span.of(freed, ScalarType.BYTE)),
+        "send",
+        "closed");
   }
 
   private static void shortReceive(Communicator comm, Trial trial) {
     try (Communicator copy = comm.duplicate()) {
       int[] memory = {7, 7, 7, 7};
       Request send = copy.startSend(next(copy), 1, Span.of(new int[3]));
-      trial.expectRefusal(CommunicationException.class, () -> copy.receive(previous(copy), 1, Span.of(memory, 0, 2)), "buffer");
+      trial.expectRefusal(
+          CommunicationException.class,
+          () -> copy.receive(previous(copy), 1, Span.of(memory, 0, 2)),
+          "buffer");
       send.await();
-      trial.expect("what lies beyond the buffer", Arrays.copyOfRange(memory, 2, 4), new int[] {7, 7});
+      trial.expect(
+          "what lies beyond the buffer", Arrays.copyOfRange(memory, 2, 4), new int[] {7, 7});
     }
   }
 
@@ -73,22 +86,40 @@ final class MisuseChecks {
     if (comm.size() == 1) {
       return;
     }
-    trial.repeat(() -> {
-      int size = comm.size();
-      int oddRank = trial.random().nextInt(size);
-      boolean odd = comm.rank() == oddRank;
-      badInput(trial, () -> comm.allReduce(Span.of(new double[odd ? 9000 : 2]), Reduction.SUM), "9000 doubles", "2 doubles");
-      badInput(trial, () -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
-      badInput(trial, () -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
-      badInput(trial, () -> comm.broadcast(0, odd ? Span.of(new int[1]) : Span.of(new float[1])), "1 int", "1 float");
-      int[] counts = new int[size];
-      counts[next(comm)] = odd ? 1 : 0;
-      Span none = Span.of(new int[0]);
-      Span room = Span.of(new int[1]);
-      badInput(trial, () -> comm.allGather(none, room, counts), "allGather", "unequal counts");
-      badInput(trial, () -> comm.allToAll(room, counts, none, new int[size]), "rank " + oddRank + " sends 1", "expects 0");
-      trial.expectRefusal(IllegalStateException.class, odd ? comm::barrier : () -> comm.all(true), "barrier", "allReduce");
-    });
+    trial.repeat(
+        () -> {
+          int size = comm.size();
+          int oddRank = trial.random().nextInt(size);
+          boolean odd = comm.rank() == oddRank;
+          badInput(
+              trial,
+              () -> comm.allReduce(Span.of(new double[odd ? 9000 : 2]), Reduction.SUM),
+              "9000 doubles",
+              "2 doubles");
+          badInput(
+              trial, () -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
+          badInput(trial, () -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
+          badInput(
+              trial,
+              () -> comm.broadcast(0, odd ? Span.of(new int[1]) : Span.of(new float[1])),
+              "1 int",
+              "1 float");
+          int[] counts = new int[size];
+          counts[next(comm)] = odd ? 1 : 0;
+          Span none = Span.of(new int[0]);
+          Span room = Span.of(new int[1]);
+          badInput(trial, () -> comm.allGather(none, room, counts), "allGather", "unequal counts");
+          badInput(
+              trial,
+              () -> comm.allToAll(room, counts, none, new int[size]),
+              "rank " + oddRank + " sends 1",
+              "expects 0");
+          trial.expectRefusal(
+              IllegalStateException.class,
+              odd ? comm::barrier : () -> comm.all(true),
+              "barrier",
+              "allReduce");
+        });
   }
 
   private static void closed(Communicator comm, Trial trial) {
@@ -96,7 +127,8 @@ final class MisuseChecks {
     copy.close();
     copy.close();
     trial.expectRefusal(IllegalStateException.class, copy::barrier, "barrier", "closed");
-    trial.expectRefusal(IllegalStateException.class, () -> copy.send(0, 0, 1, Codec.INT), "send", "closed");
+    trial.expectRefusal(
+        IllegalStateException.class, () -> copy.send(0, 0, 1, Codec.INT), "send", "closed");
     trial.expectRefusal(IllegalStateException.class, () -> comm.compare(copy), "closed");
   }
 

@@ -39,7 +39,9 @@ final class ReductionChecks {
       return;
     }
     for (double until = comm.time() + 0.02; comm.time() < until; ) {
-      trial.expect("no rank leaves before the last enters", comm.tryProbe(Communicator.ANY_SOURCE, 1).isEmpty());
+      trial.expect(
+          "no rank leaves before the last enters",
+          comm.tryProbe(Communicator.ANY_SOURCE, 1).isEmpty());
     }
     comm.barrier();
     IntStream.range(0, late).forEach(rank -> comm.receive(rank, 1, none));
@@ -52,8 +54,12 @@ final class ReductionChecks {
     trial.expect("the sum of doubles", comm.allReduce(rank / 4.0, Reduction.SUM), sum / 4.0);
     trial.expect("the sum of longs", comm.allReduce((long) rank << 33, Reduction.SUM), sum << 33);
     trial.expect("the least int", comm.allReduce(-rank, Reduction.MIN), 1 - size);
-    trial.expect("the greatest long", comm.allReduce(Long.MAX_VALUE - rank, Reduction.MAX), Long.MAX_VALUE);
-    trial.expect("a minimum with NaN", comm.allReduce(rank == size - 1 ? Double.NaN : 0, Reduction.MIN), Double.NaN);
+    trial.expect(
+        "the greatest long", comm.allReduce(Long.MAX_VALUE - rank, Reduction.MAX), Long.MAX_VALUE);
+    trial.expect(
+        "a minimum with NaN",
+        comm.allReduce(rank == size - 1 ? Double.NaN : 0, Reduction.MIN),
+        Double.NaN);
     trial.expect("all of all", comm.all(true), true);
     trial.expect("all of some", comm.all(rank != size / 2), false);
     trial.expect("any of one", comm.any(rank == size / 2), true);
@@ -62,70 +68,97 @@ final class ReductionChecks {
     trial.expect("the scan of longs", comm.scan(-1L - rank, Reduction.MIN), -1L - rank);
     trial.expect("the scan of doubles", comm.scan(0.5, Reduction.SUM), (rank + 1) / 2.0);
     trial.expect("the offset", comm.exclusiveScan(10L, Reduction.SUM), 10L * rank);
-    trial.expect("the greatest below", comm.exclusiveScan(rank, Reduction.MAX), rank == 0 ? Integer.MIN_VALUE : rank - 1);
-    trial.expect("the least below", comm.exclusiveScan(2.0, Reduction.MIN), rank == 0 ? Double.POSITIVE_INFINITY : 2.0);
+    trial.expect(
+        "the greatest below",
+        comm.exclusiveScan(rank, Reduction.MAX),
+        rank == 0 ? Integer.MIN_VALUE : rank - 1);
+    trial.expect(
+        "the least below",
+        comm.exclusiveScan(2.0, Reduction.MIN),
+        rank == 0 ? Double.POSITIVE_INFINITY : 2.0);
   }
 
   private static void spans(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      var operands = Operands.draw(trial, samples);
-      int root = trial.random().nextInt(comm.size());
-      int[] own = operands.of(comm.rank());
-      int[] expected = operands.reduced(comm.size());
-      Span everywhere = samples.span(own);
-      comm.allReduce(everywhere, operands.reduction);
-      trial.expect("allReduce of " + operands, Samples.read(everywhere), expected);
-      Span atRoot = samples.span(own);
-      comm.reduce(root, atRoot, operands.reduction);
-      trial.expect("reduce of " + operands, Samples.read(atRoot), comm.rank() == root ? expected : own);
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          var operands = Operands.draw(trial, samples);
+          int root = trial.random().nextInt(comm.size());
+          int[] own = operands.of(comm.rank());
+          int[] expected = operands.reduced(comm.size());
+          Span everywhere = samples.span(own);
+          comm.allReduce(everywhere, operands.reduction);
+          trial.expect("allReduce of " + operands, Samples.read(everywhere), expected);
+          Span atRoot = samples.span(own);
+          comm.reduce(root, atRoot, operands.reduction);
+          trial.expect(
+              "reduce of " + operands, Samples.read(atRoot), comm.rank() == root ? expected : own);
+        });
   }
 
   private static void scans(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      var operands = Operands.draw(trial, samples);
-      Span inclusive = samples.span(operands.of(comm.rank()));
-      comm.scan(inclusive, operands.reduction);
-      trial.expect("scan of " + operands, Samples.read(inclusive), operands.reduced(comm.rank() + 1));
-      Span exclusive = samples.span(operands.of(comm.rank()));
-      comm.exclusiveScan(exclusive, operands.reduction);
-      trial.expect("exclusiveScan of " + operands, Samples.read(exclusive), operands.reduced(comm.rank()));
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          var operands = Operands.draw(trial, samples);
+          Span inclusive = samples.span(operands.of(comm.rank()));
+          comm.scan(inclusive, operands.reduction);
+          trial.expect(
+              "scan of " + operands, Samples.read(inclusive), operands.reduced(comm.rank() + 1));
+          Span exclusive = samples.span(operands.of(comm.rank()));
+          comm.exclusiveScan(exclusive, operands.reduction);
+          trial.expect(
+              "exclusiveScan of " + operands,
+              Samples.read(exclusive),
+              operands.reduced(comm.rank()));
+        });
   }
 
   private static void locations(Communicator comm, Trial trial) {
     int last = comm.size() - 1;
-    trial.expect("the least", comm.minLocation(-comm.rank() / 2.0 - 1), new Extremum(-last / 2.0 - 1, last));
-    trial.expect("the first of equals", comm.maxLocation(Math.min(comm.rank(), last / 2)), new Extremum(last >> 1, last / 2));
-    Samples.repeat(trial, samples -> {
-      boolean least = trial.random().nextBoolean();
-      var operands = new Operands(samples, least ? Reduction.MIN : Reduction.MAX, samples.count());
-      Span values = samples.span(operands.of(comm.rank()));
-      int[] holders = least ? comm.minLocation(values) : comm.maxLocation(values);
-      int[] extremes = operands.reduced(comm.size());
-      int[] expected = new int[operands.count];
-      for (int rank = last; rank >= 0; rank--) {
-        int[] theirs = operands.of(rank);
-        for (int n = 0; n < theirs.length; n++) {
-          expected[n] = theirs[n] == extremes[n] ? rank : expected[n];
-        }
-      }
-      trial.expect("the extremes of " + operands, Samples.read(values), extremes);
-      trial.expect("the holders of " + operands, holders, expected);
-    });
+    trial.expect(
+        "the least", comm.minLocation(-comm.rank() / 2.0 - 1), new Extremum(-last / 2.0 - 1, last));
+    trial.expect(
+        "the first of equals",
+        comm.maxLocation(Math.min(comm.rank(), last / 2)),
+        new Extremum(last >> 1, last / 2));
+    Samples.repeat(
+        trial,
+        samples -> {
+          boolean least = trial.random().nextBoolean();
+          var operands =
+              new Operands(samples, least ? Reduction.MIN : Reduction.MAX, samples.count());
+          Span values = samples.span(operands.of(comm.rank()));
+          int[] holders = least ? comm.minLocation(values) : comm.maxLocation(values);
+          int[] extremes = operands.reduced(comm.size());
+          int[] expected = new int[operands.count];
+          for (int rank = last; rank >= 0; rank--) {
+            int[] theirs = operands.of(rank);
+            for (int n = 0; n < theirs.length; n++) {
+              expected[n] = theirs[n] == extremes[n] ? rank : expected[n];
+            }
+          }
+          trial.expect("the extremes of " + operands, Samples.read(values), extremes);
+          trial.expect("the holders of " + operands, holders, expected);
+        });
   }
 
   private static void complex(Communicator comm, Trial trial) {
     double[] number = {comm.rank(), -0.5};
     comm.allReduce(Span.of(number), Reduction.SUM);
-    trial.expect("the sum", number, new double[] {(comm.size() - 1.0) * comm.size() / 2, -0.5 * comm.size()});
+    trial.expect(
+        "the sum",
+        number,
+        new double[] {(comm.size() - 1.0) * comm.size() / 2, -0.5 * comm.size()});
   }
 
   /** Sums that round are the same on all ranks, and in an array too long for one slab. */
   private static void sameBits(Communicator comm, Trial trial) {
     double own = Math.pow(-3.7, comm.rank() % 30) / 7;
     double sum = comm.allReduce(own, Reduction.SUM);
-    trial.expect("all ranks have one sum", Arrays.stream(comm.allGather(sum)).allMatch(theirs -> theirs == sum));
+    trial.expect(
+        "all ranks have one sum",
+        Arrays.stream(comm.allGather(sum)).allMatch(theirs -> theirs == sum));
     double[] many = new double[150_001];
     Arrays.fill(many, own);
     comm.allReduce(Span.of(many), Reduction.SUM);
@@ -135,18 +168,23 @@ final class ReductionChecks {
   private static void unions(Communicator comm, Trial trial) {
     int rank = comm.rank();
     List<Integer> keys = IntStream.rangeClosed(0, comm.size()).boxed().toList();
-    trial.expect("the union of sets", comm.union(Set.of(rank, rank + 1), Codec.INT), Set.copyOf(keys));
+    trial.expect(
+        "the union of sets", comm.union(Set.of(rank, rank + 1), Codec.INT), Set.copyOf(keys));
     Map<Integer, String> expected = new TreeMap<>();
     keys.forEach(key -> expected.put(key, "from " + Math.max(0, key - 1)));
     Map<Integer, String> own = Map.of(rank, "from " + rank, rank + 1, "from " + rank);
     trial.expect("the union of maps", comm.union(own, Codec.INT, Codec.STRING), expected);
-    trial.expect("the order of operands", comm.allReduce(rank + ",", String::concat, Codec.STRING), IntStream.range(0, comm.size()).mapToObj(n -> n + ",").collect(Collectors.joining()));
+    trial.expect(
+        "the order of operands",
+        comm.allReduce(rank + ",", String::concat, Codec.STRING),
+        IntStream.range(0, comm.size()).mapToObj(n -> n + ",").collect(Collectors.joining()));
   }
 
   /** What each rank puts into a reduction, chosen so that no type rounds the result. */
   private record Operands(Samples samples, Reduction reduction, int count) {
     static Operands draw(Trial trial, Samples samples) {
-      return new Operands(samples, Samples.pick(trial.random(), Reduction.values()), samples.count());
+      return new Operands(
+          samples, Samples.pick(trial.random(), Reduction.values()), samples.count());
     }
 
     int[] of(int rank) {
@@ -159,10 +197,14 @@ final class ReductionChecks {
 
     /** Returns the reduction over the first {@code ranks}, worked out one rank after another. */
     int[] reduced(int ranks) {
-      int bits = samples.type() == ScalarType.FLOAT ? Integer.SIZE : Math.min(Integer.SIZE, Byte.SIZE * samples.type().bytes());
+      int bits =
+          samples.type() == ScalarType.FLOAT
+              ? Integer.SIZE
+              : Math.min(Integer.SIZE, Byte.SIZE * samples.type().bytes());
       int spare = Integer.SIZE - bits;
       int[] result = new int[count];
-      Arrays.fill(result,
+      Arrays.fill(
+          result,
           switch (reduction) {
             case SUM -> 0;
             case PRODUCT -> 1;
@@ -171,7 +213,7 @@ final class ReductionChecks {
           });
       for (int rank = 0; rank < ranks; rank++) {
         int[] theirs = of(rank);
-        Arrays.setAll(result, n -> apply(result[n], theirs[n]) << spare >> spare);
+        Arrays.setAll(result, n -> (apply(result[n], theirs[n]) << spare) >> spare);
       }
       return result;
     }

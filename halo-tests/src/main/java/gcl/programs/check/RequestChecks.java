@@ -72,25 +72,31 @@ final class RequestChecks {
   }
 
   private static List<Request> receives(Communicator comm, int count) {
-    return IntStream.range(0, count).mapToObj(tag -> comm.startReceive(previous(comm), tag, Span.of(new int[0]))).toList();
+    return IntStream.range(0, count)
+        .mapToObj(tag -> comm.startReceive(previous(comm), tag, Span.of(new int[0])))
+        .toList();
   }
 
   private static void all(Communicator comm, Trial trial) {
-    Samples.repeat(trial, samples -> {
-      int[] counts = samples.counts(comm.size(), false);
-      Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
-      List<Span> buffers = Arrays.stream(counts).mapToObj(count -> samples.span(Samples.poison(count))).toList();
-      List<Request> requests = new ArrayList<>();
-      for (int peer = 0; peer < comm.size(); peer++) {
-        requests.add(comm.startSend(peer, 8, own));
-        requests.add(comm.startReceive(peer, 8, buffers.get(peer)));
-      }
-      List<Status> statuses = comm.awaitAll(requests);
-      for (int peer = 0; peer < comm.size(); peer++) {
-        trial.expect("the source", statuses.get(2 * peer + 1).source(), peer);
-        trial.expect("the message", Samples.read(buffers.get(peer)), samples.values(peer, counts[peer]));
-      }
-    });
+    Samples.repeat(
+        trial,
+        samples -> {
+          int[] counts = samples.counts(comm.size(), false);
+          Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
+          List<Span> buffers =
+              Arrays.stream(counts).mapToObj(count -> samples.span(Samples.poison(count))).toList();
+          List<Request> requests = new ArrayList<>();
+          for (int peer = 0; peer < comm.size(); peer++) {
+            requests.add(comm.startSend(peer, 8, own));
+            requests.add(comm.startReceive(peer, 8, buffers.get(peer)));
+          }
+          List<Status> statuses = comm.awaitAll(requests);
+          for (int peer = 0; peer < comm.size(); peer++) {
+            trial.expect("the source", statuses.get(2 * peer + 1).source(), peer);
+            trial.expect(
+                "the message", Samples.read(buffers.get(peer)), samples.values(peer, counts[peer]));
+          }
+        });
   }
 
   /** A rank that waits in a collective still takes the long message that another waits to send. */

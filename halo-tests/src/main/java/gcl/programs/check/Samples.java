@@ -75,7 +75,7 @@ final class Samples {
   int[] values(int owner, int count) {
     int[] values = new int[count];
     for (int n = 0; n < count; n++) {
-      values[n] = ((salt + 7919 * owner + n) * 0x9e3779b1 >>> 8) % 201 - 100;
+      values[n] = (((salt + 7919 * owner + n) * 0x9e3779b1) >>> 8) % 201 - 100;
     }
     return values;
   }
@@ -118,14 +118,15 @@ final class Samples {
     int[] values = new int[(int) span.count()];
     for (int n = 0; n < values.length; n++) {
       values[n] =
-          (int) switch (span.type()) {
-            case DOUBLE -> data.getAtIndex(JAVA_DOUBLE_UNALIGNED, n);
-            case FLOAT -> data.getAtIndex(JAVA_FLOAT_UNALIGNED, n);
-            case LONG -> (double) data.getAtIndex(JAVA_LONG_UNALIGNED, n);
-            case INT -> data.getAtIndex(JAVA_INT_UNALIGNED, n);
-            case SHORT -> data.getAtIndex(JAVA_SHORT_UNALIGNED, n);
-            case BYTE -> data.getAtIndex(JAVA_BYTE, n);
-          };
+          (int)
+              switch (span.type()) {
+                case DOUBLE -> data.getAtIndex(JAVA_DOUBLE_UNALIGNED, n);
+                case FLOAT -> data.getAtIndex(JAVA_FLOAT_UNALIGNED, n);
+                case LONG -> (double) data.getAtIndex(JAVA_LONG_UNALIGNED, n);
+                case INT -> data.getAtIndex(JAVA_INT_UNALIGNED, n);
+                case SHORT -> data.getAtIndex(JAVA_SHORT_UNALIGNED, n);
+                case BYTE -> data.getAtIndex(JAVA_BYTE, n);
+              };
     }
     return values;
   }

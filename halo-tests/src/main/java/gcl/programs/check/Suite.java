@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Runs checks. Each draws its cases from the seed and its own name, so it can be replayed alone. */
+/**
+ * Runs checks. Each draws its cases from the seed and its own name, so it can be replayed alone.
+ */
 record Suite(List<Check> checks, int seed, int cases) {
   /**
    * How a check went.
@@ -32,7 +34,7 @@ record Suite(List<Check> checks, int seed, int cases) {
   }
 
   private Result run(Communicator world, Check check) {
-    var trial = new Trial((long) seed << Integer.SIZE ^ check.name().hashCode(), cases);
+    var trial = new Trial(((long) seed << Integer.SIZE) ^ check.name().hashCode(), cases);
     double start = world.time();
     try {
       check.body().accept(world, trial);

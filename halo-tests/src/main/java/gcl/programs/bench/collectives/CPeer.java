@@ -43,24 +43,33 @@ final class CPeer {
     return beside.equals(launcher) ? "mpicc" : beside;
   }
 
-  private static PeerTimes measure(Launcher launcher, Path folder, int ranks, double seconds) throws IOException {
+  private static PeerTimes measure(Launcher launcher, Path folder, int ranks, double seconds)
+      throws IOException {
     Path source = folder.resolve("peer.c");
     String program = folder.resolve("peer").toString();
     try (InputStream text = Objects.requireNonNull(CPeer.class.getResourceAsStream("peer.c"))) {
       Files.copy(text, source);
     }
-    run(List.of(compiler(launcher.program()), "-O2", "-o", program, source.toString()), Map.of(), folder);
+    run(
+        List.of(compiler(launcher.program()), "-O2", "-o", program, source.toString()),
+        Map.of(),
+        folder);
     var words = new ArrayList<>(List.of(launcher.program(), "-n", Integer.toString(ranks)));
     words.addAll(launcher.arguments());
     words.addAll(List.of(program, Integer.toString(ranks), Double.toString(seconds)));
     String output = run(words, launcher.environment(), folder);
-    return output.lines().flatMap(line -> PeerTimes.parse(line).stream()).findFirst()
+    return output
+        .lines()
+        .flatMap(line -> PeerTimes.parse(line).stream())
+        .findFirst()
         .orElseThrow(() -> new IOException("it printed no times: " + output));
   }
 
-  private static String run(List<String> words, Map<String, String> environment, Path folder) throws IOException {
+  private static String run(List<String> words, Map<String, String> environment, Path folder)
+      throws IOException {
     Path output = folder.resolve("output");
-    var builder = new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(output.toFile());
+    var builder =
+        new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(output.toFile());
     builder.environment().putAll(environment);
     Process process = builder.start();
     try {

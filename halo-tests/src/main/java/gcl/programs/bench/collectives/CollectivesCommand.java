@@ -22,10 +22,14 @@ public final class CollectivesCommand implements Command {
   /** A rank that is bound to one core shares it with the JIT, which takes this many periods. */
   private static final int WARM_UP_PERIODS = 3;
 
-  private static final Flag OPERATION = Flag.of("operation", "NAME", "time just the operations whose names start with NAME");
-  private static final Flag MILLIS = Flag.of("millis", "N", "how long to time each operation (default " + DEFAULT_MILLIS + ")");
+  private static final Flag OPERATION =
+      Flag.of("operation", "NAME", "time just the operations whose names start with NAME");
+  private static final Flag MILLIS =
+      Flag.of("millis", "N", "how long to time each operation (default " + DEFAULT_MILLIS + ")");
   private static final Flag NO_PEERS = Flag.of("no-peers", "leave the C program out");
-  private static final Flag C_TIMES = Flag.of("c-times", "US,US", "C's round trip and all-reduce from another run, to compare with");
+  private static final Flag C_TIMES =
+      Flag.of(
+          "c-times", "US,US", "C's round trip and all-reduce from another run, to compare with");
 
   /** Creates the command. */
   public CollectivesCommand() {}
@@ -59,7 +63,8 @@ public final class CollectivesCommand implements Command {
         .onRanks(
             ranks,
             comm -> {
-              var table = new Table(comm.transport(), ranks, measure(comm, operations, seconds), peer);
+              var table =
+                  new Table(comm.transport(), ranks, measure(comm, operations, seconds), peer);
               if (comm.rank() == 0) {
                 System.out.print(table.text());
                 json.ifPresent(file -> file.write(table.json()));
@@ -68,7 +73,8 @@ public final class CollectivesCommand implements Command {
             });
   }
 
-  private static Map<String, Double> measure(Communicator comm, List<Operation> operations, double seconds) {
+  private static Map<String, Double> measure(
+      Communicator comm, List<Operation> operations, double seconds) {
     var stopwatch = new Stopwatch(comm);
     Map<String, Double> times = new LinkedHashMap<>();
     for (Operation operation : operations) {
@@ -82,20 +88,32 @@ public final class CollectivesCommand implements Command {
   private static Optional<PeerTimes> peer(Arguments arguments, int ranks, double seconds) {
     Optional<String> given = arguments.text(C_TIMES);
     if (given.isPresent()) {
-      return Optional.of(PeerTimes.parse(given.get()).orElseThrow(
-          () -> new IllegalArgumentException("%s is \"%s\"; set it to two times in microseconds, such as 0.5,1.2".formatted(C_TIMES, given.get()))));
+      return Optional.of(
+          PeerTimes.parse(given.get())
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "%s is \"%s\"; set it to two times in microseconds, such as 0.5,1.2"
+                              .formatted(C_TIMES, given.get()))));
     }
     boolean wanted = !arguments.has(NO_PEERS) && !arguments.has(CommonFlags.DRY_RUN);
     // More polling C ranks than cores would time the scheduler.
     boolean fits = ranks <= Runtime.getRuntime().availableProcessors();
-    return wanted && fits && LaunchedJob.detect().isEmpty() ? CPeer.measure(ranks, seconds) : Optional.empty();
+    return wanted && fits && LaunchedJob.detect().isEmpty()
+        ? CPeer.measure(ranks, seconds)
+        : Optional.empty();
   }
 
   private static List<Operation> chosen(String start) {
-    List<Operation> chosen = Operation.ALL.stream().filter(operation -> operation.name().startsWith(start)).toList();
+    List<Operation> chosen =
+        Operation.ALL.stream().filter(operation -> operation.name().startsWith(start)).toList();
     if (chosen.isEmpty()) {
       throw new IllegalArgumentException(
-          "%s is \"%s\"; set it to one of %s".formatted(OPERATION, start, String.join(", ", Operation.ALL.stream().map(Operation::name).toList())));
+          "%s is \"%s\"; set it to one of %s"
+              .formatted(
+                  OPERATION,
+                  start,
+                  String.join(", ", Operation.ALL.stream().map(Operation::name).toList())));
     }
     return chosen;
   }

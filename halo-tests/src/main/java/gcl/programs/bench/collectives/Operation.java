@@ -38,7 +38,8 @@ record Operation(String name, Function<Communicator, Runnable> setUp) {
           blocks("gather-8", (comm, own, all) -> comm.gather(0, own, all)),
           blocks("scatter-8", (comm, own, all) -> comm.scatter(0, all, own)),
           blocks("all-gather-8", Communicator::allGather),
-          new Operation("all-gather-string", comm -> () -> comm.allGather("one rank", Codec.STRING)),
+          new Operation(
+              "all-gather-string", comm -> () -> comm.allGather("one rank", Codec.STRING)),
           new Operation("all-to-all-8", Operation::allToAll),
           new Operation("duplicate", comm -> () -> comm.duplicate().close()));
 

@@ -18,7 +18,8 @@ record PeerTimes(double roundTrip, double allReduce) {
   }
 
   Optional<Double> of(String operation) {
-    return Optional.ofNullable(Map.of(Operation.ROUND_TRIP, roundTrip, Operation.ALL_REDUCE, allReduce).get(operation));
+    return Optional.ofNullable(
+        Map.of(Operation.ROUND_TRIP, roundTrip, Operation.ALL_REDUCE, allReduce).get(operation));
   }
 
   @Override

@@ -8,13 +8,17 @@ import java.util.Optional;
 /** The results, with each operation's time in microseconds. */
 record Table(String transport, int ranks, Map<String, Double> times, Optional<PeerTimes> peer) {
   String text() {
-    var text = new StringBuilder("Microseconds for one operation, with -n %d on %s%n".formatted(ranks, transport));
+    var text =
+        new StringBuilder(
+            "Microseconds for one operation, with -n %d on %s%n".formatted(ranks, transport));
     text.append("%-20s %10s".formatted("operation", "GCL4J"));
     text.append(peer.isPresent() ? " %10s %10s%n".formatted("C", "GCL4J / C") : "\n");
     times.forEach(
         (name, time) -> {
           text.append(String.format(Locale.ROOT, "%-20s %10.3f", name, time));
-          inC(name).ifPresent(c -> text.append(String.format(Locale.ROOT, " %10.3f %10.2f", c, time / c)));
+          inC(name)
+              .ifPresent(
+                  c -> text.append(String.format(Locale.ROOT, " %10.3f %10.2f", c, time / c)));
           text.append('\n');
         });
     return text.toString();
