@@ -11,5 +11,6 @@ module gcl.programs {
 
   provides gcl.launch.command.Command with
       gcl.programs.bench.collectives.CollectivesCommand,
-      gcl.programs.check.CheckCommand;
+      gcl.programs.check.CheckCommand,
+      gcl.programs.commtest.CommTest;
 }

@@ -1,0 +1,88 @@
+package gcl.programs.commtest;
+
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.output.JsonFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks and times halo exchanges, in the place of the C++ program of this name. */
+public final class CommTest implements Command {
+  private final Trial.Fault fault;
+  private final Path picture;
+
+  /** Creates the command. */
+  public CommTest() {
+    this(Trial.Fault.NONE, Path.of("commtest-wrong-cells.svg"));
+  }
+
+  CommTest(Trial.Fault fault, Path picture) {
+    this.fault = fault;
+    this.picture = picture;
+  }
+
+  @Override
+  public String name() {
+    return "commtest";
+  }
+
+  @Override
+  public String summary() {
+    return "checks and times halo exchanges";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return Flags.ALL;
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    Setup setup = Setup.of(arguments, invocation.ranks());
+    Optional<JsonFile> json = JsonFile.of(arguments);
+    boolean oneHost = invocation.onThreads();
+    if (oneHost && !arguments.has(CommonFlags.DRY_RUN)) {
+      Footprint.requireRoomForAll(setup); // before a thread starts for each rank
+    }
+    return invocation.onRanks(
+        setup.ranks(),
+        comm -> {
+          if (!oneHost) {
+            Footprint.requireRoomOnEachHost(setup, comm);
+          }
+          return Trial.run(comm, setup, fault)
+              .map(results -> report(results, json, !arguments.has(Flags.NO_PICTURE)))
+              .orElse(ExitStatus.SUCCESS);
+        });
+  }
+
+  private ExitStatus report(Results results, Optional<JsonFile> json, boolean withPicture) {
+    System.out.print(Report.of(results));
+    json.ifPresent(file -> file.write(JsonReport.of(results)));
+    if (results.validated()) {
+      return ExitStatus.SUCCESS;
+    }
+    System.err.println(Report.wrongCells(results));
+    if (withPicture) {
+      draw(results);
+    }
+    return ExitStatus.WRONG_RESULT;
+  }
+
+  private void draw(Results results) {
+    try {
+      Files.writeString(picture, Picture.of(results));
+      System.err.println("They are marked in " + picture.toAbsolutePath());
+    } catch (IOException e) { // the wrong result is what the exit status must tell
+      System.err.println("Their picture cannot be written: " + e);
+    }
+  }
+}

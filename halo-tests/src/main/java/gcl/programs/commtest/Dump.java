@@ -1,0 +1,90 @@
+package gcl.programs.commtest;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import gcl.geometry.Box;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** {@code --dump}: one rank's fields after an exchange of numbered cells, in NumPy's format 1.0. */
+record Dump(Setup setup, int rank, Tracers tracers) {
+  private static final byte[] MAGIC_AND_VERSION = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
+  private static final int ALIGNMENT = 64;
+
+  /** Returns the folder if it can be made and written, and makes nothing yet. */
+  static Path writableFolder(Path folder) {
+    Path existing = folder.toAbsolutePath();
+    while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS) && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
+      throw new IllegalArgumentException(
+          "--dump=%s cannot be written, as %s is no writable folder; name another"
+              .formatted(folder, existing));
+    }
+    return folder;
+  }
+
+  /** Runs one step and writes the file. This is collective, as the step is. */
+  void write(Path folder, Scheme scheme, Runnable step) {
+    Box owned = setup.decomposition().owned(rank);
+    int first = tracers.allocated().x0();
+    tracers.write(
+        (tracer, j, k, row) -> {
+          for (int n = 0; n < row.length; n++) {
+            long number = Pattern.number(setup.domain(), tracer, first + n, j, k);
+            row[n] = owned.contains(first + n, j, k) ? (double) number : Double.NaN;
+          }
+        });
+    step.run();
+    Path file = folder.resolve(scheme.key() + "-" + rank + ".npy");
+    try {
+      Files.createDirectories(folder);
+      save(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write " + file, e);
+    }
+  }
+
+  private void save(Path file) throws IOException {
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
+      out.write(header());
+      var bytes = ByteBuffer.allocate(tracers.allocated().size(X) * Double.BYTES);
+      var doubles = bytes.order(LITTLE_ENDIAN).asDoubleBuffer();
+      tracers.read(
+          (_, _, _, row) -> {
+            doubles.put(0, row);
+            try {
+              out.write(bytes.array());
+            } catch (IOException e) {
+              throw new UncheckedIOException("cannot write " + file, e);
+            }
+          });
+    }
+  }
+
+  private byte[] header() {
+    Box box = tracers.allocated();
+    String description =
+        "{'descr': '<f8', 'fortran_order': False, 'shape': (%s, %s, %s, %s), }"
+            .formatted(setup.tracers(), setup.domain().ke(), box.size(Y), box.size(X));
+    int start = MAGIC_AND_VERSION.length + Short.BYTES;
+    int padding = Math.floorMod(-(start + description.length() + 1), ALIGNMENT);
+    byte[] text = (description + " ".repeat(padding) + "\n").getBytes(US_ASCII);
+    return ByteBuffer.allocate(start + text.length)
+        .order(LITTLE_ENDIAN)
+        .put(MAGIC_AND_VERSION)
+        .putShort((short) text.length)
+        .put(text)
+        .array();
+  }
+}

@@ -1,0 +1,19 @@
+package gcl.programs.commtest;
+
+/** One way to fill the ghosts of all of a rank's tracers. */
+interface Exchange {
+  /** Exchanges every handler's tracers once. This is collective. */
+  void step();
+
+  /** Forgets the steps so far. */
+  void resetTally();
+
+  /** Returns the account of the steps since the last reset, of which there were {@code steps}. */
+  Tally tally(int steps);
+
+  /** Returns one line on how the cells travel. */
+  String describe();
+
+  /** Tries the ways that it has, if several, and keeps the best. This is collective. */
+  default void tune() {}
+}

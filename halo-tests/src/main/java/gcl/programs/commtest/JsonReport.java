@@ -1,0 +1,80 @@
+package gcl.programs.commtest;
+
+import gcl.launch.output.Json;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** What {@code --json} writes. */
+final class JsonReport {
+  private JsonReport() {}
+
+  static Json of(Results results) {
+    Setup setup = results.setup();
+    Json json =
+        new Json()
+            .put("validated", results.validated())
+            .put("wrong_cells", results.wrongCells())
+            .put("ranks", setup.ranks())
+            .put("transport", results.transport())
+            .put("device", Tracers.DEVICE)
+            .put("settings", settings(setup));
+    results.timings().forEach(timing -> json.put(timing.scheme().key(), timing(timing, setup)));
+    results.speedUp().ifPresent(ratio -> json.put("speed_up", ratio));
+    return json.put(
+        "tasks", IntStream.range(0, setup.ranks()).mapToObj(rank -> task(results, rank)).toList());
+  }
+
+  private static Json settings(Setup setup) {
+    Domain domain = setup.domain();
+    return new Json()
+        .put("nprocx", setup.decomposition().processGrid().x())
+        .put("nprocy", setup.decomposition().processGrid().y())
+        .put("ie", domain.ie())
+        .put("je", domain.je())
+        .put("ke", domain.ke())
+        .put("nblines", domain.nblines())
+        .put("nbl_exchg", domain.exchanged())
+        .put("lperi_x", domain.periodicX())
+        .put("lperi_y", domain.periodicY())
+        .put("l2dim", domain.slice())
+        .put("handlers", setup.handlers())
+        .put("tracers_per_handler", setup.tracersPerHandler())
+        .put("precision", setup.precision().toString())
+        .put("random", setup.random());
+  }
+
+  private static Json timing(Timing timing, Setup setup) {
+    var seconds = new Json();
+    timing
+        .phases()
+        .forEach((name, spread) -> seconds.put(name.toLowerCase(Locale.ROOT), of(spread)));
+    return new Json()
+        .put("step_us", timing.stepSeconds() * 1e6)
+        .put("steps", timing.steps())
+        .put("route", timing.route())
+        .put("slowest_rank", timing.slowestRank())
+        .put("bytes_sent", timing.sentBytes())
+        .put("bytes_local", timing.localBytes())
+        .put("bytes_per_second", timing.bandwidth(setup.handlers()))
+        .put("messages", timing.messages())
+        .put("seconds", seconds);
+  }
+
+  private static Json of(Spread spread) {
+    return new Json()
+        .put("mean", spread.mean())
+        .put("std_dev", spread.deviation())
+        .put("min", spread.min())
+        .put("max", spread.max());
+  }
+
+  private static Json task(Results results, int rank) {
+    Task task = results.setup().task(rank);
+    return new Json()
+        .put("ipos", task.ipos())
+        .put("jpos", task.jpos())
+        .put("neighbours", task.neighbours())
+        .put("host", results.hosts().get(rank))
+        .put("validated", results.findings().get(rank).validated());
+  }
+}

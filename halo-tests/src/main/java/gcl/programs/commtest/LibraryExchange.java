@@ -1,0 +1,72 @@
+package gcl.programs.commtest;
+
+import gcl.geometry.Ghosts;
+import gcl.grid.GridField;
+import gcl.halo.Counters;
+import gcl.halo.HaloExchange;
+import gcl.halo.Route;
+import gcl.programs.commtest.Tally.Phase;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.stream.Gatherers;
+
+/** The library's exchange: one plan for each handler, run one after the other. */
+final class LibraryExchange implements Exchange {
+  private final List<HaloExchange> handlers;
+
+  LibraryExchange(Setup setup, List<Tracer> tracers) {
+    Ghosts ghosts = Ghosts.ALL.lines(setup.domain().exchanged());
+    handlers =
+        tracers.stream()
+            .map(Tracer::field)
+            .gather(Gatherers.windowFixed(setup.tracersPerHandler()))
+            .map(fields -> HaloExchange.plan(ghosts, fields.toArray(GridField[]::new)))
+            .toList();
+  }
+
+  @Override
+  public void step() {
+    handlers.forEach(HaloExchange::exchange);
+  }
+
+  @Override
+  public void tune() {
+    if (Settings.load().get(Setting.ROUTE).equals("auto")) {
+      handlers.forEach(HaloExchange::tune); // all but the first reuse its result
+    }
+  }
+
+  @Override
+  public void resetTally() {
+    handlers.forEach(HaloExchange::resetCounters);
+  }
+
+  @Override
+  public Tally tally(int steps) {
+    var seconds = new EnumMap<Phase, Double>(Phase.class);
+    for (HaloExchange handler : handlers) {
+      Counters counters = handler.counters();
+      seconds.merge(Phase.PACK, seconds(counters.pack()), Double::sum);
+      seconds.merge(Phase.SEND, seconds(counters.send()), Double::sum);
+      seconds.merge(Phase.WAIT, seconds(counters.waiting()), Double::sum);
+      seconds.merge(Phase.UNPACK, seconds(counters.unpack()), Double::sum);
+    }
+    HaloExchange first = handlers.getFirst();
+    return new Tally(
+        seconds, first.counters().bytesLocal() / steps, List.copyOf(first.messageSizes().values()));
+  }
+
+  private static double seconds(Duration duration) {
+    return (double) duration.toNanos() / 1e9;
+  }
+
+  @Override
+  public String describe() {
+    HaloExchange first = handlers.getFirst();
+    boolean direct = first.route() == Route.STRAIGHT;
+    return first.describe() + (direct ? "; it copies directly, which counts as unpack" : "");
+  }
+}

@@ -1,0 +1,34 @@
+package gcl.programs.commtest;
+
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * All that a run showed.
+ *
+ * @param hosts by rank
+ * @param findings by rank
+ * @param timings in the order of the setup's schemes
+ */
+record Results(
+    Setup setup,
+    String transport,
+    List<String> hosts,
+    List<Findings> findings,
+    List<Timing> timings) {
+
+  boolean validated() {
+    return findings.stream().allMatch(Findings::validated);
+  }
+
+  long wrongCells() {
+    return findings.stream().mapToLong(Findings::count).sum();
+  }
+
+  /** Returns how many times as fast as the reference the library is, if both ran. */
+  OptionalDouble speedUp() {
+    return timings.size() == 2
+        ? OptionalDouble.of(timings.getLast().stepSeconds() / timings.getFirst().stepSeconds())
+        : OptionalDouble.empty();
+  }
+}

@@ -1,0 +1,120 @@
+package gcl.programs.commtest;
+
+import gcl.geometry.Decomposition;
+import gcl.grid.GridSpec;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What to run: the flags, checked against each other.
+ *
+ * @param schemes those that run
+ * @param notice why one that was not disabled does not
+ * @param steps the timed steps, if the user gave their number
+ */
+record Setup(
+    Domain domain,
+    Decomposition decomposition,
+    int handlers,
+    int tracersPerHandler,
+    Precision precision,
+    boolean random,
+    List<Scheme> schemes,
+    Optional<String> notice,
+    OptionalInt steps,
+    Optional<Path> dump) {
+
+  static final int MOST_TRACERS = 1_000_000;
+
+  /** Reads the flags; {@code ranks} is what {@code -n} or the launcher says. */
+  static Setup of(Arguments arguments, OptionalInt ranks) {
+    Domain domain = Domain.of(arguments);
+    Decomposition decomposition = domain.decompose(arguments, ranks);
+    requireAskedRanks(arguments, decomposition);
+    Optional<String> obstacle =
+        enabled(arguments, Scheme.FORTRAN)
+            ? ReferenceExchange.obstacle(domain, decomposition.processGrid())
+            : Optional.empty();
+    int handlers = arguments.integer(Flags.HANDLERS, 1).orElse(1);
+    int tracersPerHandler = arguments.integer(Flags.TRACERS, 1).orElse(50);
+    if ((long) handlers * tracersPerHandler > MOST_TRACERS) {
+      throw new IllegalArgumentException(
+          "%d x %d tracers are more than the limit of %d; lower %s or %s"
+              .formatted(handlers, tracersPerHandler, MOST_TRACERS, Flags.HANDLERS, Flags.TRACERS));
+    }
+    return new Setup(
+        domain,
+        decomposition,
+        handlers,
+        tracersPerHandler,
+        arguments.choice(Flags.PRECISION, Precision.class).orElse(Precision.DOUBLE),
+        arguments.has(Flags.RANDOM),
+        schemes(arguments, obstacle),
+        obstacle.map(why -> why + ", so it is skipped"),
+        steps(arguments),
+        arguments.path(Flags.DUMP).map(Dump::writableFolder));
+  }
+
+  private static void requireAskedRanks(Arguments arguments, Decomposition decomposition) {
+    var grid = decomposition.processGrid();
+    int asked = arguments.integer(CommonFlags.RANKS, 1).orElse(grid.ranks());
+    if (asked != grid.ranks()) {
+      throw new IllegalArgumentException(
+          "-n %d does not fit --nprocx=%d --nprocy=%d; give either -n or the process grid"
+              .formatted(asked, grid.x(), grid.y()));
+    }
+  }
+
+  private static boolean enabled(Arguments arguments, Scheme scheme) {
+    var enable = scheme == Scheme.GCL ? Flags.ENABLE_GCL : Flags.ENABLE_FORTRAN;
+    var disable = scheme == Scheme.GCL ? Flags.DISABLE_GCL : Flags.DISABLE_FORTRAN;
+    return arguments.lastOf(enable, disable).orElse(enable).equals(enable);
+  }
+
+  private static List<Scheme> schemes(Arguments arguments, Optional<String> obstacle) {
+    var schemes = new ArrayList<>(List.of(Scheme.values()));
+    schemes.removeIf(scheme -> !enabled(arguments, scheme));
+    if (schemes.isEmpty()) {
+      throw new IllegalArgumentException(
+          "both exchanges are disabled; leave out --disable-GCL or --disable-Fortran");
+    }
+    if (obstacle.isPresent()) {
+      schemes.remove(Scheme.FORTRAN);
+      if (schemes.isEmpty() || arguments.has(Flags.ENABLE_FORTRAN)) {
+        throw new IllegalArgumentException(
+            obstacle.get() + "; use fewer ranks or lines, or run the library's exchange alone");
+      }
+    }
+    return List.copyOf(schemes);
+  }
+
+  private static OptionalInt steps(Arguments arguments) {
+    OptionalInt steps = arguments.integer(Flags.NSTOP, 1);
+    if (steps.orElse(0) > StepTimer.MOST_STEPS) {
+      throw new IllegalArgumentException(
+          "--nstop is %d; set it to at most %d".formatted(steps.getAsInt(), StepTimer.MOST_STEPS));
+    }
+    return steps;
+  }
+
+  int ranks() {
+    return decomposition.processGrid().ranks();
+  }
+
+  int tracers() {
+    return handlers * tracersPerHandler;
+  }
+
+  GridSpec grid() {
+    return domain.grid(decomposition.processGrid().x(), decomposition.processGrid().y());
+  }
+
+  Task task(int rank) {
+    return Task.of(domain, decomposition, rank);
+  }
+}

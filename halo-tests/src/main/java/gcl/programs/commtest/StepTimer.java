@@ -1,0 +1,106 @@
+package gcl.programs.commtest;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.launch.output.ProgressLine;
+import java.util.Arrays;
+import java.util.OptionalInt;
+
+/**
+ * Times the steps of an exchange. Before each, untimed, every rank rewrites the cells that it sends
+ * and passes a barrier. All methods are collective.
+ */
+final class StepTimer {
+  /** Each step's time is kept until the end. */
+  static final int MOST_STEPS = 1_000_000;
+
+  private static final int FEWEST_STEPS = 5;
+  private static final double TIMED_SECONDS = 0.5;
+
+  // The JIT needs both calls and time. Long steps give it the calls in their loops.
+  private static final int WARM_STEPS = 100;
+  private static final double WARM_SECONDS = 0.25;
+  private static final double LONGEST_WARM_SECONDS = 1.5;
+
+  /**
+   * A series of steps.
+   *
+   * @param ownSeconds this rank's time in all of them
+   * @param medianSeconds the median over steps of the slowest rank's time
+   */
+  record Steps(int count, double ownSeconds, double medianSeconds) {}
+
+  /** Says what share of a series is over, after some steps and seconds; 1 or more ends it. */
+  @FunctionalInterface
+  private interface Goal {
+    double share(int steps, double seconds);
+  }
+
+  private final Communicator comm;
+  private final Tracers tracers;
+  private final Exchange exchange;
+  private final ProgressLine progress;
+
+  StepTimer(Communicator comm, Tracers tracers, Exchange exchange, ProgressLine progress) {
+    this.comm = comm;
+    this.tracers = tracers;
+    this.exchange = exchange;
+    this.progress = progress;
+  }
+
+  /** Runs steps until the JIT has compiled them. */
+  Steps warmUp(String activity) {
+    return run(
+        activity,
+        (steps, seconds) ->
+            Math.max(
+                Math.min((double) steps / WARM_STEPS, seconds / WARM_SECONDS),
+                Math.min(steps, seconds / LONGEST_WARM_SECONDS)));
+  }
+
+  /** Runs the given number of steps, or else as many as fit in half a second and at least five. */
+  Steps time(String activity, OptionalInt count) {
+    return run(
+        activity,
+        (steps, seconds) ->
+            count.isPresent()
+                ? (double) steps / count.getAsInt()
+                : Math.min((double) steps / FEWEST_STEPS, seconds / TIMED_SECONDS));
+  }
+
+  private Steps run(String activity, Goal goal) {
+    double[] times = new double[256];
+    int steps = 0;
+    long began = System.nanoTime();
+    for (double share = 0; steps < MOST_STEPS && comm.any(share < 1); ) {
+      progress.show(activity, (long) (100 * share), 100);
+      if (steps == times.length) {
+        times = Arrays.copyOf(times, 2 * steps);
+      }
+      times[steps++] = step();
+      share = goal.share(steps, secondsSince(began));
+    }
+    return summarise(Arrays.copyOf(times, steps));
+  }
+
+  private double step() {
+    tracers.rewriteSent();
+    comm.barrier();
+    long began = System.nanoTime();
+    exchange.step();
+    return secondsSince(began);
+  }
+
+  private Steps summarise(double[] times) {
+    double own = Arrays.stream(times).sum();
+    comm.allReduce(Span.of(times), Reduction.MAX);
+    Arrays.sort(times);
+    int count = times.length;
+    return new Steps(count, own, (times[(count - 1) / 2] + times[count / 2]) / 2);
+  }
+
+  private static double secondsSince(long nanos) {
+    return (double) (System.nanoTime() - nanos) / 1e9;
+  }
+}

@@ -1,0 +1,64 @@
+package gcl.programs.commtest;
+
+import gcl.programs.commtest.Tally.Phase;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * What timing one scheme showed.
+ *
+ * @param stepSeconds the median over steps of the slowest rank's time for all handlers
+ * @param totals each rank's seconds in all steps
+ * @param tallies each rank's account
+ */
+record Timing(
+    Scheme scheme,
+    String route,
+    int steps,
+    double stepSeconds,
+    List<Double> totals,
+    List<Tally> tallies) {
+
+  /** Returns the seconds of each phase and of the whole, under the report's names. */
+  Map<String, Spread> phases() {
+    var phases = new LinkedHashMap<String, Spread>();
+    for (Phase phase : Phase.values()) {
+      phases.put(
+          phase.name().toLowerCase(Locale.ROOT),
+          Spread.of(tallies.stream().map(tally -> tally.seconds(phase)).toList()));
+    }
+    phases.put("Total", Spread.of(totals));
+    return phases;
+  }
+
+  int slowestRank() {
+    return totals.indexOf(Collections.max(totals));
+  }
+
+  /** Returns how many messages of each size all ranks send for one handler in one step. */
+  SortedMap<Long, Long> messages() {
+    var counts = new TreeMap<Long, Long>();
+    tallies.forEach(tally -> tally.messages().forEach(size -> counts.merge(size, 1L, Long::sum)));
+    return counts;
+  }
+
+  /** Returns the bytes that pass between ranks for one handler in one step. */
+  long sentBytes() {
+    return messages().entrySet().stream().mapToLong(e -> e.getKey() * e.getValue()).sum();
+  }
+
+  /** Returns the bytes that ranks copy within themselves for one handler in one step. */
+  long localBytes() {
+    return tallies.stream().mapToLong(Tally::localBytes).sum();
+  }
+
+  /** Returns the bytes of ghosts that all ranks together fill in a second. */
+  double bandwidth(int handlers) {
+    return (double) (sentBytes() + localBytes()) * handlers / stepSeconds;
+  }
+}

@@ -1,0 +1,97 @@
+package gcl.programs.commtest;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.grid.Grid;
+import gcl.launch.output.ProgressLine;
+import gcl.programs.commtest.StepTimer.Steps;
+import java.util.List;
+import java.util.Optional;
+
+/** What one rank does. Both schemes work on the same fields, so these are held once. */
+final class Trial {
+  /** Runs between a checked exchange and its check, where a test can spoil a cell. */
+  @FunctionalInterface
+  interface Fault {
+    Fault NONE = (_, _, _) -> {};
+
+    void strike(Scheme scheme, int rank, List<Tracer> tracers);
+  }
+
+  // Tuning takes a second or two, which a small run should not have to wait, and some dozens of
+  // steps, which must not be long ones.
+  private static final double FEWEST_TUNED_BYTES = 64 << 20;
+  private static final double LONGEST_TUNED_SECONDS = 0.05;
+
+  private final Communicator comm;
+  private final Setup setup;
+  private final Fault fault;
+  private final ProgressLine progress;
+  private final Tracers tracers;
+  private final Validator validator;
+
+  private Trial(Communicator comm, Setup setup, Fault fault, Grid grid, ProgressLine progress) {
+    this.comm = comm;
+    this.setup = setup;
+    this.fault = fault;
+    this.progress = progress;
+    this.tracers = new Tracers(grid, setup, comm.rank());
+    this.validator = new Validator(setup, comm.rank(), tracers, progress);
+  }
+
+  /** Checks and times each scheme. This is collective; rank 0 alone gets the results. */
+  static Optional<Results> run(Communicator comm, Setup setup, Fault fault) {
+    try (Grid grid = setup.grid().open(comm);
+        ProgressLine progress = ProgressLine.of(comm.rank())) {
+      var trial = new Trial(comm, setup, fault, grid, progress);
+      List<Timing> timings = setup.schemes().stream().map(trial::run).toList();
+      List<String> hosts = comm.gather(0, comm.host(), Codec.STRING);
+      List<Findings> findings = comm.gather(0, trial.validator.findings(), Findings.CODEC);
+      return comm.rank() == 0
+          ? Optional.of(new Results(setup, comm.transport(), hosts, findings, timings))
+          : Optional.empty();
+    }
+  }
+
+  /** The first check sees the exchange as planned; the second sees it tuned and compiled. */
+  private Timing run(Scheme scheme) {
+    Exchange exchange =
+        switch (scheme) {
+          case GCL -> new LibraryExchange(setup, tracers.all());
+          case FORTRAN -> new ReferenceExchange(comm, setup, tracers.all());
+        };
+    check(scheme, exchange);
+    Timing timing = time(scheme, exchange);
+    check(scheme, exchange);
+    var dump = new Dump(setup, comm.rank(), tracers);
+    setup.dump().ifPresent(folder -> dump.write(folder, scheme, exchange::step));
+    return timing;
+  }
+
+  private void check(Scheme scheme, Exchange exchange) {
+    validator.check(
+        scheme,
+        () -> {
+          exchange.step();
+          fault.strike(scheme, comm.rank(), tracers.all());
+        });
+  }
+
+  private Timing time(Scheme scheme, Exchange exchange) {
+    var timer = new StepTimer(comm, tracers, exchange, progress);
+    Steps warm = timer.warmUp("warming up " + scheme);
+    if (Footprint.fields(setup) >= FEWEST_TUNED_BYTES
+        && warm.medianSeconds() <= LONGEST_TUNED_SECONDS) {
+      exchange.tune();
+    }
+    exchange.resetTally();
+    Steps steps = timer.time("timing " + scheme, setup.steps());
+    return new Timing(
+        scheme,
+        exchange.describe(),
+        steps.count(),
+        steps.medianSeconds(),
+        comm.gather(0, steps.ownSeconds(), Codec.DOUBLE),
+        comm.gather(0, exchange.tally(steps.count()), Tally.CODEC));
+  }
+}

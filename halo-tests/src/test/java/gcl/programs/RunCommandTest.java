@@ -1,0 +1,97 @@
+package gcl.programs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.launch.run.RunCommand;
+import gcl.programs.Gcl.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code gcl run} on each kind of program. */
+class RunCommandTest {
+  private static final String LIBRARY = System.getProperty("java.class.path");
+
+  @TempDir Path folder;
+
+  private static Outcome run(String... words) {
+    return Gcl.inThisJvm(new RunCommand(), words);
+  }
+
+  private String write(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text).toString();
+  }
+
+  private static void tool(String name, String... args) {
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, args))
+        .isZero();
+  }
+
+  @Test
+  void runsASourceFileAClassAndAJar() throws IOException {
+    String source =
+        write(
+            "Count.java",
+            """
+            package demo;
+            class Count {
+              public static void main(String[] args) {
+                gcl.World.run(comm -> {
+                  if (comm.rank() == 0) IO.println(comm.size() + String.join("+", args));
+                });
+              }
+            }
+            """);
+    String classes = folder.resolve("classes").toString();
+    String jar = folder.resolve("count.jar").toString();
+    tool("javac", "-cp", LIBRARY, "-d", classes, source);
+    tool("jar", "--create", "--file", jar, "--main-class", "demo.Count", "-C", classes, ".");
+
+    var expected = new Outcome(0, "3--help+a b\n", "");
+    assertThat(run("-n3", "--class-path", LIBRARY, source, "--help", "a b")).isEqualTo(expected);
+    assertThat(run("-n3", "--class-path", classes, "demo.Count", "--help", "a b"))
+        .isEqualTo(expected);
+    assertThat(run("-n3", classes + "/demo/Count.class", "--help", "a b")).isEqualTo(expected);
+    assertThat(run("-n3", jar, "--help", "a b")).isEqualTo(expected);
+  }
+
+  @Test
+  void aCompactSourceFileUsesItsNeighbours() throws IOException {
+    write("Words.java", "class Words { static String hello() { return \"hello\"; } }");
+    assertThat(run(write("Hello.java", "void main() { IO.println(Words.hello()); }")))
+        .isEqualTo(new Outcome(0, "hello\n", ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          P.java  | void main() { int x = 1.5; }                                 | 2 | P.java:1: error
+          P.java  | class P {}                                                   | 2 | P has no main method
+          P.java  | // nothing                                                   | 2 | holds no class
+          P.jar   | text                                                         | 2 | is not a jar
+          P.class | text                                                         | 2 | is not a class file
+          P       | text                                                         | 2 | there is no class
+          P.java  | void main() { throw new IllegalArgumentException("no dt"); } | 2 | gcl: no dt
+          P.java  | void main() throws Exception { throw new Exception(); }      | 3 | P.main(P.java:1)
+          """)
+  void aFaultyProgramIsExplained(String name, String text, int status, String cause)
+      throws IOException {
+    Outcome outcome = run(write(name, text));
+    assertThat(outcome.err()).contains(cause);
+    assertThat(outcome.status()).isEqualTo(status);
+    assertThat(outcome.err().contains("\tat ")).as("a stack trace").isEqualTo(status == 3);
+  }
+
+  @Test
+  void aMissingProgramIsExplained() {
+    assertThat(run("-n", "2").err()).contains("run needs a program");
+    assertThat(run(folder + "/Absent.java").err()).contains("there is no readable file");
+  }
+}
