@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module gcl.programs {
   requires gcl.launch;
+  requires java.management;
   requires static org.jspecify;
 
   opens gcl.programs.check to

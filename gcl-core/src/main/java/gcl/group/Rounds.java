@@ -20,7 +20,9 @@ final class Rounds {
   /** The most bytes of values that go with a call. MPI sends so few without a handshake. */
   static final int CAPACITY = 2048;
 
-  private static final long CONFLICT = -1;
+  /** Unlike anything that {@link Group#swap} is likely to send, should the two meet. */
+  private static final long CONFLICT = 0xc0f1_1c75_9d3a_64e0L;
+
   private static final int HEADER = 2 * Long.BYTES;
   private static final int REPORT = 7 * Long.BYTES;
 
@@ -53,8 +55,10 @@ final class Rounds {
   void run(Group group, Operation operation, long kind, long count, long bytes, Combiner combiner) {
     mine.setAtIndex(JAVA_LONG, 0, kind);
     mine.setAtIndex(JAVA_LONG, 1, count);
-    if (bytes > 0 && filled.byteSize() != HEADER + bytes) {
-      filled = mine.asSlice(0, HEADER + bytes);
+    // Whole words are the quickest to copy.
+    long length = HEADER + Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES;
+    if (bytes > 0 && filled.byteSize() != length) {
+      filled = mine.asSlice(0, length);
     }
     outgoing = bytes > 0 ? filled : bare;
     int rank = group.rank();

@@ -1,44 +1,62 @@
 package gcl.transport.threads;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The parcels that any rank has sent to one rank, as a stack that its owner takes whole. */
+/**
+ * The parcels that any rank has sent to one rank: Vyukov's linked queue for many producers and one
+ * consumer. A sender swaps itself in as the newest and then links the one before to it. The owner
+ * watches the link of the parcel that it took last, so that one stays in the queue until the next
+ * is taken.
+ */
 final class Inbox {
-  /** The top sits amid unused slots, so that no other object shares its cache lines. */
-  private static final int TOP = 32;
+  // The two ends sit amid unused slots, so that nothing else shares their cache lines.
+  private static final int NEWEST = 32;
+  private static final int TAKEN = 2 * NEWEST;
 
-  private final AtomicReferenceArray<@Nullable Parcel> slots = new AtomicReferenceArray<>(2 * TOP);
+  private static final VarHandle LATER;
+
+  static {
+    try {
+      LATER = MethodHandles.lookup().findVarHandle(Parcel.class, "later", Parcel.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Parcel has no link", e);
+    }
+  }
+
+  private final AtomicReferenceArray<Parcel> ends = new AtomicReferenceArray<>(3 * NEWEST);
   private volatile @Nullable Thread sleeper;
 
+  Inbox() {
+    Parcel none = Parcel.copying(0, 0, 0, MemorySegment.NULL);
+    ends.set(NEWEST, none);
+    ends.set(TAKEN, none);
+  }
+
   void add(Parcel parcel) {
-    parcel.next = null;
-    while (!slots.compareAndSet(TOP, parcel.next, parcel)) {
-      parcel.next = slots.get(TOP);
-    }
+    LATER.setRelease(ends.getAndSet(NEWEST, parcel), parcel);
     LockSupport.unpark(sleeper);
   }
 
-  /** Removes all parcels, and returns the oldest, which leads to the others. */
-  @Nullable Parcel takeAll() {
-    if (slots.getAcquire(TOP) == null) {
-      return null;
+  /** Returns the oldest parcel that has not been taken, or null. */
+  @Nullable Parcel take() {
+    Parcel taken = ends.getPlain(TAKEN);
+    var parcel = (Parcel) LATER.getAcquire(taken);
+    if (parcel != null) {
+      taken.later = null; // ready for its sender to use again, and no chain for the collector
+      ends.setPlain(TAKEN, parcel);
     }
-    Parcel oldest = null;
-    for (Parcel parcel = slots.getAndSet(TOP, null); parcel != null; ) {
-      Parcel older = parcel.next;
-      parcel.next = oldest;
-      oldest = parcel;
-      parcel = older;
-    }
-    return oldest;
+    return parcel;
   }
 
   /** Sleeps until a parcel comes, or for {@code nanos} at most. */
   void sleep(long nanos) {
     sleeper = Thread.currentThread();
-    if (slots.get(TOP) == null) {
+    if (ends.get(NEWEST).equals(ends.getPlain(TAKEN))) {
       LockSupport.parkNanos(nanos);
     }
     sleeper = null;

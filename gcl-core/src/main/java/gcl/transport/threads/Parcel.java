@@ -1,21 +1,111 @@
 package gcl.transport.threads;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import gcl.transport.Envelope;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A message. From its sending until it is delivered, only its receiver touches it. */
-final class Parcel {
+/** A message. Its sender publishes it through the receiver's {@link Inbox}. */
+abstract sealed class Parcel {
   final long space;
   final int source;
   final int tag;
-  final MemorySegment data;
-  @Nullable Parcel next;
-  volatile boolean delivered;
 
-  Parcel(long space, int source, int tag, MemorySegment data) {
+  /** The next in the inbox, where it is accessed with acquire and release. */
+  @Nullable Parcel later;
+
+  /** The next in the mailbox, which only the receiver touches. */
+  @Nullable Parcel next;
+
+  private Parcel(long space, int source, int tag) {
     this.space = space;
     this.source = source;
     this.tag = tag;
-    this.data = data;
+  }
+
+  /** Returns a parcel with its own copy of {@code data}. */
+  static Parcel copying(long space, int source, int tag, MemorySegment data) {
+    return data.byteSize() <= Words.CAPACITY && data.byteSize() % Long.BYTES == 0
+        ? new Words(space, source, tag, data)
+        : new Lent(space, source, tag, MemorySegment.ofArray(data.toArray(JAVA_BYTE)));
+  }
+
+  abstract long bytes();
+
+  abstract void copyTo(MemorySegment into);
+
+  /** Tells the sender that the receiver has done with the data. */
+  void release() {}
+
+  Envelope envelope() {
+    return new Envelope(source, tag, bytes());
+  }
+
+  /** A scalar or a collective's header, held in fields so that it costs no further cache miss. */
+  static final class Words extends Parcel {
+    static final int CAPACITY = 3 * Long.BYTES;
+
+    private final int bytes;
+    private final long first;
+    private final long second;
+    private final long third;
+
+    Words(long space, int source, int tag, MemorySegment data) {
+      super(space, source, tag);
+      bytes = (int) data.byteSize();
+      first = get(data, 0);
+      second = get(data, Long.BYTES);
+      third = get(data, 2 * Long.BYTES);
+    }
+
+    @Override
+    long bytes() {
+      return bytes;
+    }
+
+    @Override
+    void copyTo(MemorySegment into) {
+      set(into, 0, first);
+      set(into, Long.BYTES, second);
+      set(into, 2 * Long.BYTES, third);
+    }
+
+    private long get(MemorySegment data, int offset) {
+      return offset < bytes ? data.get(JAVA_LONG_UNALIGNED, offset) : 0;
+    }
+
+    private void set(MemorySegment into, int offset, long word) {
+      if (offset < bytes) {
+        into.set(JAVA_LONG_UNALIGNED, offset, word);
+      }
+    }
+  }
+
+  /** Data that the receiver copies from where it lies. */
+  static final class Lent extends Parcel {
+    private final MemorySegment data;
+    volatile boolean held;
+
+    Lent(long space, int source, int tag, MemorySegment data) {
+      super(space, source, tag);
+      this.data = data;
+    }
+
+    @Override
+    long bytes() {
+      return data.byteSize();
+    }
+
+    @Override
+    void copyTo(MemorySegment into) {
+      into.copyFrom(data);
+    }
+
+    @Override
+    void release() {
+      held = false;
+    }
   }
 }

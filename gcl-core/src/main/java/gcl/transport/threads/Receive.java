@@ -43,23 +43,23 @@ final class Receive implements Transfer, Repeated {
   void take(Parcel parcel) {
     sourceTaken = parcel.source;
     tagTaken = parcel.tag;
-    bytesTaken = parcel.data.byteSize();
+    bytesTaken = parcel.bytes();
     if (bytesTaken > into.byteSize()) {
       failure =
           new CommunicationException(
               "%s has %d bytes but the buffer holds %d; receive into a longer buffer"
                   .formatted(taken(), bytesTaken, into.byteSize()));
     } else {
-      copy(parcel.data);
+      copy(parcel);
     }
     pending = false;
-    parcel.delivered = true;
+    parcel.release();
     transport.noteProgress();
   }
 
-  private void copy(MemorySegment data) {
+  private void copy(Parcel parcel) {
     try {
-      MemorySegment.copy(data, 0, into, 0, bytesTaken);
+      parcel.copyTo(into);
     } catch (IllegalStateException | IllegalArgumentException | WrongThreadException e) {
       failure =
           new CommunicationException(

@@ -7,60 +7,88 @@ import gcl.transport.Transfer;
 import java.lang.foreign.MemorySegment;
 
 /** A send that is complete once the receiver has copied the data. */
-final class Send implements Transfer, Repeated {
+final class Send implements Repeated {
   /** Never started, so a segment that it may access is open to every thread. */
   private static final Thread STRANGER = Thread.ofPlatform().unstarted(() -> {});
 
-  private static final long LARGEST_HEAP_COPY = 1 << 20;
+  private static final long LARGEST_HEAP_COPY = 16 << 20;
 
   private final ThreadTransport transport;
   private final int to;
   private final MemorySegment data;
+
+  /** What the receiver reads: the data, or a copy if the data is confined to this thread. */
+  private final Block readable;
+
   private final boolean confined;
-  private final Parcel parcel;
-  private boolean started;
+
+  // Two take turns, since an inbox holds on to a parcel until the next is taken.
+  private Parcel.Lent current;
+  private Parcel.Lent previous;
 
   Send(ThreadTransport transport, int to, long space, int source, int tag, MemorySegment data) {
     this.transport = transport;
     this.to = to;
     this.data = data;
     confined = !data.isAccessibleBy(STRANGER);
-    parcel = new Parcel(space, source, tag, confined ? roomFor(data.byteSize()) : data);
+    readable = confined ? roomFor(data.byteSize()) : new Block(data, () -> {});
+    current = new Parcel.Lent(space, source, tag, readable.segment());
+    previous = new Parcel.Lent(space, source, tag, readable.segment());
   }
 
-  private static MemorySegment roomFor(long bytes) {
+  private static Block roomFor(long bytes) {
     return bytes <= LARGEST_HEAP_COPY
-        ? MemorySegment.ofArray(new byte[(int) bytes])
-        : Block.allocate(bytes).segment();
+        ? new Block(MemorySegment.ofArray(new byte[(int) bytes]), () -> {})
+        : Block.allocate(bytes);
+  }
+
+  /** Starts the only run of this send, which closes itself when that is complete. */
+  Transfer once() {
+    start();
+    return new Transfer() {
+      @Override
+      public boolean test() {
+        boolean complete = Send.this.test();
+        if (complete) {
+          close();
+        }
+        return complete;
+      }
+
+      @Override
+      public Envelope envelope() {
+        return current.envelope();
+      }
+    };
   }
 
   @Override
   public void start() {
-    if (!test()) {
+    if (current.held) {
       throw new IllegalStateException("a send was started again before it was complete");
     }
     if (confined) {
-      parcel.data.copyFrom(data);
+      readable.segment().copyFrom(data);
     }
-    started = true;
-    parcel.delivered = false;
+    Parcel.Lent parcel = previous;
+    previous = current;
+    current = parcel;
+    parcel.held = true;
     transport.post(to, parcel);
   }
 
   @Override
   public boolean test() {
-    if (started && !parcel.delivered) {
+    if (current.held) {
       transport.sortInbox();
-      return false;
     }
-    return true;
+    return !current.held;
   }
 
   @Override
-  public Envelope envelope() {
-    return new Envelope(parcel.source, parcel.tag, data.byteSize());
+  public void close() {
+    if (!current.held) {
+      readable.close();
+    }
   }
-
-  @Override
-  public void close() {}
 }

@@ -1,7 +1,5 @@
 package gcl.transport.threads;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import gcl.transport.Endpoint;
 import gcl.transport.Envelope;
 import gcl.transport.Repeated;
@@ -19,7 +17,12 @@ final class ThreadEndpoint implements Endpoint {
    */
   private static final long LARGEST_EAGER = 4000;
 
-  private record Sent(Envelope envelope) implements Transfer {
+  private record Sent(Parcel parcel) implements Transfer {
+    @Override
+    public Envelope envelope() {
+      return parcel.envelope();
+    }
+
     @Override
     public boolean test() {
       return true;
@@ -56,13 +59,11 @@ final class ThreadEndpoint implements Endpoint {
   @Override
   public Transfer send(int to, int tag, MemorySegment data) {
     if (data.byteSize() <= LARGEST_EAGER) {
-      MemorySegment copy = MemorySegment.ofArray(data.toArray(JAVA_BYTE));
-      transport.post(worldRank(to), new Parcel(space, rank, tag, copy));
-      return new Sent(new Envelope(rank, tag, data.byteSize()));
+      Parcel parcel = Parcel.copying(space, rank, tag, data);
+      transport.post(worldRank(to), parcel);
+      return new Sent(parcel);
     }
-    var send = new Send(transport, worldRank(to), space, rank, tag, data);
-    send.start();
-    return send;
+    return new Send(transport, worldRank(to), space, rank, tag, data).once();
   }
 
   @Override
@@ -76,7 +77,7 @@ final class ThreadEndpoint implements Endpoint {
   public @Nullable Envelope probe(int from, int tag) {
     transport.sortInbox();
     Parcel parcel = mailbox.peek(from, tag);
-    return parcel == null ? null : new Envelope(parcel.source, parcel.tag, parcel.data.byteSize());
+    return parcel == null ? null : parcel.envelope();
   }
 
   @Override

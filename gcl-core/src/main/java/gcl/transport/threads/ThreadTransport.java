@@ -127,10 +127,8 @@ final class ThreadTransport implements Transport {
   }
 
   void sortInbox() {
-    for (Parcel parcel = inbox.takeAll(); parcel != null; ) {
-      Parcel next = parcel.next;
+    for (Parcel parcel = inbox.take(); parcel != null; parcel = inbox.take()) {
       mailbox(parcel.space).arrive(parcel);
-      parcel = next;
       noteProgress();
     }
   }

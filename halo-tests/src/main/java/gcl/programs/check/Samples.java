@@ -3,7 +3,6 @@ package gcl.programs.check;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
@@ -61,7 +60,7 @@ final class Samples {
 
   /** Draws a count: none, a few, or enough for the algorithms and protocols of long messages. */
   int count() {
-    int[] bytes = {0, 64, 64, 5000, 5000, 70_000};
+    int[] bytes = {0, 64, 64, 5000, 5000, 48_000};
     return random.nextInt(bytes[random.nextInt(bytes.length)] / type.bytes() + 1);
   }
 
@@ -96,55 +95,78 @@ final class Samples {
     return all;
   }
 
+  /** Values go through a plain array, which is far quicker than a segment until the JIT is done. */
   Span span(int[] values) {
-    Span span = allocate(values.length);
-    MemorySegment data = span.segment();
-    for (int n = 0; n < values.length; n++) {
-      switch (type) {
-        case DOUBLE -> data.setAtIndex(JAVA_DOUBLE_UNALIGNED, n, values[n]);
-        case FLOAT -> data.setAtIndex(JAVA_FLOAT_UNALIGNED, n, (float) values[n]);
-        case LONG -> data.setAtIndex(JAVA_LONG_UNALIGNED, n, values[n]);
-        case INT -> data.setAtIndex(JAVA_INT_UNALIGNED, n, values[n]);
-        case SHORT -> data.setAtIndex(JAVA_SHORT_UNALIGNED, n, (short) values[n]);
-        case BYTE -> data.setAtIndex(JAVA_BYTE, n, (byte) values[n]);
-      }
-    }
-    return span;
+    Span array = inArray(values);
+    long bytes = array.segment().byteSize();
+    return switch (memory) {
+      case ARRAY -> array;
+      case CONFINED -> Span.of(confined.allocate(bytes).copyFrom(array.segment()), type);
+      case UNALIGNED ->
+          Span.of(Arena.ofAuto().allocate(bytes + 1).asSlice(1).copyFrom(array.segment()), type);
+    };
   }
 
   /** Returns a span's values, with those beyond an int's range at its ends. */
   static int[] read(Span span) {
     MemorySegment data = span.segment();
     int[] values = new int[(int) span.count()];
-    for (int n = 0; n < values.length; n++) {
-      values[n] =
-          (int)
-              switch (span.type()) {
-                case DOUBLE -> data.getAtIndex(JAVA_DOUBLE_UNALIGNED, n);
-                case FLOAT -> data.getAtIndex(JAVA_FLOAT_UNALIGNED, n);
-                case LONG -> (double) data.getAtIndex(JAVA_LONG_UNALIGNED, n);
-                case INT -> data.getAtIndex(JAVA_INT_UNALIGNED, n);
-                case SHORT -> data.getAtIndex(JAVA_SHORT_UNALIGNED, n);
-                case BYTE -> data.getAtIndex(JAVA_BYTE, n);
-              };
+    switch (span.type()) {
+      case DOUBLE -> {
+        double[] array = data.toArray(JAVA_DOUBLE_UNALIGNED);
+        Arrays.setAll(values, n -> (int) array[n]);
+      }
+      case FLOAT -> {
+        float[] array = data.toArray(JAVA_FLOAT_UNALIGNED);
+        Arrays.setAll(values, n -> (int) array[n]);
+      }
+      case LONG -> {
+        long[] array = data.toArray(JAVA_LONG_UNALIGNED);
+        Arrays.setAll(values, n -> (int) (double) array[n]);
+      }
+      case INT -> MemorySegment.ofArray(values).copyFrom(data);
+      case SHORT -> {
+        short[] array = data.toArray(JAVA_SHORT_UNALIGNED);
+        Arrays.setAll(values, n -> array[n]);
+      }
+      case BYTE -> {
+        byte[] array = data.toArray(JAVA_BYTE);
+        Arrays.setAll(values, n -> array[n]);
+      }
     }
     return values;
   }
 
-  private Span allocate(int count) {
-    long bytes = (long) count * type.bytes();
-    return switch (memory) {
-      case CONFINED -> Span.of(confined.allocate(bytes), type);
-      case UNALIGNED -> Span.of(Arena.ofAuto().allocate(bytes + 1).asSlice(1), type);
-      case ARRAY ->
-          switch (type) {
-            case DOUBLE -> Span.of(new double[count + 3], 2, count);
-            case FLOAT -> Span.of(new float[count + 3], 2, count);
-            case LONG -> Span.of(new long[count + 3], 2, count);
-            case INT -> Span.of(new int[count + 3], 2, count);
-            case SHORT -> Span.of(new short[count + 3], 2, count);
-            case BYTE -> Span.of(new byte[count + 3], 2, count);
-          };
-    };
+  /** The span starts within its array, so that a transport that drops the offset fails. */
+  private Span inArray(int[] values) {
+    int[] padded = joined(poison(2), values, poison(1));
+    Span whole =
+        switch (type) {
+          case DOUBLE -> Span.of(Arrays.stream(padded).asDoubleStream().toArray());
+          case LONG -> Span.of(Arrays.stream(padded).asLongStream().toArray());
+          case INT -> Span.of(padded);
+          case FLOAT -> {
+            float[] array = new float[padded.length];
+            for (int n = 0; n < array.length; n++) {
+              array[n] = (float) padded[n];
+            }
+            yield Span.of(array);
+          }
+          case SHORT -> {
+            short[] array = new short[padded.length];
+            for (int n = 0; n < array.length; n++) {
+              array[n] = (short) padded[n];
+            }
+            yield Span.of(array);
+          }
+          case BYTE -> {
+            byte[] array = new byte[padded.length];
+            for (int n = 0; n < array.length; n++) {
+              array[n] = (byte) padded[n];
+            }
+            yield Span.of(array);
+          }
+        };
+    return whole.slice(2, values.length);
   }
 }

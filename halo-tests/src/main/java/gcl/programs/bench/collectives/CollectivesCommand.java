@@ -19,9 +19,6 @@ public final class CollectivesCommand implements Command {
   private static final int DEFAULT_RANKS = 2;
   private static final int DEFAULT_MILLIS = 300;
 
-  /** A rank that is bound to one core shares it with the JIT, which takes this many periods. */
-  private static final int WARM_UP_PERIODS = 3;
-
   private static final Flag OPERATION =
       Flag.of("operation", "NAME", "time just the operations whose names start with NAME");
   private static final Flag MILLIS =
@@ -75,12 +72,12 @@ public final class CollectivesCommand implements Command {
 
   private static Map<String, Double> measure(
       Communicator comm, List<Operation> operations, double seconds) {
+    comm.spreadOverCores(); // as a launcher binds C's ranks
     var stopwatch = new Stopwatch(comm);
     Map<String, Double> times = new LinkedHashMap<>();
     for (Operation operation : operations) {
       Runnable once = operation.setUp().apply(comm);
-      stopwatch.microseconds(once, WARM_UP_PERIODS * seconds);
-      times.put(operation.name(), stopwatch.microseconds(once, seconds));
+      times.put(operation.name(), stopwatch.warmMicroseconds(once, seconds));
     }
     return times;
   }

@@ -2,6 +2,8 @@ package gcl.programs.bench.collectives;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.stream.DoubleStream;
 
 /** Times an operation in batches, as the C peer does. A batch's time is its slowest rank's. */
@@ -11,8 +13,31 @@ record Stopwatch(Communicator comm) {
 
   private static final int LARGEST_BATCH = 1 << 20;
 
+  /** A rank that is bound to one core shares it with the JIT, which can thus take a while. */
+  private static final int LONGEST_WARM_UP_PERIODS = 20;
+
+  /** Returns the time of the first period of {@code seconds} after one in which no JIT worked. */
+  double warmMicroseconds(Runnable operation, double seconds) {
+    microseconds(operation, seconds);
+    for (int period = 0; period < LONGEST_WARM_UP_PERIODS; period++) {
+      long compiled = compilerMillis();
+      microseconds(operation, seconds);
+      if (comm.all(compilerMillis() - compiled < 2)) {
+        break;
+      }
+    }
+    return microseconds(operation, seconds);
+  }
+
+  private static long compilerMillis() {
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    return jit != null && jit.isCompilationTimeMonitoringSupported()
+        ? jit.getTotalCompilationTime()
+        : 0;
+  }
+
   /** Returns the median over {@code seconds} of batches, in microseconds for one operation. */
-  double microseconds(Runnable operation, double seconds) {
+  private double microseconds(Runnable operation, double seconds) {
     int repeats = 1;
     DoubleStream.Builder times = DoubleStream.builder();
     for (double spent = 0; spent < seconds; ) {

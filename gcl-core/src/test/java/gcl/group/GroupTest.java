@@ -1,0 +1,104 @@
+package gcl.group;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Request;
+import gcl.comm.Span;
+import gcl.settings.Settings;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What {@code gcl check}, which covers the rest, cannot see or has no time for. */
+class GroupTest {
+  @Test
+  void closedCommunicatorsGiveTheirTagsBack() {
+    Jobs.onThreads(
+        1,
+        Settings.DEFAULTS,
+        comm -> {
+          for (int n = 0; n < 40_000; n++) {
+            comm.duplicate().close();
+          }
+          assertThat(Group.of(comm).self().tags().take()).isEqualTo(1);
+        });
+  }
+
+  @Test
+  void freshTagsStartOverAfterTheLargest() {
+    Jobs.onThreads(
+        1,
+        Settings.DEFAULTS,
+        comm -> {
+          int[] tags = IntStream.generate(comm::freshTag).limit(16_385).toArray();
+          assertThat(tags).startsWith(16_384, 16_385).endsWith(32_767, 16_384);
+        });
+  }
+
+  @Test
+  void sumsFollowTheDocumentedTree() {
+    double[] v = {1e16, 1, -1e16, 3, 0.1, 7e15};
+    Jobs.onThreads(
+        6,
+        Settings.DEFAULTS,
+        comm ->
+            assertThat(comm.allReduce(v[comm.rank()], Reduction.SUM))
+                .isEqualTo(((v[0] + v[1]) + (v[2] + v[3])) + (v[4] + v[5])));
+  }
+
+  @Test
+  void aSwapInvolvesItsPeersAlone() {
+    Jobs.onThreads(
+        3,
+        Settings.DEFAULTS,
+        comm -> {
+          int rank = comm.rank();
+          if (rank != 1) {
+            long[][] answers =
+                Group.of(comm)
+                    .swap(new int[] {2 - rank, rank}, new long[][] {{rank, 5}, {9}}, "a test");
+            assertThat(answers).isDeepEqualTo(new long[][] {{2 - rank, 5}, {9}});
+          }
+        });
+  }
+
+  @Test
+  void aSwapThatMeetsACollectiveIsAnError() {
+    assertThatThrownBy(
+            () ->
+                Jobs.onThreads(
+                    2,
+                    Settings.DEFAULTS,
+                    comm -> {
+                      if (comm.rank() == 0) {
+                        comm.barrier();
+                      } else {
+                        Group.of(comm).swap(new int[] {0}, new long[][] {{-1, -1, -1}}, "a test");
+                      }
+                    }))
+        .hasMessageContaining("same calls in the same order");
+  }
+
+  @Test
+  void nothingWorksAfterTheJob() {
+    var world = new AtomicReference<Communicator>();
+    var request = new AtomicReference<Request>();
+    Jobs.onThreads(
+        1,
+        Settings.DEFAULTS,
+        comm -> {
+          world.set(comm);
+          request.set(comm.startReceive(0, 0, Span.of(new int[1])));
+        });
+    assertThatIllegalStateException()
+        .isThrownBy(world.get()::barrier)
+        .withMessageContaining("job had ended");
+    assertThatIllegalStateException()
+        .isThrownBy(request.get()::await)
+        .withMessageContaining("job had ended");
+  }
+}

@@ -1,0 +1,96 @@
+package gcl.transport.threads;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import gcl.error.CommunicationException;
+import gcl.os.Block;
+import gcl.transport.Endpoint;
+import gcl.transport.Repeated;
+import gcl.transport.SharedMemory;
+import gcl.transport.Transfer;
+import gcl.transport.Transport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class ThreadTransportTest {
+  private final Transport transport = ThreadJob.alone();
+  private final Endpoint wire = transport.wire();
+
+  @Test
+  void repeatedTransfersAllocateNothing() {
+    MemorySegment out = Block.allocate(800).segment();
+    MemorySegment in = Block.allocate(800).segment();
+    Repeated send = wire.repeatedSend(0, 1, out);
+    Repeated receive = wire.repeatedReceive(0, 1, in);
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    int runs = 20_000;
+    long right = 0;
+    long before = 0;
+    for (long run = -runs; run < runs; run++) {
+      before = run == 0 ? threads.getCurrentThreadAllocatedBytes() : before;
+      out.set(JAVA_LONG, 792, run);
+      send.start();
+      boolean early = send.test();
+      receive.start();
+      right += !early && receive.test() && send.test() && in.get(JAVA_LONG, 792) == run ? 1 : 0;
+    }
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(runs);
+    assertThat(right).isEqualTo(2L * runs);
+  }
+
+  @Test
+  void aClosedReceiveTakesNoMessage() {
+    Repeated abandoned = wire.repeatedReceive(0, 1, Block.allocate(8).segment());
+    abandoned.start();
+    abandoned.close();
+    wire.send(0, 1, MemorySegment.ofArray(new long[1]));
+    assertThat(wire.probe(0, 1)).isNotNull();
+  }
+
+  @Test
+  void memoryThatIsFreedUnderATransferIsAnError() {
+    Transfer send;
+    try (Arena arena = Arena.ofShared()) {
+      send = wire.send(0, 1, arena.allocate(10_000));
+    }
+    Transfer receive = wire.receive(0, 1, MemorySegment.ofArray(new byte[10_000]));
+    assertThatThrownBy(receive::test)
+        .isInstanceOf(CommunicationException.class)
+        .hasMessageContaining("keep both buffers usable");
+    assertThat(send.test()).isTrue();
+  }
+
+  @Test
+  void sharedMemoryOutlivesTheFirstClose() {
+    SharedMemory.Offer offer = transport.sharedMemory().offer(1 << 20).orElseThrow();
+    Block attached = transport.sharedMemory().attach(0, offer.handle(), 1 << 20).orElseThrow();
+    offer.withdraw().run();
+    offer.block().segment().set(JAVA_LONG, 8192, 42);
+    offer.block().close();
+    offer.block().close();
+    assertThat(attached.segment().get(JAVA_LONG, 8192)).isEqualTo(42);
+    assertThat(transport.sharedMemory().attach(0, offer.handle(), 1 << 20)).isEmpty();
+  }
+
+  @Test
+  @Tag("slow")
+  void aMessageMayBeOverTwoGibibytes() {
+    long bytes = (1L << 31) + 9;
+    try (Block out = Block.allocate(bytes);
+        Block in = Block.allocate(bytes)) {
+      out.segment().set(JAVA_BYTE, bytes - 1, (byte) 7);
+      Transfer send = wire.send(0, 1, out.segment());
+      Transfer receive = wire.receive(0, 1, in.segment());
+      assertThat(receive.test() && send.test()).isTrue();
+      assertThat(receive.envelope().bytes()).isEqualTo(bytes);
+      assertThat(in.segment().get(JAVA_BYTE, bytes - 1)).isEqualTo((byte) 7);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package gcl.programs.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CheckCommandTest {
+  private static void assertPasses(int ranks, String cases) {
+    Outcome outcome =
+        Gcl.inThisJvm(new CheckCommand(), "-n", "" + ranks, "--seed", "" + ranks, "--cases", cases);
+    assertThat(outcome.status()).as(outcome.err()).isZero();
+    assertThat(outcome.out()).contains("%d of %1$d checks passed".formatted(Checks.ALL.size()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  void threadsKeepTheContract(int ranks) {
+    assertPasses(ranks, Boolean.getBoolean("tests.full") ? "300" : "20");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(ints = {7, 12, 37})
+  void soDoManyThreads(int ranks) {
+    assertPasses(ranks, "20");
+  }
+
+  @Test
+  void aWrongResultNamesItsCheckAndRank(@TempDir Path folder) {
+    var command =
+        new CheckCommand(
+            List.of(
+                new Check(
+                    "broken",
+                    (comm, trial) ->
+                        trial.expect("the cells", new int[] {0, comm.rank() / 2}, new int[2])),
+                new Check("sound", (comm, trial) -> trial.expect("the size", comm.size(), 3))));
+    Path json = folder.resolve("result.json");
+    Outcome outcome = Gcl.inThisJvm(command, "-n", "3", "--json", json.toString());
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.out()).contains("FAILED broken", "ok     sound", "1 of 2 checks passed");
+    assertThat(outcome.err())
+        .contains("check broken failed on rank 2: element 1 of the cells is 1, not 0");
+    assertThat(json).content().contains("\"passed\": false", "\"name\": \"broken\"");
+  }
+
+  @Test
+  void aCheckThatThrowsIsNamed() {
+    var command = new CheckCommand(List.of(new Check("astray", (comm, _) -> comm.broadcast(9, 0))));
+    Outcome outcome = Gcl.inThisJvm(command);
+    assertThat(outcome.status()).isEqualTo(3);
+    assertThat(outcome.err()).contains("check astray with --seed=1 broke off", "root 9");
+  }
+
+  @Test
+  void anUnknownCheckGetsTheNearest() {
+    Outcome outcome = Gcl.inThisJvm(new CheckCommand(), "--only", "group.spilt");
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("group.split");
+  }
+}
