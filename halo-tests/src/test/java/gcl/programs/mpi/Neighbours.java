@@ -1,0 +1,82 @@
+package gcl.programs.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.World;
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.grid.DoubleField;
+import gcl.grid.Grid;
+import gcl.halo.HaloExchange;
+import gcl.os.SharedFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The ranks' side of {@link TwoHostsTest}: who reaches whom, and how. */
+final class Neighbours {
+  private Neighbours() {}
+
+  public static void main(String[] args) {
+    World.run(4, Neighbours::check);
+  }
+
+  private static void check(Communicator comm) {
+    assertThat(comm.allGather(comm.host(), Codec.STRING))
+        .containsExactly("host1", "host1", "host2", "host2");
+    assertThat(TransportCases.sharesMemoryWith(comm, comm.rank() ^ 1)).isTrue();
+    assertThat(TransportCases.sharesMemoryWith(comm, comm.rank() ^ 2)).isFalse();
+    exchange(comm, "with room");
+    List<SharedFile> ballast = fillSharedMemory();
+    comm.barrier();
+    exchange(comm, "without room");
+    ballast.forEach(SharedFile::close);
+  }
+
+  private static void exchange(Communicator comm, String when) {
+    try (Grid grid = HaloCases.open(comm)) {
+      DoubleField u = HaloCases.filled(grid, "u", 1);
+      HaloExchange halo = HaloExchange.plan(u);
+      long before = bytesReceivedByWire();
+      comm.barrier();
+      halo.exchange();
+      HaloCases.verify(u, 1);
+      comm.barrier();
+      long far =
+          halo.messageSizes().entrySet().stream()
+              .filter(entry -> entry.getKey() / 2 != comm.rank() / 2)
+              .mapToLong(entry -> entry.getValue())
+              .sum();
+      assertThat(far).isPositive();
+      assertThat(bytesReceivedByWire() - before).isGreaterThan(far);
+      if (comm.rank() == 0) {
+        System.out.println(when + ": " + halo.route());
+      }
+    }
+  }
+
+  /** Leaves less than a mailbox needs. */
+  private static List<SharedFile> fillSharedMemory() {
+    List<SharedFile> files = new ArrayList<>();
+    for (long bytes = 1 << 26; bytes >= 1 << 12; bytes /= 2) {
+      for (Optional<SharedFile> file;
+          (file = SharedFile.create(Path.of("/dev/shm"), bytes)).isPresent(); ) {
+        files.add(file.get());
+      }
+    }
+    return files;
+  }
+
+  private static long bytesReceivedByWire() {
+    try {
+      return Long.parseLong(
+          Files.readString(Path.of("/sys/class/net/wire/statistics/rx_bytes")).strip());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
