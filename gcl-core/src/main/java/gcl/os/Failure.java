@@ -15,8 +15,11 @@ import java.util.Objects;
  * @param status the process's exit status
  */
 public record Failure(int status, String message) {
-  private static final int BAD_INPUT = 2;
-  private static final int FAILURE = 3;
+  /** The status for a user's mistake. */
+  public static final int BAD_INPUT = 2;
+
+  /** The status for every other failure. */
+  public static final int WHILE_RUNNING = 3;
 
   /** Describes {@code thrown}. */
   public static Failure of(Throwable thrown) {
@@ -27,10 +30,10 @@ public record Failure(int status, String message) {
     }
     return switch (thrown) {
       case IllegalArgumentException _ -> new Failure(BAD_INPUT, text(thrown));
-      case CommunicationException _ -> new Failure(FAILURE, text(thrown));
-      case UncheckedIOException e -> new Failure(FAILURE, text(e) + ": " + e.getCause());
+      case CommunicationException _ -> new Failure(WHILE_RUNNING, text(thrown));
+      case UncheckedIOException e -> new Failure(WHILE_RUNNING, text(e) + ": " + e.getCause());
       case UndeclaredThrowableException e when e.getCause() != null -> of(e.getCause());
-      default -> new Failure(FAILURE, trace(thrown));
+      default -> new Failure(WHILE_RUNNING, trace(thrown));
     };
   }
 

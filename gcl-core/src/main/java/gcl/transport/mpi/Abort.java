@@ -4,7 +4,7 @@ import gcl.error.RankFailedException;
 import gcl.os.Failure;
 import gcl.transport.Endpoint;
 import gcl.transport.Envelope;
-import gcl.transport.mpi.binding.MpiComm;
+import gcl.transport.mpi.binding.Binding;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 
@@ -31,7 +31,7 @@ final class Abort {
   private Abort() {}
 
   /** Never returns. The result lets a caller write {@code throw}. */
-  static Error job(MpiComm comm, Endpoint control, Throwable cause) {
+  static Error job(Binding binding, Endpoint control, Throwable cause) {
     Failure failure = Failure.of(new RankFailedException(control.rank(), cause));
     System.out.flush();
     try {
@@ -45,7 +45,7 @@ final class Abort {
     System.err.flush();
     Polling.pause(FORWARDING);
     try {
-      comm.abort(failure.status());
+      binding.abort(failure.status());
     } finally {
       Runtime.getRuntime().halt(failure.status());
     }

@@ -128,13 +128,13 @@ public final class MpiTransport implements Transport {
     try {
       program.run();
     } catch (Throwable t) {
-      throw Abort.job(controlComm, control, t);
+      throw Abort.job(binding, control, t);
     }
     try {
       awaitTheOthers();
     } catch (CommunicationException e) {
       Polling.pause(DEFERENCE);
-      throw Abort.job(controlComm, control, e);
+      throw Abort.job(binding, control, e);
     }
     free();
   }

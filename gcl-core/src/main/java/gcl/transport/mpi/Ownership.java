@@ -1,6 +1,7 @@
 package gcl.transport.mpi;
 
 import gcl.error.CommunicationException;
+import gcl.os.Failure;
 import gcl.os.LaunchedJob;
 import gcl.transport.mpi.binding.Binding;
 import java.time.Duration;
@@ -17,7 +18,7 @@ import java.util.stream.IntStream;
  *
  * <p>{@code MPI_Finalize} blocks until all ranks call it, and a rank that exits because of an
  * exception would hang there while the rest wait for it in their next job. So all vote before each
- * job and before the exit. On a split vote nobody finalises, and the launcher ends the job.
+ * job and before the exit. A split vote ends the job.
  */
 final class Ownership {
   private static final long ANOTHER_JOB = 1;
@@ -80,10 +81,13 @@ final class Ownership {
     if (binding.finalised()) {
       return;
     }
-    if (mayFinalise.getAsBoolean() && allExit()) {
+    if (!mayFinalise.getAsBoolean()) {
+      Polling.pause(LAST_WORDS);
+    } else if (allExit()) {
       onMainThread("MPI_Finalize", FINALISE_LIMIT, binding::finalise);
     } else {
       Polling.pause(LAST_WORDS);
+      binding.abort(Failure.WHILE_RUNNING); // this JVM's own status may be 0
     }
   }
 

@@ -57,6 +57,11 @@ public final class JavaBinding implements Binding {
   }
 
   @Override
+  public void abort(int status) {
+    Calls.run("MPI_Abort", () -> MPI.COMM_WORLD.abort(status));
+  }
+
+  @Override
   public boolean allowsAnyThread() {
     return Calls.get("MPI_Query_thread", MPI::queryThread) >= MPI.THREAD_SERIALIZED;
   }

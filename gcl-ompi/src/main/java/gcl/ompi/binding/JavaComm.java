@@ -58,9 +58,4 @@ record JavaComm(Intracomm comm) implements MpiComm {
   public void free() {
     Calls.run("MPI_Comm_free", comm::free);
   }
-
-  @Override
-  public void abort(int status) {
-    Calls.run("MPI_Abort", () -> comm.abort(status));
-  }
 }

@@ -87,7 +87,7 @@ class FaultsTest {
     Outcome outcome =
         Namespaces.inOwn(job, MPICH.java(Faults.class.getName(), Faults.DIES.name())).run();
     assertThat(outcome.out())
-        .containsPattern("dying on (RING|BUFFERS)")
+        .containsPattern("dying on (ring|buffers)")
         .containsPattern("status [1-9]\\d*, left \\[]");
   }
 

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The ranks' side of {@link TwoHostsTest}: who reaches whom, and how. */
 final class Neighbours {
@@ -63,10 +64,10 @@ final class Neighbours {
   private static List<SharedFile> fillSharedMemory() {
     List<SharedFile> files = new ArrayList<>();
     for (long bytes = 1 << 26; bytes >= 1 << 12; bytes /= 2) {
-      for (Optional<SharedFile> file;
-          (file = SharedFile.create(Path.of("/dev/shm"), bytes)).isPresent(); ) {
-        files.add(file.get());
-      }
+      long size = bytes;
+      Stream.generate(() -> SharedFile.create(Path.of("/dev/shm"), size))
+          .takeWhile(Optional::isPresent)
+          .forEach(file -> files.add(file.orElseThrow()));
     }
     return files;
   }

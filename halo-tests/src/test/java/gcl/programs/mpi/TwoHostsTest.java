@@ -43,8 +43,8 @@ class TwoHostsTest {
             .run();
     expectSuccess(outcome);
     assertThat(outcome.out())
-        .containsPattern("with room: (RING|BUFFERS)")
-        .contains("without room: MESSAGES");
+        .containsPattern("with room: (ring|buffers)")
+        .contains("without room: messages");
   }
 
   private static Gcl onTwoHosts(Mpi mpi, List<String> program) {

@@ -17,6 +17,9 @@ public interface Binding {
   /** Calls {@code MPI_Finalize}. */
   void finalise();
 
+  /** Calls {@code MPI_Abort} on the world; on any other communicator MPICH ends just the caller. */
+  void abort(int status);
+
   /** Returns whether the thread level is at least {@code MPI_THREAD_SERIALIZED}. */
   boolean allowsAnyThread();
 

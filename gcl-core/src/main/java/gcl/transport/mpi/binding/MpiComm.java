@@ -14,9 +14,6 @@ public interface MpiComm {
 
   void free();
 
-  /** Calls {@code MPI_Abort}. */
-  void abort(int status);
-
   /** A copy in the making. */
   interface Copying {
     boolean test();

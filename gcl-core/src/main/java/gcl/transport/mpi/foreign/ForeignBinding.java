@@ -105,6 +105,11 @@ public final class ForeignBinding implements Binding {
   }
 
   @Override
+  public void abort(int status) {
+    library.call("MPI_Abort", handles.commWorld(), status);
+  }
+
+  @Override
   public boolean allowsAnyThread() {
     return library.callForInt("MPI_Query_thread") >= library.abi().serialized();
   }

@@ -58,11 +58,6 @@ record ForeignComm(Library library, long handle) implements MpiComm {
     library.callOnHandle("MPI_Comm_free", handle);
   }
 
-  @Override
-  public void abort(int status) {
-    library.call("MPI_Abort", handle, status);
-  }
-
   private MpiComm returningErrors(long comm) {
     library.call("MPI_Comm_set_errhandler", comm, library.abi().handles().errorsReturn());
     return new ForeignComm(library, comm);

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Has a C compiler compare our constants with each {@code mpi.h}. */
 class AbiTest {
+  @SuppressWarnings("InlineFormatString")
   private static final String PROGRAM =
       """
       #include <mpi.h>
@@ -50,7 +51,7 @@ class AbiTest {
         Abi.openMpi(
             symbol -> {
               symbols.add(symbol);
-              return symbols.size() - 1;
+              return symbols.size() - 1L;
             });
     Files.writeString(
         folder.resolve("abi.c"),
