@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * One rank's part in one job on MPI. It works on copies of the communicator that it is given: the
@@ -27,11 +28,13 @@ public final class MpiTransport implements Transport {
   private static final Duration DEFERENCE = Duration.ofSeconds(1);
 
   private final Binding binding;
+  private final Duration timeout;
   private final Runnable ended;
   private final Traffic traffic;
   private final Set<MpiEndpoint> endpoints = new HashSet<>();
   private final MpiComm controlComm;
   private final Endpoint control;
+  private final MpiComm wireComm;
   private final Endpoint wire;
   private final Hosts hosts;
   private final String host = Hosts.name();
@@ -40,11 +43,13 @@ public final class MpiTransport implements Transport {
 
   MpiTransport(Binding binding, MpiComm parent, Duration timeout, Runnable ended) {
     this.binding = binding;
+    this.timeout = timeout;
     this.ended = ended;
     traffic = new Traffic(binding);
-    controlComm = copy(parent, timeout);
+    controlComm = copy(parent);
     control = new MpiEndpoint(traffic, controlComm, endpoints);
-    wire = new MpiEndpoint(traffic, copy(controlComm, timeout), endpoints);
+    wireComm = copy(controlComm);
+    wire = new MpiEndpoint(traffic, wireComm, endpoints);
     var introductions = new Gathering(binding.newRequest(), controlComm, Hosts.introduction());
     Polling.await(timeout, "MPI_Iallgather", introductions::test);
     hosts = new Hosts(introductions, wire.rank());
@@ -64,10 +69,8 @@ public final class MpiTransport implements Transport {
   @Override
   public Endpoint open(int[] members, long id) {
     traffic.requireAccess();
-    // Open MPI does not keep this call's messages apart from others with its tag.
-    int tag = Abort.TAG + 1 + Math.floorMod(id, Endpoint.MAX_TAG);
     try {
-      return new MpiEndpoint(traffic, controlComm.subset(members, tag), endpoints);
+      return new MpiEndpoint(traffic, create(members, id), endpoints);
     } catch (MpiException e) {
       throw new CommunicationException(
           "rank %d has %d communicators open and cannot make another; close some. %s"
@@ -182,7 +185,17 @@ public final class MpiTransport implements Transport {
     ended.run();
   }
 
-  private static MpiComm copy(MpiComm comm, Duration timeout) {
+  /** Only a copy can be made without blocking, which in MPICH holds on to a shared core. */
+  private MpiComm create(int[] members, long id) {
+    if (members.length == wire.size()
+        && IntStream.range(0, members.length).allMatch(rank -> members[rank] == rank)) {
+      return copy(wireComm);
+    }
+    // Open MPI does not keep this call's messages apart from others with its tag.
+    return controlComm.subset(members, Abort.TAG + 1 + Math.floorMod(id, Endpoint.MAX_TAG));
+  }
+
+  private MpiComm copy(MpiComm comm) {
     MpiComm.Copying copying = comm.startCopy();
     Polling.await(timeout, "MPI_Comm_idup", copying::test);
     return copying.result();

@@ -5,17 +5,19 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** The waits before a job's transport is ready and after its program has ended. */
+/** The waits of the transport itself: for a job's start and end, and for a new communicator. */
 final class Polling {
   /** For ranks that are busy in the program's own code, which may take as long as it likes. */
   static final Duration PATIENTLY = Duration.ofNanos(Long.MAX_VALUE);
 
+  private static final long YIELD_NANOS = 500_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
   private static final int WAITED_PER_NAP = 64;
 
   private Polling() {}
 
   /** Returns whether {@code done} came true within {@code limit}. */
+  @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
   static boolean within(Duration limit, BooleanSupplier done) {
     long since = System.nanoTime();
     while (!done.getAsBoolean()) {
@@ -23,7 +25,11 @@ final class Polling {
       if (waited > limit.toNanos()) {
         return false;
       }
-      LockSupport.parkNanos(Math.min(waited / WAITED_PER_NAP, LONGEST_NAP_NANOS));
+      if (waited < YIELD_NANOS) {
+        Thread.yield();
+      } else {
+        LockSupport.parkNanos(Math.min(waited / WAITED_PER_NAP, LONGEST_NAP_NANOS));
+      }
     }
     return true;
   }

@@ -55,7 +55,7 @@ final class Neighbours {
       assertThat(far).isPositive();
       assertThat(bytesReceivedByWire() - before).isGreaterThan(far);
       if (comm.rank() == 0) {
-        System.out.println(when + ": " + halo.route());
+        System.out.println(when + ": " + halo.describe());
       }
     }
   }

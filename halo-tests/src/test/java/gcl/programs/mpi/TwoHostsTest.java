@@ -43,8 +43,8 @@ class TwoHostsTest {
             .run();
     expectSuccess(outcome);
     assertThat(outcome.out())
-        .containsPattern("with room: (ring|buffers)")
-        .contains("without room: messages");
+        .containsPattern("with room: .* messages to (\\d) of (?!\\1)")
+        .containsPattern("without room: .* messages to (\\d) of \\1");
   }
 
   private static Gcl onTwoHosts(Mpi mpi, List<String> program) {
