@@ -20,7 +20,8 @@ final class ThreadTransport implements Transport {
   /** With more ranks to a core than this, their polls between naps would fill the core. */
   private static final int THRONG = 16;
 
-  private static final long SLEEP_NANOS_PER_RANK = 50_000;
+  /** Several times what a poll and its two sleeps cost. A parcel ends the sleep at once. */
+  private static final long SLEEP_NANOS_PER_RANK = 100_000;
 
   private final ThreadJob job;
   private final int rank;
@@ -30,7 +31,6 @@ final class ThreadTransport implements Transport {
   private final Mailbox wireMailbox = new Mailbox();
   private final Endpoint wire;
   private boolean moved;
-  private int stalledPolls;
 
   ThreadTransport(ThreadJob job, int rank) {
     this.job = job;
@@ -102,14 +102,12 @@ final class ThreadTransport implements Transport {
     witness.stalled(awaited);
     int ranksPerCore = job.size() / CORES;
     if (ranksPerCore > THRONG) {
-      stalledPolls = Math.min(stalledPolls + THRONG, ranksPerCore);
-      inbox.sleep(stalledPolls * SLEEP_NANOS_PER_RANK);
+      inbox.sleep(ranksPerCore * SLEEP_NANOS_PER_RANK);
     }
   }
 
   @Override
   public void resumed() {
-    stalledPolls = 0;
     witness.resumed();
   }
 
