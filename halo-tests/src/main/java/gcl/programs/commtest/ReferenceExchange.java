@@ -113,7 +113,7 @@ final class ReferenceExchange implements Exchange {
           swap(tracer, sweep.sides);
         }
         for (Wrap wrap : sweep.wraps) {
-          copy(tracer, wrap);
+          tracer.copyInto(wrap.ghosts, wrap.di, wrap.dj);
         }
         unpacking += lap();
       }
@@ -122,30 +122,19 @@ final class ReferenceExchange implements Exchange {
 
   private void swap(Tracer tracer, List<Side> sides) {
     for (Side side : sides) {
-      side.outgoing.pack(tracer);
+      tracer.pack(side.outgoing);
     }
     packing += lap();
     for (Side side : sides) {
-      requests.add(comm.startReceive(side.neighbour, 1 - side.direction, side.incoming.buffer()));
-      requests.add(comm.startSend(side.neighbour, side.direction, side.outgoing.buffer()));
+      requests.add(comm.startReceive(side.neighbour, 1 - side.direction, side.incoming.buffer));
+      requests.add(comm.startSend(side.neighbour, side.direction, side.outgoing.buffer));
     }
     sending += lap();
     requests.forEach(Request::await);
     requests.clear();
     waiting += lap();
     for (Side side : sides) {
-      side.incoming.unpack(tracer);
-    }
-  }
-
-  private static void copy(Tracer tracer, Wrap wrap) {
-    Box box = wrap.ghosts;
-    for (int k = box.z0(); k < box.z1(); k++) {
-      for (int j = box.y0(); j < box.y1(); j++) {
-        for (int i = box.x0(); i < box.x1(); i++) {
-          tracer.set(i, j, k, tracer.get(i + wrap.di, j + wrap.dj, k));
-        }
-      }
+      tracer.unpack(side.incoming);
     }
   }
 
@@ -171,7 +160,7 @@ final class ReferenceExchange implements Exchange {
     for (Sweep sweep : sweeps) {
       wrapped += sweep.wraps.stream().mapToLong(wrap -> wrap.ghosts.cells()).sum();
       for (Side side : sweep.sides) {
-        long bytes = side.outgoing.buffer().segment().byteSize();
+        long bytes = side.outgoing.buffer.segment().byteSize();
         messages.addAll(Collections.nCopies(setup.tracersPerHandler(), bytes));
       }
     }

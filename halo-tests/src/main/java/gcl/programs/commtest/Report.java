@@ -163,7 +163,7 @@ final class Report {
           + Bytes.format(counts.lastKey());
     }
     return counts.entrySet().stream()
-        .map(size -> size.getValue() + " of " + Bytes.format(size.getKey()))
+        .map(size -> size.getValue() + " of " + size.getKey() + " B")
         .collect(joining(", ", all + ": ", ""));
   }
 

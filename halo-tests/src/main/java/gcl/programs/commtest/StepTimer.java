@@ -18,10 +18,8 @@ final class StepTimer {
   private static final int FEWEST_STEPS = 5;
   private static final double TIMED_SECONDS = 0.5;
 
-  // The JIT needs both calls and time. Long steps give it the calls in their loops.
-  private static final int WARM_STEPS = 100;
-  private static final double WARM_SECONDS = 0.25;
-  private static final double LONGEST_WARM_SECONDS = 1.5;
+  private static final double SHORTEST_WARM_SECONDS = 0.2;
+  private static final double LONGEST_WARM_SECONDS = 2;
 
   /**
    * A series of steps.
@@ -49,14 +47,17 @@ final class StepTimer {
     this.progress = progress;
   }
 
-  /** Runs steps until the JIT has compiled them. */
-  Steps warmUp(String activity) {
+  /** Runs steps for just long enough that the JIT compiles their inner loops. */
+  Steps warmUpBriefly(String activity) {
+    return run(activity, (_, seconds) -> seconds / SHORTEST_WARM_SECONDS);
+  }
+
+  /** Runs steps until every rank's JIT has run out of work. */
+  Steps warmUpFully(String activity) {
+    var jit = new JitWatch();
     return run(
         activity,
-        (steps, seconds) ->
-            Math.max(
-                Math.min((double) steps / WARM_STEPS, seconds / WARM_SECONDS),
-                Math.min(steps, seconds / LONGEST_WARM_SECONDS)));
+        (_, seconds) -> seconds / (jit.hasRested() ? SHORTEST_WARM_SECONDS : LONGEST_WARM_SECONDS));
   }
 
   /** Runs the given number of steps, or else as many as fit in half a second and at least five. */

@@ -1,11 +1,15 @@
 package gcl.programs.commtest;
 
+import gcl.geometry.Box;
 import gcl.grid.DoubleField;
 import gcl.grid.FloatField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 
-/** A field of either precision, read and written as doubles. */
+/**
+ * A field of either precision. Each precision has its own loops: behind a shared accessor for one
+ * cell the JIT may leave a virtual call in the loop, which makes the reference four times slower.
+ */
 sealed interface Tracer {
   static Tracer allocate(Grid grid, String name, Precision precision) {
     return switch (precision) {
@@ -16,31 +20,137 @@ sealed interface Tracer {
 
   GridField field();
 
-  double get(int i, int j, int k);
+  /** Reads the cells from (i, j, k) on along x. */
+  void readRow(int i, int j, int k, double[] row);
 
-  void set(int i, int j, int k, double value);
+  void writeRow(int i, int j, int k, double[] row);
+
+  void increment(int from, int to, int j, int k);
+
+  void pack(Strip strip);
+
+  void unpack(Strip strip);
+
+  /** Fills a box from the cells that lie {@code di} and {@code dj} away. */
+  void copyInto(Box box, int di, int dj);
 
   record OfDoubles(DoubleField field) implements Tracer {
     @Override
-    public double get(int i, int j, int k) {
-      return field.get(i, j, k);
+    public void readRow(int i, int j, int k, double[] row) {
+      for (int n = 0; n < row.length; n++) {
+        row[n] = field.get(i + n, j, k);
+      }
     }
 
     @Override
-    public void set(int i, int j, int k, double value) {
-      field.set(i, j, k, value);
+    public void writeRow(int i, int j, int k, double[] row) {
+      for (int n = 0; n < row.length; n++) {
+        field.set(i + n, j, k, row[n]);
+      }
+    }
+
+    @Override
+    public void increment(int from, int to, int j, int k) {
+      for (int i = from; i < to; i++) {
+        field.set(i, j, k, field.get(i, j, k) + 1);
+      }
+    }
+
+    @Override
+    public void pack(Strip strip) {
+      Box box = strip.box;
+      int n = 0;
+      for (int k = box.z0(); k < box.z1(); k++) {
+        for (int j = box.y0(); j < box.y1(); j++) {
+          for (int i = box.x0(); i < box.x1(); i++) {
+            strip.doubles[n++] = field.get(i, j, k);
+          }
+        }
+      }
+    }
+
+    @Override
+    public void unpack(Strip strip) {
+      Box box = strip.box;
+      int n = 0;
+      for (int k = box.z0(); k < box.z1(); k++) {
+        for (int j = box.y0(); j < box.y1(); j++) {
+          for (int i = box.x0(); i < box.x1(); i++) {
+            field.set(i, j, k, strip.doubles[n++]);
+          }
+        }
+      }
+    }
+
+    @Override
+    public void copyInto(Box box, int di, int dj) {
+      for (int k = box.z0(); k < box.z1(); k++) {
+        for (int j = box.y0(); j < box.y1(); j++) {
+          for (int i = box.x0(); i < box.x1(); i++) {
+            field.set(i, j, k, field.get(i + di, j + dj, k));
+          }
+        }
+      }
     }
   }
 
   record OfFloats(FloatField field) implements Tracer {
     @Override
-    public double get(int i, int j, int k) {
-      return field.get(i, j, k);
+    public void readRow(int i, int j, int k, double[] row) {
+      for (int n = 0; n < row.length; n++) {
+        row[n] = field.get(i + n, j, k);
+      }
     }
 
     @Override
-    public void set(int i, int j, int k, double value) {
-      field.set(i, j, k, (float) value);
+    public void writeRow(int i, int j, int k, double[] row) {
+      for (int n = 0; n < row.length; n++) {
+        field.set(i + n, j, k, (float) row[n]);
+      }
+    }
+
+    @Override
+    public void increment(int from, int to, int j, int k) {
+      for (int i = from; i < to; i++) {
+        field.set(i, j, k, field.get(i, j, k) + 1);
+      }
+    }
+
+    @Override
+    public void pack(Strip strip) {
+      Box box = strip.box;
+      int n = 0;
+      for (int k = box.z0(); k < box.z1(); k++) {
+        for (int j = box.y0(); j < box.y1(); j++) {
+          for (int i = box.x0(); i < box.x1(); i++) {
+            strip.floats[n++] = field.get(i, j, k);
+          }
+        }
+      }
+    }
+
+    @Override
+    public void unpack(Strip strip) {
+      Box box = strip.box;
+      int n = 0;
+      for (int k = box.z0(); k < box.z1(); k++) {
+        for (int j = box.y0(); j < box.y1(); j++) {
+          for (int i = box.x0(); i < box.x1(); i++) {
+            field.set(i, j, k, strip.floats[n++]);
+          }
+        }
+      }
+    }
+
+    @Override
+    public void copyInto(Box box, int di, int dj) {
+      for (int k = box.z0(); k < box.z1(); k++) {
+        for (int j = box.y0(); j < box.y1(); j++) {
+          for (int i = box.x0(); i < box.x1(); i++) {
+            field.set(i, j, k, field.get(i + di, j + dj, k));
+          }
+        }
+      }
     }
   }
 }

@@ -59,10 +59,7 @@ final class Tracers {
     forEachRow(
         (tracer, j, k, row) -> {
           source.accept(tracer, j, k, row);
-          Tracer field = all.get(tracer);
-          for (int n = 0; n < row.length; n++) {
-            field.set(allocated.x0() + n, j, k, row[n]);
-          }
+          all.get(tracer).writeRow(allocated.x0(), j, k, row);
         });
   }
 
@@ -70,10 +67,7 @@ final class Tracers {
   void read(RowAction sink) {
     forEachRow(
         (tracer, j, k, row) -> {
-          Tracer field = all.get(tracer);
-          for (int n = 0; n < row.length; n++) {
-            row[n] = field.get(allocated.x0() + n, j, k);
-          }
+          all.get(tracer).readRow(allocated.x0(), j, k, row);
           sink.accept(tracer, j, k, row);
         });
   }
@@ -100,18 +94,12 @@ final class Tracers {
     for (int k = owned.z0(); k < owned.z1(); k++) {
       for (int j = owned.y0(); j < owned.y1(); j++) {
         if (j < unsent.y0() || j >= unsent.y1()) {
-          increment(tracer, owned.x0(), owned.x1(), j, k);
+          tracer.increment(owned.x0(), owned.x1(), j, k);
         } else {
-          increment(tracer, owned.x0(), unsent.x0(), j, k);
-          increment(tracer, unsent.x1(), owned.x1(), j, k);
+          tracer.increment(owned.x0(), unsent.x0(), j, k);
+          tracer.increment(unsent.x1(), owned.x1(), j, k);
         }
       }
-    }
-  }
-
-  private static void increment(Tracer tracer, int from, int to, int j, int k) {
-    for (int i = from; i < to; i++) {
-      tracer.set(i, j, k, tracer.get(i, j, k) + 1);
     }
   }
 }

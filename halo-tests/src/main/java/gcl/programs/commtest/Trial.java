@@ -18,9 +18,10 @@ final class Trial {
     void strike(Scheme scheme, int rank, List<Tracer> tracers);
   }
 
-  // Tuning takes a second or two, which a small run should not have to wait, and some dozens of
-  // steps, which must not be long ones.
-  private static final double FEWEST_TUNED_BYTES = 64 << 20;
+  /** A run on fewer bytes than this is a quick look, unless it names its number of steps. */
+  private static final double SMALL_BYTES = 64 << 20;
+
+  /** Tuning runs some dozens of steps, which takes too long if each is longer than this. */
   private static final double LONGEST_TUNED_SECONDS = 0.05;
 
   private final Communicator comm;
@@ -79,9 +80,13 @@ final class Trial {
 
   private Timing time(Scheme scheme, Exchange exchange) {
     var timer = new StepTimer(comm, tracers, exchange, progress);
-    Steps warm = timer.warmUp("warming up " + scheme);
-    if (Footprint.fields(setup) >= FEWEST_TUNED_BYTES
-        && warm.medianSeconds() <= LONGEST_TUNED_SECONDS) {
+    boolean small = Footprint.fields(setup) < SMALL_BYTES;
+    String warming = "warming up " + scheme;
+    Steps warm =
+        small && setup.steps().isEmpty()
+            ? timer.warmUpBriefly(warming)
+            : timer.warmUpFully(warming);
+    if (!small && warm.medianSeconds() <= LONGEST_TUNED_SECONDS) {
       exchange.tune();
     }
     exchange.resetTally();

@@ -21,6 +21,16 @@ class WrongCellTest {
 
   @TempDir Path folder;
 
+  private static double get(Tracer tracer, int i, int j, int k) {
+    double[] cell = new double[1];
+    tracer.readRow(i, j, k, cell);
+    return cell[0];
+  }
+
+  private static void set(Tracer tracer, int i, int j, int k, double value) {
+    tracer.writeRow(i, j, k, new double[] {value});
+  }
+
   private Outcome run(Scheme struck, Consumer<Tracer> damage, String... more) {
     Trial.Fault fault =
         (scheme, rank, tracers) -> {
@@ -34,7 +44,7 @@ class WrongCellTest {
   @Test
   void aWrongCornerIsNamedAndDrawn() throws IOException {
     Path json = folder.resolve("out.json");
-    Outcome outcome = run(Scheme.GCL, tracer -> tracer.set(5, 7, 1, 0.5), "--json=" + json);
+    Outcome outcome = run(Scheme.GCL, tracer -> set(tracer, 5, 7, 1, 0.5), "--json=" + json);
 
     assertThat(outcome.status()).isEqualTo(1);
     assertThat(outcome.out()).contains("ID: 0 validated", "ID: 1 FAILED", "ID: 2 validated");
@@ -56,7 +66,7 @@ class WrongCellTest {
     Outcome outcome =
         run(
             Scheme.FORTRAN,
-            tracer -> tracer.set(i, j, 0, tracer.get(i, j, 1)),
+            tracer -> set(tracer, i, j, 0, get(tracer, i, j, 1)),
             "--disable-GCL",
             "--disable-validation-report");
     assertThat(outcome.status()).isEqualTo(1);
@@ -70,8 +80,8 @@ class WrongCellTest {
     var first = new AtomicReference<Double>();
     Consumer<Tracer> stale =
         tracer -> {
-          first.compareAndSet(null, tracer.get(5, 5, 0));
-          tracer.set(5, 5, 0, first.get());
+          first.compareAndSet(null, get(tracer, 5, 5, 0));
+          set(tracer, 5, 5, 0, first.get());
         };
     Outcome outcome = run(Scheme.GCL, stale, "--disable-Fortran", flag);
     assertThat(outcome.status()).isEqualTo(1);
