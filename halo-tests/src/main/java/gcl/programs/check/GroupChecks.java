@@ -27,10 +27,7 @@ final class GroupChecks {
           new Check("group.self", GroupChecks::self),
           new Check("group.many", GroupChecks::many));
 
-  private static final int MOST_LIVE = 2000;
-
-  /** The default cases reach the most. With more ranks than cores, MPICH takes 10 ms for each. */
-  private static final int LIVE_PER_CASE = 80;
+  private static final int LIVE = 2000;
 
   private GroupChecks() {}
 
@@ -126,9 +123,8 @@ final class GroupChecks {
   }
 
   private static void many(Communicator comm, Trial trial) {
-    int count = (int) Math.min(MOST_LIVE, (long) LIVE_PER_CASE * trial.cases());
-    List<Communicator> live = Stream.generate(comm::duplicate).limit(count).toList();
-    for (int n = count - 1; n >= 0; n -= 100) {
+    List<Communicator> live = Stream.generate(comm::duplicate).limit(LIVE).toList();
+    for (int n = LIVE - 1; n >= 0; n -= 100) {
       exercise(comm, live.get(n), ranks(comm).toArray(), trial);
     }
     live.forEach(Communicator::close);

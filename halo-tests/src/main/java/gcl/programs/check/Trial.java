@@ -28,11 +28,6 @@ final class Trial {
     return random;
   }
 
-  /** Returns how many random cases were asked for. */
-  int cases() {
-    return cases;
-  }
-
   /** Runs {@code body} once for each random case, whose number a failure then gives. */
   void repeat(Runnable body) {
     for (int n = 0; n < cases; n++) {
