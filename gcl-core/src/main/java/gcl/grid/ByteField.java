@@ -4,10 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import gcl.kernel.Raw;
 import gcl.route.Storage;
+import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
 /** A field of {@code byte} values. {@link GridField} says how cells are indexed. */
 public sealed class ByteField extends GridField {
+  private static final MethodHandle GET = Raw.getter(JAVA_BYTE);
+  private static final MethodHandle SET = Raw.setter(JAVA_BYTE);
+
   private ByteField(Grid grid, Storage storage) {
     super(grid, storage);
   }
@@ -34,13 +38,7 @@ public sealed class ByteField extends GridField {
   /** Returns one component of a cell. */
   public final byte get(int i, int j, int k, int component) {
     long offset = offset(i, j, k, component);
-    try {
-      return unchecked
-          ? Raw.MEMORY.get(JAVA_BYTE, address + offset)
-          : memory.get(JAVA_BYTE, offset);
-    } finally {
-      Reference.reachabilityFence(this);
-    }
+    return unchecked ? load(address + offset) : memory.get(JAVA_BYTE, offset);
   }
 
   /** Sets a cell of a field along x. */
@@ -61,12 +59,28 @@ public sealed class ByteField extends GridField {
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, byte value) {
     long offset = offset(i, j, k, component);
+    if (unchecked) {
+      store(address + offset, value);
+    } else {
+      memory.set(JAVA_BYTE, offset, value);
+    }
+  }
+
+  final byte load(long at) {
     try {
-      if (unchecked) {
-        Raw.MEMORY.set(JAVA_BYTE, address + offset, value);
-      } else {
-        memory.set(JAVA_BYTE, offset, value);
-      }
+      return (byte) Raw.inlinedLate(GET).invokeExact(at);
+    } catch (Throwable t) {
+      throw Raw.unexpected(t);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  final void store(long at, byte value) {
+    try {
+      Raw.inlinedLate(SET).invokeExact(at, value);
+    } catch (Throwable t) {
+      throw Raw.unexpected(t);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -80,20 +94,12 @@ public sealed class ByteField extends GridField {
 
     @Override
     public byte get(int i, int j, int k) {
-      try {
-        return Raw.MEMORY.get(JAVA_BYTE, denseAddress(i, j, k, Byte.BYTES));
-      } finally {
-        Reference.reachabilityFence(this);
-      }
+      return load(denseAddress(i, j, k, Byte.BYTES));
     }
 
     @Override
     public void set(int i, int j, int k, byte value) {
-      try {
-        Raw.MEMORY.set(JAVA_BYTE, denseAddress(i, j, k, Byte.BYTES), value);
-      } finally {
-        Reference.reachabilityFence(this);
-      }
+      store(denseAddress(i, j, k, Byte.BYTES), value);
     }
   }
 }

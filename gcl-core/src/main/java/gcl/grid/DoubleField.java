@@ -4,10 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import gcl.kernel.Raw;
 import gcl.route.Storage;
+import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
 /** A field of {@code double} values. {@link GridField} says how cells are indexed. */
 public sealed class DoubleField extends GridField {
+  private static final MethodHandle GET = Raw.getter(JAVA_DOUBLE_UNALIGNED);
+  private static final MethodHandle SET = Raw.setter(JAVA_DOUBLE_UNALIGNED);
+
   private DoubleField(Grid grid, Storage storage) {
     super(grid, storage);
   }
@@ -34,13 +38,7 @@ public sealed class DoubleField extends GridField {
   /** Returns one component of a cell. */
   public final double get(int i, int j, int k, int component) {
     long offset = offset(i, j, k, component);
-    try {
-      return unchecked
-          ? Raw.MEMORY.get(JAVA_DOUBLE_UNALIGNED, address + offset)
-          : memory.get(JAVA_DOUBLE_UNALIGNED, offset);
-    } finally {
-      Reference.reachabilityFence(this);
-    }
+    return unchecked ? load(address + offset) : memory.get(JAVA_DOUBLE_UNALIGNED, offset);
   }
 
   /** Sets a cell of a field along x. */
@@ -61,12 +59,28 @@ public sealed class DoubleField extends GridField {
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, double value) {
     long offset = offset(i, j, k, component);
+    if (unchecked) {
+      store(address + offset, value);
+    } else {
+      memory.set(JAVA_DOUBLE_UNALIGNED, offset, value);
+    }
+  }
+
+  final double load(long at) {
     try {
-      if (unchecked) {
-        Raw.MEMORY.set(JAVA_DOUBLE_UNALIGNED, address + offset, value);
-      } else {
-        memory.set(JAVA_DOUBLE_UNALIGNED, offset, value);
-      }
+      return (double) Raw.inlinedLate(GET).invokeExact(at);
+    } catch (Throwable t) {
+      throw Raw.unexpected(t);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  final void store(long at, double value) {
+    try {
+      Raw.inlinedLate(SET).invokeExact(at, value);
+    } catch (Throwable t) {
+      throw Raw.unexpected(t);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -80,20 +94,12 @@ public sealed class DoubleField extends GridField {
 
     @Override
     public double get(int i, int j, int k) {
-      try {
-        return Raw.MEMORY.get(JAVA_DOUBLE_UNALIGNED, denseAddress(i, j, k, Double.BYTES));
-      } finally {
-        Reference.reachabilityFence(this);
-      }
+      return load(denseAddress(i, j, k, Double.BYTES));
     }
 
     @Override
     public void set(int i, int j, int k, double value) {
-      try {
-        Raw.MEMORY.set(JAVA_DOUBLE_UNALIGNED, denseAddress(i, j, k, Double.BYTES), value);
-      } finally {
-        Reference.reachabilityFence(this);
-      }
+      store(denseAddress(i, j, k, Double.BYTES), value);
     }
   }
 }

@@ -21,6 +21,12 @@ import java.lang.foreign.MemorySegment;
  */
 public abstract sealed class GridField implements AutoCloseable
     permits DoubleField, FloatField, LongField, IntField, ShortField, ByteField {
+  /** Changes no address, but shows the JIT that none can fail the bounds check of all memory. */
+  private static final long ADDRESS_BITS = (1L << 62) - 1;
+
+  /** As a mask this shows the JIT that an offset in a row fits an x86 or Arm addressing mode. */
+  private static final int LONGEST_DENSE_ROW = (1 << 27) - 1;
+
   final MemorySegment memory;
   final boolean unchecked;
 
@@ -133,17 +139,16 @@ public abstract sealed class GridField implements AutoCloseable
     Layout layout = storage.shape().layout();
     return !storage.shape().access().checked()
         && layout.axes().getFirst() == X
-        && layout.components() == 1;
+        && layout.components() == 1
+        && layout.allocated().size(X) <= LONGEST_DENSE_ROW;
   }
 
   /** Returns the address of a cell of a dense field, whose values have this constant size. */
   final long denseAddress(int i, int j, int k, long bytes) {
     try {
-      return address
-          + first
-          + checkIndex(k - z0, nz) * strideZ
-          + checkIndex(j - y0, ny) * strideY
-          + checkIndex(i - x0, nx) * bytes;
+      long row =
+          address + first + checkIndex(k - z0, nz) * strideZ + checkIndex(j - y0, ny) * strideY;
+      return (row & ADDRESS_BITS) + checkIndex(i - x0, nx & LONGEST_DENSE_ROW) * bytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, 0);
     }

@@ -4,10 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import gcl.kernel.Raw;
 import gcl.route.Storage;
+import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
 /** A field of {@code long} values. {@link GridField} says how cells are indexed. */
 public sealed class LongField extends GridField {
+  private static final MethodHandle GET = Raw.getter(JAVA_LONG_UNALIGNED);
+  private static final MethodHandle SET = Raw.setter(JAVA_LONG_UNALIGNED);
+
   private LongField(Grid grid, Storage storage) {
     super(grid, storage);
   }
@@ -34,13 +38,7 @@ public sealed class LongField extends GridField {
   /** Returns one component of a cell. */
   public final long get(int i, int j, int k, int component) {
     long offset = offset(i, j, k, component);
-    try {
-      return unchecked
-          ? Raw.MEMORY.get(JAVA_LONG_UNALIGNED, address + offset)
-          : memory.get(JAVA_LONG_UNALIGNED, offset);
-    } finally {
-      Reference.reachabilityFence(this);
-    }
+    return unchecked ? load(address + offset) : memory.get(JAVA_LONG_UNALIGNED, offset);
   }
 
   /** Sets a cell of a field along x. */
@@ -61,12 +59,28 @@ public sealed class LongField extends GridField {
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, long value) {
     long offset = offset(i, j, k, component);
+    if (unchecked) {
+      store(address + offset, value);
+    } else {
+      memory.set(JAVA_LONG_UNALIGNED, offset, value);
+    }
+  }
+
+  final long load(long at) {
     try {
-      if (unchecked) {
-        Raw.MEMORY.set(JAVA_LONG_UNALIGNED, address + offset, value);
-      } else {
-        memory.set(JAVA_LONG_UNALIGNED, offset, value);
-      }
+      return (long) Raw.inlinedLate(GET).invokeExact(at);
+    } catch (Throwable t) {
+      throw Raw.unexpected(t);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  final void store(long at, long value) {
+    try {
+      Raw.inlinedLate(SET).invokeExact(at, value);
+    } catch (Throwable t) {
+      throw Raw.unexpected(t);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -80,20 +94,12 @@ public sealed class LongField extends GridField {
 
     @Override
     public long get(int i, int j, int k) {
-      try {
-        return Raw.MEMORY.get(JAVA_LONG_UNALIGNED, denseAddress(i, j, k, Long.BYTES));
-      } finally {
-        Reference.reachabilityFence(this);
-      }
+      return load(denseAddress(i, j, k, Long.BYTES));
     }
 
     @Override
     public void set(int i, int j, int k, long value) {
-      try {
-        Raw.MEMORY.set(JAVA_LONG_UNALIGNED, denseAddress(i, j, k, Long.BYTES), value);
-      } finally {
-        Reference.reachabilityFence(this);
-      }
+      store(denseAddress(i, j, k, Long.BYTES), value);
     }
   }
 }

@@ -1,6 +1,9 @@
 package gcl.kernel;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.VarHandle.AccessMode;
 
 /** Unchecked access, for memory that stays mapped while it is reachable ({@code gcl.os.Block}). */
 public final class Raw {
@@ -11,5 +14,41 @@ public final class Raw {
   @SuppressWarnings("restricted")
   public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+  /** False, which the JIT knows and javac does not. */
+  private static final boolean NEVER = MEMORY.isReadOnly();
+
   private Raw() {}
+
+  /** Returns a handle that loads the value at an address. */
+  public static MethodHandle getter(ValueLayout value) {
+    return value.varHandle().toMethodHandle(AccessMode.GET).bindTo(MEMORY);
+  }
+
+  /** Returns a handle that stores a value at an address. */
+  public static MethodHandle setter(ValueLayout value) {
+    return value.varHandle().toMethodHandle(AccessMode.SET).bindTo(MEMORY);
+  }
+
+  /** Passes on what such a handle threw, which can only be the JVM's own trouble. */
+  public static Error unexpected(Throwable thrown) {
+    return thrown instanceof Error error ? error : new AssertionError(thrown);
+  }
+
+  /**
+   * Returns a constant handle such that the JIT inlines its access last.
+   *
+   * <p>C2 stops inlining ordinary methods once it has parsed 18,000 nodes, and an access to a
+   * segment is 600 of them: the last few accesses of a 27-point stencil would stay calls, and make
+   * it four times slower. A loop hides from the parser that the handle is a constant. The optimiser
+   * then drops the loop and inlines the access, under a far higher limit. StencilBenchmark shows
+   * it.
+   */
+  public static MethodHandle inlinedLate(MethodHandle handle) {
+    do {
+      if (NEVER) {
+        handle = handle.asFixedArity();
+      }
+    } while (NEVER);
+    return handle;
+  }
 }

@@ -110,29 +110,81 @@ public class StencilBenchmark {
     }
   }
 
-private static void cube(DoubleField u, DoubleField next, Box box) {
+  private static void cube(DoubleField u, DoubleField next, Box box) {
     for (int k = box.z0(); k < box.z1(); k++) {
       for (int j = box.y0(); j < box.y1(); j++) {
         for (int i = box.x0(); i < box.x1(); i++) {
-double faces = u.get(i, j, k - 1) + u.get(i, j - 1, k) + u.get(i - 1, j, k) + u.get(i + 1, j, k) + u.get(i, j + 1, k) + u.get(i, j, k + 1);
-double edges = u.get(i, j - 1, k - 1) + u.get(i - 1, j, k - 1) + u.get(i + 1, j, k - 1) + u.get(i, j + 1, k - 1) + u.get(i - 1, j - 1, k) + u.get(i + 1, j - 1, k) + u.get(i - 1, j + 1, k) + u.get(i + 1, j + 1, k) + u.get(i, j - 1, k + 1) + u.get(i - 1, j, k + 1) + u.get(i + 1, j, k + 1) + u.get(i, j + 1, k + 1);
-double corners = u.get(i - 1, j - 1, k - 1) + u.get(i + 1, j - 1, k - 1) + u.get(i - 1, j + 1, k - 1) + u.get(i + 1, j + 1, k - 1) + u.get(i - 1, j - 1, k + 1) + u.get(i + 1, j - 1, k + 1) + u.get(i - 1, j + 1, k + 1) + u.get(i + 1, j + 1, k + 1);
-next.set(i, j, k, (8 * u.get(i, j, k) + 4 * faces + 2 * edges + corners) / 64);
-}}}}
+          double faces =
+              u.get(i, j, k - 1)
+                  + u.get(i, j - 1, k)
+                  + u.get(i - 1, j, k)
+                  + u.get(i + 1, j, k)
+                  + u.get(i, j + 1, k)
+                  + u.get(i, j, k + 1);
+          double edges =
+              u.get(i, j - 1, k - 1)
+                  + u.get(i - 1, j, k - 1)
+                  + u.get(i + 1, j, k - 1)
+                  + u.get(i, j + 1, k - 1)
+                  + u.get(i - 1, j - 1, k)
+                  + u.get(i + 1, j - 1, k)
+                  + u.get(i - 1, j + 1, k)
+                  + u.get(i + 1, j + 1, k)
+                  + u.get(i, j - 1, k + 1)
+                  + u.get(i - 1, j, k + 1)
+                  + u.get(i + 1, j, k + 1)
+                  + u.get(i, j + 1, k + 1);
+          double corners =
+              u.get(i - 1, j - 1, k - 1)
+                  + u.get(i + 1, j - 1, k - 1)
+                  + u.get(i - 1, j + 1, k - 1)
+                  + u.get(i + 1, j + 1, k - 1)
+                  + u.get(i - 1, j - 1, k + 1)
+                  + u.get(i + 1, j - 1, k + 1)
+                  + u.get(i - 1, j + 1, k + 1)
+                  + u.get(i + 1, j + 1, k + 1);
+          next.set(i, j, k, (8 * u.get(i, j, k) + 4 * faces + 2 * edges + corners) / 64);
+        }
+      }
+    }
+  }
 
-private static void cube(double[] u, double[] next, int n) {
+  private static void cube(double[] u, double[] next, int n) {
     int row = n + 2;
     int plane = row * row;
     for (int k = 1; k <= n; k++) {
       for (int j = 1; j <= n; j++) {
         for (int i = 1; i <= n; i++) {
           int at = k * plane + j * row + i;
-double faces = u[at - plane] + u[at - row] + u[at - 1] + u[at + 1] + u[at + row] + u[at + plane];
-double edges = u[at - plane - row] + u[at - plane - 1] + u[at - plane + 1] + u[at - plane + row] + u[at - row - 1] + u[at - row + 1] + u[at + row - 1] + u[at + row + 1] + u[at + plane - row] + u[at + plane - 1] + u[at + plane + 1] + u[at + plane + row];
-double corners = u[at - plane - row - 1] + u[at - plane - row + 1] + u[at - plane + row - 1] + u[at - plane + row + 1] + u[at + plane - row - 1] + u[at + plane - row + 1] + u[at + plane + row - 1] + u[at + plane + row + 1];
-next[at] = (8 * u[at] + 4 * faces + 2 * edges + corners) / 64;
-}}}}
-
+          double faces =
+              u[at - plane] + u[at - row] + u[at - 1] + u[at + 1] + u[at + row] + u[at + plane];
+          double edges =
+              u[at - plane - row]
+                  + u[at - plane - 1]
+                  + u[at - plane + 1]
+                  + u[at - plane + row]
+                  + u[at - row - 1]
+                  + u[at - row + 1]
+                  + u[at + row - 1]
+                  + u[at + row + 1]
+                  + u[at + plane - row]
+                  + u[at + plane - 1]
+                  + u[at + plane + 1]
+                  + u[at + plane + row];
+          double corners =
+              u[at - plane - row - 1]
+                  + u[at - plane - row + 1]
+                  + u[at - plane + row - 1]
+                  + u[at - plane + row + 1]
+                  + u[at + plane - row - 1]
+                  + u[at + plane - row + 1]
+                  + u[at + plane + row - 1]
+                  + u[at + plane + row + 1];
+          next[at] = (8 * u[at] + 4 * faces + 2 * edges + corners) / 64;
+        }
+      }
+    }
+  }
 
   private static void pollute(Grid grid) {
     try (Arena confined = Arena.ofConfined();

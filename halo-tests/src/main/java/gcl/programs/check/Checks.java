@@ -13,7 +13,8 @@ final class Checks {
               DistributionChecks.ALL,
               GroupChecks.ALL,
               HostChecks.ALL,
-              MisuseChecks.ALL)
+              MisuseChecks.ALL,
+              HaloChecks.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -1,0 +1,89 @@
+package gcl.programs.check;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Ghosts;
+import gcl.geometry.Halo;
+import gcl.grid.Grid;
+import gcl.grid.GridSpec;
+import gcl.halo.Route;
+import gcl.memory.ScalarType;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One exchange to check: a grid, its fields and the ghosts to fill. It is plain data, from which
+ * the right value of every cell follows with no help from the library.
+ *
+ * @param parts for each axis of the grid, the cells of each rank along it
+ * @param lines the lines to exchange, if not all that each field has
+ * @param window the box outside which no ghost is filled
+ */
+record HaloCase(
+    List<List<Integer>> parts,
+    Set<Axis> periodic,
+    List<FieldCase> fields,
+    boolean corners,
+    List<Axis> along,
+    Optional<Halo> lines,
+    Box window,
+    Route route) {
+
+  /** Whose memory a field lies in. */
+  enum Memory {
+    GRID,
+    ARRAY,
+    CONFINED_SEGMENT
+  }
+
+  /** One field, whose axes are listed fastest first. */
+  record FieldCase(
+      ScalarType type, List<Axis> axes, Halo halo, Halo padding, int components, Memory memory) {}
+
+  /** Returns the axes that the grid has. */
+  List<Axis> axes() {
+    return List.of(Axis.values()).subList(0, parts.size());
+  }
+
+  /** Returns the cells of each rank along any axis. */
+  List<Integer> parts(Axis axis) {
+    return axes().contains(axis) ? parts.get(axis.pick(0, 1, 2)) : List.of(1);
+  }
+
+  /** Returns the cells before the rank at this place along an axis. */
+  int cellsBefore(Axis axis, int place) {
+    return parts(axis).stream().limit(place).mapToInt(Integer::intValue).sum();
+  }
+
+  int cells(Axis axis) {
+    return cellsBefore(axis, Integer.MAX_VALUE);
+  }
+
+  /** Returns a rank's place along an axis. */
+  int place(int rank, Axis axis) {
+    int nz = parts(Axis.Z).size();
+    return rank / axis.pick(parts(Axis.Y).size() * nz, nz, 1) % parts(axis).size();
+  }
+
+  GridSpec grid() {
+    GridSpec spec =
+        switch (parts.size()) {
+          case 1 -> Grid.of(cells(Axis.X));
+          case 2 -> Grid.of(cells(Axis.X), cells(Axis.Y));
+          default -> Grid.of(cells(Axis.X), cells(Axis.Y), cells(Axis.Z));
+        };
+    for (Axis axis : axes()) {
+      spec = spec.split(axis, parts(axis).stream().mapToInt(Integer::intValue).toArray());
+    }
+    return spec.periodic(periodic.toArray(Axis[]::new));
+  }
+
+  Ghosts ghosts() {
+    Ghosts ghosts = (corners ? Ghosts.ALL : Ghosts.FACES).along(along.toArray(Axis[]::new));
+    for (Axis axis : axes()) {
+      ghosts = ghosts.levels(axis, window.begin(axis), window.end(axis));
+    }
+    return lines.isPresent() ? ghosts.lines(lines.get()) : ghosts;
+  }
+}

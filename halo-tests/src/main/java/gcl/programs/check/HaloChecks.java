@@ -1,0 +1,189 @@
+package gcl.programs.check;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.geometry.Axis;
+import gcl.geometry.Ghosts;
+import gcl.geometry.Halo;
+import gcl.grid.DoubleField;
+import gcl.grid.Grid;
+import gcl.halo.HaloExchange;
+import gcl.halo.Route;
+import gcl.memory.ScalarType;
+import gcl.programs.check.HaloCase.FieldCase;
+import gcl.programs.check.HaloCase.Memory;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The contract of a halo exchange, on every route. */
+final class HaloChecks {
+  static final List<Check> ALL =
+      List.of(
+          new Check("halo.random", HaloChecks::random),
+          new Check("halo.orders", HaloChecks::endedInAnyOrder),
+          new Check("halo.alone", HaloChecks::endNeedsOnlyBegin),
+          new Check("halo.one-way", HaloChecks::oneWay),
+          new Check("halo.own-communicator", HaloChecks::ownCommunicator),
+          new Check("halo.collected", HaloChecks::collected),
+          new Check("halo.disagreement", HaloChecks::disagreement));
+
+  private HaloChecks() {}
+
+  private static void random(Communicator comm, Trial trial) {
+    trial.repeat(() -> bothForms(HaloCases.draw(trial.random(), comm.size()), comm, trial));
+  }
+
+  /** Checks a case blocking, split, and split with tests. */
+  static void bothForms(HaloCase spec, Communicator comm, Trial trial) {
+    try (var rig = new HaloRig(spec, comm, trial)) {
+      rig.exchange();
+      rig.begin();
+      rig.end();
+      rig.begin();
+      rig.test();
+      rig.end();
+    }
+  }
+
+  /** Half of the ranks end A first and reduce before it; the others end B first and reduce last. */
+  private static void endedInAnyOrder(Communicator comm, Trial trial) {
+    onEachRoute(
+        comm,
+        spec -> {
+          try (var a = new HaloRig(spec, comm, trial);
+              var b = new HaloRig(spec, comm, trial)) {
+            for (int step = 0; step < 3; step++) {
+              a.begin();
+              b.begin();
+              boolean even = (comm.rank() + step) % 2 == 0;
+              int sum = even ? comm.allReduce(1, Reduction.SUM) : 0;
+              (even ? a : b).end();
+              (even ? b : a).end();
+              sum = even ? sum : comm.allReduce(1, Reduction.SUM);
+              trial.expect("the sum", sum, comm.size());
+            }
+          }
+        });
+  }
+
+  /** Each rank ends only after the one before it has, and rank 0 by nothing but tests. */
+  private static void endNeedsOnlyBegin(Communicator comm, Trial trial) {
+    onEachRoute(
+        comm,
+        spec -> {
+          try (var rig = new HaloRig(spec, comm, trial)) {
+            rig.begin();
+            if (comm.rank() > 0) {
+              comm.receive(comm.rank() - 1, 0, Span.of(new int[1]));
+            } else {
+              double deadline = comm.time() + 60;
+              while (!rig.test() && comm.time() < deadline) {
+                Thread.onSpinWait();
+              }
+              trial.expect("tests complete an exchange", rig.test());
+            }
+            rig.end();
+            if (comm.rank() + 1 < comm.size()) {
+              comm.send(comm.rank() + 1, 0, Span.of(new int[1]));
+            }
+          }
+        });
+  }
+
+  /** The last rank needs no ghosts, and must still not overrun its neighbour's buffers. */
+  private static void oneWay(Communicator comm, Trial trial) {
+    for (Route route : Route.values()) {
+      try (var rig =
+          new HaloRig(
+              strip(comm.size(), 5, new Halo(0, 2, 0, 0, 0, 0), Set.of(), route), comm, trial)) {
+        for (int step = 0; step < 20; step++) {
+          rig.begin();
+          rig.end();
+          rig.exchange();
+        }
+      }
+    }
+  }
+
+  private static void ownCommunicator(Communicator comm, Trial trial) {
+    if (comm.rank() == 0) {
+      bothForms(strip(1, 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm.self(), trial);
+    }
+    try (Communicator half = comm.split(comm.rank() % 2, -comm.rank())) {
+      onEachRoute(half, spec -> bothForms(spec, half, trial));
+    }
+    bothForms(strip(comm.size(), 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm, trial);
+  }
+
+  /** Nothing but the exchange refers to the field while the collector runs. */
+  private static void collected(Communicator comm, Trial trial) {
+    int cells = 3 * comm.size();
+    try (Grid grid = Grid.of(cells, 4000).periodic(X).halo(1).ranks(comm.size(), 1).open(comm)) {
+      double[] kept = new double[(int) grid.field("u").layout().length()];
+      DoubleField u = grid.field("u").in(kept).doubles();
+      grid.owned().forEach((i, j, _) -> u.set(i, j, i + 0.5));
+      HaloExchange halo = HaloExchange.plan(u, grid.doubles("unheld"));
+      halo.begin();
+      if (comm.rank() == 0) {
+        System.gc();
+      }
+      halo.end();
+      int above = grid.owned().x1();
+      trial.expect("the last ghost", u.get(above, 3999), above % cells + 0.5);
+    }
+  }
+
+  private static void disagreement(Communicator comm, Trial trial) {
+    if (comm.size() == 1) {
+      return;
+    }
+    int mine = comm.rank() == comm.size() - 1 ? 2 : 1;
+    trial.expectRefusal(
+        IllegalArgumentException.class, () -> Grid.of(10 * mine).open(comm), "10x1x1", "20x1x1");
+    try (Grid grid = Grid.of(10).halo(2).open(comm)) {
+      DoubleField u = grid.doubles("u");
+      DoubleField v = grid.doubles("v");
+      trial.expectRefusal(
+          IllegalArgumentException.class,
+          () -> HaloExchange.plan(Ghosts.ALL.lines(mine), u),
+          "lines (1, 0, 0)",
+          "lines (2, 0, 0)");
+      trial.expectRefusal(
+          IllegalArgumentException.class,
+          () -> HaloExchange.plan(mine == 1 ? u : v, mine == 1 ? v : u),
+          "\"u\"",
+          "\"v\"");
+      trial.expectRefusal(
+          IllegalArgumentException.class,
+          () -> HaloExchange.plan(mine == 1 ? u : grid.floats("u")),
+          "double",
+          "float");
+    }
+  }
+
+  /** Runs a case whose messages are far larger than a ring, or than what MPI sends eagerly. */
+  private static void onEachRoute(Communicator comm, Consumer<HaloCase> body) {
+    for (Route route : Route.values()) {
+      body.accept(strip(comm.size(), 7001, Halo.of(3), Set.of(X, Y), route));
+    }
+  }
+
+  private static HaloCase strip(int ranks, int rows, Halo halo, Set<Axis> periodic, Route route) {
+    return new HaloCase(
+        List.of(Collections.nCopies(ranks, 4), List.of(rows)),
+        periodic,
+        List.of(new FieldCase(ScalarType.DOUBLE, List.of(X, Y), halo, Halo.NONE, 1, Memory.GRID)),
+        true,
+        List.of(X, Y),
+        Optional.empty(),
+        HaloCases.EVERYWHERE,
+        route);
+  }
+}

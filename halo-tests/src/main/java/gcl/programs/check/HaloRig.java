@@ -1,0 +1,87 @@
+package gcl.programs.check;
+
+import gcl.comm.Communicator;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.halo.HaloExchange;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A case, set up on a communicator. It has two sets of fields for the one plan, and each step takes
+ * the other set and new values, so a stale or misdirected ghost shows.
+ */
+final class HaloRig implements AutoCloseable {
+  private final Arena arena = Arena.ofConfined();
+  private final HaloCase spec;
+  private final Trial trial;
+  private final Grid grid;
+  private final List<List<Specimen>> sets;
+  private final HaloExchange halo;
+  private int step;
+
+  /** Collective. */
+  HaloRig(HaloCase spec, Communicator comm, Trial trial) {
+    this.spec = spec;
+    this.trial = trial;
+    grid = spec.grid().open(comm);
+    sets = List.of(specimens("u"), specimens("v"));
+    halo = HaloExchange.plan(spec.ghosts(), fields());
+    halo.pin(spec.route());
+  }
+
+  /** Runs and checks one blocking step. */
+  void exchange() {
+    nextStep();
+    halo.exchange(fields());
+    verify();
+  }
+
+  void begin() {
+    nextStep();
+    halo.begin(fields());
+  }
+
+  boolean test() {
+    return halo.test();
+  }
+
+  /** Ends and checks the step. */
+  void end() {
+    halo.end();
+    verify();
+  }
+
+  @Override
+  public void close() {
+    try (arena) {
+      grid.close();
+    }
+  }
+
+  private void nextStep() {
+    step++;
+    current().forEach(specimen -> specimen.fill(step));
+  }
+
+  /** Then overwrites the fields at once, which a neighbour that was still reading would notice. */
+  private void verify() {
+    current().forEach(specimen -> specimen.verify(step, trial));
+    current().forEach(specimen -> specimen.field().segment().fill((byte) 0));
+  }
+
+  private List<Specimen> current() {
+    return sets.get(step % 2);
+  }
+
+  private GridField[] fields() {
+    return current().stream().map(Specimen::field).toArray(GridField[]::new);
+  }
+
+  private List<Specimen> specimens(String prefix) {
+    return IntStream.range(0, spec.fields().size())
+        .mapToObj(n -> new Specimen(spec, spec.fields().get(n), grid, prefix + n, arena))
+        .toList();
+  }
+}
