@@ -79,6 +79,7 @@ abstract sealed class Message permits SingleMessage, RepeatedMessage {
   final boolean hasLanded() {
     if (place != LANDED) {
       traffic.requireAccess();
+      traffic.tested();
       poll();
     }
     if (failure != null) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Traffic {
   private static final int FIRST_SWEEP = 64;
+  private static final int SKIPS_PER_TEST = 16;
   private static final int MOST_SPARE_REQUESTS = 1024;
 
   final Staging staging = new Staging();
@@ -27,6 +28,8 @@ final class Traffic {
   private @Nullable Message[] flying = new Message[FIRST_SWEEP];
   private int count;
   private int turn;
+  private int skipped;
+  private boolean tested;
   private boolean moved;
   private boolean closed;
 
@@ -83,6 +86,11 @@ final class Traffic {
     moved = true;
   }
 
+  /** Hears that a message's owner has just driven MPI, so that {@link #advance} need not. */
+  void tested() {
+    tested = true;
+  }
+
   boolean isClosed() {
     return closed;
   }
@@ -96,11 +104,12 @@ final class Traffic {
    * last call.
    */
   boolean advance() {
-    if (count > 0) {
+    if (count > 0 && (!tested || ++skipped % SKIPS_PER_TEST == 0)) {
       turn = turn + 1 < count ? turn + 1 : 0;
       at(turn).poll();
     }
     boolean any = moved;
+    tested = false;
     moved = false;
     return any;
   }

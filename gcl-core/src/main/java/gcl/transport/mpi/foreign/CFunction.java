@@ -16,18 +16,14 @@ import java.util.Collections;
  *
  * <p>On 64-bit Linux each such argument takes a whole register or stack word, and a function
  * ignores those it does not declare. So one constant method handle serves every function of every
- * ABI, whether its handles are ints or pointers, and a rank links one stub as it starts, not
+ * ABI, whether its handles are ints or pointers, and a rank links two stubs as it starts, not
  * thirty. Of an int result only the low half counts.
  */
 record CFunction(String name, MemorySegment address) {
   private static final int WORDS = 8;
 
-  @SuppressWarnings("restricted")
-  private static final MethodHandle CALL =
-      Linker.nativeLinker()
-          .downcallHandle(
-              FunctionDescriptor.of(
-                  JAVA_LONG, Collections.nCopies(WORDS, JAVA_LONG).toArray(MemoryLayout[]::new)));
+  private static final MethodHandle CALL = link();
+  private static final MethodHandle BRIEF_CALL = link(Linker.Option.critical(false));
 
   /** Finds a function of the C library. */
   static CFunction ofLibc(String name) {
@@ -37,18 +33,32 @@ record CFunction(String name, MemorySegment address) {
   /** Calls the function where speed does not matter. */
   long call(long... arguments) {
     long[] a = Arrays.copyOf(arguments, WORDS);
-    return callFast(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
-  }
-
-  long callFast(long a, long b, long c) {
-    return callFast(a, b, c, 0, 0, 0, 0, 0);
-  }
-
-  long callFast(long a, long b, long c, long d, long e, long f, long g, long h) {
     try {
-      return (long) CALL.invokeExact(address, a, b, c, d, e, f, g, h);
+      return (long) CALL.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
     } catch (Throwable t) {
       throw Libc.failure(name, t);
     }
+  }
+
+  /**
+   * Calls the function with no allocation.
+   *
+   * @param brief promises that it returns soon and calls no Java. That saves the JVM a memory
+   *     fence, which would wait for MPI's stores to lines that another core holds.
+   */
+  long callFast(boolean brief, long a, long b, long c, long d, long e, long f, long g) {
+    try {
+      return brief
+          ? (long) BRIEF_CALL.invokeExact(address, a, b, c, d, e, f, g, 0L)
+          : (long) CALL.invokeExact(address, a, b, c, d, e, f, g, 0L);
+    } catch (Throwable t) {
+      throw Libc.failure(name, t);
+    }
+  }
+
+  @SuppressWarnings("restricted")
+  private static MethodHandle link(Linker.Option... options) {
+    var words = Collections.nCopies(WORDS, JAVA_LONG).toArray(MemoryLayout[]::new);
+    return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, words), options);
   }
 }

@@ -95,6 +95,7 @@ public final class ForeignBinding implements Binding {
   @Override
   public void start() {
     library.callForInt("MPI_Init_thread", 0, 0, library.abi().serialized());
+    Library.own();
     library.call("MPI_Comm_set_errhandler", handles.commWorld(), handles.errorsReturn());
     library.call("MPI_Comm_set_errhandler", handles.commSelf(), handles.errorsReturn());
   }

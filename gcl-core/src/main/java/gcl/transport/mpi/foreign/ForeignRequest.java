@@ -20,6 +20,9 @@ final class ForeignRequest implements MpiRequest {
   private static final int COUNT = 16;
   private static final int STATUS = 24;
 
+  /** A brief call holds up the collector, so only a short message's calls are made that way. */
+  private static final long BRIEF_BYTES = 4096;
+
   /** Reads through a constant segment stay fast whatever segments other code has used. */
   @SuppressWarnings("restricted")
   private static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
@@ -34,6 +37,7 @@ final class ForeignRequest implements MpiRequest {
   private final CFunction test;
   private final CFunction probe;
   private final CFunction count;
+  private boolean brief;
 
   ForeignRequest(Library library) {
     this.library = library;
@@ -57,11 +61,12 @@ final class ForeignRequest implements MpiRequest {
   @SuppressWarnings("EnumOrdinal")
   public void post(Operation operation, MpiComm comm, int peer, int tag, long address, long bytes) {
     CFunction function = posts[operation.ordinal()];
+    brief = bytes <= BRIEF_BYTES && Library.isOurs();
     boolean large = bytes > Integer.MAX_VALUE;
     long type = large ? largeType(bytes) : byteType;
     long result =
         function.callFast(
-            address, large ? 1 : bytes, type, rank(peer), tag(tag), of(comm), base + HANDLE, 0);
+            brief, address, large ? 1 : bytes, type, rank(peer), tag(tag), of(comm), base + HANDLE);
     if (large) {
       library.callOnHandle("MPI_Type_free", type); // the request keeps its own reference
     }
@@ -79,18 +84,18 @@ final class ForeignRequest implements MpiRequest {
   public boolean probe(MpiComm comm, int source, int tag) {
     check(
         probe,
-        probe.callFast(rank(source), tag(tag), of(comm), base + FLAG, base + STATUS, 0, 0, 0));
+        probe.callFast(false, rank(source), tag(tag), of(comm), base + FLAG, base + STATUS, 0, 0));
     return intAt(FLAG) != 0;
   }
 
   @Override
   public void start() {
-    check(start, start.callFast(base + HANDLE, 0, 0));
+    check(start, start.callFast(brief, base + HANDLE, 0, 0, 0, 0, 0, 0));
   }
 
   @Override
   public boolean test() {
-    check(test, test.callFast(base + HANDLE, base + FLAG, base + STATUS));
+    check(test, test.callFast(brief, base + HANDLE, base + FLAG, base + STATUS, 0, 0, 0, 0));
     return intAt(FLAG) != 0;
   }
 
@@ -118,7 +123,7 @@ final class ForeignRequest implements MpiRequest {
 
   @Override
   public long bytes() {
-    check(count, count.callFast(base + STATUS, byteType, base + COUNT));
+    check(count, count.callFast(true, base + STATUS, byteType, base + COUNT, 0, 0, 0, 0));
     long bytes = MEMORY.get(JAVA_LONG, base + COUNT);
     Reference.reachabilityFence(cells);
     return bytes;

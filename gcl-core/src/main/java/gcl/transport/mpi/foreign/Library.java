@@ -12,6 +12,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A loaded MPI library: its ABI, its functions by name, and the meaning of their error codes. */
 final class Library {
+  /** A process has one MPI, however many objects stand for it. */
+  private static volatile boolean ours;
+
   private final SharedObject object;
   private final Map<String, CFunction> functions = new ConcurrentHashMap<>();
   private final Abi abi;
@@ -23,6 +26,16 @@ final class Library {
 
   Abi abi() {
     return abi;
+  }
+
+  /** Notes that we have started MPI. */
+  static void own() {
+    ours = true;
+  }
+
+  /** Returns whether we started MPI. A host's may wait for locks, or call the host's Java code. */
+  static boolean isOurs() {
+    return ours;
   }
 
   String file() {
