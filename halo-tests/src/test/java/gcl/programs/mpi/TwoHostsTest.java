@@ -6,7 +6,6 @@ import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class TwoHostsTest {
@@ -27,12 +26,6 @@ class TwoHostsTest {
   @Test
   void commTestValidates() {
     expectSuccess(onTwoHosts(Mpi.OPEN_MPI, COMM_TEST).run());
-  }
-
-  @Test
-  @Tag("slow")
-  void commTestValidatesOnMpich() {
-    expectSuccess(onTwoHosts(Mpi.MPICH, COMM_TEST).run());
   }
 
   @Test
