@@ -17,7 +17,7 @@ public sealed class ByteField extends GridField {
   }
 
   static ByteField of(Grid grid, Storage storage) {
-    return isDense(storage) ? new Dense(grid, storage) : new ByteField(grid, storage);
+    return isDense(storage) ? new ByteField(grid, storage) : new General(grid, storage);
   }
 
   /** Returns a cell of a field along x. */
@@ -32,7 +32,7 @@ public sealed class ByteField extends GridField {
 
   /** Returns a cell, or its first component. */
   public byte get(int i, int j, int k) {
-    return get(i, j, k, 0);
+    return load(denseAddress(i, j, k, Byte.BYTES));
   }
 
   /** Returns one component of a cell. */
@@ -53,7 +53,7 @@ public sealed class ByteField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, byte value) {
-    set(i, j, k, 0, value);
+    store(denseAddress(i, j, k, Byte.BYTES), value);
   }
 
   /** Sets one component of a cell. */
@@ -66,7 +66,7 @@ public sealed class ByteField extends GridField {
     }
   }
 
-  final byte load(long at) {
+  private byte load(long at) {
     try {
       return (byte) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -76,7 +76,7 @@ public sealed class ByteField extends GridField {
     }
   }
 
-  final void store(long at, byte value) {
+  private void store(long at, byte value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -86,20 +86,20 @@ public sealed class ByteField extends GridField {
     }
   }
 
-  /** See {@link GridField#isDense}. */
-  private static final class Dense extends ByteField {
-    Dense(Grid grid, Storage storage) {
+  /** A field that is not {@linkplain GridField#isDense dense}. */
+  private static final class General extends ByteField {
+    General(Grid grid, Storage storage) {
       super(grid, storage);
     }
 
     @Override
     public byte get(int i, int j, int k) {
-      return load(denseAddress(i, j, k, Byte.BYTES));
+      return get(i, j, k, 0);
     }
 
     @Override
     public void set(int i, int j, int k, byte value) {
-      store(denseAddress(i, j, k, Byte.BYTES), value);
+      set(i, j, k, 0, value);
     }
   }
 }

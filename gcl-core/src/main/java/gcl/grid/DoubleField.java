@@ -17,7 +17,7 @@ public sealed class DoubleField extends GridField {
   }
 
   static DoubleField of(Grid grid, Storage storage) {
-    return isDense(storage) ? new Dense(grid, storage) : new DoubleField(grid, storage);
+    return isDense(storage) ? new DoubleField(grid, storage) : new General(grid, storage);
   }
 
   /** Returns a cell of a field along x. */
@@ -32,7 +32,7 @@ public sealed class DoubleField extends GridField {
 
   /** Returns a cell, or its first component. */
   public double get(int i, int j, int k) {
-    return get(i, j, k, 0);
+    return load(denseAddress(i, j, k, Double.BYTES));
   }
 
   /** Returns one component of a cell. */
@@ -53,7 +53,7 @@ public sealed class DoubleField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, double value) {
-    set(i, j, k, 0, value);
+    store(denseAddress(i, j, k, Double.BYTES), value);
   }
 
   /** Sets one component of a cell. */
@@ -66,7 +66,7 @@ public sealed class DoubleField extends GridField {
     }
   }
 
-  final double load(long at) {
+  private double load(long at) {
     try {
       return (double) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -76,7 +76,7 @@ public sealed class DoubleField extends GridField {
     }
   }
 
-  final void store(long at, double value) {
+  private void store(long at, double value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -86,20 +86,20 @@ public sealed class DoubleField extends GridField {
     }
   }
 
-  /** See {@link GridField#isDense}. */
-  private static final class Dense extends DoubleField {
-    Dense(Grid grid, Storage storage) {
+  /** A field that is not {@linkplain GridField#isDense dense}. */
+  private static final class General extends DoubleField {
+    General(Grid grid, Storage storage) {
       super(grid, storage);
     }
 
     @Override
     public double get(int i, int j, int k) {
-      return load(denseAddress(i, j, k, Double.BYTES));
+      return get(i, j, k, 0);
     }
 
     @Override
     public void set(int i, int j, int k, double value) {
-      store(denseAddress(i, j, k, Double.BYTES), value);
+      set(i, j, k, 0, value);
     }
   }
 }

@@ -17,7 +17,7 @@ public sealed class FloatField extends GridField {
   }
 
   static FloatField of(Grid grid, Storage storage) {
-    return isDense(storage) ? new Dense(grid, storage) : new FloatField(grid, storage);
+    return isDense(storage) ? new FloatField(grid, storage) : new General(grid, storage);
   }
 
   /** Returns a cell of a field along x. */
@@ -32,7 +32,7 @@ public sealed class FloatField extends GridField {
 
   /** Returns a cell, or its first component. */
   public float get(int i, int j, int k) {
-    return get(i, j, k, 0);
+    return load(denseAddress(i, j, k, Float.BYTES));
   }
 
   /** Returns one component of a cell. */
@@ -53,7 +53,7 @@ public sealed class FloatField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, float value) {
-    set(i, j, k, 0, value);
+    store(denseAddress(i, j, k, Float.BYTES), value);
   }
 
   /** Sets one component of a cell. */
@@ -66,7 +66,7 @@ public sealed class FloatField extends GridField {
     }
   }
 
-  final float load(long at) {
+  private float load(long at) {
     try {
       return (float) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -76,7 +76,7 @@ public sealed class FloatField extends GridField {
     }
   }
 
-  final void store(long at, float value) {
+  private void store(long at, float value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -86,20 +86,20 @@ public sealed class FloatField extends GridField {
     }
   }
 
-  /** See {@link GridField#isDense}. */
-  private static final class Dense extends FloatField {
-    Dense(Grid grid, Storage storage) {
+  /** A field that is not {@linkplain GridField#isDense dense}. */
+  private static final class General extends FloatField {
+    General(Grid grid, Storage storage) {
       super(grid, storage);
     }
 
     @Override
     public float get(int i, int j, int k) {
-      return load(denseAddress(i, j, k, Float.BYTES));
+      return get(i, j, k, 0);
     }
 
     @Override
     public void set(int i, int j, int k, float value) {
-      store(denseAddress(i, j, k, Float.BYTES), value);
+      set(i, j, k, 0, value);
     }
   }
 }

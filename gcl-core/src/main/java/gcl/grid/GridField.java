@@ -38,6 +38,7 @@ public abstract sealed class GridField implements AutoCloseable
 
   // The layout again, in bytes and in fields that the JIT can keep in registers.
   private final long first;
+  private final long rowZero;
   private final long strideX;
   private final long strideY;
   private final long strideZ;
@@ -72,6 +73,7 @@ public abstract sealed class GridField implements AutoCloseable
     nx = box.size(X);
     ny = box.size(Y);
     nz = box.size(Z);
+    rowZero = address + first - z0 * strideZ - y0 * strideY;
   }
 
   /** Returns the grid that owns this field. */
@@ -131,9 +133,8 @@ public abstract sealed class GridField implements AutoCloseable
 
   /**
    * Returns whether cells along x are adjacent in the grid's own memory, as they are by default.
-   * Such a field gets a subclass that knows this stride, which makes a stencil as fast as on an
-   * array. It is a class rather than a flag because the JIT profiles classes at each call site: a
-   * loop over these fields is not slowed by another over other ones.
+   * Knowing that stride makes a stencil as fast as on an array. Other fields get a subclass rather
+   * than a flag because the JIT profiles classes at each call site, so they slow no other loop.
    */
   static boolean isDense(Storage storage) {
     Layout layout = storage.shape().layout();
@@ -146,8 +147,9 @@ public abstract sealed class GridField implements AutoCloseable
   /** Returns the address of a cell of a dense field, whose values have this constant size. */
   final long denseAddress(int i, int j, int k, long bytes) {
     try {
-      long row =
-          address + first + checkIndex(k - z0, nz) * strideZ + checkIndex(j - y0, ny) * strideY;
+      checkIndex(k - z0, nz);
+      checkIndex(j - y0, ny);
+      long row = rowZero + k * strideZ + j * strideY;
       return (row & ADDRESS_BITS) + checkIndex(i - x0, nx & LONGEST_DENSE_ROW) * bytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, 0);

@@ -17,7 +17,7 @@ public sealed class IntField extends GridField {
   }
 
   static IntField of(Grid grid, Storage storage) {
-    return isDense(storage) ? new Dense(grid, storage) : new IntField(grid, storage);
+    return isDense(storage) ? new IntField(grid, storage) : new General(grid, storage);
   }
 
   /** Returns a cell of a field along x. */
@@ -32,7 +32,7 @@ public sealed class IntField extends GridField {
 
   /** Returns a cell, or its first component. */
   public int get(int i, int j, int k) {
-    return get(i, j, k, 0);
+    return load(denseAddress(i, j, k, Integer.BYTES));
   }
 
   /** Returns one component of a cell. */
@@ -53,7 +53,7 @@ public sealed class IntField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, int value) {
-    set(i, j, k, 0, value);
+    store(denseAddress(i, j, k, Integer.BYTES), value);
   }
 
   /** Sets one component of a cell. */
@@ -66,7 +66,7 @@ public sealed class IntField extends GridField {
     }
   }
 
-  final int load(long at) {
+  private int load(long at) {
     try {
       return (int) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -76,7 +76,7 @@ public sealed class IntField extends GridField {
     }
   }
 
-  final void store(long at, int value) {
+  private void store(long at, int value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -86,20 +86,20 @@ public sealed class IntField extends GridField {
     }
   }
 
-  /** See {@link GridField#isDense}. */
-  private static final class Dense extends IntField {
-    Dense(Grid grid, Storage storage) {
+  /** A field that is not {@linkplain GridField#isDense dense}. */
+  private static final class General extends IntField {
+    General(Grid grid, Storage storage) {
       super(grid, storage);
     }
 
     @Override
     public int get(int i, int j, int k) {
-      return load(denseAddress(i, j, k, Integer.BYTES));
+      return get(i, j, k, 0);
     }
 
     @Override
     public void set(int i, int j, int k, int value) {
-      store(denseAddress(i, j, k, Integer.BYTES), value);
+      set(i, j, k, 0, value);
     }
   }
 }

@@ -17,7 +17,7 @@ public sealed class LongField extends GridField {
   }
 
   static LongField of(Grid grid, Storage storage) {
-    return isDense(storage) ? new Dense(grid, storage) : new LongField(grid, storage);
+    return isDense(storage) ? new LongField(grid, storage) : new General(grid, storage);
   }
 
   /** Returns a cell of a field along x. */
@@ -32,7 +32,7 @@ public sealed class LongField extends GridField {
 
   /** Returns a cell, or its first component. */
   public long get(int i, int j, int k) {
-    return get(i, j, k, 0);
+    return load(denseAddress(i, j, k, Long.BYTES));
   }
 
   /** Returns one component of a cell. */
@@ -53,7 +53,7 @@ public sealed class LongField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, long value) {
-    set(i, j, k, 0, value);
+    store(denseAddress(i, j, k, Long.BYTES), value);
   }
 
   /** Sets one component of a cell. */
@@ -66,7 +66,7 @@ public sealed class LongField extends GridField {
     }
   }
 
-  final long load(long at) {
+  private long load(long at) {
     try {
       return (long) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -76,7 +76,7 @@ public sealed class LongField extends GridField {
     }
   }
 
-  final void store(long at, long value) {
+  private void store(long at, long value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -86,20 +86,20 @@ public sealed class LongField extends GridField {
     }
   }
 
-  /** See {@link GridField#isDense}. */
-  private static final class Dense extends LongField {
-    Dense(Grid grid, Storage storage) {
+  /** A field that is not {@linkplain GridField#isDense dense}. */
+  private static final class General extends LongField {
+    General(Grid grid, Storage storage) {
       super(grid, storage);
     }
 
     @Override
     public long get(int i, int j, int k) {
-      return load(denseAddress(i, j, k, Long.BYTES));
+      return get(i, j, k, 0);
     }
 
     @Override
     public void set(int i, int j, int k, long value) {
-      store(denseAddress(i, j, k, Long.BYTES), value);
+      set(i, j, k, 0, value);
     }
   }
 }

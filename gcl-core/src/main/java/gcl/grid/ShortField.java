@@ -17,7 +17,7 @@ public sealed class ShortField extends GridField {
   }
 
   static ShortField of(Grid grid, Storage storage) {
-    return isDense(storage) ? new Dense(grid, storage) : new ShortField(grid, storage);
+    return isDense(storage) ? new ShortField(grid, storage) : new General(grid, storage);
   }
 
   /** Returns a cell of a field along x. */
@@ -32,7 +32,7 @@ public sealed class ShortField extends GridField {
 
   /** Returns a cell, or its first component. */
   public short get(int i, int j, int k) {
-    return get(i, j, k, 0);
+    return load(denseAddress(i, j, k, Short.BYTES));
   }
 
   /** Returns one component of a cell. */
@@ -53,7 +53,7 @@ public sealed class ShortField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, short value) {
-    set(i, j, k, 0, value);
+    store(denseAddress(i, j, k, Short.BYTES), value);
   }
 
   /** Sets one component of a cell. */
@@ -66,7 +66,7 @@ public sealed class ShortField extends GridField {
     }
   }
 
-  final short load(long at) {
+  private short load(long at) {
     try {
       return (short) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -76,7 +76,7 @@ public sealed class ShortField extends GridField {
     }
   }
 
-  final void store(long at, short value) {
+  private void store(long at, short value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -86,20 +86,20 @@ public sealed class ShortField extends GridField {
     }
   }
 
-  /** See {@link GridField#isDense}. */
-  private static final class Dense extends ShortField {
-    Dense(Grid grid, Storage storage) {
+  /** A field that is not {@linkplain GridField#isDense dense}. */
+  private static final class General extends ShortField {
+    General(Grid grid, Storage storage) {
       super(grid, storage);
     }
 
     @Override
     public short get(int i, int j, int k) {
-      return load(denseAddress(i, j, k, Short.BYTES));
+      return get(i, j, k, 0);
     }
 
     @Override
     public void set(int i, int j, int k, short value) {
-      store(denseAddress(i, j, k, Short.BYTES), value);
+      set(i, j, k, 0, value);
     }
   }
 }
