@@ -6,6 +6,7 @@ import static gcl.geometry.Axis.Z;
 import static java.util.Objects.checkIndex;
 
 import gcl.geometry.Box;
+import gcl.kernel.Raw;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.route.Storage;
@@ -21,9 +22,6 @@ import java.lang.foreign.MemorySegment;
  */
 public abstract sealed class GridField implements AutoCloseable
     permits DoubleField, FloatField, LongField, IntField, ShortField, ByteField {
-  /** Changes no address, but shows the JIT that none can fail the bounds check of all memory. */
-  private static final long ADDRESS_BITS = (1L << 62) - 1;
-
   /** As a mask this shows the JIT that an offset in a row fits an x86 or Arm addressing mode. */
   private static final int LONGEST_DENSE_ROW = (1 << 27) - 1;
 
@@ -150,7 +148,7 @@ public abstract sealed class GridField implements AutoCloseable
       checkIndex(k - z0, nz);
       checkIndex(j - y0, ny);
       long row = rowZero + k * strideZ + j * strideY;
-      return (row & ADDRESS_BITS) + checkIndex(i - x0, nx & LONGEST_DENSE_ROW) * bytes;
+      return Raw.inBounds(row) + checkIndex(i - x0, nx & LONGEST_DENSE_ROW) * bytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, 0);
     }

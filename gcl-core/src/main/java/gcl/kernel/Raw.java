@@ -14,10 +14,17 @@ public final class Raw {
   @SuppressWarnings("restricted")
   public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+  private static final long ADDRESS_BITS = (1L << 62) - 1;
+
   /** False, which the JIT knows and javac does not. */
   private static final boolean NEVER = MEMORY.isReadOnly();
 
   private Raw() {}
+
+  /** Changes no address, but shows the JIT that none near it can fail {@link #MEMORY}'s bounds. */
+  public static long inBounds(long address) {
+    return address & ADDRESS_BITS;
+  }
 
   /** Returns a handle that loads the value at an address. */
   public static MethodHandle getter(ValueLayout value) {

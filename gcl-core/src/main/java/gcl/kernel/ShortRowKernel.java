@@ -60,6 +60,8 @@ final class ShortRowKernel extends Kernel {
 
   /** Copies the widest words that fit, the last of which may overlap the one before. */
   private static void copyRow(MemorySegment source, long read, MemorySegment target, long write) {
+    read = SOURCE.checked() ? read : Raw.inBounds(read);
+    write = TARGET.checked() ? write : Raw.inBounds(write);
     for (int at = 0; at < ROW_BYTES - WORD; at += WORD) {
       copyWord(source, read + at, target, write + at);
     }

@@ -15,6 +15,7 @@ final class StraightLink implements Link {
   private final Chunk[] fetches;
   private final Chunk[] deliveries;
   private long step;
+  private boolean fetching;
 
   StraightLink(Traffic traffic, ChunkCompiler compiler, Inflow own, Inflow other) {
     this.peer = traffic.peer();
@@ -36,12 +37,15 @@ final class StraightLink implements Link {
 
   @Override
   public boolean give(Meter meter) {
-    return false;
+    // Fetching is what frees the peer, so the later rank does its share already in begin().
+    fetching = other.begun() >= step && copyOne(fetches, other, own, meter);
+    return fetching;
   }
 
   @Override
   public boolean take(Meter meter) {
-    return other.begun() >= step
+    return !fetching
+        && other.begun() >= step
         && (copyOne(fetches, other, own, meter) || copyOne(deliveries, own, other, meter));
   }
 

@@ -4,6 +4,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.launch.output.ProgressLine;
+import gcl.programs.JitWatch;
 import java.util.Arrays;
 import java.util.OptionalInt;
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import gcl.programs.bench.Workshop;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,9 +37,10 @@ class CollectivesCommandTest {
 
   @Test
   void theCompilerBelongsToTheLauncher() {
-    assertThat(CPeer.compiler("mpiexec.mpich")).isEqualTo("mpicc.mpich");
-    assertThat(CPeer.compiler("/opt/mpirun/bin/mpiexec.hydra")).isEqualTo("/opt/mpirun/bin/mpicc");
-    assertThat(CPeer.compiler("srun")).isEqualTo("mpicc");
+    assertThat(Workshop.compiler("mpiexec.mpich")).isEqualTo("mpicc.mpich");
+    assertThat(Workshop.compiler("/opt/mpirun/bin/mpiexec.hydra"))
+        .isEqualTo("/opt/mpirun/bin/mpicc");
+    assertThat(Workshop.compiler("srun")).isEqualTo("mpicc");
   }
 
   @Test

@@ -1,11 +1,11 @@
-package gcl.programs.commtest;
+package gcl.programs;
 
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Tells when this JVM's compilers have next to nothing left to do. */
-final class JitWatch {
+public final class JitWatch {
   private static final long WINDOW_NANOS = 200_000_000;
   private static final long RESTING_MILLIS = 5;
 
@@ -15,7 +15,7 @@ final class JitWatch {
   private boolean rested;
 
   /** Returns whether a whole window has passed with hardly any compiling. Call it often. */
-  boolean hasRested() {
+  public boolean hasRested() {
     if (!rested && System.nanoTime() - windowBegan >= WINDOW_NANOS) {
       long before = compiledMillis;
       windowBegan = System.nanoTime();

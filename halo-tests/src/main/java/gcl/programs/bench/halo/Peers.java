@@ -1,0 +1,108 @@
+package gcl.programs.bench.halo;
+
+import gcl.geometry.Axis;
+import gcl.launch.start.ShellCommand;
+import gcl.programs.bench.Workshop;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+
+/** The C programs. Each checks its own ghosts, and fails if one is wrong. */
+final class Peers {
+  static final String BASELINE = "tuned C";
+  static final String FLOOR = "floor";
+  static final String DATATYPES = "MPI datatypes";
+  static final String PETSC = "PETSc DMDA";
+
+  /** A guess at the baseline's pace, from which its number of steps follows. */
+  private static final double GHOST_BYTES_PER_SECOND = 1e9;
+
+  private static final List<String> OPTIMISE = List.of("-O3", "-march=native");
+
+  private final Workshop workshop;
+  private final Map<String, Path> programs = new LinkedHashMap<>();
+
+  /** Builds the programs. Only PETSc's may be missing, with a notice. */
+  Peers(Workshop workshop) throws IOException {
+    this.workshop = workshop;
+    workshop.unpack(Peers.class, "harness.h");
+    Path baseline = build("tuned_halo.c", List.of());
+    programs.put(BASELINE, baseline);
+    programs.put(FLOOR, baseline);
+    programs.put(DATATYPES, build("datatypes.c", List.of()));
+    try {
+      String flags =
+          workshop.run(
+              new ShellCommand(Map.of(), List.of("pkg-config", "--cflags", "--libs", "PETSc")));
+      programs.put(PETSC, build("dmda.c", List.of(flags.strip().split("\\s+"))));
+    } catch (IOException _) {
+      System.err.println(
+          "gcl: PETSc is left out, as pkg-config finds none for this MPI (Debian: libpetsc-real-dev)");
+    }
+  }
+
+  List<String> names() {
+    return List.copyOf(programs.keySet());
+  }
+
+  /** Runs one program for about {@code seconds}, and returns its step in microseconds. */
+  double time(String name, Workload workload, double seconds) throws IOException {
+    List<String> words = new ArrayList<>(arguments(workload));
+    words.add(
+        ""
+            + Math.clamp(
+                (long) (seconds * GHOST_BYTES_PER_SECOND / workload.ghostBytes()), 11, 100_000));
+    if (name.equals(FLOOR)) {
+      words.add("floor");
+    }
+    String output =
+        workshop.launch(
+            workload.ranks().ranks(), Optional.ofNullable(programs.get(name)).orElseThrow(), words);
+    return output
+        .lines()
+        .filter(line -> line.matches("\\d+\\.\\d+"))
+        .map(Double::parseDouble)
+        .findFirst()
+        .orElseThrow(() -> new IOException("it printed no time: " + output));
+  }
+
+  /** Describes doubles with x fastest, in rows of as many bytes as the workload's. */
+  static List<String> arguments(Workload workload) throws IOException {
+    Axis fastest = workload.order().getFirst();
+    int perDouble = Double.BYTES / workload.type().bytes();
+    if (workload.owned().size(fastest) % perDouble != 0
+        || workload.halo().minus(fastest) % perDouble != 0) {
+      throw new IOException("its doubles cannot make rows of an odd number of floats");
+    }
+    if (workload.order().stream()
+        .anyMatch(axis -> workload.halo().minus(axis) > workload.owned().size(axis))) {
+      throw new IOException("it cannot fill a halo that is wider than a rank's cells");
+    }
+    return Stream.of(
+            along(
+                workload, axis -> workload.owned().size(axis) / (axis == fastest ? perDouble : 1)),
+            along(
+                workload, axis -> workload.halo().minus(axis) / (axis == fastest ? perDouble : 1)),
+            List.of(workload.fields() * workload.handlers()),
+            along(workload, workload.ranks()::size))
+        .flatMap(List::stream)
+        .map(String::valueOf)
+        .toList();
+  }
+
+  private static List<Integer> along(Workload workload, ToIntFunction<Axis> value) {
+    return workload.order().stream().map(value::applyAsInt).toList();
+  }
+
+  private Path build(String source, List<String> flags) throws IOException {
+    return workshop.build(
+        workshop.unpack(Peers.class, source),
+        Stream.concat(OPTIMISE.stream(), flags.stream()).toList());
+  }
+}

@@ -1,0 +1,129 @@
+package gcl.programs.bench.halo;
+
+import gcl.comm.Communicator;
+import gcl.halo.HaloExchange;
+import gcl.halo.Route;
+import gcl.programs.JitWatch;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/** The ways in which the library can run one workload, set up to be timed in turn. Collective. */
+final class Variants {
+  static final String TUNED = "tuned";
+  static final String RULE = "rule";
+  static final String SPLIT = "split";
+
+  /** Not step times: what {@code tune()} took, and {@code begin} plus {@code end} around work. */
+  static final String TUNING = "tune()";
+
+  static final String ON_TIME = "on-time";
+  static final String LATE = "late";
+
+  private static final long LATE_NANOS = 5_000_000;
+  private static final long WORK_NANOS = 10_000_000;
+  private static final long NANOS_BETWEEN_TESTS = 100_000;
+  private static final double SHORTEST_WARM_SECONDS = 0.1;
+  private static final int MOST_WARM_UPS = 12;
+
+  private final Communicator comm;
+  private final Track track;
+  private final Map<String, LongSupplier> steps = new LinkedHashMap<>();
+  private final double tuningMicros;
+
+  Variants(Track track, Communicator comm, boolean overlap) {
+    this.comm = comm;
+    this.track = track;
+    List<HaloExchange> ruled = track.plan();
+    List<HaloExchange> tuned = track.plan();
+    double start = comm.time();
+    tuned.forEach(HaloExchange::tune);
+    tuningMicros = (comm.time() - start) * 1e6;
+    steps.put(TUNED, blocking(tuned));
+    steps.put(RULE, blocking(ruled));
+    steps.put(SPLIT, split(ruled));
+    if (ruled.getFirst().route() != Route.MESSAGES) {
+      List.of(Route.RING, Route.STRAIGHT, Route.BUFFERS).forEach(this::addPinned);
+    }
+    if (overlap) {
+      steps.put(ON_TIME, () -> overlapped(ruled, 0));
+      steps.put(LATE, () -> overlapped(ruled, LATE_NANOS));
+    }
+  }
+
+  /** Returns the variants that leave a wrong cell. */
+  List<String> wrong() {
+    return steps.entrySet().stream()
+        .filter(variant -> track.countWrong(variant.getValue()) > 0)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Runs all variants until the JIT has run out of work. */
+  void warmUp() {
+    var jit = new JitWatch();
+    for (int n = 0; n < MOST_WARM_UPS && !comm.all(n > 0 && jit.hasRested()); n++) {
+      steps.values().forEach(step -> track.time(step, SHORTEST_WARM_SECONDS / steps.size()));
+    }
+  }
+
+  /** Times each variant for about {@code seconds}, in microseconds. */
+  Map<String, Double> round(double seconds) {
+    Map<String, Double> micros = new LinkedHashMap<>();
+    steps.forEach((name, step) -> micros.put(name, track.time(step, seconds)));
+    micros.put(TUNING, tuningMicros);
+    return micros;
+  }
+
+  private void addPinned(Route route) {
+    List<HaloExchange> pinned = track.plan();
+    pinned.forEach(exchange -> exchange.pin(route));
+    if (pinned.getFirst().route() == route) {
+      steps.put(route.toString(), blocking(pinned));
+    }
+  }
+
+  private static LongSupplier blocking(List<HaloExchange> exchanges) {
+    HaloExchange[] all = exchanges.toArray(HaloExchange[]::new);
+    return () -> {
+      long start = System.nanoTime();
+      for (HaloExchange exchange : all) {
+        exchange.exchange();
+      }
+      return System.nanoTime() - start;
+    };
+  }
+
+  private static LongSupplier split(List<HaloExchange> exchanges) {
+    return () -> {
+      long start = System.nanoTime();
+      exchanges.forEach(HaloExchange::begin);
+      exchanges.forEach(HaloExchange::end);
+      return System.nanoTime() - start;
+    };
+  }
+
+  /** Returns rank 0's time in {@code begin} and {@code end}, when the others are this late. */
+  private long overlapped(List<HaloExchange> exchanges, long lateNanos) {
+    work(comm.rank() == 0 ? 0 : lateNanos);
+    long start = System.nanoTime();
+    exchanges.forEach(HaloExchange::begin);
+    long begun = System.nanoTime();
+    for (long done = 0; done < WORK_NANOS; done += NANOS_BETWEEN_TESTS) {
+      work(NANOS_BETWEEN_TESTS);
+      if (exchanges.getFirst().route() == Route.MESSAGES) { // MPI moves data only when called
+        exchanges.forEach(HaloExchange::test);
+      }
+    }
+    long worked = System.nanoTime();
+    exchanges.forEach(HaloExchange::end);
+    return comm.rank() == 0 ? begun - start + System.nanoTime() - worked : 0;
+  }
+
+  private static void work(long nanos) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < nanos; ) {
+      Thread.onSpinWait();
+    }
+  }
+}

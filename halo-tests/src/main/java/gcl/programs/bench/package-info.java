@@ -1,0 +1,2 @@
+/** What the benchmarks share: the programs that they are compared with, and charts. */
+package gcl.programs.bench;
