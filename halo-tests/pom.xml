@@ -19,6 +19,12 @@
       <artifactId>gcl-launch</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>gcl4j</groupId>
+      <artifactId>gcl-gpu</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -13,21 +13,31 @@ module gcl.core {
   exports gcl.grid;
   exports gcl.halo;
   exports gcl.memory;
+  exports gcl.device to
+      gcl.gpu,
+      gcl.programs;
+  exports gcl.plan to
+      gcl.gpu;
   exports gcl.os to
+      gcl.gpu,
       gcl.launch,
       gcl.programs;
   exports gcl.settings to
+      gcl.gpu,
       gcl.launch,
       gcl.ompi,
       gcl.programs;
   exports gcl.group to
+      gcl.gpu,
       gcl.ompi;
   exports gcl.transport to
+      gcl.gpu,
       gcl.ompi;
   exports gcl.transport.mpi to
       gcl.ompi;
   exports gcl.transport.mpi.binding to
       gcl.ompi;
 
+  uses gcl.device.DeviceProvider;
   uses gcl.transport.mpi.binding.Binding;
 }

@@ -23,5 +23,6 @@ module gcl.launch {
   uses gcl.launch.command.Command;
 
   provides gcl.launch.command.Command with
+      gcl.launch.bundle.BundleCommand,
       gcl.launch.run.RunCommand;
 }

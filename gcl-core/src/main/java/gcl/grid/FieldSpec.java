@@ -1,14 +1,18 @@
 package gcl.grid;
 
+import gcl.device.DeviceMemory;
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
+import gcl.kernel.Access;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import gcl.route.Shape;
 import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -185,6 +189,33 @@ public final class FieldSpec {
     return create(ScalarType.BYTE, ByteField::of);
   }
 
+  /** Creates a field of zeros in a device's memory. */
+  public DeviceField on(Device device, ScalarType type) {
+    return create(device, type, () -> device.accelerator.allocate(subject(), type, layout()));
+  }
+
+  /**
+   * Creates a field at the start of the user's buffer on a device, whose contents are kept. The
+   * user owns it, and frees it only after the field is closed.
+   *
+   * @param buffer JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}, of the device's context
+   */
+  public DeviceField on(Device device, ScalarType type, Object buffer) {
+    Objects.requireNonNull(buffer);
+    return create(device, type, () -> device.accelerator.wrap(subject(), type, layout(), buffer));
+  }
+
+  private DeviceField create(Device device, ScalarType type, Supplier<DeviceMemory> source) {
+    grid.home().requireOpen();
+    if (memory != null) {
+      throw refusal("cannot lie both in host memory and on a device; leave out in()");
+    }
+    var shape = new Shape(type, layout(), Access.NONE);
+    var field = new DeviceField(grid, new Storage(grid.home(), name, shape, source.get()), device);
+    grid.home().own(field, field::close);
+    return field;
+  }
+
   private <F extends GridField> F create(ScalarType type, BiFunction<Grid, Storage, F> kind) {
     grid.home().requireOpen();
     var source = new FieldMemory(grid.home(), name, type, layout(), this::refusal);
@@ -194,7 +225,10 @@ public final class FieldSpec {
   }
 
   private IllegalArgumentException refusal(String cause) {
-    return new IllegalArgumentException(
-        "rank %d: field \"%s\" %s".formatted(grid.communicator().rank(), name, cause));
+    return new IllegalArgumentException(subject() + " " + cause);
+  }
+
+  private String subject() {
+    return "rank %d: field \"%s\"".formatted(grid.communicator().rank(), name);
   }
 }

@@ -21,7 +21,7 @@ import java.lang.foreign.MemorySegment;
  * the JIT moves both checks out of a loop. Threads may read and write different cells at once.
  */
 public abstract sealed class GridField implements AutoCloseable
-    permits DoubleField, FloatField, LongField, IntField, ShortField, ByteField {
+    permits DoubleField, FloatField, LongField, IntField, ShortField, ByteField, DeviceField {
   /** As a mask this shows the JIT that an offset in a row fits an x86 or Arm addressing mode. */
   private static final int LONGEST_DENSE_ROW = (1 << 27) - 1;
 
@@ -109,6 +109,9 @@ public abstract sealed class GridField implements AutoCloseable
    */
   public final MemorySegment segment() {
     storage.requireOpen();
+    if (storage.shape().onDevice()) {
+      throw new IllegalArgumentException(storage + " is on a device; download it to the host");
+    }
     return memory;
   }
 

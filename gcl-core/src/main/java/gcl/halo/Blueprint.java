@@ -20,9 +20,10 @@ import java.util.List;
 /**
  * An exchange as all ranks have agreed on it.
  *
+ * @param hostPlan the share of the fields that are not on a device
  * @param kind equal, on all ranks at once, for exchanges that move the same cells of like fields
  */
-record Blueprint(Home home, List<Storage> fields, Plan plan, List<String> kind) {
+record Blueprint(Home home, List<Storage> fields, Plan plan, Plan hostPlan, List<String> kind) {
   /** Checks the request, on this rank and then against the others, and plans it. Collective. */
   static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
     if (fields.isEmpty()) {
@@ -41,11 +42,15 @@ record Blueprint(Home home, List<Storage> fields, Plan plan, List<String> kind) 
       facts.add("field \"" + fields.get(n).name() + "\" (" + kind.getLast() + ")");
     }
     facts.add("the route " + settings.get(Setting.ROUTE));
-    facts.add("shared memory " + (settings.get(Setting.SHARED_MEMORY) ? "on" : "off"));
+    facts.add("shared memory " + (settings.sharesMemory() ? "on" : "off"));
     Agreement.require(home.communicator(), facts);
 
     Plan plan = HaloPlanner.plan(home.decomposition(), home.communicator().rank(), needs);
-    return new Blueprint(home, fields, plan, kind);
+    Plan hostPlan =
+        fields.stream().anyMatch(field -> field.shape().onDevice())
+            ? plan.only(place -> !fields.get(place).shape().onDevice())
+            : plan;
+    return new Blueprint(home, fields, plan, hostPlan, kind);
   }
 
   private static Need need(Ghosts ghosts, Storage field, Home home) {
@@ -80,6 +85,7 @@ record Blueprint(Home home, List<Storage> fields, Plan plan, List<String> kind) 
     int components = field.shape().layout().components();
     return field.shape().type()
         + (components == 1 ? "" : " x" + components)
+        + (field.shape().onDevice() ? " on a device" : "")
         + ", axes "
         + need.axes()
         + ", lines "

@@ -8,6 +8,7 @@ import gcl.os.Bytes;
 import gcl.plan.Traffic;
 import gcl.route.Binding;
 import gcl.route.Choice;
+import gcl.route.DeviceLeg;
 import gcl.route.Flight;
 import gcl.route.Home;
 import gcl.route.Meter;
@@ -22,6 +23,7 @@ import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills the ghost cells of any number of fields of one grid, with one message to each neighbouring
@@ -32,6 +34,8 @@ import java.util.stream.Stream;
  * written, and their ghosts are off limits. {@code end} completes once every neighbour has called
  * {@code begin}, whatever library calls they make next, so several exchanges can be in flight and
  * end in any order. When it returns, no other rank is reading or writing this rank's fields.
+ *
+ * <p>For device fields the same holds in the order of their queue. See {@link gcl.grid.DeviceMode}.
  */
 public final class HaloExchange implements AutoCloseable {
   private final Blueprint blueprint;
@@ -41,6 +45,7 @@ public final class HaloExchange implements AutoCloseable {
   private final Profile profile;
   private final Meter meter = new Meter();
   private final Flight flight;
+  private final @Nullable DeviceLeg device;
   private Decision decision;
   private Wiring wiring;
   private long steps;
@@ -52,7 +57,8 @@ public final class HaloExchange implements AutoCloseable {
     home = blueprint.home();
     binding = new Binding(blueprint.fields());
     profile = Profile.of(blueprint, binding);
-    flight = new Flight(group().self().progress(), binding, meter, toString());
+    device = DeviceLeg.connect(home.communicator(), blueprint.plan(), binding, meter, toString());
+    flight = new Flight(group().self().progress(), binding, meter, toString(), device);
     decision = firstDecision();
     wiring = connect(decision.choice());
   }
@@ -126,7 +132,7 @@ public final class HaloExchange implements AutoCloseable {
     steps++;
   }
 
-  /** Returns the route in use. */
+  /** Returns the route in use for the fields on the host. */
   public Route route() {
     return decision.route();
   }
@@ -151,7 +157,7 @@ public final class HaloExchange implements AutoCloseable {
     List<Object> key = tuningKey(decision);
     Choice best = home.tuned().get(key);
     if (best == null) {
-      var rehearsal = new Rehearsal(blueprint.plan(), binding);
+      var rehearsal = new Rehearsal(blueprint.hostPlan(), binding);
       best =
           new Tuner(home.communicator(), rehearsal, this::connect, flight::run)
               .fastest(decision.choice(), decision.rivals(profile));
@@ -164,6 +170,14 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns one line that says which route is in use, and why. */
   public String describe() {
+    if (device == null) {
+      return describeHost();
+    }
+    return device.describe()
+        + (device.fields() == planned.length ? "" : "; for host fields, " + describeHost());
+  }
+
+  private String describeHost() {
     int distant = route() == Route.MESSAGES ? 0 : wiring.messageLinks();
     return "%s in chunks of %s (%s)%s"
         .formatted(
@@ -173,7 +187,7 @@ public final class HaloExchange implements AutoCloseable {
             distant == 0
                 ? ""
                 : ", and messages to %d of %d neighbours"
-                    .formatted(distant, blueprint.plan().remote().size()));
+                    .formatted(distant, blueprint.hostPlan().remote().size()));
   }
 
   /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
@@ -221,6 +235,9 @@ public final class HaloExchange implements AutoCloseable {
     }
     closed = true;
     home.disown(this);
+    if (device != null) {
+      device.close();
+    }
   }
 
   @Override
@@ -257,7 +274,7 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   private Wiring connect(Choice choice) {
-    return new Wiring(group(), blueprint.plan(), binding, choice, meter);
+    return new Wiring(group(), blueprint.hostPlan(), binding, choice, meter);
   }
 
   private void bind(GridField field) {

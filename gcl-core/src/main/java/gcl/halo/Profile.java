@@ -8,7 +8,6 @@ import gcl.plan.Traffic;
 import gcl.route.Binding;
 import gcl.route.Shape;
 import gcl.route.Storage;
-import gcl.settings.Setting;
 import gcl.transport.Rank;
 
 /**
@@ -37,7 +36,7 @@ record Profile(
     long largest = 0;
     long rows = 0;
     long bytes = 0;
-    for (Traffic traffic : blueprint.plan().remote()) {
+    for (Traffic traffic : blueprint.hostPlan().remote()) {
       long message = binding.bytes(traffic.outgoing());
       largest = Math.max(largest, message);
       bytes += message;
@@ -57,7 +56,7 @@ record Profile(
       binding.shapes().stream().anyMatch(shape -> shape.access().checked()) ? 1 : 0
     };
     blueprint.home().communicator().allReduce(Span.of(worst), Reduction.MAX);
-    boolean shared = self.settings().get(Setting.SHARED_MEMORY);
+    boolean shared = self.settings().sharesMemory();
     return new Profile(
         worst[0], worst[1] == 1, worst[2] == 1, shared, worst[3] == 0, worst[4] == 1);
   }

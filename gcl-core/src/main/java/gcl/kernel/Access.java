@@ -12,6 +12,9 @@ public record Access(boolean checked, Class<? extends MemorySegment> type) {
   /** The library's own blocks. */
   public static final Access UNCHECKED = new Access(false, MemorySegment.class);
 
+  /** A device's memory, which no kernel of the host can reach. */
+  public static final Access NONE = new Access(true, MemorySegment.class);
+
   /** Returns the access to a user's segment. */
   public static Access checked(MemorySegment segment) {
     return new Access(true, segment.getClass());

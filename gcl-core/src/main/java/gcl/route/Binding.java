@@ -35,6 +35,9 @@ public final class Binding {
       throw misfit(place, field);
     }
     if (storages[place] != field) { // a store would take the line from the ranks that read it
+      if (field.shape().onDevice()) {
+        DeviceLeg.requireDevice(field, storages[place].deviceMemory());
+      }
       storages[place] = field;
       memory[place] = field.segment();
     }
@@ -52,6 +55,10 @@ public final class Binding {
     for (Storage field : storages) {
       field.abandon();
     }
+  }
+
+  Storage storage(int place) {
+    return storages[place];
   }
 
   MemorySegment[] memory() {

@@ -12,17 +12,20 @@ public final class Flight implements Awaited {
   private final Binding binding;
   private final Meter meter;
   private final String name;
+  private final @Nullable DeviceLeg device;
   private @Nullable Schedule schedule;
   private boolean split;
   private boolean broken;
   private long steps;
 
   /** Sets up an exchange, whose {@code name} completes "rank 2 waits for rank 3 in ...". */
-  public Flight(Progress progress, Binding binding, Meter meter, String name) {
+  public Flight(
+      Progress progress, Binding binding, Meter meter, String name, @Nullable DeviceLeg device) {
     this.progress = progress;
     this.binding = binding;
     this.meter = meter;
     this.name = name;
+    this.device = device;
   }
 
   /** Returns whether a step has begun and not ended. */
@@ -48,6 +51,9 @@ public final class Flight implements Awaited {
     try {
       step.start();
       step.flush();
+      if (device != null) {
+        device.begin(true);
+      }
     } catch (RuntimeException | Error e) {
       breakOff(step);
       throw e;
@@ -60,14 +66,14 @@ public final class Flight implements Awaited {
     Schedule step = current();
     try {
       boolean moving = true;
-      while (moving && !step.done()) {
+      while (moving && !poll()) {
         moving = progress.advance();
       }
     } catch (RuntimeException | Error e) {
       breakOff(step);
       throw e;
     }
-    return step.done();
+    return poll();
   }
 
   /** Completes the open step. */
@@ -77,16 +83,20 @@ public final class Flight implements Awaited {
 
   @Override
   public boolean poll() {
-    return current().done();
+    return current().done() && (device == null || device.done());
   }
 
   @Override
   public String describe() {
     Schedule step = schedule;
     List<Integer> ranks = step == null ? List.of() : step.laggards();
+    if (device != null && ranks.isEmpty()) {
+      ranks = device.laggards();
+    }
+    String whom = ranks.size() == 1 ? "rank " + ranks.getFirst() : "ranks " + ranks;
     return "%s in %s of %s, step %d"
         .formatted(
-            ranks.size() == 1 ? "rank " + ranks.getFirst() : "ranks " + ranks,
+            device != null && ranks.isEmpty() ? "its device" : whom,
             split ? "end()" : "exchange()",
             name,
             steps);
@@ -97,6 +107,9 @@ public final class Flight implements Awaited {
     steps++;
     binding.setInFlight(true);
     progress.add(step);
+    if (device != null) {
+      progress.add(device);
+    }
     return step;
   }
 
@@ -105,8 +118,14 @@ public final class Flight implements Awaited {
       meter.enter(start ? Phase.PACK : Phase.WAIT);
       if (start) {
         step.start();
+        if (device != null) {
+          device.begin(false);
+        }
       }
       progress.await(this);
+      if (device != null) {
+        device.end();
+      }
     } catch (RuntimeException | Error e) {
       breakOff(step);
       throw e;
@@ -117,11 +136,17 @@ public final class Flight implements Awaited {
   private void breakOff(Schedule step) {
     broken = true;
     binding.abandon();
+    if (device != null) {
+      device.abandon();
+    }
     shut(step);
   }
 
   private void shut(Schedule step) {
     progress.remove(step);
+    if (device != null) {
+      progress.remove(device);
+    }
     binding.setInFlight(false);
     schedule = null;
     meter.enter(Phase.OUTSIDE);

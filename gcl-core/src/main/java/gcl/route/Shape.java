@@ -17,6 +17,11 @@ public record Shape(ScalarType type, Layout layout, Access access) {
     return (long) layout.components() * type.bytes();
   }
 
+  /** Returns whether the field lies on a device. */
+  public boolean onDevice() {
+    return access.equals(Access.NONE);
+  }
+
   /** Returns what cutting this field's copies into chunks needs to know. */
   public Grain grain() {
     return new Grain(layout.axes(), cellBytes());
@@ -24,7 +29,7 @@ public record Shape(ScalarType type, Layout layout, Access access) {
 
   @Override
   public String toString() {
-    return "%s, %s, in %s memory"
-        .formatted(type, layout, access.checked() ? "the user's" : "the grid's");
+    String owner = onDevice() ? "a device's" : access.checked() ? "the user's" : "the grid's";
+    return "%s, %s, in %s memory".formatted(type, layout, owner);
   }
 }

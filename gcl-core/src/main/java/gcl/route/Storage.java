@@ -1,6 +1,9 @@
 package gcl.route;
 
+import gcl.device.DeviceMemory;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The inside of a field: its memory, and whether that may be used. */
 public final class Storage {
@@ -8,6 +11,7 @@ public final class Storage {
   private final String name;
   private final Shape shape;
   private final MemorySegment segment;
+  private final @Nullable DeviceMemory deviceMemory;
   private Runnable release;
   private int exchangesInFlight;
   private boolean closed;
@@ -18,7 +22,18 @@ public final class Storage {
     this.name = name;
     this.shape = home.intern(shape);
     this.segment = segment.asSlice(0, shape.bytes());
+    this.deviceMemory = null;
     this.release = release;
+  }
+
+  /** Takes memory on a device. */
+  public Storage(Home home, String name, Shape shape, DeviceMemory memory) {
+    this.home = home;
+    this.name = name;
+    this.shape = home.intern(shape);
+    this.segment = MemorySegment.NULL;
+    this.deviceMemory = memory;
+    this.release = memory::close;
   }
 
   public Home home() {
@@ -37,9 +52,14 @@ public final class Storage {
     return segment;
   }
 
+  /** Returns the memory of a field that is on a device. */
+  public DeviceMemory deviceMemory() {
+    return Objects.requireNonNull(deviceMemory);
+  }
+
   /** Returns whether another thread can touch the memory, which a user's arena may forbid. */
   public boolean reachableByThreads() {
-    return !shape.access().checked() || !segment.isNative();
+    return !shape.access().checked() || !segment.isNative() || shape.onDevice();
   }
 
   /** Throws if the field, or the arena of its memory, has been closed. */

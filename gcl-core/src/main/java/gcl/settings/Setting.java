@@ -3,6 +3,7 @@ package gcl.settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
@@ -44,9 +45,33 @@ public record Setting<T>(
   public static final Setting<String> MPI_LIBRARY =
       new Setting<>("mpi-library", "auto", "the path of an MPI library", text -> text);
 
+  /** Where fields lie; {@code auto} is the CPU, or any device for a program that opens one. */
+  public static final Setting<String> DEVICE =
+      choice("device", "auto", "cpu", "opencl", "cuda", "gpu");
+
+  /** Which of its node's devices a rank takes; empty to go by its rank within the node. */
+  public static final Setting<OptionalInt> DEVICE_INDEX =
+      new Setting<>("device-index", "auto", "auto or a whole number from 0", Setting::index);
+
+  /** Who drives an exchange; {@code auto} is {@code sync}. */
+  public static final Setting<String> MODE = choice("mode", "auto", "mpi", "sync", "async", "gpu");
+
+  /** Whether MPI is handed a device's addresses; {@code auto} asks it and the environment. */
+  public static final Setting<String> GPU_AWARE_MPI = choice("gpu-aware-mpi", "auto", "on", "off");
+
   /** Every setting. */
   public static final List<Setting<?>> ALL =
-      List.of(RANKS, TRANSPORT, TIMEOUT, ROUTE, SHARED_MEMORY, MPI_LIBRARY);
+      List.of(
+          RANKS,
+          TRANSPORT,
+          TIMEOUT,
+          ROUTE,
+          SHARED_MEMORY,
+          MPI_LIBRARY,
+          DEVICE,
+          DEVICE_INDEX,
+          MODE,
+          GPU_AWARE_MPI);
 
   /** Returns the system property that sets this, such as {@code gcl.shared-memory}. */
   public String property() {
@@ -85,6 +110,15 @@ public record Setting<T>(
     int value = Integer.parseInt(text);
     require(value > 0);
     return value;
+  }
+
+  private static OptionalInt index(String text) {
+    if (text.equalsIgnoreCase("auto")) {
+      return OptionalInt.empty();
+    }
+    int value = Integer.parseInt(text);
+    require(value >= 0);
+    return OptionalInt.of(value);
   }
 
   private static Duration seconds(String text) {

@@ -4,4 +4,9 @@ package gcl.transport;
 public interface Activity {
   /** Does a little of what can be done without waiting, and returns whether there was any. */
   boolean advance();
+
+  /** Returns whether a device is at work on this, so that it will move with no rank's help. */
+  default boolean busy() {
+    return false;
+  }
 }

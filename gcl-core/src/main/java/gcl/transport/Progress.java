@@ -78,6 +78,12 @@ public final class Progress {
         long waited = System.nanoTime() - since;
         if (waited < YIELD_NANOS) {
           Thread.yield();
+        } else if (busy()) { // which is no stall, and must not pass for a deadlock
+          if (stalled) {
+            stalled = false;
+            transport.resumed();
+          }
+          nap(awaited, waited);
         } else {
           stalled = true;
           transport.stalled(awaited);
@@ -90,6 +96,15 @@ public final class Progress {
         transport.resumed();
       }
     }
+  }
+
+  private boolean busy() {
+    for (int n = 0; n < open.size(); n++) {
+      if (open.get(n).busy()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void nap(Awaited awaited, long waited) {

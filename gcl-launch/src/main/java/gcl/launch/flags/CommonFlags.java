@@ -54,6 +54,10 @@ public final class CommonFlags {
       case "timeout" -> flag(setting, "SECONDS", "how long a wait may see no progress: ");
       case "route" -> flag(setting, "NAME", "the route of every halo exchange: ");
       case "shared-memory" -> flag(setting, "on|off", "shared memory for a node's halos: ");
+      case "device" -> flag(setting, "NAME", "where the fields lie: ");
+      case "device-index" -> flag(setting, "N", "which of its node's devices a rank takes: ");
+      case "mode" -> flag(setting, "NAME", "who drives an exchange: ");
+      case "gpu-aware-mpi" -> flag(setting, "on|off", "whether MPI takes CUDA addresses: ");
       default -> flag(setting, "VALUE", "");
     };
   }

@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -52,9 +54,16 @@ final class SourceFile {
     options.addAll(List.of("--source-path", file.toAbsolutePath().resolveSibling("").toString()));
     String modules = System.getProperty("jdk.module.path");
     if (modules != null) {
-      options.addAll(List.of("--module-path", modules, "--add-modules", "gcl.core"));
+      options.addAll(List.of("--module-path", modules, "--add-modules", visibleModules()));
     }
     return options;
+  }
+
+  /** Returns the library and, for a program with kernels of its own, the bindings that are here. */
+  private static String visibleModules() {
+    return Stream.of("gcl.core", "jocl", "jcuda")
+        .filter(name -> ModuleLayer.boot().findModule(name).isPresent())
+        .collect(Collectors.joining(","));
   }
 
   /** Keeps the class files that the compiler writes. */

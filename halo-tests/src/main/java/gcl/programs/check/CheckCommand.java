@@ -1,6 +1,8 @@
 package gcl.programs.check;
 
 import gcl.comm.Communicator;
+import gcl.grid.Device;
+import gcl.grid.DeviceMode;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -9,6 +11,8 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.flags.Spelling;
 import gcl.launch.output.JsonFile;
+import gcl.programs.DeviceChoice;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -54,14 +58,44 @@ public final class CheckCommand implements Command {
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
+    DeviceChoice device = DeviceChoice.read();
     var suite =
         new Suite(
-            chosen(arguments.text(ONLY).orElse("")),
+            chosen(offered(device), arguments.text(ONLY).orElse("")),
             arguments.integer(SEED, 0).orElse(DEFAULT_SEED),
             arguments.integer(CASES, 1).orElse(DEFAULT_CASES));
     Optional<JsonFile> json = JsonFile.of(arguments);
     return invocation.onRanks(
-        invocation.ranks().orElse(DEFAULT_RANKS), world -> run(world, suite, json));
+        invocation.ranks().orElse(DEFAULT_RANKS),
+        world -> run(world, device.onDevice() ? runnable(world, suite, device) : suite, json));
+  }
+
+  private List<Check> offered(DeviceChoice device) {
+    return device.onDevice()
+        ? device.modes().stream()
+            .flatMap(mode -> DeviceChecks.of(device.kind(), mode).stream())
+            .toList()
+        : checks;
+  }
+
+  /** Names the device, and leaves out the modes that it refuses, with the reason. */
+  private static Suite runnable(Communicator world, Suite suite, DeviceChoice choice) {
+    List<Check> kept = new ArrayList<>(suite.checks());
+    try (Device device = Device.open(world, choice.kind())) {
+      var report = new CheckReport(world, suite);
+      report.note("The device is " + device);
+      for (DeviceMode mode : choice.modes()) {
+        Optional<String> refusal = DeviceChoice.refusal(device, mode);
+        if (refusal.isPresent()) {
+          kept.removeIf(check -> check.name().startsWith(DeviceChecks.prefix(mode)));
+          if (kept.isEmpty()) {
+            throw new IllegalArgumentException(refusal.get());
+          }
+          report.note("Not checked, since " + refusal.get());
+        }
+      }
+    }
+    return new Suite(kept, suite.seed(), suite.cases());
   }
 
   private static ExitStatus run(Communicator world, Suite suite, Optional<JsonFile> json) {
@@ -74,7 +108,7 @@ public final class CheckCommand implements Command {
         : ExitStatus.WRONG_RESULT;
   }
 
-  private List<Check> chosen(String start) {
+  private static List<Check> chosen(List<Check> checks, String start) {
     List<Check> chosen = checks.stream().filter(check -> check.name().startsWith(start)).toList();
     if (chosen.isEmpty()) {
       throw new IllegalArgumentException(

@@ -16,6 +16,10 @@ record CheckReport(Communicator world, Suite suite) {
         world.size(), world.size() == 1 ? "" : "s", world.transport(), suite.seed(), suite.cases());
   }
 
+  void note(String line) {
+    print("%s", line);
+  }
+
   void add(Result result) {
     print("%-6s %-32s %6.2f s", result.passed() ? "ok" : "FAILED", result.name(), result.seconds());
   }

@@ -56,6 +56,7 @@ final class HaloChecks {
   private static void endedInAnyOrder(Communicator comm, Trial trial) {
     onEachRoute(
         comm,
+        trial,
         spec -> {
           try (var a = new HaloRig(spec, comm, trial);
               var b = new HaloRig(spec, comm, trial)) {
@@ -77,6 +78,7 @@ final class HaloChecks {
   private static void endNeedsOnlyBegin(Communicator comm, Trial trial) {
     onEachRoute(
         comm,
+        trial,
         spec -> {
           try (var rig = new HaloRig(spec, comm, trial)) {
             rig.begin();
@@ -99,7 +101,7 @@ final class HaloChecks {
 
   /** The last rank needs no ghosts, and must still not overrun its neighbour's buffers. */
   private static void oneWay(Communicator comm, Trial trial) {
-    for (Route route : Route.values()) {
+    for (Route route : routes(trial)) {
       try (var rig =
           new HaloRig(
               strip(comm.size(), 5, new Halo(0, 2, 0, 0, 0, 0), Set.of(), route), comm, trial)) {
@@ -117,7 +119,7 @@ final class HaloChecks {
       bothForms(strip(1, 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm.self(), trial);
     }
     try (Communicator half = comm.split(comm.rank() % 2, -comm.rank())) {
-      onEachRoute(half, spec -> bothForms(spec, half, trial));
+      onEachRoute(half, trial, spec -> bothForms(spec, half, trial));
     }
     bothForms(strip(comm.size(), 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm, trial);
   }
@@ -169,10 +171,15 @@ final class HaloChecks {
   }
 
   /** Runs a case whose messages are far larger than a ring, or than what MPI sends eagerly. */
-  private static void onEachRoute(Communicator comm, Consumer<HaloCase> body) {
-    for (Route route : Route.values()) {
+  private static void onEachRoute(Communicator comm, Trial trial, Consumer<HaloCase> body) {
+    for (Route route : routes(trial)) {
       body.accept(strip(comm.size(), 7001, Halo.of(3), Set.of(X, Y), route));
     }
+  }
+
+  /** Device fields take their mode's route, whichever is pinned for the host's. */
+  private static List<Route> routes(Trial trial) {
+    return trial.device().isPresent() ? List.of(Route.BUFFERS) : List.of(Route.values());
   }
 
   private static HaloCase strip(int ranks, int rows, Halo halo, Set<Axis> periodic, Route route) {

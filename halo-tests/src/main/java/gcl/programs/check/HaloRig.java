@@ -68,7 +68,7 @@ final class HaloRig implements AutoCloseable {
   /** Then overwrites the fields at once, which a neighbour that was still reading would notice. */
   private void verify() {
     current().forEach(specimen -> specimen.verify(step, trial));
-    current().forEach(specimen -> specimen.field().segment().fill((byte) 0));
+    current().forEach(Specimen::wipe);
   }
 
   private List<Specimen> current() {
@@ -81,7 +81,8 @@ final class HaloRig implements AutoCloseable {
 
   private List<Specimen> specimens(String prefix) {
     return IntStream.range(0, spec.fields().size())
-        .mapToObj(n -> new Specimen(spec, spec.fields().get(n), grid, prefix + n, arena))
+        .mapToObj(
+            n -> new Specimen(spec, spec.fields().get(n), grid, prefix + n, arena, trial.device()))
         .toList();
   }
 }

@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
+import gcl.grid.Device;
+import gcl.grid.DeviceField;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
@@ -12,6 +14,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -45,7 +48,14 @@ final class Specimen {
   /** For all three axes, fastest first. */
   private final List<List<Line>> lines;
 
-  Specimen(HaloCase exchange, FieldCase spec, Grid grid, String name, Arena arena) {
+  /** Given a device, the field lies there unless the case wants an array: so exchanges mix both. */
+  Specimen(
+      HaloCase exchange,
+      FieldCase spec,
+      Grid grid,
+      String name,
+      Arena arena,
+      Optional<Device> device) {
     this.exchange = exchange;
     this.spec = spec;
     this.rank = grid.communicator().rank();
@@ -57,7 +67,10 @@ final class Specimen {
             .halo(spec.halo())
             .padding(spec.padding())
             .components(spec.components());
-    this.field = create(place(described, arena));
+    this.field =
+        device.isPresent() && spec.memory() != HaloCase.Memory.ARRAY
+            ? described.on(device.get(), spec.type())
+            : create(place(described, arena));
   }
 
   GridField field() {
@@ -66,13 +79,18 @@ final class Specimen {
 
   /** Gives the owned cells their values for a step, and poisons the rest. */
   void fill(int step) {
-    field.segment().copyFrom(MemorySegment.ofArray(image(step, false)));
+    write(image(step, false));
+  }
+
+  /** Zeroes all of the memory. */
+  void wipe() {
+    write(new byte[length() * spec.type().bytes()]);
   }
 
   /** Compares all of the memory with what an exchange leaves. */
   void verify(int step, Trial trial) {
     byte[] expected = image(step, true);
-    int at = Arrays.mismatch(field.segment().toArray(JAVA_BYTE), expected);
+    int at = Arrays.mismatch(read(), expected);
     if (at >= 0) {
       int cell = at / cellBytes();
       int[] position = new int[3];
@@ -84,6 +102,23 @@ final class Specimen {
           "at step %d cell %s of field \"%s\" is wrong, in %s"
               .formatted(step, Arrays.toString(position), field.name(), exchange));
     }
+  }
+
+  private void write(byte[] bytes) {
+    if (field instanceof DeviceField distant) {
+      distant.upload(MemorySegment.ofArray(bytes));
+    } else {
+      field.segment().copyFrom(MemorySegment.ofArray(bytes));
+    }
+  }
+
+  private byte[] read() {
+    if (field instanceof DeviceField distant) {
+      byte[] bytes = new byte[length() * spec.type().bytes()];
+      distant.download(MemorySegment.ofArray(bytes));
+      return bytes;
+    }
+    return field.segment().toArray(JAVA_BYTE);
   }
 
   private byte[] image(int step, boolean exchanged) {

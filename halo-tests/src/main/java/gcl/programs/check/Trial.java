@@ -1,5 +1,6 @@
 package gcl.programs.check;
 
+import gcl.grid.Device;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Objects;
@@ -15,6 +16,7 @@ final class Trial {
 
   private final Random random;
   private final int cases;
+  private Optional<Device> device = Optional.empty();
   private String context = "";
   private Optional<String> failure = Optional.empty();
 
@@ -26,6 +28,15 @@ final class Trial {
   /** Returns numbers that are the same on all ranks, as long as all draw alike. */
   Random random() {
     return random;
+  }
+
+  /** Has the check put its fields on a device. */
+  void runOn(Device chosen) {
+    device = Optional.of(chosen);
+  }
+
+  Optional<Device> device() {
+    return device;
   }
 
   /** Runs {@code body} once for each random case, whose number a failure then gives. */

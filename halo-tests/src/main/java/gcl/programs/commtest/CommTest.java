@@ -7,6 +7,7 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
+import gcl.programs.DeviceChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +49,7 @@ public final class CommTest implements Command {
     Arguments arguments = invocation.arguments();
     Setup setup = Setup.of(arguments, invocation.ranks());
     Optional<JsonFile> json = JsonFile.of(arguments);
+    DeviceChoice device = DeviceChoice.read();
     boolean oneHost = invocation.onThreads();
     if (oneHost && !arguments.has(CommonFlags.DRY_RUN)) {
       Footprint.requireRoomForAll(setup); // before a thread starts for each rank
@@ -58,7 +60,7 @@ public final class CommTest implements Command {
           if (!oneHost) {
             Footprint.requireRoomOnEachHost(setup, comm);
           }
-          return Trial.run(comm, setup, fault)
+          return Trial.run(comm, setup, device, fault)
               .map(results -> report(results, json, !arguments.has(Flags.NO_PICTURE)))
               .orElse(ExitStatus.SUCCESS);
         });

@@ -5,6 +5,16 @@ interface Exchange {
   /** Exchanges every handler's tracers once. This is collective. */
   void step();
 
+  /** Like {@link #step}, from and to the host's tracers even if it works on copies of them. */
+  default void stepOnTracers() {
+    step();
+  }
+
+  /** Rewrites at least the cells that the next step sends, as a solver would. */
+  default void prepare(Tracers tracers) {
+    tracers.rewriteSent();
+  }
+
   /** Forgets the steps so far. */
   void resetTally();
 

@@ -16,7 +16,9 @@ final class JsonReport {
             .put("wrong_cells", results.wrongCells())
             .put("ranks", setup.ranks())
             .put("transport", results.transport())
-            .put("device", Tracers.DEVICE)
+            .put("device", results.device().kind())
+            .put("device_name", results.device().name())
+            .put("mode", results.device().mode())
             .put("settings", settings(setup));
     results.timings().forEach(timing -> json.put(timing.scheme().key(), timing(timing, setup)));
     results.speedUp().ifPresent(ratio -> json.put("speed_up", ratio));

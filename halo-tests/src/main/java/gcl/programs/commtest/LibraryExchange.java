@@ -17,11 +17,10 @@ import java.util.stream.Gatherers;
 final class LibraryExchange implements Exchange {
   private final List<HaloExchange> handlers;
 
-  LibraryExchange(Setup setup, List<Tracer> tracers) {
+  LibraryExchange(Setup setup, List<? extends GridField> tracers) {
     Ghosts ghosts = Ghosts.ALL.lines(setup.domain().exchanged());
     handlers =
         tracers.stream()
-            .map(Tracer::field)
             .gather(Gatherers.windowFixed(setup.tracersPerHandler()))
             .map(fields -> HaloExchange.plan(ghosts, fields.toArray(GridField[]::new)))
             .toList();

@@ -40,7 +40,16 @@ final class Report {
     var grid = setup.decomposition().processGrid();
     text.format(
         "CommTest on %s (%d x %d), transport %s, device %s%n",
-        count(setup.ranks(), "rank"), grid.x(), grid.y(), results.transport(), Tracers.DEVICE);
+        count(setup.ranks(), "rank"),
+        grid.x(),
+        grid.y(),
+        results.transport(),
+        results.device().kind());
+    if (!results.device().name().isEmpty()) {
+      text.format(
+          "  GCL runs on %s in the mode %s; FORTRAN runs on the host%n",
+          results.device().name(), results.device().mode());
+    }
     text.format(
         "  ie %d, je %d, ke %d%s; nblines %d, nbl_exchg %d; %s%n",
         domain.ie(),

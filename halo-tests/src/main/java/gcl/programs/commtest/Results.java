@@ -13,9 +13,18 @@ import java.util.OptionalDouble;
 record Results(
     Setup setup,
     String transport,
+    Placement device,
     List<String> hosts,
     List<Findings> findings,
     List<Timing> timings) {
+
+  /**
+   * Where the library's fields lay.
+   *
+   * @param kind cpu, opencl or cuda
+   * @param name rank 0's device, or empty for the CPU
+   */
+  record Placement(String kind, String name, String mode) {}
 
   boolean validated() {
     return findings.stream().allMatch(Findings::validated);

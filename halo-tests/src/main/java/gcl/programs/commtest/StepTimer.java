@@ -87,7 +87,7 @@ final class StepTimer {
   }
 
   private double step() {
-    tracers.rewriteSent();
+    exchange.prepare(tracers);
     comm.barrier();
     long began = System.nanoTime();
     exchange.step();

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /**
  * One rank's fields. All filling and reading of cells outside an exchange goes through here, a
- * whole row at a time, so this alone knows where the fields live.
+ * whole row at a time.
  */
 final class Tracers {
   /** Something done with the values of one row, whose first is the leftmost ghost's. */
@@ -19,9 +19,6 @@ final class Tracers {
   interface RowAction {
     void accept(int tracer, int j, int k, double[] row);
   }
-
-  /** Where the fields live, as the report names it. */
-  static final String DEVICE = "cpu";
 
   private final List<Tracer> all;
   private final Box owned;

@@ -2,11 +2,16 @@ package gcl.programs.commtest;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
+import gcl.grid.Device;
 import gcl.grid.Grid;
+import gcl.grid.GridField;
 import gcl.launch.output.ProgressLine;
+import gcl.programs.DeviceChoice;
 import gcl.programs.commtest.StepTimer.Steps;
+import gcl.settings.Settings;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What one rank does. Both schemes work on the same fields, so these are held once. */
 final class Trial {
@@ -27,29 +32,39 @@ final class Trial {
   private final Communicator comm;
   private final Setup setup;
   private final Fault fault;
+  private final @Nullable Device device;
   private final ProgressLine progress;
   private final Tracers tracers;
   private final Validator validator;
 
-  private Trial(Communicator comm, Setup setup, Fault fault, Grid grid, ProgressLine progress) {
+  private Trial(
+      Communicator comm,
+      Setup setup,
+      Fault fault,
+      Grid grid,
+      @Nullable Device device,
+      ProgressLine progress) {
     this.comm = comm;
     this.setup = setup;
     this.fault = fault;
+    this.device = device;
     this.progress = progress;
     this.tracers = new Tracers(grid, setup, comm.rank());
     this.validator = new Validator(setup, comm.rank(), tracers, progress);
   }
 
   /** Checks and times each scheme. This is collective; rank 0 alone gets the results. */
-  static Optional<Results> run(Communicator comm, Setup setup, Fault fault) {
-    try (Grid grid = setup.grid().open(comm);
+  static Optional<Results> run(Communicator comm, Setup setup, DeviceChoice choice, Fault fault) {
+    try (Device device = choice.open(comm);
+        Grid grid = setup.grid().open(comm);
         ProgressLine progress = ProgressLine.of(comm.rank())) {
-      var trial = new Trial(comm, setup, fault, grid, progress);
+      var trial = new Trial(comm, setup, fault, grid, device, progress);
       List<Timing> timings = setup.schemes().stream().map(trial::run).toList();
       List<String> hosts = comm.gather(0, comm.host(), Codec.STRING);
       List<Findings> findings = comm.gather(0, trial.validator.findings(), Findings.CODEC);
       return comm.rank() == 0
-          ? Optional.of(new Results(setup, comm.transport(), hosts, findings, timings))
+          ? Optional.of(
+              new Results(setup, comm.transport(), trial.placement(), hosts, findings, timings))
           : Optional.empty();
     }
   }
@@ -58,22 +73,35 @@ final class Trial {
   private Timing run(Scheme scheme) {
     Exchange exchange =
         switch (scheme) {
-          case GCL -> new LibraryExchange(setup, tracers.all());
+          case GCL -> library();
           case FORTRAN -> new ReferenceExchange(comm, setup, tracers.all());
         };
     check(scheme, exchange);
     Timing timing = time(scheme, exchange);
     check(scheme, exchange);
     var dump = new Dump(setup, comm.rank(), tracers);
-    setup.dump().ifPresent(folder -> dump.write(folder, scheme, exchange::step));
+    setup.dump().ifPresent(folder -> dump.write(folder, scheme, exchange::stepOnTracers));
     return timing;
+  }
+
+  private Exchange library() {
+    List<GridField> fields = tracers.all().stream().map(Tracer::field).toList();
+    return device == null
+        ? new LibraryExchange(setup, fields)
+        : new DeviceExchange(setup, fields, device);
+  }
+
+  private Results.Placement placement() {
+    return device == null
+        ? new Results.Placement("cpu", "", Settings.load().sharesMemory() ? "sync" : "mpi")
+        : new Results.Placement(device.api(), device.name(), device.mode().toString());
   }
 
   private void check(Scheme scheme, Exchange exchange) {
     validator.check(
         scheme,
         () -> {
-          exchange.step();
+          exchange.stepOnTracers();
           fault.strike(scheme, comm.rank(), tracers.all());
         });
   }

@@ -62,6 +62,7 @@ class SetupTest {
         new Results(
             setup,
             "mpi",
+            new Results.Placement("cpu", "", "sync"),
             Collections.nCopies(4096, "n"),
             Collections.nCopies(4096, right),
             List.of());

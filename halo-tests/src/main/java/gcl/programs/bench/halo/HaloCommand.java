@@ -13,6 +13,7 @@ import gcl.launch.output.ProgressLine;
 import gcl.os.Bytes;
 import gcl.os.FreeMemory;
 import gcl.os.LaunchedJob;
+import gcl.programs.DeviceChoice;
 import gcl.programs.bench.Chart;
 import gcl.programs.bench.Workshop;
 import java.io.IOException;
@@ -75,6 +76,10 @@ public final class HaloCommand implements Command {
   public ExitStatus run(Invocation invocation) {
     var request = new Request(invocation);
     Arguments arguments = invocation.arguments();
+    DeviceChoice device = DeviceChoice.read();
+    if (device.onDevice()) {
+      return invocation.onRanks(request.ranks, request.on(device)::run);
+    }
     if (!arguments.has(NO_PEERS)
         && !arguments.has(CommonFlags.DRY_RUN)
         && LaunchedJob.detect().isEmpty()
@@ -131,6 +136,15 @@ public final class HaloCommand implements Command {
         System.err.println("gcl: the other programs are left out: " + e.getMessage());
         return false;
       }
+    }
+
+    DeviceContest on(DeviceChoice device) {
+      for (Flag flag : List.of(OVERLAP, PLAIN, Chart.FLAG, WorkloadFlags.ARRAYS)) {
+        if (arguments.has(flag)) {
+          throw new IllegalArgumentException(flag + " is for the CPU; leave it or --device out");
+        }
+      }
+      return new DeviceContest(device, workloads, rounds, millis / 1e3, json);
     }
 
     ExitStatus alone(Communicator comm) {

@@ -2,7 +2,6 @@ package gcl.programs.bench.halo;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
-import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
@@ -10,14 +9,11 @@ import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import gcl.memory.ScalarType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
 
 /** A workload's fields on one rank, on which exchanges are timed and checked. All is collective. */
 final class Track implements AutoCloseable {
-  private static final int FEWEST_STEPS = 7;
-  private static final int MOST_STEPS = 100_000;
 
   private final Communicator comm;
   private final Grid grid;
@@ -60,33 +56,12 @@ final class Track implements AutoCloseable {
    * @param step returns the nanoseconds that count
    */
   double time(LongSupplier step, double seconds) {
-    double start = comm.time();
-    double[] micros = new double[0];
-    for (int count = FEWEST_STEPS; count > micros.length; ) {
-      int done = micros.length;
-      micros = Arrays.copyOf(micros, count);
-      run(step, micros, done);
-      // Asking between steps whether to go on would disturb the short ones.
-      double share = comm.allReduce(comm.time() - start, Reduction.MAX) / seconds;
-      count =
-          share > 0.8 ? count : (int) Math.min(Math.min(count / share, 8.0 * count), MOST_STEPS);
-    }
-    comm.allReduce(Span.of(micros), Reduction.MAX);
-    Arrays.sort(micros);
-    return micros[micros.length / 2];
+    return new StepClock(comm, () -> cells.forEach(Cells::rewriteRim)).time(step, seconds);
   }
 
   @Override
   public void close() {
     grid.close();
-  }
-
-  private void run(LongSupplier step, double[] micros, int from) {
-    for (int n = from; n < micros.length; n++) {
-      cells.forEach(Cells::rewriteRim);
-      comm.barrier();
-      micros[n] = (double) step.getAsLong() / 1e3;
-    }
   }
 
   private GridField field(Workload workload, String name) {

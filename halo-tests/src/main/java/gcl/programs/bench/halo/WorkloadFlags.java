@@ -35,8 +35,7 @@ final class WorkloadFlags {
   private static final Flag FLOATS = Flag.of("floats", "floats in place of doubles");
   private static final Flag ORDER =
       Flag.of("order", "AXES", "the axes, fastest first, such as zyx");
-  private static final Flag ARRAYS =
-      Flag.of("arrays", "fields in Java arrays, not in the grid's memory");
+  static final Flag ARRAYS = Flag.of("arrays", "fields in Java arrays, not in the grid's memory");
 
   private static final List<Flag> CHANGES =
       List.of(CELLS, HALO, GRID, FIELDS, HANDLERS, FLOATS, ORDER, ARRAYS);

@@ -1,0 +1,53 @@
+package gcl.device;
+
+import gcl.comm.Communicator;
+import gcl.memory.Layout;
+import gcl.memory.ScalarType;
+import gcl.plan.Plan;
+import java.util.NavigableMap;
+import java.util.Optional;
+
+/** One rank's queue on one device. A {@code mode} is a value of the setting of that name. */
+public interface Accelerator {
+  /** Returns the programming interface, as the setting {@code device} spells it. */
+  String api();
+
+  /** Returns what the device calls itself, and says so if it is a CPU. */
+  String name();
+
+  /** Returns the mode of the exchanges that are planned from now on. */
+  String mode();
+
+  /** Returns why a mode cannot run here, if so. The answer is the same on all ranks. */
+  Optional<String> refusal(String mode);
+
+  /** Changes the {@link #mode}, or throws its {@link #refusal}. */
+  void use(String mode);
+
+  /** Has later exchanges launch once for each face and field, as hand-written solvers do. */
+  void launchPerFace(boolean on);
+
+  /** Allocates a field's memory, zeroed. Errors start with {@code owner}. */
+  DeviceMemory allocate(String owner, ScalarType type, Layout layout);
+
+  /** Takes a buffer of the user's for a field's memory. */
+  DeviceMemory wrap(String owner, ScalarType type, Layout layout, Object buffer);
+
+  /**
+   * Connects a plan to its neighbours. Collective.
+   *
+   * @param fields the memory of each field that the plan names, by its place
+   * @param name completes "rank 2 waits for rank 3 in ..."
+   */
+  DeviceRoute connect(
+      Communicator comm, Plan plan, NavigableMap<Integer, DeviceMemory> fields, String name);
+
+  /** Returns the object of this type that the programming interface knows the device by. */
+  <T> T handle(Class<T> type);
+
+  /** Waits for all that is in the queue. */
+  void finish();
+
+  /** Finishes, and frees all that is still open on the device. */
+  void close();
+}

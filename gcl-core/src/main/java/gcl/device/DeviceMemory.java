@@ -1,0 +1,23 @@
+package gcl.device;
+
+import java.lang.foreign.MemorySegment;
+
+/** A field's memory on a device. All work on it is ordered by the device's queue. */
+public interface DeviceMemory {
+  Accelerator device();
+
+  /** Fills it from a segment of its size, and waits for that. */
+  void upload(MemorySegment from);
+
+  /** Copies it to a segment of its size, and waits for that. */
+  void download(MemorySegment to);
+
+  /** Queues a copy from other memory of the same size and device. */
+  void copyFrom(DeviceMemory source);
+
+  /** Returns the object of this type that the programming interface knows the memory by. */
+  <T> T handle(Class<T> type);
+
+  /** Waits for the queue, and frees the memory unless it is the user's. */
+  void close();
+}

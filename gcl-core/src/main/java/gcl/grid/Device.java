@@ -1,0 +1,132 @@
+package gcl.grid;
+
+import gcl.comm.Communicator;
+import gcl.device.Accelerator;
+import gcl.device.DeviceProvider;
+import gcl.group.Group;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * One rank's queue on a GPU: an OpenCL command queue or a CUDA stream. It needs {@code gcl-gpu} at
+ * run time. {@link FieldSpec#on} puts fields on it.
+ *
+ * <p>The library queues its work in order with the user's own kernels, which go to the queue that
+ * {@link #handle} returns. Open a device before the grids that use it, so that it closes last.
+ */
+public final class Device implements AutoCloseable {
+  private static final List<String> APIS = List.of("opencl", "cuda", "gpu");
+
+  final Accelerator accelerator;
+
+  private Device(Accelerator accelerator) {
+    this.accelerator = accelerator;
+  }
+
+  /** Opens the kind of device that the setting {@code device} names, or else any. Collective. */
+  public static Device open(Communicator comm) {
+    Settings settings = Group.of(comm).self().settings();
+    String api = settings.get(Setting.DEVICE);
+    if (api.equals("cpu")) {
+      throw new IllegalArgumentException(
+          "this program needs a device, but %s is cpu; set it to one of %s"
+              .formatted(settings.origin(Setting.DEVICE), APIS));
+    }
+    return open(comm, api.equals("auto") ? "gpu" : api);
+  }
+
+  /**
+   * Gives each rank a device, by its rank within its node unless the setting {@code device-index}
+   * names one. Collective, over all ranks that share the devices.
+   *
+   * @param api {@code opencl}, {@code cuda}, or {@code gpu} for whichever is there
+   * @throws IllegalArgumentException on all ranks, if any has no such device or the setting {@code
+   *     mode} names one that cannot run on it
+   */
+  public static Device open(Communicator comm, String api) {
+    return new Device(DeviceProvider.find().open(comm, checked(api)));
+  }
+
+  /**
+   * Works in the user's queue and its context, which the user keeps until this is closed.
+   * Collective.
+   *
+   * @param queue JOCL's {@code cl_command_queue}, which must be in order, or JCuda's {@code
+   *     CUstream}; each rank gives its own
+   */
+  public static Device attach(Communicator comm, Object queue) {
+    return new Device(DeviceProvider.find().attach(comm, Objects.requireNonNull(queue)));
+  }
+
+  /**
+   * Returns the names of this host's devices. It also loads JOCL or JCuda in a way that is safe for
+   * processes that start together, so call it before making calls of your own to either.
+   *
+   * @throws IllegalArgumentException with the cause and the remedy, if there is no device
+   */
+  public static List<String> list(String api) {
+    return DeviceProvider.find().list(checked(api));
+  }
+
+  /** Returns {@code opencl} or {@code cuda}. */
+  public String api() {
+    return accelerator.api();
+  }
+
+  /** Returns what the device calls itself, and says so if it is a CPU. */
+  public String name() {
+    return accelerator.name();
+  }
+
+  /** Returns the mode that an exchange takes if it is planned now. */
+  public DeviceMode mode() {
+    return DeviceMode.valueOf(accelerator.mode().toUpperCase(Locale.ROOT));
+  }
+
+  /**
+   * Has the exchanges that are planned from now on take this mode. All ranks give the same.
+   *
+   * @throws IllegalArgumentException on all ranks, with the reason, if it cannot run safely here
+   */
+  public void use(DeviceMode mode) {
+    accelerator.use(mode.toString());
+  }
+
+  /**
+   * Returns JOCL's {@code cl_command_queue}, {@code cl_context} or {@code cl_device_id}, or JCuda's
+   * {@code CUstream}, {@code CUcontext} or {@code CUdevice}, valid until this is closed.
+   */
+  public <T> T handle(Class<T> type) {
+    return type.isInstance(accelerator) ? type.cast(accelerator) : accelerator.handle(type);
+  }
+
+  /**
+   * Waits for all that is in the queue. Unlike the driver's own call, this keeps the rank's other
+   * exchanges moving, has a time-out, and reports a wait on the device that has timed out.
+   */
+  public void finish() {
+    accelerator.finish();
+  }
+
+  /** Finishes, and frees all that the library still holds on the device. */
+  @Override
+  public void close() {
+    accelerator.close();
+  }
+
+  @Override
+  public String toString() {
+    return api() + " on " + name();
+  }
+
+  private static String checked(String api) {
+    if (!APIS.contains(api)) {
+      throw new IllegalArgumentException(
+          "\"%s\" is no kind of device; name one of %s".formatted(api, APIS));
+    }
+    return api;
+  }
+}

@@ -1,0 +1,115 @@
+package gcl.route;
+
+import gcl.comm.Communicator;
+import gcl.device.DeviceMemory;
+import gcl.device.DeviceRoute;
+import gcl.plan.Plan;
+import gcl.route.Meter.Phase;
+import gcl.transport.Activity;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The part of an exchange that moves its device fields, beside the host fields' schedule. */
+public final class DeviceLeg implements Activity {
+  private final DeviceRoute route;
+  private final int[] places;
+  private final Binding binding;
+  private final Meter meter;
+  private boolean begun;
+
+  private DeviceLeg(DeviceRoute route, int[] places, Binding binding, Meter meter) {
+    this.route = route;
+    this.places = places;
+    this.binding = binding;
+    this.meter = meter;
+  }
+
+  /** Connects the device fields' share of a plan, or returns null if there are none. Collective. */
+  public static @Nullable DeviceLeg connect(
+      Communicator comm, Plan plan, Binding binding, Meter meter, String name) {
+    NavigableMap<Integer, DeviceMemory> fields = new TreeMap<>();
+    for (int place = 0; place < binding.shapes().size(); place++) {
+      if (binding.shapes().get(place).onDevice()) {
+        fields.put(place, binding.storage(place).deviceMemory());
+      }
+    }
+    if (fields.isEmpty()) {
+      return null;
+    }
+    DeviceMemory first = fields.firstEntry().getValue();
+    fields.keySet().forEach(place -> requireDevice(binding.storage(place), first));
+    DeviceRoute route = first.device().connect(comm, plan.only(fields::containsKey), fields, name);
+    int[] places = fields.keySet().stream().mapToInt(place -> place).toArray();
+    return new DeviceLeg(route, places, binding, meter);
+  }
+
+  /** Throws unless a field is on the same device as {@code other}. */
+  static void requireDevice(Storage field, DeviceMemory other) {
+    if (!field.deviceMemory().device().equals(other.device())) {
+      throw new IllegalArgumentException(
+          field + " is on another Device than the exchange; plan one exchange for each");
+    }
+  }
+
+  /** Returns how many of the fields are on the device. */
+  public int fields() {
+    return places.length;
+  }
+
+  /** Returns who drives this part, and how it reaches each neighbour. */
+  public String describe() {
+    return route.describe();
+  }
+
+  @Override
+  public boolean advance() {
+    if (meter.phase() != Phase.OUTSIDE) {
+      meter.enter(
+          switch (route.stage()) {
+            case PACK -> Phase.PACK;
+            case WAIT -> Phase.WAIT;
+            case UNPACK -> Phase.UNPACK;
+          });
+    }
+    return begun && route.advance();
+  }
+
+  @Override
+  public boolean busy() {
+    return route.busy();
+  }
+
+  /** Waits for the device, and frees the buffers. */
+  public void close() {
+    route.close();
+  }
+
+  void begin(boolean split) {
+    meter.enter(Phase.PACK);
+    for (int place : places) {
+      route.bind(place, binding.storage(place).deviceMemory());
+    }
+    begun = true;
+    route.begin(split);
+  }
+
+  boolean done() {
+    return route.done();
+  }
+
+  void end() {
+    begun = false;
+    meter.enter(Phase.UNPACK);
+    route.end();
+  }
+
+  List<Integer> laggards() {
+    return route.laggards();
+  }
+
+  void abandon() {
+    route.abandon();
+  }
+}

@@ -1,0 +1,173 @@
+package gcl.gpu;
+
+import gcl.comm.Communicator;
+import gcl.device.Accelerator;
+import gcl.device.DeviceMemory;
+import gcl.device.DeviceRoute;
+import gcl.gpu.cuda.AwareMpi;
+import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.Traits;
+import gcl.gpu.route.Fields;
+import gcl.gpu.route.GpuRoute;
+import gcl.gpu.route.Options;
+import gcl.gpu.route.WorkQueue;
+import gcl.grid.DeviceMode;
+import gcl.group.Agreement;
+import gcl.group.Group;
+import gcl.memory.Layout;
+import gcl.memory.ScalarType;
+import gcl.os.Bytes;
+import gcl.plan.Plan;
+import gcl.settings.Setting;
+import gcl.transport.Rank;
+import gcl.transport.Transport;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
+
+/** One rank's open device. */
+final class GpuDevice implements Accelerator {
+  private final Traits traits;
+  private final WorkQueue queue;
+  private final Optional<String> againstGpuMode;
+  private final boolean awareMpi;
+  private final Set<GpuMemory> open = new LinkedHashSet<>();
+  private DeviceMode mode = DeviceMode.SYNC;
+  private boolean perFace;
+
+  GpuDevice(Driver driver, Rank self, Sharing sharing) {
+    traits = driver.traits();
+    queue = new WorkQueue(driver, self, sharing.sharers());
+    againstGpuMode = sharing.againstGpuMode();
+    String asked = self.settings().get(Setting.GPU_AWARE_MPI);
+    awareMpi =
+        traits.api().equals("cuda")
+            && self.transport().sharedHeap().isEmpty()
+            && (asked.equals("auto") ? AwareMpi.detect() : asked.equals("on"));
+  }
+
+  @Override
+  public String api() {
+    return traits.api();
+  }
+
+  @Override
+  public String name() {
+    return traits.name();
+  }
+
+  @Override
+  public String mode() {
+    return mode.toString();
+  }
+
+  @Override
+  public Optional<String> refusal(String asked) {
+    return againstGpuMode
+        .filter(_ -> asked.equals(DeviceMode.GPU.toString()))
+        .map(cause -> "the mode gpu cannot run here: " + cause + "; use the mode async");
+  }
+
+  @Override
+  public void use(String asked) {
+    Optional<String> refusal = refusal(asked);
+    if (refusal.isPresent()) {
+      throw new IllegalArgumentException(refusal.get());
+    }
+    mode = DeviceMode.valueOf(asked.toUpperCase(Locale.ROOT));
+  }
+
+  @Override
+  public void launchPerFace(boolean on) {
+    perFace = on;
+  }
+
+  @Override
+  public DeviceMemory allocate(String owner, ScalarType type, Layout layout) {
+    return memory(owner, type, layout, this::zeros);
+  }
+
+  @Override
+  public DeviceMemory wrap(String owner, ScalarType type, Layout layout, Object buffer) {
+    return memory(owner, type, layout, bytes -> queue.driver().wrap(buffer, bytes, type.bytes()));
+  }
+
+  @Override
+  public DeviceRoute connect(
+      Communicator comm, Plan plan, NavigableMap<Integer, DeviceMemory> memories, String name) {
+    boolean sharing = Group.of(comm).self().settings().get(Setting.SHARED_MEMORY);
+    Agreement.require(
+        comm, List.of("a device on " + api(), "the mode " + mode, "shared memory " + sharing));
+    Transport transport = Group.of(comm).self().transport();
+    boolean some = comm.size() > 1 && comm.size() < transport.wire().size();
+    if (mode == DeviceMode.GPU && transport.sharedHeap().isPresent() && some) {
+      throw new IllegalArgumentException(
+          "the mode gpu cannot run here: the grid has only some of the process's ranks, and a call"
+              + " of another's to the driver could stop its kernels; use the mode async");
+    }
+    var fields = new Fields(memories.lastKey() + 1);
+    memories.forEach(
+        (place, memory) -> {
+          var own = (GpuMemory) memory;
+          fields.add(place, own.type, own.layout, own.buffer);
+        });
+    var options = new Options(mode, awareMpi, perFace);
+    return GpuRoute.connect(new GpuRoute.Order(comm, plan, fields, options, name), queue);
+  }
+
+  @Override
+  public <T> T handle(Class<T> type) {
+    return queue.driver().handle(type);
+  }
+
+  @Override
+  public void finish() {
+    queue.finish();
+  }
+
+  @Override
+  public void close() {
+    queue.close(() -> List.copyOf(open).forEach(this::free));
+  }
+
+  void free(GpuMemory memory) {
+    open.remove(memory);
+    memory.buffer.close();
+  }
+
+  /** A rank may have no cells, but a buffer cannot be empty. */
+  private Buffer zeros(long bytes) {
+    Buffer buffer = queue.driver().allocate(Math.max(bytes, 1));
+    try {
+      queue.driver().zero(buffer, Math.max(bytes, 1)); // where OpenCL finds that memory is short
+    } catch (RuntimeException e) {
+      buffer.close();
+      throw e;
+    }
+    return buffer;
+  }
+
+  private DeviceMemory memory(
+      String owner, ScalarType type, Layout layout, LongFunction<Buffer> source) {
+    if (type == ScalarType.DOUBLE && !traits.doubles()) {
+      throw new IllegalArgumentException(
+          "%s holds doubles, but %s has no double precision; use floats, or another device"
+              .formatted(owner, name()));
+    }
+    long bytes = layout.length() * type.bytes();
+    try {
+      var memory = new GpuMemory(this, queue, type, layout, source.apply(bytes));
+      open.add(memory);
+      return memory;
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "%s needs %s on %s, but %s".formatted(owner, Bytes.format(bytes), name(), e.getMessage()),
+          e);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package gcl.gpu;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.gpu.driver.Traits;
+import gcl.group.Group;
+import java.util.Collections;
+import java.util.Optional;
+
+/**
+ * How ranks share their devices.
+ *
+ * @param sharers the ranks on this rank's device, itself included
+ * @param againstGpuMode why kernels cannot wait for each other; the same on all ranks
+ */
+record Sharing(int sharers, Optional<String> againstGpuMode) {
+  /** No driver promises that kernels run side by side, so we rely on it for no more than this. */
+  private static final int MOST_WAITING_KERNELS = 2;
+
+  /** Collective. */
+  static Sharing of(Communicator comm, Traits traits) {
+    String own = comm.host() + " " + traits.identity();
+    int sharers = Collections.frequency(comm.allGather(own, Codec.STRING), own);
+    // Processes have pools or contexts of their own, which the system runs in turn.
+    boolean oneProcess = Group.of(comm).self().transport().sharedHeap().isPresent();
+    int most = Math.min(MOST_WAITING_KERNELS, traits.units());
+    String cause = "";
+    if (!traits.coherent()) {
+      cause = "OpenCL shows no flags in host memory to a kernel that runs on " + traits.name();
+    } else if (oneProcess && sharers > most) {
+      cause =
+          "%d ranks of one process share %s, and beyond %d their waiting kernels can starve each other"
+              .formatted(sharers, traits.name(), most);
+    }
+    return new Sharing(sharers, first(comm, cause));
+  }
+
+  /** Returns, on all ranks, the text of the lowest that has one. Collective. */
+  static Optional<String> first(Communicator comm, String own) {
+    String first = comm.allReduce(own, (low, high) -> low.isEmpty() ? high : low, Codec.STRING);
+    return first.isEmpty() ? Optional.empty() : Optional.of(first);
+  }
+}

@@ -1,0 +1,59 @@
+package gcl.gpu.cuda;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Finds out whether the MPI that this process has loaded takes CUDA's addresses. */
+public final class AwareMpi {
+  private static final List<String> SWITCHES =
+      List.of("MPICH_RDMA_ENABLED_CUDA", "MPICH_GPU_SUPPORT_ENABLED", "MV2_USE_CUDA");
+
+  private AwareMpi() {}
+
+  /** Asks the environment and the library. MPI has been started. */
+  public static boolean detect() {
+    return decide(System.getenv(), ask());
+  }
+
+  /**
+   * A switch that is off forbids it. One that is on does not overrule a library that says no, since
+   * a variable left from another MPI would then crash this one.
+   */
+  static boolean decide(Map<String, String> environment, Optional<Boolean> library) {
+    List<String> set = SWITCHES.stream().map(environment::get).filter(Objects::nonNull).toList();
+    boolean on = set.contains("1");
+    return (on || set.isEmpty()) && library.orElse(on);
+  }
+
+  /** Calls the query that Open MPI and MPICH have in common, if it is among the global symbols. */
+  @SuppressWarnings("restricted")
+  private static Optional<Boolean> ask() {
+    Linker linker = Linker.nativeLinker();
+    MethodHandle dlsym =
+        linker.downcallHandle(
+            linker.defaultLookup().findOrThrow("dlsym"),
+            FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS));
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment name = arena.allocateFrom("MPIX_Query_cuda_support");
+      var query = (MemorySegment) dlsym.invokeExact(MemorySegment.NULL, name);
+      if (query.address() == 0) {
+        return Optional.empty();
+      }
+      int answer =
+          (int) linker.downcallHandle(query, FunctionDescriptor.of(JAVA_INT)).invokeExact();
+      return Optional.of(answer == 1);
+    } catch (Throwable t) {
+      throw new LinkageError("cannot ask MPI whether it supports CUDA", t);
+    }
+  }
+}

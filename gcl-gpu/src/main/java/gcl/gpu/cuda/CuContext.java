@@ -1,0 +1,86 @@
+package gcl.gpu.cuda;
+
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+import static jcuda.driver.JCudaDriver.cuCtxGetDevice;
+import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
+import static jcuda.driver.JCudaDriver.cuDeviceGetName;
+import static jcuda.driver.JCudaDriver.cuDeviceGetPCIBusId;
+import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
+import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
+import static jcuda.driver.JCudaDriver.cuModuleLoadData;
+import static jcuda.driver.JCudaDriver.cuModuleUnload;
+
+import gcl.gpu.driver.Kernel;
+import gcl.gpu.driver.Traits;
+import java.nio.charset.StandardCharsets;
+import java.util.function.IntSupplier;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUfunction_attribute;
+import jcuda.driver.CUmodule;
+
+/** A context, its device, and the kernel loaded into it. */
+final class CuContext {
+  private static final int OLDEST_ARCHITECTURE = 6;
+  private static final int LONGEST_NAME = 256;
+
+  final CUcontext context;
+  final CUdevice device = new CUdevice();
+  final CUfunction function = new CUfunction();
+  final Traits traits;
+  final int lanes;
+  private final CUmodule module = new CUmodule();
+  private final IntSupplier enter;
+
+  CuContext(CUcontext context) {
+    this.context = context;
+    enter = () -> cuCtxSetCurrent(context);
+    call("cuCtxGetDevice", () -> cuCtxGetDevice(device));
+    String name = nameOf(device);
+    if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) < OLDEST_ARCHITECTURE) {
+      throw new IllegalArgumentException(
+          name + " is older than compute capability 6.0; use OpenCL on it");
+    }
+    String[] bus = new String[1];
+    call("cuDeviceGetPCIBusId", () -> cuDeviceGetPCIBusId(bus, LONGEST_NAME, device));
+    int units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    traits = new Traits("cuda", name, bus[0], units, false, true, true);
+    call("cuModuleLoadData", () -> cuModuleLoadData(module, Kernel.text("exchange.ptx")));
+    // This also loads the function, which would otherwise wait for the device at its first launch.
+    call("cuModuleGetFunction", () -> cuModuleGetFunction(function, module, "exchange"));
+    int[] most = new int[1];
+    int limit = CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+    call("cuFuncGetAttribute", () -> cuFuncGetAttribute(most, limit, function));
+    lanes = Math.min(Kernel.LANES, most[0]);
+  }
+
+  static String nameOf(CUdevice device) {
+    byte[] name = new byte[LONGEST_NAME];
+    Calls.call("cuDeviceGetName", () -> cuDeviceGetName(name, name.length, device));
+    return new String(name, StandardCharsets.UTF_8).split("\0", -1)[0];
+  }
+
+  /** Makes a call with this context current, which it stays: any thread may be the caller. */
+  int result(IntSupplier call) {
+    Calls.call("cuCtxSetCurrent", enter);
+    return Calls.result(call);
+  }
+
+  /** Like {@link #result}, but throws unless the call succeeds. */
+  void call(String name, IntSupplier call) {
+    Calls.check(name, result(call));
+  }
+
+  void close() {
+    call("cuModuleUnload", () -> cuModuleUnload(module));
+  }
+
+  private int attribute(int which) {
+    int[] value = new int[1];
+    call("cuDeviceGetAttribute", () -> cuDeviceGetAttribute(value, which, device));
+    return value[0];
+  }
+}

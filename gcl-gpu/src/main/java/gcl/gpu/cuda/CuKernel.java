@@ -1,0 +1,51 @@
+package gcl.gpu.cuda;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static jcuda.driver.JCudaDriver.cuLaunchKernel;
+
+import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.Kernel;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.IntSupplier;
+import jcuda.Pointer;
+import jcuda.driver.CUstream;
+
+/** The kernel's one argument, a structure that the driver copies at each launch. */
+final class CuKernel implements Kernel {
+  private static final int TABLE = 0;
+  private static final int STEP = 1;
+  private static final int RUN = 2;
+  private static final int PATIENCE = 3;
+  private static final int FIRST_SLOT = 4;
+
+  private final CuContext home;
+  private final MemorySegment arguments = Arena.ofAuto().allocate(JAVA_LONG, FIRST_SLOT + SLOTS);
+  private final IntSupplier launch;
+  private int groups;
+
+  CuKernel(CuContext home, CUstream stream, Buffer table, long patienceNanos) {
+    this.home = home;
+    arguments.setAtIndex(JAVA_LONG, TABLE, ((CuBuffer) table).address());
+    arguments.setAtIndex(JAVA_LONG, PATIENCE, patienceNanos);
+    Pointer list = Pointer.to(Pointer.to(arguments.asByteBuffer()));
+    launch =
+        () -> cuLaunchKernel(home.function, groups, 1, 1, home.lanes, 1, 1, 0, stream, list, null);
+  }
+
+  @Override
+  public void set(int slot, Buffer buffer) {
+    arguments.setAtIndex(JAVA_LONG, FIRST_SLOT + (long) slot, ((CuBuffer) buffer).address());
+  }
+
+  @Override
+  public void launch(int groups, long step, long run) {
+    this.groups = groups;
+    arguments.setAtIndex(JAVA_LONG, STEP, step);
+    arguments.setAtIndex(JAVA_LONG, RUN, run);
+    home.call("cuLaunchKernel", launch);
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,124 @@
+package gcl.gpu.cuda;
+
+import static gcl.gpu.cuda.Calls.call;
+import static jcuda.driver.CUresult.CUDA_SUCCESS;
+import static jcuda.driver.JCudaDriver.cuDeviceGet;
+import static jcuda.driver.JCudaDriver.cuDeviceGetCount;
+import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
+import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
+import static jcuda.driver.JCudaDriver.cuInit;
+import static jcuda.driver.JCudaDriver.cuStreamCreate;
+import static jcuda.driver.JCudaDriver.cuStreamDestroy;
+import static jcuda.driver.JCudaDriver.cuStreamGetCtx;
+
+import gcl.gpu.driver.Api;
+import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.NativeLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import jcuda.LibUtils;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUresult;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstream_flags;
+import jcuda.driver.JCudaDriver;
+
+/** Finds CUDA's devices, and opens streams on them. */
+public final class Cuda implements Api {
+  private static final String DRIVER = "libcuda.so.1";
+
+  /** JCuda is linked against CUDA 12, and a call that an older driver lacks ends the process. */
+  private static final int OLDEST_DRIVER = 12_000;
+
+  /** Primary contexts, as the runtime library and MPI use. They last as long as the process. */
+  private static final Map<Integer, CUcontext> contexts = new HashMap<>();
+
+  @Override
+  public List<String> devices() {
+    start();
+    int[] count = new int[1];
+    call("cuDeviceGetCount", () -> cuDeviceGetCount(count));
+    if (count[0] == 0) {
+      throw noDevice(CUresult.CUDA_ERROR_NO_DEVICE);
+    }
+    return IntStream.range(0, count[0]).mapToObj(index -> CuContext.nameOf(device(index))).toList();
+  }
+
+  @Override
+  public Driver open(int index) {
+    CuContext context = new CuContext(primary(index));
+    var stream = new CUstream();
+    // Work in the default stream must not wait for a kernel of ours that waits for a neighbour.
+    call("cuStreamCreate", () -> cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+    return new CuDriver(
+        context, stream, () -> call("cuStreamDestroy", () -> cuStreamDestroy(stream)));
+  }
+
+  @Override
+  public Driver attach(Object queue) {
+    start();
+    var stream = (CUstream) queue;
+    if (stream.equals(new CUstream())) {
+      throw new IllegalArgumentException(
+          "the default stream waits for every other, which can deadlock an exchange; give a stream"
+              + " from cuStreamCreate");
+    }
+    var context = new CUcontext();
+    call("cuStreamGetCtx", () -> cuStreamGetCtx(stream, context));
+    return new CuDriver(new CuContext(context), stream, () -> {});
+  }
+
+  @SuppressWarnings("restricted")
+  private static void start() {
+    try {
+      SymbolLookup.libraryLookup(DRIVER, Arena.global());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "there is no CUDA driver (%s); run on a node with NVIDIA's driver, or use OpenCL"
+              .formatted(DRIVER),
+          e);
+    }
+    NativeLibrary.load(
+        JCudaDriver.class,
+        LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName("JCudaDriver-12.6.0")),
+        "install NVIDIA's driver and libstdc++");
+    int[] version = new int[1];
+    call("cuDriverGetVersion", () -> cuDriverGetVersion(version));
+    if (version[0] < OLDEST_DRIVER) {
+      throw new IllegalArgumentException(
+          "the driver is for CUDA %d.%d; install one for CUDA 12 or later, or use OpenCL"
+              .formatted(version[0] / 1000, version[0] % 1000 / 10));
+    }
+    int result = Calls.result(() -> cuInit(0));
+    if (result != CUDA_SUCCESS) {
+      throw noDevice(result);
+    }
+  }
+
+  private static IllegalArgumentException noDevice(int result) {
+    return new IllegalArgumentException(
+        "the CUDA driver finds no device (%s); ask the scheduler for a GPU, and check CUDA_VISIBLE_DEVICES and nvidia-smi"
+            .formatted(CUresult.stringFor(result)));
+  }
+
+  private static synchronized CUcontext primary(int index) {
+    return contexts.computeIfAbsent(
+        index,
+        _ -> {
+          var context = new CUcontext();
+          call("cuDevicePrimaryCtxRetain", () -> cuDevicePrimaryCtxRetain(context, device(index)));
+          return context;
+        });
+  }
+
+  private static CUdevice device(int index) {
+    var device = new CUdevice();
+    call("cuDeviceGet", () -> cuDeviceGet(device, index));
+    return device;
+  }
+}

@@ -1,0 +1,2 @@
+/** CUDA's driver interface, through JCuda. */
+package gcl.gpu.cuda;

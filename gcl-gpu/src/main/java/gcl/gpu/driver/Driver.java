@@ -1,0 +1,74 @@
+package gcl.gpu.driver;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+
+/**
+ * One in-order queue on one device. No method waits for the queue on purpose, but a driver may do
+ * so whenever memory is allocated, mapped or freed.
+ */
+public interface Driver {
+  Traits traits();
+
+  /** Returns what equals another driver's if both are in one context and on one device. */
+  Object context();
+
+  /** Returns the object of this type that the binding knows the queue, context or device by. */
+  <T> T handle(Class<T> type);
+
+  /** Allocates device memory, or throws {@link IllegalArgumentException}. It is not zeroed. */
+  Buffer allocate(long bytes);
+
+  /** Takes the user's buffer, or throws {@link IllegalArgumentException}. */
+  Buffer wrap(Object buffer, long bytes, int alignment);
+
+  /** Lets kernels use whole pages of host memory. Only a coherent device can. */
+  Buffer map(MemorySegment pages);
+
+  /** Allocates host memory that the device copies to and from at full speed. */
+  HostMemory pinned(long bytes);
+
+  /** Returns another rank's buffer in this process, if this rank's kernels can write it. */
+  Optional<Buffer> reach(Buffer theirs, Object theirContext);
+
+  /** Returns what lets another process {@link #redeem} a buffer; empty if none can. */
+  default Optional<long[]> ticket(Buffer own) {
+    return Optional.empty();
+  }
+
+  /** Returns another process's buffer, if this rank's kernels can write it. */
+  default Optional<Buffer> redeem(long[] ticket) {
+    return Optional.empty();
+  }
+
+  /** Returns a buffer's address, in a segment that only an MPI aware of the device may touch. */
+  default Optional<MemorySegment> address(Buffer buffer, long bytes) {
+    return Optional.empty();
+  }
+
+  /** Queues the zeroing of a buffer's start. */
+  void zero(Buffer buffer, long bytes);
+
+  /** Queues a copy between the starts of two buffers. */
+  void copy(Buffer from, Buffer to, long bytes);
+
+  /** Queues a copy from native memory that stays as it is until the copy is complete. */
+  void upload(MemorySegment from, Buffer to, long offset);
+
+  /** Queues a copy to native memory. */
+  void download(Buffer from, long offset, MemorySegment to);
+
+  /** Prepares launches of the kernel on a table, each wait in which lasts this long at most. */
+  Kernel kernel(Buffer table, long patienceNanos);
+
+  /** Returns a new mark. */
+  Mark mark();
+
+  /** Returns the way to signal and wait with no kernel, on a device that should not spin. */
+  default Optional<Relay> relay() {
+    return Optional.empty();
+  }
+
+  /** Frees the queue, which is idle, unless it is the user's. */
+  void close();
+}

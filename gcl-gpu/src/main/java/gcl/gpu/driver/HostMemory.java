@@ -1,0 +1,32 @@
+package gcl.gpu.driver;
+
+import gcl.os.Block;
+import java.lang.foreign.MemorySegment;
+
+/** Native memory of the host, and the way to give it back. */
+public record HostMemory(MemorySegment segment, Runnable release) {
+  /** Drivers pin and map whole pages, and refuse a page that is pinned already. */
+  public static final long PAGE = 4096;
+
+  /** Allocates zeroed pages that hold nothing else. */
+  public static HostMemory pages(long bytes) {
+    return pagesIn(Block.allocate(roomFor(bytes)));
+  }
+
+  /** Returns the size of a block that has whole pages for this many bytes, wherever it begins. */
+  public static long roomFor(long bytes) {
+    return rounded(bytes) + PAGE;
+  }
+
+  /** Rounds up to whole pages. */
+  public static long rounded(long bytes) {
+    return Math.ceilDiv(bytes, PAGE) * PAGE;
+  }
+
+  /** Returns the pages in a block of the size that {@link #roomFor} gave. */
+  public static HostMemory pagesIn(Block block) {
+    MemorySegment all = block.segment();
+    return new HostMemory(
+        all.asSlice(Math.floorMod(-all.address(), PAGE), all.byteSize() - PAGE), block::close);
+  }
+}

@@ -1,0 +1,19 @@
+package gcl.gpu.driver;
+
+/**
+ * What a device is like.
+ *
+ * @param identity tells it from the other devices of its host
+ * @param units its multiprocessors or threads
+ * @param cpu whether its kernels run on the host's own cores
+ * @param doubles whether it computes in double precision
+ * @param coherent whether a running kernel and the host see each other's writes to mapped memory
+ */
+public record Traits(
+    String api,
+    String name,
+    String identity,
+    int units,
+    boolean cpu,
+    boolean doubles,
+    boolean coherent) {}

@@ -1,0 +1,73 @@
+package gcl.gpu.opencl;
+
+import static gcl.gpu.opencl.Calls.obtain;
+import static org.jocl.CL.CL_DEVICE_DOUBLE_FP_CONFIG;
+import static org.jocl.CL.CL_DEVICE_MAX_COMPUTE_UNITS;
+import static org.jocl.CL.CL_DEVICE_NAME;
+import static org.jocl.CL.CL_DEVICE_TYPE;
+import static org.jocl.CL.CL_DEVICE_TYPE_CPU;
+import static org.jocl.CL.CL_DEVICE_VERSION;
+import static org.jocl.CL.CL_PROGRAM_BUILD_LOG;
+import static org.jocl.CL.CL_SUCCESS;
+import static org.jocl.CL.clBuildProgram;
+import static org.jocl.CL.clCreateProgramWithSource;
+import static org.jocl.CL.clGetProgramBuildInfo;
+
+import gcl.gpu.driver.Kernel;
+import gcl.gpu.driver.Traits;
+import java.util.function.IntSupplier;
+import org.jocl.cl_context;
+import org.jocl.cl_device_id;
+import org.jocl.cl_program;
+
+/** A context, one of its devices, and the kernel built for it. */
+record ClContext(cl_context context, cl_device_id device, cl_program program, Traits traits) {
+  static ClContext build(cl_context context, cl_device_id device) {
+    Traits traits = traitsOf(device);
+    String[] source = {Kernel.text("exchange.cl")};
+    cl_program program =
+        obtain(
+            "clCreateProgramWithSource",
+            status -> clCreateProgramWithSource(context, 1, source, null, status));
+    String options = traits.coherent() ? "-DGCL_POCL" : "";
+    cl_device_id[] alone = {device};
+    IntSupplier building = () -> clBuildProgram(program, 1, alone, options, null, null);
+    if (SignalGuard.around(() -> Calls.status(building)) != CL_SUCCESS) {
+      String log =
+          Calls.text(
+              (bytes, into, written) ->
+                  clGetProgramBuildInfo(
+                      program, device, CL_PROGRAM_BUILD_LOG, bytes, into, written));
+      throw new IllegalArgumentException(
+          "%s cannot build the kernel; it needs a driver for OpenCL 1.2 or later. Its log: %s"
+              .formatted(traits.name(), log));
+    }
+    return new ClContext(context, device, program, traits);
+  }
+
+  static boolean isCpu(cl_device_id device) {
+    return (Calls.number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+  }
+
+  static String nameOf(cl_device_id device) {
+    return Calls.text(device, CL_DEVICE_NAME) + (isCpu(device) ? " (a CPU)" : "");
+  }
+
+  private static Traits traitsOf(cl_device_id device) {
+    String name = nameOf(device);
+    // OpenCL promises no view of host memory to a running kernel. PoCL's pool of threads has one;
+    // its other CPU drivers run a kernel inside the call that queues it.
+    boolean pool =
+        isCpu(device)
+            && Calls.text(device, CL_DEVICE_VERSION).matches("(?i).*pocl.*")
+            && name.matches("(pthread|cpu)-(?!minimal).*");
+    return new Traits(
+        "opencl",
+        name,
+        name + " " + OpenCl.indexOf(device),
+        (int) Calls.number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+        isCpu(device),
+        Calls.number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+        pool);
+  }
+}

@@ -1,0 +1,78 @@
+package gcl.gpu.opencl;
+
+import static gcl.gpu.opencl.Calls.call;
+import static gcl.gpu.opencl.Calls.obtain;
+import static org.jocl.CL.CL_KERNEL_WORK_GROUP_SIZE;
+import static org.jocl.CL.clCreateKernel;
+import static org.jocl.CL.clEnqueueNDRangeKernel;
+import static org.jocl.CL.clFlush;
+import static org.jocl.CL.clGetKernelWorkGroupInfo;
+import static org.jocl.CL.clReleaseKernel;
+import static org.jocl.CL.clSetKernelArg;
+
+import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.Kernel;
+import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_kernel;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel object of its own, which keeps its arguments: a launch sets those that have changed. */
+final class ClKernel implements Kernel {
+  private static final int TABLE = 0;
+  private static final int STEP = 1;
+  private static final int RUN = 2;
+  private static final int PATIENCE = 3;
+  private static final int FIRST_SLOT = 4;
+
+  private final cl_command_queue queue;
+  private final cl_kernel kernel;
+  private final @Nullable Buffer[] slots = new Buffer[SLOTS];
+  private final long lanes;
+
+  ClKernel(ClContext home, cl_command_queue queue, Buffer table, long patienceNanos) {
+    this.queue = queue;
+    kernel = obtain("clCreateKernel", status -> clCreateKernel(home.program(), "exchange", status));
+    long most =
+        Calls.number(
+            (bytes, into, written) ->
+                clGetKernelWorkGroupInfo(
+                    kernel, home.device(), CL_KERNEL_WORK_GROUP_SIZE, bytes, into, written));
+    lanes = home.traits().cpu() ? 1 : Math.min(LANES, most); // a CPU runs lanes one after another
+    argument(TABLE, Pointer.to(ClBuffer.of(table)));
+    argument(PATIENCE, Pointer.to(new long[] {patienceNanos}));
+    for (int slot = 0; slot < SLOTS; slot++) {
+      argument(FIRST_SLOT + slot, null);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // a new buffer can have the address of a freed one
+  public void set(int slot, Buffer buffer) {
+    if (slots[slot] != buffer) {
+      slots[slot] = buffer;
+      argument(FIRST_SLOT + slot, Pointer.to(ClBuffer.of(buffer)));
+    }
+  }
+
+  @Override
+  public void launch(int groups, long step, long run) {
+    argument(STEP, Pointer.to(new long[] {step}));
+    argument(RUN, Pointer.to(new long[] {run}));
+    long[] all = {groups * lanes};
+    long[] group = {lanes};
+    call(
+        "clEnqueueNDRangeKernel",
+        () -> clEnqueueNDRangeKernel(queue, kernel, 1, null, all, group, 0, null, null));
+    call("clFlush", () -> clFlush(queue)); // a neighbour may be waiting for it
+  }
+
+  @Override
+  public void close() {
+    call("clReleaseKernel", () -> clReleaseKernel(kernel));
+  }
+
+  private void argument(int place, @Nullable Pointer value) {
+    call("clSetKernelArg", () -> clSetKernelArg(kernel, place, Long.BYTES, value));
+  }
+}

@@ -1,0 +1,2 @@
+/** OpenCL 1.2, through JOCL. */
+package gcl.gpu.opencl;

@@ -1,0 +1,2 @@
+/** Gives each rank a device, and fields their memory on it. */
+package gcl.gpu;

@@ -1,0 +1,170 @@
+package gcl.gpu.route;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import gcl.comm.Communicator;
+import gcl.device.DeviceMemory;
+import gcl.device.DeviceRoute;
+import gcl.error.CommunicationException;
+import gcl.gpu.driver.Buffer;
+import gcl.group.Group;
+import gcl.plan.Plan;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What the routes of all modes have in common: their links, their steps and their end. */
+public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, StreamRoute {
+  /** An exchange that is to be connected, and a name that completes "... waits in". */
+  public record Order(Communicator comm, Plan plan, Fields fields, Options options, String name) {}
+
+  final Order order;
+  final WorkQueue queue;
+  final Holdings holdings;
+  final Link[] links;
+
+  /** The step that was begun last, from 1. */
+  long step;
+
+  /** The step that was ended last. */
+  long ended;
+
+  private boolean closed;
+
+  GpuRoute(Order order, WorkQueue queue, Holdings holdings) {
+    this.order = order;
+    this.queue = queue;
+    this.holdings = holdings;
+    links =
+        new Connector(Group.of(order.comm), queue, order.options, order.fields, holdings)
+            .connect(order.plan.remote())
+            .toArray(Link[]::new);
+  }
+
+  /** Connects with the plan's peers, all of which make this call with the same mode. */
+  public static DeviceRoute connect(Order order, WorkQueue queue) {
+    queue.finish(); // allocating can wait for the device, and a wait in the driver has no deadline
+    var holdings = new Holdings();
+    try {
+      GpuRoute route =
+          order.options.streamOrdered()
+              ? new StreamRoute(order, queue, holdings)
+              : new HostRoute(order, queue, holdings);
+      queue.add(route);
+      return route;
+    } catch (RuntimeException | Error e) {
+      queue.fail(); // the neighbours are left half connected, and may have begun to write
+      WorkQueue.keepForever(holdings);
+      throw e;
+    }
+  }
+
+  @Override
+  public final void bind(int place, DeviceMemory memory) {
+    order.fields.bind(place, memory.handle(Buffer.class));
+  }
+
+  @Override
+  public final void abandon() {
+    queue.fail();
+  }
+
+  @Override
+  public final String describe() {
+    String ways =
+        Arrays.stream(links)
+            .collect(groupingBy(this::wayOf, TreeMap::new, counting()))
+            .entrySet()
+            .stream()
+            .map(way -> "%s to %d".formatted(way.getKey(), way.getValue()))
+            .collect(joining(", "));
+    return "%s mode on %s, %s; %s"
+        .formatted(
+            order.options.mode(),
+            queue.driver().traits().api(),
+            launches() == 1 ? "1 launch a step" : launches() + " launches a step",
+            links.length == 0 ? "no neighbours" : ways + " of " + links.length + " neighbours");
+  }
+
+  @Override
+  public final void close() {
+    if (!closed && queue.isSound()) {
+      queue.finish();
+      closed = true;
+      holdings.close();
+      queue.remove(this);
+    }
+  }
+
+  /** Returns the launches in a blocking step. */
+  abstract int launches();
+
+  String wayOf(Link link) {
+    return link.way().words;
+  }
+
+  final boolean isInStep() {
+    return step > ended;
+  }
+
+  final Launches compile(Script script) {
+    return new Launches(script, queue, holdings);
+  }
+
+  final Script script() {
+    return new Script(order.options.perFace());
+  }
+
+  final boolean forward() {
+    boolean moved = false;
+    for (Link link : links) {
+      moved |= link.forward(step);
+    }
+    return moved;
+  }
+
+  final void tellAll(long word, long value) {
+    for (Link link : links) {
+      link.board().tell(word, value);
+    }
+  }
+
+  /** Returns whether the device's queue holds a wait whose signal is not in any queue yet. */
+  boolean starves() {
+    return false;
+  }
+
+  /** Completes "its device waits for ...", if it does. */
+  final Optional<String> awaitedByDevice() {
+    List<Integer> ranks =
+        Arrays.stream(links)
+            .filter(link -> !link.arrived(ended))
+            .map(link -> link.traffic().peer())
+            .toList();
+    return ranks.isEmpty()
+        ? Optional.empty()
+        : Optional.of("rank %d in %s, by step %d".formatted(ranks.getFirst(), order.name, ended));
+  }
+
+  final void cancel() {
+    for (Link link : links) {
+      link.board().write(Board.CANCELLED, 1);
+    }
+  }
+
+  final void requireInTime() {
+    for (Link link : links) {
+      long late = link.board().read(Board.GAVE_UP);
+      if (late != 0) {
+        throw new CommunicationException(
+            ("the device of rank %d timed out waiting for rank %d in %s, step %d; check that all"
+                    + " ranks make the same calls in the same order, or if a rank is merely slow,"
+                    + " raise GCL_TIMEOUT")
+                .formatted(order.comm.rank(), link.traffic().peer(), order.name, late));
+      }
+    }
+  }
+}

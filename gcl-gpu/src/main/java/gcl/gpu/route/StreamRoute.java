@@ -1,0 +1,206 @@
+package gcl.gpu.route;
+
+import gcl.gpu.driver.Mark;
+import gcl.gpu.driver.Relay;
+import gcl.grid.DeviceMode;
+import gcl.group.Group;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The modes async and gpu, in which the device's queue packs, signals, waits and unpacks.
+ *
+ * <p>The host holds a step back for three reasons only. It forwards messages, which no device can
+ * send. It keeps within a few steps of its device. And where ranks are threads, it queues a wait
+ * only once the neighbour has queued the signal: allocating, freeing or loading can wait for all of
+ * a process's kernels, so a neighbour that did so before signalling would never return.
+ */
+final class StreamRoute extends GpuRoute {
+  private static final int STEPS_BETWEEN_MARKS = 8;
+
+  private final Ports ports;
+  private final boolean oneProcess;
+  private final long patienceNanos;
+
+  /** Signals and waits in place of kernels. */
+  private final @Nullable Relay relay;
+
+  private final Launches first;
+  private final Launches second;
+
+  /** All of a blocking step, in the mode gpu. */
+  private final @Nullable Launches whole;
+
+  private final Mark recent;
+  private boolean halved;
+
+  StreamRoute(Order order, WorkQueue queue, Holdings holdings) {
+    super(order, queue, holdings);
+    ports = new Ports(List.of(links), order.fields());
+    oneProcess = Group.of(order.comm()).self().transport().sharedHeap().isPresent();
+    patienceNanos = queue.patienceNanos();
+    relay =
+        order.options().kernelsSignal(queue.driver()) ? null : queue.driver().relay().orElseThrow();
+    List<Link> flags = relay == null ? ports.links() : List.of();
+    List<Move> packing = ports.packing(order.plan().local());
+    List<Move> unpacking = ports.unpacking();
+    if (order.options().mode() == DeviceMode.GPU) {
+      first = compile(script().pack(packing).signal(flags));
+      second = compile(script().await(flags).unpack(unpacking));
+      whole = compile(script().pack(packing).signal(flags).await(flags).unpack(unpacking));
+    } else { // a wait that has a launch to itself takes one group, and leaves the device free
+      first = compile(script().pack(packing).cut().signal(flags));
+      second = compile(script().await(flags).cut().unpack(unpacking));
+      whole = null;
+    }
+    recent = holdings.keep(queue.driver().mark());
+  }
+
+  @Override
+  public void begin(boolean split) {
+    requireInTime();
+    long current = ++step;
+    halved = split || whole == null;
+    if (!halved && whole != null) {
+      meet();
+      whole.run(step);
+      tellAll(Board.QUEUED, step);
+      meet();
+      return;
+    }
+    first.run(step);
+    ports.deliver(queue.driver(), step);
+    if (relay != null) {
+      relay.after(() -> tellAll(Board.ARRIVED, current));
+    }
+    tellAll(Board.QUEUED, step);
+  }
+
+  @Override
+  public boolean advance() {
+    boolean moved = forward();
+    if (!moved) {
+      queue.makeWay();
+    }
+    return moved;
+  }
+
+  @Override
+  public boolean done() {
+    for (Link link : links) {
+      if (lags(link)) {
+        return false;
+      }
+    }
+    return !throttled();
+  }
+
+  @Override
+  public void end() {
+    ended = step;
+    if (halved) {
+      if (relay != null) {
+        relay.until(new Gate(step));
+      }
+      ports.collect(queue.driver(), step);
+      second.run(step);
+    }
+    if (step % STEPS_BETWEEN_MARKS == 0) {
+      recent.set();
+    }
+  }
+
+  @Override
+  public Stage stage() {
+    return Stage.WAIT;
+  }
+
+  @Override
+  public boolean busy() {
+    for (Link link : links) {
+      Courier courier = link.courier();
+      if (courier != null && courier.idle(step)) {
+        return true;
+      }
+    }
+    return throttled() && !queue.starved();
+  }
+
+  @Override
+  public List<Integer> laggards() {
+    return Arrays.stream(links)
+        .filter(link -> lags(link) || !link.arrived(ended))
+        .map(link -> link.traffic().peer())
+        .toList();
+  }
+
+  @Override
+  int launches() {
+    return whole != null ? whole.count() : first.count() + second.count();
+  }
+
+  @Override
+  String wayOf(Link link) {
+    return super.wayOf(link) + (link.courier() == null ? "" : " forwarded by the host");
+  }
+
+  @Override
+  boolean starves() {
+    for (Link link : links) {
+      if (link.courier() == null && link.board().read(Board.QUEUED) < ended) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean lags(Link link) {
+    return link.courier() != null
+        ? !link.forwarded(step)
+        : oneProcess && link.board().read(Board.QUEUED) < step;
+  }
+
+  private boolean throttled() {
+    return step % STEPS_BETWEEN_MARKS == 0 && !recent.reached();
+  }
+
+  /** One kernel waits before its neighbour's is queued, so no thread may be elsewhere meanwhile. */
+  private void meet() {
+    if (oneProcess) {
+      order.comm().barrier();
+    }
+  }
+
+  /** The kernel's wait, as the relay's thread makes it. */
+  private final class Gate implements BooleanSupplier {
+    private final long awaited;
+    private boolean waiting;
+    private long since;
+
+    Gate(long awaited) {
+      this.awaited = awaited;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      if (!waiting) {
+        waiting = true;
+        since = System.nanoTime();
+      }
+      for (Link link : links) {
+        Board board = link.board();
+        if (!link.arrived(awaited)
+            && board.read(Board.CANCELLED) == 0
+            && board.read(Board.GAVE_UP) == 0) {
+          if (System.nanoTime() - since > patienceNanos) {
+            board.write(Board.GAVE_UP, awaited);
+          }
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+}

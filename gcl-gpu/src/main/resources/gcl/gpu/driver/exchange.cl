@@ -1,0 +1,205 @@
+// The one kernel. It packs, signals, waits and unpacks, or does any part of that, as its table says.
+// This text is OpenCL C, CUDA (run gcl-gpu/make-ptx after a change) and, for tests, plain C.
+
+#define SLOTS 120 // with the other arguments, within the 1,024 bytes that all OpenCL devices take
+#define BATCH 4   // loads that a lane has in flight
+
+typedef long i64;
+typedef unsigned int u32;
+
+#if defined(__OPENCL_VERSION__)
+
+// OpenCL has no lasting addresses, so each buffer is an argument of its own.
+#define TEN(F, t) F(t##0) F(t##1) F(t##2) F(t##3) F(t##4) F(t##5) F(t##6) F(t##7) F(t##8) F(t##9)
+#define EACH(F) TEN(F, 10) TEN(F, 11) TEN(F, 12) TEN(F, 13) TEN(F, 14) TEN(F, 15) \
+                TEN(F, 16) TEN(F, 17) TEN(F, 18) TEN(F, 19) TEN(F, 20) TEN(F, 21)
+#define DECLARE(n) , __global char *slot##n
+#define PASS(n) , slot##n
+#define CASE(n) case n - 100: return slot##n;
+static inline __attribute__((always_inline)) __global char *pick(i64 wanted EACH(DECLARE)) {
+  switch (wanted) { EACH(CASE) }
+  return 0;
+}
+#define SLOT(n) pick(n EACH(PASS))
+#define KERNEL __kernel void exchange(__global i64 *table, i64 step, i64 run, i64 patience EACH(DECLARE))
+#define ARGUMENTS
+#define FUNCTION static inline
+#define GLOBAL __global
+#define SHARED __local
+#define LANE ((u32)get_local_id(0))
+#define LANES ((u32)get_local_size(0))
+#define GROUP ((u32)get_group_id(0))
+#define GROUPS ((u32)get_num_groups(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define ADD(counter, amount) atomic_add(counter, amount)
+// There is no clock, and no processor polls more than four times in a nanosecond.
+#define NANOS(polls) ((polls) / 4)
+#ifdef GCL_POCL // only there does the kernel signal or wait; PoCL's mem_fence emits no instruction
+#define FENCE() __sync_synchronize()
+#else
+#define FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
+
+#else
+
+typedef struct {
+  i64 *table, step, run, patience;
+  char *slots[SLOTS];
+} Arguments;
+
+#define ARGUMENTS i64 *table = given.table, step = given.step, run = given.run, patience = given.patience;
+#define SLOT(n) given.slots[n]
+#define GLOBAL
+
+#if defined(__CUDA__)
+#define KERNEL extern "C" __attribute__((global)) void exchange(const Arguments given)
+#define FUNCTION static __attribute__((device, always_inline))
+#define SHARED __attribute__((shared))
+#define LANE ((u32)__nvvm_read_ptx_sreg_tid_x())
+#define LANES ((u32)__nvvm_read_ptx_sreg_ntid_x())
+#define GROUP ((u32)__nvvm_read_ptx_sreg_ctaid_x())
+#define GROUPS ((u32)__nvvm_read_ptx_sreg_nctaid_x())
+#define BARRIER() __nvvm_bar_sync(0)
+#define ADD(counter, amount) ((u32)__nvvm_atom_add_gen_i((int *)(counter), (int)(amount)))
+#define FENCE() __nvvm_membar_sys()
+#define NANOS(polls) nanos()
+FUNCTION i64 nanos() {
+  i64 now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+#endif
+
+#endif
+
+// A table is a header, then tiles to pack, flags to raise, flags to wait for and tiles to unpack.
+// Each is a row of 16 numbers, which gcl.gpu.route.Table writes.
+typedef struct {
+  i64 packs, signals, waits, unpacks, gap[4];
+  u32 tickets, finished; // these count on from one run to the next
+  i64 rest[7];
+} Header;
+
+// A stretch of a box of words, counted along rows, then planes. It starts in the plane at from and to.
+typedef struct {
+  i64 wordBytes, words, width, rows, firstColumn, firstRow;
+  i64 source, from, fromRow, fromPlane;
+  i64 target, to, toRow, toPlane;
+  i64 rest[2];
+} Tile;
+
+typedef struct {
+  i64 slot, offset, rest[14];
+} Flag;
+
+// One side of a gcl.gpu.route.Board, in host memory.
+typedef struct {
+  i64 arrived, cancelled, gaveUp;
+} Board;
+
+// Adjacent lanes take adjacent words, so that accesses coalesce.
+#define DEFINE_COPY(Word, name)                                                                    \
+  FUNCTION void name(GLOBAL const Tile *tile, GLOBAL char *source, GLOBAL char *target) {          \
+    GLOBAL const Word *from = (GLOBAL const Word *)source + tile->from;                            \
+    GLOBAL Word *to = (GLOBAL Word *)target + tile->to;                                            \
+    u32 words = tile->words, width = tile->width, rows = tile->rows;                               \
+    u32 firstColumn = tile->firstColumn, firstRow = tile->firstRow;                                \
+    i64 fromRow = tile->fromRow, fromPlane = tile->fromPlane;                                      \
+    i64 toRow = tile->toRow, toPlane = tile->toPlane;                                              \
+    for (u32 first = LANE; first < words; first += BATCH * LANES) {                                \
+      Word values[BATCH] = {0};                                                                    \
+      i64 places[BATCH] = {0};                                                                     \
+      _Pragma("unroll") for (u32 n = 0; n < BATCH; n++) {                                          \
+        if (first + n * LANES < words) {                                                           \
+          u32 along = firstColumn + first + n * LANES, line = firstRow + along / width;            \
+          u32 column = along % width, row = line % rows, plane = line / rows;                      \
+          values[n] = from[column + row * fromRow + plane * fromPlane];                            \
+          places[n] = column + row * toRow + plane * toPlane;                                      \
+        }                                                                                          \
+      }                                                                                            \
+      _Pragma("unroll") for (u32 n = 0; n < BATCH; n++) {                                          \
+        if (first + n * LANES < words) to[places[n]] = values[n];                                  \
+      }                                                                                            \
+    }                                                                                              \
+  }
+
+DEFINE_COPY(i64, copy8)
+DEFINE_COPY(u32, copy4)
+DEFINE_COPY(short, copy2)
+DEFINE_COPY(char, copy1)
+
+FUNCTION void copy(GLOBAL const Tile *tile, GLOBAL char *source, GLOBAL char *target) {
+  switch (tile->wordBytes) {
+    case 8: copy8(tile, source, target); break;
+    case 4: copy4(tile, source, target); break;
+    case 2: copy2(tile, source, target); break;
+    default: copy1(tile, source, target);
+  }
+}
+
+// After one time-out all later waits end at once, so that the queue drains and the host can report.
+FUNCTION void waitFor(GLOBAL volatile Board *board, i64 step, i64 patience) {
+  i64 start = NANOS(0);
+  for (i64 polls = 1; board->arrived < step; polls++) {
+    if (polls % 64 == 0) {
+      if (board->cancelled || board->gaveUp) return;
+      if (NANOS(polls) - start > patience) board->gaveUp = step;
+    }
+  }
+}
+
+KERNEL {
+  ARGUMENTS
+  SHARED u32 ticket;
+  GLOBAL Header *header = (GLOBAL Header *)table;
+  u32 packs = header->packs, signals = header->signals, waits = header->waits;
+  u32 unpacks = header->unpacks;
+  GLOBAL const Tile *packing = (GLOBAL const Tile *)(header + 1);
+  GLOBAL const Flag *raising = (GLOBAL const Flag *)(packing + packs), *awaited = raising + signals;
+  GLOBAL const Tile *unpacking = (GLOBAL const Tile *)(awaited + waits);
+
+  if (signals == 0) {
+    for (u32 n = GROUP; n < packs; n += GROUPS) {
+      copy(packing + n, SLOT(packing[n].source), SLOT(packing[n].target));
+    }
+  } else {
+    // Groups draw tiles, so that the signal never depends on one that has not yet found a place
+    // on the device. Each draws one blank at the end; with no tiles, the first blank signals.
+    u32 mine = 0, drawn;
+    for (;; mine++) {
+      if (LANE == 0) ticket = ADD(&header->tickets, 1) - (u32)run * (packs + GROUPS);
+      BARRIER();
+      drawn = ticket;
+      BARRIER();
+      if (drawn >= packs) break;
+      copy(packing + drawn, SLOT(packing[drawn].source), SLOT(packing[drawn].target));
+    }
+    FENCE();
+    BARRIER();
+    if (LANE == 0) {
+      FENCE();
+      u32 finished = ADD(&header->finished, mine) + mine - (u32)run * packs;
+      if (packs == 0 ? drawn == 0 : mine > 0 && finished == packs) {
+        FENCE();
+        for (u32 n = 0; n < signals; n++) {
+          ((GLOBAL volatile Board *)(SLOT(raising[n].slot) + raising[n].offset))->arrived = step;
+        }
+        FENCE();
+      }
+    }
+  }
+
+  // Lanes wait only once the signal is out, since on older GPUs one that spins holds up its warp.
+  BARRIER();
+  if (LANE < waits) {
+    for (u32 n = LANE; n < waits; n += LANES) {
+      waitFor((GLOBAL volatile Board *)(SLOT(awaited[n].slot) + awaited[n].offset), step, patience);
+    }
+    FENCE();
+  }
+  BARRIER();
+
+  for (u32 n = GROUP; n < unpacks; n += GROUPS) {
+    copy(unpacking + n, SLOT(unpacking[n].source), SLOT(unpacking[n].target));
+  }
+}

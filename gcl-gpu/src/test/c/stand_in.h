@@ -1,0 +1,59 @@
+// A stand-in for libcuda.so.1, for tests alone. It is no GPU and says nothing of one's speed or
+// memory model. It runs the kernel's source on the CPU behind the calls that gcl-gpu makes, and takes
+// the harshest reading of their documentation:
+//  - streams are asynchronous, and a launch's groups run one after another, the last first;
+//  - the host cannot touch a device's address, and a kernel can touch no other;
+//  - new memory is not zeroed;
+//  - allocating, freeing, pinning and loading wait for every stream, and hold up all launches;
+//  - what is undefined for the driver is reported, and fails every later call.
+// The environment can set STAND_IN_DEVICES (2), STAND_IN_PEERS (1; 0 for no peer access or IPC) and
+// STAND_IN_VISIBLE (0; 1 lets the host touch device memory, so that any MPI seems aware of CUDA).
+#pragma once
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <sched.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  SUCCESS = 0, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NOT_INITIALIZED = 3, NO_DEVICE = 100,
+  INVALID_DEVICE = 101, INVALID_CONTEXT = 201, MAPPING_FAILED = 205, PEER_ACCESS_UNSUPPORTED = 217,
+  UNSUPPORTED_PTX_VERSION = 222, INVALID_HANDLE = 400, NOT_FOUND = 500, NOT_READY = 600,
+  ILLEGAL_ADDRESS = 700, PEER_ACCESS_ALREADY_ENABLED = 704, HOST_MEMORY_ALREADY_REGISTERED = 712,
+  HOST_MEMORY_NOT_REGISTERED = 713,
+};
+enum { MOST_DEVICES = 8, MOST_LANES = 4, PAGE = 4096, ARGUMENT_WORDS = 124 };
+
+typedef struct Context {
+  int device;
+  _Atomic unsigned peers; // a bit for each device whose primary context it has access to
+} Context;
+
+typedef struct Stream Stream;
+
+// One entry of a stream, run on that stream's thread.
+typedef struct Work {
+  void (*run)(Context *, struct Work *);
+  uint64_t to, from, bytes, arguments[ARGUMENT_WORDS];
+  unsigned groups, lanes;
+  struct Work *next;
+} Work;
+
+extern __thread Context *current;
+extern _Atomic int broken;
+
+#define REQUIRE(holds, error) do { if (!(holds)) return error; } while (0)
+#define IN_CONTEXT() do { REQUIRE(!broken, broken); REQUIRE(current, INVALID_CONTEXT); } while (0)
+
+int setting(const char *name, int fallback);
+int undefined(const char *what);
+
+int enqueue(Stream *stream, Work work);
+void awaitAllStreams(void);
+
+// Returns where the host finds memory that a context may use at this address, or null.
+char *resolve(Context *context, uint64_t address, size_t bytes);
+
+void runKernel(Context *context, Work *launch);

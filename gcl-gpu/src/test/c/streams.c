@@ -1,0 +1,153 @@
+// Streams, each a thread, and events.
+#include "stand_in.h"
+
+struct Stream {
+  Context *context; // null once it is destroyed
+  pthread_t thread;
+  pthread_cond_t fed;
+  Work *first, *last;
+  _Atomic uint64_t queued, done;
+  Stream *next;
+};
+
+typedef struct {
+  Context *context;
+  Stream *stream;
+  uint64_t place;
+} Event;
+
+// The first is held by a call that waits for all streams, and so keeps others from queueing.
+static pthread_mutex_t driver = PTHREAD_MUTEX_INITIALIZER, lists = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t progressed = PTHREAD_COND_INITIALIZER;
+static Stream *streams;
+
+static void *serve(void *given) {
+  Stream *stream = given;
+  pthread_mutex_lock(&lists);
+  while (stream->context) {
+    Work *work = stream->first;
+    if (!work) {
+      pthread_cond_wait(&stream->fed, &lists);
+      continue;
+    }
+    stream->first = work->next;
+    pthread_mutex_unlock(&lists);
+    if (!broken) work->run(stream->context, work);
+    free(work);
+    pthread_mutex_lock(&lists);
+    stream->done++;
+    pthread_cond_broadcast(&progressed);
+  }
+  pthread_mutex_unlock(&lists);
+  return 0;
+}
+
+static void drain(Stream *stream) {
+  while (stream->done < stream->queued) pthread_cond_wait(&progressed, &lists);
+}
+
+void awaitAllStreams(void) {
+  pthread_mutex_lock(&driver);
+  pthread_mutex_lock(&lists);
+  for (Stream *stream = streams; stream; stream = stream->next) drain(stream);
+  pthread_mutex_unlock(&lists);
+  pthread_mutex_unlock(&driver);
+}
+
+int enqueue(Stream *stream, Work work) {
+  REQUIRE(stream && stream->context == current, INVALID_HANDLE);
+  Work *entry = memcpy(malloc(sizeof work), &work, sizeof work);
+  pthread_mutex_lock(&driver);
+  pthread_mutex_lock(&lists);
+  *(stream->first ? &stream->last->next : &stream->first) = entry;
+  stream->last = entry;
+  stream->queued++;
+  pthread_cond_signal(&stream->fed);
+  pthread_mutex_unlock(&lists);
+  pthread_mutex_unlock(&driver);
+  return SUCCESS;
+}
+
+int cuStreamCreate(Stream **made, unsigned flags) {
+  IN_CONTEXT();
+  REQUIRE(flags <= 1, INVALID_VALUE);
+  Stream *stream = *made = calloc(1, sizeof(Stream));
+  stream->context = current;
+  pthread_cond_init(&stream->fed, 0);
+  pthread_mutex_lock(&lists);
+  stream->next = streams;
+  streams = stream;
+  pthread_mutex_unlock(&lists);
+  return pthread_create(&stream->thread, 0, serve, stream) ? OUT_OF_MEMORY : SUCCESS;
+}
+
+int cuStreamDestroy_v2(Stream *stream) {
+  IN_CONTEXT();
+  REQUIRE(stream && stream->context, INVALID_HANDLE);
+  pthread_mutex_lock(&lists);
+  drain(stream);
+  stream->context = 0;
+  pthread_cond_signal(&stream->fed);
+  pthread_mutex_unlock(&lists);
+  pthread_join(stream->thread, 0);
+  return SUCCESS;
+}
+
+int cuStreamSynchronize(Stream *stream) {
+  IN_CONTEXT();
+  REQUIRE(stream && stream->context, INVALID_HANDLE);
+  pthread_mutex_lock(&lists);
+  drain(stream);
+  pthread_mutex_unlock(&lists);
+  return broken;
+}
+
+int cuStreamGetCtx(Stream *stream, Context **context) {
+  REQUIRE(stream && stream->context, INVALID_HANDLE);
+  *context = stream->context;
+  return SUCCESS;
+}
+
+static void waitForValue(Context *context, Work *wait) {
+  volatile int32_t *word = (int32_t *)resolve(context, wait->from, sizeof *word);
+  while (word && *word - (int32_t)wait->to < 0) sched_yield();
+}
+
+// Tests hold a stream up with this.
+int cuStreamWaitValue32_v2(Stream *stream, uint64_t address, uint32_t value, unsigned flags) {
+  IN_CONTEXT();
+  REQUIRE(flags == 0 && resolve(current, address, sizeof value), INVALID_VALUE);
+  return enqueue(stream, (Work){.run = waitForValue, .from = address, .to = value});
+}
+
+int cuEventCreate(Event **event, unsigned flags) {
+  IN_CONTEXT();
+  REQUIRE(flags < 8, INVALID_VALUE);
+  *event = calloc(1, sizeof(Event));
+  (*event)->context = current;
+  return SUCCESS;
+}
+
+int cuEventRecord(Event *event, Stream *stream) {
+  IN_CONTEXT();
+  REQUIRE(event && stream && event->context && event->context == stream->context, INVALID_HANDLE);
+  event->stream = stream;
+  event->place = stream->queued;
+  return SUCCESS;
+}
+
+int cuEventQuery(Event *event) {
+  REQUIRE(event && event->context, INVALID_HANDLE);
+  if (event->stream && event->stream->done < event->place) {
+    sched_yield(); // the stream may need this very core
+    return NOT_READY;
+  }
+  return broken;
+}
+
+int cuEventDestroy_v2(Event *event) {
+  IN_CONTEXT();
+  REQUIRE(event && event->context, INVALID_HANDLE);
+  event->context = 0;
+  return SUCCESS;
+}

@@ -1,0 +1,99 @@
+package gcl.launch.bundle;
+
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.start.ShellCommand;
+import gcl.os.Bytes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** {@code gcl bundle}. */
+public final class BundleCommand implements Command {
+  private static final String FOLDER = "gcl4j";
+  private static final String DEFAULT_OUTPUT = FOLDER + ".tar.xz";
+  private static final List<String> ENDINGS = List.of(".tar.xz", ".tar.gz", ".tar");
+  private static final Flag OUTPUT =
+      Flag.of("output", "FILE", "the archive to write (default " + DEFAULT_OUTPUT + ")")
+          .withLetter('o');
+
+  /** Creates the command. */
+  public BundleCommand() {}
+
+  @Override
+  public String name() {
+    return "bundle";
+  }
+
+  @Override
+  public String summary() {
+    return "packs gcl with a Java runtime of its own, for nodes that have no JDK";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(OUTPUT);
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Path output =
+        invocation.arguments().path(OUTPUT).orElse(Path.of(DEFAULT_OUTPUT)).toAbsolutePath();
+    String ending =
+        ENDINGS.stream()
+            .filter(output.toString()::endsWith)
+            .findFirst()
+            .orElseThrow(
+                () -> refusal(output, "is no archive's name; end it in one of " + ENDINGS));
+    Path folder = output.resolveSibling("");
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder) || Files.isDirectory(output)) {
+      throw refusal(output, "cannot be written; name a file in a writable folder");
+    }
+    var bundle = new Bundle();
+    if (invocation.arguments().has(CommonFlags.DRY_RUN)) {
+      System.out.println(bundle);
+      return ExitStatus.SUCCESS;
+    }
+    try {
+      write(bundle, output, ending);
+      System.out.printf("%s (%s)%n", output, Bytes.format(Files.size(output)));
+      return ExitStatus.SUCCESS;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write " + output + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** An archive that was there stays whole until the new one is complete. */
+  private static void write(Bundle bundle, Path output, String ending) throws IOException {
+    Path scratch = Files.createTempDirectory(output.resolveSibling(""), ".gcl-bundle");
+    try {
+      bundle.layOut(scratch.resolve(FOLDER));
+      Path archive = scratch.resolve(FOLDER + ending);
+      List<String> words =
+          List.of("tar", "-caf", archive.toString(), "-C", scratch.toString(), FOLDER);
+      if (new ShellCommand(Map.of(), words).run() != 0) {
+        throw new IOException("tar failed; install its compressor, or name a .tar file");
+      }
+      Files.move(archive, output, StandardCopyOption.REPLACE_EXISTING);
+    } finally {
+      try (Stream<Path> all = Files.walk(scratch)) {
+        for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+  }
+
+  private static IllegalArgumentException refusal(Path output, String problem) {
+    return new IllegalArgumentException("%s=%s %s".formatted(OUTPUT, output, problem));
+  }
+}

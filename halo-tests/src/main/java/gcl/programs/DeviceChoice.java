@@ -1,0 +1,52 @@
+package gcl.programs;
+
+import gcl.comm.Communicator;
+import gcl.device.Accelerator;
+import gcl.grid.Device;
+import gcl.grid.DeviceMode;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code --device} and {@code --mode} ask of a program that runs on the CPU by default.
+ *
+ * @param kind {@code cpu}, or the kind of device to open
+ * @param modes the mode that is named, or else all
+ */
+public record DeviceChoice(String kind, List<DeviceMode> modes) {
+  /** Reads the settings in force, and refuses a mode that needs a device if there is to be none. */
+  public static DeviceChoice read() {
+    Settings settings = Settings.load();
+    String kind = settings.get(Setting.DEVICE).replace("auto", "cpu");
+    String mode = settings.get(Setting.MODE);
+    if (kind.equals("cpu") && List.of("async", "gpu").contains(mode)) {
+      throw new IllegalArgumentException(
+          "the mode %s needs a device's queue, which the CPU lacks; add --device=gpu, or use --mode=sync"
+              .formatted(mode));
+    }
+    return new DeviceChoice(
+        kind,
+        Stream.of(DeviceMode.values())
+            .filter(each -> mode.equals("auto") || mode.equals(each.toString()))
+            .toList());
+  }
+
+  /** Returns why a mode cannot run on a device, if so. */
+  public static Optional<String> refusal(Device device, DeviceMode mode) {
+    return device.handle(Accelerator.class).refusal(mode.toString());
+  }
+
+  /** Returns whether the fields are to lie on a device. */
+  public boolean onDevice() {
+    return !kind.equals("cpu");
+  }
+
+  /** Opens the device, or returns null for the CPU, which a try block accepts too. Collective. */
+  public @Nullable Device open(Communicator comm) {
+    return onDevice() ? Device.open(comm, kind) : null;
+  }
+}

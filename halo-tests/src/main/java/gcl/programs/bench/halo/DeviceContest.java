@@ -1,0 +1,121 @@
+package gcl.programs.bench.halo;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.device.Accelerator;
+import gcl.grid.Device;
+import gcl.grid.DeviceField;
+import gcl.grid.DeviceMode;
+import gcl.grid.Grid;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.output.JsonFile;
+import gcl.launch.output.ProgressLine;
+import gcl.memory.ScalarType;
+import gcl.programs.DeviceChoice;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * {@code gcl bench halo --device}: each mode beside a baseline, which is the mode sync through
+ * buffers with one launch for each face and field.
+ *
+ * @param seconds for how long each contestant is timed in a round
+ */
+record DeviceContest(
+    DeviceChoice choice,
+    List<Workload> workloads,
+    int rounds,
+    double seconds,
+    Optional<JsonFile> json) {
+  static final String BASELINE = "baseline";
+
+  /** Larger than any GPU's cache. */
+  private static final int COPY_BYTES = 128 << 20;
+
+  private static final int COPIES = 4;
+
+  ExitStatus run(Communicator comm) {
+    try (Device device = Device.open(comm, choice.kind())) {
+      List<String> refusals = new ArrayList<>();
+      List<DeviceMode> modes = new ArrayList<>();
+      for (DeviceMode mode : choice.modes()) {
+        DeviceChoice.refusal(device, mode).ifPresentOrElse(refusals::add, () -> modes.add(mode));
+      }
+      Map<Workload, Scores> results = new LinkedHashMap<>();
+      for (Workload workload : workloads) {
+        try (var track = new DeviceTrack(workload, comm, device)) {
+          Map<String, Runnable> steps = plan(track, device, modes);
+          List<String> wrong =
+              steps.entrySet().stream()
+                  .filter(entry -> !track.isRight(entry.getValue()))
+                  .map(Map.Entry::getKey)
+                  .toList();
+          if (!wrong.isEmpty()) {
+            if (comm.rank() == 0) {
+              System.err.println("gcl: " + workload.name() + " has wrong ghosts after " + wrong);
+            }
+            return ExitStatus.WRONG_RESULT;
+          }
+          results.put(workload, race(workload.name(), track, steps, comm));
+        }
+      }
+      double rate = comm.broadcast(0, comm.rank() == 0 ? copyRate(comm, device) : 0, Codec.DOUBLE);
+      if (comm.rank() == 0) {
+        var standings = new DeviceStandings(device, comm.transport(), rate, refusals, results);
+        System.out.print(standings.text());
+        json.ifPresent(file -> file.write(standings.json()));
+      }
+      return ExitStatus.SUCCESS;
+    }
+  }
+
+  private static Map<String, Runnable> plan(
+      DeviceTrack track, Device device, List<DeviceMode> modes) {
+    Map<String, Runnable> steps = new LinkedHashMap<>();
+    device.use(DeviceMode.SYNC);
+    device.handle(Accelerator.class).launchPerFace(true);
+    steps.put(BASELINE, track.plan());
+    device.handle(Accelerator.class).launchPerFace(false);
+    for (DeviceMode mode : modes) {
+      device.use(mode);
+      steps.put(mode.toString(), track.plan());
+    }
+    return steps;
+  }
+
+  /** The contestants take turns, after two rounds that warm the JIT up. */
+  private Scores race(
+      String name, DeviceTrack track, Map<String, Runnable> steps, Communicator comm) {
+    var scores = new Scores();
+    try (var progress = ProgressLine.of(comm.rank())) {
+      for (int round = -2; round < rounds; round++) {
+        progress.show(name, round + 2, rounds + 2);
+        Scores kept = round < 0 ? new Scores() : scores;
+        steps.forEach((contestant, step) -> kept.add(contestant, track.time(step, seconds)));
+      }
+    }
+    return scores;
+  }
+
+  /** Returns the bytes that the device copies in a second, at best, with nothing else to do. */
+  private double copyRate(Communicator comm, Device device) {
+    try (Grid grid = Grid.of(COPY_BYTES / Long.BYTES).halo(0).open(comm.self())) {
+      DeviceField from = grid.field("from").on(device, ScalarType.LONG);
+      DeviceField to = grid.field("to").on(device, ScalarType.LONG);
+      double shortest = Double.MAX_VALUE;
+      for (int round = 0; round < rounds; round++) {
+        device.finish();
+        double start = comm.time();
+        for (int n = 0; n < COPIES; n++) {
+          to.copyFrom(from);
+        }
+        device.finish();
+        shortest = Math.min(shortest, comm.time() - start);
+      }
+      return (double) COPY_BYTES * COPIES / shortest;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package gcl.programs.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import gcl.World;
+import gcl.comm.Communicator;
+import gcl.grid.Device;
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** The two devices that tests run on. The stand-in has two devices, and PoCL one. */
+enum Backend {
+  POCL("opencl"),
+  STAND_IN("cuda");
+
+  static final boolean FULL = Boolean.getBoolean("tests.full");
+  static final Path STAND_IN_LIBRARY = Gcl.ROOT.resolve("halo-tests/target/stand-in/libcuda.so.1");
+  private static boolean built;
+
+  final String api;
+
+  Backend(String api) {
+    this.api = api;
+  }
+
+  /** Makes the device available to this JVM, or skips the test. */
+  @SuppressWarnings("restricted")
+  synchronized void require() {
+    if (this == POCL) {
+      try {
+        assume(Device.list(api).getFirst().endsWith("(a CPU)"), "OpenCL's device is not PoCL");
+      } catch (IllegalArgumentException e) {
+        assume(false, e.getMessage());
+      }
+    } else if (!built) {
+      Gcl.assumeInstalled("gcc");
+      assume(System.getProperty("os.arch").equals("amd64"), "JCuda is for x86-64 alone");
+      Outcome build =
+          Gcl.process(Gcl.ROOT + "/gcl-gpu/src/test/c/build", STAND_IN_LIBRARY.getParent() + "")
+              .run();
+      assertThat(build.status()).as(build.err()).isZero();
+      System.load(STAND_IN_LIBRARY.toString()); // all that asks for it by name now gets this one
+      built = true;
+    }
+  }
+
+  /** Makes the device available to a process, and the one that it takes. */
+  Gcl offerTo(Gcl process) {
+    require();
+    process.env("GCL_DEVICE", api).env("GCL_TIMEOUT", "120");
+    return this == POCL
+        ? process
+        : process.env("LD_LIBRARY_PATH", STAND_IN_LIBRARY.getParent() + "");
+  }
+
+  /** Runs ranks as threads of this JVM, each with an open device, under these settings. */
+  void run(int ranks, Map<String, String> settings, BiConsumer<Communicator, Device> body) {
+    require();
+    settings.forEach((name, value) -> System.setProperty("gcl." + name, value));
+    try {
+      World.run(
+          ranks,
+          comm -> {
+            try (Device device = Device.open(comm, api)) {
+              body.accept(comm, device);
+            }
+          });
+    } finally {
+      settings.keySet().forEach(name -> System.clearProperty("gcl." + name));
+    }
+  }
+
+  private static void assume(boolean condition, String otherwise) {
+    if ("1".equals(System.getenv("GCL_TESTS_REQUIRE_ALL"))) {
+      assertThat(condition).as(otherwise).isTrue();
+    }
+    assumeTrue(condition, otherwise);
+  }
+}

@@ -1,0 +1,121 @@
+package gcl.programs.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.grid.DeviceMode;
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import gcl.programs.check.CheckCommand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** {@code gcl check --device}, in every mode, on every device and transport, and by every way. */
+class DeviceContractTest {
+  private static final String CASES = "--cases=" + (Backend.FULL ? 25 : 8);
+
+  /** In the full suite all; otherwise half, in which any two of the three choices still meet. */
+  static Stream<Arguments> combinations() {
+    List<Arguments> chosen = new ArrayList<>();
+    boolean crossed = new Random(4).nextBoolean();
+    for (DeviceMode mode : DeviceMode.values()) {
+      crossed = !crossed;
+      for (Backend backend : Backend.values()) {
+        for (boolean mpi : List.of(false, true)) {
+          if (Backend.FULL || mpi == (crossed == (backend == Backend.POCL))) {
+            chosen.add(Arguments.of(backend, mode, mpi ? "mpi" : "threads"));
+          }
+        }
+      }
+    }
+    return chosen.stream();
+  }
+
+  @ParameterizedTest
+  @MethodSource("combinations")
+  void twoRanksOnOneDeviceKeepTheContract(Backend backend, DeviceMode mode, String transport) {
+    String[] flags = {"-n", "2", "--device-index=0", "--mode=" + mode, CASES};
+    Outcome outcome = transport.equals("mpi") ? onMpi(backend, flags).run() : here(backend, flags);
+    assertPassed(outcome, "on " + transport, "device." + mode + ".ring", "9 of 9");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void fiveRanksOnOneDeviceRunAsyncButRefuseGpu(Backend backend) {
+    String[] flags = {"-n", "5", "--device-index=0", CASES, "--only=device.async.random"};
+    assertPassed(here(backend, flags), "device.async.random");
+    flags[4] = "--mode=gpu";
+    Outcome refused = here(backend, flags);
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("5 ranks of one process share", "use the mode async");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STAND_IN,sync,on", "STAND_IN,gpu,on", "STAND_IN,gpu,off", "POCL,async,off"})
+  void peersAndForwardedMessagesCarryRandomCases(Backend backend, String mode, String shared) {
+    String only = "--only=device." + mode + ".random";
+    assertPassed(here(backend, "-n", "4", "--shared-memory=" + shared, only, CASES), "1 of 1");
+  }
+
+  @Test
+  void aCudaAwareMpiGetsDeviceAddresses() {
+    Gcl.assumeInstalled("mpirun");
+    Gcl run =
+        Gcl.with(
+            "commtest",
+            "-n",
+            "2",
+            "--ke=2",
+            "--transport=mpi",
+            "--mode=mpi",
+            "--gpu-aware-mpi=on",
+            "--disable-Fortran",
+            "--nstop=1");
+    assertPassed(
+        Backend.STAND_IN.offerTo(run).env("STAND_IN_VISIBLE", "1").run(),
+        "messages in device memory to 1 of 1");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({"sync", "gpu"})
+  void withoutIpcProcessesShareHostMemory(String mode) {
+    Gcl run = onMpi(Backend.STAND_IN, "-n", "3", "--only=device." + mode + ".random");
+    assertPassed(run.env("STAND_IN_PEERS", "0").run(), "1 of 1");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({"POCL,gpu", "STAND_IN,async"})
+  void processesForwardMessagesForTheirDevices(Backend backend, String mode) {
+    assertPassed(
+        onMpi(backend, "-n", "2", "--shared-memory=off", "--mode=" + mode).run(), "9 of 9");
+  }
+
+  private static Outcome here(Backend backend, String... flags) {
+    backend.require();
+    Stream<String> common = Stream.of("--device=" + backend.api, "--timeout=120");
+    return Gcl.inThisJvm(
+        new CheckCommand(), Stream.concat(common, Stream.of(flags)).toArray(String[]::new));
+  }
+
+  private static Gcl onMpi(Backend backend, String... flags) {
+    Gcl.assumeInstalled("mpirun");
+    Stream<String> common = Stream.of("check", "--transport=mpi");
+    return backend.offerTo(
+        Gcl.with(Stream.concat(common, Stream.of(flags)).toArray(String[]::new)));
+  }
+
+  private static void assertPassed(Outcome outcome, String... words) {
+    assertThat(outcome.status()).as(outcome.out() + outcome.err()).isZero();
+    assertThat(outcome.out()).contains(words);
+  }
+}

@@ -1,0 +1,203 @@
+package gcl.programs.device;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.memory.ScalarType.DOUBLE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import gcl.comm.Communicator;
+import gcl.grid.Device;
+import gcl.grid.DeviceField;
+import gcl.grid.DeviceMode;
+import gcl.grid.DoubleField;
+import gcl.grid.FieldSpec;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.halo.HaloExchange;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.util.Map;
+import java.util.stream.IntStream;
+import jcuda.driver.JCudaDriver;
+import org.jocl.CL;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Fields on a device as a solver makes them, rightly and wrongly. */
+class DeviceFieldTest {
+  @ParameterizedTest
+  @EnumSource
+  void aUsersQueueAndBufferServeThoughTheBindingsThrow(Backend backend) {
+    backend.run(
+        2,
+        Map.of("device-index", "0"),
+        (comm, ours) -> {
+          setThrowing(backend, true);
+          Raw raw = Raw.beside(ours, 8 * 5 * Double.BYTES);
+          try (Device device = Device.attach(comm, raw.queue());
+              Grid grid = open(comm)) {
+            DeviceField u = grid.field("u").on(device, DOUBLE, raw.buffer());
+            DoubleField host = grid.doubles("host");
+            for (DeviceMode mode : DeviceMode.values()) {
+              double salt = mode.toString().hashCode();
+              device.use(mode);
+              grid.owned().forEach((i, j, _) -> host.set(i, j, salt + i));
+              u.upload(host);
+              HaloExchange halo = HaloExchange.plan(u);
+              halo.exchange();
+              u.download(host);
+              assertThat(host.get(grid.owned().x0() - 1, -1))
+                  .isEqualTo(salt + (comm.rank() == 0 ? 11 : 5));
+              assertThat(halo.describe())
+                  .contains(mode == DeviceMode.MPI ? "messages" : "shared host memory");
+            }
+          }
+          comm.barrier();
+          setThrowing(backend, false);
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "STAND_IN, mpi,   '2 launches a step; messages to 1'",
+    "STAND_IN, sync,  '1 launch a step; field to field'",
+    "STAND_IN, async, '4 launches a step; device memory to 1'",
+    "POCL,     gpu,   '1 launch a step; device memory to 1'"
+  })
+  void fiftyFieldsTakeNoMoreLaunchesThanOne(Backend backend, String mode, String description) {
+    backend.run(
+        2,
+        Map.of("mode", mode, "device-index", "0"),
+        (comm, device) -> {
+          try (Grid grid = open(comm)) {
+            GridField[] fields =
+                IntStream.range(0, 50)
+                    .mapToObj(n -> grid.field("u" + n).on(device, DOUBLE))
+                    .toArray(GridField[]::new);
+            assertThat(HaloExchange.plan(fields).describe()).contains(mode + " mode", description);
+          }
+        });
+  }
+
+  @Test
+  void ranksTakeDevicesInTurnUnlessOneIsNamed() {
+    Backend.STAND_IN.run(
+        3, Map.of(), (comm, device) -> assertThat(device.name()).contains(" " + comm.rank() % 2));
+    Backend.STAND_IN.run(
+        2, Map.of("device-index", "1"), (_, device) -> assertThat(device.name()).contains(" 1"));
+    assertThatThrownBy(() -> Backend.STAND_IN.run(1, Map.of("device-index", "2"), (_, _) -> {}))
+        .hasMessageContaining("is 2, but the devices are numbered 0 to 1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void badInputIsRefusedAndLeavesTheDeviceUsable(Backend backend) {
+    backend.run(
+        1,
+        Map.of(),
+        (comm, device) -> {
+          try (Grid grid = open(comm)) {
+            FieldSpec spec = grid.field("u");
+            refused(
+                () -> spec.components(1 << 30).on(device, DOUBLE),
+                "\"u\" needs 320.0 GiB",
+                "smaller grid");
+            Raw foreign = Raw.beside(device, 1 << 10);
+            refused(() -> spec.on(device, DOUBLE, foreign.buffer()), "not of the device's context");
+            refused(() -> spec.on(device, DOUBLE, "text"), "takes no java.lang.String");
+            refused(() -> spec.in(new double[99]).on(device, DOUBLE), "leave out in()");
+            refused(() -> Device.attach(comm, "text"), "is no queue");
+            DeviceField u = spec.on(device, DOUBLE);
+            refused(
+                () -> spec.halo(2).on(device, DOUBLE, u.handle(Object.class)), "holds 320 bytes");
+            refused(() -> u.upload(grid.floats("v")), "differ in type or layout");
+            refused(() -> u.download(MemorySegment.ofArray(new double[39])), "has 320 bytes");
+            refused(u::segment, "download it");
+            refused(() -> u.handle(String.class), "has no String");
+            HaloExchange halo = HaloExchange.plan(u);
+            refused(() -> halo.exchange(grid.doubles("host")), "in a device's memory");
+            try (Device other = Device.open(comm, backend.api)) {
+              DeviceField v = spec.on(other, DOUBLE);
+              refused(() -> halo.exchange(v), "on another Device");
+              refused(() -> HaloExchange.plan(u, v), "on another Device");
+              refused(() -> u.copyFrom(v), "on another Device");
+            }
+            halo.exchange();
+            double[] values = new double[40];
+            values[39] = 1;
+            u.download(MemorySegment.ofArray(values));
+            assertThat(values).containsOnly(0);
+            device.close();
+            assertThatIllegalStateException()
+                .isThrownBy(halo::exchange)
+                .withMessageContaining("device is closed");
+          }
+        });
+  }
+
+  @Test
+  void ranksMustAgreeOnTheModeAndOnWhereFieldsLie() {
+    Backend.STAND_IN.run(
+        2,
+        Map.of(),
+        (comm, device) -> {
+          try (Grid grid = open(comm)) {
+            DeviceField u = grid.field("u").on(device, DOUBLE);
+            refused(
+                () -> HaloExchange.plan(comm.rank() == 0 ? u : grid.doubles("u")), "on a device");
+            device.use(comm.rank() == 0 ? DeviceMode.SYNC : DeviceMode.ASYNC);
+            refused(() -> HaloExchange.plan(u), "the mode sync", "the mode async");
+          }
+        });
+  }
+
+  @Test
+  @SuppressWarnings("restricted")
+  void nothingIsLeftOnTheDeviceOrPinned() throws Throwable {
+    Backend.STAND_IN.require();
+    MethodHandle regions =
+        Linker.nativeLinker()
+            .downcallHandle(
+                SymbolLookup.libraryLookup(Backend.STAND_IN_LIBRARY, Arena.global())
+                    .findOrThrow("standInRegions"),
+                FunctionDescriptor.of(ValueLayout.JAVA_LONG));
+    long before = (long) regions.invokeExact();
+    Backend.STAND_IN.run(
+        3,
+        Map.of(),
+        (comm, device) -> {
+          Grid grid = open(comm); // left open, for the device to clear up
+          for (DeviceMode mode : DeviceMode.values()) {
+            device.use(mode);
+            HaloExchange.plan(grid.field("u").on(device, DOUBLE)).exchange();
+          }
+        });
+    assertThat((long) regions.invokeExact()).isEqualTo(before);
+  }
+
+  static Grid open(Communicator comm) {
+    return Grid.of(6 * comm.size(), 3).periodic(X, Y).halo(1).ranks(comm.size(), 1).open(comm);
+  }
+
+  private static void setThrowing(Backend backend, boolean on) {
+    if (backend == Backend.POCL) {
+      CL.setExceptionsEnabled(on);
+    } else {
+      JCudaDriver.setExceptionsEnabled(on);
+    }
+  }
+
+  private static void refused(Runnable call, String... words) {
+    assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContainingAll(words);
+  }
+}

@@ -1,0 +1,130 @@
+package gcl.programs.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import gcl.programs.bench.halo.HaloCommand;
+import gcl.programs.commtest.CommTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The commands and the example, on a device. */
+class DeviceProgramsTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"POCL,async,single", "STAND_IN,gpu,double"})
+  void commTestValidatesAndNamesItsDevice(Backend backend, String mode, String precision)
+      throws IOException {
+    backend.require();
+    String flags =
+        "-a 2 --ie=22 --je=17 --ke=3 --lperi_y --nbl_exchg=2 --nGCLHandlers=2 --ntracer-perHandler=3 --nstop=2 --disable-Fortran"
+            + " --device=%s --mode=%s --precision=%s".formatted(backend.api, mode, precision);
+    JsonObject json = json(Gcl.inThisJvm(new CommTest(), withJson(flags)));
+    assertThat(json.get("validated").getAsBoolean()).isTrue();
+    assertThat(json.get("device").getAsString()).isEqualTo(backend.api);
+    assertThat(json.get("device_name").getAsString()).endsWith("(a CPU)");
+    assertThat(json.getAsJsonObject("gcl").get("route").getAsString()).startsWith(mode + " mode");
+  }
+
+  @Test
+  void onTheCpuMpiForcesMessagesAndAsyncIsRefused() throws IOException {
+    String flags = "-a 2 --ie=22 --je=17 --ke=1 --disable-Fortran --mode=";
+    JsonObject json = json(Gcl.inThisJvm(new CommTest(), withJson(flags + "mpi")));
+    assertThat(json.getAsJsonObject("gcl").get("route").getAsString()).startsWith("messages");
+    Outcome refused = Gcl.inThisJvm(new CommTest(), withJson(flags + "async"));
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("the mode async needs a device", "--device=gpu");
+  }
+
+  @Test
+  void theBenchmarkTimesEveryModeBesideItsBaseline() throws IOException {
+    Backend.POCL.require();
+    String flags = "--device=opencl --workload=small --rounds=1 --millis=10";
+    JsonObject json = json(Gcl.inThisJvm(new HaloCommand(), withJson(flags)));
+    JsonObject small = json.getAsJsonObject("workloads").getAsJsonObject("small");
+    assertThat(small.getAsJsonObject("modes").keySet())
+        .containsExactly("mpi", "sync", "async", "gpu");
+    for (String key : List.of("step_us", "baseline_us", "copy_us")) {
+      assertThat(small.get(key).getAsDouble()).isPositive();
+    }
+  }
+
+  @Test
+  void theExampleGivesTheCpusResult() {
+    Outcome cpu = Gcl.with("run", "-n", "1", "examples/Heat3D.java").run();
+    assertThat(cpu.out()).matches("after 200 steps the centre is at \\d\\.\\d{8,}\\s*");
+    for (String mode : Backend.FULL ? List.of("mpi", "sync", "async", "gpu") : List.of("async")) {
+      Gcl run = Gcl.with("run", "-n", "2", "--mode=" + mode, "examples/Heat3DGpu.java");
+      assertThat(Backend.POCL.offerTo(run).run()).isEqualTo(cpu);
+    }
+  }
+
+  @Test
+  void aDeviceThatIsNotThereIsAnErrorNotTheCpu() {
+    Outcome none =
+        Backend.STAND_IN
+            .offerTo(Gcl.with("commtest", "--device=gpu", "-a", "2"))
+            .env("STAND_IN_DEVICES", "0")
+            .env("OCL_ICD_VENDORS", folder.toString())
+            .run();
+    assertThat(none.status()).isEqualTo(2);
+    assertThat(none.out()).isEmpty();
+    assertThat(none.err())
+        .contains("CUDA driver finds no device", "pocl-opencl-icd")
+        .hasLineCount(1);
+  }
+
+  @Test
+  void aMissingCudaDriverIsNamed() {
+    Outcome outcome = Gcl.with("check", "--device=cuda", "--only=device.sync.one-way").run();
+    assumeFalse(outcome.status() == 0, "this machine has a CUDA device");
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).containsPattern("no CUDA driver|finds no device").hasLineCount(1);
+  }
+
+  @Test
+  @Tag("slow")
+  void aBundleRunsWithNothingButItsOwnRuntime() throws IOException {
+    Path home = Files.createDirectory(folder.resolve("two words"));
+    assertThat(Gcl.with("bundle", "-o", home + "/b.tar").run().status()).isZero();
+    assertThat(Gcl.process("tar", "-xf", "b.tar").in(home).run().status()).isZero();
+    String gcl = home + "/gcl4j/bin/gcl";
+    for (Backend backend : Backend.values()) {
+      Gcl check = Gcl.process(gcl, "check", "-n", "2", "--only=device.gpu.random");
+      Outcome outcome = backend.offerTo(check).env("JAVA_HOME", "/nonexistent").in(folder).run();
+      assertThat(outcome.out()).contains("1 of 1 checks passed");
+      assertThat(outcome.err()).isEmpty();
+    }
+    assertThat(Gcl.process(gcl, "run", "-n", "2", "examples/Heat3D.java").run().out())
+        .contains("the centre");
+    assertThat(home.resolve("gcl4j/bin/check-gpu")).isExecutable();
+  }
+
+  @Test
+  void aBundleNeedsAnArchivesName() {
+    Outcome outcome = Gcl.with("bundle", "-o", folder + "/b.zip").run();
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains(".tar.xz");
+  }
+
+  private String[] withJson(String flags) {
+    return (flags.replace(" ", "\n") + "\n--json=" + folder.resolve("out.json")).split("\n");
+  }
+
+  private JsonObject json(Outcome outcome) throws IOException {
+    assertThat(outcome.status()).as(outcome.err()).isZero();
+    return JsonParser.parseString(Files.readString(folder.resolve("out.json"))).getAsJsonObject();
+  }
+}
