@@ -15,6 +15,7 @@ module gcl.core {
   exports gcl.memory;
   exports gcl.device to
       gcl.gpu,
+      gcl.launch,
       gcl.programs;
   exports gcl.plan to
       gcl.gpu;
@@ -37,6 +38,8 @@ module gcl.core {
       gcl.ompi;
   exports gcl.transport.mpi.binding to
       gcl.ompi;
+  exports gcl.transport.mpi.foreign to
+      gcl.launch;
 
   uses gcl.device.DeviceProvider;
   uses gcl.transport.mpi.binding.Binding;

@@ -24,5 +24,7 @@ module gcl.launch {
 
   provides gcl.launch.command.Command with
       gcl.launch.bundle.BundleCommand,
+      gcl.launch.doctor.DoctorCommand,
+      gcl.launch.job.JobCommand,
       gcl.launch.run.RunCommand;
 }

@@ -80,7 +80,12 @@ public record Setting<T>(
 
   /** Returns the environment variable that sets this, such as {@code GCL_SHARED_MEMORY}. */
   public String variable() {
-    return "GCL_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
+    return "GCL_" + key();
+  }
+
+  /** Returns the key that sets this in a profile, such as {@code SHARED_MEMORY}. */
+  public String key() {
+    return name.toUpperCase(Locale.ROOT).replace('-', '_');
   }
 
   /** Reads {@code text}, and blames {@code origin} if it is invalid. */

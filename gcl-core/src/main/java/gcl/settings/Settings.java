@@ -4,12 +4,15 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The settings in force. A system property beats the environment, which beats the default. */
+/** The settings in force: the first of flag, system property, environment, profile and default. */
 public final class Settings {
   /** No setting but the defaults. */
   public static final Settings DEFAULTS = new Settings(Map.of());
+
+  private static final String ORIGIN = ".origin";
 
   private record Entry(String text, String origin) {}
 
@@ -19,17 +22,43 @@ public final class Settings {
     this.entries = entries;
   }
 
-  /** Reads this process's system properties and environment, and refuses an invalid value. */
+  /** Reads this process's properties, environment and profile, and refuses an invalid value. */
   public static Settings load() {
+    return load(Profile.load());
+  }
+
+  /** Is like {@link #load()}, with a profile that has been read already. */
+  public static Settings load(Profile profile) {
     Settings settings = DEFAULTS;
     for (Setting<?> setting : Setting.ALL) {
       settings =
           settings
               .with(setting, System.getenv(setting.variable()), setting.variable())
-              .with(setting, System.getProperty(setting.property()), "-D" + setting.property());
+              .with(setting, System.getProperty(setting.property()), originOf(setting.property()));
     }
-    boolean chosen = settings.entries.containsKey(Setting.MODE.name());
-    return chosen ? settings : settings.withModeOfScripts(System.getenv());
+    if (!settings.isSet(Setting.MODE)) {
+      settings = settings.withModeOfScripts(System.getenv());
+    }
+    for (Setting<?> setting : Setting.ALL) {
+      Optional<Value> value = profile.get(setting);
+      if (value.isPresent() && !settings.isSet(setting)) {
+        settings = settings.with(setting, value.get().text(), value.get().origin());
+      }
+    }
+    return settings;
+  }
+
+  /**
+   * Makes a flag's value a system property, where a program that calls {@code World.run} finds it.
+   * Messages go on naming {@code origin}.
+   */
+  public static void publish(String property, String text, String origin) {
+    System.setProperty(property, text);
+    System.setProperty(property + ORIGIN, origin);
+  }
+
+  static String originOf(String property) {
+    return System.getProperty(property + ORIGIN, "-D" + property);
   }
 
   /** Returns these settings with one replaced, or as they are if {@code text} is null or blank. */
@@ -54,7 +83,17 @@ public final class Settings {
     return get(Setting.SHARED_MEMORY) && !get(Setting.MODE).equals("mpi");
   }
 
-  /** Returns where the value in force came from, such as {@code GCL_ROUTE}. */
+  /** Returns the value in force as it was written. */
+  public String text(Setting<?> setting) {
+    return entry(setting).text();
+  }
+
+  /** Returns whether anybody has set this, even to its default. */
+  public boolean isSet(Setting<?> setting) {
+    return entries.containsKey(setting.name());
+  }
+
+  /** Returns where the value in force came from: a flag, a variable, or a file and line. */
   public String origin(Setting<?> setting) {
     return entry(setting).origin();
   }

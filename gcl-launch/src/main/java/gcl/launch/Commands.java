@@ -1,15 +1,16 @@
 package gcl.launch;
 
 import gcl.launch.command.Command;
-import gcl.launch.flags.Spelling;
+import gcl.settings.Spelling;
+import gcl.settings.Value;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
 
 /** The commands that there are, sorted by name. */
-record Commands(List<Command> all) {
+public record Commands(List<Command> all) {
   /** Returns those that the modules on the module path provide. */
-  static Commands installed() {
+  public static Commands installed() {
     return new Commands(
         ServiceLoader.load(Command.class).stream()
             .map(ServiceLoader.Provider::get)
@@ -35,6 +36,15 @@ record Commands(List<Command> all) {
       }
     }
     throw new IllegalArgumentException(whyNone(words));
+  }
+
+  /** Refuses a profile's default {@code flags} for a command that does not exist. */
+  void requireKnown(String name, Value flags) {
+    if (!names(all).contains(name)) {
+      throw new IllegalArgumentException(
+          "%s: these are flags for \"%s\", which is no command; the nearest is %s"
+              .formatted(flags.origin(), name, Spelling.nearest(name, names(all))));
+    }
   }
 
   private String whyNone(List<String> words) {

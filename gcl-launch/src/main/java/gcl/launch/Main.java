@@ -4,16 +4,13 @@ import gcl.error.RankFailedException;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
-import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
-import gcl.launch.flags.FlagParser;
+import gcl.launch.start.Launched;
 import gcl.os.Failure;
 import gcl.os.LaunchedJob;
-import gcl.settings.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 
 /** The {@code gcl} command. */
 public final class Main {
@@ -24,9 +21,9 @@ public final class Main {
 
   /** Runs the command that {@code args} name, and exits with its status. */
   public static void main(String[] args) {
-    ExitStatus status = run(Commands.installed().all(), List.of(args));
+    ExitStatus status = run(Commands.installed().all(), Launched.arguments(List.of(args)));
     if (status != ExitStatus.SUCCESS) { // after a success, a user's own threads may finish
-      System.exit(status.code());
+      System.exit(Launched.codeToExitWith(status.code()));
     }
   }
 
@@ -58,26 +55,21 @@ public final class Main {
         return print(Help.overview(listed));
       }
     }
-    Command command = commands.select(words);
-    Arguments arguments =
-        new FlagParser(Stream.concat(command.flags().stream(), CommonFlags.all().stream()).toList())
-            .parse(words.subList(Commands.wordsOf(command).size(), words.size()));
-    if (arguments.has(CommonFlags.HELP)) {
-      return print(Help.of(command));
+    CommandLine line = CommandLine.parse(commands, words);
+    if (line.arguments().has(CommonFlags.HELP)) {
+      return print(Help.of(line.command()));
     }
-    if (arguments.has(CommonFlags.VERSION)) {
+    if (line.arguments().has(CommonFlags.VERSION)) {
       return print(Help.version());
     }
-    if (command.operands().isEmpty() && !arguments.operands().isEmpty()) {
-      throw new IllegalArgumentException(
-          "\"%s\" is neither a flag nor a flag's value; leave it out, or see gcl %s --help"
-              .formatted(arguments.operands().getFirst(), command.name()));
+    Invocation invocation = line.invocation();
+    List<String> ignored = invocation.profile().ignored();
+    if (!ignored.isEmpty() && speaksForJob()) {
+      System.err.printf(
+          "gcl: nothing is compiled, so these settings of %s are not used: %s%n",
+          invocation.profile().file().orElseThrow(), String.join(", ", ignored));
     }
-    for (Setting<?> setting : Setting.ALL) {
-      CommonFlags.setting(arguments, setting.name())
-          .ifPresent(value -> System.setProperty(setting.property(), value));
-    }
-    return command.run(new Invocation(words, arguments));
+    return line.command().run(invocation);
   }
 
   private static ExitStatus print(String text) {

@@ -35,6 +35,7 @@ public final class Gcl {
     builder = new ProcessBuilder(words).directory(ROOT.toFile());
     builder.environment().keySet().removeIf(name -> name.matches("JAVA_TOOL_OPTIONS|CLASSPATH"));
     builder.environment().put("GCL_NO_BUILD", "1"); // Maven is at work on the jars already
+    builder.environment().put("GCL_OPTIONS", "none"); // whatever the developer's link picks
   }
 
   /** Prepares {@code bin/gcl ARGS}, in the repository's root. */

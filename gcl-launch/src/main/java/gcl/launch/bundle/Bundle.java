@@ -11,6 +11,7 @@ import java.lang.module.ModuleFinder;
 import java.lang.module.ResolvedModule;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -55,6 +56,12 @@ final class Bundle {
     }
     for (String name : SCRIPTS) {
       script(bin.resolve(name), Files.readString(checkout().resolve("bin", name)));
+    }
+    Path options = checkout().resolve("options");
+    try (Stream<Path> files = Files.walk(options)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, root.resolve(checkout().relativize(file)), LinkOption.NOFOLLOW_LINKS);
+      }
     }
   }
 

@@ -45,6 +45,11 @@ public final class BundleCommand implements Command {
   }
 
   @Override
+  public boolean isOneJob() {
+    return false;
+  }
+
+  @Override
   public ExitStatus run(Invocation invocation) {
     Path output =
         invocation.arguments().path(OUTPUT).orElse(Path.of(DEFAULT_OUTPUT)).toAbsolutePath();

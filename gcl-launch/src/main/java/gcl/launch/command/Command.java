@@ -20,6 +20,14 @@ public interface Command {
   }
 
   /**
+   * Returns whether this is one job, started through {@link Invocation#onRanks}. If not, a batch
+   * script runs the whole command once, and leaves it to start what it needs.
+   */
+  default boolean isOneJob() {
+    return true;
+  }
+
+  /**
    * Checks the input, then does the work, usually through {@link Invocation#onRanks}. Under a
    * launcher every process calls this.
    *

@@ -7,8 +7,12 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.start.JavaProcess;
 import gcl.launch.start.Launch;
+import gcl.launch.start.Launched;
 import gcl.launch.start.Launcher;
+import gcl.launch.start.Site;
 import gcl.os.LaunchedJob;
+import gcl.settings.Key;
+import gcl.settings.Profile;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
 import java.util.ArrayList;
@@ -21,33 +25,69 @@ import java.util.function.Supplier;
 
 /** One call of a command: what the user typed, and the way to its ranks. */
 public final class Invocation {
-  /** Marks the processes that we launch, so that they never launch more in their turn. */
-  private static final String LAUNCHED = "gcl.launched";
+  /** Takes the place of starting the ranks, in a dry run. */
+  public interface Rehearsal {
+    /** Is told the launch, which for ranks on threads is of one process. */
+    void wouldStart(Launch launch, int ranks);
+  }
 
-  private final List<String> words;
+  private final List<String> name;
   private final Arguments arguments;
-  private final Settings settings = Settings.load();
+  private final Site site;
+  private final Settings settings;
+  private final Optional<Rehearsal> rehearsal;
 
   /**
    * Creates a call under the settings now in force.
    *
-   * @param words all that followed {@code gcl}
+   * @param name the words that select the command
    */
-  public Invocation(List<String> words, Arguments arguments) {
-    this.words = List.copyOf(words);
+  public Invocation(List<String> name, Arguments arguments, Profile profile) {
+    this(name, arguments, Site.of(profile), Settings.load(profile), Optional.empty());
+  }
+
+  private Invocation(
+      List<String> name,
+      Arguments arguments,
+      Site site,
+      Settings settings,
+      Optional<Rehearsal> rehearsal) {
+    this.name = List.copyOf(name);
     this.arguments = arguments;
+    this.site = site;
+    this.settings = settings;
+    this.rehearsal = rehearsal;
   }
 
   /** Returns this call with one more flag for the processes that it launches. */
   public Invocation with(Flag flag, String value) {
-    var more = new ArrayList<>(words);
-    more.add(words.size() - arguments.operands().size(), flag + "=" + value);
-    return new Invocation(more, arguments);
+    return new Invocation(name, arguments.with(flag, value), site, settings, rehearsal);
   }
 
-  /** Returns the flags and operands. */
+  /** Returns this call as a dry run at another site, which tells {@code listener}. */
+  public Invocation rehearsed(Site elsewhere, Rehearsal listener) {
+    Arguments dry = arguments.with(CommonFlags.DRY_RUN, "");
+    return new Invocation(name, dry, elsewhere, settings, Optional.of(listener));
+  }
+
+  /** Returns the flags and operands, the profile's default flags among them. */
   public Arguments arguments() {
     return arguments;
+  }
+
+  /** Returns the settings in force. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Returns how jobs start on this machine. */
+  public Site site() {
+    return site;
+  }
+
+  /** Returns the profile, with what the environment overrules in it. */
+  public Profile profile() {
+    return site.profile();
   }
 
   /** Returns the number of ranks that {@code -n} gives, or else the job that this process is in. */
@@ -56,9 +96,13 @@ public final class Invocation {
     return asked.isPresent() ? asked : jobSize();
   }
 
-  /** Returns whether the ranks are threads of this process, and so all on this host. */
+  /** Returns whether the ranks are threads of one process, and so all on this host. */
   public boolean onThreads() {
-    return job().isEmpty() && List.of("auto", "threads").contains(settings.get(Setting.TRANSPORT));
+    return switch (settings.get(Setting.TRANSPORT)) {
+      case "threads" -> true;
+      case "auto" -> job().isEmpty() && !site.prefersMpi();
+      default -> false;
+    };
   }
 
   /**
@@ -81,16 +125,29 @@ public final class Invocation {
     jobSize().ifPresent(size -> requireSize(size, ranks));
     boolean here = onThreads() || job().isPresent();
     if (arguments.has(CommonFlags.DRY_RUN)) {
-      System.out.println(here ? thisCommand().command() : launch(ranks).command());
+      Launch launch = launch(here, ranks);
+      rehearsal.orElse((_, _) -> System.out.println(launch.command())).wouldStart(launch, ranks);
       return ExitStatus.SUCCESS;
     }
-    return here ? program.get() : ExitStatus.of(launch(ranks).command().run());
+    if (here && (Launched.isThisProcess() || !site.shapesProcesses())) {
+      return program.get();
+    }
+    Launch launch = launch(here, ranks);
+    if (job().isPresent()) {
+      throw launch.command().replaceThisProcess();
+    }
+    return ExitStatus.of(launch.run());
+  }
+
+  /** Returns the launch of one process that runs this command and reads the profile itself. */
+  public Launch asWhole() {
+    String file = profile().file().map(Object::toString).orElse(Profile.NO_NAME);
+    return site.alone(thisCommand().withProperty(Profile.PROPERTY, file));
   }
 
   private Optional<LaunchedJob> job() {
-    return settings.get(Setting.TRANSPORT).equals("threads")
-        ? Optional.empty()
-        : LaunchedJob.detect();
+    boolean joins = rehearsal.isEmpty() && !settings.get(Setting.TRANSPORT).equals("threads");
+    return joins ? LaunchedJob.detect() : Optional.empty();
   }
 
   private OptionalInt jobSize() {
@@ -105,30 +162,40 @@ public final class Invocation {
     }
   }
 
-  private Launch launch(int ranks) {
-    if (Boolean.getBoolean(LAUNCHED)) {
+  private Launch launch(boolean here, int ranks) {
+    if (Launched.isThisProcess() && !here) {
       throw new IllegalArgumentException(
-          "the launcher did not start an MPI job; set %s to your MPI's mpirun or mpiexec"
-              .formatted(Launcher.VARIABLE));
+          "the launcher did not start an MPI job; set %s, or a profile's %s, to your MPI's own"
+              .formatted(Launcher.VARIABLE, Key.LAUNCHER));
     }
-    return new Launch(Launcher.find(), ranks, thisCommand().withProperty(LAUNCHED, "true"));
+    JavaProcess process = thisCommand();
+    if (!here && settings.get(Setting.TRANSPORT).equals("auto")) {
+      // Or else a launcher that starts no job would run it all on threads, once in each process.
+      process = process.withProperty(Setting.TRANSPORT.property(), "mpi");
+      process = process.withArguments(words(arguments.without(transportFlag())));
+    }
+    process = Launched.mark(process);
+    return here ? site.alone(process) : site.launch(ranks, process);
   }
 
-  /** Launchers do not all carry the environment to other hosts, so its settings go as flags. */
+  /** Launchers do not all carry the environment to other hosts, so settings go as properties. */
   private JavaProcess thisCommand() {
-    JavaProcess process = JavaProcess.likeThis(withoutDryRun());
+    JavaProcess process = JavaProcess.likeThis(words(arguments));
     for (Setting<?> setting : Setting.ALL) {
-      if (settings.origin(setting).equals(setting.variable())) {
-        process = process.withProperty(setting.property(), System.getenv(setting.variable()));
+      if (settings.isSet(setting) && !arguments.has(CommonFlags.flag(setting))) {
+        process = process.withProperty(setting.property(), settings.text(setting));
       }
     }
     return process;
   }
 
-  private List<String> withoutDryRun() {
-    var kept = new ArrayList<>(words);
-    kept.subList(0, words.size() - arguments.operands().size())
-        .removeIf(word -> word.length() > 2 && CommonFlags.DRY_RUN.toString().startsWith(word));
-    return kept;
+  private List<String> words(Arguments given) {
+    var words = new ArrayList<>(name);
+    words.addAll(given.without(CommonFlags.DRY_RUN).without(CommonFlags.OPTIONS).words());
+    return words;
+  }
+
+  private static Flag transportFlag() {
+    return CommonFlags.flag(Setting.TRANSPORT);
   }
 }

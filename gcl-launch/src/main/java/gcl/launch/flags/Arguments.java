@@ -2,6 +2,7 @@ package gcl.launch.flags;
 
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +27,37 @@ public final class Arguments {
   /** Returns the words after the flags. */
   public List<String> operands() {
     return operands;
+  }
+
+  /** Returns these arguments after the flags of {@code earlier}, which they therefore overrule. */
+  public Arguments after(Arguments earlier) {
+    var all = new ArrayList<>(earlier.latestFirst.reversed());
+    all.addAll(latestFirst.reversed());
+    return new Arguments(all, operands);
+  }
+
+  /** Returns these arguments with one more flag, whose value is empty if it takes none. */
+  public Arguments with(Flag flag, String value) {
+    return new Arguments(List.of(new Given(flag, value)), operands).after(this);
+  }
+
+  /** Returns these arguments as if the flag had not been given. */
+  public Arguments without(Flag flag) {
+    List<Given> others = latestFirst.stream().filter(given -> !given.flag.equals(flag)).toList();
+    return new Arguments(others.reversed(), operands);
+  }
+
+  /** Returns a command line that says the same, with each flag in one word. */
+  public List<String> words() {
+    var words = new ArrayList<String>();
+    for (Given given : latestFirst.reversed()) {
+      words.add(given.flag + (given.flag.takesValue() ? "=" + given.value : ""));
+    }
+    if (!operands.isEmpty() && operands.getFirst().startsWith("-")) {
+      words.add("--");
+    }
+    words.addAll(operands);
+    return List.copyOf(words);
   }
 
   /** Returns whether the flag was given. */

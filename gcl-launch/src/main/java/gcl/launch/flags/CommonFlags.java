@@ -15,6 +15,9 @@ public final class CommonFlags {
   /** Where results go as JSON. A command that takes it lists it among its own flags. */
   public static final Flag JSON = Flag.of("json", "FILE", "also write the results to FILE as JSON");
 
+  public static final Flag OPTIONS =
+      Flag.of(
+          "options", "NAME|FILE", "the profile, or none (default options/Options, if it exists)");
   public static final Flag DRY_RUN =
       Flag.of("dry-run", "print the command that would start the ranks, and stop");
   public static final Flag HELP = Flag.of("help", "print this help").withLetter('h');
@@ -30,7 +33,7 @@ public final class CommonFlags {
         flags.add(flag(setting));
       }
     }
-    flags.addAll(List.of(DRY_RUN, HELP, VERSION));
+    flags.addAll(List.of(OPTIONS, DRY_RUN, HELP, VERSION));
     return flags;
   }
 
@@ -47,7 +50,8 @@ public final class CommonFlags {
     return Optional.empty();
   }
 
-  private static Flag flag(Setting<?> setting) {
+  /** Returns the flag of a setting. */
+  public static Flag flag(Setting<?> setting) {
     return switch (setting.name()) {
       case "ranks" -> RANKS;
       case "transport" -> flag(setting, "NAME", "how ranks reach each other: ");

@@ -1,24 +1,90 @@
 package gcl.launch.start;
 
+import gcl.os.Failure;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** A job that is yet to start: a launcher runs {@code ranks} copies of one process. */
-public record Launch(Launcher launcher, int ranks, JavaProcess process) {
-  /** Refuses arguments that would not reach the ranks as typed. */
-  public Launch {
-    if (process.arguments().contains(":")) {
-      throw new IllegalArgumentException(
-          "%s would take the argument \":\" as the start of another program; leave it out"
-              .formatted(launcher.program()));
-    }
-  }
+/**
+ * A job that is yet to start: a launcher runs copies of one process, or that runs alone.
+ *
+ * @param modules those to load first
+ * @param environment variables for every process
+ * @param wrapper the words in front of each process's own
+ */
+public record Launch(
+    List<String> modules,
+    Map<String, String> environment,
+    Optional<Launcher> launcher,
+    int processes,
+    List<String> wrapper,
+    JavaProcess process) {
+
+  /** Defines {@code module} in a shell that has not inherited it. */
+  public static final String FIND_MODULES = "type module >/dev/null 2>&1 || . /etc/profile";
 
   /** Returns the command that starts the job. */
   public ShellCommand command() {
-    var words = new ArrayList<>(List.of(launcher.program(), "-n", Integer.toString(ranks)));
-    words.addAll(launcher.arguments());
+    ShellCommand bare = afterModules();
+    if (modules.isEmpty()) {
+      return bare;
+    }
+    // "module" is a function of the shell. The job's words are its arguments, and are never read.
+    String script = "%s; %s || exit 3; exec \"$@\"".formatted(FIND_MODULES, loadModules());
+    var words = new ArrayList<>(List.of("bash", "-c", script, "gcl"));
+    words.addAll(bare.words());
+    return new ShellCommand(bare.environment(), List.copyOf(words));
+  }
+
+  /** Returns the shell's command that loads the modules. */
+  public ShellCommand loadModules() {
+    var words = new ArrayList<>(List.of("module", "load"));
+    words.addAll(modules);
+    return new ShellCommand(Map.of(), List.copyOf(words));
+  }
+
+  /** Returns the command that starts the job in a shell that has loaded the modules. */
+  public ShellCommand afterModules() {
+    var variables = new HashMap<String, String>();
+    var words = new ArrayList<String>();
+    if (launcher.isPresent()) {
+      variables.putAll(launcher.get().environment());
+      words.addAll(List.of(launcher.get().program(), "-n", Integer.toString(processes)));
+      words.addAll(launcher.get().arguments());
+    }
+    variables.putAll(environment);
+    words.addAll(wrapper);
     words.addAll(process.command().words());
-    return new ShellCommand(launcher.environment(), List.copyOf(words));
+    return new ShellCommand(Map.copyOf(variables), List.copyOf(words));
+  }
+
+  /** Runs the job to its end, and returns its exit status. */
+  public int run() {
+    if (modules.isEmpty()) { // a module may bring any of these
+      launcher.ifPresent(Launcher::requireInstalled);
+      wrapper.stream().limit(1).forEach(program -> require(program, "WRAPPER"));
+      require(process.java().toString(), "JDK");
+    }
+    int code = command().with(Launched.WHILE_WATCHED).run();
+    if (code == Launched.WRONG_RESULT) {
+      return 1;
+    }
+    if (code == 1) {
+      System.err.printf(
+          "gcl: %s failed with status 1; --dry-run prints its command%n",
+          afterModules().words().getFirst());
+      return Failure.WHILE_RUNNING;
+    }
+    return code;
+  }
+
+  private void require(String program, String key) {
+    String path = environment.getOrDefault("PATH", SearchPath.inherited());
+    if (SearchPath.find(program, path).isEmpty()) {
+      throw new IllegalArgumentException(
+          "there is no program %s; correct the profile's %s".formatted(program, key));
+    }
   }
 }

@@ -1,8 +1,10 @@
 package gcl.launch.start;
 
+import gcl.os.Exec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -16,6 +18,22 @@ import java.util.TreeMap;
 public record ShellCommand(Map<String, String> environment, List<String> words) {
   /** How long a program has to end by itself after Ctrl-C, which the terminal sends it too. */
   private static final Duration GRACE = Duration.ofMillis(500);
+
+  /** Returns this command with more variables. */
+  public ShellCommand with(Map<String, String> variables) {
+    var all = new HashMap<>(environment);
+    all.putAll(variables);
+    return new ShellCommand(Map.copyOf(all), words);
+  }
+
+  /**
+   * Turns this process into the command, which keeps the socket through which a launcher talks to a
+   * rank; a child would lose it. Returns only if that fails, so that a caller can write {@code
+   * throw}.
+   */
+  public RuntimeException replaceThisProcess() {
+    return Exec.replaceThisProcess(environment, words);
+  }
 
   /** Runs it on this process's standard streams, and returns its exit code. No shell reads it. */
   public int run() {
@@ -34,8 +52,11 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
   private static void end(Process process) {
     try {
       if (!process.waitFor(GRACE)) {
+        List<ProcessHandle> ranks = process.descendants().toList();
         process.destroy();
         process.waitFor(GRACE.multipliedBy(10));
+        ranks.forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly();
       }
     } catch (InterruptedException _) {
       process.destroy();
@@ -51,7 +72,8 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
     return line.toString();
   }
 
-  private static String quote(String word) {
+  /** Returns a word as a POSIX shell reads it back. */
+  public static String quote(String word) {
     return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

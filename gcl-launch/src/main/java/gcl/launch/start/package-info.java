@@ -1,5 +1,5 @@
 /**
- * Starting processes. A launch is a value that becomes a shell command, which is then run or
- * printed.
+ * Starting processes. A {@code Site} turns a profile into a {@code Launch}, which is a value that
+ * becomes a shell command, which is then run or printed.
  */
 package gcl.launch.start;

@@ -3,35 +3,140 @@ package gcl.launch.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import gcl.settings.Profile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** From a profile to a command. Nothing here is run. */
 class LaunchTest {
-  private static Launch launch(String... arguments) {
-    return new Launch(
-        new Launcher("mpirun", List.of("--map-by", "node"), Map.of("A", "b c")),
-        4,
-        new JavaProcess(Path.of("/my jdk"), List.of("-Xmx1g"), List.of(arguments)));
+  private static final JavaProcess JAVA =
+      new JavaProcess(Path.of("/my jdk"), List.of("-Xss2m"), List.of("run", "it's", "$(x)", ""));
+
+  @TempDir Path folder;
+
+  private Site site(String text, Map<String, String> environment) throws IOException {
+    Path file = Files.writeString(folder.resolve("Options"), text);
+    return Site.of(Profile.read(file, "the test", environment), environment);
+  }
+
+  private Site withHosts(String hosts, String more) throws IOException {
+    Files.writeString(folder.resolve("hosts"), hosts);
+    return site("HOSTFILE = hosts\n" + more, Map.of());
   }
 
   @Test
-  void becomesALineForAShell() {
-    assertThat(launch("run", "it's", "$(x)", "").command())
+  void becomesALineForAShell() throws IOException {
+    String profile = "LAUNCHER = mpiexec -v\nexport A='b c'\nWRAPPER = nice\nCORES_PER_NODE = 12";
+    assertThat(site(profile, Map.of()).launch(4, JAVA).command())
         .hasToString(
-            "A='b c' mpirun -n 4 --map-by node '/my jdk/bin/java' -Xmx1g"
-                + " --module gcl.launch/gcl.launch.Main run 'it'\\''s' '$(x)' ''");
+            "A='b c' mpiexec -n 4 -v nice '/my jdk/bin/java' -XX:MaxRAMPercentage=12.50"
+                + " -XX:ParallelGCThreads=3 -Xss2m --module gcl.launch/gcl.launch.Main"
+                + " run 'it'\\''s' '$(x)' ''");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mpirun, --map-by ppr:4:node --rank-by node --bind-to socket",
+    "mpiexec, -ppn 1 -bind-to socket",
+    "SRUN, --ntasks-per-node=4 --distribution=cyclic --cpu-bind=sockets"
+  })
+  void eachLauncherIsToldInItsOwnWords(String program, String flags) throws IOException {
+    String profile = "RANKS_PER_NODE = 4\nMAP_BY = Node\nBIND_TO = socket\nLAUNCHER = " + program;
+    assertThat(String.join(" ", site(profile, Map.of()).launcher().arguments())).startsWith(flags);
   }
 
   @Test
-  void refusesTheWordThatSplitsALaunch() {
-    assertThatIllegalArgumentException().isThrownBy(() -> launch("run", ":"));
+  void whatALauncherCannotBeToldIsRefused() throws IOException {
+    String alps = "LAUNCHER = aprun\nRANKS_PER_NODE = 4\nBIND_TO = none\n";
+    assertThat(site(alps, Map.of()).launcher().arguments())
+        .containsExactly("-N", "4", "-cc", "none", "-b");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> site(alps + "MAP_BY = node", Map.of()).launcher())
+        .withMessageContaining("Options:4: gcl cannot tell this launcher MAP_BY");
+  }
+
+  @Test
+  void theEnvironmentBeatsTheProfile() throws IOException {
+    String profile =
+        """
+        LAUNCHER = srun
+        PARTITION = slow
+        JAVA_FLAGS = -Xmx1g
+        MCA = --mca btl self pml=ob1
+        export A=1 B=1
+        export LD_LIBRARY_PATH=/ours:$LD_LIBRARY_PATH
+        """;
+    Map<String, String> environment =
+        Map.of(
+            "GCL_PARTITION", "fast",
+            "GCL_JAVA_FLAGS", "-Xmx2g",
+            "OMPI_MCA_pml", "ucx",
+            "A", "2",
+            "LD_LIBRARY_PATH", "/theirs");
+    ShellCommand command = site(profile, environment).launch(1, JAVA).command();
+    assertThat(command.words()).contains("--partition=fast").containsSequence("-Xmx1g", "-Xmx2g");
+    assertThat(command.environment())
+        .isEqualTo(
+            Map.of(
+                "A", "2",
+                "B", "1",
+                "LD_LIBRARY_PATH", "/ours:/theirs",
+                "OMPI_MCA_btl", "self",
+                "OMPI_MCA_pml", "ucx"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a.invalid slots=2\nb-1.invalid slots=3\n",
+        "\uFEFF# two\r\n\ta.invalid\tSLOTS = 2 max_slots=4 # first\r\n\r\nb-1.invalid max-slots=3",
+        "a.invalid:2\nb-1.invalid : 3",
+        "a.invalid 2\n\"b-1.invalid\",3",
+        "a.invalid:2, b-1.invalid:3",
+        "a.invalid\nb-1.invalid\nA.invalid\nb-1.invalid slots=2"
+      })
+  void hostFilesReadAsMeant(String hosts) throws IOException {
+    assertThat(withHosts(hosts, "").launcher().arguments())
+        .containsExactly("--host", "a.invalid:2,b-1.invalid:3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"a slots=0", "a slots=two", "a:0", "a:2.5", "my hosts", "-oops", "a[1-4]", "a 0"})
+  void aLineThatIsNoHostIsRefused(String line) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> withHosts("10.0.0.1\n" + line, "").launcher())
+        .withMessageContaining("hosts:2: ");
+  }
+
+  @Test
+  void theHostsLimitTheRanksAndSizeTheHeaps() throws IOException {
+    Site site = withHosts("a.invalid\nb.invalid", "RANKS_PER_NODE = 8");
+    assertThat(site.launch(16, JAVA).process().flags()).contains("-XX:MaxRAMPercentage=6.25");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> site.launch(17, JAVA))
+        .withMessageContaining("room for 16 ranks, not 17");
+  }
+
+  @Test
+  void wordsThatALauncherWouldTakeAreShielded() {
+    List<String> typed = List.of(":", "", "--mca", "%", "%:", "a:b");
+    List<String> sent = Launched.mark(JAVA.withArguments(typed)).arguments();
+    assertThat(sent).doesNotContain(":", "", "--mca").contains("a:b");
+    assertThat(sent.stream().map(Launched::unshield)).isEqualTo(typed);
   }
 
   @Test
   void onlyRootIsAllowedToRunAsRoot() {
-    assertThat(Launcher.permissions(/* root= */ true)).containsKey("OMPI_ALLOW_RUN_AS_ROOT");
-    assertThat(Launcher.permissions(/* root= */ false)).doesNotContainKey("OMPI_ALLOW_RUN_AS_ROOT");
+    assertThat(Site.permissions(/* root= */ true)).containsKey("OMPI_ALLOW_RUN_AS_ROOT");
+    assertThat(Site.permissions(/* root= */ false)).doesNotContainKey("OMPI_ALLOW_RUN_AS_ROOT");
   }
 }

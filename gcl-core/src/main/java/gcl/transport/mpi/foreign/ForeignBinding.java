@@ -52,6 +52,14 @@ public final class ForeignBinding implements Binding {
             + String.join("\n  ", reasons));
   }
 
+  /**
+   * Loads a library as {@link #load} does, and returns its version and file. MPI is not started.
+   */
+  public static String describe(Optional<String> named) {
+    Library library = load(named).library;
+    return "%s (%s)".formatted(library.version(), LibrarySearch.loaded().orElse(library.file()));
+  }
+
   /** Returns whether this process holds an MPI library, without loading one. */
   public static boolean isLoaded() {
     return LibrarySearch.loaded().isPresent();

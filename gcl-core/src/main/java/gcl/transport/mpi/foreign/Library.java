@@ -15,6 +15,9 @@ final class Library {
   /** A process has one MPI, however many objects stand for it. */
   private static volatile boolean ours;
 
+  /** The largest {@code MPI_MAX_LIBRARY_VERSION_STRING}, which is MPICH's. */
+  private static final int VERSION_BYTES = 8192;
+
   private final SharedObject object;
   private final Map<String, CFunction> functions = new ConcurrentHashMap<>();
   private final Abi abi;
@@ -40,6 +43,15 @@ final class Library {
 
   String file() {
     return object.file();
+  }
+
+  /** Returns the start of what the library says of itself, which it may before MPI starts. */
+  String version() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment text = arena.allocate(VERSION_BYTES + 1);
+      callForInt("MPI_Get_library_version", text.address());
+      return text.getString(0).split("[,\n]", 2)[0].replaceAll("\\s+", " ");
+    }
   }
 
   boolean has(String symbol) {

@@ -1,4 +1,4 @@
-package gcl.launch.flags;
+package gcl.settings;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,6 +17,13 @@ public final class Spelling {
     return known.stream()
         .min(Comparator.comparingInt(other -> edits(word, other.toLowerCase(Locale.ROOT))))
         .orElseThrow();
+  }
+
+  /** Returns whether {@code typed} is so like {@code known} that it is probably a slip. */
+  static boolean isSlipOf(String typed, String known) {
+    int allowed = known.length() < 7 ? 1 : 2;
+    return Math.abs(typed.length() - known.length()) <= allowed
+        && edits(typed.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT)) <= allowed;
   }
 
   /** Levenshtein's distance, one row of the table at a time. */

@@ -1,0 +1,77 @@
+package gcl.launch;
+
+import gcl.launch.command.Command;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.flags.FlagParser;
+import gcl.settings.Profile;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import gcl.settings.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The words after {@code gcl}: a command, and the arguments that were typed for it. */
+public record CommandLine(Commands commands, Command command, Arguments arguments) {
+  /** Reads {@code words}, which start with the name of one of {@code commands}. */
+  public static CommandLine parse(Commands commands, List<String> words) {
+    Command command = commands.select(words);
+    List<String> rest = words.subList(Commands.wordsOf(command).size(), words.size());
+    return new CommandLine(commands, command, parser(command).parse(rest));
+  }
+
+  /** Reads the profile, adds its default flags, and puts the flags of settings in force. */
+  public Invocation invocation() {
+    if (command.operands().isEmpty() && !arguments.operands().isEmpty()) {
+      throw new IllegalArgumentException(
+          "\"%s\" is neither a flag nor a flag's value; leave it out, or see gcl %s --help"
+              .formatted(arguments.operands().getFirst(), command.name()));
+    }
+    Optional<String> name = arguments.text(CommonFlags.OPTIONS);
+    if (name.isPresent()) {
+      Settings.publish(Profile.PROPERTY, name.get(), CommonFlags.OPTIONS.toString());
+    }
+    Profile profile = Profile.load();
+    profile.defaultFlags().forEach(commands::requireKnown);
+    publish(arguments, "");
+    Value defaults = profile.defaultFlags().get(command.name());
+    Arguments all = defaults == null ? arguments : arguments.after(defaults(defaults));
+    return new Invocation(Commands.wordsOf(command), all, profile);
+  }
+
+  /** Default flags belong to the profile, so unlike typed ones they lose to the environment. */
+  private Arguments defaults(Value value) {
+    try {
+      Arguments defaults = parser(command).parse(value.words());
+      if (!defaults.operands().isEmpty()) {
+        throw new IllegalArgumentException(
+            "\"%s\" is no flag; leave it out".formatted(defaults.operands().getFirst()));
+      }
+      Settings stronger = Settings.load(Profile.NONE);
+      for (Setting<?> setting : Setting.ALL) {
+        defaults = stronger.isSet(setting) ? defaults.without(CommonFlags.flag(setting)) : defaults;
+      }
+      publish(defaults, " in " + value.origin());
+      return defaults;
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(value.origin() + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static void publish(Arguments arguments, String place) {
+    for (Setting<?> setting : Setting.ALL) {
+      Optional<String> text = CommonFlags.setting(arguments, setting.name());
+      if (text.isPresent()) {
+        Settings.publish(setting.property(), text.get(), CommonFlags.flag(setting) + place);
+      }
+    }
+  }
+
+  private static FlagParser parser(Command command) {
+    List<Flag> flags = Stream.concat(command.flags().stream(), CommonFlags.all().stream()).toList();
+    return new FlagParser(flags);
+  }
+}

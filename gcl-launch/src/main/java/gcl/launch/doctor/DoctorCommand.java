@@ -1,0 +1,118 @@
+package gcl.launch.doctor;
+
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Flag;
+import gcl.launch.start.Launcher;
+import gcl.launch.start.Site;
+import gcl.settings.Key;
+import gcl.settings.Profile;
+import gcl.settings.ProfileFolder;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import gcl.settings.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Shows what was found and what is in force. It starts no job and contacts no host. */
+public final class DoctorCommand implements Command {
+  /** Creates the command. */
+  public DoctorCommand() {}
+
+  @Override
+  public String name() {
+    return "doctor";
+  }
+
+  @Override
+  public String summary() {
+    return "shows what was found, what is set, and how to get what is missing";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of();
+  }
+
+  @Override
+  public boolean isOneJob() {
+    return false;
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Launcher launcher = invocation.site().launcher(); // finds a host file's mistakes first
+    machine(invocation.settings());
+    profile(invocation, launcher);
+    settings(invocation.settings());
+    keys(invocation.site());
+    return ExitStatus.SUCCESS;
+  }
+
+  private static void machine(Settings settings) {
+    System.out.println("This machine");
+    row("JDK", Machine.jdk());
+    row("MPI library", Machine.mpi(settings));
+    row("Java bindings", Machine.javaBindings());
+    row("mpirun", Machine.launcher("mpirun"));
+    row("mpiexec", Machine.launcher("mpiexec"));
+    List.of("srun", "sbatch", "aprun").forEach(program -> row(program, Machine.program(program)));
+    row("OpenCL devices", Machine.devices("opencl"));
+    row("CUDA devices", Machine.devices("cuda"));
+    row("shared memory", Machine.sharedMemory(Path.of("/dev/shm")));
+    row("huge pages", Machine.hugePages(Path.of("/sys/kernel/mm/transparent_hugepage/enabled")));
+  }
+
+  private static void profile(Invocation invocation, Launcher launcher) {
+    ProfileFolder folder = ProfileFolder.installed();
+    Profile profile = invocation.profile();
+    System.out.println("\nProfile");
+    row(
+        "in force",
+        profile.file().map(Path::toString).orElse("none; pick one with --options=NAME"));
+    row("to pick from", String.join(", ", folder.names()) + " in " + folder.path());
+    row("ranks run", invocation.onThreads() ? "on threads" : "under " + launcher.program());
+    if (!invocation.onThreads()) {
+      row("launcher", Machine.launcher(launcher.program()));
+    }
+    if (profile.get(Key.MODULES).isPresent()) {
+      row("modules", "not loaded for this report; gcl job doctor looks from inside a job");
+    }
+  }
+
+  private static void settings(Settings settings) {
+    System.out.println("\nSettings");
+    for (Setting<?> setting : Setting.ALL) {
+      row(setting.key(), settings.text(setting), settings.origin(setting));
+    }
+  }
+
+  private static void keys(Site site) {
+    Profile profile = site.profile();
+    for (Key key : Key.values()) {
+      profile.get(key).ifPresent(value -> row(key.name(), value.text(), value.origin()));
+    }
+    for (Map.Entry<String, Value> flags : profile.defaultFlags().entrySet()) {
+      String key = "FLAGS_" + flags.getKey().toUpperCase(Locale.ROOT).replace(' ', '_');
+      row(key, flags.getValue().text(), flags.getValue().origin());
+    }
+    Map<String, String> inForce = site.variables();
+    for (Map.Entry<String, Value> variable : profile.environment().entrySet()) {
+      String name = variable.getKey();
+      String text = inForce.getOrDefault(name, "");
+      boolean own = text.equals(site.inherited().get(name));
+      row("export", name + "=" + text, own ? "the environment" : variable.getValue().origin());
+    }
+  }
+
+  private static void row(String name, String value, String origin) {
+    row(name, "%-20s from %s".formatted(value, origin));
+  }
+
+  private static void row(String name, String text) {
+    System.out.printf("  %-16s %s%n", name, text);
+  }
+}

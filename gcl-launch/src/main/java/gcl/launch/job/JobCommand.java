@@ -1,0 +1,145 @@
+package gcl.launch.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import gcl.launch.CommandLine;
+import gcl.launch.Commands;
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.start.Launch;
+import gcl.launch.start.SearchPath;
+import gcl.launch.start.Site;
+import gcl.settings.Key;
+import gcl.settings.Profile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Prints or submits the batch script of another command, whose input is checked first. */
+public final class JobCommand implements Command {
+  private record Directive(Flag flag, Key key) {}
+
+  private static final Flag SUBMIT = Flag.of("submit", "hand the script to sbatch");
+  private static final List<Directive> DIRECTIVES =
+      List.of(
+          new Directive(Flag.of("partition", "NAME", "the partition to run in"), Key.PARTITION),
+          new Directive(Flag.of("account", "NAME", "the account to charge"), Key.ACCOUNT),
+          new Directive(Flag.of("time", "HH:MM:SS", "the time limit"), Key.TIME),
+          new Directive(Flag.of("ranks-per-node", "N", "ranks on a node"), Key.RANKS_PER_NODE),
+          new Directive(Flag.of("gpus-per-node", "N", "GPUs on a node"), Key.GPUS_PER_NODE));
+
+  private final Supplier<Commands> commands;
+
+  /** Creates the command. */
+  public JobCommand() {
+    this.commands = Commands::installed;
+  }
+
+  /** Creates the command for just these others. */
+  public JobCommand(List<Command> others) {
+    this.commands = () -> new Commands(others);
+  }
+
+  @Override
+  public String name() {
+    return "job";
+  }
+
+  @Override
+  public String summary() {
+    return "prints the Slurm batch script of another command, or submits it";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    var flags = new ArrayList<>(List.of(SUBMIT, CommonFlags.RANKS));
+    DIRECTIVES.forEach(directive -> flags.add(directive.flag));
+    return flags;
+  }
+
+  @Override
+  public String operands() {
+    return "COMMAND [ARGS]";
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments own = invocation.arguments();
+    if (own.operands().isEmpty() || own.operands().getFirst().equals(name())) {
+      throw new IllegalArgumentException(
+          "job needs another command; write it last, as in gcl job --options=slurm commtest -n 4");
+    }
+    String script = script(CommandLine.parse(commands.get(), own.operands()), own).text();
+    if (own.has(SUBMIT) && !own.has(CommonFlags.DRY_RUN)) {
+      return submit(script);
+    }
+    System.out.print(script);
+    return ExitStatus.SUCCESS;
+  }
+
+  private static BatchScript script(CommandLine line, Arguments own) {
+    Invocation inner = line.invocation();
+    if (line.command().flags().contains(CommonFlags.RANKS) && own.has(CommonFlags.RANKS)) {
+      inner = inner.with(CommonFlags.RANKS, own.text(CommonFlags.RANKS).orElseThrow());
+    }
+    Site site = inner.site().inBatchJob(withDirectives(inner.profile(), own));
+    String name = "gcl-" + line.command().name().replace(' ', '-');
+    Path folder = Path.of("").toAbsolutePath();
+    var scripts = new ArrayList<BatchScript>();
+    Invocation rehearsed =
+        inner.rehearsed(
+            site,
+            (Launch launch, int ranks) -> {
+              int tasks = launch.processes();
+              scripts.add(new BatchScript(name, site, launch, tasks, ranks / tasks, folder));
+            });
+    if (line.command().isOneJob()) {
+      line.command().run(rehearsed);
+    }
+    if (scripts.size() == 1) {
+      return scripts.getFirst();
+    }
+    int tasks = own.integer(CommonFlags.RANKS, 1).orElse(rehearsed.ranks().orElse(1));
+    return new BatchScript(name, site, rehearsed.asWhole(), tasks, 1, folder);
+  }
+
+  private static Profile withDirectives(Profile profile, Arguments own) {
+    Profile changed = profile;
+    for (Directive directive : DIRECTIVES) {
+      Optional<String> text = own.text(directive.flag);
+      if (text.isPresent()) {
+        changed = changed.with(directive.key, text.get(), directive.flag.toString());
+      }
+    }
+    return changed;
+  }
+
+  private static ExitStatus submit(String script) {
+    if (SearchPath.find("sbatch").isEmpty()) {
+      throw new IllegalArgumentException(
+          "there is no sbatch; run this on the cluster's login node, or leave out " + SUBMIT);
+    }
+    try {
+      Process sbatch =
+          new ProcessBuilder("sbatch")
+              .inheritIO()
+              .redirectInput(ProcessBuilder.Redirect.PIPE)
+              .start();
+      try (OutputStream input = sbatch.getOutputStream()) {
+        input.write(script.getBytes(UTF_8));
+      }
+      return sbatch.onExit().join().exitValue() == 0 ? ExitStatus.SUCCESS : ExitStatus.FAILURE;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot hand the script to sbatch", e);
+    }
+  }
+}

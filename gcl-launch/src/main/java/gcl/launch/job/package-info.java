@@ -1,0 +1,2 @@
+/** {@code gcl job}: any command as a Slurm batch script. */
+package gcl.launch.job;

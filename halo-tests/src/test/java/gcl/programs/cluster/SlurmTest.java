@@ -1,0 +1,45 @@
+package gcl.programs.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A real Slurm, in a network namespace of its own. */
+class SlurmTest {
+  @Test
+  void commTestValidatesBySrunAndBySbatch(@TempDir Path folder) throws IOException {
+    Gcl.assumeInstalled("srun");
+    Gcl.assumeInstalled("mpirun.openmpi");
+    assumeTrue(System.getProperty("user.name").equals("root"), "Slurm's daemons need root");
+    Files.writeString(
+        folder.resolve("mine"),
+        "include slurm\nPARTITION = debug\nRANKS_PER_NODE = 2\n" + ProfileRunTest.SHAPING);
+    String session =
+        """
+        "$0" commtest --options=slurm %1$s >srun.out
+        "$0" job --options=slurm --submit commtest %1$s
+        "$0" job --options=mine --submit run "$@"
+        while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done
+        """
+            .formatted(ProfileRunTest.SMALL);
+    String slurm = Gcl.ROOT.resolve("halo-tests/one-node-slurm").toString();
+    Outcome outcome =
+        Gcl.process(Echo.after(slurm, "timeout", "300", "sh", "-ec", session, Gcl.SCRIPT))
+            .env("LC_ALL", "C.UTF-8")
+            .in(folder)
+            .run();
+
+    assertThat(outcome)
+        .isEqualTo(new Outcome(0, "Submitted batch job 2\nSubmitted batch job 3\n", ""));
+    assertThat(folder.resolve("srun.out")).content().contains("validated", "mpi");
+    assertThat(folder.resolve("slurm-2.out")).content().contains("validated", "mpi");
+    assertThat(folder.resolve("slurm-3.out")).hasContent("2 mpi deep red round" + Echo.AWKWARD);
+  }
+}
