@@ -23,6 +23,8 @@ module gcl.core {
       gcl.gpu,
       gcl.launch,
       gcl.programs;
+  exports gcl.plan to
+      gcl.programs;
   exports gcl.settings to
       gcl.gpu,
       gcl.launch,

@@ -9,21 +9,25 @@ import gcl.group.Group;
 import gcl.memory.Layout;
 import gcl.plan.HaloPlanner;
 import gcl.plan.Need;
+import gcl.plan.Copy;
 import gcl.plan.Plan;
+import gcl.plan.Wraps;
 import gcl.route.Home;
 import gcl.route.Storage;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * An exchange as all ranks have agreed on it.
  *
  * @param hostPlan the share of the fields that are not on a device
+ * @param wraps the copies within the rank that follow the host's plan, stage by stage
  * @param kind equal, on all ranks at once, for exchanges that move the same cells of like fields
  */
-record Blueprint(Home home, List<Storage> fields, Plan plan, Plan hostPlan, List<String> kind) {
+record Blueprint(Home home, List<Storage> fields, Plan plan, Plan hostPlan, List<List<Copy>> wraps, List<String> kind) {
   /** Checks the request, on this rank and then against the others, and plans it. Collective. */
   static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
     if (fields.isEmpty()) {
@@ -45,12 +49,23 @@ record Blueprint(Home home, List<Storage> fields, Plan plan, Plan hostPlan, List
     facts.add("shared memory " + (settings.sharesMemory() ? "on" : "off"));
     Agreement.require(home.communicator(), facts);
 
-    Plan plan = HaloPlanner.plan(home.decomposition(), home.communicator().rank(), needs);
+    int rank = home.communicator().rank();
+    var wraps = new Wraps(home.decomposition(), rank);
+    List<Need> rest = new ArrayList<>();
+    for (int n = 0; n < fields.size(); n++) { // a device does all its copies in one launch
+      rest.add(fields.get(n).shape().onDevice() ? needs.get(n) : wraps.take(n, needs.get(n)));
+    }
+    Plan plan = HaloPlanner.plan(home.decomposition(), rank, rest);
     Plan hostPlan =
         fields.stream().anyMatch(field -> field.shape().onDevice())
             ? plan.only(place -> !fields.get(place).shape().onDevice())
             : plan;
-    return new Blueprint(home, fields, plan, hostPlan, kind);
+    return new Blueprint(home, fields, plan, hostPlan, wraps.stages(), kind);
+  }
+
+  /** Returns all copies within the rank. */
+  List<Copy> local() {
+    return Stream.concat(plan.local().stream(), wraps.stream().flatMap(List::stream)).toList();
   }
 
   private static Need need(Ghosts ghosts, Storage field, Home home) {

@@ -55,8 +55,8 @@ record Decision(Choice choice, String reason, boolean pinned) {
             choice(Route.STRAIGHT, CHUNK_BYTES),
             choice(Route.BUFFERS, CHUNK_BYTES),
             choice(Route.RING, CHUNK_BYTES),
-            choice(Route.RING, CHUNK_BYTES / 4),
-            choice(Route.RING, CHUNK_BYTES * 4))
+            choice(Route.RING, CHUNK_BYTES / 2),
+            choice(Route.RING, CHUNK_BYTES * 2))
         .filter(rival -> !rival.equals(choice) && possible(route(rival), profile))
         .filter(rival -> chunked || rival.way() != Way.RING)
         .filter(rival -> !pinned || rival.way() == choice.way())

@@ -42,12 +42,10 @@ public final class HaloExchange implements AutoCloseable {
   private final Home home;
   private final GridField[] planned;
   private final Binding binding;
-  private final Profile profile;
   private final Meter meter = new Meter();
   private final Flight flight;
   private final @Nullable DeviceLeg device;
-  private Decision decision;
-  private Wiring wiring;
+  private final Router router;
   private long steps;
   private boolean closed;
 
@@ -56,11 +54,9 @@ public final class HaloExchange implements AutoCloseable {
     blueprint = Blueprint.agree(ghosts, Stream.of(fields).map(Inside::of).toList());
     home = blueprint.home();
     binding = new Binding(blueprint.fields());
-    profile = Profile.of(blueprint, binding);
     device = DeviceLeg.connect(home.communicator(), blueprint.plan(), binding, meter, toString());
     flight = new Flight(group().self().progress(), binding, meter, toString(), device);
-    decision = firstDecision();
-    wiring = connect(decision.choice());
+    router = new Router(blueprint, binding, meter);
   }
 
   /** Plans the exchange of all ghosts of these fields. Collective. */
@@ -86,7 +82,7 @@ public final class HaloExchange implements AutoCloseable {
   /** Like {@link #exchange(GridField...)}, with no array to allocate. */
   public void exchange(GridField field) {
     bind(field);
-    flight.run(wiring);
+    flight.run(router.wiring());
     steps++;
   }
 
@@ -95,7 +91,7 @@ public final class HaloExchange implements AutoCloseable {
    */
   public void exchange(GridField... fields) {
     bind(fields);
-    flight.run(wiring);
+    flight.run(router.wiring());
     steps++;
   }
 
@@ -107,13 +103,13 @@ public final class HaloExchange implements AutoCloseable {
   /** Like {@link #begin(GridField...)}, with no array to allocate. */
   public void begin(GridField field) {
     bind(field);
-    flight.begin(wiring);
+    flight.begin(router.wiring());
   }
 
   /** Starts {@link #exchange(GridField...)} and returns, with no wait for any other rank. */
   public void begin(GridField... fields) {
     bind(fields);
-    flight.begin(wiring);
+    flight.begin(router.wiring());
   }
 
   /**
@@ -134,7 +130,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns the route in use for the fields on the host. */
   public Route route() {
-    return decision.route();
+    return router.route();
   }
 
   /**
@@ -143,8 +139,7 @@ public final class HaloExchange implements AutoCloseable {
    */
   public void pin(Route route) {
     requireIdle();
-    Agreement.require(home.communicator(), List.of("the route " + route));
-    adopt(Decision.pinned(route, "pin()", profile));
+    router.pin(route);
   }
 
   /**
@@ -154,16 +149,7 @@ public final class HaloExchange implements AutoCloseable {
    */
   public void tune() {
     bind(planned);
-    List<Object> key = tuningKey(decision);
-    Choice best = home.tuned().get(key);
-    if (best == null) {
-      var rehearsal = new Rehearsal(blueprint.hostPlan(), binding);
-      best =
-          new Tuner(home.communicator(), rehearsal, this::connect, flight::run)
-              .fastest(decision.choice(), decision.rivals(profile));
-      home.tuned().put(key, best);
-    }
-    adopt(decision.tuned(best));
+    router.tune(flight::run);
     exchange();
     resetCounters();
   }
@@ -171,23 +157,10 @@ public final class HaloExchange implements AutoCloseable {
   /** Returns one line that says which route is in use, and why. */
   public String describe() {
     if (device == null) {
-      return describeHost();
+      return router.describe();
     }
     return device.describe()
-        + (device.fields() == planned.length ? "" : "; for host fields, " + describeHost());
-  }
-
-  private String describeHost() {
-    int distant = route() == Route.MESSAGES ? 0 : wiring.messageLinks();
-    return "%s in chunks of %s (%s)%s"
-        .formatted(
-            route(),
-            Bytes.format(decision.choice().chunkBytes()),
-            decision.reason(),
-            distant == 0
-                ? ""
-                : ", and messages to %d of %d neighbours"
-                    .formatted(distant, blueprint.hostPlan().remote().size()));
+        + (device.fields() == planned.length ? "" : "; for host fields, " + router.describe());
   }
 
   /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
@@ -212,7 +185,7 @@ public final class HaloExchange implements AutoCloseable {
         meter.spent(Phase.UNPACK),
         steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.outgoing())).sum(),
         steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.incoming())).sum(),
-        steps * binding.bytes(blueprint.plan().local()),
+        steps * binding.bytes(blueprint.local()),
         steps * messageSizes().size());
   }
 
@@ -231,7 +204,7 @@ public final class HaloExchange implements AutoCloseable {
   public void close() {
     requireEnded();
     if (!closed && !flight.isBroken()) {
-      wiring.close();
+      router.close();
     }
     closed = true;
     home.disown(this);
@@ -244,37 +217,6 @@ public final class HaloExchange implements AutoCloseable {
   public String toString() {
     String others = planned.length == 1 ? "" : " and " + (planned.length - 1) + " more";
     return "the exchange of \"" + planned[0].name() + "\"" + others;
-  }
-
-  private Decision firstDecision() {
-    Settings settings = group().self().settings();
-    String asked = settings.get(Setting.ROUTE);
-    Decision first =
-        asked.equals("auto")
-            ? Decision.byRule(profile)
-            : Decision.pinned(
-                Route.valueOf(asked.toUpperCase(Locale.ROOT)),
-                settings.origin(Setting.ROUTE),
-                profile);
-    Choice remembered = home.tuned().get(tuningKey(first));
-    return remembered == null ? first : first.tuned(remembered);
-  }
-
-  private List<Object> tuningKey(Decision from) {
-    return List.of(blueprint.kind(), profile, from.pinned() ? from.route() : "any route");
-  }
-
-  private void adopt(Decision next) {
-    if (!next.choice().equals(decision.choice())) {
-      Wiring old = wiring;
-      wiring = connect(next.choice());
-      old.close();
-    }
-    decision = next;
-  }
-
-  private Wiring connect(Choice choice) {
-    return new Wiring(group(), blueprint.hostPlan(), binding, choice, meter);
   }
 
   private void bind(GridField field) {

@@ -18,7 +18,7 @@ import gcl.transport.Rank;
  * @param crowded whether any host has more ranks than cores
  * @param shared whether the settings allow shared memory
  * @param reachable whether every rank can reach its neighbours' fields
- * @param checked whether any rank has a field in the user's memory
+ * @param checked whether any rank has a field in the user's memory, which may tune differently
  */
 record Profile(
     long largestMessage,

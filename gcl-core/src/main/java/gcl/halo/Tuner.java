@@ -17,10 +17,14 @@ import java.util.function.Function;
  * same times, and so decide alike.
  */
 final class Tuner {
-  private static final long WARM_UP_NANOS = 400_000_000;
-  private static final long DUEL_NANOS = 200_000_000;
+  private static final long WARM_UP_NANOS = 300_000_000;
+  private static final long DUEL_NANOS = 150_000_000;
+
+  /** No duel begins later than this. */
+  private static final long LAST_DUEL_NANOS = 1_200_000_000;
+
   private static final int FEWEST_TURNS = 4;
-  private static final int MOST_TURNS = 10_000;
+  private static final int MOST_TURNS = 50_000;
 
   /** A rival must be this much faster, so that noise does not change the route. */
   private static final double MARGIN = 0.98;
@@ -43,17 +47,26 @@ final class Tuner {
 
   /** Collective. */
   Choice fastest(Choice first, List<Choice> rivals) {
-    Choice best = first;
-    long nanos = WARM_UP_NANOS + DUEL_NANOS;
-    for (Choice rival : rivals) {
-      // Buffers are closed only after a clean duel: after a failure a neighbour may still use them.
-      Wiring holder = connect.apply(best);
-      Wiring challenger = connect.apply(rival);
-      best = beats(challenger, holder, nanos) ? rival : best;
-      holder.close();
-      challenger.close();
-      nanos = DUEL_NANOS;
+    if (rivals.isEmpty()) {
+      return first;
     }
+    long start = System.nanoTime();
+    long nanos = WARM_UP_NANOS + DUEL_NANOS;
+    Choice best = first;
+    // Buffers are closed only after a clean duel: after a failure a neighbour may still use them.
+    Wiring holder = connect.apply(first);
+    for (Choice rival : rivals) {
+      Wiring challenger = connect.apply(rival);
+      boolean won = beats(challenger, holder, nanos);
+      (won ? holder : challenger).close();
+      holder = won ? challenger : holder;
+      best = won ? rival : best;
+      nanos = DUEL_NANOS;
+      if (comm.any(System.nanoTime() - start > LAST_DUEL_NANOS)) {
+        break;
+      }
+    }
+    holder.close();
     return best;
   }
 

@@ -9,18 +9,21 @@ import java.util.List;
 /**
  * One step of a plan. Each round gives one chunk to every link, makes one chunk of local copies and
  * takes one chunk from every link, so all work on the same planes while they are in cache. A round
- * does whatever it can and never waits, so ranks cannot block each other.
+ * does whatever it can and never waits, so ranks cannot block each other. The wraps come last, as they read ghosts.
  */
 public final class Schedule implements Activity {
   private final Link[] links;
   private final Chunk[] local;
+  private final Chunk[] wraps;
   private final MemorySegment[] fields;
   private final Meter meter;
   private int copied;
+  private boolean done;
 
-  Schedule(List<Link> links, Chunk[] local, MemorySegment[] fields, Meter meter) {
+  Schedule(List<Link> links, Chunk[] local, Chunk[] wraps, MemorySegment[] fields, Meter meter) {
     this.links = links.toArray(Link[]::new);
     this.local = local;
+    this.wraps = wraps;
     this.fields = fields;
     this.meter = meter;
   }
@@ -28,6 +31,7 @@ public final class Schedule implements Activity {
   /** Starts a step on the fields now bound. */
   public void start() {
     copied = 0;
+    done = false;
     for (Link link : links) {
       link.start();
     }
@@ -48,6 +52,14 @@ public final class Schedule implements Activity {
     for (Link link : links) {
       moved |= link.take(meter);
     }
+    if (!done && onlyWrapsAreLeft()) {
+      meter.enter(Phase.UNPACK);
+      for (Chunk chunk : wraps) {
+        chunk.copy(fields, fields);
+      }
+      done = true;
+      moved = true;
+    }
     if (outside || !moved) {
       meter.enter(outside ? Phase.OUTSIDE : Phase.WAIT);
     }
@@ -56,17 +68,21 @@ public final class Schedule implements Activity {
 
   /** Returns whether the step is complete. */
   public boolean done() {
+    return done;
+  }
+
+  /** Returns the ranks that the step still needs. */
+  public List<Integer> laggards() {
+    return Arrays.stream(links).filter(link -> !link.done()).map(Link::peer).toList();
+  }
+
+  private boolean onlyWrapsAreLeft() {
     for (Link link : links) {
       if (!link.done()) {
         return false;
       }
     }
     return copied == local.length;
-  }
-
-  /** Returns the ranks that the step still needs. */
-  public List<Integer> laggards() {
-    return Arrays.stream(links).filter(link -> !link.done()).map(Link::peer).toList();
   }
 
   private boolean give() {

@@ -1,6 +1,7 @@
 package gcl.route;
 
 import gcl.group.Group;
+import gcl.plan.Copy;
 import gcl.plan.Plan;
 import gcl.plan.Traffic;
 import gcl.route.Choice.Way;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A plan, connected to its neighbours and ready to run. */
 public final class Wiring implements AutoCloseable {
@@ -24,7 +26,7 @@ public final class Wiring implements AutoCloseable {
   private int messageLinks;
 
   /** Connects with the plan's peers, all of which make this call with the same choice. */
-  public Wiring(Group group, Plan plan, Binding binding, Choice choice, Meter meter) {
+  public Wiring(Group group, Plan plan, List<List<Copy>> wraps, Binding binding, Choice choice, Meter meter) {
     this.group = group;
     this.binding = binding;
     var compiler = new ChunkCompiler(binding.shapes(), choice.chunkBytes());
@@ -37,8 +39,12 @@ public final class Wiring implements AutoCloseable {
     Chunk[] local =
         new ChunkCompiler(binding.shapes(), localChunkBytes(plan, choice))
             .direct(plan.local(), binding.shapes(), binding.shapes());
-    blocking = new Schedule(blockingLinks, local, binding.memory(), meter);
-    split = new Schedule(splitLinks, local, binding.memory(), meter);
+    Chunk[] last =
+        wraps.stream()
+            .flatMap(stage -> Stream.of(compiler.direct(stage, binding.shapes(), binding.shapes())))
+            .toArray(Chunk[]::new);
+    blocking = new Schedule(blockingLinks, local, last, binding.memory(), meter);
+    split = new Schedule(splitLinks, local, last, binding.memory(), meter);
   }
 
   /** Returns the schedule for a step that all ranks stay in until it is complete. */
