@@ -18,12 +18,11 @@ module gcl.core {
       gcl.launch,
       gcl.programs;
   exports gcl.plan to
-      gcl.gpu;
+      gcl.gpu,
+      gcl.programs;
   exports gcl.os to
       gcl.gpu,
       gcl.launch,
-      gcl.programs;
-  exports gcl.plan to
       gcl.programs;
   exports gcl.settings to
       gcl.gpu,

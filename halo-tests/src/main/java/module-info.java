@@ -13,6 +13,7 @@ module gcl.programs {
   provides gcl.launch.command.Command with
       gcl.programs.bench.collectives.CollectivesCommand,
       gcl.programs.bench.halo.HaloCommand,
+      gcl.programs.bench.halo.ModelCommand,
       gcl.programs.check.CheckCommand,
       gcl.programs.commtest.CommTest;
 }

@@ -7,9 +7,9 @@ import gcl.geometry.Halo;
 import gcl.group.Agreement;
 import gcl.group.Group;
 import gcl.memory.Layout;
+import gcl.plan.Copy;
 import gcl.plan.HaloPlanner;
 import gcl.plan.Need;
-import gcl.plan.Copy;
 import gcl.plan.Plan;
 import gcl.plan.Wraps;
 import gcl.route.Home;
@@ -27,7 +27,13 @@ import java.util.stream.Stream;
  * @param wraps the copies within the rank that follow the host's plan, stage by stage
  * @param kind equal, on all ranks at once, for exchanges that move the same cells of like fields
  */
-record Blueprint(Home home, List<Storage> fields, Plan plan, Plan hostPlan, List<List<Copy>> wraps, List<String> kind) {
+record Blueprint(
+    Home home,
+    List<Storage> fields,
+    Plan plan,
+    Plan hostPlan,
+    List<List<Copy>> wraps,
+    List<String> kind) {
   /** Checks the request, on this rank and then against the others, and plans it. Collective. */
   static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
     if (fields.isEmpty()) {

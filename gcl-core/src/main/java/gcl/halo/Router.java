@@ -84,7 +84,9 @@ final class Router implements AutoCloseable {
         asked.equals("auto")
             ? Decision.byRule(profile)
             : Decision.pinned(
-                Route.valueOf(asked.toUpperCase(Locale.ROOT)), settings.origin(Setting.ROUTE), profile);
+                Route.valueOf(asked.toUpperCase(Locale.ROOT)),
+                settings.origin(Setting.ROUTE),
+                profile);
     Choice remembered = home.tuned().get(tuningKey(first));
     return remembered == null ? first : first.tuned(remembered);
   }
@@ -104,6 +106,11 @@ final class Router implements AutoCloseable {
 
   private Wiring connect(Choice choice) {
     return new Wiring(
-        Group.of(home.communicator()), blueprint.hostPlan(), blueprint.wraps(), binding, choice, meter);
+        Group.of(home.communicator()),
+        blueprint.hostPlan(),
+        blueprint.wraps(),
+        binding,
+        choice,
+        meter);
   }
 }

@@ -9,7 +9,8 @@ import java.util.List;
 /**
  * One step of a plan. Each round gives one chunk to every link, makes one chunk of local copies and
  * takes one chunk from every link, so all work on the same planes while they are in cache. A round
- * does whatever it can and never waits, so ranks cannot block each other. The wraps come last, as they read ghosts.
+ * does whatever it can and never waits, so ranks cannot block each other. The wraps come last, as
+ * they read ghosts.
  */
 public final class Schedule implements Activity {
   private final Link[] links;

@@ -26,7 +26,8 @@ public final class Wiring implements AutoCloseable {
   private int messageLinks;
 
   /** Connects with the plan's peers, all of which make this call with the same choice. */
-  public Wiring(Group group, Plan plan, List<List<Copy>> wraps, Binding binding, Choice choice, Meter meter) {
+  public Wiring(
+      Group group, Plan plan, List<List<Copy>> wraps, Binding binding, Choice choice, Meter meter) {
     this.group = group;
     this.binding = binding;
     var compiler = new ChunkCompiler(binding.shapes(), choice.chunkBytes());

@@ -139,11 +139,12 @@ final class HaloCases {
   private static void hugeFace(Communicator comm) {
     int nx = 1 << 15;
     int ny = (1 << 14) + 1;
-    try (Grid grid = Grid.of(nx, ny, 2).halo(Halo.of(0, 0, 1)).ranks(1, 1, 2).open(comm)) {
+    try (Grid grid =
+        Grid.of(nx, ny, 2).halo(new Halo(0, 0, 0, 0, 0, 1)).ranks(1, 1, 2).open(comm)) {
       FloatField u = grid.floats("u");
       u.set(nx - 1, ny - 1, comm.rank(), 10 + comm.rank());
       HaloExchange.plan(u).exchange();
-      assertThat(u.get(nx - 1, ny - 1, 1 - comm.rank())).isEqualTo(11f - comm.rank());
+      assertThat(u.get(nx - 1, ny - 1, 1)).isEqualTo(11f);
     }
   }
 

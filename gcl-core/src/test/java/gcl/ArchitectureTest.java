@@ -1,0 +1,91 @@
+package gcl;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleDescriptor.Exports;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** As in docs/architecture.md: a package uses only those before it. */
+  private static final List<String> LAYERS =
+      List.of(
+          "gcl.error",
+          "gcl.settings",
+          "gcl.os",
+          "gcl.geometry",
+          "gcl.plan",
+          "gcl.memory",
+          "gcl.kernel",
+          "gcl.transport",
+          "gcl.transport.threads",
+          "gcl.transport.mpi.binding",
+          "gcl.transport.mpi.foreign",
+          "gcl.transport.mpi",
+          "gcl.comm",
+          "gcl.group",
+          "gcl.device",
+          "gcl.route",
+          "gcl.grid",
+          "gcl.halo",
+          "gcl");
+
+  private static final JavaClasses CORE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("gcl");
+
+  @Test
+  void aPackageUsesOnlyThoseBeforeIt() {
+    assertThat(CORE.stream().map(JavaClass::getPackageName).distinct()).isSubsetOf(LAYERS);
+    for (int n = 0; n < LAYERS.size() - 1; n++) {
+      noClasses()
+          .that()
+          .resideInAPackage(LAYERS.get(n))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(LAYERS.subList(n + 1, LAYERS.size()).toArray(String[]::new))
+          .allowEmptyShould(true)
+          .check(CORE);
+    }
+  }
+
+  /** A compact source file imports all of java.base, so a clash would not compile there. */
+  @Test
+  void noExportedNameClashesWithTheJdk() throws IOException {
+    List<String> ours;
+    try (InputStream in = Files.newInputStream(Path.of("target/classes/module-info.class"))) {
+      ours = exported(ModuleDescriptor.read(in));
+    }
+    List<String> names =
+        CORE.stream()
+            .filter(type -> type.isTopLevelClass() && ours.contains(type.getPackageName()))
+            .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+            .map(JavaClass::getSimpleName)
+            .toList();
+    Module base = Object.class.getModule();
+    assertThat(names).contains("Grid").doesNotHaveDuplicates();
+    for (String jdkPackage : exported(base.getDescriptor())) {
+      for (String name : names) {
+        Class<?> twin = Class.forName(base, jdkPackage + "." + name);
+        assertThat(twin == null || !Modifier.isPublic(twin.getModifiers())).as("%s", twin).isTrue();
+      }
+    }
+  }
+
+  private static List<String> exported(ModuleDescriptor module) {
+    return module.exports().stream().filter(e -> !e.isQualified()).map(Exports::source).toList();
+  }
+}

@@ -1,0 +1,89 @@
+package gcl.kernel;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class KernelTest {
+  private static final int BYTES = 8192;
+
+  private final Random random = new Random(7);
+
+  @Test
+  void everyTunedKernelDoesWhatThePlainOneDoes() {
+    for (int rowBytes = 1; rowBytes <= 80; rowBytes++) {
+      for (int n = 0; n < 12; n++) {
+        boolean twinned = n % 2 == 0;
+        int rows = 1 + random.nextInt(5);
+        var move =
+            new Move(
+                rowBytes,
+                rows,
+                1 + random.nextInt(3),
+                walk(rowBytes, rows, twinned),
+                walk(rowBytes, rows, twinned));
+        MemorySegment source = memory();
+        MemorySegment target = memory();
+        byte[] expected = target.toArray(JAVA_BYTE);
+        new RowKernel().copy(move, source, MemorySegment.ofArray(expected));
+        Kernel.of(move.within(BYTES, BYTES), access(source), access(target))
+            .copy(move, source, target);
+        assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void thePlainKernelCopiesRowsAndTheirTwins() {
+    byte[] target = new byte[8];
+    var move = new Move(2, 2, 1, new Walk(3, 5, 0, -3), new Walk(0, 2, 0, 4));
+    new RowKernel()
+        .copy(
+            move,
+            MemorySegment.ofArray(new byte[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}),
+            MemorySegment.ofArray(target));
+    assertThat(target).containsExactly(3, 4, 8, 9, 0, 1, 5, 6);
+  }
+
+  @Test
+  void adjacentRowsAreJoined() {
+    Move move = Move.of(8, 3, 5, new Walk(0, 8, 40, 0), new Walk(16, 8, 24, 0));
+    assertThat(move).isEqualTo(new Move(24, 5, 1, new Walk(0, 40, 0, 0), new Walk(16, 24, 0, 0)));
+  }
+
+  @Test
+  void aMoveThatLeavesItsMemoryIsRefused() {
+    var move = new Move(4, 2, 2, new Walk(10, 8, 20, -10), new Walk(0, 4, 8, 16));
+    assertThat(move.within(42, 32)).isEqualTo(move);
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> move.within(41, 32));
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> move.within(42, 31));
+    assertThatIndexOutOfBoundsException()
+        .isThrownBy(() -> new Move(4, 1, 1, new Walk(9, 0, 0, -10), move.to()).within(99, 99));
+  }
+
+  private Walk walk(int rowBytes, int rows, boolean twinned) {
+    int row = rowBytes + random.nextInt(20);
+    int twin = !twinned ? 0 : random.nextBoolean() ? BYTES / 4 : -BYTES / 4;
+    return new Walk(
+        BYTES / 4 + random.nextInt(64), row, (long) row * rows + random.nextInt(20), twin);
+  }
+
+  private MemorySegment memory() {
+    byte[] bytes = new byte[BYTES];
+    random.nextBytes(bytes);
+    MemorySegment memory =
+        random.nextInt(3) == 0
+            ? MemorySegment.ofArray(new double[BYTES / 8])
+            : Arena.ofAuto().allocate(BYTES);
+    return memory.copyFrom(MemorySegment.ofArray(bytes));
+  }
+
+  private Access access(MemorySegment memory) {
+    return memory.isNative() && random.nextBoolean() ? Access.UNCHECKED : Access.checked(memory);
+  }
+}

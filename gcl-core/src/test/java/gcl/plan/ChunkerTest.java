@@ -1,0 +1,55 @@
+package gcl.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Ghosts;
+import gcl.geometry.Halo;
+import gcl.geometry.Split;
+import gcl.plan.Chunker.Grain;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class ChunkerTest {
+  @Test
+  void chunksKeepTheLimitAndEveryCell() {
+    var random = new Random(5);
+    for (int n = 0; n < 300; n++) {
+      List<Axis> axes = new ArrayList<>(List.of(Axis.values()));
+      Collections.shuffle(axes, random);
+      var grid =
+          new Decomposition(
+              List.of(Split.even(7, 2), Split.even(5, 1), Split.even(9, 1)), Set.copyOf(axes));
+      var need = new Need(axes, Halo.of(random.nextInt(1, 4)), true, Ghosts.ALL.window());
+      List<Copy> copies =
+          HaloPlanner.plan(grid, 0, List.of(need, need)).remote().getFirst().incoming();
+      List<Grain> grains = List.of(new Grain(axes, 8), new Grain(axes, 3));
+      long limit = 8L + random.nextInt(1 << random.nextInt(12));
+
+      List<List<Copy>> chunks = Chunker.cut(copies, grains, limit);
+
+      assertThat(chunks)
+          .allMatch(chunk -> !chunk.isEmpty() && Chunker.bytes(chunk, grains) <= limit);
+      assertThat(cells(chunks.stream().flatMap(List::stream).toList())).isEqualTo(cells(copies));
+    }
+  }
+
+  private static List<String> cells(List<Copy> copies) {
+    List<String> cells = new ArrayList<>();
+    for (Copy copy : copies) {
+      String shift =
+          List.of(Axis.values()).stream()
+              .map(a -> copy.to().begin(a) - copy.from().begin(a))
+              .toList()
+              .toString();
+      copy.to().forEach((i, j, k) -> cells.add(List.of(copy.field(), i, j, k) + shift));
+    }
+    Collections.sort(cells);
+    return cells;
+  }
+}

@@ -1,0 +1,120 @@
+package gcl.programs.bench.halo;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+
+import gcl.geometry.Decomposition;
+import gcl.geometry.Ghosts;
+import gcl.grid.Grid;
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.Flag;
+import gcl.plan.Copy;
+import gcl.plan.HaloPlanner;
+import gcl.plan.Need;
+import gcl.plan.Plan;
+import java.util.List;
+import java.util.Locale;
+
+/** {@code gcl bench model}: real plans of the cosmo workload, priced at stated rates. */
+public final class ModelCommand implements Command {
+  private static final Workload COSMO = Workload.STANDARD.getFirst();
+  private static final List<Integer> SIDES = List.of(2, 10, 32, 100, 320, 1000);
+  private static final int STRONG_CELLS = 8000;
+
+  private static final Flag LATENCY =
+      Flag.of("latency", "NS", "the cost of each message (default 2000)");
+  private static final Flag BANDWIDTH =
+      Flag.of("bandwidth", "MB/S", "each rank's share of the network (default 1000)");
+  private static final Flag COPY_RATE =
+      Flag.of("copy-rate", "MB/S", "the pace of packing and of unpacking (default 3000)");
+  private static final Flag UPDATE_RATE =
+      Flag.of("update-rate", "M/S", "the values that a rank computes in a second (default 200)");
+
+  /** A machine, in microseconds and in bytes or values for each microsecond. */
+  record Rates(double latency, double bandwidth, double copy, double update) {}
+
+  /** One rank's step, with no overlap of work and exchange. */
+  record Step(int messages, long bytes, double exchangeMicros, double workMicros) {
+    static Step of(int nx, int ny, int side, Rates rates) {
+      Decomposition grid =
+          Grid.of(nx, ny, COSMO.owned().z1())
+              .periodic(X, Y)
+              .ranks(side, side, 1)
+              .decompose(side * side);
+      int rank = grid.processGrid().rank(side / 2, side / 2, 0);
+      Plan plan =
+          HaloPlanner.plan(
+              grid, rank, List.of(new Need(grid.axes(), COSMO.halo(), true, Ghosts.ALL.window())));
+      long cells =
+          plan.remote().stream()
+              .flatMap(t -> t.outgoing().stream())
+              .map(Copy::from)
+              .mapToLong(box -> box.cells())
+              .sum();
+      long bytes = cells * COSMO.fields() * Double.BYTES;
+      int messages = plan.remote().size();
+      return new Step(
+          messages,
+          bytes,
+          messages * rates.latency + (double) bytes * (1 / rates.bandwidth + 2 / rates.copy),
+          (double) grid.owned(rank).cells() * COSMO.fields() / rates.update);
+    }
+
+    String text() {
+      return String.format(
+          Locale.ROOT,
+          "%9d %9.1f %12.1f %9.0f %%",
+          messages,
+          (double) bytes / 1e6,
+          exchangeMicros / 1e3,
+          100 * workMicros / (workMicros + exchangeMicros));
+    }
+  }
+
+  /** Creates the command. */
+  public ModelCommand() {}
+
+  @Override
+  public String name() {
+    return "bench model";
+  }
+
+  @Override
+  public String summary() {
+    return "estimates scaling up to a million ranks; it measures nothing";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(LATENCY, BANDWIDTH, COPY_RATE, UPDATE_RATE);
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    var rates =
+        new Rates(
+            arguments.integer(LATENCY, 0).orElse(2000) / 1e3,
+            arguments.integer(BANDWIDTH, 1).orElse(1000),
+            arguments.integer(COPY_RATE, 1).orElse(3000),
+            arguments.integer(UPDATE_RATE, 1).orElse(200));
+    String columns = "\n    ranks  messages   MB sent  exchange ms  efficiency";
+    System.out.println("A model, not a measurement: 50 fields of doubles, 60 levels, halo 3.");
+    System.out.println("\nWeak scaling, 64x112 columns for each rank" + columns);
+    SIDES.forEach(
+        side ->
+            print(
+                side, Step.of(COSMO.owned().x1() * side, COSMO.owned().y1() * side, side, rates)));
+    System.out.println(
+        "\nStrong scaling, " + STRONG_CELLS + "x" + STRONG_CELLS + " columns in all" + columns);
+    SIDES.forEach(side -> print(side, Step.of(STRONG_CELLS, STRONG_CELLS, side, rates)));
+    return ExitStatus.SUCCESS;
+  }
+
+  private static void print(int side, Step step) {
+    System.out.printf(Locale.ROOT, "%9d %s%n", side * side, step.text());
+  }
+}

@@ -1,0 +1,114 @@
+package gcl.programs.bench.halo;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.within;
+
+import gcl.World;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import gcl.geometry.ProcessGrid;
+import gcl.halo.HaloExchange;
+import gcl.memory.ScalarType;
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HaloCommandTest {
+  @TempDir Path folder;
+
+  private static Workload floats(int zHalo) {
+    return new Workload(
+        "w",
+        Box.of(7, 5, 6),
+        Halo.of(1, 3, zHalo),
+        2,
+        new ProcessGrid(2, 1, 1),
+        3,
+        ScalarType.FLOAT,
+        List.of(Z, Y, X),
+        true);
+  }
+
+  @Test
+  void everyContestantIsTimedAndDrawn() throws Exception {
+    Gcl.assumeInstalled("mpicc.openmpi");
+    Path json = folder.resolve("halo.json");
+    Path svg = folder.resolve("halo.svg");
+    Outcome outcome =
+        Gcl.with(
+                "bench",
+                "halo",
+                "--workload=small",
+                "--rounds=1",
+                "--millis=1",
+                "--json=" + json,
+                "--svg=" + svg)
+            .env("GCL_LAUNCHER", "mpirun.openmpi")
+            .run();
+    assertThat(outcome.status()).as("%s", outcome).isZero();
+    assertThat(outcome.out())
+        .contains(
+            "threads straight", "mpi ring", "messages split", "tuned C", "floor", "MPI datatypes");
+    assertThat(json).content().containsPattern("\"small\": \\{\\s+\"step_us\": \\d");
+    var drawing = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile());
+    assertThat(drawing.getDocumentElement().getTextContent()).contains("GCL4J, threads", "small");
+  }
+
+  @Test
+  void theCheckSeesAnExchangeThatWasLeftOut() {
+    World.run(
+        2,
+        comm -> {
+          try (var track = new Track(floats(2), comm)) {
+            List<HaloExchange> all = track.plan();
+            assertThat(
+                    track.countWrong(
+                        () -> all.stream().skip(1).mapToLong(HaloCommandTest::step).sum()))
+                .isEqualTo(2 * 2 * (9 * 11 * 10 - 7 * 5 * 6));
+            assertThat(track.countWrong(() -> all.stream().mapToLong(HaloCommandTest::step).sum()))
+                .isZero();
+          }
+        });
+  }
+
+  @Test
+  void cGetsRowsOfTheSameBytes() throws IOException {
+    assertThat(String.join(" ", Peers.arguments(floats(2)))).isEqualTo("3 5 7 1 3 1 6 1 1 2");
+    assertThatIOException()
+        .isThrownBy(() -> Peers.arguments(floats(3)))
+        .withMessageContaining("odd number");
+  }
+
+  @Test
+  void badShapesAreRefused() {
+    for (String flag :
+        List.of("--cells=4x4", "--grid=0x1x1", "--cells=99999x99999x999", "--ranks=3")) {
+      Outcome outcome = Gcl.inThisJvm(new HaloCommand(), flag);
+      assertThat(outcome.status()).as(flag).isEqualTo(2);
+      assertThat(outcome.err()).hasLineCount(1);
+    }
+  }
+
+  @Test
+  void theModelPricesARealPlan() {
+    var step =
+        ModelCommand.Step.of(64_000, 112_000, 1000, new ModelCommand.Rates(2, 1000, 4000, 200));
+    assertThat(step.messages()).isEqualTo(8);
+    assertThat(step.bytes()).isEqualTo((70 * 118 - 64 * 112) * 60 * 50 * 8);
+    assertThat(step.exchangeMicros()).isCloseTo(16 + 26_208_000 * 0.0015, within(1e-6));
+  }
+
+  private static long step(HaloExchange exchange) {
+    exchange.exchange();
+    return 1;
+  }
+}
