@@ -26,12 +26,13 @@ enum {
 };
 enum { MOST_DEVICES = 8, MOST_LANES = 4, PAGE = 4096, ARGUMENT_WORDS = 124 };
 
+typedef struct Stream Stream;
+
 typedef struct Context {
   int device;
+  Stream *usual; // the default stream, which here waits for no other
   _Atomic unsigned peers; // a bit for each device whose primary context it has access to
 } Context;
-
-typedef struct Stream Stream;
 
 // One entry of a stream, run on that stream's thread.
 typedef struct Work {

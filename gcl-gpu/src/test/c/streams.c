@@ -54,7 +54,19 @@ void awaitAllStreams(void) {
   pthread_mutex_unlock(&driver);
 }
 
+int cuStreamCreate(Stream **made, unsigned flags);
+
+static Stream *orDefault(Stream *stream) {
+  static pthread_mutex_t making = PTHREAD_MUTEX_INITIALIZER;
+  if (stream || !current) return stream;
+  pthread_mutex_lock(&making);
+  if (!current->usual) cuStreamCreate(&current->usual, 0);
+  pthread_mutex_unlock(&making);
+  return current->usual;
+}
+
 int enqueue(Stream *stream, Work work) {
+  stream = orDefault(stream);
   REQUIRE(stream && stream->context == current, INVALID_HANDLE);
   Work *entry = memcpy(malloc(sizeof work), &work, sizeof work);
   pthread_mutex_lock(&driver);
@@ -103,6 +115,7 @@ int cuStreamSynchronize(Stream *stream) {
 }
 
 int cuStreamGetCtx(Stream *stream, Context **context) {
+  stream = orDefault(stream);
   REQUIRE(stream && stream->context, INVALID_HANDLE);
   *context = stream->context;
   return SUCCESS;
@@ -130,6 +143,7 @@ int cuEventCreate(Event **event, unsigned flags) {
 
 int cuEventRecord(Event *event, Stream *stream) {
   IN_CONTEXT();
+  stream = orDefault(stream);
   REQUIRE(event && stream && event->context && event->context == stream->context, INVALID_HANDLE);
   event->stream = stream;
   event->place = stream->queued;

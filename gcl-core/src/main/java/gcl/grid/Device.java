@@ -55,7 +55,7 @@ public final class Device implements AutoCloseable {
    * Collective.
    *
    * @param queue JOCL's {@code cl_command_queue}, which must be in order, or JCuda's {@code
-   *     CUstream}; each rank gives its own
+   *     CUstream}
    */
   public static Device attach(Communicator comm, Object queue) {
     return new Device(DeviceProvider.find().attach(comm, Objects.requireNonNull(queue)));

@@ -73,8 +73,7 @@ public final class GpuProvider implements DeviceProvider {
       throw new IllegalArgumentException(first.get());
     }
     Rank self = Group.of(comm).self();
-    var device =
-        new GpuDevice(Objects.requireNonNull(driver), self, Sharing.of(comm, driver.traits()));
+    var device = new GpuDevice(Objects.requireNonNull(driver), self, Sharing.of(comm, driver));
     try {
       String mode = self.settings().get(Setting.MODE);
       Agreement.require(comm, List.of("a device on " + device.api(), "the mode " + mode));

@@ -2,6 +2,7 @@ package gcl.gpu;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
+import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Traits;
 import gcl.group.Group;
 import java.util.Collections;
@@ -18,12 +19,16 @@ record Sharing(int sharers, Optional<String> againstGpuMode) {
   private static final int MOST_WAITING_KERNELS = 2;
 
   /** Collective. */
-  static Sharing of(Communicator comm, Traits traits) {
+  static Sharing of(Communicator comm, Driver driver) {
+    Traits traits = driver.traits();
     String own = comm.host() + " " + traits.identity();
     int sharers = Collections.frequency(comm.allGather(own, Codec.STRING), own);
     // Processes have pools or contexts of their own, which the system runs in turn.
     boolean oneProcess = Group.of(comm).self().transport().sharedHeap().isPresent();
     int most = Math.min(MOST_WAITING_KERNELS, traits.units());
+    String queue = driver.queueName().orElse("");
+    boolean ownQueue =
+        Collections.frequency(comm.allGather(queue, Codec.STRING), queue) == 1 && !queue.isEmpty();
     String cause = "";
     if (!traits.coherent()) {
       cause = "OpenCL shows no flags in host memory to a kernel that runs on " + traits.name();
@@ -31,6 +36,8 @@ record Sharing(int sharers, Optional<String> againstGpuMode) {
       cause =
           "%d ranks of one process share %s, and beyond %d their waiting kernels can starve each other"
               .formatted(sharers, traits.name(), most);
+    } else if (oneProcess && sharers > 1 && !ownQueue) {
+      cause = "ranks that share a device also share a queue, or one is in CUDA's default stream";
     }
     return new Sharing(sharers, first(comm, cause));
   }

@@ -11,6 +11,7 @@ import gcl.grid.Grid;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.reflect.Proxy;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** What a device is refused for its traits alone, of which PoCL and the stand-in lack none. */
@@ -43,6 +44,7 @@ class LesserDeviceTest {
             (_, method, _) ->
                 switch (method.getName()) {
                   case "traits" -> TRAITS;
+                  case "queueName" -> Optional.of("queue");
                   case "pinned" -> HostMemory.pages(1);
                   default -> null;
                 });

@@ -49,6 +49,11 @@ final class CuDriver implements Driver {
   }
 
   @Override
+  public Optional<String> queueName() {
+    return stream.equals(new CUstream()) ? Optional.empty() : Optional.of(stream.toString());
+  }
+
+  @Override
   public <T> T handle(Class<T> type) {
     return Stream.of(stream, home.context, home.device)
         .filter(type::isInstance)

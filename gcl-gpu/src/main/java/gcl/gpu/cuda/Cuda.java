@@ -63,11 +63,6 @@ public final class Cuda implements Api {
   public Driver attach(Object queue) {
     start();
     var stream = (CUstream) queue;
-    if (stream.equals(new CUstream())) {
-      throw new IllegalArgumentException(
-          "the default stream waits for every other, which can deadlock an exchange; give a stream"
-              + " from cuStreamCreate");
-    }
     var context = new CUcontext();
     call("cuStreamGetCtx", () -> cuStreamGetCtx(stream, context));
     return new CuDriver(new CuContext(context), stream, () -> {});

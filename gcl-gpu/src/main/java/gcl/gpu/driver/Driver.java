@@ -13,6 +13,9 @@ public interface Driver {
   /** Returns what equals another driver's if both are in one context and on one device. */
   Object context();
 
+  /** Returns what tells the queue from the process's others; empty if it waits for them. */
+  Optional<String> queueName();
+
   /** Returns the object of this type that the binding knows the queue, context or device by. */
   <T> T handle(Class<T> type);
 

@@ -73,6 +73,11 @@ final class ClDriver implements Driver {
   }
 
   @Override
+  public Optional<String> queueName() {
+    return Optional.of(queue.toString());
+  }
+
+  @Override
   public <T> T handle(Class<T> type) {
     return Stream.of(queue, home.context(), home.device())
         .filter(type::isInstance)

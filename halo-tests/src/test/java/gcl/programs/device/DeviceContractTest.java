@@ -7,6 +7,8 @@ import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import gcl.programs.check.CheckCommand;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -22,16 +24,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DeviceContractTest {
   private static final String CASES = "--cases=" + (Backend.FULL ? 25 : 8);
 
-  /** In the full suite all; otherwise half, in which any two of the three choices still meet. */
+  /**
+   * In the full suite all. Otherwise half, in which any two of the three choices still meet; of
+   * those, one for each mode runs every check, and the other the random cases alone.
+   */
   static Stream<Arguments> combinations() {
+    List<DeviceMode> modes = Arrays.asList(DeviceMode.values());
+    Collections.shuffle(modes, new Random(4));
     List<Arguments> chosen = new ArrayList<>();
-    boolean crossed = new Random(4).nextBoolean();
-    for (DeviceMode mode : DeviceMode.values()) {
-      crossed = !crossed;
+    for (int n = 0; n < modes.size(); n++) {
       for (Backend backend : Backend.values()) {
+        boolean pocl = backend == Backend.POCL;
         for (boolean mpi : List.of(false, true)) {
-          if (Backend.FULL || mpi == (crossed == (backend == Backend.POCL))) {
-            chosen.add(Arguments.of(backend, mode, mpi ? "mpi" : "threads"));
+          if (Backend.FULL || mpi == (pocl == (n % 2 == 0))) {
+            boolean all = Backend.FULL || pocl == (n < 2);
+            chosen.add(Arguments.of(backend, modes.get(n), mpi ? "mpi" : "threads", all));
           }
         }
       }
@@ -41,10 +48,12 @@ class DeviceContractTest {
 
   @ParameterizedTest
   @MethodSource("combinations")
-  void twoRanksOnOneDeviceKeepTheContract(Backend backend, DeviceMode mode, String transport) {
-    String[] flags = {"-n", "2", "--device-index=0", "--mode=" + mode, CASES};
+  void twoRanksOnOneDeviceKeepTheContract(
+      Backend backend, DeviceMode mode, String transport, boolean all) {
+    String only = "--only=device." + mode + (all ? "." : ".random");
+    String[] flags = {"-n", "2", "--device-index=0", only, CASES};
     Outcome outcome = transport.equals("mpi") ? onMpi(backend, flags).run() : here(backend, flags);
-    assertPassed(outcome, "on " + transport, "device." + mode + ".ring", "9 of 9");
+    assertPassed(outcome, "on " + transport, all ? "9 of 9" : "1 of 1");
   }
 
   @ParameterizedTest
@@ -66,6 +75,7 @@ class DeviceContractTest {
   }
 
   @Test
+  @Tag("slow")
   void aCudaAwareMpiGetsDeviceAddresses() {
     Gcl.assumeInstalled("mpirun");
     Gcl run =
@@ -102,7 +112,7 @@ class DeviceContractTest {
 
   private static Outcome here(Backend backend, String... flags) {
     backend.require();
-    Stream<String> common = Stream.of("--device=" + backend.api, "--timeout=120");
+    Stream<String> common = Stream.of("--device=" + backend.api, "--timeout=60");
     return Gcl.inThisJvm(
         new CheckCommand(), Stream.concat(common, Stream.of(flags)).toArray(String[]::new));
   }

@@ -26,6 +26,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.Map;
 import java.util.stream.IntStream;
+import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jocl.CL;
 import org.junit.jupiter.api.Test;
@@ -85,6 +86,26 @@ class DeviceFieldTest {
                     .mapToObj(n -> grid.field("u" + n).on(device, DOUBLE))
                     .toArray(GridField[]::new);
             assertThat(HaloExchange.plan(fields).describe()).contains(mode + " mode", description);
+          }
+        });
+  }
+
+  @Test
+  void ranksInOneStreamRunAsyncAndTuneButRefuseGpu() {
+    Backend.STAND_IN.run(
+        2,
+        Map.of("device-index", "0", "mode", "async"),
+        (comm, _) -> {
+          try (Device device = Device.attach(comm, new CUstream());
+              Grid grid = open(comm)) {
+            refused(() -> device.use(DeviceMode.GPU), "default stream", "use the mode async");
+            DoubleField host = grid.doubles("host");
+            grid.owned().forEach((i, j, _) -> host.set(i, j, i + 0.5));
+            DeviceField u = grid.field("u").on(device, DOUBLE);
+            u.upload(host);
+            HaloExchange.plan(u, grid.doubles("beside")).tune();
+            u.download(host);
+            assertThat(host.get(grid.owned().x1(), 3)).isEqualTo(comm.rank() == 0 ? 6.5 : 0.5);
           }
         });
   }

@@ -49,6 +49,14 @@ class DeviceProgramsTest {
   }
 
   @Test
+  void theScriptsVariablesReachLaunchedRanks() {
+    Gcl.assumeInstalled("mpirun");
+    Gcl run = Gcl.with("commtest", "-n", "2", "--device=gpu", "--transport=mpi", "--dry-run");
+    assertThat(run.env("COMM_USE_COMM", "1").env("COMM_USE_ASYNC", "1").run().out())
+        .contains("-Dgcl.mode=async");
+  }
+
+  @Test
   void theBenchmarkTimesEveryModeBesideItsBaseline() throws IOException {
     Backend.POCL.require();
     String flags = "--device=opencl --workload=small --rounds=1 --millis=10";

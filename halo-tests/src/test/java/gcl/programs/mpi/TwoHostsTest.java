@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class TwoHostsTest {
@@ -38,6 +41,15 @@ class TwoHostsTest {
     assertThat(outcome.out())
         .containsPattern("with room: .* messages to (\\d) of (?!\\1)")
         .containsPattern("without room: .* messages to (\\d) of \\1");
+  }
+
+  @Test
+  @Tag("slow")
+  void devicesShareMemoryWithinAndHaveMessagesForwardedBetween() {
+    Mpi.assume(Files.exists(Path.of("/etc/OpenCL/vendors/pocl.icd")), "PoCL is not installed");
+    List<String> check =
+        List.of(Gcl.SCRIPT, "check", "--device=opencl", "--only=device.async.random");
+    expectSuccess(onTwoHosts(Mpi.OPEN_MPI, check).run());
   }
 
   private static Gcl onTwoHosts(Mpi mpi, List<String> program) {
