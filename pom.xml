@@ -73,8 +73,9 @@
           <version>3.3.1</version>
         </plugin>
         <plugin>
+          <!-- Later versions pass modules to the jar tool of Maven's own JDK, which may be too old. -->
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.5.1</version>
+          <version>3.1.1</version>
           <executions>
             <execution>
               <!-- Before the tests, since some of them start bin/gcl, which runs the jars. -->
