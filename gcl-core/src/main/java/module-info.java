@@ -13,6 +13,7 @@ module gcl.core {
   exports gcl.grid;
   exports gcl.halo;
   exports gcl.memory;
+  exports gcl.window;
   exports gcl.device to
       gcl.gpu,
       gcl.launch,

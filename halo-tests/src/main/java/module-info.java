@@ -14,6 +14,8 @@ module gcl.programs {
       gcl.programs.bench.collectives.CollectivesCommand,
       gcl.programs.bench.halo.HaloCommand,
       gcl.programs.bench.halo.ModelCommand,
+      gcl.programs.bench.window.OverlapCommand,
+      gcl.programs.bench.window.ShiftCommand,
       gcl.programs.check.CheckCommand,
       gcl.programs.commtest.CommTest;
 }

@@ -36,6 +36,7 @@ class ArchitectureTest {
           "gcl.transport.mpi",
           "gcl.comm",
           "gcl.group",
+          "gcl.window",
           "gcl.device",
           "gcl.route",
           "gcl.grid",

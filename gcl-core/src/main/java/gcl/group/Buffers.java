@@ -4,10 +4,10 @@ import gcl.comm.Span;
 import java.lang.foreign.MemorySegment;
 
 /** Refuses memory that a call cannot use, before any other rank has come to rely on the call. */
-final class Buffers {
+public final class Buffers {
   private Buffers() {}
 
-  static MemorySegment readable(String call, Span span) {
+  public static MemorySegment readable(String call, Span span) {
     MemorySegment memory = span.segment();
     if (!memory.scope().isAlive()) {
       throw new IllegalStateException(
@@ -20,7 +20,7 @@ final class Buffers {
     return memory;
   }
 
-  static MemorySegment writable(String call, Span span) {
+  public static MemorySegment writable(String call, Span span) {
     if (span.segment().isReadOnly()) {
       throw new IllegalArgumentException(
           call + " cannot put its result in a read-only segment; pass a writable one");

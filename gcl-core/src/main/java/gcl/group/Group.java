@@ -62,6 +62,11 @@ public final class Group {
     return members[member];
   }
 
+  /** Returns a number that no rank of the job has had or will have. */
+  public long freshId() {
+    return local.freshId();
+  }
+
   /**
    * Sends {@code words[n]} to member {@code peers[n]}, and returns what each sent back, which is as
    * long. Only those peers take part, and each of them names this rank.

@@ -37,9 +37,13 @@ public record Setting<T>(
   public static final Setting<String> ROUTE =
       choice("route", "auto", "ring", "straight", "buffers", "messages");
 
-  /** Whether the ranks of one node exchange halos through shared memory. */
+  /** Whether the ranks of one node reach each other's halos and windows through shared memory. */
   public static final Setting<Boolean> SHARED_MEMORY =
       new Setting<>("shared-memory", "on", "on or off", Setting::onOrOff);
+
+  /** Whether a window's large non-blocking copies get a thread; {@code auto} if a core is free. */
+  public static final Setting<String> BACKGROUND_COPY =
+      choice("background-copy", "auto", "on", "off");
 
   /** The file of the MPI library; {@code auto} finds the one that belongs to the launcher. */
   public static final Setting<String> MPI_LIBRARY =
@@ -67,6 +71,7 @@ public record Setting<T>(
           TIMEOUT,
           ROUTE,
           SHARED_MEMORY,
+          BACKGROUND_COPY,
           MPI_LIBRARY,
           DEVICE,
           DEVICE_INDEX,

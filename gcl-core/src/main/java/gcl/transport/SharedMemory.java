@@ -3,12 +3,12 @@ package gcl.transport;
 import gcl.os.Block;
 import java.util.Optional;
 
-/** Memory that two ranks of one host both see. */
+/** Memory that the ranks of one host all see. */
 public interface SharedMemory {
   /** Returns whether the world's {@code rank} is on this host. */
   boolean reaches(int rank);
 
-  /** Allocates zeroed memory for one other rank to attach; empty if there is no room. */
+  /** Allocates zeroed memory for other ranks to attach; empty if there is no room. */
   Optional<Offer> offer(long bytes);
 
   /** Maps what the world's {@code rank} has offered; empty if the system does not allow it. */
@@ -17,8 +17,8 @@ public interface SharedMemory {
   /**
    * Memory on offer. Each side closes its own block, which leaves the other side's contents whole.
    *
-   * @param handle what the other rank needs to attach it
-   * @param withdraw makes the handle invalid, to be run once the other rank has answered
+   * @param handle what another rank needs to attach it
+   * @param withdraw makes the handle invalid, to be run once the others have answered
    */
   record Offer(Block block, long handle, Runnable withdraw) {}
 }

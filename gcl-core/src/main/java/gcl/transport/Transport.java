@@ -1,5 +1,6 @@
 package gcl.transport;
 
+import gcl.os.Block;
 import java.util.Optional;
 
 /** One rank's access to the others. Ranks are numbered as in the world. Nothing here waits. */
@@ -19,6 +20,14 @@ public interface Transport {
    */
   Endpoint open(int[] members, long id);
 
+  /**
+   * Opens a block to one-sided access by ranks that cannot all share memory. It is called as {@link
+   * #open} is, and takes over the block if it returns.
+   *
+   * @param longest the size of the largest member's block
+   */
+  Exposure expose(int[] members, long id, Block block, long longest);
+
   /** Returns the name of the host that this rank runs on. */
   String host();
 
@@ -30,6 +39,9 @@ public interface Transport {
 
   /** Returns whether this host has more ranks than cores, so that spinning holds up a peer. */
   boolean crowded();
+
+  /** Returns whether this host has more cores than ranks. */
+  boolean hasSpareCore();
 
   /** Moves messages along that need this rank's help, and returns whether anything happened. */
   boolean advance();

@@ -28,7 +28,7 @@ final class Hosts {
 
   private final BitSet neighbours = new BitSet();
   private final Map<Integer, Long> pids = new HashMap<>();
-  private final boolean crowded;
+  private final int spareCores;
 
   /** Reads every rank's {@link #introduction}. */
   Hosts(Gathering all, int self) {
@@ -49,7 +49,7 @@ final class Hosts {
     // A launcher binds each rank to a few cores, so the JVM's own count only reveals a quota.
     int allowed = Runtime.getRuntime().availableProcessors();
     boolean quota = allowed < cores(all, self).cardinality();
-    crowded = ranksOnMachine > (quota ? allowed : cores.cardinality());
+    spareCores = (quota ? allowed : cores.cardinality()) - ranksOnMachine;
   }
 
   /** Returns the words that describe this process. */
@@ -83,7 +83,11 @@ final class Hosts {
   }
 
   boolean crowded() {
-    return crowded;
+    return spareCores < 0;
+  }
+
+  boolean hasSpareCore() {
+    return spareCores > 0;
   }
 
   private static BitSet cores(Gathering all, int rank) {

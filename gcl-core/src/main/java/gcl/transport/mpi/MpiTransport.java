@@ -1,8 +1,10 @@
 package gcl.transport.mpi;
 
 import gcl.error.CommunicationException;
+import gcl.os.Block;
 import gcl.transport.Awaited;
 import gcl.transport.Endpoint;
+import gcl.transport.Exposure;
 import gcl.transport.SharedHeap;
 import gcl.transport.SharedMemory;
 import gcl.transport.Transport;
@@ -31,6 +33,7 @@ public final class MpiTransport implements Transport {
   private final Duration timeout;
   private final Runnable ended;
   private final Traffic traffic;
+  private final Exposures exposures;
   private final Set<MpiEndpoint> endpoints = new HashSet<>();
   private final MpiComm controlComm;
   private final Endpoint control;
@@ -46,6 +49,7 @@ public final class MpiTransport implements Transport {
     this.timeout = timeout;
     this.ended = ended;
     traffic = new Traffic(binding);
+    exposures = new Exposures(traffic, timeout);
     controlComm = copy(parent);
     control = new MpiEndpoint(traffic, controlComm, endpoints);
     wireComm = copy(controlComm);
@@ -80,6 +84,12 @@ public final class MpiTransport implements Transport {
   }
 
   @Override
+  public Exposure expose(int[] members, long id, Block block, long longest) {
+    traffic.requireAccess();
+    return exposures.open(create(members, id), members, block, longest);
+  }
+
+  @Override
   public String host() {
     return host;
   }
@@ -100,8 +110,14 @@ public final class MpiTransport implements Transport {
   }
 
   @Override
+  public boolean hasSpareCore() {
+    return hosts.hasSpareCore();
+  }
+
+  @Override
   public boolean advance() {
-    if (traffic.isIdle() && ++idleAdvances % IDLE_ADVANCES_PER_CALL == 0) {
+    boolean serving = exposures.advance();
+    if (traffic.isIdle() && (serving || ++idleAdvances % IDLE_ADVANCES_PER_CALL == 0)) {
       control.probe(Endpoint.ANY, Abort.TAG);
     }
     return traffic.advance();
@@ -179,6 +195,7 @@ public final class MpiTransport implements Transport {
   }
 
   private void free() {
+    exposures.freeAll();
     traffic.settle();
     List.copyOf(endpoints).forEach(Endpoint::close);
     traffic.close();

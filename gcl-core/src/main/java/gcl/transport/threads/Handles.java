@@ -38,31 +38,28 @@ final class Handles implements SharedHeap, SharedMemory {
 
   @Override
   public Optional<Offer> offer(long bytes) {
-    Block whole = Block.allocate(bytes);
-    var holders = new AtomicInteger(2);
-    long handle = put(share(whole, holders));
-    return Optional.of(
-        new Offer(share(whole, holders), handle, () -> remove(handle).ifPresent(Block::close)));
+    var shared = new Shared(Block.allocate(bytes), new AtomicInteger());
+    long handle = put(shared);
+    return Optional.of(new Offer(shared.share(), handle, () -> kept.remove(handle)));
   }
 
   @Override
   public Optional<Block> attach(int rank, long handle, long bytes) {
-    return remove(handle);
-  }
-
-  private Optional<Block> remove(long handle) {
-    return Optional.ofNullable((Block) kept.remove(handle));
+    return Optional.ofNullable((Shared) kept.get(handle)).map(Shared::share);
   }
 
   /** Closing a block zeroes it, so only the last holder does. */
-  private static Block share(Block whole, AtomicInteger holders) {
-    var closed = new AtomicBoolean();
-    return new Block(
-        whole.segment(),
-        () -> {
-          if (!closed.getAndSet(true) && holders.decrementAndGet() == 0) {
-            whole.close();
-          }
-        });
+  private record Shared(Block whole, AtomicInteger holders) {
+    Block share() {
+      holders.incrementAndGet();
+      var closed = new AtomicBoolean();
+      return new Block(
+          whole.segment(),
+          () -> {
+            if (!closed.getAndSet(true) && holders.decrementAndGet() == 0) {
+              whole.close();
+            }
+          });
+    }
   }
 }

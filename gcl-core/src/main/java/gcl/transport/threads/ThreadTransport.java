@@ -1,7 +1,9 @@
 package gcl.transport.threads;
 
+import gcl.os.Block;
 import gcl.transport.Awaited;
 import gcl.transport.Endpoint;
+import gcl.transport.Exposure;
 import gcl.transport.SharedHeap;
 import gcl.transport.SharedMemory;
 import gcl.transport.Transport;
@@ -59,6 +61,11 @@ final class ThreadTransport implements Transport {
     return new ThreadEndpoint(this, id, own, members.length, member -> members[member]);
   }
 
+  @Override
+  public Exposure expose(int[] members, long id, Block block, long longest) {
+    throw new IllegalStateException("threads share all memory, so they expose none");
+  }
+
   /** Asks no name server, which can take seconds on a laptop. */
   @Override
   public String host() {
@@ -82,6 +89,11 @@ final class ThreadTransport implements Transport {
   @Override
   public boolean crowded() {
     return job.size() > CORES;
+  }
+
+  @Override
+  public boolean hasSpareCore() {
+    return job.size() < CORES;
   }
 
   @Override

@@ -57,7 +57,8 @@ public final class CommonFlags {
       case "transport" -> flag(setting, "NAME", "how ranks reach each other: ");
       case "timeout" -> flag(setting, "SECONDS", "how long a wait may see no progress: ");
       case "route" -> flag(setting, "NAME", "the route of every halo exchange: ");
-      case "shared-memory" -> flag(setting, "on|off", "shared memory for a node's halos: ");
+      case "shared-memory" -> flag(setting, "on|off", "shared memory for halos and windows: ");
+      case "background-copy" -> flag(setting, "WHEN", "a thread for windows' large copies: ");
       case "device" -> flag(setting, "NAME", "where the fields lie: ");
       case "device-index" -> flag(setting, "N", "which of its node's devices a rank takes: ");
       case "mode" -> flag(setting, "NAME", "who drives an exchange: ");

@@ -1,6 +1,7 @@
 package gcl.ompi.binding;
 
 import gcl.transport.mpi.binding.MpiComm;
+import gcl.transport.mpi.binding.MpiWindow;
 import mpi.Group;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -52,6 +53,11 @@ record JavaComm(Intracomm comm) implements MpiComm {
     } finally {
       Calls.run("MPI_Group_free", all::free);
     }
+  }
+
+  @Override
+  public MpiWindow createWindow(long address, long bytes, long longest) {
+    return JavaWindow.create(comm, address, bytes, longest);
   }
 
   @Override

@@ -60,6 +60,12 @@ final class JavaRequest implements MpiRequest {
             () -> of(comm).iAllGather(at(from), bytes, MPI.BYTE, at(into), bytes, MPI.BYTE));
   }
 
+  /** Takes over a request that has no status. */
+  void hold(Request started) {
+    wantsStatus = false;
+    request = started;
+  }
+
   @Override
   public boolean probe(MpiComm comm, int source, int tag) {
     try {
@@ -151,7 +157,7 @@ final class JavaRequest implements MpiRequest {
   }
 
   /** The bindings take only a direct buffer's address, so its 2 GiB limit does not bind. */
-  private static ByteBuffer at(long address) {
+  static ByteBuffer at(long address) {
     return MemorySegment.ofAddress(address).asByteBuffer();
   }
 

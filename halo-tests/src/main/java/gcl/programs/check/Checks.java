@@ -14,6 +14,8 @@ final class Checks {
               GroupChecks.ALL,
               HostChecks.ALL,
               MisuseChecks.ALL,
+              WindowChecks.ALL,
+              AtomicChecks.ALL,
               HaloChecks.ALL)
           .flatMap(List::stream)
           .toList();

@@ -30,6 +30,11 @@ final class Trial {
     return random;
   }
 
+  /** Returns how many random cases were asked for. */
+  int cases() {
+    return cases;
+  }
+
   /** Has the check put its fields on a device. */
   void runOn(Device chosen) {
     device = Optional.of(chosen);

@@ -32,6 +32,15 @@ class TwoHostsTest {
   }
 
   @Test
+  void windowsKeepTheirContract() {
+    String cases = "--cases=" + (Mpi.FULL ? 25 : 2);
+    Outcome outcome =
+        onTwoHosts(Mpi.OPEN_MPI, List.of(Gcl.SCRIPT, "check", "--only=window", cases)).run();
+    expectSuccess(outcome);
+    assertThat(outcome.out()).containsPattern("\\b([1-9]\\d*) of \\1 checks passed");
+  }
+
+  @Test
   void hostsShareMemoryWithinUntilItIsFullAndSendBetween() {
     Outcome outcome =
         onTwoHosts(Mpi.OPEN_MPI, Mpi.OPEN_MPI.java(Neighbours.class.getName()))

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 
 /**
- * A C function of up to eight integers and pointers.
+ * A C function of integers and pointers.
  *
  * <p>On 64-bit Linux each such argument takes a whole register or stack word, and a function
  * ignores those it does not declare. So one constant method handle serves every function of every
@@ -22,8 +22,14 @@ import java.util.Collections;
 record CFunction(String name, MemorySegment address) {
   private static final int WORDS = 8;
 
-  private static final MethodHandle CALL = link();
-  private static final MethodHandle BRIEF_CALL = link(Linker.Option.critical(false));
+  private static final MethodHandle CALL = link(WORDS);
+  private static final MethodHandle BRIEF_CALL = link(WORDS, Linker.Option.critical(false));
+
+  /** For the calls on windows, and apart so that only their users link it. */
+  private static final class Wide {
+    static final int WORDS = 13;
+    static final MethodHandle CALL = link(WORDS).asSpreader(long[].class, WORDS);
+  }
 
   /** Finds a function of the C library. */
   static CFunction ofLibc(String name) {
@@ -32,9 +38,20 @@ record CFunction(String name, MemorySegment address) {
 
   /** Calls the function where speed does not matter. */
   long call(long... arguments) {
+    if (arguments.length > WORDS) {
+      return callWide(Arrays.copyOf(arguments, Wide.WORDS));
+    }
     long[] a = Arrays.copyOf(arguments, WORDS);
     try {
       return (long) CALL.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    } catch (Throwable t) {
+      throw Libc.failure(name, t);
+    }
+  }
+
+  private long callWide(long[] arguments) {
+    try {
+      return (long) Wide.CALL.invokeExact(address, arguments);
     } catch (Throwable t) {
       throw Libc.failure(name, t);
     }
@@ -57,8 +74,8 @@ record CFunction(String name, MemorySegment address) {
   }
 
   @SuppressWarnings("restricted")
-  private static MethodHandle link(Linker.Option... options) {
-    var words = Collections.nCopies(WORDS, JAVA_LONG).toArray(MemoryLayout[]::new);
+  private static MethodHandle link(int count, Linker.Option... options) {
+    var words = Collections.nCopies(count, JAVA_LONG).toArray(MemoryLayout[]::new);
     return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, words), options);
   }
 }

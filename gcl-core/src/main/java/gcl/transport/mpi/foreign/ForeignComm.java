@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import gcl.transport.mpi.binding.MpiComm;
+import gcl.transport.mpi.binding.MpiWindow;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -51,6 +52,11 @@ record ForeignComm(Library library, long handle) implements MpiComm {
     } finally {
       library.callOnHandle("MPI_Group_free", all);
     }
+  }
+
+  @Override
+  public MpiWindow createWindow(long address, long bytes, long longest) {
+    return ForeignWindow.create(library, handle, address, bytes);
   }
 
   @Override

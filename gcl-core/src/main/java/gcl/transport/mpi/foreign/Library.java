@@ -155,7 +155,7 @@ final class Library {
     }
   }
 
-  private long address(String symbol) {
+  long address(String symbol) {
     long address = object.find(symbol);
     if (address == 0) {
       throw unusable("lacks " + symbol);

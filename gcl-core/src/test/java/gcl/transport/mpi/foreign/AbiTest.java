@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,18 +48,20 @@ class AbiTest {
   @MethodSource("compilers")
   void constantsAndLayoutsAreTheHeaders(String compiler, @TempDir Path folder) throws Exception {
     List<String> symbols = new ArrayList<>();
-    Abi openMpi =
-        Abi.openMpi(
-            symbol -> {
-              symbols.add(symbol);
-              return symbols.size() - 1L;
-            });
+    ToLongFunction<String> numbered =
+        symbol -> {
+          symbols.add(symbol);
+          return symbols.size() - 1L;
+        };
     Files.writeString(
         folder.resolve("abi.c"),
         PROGRAM.formatted(
-            checks(Abi.STANDARD, Long::toString),
-            checks(openMpi, index -> "(intptr_t) &" + symbols.get((int) index)),
-            checks(Abi.MPICH, Long::toString)));
+            checks(Abi.STANDARD, WindowAbi.STANDARD, Long::toString),
+            checks(
+                Abi.openMpi(numbered),
+                WindowAbi.openMpi(numbered),
+                index -> "(intptr_t) &" + symbols.get((int) index)),
+            checks(Abi.MPICH, WindowAbi.MPICH, Long::toString)));
     try {
       run(folder, compiler, "-o", "abi", "abi.c");
     } catch (IOException e) {
@@ -70,7 +73,7 @@ class AbiTest {
     assertThat(run(folder, folder.resolve("abi").toString())).isEqualTo("compared\n");
   }
 
-  private static String checks(Abi abi, LongFunction<String> handle) {
+  private static String checks(Abi abi, WindowAbi windows, LongFunction<String> handle) {
     Abi.Handles handles = abi.handles();
     List<String> facts =
         new ArrayList<>(
@@ -80,6 +83,15 @@ class AbiTest {
                 "(intptr_t) MPI_COMM_NULL == " + handle.apply(handles.commNull()),
                 "(intptr_t) MPI_BYTE == " + handle.apply(handles.byteType()),
                 "(intptr_t) MPI_ERRORS_RETURN == " + handle.apply(handles.errorsReturn()),
+                "(intptr_t) MPI_INFO_NULL == " + handle.apply(windows.infoNull()),
+                "(intptr_t) MPI_SUM == " + handle.apply(windows.sum()),
+                "(intptr_t) MPI_REPLACE == " + handle.apply(windows.replace()),
+                "(intptr_t) MPI_NO_OP == " + handle.apply(windows.noOp()),
+                "(intptr_t) MPI_INT32_T == " + handle.apply(windows.types().int32()),
+                "(intptr_t) MPI_INT64_T == " + handle.apply(windows.types().int64()),
+                "(intptr_t) MPI_FLOAT == " + handle.apply(windows.types().float32()),
+                "(intptr_t) MPI_DOUBLE == " + handle.apply(windows.types().float64()),
+                "MPI_MODE_NOCHECK == " + windows.noCheck(),
                 "MPI_ANY_SOURCE == " + abi.anySource(),
                 "MPI_ANY_TAG == " + abi.anyTag(),
                 "MPI_THREAD_SERIALIZED == " + abi.serialized(),
@@ -89,7 +101,8 @@ class AbiTest {
                 "sizeof(MPI_Status) <= " + Abi.STATUS_BYTES,
                 "MPI_MAX_ERROR_STRING <= " + Abi.ERROR_BYTES,
                 "sizeof(MPI_Aint) == 8 && sizeof(MPI_Count) == 8 && MPI_SUCCESS == 0"));
-    for (String type : List.of("Comm", "Datatype", "Errhandler", "Group", "Request")) {
+    for (String type :
+        List.of("Comm", "Datatype", "Errhandler", "Group", "Info", "Op", "Request", "Win")) {
       facts.add("sizeof(MPI_" + type + ") == " + abi.handleBytes());
     }
     return "CHECK(" + String.join(")\nCHECK(", facts) + ")";

@@ -8,7 +8,8 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
-import gcl.os.LaunchedJob;
+import gcl.programs.bench.CPeer;
+import gcl.programs.bench.Stopwatch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +24,8 @@ public final class CollectivesCommand implements Command {
       Flag.of("operation", "NAME", "time just the operations whose names start with NAME");
   private static final Flag MILLIS =
       Flag.of("millis", "N", "how long to time each operation (default " + DEFAULT_MILLIS + ")");
-  private static final Flag NO_PEERS = Flag.of("no-peers", "leave the C program out");
-  private static final Flag C_TIMES =
-      Flag.of(
-          "c-times", "US,US", "C's round trip and all-reduce from another run, to compare with");
+  private static final CPeer PEER =
+      new CPeer(CollectivesCommand.class, List.of(Operation.ROUND_TRIP, Operation.ALL_REDUCE));
 
   /** Creates the command. */
   public CollectivesCommand() {}
@@ -43,7 +42,8 @@ public final class CollectivesCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, OPERATION, MILLIS, NO_PEERS, C_TIMES, CommonFlags.JSON);
+    return List.of(
+        CommonFlags.RANKS, OPERATION, MILLIS, CPeer.NO_PEERS, CPeer.C_TIMES, CommonFlags.JSON);
   }
 
   @Override
@@ -53,10 +53,8 @@ public final class CollectivesCommand implements Command {
     List<Operation> operations = chosen(arguments.text(OPERATION).orElse(""));
     double seconds = arguments.integer(MILLIS, 1).orElse(DEFAULT_MILLIS) / 1e3;
     Optional<JsonFile> json = JsonFile.of(arguments);
-    Optional<PeerTimes> peer = peer(arguments, ranks, seconds);
-    // Ranks that a launcher starts cannot start one themselves, so they are told C's times.
-    return peer.map(times -> invocation.with(C_TIMES, times.toString()))
-        .orElse(invocation)
+    Map<String, Double> peer = PEER.times(arguments, ranks, seconds);
+    return CPeer.passOn(invocation, peer)
         .onRanks(
             ranks,
             comm -> {
@@ -80,25 +78,6 @@ public final class CollectivesCommand implements Command {
       times.put(operation.name(), stopwatch.warmMicroseconds(once, seconds));
     }
     return times;
-  }
-
-  private static Optional<PeerTimes> peer(Arguments arguments, int ranks, double seconds) {
-    Optional<String> given = arguments.text(C_TIMES);
-    if (given.isPresent()) {
-      return Optional.of(
-          PeerTimes.parse(given.get())
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "%s is \"%s\"; set it to two times in microseconds, such as 0.5,1.2"
-                              .formatted(C_TIMES, given.get()))));
-    }
-    boolean wanted = !arguments.has(NO_PEERS) && !arguments.has(CommonFlags.DRY_RUN);
-    // More polling C ranks than cores would time the scheduler.
-    boolean fits = ranks <= Runtime.getRuntime().availableProcessors();
-    return wanted && fits && LaunchedJob.detect().isEmpty()
-        ? CPeer.measure(ranks, seconds)
-        : Optional.empty();
   }
 
   private static List<Operation> chosen(String start) {

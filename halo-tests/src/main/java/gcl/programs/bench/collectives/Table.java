@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The results, with each operation's time in microseconds. */
-record Table(String transport, int ranks, Map<String, Double> times, Optional<PeerTimes> peer) {
+record Table(String transport, int ranks, Map<String, Double> times, Map<String, Double> peer) {
   String text() {
     var text =
         new StringBuilder(
             "Microseconds for one operation, with -n %d on %s%n".formatted(ranks, transport));
     text.append("%-20s %10s".formatted("operation", "GCL4J"));
-    text.append(peer.isPresent() ? " %10s %10s%n".formatted("C", "GCL4J / C") : "\n");
+    text.append(peer.isEmpty() ? "\n" : " %10s %10s%n".formatted("C", "GCL4J / C"));
     times.forEach(
         (name, time) -> {
           text.append(String.format(Locale.ROOT, "%-20s %10.3f", name, time));
@@ -36,6 +36,6 @@ record Table(String transport, int ranks, Map<String, Double> times, Optional<Pe
   }
 
   private Optional<Double> inC(String operation) {
-    return peer.flatMap(c -> c.of(operation));
+    return Optional.ofNullable(peer.get(operation));
   }
 }

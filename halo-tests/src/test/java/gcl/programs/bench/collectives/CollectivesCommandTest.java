@@ -45,7 +45,7 @@ class CollectivesCommandTest {
 
   @Test
   void badFlagsAreRefused() {
-    assertThat(bench("--c-times=0,1").err()).contains("two times in microseconds");
+    assertThat(bench("--c-times=0,1").err()).contains("2 times in microseconds");
     assertThat(bench("--operation=sort").err()).contains("round-trip-8");
   }
 }

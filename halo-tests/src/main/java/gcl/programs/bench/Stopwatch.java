@@ -1,4 +1,4 @@
-package gcl.programs.bench.collectives;
+package gcl.programs.bench;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
@@ -6,8 +6,10 @@ import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.stream.DoubleStream;
 
-/** Times an operation in batches, as the C peer does. A batch's time is its slowest rank's. */
-record Stopwatch(Communicator comm) {
+/**
+ * Times an operation in batches, as {@code stopwatch.h} does. A batch's time is its slowest rank's.
+ */
+public record Stopwatch(Communicator comm) {
   /** Long beside the barrier before it, and short beside the scheduler's interruptions. */
   private static final double BATCH_SECONDS = 0.001;
 
@@ -17,7 +19,7 @@ record Stopwatch(Communicator comm) {
   private static final int LONGEST_WARM_UP_PERIODS = 20;
 
   /** Returns the time of the first period of {@code seconds} after one in which no JIT worked. */
-  double warmMicroseconds(Runnable operation, double seconds) {
+  public double warmMicroseconds(Runnable operation, double seconds) {
     microseconds(operation, seconds);
     for (int period = 0; period < LONGEST_WARM_UP_PERIODS; period++) {
       long compiled = compilerMillis();
@@ -37,7 +39,7 @@ record Stopwatch(Communicator comm) {
   }
 
   /** Returns the median over {@code seconds} of batches, in microseconds for one operation. */
-  private double microseconds(Runnable operation, double seconds) {
+  public double microseconds(Runnable operation, double seconds) {
     int repeats = 1;
     DoubleStream.Builder times = DoubleStream.builder();
     for (double spent = 0; spent < seconds; ) {

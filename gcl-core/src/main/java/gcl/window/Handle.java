@@ -1,0 +1,13 @@
+package gcl.window;
+
+/**
+ * A transfer under way. Until it is complete its span is off limits, and it is not ordered with any
+ * other transfer. A fence completes it too, so a handle may be dropped.
+ */
+public interface Handle {
+  /** Moves the transfer along, and returns whether it is complete. */
+  boolean test();
+
+  /** Waits until the transfer is complete. It may be called again. */
+  void await();
+}

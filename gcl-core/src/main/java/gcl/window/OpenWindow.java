@@ -1,0 +1,314 @@
+package gcl.window;
+
+import static gcl.memory.ScalarType.INT;
+import static gcl.memory.ScalarType.LONG;
+
+import gcl.comm.Communicator;
+import gcl.comm.Span;
+import gcl.group.Buffers;
+import gcl.group.Group;
+import gcl.memory.ScalarType;
+import gcl.transport.Awaited;
+import gcl.transport.Exposure.Atomic;
+import gcl.transport.Exposure.Verb;
+import gcl.transport.Rank;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The one window. It checks each call, and hands it to the direct way or to MPI. */
+final class OpenWindow implements Window {
+  private final Communicator comm;
+  private final Rank self;
+  private final Limits limits;
+
+  /** Null for a rank that only MPI reaches. */
+  private final @Nullable Part[] parts;
+
+  /** Null if every rank has every part mapped, and only then may the CPU do sums and atomics. */
+  private final @Nullable Remote remote;
+
+  private final Direct direct;
+  private final Courier courier;
+  private final int ownRank;
+  private final Arena lifetime = Arena.ofShared();
+  private final MemorySegment segment;
+
+  @SuppressWarnings("restricted")
+  OpenWindow(Communicator comm, long[] sizes, @Nullable Part[] parts, @Nullable Remote remote) {
+    this.comm = comm;
+    this.parts = parts;
+    this.remote = remote;
+    self = Group.of(comm).self();
+    ownRank = comm.rank();
+    limits = new Limits(ownRank, sizes);
+    direct = new Direct(self);
+    courier = new Courier(self, direct);
+    MemorySegment data = part(ownRank).data;
+    segment = data.reinterpret(lifetime, _ -> keepMapped(data));
+  }
+
+  @Override
+  public MemorySegment segment() {
+    limits.requireOpen("segment");
+    return segment;
+  }
+
+  @Override
+  public long bytes(int rank) {
+    return limits.sizeOf("bytes", rank);
+  }
+
+  @Override
+  public boolean isDirect(int rank) {
+    limits.sizeOf("isDirect", rank);
+    return parts[rank] != null;
+  }
+
+  @Override
+  public void put(Span source, int rank, long offset) {
+    MemorySegment memory = Buffers.readable("put", source);
+    long bytes = memory.byteSize();
+    limits.requireRange("put", rank, offset, bytes);
+    if (remote == null) {
+      MemorySegment.copy(memory, 0, part(rank).data, offset, bytes);
+    } else {
+      put(source, Region.of(0, bytes), rank, Region.of(offset, bytes));
+    }
+  }
+
+  @Override
+  public void get(int rank, long offset, Span into) {
+    MemorySegment memory = Buffers.writable("get", into);
+    long bytes = memory.byteSize();
+    limits.requireRange("get", rank, offset, bytes);
+    if (remote == null) {
+      MemorySegment.copy(part(rank).data, offset, memory, 0, bytes);
+      VarHandle.acquireFence(); // so that a loop which polls by get reads each time
+    } else {
+      get(rank, Region.of(offset, bytes), into, Region.of(0, bytes));
+    }
+  }
+
+  @Override
+  public void accumulate(Scale scale, Span source, int rank, long offset) {
+    MemorySegment memory = Buffers.readable("accumulate", source);
+    long bytes = memory.byteSize();
+    ScalarType type = source.type();
+    limits.requireRange("accumulate", rank, offset, bytes);
+    limits.requireSum("accumulate", scale, type, (bytes & (scale.elementBytes(type) - 1)) == 0);
+    if (remote == null) {
+      direct.accumulate(scale, type, memory, part(rank), offset);
+    } else {
+      accumulate(scale, source, Region.of(0, bytes), rank, Region.of(offset, bytes));
+    }
+  }
+
+  @Override
+  public void put(Span source, Region from, int rank, Region to) {
+    run(checked("put", Verb.PUT, Scale.ONE, source, from, rank, to));
+  }
+
+  @Override
+  public void get(int rank, Region from, Span into, Region to) {
+    run(checked("get", Verb.GET, Scale.ONE, into, to, rank, from));
+  }
+
+  @Override
+  public void accumulate(Scale scale, Span source, Region from, int rank, Region to) {
+    run(checked("accumulate", Verb.ACCUMULATE, scale, source, from, rank, to));
+  }
+
+  @Override
+  public Handle startPut(Span source, Region from, int rank, Region to) {
+    return start(checked("startPut", Verb.PUT, Scale.ONE, source, from, rank, to), true);
+  }
+
+  @Override
+  public Handle startGet(int rank, Region from, Span into, Region to) {
+    return start(checked("startGet", Verb.GET, Scale.ONE, into, to, rank, from), true);
+  }
+
+  @Override
+  public Handle startAccumulate(Scale scale, Span source, Region from, int rank, Region to) {
+    return start(checked("startAccumulate", Verb.ACCUMULATE, scale, source, from, rank, to), true);
+  }
+
+  @Override
+  public void fence(int rank) {
+    limits.sizeOf("fence", rank);
+    courier.finish(rank);
+    if (remote != null) {
+      remote.fence(rank);
+    }
+    VarHandle.fullFence();
+  }
+
+  @Override
+  public void fence() {
+    limits.requireOpen("fence");
+    finishAll();
+  }
+
+  @Override
+  public void barrier() {
+    limits.requireOpen("barrier");
+    finishAll();
+    attend();
+    comm.barrier();
+    attend();
+  }
+
+  @Override
+  public long fetchAndAdd(int rank, long offset, long amount) {
+    return atomic("fetchAndAdd", Atomic.ADD, LONG, rank, offset, amount, 0);
+  }
+
+  @Override
+  public long swap(int rank, long offset, long value) {
+    return atomic("swap", Atomic.SWAP, LONG, rank, offset, value, 0);
+  }
+
+  @Override
+  public long compareAndSwap(int rank, long offset, long expected, long value) {
+    return atomic("compareAndSwap", Atomic.COMPARE_AND_SWAP, LONG, rank, offset, value, expected);
+  }
+
+  @Override
+  public int fetchAndAddInt(int rank, long offset, int amount) {
+    return (int) atomic("fetchAndAddInt", Atomic.ADD, INT, rank, offset, amount, 0);
+  }
+
+  @Override
+  public int swapInt(int rank, long offset, int value) {
+    return (int) atomic("swapInt", Atomic.SWAP, INT, rank, offset, value, 0);
+  }
+
+  @Override
+  public int compareAndSwapInt(int rank, long offset, int expected, int value) {
+    return (int)
+        atomic("compareAndSwapInt", Atomic.COMPARE_AND_SWAP, INT, rank, offset, value, expected);
+  }
+
+  @Override
+  public void putAndRaise(Span source, Region from, int rank, Region to, long flag) {
+    String name = "putAndRaise";
+    limits.requireCell(name, rank, flag, LONG);
+    run(checked(name, Verb.PUT, Scale.ONE, source, from, rank, to));
+    fence(rank);
+    atomic(name, Atomic.ADD, LONG, rank, flag, 1, 0);
+  }
+
+  @Override
+  public void awaitFlag(long flag, long count) {
+    limits.requireCell("awaitFlag", ownRank, flag, LONG);
+    self.progress().await(new Raised(part(ownRank), flag, count));
+    attend();
+  }
+
+  @Override
+  public void close() {
+    if (!limits.close()) {
+      return;
+    }
+    try {
+      finishAll();
+    } finally {
+      courier.dismiss();
+      for (int rank = 0; rank < parts.length; rank++) {
+        if (parts[rank] != null && (remote == null || rank != ownRank)) {
+          part(rank).block.close();
+        }
+      }
+      if (remote != null) {
+        remote.close(); // and with it this rank's own block, once no rank can reach that
+      }
+      lifetime.close();
+    }
+  }
+
+  private Call checked(
+      String name, Verb verb, Scale scale, Span span, Region here, int rank, Region there) {
+    limits.requireRegions(name, span, here, rank, there);
+    if (verb == Verb.ACCUMULATE) {
+      int element = scale.elementBytes(span.type());
+      limits.requireSum(
+          name, scale, span.type(), here.holdsWhole(element) && there.holdsWhole(element));
+    }
+    MemorySegment memory =
+        verb == Verb.GET ? Buffers.writable(name, span) : Buffers.readable(name, span);
+    return new Call(verb, scale, span.type(), memory, here, rank, there);
+  }
+
+  private void run(Call call) {
+    start(call, false).await();
+    VarHandle.acquireFence();
+  }
+
+  private Handle start(Call call, boolean mayReturnEarly) {
+    if (call.here().bytes() == 0) {
+      return Done.ALREADY;
+    }
+    if (remote != null) {
+      boolean sum = call.verb() == Verb.ACCUMULATE;
+      remote.order(call.rank(), call.there().start, call.there().end, sum);
+      remote.attend();
+      if (sum || parts[call.rank()] == null) {
+        return remote.start(call);
+      }
+    }
+    if (mayReturnEarly) {
+      return courier.start(call, part(call.rank()));
+    }
+    direct.run(call, part(call.rank()));
+    return Done.ALREADY;
+  }
+
+  private long atomic(
+      String name, Atomic atomic, ScalarType type, int rank, long at, long value, long expected) {
+    limits.requireCell(name, rank, at, type);
+    attend();
+    return remote != null
+        ? remote.atomic(atomic, type, rank, at, value, expected)
+        : direct.atomic(atomic, type, part(rank), at, value, expected);
+  }
+
+  private void finishAll() {
+    courier.finish();
+    if (remote != null) {
+      remote.fence();
+    }
+    VarHandle.fullFence();
+  }
+
+  private void attend() {
+    if (remote != null) {
+      remote.attend();
+    }
+  }
+
+  private Part part(int rank) {
+    return Objects.requireNonNull(parts[rank]);
+  }
+
+  @SuppressWarnings("ReachabilityFenceUsage") // it is the action itself that holds the memory
+  private static void keepMapped(MemorySegment data) {
+    Reference.reachabilityFence(data);
+  }
+
+  private record Raised(Part part, long flag, long count) implements Awaited {
+    @Override
+    public boolean poll() {
+      return part.flag(flag) >= count;
+    }
+
+    @Override
+    public String describe() {
+      return "its window's flag at offset %d to rise from %d to %d"
+          .formatted(flag, part.flag(flag), count);
+    }
+  }
+}

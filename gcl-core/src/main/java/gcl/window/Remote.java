@@ -1,0 +1,227 @@
+package gcl.window;
+
+import gcl.memory.ScalarType;
+import gcl.transport.Activity;
+import gcl.transport.Awaited;
+import gcl.transport.Exposure;
+import gcl.transport.Exposure.Atomic;
+import gcl.transport.Exposure.Verb;
+import gcl.transport.Progress;
+import gcl.transport.Rank;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** One rank's transfers through MPI, on a window whose parts are not all mapped everywhere. */
+final class Remote implements Activity {
+  private static final int MOST_SHIPMENTS = 256;
+  private static final long MOST_BYTES = 64 << 20;
+
+  /** The range that complete writes to one rank have touched since the last fence. */
+  private record Written(long start, long end, boolean onlySums) {
+    Written with(Written other) {
+      return new Written(
+          Math.min(start, other.start), Math.max(end, other.end), onlySums && other.onlySums);
+    }
+  }
+
+  private record Wait(BooleanSupplier over, int worldRank, String purpose) implements Awaited {
+    @Override
+    public boolean poll() {
+      return over.getAsBoolean();
+    }
+
+    @Override
+    public String describe() {
+      return "rank %d in a window's %s".formatted(worldRank, purpose);
+    }
+  }
+
+  private final Exposure exposure;
+  private final Rank self;
+  private final Progress progress;
+  private final int[] members;
+  private final boolean oneHost;
+  private final Adder adder = new Adder();
+  private final ArrayDeque<Shipment> flying = new ArrayDeque<>();
+  private final BitSet unfenced = new BitSet();
+  private final Map<Integer, Written> written = new HashMap<>();
+  private long bytesFlying;
+
+  Remote(Exposure exposure, Rank self, int[] members) {
+    this.exposure = exposure;
+    this.self = self;
+    this.members = members;
+    progress = self.progress();
+    oneHost = Arrays.stream(members).allMatch(self.transport().sharedMemory()::reaches);
+    progress.add(this);
+  }
+
+  Handle start(Call call) {
+    while (flying.size() >= MOST_SHIPMENTS || bytesFlying > MOST_BYTES) {
+      awaitOver(flying.getFirst(), "transfer");
+      advance();
+    }
+    var shipment = new Shipment(call, exposure, adder);
+    flying.addLast(shipment);
+    bytesFlying += call.here().bytes();
+    if (call.verb() != Verb.GET) {
+      unfenced.set(call.rank());
+    }
+    shipment.advance();
+    return new Ticket(shipment);
+  }
+
+  /**
+   * Keeps an access behind this rank's complete writes to the same bytes. MPI itself orders only
+   * accumulates.
+   */
+  void order(int rank, long start, long end, boolean sum) {
+    Written range = written.get(rank);
+    if (range != null && start < range.end && range.start < end && !(sum && range.onlySums)) {
+      fence(rank);
+    }
+  }
+
+  long atomic(Atomic atomic, ScalarType type, int rank, long offset, long value, long expected) {
+    order(rank, offset, offset + type.bytes(), false);
+    long at = Part.HEADER_BYTES + offset;
+    return atomic == Atomic.COMPARE_AND_SWAP && oneHost
+        ? compareAndSwapUnderLock(type, rank, at, value, expected)
+        : fetch(atomic, type, rank, at, value, expected);
+  }
+
+  void fence(int rank) {
+    for (Shipment shipment : List.copyOf(flying)) {
+      if (shipment.call.rank() == rank) {
+        awaitOver(shipment, "fence");
+      }
+    }
+    if (unfenced.get(rank)) {
+      flush(rank, exposure.ping(rank));
+    }
+    written.remove(rank);
+  }
+
+  void fence() {
+    while (!flying.isEmpty()) {
+      awaitOver(flying.getFirst(), "fence");
+      advance();
+    }
+    int[] ranks = unfenced.stream().toArray();
+    List<BooleanSupplier> pings = unfenced.stream().mapToObj(exposure::ping).toList();
+    for (int n = 0; n < ranks.length; n++) {
+      flush(ranks[n], pings.get(n));
+    }
+    written.clear();
+  }
+
+  /** Serves other ranks, in case this one polls its own part, and orders its loads and stores. */
+  void attend() {
+    progress.advance();
+    exposure.sync();
+  }
+
+  void close() {
+    progress.remove(this);
+    exposure.close();
+  }
+
+  @Override
+  public boolean advance() {
+    boolean moved = false;
+    while (!flying.isEmpty()) {
+      moved |= flying.getFirst().advance();
+      if (!flying.getFirst().isOver()) {
+        break;
+      }
+      bytesFlying -= flying.removeFirst().call.here().bytes();
+    }
+    return moved;
+  }
+
+  private long fetch(Atomic atomic, ScalarType type, int rank, long at, long value, long expected) {
+    BooleanSupplier answered = exposure.startAtomic(atomic, type, rank, at, value, expected);
+    progress.await(new Wait(answered, members[rank], "atomic operation"));
+    exposure.flush(rank);
+    return exposure.fetched(type);
+  }
+
+  /** Within one host, Open MPI 4 crashes in a 64-bit {@code MPI_Compare_and_swap}. */
+  private long compareAndSwapUnderLock(
+      ScalarType type, int rank, long at, long value, long expected) {
+    Spin.until(() -> swapLock(rank, 1) == 0, self, "another compare-and-swap on the same window");
+    long old = fetch(Atomic.ADD, type, rank, at, 0, 0);
+    if (old == expected) {
+      fetch(Atomic.SWAP, type, rank, at, value, 0);
+    }
+    swapLock(rank, 0);
+    return old;
+  }
+
+  private long swapLock(int rank, long value) {
+    return fetch(Atomic.SWAP, ScalarType.LONG, rank, Part.MPI_LOCK, value, 0);
+  }
+
+  /** A flush blocks, so it is called only once the rank has answered within the deadline. */
+  private void flush(int rank, BooleanSupplier ping) {
+    progress.await(new Wait(ping, members[rank], "fence"));
+    exposure.flush(rank);
+    unfenced.clear(rank);
+  }
+
+  private void awaitOver(Shipment shipment, String purpose) {
+    await(shipment, shipment::isOver, purpose);
+  }
+
+  private void await(Shipment shipment, BooleanSupplier reached, String purpose) {
+    BooleanSupplier over =
+        () -> {
+          shipment.advance();
+          return reached.getAsBoolean();
+        };
+    progress.await(new Wait(over, members[shipment.call.rank()], purpose));
+  }
+
+  private final class Ticket implements Handle {
+    private final Shipment shipment;
+    private boolean seenComplete;
+
+    Ticket(Shipment shipment) {
+      this.shipment = shipment;
+    }
+
+    @Override
+    public boolean test() {
+      if (!shipment.isComplete()) {
+        progress.advance();
+        shipment.advance();
+      }
+      return noteIfComplete();
+    }
+
+    @Override
+    public void await() {
+      if (!shipment.isComplete()) {
+        Remote.this.await(shipment, shipment::isComplete, "transfer");
+      }
+      noteIfComplete();
+    }
+
+    private boolean noteIfComplete() {
+      Call call = shipment.call;
+      if (!seenComplete && shipment.isComplete()) {
+        seenComplete = true;
+        if (call.verb() != Verb.GET) {
+          var range = new Written(call.there().start, call.there().end, call.verb() != Verb.PUT);
+          written.merge(call.rank(), range, Written::with);
+        }
+      }
+      return seenComplete;
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package gcl.programs.bench.window;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.memory.ScalarType;
+import gcl.programs.JitWatch;
+import gcl.programs.bench.Stopwatch;
+import gcl.window.Window;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One rank's part in {@code gcl bench shift}. Every method is collective. */
+final class Shift {
+  static final int LARGEST = 8 << 20;
+  static final List<Integer> SIZES =
+      IntStream.concat(
+              IntStream.rangeClosed(1, 10).map(n -> 1 << n), IntStream.of(1 << 20, LARGEST))
+          .boxed()
+          .toList();
+
+  /** The sizes at which single calls are timed, as the C peer times them. */
+  private static final List<Integer> CALL_SIZES = List.of(8, 1 << 10, 1 << 20, LARGEST);
+
+  static final String MEMCPY = "memcpy-" + LARGEST;
+
+  /** The names of the C peer's times, in its order. */
+  static final List<String> CALLS =
+      Stream.concat(
+              Stream.of(Action.values())
+                  .flatMap(action -> CALL_SIZES.stream().map(bytes -> name(action, bytes))),
+              Stream.of(MEMCPY))
+          .toList();
+
+  /** A row of the tables gets this share of the time that a single call gets. */
+  private static final double ROW_SHARE = 0.2;
+
+  private static final int LONGEST_WARM_UP_ROWS = 40;
+
+  /**
+   * One action in one direction.
+   *
+   * @param microseconds for each of {@link #SIZES}; NaN where the action does not apply
+   */
+  record Sweep(Action action, boolean forward, List<Double> microseconds) {
+    String direction() {
+      return forward ? "forward" : "backward";
+    }
+  }
+
+  private final Communicator comm;
+  private final Window window;
+  private final double seconds;
+  private final MemorySegment own = Arena.ofAuto().allocate(LARGEST, 128);
+  private final MemorySegment expected = Arena.ofAuto().allocate(LARGEST, 128);
+  private final List<String> faults = new ArrayList<>();
+
+  Shift(Communicator comm, Window window, double seconds) {
+    this.comm = comm;
+    this.window = window;
+    this.seconds = seconds;
+  }
+
+  static String name(Action action, int bytes) {
+    return action + "-" + bytes;
+  }
+
+  /** Returns the microseconds of a call to the next rank and a fence, with no barrier. */
+  Map<String, Double> calls() {
+    fill(own, comm.rank(), LARGEST);
+    int next = (comm.rank() + 1) % comm.size();
+    Map<String, Double> times = new LinkedHashMap<>();
+    for (Action action : Action.values()) {
+      for (int bytes : CALL_SIZES) {
+        Span span = span(action, bytes);
+        Runnable call =
+            () -> {
+              action.run(window, span, next);
+              window.fence(next);
+            };
+        times.put(name(action, bytes), new Stopwatch(comm).warmMicroseconds(call, seconds));
+      }
+    }
+    return times;
+  }
+
+  List<Sweep> sweeps() {
+    List<Sweep> sweeps = new ArrayList<>();
+    for (Action action : Action.values()) {
+      warmUp(action);
+      for (boolean forward : List.of(true, false)) {
+        int step = forward ? 1 : -1;
+        sweeps.add(
+            new Sweep(action, forward, SIZES.stream().map(n -> row(action, step, n)).toList()));
+      }
+    }
+    return sweeps;
+  }
+
+  /** Returns the transfers that any rank found wrong. */
+  List<String> faults() {
+    return faults;
+  }
+
+  private void warmUp(Action action) {
+    var jit = new JitWatch();
+    for (int n = 0; n < LONGEST_WARM_UP_ROWS && !comm.all(jit.hasRested()); n++) {
+      int bytes = CALL_SIZES.get(n / 2 % CALL_SIZES.size());
+      average(action, n % 2 == 0 ? 1 : -1, span(action, bytes));
+    }
+  }
+
+  private double row(Action action, int step, int bytes) {
+    if (action == Action.ACCUMULATE && bytes < Double.BYTES) {
+      return Double.NaN;
+    }
+    Span span = span(action, bytes);
+    if (!comm.all(isRight(action, step, span))) {
+      faults.add("%s of %d bytes".formatted(action, bytes));
+    }
+    average(action, step, span);
+    return average(action, step, span);
+  }
+
+  /** Returns the average of one transfer and its barrier, over rounds of all distances. */
+  private double average(Action action, int step, Span span) {
+    double spent = 0;
+    long transfers = 0;
+    for (long rounds = 1; spent < seconds * ROW_SHARE; rounds += rounds / 2 + 1) {
+      window.barrier();
+      double start = comm.time();
+      for (long round = 0; round < rounds; round++) {
+        for (int distance = 1; distance < comm.size(); distance++) {
+          action.run(window, span, along(step * distance));
+          window.barrier();
+        }
+      }
+      spent += comm.allReduce(comm.time() - start, Reduction.MAX);
+      transfers += rounds * (comm.size() - 1);
+    }
+    return spent / transfers * 1e6;
+  }
+
+  private boolean isRight(Action action, int step, Span span) {
+    long bytes = span.segment().byteSize();
+    boolean right = true;
+    for (int distance = 1; distance < comm.size(); distance++) {
+      fill(own, comm.rank(), bytes);
+      fill(window.segment(), comm.rank(), bytes);
+      window.barrier();
+      action.run(window, span, along(step * distance));
+      window.barrier();
+      int source = along((action == Action.GET ? step : -step) * distance);
+      for (int n = 0; n < Math.ceilDiv(bytes, Double.BYTES); n++) {
+        double sum = value(comm.rank(), n) + Action.FACTOR * value(source, n);
+        expected.setAtIndex(JAVA_DOUBLE, n, action == Action.ACCUMULATE ? sum : value(source, n));
+      }
+      MemorySegment found = action == Action.GET ? own : window.segment();
+      right &= MemorySegment.mismatch(found, 0, bytes, expected, 0, bytes) < 0;
+    }
+    return right;
+  }
+
+  private Span span(Action action, int bytes) {
+    ScalarType type = action == Action.ACCUMULATE ? ScalarType.DOUBLE : ScalarType.BYTE;
+    return Span.of(own.asSlice(0, bytes), type);
+  }
+
+  private int along(int distance) {
+    return Math.floorMod(comm.rank() + distance, comm.size());
+  }
+
+  private static void fill(MemorySegment memory, int rank, long bytes) {
+    for (int n = 0; n < Math.ceilDiv(bytes, Double.BYTES); n++) {
+      memory.setAtIndex(JAVA_DOUBLE, n, value(rank, n));
+    }
+  }
+
+  /** Differs between ranks in its lowest bytes too, which are all that the shortest rows move. */
+  private static double value(int rank, int index) {
+    return index + Math.PI * (rank + 1);
+  }
+}

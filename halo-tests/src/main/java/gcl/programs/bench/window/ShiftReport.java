@@ -1,0 +1,119 @@
+package gcl.programs.bench.window;
+
+import gcl.launch.output.Json;
+import gcl.os.Bytes;
+import gcl.programs.bench.Chart;
+import gcl.programs.bench.window.Shift.Sweep;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * The results of {@code gcl bench shift}.
+ *
+ * @param calls our microseconds for single calls
+ * @param peer C's, or nothing
+ */
+record ShiftReport(
+    String transport,
+    int ranks,
+    List<Sweep> sweeps,
+    Map<String, Double> calls,
+    Map<String, Double> peer) {
+
+  String text() {
+    var text = new StringBuilder(title()).append(", averages of a transfer and its barrier\n");
+    for (Sweep sweep : sweeps) {
+      text.append("%n%s %s%n".formatted(sweep.action(), sweep.direction()));
+      text.append("%12s %12s %18s%n".formatted("size (bytes)", "time (us)", "bandwidth (MB/s)"));
+      for (int n = 0; n < Shift.SIZES.size(); n++) {
+        double time = sweep.microseconds().get(n);
+        int bytes = Shift.SIZES.get(n);
+        text.append(
+            Double.isNaN(time)
+                ? "%12d %12s %18s%n".formatted(bytes, "n/a", "n/a")
+                : String.format(Locale.ROOT, "%12d %12.3f %18.1f%n", bytes, time, bytes / time));
+      }
+    }
+    text.append("%nMedian microseconds of one call and its fence%n".formatted());
+    text.append("%-20s %10s".formatted("call and bytes", "GCL4J"));
+    text.append(peer.isEmpty() ? "\n" : " %10s %10s%n".formatted("C", "GCL4J / C"));
+    calls.forEach(
+        (name, time) -> {
+          text.append(String.format(Locale.ROOT, "%-20s %10.3f", name, time));
+          Double c = peer.get(name);
+          text.append(
+              c == null ? "\n" : String.format(Locale.ROOT, " %10.3f %10.2f%n", c, time / c));
+        });
+    if (!peer.isEmpty()) {
+      text.append(
+          String.format(
+              Locale.ROOT,
+              "At 8 MiB, put has %.2f and get %.2f of the speed of C's memcpy%n",
+              overMemcpy(Action.PUT),
+              overMemcpy(Action.GET)));
+    }
+    return text.toString();
+  }
+
+  Json json() {
+    var singles = new Json();
+    calls.forEach(
+        (name, time) -> {
+          Json row = new Json().put("us", time);
+          Double c = peer.get(name);
+          singles.put(name, c == null ? row : row.put("c_us", c).put("ratio", time / c));
+        });
+    Json json =
+        new Json()
+            .put("transport", transport)
+            .put("ranks", ranks)
+            .put("shifts", sweeps.stream().map(ShiftReport::json).toList())
+            .put("calls", singles);
+    return peer.isEmpty()
+        ? json
+        : json.put("put_over_memcpy", overMemcpy(Action.PUT))
+            .put("get_over_memcpy", overMemcpy(Action.GET));
+  }
+
+  String chart() {
+    List<Chart.Series> series =
+        sweeps.stream()
+            .map(s -> new Chart.Series(s.action() + " " + s.direction(), bandwidths(s)))
+            .toList();
+    List<String> sizes = Shift.SIZES.stream().map(Bytes::format).toList();
+    return new Chart(title(), "MB/s from each rank", sizes, series).lines();
+  }
+
+  private String title() {
+    return "Shifts with -n %d on %s".formatted(ranks, transport);
+  }
+
+  private double overMemcpy(Action action) {
+    return peer.getOrDefault(Shift.MEMCPY, Double.NaN)
+        / calls.getOrDefault(Shift.name(action, Shift.LARGEST), Double.NaN);
+  }
+
+  private static Json json(Sweep sweep) {
+    List<Json> rows = new ArrayList<>();
+    for (int n = 0; n < Shift.SIZES.size(); n++) {
+      rows.add(
+          new Json()
+              .put("bytes", Shift.SIZES.get(n))
+              .put("us", sweep.microseconds().get(n))
+              .put("mb_per_s", bandwidths(sweep).get(n)));
+    }
+    return new Json()
+        .put("operation", sweep.action().toString())
+        .put("direction", sweep.direction())
+        .put("rows", rows);
+  }
+
+  private static List<Double> bandwidths(Sweep sweep) {
+    return IntStream.range(0, Shift.SIZES.size())
+        .mapToObj(n -> Shift.SIZES.get(n) / sweep.microseconds().get(n))
+        .toList();
+  }
+}
