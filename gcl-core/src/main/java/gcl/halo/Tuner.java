@@ -17,7 +17,7 @@ import java.util.function.Function;
  * same times, and so decide alike.
  */
 final class Tuner {
-  private static final long WARM_UP_NANOS = 300_000_000;
+  private static final long PLANNED_NANOS = 900_000_000;
   private static final long DUEL_NANOS = 150_000_000;
 
   /** No duel begins later than this. */
@@ -51,7 +51,8 @@ final class Tuner {
       return first;
     }
     long start = System.nanoTime();
-    long nanos = WARM_UP_NANOS + DUEL_NANOS;
+    // The first duel gets the time that the others leave, since the JIT is still at work in it.
+    long nanos = PLANNED_NANOS - (rivals.size() - 1) * DUEL_NANOS;
     Choice best = first;
     // Buffers are closed only after a clean duel: after a failure a neighbour may still use them.
     Wiring holder = connect.apply(first);

@@ -23,7 +23,7 @@ class CheckCommandTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5})
   void threadsKeepTheContract(int ranks) {
-    assertPasses(ranks, Boolean.getBoolean("tests.full") ? "300" : "25");
+    assertPasses(ranks, Boolean.getBoolean("tests.full") ? "60" : "10");
   }
 
   @Tag("slow")

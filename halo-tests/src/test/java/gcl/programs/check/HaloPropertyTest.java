@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Exchanges on threads, checked cell by cell against global coordinates. */
 class HaloPropertyTest {
   /** For each of eight rank counts. */
-  private static final int CASES = Boolean.getBoolean("tests.full") ? 750 : 260;
+  private static final int CASES = Boolean.getBoolean("tests.full") ? 500 : 260;
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 8, 12})

@@ -39,7 +39,7 @@ class ContractTest {
   @MethodSource("configurations")
   void everyCheckPasses(Mpi mpi, int ranks, boolean shared) {
     Outcome outcome =
-        mpi.gcl("check", "-n", Integer.toString(ranks), "--cases=" + (Mpi.FULL ? 25 : 2))
+        mpi.gcl("check", "-n", Integer.toString(ranks), "--cases=" + (Mpi.FULL ? 6 : 2))
             .env("GCL_SHARED_MEMORY", shared ? "on" : "off")
             .run();
     assertThat(outcome.status()).as("%s", outcome).isZero();

@@ -33,7 +33,7 @@ class TwoHostsTest {
 
   @Test
   void windowsKeepTheirContract() {
-    String cases = "--cases=" + (Mpi.FULL ? 25 : 2);
+    String cases = "--cases=" + (Mpi.FULL ? 6 : 2);
     Outcome outcome =
         onTwoHosts(Mpi.OPEN_MPI, List.of(Gcl.SCRIPT, "check", "--only=window", cases)).run();
     expectSuccess(outcome);

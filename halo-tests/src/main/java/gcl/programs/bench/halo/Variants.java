@@ -25,7 +25,7 @@ final class Variants {
   private static final long WORK_NANOS = 10_000_000;
   private static final long NANOS_BETWEEN_TESTS = 100_000;
   private static final double SHORTEST_WARM_SECONDS = 0.1;
-  private static final int MOST_WARM_UPS = 12;
+  private static final double LONGEST_WARM_SECONDS = 1;
 
   private final Communicator comm;
   private final Track track;
@@ -37,6 +37,7 @@ final class Variants {
     this.track = track;
     List<HaloExchange> ruled = track.plan();
     List<HaloExchange> tuned = track.plan();
+    warmUp(List.of(blocking(ruled)));
     double start = comm.time();
     tuned.forEach(HaloExchange::tune);
     tuningMicros = (comm.time() - start) * 1e6;
@@ -60,12 +61,9 @@ final class Variants {
         .toList();
   }
 
-  /** Runs all variants until the JIT has run out of work. */
+  /** Runs all variants until the JIT has run out of work, or for about a second. */
   void warmUp() {
-    var jit = new JitWatch();
-    for (int n = 0; n < MOST_WARM_UPS && !comm.all(n > 0 && jit.hasRested()); n++) {
-      steps.values().forEach(step -> track.time(step, SHORTEST_WARM_SECONDS / steps.size()));
-    }
+    warmUp(List.copyOf(steps.values()));
   }
 
   /** Times each variant for about {@code seconds}, in microseconds. */
@@ -74,6 +72,14 @@ final class Variants {
     steps.forEach((name, step) -> micros.put(name, track.time(step, seconds)));
     micros.put(TUNING, tuningMicros);
     return micros;
+  }
+
+  private void warmUp(List<LongSupplier> variants) {
+    var jit = new JitWatch();
+    double deadline = comm.time() + LONGEST_WARM_SECONDS;
+    do {
+      variants.forEach(step -> track.time(step, SHORTEST_WARM_SECONDS / variants.size()));
+    } while (!comm.all(jit.hasRested() || comm.time() > deadline));
   }
 
   private void addPinned(Route route) {
