@@ -17,6 +17,9 @@ import java.lang.ref.Reference;
  * of width or kind in it.
  */
 final class ShortRowKernel extends Kernel {
+  /** The farthest that a row may lie from the first of its plane. As a mask it tells the JIT so. */
+  static final int LARGEST_PLANE = (1 << 30) - 1;
+
   private static final Specialisation CASE = Specialisation.of(MethodHandles.lookup());
   private static final int ROW_BYTES = CASE.rowBytes();
   private static final int WORD = Math.min(Integer.highestOneBit(ROW_BYTES), Long.BYTES);
@@ -42,26 +45,33 @@ final class ShortRowKernel extends Kernel {
     }
   }
 
+  /** Four fixed bases and two small offsets make an access one instruction, with no check. */
   private static void copyPlane(
       Move move, MemorySegment source, long read, MemorySegment target, long write) {
-    long readStep = move.from().row();
-    long writeStep = move.to().row();
-    long readTwin = move.from().twin();
-    long writeTwin = move.to().twin();
+    long from = base(SOURCE, read);
+    long fromTwin = base(SOURCE, read + move.from().twin());
+    long to = base(TARGET, write);
+    long toTwin = base(TARGET, write + move.to().twin());
+    int readStep = (int) move.from().row();
+    int writeStep = (int) move.to().row();
+    int readAt = 0;
+    int writeAt = 0;
     for (int row = move.rows(); row > 0; row--) {
-      copyRow(source, read, target, write);
+      copyRow(source, from + readAt, target, to + writeAt);
       if (TWINNED) {
-        copyRow(source, read + readTwin, target, write + writeTwin);
+        copyRow(source, fromTwin + readAt, target, toTwin + writeAt);
       }
-      read += readStep;
-      write += writeStep;
+      readAt = (readAt + readStep) & LARGEST_PLANE;
+      writeAt = (writeAt + writeStep) & LARGEST_PLANE;
     }
+  }
+
+  private static long base(Access access, long offset) {
+    return access.checked() ? offset : Raw.inBounds(offset);
   }
 
   /** Copies the widest words that fit, the last of which may overlap the one before. */
   private static void copyRow(MemorySegment source, long read, MemorySegment target, long write) {
-    read = SOURCE.checked() ? read : Raw.inBounds(read);
-    write = TARGET.checked() ? write : Raw.inBounds(write);
     for (int at = 0; at < ROW_BYTES - WORD; at += WORD) {
       copyWord(source, read + at, target, write + at);
     }

@@ -19,7 +19,9 @@ record Specialisation(int rowBytes, boolean twinned, Access source, Access targe
   private static final Map<Specialisation, Kernel> loaded = new ConcurrentHashMap<>();
 
   static Specialisation of(Move move, Access source, Access target) {
-    int rowBytes = (int) Math.min(move.rowBytes(), LONG_ROW);
+    long plane = (move.rows() - 1) * Math.max(move.from().row(), move.to().row());
+    int rowBytes =
+        plane > ShortRowKernel.LARGEST_PLANE ? LONG_ROW : (int) Math.min(move.rowBytes(), LONG_ROW);
     return new Specialisation(rowBytes, move.twinned(), source, target);
   }
 

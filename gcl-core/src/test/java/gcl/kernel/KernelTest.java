@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
+import gcl.os.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
@@ -48,6 +49,19 @@ class KernelTest {
             MemorySegment.ofArray(new byte[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}),
             MemorySegment.ofArray(target));
     assertThat(target).containsExactly(3, 4, 8, 9, 0, 1, 5, 6);
+  }
+
+  @Test
+  void rowsMayLieGibibytesApart() {
+    for (long step : new long[] {(1 << 29) - 1, 1 << 29, 1L << 30}) {
+      try (Block sparse = Block.allocate(2 * step + 1)) {
+        sparse.segment().set(JAVA_BYTE, 2 * step, (byte) 7);
+        var move = new Move(1, 3, 1, new Walk(0, step, 0, 0), new Walk(0, 1, 0, 0));
+        MemorySegment target = Arena.ofAuto().allocate(3);
+        Kernel.of(move, Access.UNCHECKED, Access.UNCHECKED).copy(move, sparse.segment(), target);
+        assertThat(target.toArray(JAVA_BYTE)).containsExactly(0, 0, 7);
+      }
+    }
   }
 
   @Test
