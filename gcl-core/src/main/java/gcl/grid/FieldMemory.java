@@ -22,22 +22,40 @@ record FieldMemory(
     Layout layout,
     Function<String, IllegalArgumentException> refusal) {
   private static final long PAGE = 4096;
+  private static final long BETWEEN_CHECKS = 16 << 20;
   private static final long WORTH_CHECKING = 1 << 20;
 
   Storage allocate() {
     var shape = new Shape(type, layout, Access.UNCHECKED);
-    // Linux grants any amount, and kills the process when it is touched.
-    long free = shape.bytes() < WORTH_CHECKING ? Long.MAX_VALUE : FreeMemory.bytes();
-    if (shape.bytes() > free) {
-      throw refusal.apply(
-          "needs %s but only %s of memory is free; use a smaller grid or more nodes"
-              .formatted(Bytes.format(shape.bytes()), Bytes.format(free)));
-    }
+    requireRoom(shape.bytes(), shape.bytes());
     Block block = Block.allocate(shape.bytes());
-    for (long at = 0; at < shape.bytes(); at += PAGE) {
-      block.segment().set(JAVA_BYTE, at, (byte) 0); // the first touch places a page near this core
+    try {
+      touch(block.segment());
+    } catch (IllegalArgumentException e) {
+      block.close();
+      throw e;
     }
     return new Storage(home, name, shape, block.segment(), block::close);
+  }
+
+  /** Places the pages near this core. The host's other ranks are taking theirs at the same time. */
+  private void touch(MemorySegment memory) {
+    for (long at = 0; at < memory.byteSize(); at += PAGE) {
+      if (at > 0 && at % BETWEEN_CHECKS == 0) {
+        requireRoom(memory.byteSize() - at, memory.byteSize());
+      }
+      memory.set(JAVA_BYTE, at, (byte) 0);
+    }
+  }
+
+  /** Linux grants any amount, and kills the process when it is touched. */
+  private void requireRoom(long untouched, long total) {
+    long free = untouched < WORTH_CHECKING ? Long.MAX_VALUE : FreeMemory.bytes();
+    if (untouched > free) {
+      throw refusal.apply(
+          "needs %s but only %s of memory is free; use a smaller grid or more nodes"
+              .formatted(Bytes.format(total), Bytes.format(free + total - untouched)));
+    }
   }
 
   Storage wrap(MemorySegment memory) {

@@ -46,6 +46,10 @@ record Blueprint(
     List<String> kind = new ArrayList<>();
     List<String> facts = new ArrayList<>();
     facts.add("an exchange on " + home.decomposition());
+    for (Axis axis : home.decomposition().axes()) {
+      facts.add(
+          "the split #%08x in %s".formatted(home.decomposition().split(axis).hashCode(), axis));
+    }
     facts.add(fields.size() + (fields.size() == 1 ? " field" : " fields"));
     for (int n = 0; n < fields.size(); n++) {
       kind.add(describe(fields.get(n), needs.get(n)));

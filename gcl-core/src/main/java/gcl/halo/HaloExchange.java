@@ -135,14 +135,15 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   /**
-   * Times real exchanges of the planned fields for about a second, and settles on the fastest
-   * route. Collective. It fills their ghosts, keeps their owned cells and resets the counters. The
-   * grid remembers the result for exchanges of the same shape, on which this call is then free.
+   * Times real exchanges of the planned fields, in the form of the last step, for about a second,
+   * and settles on the fastest route. Collective. It fills their ghosts, keeps their owned cells
+   * and resets the counters. The grid remembers the result for exchanges of the same shape, on
+   * which this call is then free.
    */
   public void tune() {
     bind(planned);
-    router.tune(flight::run);
-    exchange();
+    router.tune(flight::repeat, flight.wasSplit());
+    flight.repeat(router.wiring());
     resetCounters();
   }
 

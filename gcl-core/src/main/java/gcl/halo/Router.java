@@ -49,8 +49,8 @@ final class Router implements AutoCloseable {
   }
 
   /** Settles on the wiring that {@code exchange} runs fastest, unless the grid knows it already. */
-  void tune(Consumer<Wiring> exchange) {
-    List<Object> key = tuningKey(decision);
+  void tune(Consumer<Wiring> exchange, boolean split) {
+    List<Object> key = tuningKey(decision, split);
     Choice best = home.tuned().get(key);
     if (best == null) {
       var rehearsal = new Rehearsal(blueprint.hostPlan(), binding);
@@ -87,12 +87,12 @@ final class Router implements AutoCloseable {
                 Route.valueOf(asked.toUpperCase(Locale.ROOT)),
                 settings.origin(Setting.ROUTE),
                 profile);
-    Choice remembered = home.tuned().get(tuningKey(first));
+    Choice remembered = home.tuned().get(tuningKey(first, false));
     return remembered == null ? first : first.tuned(remembered);
   }
 
-  private List<Object> tuningKey(Decision from) {
-    return List.of(blueprint.kind(), profile, from.pinned() ? from.route() : "any route");
+  private List<Object> tuningKey(Decision from, boolean split) {
+    return List.of(blueprint.kind(), profile, split, from.pinned() ? from.route() : "any route");
   }
 
   private void adopt(Decision next) {

@@ -25,6 +25,9 @@ final class AxisPlanner {
     }
   }
 
+  /** Only a halo that wraps around its domain dozens of times comes near this. */
+  private static final int MOST_PIECES = 1 << 20;
+
   private final Split split;
   private final boolean periodic;
   private final boolean present;
@@ -73,6 +76,15 @@ final class AxisPlanner {
         .toList();
   }
 
+  /** Refuses a halo that falls into more pieces than any sensible one. */
+  static void requireFew(double pieces, Need need) {
+    if (pieces > MOST_PIECES) {
+      throw new IllegalArgumentException(
+          "a halo of %s falls into more than %d pieces on this grid; use a narrower one"
+              .formatted(need.widths(), MOST_PIECES));
+    }
+  }
+
   /** Cuts a range of indices, as {@code part} sees them, wherever the owner changes. */
   private List<Run> runs(int begin, int end, int part) {
     List<Run> runs = new ArrayList<>();
@@ -84,6 +96,7 @@ final class AxisPlanner {
       int length = Math.min(limit - index, split.end(owner) - image);
       runs.add(new Run(owner, image, index, length, owner != part || image != index));
       index += length;
+      requireFew(runs.size(), need);
     }
     return runs;
   }

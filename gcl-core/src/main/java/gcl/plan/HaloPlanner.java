@@ -22,9 +22,6 @@ import java.util.function.IntFunction;
  * neighbours, not the number of ranks.
  */
 public final class HaloPlanner {
-  /** Only a halo that wraps around its domain dozens of times comes near this. */
-  private static final int MOST_COPIES = 1 << 20;
-
   private final Decomposition decomposition;
   private final int rank;
   private final SortedMap<Integer, Traffic> byPeer = new TreeMap<>();
@@ -66,11 +63,7 @@ public final class HaloPlanner {
     List<Run> xs = along.apply(X);
     List<Run> ys = along.apply(Y);
     List<Run> zs = along.apply(Z);
-    if ((double) xs.size() * ys.size() * zs.size() > MOST_COPIES) {
-      throw new IllegalArgumentException(
-          "a halo of %s on %s falls into more than %d pieces; use a narrower one"
-              .formatted(need.widths(), decomposition, MOST_COPIES));
-    }
+    AxisPlanner.requireFew((double) xs.size() * ys.size() * zs.size(), need);
     for (Run z : zs) {
       for (Run y : ys) {
         for (Run x : xs) {

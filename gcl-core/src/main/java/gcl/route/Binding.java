@@ -45,6 +45,7 @@ public final class Binding {
 
   /** Marks the fields as in use, or no longer so. */
   public void setInFlight(boolean inFlight) {
+    storages[0].home().setInFlight(inFlight);
     for (Storage field : storages) {
       field.setInFlight(inFlight);
     }
@@ -65,11 +66,19 @@ public final class Binding {
     return memory;
   }
 
+  private static String holder(Storage field) {
+    MemorySegment memory = field.segment();
+    String segment = memory.isMapped() ? "mapped segment" : "native segment";
+    return field.shape().access().checked() && !field.shape().onDevice()
+        ? ": " + memory.heapBase().map(array -> array.getClass().getSimpleName()).orElse(segment)
+        : "";
+  }
+
   private IllegalArgumentException misfit(int place, Storage field) {
     String cause =
         field.home().equals(storages[place].home())
-            ? "is (%s) but the exchange was planned for (%s)"
-                .formatted(field.shape(), shapes.get(place))
+            ? "is (%s%s) but the exchange was planned for (%s%s)"
+                .formatted(field.shape(), holder(field), shapes.get(place), holder(storages[place]))
             : "belongs to another grid than the exchange";
     return new IllegalArgumentException("%s %s; plan an exchange for it".formatted(field, cause));
   }

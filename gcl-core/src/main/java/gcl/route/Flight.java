@@ -38,6 +38,21 @@ public final class Flight implements Awaited {
     return broken;
   }
 
+  /** Returns whether the last step was split into begin and end. */
+  public boolean wasSplit() {
+    return split;
+  }
+
+  /** Runs a whole step in the form that the last one had. */
+  public void repeat(Wiring wiring) {
+    if (split) {
+      begin(wiring);
+      end();
+    } else {
+      run(wiring);
+    }
+  }
+
   /** Runs a whole step. */
   public void run(Wiring wiring) {
     split = false;
@@ -69,11 +84,11 @@ public final class Flight implements Awaited {
       while (moving && !poll()) {
         moving = progress.advance();
       }
+      return poll();
     } catch (RuntimeException | Error e) {
       breakOff(step);
       throw e;
     }
-    return poll();
   }
 
   /** Completes the open step. */

@@ -15,6 +15,7 @@ public final class Home {
   private final Map<Shape, Shape> shapes = new HashMap<>();
   private final Map<Object, Choice> tuned = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
+  private int stepsInFlight;
   private boolean closed;
 
   public Home(Communicator communicator, Decomposition decomposition) {
@@ -54,10 +55,19 @@ public final class Home {
     }
   }
 
-  /** Closes the resources, the newest first. */
+  /** Closes the resources, the newest first, or none of them if an exchange is in flight. */
   public void close() {
+    if (stepsInFlight > 0) {
+      throw new IllegalStateException(
+          "rank %d: an exchange on the grid has begun and not ended; call end() first"
+              .formatted(communicator.rank()));
+    }
     new ArrayList<>(owned.reversed().values()).forEach(Runnable::run);
     closed = true;
+  }
+
+  void setInFlight(boolean inFlight) {
+    stepsInFlight += inFlight ? 1 : -1;
   }
 
   Shape intern(Shape shape) {

@@ -5,6 +5,7 @@ import gcl.transport.Activity;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step of a plan. Each round gives one chunk to every link, makes one chunk of local copies and
@@ -20,6 +21,7 @@ public final class Schedule implements Activity {
   private final Meter meter;
   private int copied;
   private boolean done;
+  private @Nullable RuntimeException failure;
 
   Schedule(List<Link> links, Chunk[] local, Chunk[] wraps, MemorySegment[] fields, Meter meter) {
     this.links = links.toArray(Link[]::new);
@@ -45,8 +47,31 @@ public final class Schedule implements Activity {
     }
   }
 
+  /** Any call's wait may be the one that runs this, so a failure is also kept for end(). */
   @Override
   public boolean advance() {
+    try {
+      return failure == null && round();
+    } catch (RuntimeException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  /** Returns whether the step is complete, or throws if it has failed. */
+  public boolean done() {
+    if (failure != null) {
+      throw failure;
+    }
+    return done;
+  }
+
+  /** Returns the ranks that the step still needs. */
+  public List<Integer> laggards() {
+    return Arrays.stream(links).filter(link -> !link.done()).map(Link::peer).toList();
+  }
+
+  private boolean round() {
     boolean outside = meter.phase() == Phase.OUTSIDE; // another call's wait is advancing us
     boolean moved = give();
     moved |= copyLocally();
@@ -65,16 +90,6 @@ public final class Schedule implements Activity {
       meter.enter(outside ? Phase.OUTSIDE : Phase.WAIT);
     }
     return moved;
-  }
-
-  /** Returns whether the step is complete. */
-  public boolean done() {
-    return done;
-  }
-
-  /** Returns the ranks that the step still needs. */
-  public List<Integer> laggards() {
-    return Arrays.stream(links).filter(link -> !link.done()).map(Link::peer).toList();
   }
 
   private boolean onlyWrapsAreLeft() {

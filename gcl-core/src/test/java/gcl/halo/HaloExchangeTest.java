@@ -168,6 +168,11 @@ class HaloExchangeTest {
             assertThat(halo.describe())
                 .contains("tuning")
                 .isEqualTo(HaloExchange.plan(grid.doubles("v")).describe());
+            halo.begin();
+            halo.end();
+            halo.tune();
+            assertThat(u.get(grid.owned().x0() - 3, -3))
+                .isEqualTo(Math.floorMod(grid.owned().x0() - 3, 12) + 12 * 2998);
             assertThat(HaloExchange.plan(grid.floats("w")).describe()).doesNotContain("tuning");
           }
         });

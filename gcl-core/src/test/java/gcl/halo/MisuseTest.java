@@ -12,7 +12,10 @@ import gcl.geometry.Ghosts;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
+import gcl.group.Group;
 import java.lang.foreign.Arena;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
@@ -144,6 +147,67 @@ class MisuseTest {
                       }
                     }))
         .satisfies(failure -> assertThat(failure.getCause()).isSameAs(own));
+  }
+
+  @Test
+  void aRefusedCloseClosesNothing() {
+    onTwoRanks(
+        (grid, u) -> {
+          HaloExchange halo = HaloExchange.plan(u);
+          DoubleField later = grid.doubles("later");
+          later.set(grid.owned().x0(), 9000, 7.0);
+          halo.begin();
+          assertThatIllegalStateException().isThrownBy(grid::close);
+          halo.end();
+          assertThat(later.get(grid.owned().x0(), 9000)).isEqualTo(7);
+        });
+  }
+
+  @Test
+  void aCopyThatFailsInAnotherWaitFailsItsOwnExchange() {
+    World.run(
+        1,
+        comm -> {
+          try (Arena arena = Arena.ofConfined();
+              Grid grid = Grid.of(4).periodic(X).halo(1).open(comm)) {
+            HaloExchange halo = HaloExchange.plan(grid.field("u").in(arena.allocate(48)).doubles());
+            halo.begin();
+            var elsewhere = CompletableFuture.runAsync(Group.of(comm).self().progress()::advance);
+            assertThatExceptionOfType(CompletionException.class).isThrownBy(elsewhere::join);
+            assertThatExceptionOfType(WrongThreadException.class).isThrownBy(halo::end);
+            assertThatIllegalStateException()
+                .isThrownBy(halo::exchange)
+                .withMessageContaining("failed before");
+          }
+        });
+  }
+
+  @Test
+  void ranksThatPlanOnDifferentlySplitGrids() {
+    World.run(
+        2,
+        comm -> {
+          GridSpec line = Grid.of(8).periodic(X).halo(1);
+          try (Grid a = line.split(X, 2, 6).open(comm);
+              Grid b = line.split(X, 6, 2).open(comm)) {
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> HaloExchange.plan((comm.rank() == 0 ? a : b).doubles("u")))
+                .withMessageContaining("ranks disagree: rank 0 has the split");
+          }
+        });
+  }
+
+  @Test
+  void anotherKindOfUsersMemoryIsNamed() {
+    onTwoRanks(
+        (grid, u) -> {
+          HaloExchange halo =
+              HaloExchange.plan(
+                  grid.field("v").in(new double[(int) u.layout().length()]).doubles());
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> halo.begin(grid.field("w").in(u.segment()).doubles()))
+              .withMessageContainingAll("native segment", "double[]");
+        });
   }
 
   @Test

@@ -53,5 +53,8 @@ class HaloPlannerTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> HaloPlanner.plan(grid, 0, need(grid, Halo.of(100))))
         .withMessageContaining("use a narrower one");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Wraps(grid, 0).take(0, need(grid, Halo.of(0, 1 << 24, 0)).getFirst()))
+        .withMessageContaining("use a narrower one");
   }
 }
