@@ -4,6 +4,7 @@ import gcl.os.Exec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,17 +51,19 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
 
   /** A launcher that is asked to end ends its ranks; one that is killed would leave them behind. */
   private static void end(Process process) {
+    // Listed first, since a launcher that ends by itself leaves its ranks to another parent.
+    var ranks = new ArrayList<>(process.descendants().toList());
     try {
       if (!process.waitFor(GRACE)) {
-        List<ProcessHandle> ranks = process.descendants().toList();
+        ranks.addAll(process.descendants().toList());
         process.destroy();
         process.waitFor(GRACE.multipliedBy(10));
-        ranks.forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly();
       }
     } catch (InterruptedException _) {
-      process.destroy();
+      Thread.currentThread().interrupt();
     }
+    ranks.forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly();
   }
 
   /** Returns one line that a POSIX shell runs as this very command. */

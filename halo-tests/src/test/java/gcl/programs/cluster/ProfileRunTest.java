@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -188,12 +187,18 @@ class ProfileRunTest {
       assertThat(job).hasSizeGreaterThan(2);
       Gcl.process("sh", "-c", "kill -INT " + gcl.pid()).run();
       assertThat(gcl.waitFor(Duration.ofSeconds(30))).isTrue();
-      for (ProcessHandle process : job) {
-        process.onExit().get(20, TimeUnit.SECONDS);
+      for (int tries = 0; tries < 200 && !running(job).isEmpty(); tries++) {
+        Thread.sleep(100);
       }
+      assertThat(running(job)).isEmpty();
     } finally {
       gcl.descendants().forEach(ProcessHandle::destroyForcibly);
       gcl.destroyForcibly();
     }
+  }
+
+  /** A process that has ended has no command, though it counts as alive until init reaps it. */
+  private static List<String> running(List<ProcessHandle> processes) {
+    return processes.stream().flatMap(process -> process.info().command().stream()).toList();
   }
 }
