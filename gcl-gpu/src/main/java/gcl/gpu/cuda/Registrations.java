@@ -16,6 +16,9 @@ import jcuda.driver.CUdeviceptr;
 final class Registrations {
   private static final Map<Long, Integer> users = new HashMap<>();
 
+  /** Keeps pinned pages mapped, lest the collector free their addresses for use by others. */
+  private static final Map<Long, MemorySegment> pinned = new HashMap<>();
+
   private Registrations() {}
 
   static synchronized Buffer map(CuContext home, MemorySegment pages) {
@@ -24,6 +27,7 @@ final class Registrations {
       int flags = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
       home.call("cuMemHostRegister", () -> cuMemHostRegister(host, pages.byteSize(), flags));
     }
+    pinned.putIfAbsent(pages.address(), pages);
     users.merge(pages.address(), 1, Integer::sum);
     var pointer = new CUdeviceptr();
     home.call("cuMemHostGetDevicePointer", () -> cuMemHostGetDevicePointer(pointer, host, 0));
@@ -34,6 +38,7 @@ final class Registrations {
     if (users.merge(pages.address(), -1, Integer::sum) == 0) {
       users.remove(pages.address());
       home.call("cuMemHostUnregister", () -> cuMemHostUnregister(new Address(pages.address())));
+      pinned.remove(pages.address());
     }
   }
 }
