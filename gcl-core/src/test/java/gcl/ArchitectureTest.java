@@ -25,6 +25,7 @@ class ArchitectureTest {
           "gcl.error",
           "gcl.settings",
           "gcl.os",
+          "gcl.trace",
           "gcl.geometry",
           "gcl.plan",
           "gcl.memory",
@@ -41,6 +42,10 @@ class ArchitectureTest {
           "gcl.route",
           "gcl.grid",
           "gcl.halo",
+          "gcl.global",
+          "gcl.particle",
+          "gcl.io.cdf",
+          "gcl.io",
           "gcl");
 
   private static final JavaClasses CORE =
