@@ -1,8 +1,10 @@
 package gcl.settings;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 
@@ -29,17 +31,31 @@ public record Setting<T>(
   public static final Setting<String> TRANSPORT =
       choice("transport", "auto", "threads", "mpi", "ompi-java");
 
+  /** The duration that {@code never} stands for: 292 years, the most that nanoseconds count. */
+  public static final Duration NEVER = Duration.ofNanos(Long.MAX_VALUE);
+
   /** How long a wait may see no progress before it fails. */
-  public static final Setting<Duration> TIMEOUT =
-      new Setting<>("timeout", "1800", "a number of seconds above 0", Setting::seconds);
+  public static final Setting<Duration> TIMEOUT = duration("timeout", "1800");
+
+  /** How long a wait may see no progress before it says whom it waits for. */
+  public static final Setting<Duration> WARN_AFTER = duration("warn-after", "60");
+
+  /** Whether the library looks for a solver's mistakes, at a cost in speed. */
+  public static final Setting<Boolean> CHECKING = onOrOff("checking", "off");
+
+  /** Whether a job ends with a summary of where its time went. */
+  public static final Setting<Boolean> SUMMARY = onOrOff("summary", "off");
+
+  /** The file that gets a trace of all ranks; empty for none. */
+  public static final Setting<Optional<Path>> TRACE =
+      new Setting<>("trace", "off", "off or the path of a file", Setting::fileOrOff);
 
   /** The route that every halo exchange takes; {@code auto} leaves it to the rule. */
   public static final Setting<String> ROUTE =
       choice("route", "auto", "ring", "straight", "buffers", "messages");
 
   /** Whether the ranks of one node reach each other's halos and windows through shared memory. */
-  public static final Setting<Boolean> SHARED_MEMORY =
-      new Setting<>("shared-memory", "on", "on or off", Setting::onOrOff);
+  public static final Setting<Boolean> SHARED_MEMORY = onOrOff("shared-memory", "on");
 
   /** Whether a window's large non-blocking copies get a thread; {@code auto} if a core is free. */
   public static final Setting<String> BACKGROUND_COPY =
@@ -69,6 +85,10 @@ public record Setting<T>(
           RANKS,
           TRANSPORT,
           TIMEOUT,
+          WARN_AFTER,
+          CHECKING,
+          SUMMARY,
+          TRACE,
           ROUTE,
           SHARED_MEMORY,
           BACKGROUND_COPY,
@@ -116,6 +136,19 @@ public record Setting<T>(
         });
   }
 
+  private static Setting<Boolean> onOrOff(String name, String fallback) {
+    return new Setting<>(name, fallback, "on or off", Setting::isOn);
+  }
+
+  private static Setting<Duration> duration(String name, String fallback) {
+    return new Setting<>(name, fallback, "a number of seconds above 0, or never", Setting::seconds);
+  }
+
+  private static Optional<Path> fileOrOff(String text) {
+    require(!text.equalsIgnoreCase("on"));
+    return text.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(Path.of(text));
+  }
+
   private static int positive(String text) {
     int value = Integer.parseInt(text);
     require(value > 0);
@@ -132,12 +165,15 @@ public record Setting<T>(
   }
 
   private static Duration seconds(String text) {
+    if (text.equalsIgnoreCase("never")) {
+      return NEVER;
+    }
     double seconds = Double.parseDouble(text);
     require(seconds > 0);
-    return Duration.ofNanos((long) Math.ceil(seconds * 1e9)); // the cast stops at 292 years
+    return Duration.ofNanos((long) Math.ceil(seconds * 1e9)); // the cast stops at NEVER
   }
 
-  private static boolean onOrOff(String text) {
+  private static boolean isOn(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "on", "true", "yes", "1" -> true;
       case "off", "false", "no", "0" -> false;
