@@ -41,6 +41,7 @@ class ArchitectureTest {
           "gcl.device",
           "gcl.route",
           "gcl.grid",
+          "gcl.inside",
           "gcl.halo",
           "gcl.global",
           "gcl.particle",
