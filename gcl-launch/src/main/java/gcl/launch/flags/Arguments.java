@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 
 /**
@@ -102,6 +103,19 @@ public final class Arguments {
       }
     }
     throw invalid(flag, text, "a whole number of at least " + least);
+  }
+
+  /** Returns the flag's value as a finite number. */
+  public OptionalDouble number(Flag flag) {
+    return text(flag).stream().mapToDouble(text -> number(flag, text)).findFirst();
+  }
+
+  private static double number(Flag flag, String text) {
+    boolean decimal = text.strip().matches("[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?");
+    if (!decimal || !Double.isFinite(Double.parseDouble(text))) {
+      throw invalid(flag, text, "a finite number, such as 2.5 or 1e-3");
+    }
+    return Double.parseDouble(text);
   }
 
   /** Returns the flag's value as one of {@code words}, which are in lower case. */

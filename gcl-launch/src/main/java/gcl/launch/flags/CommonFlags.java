@@ -56,6 +56,10 @@ public final class CommonFlags {
       case "ranks" -> RANKS;
       case "transport" -> flag(setting, "NAME", "how ranks reach each other: ");
       case "timeout" -> flag(setting, "SECONDS", "how long a wait may see no progress: ");
+      case "warn-after" -> flag(setting, "SECONDS", "when a wait says whom it waits for: ");
+      case "checking" -> flag(setting, "on|off", "look for a solver's mistakes, slowly: ");
+      case "summary" -> flag(setting, "on|off", "print where the time went, at the end: ");
+      case "trace" -> flag(setting, "FILE", "a trace of all ranks, for Perfetto: ");
       case "route" -> flag(setting, "NAME", "the route of every halo exchange: ");
       case "shared-memory" -> flag(setting, "on|off", "shared memory for halos and windows: ");
       case "background-copy" -> flag(setting, "WHEN", "a thread for windows' large copies: ");

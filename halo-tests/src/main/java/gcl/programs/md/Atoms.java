@@ -1,0 +1,116 @@
+package gcl.programs.md;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.geometry.Axis;
+
+/**
+ * One rank's share of the atoms before the first step. It is a block of whole unit cells, and
+ * displaced, so some atoms lie in a neighbour's part of the box or outside it until they migrate.
+ */
+final class Atoms {
+  private static final Axis[] AXES = {X, Y, Z};
+
+  private final Setup setup;
+  private final double[] positions;
+  private final double[] momenta;
+  private int count;
+
+  private Atoms(Setup setup, int capacity) {
+    this.setup = setup;
+    this.positions = new double[3 * capacity];
+    this.momenta = new double[3 * capacity];
+  }
+
+  /** Makes the caller's atoms, with no net momentum and at the exact temperature. Collective. */
+  static Atoms of(Setup setup, Communicator comm) {
+    int[] begin = corner(setup, comm.rank(), 0);
+    int[] end = corner(setup, comm.rank(), 1);
+    int cells = (end[0] - begin[0]) * (end[1] - begin[1]) * (end[2] - begin[2]);
+    var atoms = new Atoms(setup, Crystal.ATOMS_IN_A_CELL * cells);
+    for (int ix = begin[0]; ix < end[0]; ix++) {
+      for (int iy = begin[1]; iy < end[1]; iy++) {
+        for (int iz = begin[2]; iz < end[2]; iz++) {
+          atoms.addCell(ix, iy, iz);
+        }
+      }
+    }
+    atoms.removeDrift(comm);
+    atoms.scaleToTemperature(comm);
+    return atoms;
+  }
+
+  /** Returns the kinetic energy of the first {@code count} atoms, whose momenta are x, y, z. */
+  static double kineticEnergy(double[] momenta, int count, double mass) {
+    double sum = 0;
+    for (int n = 0; n < 3 * count; n++) {
+      sum += momenta[n] * momenta[n];
+    }
+    return 0.5 * sum / mass;
+  }
+
+  int count() {
+    return count;
+  }
+
+  /** Returns x, y and z of one atom after another. */
+  double[] positions() {
+    return positions;
+  }
+
+  /** Returns x, y and z of one atom after another. */
+  double[] momenta() {
+    return momenta;
+  }
+
+  private static int[] corner(Setup setup, int rank, int offset) {
+    var corner = new int[3];
+    for (int d = 0; d < 3; d++) {
+      long place = (long) setup.grid().coordinate(rank, AXES[d]) + offset;
+      corner[d] = (int) (place * setup.crystal().cells(AXES[d]) / setup.grid().size(AXES[d]));
+    }
+    return corner;
+  }
+
+  private void addCell(int... cell) {
+    Crystal crystal = setup.crystal();
+    for (int basis = 0; basis < Crystal.ATOMS_IN_A_CELL; basis++) {
+      long id = crystal.id(cell[0], cell[1], cell[2], basis);
+      var kicks = new AtomRandom(id, AtomRandom.MOMENTA);
+      var shifts = new AtomRandom(id, AtomRandom.DISPLACEMENTS);
+      for (int d = 0; d < 3; d++) {
+        double site = crystal.site(cell[d], basis, d);
+        positions[3 * count + d] = site + shifts.symmetric() * setup.displacement();
+        momenta[3 * count + d] = kicks.gaussian();
+      }
+      count++;
+    }
+  }
+
+  private void removeDrift(Communicator comm) {
+    var sums = new double[3];
+    for (int n = 0; n < 3 * count; n++) {
+      sums[n % 3] += momenta[n];
+    }
+    comm.allReduce(Span.of(sums), Reduction.SUM);
+    double all = (double) setup.crystal().atoms();
+    for (int n = 0; n < 3 * count; n++) {
+      momenta[n] -= sums[n % 3] / all;
+    }
+  }
+
+  private void scaleToTemperature(Communicator comm) {
+    double mass = setup.potential().element().mass();
+    double kinetic = comm.allReduce(kineticEnergy(momenta, count, mass), Reduction.SUM);
+    double wanted = 1.5 * Units.BOLTZMANN * setup.temperature() * (double) setup.crystal().atoms();
+    double factor = Math.sqrt(wanted / kinetic);
+    for (int n = 0; n < 3 * count; n++) {
+      momenta[n] *= factor;
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package gcl.programs.md;
+
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.Flag;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * The potential that the flags ask for.
+ *
+ * @param folder the one in which its table was found, if it has one
+ * @param notices what the user is to be told of the choice
+ */
+record PotentialChoice(Potential potential, Optional<Path> folder, List<String> notices) {
+  private static final String VARIABLE = "LAMMPS_POTENTIALS";
+  private static final Path DEBIANS = Path.of("/usr/share/lammps/potentials");
+
+  /** The default tables. CoMD and LAMMPS each have a name for Mishin's. */
+  private static final Map<TableFormat, List<String>> DEFAULTS =
+      Map.of(
+          TableFormat.FUNCFL, List.of("Cu_u6.eam"),
+          TableFormat.SETFL, List.of("Cu01.eam.alloy", "Cu_mishin1.eam.alloy"));
+
+  static PotentialChoice of(Arguments arguments, Map<String, String> environment) {
+    Optional<String> named = arguments.text(Flags.TABLE);
+    boolean alloy = named.filter(name -> name.endsWith(".alloy")).isPresent();
+    TableFormat format =
+        arguments
+            .choice(Flags.FORMAT, TableFormat.class)
+            .orElse(alloy ? TableFormat.SETFL : TableFormat.FUNCFL);
+    if (!arguments.has(Flags.EAM)) {
+      Optional<Flag> idle =
+          arguments.lastOf(Flags.FOLDER, Flags.TABLE, Flags.FORMAT, Flags.ELEMENT);
+      List<String> notices = idle.map(flag -> flag + " has no effect without -e").stream().toList();
+      return new PotentialChoice(LennardJones.COPPER, Optional.empty(), notices);
+    }
+    Optional<String> element = arguments.text(Flags.ELEMENT);
+    if (element.isPresent() && format == TableFormat.FUNCFL) {
+      throw new IllegalArgumentException(
+          Flags.ELEMENT + " picks from a setfl table; name one with -t setfl -p, or leave it out");
+    }
+    List<String> names = named.map(List::of).orElse(DEFAULTS.getOrDefault(format, List.of()));
+    List<Path> folders = folders(arguments, environment);
+    for (Path folder : folders) {
+      for (String name : names) {
+        if (Files.exists(folder.resolve(name))) {
+          Eam eam = format.read(folder.resolve(name).normalize(), element);
+          return new PotentialChoice(eam, Optional.of(folder.toAbsolutePath()), List.of());
+        }
+      }
+    }
+    String missing = missing(names.getFirst(), folders);
+    if (named.isPresent() || element.isPresent()) {
+      throw new IllegalArgumentException(missing + "; correct -p, or give its folder with -d");
+    }
+    String notice =
+        missing
+            + ", so a built-in copper potential takes its place and the energies are not CoMD's;"
+            + " install lammps-data, or give the table's folder with -d";
+    return new PotentialChoice(BuiltInCopper.potential(), Optional.empty(), List.of(notice));
+  }
+
+  private static List<Path> folders(Arguments arguments, Map<String, String> environment) {
+    if (arguments.has(Flags.FOLDER)) {
+      return arguments.path(Flags.FOLDER).stream().toList();
+    }
+    var folders = new ArrayList<>(List.of(Path.of("pots")));
+    if (arguments.has(Flags.TABLE)) {
+      folders.add(Path.of("."));
+    }
+    for (String folder : environment.getOrDefault(VARIABLE, "").split(":", -1)) {
+      if (!folder.isBlank()) {
+        folders.add(Path.of(folder));
+      }
+    }
+    folders.add(DEBIANS);
+    return folders;
+  }
+
+  private static String missing(String name, List<Path> folders) {
+    String places = folders.stream().map(Path::toString).collect(Collectors.joining(", "));
+    return "there is no table " + name + (Path.of(name).isAbsolute() ? "" : " in " + places);
+  }
+}

@@ -1,0 +1,95 @@
+package gcl.programs.md;
+
+import gcl.geometry.ProcessGrid;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.Flag;
+import java.util.OptionalInt;
+
+/**
+ * What is to be simulated.
+ *
+ * @param dt the time step in fs
+ * @param temperature at the start, in K
+ * @param displacement the most that a coordinate starts off its site, in Å
+ */
+record Setup(
+    Crystal crystal,
+    ProcessGrid grid,
+    Potential potential,
+    int steps,
+    int printRate,
+    double dt,
+    double temperature,
+    double displacement) {
+
+  /** The random numbers tell atoms apart by 32 bits of their ids. */
+  private static final double MOST_ATOMS = 0x1p32;
+
+  /** The lattice constant by which CoMD's command lines ask for the potential's own. */
+  private static final double OWN_LATTICE = -1;
+
+  /** Reads the flags; {@code jobSize} is that of the launcher's job, if this is in one. */
+  static Setup of(Arguments arguments, Potential potential, OptionalInt jobSize) {
+    Shape shape = Shape.of(arguments);
+    if ((double) Crystal.ATOMS_IN_A_CELL * shape.nx() * shape.ny() * shape.nz() > MOST_ATOMS) {
+      throw new IllegalArgumentException(
+          "%s cells hold more than the limit of 2^32 atoms; lower -x, -y or -z".formatted(shape));
+    }
+    return new Setup(
+        new Crystal(shape.nx(), shape.ny(), shape.nz(), lattice(arguments, potential)),
+        grid(arguments, shape, jobSize),
+        potential,
+        arguments.integer(Flags.STEPS, 0).orElse(100),
+        arguments.integer(Flags.PRINT_RATE, 1).orElse(10),
+        positive(arguments, Flags.DT, 1),
+        notNegative(arguments, Flags.TEMPERATURE, 600),
+        notNegative(arguments, Flags.DISPLACEMENT, 0));
+  }
+
+  private static ProcessGrid grid(Arguments arguments, Shape shape, OptionalInt jobSize) {
+    OptionalInt asked = arguments.integer(Flags.RANKS, 1);
+    if (arguments.lastOf(Flags.XPROC, Flags.YPROC, Flags.ZPROC).isEmpty()) {
+      return shape.gridFor(asked.orElse(jobSize.orElse(1)));
+    }
+    var grid =
+        new ProcessGrid(
+            arguments.integer(Flags.XPROC, 1).orElse(1),
+            arguments.integer(Flags.YPROC, 1).orElse(1),
+            arguments.integer(Flags.ZPROC, 1).orElse(1));
+    if (asked.orElse(grid.ranks()) != grid.ranks()) {
+      throw new IllegalArgumentException(
+          "--ranks=%d does not fit the process grid %s; give either --ranks or -i, -j and -k"
+              .formatted(asked.getAsInt(), grid));
+    }
+    return grid;
+  }
+
+  private static double lattice(Arguments arguments, Potential potential) {
+    if (arguments.number(Flags.LATTICE).orElse(OWN_LATTICE) != OWN_LATTICE) {
+      return positive(arguments, Flags.LATTICE, 1);
+    }
+    Element element = potential.element();
+    if (!element.structure().equalsIgnoreCase("FCC") || element.lattice() <= 0) {
+      throw new IllegalArgumentException(
+          "the lattice here is FCC, but the table's is %s with a constant of %s; give -l to run it on FCC all the same"
+              .formatted(element.structure(), element.lattice()));
+    }
+    return element.lattice();
+  }
+
+  private static double positive(Arguments arguments, Flag flag, double fallback) {
+    double value = arguments.number(flag).orElse(fallback);
+    if (value <= 0) {
+      throw new IllegalArgumentException("%s is %s; set it above 0".formatted(flag, value));
+    }
+    return value;
+  }
+
+  private static double notNegative(Arguments arguments, Flag flag, double fallback) {
+    double value = arguments.number(flag).orElse(fallback);
+    if (value < 0) {
+      throw new IllegalArgumentException("%s is %s; set it to 0 or more".formatted(flag, value));
+    }
+    return value;
+  }
+}

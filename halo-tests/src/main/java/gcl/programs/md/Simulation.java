@@ -1,0 +1,79 @@
+package gcl.programs.md;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.programs.md.Clock.Phase;
+import gcl.programs.md.Results.Place;
+import gcl.programs.md.Results.Share;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One rank's run from the first row to the last, on whatever does the steps. */
+final class Simulation {
+  private final Communicator comm;
+  private final Setup setup;
+  private final Stepper stepper;
+  private final Clock clock;
+
+  Simulation(Communicator comm, Setup setup, Stepper stepper, Clock clock) {
+    this.comm = comm;
+    this.setup = setup;
+    this.stepper = stepper;
+    this.clock = clock;
+  }
+
+  /**
+   * Takes all steps, and tells {@code listener} of each row as it is known. Collective.
+   *
+   * @throws BlowUp on all ranks together
+   */
+  Results run(Place place, Consumer<Row> listener) {
+    var rows = new ArrayList<Row>();
+    Row first = advance(0, 0);
+    BlowUp.checkEnergy(first, first);
+    listener.accept(first);
+    rows.add(first);
+    comm.barrier();
+    clock.restart();
+    double start = comm.time();
+    while (rows.getLast().step() < setup.steps()) {
+      int done = rows.getLast().step();
+      Row row = advance(done, Math.min(setup.printRate(), setup.steps() - done));
+      BlowUp.checkEnergy(first, row);
+      listener.accept(row);
+      rows.add(row);
+    }
+    double seconds = comm.allReduce(comm.time() - start, Reduction.MAX);
+    return new Results(setup, place, List.copyOf(rows), seconds, shares());
+  }
+
+  private Row advance(int done, int steps) {
+    double start = comm.time();
+    if (steps > 0) {
+      stepper.advance(steps);
+    }
+    Stepper.Totals own = stepper.totals();
+    double[] sums = {own.potential(), own.kinetic(), (double) own.atoms()};
+    comm.allReduce(Span.of(sums), Reduction.SUM);
+    clock.charge(Phase.REDUCTIONS);
+    long atoms = (long) sums[2];
+    double microseconds = Results.microseconds(comm.time() - start, steps, atoms);
+    int step = done + steps;
+    return new Row(
+        step, step * setup.dt(), sums[0] / sums[2], sums[1] / sums[2], microseconds, atoms);
+  }
+
+  private List<Share> shares() {
+    var shares = new ArrayList<Share>();
+    for (Phase phase : Phase.values()) {
+      DoubleSummaryStatistics all =
+          Arrays.stream(comm.allGather(clock.seconds(phase))).summaryStatistics();
+      shares.add(new Share(phase, all.getMin(), all.getAverage(), all.getMax()));
+    }
+    return List.copyOf(shares);
+  }
+}

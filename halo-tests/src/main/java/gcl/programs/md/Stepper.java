@@ -1,0 +1,28 @@
+package gcl.programs.md;
+
+/**
+ * Moves one rank's atoms by velocity Verlet, on the CPU or on a device. A new one has dealt the
+ * atoms to their owners and computed their forces, so it has the totals of step 0.
+ */
+interface Stepper extends AutoCloseable {
+  /**
+   * What one rank's owned atoms add up to.
+   *
+   * @param potential in eV, with half of each pair that another rank or a periodic image shares
+   * @param kinetic in eV
+   */
+  record Totals(double potential, double kinetic, long atoms) {}
+
+  /**
+   * Takes steps, of which only the last has to compute energies. Collective.
+   *
+   * @throws BlowUp on all ranks together
+   */
+  void advance(int steps);
+
+  /** Returns this rank's totals after the latest step. Local. */
+  Totals totals();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,159 @@
+package gcl.programs.md;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringTokenizer;
+import java.util.regex.Pattern;
+
+/** The words of a table's file, however many stand on a line. Each complaint names the line. */
+final class TableText {
+  private static final int MOST_MEGABYTES = 100;
+  private static final int MOST_BYTES = MOST_MEGABYTES * 1_000_000;
+  private static final int LONGEST_QUOTE = 40;
+
+  /** Fortran writes D for E, and leaves the letter out before an exponent of three digits. */
+  private static final Pattern NUMBER =
+      Pattern.compile("([+-]?(?:\\d++\\.?\\d*+|\\.\\d++))(?:[eEdD]([+-]?\\d++)|([+-]\\d{3}))?");
+
+  private final Path file;
+  private final String advice;
+  private final List<String> lines;
+  private int line;
+  private StringTokenizer words = new StringTokenizer("");
+
+  /**
+   * Opens a file after its lines of comment.
+   *
+   * @param advice what to try if the header makes no sense
+   */
+  TableText(Path file, int comments, String advice) {
+    this.file = file;
+    this.advice = advice;
+    this.lines = read(file).lines().toList();
+    this.line = Math.min(comments, lines.size());
+  }
+
+  String word(String what) {
+    if (!hasWord()) {
+      throw complaint("the file ends before %s; it has been cut short".formatted(what));
+    }
+    return words.nextToken();
+  }
+
+  /** Reads a number of a header. */
+  double number(String what) {
+    String word = word(what);
+    double value = parse(word);
+    if (!Double.isFinite(value)) {
+      throw unfit(what, word, "a number");
+    }
+    return value;
+  }
+
+  double positive(String what) {
+    String word = word(what);
+    double value = parse(word);
+    if (!(value > 0 && Double.isFinite(value))) {
+      throw unfit(what, word, "a number above 0");
+    }
+    return value;
+  }
+
+  int count(String what, int least) {
+    String word = word(what);
+    if (!word.matches("\\+?\\d{1,9}") || Integer.parseInt(word) < least) {
+      throw unfit(what, word, "a whole number of at least " + least);
+    }
+    return Integer.parseInt(word);
+  }
+
+  /** Reads a function's values. The array grows as they come, since the count may be a lie. */
+  double[] values(String function, int count) {
+    var values = new double[0];
+    for (int n = 0; n < count; n++) {
+      if (!hasWord()) {
+        throw complaint(
+            "the file ends after %d of the %d values of %s; it has been cut short, or its header counts too many"
+                .formatted(n, count, function));
+      }
+      if (n == values.length) {
+        values = Arrays.copyOf(values, Math.min(count, 2 * n + 1024));
+      }
+      String word = words.nextToken();
+      values[n] = parse(word);
+      if (!Double.isFinite(values[n])) {
+        throw complaint(
+            "value %d of %s is %s, which is no finite number; correct it, or the counts in the header"
+                .formatted(n + 1, function, quote(word)));
+      }
+    }
+    return values;
+  }
+
+  /** Refuses more values, since a count that is too low would have shifted the functions. */
+  void end() {
+    if (hasWord()) {
+      throw complaint(
+          "%s follows the last value; remove it, or correct the counts in the header"
+              .formatted(quote(words.nextToken())));
+    }
+  }
+
+  /** Returns an error in the line that was read last. */
+  IllegalArgumentException complaint(String problem) {
+    return new IllegalArgumentException(file + ":" + Math.max(1, line) + ": " + problem);
+  }
+
+  private IllegalArgumentException unfit(String what, String word, String expected) {
+    return complaint("%s is %s, not %s; %s".formatted(what, quote(word), expected, advice));
+  }
+
+  private boolean hasWord() {
+    while (!words.hasMoreTokens() && line < lines.size()) {
+      String text = lines.get(line++);
+      int comment = text.indexOf('#');
+      words = new StringTokenizer(comment < 0 ? text : text.substring(0, comment), " \t\f\u00a0");
+    }
+    return words.hasMoreTokens();
+  }
+
+  private static double parse(String word) {
+    var parts = NUMBER.matcher(word);
+    if (!parts.matches()) {
+      return Double.NaN;
+    }
+    String exponent = parts.group(2) != null ? parts.group(2) : parts.group(3);
+    return Double.parseDouble(exponent == null ? word : parts.group(1) + "e" + exponent);
+  }
+
+  private static String quote(String word) {
+    String start = word.length() > LONGEST_QUOTE ? word.substring(0, LONGEST_QUOTE) + "..." : word;
+    return '"' + start.replaceAll("\\p{Cntrl}", "?") + '"';
+  }
+
+  private static String read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+      if (bytes.length > MOST_BYTES) {
+        throw new IllegalArgumentException(
+            "%s is over the limit of %d MB; check that it is the right file"
+                .formatted(file, MOST_MEGABYTES));
+      }
+      var text = new String(bytes, UTF_8);
+      if (text.indexOf('\0') >= 0) {
+        throw new IllegalArgumentException(
+            file + " is binary, compressed or UTF-16; save the table as plain text");
+      }
+      return text;
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "%s cannot be read (%s); check its permissions".formatted(file, e), e);
+    }
+  }
+}
