@@ -1,0 +1,59 @@
+package gcl.particle;
+
+import gcl.memory.ScalarType;
+
+/**
+ * Values that every particle has, such as its momentum or its id, in a plain array. Component
+ * {@code c} of particle {@code n} is {@code array()[n * components() + c]}.
+ *
+ * @param <A> the array's type, such as {@code double[]}
+ */
+public final class Attribute<A> {
+  private final Store store;
+  private final String name;
+  private final Column<A> column;
+
+  Attribute(Store store, String name, Column<A> column) {
+    this.store = store;
+    this.name = name;
+    this.column = column;
+  }
+
+  /**
+   * Returns the values of the owned particles, then those of the ghosts, then spare room. It is no
+   * copy. Ask again after {@link Particles#add}, {@link Particles#migrate} and {@link
+   * Particles#findGhosts}, which move to a longer array when they need one.
+   */
+  public A array() {
+    store.requireOpen();
+    return column.array();
+  }
+
+  /** Returns the name that errors use. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the type of the values. */
+  public ScalarType type() {
+    return column.type();
+  }
+
+  /** Returns the number of values that a particle has. */
+  public int components() {
+    return column.width();
+  }
+
+  @Override
+  public String toString() {
+    return "attribute \"%s\" (%d x %s)".formatted(name, components(), type());
+  }
+
+  Store store() {
+    return store;
+  }
+
+  Column<A> column() {
+    return column;
+  }
+}

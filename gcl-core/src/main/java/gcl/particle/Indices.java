@@ -1,0 +1,20 @@
+package gcl.particle;
+
+import java.util.Arrays;
+
+/** A growing list of ints, with no boxes. */
+final class Indices {
+  private int[] values = new int[16];
+  private int size;
+
+  void add(int value) {
+    if (size == values.length) {
+      values = Arrays.copyOf(values, (int) Math.min(2L * size, Column.MOST_VALUES));
+    }
+    values[size++] = value;
+  }
+
+  int[] toArray() {
+    return Arrays.copyOf(values, size);
+  }
+}

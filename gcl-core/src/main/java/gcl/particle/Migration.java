@@ -1,0 +1,59 @@
+package gcl.particle;
+
+import gcl.comm.Communicator;
+import gcl.comm.Request;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Hands the particles that have left a rank's subdomain straight to their owners. */
+final class Migration {
+  private Migration() {}
+
+  /**
+   * Returns the owned particles that lie outside this rank's subdomain. Collective.
+   *
+   * @throws IllegalArgumentException on all ranks, if any has one that no rank can own
+   */
+  static int[] strays(Communicator comm, Space space, double[] positions, int owned) {
+    var outside = new Indices();
+    for (int n = 0; n < owned; n++) {
+      if (!space.holds(positions, n)) {
+        outside.add(n);
+      }
+    }
+    int[] strays = outside.toArray();
+    Optional<String> fault =
+        IntStream.of(strays)
+            .filter(n -> !space.admits(positions, n))
+            .mapToObj(n -> "particle %d is at %s".formatted(n, space.fault(positions, n)))
+            .findFirst();
+    Verdict.share(comm, fault, IllegalArgumentException::new);
+    return strays;
+  }
+
+  /** Wraps the strays into the box, and sends off those that are another rank's. Collective. */
+  static void run(Communicator comm, Space space, Store store, double[] positions, int[] strays) {
+    var leaving = new Indices();
+    Map<Integer, Indices> byOwner = new HashMap<>();
+    for (int n : strays) {
+      int owner = space.wrap(positions, n);
+      if (owner != space.rank()) {
+        leaving.add(n);
+        byOwner.computeIfAbsent(owner, _ -> new Indices()).add(n);
+      }
+    }
+    Map<Integer, int[]> lists = new HashMap<>();
+    byOwner.forEach((owner, particles) -> lists.put(owner, particles.toArray()));
+    Shipment shipment = Shipment.announce(comm, space, lists);
+    List<Request> sends = new ArrayList<>();
+    store.columns().forEach(column -> shipment.send(column, sends));
+    store.remove(leaving.toArray());
+    int first = store.append(shipment.arrivals());
+    store.columns().forEach(column -> shipment.receive(column, first));
+    comm.awaitAll(sends);
+  }
+}

@@ -1,0 +1,102 @@
+package gcl.particle;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** One rank's particles: a column for each attribute, all with room for equally many. */
+final class Store {
+  private final int rank;
+  private final List<Column<?>> columns = new ArrayList<>();
+  private int capacity;
+  private int owned;
+  private boolean closed;
+
+  Store(int rank) {
+    this.rank = rank;
+  }
+
+  List<Column<?>> columns() {
+    return columns;
+  }
+
+  int owned() {
+    return owned;
+  }
+
+  /** Adds a column of zeros. */
+  <A> Column<A> column(Column.Kind<A> kind, int width) {
+    requireFit(capacity, width);
+    var column = new Column<>(kind, width, capacity);
+    columns.add(column);
+    return column;
+  }
+
+  /** Makes room for this many rows after the owned ones, and sets them to zero. */
+  void clearAfterOwned(long count) {
+    long needed = owned + count;
+    if (needed > capacity) {
+      int widest = columns.stream().mapToInt(Column::width).max().orElse(1);
+      requireFit(needed, widest);
+      int roomy = (int) Math.min(needed + needed / 4, Column.MOST_VALUES / widest);
+      columns.forEach(column -> column.resize(roomy, owned));
+      capacity = roomy;
+    } else {
+      columns.forEach(column -> column.clear(owned, (int) count));
+    }
+  }
+
+  /** Adds owned particles of zeros, and returns the first one's index. */
+  int append(long count) {
+    clearAfterOwned(count);
+    int first = owned;
+    owned += (int) count;
+    return first;
+  }
+
+  /** Removes owned particles, given in rising order. The others keep their order. */
+  void remove(int[] particles) {
+    columns.forEach(column -> column.drop(particles, owned));
+    owned -= particles.length;
+  }
+
+  /** Throws unless each owned particle is named once. */
+  void requirePermutation(int[] order) {
+    if (order.length != owned) {
+      throw new IllegalArgumentException(
+          "rank %d owns %d particles but the order names %d; name each once"
+              .formatted(rank, owned, order.length));
+    }
+    var seen = new BitSet(owned);
+    for (int n : order) {
+      if (n < 0 || n >= owned || seen.get(n)) {
+        throw new IllegalArgumentException(
+            "rank %d: the order names particle %d %s; name each of 0 to %d once"
+                .formatted(
+                    rank, n, n < 0 || n >= owned ? "that is not owned" : "twice", owned - 1));
+      }
+      seen.set(n);
+    }
+  }
+
+  void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(
+          "rank %d: the particles are closed; use them inside their try block".formatted(rank));
+    }
+  }
+
+  void close() {
+    closed = true;
+    owned = 0;
+    columns.forEach(column -> column.resize(0, 0));
+  }
+
+  private void requireFit(long particles, int width) {
+    if (particles * width > Column.MOST_VALUES) {
+      throw new IllegalArgumentException(
+          "rank %d: %d particles and ghosts of %d values are more than an array holds; use more ranks"
+              .formatted(rank, particles, width));
+    }
+  }
+}
