@@ -14,6 +14,7 @@ module gcl.core {
   exports gcl.grid;
   exports gcl.halo;
   exports gcl.memory;
+  exports gcl.particle;
   exports gcl.window;
   exports gcl.device to
       gcl.gpu,
