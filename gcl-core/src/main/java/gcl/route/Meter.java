@@ -1,9 +1,19 @@
 package gcl.route;
 
+import gcl.comm.Communicator;
+import gcl.group.Group;
+import gcl.trace.Account;
+import gcl.trace.Jfr;
+import gcl.trace.Kind;
+import gcl.trace.StepEvent;
 import java.time.Duration;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Charges an exchange's time to its phases. It reads the clock only when the phase changes. */
+/**
+ * Charges a handler's time to its phases, and passes it on to the job's summary, its trace and JFR
+ * if those are on. It reads the clock only when the phase changes.
+ */
 public final class Meter {
   /** What an exchange is doing. */
   public enum Phase {
@@ -20,8 +30,38 @@ public final class Meter {
   }
 
   private final long[] nanos = new long[Phase.values().length];
+  private final int rank;
+  private final String name;
+  private @Nullable Account account;
+  private @Nullable StepEvent event;
   private Phase phase = Phase.OUTSIDE;
   private long since;
+  private long steps;
+  private long stepBegan;
+
+  /** Sets up a meter that appears in no summary and no trace. */
+  public Meter() {
+    rank = 0;
+    name = "an exchange";
+  }
+
+  /** Sets up the meter of a handler, in which this rank has so many neighbours. Local. */
+  public Meter(Communicator comm, String name, int neighbours) {
+    Group group = Group.of(comm);
+    this.rank = group.worldRank(group.rank());
+    this.name = name;
+  }
+
+  /** Notes that a step begins. */
+  public void begin() {
+    steps++;
+    if (account != null) {
+      stepBegan = System.nanoTime();
+    }
+    if (Jfr.isStarted()) {
+      event = StepEvent.started(rank, name, steps);
+    }
+  }
 
   /** Charges the time from now on to {@code next}. */
   @SuppressWarnings("EnumOrdinal") // an EnumMap would box
@@ -29,8 +69,23 @@ public final class Meter {
     if (next != phase) {
       long now = System.nanoTime();
       nanos[phase.ordinal()] += now - since;
+      if (account != null || event != null) {
+        passOn(now);
+      }
       since = now;
       phase = next;
+    }
+  }
+
+  /** Notes that the step is over, and the time the solver's again. */
+  public void end() {
+    enter(Phase.OUTSIDE);
+    if (account != null) {
+      account.add(Kind.STEP, stepBegan, System.nanoTime());
+    }
+    if (event != null) {
+      event.commit();
+      event = null;
     }
   }
 
@@ -40,12 +95,39 @@ public final class Meter {
     return Duration.ofNanos(nanos[in.ordinal()]);
   }
 
-  /** Starts again from zero. */
+  /** Starts again from zero. The job's summary and trace keep what they have. */
   public void reset() {
     Arrays.fill(nanos, 0);
   }
 
+  /** Leaves this handler's place in the summary and the trace to the next one of its name. */
+  public void close() {
+    if (account != null) {
+      account.close();
+      account = null;
+    }
+  }
+
   Phase phase() {
     return phase;
+  }
+
+  private void passOn(long now) {
+    switch (phase) {
+      case PACK -> passOn(Kind.PACK, now);
+      case SEND -> passOn(Kind.SEND, now);
+      case WAIT -> passOn(Kind.WAIT, now);
+      case UNPACK -> passOn(Kind.UNPACK, now);
+      case OUTSIDE -> {}
+    }
+  }
+
+  private void passOn(Kind kind, long now) {
+    if (account != null) {
+      account.add(kind, since, now);
+    }
+    if (event != null) {
+      event.add(kind, now - since);
+    }
   }
 }

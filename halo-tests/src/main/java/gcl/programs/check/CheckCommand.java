@@ -15,6 +15,7 @@ import gcl.settings.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** {@code gcl check}: proves an installation before a long job relies on it. */
 public final class CheckCommand implements Command {
@@ -25,11 +26,17 @@ public final class CheckCommand implements Command {
   private static final Flag CASES =
       Flag.of("cases", "N", "random cases of each check (default " + DEFAULT_CASES + ")");
   private static final Flag SEED =
-      Flag.of("seed", "N", "where the random cases come from (default " + DEFAULT_SEED + ")");
+      Flag.of(
+          "seed",
+          "N",
+          "where the random cases come from (default " + DEFAULT_SEED + "; any, to soak)");
   private static final Flag ONLY =
       Flag.of("only", "NAME", "run just the checks whose names start with NAME");
+  private static final Flag SOAK =
+      Flag.of("soak", "SECONDS", "in place of the checks, stress random exchanges for so long");
 
   private final List<Check> checks;
+  private final Consumer<HaloRig> beforeEnd;
 
   /** Creates the command. */
   public CheckCommand() {
@@ -37,7 +44,13 @@ public final class CheckCommand implements Command {
   }
 
   CheckCommand(List<Check> checks) {
+    this(checks, _ -> {});
+  }
+
+  /** Lets a test spoil the soak's exchanges, between their begin and end. */
+  CheckCommand(List<Check> checks, Consumer<HaloRig> beforeEnd) {
     this.checks = checks;
+    this.beforeEnd = beforeEnd;
   }
 
   @Override
@@ -52,13 +65,16 @@ public final class CheckCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, CASES, SEED, ONLY, CommonFlags.JSON);
+    return List.of(CommonFlags.RANKS, CASES, SEED, ONLY, SOAK, CommonFlags.JSON);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     DeviceChoice device = DeviceChoice.read();
+    if (arguments.has(SOAK)) {
+      return soak(invocation, device);
+    }
     var suite =
         new Suite(
             chosen(offered(device), arguments.text(ONLY).orElse("")),
@@ -68,6 +84,25 @@ public final class CheckCommand implements Command {
     return invocation.onRanks(
         invocation.ranks().orElse(DEFAULT_RANKS),
         world -> run(world, device.onDevice() ? runnable(world, suite, device) : suite, json));
+  }
+
+  private ExitStatus soak(Invocation invocation, DeviceChoice device) {
+    Arguments arguments = invocation.arguments();
+    for (Flag flag : List.of(ONLY, CASES)) {
+      if (arguments.has(flag)) {
+        throw new IllegalArgumentException(
+            "%s draws its own cases until its time is up; leave out %s".formatted(SOAK, flag));
+      }
+    }
+    var soak =
+        new Soak(
+            arguments.integer(SOAK, 0).orElseThrow(),
+            arguments.integer(SEED, 0),
+            device,
+            beforeEnd,
+            JsonFile.of(arguments));
+    int ranks = invocation.onThreads() ? Soak.crowd() : Soak.FEWEST_RANKS;
+    return invocation.onRanks(invocation.ranks().orElse(ranks), soak::run);
   }
 
   private List<Check> offered(DeviceChoice device) {

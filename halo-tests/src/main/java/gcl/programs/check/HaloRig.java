@@ -4,6 +4,7 @@ import gcl.comm.Communicator;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
+import gcl.halo.Route;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -53,6 +54,16 @@ final class HaloRig implements AutoCloseable {
     verify();
   }
 
+  /** Returns the route in use, which is another than the case's if that cannot serve it. */
+  Route route() {
+    return halo.route();
+  }
+
+  /** Returns the fields of the current step. */
+  GridField[] fields() {
+    return current().stream().map(Specimen::field).toArray(GridField[]::new);
+  }
+
   @Override
   public void close() {
     try (arena) {
@@ -73,10 +84,6 @@ final class HaloRig implements AutoCloseable {
 
   private List<Specimen> current() {
     return sets.get(step % 2);
-  }
-
-  private GridField[] fields() {
-    return current().stream().map(Specimen::field).toArray(GridField[]::new);
   }
 
   private List<Specimen> specimens(String prefix) {

@@ -1,0 +1,102 @@
+package gcl.halo;
+
+import gcl.comm.Communicator;
+import gcl.comm.Span;
+import gcl.trace.Balance;
+import gcl.trace.Kind;
+import gcl.trace.Share;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * How the time in one handler is spread over its ranks. It is the same on all of them, and {@link
+ * #toString} is a table of it.
+ */
+public final class Summary {
+  /**
+   * One kind of time, over all ranks.
+   *
+   * @param leastRank the lowest rank that spent {@code least}
+   * @param mostRank the lowest rank that spent {@code most}
+   */
+  public record Spread(Duration least, int leastRank, Duration mean, Duration most, int mostRank) {}
+
+  private final Balance balance;
+
+  private Summary(Balance balance) {
+    this.balance = balance;
+  }
+
+  /** Brings together each rank's counters. Collective. */
+  static Summary gather(Communicator comm, String name, Counters own) {
+    long[] words = {
+      own.bytesSent() + own.bytesReceived(),
+      own.steps(),
+      own.pack().toNanos(),
+      own.send().toNanos(),
+      own.waiting().toNanos(),
+      own.unpack().toNanos()
+    };
+    long[] all = new long[words.length * comm.size()];
+    comm.allGather(Span.of(words), Span.of(all));
+    List<Share> shares = new ArrayList<>();
+    for (int rank = 0, at = 0; at < all.length; rank++, at += words.length) {
+      shares.add(
+          new Share(
+              rank, all[at] > 0, all[at + 1], all[at + 2], all[at + 3], all[at + 4], all[at + 5]));
+    }
+    return new Summary(new Balance(name, shares));
+  }
+
+  /** Returns the time spent copying into buffers. */
+  public Spread pack() {
+    return spread(Kind.PACK);
+  }
+
+  /** Returns the time spent handing messages to the transport. */
+  public Spread send() {
+    return spread(Kind.SEND);
+  }
+
+  /** Returns the time spent waiting for neighbours. */
+  public Spread waiting() {
+    return spread(Kind.WAIT);
+  }
+
+  /** Returns the time spent filling ghosts. */
+  public Spread unpack() {
+    return spread(Kind.UNPACK);
+  }
+
+  /** Returns the sum of the other four, taken rank by rank. */
+  public Spread total() {
+    return spread(Kind.STEP);
+  }
+
+  /**
+   * Returns the rank that the others wait for, if one stands out. That is the rank with neighbours
+   * that waits least, provided that the median of the others waits twice as long, and that the
+   * difference is a tenth of its time in the handler.
+   */
+  public OptionalInt straggler() {
+    return balance.straggler();
+  }
+
+  @Override
+  public String toString() {
+    return balance.ofHandler();
+  }
+
+  private Spread spread(Kind kind) {
+    Share least = balance.least(kind);
+    Share most = balance.most(kind);
+    return new Spread(
+        Duration.ofNanos(least.nanos(kind)),
+        least.rank(),
+        Duration.ofNanos(Math.round(balance.mean(kind))),
+        Duration.ofNanos(most.nanos(kind)),
+        most.rank());
+  }
+}

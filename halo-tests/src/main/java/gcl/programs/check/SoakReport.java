@@ -1,0 +1,110 @@
+package gcl.programs.check;
+
+import gcl.comm.Communicator;
+import gcl.halo.Route;
+import gcl.launch.output.Json;
+import gcl.launch.output.JsonFile;
+import gcl.os.Bytes;
+import gcl.programs.check.SoakRound.Form;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a soak counts, prints and writes. All ranks call it, and rank 0 speaks. */
+final class SoakReport {
+  private static final int LINES = 10;
+  private static final double LONGEST_SILENCE = 300;
+  private static final String COLUMNS = "%9s %8s %12s %11s %11s %9s";
+
+  private final Communicator world;
+  private final int seconds;
+  private final int seed;
+  private final Map<Route, Long> byRoute = new EnumMap<>(Route.class);
+  private final Map<Form, Long> byForm = new EnumMap<>(Form.class);
+  private final List<Json> samples = new ArrayList<>();
+  private long rounds;
+  private long exchanges;
+  private double due;
+
+  SoakReport(Communicator world, int seconds, int seed) {
+    this.world = world;
+    this.seconds = seconds;
+    this.seed = seed;
+    print(
+        "Soaking %d rank%s on %s for %d s, from seed %d",
+        world.size(), world.size() == 1 ? "" : "s", world.transport(), seconds, seed);
+    print(COLUMNS, "seconds", "rounds", "exchanges", "live heap", "resident", "mappings");
+  }
+
+  /** Counts an exchange, once for all its ranks. */
+  void count(Route route, Form form) {
+    exchanges++;
+    byRoute.merge(route, 1L, Long::sum);
+    byForm.merge(form, 1L, Long::sum);
+  }
+
+  /** Counts a round, and now and then measures the memory and prints a line. Collective. */
+  void after(double elapsed, boolean failed) {
+    rounds++;
+    if (elapsed < due && elapsed < seconds && !failed) {
+      return;
+    }
+    due = elapsed + Math.min((double) seconds / LINES, LONGEST_SILENCE);
+    MemoryUse use = MemoryUse.measure(world);
+    print(
+        COLUMNS,
+        String.format(Locale.ROOT, "%.1f", elapsed),
+        rounds,
+        exchanges,
+        Bytes.format(use.heap()),
+        Bytes.format(use.resident()),
+        use.mappings());
+    samples.add(
+        new Json()
+            .put("seconds", elapsed)
+            .put("exchanges", exchanges)
+            .put("heap_bytes", use.heap())
+            .put("resident_bytes", use.resident())
+            .put("mappings", use.mappings()));
+  }
+
+  void end(String failure, Optional<JsonFile> file) {
+    if (world.rank() != 0) {
+      return;
+    }
+    print("routes: %s; forms: %s", counts(byRoute), counts(byForm));
+    Json json =
+        new Json()
+            .put("transport", world.transport())
+            .put("ranks", world.size())
+            .put("seed", seed)
+            .put("rounds", rounds)
+            .put("exchanges", exchanges)
+            .put("routes", byRoute)
+            .put("forms", byForm)
+            .put("memory", samples)
+            .put("passed", failure.isEmpty());
+    if (failure.isEmpty()) {
+      print("%d exchanges, and no wrong cell", exchanges);
+    } else {
+      System.err.println("gcl: the soak failed on " + failure);
+      json.put("failure", failure);
+    }
+    file.ifPresent(target -> target.write(json));
+  }
+
+  private static String counts(Map<?, Long> counts) {
+    return String.join(
+        ", ", counts.entrySet().stream().map(e -> e.getValue() + " " + e.getKey()).toList());
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
+  private void print(String format, Object... values) {
+    if (world.rank() == 0) {
+      System.out.println(String.format(Locale.ROOT, format, values));
+    }
+  }
+}

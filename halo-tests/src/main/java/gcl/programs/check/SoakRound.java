@@ -1,0 +1,144 @@
+package gcl.programs.check;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.halo.Route;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * A few random exchanges, run together for many steps by ranks that dawdle and do things in
+ * different orders. All that a rank does follows from the seed and the number of ranks; how the
+ * ranks interleave is the system's choice.
+ */
+final class SoakRound {
+  /** The two ways to make a step. */
+  enum Form {
+    BLOCKING,
+    SPLIT;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private static final int MOST_EXCHANGES = 4;
+  private static final int FEWEST_STEPS = 12;
+  private static final int MOST_STEPS = 2000;
+
+  /** A round checks about this many values on a rank, so large fields get fewer steps. */
+  private static final long VALUES = 2_000_000;
+
+  private static final int STEPS_PER_COLLECTION = 2000;
+  private static final int SPIN_NANOS = 20_000;
+  private static final int SLEEP_NANOS = 4_000_000;
+
+  private final Communicator comm;
+  private final Consumer<HaloRig> beforeEnd;
+  private final Trial trial;
+
+  /** Gives the same numbers on all ranks. */
+  private final Random common;
+
+  private final SplittableRandom own;
+
+  SoakRound(Communicator comm, int seed, Consumer<HaloRig> beforeEnd) {
+    this.comm = comm;
+    this.beforeEnd = beforeEnd;
+    // Random's first numbers are alike for neighbouring seeds.
+    trial = new Trial(new SplittableRandom(seed).nextLong(), 1);
+    common = trial.random();
+    own = new SplittableRandom(common.nextLong() + comm.rank());
+  }
+
+  Trial trial() {
+    return trial;
+  }
+
+  /** Collective. It tells {@code checked} of each exchange. */
+  void run(BiConsumer<Route, Form> checked) {
+    List<HaloRig> rigs =
+        Stream.generate(() -> HaloCases.draw(common, comm.size()))
+            .limit(1 + common.nextInt(MOST_EXCHANGES))
+            .map(spec -> new HaloRig(spec, comm, trial))
+            .toList();
+    long values =
+        rigs.stream()
+            .flatMap(rig -> Stream.of(rig.fields()))
+            .mapToLong(f -> f.layout().length())
+            .sum();
+    long steps =
+        Math.clamp(VALUES / comm.allReduce(values + 1, Reduction.MAX), FEWEST_STEPS, MOST_STEPS);
+    for (int step = 0; step < steps; step++) {
+      step(rigs, checked);
+    }
+    rigs.forEach(HaloRig::close);
+  }
+
+  /**
+   * Begins some of the exchanges. The others, which block, and a reduction come in one order on all
+   * ranks, and each rank puts its ends anywhere among them.
+   */
+  private void step(List<HaloRig> rigs, BiConsumer<Route, Form> checked) {
+    List<HaloRig> order = new ArrayList<>(rigs);
+    Collections.shuffle(order, common);
+    int split = common.nextInt(order.size() + 1);
+    List<Runnable> calls = new ArrayList<>();
+    for (HaloRig rig : order.subList(split, order.size())) {
+      calls.add(rig::exchange);
+      checked.accept(rig.route(), Form.BLOCKING);
+    }
+    if (common.nextInt(8) == 0) {
+      calls.add(
+          common.nextInt(calls.size() + 1),
+          () -> trial.expect("a sum", comm.allReduce(1, Reduction.SUM), comm.size()));
+    }
+    for (HaloRig rig : order.subList(0, split)) {
+      dawdle();
+      rig.begin();
+      calls.add(own.nextInt(calls.size() + 1), () -> end(rig));
+      checked.accept(rig.route(), Form.SPLIT);
+    }
+    if (own.nextInt(STEPS_PER_COLLECTION * comm.size()) == 0) {
+      calls.add(own.nextInt(calls.size() + 1), System::gc);
+    }
+    for (Runnable call : calls) {
+      dawdle();
+      call.run();
+    }
+  }
+
+  private void end(HaloRig rig) {
+    if (own.nextInt(4) == 0) {
+      rig.test();
+      dawdle();
+    }
+    beforeEnd.accept(rig);
+    rig.end();
+  }
+
+  /** Mostly does nothing. The sleeps are long enough for the other ranks' waits to nap as well. */
+  @SuppressWarnings("ThreadPriorityCheck") // to stir the order of the ranks
+  private void dawdle() {
+    int draw = own.nextInt(10_000);
+    if (draw < 2) {
+      LockSupport.parkNanos(own.nextInt(SLEEP_NANOS));
+    } else if (draw < 500) {
+      Thread.yield();
+    } else if (draw < 1500) {
+      long until = System.nanoTime() + own.nextInt(SPIN_NANOS);
+      while (System.nanoTime() - until < 0) {
+        Thread.onSpinWait();
+      }
+    }
+  }
+}
