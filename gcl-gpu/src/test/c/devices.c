@@ -11,6 +11,11 @@ typedef struct {
   char *ptx;
 } Module;
 
+typedef struct {
+  Module *module;
+  int mdKernel; // -1 for the exchange's
+} Function;
+
 #define ON_DEVICE(device) do { REQUIRE(started, NOT_INITIALIZED); \
   REQUIRE(device >= 0 && device < setting("STAND_IN_DEVICES", 2), INVALID_DEVICE); } while (0)
 
@@ -121,12 +126,15 @@ int cuModuleLoadData(Module **module, const char *ptx) {
   return SUCCESS;
 }
 
-// The one function is its module.
-int cuModuleGetFunction(Module **function, Module *module, const char *name) {
+int cuModuleGetFunction(Function **function, Module *module, const char *name) {
   IN_CONTEXT();
   REQUIRE(module && module->context == current, INVALID_HANDLE);
-  REQUIRE(!strcmp(name, "exchange") && strstr(module->ptx, ".entry exchange("), NOT_FOUND);
-  *function = module;
+  char entry[128];
+  snprintf(entry, sizeof entry, ".entry %s(", name);
+  int mdKernel = findMdKernel(name);
+  REQUIRE((mdKernel >= 0 || !strcmp(name, "exchange")) && strstr(module->ptx, entry), NOT_FOUND);
+  *function = malloc(sizeof(Function));
+  **function = (Function){module, mdKernel};
   return SUCCESS;
 }
 
@@ -139,24 +147,30 @@ int cuModuleUnload(Module *module) {
   return SUCCESS;
 }
 
-int cuFuncGetAttribute(int *value, int attribute, Module *function) {
+int cuFuncGetAttribute(int *value, int attribute, Function *function) {
   enum { MAX_THREADS_PER_BLOCK = 0 };
   IN_CONTEXT();
-  REQUIRE(function && function->context == current, INVALID_HANDLE);
+  REQUIRE(function && function->module->context == current, INVALID_HANDLE);
   REQUIRE(attribute == MAX_THREADS_PER_BLOCK, INVALID_VALUE);
   *value = MOST_LANES;
   return SUCCESS;
 }
 
-int cuLaunchKernel(Module *function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
+int cuLaunchKernel(Function *function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
                    unsigned blockY, unsigned blockZ, unsigned sharedBytes, Stream *stream,
                    void **parameters, void **extra) {
   IN_CONTEXT();
-  REQUIRE(function && function->context == current, INVALID_HANDLE);
+  REQUIRE(function && function->module->context == current, INVALID_HANDLE);
   REQUIRE(gridX >= 1 && gridX <= INT32_MAX && gridY == 1 && gridZ == 1, INVALID_VALUE);
   REQUIRE(blockX >= 1 && blockX <= MOST_LANES && blockY == 1 && blockZ == 1, INVALID_VALUE);
   REQUIRE(sharedBytes == 0 && parameters && !extra, INVALID_VALUE);
-  Work launch = {.run = runKernel, .groups = gridX, .lanes = blockX};
-  memcpy(launch.arguments, parameters[0], sizeof launch.arguments);
+  Work launch = {.groups = gridX, .lanes = blockX, .kernel = function->mdKernel};
+  if (launch.kernel < 0) {
+    launch.run = runKernel;
+    memcpy(launch.arguments, parameters[0], sizeof launch.arguments);
+  } else {
+    launch.run = runMdKernel;
+    for (int n = 0; n < MD_ARGUMENTS; n++) launch.arguments[n] = *(uint64_t *)parameters[n];
+  }
   return enqueue(stream, launch);
 }

@@ -1,6 +1,6 @@
 // A stand-in for libcuda.so.1, for tests alone. It is no GPU and says nothing of one's speed or
-// memory model. It runs the kernel's source on the CPU behind the calls that gcl-gpu makes, and takes
-// the harshest reading of their documentation:
+// memory model. It runs the kernels' sources on the CPU behind the calls of gcl-gpu and gcl md, and
+// takes the harshest reading of their documentation:
 //  - streams are asynchronous, and a launch's groups run one after another, the last first;
 //  - the host cannot touch a device's address, and a kernel can touch no other;
 //  - new memory is not zeroed;
@@ -24,7 +24,7 @@ enum {
   ILLEGAL_ADDRESS = 700, PEER_ACCESS_ALREADY_ENABLED = 704, HOST_MEMORY_ALREADY_REGISTERED = 712,
   HOST_MEMORY_NOT_REGISTERED = 713,
 };
-enum { MOST_DEVICES = 8, MOST_LANES = 4, PAGE = 4096, ARGUMENT_WORDS = 124 };
+enum { MOST_DEVICES = 8, MOST_LANES = 4, PAGE = 4096, ARGUMENT_WORDS = 124, MD_ARGUMENTS = 10 };
 
 typedef struct Stream Stream;
 
@@ -39,6 +39,7 @@ typedef struct Work {
   void (*run)(Context *, struct Work *);
   uint64_t to, from, bytes, arguments[ARGUMENT_WORDS];
   unsigned groups, lanes;
+  int kernel; // among those of gcl md
   struct Work *next;
 } Work;
 
@@ -58,3 +59,7 @@ void awaitAllStreams(void);
 char *resolve(Context *context, uint64_t address, size_t bytes);
 
 void runKernel(Context *context, Work *launch);
+
+// Returns the number of one of gcl md's kernels, or -1.
+int findMdKernel(const char *name);
+void runMdKernel(Context *context, Work *launch);

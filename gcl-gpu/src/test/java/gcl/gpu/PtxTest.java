@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,15 +17,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PtxTest {
   private static final String SHIPPED = Kernel.text("exchange.ptx");
+  private static final Path ROOT = Path.of(System.getProperty("tests.root"));
+  private static final Path MD =
+      ROOT.resolve("halo-tests/src/main/resources/gcl/programs/md/md.ptx");
 
   @TempDir Path folder;
 
   @Test
   void itIsWhatTheSourceCompilesTo() throws Exception {
     assumeInstalled("clang-15");
-    Path fresh = folder.resolve("fresh.ptx");
-    run(Path.of(System.getProperty("tests.root"), "gcl-gpu", "make-ptx") + "", fresh + "");
-    assertThat(SHIPPED.equals(Files.readString(fresh))).as("gcl-gpu/make-ptx has run").isTrue();
+    run(ROOT.resolve("gcl-gpu/make-ptx") + "", folder + "");
+    assertThat(SHIPPED.equals(Files.readString(folder.resolve("exchange.ptx"))))
+        .as("gcl-gpu/make-ptx has run")
+        .isTrue();
+    assertThat(Files.mismatch(MD, folder.resolve("md.ptx")))
+        .as("gcl-gpu/make-ptx has run for md")
+        .isEqualTo(-1);
+  }
+
+  @Test
+  void mdFusesNoMultiplyAndAdd() throws Exception {
+    // The assembler may fuse a sum or product that does not name its rounding.
+    assertThat(Files.readString(MD))
+        .contains(".version 7.0", "mul.rn.f64", "add.rn.f64", "sqrt.rn.f64", "div.rn.f64")
+        .doesNotContain("fma.", "mul.f64", "add.f64", "sub.f64", ".approx");
   }
 
   @Test
@@ -40,8 +56,12 @@ class PtxTest {
   void itAssemblesWithNothingInLocalMemory(String architecture) throws Exception {
     assumeInstalled("ptxas");
     Path ptx = Files.writeString(folder.resolve("shipped.ptx"), SHIPPED);
-    assertThat(run("ptxas", "-v", "-arch=" + architecture, ptx + "", "-o", folder + "/cubin"))
-        .contains(" 0 bytes stack frame, 0 bytes spill stores");
+    for (Path file : List.of(ptx, MD)) {
+      String log = run("ptxas", "-v", "-arch=" + architecture, file + "", "-o", folder + "/cubin");
+      assertThat(log.lines().filter(line -> line.contains("stack frame")))
+          .isNotEmpty()
+          .allMatch(line -> line.contains(" 0 bytes stack frame, 0 bytes spill stores"));
+    }
   }
 
   private static String run(String... words) throws Exception {
