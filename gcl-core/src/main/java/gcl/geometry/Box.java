@@ -4,6 +4,9 @@ import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The cells with {@code x0 <= i < x1}, {@code y0 <= j < y1} and {@code z0 <= k < z1}.
  *
@@ -99,6 +102,20 @@ public record Box(int x0, int x1, int y0, int y1, int z0, int z1) {
       common = common.with(axis, begin, Math.clamp(other.end(axis), begin, end(axis)));
     }
     return common;
+  }
+
+  /** Returns the cells that are not in {@code other}, as boxes that have cells and no overlap. */
+  public List<Box> without(Box other) {
+    Box hole = intersect(other);
+    Box rest = this;
+    List<Box> parts = new ArrayList<>();
+    for (Axis axis : List.of(Z, Y, X)) { // x last, so that most cells are in long rows
+      parts.add(rest.with(axis, rest.begin(axis), hole.begin(axis)));
+      parts.add(rest.with(axis, hole.end(axis), rest.end(axis)));
+      rest = rest.with(axis, hole.begin(axis), hole.end(axis));
+    }
+    parts.removeIf(Box::isEmpty);
+    return List.copyOf(parts);
   }
 
   /** Visits every cell, x fastest. A solver's hot loop is faster as three plain loops. */

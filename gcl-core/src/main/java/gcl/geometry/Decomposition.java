@@ -64,6 +64,19 @@ public final class Decomposition {
     return processGrid;
   }
 
+  /**
+   * Returns who owns the points that lie between the cells along these axes. Point {@code i} is the
+   * lower face of cell {@code i}, and has its owner. An axis that is not periodic has one more
+   * point, which goes with the last cell.
+   */
+  public Decomposition staggered(Set<Axis> axes) {
+    List<Split> points = new ArrayList<>();
+    for (Axis axis : axes()) {
+      points.add(axes.contains(axis) && !isPeriodic(axis) ? split(axis).extended() : split(axis));
+    }
+    return new Decomposition(points, periodic);
+  }
+
   /** Returns the cells that a rank owns, which may be none. */
   public Box owned(int rank) {
     Box owned = domain();
@@ -110,16 +123,7 @@ public final class Decomposition {
 
   /** Returns the rest of a rank's cells, as boxes that are not empty and do not overlap. */
   public List<Box> rim(int rank, Halo reach) {
-    Box interior = interior(rank, reach);
-    Box rest = owned(rank);
-    List<Box> rim = new ArrayList<>();
-    for (Axis axis : axes().reversed()) { // x last, so that most of the rim has long rows
-      rim.add(rest.with(axis, rest.begin(axis), interior.begin(axis)));
-      rim.add(rest.with(axis, interior.end(axis), rest.end(axis)));
-      rest = rest.with(axis, interior.begin(axis), interior.end(axis));
-    }
-    rim.removeIf(Box::isEmpty);
-    return List.copyOf(rim);
+    return owned(rank).without(interior(rank, reach));
   }
 
   @Override

@@ -11,9 +11,11 @@ import java.util.function.UnaryOperator;
  * that is not periodic, are never touched.
  */
 public final class Ghosts {
-  /** The largest grid, with the widest halo. */
+  private static final int MOST_POINTS = Split.MOST_CELLS + 1;
+
+  /** The nodes of the largest grid, with the widest halo. */
   private static final Box EVERYWHERE =
-      Box.of(Split.MOST_CELLS, Split.MOST_CELLS, Split.MOST_CELLS).grow(Halo.of(Halo.WIDEST));
+      Box.of(MOST_POINTS, MOST_POINTS, MOST_POINTS).grow(Halo.of(Halo.WIDEST));
 
   /** Faces, edges and corners, to each field's full width. */
   public static final Ghosts ALL =

@@ -82,6 +82,12 @@ public final class Split {
     return low;
   }
 
+  /** Returns the split of one more index, which goes to the part that holds the last. */
+  Split extended() {
+    int cells = cells();
+    return new Split(IntStream.of(cuts).map(cut -> cut == cells ? cut + 1 : cut).toArray());
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof Split split && Arrays.equals(cuts, split.cuts);

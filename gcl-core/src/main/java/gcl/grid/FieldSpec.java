@@ -2,6 +2,7 @@ package gcl.grid;
 
 import gcl.device.DeviceMemory;
 import gcl.geometry.Axis;
+import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.kernel.Access;
 import gcl.memory.Layout;
@@ -11,7 +12,9 @@ import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,38 +29,20 @@ import org.jspecify.annotations.Nullable;
 public final class FieldSpec {
   private final Grid grid;
   private final String name;
-  private final List<Axis> axes;
-  private final Halo halo;
-  private final Halo padding;
-  private final int components;
-  private final @Nullable MemorySegment memory;
+
+  // Set only on a new copy, before it is returned.
+  private List<Axis> axes;
+  private Set<Axis> staggered = Set.of();
+  private Halo halo;
+  private Halo padding = Halo.NONE;
+  private int components = 1;
+  private @Nullable MemorySegment memory;
 
   FieldSpec(Grid grid, String name) {
-    this(
-        grid,
-        Objects.requireNonNull(name),
-        grid.decomposition().axes(),
-        grid.halo(),
-        Halo.NONE,
-        1,
-        null);
-  }
-
-  private FieldSpec(
-      Grid grid,
-      String name,
-      List<Axis> axes,
-      Halo halo,
-      Halo padding,
-      int components,
-      @Nullable MemorySegment memory) {
     this.grid = grid;
-    this.name = name;
-    this.axes = axes;
-    this.halo = halo;
-    this.padding = padding;
-    this.components = components;
-    this.memory = memory;
+    this.name = Objects.requireNonNull(name);
+    this.axes = grid.decomposition().axes();
+    this.halo = grid.halo();
   }
 
   /**
@@ -71,7 +56,18 @@ public final class FieldSpec {
           "cannot have the axes %s; choose among the grid's, %s"
               .formatted(chosen, grid.decomposition().axes()));
     }
-    return new FieldSpec(grid, name, chosen, halo, padding, components, memory);
+    return with(copy -> copy.axes = chosen);
+  }
+
+  /**
+   * Puts the field's points between the cells along these axes: one axis gives faces, and all give
+   * nodes. Point {@code i} lies just below cell {@code i}, and has its owner. An axis of {@code n}
+   * cells has {@code n} points if it is periodic; if not it has {@code n + 1}, and the last goes
+   * with the last cell.
+   */
+  public FieldSpec staggered(Axis... along) {
+    Set<Axis> chosen = Set.copyOf(List.of(along));
+    return with(copy -> copy.staggered = chosen);
   }
 
   /** Gives the field this many ghost lines on every side. */
@@ -81,16 +77,17 @@ public final class FieldSpec {
 
   /** Gives the field these ghost lines. */
   public FieldSpec halo(Halo widths) {
-    return new FieldSpec(grid, name, axes, widths, padding, components, memory);
+    return with(copy -> copy.halo = widths);
   }
 
   /** Leaves unused lines beyond the ghosts. Ranks may pad differently. */
   public FieldSpec padding(Halo lines) {
-    return new FieldSpec(grid, name, axes, halo, lines, components, memory);
+    return with(copy -> copy.padding = lines);
   }
 
   /**
-   * Sets the halo and the padding of one axis by GCL's five numbers.
+   * Sets the halo and the padding of one axis by GCL's five numbers. They count the field's points,
+   * so {@link #staggered} comes first.
    *
    * @param minus the ghost lines below
    * @param plus the ghost lines above
@@ -99,7 +96,7 @@ public final class FieldSpec {
    * @param total the length of the axis in memory
    */
   public FieldSpec extent(Axis axis, int minus, int plus, int begin, int end, int total) {
-    int owned = grid.owned().size(axis);
+    int owned = owned().size(axis);
     if (end - begin + 1L != owned || begin < minus || total < end + 1L + plus) {
       throw refusal(
           ("cannot have the extent (%d, %d, %d, %d, %d) in %s; begin to end must span the %d owned"
@@ -112,12 +109,12 @@ public final class FieldSpec {
 
   /** Gives each cell this many adjacent values, such as the three of a velocity. */
   public FieldSpec components(int count) {
-    return new FieldSpec(grid, name, axes, halo, padding, count, memory);
+    return with(copy -> copy.components = count);
   }
 
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
-    return new Layout(grid.owned(), halo, padding, axes, components);
+    return new Layout(owned(), halo, padding, axes, staggered, components);
   }
 
   /**
@@ -125,8 +122,7 @@ public final class FieldSpec {
    * keeps it alive, and may index it directly as {@link #layout} says.
    */
   public FieldSpec in(MemorySegment segment) {
-    return new FieldSpec(
-        grid, name, axes, halo, padding, components, Objects.requireNonNull(segment));
+    return with(copy -> copy.memory = Objects.requireNonNull(segment));
   }
 
   /** Puts the field in the user's array. See {@link #in(MemorySegment)}. */
@@ -222,6 +218,22 @@ public final class FieldSpec {
     F field = kind.apply(grid, memory == null ? source.allocate() : source.wrap(memory));
     grid.home().own(field, field::close);
     return field;
+  }
+
+  private FieldSpec with(Consumer<FieldSpec> change) {
+    var copy = new FieldSpec(grid, name);
+    copy.axes = axes;
+    copy.staggered = staggered;
+    copy.halo = halo;
+    copy.padding = padding;
+    copy.components = components;
+    copy.memory = memory;
+    change.accept(copy);
+    return copy;
+  }
+
+  private Box owned() {
+    return grid.decomposition().staggered(staggered).owned(grid.communicator().rank());
   }
 
   private IllegalArgumentException refusal(String cause) {

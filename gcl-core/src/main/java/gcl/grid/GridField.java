@@ -5,12 +5,16 @@ import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 import static java.util.Objects.checkIndex;
 
+import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
 import gcl.kernel.Raw;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Set;
 
 /**
  * One rank's values on a grid: its owned cells and their ghosts.
@@ -33,6 +37,10 @@ public abstract sealed class GridField implements AutoCloseable
 
   private final Grid grid;
   private final Storage storage;
+  private final Decomposition decomposition;
+  private final Box domain;
+  private final Box interior;
+  private final List<Box> rim;
 
   // The layout again, in bytes and in fields that the JIT can keep in registers.
   private final long first;
@@ -56,6 +64,11 @@ public abstract sealed class GridField implements AutoCloseable
     Box box = layout.allocated();
     this.grid = grid;
     this.storage = storage;
+    decomposition = grid.decomposition().staggered(layout.staggered());
+    domain = onAxesOf(layout, decomposition.domain());
+    Box inner = grid.decomposition().interior(grid.communicator().rank(), layout.halo());
+    interior = layout.owned().intersect(onAxesOf(layout, inner));
+    rim = layout.owned().without(interior);
     memory = storage.segment();
     unchecked = !storage.shape().access().checked();
     address = memory.address();
@@ -94,9 +107,37 @@ public abstract sealed class GridField implements AutoCloseable
     return storage.shape().layout();
   }
 
-  /** Returns this rank's own cells. */
+  /** Returns the axes along which the field's points lie between the cells, in order. */
+  public final Set<Axis> staggered() {
+    return layout().staggered();
+  }
+
+  /** Returns who owns which of its points: the grid's, unless the field is staggered. */
+  public final Decomposition decomposition() {
+    return decomposition;
+  }
+
+  /** Returns the field's points on all ranks together, without ghosts. */
+  public final Box domain() {
+    return domain;
+  }
+
+  /** Returns this rank's share of the {@link #domain}. */
   public final Box owned() {
     return layout().owned();
+  }
+
+  /**
+   * Returns the owned points at which a stencil as wide as the field's halo meets no ghost, of this
+   * field or of one that is staggered otherwise.
+   */
+  public final Box interior() {
+    return interior;
+  }
+
+  /** Returns the other owned points, as boxes that do not overlap. */
+  public final List<Box> rim() {
+    return rim;
   }
 
   /** Returns the owned cells with their ghosts. */
@@ -168,6 +209,13 @@ public abstract sealed class GridField implements AutoCloseable
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, component);
     }
+  }
+
+  private static Box onAxesOf(Layout layout, Box box) {
+    for (Axis axis : Axis.values()) {
+      box = layout.axes().contains(axis) ? box : box.with(axis, 0, 1);
+    }
+    return box;
   }
 
   private IndexOutOfBoundsException outside(int i, int j, int k, int component) {

@@ -18,6 +18,7 @@ import gcl.settings.Setting;
 import gcl.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
  * @param hostPlan the share of the fields that are not on a device
  * @param wraps the copies within the rank that follow the host's plan, stage by stage
  * @param kind equal, on all ranks at once, for exchanges that move the same cells of like fields
+ * @param unwrapped plans a copy to each ghost straight from its owner, which can be run in reverse
  */
 record Blueprint(
     Home home,
@@ -33,7 +35,8 @@ record Blueprint(
     Plan plan,
     Plan hostPlan,
     List<List<Copy>> wraps,
-    List<String> kind) {
+    List<String> kind,
+    Supplier<Plan> unwrapped) {
   /** Checks the request, on this rank and then against the others, and plans it. Collective. */
   static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
     if (fields.isEmpty()) {
@@ -42,22 +45,16 @@ record Blueprint(
     Home home = fields.getFirst().home();
     List<Need> needs = fields.stream().map(field -> need(ghosts, field, home)).toList();
 
-    Settings settings = Group.of(home.communicator()).self().settings();
-    List<String> kind = new ArrayList<>();
-    List<String> facts = new ArrayList<>();
-    facts.add("an exchange on " + home.decomposition());
+    List<String> place = new ArrayList<>(List.of("an exchange on " + home.decomposition()));
     for (Axis axis : home.decomposition().axes()) {
-      facts.add(
+      place.add(
           "the split #%08x in %s".formatted(home.decomposition().split(axis).hashCode(), axis));
     }
-    facts.add(fields.size() + (fields.size() == 1 ? " field" : " fields"));
+    List<String> kind = new ArrayList<>();
     for (int n = 0; n < fields.size(); n++) {
       kind.add(describe(fields.get(n), needs.get(n)));
-      facts.add("field \"" + fields.get(n).name() + "\" (" + kind.getLast() + ")");
     }
-    facts.add("the route " + settings.get(Setting.ROUTE));
-    facts.add("shared memory " + (settings.sharesMemory() ? "on" : "off"));
-    Agreement.require(home.communicator(), facts);
+    requireAgreement(place, fields, kind);
 
     int rank = home.communicator().rank();
     var wraps = new Wraps(home.decomposition(), rank);
@@ -66,11 +63,41 @@ record Blueprint(
       rest.add(fields.get(n).shape().onDevice() ? needs.get(n) : wraps.take(n, needs.get(n)));
     }
     Plan plan = HaloPlanner.plan(home.decomposition(), rank, rest);
+    Supplier<Plan> unwrapped = () -> HaloPlanner.plan(home.decomposition(), rank, needs);
+    return of(fields, plan, wraps.stages(), kind, unwrapped);
+  }
+
+  /** Returns the blueprint of a plan that the ranks have agreed on. */
+  static Blueprint of(
+      List<Storage> fields,
+      Plan plan,
+      List<List<Copy>> wraps,
+      List<String> kind,
+      Supplier<Plan> unwrapped) {
     Plan hostPlan =
         fields.stream().anyMatch(field -> field.shape().onDevice())
             ? plan.only(place -> !fields.get(place).shape().onDevice())
             : plan;
-    return new Blueprint(home, fields, plan, hostPlan, wraps.stages(), kind);
+    return new Blueprint(fields.getFirst().home(), fields, plan, hostPlan, wraps, kind, unwrapped);
+  }
+
+  /**
+   * Throws on all ranks unless they have like fields and settings. Collective.
+   *
+   * @param place the facts of what the fields lie on
+   * @param kind describes each field
+   */
+  static void requireAgreement(List<String> place, List<Storage> fields, List<String> kind) {
+    Home home = fields.getFirst().home();
+    Settings settings = Group.of(home.communicator()).self().settings();
+    List<String> facts = new ArrayList<>(place);
+    facts.add(fields.size() + (fields.size() == 1 ? " field" : " fields"));
+    for (int n = 0; n < fields.size(); n++) {
+      facts.add("field \"" + fields.get(n).name() + "\" (" + kind.get(n) + ")");
+    }
+    facts.add("the route " + settings.get(Setting.ROUTE));
+    facts.add("shared memory " + (settings.sharesMemory() ? "on" : "off"));
+    Agreement.require(home.communicator(), facts);
   }
 
   /** Returns all copies within the rank. */
@@ -95,7 +122,7 @@ record Blueprint(
         widths = widths.with(axis, 0, 0);
       }
     }
-    return new Need(layout.axes(), widths, ghosts.corners(), window);
+    return new Need(layout.axes(), layout.staggered(), widths, ghosts.corners(), window);
   }
 
   private static void requireLines(Storage field, Axis axis, int allocated, int asked) {
@@ -106,13 +133,19 @@ record Blueprint(
     }
   }
 
-  private static String describe(Storage field, Need need) {
+  /** Returns a field's type, components and kind of memory, as {@link #kind} has them. */
+  static String describe(Storage field) {
     int components = field.shape().layout().components();
     return field.shape().type()
         + (components == 1 ? "" : " x" + components)
-        + (field.shape().onDevice() ? " on a device" : "")
+        + (field.shape().onDevice() ? " on a device" : "");
+  }
+
+  private static String describe(Storage field, Need need) {
+    return describe(field)
         + ", axes "
         + need.axes()
+        + (need.staggered().isEmpty() ? "" : ", staggered in " + need.staggered())
         + ", lines "
         + need.widths()
         + (need.corners() ? " with corners" : " of faces")

@@ -7,9 +7,11 @@ import static gcl.geometry.Axis.Z;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Where each cell of one rank's field lies in its memory. Along each axis come padding, ghosts, the
@@ -23,6 +25,7 @@ public final class Layout {
   private final Halo halo;
   private final Halo padding;
   private final List<Axis> axes;
+  private final Set<Axis> staggered;
   private final int components;
   private final Box allocated;
   private final Box padded;
@@ -31,16 +34,29 @@ public final class Layout {
   private final long strideZ;
   private final long length;
 
+  /** Describes a field at the cells' centres. */
+  public Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, int components) {
+    this(owned, halo, padding, axes, Set.of(), components);
+  }
+
   /**
    * Describes a field. {@code FieldSpec.layout} is the usual way to get one.
    *
    * @param axes the axes that the field has, fastest first; on the others it has the one index 0,
    *     whatever the other arguments say
+   * @param staggered the axes along which its points lie between the cells
    */
-  public Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, int components) {
+  public Layout(
+      Box owned, Halo halo, Halo padding, List<Axis> axes, Set<Axis> staggered, int components) {
     if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
       throw new IllegalArgumentException(
           "a field cannot have the axes " + axes + "; name at least one, and each once");
+    }
+    this.staggered = Collections.unmodifiableSet(new TreeSet<>(staggered));
+    if (!axes.containsAll(staggered)) {
+      throw new IllegalArgumentException(
+          "a field with the axes %s cannot be staggered in %s; leave out the others"
+              .formatted(axes, this.staggered));
     }
     if (components < 1) {
       throw new IllegalArgumentException(
@@ -97,6 +113,11 @@ public final class Layout {
     return axes;
   }
 
+  /** Returns the axes along which the field's points lie between the cells, in order. */
+  public Set<Axis> staggered() {
+    return staggered;
+  }
+
   /** Returns the number of values in a cell. */
   public int components() {
     return components;
@@ -132,17 +153,24 @@ public final class Layout {
         && halo.equals(that.halo)
         && padding.equals(that.padding)
         && axes.equals(that.axes)
+        && staggered.equals(that.staggered)
         && components == that.components;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(owned, halo, padding, axes, components);
+    return Objects.hash(owned, halo, padding, axes, staggered, components);
   }
 
   @Override
   public String toString() {
-    return "axes %s, halo %s, padding %s, %d to a cell".formatted(axes, halo, padding, components);
+    return "axes %s%s, halo %s, padding %s, %d to a cell"
+        .formatted(
+            axes,
+            staggered.isEmpty() ? "" : ", staggered in " + staggered,
+            halo,
+            padding,
+            components);
   }
 
   private long valuesBefore(Axis wanted) {

@@ -35,7 +35,7 @@ final class AxisPlanner {
   private final Need need;
 
   AxisPlanner(Decomposition decomposition, Axis axis, Need need) {
-    this.split = decomposition.split(axis);
+    this.split = decomposition.staggered(need.staggered()).split(axis);
     this.periodic = decomposition.isPeriodic(axis);
     this.present = need.axes().contains(axis);
     this.axis = axis;

@@ -4,13 +4,25 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The ghosts that every rank needs of one field.
  *
  * @param axes the axes that the field has; ranks along any other each hold a field of their own
+ * @param staggered those along which its points lie between the cells
  * @param widths the lines to fill
  * @param corners whether ghosts beyond the owned cells on several axes at once are filled
  * @param window the box outside which nothing is filled
  */
-public record Need(List<Axis> axes, Halo widths, boolean corners, Box window) {}
+public record Need(List<Axis> axes, Set<Axis> staggered, Halo widths, boolean corners, Box window) {
+  /** Describes the need of a field at the cells' centres. */
+  public Need(List<Axis> axes, Halo widths, boolean corners, Box window) {
+    this(axes, Set.of(), widths, corners, window);
+  }
+
+  /** Returns this need with other widths. */
+  Need with(Halo lines) {
+    return new Need(axes, staggered, lines, corners, window);
+  }
+}

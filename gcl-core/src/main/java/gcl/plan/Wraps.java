@@ -31,7 +31,8 @@ public final class Wraps {
 
   /** Takes over what it can of a field's need, and returns the rest. */
   public Need take(int field, Need need) {
-    Box reach = decomposition.domain().grow(need.widths());
+    Decomposition points = decomposition.staggered(need.staggered());
+    Box reach = points.domain().grow(need.widths());
     if (!need.corners() || !reach.intersect(need.window()).equals(reach)) {
       return need;
     }
@@ -41,7 +42,7 @@ public final class Wraps {
     for (Axis axis : axes) {
       rest = rest.with(axis, 0, 0);
     }
-    Box filled = filled(need.axes(), rest);
+    Box filled = filled(points, need.axes(), rest);
     for (int stage = 0; stage < axes.size() && !filled.isEmpty(); stage++) {
       Axis axis = axes.get(stage);
       for (Run run : new AxisPlanner(decomposition, axis, need).incoming(0)) {
@@ -52,7 +53,7 @@ public final class Wraps {
       }
       filled = filled.with(axis, reach.begin(axis), reach.end(axis));
     }
-    return new Need(need.axes(), rest, true, need.window());
+    return need.with(rest);
   }
 
   private boolean wrapsWithinRank(Axis axis) {
@@ -60,10 +61,10 @@ public final class Wraps {
   }
 
   /** Returns a field's owned cells with the ghosts that an exchange of these widths fills. */
-  private Box filled(List<Axis> axes, Halo widths) {
-    Box owned = decomposition.owned(rank);
+  private Box filled(Decomposition points, List<Axis> axes, Halo widths) {
+    Box owned = points.owned(rank);
     Box grown = owned.grow(widths);
-    Box bounded = grown.intersect(decomposition.domain());
+    Box bounded = grown.intersect(points.domain());
     Box filled = Box.of(1, 1, 1);
     for (Axis axis : axes) {
       Box range = owned.size(axis) == 0 ? owned : decomposition.isPeriodic(axis) ? grown : bounded;

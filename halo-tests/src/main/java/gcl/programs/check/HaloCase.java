@@ -39,7 +39,19 @@ record HaloCase(
 
   /** One field, whose axes are listed fastest first. */
   record FieldCase(
-      ScalarType type, List<Axis> axes, Halo halo, Halo padding, int components, Memory memory) {}
+      ScalarType type,
+      List<Axis> axes,
+      Set<Axis> staggered,
+      Halo halo,
+      Halo padding,
+      int components,
+      Memory memory) {
+    /** A field at the cells' centres. */
+    FieldCase(
+        ScalarType type, List<Axis> axes, Halo halo, Halo padding, int components, Memory memory) {
+      this(type, axes, Set.of(), halo, padding, components, memory);
+    }
+  }
 
   /** Returns the axes that the grid has. */
   List<Axis> axes() {
@@ -58,6 +70,17 @@ record HaloCase(
 
   int cells(Axis axis) {
     return cellsBefore(axis, Integer.MAX_VALUE);
+  }
+
+  /** Returns a field's points before the rank at this place along an axis. */
+  int pointsBefore(FieldCase field, Axis axis, int place) {
+    int cells = cellsBefore(axis, place);
+    boolean oneMore = field.staggered().contains(axis) && !periodic.contains(axis);
+    return oneMore && cells == cells(axis) ? cells + 1 : cells;
+  }
+
+  int points(FieldCase field, Axis axis) {
+    return pointsBefore(field, axis, Integer.MAX_VALUE);
   }
 
   /** Returns a rank's place along an axis. */

@@ -91,6 +91,7 @@ final class HaloCases {
     return new FieldCase(
         pick(ScalarType.values()),
         order.subList(0, kept),
+        Set.copyOf(order.stream().limit(kept).filter(_ -> oneIn(4)).toList()),
         sum(least, halo(() -> random.nextInt(widest + 1))),
         oneIn(3) ? halo(() -> random.nextInt(3)) : Halo.NONE,
         oneIn(large ? 2 : 4) ? random.nextInt(2, 5) : 1,

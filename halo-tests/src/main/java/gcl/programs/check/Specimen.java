@@ -64,6 +64,7 @@ final class Specimen {
     FieldSpec described =
         grid.field(name)
             .axes(spec.axes().toArray(Axis[]::new))
+            .staggered(spec.staggered().toArray(Axis[]::new))
             .halo(spec.halo())
             .padding(spec.padding())
             .components(spec.components());
@@ -158,9 +159,9 @@ final class Specimen {
     }
     Halo halo = spec.halo();
     Halo asked = exchange.along().contains(axis) ? exchange.lines().orElse(halo) : Halo.NONE;
-    int begin = exchange.cellsBefore(axis, place);
+    int begin = exchange.pointsBefore(spec, axis, place);
     int end = begin + size(axis);
-    int cells = exchange.cells(axis);
+    int cells = exchange.points(spec, axis);
     return IntStream.range(
             begin - halo.minus(axis) - spec.padding().minus(axis),
             end + halo.plus(axis) + spec.padding().plus(axis))
@@ -213,7 +214,8 @@ final class Specimen {
   }
 
   private int size(Axis axis) {
-    return exchange.parts(axis).get(exchange.place(rank, axis));
+    int place = exchange.place(rank, axis);
+    return exchange.pointsBefore(spec, axis, place + 1) - exchange.pointsBefore(spec, axis, place);
   }
 
   private int length() {
