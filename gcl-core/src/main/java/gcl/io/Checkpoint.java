@@ -1,0 +1,233 @@
+package gcl.io;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.grid.GridField;
+import gcl.group.Agreement;
+import gcl.io.cdf.Header;
+import gcl.io.cdf.PartialCrc;
+import gcl.io.cdf.Variable;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A solver's state in one NetCDF file, from which a run restarts on any number of ranks. Its bytes
+ * depend on the state alone.
+ *
+ * {@snippet :
+ * Checkpoint.write(path, Metadata.of("step", step).with("time", time), h, u, v);
+ *
+ * try (Checkpoint saved = Checkpoint.open(path, comm)) {
+ *   saved.restore(h, u, v);
+ *   step = saved.metadata().getInt("step");
+ * }
+ * }
+ */
+public final class Checkpoint implements AutoCloseable {
+  private record Named(String name, GridField field) {}
+
+  private final JointFile file;
+  private final Header header;
+
+  private Checkpoint(JointFile file) {
+    this.file = file;
+    this.header = file.openToRead();
+    file.verdict.onFirst(() -> CheckpointFormat.requireSealed(header, file));
+    verify();
+  }
+
+  /**
+   * Saves fields under their own names, with the solver's scalars. Collective over the fields'
+   * ranks. When it returns the checkpoint is on the disk; until then, and if it fails or the job is
+   * killed, the path names the previous one.
+   */
+  public static void write(Path path, Metadata scalars, GridField... fields) {
+    write(path, scalars, named(fields));
+  }
+
+  /** Saves fields under other names, as a solver needs that swaps its fields at each step. */
+  public static void write(Path path, Metadata scalars, Map<String, ? extends GridField> fields) {
+    write(path, scalars, named(fields));
+  }
+
+  /** Returns whether there is a file to restart from, as rank 0 sees it. Collective. */
+  public static boolean exists(Path path, Communicator comm) {
+    // A file that cannot be looked at is for open() to report, not a reason to start afresh.
+    return comm.any(comm.rank() == 0 && !Files.notExists(path));
+  }
+
+  /**
+   * Opens a checkpoint, and checks all of it against its checksums. Collective.
+   *
+   * @throws IllegalArgumentException if it is missing, truncated, corrupted or of a newer format
+   */
+  public static Checkpoint open(Path path, Communicator comm) {
+    return new JointFile(comm, path, "read checkpoint").handTo(Checkpoint::new);
+  }
+
+  /** Returns the scalars that were saved. */
+  public Metadata metadata() {
+    return CheckpointFormat.scalars(header);
+  }
+
+  /** Returns the names of the fields that were saved. */
+  public List<String> names() {
+    return header.variables().stream().map(Variable::name).toList();
+  }
+
+  /**
+   * Fills the owned cells of fields from those saved under their names. Layouts, halos and
+   * decompositions may differ from the writer's. Collective.
+   *
+   * @throws IllegalArgumentException before any field is changed, if one was not saved, or with
+   *     another type, size or staggering
+   */
+  public void restore(GridField... fields) {
+    restore(named(fields));
+  }
+
+  /** Fills fields likewise, from those saved under other names. */
+  public void restore(Map<String, ? extends GridField> fields) {
+    restore(named(fields));
+  }
+
+  /** Closes the file, with no wait for other ranks. */
+  @Override
+  public void close() {
+    file.close();
+  }
+
+  private static void write(Path path, Metadata scalars, List<Named> fields) {
+    if (fields.isEmpty()) {
+      throw new IllegalArgumentException("a checkpoint needs a field; give at least one");
+    }
+    Communicator comm = fields.getFirst().field.grid().communicator();
+    try (var file = new JointFile(comm, path, "write checkpoint")) {
+      List<String> facts = facts(fields);
+      scalars.attributes.forEach(each -> facts.add(each.toString()));
+      Agreement.require(comm, facts);
+      Header draft = file.verdict.fromEach(() -> layOut(comm, scalars, fields));
+      Replacement.replace(file, () -> fill(file, draft, fields));
+    }
+  }
+
+  private static Header layOut(Communicator comm, Metadata scalars, List<Named> fields) {
+    var schema = new Schema();
+    List<Variable> variables = new ArrayList<>();
+    for (Named each : fields) {
+      Schema.requireStorable(comm, each.field);
+      variables.add(schema.variable(each.name, each.field, List.of(), List.of()));
+    }
+    return CheckpointFormat.layOut(scalars, variables);
+  }
+
+  private static void fill(JointFile file, Header draft, List<Named> fields) {
+    int[] shares = new int[fields.size()];
+    try (var writer = new FieldWriter(file)) {
+      Arrays.setAll(shares, n -> writer.write(fields.get(n).field, draft.variables().get(n), 0));
+    }
+    int[] crcs = joined(file.comm, shares);
+    file.verdict.onFirst(
+        () -> file.write(0, MemorySegment.ofArray(CheckpointFormat.seal(draft, crcs).encode())));
+  }
+
+  /** Has each rank read an equal stretch of every variable. */
+  private void verify() {
+    List<Variable> variables = header.variables();
+    int[] shares = new int[variables.size()];
+    try (var workspace = new Workspace()) {
+      file.verdict.onAll(
+          () -> {
+            for (int n = 0; n < shares.length; n++) {
+              long end = variables.get(n).begin() + variables.get(n).bytes();
+              long stretch = Math.ceilDiv(variables.get(n).bytes(), file.comm.size());
+              long from = variables.get(n).begin() + file.comm.rank() * stretch;
+              long to = Math.min(from + stretch, end);
+              var crc = new PartialCrc(end);
+              for (long at = from; at < to; at += Tiles.BYTES) {
+                MemorySegment bytes = workspace.take(Math.min(Tiles.BYTES, to - at));
+                file.read(at, bytes);
+                crc.add(at, bytes);
+              }
+              shares[n] = crc.share();
+            }
+          });
+    }
+    requireSums(variables, shares, "is corrupted");
+  }
+
+  private void restore(List<Named> fields) {
+    Agreement.require(file.comm, facts(fields));
+    List<Variable> variables =
+        file.verdict.fromEach(() -> fields.stream().map(this::variable).toList());
+    int[] shares = new int[fields.size()];
+    try (var reader = new FieldReader(file)) {
+      file.verdict.onAll(
+          () -> {
+            for (int n = 0; n < shares.length; n++) {
+              GridField field = fields.get(n).field;
+              Variable variable = variables.get(n);
+              var crc = new PartialCrc(variable.begin() + variable.bytes());
+              Placement placement = Schema.placement(field, variable.begin());
+              reader.read(field, List.of(placement), new Decoding(variable), crc::add);
+              shares[n] = new Copies(field).isOriginal() ? crc.share() : 0;
+            }
+          });
+    }
+    requireSums(variables, shares, "has changed since it was opened, which spoils the fields");
+  }
+
+  private Variable variable(Named wanted) {
+    file.requireOpen();
+    Schema.requireStorable(file.comm, wanted.field);
+    Variable variable = NetcdfReader.find(header, wanted.name);
+    Schema.requireFit(variable, wanted.field);
+    return variable;
+  }
+
+  private void requireSums(List<Variable> variables, int[] shares, String otherwise) {
+    int[] crcs = joined(file.comm, shares);
+    file.verdict.onAll(
+        () -> {
+          for (int n = 0; n < crcs.length; n++) {
+            if (crcs[n] != CheckpointFormat.crc(variables.get(n))) {
+              throw new IllegalArgumentException(
+                  "it %s: \"%s\" does not match its checksum; use another copy of it"
+                      .formatted(otherwise, variables.get(n).name()));
+            }
+          }
+        });
+  }
+
+  private static int[] joined(Communicator comm, int[] shares) {
+    return comm.allReduce(
+        shares, (a, b) -> IntStream.range(0, a.length).map(n -> a[n] ^ b[n]).toArray(), Codec.INTS);
+  }
+
+  private static List<String> facts(List<Named> fields) {
+    List<String> facts = new ArrayList<>();
+    fields.forEach(each -> facts.add(Schema.fact(each.name, each.field)));
+    return facts;
+  }
+
+  private static List<Named> named(GridField... fields) {
+    return sorted(Arrays.stream(fields).map(field -> new Named(field.name(), field)));
+  }
+
+  private static List<Named> named(Map<String, ? extends GridField> fields) {
+    return sorted(fields.entrySet().stream().map(e -> new Named(e.getKey(), e.getValue())));
+  }
+
+  /** A map's order may differ from one process to the next. */
+  private static List<Named> sorted(Stream<Named> fields) {
+    return fields.sorted(Comparator.comparing(Named::name)).toList();
+  }
+}

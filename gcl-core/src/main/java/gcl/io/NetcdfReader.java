@@ -1,0 +1,83 @@
+package gcl.io;
+
+import gcl.comm.Communicator;
+import gcl.io.cdf.Header;
+import gcl.io.cdf.Variable;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A NetCDF file of any program, in the format CDF-1, 2 or 5, from which each rank reads its own
+ * part. It has the records that were whole when it was opened.
+ *
+ * {@snippet :
+ * try (NetcdfReader in = NetcdfReader.open(path, comm)) {
+ *   in.variable("depth").readInto(depth);
+ *   in.variable("sst").at("time", 3).missingAs(0).readInto(temperature);
+ * }
+ * }
+ */
+public final class NetcdfReader implements AutoCloseable {
+  private static final int MOST_NAMES_SHOWN = 20;
+
+  private final JointFile file;
+  private final Header header;
+
+  private NetcdfReader(JointFile file) {
+    this.file = file;
+    this.header = file.openToRead();
+  }
+
+  /**
+   * Opens a file and reads its header. Collective.
+   *
+   * @throws IllegalArgumentException if it is missing, truncated, damaged or in another format
+   */
+  public static NetcdfReader open(Path path, Communicator comm) {
+    return new JointFile(comm, path, "read").handTo(NetcdfReader::new);
+  }
+
+  /** Returns the file's own attributes. */
+  public Metadata metadata() {
+    return new Metadata(header.attributes());
+  }
+
+  /** Returns the names of the variables. */
+  public List<String> names() {
+    return header.variables().stream().map(Variable::name).toList();
+  }
+
+  /** Returns the length of the record dimension, which is usually time. */
+  public long records() {
+    return header.records();
+  }
+
+  /** Returns a variable, of which nothing is read yet. Local. */
+  public NetcdfVariable variable(String name) {
+    try {
+      return new NetcdfVariable(file, new Selection(header, find(header, name)));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("cannot read " + file.path + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Closes the file, with no wait for other ranks. */
+  @Override
+  public void close() {
+    file.close();
+  }
+
+  static Variable find(Header header, String name) {
+    return header.variable(name).orElseThrow(() -> lacking(header, name));
+  }
+
+  private static IllegalArgumentException lacking(Header header, String name) {
+    List<Variable> all = header.variables();
+    return new IllegalArgumentException(
+        "it has no \"%s\"; choose among %s%s"
+            .formatted(
+                name,
+                all.stream().limit(MOST_NAMES_SHOWN).map(Variable::name).toList(),
+                all.size() > MOST_NAMES_SHOWN ? " and others" : ""));
+  }
+}

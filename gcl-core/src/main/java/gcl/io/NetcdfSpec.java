@@ -1,0 +1,110 @@
+package gcl.io;
+
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import gcl.io.Contents.Coordinate;
+import gcl.io.Contents.Entry;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
+
+/**
+ * The description of an output file, from {@link NetcdfWriter#to}. It is immutable: each method
+ * returns a copy, and {@link #create} or {@link #resume} opens the file. Its fields lie on grids of
+ * one size.
+ */
+public final class NetcdfSpec {
+  private final Path path;
+  private final Contents contents;
+
+  NetcdfSpec(Path path) {
+    this(path, new Contents(Metadata.NONE, Metadata.NONE, Map.of(), List.of()));
+  }
+
+  private NetcdfSpec(Path path, Contents contents) {
+    this.path = path;
+    this.contents = contents;
+  }
+
+  /** Sets the file's own attributes, such as its {@code title}. */
+  public NetcdfSpec metadata(Metadata attributes) {
+    return new NetcdfSpec(
+        path,
+        new Contents(attributes, contents.time(), contents.coordinates(), contents.entries()));
+  }
+
+  /** Sets the attributes of the time axis, such as its {@code units}. */
+  public NetcdfSpec time(Metadata attributes) {
+    return new NetcdfSpec(
+        path,
+        new Contents(contents.global(), attributes, contents.coordinates(), contents.entries()));
+  }
+
+  /**
+   * Gives an axis its coordinates, which by default count cells.
+   *
+   * @param position turns a distance in cells from the axis's start into a coordinate: cell {@code
+   *     i} has its centre at {@code i + 0.5} and its lower face at {@code i}. Rank 0 calls it.
+   */
+  public NetcdfSpec coordinate(Axis axis, DoubleUnaryOperator position, Metadata attributes) {
+    var coordinates = new TreeMap<>(contents.coordinates());
+    coordinates.put(axis, new Coordinate(position, attributes));
+    return new NetcdfSpec(
+        path, new Contents(contents.global(), contents.time(), coordinates, contents.entries()));
+  }
+
+  /** Adds fields that are written at each time, under their own names and with no attributes. */
+  public NetcdfSpec fields(GridField... fields) {
+    NetcdfSpec spec = this;
+    for (GridField field : fields) {
+      spec = spec.field(field, Metadata.NONE);
+    }
+    return spec;
+  }
+
+  /** Adds a field that is written at each time, under its own name. */
+  public NetcdfSpec field(GridField field, Metadata attributes) {
+    return field(field.name(), field, attributes);
+  }
+
+  /** Adds a field that is written at each time, under another name. */
+  public NetcdfSpec field(String name, GridField field, Metadata attributes) {
+    return with(new Entry(name, field, attributes, true));
+  }
+
+  /** Adds a field that is written once, as the file is created, under its own name. */
+  public NetcdfSpec constant(GridField field, Metadata attributes) {
+    return constant(field.name(), field, attributes);
+  }
+
+  /** Adds a field that is written once, under another name. */
+  public NetcdfSpec constant(String name, GridField field, Metadata attributes) {
+    return with(new Entry(name, field, attributes, false));
+  }
+
+  /** Creates the file, in the place of any old one. Collective over the fields' ranks. */
+  public NetcdfWriter create() {
+    return NetcdfWriter.open(path, contents, false);
+  }
+
+  /**
+   * Goes on with the file of an earlier run, or creates it if there is none. It keeps its constants
+   * and attributes. The first {@link NetcdfWriter#append} drops the records of that time and later,
+   * which the earlier run wrote after its checkpoint. Collective over the fields' ranks.
+   *
+   * @throws IllegalArgumentException if the file has other variables or coordinates
+   */
+  public NetcdfWriter resume() {
+    return NetcdfWriter.open(path, contents, true);
+  }
+
+  private NetcdfSpec with(Entry entry) {
+    var entries = new ArrayList<>(contents.entries());
+    entries.add(entry);
+    return new NetcdfSpec(
+        path, new Contents(contents.global(), contents.time(), contents.coordinates(), entries));
+  }
+}

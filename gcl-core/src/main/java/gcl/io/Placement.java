@@ -1,0 +1,107 @@
+package gcl.io;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where cells lie in a file or a buffer, in bytes.
+ *
+ * @param origin where cell (0, 0, 0) lies, or would lie
+ * @param strides of all three axes
+ * @param order all three axes, slowest first
+ */
+record Placement(long origin, Map<Axis, Long> strides, List<Axis> order, long cellBytes) {
+  /** The order in which this library writes: x fastest, whatever the field's layout. */
+  static final List<Axis> USUAL = List.of(Z, Y, X);
+
+  /** Something done with cells that lie side by side. */
+  interface Run {
+    /** Is given their place, and the place that they have when their box is {@link #packed}. */
+    void visit(long at, long packedAt, long bytes) throws IOException;
+  }
+
+  /** Places cells at these strides. An axis that has none has only the index 0. */
+  static Placement of(long origin, Map<Axis, Long> strides, long cellBytes) {
+    var order = new ArrayList<>(USUAL);
+    order.sort(Comparator.comparingLong(axis -> -strides.getOrDefault(axis, Long.MAX_VALUE)));
+    Map<Axis, Long> all =
+        Map.of(
+            X, strides.getOrDefault(X, 0L),
+            Y, strides.getOrDefault(Y, 0L),
+            Z, strides.getOrDefault(Z, 0L));
+    return new Placement(origin, all, List.copyOf(order), cellBytes);
+  }
+
+  /** Places a domain with no gaps, in the {@link #USUAL} order. */
+  static Placement dense(long origin, Box domain, List<Axis> axes, long cellBytes) {
+    var order = new ArrayList<>(USUAL);
+    order.sort(Comparator.comparing(axes::contains));
+    return packed(origin, domain, List.copyOf(order), cellBytes);
+  }
+
+  /** Returns the placement of a box alone in a buffer, in this order. */
+  Placement packed(Box box) {
+    return packed(0, box, order, cellBytes);
+  }
+
+  private static Placement packed(long first, Box box, List<Axis> order, long cellBytes) {
+    long row = cellBytes * box.size(order.get(2));
+    long plane = Math.multiplyExact(row, box.size(order.get(1)));
+    Map<Axis, Long> strides =
+        Map.of(order.get(2), cellBytes, order.get(1), row, order.get(0), plane);
+    long corner = new Placement(0, strides, order, cellBytes).at(box);
+    return new Placement(first - corner, strides, order, cellBytes);
+  }
+
+  Axis fastest() {
+    return order.getLast();
+  }
+
+  long stride(Axis axis) {
+    return strides.getOrDefault(axis, 0L);
+  }
+
+  /** Returns where the first cell of a box lies. */
+  long at(Box box) {
+    return origin + box.x0() * stride(X) + box.y0() * stride(Y) + box.z0() * stride(Z);
+  }
+
+  /** Returns where the last cell of a box ends. */
+  long end(Box box) {
+    return at(box) + cellBytes + USUAL.stream().mapToLong(a -> (box.size(a) - 1) * stride(a)).sum();
+  }
+
+  long bytes(Box box) {
+    return box.cells() * cellBytes;
+  }
+
+  /** Visits a box in order, in as few runs as there can be. */
+  void forEachRun(Box box, Run run) throws IOException {
+    int[] counts = order.stream().mapToInt(box::size).toArray();
+    long[] steps = order.stream().mapToLong(this::stride).toArray();
+    long bytes = cellBytes;
+    for (int n = 2; n >= 0 && counts[n] > 0 && (counts[n] == 1 || steps[n] == bytes); n--) {
+      bytes *= counts[n];
+      counts[n] = 1;
+    }
+    long first = at(box);
+    long packedAt = 0;
+    for (int slow = 0; slow < counts[0]; slow++) {
+      for (int middle = 0; middle < counts[1]; middle++) {
+        for (int fast = 0; fast < counts[2]; fast++) {
+          run.visit(first + slow * steps[0] + middle * steps[1] + fast * steps[2], packedAt, bytes);
+          packedAt += bytes;
+        }
+      }
+    }
+  }
+}

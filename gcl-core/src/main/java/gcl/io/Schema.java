@@ -1,0 +1,107 @@
+package gcl.io;
+
+import gcl.comm.Communicator;
+import gcl.comm.Communicator.Likeness;
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import gcl.io.cdf.Attribute;
+import gcl.io.cdf.Dimension;
+import gcl.io.cdf.Names;
+import gcl.io.cdf.ValueType;
+import gcl.io.cdf.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Says what variable a field is stored as. Its dimensions are {@code z}, {@code y} and {@code x},
+ * with {@code _face} where it is staggered, then {@code component} if a cell has several. A second
+ * length under one name gets that length as a suffix.
+ */
+final class Schema {
+  private static final String COMPONENT = "component";
+  private static final int MOST_COMPONENTS = 1 << 20;
+
+  private final Map<String, Dimension> firstOfName = new HashMap<>();
+
+  /** Returns a field's variable, whose dimensions follow the {@code leading} ones. */
+  Variable variable(
+      String name, GridField field, List<Dimension> leading, List<Attribute> attributes) {
+    var dimensions = new ArrayList<>(leading);
+    for (Dimension plain : dimensions(field)) {
+      boolean first = firstOfName.computeIfAbsent(plain.name(), _ -> plain).equals(plain);
+      dimensions.add(
+          first ? plain : new Dimension(plain.name() + "_" + plain.length(), plain.length()));
+    }
+    return new Variable(
+        Names.checked(name), ValueType.of(field.type()), List.copyOf(dimensions), attributes);
+  }
+
+  /** Throws unless a field has the type and the points of a variable that this class made. */
+  static void requireFit(Variable variable, GridField field) {
+    List<Dimension> plain =
+        variable.dimensions().stream()
+            .filter(each -> !each.isRecord())
+            .map(each -> new Dimension(each.name().replaceFirst("_\\d+$", ""), each.length()))
+            .toList();
+    if (variable.type() != ValueType.of(field.type()) || !plain.equals(dimensions(field))) {
+      throw new IllegalArgumentException(
+          "it has %s but the field is %s; use a field of that type, grid and staggering"
+              .formatted(variable, describe(field.name(), field)));
+    }
+  }
+
+  /**
+   * Throws unless a field is on the very ranks that have the file open, with cells of a sane size.
+   */
+  static void requireStorable(Communicator comm, GridField field) {
+    Likeness likeness = comm.compare(field.grid().communicator());
+    if (likeness != Likeness.IDENTICAL && likeness != Likeness.CONGRUENT) {
+      throw new IllegalArgumentException(
+          "field \"%s\" lies on other ranks than the file; give its grid a file of its own"
+              .formatted(field.name()));
+    }
+    if (field.layout().components() > MOST_COMPONENTS) {
+      throw new IllegalArgumentException(
+          "field \"%s\" has %d components, and a file takes %d; make them an axis"
+              .formatted(field.name(), field.layout().components(), MOST_COMPONENTS));
+    }
+  }
+
+  /** Returns what all ranks must agree on about a field. */
+  static String fact(String name, GridField field) {
+    var grid = field.grid().decomposition();
+    return "%s cut into %s"
+        .formatted(describe(name, field), grid.axes().stream().map(grid::split).toList());
+  }
+
+  /** Returns where a field's cells lie if its values begin at {@code begin}. */
+  static Placement placement(GridField field, long begin) {
+    long cellBytes = (long) field.layout().components() * field.type().bytes();
+    return Placement.dense(begin, field.domain(), field.layout().axes(), cellBytes);
+  }
+
+  /** Returns the dimension of a field along one of its axes. */
+  static Dimension dimension(GridField field, Axis axis) {
+    String name = field.staggered().contains(axis) ? axis + "_face" : axis.toString();
+    return new Dimension(name, field.domain().size(axis));
+  }
+
+  static Variable describe(String name, GridField field) {
+    return new Variable(name, ValueType.of(field.type()), dimensions(field), List.of());
+  }
+
+  private static List<Dimension> dimensions(GridField field) {
+    List<Dimension> dimensions = new ArrayList<>();
+    for (Axis axis : Placement.USUAL) {
+      if (field.layout().axes().contains(axis)) {
+        dimensions.add(dimension(field, axis));
+      }
+    }
+    if (field.layout().components() > 1) {
+      dimensions.add(new Dimension(COMPONENT, field.layout().components()));
+    }
+    return dimensions;
+  }
+}

@@ -1,0 +1,10 @@
+/**
+ * Fields in NetCDF files: {@link gcl.io.NetcdfWriter} for output, {@link gcl.io.NetcdfReader} for
+ * other programs' data, and {@link gcl.io.Checkpoint} for restarts.
+ *
+ * <p>Calls that touch a file are collective, take the same arguments on all ranks, and need a file
+ * system that all ranks share. They fail on every rank alike: with {@link IllegalArgumentException}
+ * for a path or a file that will not do, and with {@link gcl.error.FileException} when the system
+ * fails. Only owned cells are written and read, so exchange the ghosts after reading.
+ */
+package gcl.io;
