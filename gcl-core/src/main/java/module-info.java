@@ -13,6 +13,7 @@ module gcl.core {
   exports gcl.geometry;
   exports gcl.grid;
   exports gcl.halo;
+  exports gcl.io;
   exports gcl.memory;
   exports gcl.particle;
   exports gcl.window;
