@@ -19,6 +19,7 @@ final class Start {
     public void close() {
       Jobs.leave(communicator);
       leave.run();
+      Jobs.requireAllClosed(communicator);
     }
   }
 

@@ -62,6 +62,7 @@ public interface World extends AutoCloseable {
    * Waits until every rank has called this, and frees the job's communicators.
    *
    * @throws gcl.error.CommunicationException if the other ranks are stuck waiting for this one
+   * @throws IllegalStateException in the checking mode, if this rank has left anything open
    */
   @Override
   void close();

@@ -5,8 +5,10 @@ import gcl.error.CommunicationException;
 import gcl.transport.Endpoint;
 import gcl.transport.Rank;
 import gcl.transport.Transfer;
+import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -22,6 +24,9 @@ public final class Group {
   private final IntUnaryOperator tags;
   private final int rank;
   private final int tag;
+  private final Notes notes = new Notes(this);
+  private long collectives;
+  private String lastCollective = "";
   private boolean closed;
 
   Group(Local local, int[] members, IntUnaryOperator tags, int rank) {
@@ -40,6 +45,11 @@ public final class Group {
     }
     throw new IllegalArgumentException(
         "this communicator is not the library's own; use one that comes from World");
+  }
+
+  /** Returns the rank behind a communicator, which may be closed. */
+  public static Rank selfOf(Communicator comm) {
+    return comm instanceof GroupCommunicator ours ? ours.local().self : of(comm).self();
   }
 
   /** Returns what this rank's communicators and exchanges have in common. */
@@ -74,27 +84,33 @@ public final class Group {
    * @param purpose completes "rank 2 waits for rank 3 in ..."
    */
   public long[][] swap(int[] peers, long[][] words, String purpose) {
-    requireOpen(purpose);
-    long[][] answers = new long[peers.length][];
-    var receives = new Transfer[peers.length];
-    for (int n = 0; n < peers.length; n++) {
-      answers[n] = new long[words[n].length];
-      receives[n] = receive(peers[n], MemorySegment.ofArray(answers[n]));
-    }
-    for (int n = 0; n < peers.length; n++) {
-      send(peers[n], MemorySegment.ofArray(words[n]));
-    }
-    await(purpose);
-    for (int n = 0; n < peers.length; n++) {
-      long got = receives[n].envelope().bytes() / Long.BYTES;
-      if (got != words[n].length) {
-        throw new CommunicationException(
-            ("rank %d got %d words from rank %d in %s, not %d; check that all ranks make the same"
-                    + " calls in the same order")
-                .formatted(rank, got, peers[n], purpose, words[n].length));
+    try (Turn _ = enter(purpose)) {
+      long[][] answers = new long[peers.length][];
+      var receives = new Transfer[peers.length];
+      for (int n = 0; n < peers.length; n++) {
+        answers[n] = new long[words[n].length];
+        receives[n] = receive(peers[n], MemorySegment.ofArray(answers[n]));
       }
+      for (int n = 0; n < peers.length; n++) {
+        send(peers[n], MemorySegment.ofArray(words[n]));
+      }
+      await(purpose);
+      for (int n = 0; n < peers.length; n++) {
+        long got = receives[n].envelope().bytes() / Long.BYTES;
+        if (got != words[n].length) {
+          throw new CommunicationException(
+              ("rank %d got %d words from rank %d in %s, not %d; check that all ranks make the same"
+                      + " calls in the same order")
+                  .formatted(rank, got, peers[n], purpose, words[n].length));
+        }
+      }
+      return answers;
     }
-    return answers;
+  }
+
+  /** Returns the checking mode's messages between the members, if that mode is on. */
+  public Optional<Notes> notes() {
+    return local.noteEndpoint == null ? Optional.empty() : Optional.of(notes);
   }
 
   Local local() {
@@ -134,7 +150,28 @@ public final class Group {
   }
 
   void await(String purpose) {
-    local.pending.await(purpose);
+    local.pending.await(purpose, purpose.equals(lastCollective) ? collectives : 0);
+  }
+
+  /** Counts a collective of all members. */
+  void count(Operation operation) {
+    collectives++;
+    lastCollective = operation.method;
+    if (local.noteEndpoint != null) {
+      notes.count(operation.method);
+    }
+  }
+
+  /** Takes the rank's turn, or throws if the communicator is closed. */
+  Turn enter(String call) {
+    Turn turn = local.self.enter();
+    try {
+      requireOpen(call);
+    } catch (IllegalStateException e) {
+      turn.close();
+      throw e;
+    }
+    return turn;
   }
 
   void requireOpen(String call) {

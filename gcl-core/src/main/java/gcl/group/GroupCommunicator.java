@@ -8,13 +8,17 @@ import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.comm.Status;
 import gcl.os.Affinity;
+import gcl.transport.Turn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BinaryOperator;
 
-/** The one communicator. It checks that it is open, and hands each call to its topic's class. */
+/**
+ * The one communicator. It checks that it is open and takes the turn, and hands each call to its
+ * topic's class.
+ */
 final class GroupCommunicator implements Communicator {
   private final Group group;
   private final Reducer reducer;
@@ -33,7 +37,9 @@ final class GroupCommunicator implements Communicator {
   }
 
   static GroupCommunicator closable(Group group, long id) {
-    return new GroupCommunicator(group, id, false);
+    var comm = new GroupCommunicator(group, id, false);
+    group.self().ledger().opened(comm, "a communicator");
+    return comm;
   }
 
   static GroupCommunicator lasting(Group group, long id) {
@@ -67,147 +73,205 @@ final class GroupCommunicator implements Communicator {
 
   @Override
   public void barrier() {
-    reducer("barrier").barrier();
+    try (Turn _ = group.enter("barrier")) {
+      reducer.barrier();
+    }
   }
 
   @Override
   public double allReduce(double value, Reduction reduction) {
-    return reducer("allReduce").allReduce(value, reduction);
+    try (Turn _ = group.enter("allReduce")) {
+      return reducer.allReduce(value, reduction);
+    }
   }
 
   @Override
   public long allReduce(long value, Reduction reduction) {
-    return reducer("allReduce").allReduce(value, reduction);
+    try (Turn _ = group.enter("allReduce")) {
+      return reducer.allReduce(value, reduction);
+    }
   }
 
   @Override
   public int allReduce(int value, Reduction reduction) {
-    return reducer("allReduce").allReduce(value, reduction);
+    try (Turn _ = group.enter("allReduce")) {
+      return reducer.allReduce(value, reduction);
+    }
   }
 
   @Override
   public void allReduce(Span values, Reduction reduction) {
-    reducer("allReduce").allReduce(values, reduction);
+    try (Turn _ = group.enter("allReduce")) {
+      reducer.allReduce(values, reduction);
+    }
   }
 
   @Override
   public <T> T allReduce(T value, BinaryOperator<T> operator, Codec<T> codec) {
-    return encoded("allReduce").allReduce(value, operator, codec);
+    try (Turn _ = group.enter("allReduce")) {
+      return encoded.allReduce(value, operator, codec);
+    }
   }
 
   @Override
   public void reduce(int root, Span values, Reduction reduction) {
-    reducer("reduce").reduce(root, values, reduction);
+    try (Turn _ = group.enter("reduce")) {
+      reducer.reduce(root, values, reduction);
+    }
   }
 
   @Override
   public int[] minLocation(Span values) {
-    return reducer("minLocation").locate(Operation.MIN_LOCATION, values, Reduction.MIN);
+    try (Turn _ = group.enter("minLocation")) {
+      return reducer.locate(Operation.MIN_LOCATION, values, Reduction.MIN);
+    }
   }
 
   @Override
   public int[] maxLocation(Span values) {
-    return reducer("maxLocation").locate(Operation.MAX_LOCATION, values, Reduction.MAX);
+    try (Turn _ = group.enter("maxLocation")) {
+      return reducer.locate(Operation.MAX_LOCATION, values, Reduction.MAX);
+    }
   }
 
   @Override
   public void scan(Span values, Reduction reduction) {
-    reducer("scan").scan(Operation.SCAN, values, reduction);
+    try (Turn _ = group.enter("scan")) {
+      reducer.scan(Operation.SCAN, values, reduction);
+    }
   }
 
   @Override
   public void exclusiveScan(Span values, Reduction reduction) {
-    reducer("exclusiveScan").scan(Operation.EXCLUSIVE_SCAN, values, reduction);
+    try (Turn _ = group.enter("exclusiveScan")) {
+      reducer.scan(Operation.EXCLUSIVE_SCAN, values, reduction);
+    }
   }
 
   @Override
   public void broadcast(int root, Span values) {
-    spans("broadcast").broadcast(root, values);
+    try (Turn _ = group.enter("broadcast")) {
+      spans.broadcast(root, values);
+    }
   }
 
   @Override
   public <T> T broadcast(int root, T value, Codec<T> codec) {
-    return encoded("broadcast").broadcast(root, value, codec);
+    try (Turn _ = group.enter("broadcast")) {
+      return encoded.broadcast(root, value, codec);
+    }
   }
 
   @Override
   public void gather(int root, Span own, Span all) {
-    spans("gather").gather(root, own, all, null);
+    try (Turn _ = group.enter("gather")) {
+      spans.gather(root, own, all, null);
+    }
   }
 
   @Override
   public void gather(int root, Span own, Span all, int[] counts) {
-    spans("gather").gather(root, own, all, counts);
+    try (Turn _ = group.enter("gather")) {
+      spans.gather(root, own, all, counts);
+    }
   }
 
   @Override
   public <T> List<T> gather(int root, T value, Codec<T> codec) {
-    return encoded("gather").gather(root, value, codec);
+    try (Turn _ = group.enter("gather")) {
+      return encoded.gather(root, value, codec);
+    }
   }
 
   @Override
   public void scatter(int root, Span all, Span own) {
-    spans("scatter").scatter(root, all, own, null);
+    try (Turn _ = group.enter("scatter")) {
+      spans.scatter(root, all, own, null);
+    }
   }
 
   @Override
   public void scatter(int root, Span all, Span own, int[] counts) {
-    spans("scatter").scatter(root, all, own, counts);
+    try (Turn _ = group.enter("scatter")) {
+      spans.scatter(root, all, own, counts);
+    }
   }
 
   @Override
   public <T> T scatter(int root, List<T> values, Codec<T> codec) {
-    return encoded("scatter").scatter(root, values, codec);
+    try (Turn _ = group.enter("scatter")) {
+      return encoded.scatter(root, values, codec);
+    }
   }
 
   @Override
   public void allGather(Span own, Span all) {
-    spans("allGather").allGather(own, all, null);
+    try (Turn _ = group.enter("allGather")) {
+      spans.allGather(own, all, null);
+    }
   }
 
   @Override
   public void allGather(Span own, Span all, int[] counts) {
-    spans("allGather").allGather(own, all, counts);
+    try (Turn _ = group.enter("allGather")) {
+      spans.allGather(own, all, counts);
+    }
   }
 
   @Override
   public <T> List<T> allGather(T value, Codec<T> codec) {
-    return encoded("allGather").allGather(value, codec);
+    try (Turn _ = group.enter("allGather")) {
+      return encoded.allGather(value, codec);
+    }
   }
 
   @Override
   public void allToAll(Span out, Span in) {
-    spans("allToAll").allToAll(out, in);
+    try (Turn _ = group.enter("allToAll")) {
+      spans.allToAll(out, in);
+    }
   }
 
   @Override
   public void allToAll(Span out, int[] outCounts, Span in, int[] inCounts) {
-    spans("allToAll").allToAll(out, outCounts, in, inCounts);
+    try (Turn _ = group.enter("allToAll")) {
+      spans.allToAll(out, outCounts, in, inCounts);
+    }
   }
 
   @Override
   public <T> List<T> allToAll(List<T> values, Codec<T> codec) {
-    return encoded("allToAll").allToAll(values, codec);
+    try (Turn _ = group.enter("allToAll")) {
+      return encoded.allToAll(values, codec);
+    }
   }
 
   @Override
   public int freshTag() {
-    return mail("freshTag").freshTag();
+    try (Turn _ = group.enter("freshTag")) {
+      return mail.freshTag();
+    }
   }
 
   @Override
   public <T> Message<T> receive(int from, int tag, Codec<T> codec) {
-    return mail("receive").receive(from, tag, codec);
+    try (Turn _ = group.enter("receive")) {
+      return mail.receive(from, tag, codec);
+    }
   }
 
   @Override
   public Status sendReceive(int to, Span data, int from, Span into, int tag) {
-    return mail("sendReceive").sendReceive(to, data, from, into, tag);
+    try (Turn _ = group.enter("sendReceive")) {
+      return mail.sendReceive(to, data, from, into, tag);
+    }
   }
 
   @Override
   public Request startSend(int to, int tag, Span data) {
-    return mail("send").startSend(to, tag, data);
+    try (Turn _ = group.enter("send")) {
+      return mail.startSend(to, tag, data);
+    }
   }
 
   @Override
@@ -217,47 +281,65 @@ final class GroupCommunicator implements Communicator {
 
   @Override
   public Request startReceive(int from, int tag, Span into) {
-    return mail("receive").startReceive(from, tag, into);
+    try (Turn _ = group.enter("receive")) {
+      return mail.startReceive(from, tag, into);
+    }
   }
 
   @Override
   public Status probe(int from, int tag) {
-    return mail("probe").probe("probe", from, tag);
+    try (Turn _ = group.enter("probe")) {
+      return mail.probe("probe", from, tag);
+    }
   }
 
   @Override
   public Optional<Status> tryProbe(int from, int tag) {
-    return mail("tryProbe").tryProbe(from, tag);
+    try (Turn _ = group.enter("tryProbe")) {
+      return mail.tryProbe(from, tag);
+    }
   }
 
   @Override
   public OptionalInt awaitAny(List<Request> requests) {
-    return Arrays.stream(AnyOf.await(group("awaitAny"), requests, 1)).findFirst();
+    try (Turn _ = group.enter("awaitAny")) {
+      return Arrays.stream(AnyOf.await(group, requests, 1)).findFirst();
+    }
   }
 
   @Override
   public int[] awaitSome(List<Request> requests) {
-    return AnyOf.await(group("awaitSome"), requests, requests.size());
+    try (Turn _ = group.enter("awaitSome")) {
+      return AnyOf.await(group, requests, requests.size());
+    }
   }
 
   @Override
   public Communicator duplicate() {
-    return Subgroups.duplicate(group("duplicate"), Operation.DUPLICATE);
+    try (Turn _ = group.enter("duplicate")) {
+      return Subgroups.duplicate(group, Operation.DUPLICATE);
+    }
   }
 
   @Override
   public Optional<Communicator> split(OptionalInt colour, int key) {
-    return Subgroups.split(group("split"), Operation.SPLIT, colour, key).map(part -> part);
+    try (Turn _ = group.enter("split")) {
+      return Subgroups.split(group, Operation.SPLIT, colour, key).map(part -> part);
+    }
   }
 
   @Override
   public Communicator intersection(Communicator other) {
-    return Subgroups.intersection(group("intersection"), sibling(other));
+    try (Turn _ = group.enter("intersection")) {
+      return Subgroups.intersection(group, sibling(other));
+    }
   }
 
   @Override
   public Communicator self() {
-    return group.local().selfCommunicator(group("self"));
+    try (Turn _ = group.enter("self")) {
+      return group.local().selfCommunicator(group);
+    }
   }
 
   @Override
@@ -297,38 +379,21 @@ final class GroupCommunicator implements Communicator {
 
   @Override
   public void close() {
-    if (!lasting && group.close()) {
-      mail.close();
+    try (Turn _ = group.self().enter()) {
+      if (!lasting && group.close()) {
+        group.self().ledger().closed(this);
+        mail.close();
+      }
     }
   }
 
-  void leave() {
-    group.local().leave();
+  Local local() {
+    return group.local();
   }
 
   Group group(String call) {
     group.requireOpen(call);
     return group;
-  }
-
-  private Reducer reducer(String call) {
-    group.requireOpen(call);
-    return reducer;
-  }
-
-  private SpanCollectives spans(String call) {
-    group.requireOpen(call);
-    return spans;
-  }
-
-  private ValueCollectives encoded(String call) {
-    group.requireOpen(call);
-    return encoded;
-  }
-
-  private Mail mail(String call) {
-    group.requireOpen(call);
-    return mail;
   }
 
   private Group sibling(Communicator other) {

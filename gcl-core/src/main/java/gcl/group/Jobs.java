@@ -1,16 +1,22 @@
 package gcl.group;
 
 import gcl.comm.Communicator;
+import gcl.settings.Setting;
 import gcl.settings.Settings;
 import gcl.transport.Rank;
 import gcl.transport.Tags;
 import gcl.transport.Transport;
 import gcl.transport.threads.ThreadJob;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Puts the world's communicator on a transport. */
 public final class Jobs {
+  // No fresh id is below 1.
+  private static final long WORLD_ID = 0;
+  private static final long NOTES_ID = -1;
+
   private Jobs() {}
 
   /** Runs {@code program} on {@code ranks} new threads, and waits for them. */
@@ -23,6 +29,7 @@ public final class Jobs {
     Communicator world = join(transport, settings);
     try {
       program.accept(world);
+      requireAllClosed(world);
     } finally {
       leave(world);
     }
@@ -32,8 +39,25 @@ public final class Jobs {
   public static Communicator join(Transport transport, Settings settings) {
     var local = new Local(Rank.of(transport, settings));
     int[] everyone = IntStream.range(0, transport.wire().size()).toArray();
-    var world = new Group(local, everyone, _ -> Tags.WORLD, transport.wire().rank());
-    return GroupCommunicator.lasting(world, 0);
+    var group = new Group(local, everyone, _ -> Tags.WORLD, transport.wire().rank());
+    Communicator world = GroupCommunicator.lasting(group, WORLD_ID);
+    if (transport.sharedHeap().isEmpty()) { // a launcher may not carry a variable to all hosts
+      Agreement.require(
+          world,
+          List.of(
+              "CHECKING " + onOrOff(settings.get(Setting.CHECKING)),
+              "SUMMARY " + onOrOff(settings.get(Setting.SUMMARY)),
+              "TRACE " + onOrOff(settings.get(Setting.TRACE).isPresent())));
+    }
+    if (settings.get(Setting.CHECKING)) {
+      local.noteEndpoint = transport.open(everyone, NOTES_ID);
+    }
+    return world;
+  }
+
+  /** Throws, in the checking mode, if the program has left anything open. */
+  public static void requireAllClosed(Communicator world) {
+    Group.selfOf(world).ledger().requireAllClosed();
   }
 
   /**
@@ -41,6 +65,10 @@ public final class Jobs {
    * whose owner frees the endpoints that are still open.
    */
   public static void leave(Communicator world) {
-    ((GroupCommunicator) world).leave();
+    ((GroupCommunicator) world).local().leave();
+  }
+
+  private static String onOrOff(boolean on) {
+    return on ? "on" : "off";
   }
 }

@@ -1,5 +1,6 @@
 package gcl.group;
 
+import gcl.transport.Endpoint;
 import gcl.transport.Rank;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ final class Local {
 
   /** For a copy that lives while {@link #scratch} is in use. */
   final Scratch spare = new Scratch();
+
+  /** Carries the {@link Notes} of all communicators, in the checking mode. */
+  @Nullable Endpoint noteEndpoint;
 
   private @Nullable GroupCommunicator alone;
   private long ids;

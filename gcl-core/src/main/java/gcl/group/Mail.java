@@ -10,6 +10,7 @@ import gcl.transport.Awaited;
 import gcl.transport.Endpoint;
 import gcl.transport.Envelope;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 
 /** A program's own sends and receives on one communicator. */
@@ -77,6 +78,11 @@ final class Mail {
           @Override
           public String describe() {
             return Started.describe(group, call, from, tag);
+          }
+
+          @Override
+          public List<Integer> needs() {
+            return Started.needs(group, from);
           }
         };
     group.self().progress().await(arrival);

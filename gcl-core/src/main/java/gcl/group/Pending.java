@@ -4,6 +4,7 @@ import gcl.transport.Awaited;
 import gcl.transport.Progress;
 import gcl.transport.Transfer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ final class Pending implements Awaited {
   private int count;
   private int complete;
   private String purpose = "";
+  private long number;
 
   Pending(Progress progress) {
     this.progress = progress;
@@ -29,7 +31,9 @@ final class Pending implements Awaited {
     peers[count++] = worldRank;
   }
 
-  void await(String purpose) {
+  /** Waits for all. {@code number} counts the communicator's collectives from 1; 0 is for none. */
+  void await(String purpose, long number) {
+    this.number = number;
     this.purpose = purpose;
     try {
       progress.await(this);
@@ -51,6 +55,16 @@ final class Pending implements Awaited {
 
   @Override
   public String describe() {
-    return "rank " + peers[Math.min(complete, peers.length - 1)] + " in " + purpose;
+    return "rank %d in %s%s"
+        .formatted(firstAwaited(), purpose, number == 0 ? "" : ", collective " + number);
+  }
+
+  @Override
+  public List<Integer> needs() {
+    return List.of(firstAwaited());
+  }
+
+  private int firstAwaited() {
+    return peers[Math.min(complete, peers.length - 1)];
   }
 }

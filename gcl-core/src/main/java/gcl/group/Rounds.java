@@ -53,6 +53,7 @@ final class Rounds {
 
   /** Also combines the first {@code bytes} of all ranks' {@link #values}. */
   void run(Group group, Operation operation, long kind, long count, long bytes, Combiner combiner) {
+    group.count(operation);
     mine.setAtIndex(JAVA_LONG, 0, kind);
     mine.setAtIndex(JAVA_LONG, 1, count);
     // Whole words are the quickest to copy.

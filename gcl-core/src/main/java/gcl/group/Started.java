@@ -5,6 +5,8 @@ import gcl.comm.Request;
 import gcl.comm.Status;
 import gcl.transport.Awaited;
 import gcl.transport.Transfer;
+import gcl.transport.Turn;
+import java.util.List;
 
 /** One of a program's own sends or receives. */
 final class Started implements Request, Awaited {
@@ -41,21 +43,29 @@ final class Started implements Request, Awaited {
         + (tag == Messaging.ANY_TAG ? " with any tag" : " with tag " + tag);
   }
 
+  static List<Integer> needs(Group group, int peer) {
+    return peer == Messaging.ANY_SOURCE ? List.of() : List.of(group.worldRank(peer));
+  }
+
   @Override
   public boolean test() {
-    group.local().requireJob("test");
-    group.self().progress().advance();
-    return poll();
+    try (Turn _ = group.self().enter()) {
+      group.local().requireJob("test");
+      group.self().progress().advance();
+      return poll();
+    }
   }
 
   @Override
   public Status await() {
-    group.local().requireJob("await");
-    awaited = true;
-    group.self().progress().await(this);
-    return bytesSent == RECEIVING
-        ? Mail.status(transfer.envelope())
-        : new Status(group.rank(), tag, bytesSent);
+    try (Turn _ = group.self().enter()) {
+      group.local().requireJob("await");
+      awaited = true;
+      group.self().progress().await(this);
+      return bytesSent == RECEIVING
+          ? Mail.status(transfer.envelope())
+          : new Status(group.rank(), tag, bytesSent);
+    }
   }
 
   @Override
@@ -66,6 +76,11 @@ final class Started implements Request, Awaited {
   @Override
   public String describe() {
     return describe(group, bytesSent == RECEIVING ? "receive" : "send", peer, tag);
+  }
+
+  @Override
+  public List<Integer> needs() {
+    return needs(group, peer);
   }
 
   boolean wasAwaited() {

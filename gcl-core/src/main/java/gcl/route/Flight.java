@@ -1,18 +1,24 @@
 package gcl.route;
 
+import gcl.group.Group;
 import gcl.route.Meter.Phase;
 import gcl.transport.Awaited;
 import gcl.transport.Progress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The life of an exchange's steps: each is begun, advanced and ended, or breaks the exchange. */
+/**
+ * The life of an exchange's steps: each is begun, advanced and ended, or breaks the exchange. The
+ * caller has the rank's turn, from before it binds the fields.
+ */
 public final class Flight implements Awaited {
   private final Progress progress;
   private final Binding binding;
   private final Meter meter;
   private final String name;
   private final @Nullable DeviceLeg device;
+  private final Group group;
+  private @Nullable Inspector inspector;
   private @Nullable Schedule schedule;
   private boolean split;
   private boolean broken;
@@ -26,6 +32,12 @@ public final class Flight implements Awaited {
     this.meter = meter;
     this.name = name;
     this.device = device;
+    this.group = Group.of(binding.storage(0).home().communicator());
+  }
+
+  /** Has the checking mode look at every step. */
+  public void inspectWith(Inspector inspector) {
+    this.inspector = inspector;
   }
 
   /** Returns whether a step has begun and not ended. */
@@ -64,6 +76,9 @@ public final class Flight implements Awaited {
     split = true;
     Schedule step = open(wiring.split());
     try {
+      if (inspector != null) {
+        inspector.begin(true);
+      }
       step.start();
       step.flush();
       if (device != null) {
@@ -98,16 +113,13 @@ public final class Flight implements Awaited {
 
   @Override
   public boolean poll() {
-    return current().done() && (device == null || device.done());
+    boolean heard = inspector == null || inspector.done(); // first, as it explains a stall
+    return current().done() && (device == null || device.done()) && heard;
   }
 
   @Override
   public String describe() {
-    Schedule step = schedule;
-    List<Integer> ranks = step == null ? List.of() : step.laggards();
-    if (device != null && ranks.isEmpty()) {
-      ranks = device.laggards();
-    }
+    List<Integer> ranks = needs();
     String whom = ranks.size() == 1 ? "rank " + ranks.getFirst() : "ranks " + ranks;
     return "%s in %s of %s, step %d"
         .formatted(
@@ -115,6 +127,19 @@ public final class Flight implements Awaited {
             split ? "end()" : "exchange()",
             name,
             steps);
+  }
+
+  @Override
+  public List<Integer> needs() {
+    Schedule step = schedule;
+    List<Integer> ranks = step == null ? List.of() : step.laggards();
+    if (device != null && ranks.isEmpty()) {
+      ranks = device.laggards();
+    }
+    if (inspector != null && ranks.isEmpty()) {
+      ranks = inspector.laggards();
+    }
+    return ranks.stream().map(group::worldRank).toList();
   }
 
   private Schedule open(Schedule step) {
@@ -132,6 +157,9 @@ public final class Flight implements Awaited {
     try {
       meter.enter(start ? Phase.PACK : Phase.WAIT);
       if (start) {
+        if (inspector != null) {
+          inspector.begin(false);
+        }
         step.start();
         if (device != null) {
           device.begin(false);
@@ -140,6 +168,9 @@ public final class Flight implements Awaited {
       progress.await(this);
       if (device != null) {
         device.end();
+      }
+      if (inspector != null) {
+        inspector.end();
       }
     } catch (RuntimeException | Error e) {
       breakOff(step);

@@ -1,6 +1,8 @@
 package gcl.route;
 
 import gcl.device.DeviceMemory;
+import gcl.group.Group;
+import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -74,12 +76,14 @@ public final class Storage {
 
   /** Gives the memory back. Does nothing the second time. */
   public void close() {
-    if (exchangesInFlight > 0) {
-      throw new IllegalStateException(this + " is being exchanged; call end() before closing it");
-    }
-    if (!closed) {
-      closed = true;
-      release.run();
+    try (Turn _ = Group.selfOf(home.communicator()).enter()) {
+      if (exchangesInFlight > 0) {
+        throw new IllegalStateException(this + " is being exchanged; call end() before closing it");
+      }
+      if (!closed) {
+        closed = true;
+        release.run();
+      }
     }
   }
 

@@ -34,8 +34,11 @@ public record Setting<T>(
   /** The duration that {@code never} stands for: 292 years, the most that nanoseconds count. */
   public static final Duration NEVER = Duration.ofNanos(Long.MAX_VALUE);
 
-  /** How long a wait may see no progress before it fails. */
-  public static final Setting<Duration> TIMEOUT = duration("timeout", "1800");
+  /**
+   * How long a wait may see no progress before it fails. No limit suits a rank that is merely slow,
+   * and a deadlock is found without one.
+   */
+  public static final Setting<Duration> TIMEOUT = duration("timeout", "never");
 
   /** How long a wait may see no progress before it says whom it waits for. */
   public static final Setting<Duration> WARN_AFTER = duration("warn-after", "60");

@@ -1,5 +1,7 @@
 package gcl.transport;
 
+import java.util.List;
+
 /** Something that a rank waits for. */
 public interface Awaited {
   /**
@@ -10,4 +12,9 @@ public interface Awaited {
 
   /** Completes "rank 2 waits for ...", as in {@code rank 3 in barrier}. Any thread may call it. */
   String describe();
+
+  /** Returns ranks of the world whose programs must each make a call before the wait can end. */
+  default List<Integer> needs() {
+    return List.of();
+  }
 }

@@ -1,6 +1,7 @@
 package gcl.transport;
 
 import gcl.error.CommunicationException;
+import gcl.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,27 +9,38 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * The one place where a rank waits. Every wait advances all of the rank's open activities, notices
- * a failed job, and has a deadline.
+ * a failed job or a rank that has returned, and speaks up as its {@link Patience} says.
  *
  * <p>A wait spins, then yields, then parks. Nobody unparks it, so a signal costs its sender one
  * store, also between processes. Instead each nap is short beside the time already waited.
  */
 public final class Progress {
+  private static final int NOBODY = -1;
   private static final int SPINS = 2_000;
   private static final int CROWDED_SPINS = 4;
   private static final long YIELD_NANOS = 2_000_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
   private static final int WAITED_PER_NAP = 64;
 
+  /** How often a stalled wait asks whether the ranks that it needs are still there. */
+  private static final long LOOK_NANOS = 500_000_000;
+
   private final Transport transport;
-  private final long timeoutNanos;
+  private final Turn turn;
+  private final Patience patience;
   private final int spins;
   private final List<Activity> open = new ArrayList<>();
 
-  public Progress(Transport transport, Duration timeout) {
+  public Progress(Transport transport, Settings settings) {
     this.transport = transport;
-    this.timeoutNanos = timeout.toNanos();
+    this.turn = transport.turn();
+    this.patience = new Patience(transport.wire().rank(), settings, Duration.ZERO);
     this.spins = transport.crowded() ? CROWDED_SPINS : SPINS;
+  }
+
+  /** Takes the rank's {@link Turn}. */
+  public Turn enter() {
+    return turn.take();
   }
 
   /** Has every wait advance {@code activity} from now on. */
@@ -43,6 +55,12 @@ public final class Progress {
 
   /** Advances everything once, and returns whether anything moved. Throws if the job has failed. */
   public boolean advance() {
+    try (Turn _ = enter()) {
+      return advanceAll();
+    }
+  }
+
+  private boolean advanceAll() {
     transport.checkJob();
     boolean moved = transport.advance();
     for (int n = 0; n < open.size(); n++) {
@@ -53,14 +71,16 @@ public final class Progress {
 
   /** Returns once {@code awaited} is over. */
   public void await(Awaited awaited) {
-    int idle = 0;
-    while (!awaited.poll()) {
-      if (advance()) {
-        idle = 0;
-      } else if (idle++ < spins) {
-        Thread.onSpinWait();
-      } else if (sitOut(awaited)) {
-        return;
+    try (Turn _ = enter()) {
+      int idle = 0;
+      while (!awaited.poll()) {
+        if (advanceAll()) {
+          idle = 0;
+        } else if (idle++ < spins) {
+          Thread.onSpinWait();
+        } else if (sitOut(awaited)) {
+          return;
+        }
       }
     }
   }
@@ -69,10 +89,12 @@ public final class Progress {
   @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
   private boolean sitOut(Awaited awaited) {
     long since = System.nanoTime();
+    long nextLook = LOOK_NANOS;
+    int gone = NOBODY;
     boolean stalled = false;
     try {
       while (!awaited.poll()) {
-        if (advance()) {
+        if (advanceAll()) {
           return false;
         }
         long waited = System.nanoTime() - since;
@@ -87,6 +109,10 @@ public final class Progress {
         } else {
           stalled = true;
           transport.stalled(awaited);
+          if (waited > nextLook) {
+            nextLook = waited + LOOK_NANOS;
+            gone = lookForReturned(awaited, gone);
+          }
           nap(awaited, waited);
         }
       }
@@ -96,6 +122,25 @@ public final class Progress {
         transport.resumed();
       }
     }
+  }
+
+  /**
+   * Returns a rank that the wait needs and that has returned. Throws if the last look found it too,
+   * since all polls in between were in vain.
+   */
+  private int lookForReturned(Awaited awaited, int gone) {
+    for (int rank : awaited.needs()) {
+      if (transport.hasReturned(rank)) {
+        if (rank == gone) {
+          throw new CommunicationException(
+              ("rank %d has returned but rank %d waits for %s; check that all ranks make the same"
+                      + " calls in the same order")
+                  .formatted(rank, transport.wire().rank(), awaited.describe()));
+        }
+        return rank;
+      }
+    }
+    return NOBODY;
   }
 
   private boolean busy() {
@@ -108,11 +153,8 @@ public final class Progress {
   }
 
   private void nap(Awaited awaited, long waited) {
-    if (waited > timeoutNanos) {
-      throw new CommunicationException(
-          ("rank %d waited %.1f s for %s; check that all ranks make the same calls in the same"
-                  + " order, or if a rank is merely slow, raise GCL_TIMEOUT")
-              .formatted(transport.wire().rank(), waited / 1e9, awaited.describe()));
+    if (patience.wearsThin(waited)) {
+      patience.complain(waited, awaited.describe());
     }
     if (Thread.currentThread().isInterrupted()) {
       transport.checkJob();

@@ -4,10 +4,20 @@ import gcl.settings.Setting;
 import gcl.settings.Settings;
 
 /** What all the communicators and exchanges of one rank have in common. */
-public record Rank(Transport transport, Settings settings, Progress progress, Tags tags) {
+public record Rank(
+    Transport transport, Settings settings, Progress progress, Tags tags, Ledger ledger) {
   /** Sets up a rank that has just joined its job. */
   public static Rank of(Transport transport, Settings settings) {
     return new Rank(
-        transport, settings, new Progress(transport, settings.get(Setting.TIMEOUT)), new Tags());
+        transport,
+        settings,
+        new Progress(transport, settings),
+        new Tags(),
+        new Ledger(transport.wire().rank(), settings.get(Setting.CHECKING)));
+  }
+
+  /** Takes the rank's {@link Turn}. */
+  public Turn enter() {
+    return progress.enter();
   }
 }

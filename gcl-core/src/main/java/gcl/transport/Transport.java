@@ -46,6 +46,29 @@ public interface Transport {
   /** Moves messages along that need this rank's help, and returns whether anything happened. */
   boolean advance();
 
+  /** Returns what keeps this rank's threads from being in the library at once. */
+  Turn turn();
+
+  /**
+   * Returns whether the program of the world's {@code rank} has returned, and has had time to
+   * deliver all that it sent. It is asked again and again by a wait that has long been stalled.
+   */
+  boolean hasReturned(int rank);
+
+  /**
+   * Has {@code leftover} freed when the job ends, if its process may go on after a failure. Returns
+   * what withdraws this request.
+   */
+  default Runnable freeAtEnd(Leftover leftover) {
+    return () -> {};
+  }
+
+  /**
+   * Says that this rank's program has returned, and waits until all have. The library's own
+   * messages can still be sent afterwards. Either all ranks call this or none.
+   */
+  void awaitReturns();
+
   /** Throws if the job has failed. This is cheap. */
   void checkJob();
 

@@ -52,6 +52,15 @@ final class Abort {
     return new AssertionError("the process has halted", cause);
   }
 
+  /** Never returns. Ends this process with no call to MPI, and the launcher then ends the rest. */
+  static void process(Throwable cause) {
+    Failure failure = Failure.of(cause);
+    System.out.flush();
+    System.err.println("gcl: " + failure.message());
+    Polling.pause(FORWARDING);
+    Runtime.getRuntime().halt(failure.status());
+  }
+
   private static boolean winsTheWord(Endpoint control) {
     int rank = control.rank();
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(rank);

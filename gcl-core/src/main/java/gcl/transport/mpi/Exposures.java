@@ -3,9 +3,9 @@ package gcl.transport.mpi;
 import gcl.error.CommunicationException;
 import gcl.os.Block;
 import gcl.transport.Exposure;
+import gcl.transport.Patience;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.binding.MpiException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,21 +28,26 @@ final class Exposures {
   private record Entry(MpiExposure exposure, int[] members) {}
 
   private final Traffic traffic;
-  private final Duration timeout;
+  private final Patience patience;
 
   /** Oldest first, which is an order that all ranks agree on. */
   private final List<Entry> entries = new ArrayList<>();
 
-  Exposures(Traffic traffic, Duration timeout) {
+  Exposures(Traffic traffic, Patience patience) {
     this.traffic = traffic;
-    this.timeout = timeout;
+    this.patience = patience;
   }
 
   /** Makes a window that takes over {@code comm}, whose ranks are the world's {@code members}. */
   Exposure open(MpiComm comm, int[] members, Block block, long longest) {
     freeClosed(comm, members);
     try {
-      var exposure = new MpiExposure(traffic, comm, block, longest);
+      MpiExposure exposure =
+          Polling.blocking(
+              patience,
+              "MPI_Win_create",
+              () -> new MpiExposure(traffic, comm, block, longest),
+              Abort::process);
       unfreed.add(exposure);
       entries.add(new Entry(exposure, members));
       return exposure;
@@ -68,6 +73,11 @@ final class Exposures {
     return reachable;
   }
 
+  /** Returns the bytes of this rank's one-sided operations that are under way. */
+  long bytesUnderWay() {
+    return entries.stream().mapToLong(entry -> entry.exposure.bytesUnderWay()).sum();
+  }
+
   /** Frees every window. All ranks of the job are about to call this. */
   void freeAll() {
     List.copyOf(entries).forEach(this::free);
@@ -81,7 +91,7 @@ final class Exposures {
     }
     long[] closed = theirs.stream().mapToLong(entry -> entry.exposure.isClosed() ? 1 : 0).toArray();
     var all = new Gathering(traffic.takeRequest(), comm, closed);
-    Polling.await(timeout, "MPI_Iallgather", all::test);
+    Polling.await(patience, "MPI_Iallgather", all::test);
     for (int n = 0; n < closed.length; n++) {
       int index = n;
       if (IntStream.range(0, members.length).allMatch(rank -> all.word(rank, index) == 1)) {
@@ -91,7 +101,7 @@ final class Exposures {
   }
 
   private void free(Entry entry) {
-    entry.exposure.free(timeout);
+    entry.exposure.free(patience);
     entries.removeIf(other -> other.exposure.equals(entry.exposure));
     unfreed.remove(entry.exposure);
   }

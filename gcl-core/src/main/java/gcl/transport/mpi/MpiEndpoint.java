@@ -4,6 +4,7 @@ import gcl.transport.Endpoint;
 import gcl.transport.Envelope;
 import gcl.transport.Repeated;
 import gcl.transport.Transfer;
+import gcl.transport.Turn;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.binding.MpiRequest;
 import gcl.transport.mpi.binding.Operation;
@@ -42,47 +43,59 @@ final class MpiEndpoint implements Endpoint {
 
   @Override
   public Transfer send(int to, int tag, MemorySegment data) {
-    return SingleMessage.start(traffic, Operation.SEND, comm(), to, tag, data);
+    try (Turn _ = traffic.enter()) {
+      return SingleMessage.start(traffic, Operation.SEND, comm(), to, tag, data);
+    }
   }
 
   @Override
   public Transfer receive(int from, int tag, MemorySegment into) {
-    return SingleMessage.start(traffic, Operation.RECEIVE, comm(), from, tag, into);
+    try (Turn _ = traffic.enter()) {
+      return SingleMessage.start(traffic, Operation.RECEIVE, comm(), from, tag, into);
+    }
   }
 
   @Override
   public @Nullable Envelope probe(int from, int tag) {
-    MpiRequest request = traffic.takeRequest();
-    try {
-      return request.probe(comm(), from, tag)
-          ? new Envelope(request.source(), request.tag(), request.bytes())
-          : null;
-    } finally {
-      traffic.giveRequest(request);
+    try (Turn _ = traffic.enter()) {
+      MpiRequest request = traffic.takeRequest();
+      try {
+        return request.probe(comm(), from, tag)
+            ? new Envelope(request.source(), request.tag(), request.bytes())
+            : null;
+      } finally {
+        traffic.giveRequest(request);
+      }
     }
   }
 
   @Override
   public Repeated repeatedSend(int to, int tag, MemorySegment data) {
-    return RepeatedMessage.open(traffic, Operation.PERSISTENT_SEND, comm(), to, tag, data);
+    try (Turn _ = traffic.enter()) {
+      return RepeatedMessage.open(traffic, Operation.PERSISTENT_SEND, comm(), to, tag, data);
+    }
   }
 
   @Override
   public Repeated repeatedReceive(int from, int tag, MemorySegment into) {
-    return RepeatedMessage.open(traffic, Operation.PERSISTENT_RECEIVE, comm(), from, tag, into);
+    try (Turn _ = traffic.enter()) {
+      return RepeatedMessage.open(traffic, Operation.PERSISTENT_RECEIVE, comm(), from, tag, into);
+    }
   }
 
   @Override
   public void close() {
-    if (closed || traffic.isClosed()) {
-      return;
-    }
-    // MPICH would hand a message that nobody received to the next communicator with this context.
-    boolean drained = probe(ANY, ANY) == null;
-    closed = true;
-    open.remove(this);
-    if (drained) {
-      comm.free();
+    try (Turn _ = traffic.turn.take()) {
+      if (closed || traffic.isClosed()) {
+        return;
+      }
+      // MPICH would hand a message that nobody received to the next communicator with this context.
+      boolean drained = probe(ANY, ANY) == null;
+      closed = true;
+      open.remove(this);
+      if (drained) {
+        comm.free();
+      }
     }
   }
 

@@ -6,13 +6,14 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import gcl.memory.ScalarType;
 import gcl.os.Block;
 import gcl.transport.Exposure;
+import gcl.transport.Patience;
 import gcl.transport.Pieces;
+import gcl.transport.Turn;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.binding.MpiRequest;
 import gcl.transport.mpi.binding.MpiWindow;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ final class MpiExposure implements Exposure {
   private @Nullable Gathering farewell;
 
   private boolean released;
+  private boolean freed;
 
   MpiExposure(Traffic traffic, MpiComm comm, Block block, long longest) {
     this.traffic = traffic;
@@ -53,35 +55,42 @@ final class MpiExposure implements Exposure {
 
   @Override
   public Block borrow(long bytes) {
-    return traffic.staging.take(bytes);
+    try (Turn _ = traffic.turn.take()) {
+      return traffic.staging.take(bytes);
+    }
   }
 
   @Override
   public void giveBack(Block buffer) {
-    traffic.staging.give(buffer);
+    try (Turn _ = traffic.turn.take()) {
+      traffic.staging.give(buffer);
+    }
   }
 
   @Override
   public BooleanSupplier start(
       Verb verb, ScalarType type, MemorySegment data, int rank, Pieces pieces) {
-    MpiRequest request = traffic.takeRequest();
-    window.start(request, verb, type, data.address(), rank, pieces);
-    return new Flight(request).holding(data);
+    try (Turn _ = enter()) {
+      MpiRequest request = traffic.takeRequest();
+      window.start(request, verb, type, data.address(), rank, pieces);
+      return new Flight(request).holding(data);
+    }
   }
 
   @Override
   public BooleanSupplier startAtomic(
       Atomic atomic, ScalarType type, int rank, long offset, long value, long expected) {
-    traffic.requireAccess();
-    store(type, MpiWindow.VALUE, value);
-    store(type, MpiWindow.EXPECTED, expected);
-    if (atomic == Atomic.COMPARE_AND_SWAP) {
-      window.compareAndSwap(type, cells.address(), rank, offset);
-      return ping(rank);
+    try (Turn _ = enter()) {
+      store(type, MpiWindow.VALUE, value);
+      store(type, MpiWindow.EXPECTED, expected);
+      if (atomic == Atomic.COMPARE_AND_SWAP) {
+        window.compareAndSwap(type, cells.address(), rank, offset);
+        return ping(rank);
+      }
+      MpiRequest request = traffic.takeRequest();
+      window.startFetch(request, atomic, type, cells.address(), rank, offset);
+      return new Flight(request).holding(cells);
     }
-    MpiRequest request = traffic.takeRequest();
-    window.startFetch(request, atomic, type, cells.address(), rank, offset);
-    return new Flight(request).holding(cells);
   }
 
   @Override
@@ -100,21 +109,29 @@ final class MpiExposure implements Exposure {
 
   @Override
   public void flush(int rank) {
-    traffic.requireAccess();
-    window.flush(rank);
+    try (Turn _ = enter()) {
+      window.flush(rank);
+    }
   }
 
   @Override
   public void sync() {
-    traffic.requireAccess();
-    window.sync();
+    try (Turn _ = enter()) {
+      window.sync();
+    }
   }
 
   @Override
   public void close() {
-    if (farewell == null && !traffic.isClosed()) {
-      farewell = new Gathering(traffic.takeRequest(), comm, 0);
+    try (Turn _ = traffic.turn.take()) {
+      if (farewell == null && !traffic.isClosed()) {
+        farewell = new Gathering(traffic.takeRequest(), comm, 0);
+      }
     }
+  }
+
+  long bytesUnderWay() {
+    return flying.values().stream().mapToLong(MemorySegment::byteSize).sum();
   }
 
   boolean isClosed() {
@@ -131,15 +148,26 @@ final class MpiExposure implements Exposure {
   }
 
   /** Frees MPI's window. All members are about to call this. */
-  void free(Duration timeout) {
+  void free(Patience patience) {
+    freed = true;
     window.unlock();
     for (Flight flight : List.copyOf(flying.keySet())) {
-      Polling.await(timeout, "MPI_Win_unlock_all", flight);
+      Polling.await(patience, "MPI_Win_unlock_all", flight);
     }
     close();
-    Polling.await(timeout, "MPI_Win_free", this::releaseIfAllClosed);
+    Polling.await(patience, "MPI_Win_free", this::releaseIfAllClosed);
     window.free();
     comm.free();
+  }
+
+  /** A thread that found the window open may get here after another has closed and freed it. */
+  private Turn enter() {
+    Turn turn = traffic.enter();
+    if (freed) {
+      turn.close();
+      throw new IllegalStateException("the window is closed; use it only while it is open");
+    }
+    return turn;
   }
 
   private void store(ScalarType type, int cell, long value) {
@@ -164,15 +192,17 @@ final class MpiExposure implements Exposure {
 
     @Override
     public boolean getAsBoolean() {
-      if (request != null) {
-        traffic.requireAccess();
-        if (request.test()) {
-          flying.remove(this);
-          traffic.giveRequest(request);
-          request = null;
+      try (Turn _ = traffic.turn.take()) {
+        if (request != null) {
+          traffic.requireAccess();
+          if (request.test()) {
+            flying.remove(this);
+            traffic.giveRequest(request);
+            request = null;
+          }
         }
+        return request == null;
       }
-      return request == null;
     }
   }
 }

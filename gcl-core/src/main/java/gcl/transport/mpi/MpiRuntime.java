@@ -1,13 +1,14 @@
 package gcl.transport.mpi;
 
+import gcl.os.LaunchedJob;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
+import gcl.transport.Patience;
 import gcl.transport.mpi.binding.Binding;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.foreign.ForeignBinding;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -32,7 +33,8 @@ public final class MpiRuntime {
   /** Joins a job of all processes, and starts MPI if nobody has. Collective. */
   public static MpiTransport joinWorld(Settings settings) {
     Binding binding = binding(settings);
-    Duration limit = startLimit(settings);
+    int rank = LaunchedJob.detect().map(LaunchedJob::rank).orElse(0);
+    Patience limit = startPatience(rank, settings);
     if (binding.started()) {
       requireUsable(binding);
     }
@@ -48,7 +50,7 @@ public final class MpiRuntime {
     if (owner != null) {
       owner.beginJob(limit);
     }
-    return new MpiTransport(binding, binding.world(), limit, MpiRuntime::releaseWorld);
+    return new MpiTransport(binding, binding.world(), settings, MpiRuntime::releaseWorld);
   }
 
   /** Joins a job on the host program's communicator with this Fortran handle. Collective. */
@@ -65,7 +67,7 @@ public final class MpiRuntime {
   public static MpiTransport attach(Binding binding, MpiComm comm, Settings settings) {
     requireUsable(binding);
     countGuests(1);
-    return new MpiTransport(binding, comm, startLimit(settings), () -> countGuests(-1));
+    return new MpiTransport(binding, comm, settings, () -> countGuests(-1));
   }
 
   /** Throws unless MPI is running, and this thread may call it. */
@@ -107,8 +109,8 @@ public final class MpiRuntime {
             .formatted(name));
   }
 
-  private static Duration startLimit(Settings settings) {
-    return Collections.max(List.of(settings.get(Setting.TIMEOUT), SHORTEST_START_LIMIT));
+  static Patience startPatience(int rank, Settings settings) {
+    return new Patience(rank, settings, SHORTEST_START_LIMIT);
   }
 
   private static synchronized boolean takeWorld() {

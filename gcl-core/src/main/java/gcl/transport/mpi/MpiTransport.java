@@ -1,13 +1,18 @@
 package gcl.transport.mpi;
 
 import gcl.error.CommunicationException;
+import gcl.error.RankFailedException;
 import gcl.os.Block;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
 import gcl.transport.Awaited;
 import gcl.transport.Endpoint;
 import gcl.transport.Exposure;
+import gcl.transport.Patience;
 import gcl.transport.SharedHeap;
 import gcl.transport.SharedMemory;
 import gcl.transport.Transport;
+import gcl.transport.Turn;
 import gcl.transport.mpi.binding.Binding;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.binding.MpiException;
@@ -20,17 +25,22 @@ import java.util.stream.IntStream;
 
 /**
  * One rank's part in one job on MPI. It works on copies of the communicator that it is given: the
- * wire, and one for control, which carries the {@link RollCall} and the claims of an {@link Abort}.
+ * wire, and one for control, which carries the {@link RollCall}, {@link Departures} and the claims
+ * of an {@link Abort}.
  */
 public final class MpiTransport implements Transport {
   /** MPI finishes some sends and answers after their requests are complete, if it is called. */
   private static final int IDLE_ADVANCES_PER_CALL = 128;
 
-  /** Of the ranks that find a job stuck, those that wait know best what for, so they go first. */
-  private static final Duration DEFERENCE = Duration.ofSeconds(1);
+  /** MPI shows no progress within a message, so each byte under way is given time, at 10 MB/s. */
+  private static final long NANOS_PER_BYTE = 100;
+
+  /** How long a failing rank waits for another of its threads to leave the library. */
+  private static final Duration EVICTION = Duration.ofSeconds(1);
 
   private final Binding binding;
-  private final Duration timeout;
+  private final Patience patience;
+  private final Patience patienceAtEnd;
   private final Runnable ended;
   private final Traffic traffic;
   private final Exposures exposures;
@@ -42,22 +52,31 @@ public final class MpiTransport implements Transport {
   private final Hosts hosts;
   private final String host = Hosts.name();
   private final RollCall rollCall;
+  private final Departures departures;
   private int idleAdvances;
+  private boolean stalled;
+  private long stalledSince;
+  private boolean allReturned;
+  private volatile boolean failed;
 
-  MpiTransport(Binding binding, MpiComm parent, Duration timeout, Runnable ended) {
+  MpiTransport(Binding binding, MpiComm parent, Settings settings, Runnable ended) {
     this.binding = binding;
-    this.timeout = timeout;
     this.ended = ended;
-    traffic = new Traffic(binding);
-    exposures = new Exposures(traffic, timeout);
+    patience = MpiRuntime.startPatience(parent.rank(), settings);
+    patienceAtEnd = new Patience(parent.rank(), settings, Duration.ZERO);
+    traffic = new Traffic(binding, new Turn(parent.rank()));
+    exposures = new Exposures(traffic, patience);
     controlComm = copy(parent);
     control = new MpiEndpoint(traffic, controlComm, endpoints);
     wireComm = copy(controlComm);
     wire = new MpiEndpoint(traffic, wireComm, endpoints);
     var introductions = new Gathering(binding.newRequest(), controlComm, Hosts.introduction());
-    Polling.await(timeout, "MPI_Iallgather", introductions::test);
+    Polling.await(patience, "MPI_Iallgather", introductions::test);
     hosts = new Hosts(introductions, wire.rank());
-    rollCall = new RollCall(controlComm, binding.newRequest(), traffic);
+    rollCall =
+        new RollCall(
+            controlComm, binding.newRequest(), this::dataMayCome, settings.get(Setting.CHECKING));
+    departures = new Departures(control);
   }
 
   @Override
@@ -72,8 +91,7 @@ public final class MpiTransport implements Transport {
 
   @Override
   public Endpoint open(int[] members, long id) {
-    traffic.requireAccess();
-    try {
+    try (Turn _ = traffic.enter()) {
       return new MpiEndpoint(traffic, create(members, id), endpoints);
     } catch (MpiException e) {
       throw new CommunicationException(
@@ -85,8 +103,9 @@ public final class MpiTransport implements Transport {
 
   @Override
   public Exposure expose(int[] members, long id, Block block, long longest) {
-    traffic.requireAccess();
-    return exposures.open(create(members, id), members, block, longest);
+    try (Turn _ = traffic.enter()) {
+      return exposures.open(create(members, id), members, block, longest);
+    }
   }
 
   @Override
@@ -123,19 +142,39 @@ public final class MpiTransport implements Transport {
     return traffic.advance();
   }
 
-  /** A rank that fails aborts the job, so there is no failure to learn of here. */
+  @Override
+  public Turn turn() {
+    return traffic.turn;
+  }
+
+  @Override
+  public boolean hasReturned(int rank) {
+    return !allReturned && departures.hasReturned(rank) && !dataMayCome();
+  }
+
+  /** A rank that fails aborts the job, so only its own other threads can learn of that here. */
   @Override
   public void checkJob() {
     traffic.requireAccess();
+    if (failed) {
+      throw new CommunicationException("this rank has failed on another thread");
+    }
   }
 
   @Override
   public void stalled(Awaited awaited) {
-    rollCall.stalled(awaited);
+    if (!stalled) {
+      stalled = true;
+      stalledSince = System.nanoTime();
+    }
+    if (!allReturned) {
+      rollCall.stalled(awaited);
+    }
   }
 
   @Override
   public void resumed() {
+    stalled = false;
     rollCall.resumed();
   }
 
@@ -146,16 +185,17 @@ public final class MpiTransport implements Transport {
   public void runAndLeave(Runnable program) {
     try {
       program.run();
+      try (Turn _ = traffic.enter()) {
+        awaitReturns();
+        free();
+      }
     } catch (Throwable t) {
+      failed = true;
+      if (!Polling.within(EVICTION, traffic.turn::tryTake) || traffic.isClosed()) {
+        Abort.process(new RankFailedException(wire.rank(), t));
+      }
       throw Abort.job(binding, control, t);
     }
-    try {
-      awaitTheOthers();
-    } catch (CommunicationException e) {
-      Polling.pause(DEFERENCE);
-      throw Abort.job(binding, control, e);
-    }
-    free();
   }
 
   /**
@@ -171,27 +211,40 @@ public final class MpiTransport implements Transport {
       traffic.close();
       throw new IllegalStateException("MPI was finalised under an open World; close that first");
     }
-    traffic.requireAccess();
-    try {
-      if (!rollCall.hopeless()) {
-        awaitTheOthers();
-        free();
+    try (Turn _ = traffic.enter()) {
+      try {
+        if (!rollCall.hopeless()) {
+          awaitReturns();
+          free();
+        }
+      } finally {
+        traffic.close();
       }
-    } finally {
-      traffic.close();
     }
   }
 
-  private void awaitTheOthers() {
-    if (rollCall.hopeless()) {
-      throw new CommunicationException("a rank has returned while others still wait for it");
+  @Override
+  public void awaitReturns() {
+    if (allReturned) {
+      return;
     }
-    Polling.within(
-        Polling.PATIENTLY,
-        () -> {
-          traffic.advance();
-          return rollCall.allLeft();
-        });
+    try (Turn _ = traffic.enter()) {
+      rollCall.requireHope();
+      Polling.await(
+          patienceAtEnd,
+          "the end of the job",
+          () -> {
+            traffic.advance();
+            departures.answer();
+            return rollCall.allLeft(departures.settled());
+          });
+      allReturned = true;
+    }
+  }
+
+  private boolean dataMayCome() {
+    long bytes = traffic.bytesUnderWay() + exposures.bytesUnderWay();
+    return System.nanoTime() - stalledSince < bytes * NANOS_PER_BYTE;
   }
 
   private void free() {
@@ -209,12 +262,14 @@ public final class MpiTransport implements Transport {
       return copy(wireComm);
     }
     // Open MPI does not keep this call's messages apart from others with its tag.
-    return controlComm.subset(members, Abort.TAG + 1 + Math.floorMod(id, Endpoint.MAX_TAG));
+    int tag = Endpoint.MAX_TAG - Math.floorMod(id, Endpoint.MAX_TAG - Departures.LAST_TAG);
+    return Polling.blocking(
+        patience, "MPI_Comm_create_group", () -> controlComm.subset(members, tag), Abort::process);
   }
 
   private MpiComm copy(MpiComm comm) {
     MpiComm.Copying copying = comm.startCopy();
-    Polling.await(timeout, "MPI_Comm_idup", copying::test);
+    Polling.await(patience, "MPI_Comm_idup", copying::test);
     return copying.result();
   }
 }

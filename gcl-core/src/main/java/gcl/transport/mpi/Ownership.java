@@ -3,6 +3,7 @@ package gcl.transport.mpi;
 import gcl.error.CommunicationException;
 import gcl.os.Failure;
 import gcl.os.LaunchedJob;
+import gcl.transport.Patience;
 import gcl.transport.mpi.binding.Binding;
 import java.time.Duration;
 import java.util.OptionalInt;
@@ -24,18 +25,23 @@ final class Ownership {
   private static final long ANOTHER_JOB = 1;
   private static final long EXIT = 2;
 
-  private static final Duration FINALISE_LIMIT = Duration.ofMinutes(1);
+  /** All ranks have just voted to exit, so none has a reason to be slow but the job's size. */
+  private static final Duration FINALISE_LIMIT = Duration.ofSeconds(5);
+
+  private static final Duration FINALISE_LIMIT_PER_RANK = Duration.ofMillis(20);
 
   /** The launcher kills all ranks when one exits unfinalised, and they may have errors to print. */
   private static final Duration LAST_WORDS = Duration.ofMillis(500);
 
   private final Binding binding;
+  private final Patience patience;
 
   /** MPI wants to be finalised by the thread that started it, which no program's thread assures. */
   private final ExecutorService mainThread =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("gcl-mpi").factory());
 
-  private Ownership(Binding binding) {
+  private Ownership(Binding binding, Patience patience) {
+    this.patience = patience;
     this.binding = binding;
   }
 
@@ -44,9 +50,11 @@ final class Ownership {
    *
    * @param mayFinalise asked at the exit: whether no job is open, or left in disorder
    */
-  static Ownership start(Binding binding, Duration limit, BooleanSupplier mayFinalise) {
-    var owner = new Ownership(binding);
-    owner.onMainThread("MPI_Init_thread", limit, binding::start);
+  static Ownership start(Binding binding, Patience patience, BooleanSupplier mayFinalise) {
+    var owner = new Ownership(binding, patience);
+    CompletableFuture<?> started = CompletableFuture.runAsync(binding::start, owner.mainThread);
+    Polling.await(patience, "MPI_Init_thread", started::isDone);
+    rethrow(started);
     if (!binding.allowsAnyThread()) {
       throw new IllegalArgumentException(
           "%s does not offer MPI_THREAD_SERIALIZED; use an MPI that was built with threads"
@@ -65,7 +73,7 @@ final class Ownership {
   }
 
   /** Waits until every rank is ready for a job. */
-  void beginJob(Duration limit) {
+  void beginJob(Patience limit) {
     Gathering votes = vote(ANOTHER_JOB);
     Polling.await(limit, "the start of a job", votes::test);
     firstFor(EXIT, votes)
@@ -84,7 +92,7 @@ final class Ownership {
     if (!mayFinalise.getAsBoolean()) {
       Polling.pause(LAST_WORDS);
     } else if (allExit()) {
-      onMainThread("MPI_Finalize", FINALISE_LIMIT, binding::finalise);
+      finalise();
     } else {
       Polling.pause(LAST_WORDS);
       binding.abort(Failure.WHILE_RUNNING); // this JVM's own status may be 0
@@ -93,7 +101,11 @@ final class Ownership {
 
   private boolean allExit() {
     Gathering votes = vote(EXIT);
-    Polling.within(Polling.PATIENTLY, votes::test);
+    try {
+      Polling.await(patience, "the exit of the process", votes::test);
+    } catch (CommunicationException e) {
+      Abort.process(e);
+    }
     return firstFor(ANOTHER_JOB, votes).isEmpty();
   }
 
@@ -107,9 +119,23 @@ final class Ownership {
         .findFirst();
   }
 
-  private void onMainThread(String function, Duration limit, Runnable call) {
-    CompletableFuture<?> result = CompletableFuture.runAsync(call, mainThread);
-    Polling.await(limit, function, result::isDone);
+  /** Over UCX's TCP, MPICH 4.0 may wait in there for a rank that has already stopped listening. */
+  private void finalise() {
+    int rank = binding.world().rank();
+    Duration limit =
+        FINALISE_LIMIT.plus(FINALISE_LIMIT_PER_RANK.multipliedBy(binding.world().size()));
+    CompletableFuture<?> finalised = CompletableFuture.runAsync(binding::finalise, mainThread);
+    if (Polling.within(limit, finalised::isDone)) {
+      rethrow(finalised);
+    } else if (rank == 0) {
+      System.err.printf(
+          "gcl: every rank has finished its work, but MPI_Finalize has not returned in %d s;"
+              + " exiting without it%n",
+          limit.toSeconds());
+    }
+  }
+
+  private static void rethrow(CompletableFuture<?> result) {
     try {
       result.join();
     } catch (CompletionException e) {

@@ -1,15 +1,17 @@
 package gcl.transport.mpi;
 
 import gcl.error.CommunicationException;
+import gcl.transport.Patience;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The waits of the transport itself: for a job's start and end, and for a new communicator. */
 final class Polling {
-  /** For ranks that are busy in the program's own code, which may take as long as it likes. */
-  static final Duration PATIENTLY = Duration.ofNanos(Long.MAX_VALUE);
-
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
   private static final long YIELD_NANOS = 500_000;
   private static final long LONGEST_NAP_NANOS = 1_000_000;
   private static final int WAITED_PER_NAP = 64;
@@ -35,21 +37,47 @@ final class Polling {
   }
 
   /** Waits for the other ranks to do their part of {@code call}. */
-  static void await(Duration timeout, String call, BooleanSupplier done) {
-    if (!within(timeout, done)) {
+  static void await(Patience patience, String call, BooleanSupplier done) {
+    long since = System.nanoTime();
+    try {
+      while (!within(BETWEEN_LOOKS, done)) {
+        long waited = System.nanoTime() - since;
+        if (patience.wearsThin(waited)) {
+          patience.complain(waited, "the other ranks in " + call);
+        }
+      }
+    } catch (RuntimeException e) {
       MpiRuntime.keepForever(done); // and so the buffers of the call
-      throw timedOut(timeout, call);
+      throw e;
+    }
+  }
+
+  /**
+   * Makes a call that blocks inside MPI until the other ranks make it too. No exception can get a
+   * thread out of there, so at the time-out {@code giveUp} has to end the process.
+   */
+  static <T> T blocking(
+      Patience patience, String call, Supplier<T> body, Consumer<CommunicationException> giveUp) {
+    var over = new AtomicBoolean();
+    Runnable watch =
+        () -> {
+          LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+          try {
+            await(patience, call, over::get);
+          } catch (CommunicationException e) {
+            giveUp.accept(e);
+          }
+        };
+    Thread watchdog = Thread.ofPlatform().daemon().name("gcl-watchdog").start(watch);
+    try {
+      return body.get();
+    } finally {
+      over.set(true);
+      LockSupport.unpark(watchdog);
     }
   }
 
   static void pause(Duration time) {
     within(time, () -> false);
-  }
-
-  static CommunicationException timedOut(Duration timeout, String call) {
-    return new CommunicationException(
-        ("this rank waited %.1f s for the others in %s; check that every rank joins the job, or if"
-                + " one is merely slow, raise GCL_TIMEOUT")
-            .formatted(timeout.toMillis() / 1e3, call));
   }
 }

@@ -1,6 +1,7 @@
 package gcl.transport.mpi;
 
 import gcl.transport.Repeated;
+import gcl.transport.Turn;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.binding.Operation;
 import java.lang.foreign.MemorySegment;
@@ -25,27 +26,30 @@ final class RepeatedMessage extends Message implements Repeated {
 
   @Override
   public void start() {
-    traffic.requireAccess();
-    if (closed || !hasLanded()) {
-      throw new IllegalStateException(
-          this + " was started " + (closed ? "after it was closed" : "before it was complete"));
+    try (Turn _ = traffic.enter()) {
+      if (closed || !hasLanded()) {
+        throw new IllegalStateException(
+            this + " was started " + (closed ? "after it was closed" : "before it was complete"));
+      }
+      copyIn();
+      request.start();
+      delivered = false;
+      traffic.add(this);
     }
-    copyIn();
-    request.start();
-    delivered = false;
-    traffic.add(this);
   }
 
   @Override
   public boolean test() {
-    if (!hasLanded()) {
-      return false;
+    try (Turn _ = traffic.turn.take()) {
+      if (!hasLanded()) {
+        return false;
+      }
+      if (!delivered && !closed) {
+        copyOut(bytes());
+        delivered = true;
+      }
+      return true;
     }
-    if (!delivered && !closed) {
-      copyOut(bytes());
-      delivered = true;
-    }
-    return true;
   }
 
   @Override
@@ -58,17 +62,19 @@ final class RepeatedMessage extends Message implements Repeated {
   /** A receive that stayed posted would take a message from the next user of its tag. */
   @Override
   public void close() {
-    if (closed || traffic.isClosed()) {
-      return;
-    }
-    traffic.requireAccess();
-    closed = true;
-    traffic.closed(this);
-    if (place == LANDED) {
-      release();
-    } else {
-      withdraw();
-      poll();
+    try (Turn _ = traffic.turn.take()) {
+      if (closed || traffic.isClosed()) {
+        return;
+      }
+      traffic.requireAccess();
+      closed = true;
+      traffic.closed(this);
+      if (place == LANDED) {
+        release();
+      } else {
+        withdraw();
+        poll();
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package gcl.transport.mpi;
 
 import gcl.transport.Envelope;
 import gcl.transport.Transfer;
+import gcl.transport.Turn;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.binding.Operation;
 import java.lang.foreign.MemorySegment;
@@ -41,15 +42,17 @@ final class SingleMessage extends Message implements Transfer {
 
   @Override
   public boolean test() {
-    if (!hasLanded()) {
-      return false;
+    try (Turn _ = traffic.turn.take()) {
+      if (!hasLanded()) {
+        return false;
+      }
+      if (!delivered) {
+        copyOut(bytesTaken);
+        releaseStage();
+        delivered = true;
+      }
+      return true;
     }
-    if (!delivered) {
-      copyOut(bytesTaken);
-      releaseStage();
-      delivered = true;
-    }
-    return true;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package gcl.transport.mpi;
 
+import gcl.transport.Turn;
 import gcl.transport.mpi.binding.Binding;
 import gcl.transport.mpi.binding.MpiRequest;
 import java.util.ArrayDeque;
@@ -20,6 +21,7 @@ final class Traffic {
   private static final int MOST_SPARE_REQUESTS = 1024;
 
   final Staging staging = new Staging();
+  final Turn turn;
 
   private final Binding binding;
   private final @Nullable Thread onlyThread;
@@ -27,18 +29,31 @@ final class Traffic {
   private final Set<RepeatedMessage> repeated = new HashSet<>();
   private @Nullable Message[] flying = new Message[FIRST_SWEEP];
   private int count;
-  private int turn;
+  private int next;
   private int skipped;
   private boolean tested;
   private boolean moved;
   private boolean closed;
 
-  Traffic(Binding binding) {
+  Traffic(Binding binding, Turn turn) {
+    this.turn = turn;
     this.binding = binding;
     this.onlyThread = binding.allowsAnyThread() ? null : Thread.currentThread();
   }
 
-  /** Throws unless this thread may call MPI now. */
+  /** Takes the rank's turn, or throws unless this thread may call MPI now. */
+  Turn enter() {
+    Turn taken = turn.take();
+    try {
+      requireAccess();
+    } catch (IllegalStateException e) {
+      taken.close();
+      throw e;
+    }
+    return taken;
+  }
+
+  /** Throws unless this thread, which has the turn, may call MPI now. */
   void requireAccess() {
     if (closed) {
       throw new IllegalStateException("the job has ended; communicate only while it runs");
@@ -105,8 +120,8 @@ final class Traffic {
    */
   boolean advance() {
     if (count > 0 && (!tested || ++skipped % SKIPS_PER_TEST == 0)) {
-      turn = turn + 1 < count ? turn + 1 : 0;
-      at(turn).poll();
+      next = next + 1 < count ? next + 1 : 0;
+      at(next).poll();
     }
     boolean any = moved;
     tested = false;

@@ -1,9 +1,9 @@
 package gcl.transport.threads;
 
-import gcl.error.CommunicationException;
 import gcl.transport.Awaited;
+import gcl.transport.Deadlock;
 import java.util.BitSet;
-import java.util.StringJoiner;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class DeadlockWatch {
   private static final long NO_LULL = 0;
   private static final int IDLE_POLLS = 2;
-  private static final int RANKS_NAMED = 16;
 
   private final @Nullable Awaited[] waits;
   private final BitSet returned = new BitSet();
+
+  /** From then on the library alone sends messages, and there is nothing to watch. */
+  private boolean allReturned;
+
   private int busy;
   private int unconfirmed;
   private long lulls;
@@ -62,8 +65,15 @@ final class DeadlockWatch {
   }
 
   synchronized void returned(int rank) {
-    returned.set(rank);
-    oneLessBusy();
+    if (!allReturned) {
+      returned.set(rank);
+      allReturned = returned.cardinality() == waits.length;
+      oneLessBusy();
+    }
+  }
+
+  synchronized boolean hasReturned(int rank) {
+    return !allReturned && returned.get(rank);
   }
 
   private synchronized void begin(int rank, Awaited awaited) {
@@ -85,30 +95,9 @@ final class DeadlockWatch {
   }
 
   private synchronized void confirm(long seen) {
-    if (seen == lull && --unconfirmed == 0) {
-      throw new CommunicationException(report());
+    if (!allReturned && seen == lull && --unconfirmed == 0) {
+      throw Deadlock.of(
+          waits.length, returned, rank -> Objects.requireNonNull(waits[rank]).describe());
     }
-  }
-
-  private String report() {
-    var lines =
-        new StringJoiner(
-            "; ", "deadlock: ", "; check that all ranks make the same calls in the same order");
-    returned.stream()
-        .limit(RANKS_NAMED)
-        .forEach(rank -> lines.add("rank " + rank + " has returned"));
-    int named = Math.min(returned.cardinality(), RANKS_NAMED);
-    for (int rank = 0, left = RANKS_NAMED; rank < waits.length && left > 0; rank++) {
-      Awaited awaited = waits[rank];
-      if (awaited != null) {
-        lines.add("rank " + rank + " waits for " + awaited.describe());
-        named++;
-        left--;
-      }
-    }
-    if (named < waits.length) {
-      lines.add("so do " + (waits.length - named) + " more ranks");
-    }
-    return lines.toString();
   }
 }

@@ -1,5 +1,6 @@
 package gcl.transport.threads;
 
+import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
 import gcl.transport.Transport;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,9 @@ public final class ThreadJob {
   private final DeadlockWatch watch;
   private final CountDownLatch started = new CountDownLatch(1);
   private final CountDownLatch over = new CountDownLatch(1);
+  private final CountDownLatch allReturned;
+  private final Leftovers leftovers = new Leftovers();
+  private final AtomicInteger alive = new AtomicInteger();
   private volatile @Nullable RankFailedException failure;
   private int running;
 
@@ -36,6 +41,7 @@ public final class ThreadJob {
       inboxes[rank] = new Inbox();
     }
     watch = new DeadlockWatch(ranks);
+    allReturned = new CountDownLatch(ranks);
     running = ranks;
   }
 
@@ -81,6 +87,7 @@ public final class ThreadJob {
               e));
     }
     // Ranks that began early would poll for the rest, and take the cores that starting them needs.
+    alive.set(threads.size());
     started.countDown();
     return threads;
   }
@@ -92,9 +99,31 @@ public final class ThreadJob {
       transport.checkJob();
       program.accept(transport);
       watch.returned(rank);
-      returned();
     } catch (Throwable t) {
       fail(rank, t);
+    }
+    try {
+      if (alive.decrementAndGet() == 0) {
+        Thread.interrupted(); // which would cut short the waits for devices
+        leftovers.free();
+      }
+    } catch (RuntimeException e) {
+      fail(rank, e);
+    } finally {
+      returned();
+    }
+  }
+
+  /** Waits until the programs of all ranks have returned, or one has failed. */
+  void awaitReturns(int rank) {
+    watch.returned(rank);
+    allReturned.countDown();
+    try {
+      allReturned.await();
+    } catch (InterruptedException e) {
+      check();
+      throw new CommunicationException(
+          "rank %d was interrupted while it waited for the others to return".formatted(rank), e);
     }
   }
 
@@ -140,6 +169,10 @@ public final class ThreadJob {
 
   Handles handles() {
     return handles;
+  }
+
+  Leftovers leftovers() {
+    return leftovers;
   }
 
   DeadlockWatch watch() {

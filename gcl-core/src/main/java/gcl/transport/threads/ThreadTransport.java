@@ -4,9 +4,11 @@ import gcl.os.Block;
 import gcl.transport.Awaited;
 import gcl.transport.Endpoint;
 import gcl.transport.Exposure;
+import gcl.transport.Leftover;
 import gcl.transport.SharedHeap;
 import gcl.transport.SharedMemory;
 import gcl.transport.Transport;
+import gcl.transport.Turn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,11 +34,13 @@ final class ThreadTransport implements Transport {
   private final Map<Long, Mailbox> mailboxes = new HashMap<>();
   private final Mailbox wireMailbox = new Mailbox();
   private final Endpoint wire;
+  private final Turn turn;
   private boolean moved;
 
   ThreadTransport(ThreadJob job, int rank) {
     this.job = job;
     this.rank = rank;
+    turn = new Turn(rank);
     inbox = job.inbox(rank);
     witness = job.watch().new Witness(rank);
     wire = new ThreadEndpoint(this, WIRE, rank, job.size(), member -> member);
@@ -102,6 +106,26 @@ final class ThreadTransport implements Transport {
     boolean any = moved;
     moved = false;
     return any;
+  }
+
+  @Override
+  public Turn turn() {
+    return turn;
+  }
+
+  @Override
+  public boolean hasReturned(int other) {
+    return job.watch().hasReturned(other);
+  }
+
+  @Override
+  public Runnable freeAtEnd(Leftover leftover) {
+    return job.leftovers().add(leftover);
+  }
+
+  @Override
+  public void awaitReturns() {
+    job.awaitReturns(rank);
   }
 
   @Override

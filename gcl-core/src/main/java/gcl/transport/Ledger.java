@@ -1,0 +1,61 @@
+package gcl.transport;
+
+import java.lang.StackWalker.StackFrame;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** What one rank has opened and not yet closed. It is kept in the checking mode alone. */
+public final class Ledger {
+  private static final int MOST_NAMED = 8;
+
+  private final int rank;
+  private final boolean kept;
+  private final Map<Object, String> open = new LinkedHashMap<>();
+
+  Ledger(int rank, boolean kept) {
+    this.rank = rank;
+    this.kept = kept;
+  }
+
+  /** Notes a resource, such as {@code a grid}, and the line of the program that opens it. */
+  public synchronized void opened(Object resource, String kind) {
+    if (kept) {
+      open.put(resource, kind + " from " + caller());
+    }
+  }
+
+  /** Forgets a resource. */
+  public synchronized void closed(Object resource) {
+    open.remove(resource);
+  }
+
+  /** Throws, the first time, if anything is still open. */
+  public synchronized void requireAllClosed() {
+    if (open.isEmpty()) {
+      return;
+    }
+    var names = new StringJoiner(", ");
+    open.values().stream().limit(MOST_NAMED).forEach(names::add);
+    if (open.size() > MOST_NAMED) {
+      names.add("and " + (open.size() - MOST_NAMED) + " more");
+    }
+    open.clear();
+    throw new IllegalStateException(
+        "rank %d never closed %s; open each in a try-with-resources".formatted(rank, names));
+  }
+
+  private static String caller() {
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(frames -> frames.filter(Ledger::isProgram).findFirst())
+        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+        .orElse("the library");
+  }
+
+  private static boolean isProgram(StackFrame frame) {
+    Class<?> type = frame.getDeclaringClass();
+    return !type.getProtectionDomain().equals(Ledger.class.getProtectionDomain())
+        && !type.getName().startsWith("gcl.gpu.")
+        && !type.getName().startsWith("java.");
+  }
+}
