@@ -16,6 +16,8 @@
   <properties>
     <jmh.version>1.37</jmh.version>
     <jmh.args>gcl.speed</jmh.args>
+    <jcstress.version>0.16</jcstress.version>
+    <jcstress.args>-m quick</jcstress.args>
   </properties>
 
   <dependencies>
@@ -36,6 +38,12 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>${jcstress.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -71,6 +79,79 @@
               <executable>${java.home}/bin/java</executable>
               <classpathScope>test</classpathScope>
               <commandlineArgs>--sun-misc-unsafe-memory-access=allow -cp %classpath org.openjdk.jmh.Main ${jmh.args}</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- mvn -Pjcstress -pl gcl-core clean test-compile exec:exec runs the classes named *Stress. -->
+      <id>jcstress</id>
+      <build>
+        <!-- Keeps the generated code away from the ordinary tests. -->
+        <directory>${project.basedir}/target/jcstress</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <testIncludes>
+                    <include>**/*Stress.java</include>
+                  </testIncludes>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>${jcstress.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -cp %classpath org.openjdk.jcstress.Main ${jcstress.args}</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- mvn -Ppit -pl gcl-core test-compile pitest:mutationCoverage mutates geometry and plan. -->
+      <id>pit</id>
+      <properties>
+        <pit.classes>gcl.geometry.*,gcl.plan.*</pit.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>${pit.classes}</targetClasses>
+              <!-- These need no second rank, and take a few seconds together. -->
+              <targetTests>gcl.geometry.*,gcl.plan.*</targetTests>
+              <excludedGroups>slow</excludedGroups>
+              <jvmArgs>-Xmx256m,-XX:+UseSerialGC,-XX:TieredStopAtLevel=1</jvmArgs>
+              <timeoutConstant>1500</timeoutConstant>
+              <outputFormats>HTML,XML</outputFormats>
             </configuration>
           </plugin>
         </plugins>

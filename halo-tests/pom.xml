@@ -21,9 +21,10 @@
     </dependency>
     <dependency>
       <groupId>gcl4j</groupId>
+      <!-- For JOCL and JCuda, through which md launches its kernels. It runs on a CPU without them. -->
       <artifactId>gcl-gpu</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
