@@ -1,0 +1,12 @@
+package gcl.global;
+
+/**
+ * A value of a field, and where it is.
+ *
+ * @param value the value; one of a {@code long} field is rounded beyond 2<sup>53</sup>
+ * @param i the global index in x
+ * @param j the global index in y
+ * @param k the global index in z
+ * @param component its place within the cell
+ */
+public record CellValue(double value, int i, int j, int k, int component) {}

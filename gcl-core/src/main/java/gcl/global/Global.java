@@ -1,0 +1,83 @@
+package gcl.global;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.grid.GridField;
+
+/**
+ * Reductions over a whole field, whose results have the same bits on any number of ranks.
+ *
+ * <p>They are collective, and every rank gets the result. They read the owned points and all their
+ * components, never a ghost, so they may run between an exchange's {@code begin} and {@code end}.
+ * Of ranks along an axis that a field lacks, only those that own index 0 of that axis count. A
+ * field on a device is downloaded for each call.
+ *
+ * <p>Sums, dot products and norms are exact until they are rounded once, as in {@link ExactSum}. Of
+ * equal extremes the first wins: the one with the least k, then j, i and component. A NaN is both
+ * the least and the greatest value.
+ */
+public final class Global {
+  private Global() {}
+
+  /** Starts a reduction over a box or a component of a field. This is not collective. */
+  public static Selection of(GridField field) {
+    return new Selection(field, null, Values.ALL);
+  }
+
+  /** Returns the sum: short for {@code of(field).sum()}, and likewise those that follow. */
+  public static double sum(GridField field) {
+    return of(field).sum();
+  }
+
+  /** Returns the sum of all ranks' own terms. Each rank's {@code terms} stay as they are. */
+  public static double sum(Communicator communicator, ExactSum terms) {
+    return sums(communicator, terms)[0];
+  }
+
+  /** Returns several sums of all ranks' own terms, for the latency of one. */
+  public static double[] sums(Communicator communicator, ExactSum... terms) {
+    long[] words = new long[Math.multiplyExact(terms.length, ExactSum.WORDS)];
+    for (int n = 0; n < terms.length; n++) {
+      terms[n].copyWords(words, n * ExactSum.WORDS);
+    }
+    communicator.allReduce(Span.of(words), Reduction.SUM);
+    double[] sums = new double[terms.length];
+    for (int n = 0; n < terms.length; n++) {
+      ExactSum sum = ExactSum.scratch();
+      sum.addWords(words, n * ExactSum.WORDS);
+      sums[n] = sum.value();
+    }
+    return sums;
+  }
+
+  /** Returns the sum of the products of two fields that have the same points on the same ranks. */
+  public static double dot(GridField a, GridField b) {
+    return of(a).dot(b);
+  }
+
+  /** Returns the sum of the magnitudes. */
+  public static double norm1(GridField field) {
+    return of(field).norm1();
+  }
+
+  /** Returns the root of the sum of squares. */
+  public static double norm2(GridField field) {
+    return of(field).norm2();
+  }
+
+  /** Returns the greatest magnitude. */
+  public static double normMax(GridField field) {
+    return of(field).normMax();
+  }
+
+  /** Returns the least value and its place. */
+  public static CellValue min(GridField field) {
+    return of(field).min();
+  }
+
+  /** Returns the greatest value and its place. */
+  public static CellValue max(GridField field) {
+    return of(field).max();
+  }
+}

@@ -1,0 +1,247 @@
+package gcl.global;
+
+import gcl.comm.Communicator;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.global.Search.Goal;
+import gcl.grid.GridField;
+import gcl.memory.ScalarType;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some or all of a field's values on all ranks, from {@link Global#of}. It is immutable, and holds
+ * no copy: each reduction reads the field anew, and is collective as {@link Global} describes.
+ */
+public final class Selection {
+  private static final Box NOTHING = Box.of(0, 0, 0);
+
+  private final GridField field;
+  private final @Nullable Box window;
+  private final int component;
+
+  Selection(GridField field, @Nullable Box window, int component) {
+    this.field = Objects.requireNonNull(field);
+    this.window = window;
+    this.component = component;
+  }
+
+  /**
+   * Keeps the points in a box of global indices, which is the same on all ranks. It may reach
+   * beyond the field, and its range along an axis that the field lacks is ignored.
+   */
+  public Selection within(Box box) {
+    for (Axis axis : Axis.values()) {
+      box = field.layout().axes().contains(axis) ? box : box.with(axis, 0, 1);
+    }
+    return new Selection(field, window == null ? box : window.intersect(box), component);
+  }
+
+  /** Keeps one component of each cell. */
+  public Selection component(int index) {
+    int components = field.layout().components();
+    if (index < 0 || index >= components) {
+      throw new IllegalArgumentException(
+          "field \"%s\" has no component %d; choose from 0 to %d"
+              .formatted(field.name(), index, components - 1));
+    }
+    return new Selection(field, window, index);
+  }
+
+  /** Returns the sum. */
+  public double sum() {
+    return total("the sum", Terms::add).value();
+  }
+
+  /**
+   * Returns the sum of a field of whole numbers, with no rounding.
+   *
+   * @throws ArithmeticException if it does not fit a {@code long}
+   */
+  public long longSum() {
+    if (field.type() == ScalarType.DOUBLE || field.type() == ScalarType.FLOAT) {
+      throw new IllegalArgumentException(
+          "field \"%s\" holds %ss, not whole numbers; call sum()"
+              .formatted(field.name(), field.type()));
+    }
+    BigInteger sum = total("the sum", Terms::add).whole();
+    if (sum.bitLength() >= Long.SIZE) {
+      throw new ArithmeticException(
+          "the sum of %s is %s, which does not fit a long; call sum()".formatted(this, sum));
+    }
+    return sum.longValue();
+  }
+
+  /**
+   * Returns the sum of the products with another field's values at the same places. It has the same
+   * points on the same ranks, and any type and layout. It has as many components, or just one if
+   * one is selected here.
+   */
+  public double dot(GridField other) {
+    requireSamePoints(other);
+    int theirs = other.layout().components() == 1 ? Values.ALL : component;
+    BiConsumer<Values, ExactSum> products =
+        (own, sum) -> {
+          try (var values = new Values(other, share(), theirs, field.layout().axes())) {
+            Terms.addProducts(own, values, sum);
+          }
+        };
+    return total("the dot product with \"" + other.name() + "\"", products).value();
+  }
+
+  /** Returns the sum of the magnitudes. */
+  public double norm1() {
+    return Math.abs(total("the 1-norm", Terms::addMagnitudes).value());
+  }
+
+  /** Returns the root of the sum of squares. Squares do not overflow or vanish. */
+  public double norm2() {
+    return total("the 2-norm", (values, sum) -> Terms.addProducts(values, values, sum)).root();
+  }
+
+  /** Returns the greatest magnitude, or 0 if nothing is selected. */
+  public double normMax() {
+    CellValue found = find("the maximum norm", Goal.GREATEST_MAGNITUDE);
+    return found == null ? 0 : Math.abs(found.value());
+  }
+
+  /**
+   * Returns the least value, as {@link Math#min} has it, and its first place.
+   *
+   * @throws IllegalArgumentException if nothing is selected
+   */
+  public CellValue min() {
+    return required(find("the minimum", Goal.LEAST));
+  }
+
+  /**
+   * Returns the greatest value, as {@link Math#max} has it, and its first place.
+   *
+   * @throws IllegalArgumentException if nothing is selected
+   */
+  public CellValue max() {
+    return required(find("the maximum", Goal.GREATEST));
+  }
+
+  @Override
+  public String toString() {
+    return (component == Values.ALL ? "" : "component " + component + " of ")
+        + "field \"%s\"".formatted(field.name())
+        + (window == null ? "" : " within " + window);
+  }
+
+  private ExactSum total(String what, BiConsumer<Values, ExactSum> terms) {
+    ExactSum sum = ExactSum.scratch();
+    try (var values = new Values(field, share(), component, field.layout().axes())) {
+      terms.accept(values, sum);
+    }
+    Totals.add(communicator(), sum, new Request(what, this));
+    return sum;
+  }
+
+  private @Nullable CellValue find(String what, Goal goal) {
+    Box box = share();
+    List<Axis> order = field.layout().axes();
+    Search search = search(goal, order, Long.MAX_VALUE);
+    List<Axis> xFirst = order.stream().sorted().toList();
+    if (search.tied() && goal != Goal.GREATEST_MAGNITUDE && !order.equals(xFirst)) {
+      order = xFirst; // slower to read, but it stops at the first of the winners
+      search = search(goal, order, search.key());
+    }
+
+    long[] own = {Long.MAX_VALUE, Long.MAX_VALUE, 0, 0, 0, 0};
+    if (search.place() >= 0) {
+      int components = component == Values.ALL ? field.layout().components() : 1;
+      long cell = search.place() / components;
+      for (Axis axis : order) {
+        own[axis.pick(3, 2, 1)] = box.begin(axis) + cell % box.size(axis);
+        cell /= box.size(axis);
+      }
+      own[0] = ~search.key();
+      own[1] = order.contains(Axis.Z) ? own[1] : 0;
+      own[4] = Math.max(component, 0) + search.place() % components;
+      own[5] = Double.doubleToRawLongBits(search.value());
+    }
+    long[] best = Totals.first(communicator(), own, new Request(what, this));
+    return best[1] == Long.MAX_VALUE
+        ? null
+        : new CellValue(
+            Double.longBitsToDouble(best[5]),
+            (int) best[3],
+            (int) best[2],
+            (int) best[1],
+            (int) best[4]);
+  }
+
+  private Search search(Goal goal, List<Axis> order, long enough) {
+    try (var values = new Values(field, share(), component, order)) {
+      return new Search(goal, values, enough);
+    }
+  }
+
+  /** Returns the selected points that this rank answers for. */
+  private Box share() {
+    Decomposition all = field.decomposition();
+    for (Axis axis : all.axes()) {
+      if (!field.layout().axes().contains(axis)
+          && all.processGrid().coordinate(communicator().rank(), axis)
+              != all.split(axis).partOf(0)) {
+        return NOTHING;
+      }
+    }
+    return window == null ? field.owned() : field.owned().intersect(window);
+  }
+
+  private Communicator communicator() {
+    return field.grid().communicator();
+  }
+
+  private CellValue required(@Nullable CellValue found) {
+    if (found == null) {
+      throw new IllegalArgumentException(
+          "%s has no values; give a box that meets %s".formatted(this, field.domain()));
+    }
+    return found;
+  }
+
+  private void requireSamePoints(GridField other) {
+    if (!other.grid().communicator().equals(communicator())
+        || !other.decomposition().equals(field.decomposition())
+        || !Set.copyOf(other.layout().axes()).equals(Set.copyOf(field.layout().axes()))) {
+      throw new IllegalArgumentException(
+          ("%s and %s do not have the same points on the same ranks; give both one grid, and the"
+                  + " same axes and staggering")
+              .formatted(field, other));
+    }
+    int theirs = other.layout().components();
+    if (theirs != field.layout().components() && (theirs != 1 || component == Values.ALL)) {
+      throw new IllegalArgumentException(
+          "field \"%s\" has %d components but field \"%s\" has %d; give both as many"
+              .formatted(field.name(), field.layout().components(), other.name(), theirs));
+    }
+  }
+
+  private record Request(String what, Selection of) implements Totals.Question {
+    @Override
+    public int hash() {
+      return Objects.hash(what, of.field.name(), of.component) * 31 + corners(of.window);
+    }
+
+    @Override
+    public String text() {
+      return what + " of " + of;
+    }
+
+    /** A record's own hash may differ between JVMs. */
+    private static int corners(@Nullable Box box) {
+      return box == null
+          ? 0
+          : Objects.hash(box.x0(), box.x1(), box.y0(), box.y1(), box.z0(), box.z1());
+    }
+  }
+}
