@@ -11,6 +11,7 @@ module gcl.core {
   exports gcl.comm;
   exports gcl.error;
   exports gcl.geometry;
+  exports gcl.global;
   exports gcl.grid;
   exports gcl.halo;
   exports gcl.io;
