@@ -27,7 +27,7 @@ final class Local {
 
   Local(Rank self) {
     this.self = self;
-    pending = new Pending(self.progress());
+    pending = new Pending(self);
   }
 
   /** Returns a number above 0 that no rank of the job has had or will have. */

@@ -1,7 +1,9 @@
 package gcl.group;
 
+import gcl.trace.Recorder;
 import gcl.transport.Awaited;
 import gcl.transport.Progress;
+import gcl.transport.Rank;
 import gcl.transport.Transfer;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The transfers that a collective has started and not yet waited for. */
 final class Pending implements Awaited {
   private final Progress progress;
+  private final Recorder recorder;
   private @Nullable Transfer[] transfers = new Transfer[4];
   private int[] peers = new int[4];
   private int count;
@@ -18,8 +21,9 @@ final class Pending implements Awaited {
   private String purpose = "";
   private long number;
 
-  Pending(Progress progress) {
-    this.progress = progress;
+  Pending(Rank self) {
+    this.progress = self.progress();
+    this.recorder = self.recorder();
   }
 
   void add(Transfer transfer, int worldRank) {
@@ -36,7 +40,9 @@ final class Pending implements Awaited {
     this.number = number;
     this.purpose = purpose;
     try {
+      recorder.waitBegins();
       progress.await(this);
+      recorder.waitEnds(purpose);
     } finally {
       while (count > 0) {
         transfers[--count] = null;

@@ -145,6 +145,7 @@ public final class Flight implements Awaited {
   private Schedule open(Schedule step) {
     schedule = step;
     steps++;
+    meter.begin();
     binding.setInFlight(true);
     progress.add(step);
     if (device != null) {
@@ -195,7 +196,7 @@ public final class Flight implements Awaited {
     }
     binding.setInFlight(false);
     schedule = null;
-    meter.enter(Phase.OUTSIDE);
+    meter.end();
   }
 
   private Schedule current() {
