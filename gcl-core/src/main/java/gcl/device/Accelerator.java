@@ -3,7 +3,9 @@ package gcl.device;
 import gcl.comm.Communicator;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import gcl.plan.Copy;
 import gcl.plan.Plan;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 
@@ -36,11 +38,16 @@ public interface Accelerator {
   /**
    * Connects a plan to its neighbours. Collective.
    *
+   * @param stages the copies within the rank that follow the plan, one list after another
    * @param fields the memory of each field that the plan names, by its place
    * @param name completes "rank 2 waits for rank 3 in ..."
    */
   DeviceRoute connect(
-      Communicator comm, Plan plan, NavigableMap<Integer, DeviceMemory> fields, String name);
+      Communicator comm,
+      Plan plan,
+      List<List<Copy>> stages,
+      NavigableMap<Integer, DeviceMemory> fields,
+      String name);
 
   /** Returns the object of this type that the programming interface knows the device by. */
   <T> T handle(Class<T> type);

@@ -1,8 +1,10 @@
 package gcl.halo;
 
+import gcl.comm.Reduction;
 import gcl.geometry.Ghosts;
 import gcl.grid.GridField;
 import gcl.group.Group;
+import gcl.inside.Inside;
 import gcl.plan.Traffic;
 import gcl.route.Binding;
 import gcl.route.DeviceLeg;
@@ -10,22 +12,28 @@ import gcl.route.Flight;
 import gcl.route.Home;
 import gcl.route.Meter;
 import gcl.route.Meter.Phase;
+import gcl.route.Storage;
+import gcl.route.Wiring;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the ghost cells of any number of fields of one grid, with one message to each neighbouring
- * rank. This is GCL's <em>handler</em>. Plan it once; a step then allocates nothing.
+ * Fills the ghost cells of any number of fields of one grid or mesh, with one message to each
+ * neighbouring rank. This is GCL's <em>handler</em>. Plan it once; a step then allocates nothing.
  *
  * <p>Planning and exchanging are collective, and all ranks use the same form: {@link #exchange}, or
  * {@link #begin} and {@link #end}. Between those two, the fields' owned cells may be read but not
  * written, and their ghosts are off limits. {@code end} completes once every neighbour has called
  * {@code begin}, whatever library calls they make next, so several exchanges can be in flight and
  * end in any order. When it returns, no other rank is reading or writing this rank's fields.
+ *
+ * <p>Its {@link #reverse} is an exchange too, which combines the ghosts into their owners.
  *
  * <p>For device fields the same holds in the order of their queue. See {@link gcl.grid.DeviceMode}.
  */
@@ -38,17 +46,23 @@ public final class HaloExchange implements AutoCloseable {
   private final Flight flight;
   private final @Nullable DeviceLeg device;
   private final Router router;
+  private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
+  private final boolean reversed;
   private long steps;
   private boolean closed;
 
-  private HaloExchange(Ghosts ghosts, GridField[] fields) {
-    planned = fields;
-    blueprint = Blueprint.agree(ghosts, Stream.of(fields).map(Inside::of).toList());
+  private HaloExchange(Blueprint blueprint, GridField[] planned, boolean reversed) {
+    this.blueprint = blueprint;
+    this.planned = planned;
+    this.reversed = reversed;
     home = blueprint.home();
     binding = new Binding(blueprint.fields());
-    device = DeviceLeg.connect(home.communicator(), blueprint.plan(), binding, meter, toString());
+    device =
+        DeviceLeg.connect(
+            home.communicator(), blueprint.plan(), blueprint.wraps(), binding, meter, toString());
     flight = new Flight(group().self().progress(), binding, meter, toString(), device);
     router = new Router(blueprint, binding, meter);
+    home.own(this, this::close);
   }
 
   /** Plans the exchange of all ghosts of these fields. Collective. */
@@ -61,9 +75,14 @@ public final class HaloExchange implements AutoCloseable {
    * memory. Collective: if the ranks disagree, it fails on all of them with both values.
    */
   public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
-    var exchange = new HaloExchange(ghosts, fields.clone());
-    exchange.home.own(exchange, exchange::close);
-    return exchange;
+    List<Storage> storages = Stream.of(fields).map(Inside::storage).toList();
+    Blueprint blueprint =
+        storages.stream()
+            .findFirst()
+            .flatMap(first -> first.home().lists())
+            .map(lists -> ListBlueprint.agree(ghosts, storages, lists))
+            .orElseGet(() -> Blueprint.agree(ghosts, storages));
+    return new HaloExchange(blueprint, fields.clone(), false);
   }
 
   /** Fills the ghosts of the fields that this was planned with. */
@@ -120,6 +139,40 @@ public final class HaloExchange implements AutoCloseable {
     steps++;
   }
 
+  /**
+   * Returns the exchange that runs this one backwards: each ghost that this one fills from an owner
+   * is combined into that owner, and keeps its value. An owned cell takes the ghosts of its own
+   * rank first and then the others' by ascending rank, so a decomposition gives the same bits on
+   * every route and transport.
+   *
+   * <p>Between its {@code begin} and {@code end}, ghosts may be read but not written, and the owned
+   * cells that have ghosts anywhere are off limits.
+   *
+   * <p>The first call for a reduction plans it, and is collective. Later calls return the same
+   * exchange, which closes with this one.
+   */
+  public HaloExchange reverse(Reduction reduction) {
+    requireUsable();
+    if (reversed) {
+      throw new IllegalStateException(this + " has no reverse; use the one that it came from");
+    }
+    HaloExchange known = reverses.get(reduction);
+    if (known == null || known.closed) {
+      known = new HaloExchange(Reverse.agree(blueprint, reduction), planned, true);
+      reverses.put(reduction, known);
+    }
+    return known;
+  }
+
+  /**
+   * Combines the planned fields' ghosts into their owners: short for {@code
+   * reverse(reduction).exchange()}.
+   */
+  public void accumulate(Reduction reduction) {
+    requireIdle();
+    reverse(reduction).exchange();
+  }
+
   /** Returns the route in use for the fields on the host. */
   public Route route() {
     return router.route();
@@ -138,12 +191,18 @@ public final class HaloExchange implements AutoCloseable {
    * Times real exchanges of the planned fields, in the form of the last step, for about a second,
    * and settles on the fastest route. Collective. It fills their ghosts, keeps their owned cells
    * and resets the counters. The grid remembers the result for exchanges of the same shape, on
-   * which this call is then free.
+   * which this call is then free. A {@link #reverse} changes no cell at all.
    */
   public void tune() {
     bind(planned);
-    router.tune(flight::repeat, flight.wasSplit());
-    flight.repeat(router.wiring());
+    if (reversed) { // with no device leg, whose folds would change owned cells
+      var trial = new Flight(group().self().progress(), binding, meter, toString(), null);
+      boolean split = flight.wasSplit();
+      router.tune(split ? wiring -> beginAndEnd(trial, wiring) : trial::run, split);
+    } else {
+      router.tune(flight::repeat, flight.wasSplit());
+      flight.repeat(router.wiring());
+    }
     resetCounters();
   }
 
@@ -152,8 +211,7 @@ public final class HaloExchange implements AutoCloseable {
     if (device == null) {
       return router.describe();
     }
-    return device.describe()
-        + (device.fields() == planned.length ? "" : "; for host fields, " + router.describe());
+    return device.describe() + (device.hasAll() ? "" : "; for host fields, " + router.describe());
   }
 
   /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
@@ -196,6 +254,8 @@ public final class HaloExchange implements AutoCloseable {
   @Override
   public void close() {
     requireEnded();
+    reverses.values().forEach(HaloExchange::requireEnded);
+    reverses.values().forEach(HaloExchange::close);
     if (!closed && !flight.isBroken()) {
       router.close();
     }
@@ -204,23 +264,33 @@ public final class HaloExchange implements AutoCloseable {
     if (device != null) {
       device.close();
     }
+    blueprint.fields().stream().skip(planned.length).forEach(Storage::close); // a reverse's trays
   }
 
   @Override
   public String toString() {
     String others = planned.length == 1 ? "" : " and " + (planned.length - 1) + " more";
-    return "the exchange of \"" + planned[0].name() + "\"" + others;
+    return (reversed ? "the reverse exchange" : "the exchange")
+        + " of \""
+        + planned[0].name()
+        + "\""
+        + others;
+  }
+
+  private static void beginAndEnd(Flight flight, Wiring wiring) {
+    flight.begin(wiring);
+    flight.end();
   }
 
   private void bind(GridField field) {
     requireCount(1);
-    binding.bind(0, Inside.of(field));
+    binding.bind(0, Inside.storage(field));
   }
 
   private void bind(GridField[] fields) {
     requireCount(fields.length);
     for (int n = 0; n < fields.length; n++) {
-      binding.bind(n, Inside.of(fields[n]));
+      binding.bind(n, Inside.storage(fields[n]));
     }
   }
 

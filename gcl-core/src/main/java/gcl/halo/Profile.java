@@ -4,6 +4,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.group.Group;
 import gcl.plan.Copy;
+import gcl.plan.IndexList;
 import gcl.plan.Traffic;
 import gcl.route.Binding;
 import gcl.route.Shape;
@@ -42,7 +43,12 @@ record Profile(
       bytes += message;
       for (Copy copy : traffic.outgoing()) {
         Shape shape = binding.shapes().get(copy.field());
-        rows += copy.from().cells() / copy.from().size(shape.layout().axes().getFirst());
+        boolean scattered =
+            copy.source().indexing() instanceof IndexList
+                || copy.target().indexing() instanceof IndexList;
+        rows +=
+            copy.from().cells()
+                / (scattered ? 1 : copy.from().size(shape.layout().axes().getFirst()));
       }
     }
     boolean reachable =

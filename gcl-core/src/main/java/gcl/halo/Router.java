@@ -3,6 +3,7 @@ package gcl.halo;
 import gcl.group.Agreement;
 import gcl.group.Group;
 import gcl.os.Bytes;
+import gcl.plan.Copy;
 import gcl.route.Binding;
 import gcl.route.Choice;
 import gcl.route.Home;
@@ -22,6 +23,7 @@ final class Router implements AutoCloseable {
   private final Binding binding;
   private final Meter meter;
   private final Profile profile;
+  private final List<List<Copy>> stages;
   private Decision decision;
   private Wiring wiring;
 
@@ -31,8 +33,9 @@ final class Router implements AutoCloseable {
     this.binding = binding;
     this.meter = meter;
     this.profile = Profile.of(blueprint, binding);
+    this.stages = binding.hostShare(blueprint.wraps());
     this.decision = firstDecision();
-    this.wiring = connect(decision.choice());
+    this.wiring = connect(decision.choice(), stages);
   }
 
   Wiring wiring() {
@@ -53,9 +56,12 @@ final class Router implements AutoCloseable {
     List<Object> key = tuningKey(decision, split);
     Choice best = home.tuned().get(key);
     if (best == null) {
+      // Folds cost the same on any route, and would change the owned cells at every turn.
+      List<List<Copy>> repeatable =
+          stages.stream().filter(stage -> stage.stream().noneMatch(Copy::folds)).toList();
       var rehearsal = new Rehearsal(blueprint.hostPlan(), binding);
       best =
-          new Tuner(home.communicator(), rehearsal, this::connect, exchange)
+          new Tuner(home.communicator(), rehearsal, choice -> connect(choice, repeatable), exchange)
               .fastest(decision.choice(), decision.rivals(profile));
       home.tuned().put(key, best);
     }
@@ -98,19 +104,14 @@ final class Router implements AutoCloseable {
   private void adopt(Decision next) {
     if (!next.choice().equals(decision.choice())) {
       Wiring old = wiring;
-      wiring = connect(next.choice());
+      wiring = connect(next.choice(), stages);
       old.close();
     }
     decision = next;
   }
 
-  private Wiring connect(Choice choice) {
+  private Wiring connect(Choice choice, List<List<Copy>> last) {
     return new Wiring(
-        Group.of(home.communicator()),
-        blueprint.hostPlan(),
-        blueprint.wraps(),
-        binding,
-        choice,
-        meter);
+        Group.of(home.communicator()), blueprint.hostPlan(), last, binding, choice, meter);
   }
 }

@@ -13,12 +13,15 @@ import java.util.function.UnaryOperator;
 public record Plan(List<Copy> local, List<Traffic> remote) {
   /** Returns the share of the fields in some places, without the ranks that it does not touch. */
   public Plan only(IntPredicate places) {
-    UnaryOperator<List<Copy>> kept =
-        copies -> copies.stream().filter(copy -> places.test(copy.field())).toList();
+    return map(copies -> copies.stream().filter(copy -> places.test(copy.field())).toList());
+  }
+
+  /** Returns the plan with each list of copies changed, without the ranks that are left none. */
+  Plan map(UnaryOperator<List<Copy>> change) {
     return new Plan(
-        kept.apply(local),
+        change.apply(local),
         remote.stream()
-            .map(t -> new Traffic(t.peer(), kept.apply(t.outgoing()), kept.apply(t.incoming())))
+            .map(t -> new Traffic(t.peer(), change.apply(t.outgoing()), change.apply(t.incoming())))
             .filter(t -> !t.outgoing().isEmpty() || !t.incoming().isEmpty())
             .toList());
   }

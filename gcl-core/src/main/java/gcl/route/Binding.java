@@ -1,17 +1,33 @@
 package gcl.route;
 
+import gcl.geometry.Axis;
 import gcl.plan.Chunker;
+import gcl.plan.Chunker.Grain;
 import gcl.plan.Copy;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The fields that an exchange works on. Others of the same shapes can take their places. */
 public final class Binding {
   private final List<Shape> shapes;
+  private final List<Grain> grains;
   private final Storage[] storages;
   private final MemorySegment[] memory;
 
+  /** Binds fields, of which any two that a copy joins have the same order of axes. */
   public Binding(List<Storage> fields) {
+    this(fields, fields.stream().map(field -> field.shape().grain()).toList());
+  }
+
+  /** Binds two fields of any grids and orders of axes, for copies from place 0 into place 1. */
+  public Binding(Storage source, Storage target) {
+    this(List.of(source, target), List.of(tile(source.shape(), target.shape())));
+  }
+
+  private Binding(List<Storage> fields, List<Grain> grains) {
+    this.grains = grains;
     shapes = fields.stream().map(Storage::shape).toList();
     storages = fields.toArray(Storage[]::new);
     memory = fields.stream().map(Storage::segment).toArray(MemorySegment[]::new);
@@ -24,7 +40,12 @@ public final class Binding {
 
   /** Returns the size of these copies' cells. */
   public long bytes(List<Copy> copies) {
-    return Chunker.bytes(copies, shapes.stream().map(Shape::grain).toList());
+    return Chunker.bytes(copies, grains);
+  }
+
+  /** Returns the share of some stages of copies that is on the host, without any left empty. */
+  public List<List<Copy>> hostShare(List<List<Copy>> stages) {
+    return share(stages, false);
   }
 
   /** Puts a field in a place, if it is open and fits. The kernels' safety rests on this check. */
@@ -58,12 +79,38 @@ public final class Binding {
     }
   }
 
+  List<List<Copy>> deviceShare(List<List<Copy>> stages) {
+    return share(stages, true);
+  }
+
+  /** Returns how to cut and pack the copies out of each place. */
+  List<Grain> grains() {
+    return grains;
+  }
+
   Storage storage(int place) {
     return storages[place];
   }
 
   MemorySegment[] memory() {
     return memory;
+  }
+
+  private List<List<Copy>> share(List<List<Copy>> stages, boolean onDevice) {
+    Predicate<Copy> wanted = copy -> shapes.get(copy.field()).onDevice() == onDevice;
+    return stages.stream()
+        .map(stage -> stage.stream().filter(wanted).toList())
+        .filter(stage -> !stage.isEmpty())
+        .toList();
+  }
+
+  /**
+   * The target's fastest axis follows the source's, so a chunk covers whole lines on both sides.
+   */
+  private static Grain tile(Shape source, Shape target) {
+    Stream<Axis> axes =
+        Stream.concat(source.layout().axes().stream().limit(1), target.layout().axes().stream());
+    return new Grain(axes.distinct().toList(), source.cellBytes());
   }
 
   private static String holder(Storage field) {

@@ -6,8 +6,8 @@ import java.lang.foreign.MemorySegment;
 
 /** Compiled copies that run as one piece of work, small enough to stay in a cache. */
 final class Chunk {
-  /** A move on the field at this place in the exchange. */
-  record Op(int field, Move move, Kernel kernel) {}
+  /** A move from the field at one place in the exchange to that at another, or the same. */
+  record Op(int source, int target, Move move, Kernel kernel) {}
 
   private final Op[] ops;
   private final long bytes;
@@ -24,19 +24,19 @@ final class Chunk {
 
   void pack(MemorySegment[] fields, MemorySegment buffer) {
     for (Op op : ops) {
-      op.kernel.copy(op.move, fields[op.field], buffer);
+      op.kernel.copy(op.move, fields[op.source], buffer);
     }
   }
 
   void unpack(MemorySegment buffer, MemorySegment[] fields) {
     for (Op op : ops) {
-      op.kernel.copy(op.move, buffer, fields[op.field]);
+      op.kernel.copy(op.move, buffer, fields[op.target]);
     }
   }
 
   void copy(MemorySegment[] sources, MemorySegment[] targets) {
     for (Op op : ops) {
-      op.kernel.copy(op.move, sources[op.field], targets[op.field]);
+      op.kernel.copy(op.move, sources[op.source], targets[op.target]);
     }
   }
 }

@@ -2,11 +2,9 @@ package gcl.route;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.kernel.Access;
 import gcl.kernel.Kernel;
+import gcl.kernel.ListKernel;
 import gcl.kernel.Move;
-import gcl.kernel.Walk;
-import gcl.memory.Layout;
 import gcl.plan.Chunker;
 import gcl.plan.Chunker.Grain;
 import gcl.plan.Copy;
@@ -25,9 +23,9 @@ final class ChunkCompiler {
   private final List<Grain> grains;
   private final long chunkBytes;
 
-  ChunkCompiler(List<Shape> shapes, long chunkBytes) {
-    this.shapes = shapes;
-    this.grains = shapes.stream().map(Shape::grain).toList();
+  ChunkCompiler(Binding binding, long chunkBytes) {
+    this.shapes = binding.shapes();
+    this.grains = binding.grains();
     this.chunkBytes = chunkBytes;
   }
 
@@ -49,8 +47,9 @@ final class ChunkCompiler {
   /** A side with no shapes is a buffer. There is always a chunk, so that every link signals. */
   private Chunk[] compile(
       List<Copy> copies, @Nullable List<Shape> sources, @Nullable List<Shape> targets) {
-    List<List<Copy>> cut = Chunker.cut(copies, grains, chunkBytes);
-    return (cut.isEmpty() ? Stream.of(List.<Copy>of()) : cut.stream())
+    // Cutting would reorder folds, and so make the last bits of a sum depend on the chunks' size.
+    boolean whole = copies.isEmpty() || copies.stream().anyMatch(Copy::folds);
+    return (whole ? Stream.of(copies) : Chunker.cut(copies, grains, chunkBytes).stream())
         .map(chunk -> chunk(chunk, sources, targets))
         .toArray(Chunk[]::new);
   }
@@ -61,52 +60,62 @@ final class ChunkCompiler {
     List<Op> ops = new ArrayList<>();
     long offset = 0;
     for (Copy copy : copies) {
-      Shape shape = shapes.get(copy.field());
-      List<Axis> order = order(shape.layout());
-      long rowBytes = copy.from().size(order.get(0)) * shape.cellBytes();
-      int rows = copy.from().size(order.get(1));
-      int planes = copy.from().size(order.get(2));
-      var buffer =
-          new Side(new Walk(offset, rowBytes, rowBytes * rows, 0), bytes, Access.UNCHECKED);
-      Side from = sources == null ? buffer : Side.of(sources.get(copy.field()), copy.from(), order);
-      Side to = targets == null ? buffer : Side.of(targets.get(copy.field()), copy.to(), order);
-      Move move = withTwin(ops, copy.field(), Move.of(rowBytes, rows, planes, from.walk, to.walk));
-      ops.add(
-          new Op(
-              copy.field(),
-              move.within(from.bytes, to.bytes),
-              Kernel.of(move, from.access, to.access)));
-      offset += rowBytes * rows * planes;
+      Grain grain = grains.get(copy.field());
+      List<Axis> order = copy.order(grain.axes());
+      Side buffer = Side.inBuffer(offset, grain.cellBytes(), copy.from(), order, bytes);
+      add(
+          ops,
+          copy,
+          order,
+          sources == null ? buffer : Side.inField(sources.get(copy.field()), copy.source(), order),
+          targets == null
+              ? buffer
+              : Side.inField(targets.get(copy.target().field()), copy.target(), order));
+      offset += copy.from().cells() * grain.cellBytes();
     }
     return new Chunk(ops.toArray(Op[]::new), bytes);
   }
 
+  private void add(List<Op> ops, Copy copy, List<Axis> order, Side from, Side to) {
+    long cell = grains.get(copy.field()).cellBytes();
+    Box box = copy.from();
+    int columns = box.size(order.get(0));
+    int rows = box.size(order.get(1));
+    int planes = box.size(order.get(2));
+    if (from.rows().listed() || to.rows().listed()) {
+      ops.add(op(copy, new Move(cell, columns, 1, from.alongRow(), to.alongRow()), from, to));
+    } else if (to.cell() != cell) { // a transposition: the target has another fastest axis
+      for (int plane = 0; plane < planes; plane++) {
+        Move move = Move.of(cell, rows, columns, from.byColumns(plane), to.byColumns(plane));
+        ops.add(op(copy, move, from, to));
+      }
+    } else {
+      Move move = Move.of(cell * columns, rows, planes, from.walk(), to.walk());
+      ops.add(op(copy, copy.folds() ? move : withTwin(ops, copy, move), from, to));
+    }
+  }
+
+  private Op op(Copy copy, Move move, Side from, Side to) {
+    Kernel kernel =
+        copy.folds() || from.rows().listed() || to.rows().listed()
+            ? new ListKernel(
+                move, shapes.get(copy.field()).type(), copy.operator(), from.rows(), to.rows())
+            : Kernel.of(move, from.rows().access(), to.rows().access());
+    return new Op(
+        copy.field(), copy.target().field(), move.within(from.bytes(), to.bytes()), kernel);
+  }
+
   /** Takes a recent move that fits out of {@code ops}, and returns both as one. */
-  private static Move withTwin(List<Op> ops, int field, Move move) {
+  private static Move withTwin(List<Op> ops, Copy copy, Move move) {
     for (int n = ops.size() - 1; n >= Math.max(0, ops.size() - TWIN_SEARCH); n--) {
-      if (ops.get(n).field() == field && ops.get(n).move().fits(move)) {
+      Op op = ops.get(n);
+      if (op.source() == copy.field()
+          && op.target() == copy.target().field()
+          && !(op.kernel() instanceof ListKernel)
+          && op.move().fits(move)) {
         return ops.remove(n).move().twinnedWith(move);
       }
     }
     return move;
-  }
-
-  /** Returns all three axes, the field's own first. */
-  private static List<Axis> order(Layout layout) {
-    return Stream.concat(layout.axes().stream(), Stream.of(Axis.values())).distinct().toList();
-  }
-
-  private record Side(Walk walk, long bytes, Access access) {
-    static Side of(Shape shape, Box box, List<Axis> order) {
-      Layout layout = shape.layout();
-      long size = shape.type().bytes();
-      var walk =
-          new Walk(
-              layout.index(box.x0(), box.y0(), box.z0()) * size,
-              layout.stride(order.get(1)) * size,
-              layout.stride(order.get(2)) * size,
-              0);
-      return new Side(walk, shape.bytes(), shape.access());
-    }
   }
 }

@@ -3,6 +3,7 @@ package gcl.route;
 import gcl.comm.Communicator;
 import gcl.device.DeviceMemory;
 import gcl.device.DeviceRoute;
+import gcl.plan.Copy;
 import gcl.plan.Plan;
 import gcl.route.Meter.Phase;
 import gcl.transport.Activity;
@@ -28,7 +29,12 @@ public final class DeviceLeg implements Activity {
 
   /** Connects the device fields' share of a plan, or returns null if there are none. Collective. */
   public static @Nullable DeviceLeg connect(
-      Communicator comm, Plan plan, Binding binding, Meter meter, String name) {
+      Communicator comm,
+      Plan plan,
+      List<List<Copy>> stages,
+      Binding binding,
+      Meter meter,
+      String name) {
     NavigableMap<Integer, DeviceMemory> fields = new TreeMap<>();
     for (int place = 0; place < binding.shapes().size(); place++) {
       if (binding.shapes().get(place).onDevice()) {
@@ -40,7 +46,11 @@ public final class DeviceLeg implements Activity {
     }
     DeviceMemory first = fields.firstEntry().getValue();
     fields.keySet().forEach(place -> requireDevice(binding.storage(place), first));
-    DeviceRoute route = first.device().connect(comm, plan.only(fields::containsKey), fields, name);
+    DeviceRoute route =
+        first
+            .device()
+            .connect(
+                comm, plan.only(fields::containsKey), binding.deviceShare(stages), fields, name);
     int[] places = fields.keySet().stream().mapToInt(place -> place).toArray();
     return new DeviceLeg(route, places, binding, meter);
   }
@@ -53,9 +63,9 @@ public final class DeviceLeg implements Activity {
     }
   }
 
-  /** Returns how many of the fields are on the device. */
-  public int fields() {
-    return places.length;
+  /** Returns whether all of the fields are on the device. */
+  public boolean hasAll() {
+    return places.length == binding.shapes().size();
   }
 
   /** Returns who drives this part, and how it reaches each neighbour. */

@@ -21,12 +21,11 @@ public final class Rehearsal {
         Stream.concat(
                 plan.local().stream(), plan.remote().stream().flatMap(t -> t.outgoing().stream()))
             .sorted(Comparator.comparingInt(Copy::field))
-            .map(copy -> new Copy(copy.field(), copy.from(), copy.from()))
+            .map(copy -> new Copy(copy.source(), copy.source()))
             .toList();
     this.binding = binding;
     this.chunks =
-        new ChunkCompiler(binding.shapes(), CHUNK_BYTES)
-            .direct(inPlace, binding.shapes(), binding.shapes());
+        new ChunkCompiler(binding, CHUNK_BYTES).direct(inPlace, binding.shapes(), binding.shapes());
   }
 
   /** Rewrites the cells. */

@@ -10,23 +10,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * One step of a plan. Each round gives one chunk to every link, makes one chunk of local copies and
  * takes one chunk from every link, so all work on the same planes while they are in cache. A round
- * does whatever it can and never waits, so ranks cannot block each other. The wraps come last, as
- * they read ghosts.
+ * does whatever it can and never waits, so ranks cannot block each other. Some local copies come
+ * last, as they read what has arrived: wraps, and the folds of a reverse exchange.
  */
 public final class Schedule implements Activity {
   private final Link[] links;
   private final Chunk[] local;
-  private final Chunk[] wraps;
+  private final Chunk[] last;
   private final MemorySegment[] fields;
   private final Meter meter;
   private int copied;
   private boolean done;
   private @Nullable RuntimeException failure;
 
-  Schedule(List<Link> links, Chunk[] local, Chunk[] wraps, MemorySegment[] fields, Meter meter) {
+  Schedule(List<Link> links, Chunk[] local, Chunk[] last, MemorySegment[] fields, Meter meter) {
     this.links = links.toArray(Link[]::new);
     this.local = local;
-    this.wraps = wraps;
+    this.last = last;
     this.fields = fields;
     this.meter = meter;
   }
@@ -78,9 +78,9 @@ public final class Schedule implements Activity {
     for (Link link : links) {
       moved |= link.take(meter);
     }
-    if (!done && onlyWrapsAreLeft()) {
+    if (!done && allHasArrived()) {
       meter.enter(Phase.UNPACK);
-      for (Chunk chunk : wraps) {
+      for (Chunk chunk : last) {
         chunk.copy(fields, fields);
       }
       done = true;
@@ -92,7 +92,7 @@ public final class Schedule implements Activity {
     return moved;
   }
 
-  private boolean onlyWrapsAreLeft() {
+  private boolean allHasArrived() {
     for (Link link : links) {
       if (!link.done()) {
         return false;

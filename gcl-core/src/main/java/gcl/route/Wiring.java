@@ -25,12 +25,21 @@ public final class Wiring implements AutoCloseable {
   private final Schedule split;
   private int messageLinks;
 
-  /** Connects with the plan's peers, all of which make this call with the same choice. */
+  /**
+   * Connects with the plan's peers, all of which make this call with the same choice.
+   *
+   * @param stages the copies within the rank that follow the plan, one list after another
+   */
   public Wiring(
-      Group group, Plan plan, List<List<Copy>> wraps, Binding binding, Choice choice, Meter meter) {
+      Group group,
+      Plan plan,
+      List<List<Copy>> stages,
+      Binding binding,
+      Choice choice,
+      Meter meter) {
     this.group = group;
     this.binding = binding;
-    var compiler = new ChunkCompiler(binding.shapes(), choice.chunkBytes());
+    var compiler = new ChunkCompiler(binding, choice.chunkBytes());
     if (choice.way() == Way.STRAIGHT) {
       connectStraight(plan.remote(), compiler);
     } else {
@@ -38,10 +47,10 @@ public final class Wiring implements AutoCloseable {
           plan.remote().stream().map(t -> Parcels.of(t, compiler)).toList(), choice.way());
     }
     Chunk[] local =
-        new ChunkCompiler(binding.shapes(), localChunkBytes(plan, choice))
+        new ChunkCompiler(binding, localChunkBytes(plan, choice))
             .direct(plan.local(), binding.shapes(), binding.shapes());
     Chunk[] last =
-        wraps.stream()
+        stages.stream()
             .flatMap(stage -> Stream.of(compiler.direct(stage, binding.shapes(), binding.shapes())))
             .toArray(Chunk[]::new);
     blocking = new Schedule(blockingLinks, local, last, binding.memory(), meter);

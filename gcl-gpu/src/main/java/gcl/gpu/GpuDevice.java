@@ -18,6 +18,7 @@ import gcl.group.Group;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.os.Bytes;
+import gcl.plan.Copy;
 import gcl.plan.Plan;
 import gcl.settings.Setting;
 import gcl.transport.Rank;
@@ -99,7 +100,11 @@ final class GpuDevice implements Accelerator {
 
   @Override
   public DeviceRoute connect(
-      Communicator comm, Plan plan, NavigableMap<Integer, DeviceMemory> memories, String name) {
+      Communicator comm,
+      Plan plan,
+      List<List<Copy>> stages,
+      NavigableMap<Integer, DeviceMemory> memories,
+      String name) {
     boolean sharing = Group.of(comm).self().settings().get(Setting.SHARED_MEMORY);
     Agreement.require(
         comm, List.of("a device on " + api(), "the mode " + mode, "shared memory " + sharing));
@@ -117,7 +122,7 @@ final class GpuDevice implements Accelerator {
           fields.add(place, own.type, own.layout, own.buffer);
         });
     var options = new Options(mode, awareMpi, perFace);
-    return GpuRoute.connect(new GpuRoute.Order(comm, plan, fields, options, name), queue);
+    return GpuRoute.connect(new GpuRoute.Order(comm, plan, stages, fields, options, name), queue);
   }
 
   @Override

@@ -10,6 +10,8 @@ import gcl.device.DeviceRoute;
 import gcl.error.CommunicationException;
 import gcl.gpu.driver.Buffer;
 import gcl.group.Group;
+import gcl.plan.Chains;
+import gcl.plan.Copy;
 import gcl.plan.Plan;
 import java.util.Arrays;
 import java.util.List;
@@ -18,13 +20,27 @@ import java.util.TreeMap;
 
 /** What the routes of all modes have in common: their links, their steps and their end. */
 public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, StreamRoute {
-  /** An exchange that is to be connected, and a name that completes "... waits in". */
-  public record Order(Communicator comm, Plan plan, Fields fields, Options options, String name) {}
+  /**
+   * An exchange that is to be connected.
+   *
+   * @param stages the copies within the rank that follow the plan, one list after another
+   * @param name completes "... waits in"
+   */
+  public record Order(
+      Communicator comm,
+      Plan plan,
+      List<List<Copy>> stages,
+      Fields fields,
+      Options options,
+      String name) {}
 
   final Order order;
   final WorkQueue queue;
   final Holdings holdings;
   final Link[] links;
+
+  /** The order's stages. Each has launches to itself, since it reads what others have written. */
+  final Launches last;
 
   /** The step that was begun last, from 1. */
   long step;
@@ -42,6 +58,15 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
         new Connector(Group.of(order.comm), queue, order.options, order.fields, holdings)
             .connect(order.plan.remote())
             .toArray(Link[]::new);
+    var script = new Script(false);
+    for (List<Copy> stage : order.stages) {
+      List<Copy> plain = stage.stream().filter(copy -> !copy.folds()).toList();
+      script.cut().unpack(Move.direct(plain, order.fields, order.fields));
+      for (List<Copy> chain : Chains.of(stage.stream().filter(Copy::folds).toList())) {
+        script.fold(Move.direct(chain, order.fields, order.fields));
+      }
+    }
+    last = new Launches(script, queue, holdings);
   }
 
   /** Connects with the plan's peers, all of which make this call with the same mode. */

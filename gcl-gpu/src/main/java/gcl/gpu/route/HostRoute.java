@@ -65,6 +65,7 @@ final class HostRoute extends GpuRoute {
     if (stage == Stage.WAIT && !filled && allArrived()) {
       form.ports.collect(queue.driver(), step);
       form.second.run(step);
+      last.run(step);
       unpacked.set();
       stage = Stage.UNPACK;
       moved = true;
@@ -115,7 +116,7 @@ final class HostRoute extends GpuRoute {
 
   @Override
   int launches() {
-    return blocking.first.count() + blocking.second.count();
+    return blocking.first.count() + blocking.second.count() + last.count();
   }
 
   @Override

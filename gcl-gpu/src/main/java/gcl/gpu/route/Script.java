@@ -47,6 +47,13 @@ final class Script {
     return add(moves, table -> table.unpacks);
   }
 
+  /** Adds one of the {@link gcl.plan.Chains}. */
+  Script fold(List<Move> chain) {
+    Table table = open();
+    table.add(table.unpacks, chain);
+    return this;
+  }
+
   /** Ends a launch here. */
   Script cut() {
     tables.add(new Table());
@@ -73,7 +80,7 @@ final class Script {
       }
       for (Move move : batch) {
         Table table = open();
-        table.add(part.apply(table), move);
+        table.add(part.apply(table), List.of(move));
       }
     }
     return this;

@@ -107,6 +107,7 @@ final class StreamRoute extends GpuRoute {
       ports.collect(queue.driver(), step);
       second.run(step);
     }
+    last.run(step);
     if (step % STEPS_BETWEEN_MARKS == 0) {
       recent.set();
     }
@@ -138,7 +139,7 @@ final class StreamRoute extends GpuRoute {
 
   @Override
   int launches() {
-    return whole != null ? whole.count() : first.count() + second.count();
+    return (whole != null ? whole.count() : first.count() + second.count()) + last.count();
   }
 
   @Override

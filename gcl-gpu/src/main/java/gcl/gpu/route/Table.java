@@ -1,12 +1,15 @@
 package gcl.gpu.route;
 
 import gcl.gpu.driver.Kernel;
+import gcl.memory.ScalarType;
+import gcl.plan.IndexList;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
-import java.util.stream.Stream;
 
 /** What one launch does, in the rows that {@code exchange.cl} declares. */
 final class Table {
@@ -14,12 +17,18 @@ final class Table {
   private static final int TILE_WORDS = 4 * Kernel.LANES;
 
   private static final int ROW_LENGTH = 16;
+  private static final int REAL = 8;
 
   final List<long[]> packs = new ArrayList<>();
   final List<long[]> signals = new ArrayList<>();
   final List<long[]> waits = new ArrayList<>();
   final List<long[]> unpacks = new ArrayList<>();
   private final SequencedMap<Slot, Integer> slots = new LinkedHashMap<>();
+
+  /** Where each list begins among the indices that follow the rows. Many fields share one. */
+  private final Map<IndexList, Integer> lists = new HashMap<>();
+
+  private int listed = 1;
 
   /** Returns whether there is room for the two slots that one more entry can need. */
   boolean hasRoom() {
@@ -30,30 +39,20 @@ final class Table {
     return slots.isEmpty();
   }
 
-  /** Cuts a move into tiles, which it adds to {@link #packs} or {@link #unpacks}. */
-  void add(List<long[]> tiles, Move move) {
-    int source = number(move.from().slot());
-    int target = number(move.to().slot());
-    for (long first = 0; first < move.words(); first += TILE_WORDS) {
-      long line = first / move.width();
-      long plane = line / move.rows();
-      tiles.add(
-          new long[] {
-            move.wordBytes(),
-            Math.min(TILE_WORDS, move.words() - first),
-            move.width(),
-            move.rows(),
-            first % move.width(),
-            line % move.rows(),
-            source,
-            move.from().start() + plane * move.from().plane(),
-            move.from().row(),
-            move.from().plane(),
-            target,
-            move.to().start() + plane * move.to().plane(),
-            move.to().row(),
-            move.to().plane()
-          });
+  /**
+   * Cuts a chain of moves, as a rule just one, into tiles, which it adds to {@link #packs} or
+   * {@link #unpacks}. Those that begin at the same word lie side by side, and one group runs them
+   * in turn.
+   */
+  void add(List<long[]> tiles, List<Move> chain) {
+    int length = chain.size();
+    for (long first = 0; first < chain.getFirst().words(); first += TILE_WORDS) {
+      while (chain.get(length - 1).words() <= first) {
+        length--;
+      }
+      for (int n = 0; n < length; n++) {
+        tiles.add(tile(chain.get(n), first, n == 0 ? length : 0));
+      }
     }
   }
 
@@ -69,10 +68,72 @@ final class Table {
 
   long[] words() {
     long[] header = {packs.size(), signals.size(), waits.size(), unpacks.size()};
-    return Stream.of(List.of(header), packs, signals, waits, unpacks)
-        .flatMap(List::stream)
-        .flatMapToLong(row -> Arrays.stream(Arrays.copyOf(row, ROW_LENGTH)))
-        .toArray();
+    int rows = 1 + packs.size() + signals.size() + waits.size() + unpacks.size();
+    long[] words = new long[Math.addExact(rows * ROW_LENGTH, Math.ceilDiv(listed, 2))];
+    int at = 0;
+    for (List<long[]> part : List.of(List.of(header), packs, signals, waits, unpacks)) {
+      for (long[] row : part) {
+        System.arraycopy(row, 0, words, at, row.length);
+        at += ROW_LENGTH;
+      }
+    }
+    MemorySegment indices = MemorySegment.ofArray(words).asSlice((long) at * Long.BYTES);
+    lists.forEach(
+        (list, start) ->
+            indices
+                .asSlice((long) start * Integer.BYTES)
+                .copyFrom(MemorySegment.ofArray(list.indices())));
+    return words;
+  }
+
+  private long[] tile(Move move, long first, int chain) {
+    long line = first / move.width();
+    long plane = line / move.rows();
+    return new long[] {
+      move.type().bytes(),
+      Math.min(TILE_WORDS, move.words() - first),
+      move.width(),
+      move.rows(),
+      first % move.width(),
+      line % move.rows(),
+      number(move.from().slot()),
+      move.from().start() + plane * move.from().plane(),
+      move.from().row(),
+      move.from().plane(),
+      number(move.to().slot()),
+      move.to().start() + plane * move.to().plane(),
+      move.to().row(),
+      move.to().plane(),
+      halves(listStart(move.from()), listStart(move.to())),
+      halves(chain, operation(move))
+    };
+  }
+
+  /** Returns where a side's indices begin among the table's, or 0 if it has none. */
+  private int listStart(Move.Side side) {
+    IndexList list = side.list();
+    if (list == null) {
+      return 0;
+    }
+    if (lists.putIfAbsent(list, listed) == null) {
+      listed = Math.addExact(listed, list.indices().length);
+    }
+    return lists.get(list) + side.firstListed();
+  }
+
+  private static int operation(Move move) {
+    int real = move.type() == ScalarType.DOUBLE || move.type() == ScalarType.FLOAT ? REAL : 0;
+    return switch (move.operator()) {
+      case REPLACE -> 0;
+      case SUM -> 1 | real;
+      case PRODUCT -> 2 | real;
+      case MIN -> 3 | real;
+      case MAX -> 4 | real;
+    };
+  }
+
+  private static long halves(int low, int high) {
+    return low | (long) high << Integer.SIZE;
   }
 
   private int number(Slot slot) {

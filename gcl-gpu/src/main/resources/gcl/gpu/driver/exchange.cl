@@ -1,10 +1,11 @@
-// The one kernel. It packs, signals, waits and unpacks, or does any part of that, as its table says.
+// The one kernel. It packs, signals, waits and unpacks or folds, or does any part of that, as its table says.
 // This text is OpenCL C, CUDA (run gcl-gpu/make-ptx after a change) and, for tests, plain C.
 
 #define SLOTS 120 // with the other arguments, within the 1,024 bytes that all OpenCL devices take
 #define BATCH 4   // loads that a lane has in flight
 
 typedef long i64;
+typedef unsigned long u64;
 typedef unsigned int u32;
 
 #if defined(__OPENCL_VERSION__)
@@ -40,6 +41,12 @@ static inline __attribute__((always_inline)) __global char *pick(i64 wanted EACH
 #define FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
 
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#else
+#define NO_DOUBLES // and so no fields of them
+#endif
+
 #else
 
 typedef struct {
@@ -73,7 +80,7 @@ FUNCTION i64 nanos() {
 #endif
 
 // A table is a header, then tiles to pack, flags to raise, flags to wait for and tiles to unpack.
-// Each is a row of 16 numbers, which gcl.gpu.route.Table writes.
+// Each is a row of 16 numbers, which gcl.gpu.route.Table writes. Lists of indices follow.
 typedef struct {
   i64 packs, signals, waits, unpacks, gap[4];
   u32 tickets, finished; // these count on from one run to the next
@@ -85,8 +92,12 @@ typedef struct {
   i64 wordBytes, words, width, rows, firstColumn, firstRow;
   i64 source, from, fromRow, fromPlane;
   i64 target, to, toRow, toPlane;
-  i64 rest[2];
+  u32 fromList, toList; // where the indices begin that pick the rows, or 0 for one after another
+  u32 chain;            // the tiles from here on that one group runs in turn; 0 for all but the first
+  u32 operation;        // 0 to copy
 } Tile;
+
+enum { SUM = 1, PRODUCT, LEAST, GREATEST, REAL = 8 };
 
 typedef struct {
   i64 slot, offset, rest[14];
@@ -97,15 +108,20 @@ typedef struct {
   i64 arrived, cancelled, gaveUp;
 } Board;
 
+#define TILE_PARAMETERS \
+  GLOBAL const Tile *tile, GLOBAL const u32 *lists, GLOBAL char *source, GLOBAL char *target
+#define ROW(list, row) (list ? lists[list + row] : row)
+
 // Adjacent lanes take adjacent words, so that accesses coalesce.
 #define DEFINE_COPY(Word, name)                                                                    \
-  FUNCTION void name(GLOBAL const Tile *tile, GLOBAL char *source, GLOBAL char *target) {          \
+  FUNCTION void name(TILE_PARAMETERS) {                                                            \
     GLOBAL const Word *from = (GLOBAL const Word *)source + tile->from;                            \
     GLOBAL Word *to = (GLOBAL Word *)target + tile->to;                                            \
     u32 words = tile->words, width = tile->width, rows = tile->rows;                               \
     u32 firstColumn = tile->firstColumn, firstRow = tile->firstRow;                                \
     i64 fromRow = tile->fromRow, fromPlane = tile->fromPlane;                                      \
     i64 toRow = tile->toRow, toPlane = tile->toPlane;                                              \
+    u32 fromList = tile->fromList, toList = tile->toList;                                          \
     for (u32 first = LANE; first < words; first += BATCH * LANES) {                                \
       Word values[BATCH] = {0};                                                                    \
       i64 places[BATCH] = {0};                                                                     \
@@ -113,8 +129,8 @@ typedef struct {
         if (first + n * LANES < words) {                                                           \
           u32 along = firstColumn + first + n * LANES, line = firstRow + along / width;            \
           u32 column = along % width, row = line % rows, plane = line / rows;                      \
-          values[n] = from[column + row * fromRow + plane * fromPlane];                            \
-          places[n] = column + row * toRow + plane * toPlane;                                      \
+          values[n] = from[column + ROW(fromList, row) * fromRow + plane * fromPlane];             \
+          places[n] = column + ROW(toList, row) * toRow + plane * toPlane;                         \
         }                                                                                          \
       }                                                                                            \
       _Pragma("unroll") for (u32 n = 0; n < BATCH; n++) {                                          \
@@ -128,12 +144,57 @@ DEFINE_COPY(u32, copy4)
 DEFINE_COPY(short, copy2)
 DEFINE_COPY(char, copy1)
 
-FUNCTION void copy(GLOBAL const Tile *tile, GLOBAL char *source, GLOBAL char *target) {
+FUNCTION void copy(TILE_PARAMETERS) {
   switch (tile->wordBytes) {
-    case 8: copy8(tile, source, target); break;
-    case 4: copy4(tile, source, target); break;
-    case 2: copy2(tile, source, target); break;
-    default: copy1(tile, source, target);
+    case 8: copy8(tile, lists, source, target); break;
+    case 4: copy4(tile, lists, source, target); break;
+    case 2: copy2(tile, lists, source, target); break;
+    default: copy1(tile, lists, source, target);
+  }
+}
+
+// These give what Java gives: integers wrap around, a NaN wins, and -0 is less than 0.
+FUNCTION i64 foldWhole(u32 operation, i64 a, i64 b) {
+  if (operation == SUM) return (u64)a + (u64)b;
+  if (operation == PRODUCT) return (u64)a * (u64)b;
+  return (a < b) == (operation == LEAST) ? a : b;
+}
+
+#define DEFINE_FOLD(Real, name)                                                                    \
+  FUNCTION Real name(u32 operation, Real a, Real b) {                                              \
+    if (operation == SUM || a != a || b != b) return a + b;                                        \
+    if (operation == PRODUCT) return a * b;                                                        \
+    if (a == 0 && b == 0) return operation == LEAST ? -(-a - b) : a + b;                           \
+    return (a < b) == (operation == LEAST) ? a : b;                                                \
+  }
+
+DEFINE_FOLD(float, foldFloat)
+#ifndef NO_DOUBLES
+DEFINE_FOLD(double, foldDouble)
+#endif
+
+#define FOLD(Word, how)                                                                            \
+  ((GLOBAL Word *)target)[to] = how(operation, ((GLOBAL Word *)target)[to], ((GLOBAL Word *)source)[from])
+
+// In all tiles of a chain a lane meets the same words of the target, which no other lane touches.
+FUNCTION void fold(TILE_PARAMETERS) {
+  u32 words = tile->words, width = tile->width, rows = tile->rows;
+  u32 operation = tile->operation & ~REAL, kind = tile->wordBytes + (tile->operation & REAL) * 2;
+  for (u32 word = LANE; word < words; word += LANES) {
+    u32 along = tile->firstColumn + word, line = tile->firstRow + along / width;
+    u32 column = along % width, row = line % rows, plane = line / rows;
+    i64 from = tile->from + column + ROW(tile->fromList, row) * tile->fromRow + plane * tile->fromPlane;
+    i64 to = tile->to + column + ROW(tile->toList, row) * tile->toRow + plane * tile->toPlane;
+    switch (kind) {
+#ifndef NO_DOUBLES
+      case 2 * REAL + 8: FOLD(double, foldDouble); break;
+#endif
+      case 2 * REAL + 4: FOLD(float, foldFloat); break;
+      case 8: FOLD(i64, foldWhole); break;
+      case 4: FOLD(int, foldWhole); break;
+      case 2: FOLD(short, foldWhole); break;
+      default: FOLD(signed char, foldWhole);
+    }
   }
 }
 
@@ -157,10 +218,11 @@ KERNEL {
   GLOBAL const Tile *packing = (GLOBAL const Tile *)(header + 1);
   GLOBAL const Flag *raising = (GLOBAL const Flag *)(packing + packs), *awaited = raising + signals;
   GLOBAL const Tile *unpacking = (GLOBAL const Tile *)(awaited + waits);
+  GLOBAL const u32 *lists = (GLOBAL const u32 *)(unpacking + unpacks);
 
   if (signals == 0) {
     for (u32 n = GROUP; n < packs; n += GROUPS) {
-      copy(packing + n, SLOT(packing[n].source), SLOT(packing[n].target));
+      copy(packing + n, lists, SLOT(packing[n].source), SLOT(packing[n].target));
     }
   } else {
     // Groups draw tiles, so that the signal never depends on one that has not yet found a place
@@ -172,7 +234,7 @@ KERNEL {
       drawn = ticket;
       BARRIER();
       if (drawn >= packs) break;
-      copy(packing + drawn, SLOT(packing[drawn].source), SLOT(packing[drawn].target));
+      copy(packing + drawn, lists, SLOT(packing[drawn].source), SLOT(packing[drawn].target));
     }
     FENCE();
     BARRIER();
@@ -200,6 +262,12 @@ KERNEL {
   BARRIER();
 
   for (u32 n = GROUP; n < unpacks; n += GROUPS) {
-    copy(unpacking + n, SLOT(unpacking[n].source), SLOT(unpacking[n].target));
+    GLOBAL const Tile *tile = unpacking + n;
+    GLOBAL char *source = SLOT(tile->source), *target = SLOT(tile->target);
+    if (tile->operation == 0) {
+      copy(tile, lists, source, target);
+    } else {
+      for (u32 link = 0; link < tile->chain; link++) fold(tile + link, lists, source, target);
+    }
   }
 }

@@ -1,0 +1,45 @@
+package gcl.grid;
+
+import java.util.Arrays;
+
+/** Finds an id's first position in an array, with 8 to 16 bytes for each and no boxing. */
+final class IdTable {
+  /** The most ids, so that a table that is at most half full fits an array. */
+  static final int MOST_IDS = 1 << 29;
+
+  static final int ABSENT = -1;
+
+  private final long[] ids;
+  private final int[] positions;
+
+  /** Keeps an array, which nothing changes any more. */
+  IdTable(long[] ids) {
+    this.ids = ids;
+    positions = new int[Integer.highestOneBit(Math.max(2 * ids.length - 1, 1)) << 1];
+    Arrays.fill(positions, ABSENT);
+    for (int position = ids.length - 1; position >= 0; position--) {
+      positions[slot(ids[position])] = position;
+    }
+  }
+
+  /** Returns bits that look random for any pattern of ids. This is SplitMix64's finaliser. */
+  static long mix(long id) {
+    long bits = (id ^ (id >>> 30)) * 0xbf58476d1ce4e5b9L;
+    bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
+    return bits ^ (bits >>> 31);
+  }
+
+  /** Returns the first position of an id, or {@link #ABSENT}. */
+  int find(long id) {
+    return positions[slot(id)];
+  }
+
+  private int slot(long id) {
+    int mask = positions.length - 1;
+    int slot = (int) mix(id) & mask;
+    while (positions[slot] != ABSENT && ids[positions[slot]] != id) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+}

@@ -1,0 +1,83 @@
+package gcl.grid;
+
+import gcl.comm.Communicator;
+import gcl.comm.Span;
+import java.util.Arrays;
+
+/**
+ * Items that each go to a rank of their own, and the answers that come back the same way. What
+ * arrives is in the order of the senders, and from each in the order of its items.
+ */
+final class Post {
+  private final Communicator comm;
+
+  /** Where each item lies once they are sorted by rank. */
+  private final int[] positions;
+
+  private final int[] outCounts;
+  private final int[] inCounts;
+  private final long arriving;
+
+  /** Tells each rank how many items it gets. Collective, as are the methods that move values. */
+  Post(Communicator comm, int[] ranks) {
+    this.comm = comm;
+    outCounts = new int[comm.size()];
+    inCounts = new int[comm.size()];
+    positions = new int[ranks.length];
+    for (int item = 0; item < ranks.length; item++) {
+      positions[item] = outCounts[ranks[item]]++;
+    }
+    int[] starts = starts(outCounts);
+    Arrays.setAll(positions, item -> starts[ranks[item]] + positions[item]);
+    comm.allToAll(Span.of(outCounts), Span.of(inCounts));
+    arriving = Arrays.stream(inCounts).asLongStream().sum();
+  }
+
+  /** Returns the number of items that come to this rank. */
+  long arriving() {
+    return arriving;
+  }
+
+  /** Sends a value for each item, and returns those that arrive. */
+  long[] send(long[] values) {
+    long[] out = new long[values.length];
+    for (int item = 0; item < values.length; item++) {
+      out[positions[item]] = values[item];
+    }
+    long[] in = new long[Math.toIntExact(arriving)];
+    comm.allToAll(Span.of(out), outCounts, Span.of(in), inCounts);
+    return in;
+  }
+
+  /** Answers each item that arrived, and returns the answer to each of this rank's. */
+  long[] answer(long[] answers) {
+    long[] in = new long[positions.length];
+    comm.allToAll(Span.of(answers), inCounts, Span.of(in), outCounts);
+    return Arrays.stream(positions).mapToLong(position -> in[position]).toArray();
+  }
+
+  /** Returns where each sender's items begin among those that arrive, and then their number. */
+  int[] senderStarts() {
+    return starts(inCounts);
+  }
+
+  /** Returns the items that go to each rank, in order. */
+  int[][] itemsByRank() {
+    int[] sorted = new int[positions.length];
+    for (int item = 0; item < positions.length; item++) {
+      sorted[positions[item]] = item;
+    }
+    int[] starts = starts(outCounts);
+    int[][] items = new int[comm.size()][];
+    Arrays.setAll(items, rank -> Arrays.copyOfRange(sorted, starts[rank], starts[rank + 1]));
+    return items;
+  }
+
+  private static int[] starts(int[] counts) {
+    int[] starts = new int[counts.length + 1];
+    for (int rank = 0; rank < counts.length; rank++) {
+      starts[rank + 1] = starts[rank] + counts[rank];
+    }
+    return starts;
+  }
+}

@@ -1,0 +1,79 @@
+package gcl.halo;
+
+import gcl.comm.Reduction;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import gcl.group.Group;
+import gcl.kernel.Access;
+import gcl.memory.Layout;
+import gcl.os.Block;
+import gcl.plan.Operator;
+import gcl.plan.Plan;
+import gcl.plan.Reversal;
+import gcl.plan.Traffic;
+import gcl.route.Shape;
+import gcl.route.Storage;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Makes the blueprint of an exchange in reverse, as {@link Reversal} describes it. */
+final class Reverse {
+  private static final int MOST_TRAY_CELLS = 1 << 30;
+  private static final int SIZES_TO_A_DOUBLING = 8;
+
+  private Reverse() {}
+
+  /** Collective. The blueprint's fields are the forward one's, and then their new trays. */
+  static Blueprint agree(Blueprint forward, Reduction reduction) {
+    List<Storage> fields = forward.fields();
+    Blueprint.requireAgreement(
+        List.of("a reverse exchange with " + reduction), fields, forward.kind());
+    Plan plan = forward.unwrapped().get();
+    var reversal =
+        new Reversal(plan, fields.stream().map(field -> field.shape().layout().axes()).toList());
+    long[][] theirStarts =
+        Group.of(forward.home().communicator())
+            .swap(
+                plan.remote().stream().mapToInt(Traffic::peer).toArray(),
+                reversal.starts(),
+                "planning a reverse exchange");
+
+    List<Storage> all = new ArrayList<>(fields);
+    for (int place = 0; place < fields.size(); place++) {
+      all.add(tray(fields.get(place), reversal.trayCells(place)));
+    }
+    List<String> kind = new ArrayList<>(forward.kind());
+    kind.add("in reverse");
+    return Blueprint.of(
+        all,
+        reversal.plan(theirStarts),
+        List.of(reversal.folds(Operator.valueOf(reduction.name()))),
+        kind,
+        forward.unwrapped());
+  }
+
+  private static Storage tray(Storage field, long cells) {
+    if (cells > MOST_TRAY_CELLS) {
+      throw new IllegalArgumentException(
+          "%s has %d ghosts of this rank's cells, but a reverse exchange takes %d; use more ranks"
+              .formatted(field, cells, MOST_TRAY_CELLS));
+    }
+    // A grid keeps every shape that it has seen, and lists of particles change their length.
+    int step = Math.max(1, Integer.highestOneBit((int) cells) / SIZES_TO_A_DOUBLING);
+    Box box = Box.of(Math.max(1, Math.ceilDiv((int) cells, step) * step), 1, 1);
+    Shape like = field.shape();
+    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), like.layout().components());
+    String name = field.name() + " (arriving ghosts)";
+    if (like.onDevice()) {
+      return new Storage(
+          field.home(),
+          name,
+          new Shape(like.type(), layout, Access.NONE),
+          field.deviceMemory().device().allocate(field + ", in reverse,", like.type(), layout));
+    }
+    var shape = new Shape(like.type(), layout, Access.UNCHECKED);
+    Block block = Block.allocate(shape.bytes());
+    return new Storage(field.home(), name, shape, block.segment(), block::close);
+  }
+}
