@@ -28,7 +28,9 @@ public final class Jobs {
   public static void run(Transport transport, Settings settings, Consumer<Communicator> program) {
     Communicator world = join(transport, settings);
     try {
+      Runnable report = Profiling.start(world, settings);
       program.accept(world);
+      report.run();
       requireAllClosed(world);
     } finally {
       leave(world);

@@ -50,6 +50,7 @@ public final class Meter {
     Group group = Group.of(comm);
     this.rank = group.worldRank(group.rank());
     this.name = name;
+    account = group.self().recorder().open(name, comm::worldRanks, neighbours > 0);
   }
 
   /** Notes that a step begins. */

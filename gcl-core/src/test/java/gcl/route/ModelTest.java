@@ -45,10 +45,10 @@ class ModelTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "ROUTE_A=STRAIGHT ROUTE_B=RING CHUNKS=3",
-        "ROUTE_A=RING ROUTE_B=RING CHUNKS=3",
+        "ROUTE_A=STRAIGHT ROUTE_B=RING CHUNKS=3 STEPS=2",
+        "ROUTE_A=RING ROUTE_B=RING",
         "ROUTE_A=STRAIGHT ROUTE_B=STRAIGHT",
-        "ROUTE_A=BUFFERS ROUTE_B=RING STEPS=4"
+        "ROUTE_A=BUFFERS ROUTE_B=RING"
       })
   void norWithOtherRoutesAndSizes(String settings) throws Exception {
     assertRight(settings);

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** The accounts of all ranks of a job, brought together for its summary. */
-public final class Ledger {
+public final class Overview {
   private static final int MOST_TABLES = 20;
 
   private final Map<Title, List<Share>> shares = new LinkedHashMap<>();
