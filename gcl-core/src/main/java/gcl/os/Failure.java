@@ -1,6 +1,7 @@
 package gcl.os;
 
 import gcl.error.CommunicationException;
+import gcl.error.FileException;
 import gcl.error.RankFailedException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -30,7 +31,7 @@ public record Failure(int status, String message) {
     }
     return switch (thrown) {
       case IllegalArgumentException _ -> new Failure(BAD_INPUT, text(thrown));
-      case CommunicationException _ -> new Failure(WHILE_RUNNING, text(thrown));
+      case CommunicationException _, FileException _ -> new Failure(WHILE_RUNNING, text(thrown));
       case UncheckedIOException e -> new Failure(WHILE_RUNNING, text(e) + ": " + e.getCause());
       case UndeclaredThrowableException e when e.getCause() != null -> of(e.getCause());
       default -> new Failure(WHILE_RUNNING, trace(thrown));
