@@ -42,7 +42,7 @@ public final class HaloExchange implements AutoCloseable {
   private final Home home;
   private final GridField[] planned;
   private final Binding binding;
-  private final Meter meter = new Meter();
+  private final Meter meter;
   private final Flight flight;
   private final @Nullable DeviceLeg device;
   private final Router router;
@@ -57,6 +57,7 @@ public final class HaloExchange implements AutoCloseable {
     this.reversed = reversed;
     home = blueprint.home();
     binding = new Binding(blueprint.fields());
+    meter = new Meter(home.communicator(), toString(), blueprint.plan().remote().size());
     device =
         DeviceLeg.connect(
             home.communicator(), blueprint.plan(), blueprint.wraps(), binding, meter, toString());
@@ -240,6 +241,14 @@ public final class HaloExchange implements AutoCloseable {
         steps * messageSizes().size());
   }
 
+  /**
+   * Returns the spread of the counters' times over the ranks, and whom they wait for. Collective.
+   */
+  public Summary summary() {
+    requireUsable();
+    return Summary.gather(home.communicator(), toString(), counters());
+  }
+
   /** Sets the counters to zero. */
   public void resetCounters() {
     steps = 0;
@@ -260,6 +269,7 @@ public final class HaloExchange implements AutoCloseable {
       router.close();
     }
     closed = true;
+    meter.close();
     home.disown(this);
     if (device != null) {
       device.close();

@@ -16,7 +16,9 @@ final class Checks {
               MisuseChecks.ALL,
               WindowChecks.ALL,
               AtomicChecks.ALL,
-              HaloChecks.ALL)
+              HaloChecks.ALL,
+              ReverseChecks.ALL,
+              MeshChecks.ALL)
           .flatMap(List::stream)
           .toList();
 

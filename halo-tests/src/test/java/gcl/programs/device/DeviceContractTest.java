@@ -53,7 +53,7 @@ class DeviceContractTest {
     String only = "--only=device." + mode + (all ? "." : ".random");
     String[] flags = {"-n", "2", "--device-index=0", only, CASES};
     Outcome outcome = transport.equals("mpi") ? onMpi(backend, flags).run() : here(backend, flags);
-    assertPassed(outcome, "on " + transport, all ? "9 of 9" : "1 of 1");
+    assertPassed(outcome, "on " + transport, all ? mode + ".ring" : "1 of 1");
   }
 
   @ParameterizedTest
@@ -107,7 +107,7 @@ class DeviceContractTest {
   @CsvSource({"POCL,gpu", "STAND_IN,async"})
   void processesForwardMessagesForTheirDevices(Backend backend, String mode) {
     assertPassed(
-        onMpi(backend, "-n", "2", "--shared-memory=off", "--mode=" + mode).run(), "9 of 9");
+        onMpi(backend, "-n", "2", "--shared-memory=off", "--mode=" + mode).run(), mode + ".ring");
   }
 
   private static Outcome here(Backend backend, String... flags) {
