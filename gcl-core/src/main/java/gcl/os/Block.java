@@ -17,13 +17,13 @@ public record Block(MemorySegment segment, Runnable release) implements AutoClos
   /** Two cache lines, since processors fetch them in pairs. */
   public static final int ALIGNMENT = 128;
 
-  /** Below this a mapping costs more than it saves, and a process may only have so many. */
+  /** Below this, whole pages waste more than they save. */
   private static final long SMALLEST_MAPPING = 32 << 10;
 
   /** Reserves memory. A page becomes real when first written, near the core that writes it. */
   public static Block allocate(long bytes) {
     return bytes >= SMALLEST_MAPPING && Libc.AVAILABLE
-        ? Pages.map(bytes)
+        ? Slab.allocate(bytes)
         : new Block(Arena.ofAuto().allocate(bytes, ALIGNMENT), () -> {});
   }
 

@@ -2,8 +2,7 @@ package gcl.programs.bench;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
+import gcl.programs.JitWatch;
 import java.util.stream.DoubleStream;
 
 /**
@@ -18,24 +17,13 @@ public record Stopwatch(Communicator comm) {
   /** A rank that is bound to one core shares it with the JIT, which can thus take a while. */
   private static final int LONGEST_WARM_UP_PERIODS = 20;
 
-  /** Returns the time of the first period of {@code seconds} after one in which no JIT worked. */
+  /** Returns the time of a period of {@code seconds} once the JIT has run out of work. */
   public double warmMicroseconds(Runnable operation, double seconds) {
-    microseconds(operation, seconds);
-    for (int period = 0; period < LONGEST_WARM_UP_PERIODS; period++) {
-      long compiled = compilerMillis();
+    var jit = JitWatch.patient();
+    for (int period = 0; period < LONGEST_WARM_UP_PERIODS && !comm.all(jit.hasRested()); period++) {
       microseconds(operation, seconds);
-      if (comm.all(compilerMillis() - compiled < 2)) {
-        break;
-      }
     }
     return microseconds(operation, seconds);
-  }
-
-  private static long compilerMillis() {
-    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
-    return jit != null && jit.isCompilationTimeMonitoringSupported()
-        ? jit.getTotalCompilationTime()
-        : 0;
   }
 
   /** Returns the median over {@code seconds} of batches, in microseconds for one operation. */

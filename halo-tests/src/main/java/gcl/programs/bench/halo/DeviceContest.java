@@ -93,8 +93,11 @@ record DeviceContest(
     try (var progress = ProgressLine.of(comm.rank())) {
       for (int round = -2; round < rounds; round++) {
         progress.show(name, round + 2, rounds + 2);
-        Scores kept = round < 0 ? new Scores() : scores;
-        steps.forEach((contestant, step) -> kept.add(contestant, track.time(step, seconds)));
+        Map<String, Double> times = new LinkedHashMap<>();
+        steps.forEach((contestant, step) -> times.put(contestant, track.time(step, seconds)));
+        if (round >= 0) {
+          scores.add(times);
+        }
       }
     }
     return scores;

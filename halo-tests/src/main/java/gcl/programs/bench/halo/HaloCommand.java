@@ -40,8 +40,6 @@ public final class HaloCommand implements Command {
           "also time begin plus end around 10 ms of work, with neighbours on time and 5 ms late");
   private static final Flag NO_PEERS =
       Flag.of("no-peers", "leave the other programs out, and time one transport");
-  private static final Flag PLAIN =
-      Flag.of("plain", "print only workload, contestant and microseconds, with tabs between");
 
   /** Creates the command. */
   public HaloCommand() {}
@@ -66,7 +64,7 @@ public final class HaloCommand implements Command {
                 MILLIS,
                 OVERLAP,
                 NO_PEERS,
-                PLAIN,
+                Runner.PACED,
                 CommonFlags.JSON,
                 Chart.FLAG))
         .toList();
@@ -81,6 +79,7 @@ public final class HaloCommand implements Command {
       return invocation.onRanks(request.ranks, request.on(device)::run);
     }
     if (!arguments.has(NO_PEERS)
+        && !arguments.has(Runner.PACED)
         && !arguments.has(CommonFlags.DRY_RUN)
         && LaunchedJob.detect().isEmpty()
         && request.againstPeers()) {
@@ -124,7 +123,7 @@ public final class HaloCommand implements Command {
         started = true;
         Map<String, Scores> results = new LinkedHashMap<>();
         for (Workload workload : workloads) {
-          results.put(workload.name(), contest.run(workload, oneRound(workload), progress));
+          results.put(workload.name(), contest.run(workload, paced(workload), progress));
         }
         progress.wipe();
         publish(new Standings(Contest.THREADS.name(), results));
@@ -139,7 +138,7 @@ public final class HaloCommand implements Command {
     }
 
     DeviceContest on(DeviceChoice device) {
-      for (Flag flag : List.of(OVERLAP, PLAIN, Chart.FLAG, WorkloadFlags.ARRAYS)) {
+      for (Flag flag : List.of(OVERLAP, Runner.PACED, Chart.FLAG, WorkloadFlags.ARRAYS)) {
         if (arguments.has(flag)) {
           throw new IllegalArgumentException(flag + " is for the CPU; leave it or --device out");
         }
@@ -153,7 +152,7 @@ public final class HaloCommand implements Command {
       for (Workload workload : workloads) {
         try (var track = new Track(workload, comm);
             var progress = ProgressLine.of(comm.rank())) {
-          var variants = new Variants(track, comm, arguments.has(OVERLAP));
+          var variants = new Variants(track, comm, millis / 1e3, arguments.has(OVERLAP));
           List<String> wrong = variants.wrong();
           if (!wrong.isEmpty()) {
             if (comm.rank() == 0) {
@@ -162,12 +161,14 @@ public final class HaloCommand implements Command {
             return ExitStatus.WRONG_RESULT;
           }
           variants.warmUp();
+          if (arguments.has(Runner.PACED)) {
+            Runner.serve(comm, () -> variants.round(""));
+            return ExitStatus.SUCCESS;
+          }
           var scores = new Scores();
           for (int round = 0; round < rounds; round++) {
             progress.show(workload.name(), round, rounds);
-            variants
-                .round(millis / 1e3)
-                .forEach((name, micros) -> scores.add(comm.transport() + " " + name, micros));
+            scores.add(variants.round(comm.transport() + " "));
           }
           results.put(workload.name(), scores);
         }
@@ -178,16 +179,9 @@ public final class HaloCommand implements Command {
       return ExitStatus.SUCCESS;
     }
 
-    private List<String> oneRound(Workload workload) {
+    private List<String> paced(Workload workload) {
       var words =
-          new ArrayList<>(
-              List.of(
-                  "bench",
-                  "halo",
-                  NO_PEERS + "",
-                  PLAIN + "",
-                  ROUNDS + "=1",
-                  MILLIS + "=" + millis));
+          new ArrayList<>(List.of("bench", "halo", Runner.PACED + "", MILLIS + "=" + millis));
       words.addAll(WorkloadFlags.select(workload, arguments));
       if (arguments.has(OVERLAP)) {
         words.add(OVERLAP.toString());
@@ -196,7 +190,7 @@ public final class HaloCommand implements Command {
     }
 
     private void publish(Standings standings) {
-      System.out.print(arguments.has(PLAIN) ? standings.plain() : standings.text());
+      System.out.print(standings.text());
       json.ifPresent(file -> file.write(standings.json()));
       chart.ifPresent(file -> file.write(standings.chart()));
     }

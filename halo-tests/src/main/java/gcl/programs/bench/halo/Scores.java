@@ -1,12 +1,11 @@
 package gcl.programs.bench.halo;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Objects;
 
-/** One workload's times in microseconds: for each contestant, one for each round. */
+/** One workload's times in microseconds, by round and contestant. */
 final class Scores {
   /** The median of some rounds, and their extremes. */
   record Spread(double median, double least, double most) {
@@ -20,35 +19,36 @@ final class Scores {
     }
   }
 
-  private final Map<String, List<Double>> rounds = new LinkedHashMap<>();
+  private final List<Map<String, Double>> rounds = new ArrayList<>();
 
-  void add(String contestant, double micros) {
-    rounds.computeIfAbsent(contestant, _ -> new ArrayList<>()).add(micros);
+  /** Adds the times of contestants that ran right after each other. */
+  void add(Map<String, Double> round) {
+    rounds.add(round);
   }
 
   List<String> contestants() {
-    return List.copyOf(rounds.keySet());
+    return rounds.stream().flatMap(round -> round.keySet().stream()).distinct().toList();
   }
 
   boolean has(String contestant) {
-    return rounds.containsKey(contestant);
+    return !rounds(contestant).isEmpty();
   }
 
   List<Double> rounds(String contestant) {
-    return rounds.getOrDefault(contestant, List.of());
+    return rounds.stream().map(round -> round.get(contestant)).filter(Objects::nonNull).toList();
   }
 
   Spread micros(String contestant) {
     return Spread.of(rounds(contestant));
   }
 
-  /** Returns how many times as fast as {@code baseline} a contestant was, round by round. */
+  /** Returns how many times as fast as {@code baseline} a contestant was in their common rounds. */
   Spread speedUp(String contestant, String baseline) {
-    List<Double> own = rounds(contestant);
-    List<Double> other = rounds(baseline);
-    return Spread.of(
-        IntStream.range(0, Math.min(own.size(), other.size()))
-            .mapToObj(n -> other.get(n) / own.get(n))
-            .toList());
+    List<Double> ratios =
+        rounds.stream()
+            .map(r -> r.getOrDefault(baseline, Double.NaN) / r.getOrDefault(contestant, Double.NaN))
+            .filter(ratio -> !ratio.isNaN())
+            .toList();
+    return Spread.of(ratios.isEmpty() ? List.of(Double.NaN) : ratios);
   }
 }

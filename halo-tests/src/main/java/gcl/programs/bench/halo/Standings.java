@@ -33,18 +33,6 @@ record Standings(String transport, Map<String, Scores> workloads) {
     return text.toString();
   }
 
-  /** Returns one line for each time: workload, contestant and microseconds, with tabs between. */
-  String plain() {
-    var text = new StringBuilder();
-    workloads.forEach(
-        (name, scores) ->
-            scores
-                .contestants()
-                .forEach(
-                    c -> text.append(name + "\t" + c + "\t" + scores.micros(c).median() + "\n")));
-    return text.toString();
-  }
-
   Json json() {
     Map<String, Json> all = new LinkedHashMap<>();
     workloads.forEach((name, scores) -> all.put(name, json(scores)));

@@ -24,15 +24,17 @@ final class Variants {
   private static final long LATE_NANOS = 5_000_000;
   private static final long WORK_NANOS = 10_000_000;
   private static final long NANOS_BETWEEN_TESTS = 100_000;
-  private static final double SHORTEST_WARM_SECONDS = 0.1;
-  private static final double LONGEST_WARM_SECONDS = 1;
+  private static final int LONGEST_WARM_UP_TURNS = 60;
 
   private final Communicator comm;
   private final Track track;
+  private final double seconds;
   private final Map<String, LongSupplier> steps = new LinkedHashMap<>();
   private final double tuningMicros;
 
-  Variants(Track track, Communicator comm, boolean overlap) {
+  /** Each variant will be timed for about {@code seconds} in a round. */
+  Variants(Track track, Communicator comm, double seconds, boolean overlap) {
+    this.seconds = seconds;
     this.comm = comm;
     this.track = track;
     List<HaloExchange> ruled = track.plan();
@@ -61,24 +63,24 @@ final class Variants {
         .toList();
   }
 
-  /** Runs all variants until the JIT has run out of work, or for about a second. */
+  /** Runs all variants until the JIT has run out of work. */
   void warmUp() {
     warmUp(List.copyOf(steps.values()));
   }
 
-  /** Times each variant for about {@code seconds}, in microseconds. */
-  Map<String, Double> round(double seconds) {
+  /** Returns the microseconds of each variant, by its name after a prefix. */
+  Map<String, Double> round(String prefix) {
     Map<String, Double> micros = new LinkedHashMap<>();
-    steps.forEach((name, step) -> micros.put(name, track.time(step, seconds)));
-    micros.put(TUNING, tuningMicros);
+    steps.forEach((name, step) -> micros.put(prefix + name, track.time(step, seconds)));
+    micros.put(prefix + TUNING, tuningMicros);
     return micros;
   }
 
   private void warmUp(List<LongSupplier> variants) {
-    var jit = new JitWatch();
-    double deadline = comm.time() + LONGEST_WARM_SECONDS;
+    var jit = JitWatch.patient();
+    double deadline = comm.time() + LONGEST_WARM_UP_TURNS * seconds;
     do {
-      variants.forEach(step -> track.time(step, SHORTEST_WARM_SECONDS / variants.size()));
+      variants.forEach(step -> track.time(step, seconds / variants.size()));
     } while (!comm.all(jit.hasRested() || comm.time() > deadline));
   }
 

@@ -1,0 +1,109 @@
+package gcl.programs.bench.halo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import gcl.comm.Communicator;
+import gcl.comm.Request;
+import gcl.comm.Span;
+import gcl.launch.flags.Flag;
+import gcl.launch.start.JavaProcess;
+import gcl.launch.start.ShellCommand;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/**
+ * One of our transports in a job of its own, which warms up once and then times a round whenever it
+ * is told to. In between it sleeps, so that C can be timed on the same cores just before.
+ */
+final class Runner implements AutoCloseable {
+  static final Flag PACED =
+      Flag.of("paced", "time a round for each line of input, and print the times alone");
+
+  private static final String READY = "ready";
+
+  /** Long, since a rank that polled would take time from the C program. */
+  private static final Duration NAP = Duration.ofMillis(50);
+
+  private final Process process;
+
+  /** Starts {@code gcl} with these words, and waits until it has warmed up. */
+  Runner(List<String> words) throws IOException {
+    ShellCommand command = JavaProcess.likeThis(words).command();
+    var builder =
+        new ProcessBuilder(command.words()).redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().putAll(command.environment());
+    process = builder.start();
+    times();
+  }
+
+  /** Returns the microseconds of each variant in one more round. */
+  Map<String, Double> round() throws IOException {
+    process.getOutputStream().write('\n');
+    process.getOutputStream().flush();
+    return times();
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.getOutputStream().close();
+    process.onExit().join();
+  }
+
+  /** Is the job's side: runs rounds until the input ends. Collective. */
+  static void serve(Communicator comm, Supplier<Map<String, Double>> round) {
+    var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    while (comm.rank() == 0 ? lead(comm, input) : follow(comm)) {
+      Map<String, Double> times = round.get();
+      if (comm.rank() == 0) {
+        times.forEach((name, micros) -> System.out.println(name + "\t" + micros));
+      }
+    }
+  }
+
+  private static boolean lead(Communicator comm, BufferedReader input) {
+    System.out.println(READY);
+    try {
+      int[] more = {input.readLine() == null ? 0 : 1};
+      for (int rank = 1; rank < comm.size(); rank++) {
+        comm.send(rank, 0, Span.of(more));
+      }
+      return more[0] == 1;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean follow(Communicator comm) {
+    int[] more = {0};
+    Request word = comm.startReceive(0, 0, Span.of(more));
+    while (!word.test()) {
+      LockSupport.parkNanos(NAP.toNanos());
+    }
+    word.await();
+    return more[0] == 1;
+  }
+
+  private Map<String, Double> times() throws IOException {
+    Map<String, Double> times = new LinkedHashMap<>();
+    BufferedReader output = process.inputReader(UTF_8);
+    for (String line = output.readLine(); !READY.equals(line); line = output.readLine()) {
+      if (line == null) {
+        throw new IOException(
+            "a timed job ended with status " + process.onExit().join().exitValue());
+      }
+      String[] parts = line.split("\t", -1);
+      if (parts.length == 2) {
+        times.put(parts[0], Double.parseDouble(parts[1]));
+      }
+    }
+    return times;
+  }
+}
