@@ -7,8 +7,11 @@ import gcl.World;
 import gcl.comm.Communicator;
 import gcl.grid.Grid;
 import gcl.grid.LongField;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.locks.LockSupport;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -22,33 +25,12 @@ import org.openjdk.jcstress.infra.results.II_Result;
  */
 @Outcome(id = "0, 0", expect = ACCEPTABLE, desc = "every ghost is of this step")
 public final class ExchangeStress {
-  private static final Side[] RING = new Side[2];
-  private static final Side[] STRAIGHT = new Side[2];
-  private static final Side[] BUFFERS = new Side[2];
-  private static final Side[] MESSAGES = new Side[2];
-
-  static {
-    var planned = new CountDownLatch(2);
-    Thread.ofPlatform().daemon().start(() -> World.run(2, comm -> planAndLend(comm, planned)));
-    try {
-      planned.await();
-    } catch (InterruptedException e) {
-      throw new IllegalStateException(e);
-    }
-  }
+  private static final Side[] RING = Side.pair(Route.RING);
+  private static final Side[] STRAIGHT = Side.pair(Route.STRAIGHT);
+  private static final Side[] BUFFERS = Side.pair(Route.BUFFERS);
+  private static final Side[] MESSAGES = Side.pair(Route.MESSAGES);
 
   private ExchangeStress() {}
-
-  private static void planAndLend(Communicator comm, CountDownLatch planned) {
-    RING[comm.rank()] = new Side(comm, Route.RING);
-    STRAIGHT[comm.rank()] = new Side(comm, Route.STRAIGHT);
-    BUFFERS[comm.rank()] = new Side(comm, Route.BUFFERS);
-    MESSAGES[comm.rank()] = new Side(comm, Route.MESSAGES);
-    planned.countDown();
-    while (true) {
-      LockSupport.park(); // the actors call the library for this rank from now on
-    }
-  }
 
   private static final class Side {
     private final LongField u;
@@ -62,6 +44,20 @@ public final class ExchangeStress {
       first = grid.owned().x0();
       halo = HaloExchange.plan(u);
       halo.pin(route);
+    }
+
+    /** Starts a job whose ranks plan and then rest, while the actors call the library for them. */
+    static Side[] pair(Route route) {
+      var sides = List.of(new CompletableFuture<Side>(), new CompletableFuture<Side>());
+      Consumer<Communicator> program =
+          comm -> {
+            sides.get(comm.rank()).complete(new Side(comm, route));
+            new Semaphore(0).acquireUninterruptibly();
+          };
+      Thread.ofPlatform().daemon().start(() -> World.run(2, program));
+      return sides.stream()
+          .map(side -> side.orTimeout(1, TimeUnit.MINUTES).join())
+          .toArray(Side[]::new);
     }
 
     int steps() {
