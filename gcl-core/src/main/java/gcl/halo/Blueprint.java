@@ -11,6 +11,8 @@ import gcl.plan.Copy;
 import gcl.plan.HaloPlanner;
 import gcl.plan.Need;
 import gcl.plan.Plan;
+import gcl.plan.WallPlan;
+import gcl.plan.Walls;
 import gcl.plan.Wraps;
 import gcl.route.Home;
 import gcl.route.Storage;
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
  * @param wraps the copies within the rank that follow the host's plan, stage by stage
  * @param kind equal, on all ranks at once, for exchanges that move the same cells of like fields
  * @param unwrapped plans a copy to each ghost straight from its owner, which can be run in reverse
+ * @param walls the physical boundaries
  */
 record Blueprint(
     Home home,
@@ -36,7 +39,8 @@ record Blueprint(
     Plan hostPlan,
     List<List<Copy>> wraps,
     List<String> kind,
-    Supplier<Plan> unwrapped) {
+    Supplier<Plan> unwrapped,
+    WallPlan walls) {
   /** Checks the request, on this rank and then against the others, and plans it. Collective. */
   static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
     if (fields.isEmpty()) {
@@ -63,11 +67,13 @@ record Blueprint(
       rest.add(fields.get(n).shape().onDevice() ? needs.get(n) : wraps.take(n, needs.get(n)));
     }
     Plan plan = HaloPlanner.plan(home.decomposition(), rank, rest);
-    Supplier<Plan> unwrapped = () -> HaloPlanner.plan(home.decomposition(), rank, needs);
-    return of(fields, plan, wraps.stages(), kind, unwrapped);
+    List<Need> inner = needs.stream().map(Need::withoutWalls).toList();
+    Supplier<Plan> unwrapped = () -> HaloPlanner.plan(home.decomposition(), rank, inner);
+    return of(fields, plan, wraps.stages(), kind, unwrapped)
+        .with(WallPlan.of(home.decomposition(), rank, needs));
   }
 
-  /** Returns the blueprint of a plan that the ranks have agreed on. */
+  /** Returns the blueprint of a plan that the ranks have agreed on, with no boundaries. */
   static Blueprint of(
       List<Storage> fields,
       Plan plan,
@@ -78,7 +84,12 @@ record Blueprint(
         fields.stream().anyMatch(field -> field.shape().onDevice())
             ? plan.only(place -> !fields.get(place).shape().onDevice())
             : plan;
-    return new Blueprint(fields.getFirst().home(), fields, plan, hostPlan, wraps, kind, unwrapped);
+    return new Blueprint(
+        fields.getFirst().home(), fields, plan, hostPlan, wraps, kind, unwrapped, WallPlan.NONE);
+  }
+
+  private Blueprint with(WallPlan boundaries) {
+    return new Blueprint(home, fields, plan, hostPlan, wraps, kind, unwrapped, boundaries);
   }
 
   /**
@@ -122,7 +133,8 @@ record Blueprint(
         widths = widths.with(axis, 0, 0);
       }
     }
-    return new Need(layout.axes(), layout.staggered(), widths, ghosts.corners(), window);
+    return new Need(
+        layout.axes(), layout.staggered(), widths, ghosts.corners(), window, Walls.NONE);
   }
 
   private static void requireLines(Storage field, Axis axis, int allocated, int asked) {
@@ -149,6 +161,7 @@ record Blueprint(
         + ", lines "
         + need.widths()
         + (need.corners() ? " with corners" : " of faces")
-        + (need.window().equals(Ghosts.ALL.window()) ? "" : " within " + need.window());
+        + (need.window().equals(Ghosts.ALL.window()) ? "" : " within " + need.window())
+        + need.walls();
   }
 }

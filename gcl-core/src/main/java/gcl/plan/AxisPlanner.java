@@ -5,6 +5,7 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Split;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A halo plan along one axis. Boxes are products of ranges, so ghost boxes can be intersected with
@@ -23,6 +24,10 @@ final class AxisPlanner {
     Run towards(int receiver) {
       return new Run(receiver, from, to, length, ghost);
     }
+
+    boolean continuesIn(Run next) {
+      return next.from == from + length && next.to == to + length;
+    }
   }
 
   /** Only a halo that wraps around its domain dozens of times comes near this. */
@@ -33,6 +38,7 @@ final class AxisPlanner {
   private final boolean present;
   private final Axis axis;
   private final Need need;
+  private final Mirror mirror;
 
   AxisPlanner(Decomposition decomposition, Axis axis, Need need) {
     this.split = decomposition.staggered(need.staggered()).split(axis);
@@ -40,10 +46,26 @@ final class AxisPlanner {
     this.present = need.axes().contains(axis);
     this.axis = axis;
     this.need = need;
+    this.mirror = new Mirror(split, axis, need);
   }
 
-  /** Returns what a part needs, its own range included, by ascending index. */
+  /**
+   * Returns what a part needs: its own range, the ghosts that have owners, and mirrors' sources.
+   */
   List<Run> incoming(int part) {
+    List<Run> fetches = mirror.fetches(part);
+    return fetches.isEmpty()
+        ? inDomain(part)
+        : Stream.concat(inDomain(part).stream(), fetches.stream()).toList();
+  }
+
+  /** Returns whether any part needs a mirror's source brought to it. */
+  boolean fetches() {
+    return mirror.partsNearWalls().anyMatch(part -> !mirror.fetches(part).isEmpty());
+  }
+
+  /** Returns a part's own range and the ghosts that have owners, by ascending index. */
+  List<Run> inDomain(int part) {
     if (!present) {
       return List.of(new Run(part, 0, 0, 1, false));
     }
@@ -65,8 +87,8 @@ final class AxisPlanner {
     }
     int begin = split.begin(part) - need.widths().plus(axis);
     int end = split.end(part) + need.widths().minus(axis);
-    return runs(begin, end, part).stream()
-        .map(Run::peer)
+    return Stream.concat(
+            runs(begin, end, part).stream().map(Run::peer), mirror.partsNearWalls().boxed())
         .distinct()
         .flatMap(
             receiver ->

@@ -14,15 +14,22 @@ import java.util.Set;
  * @param widths the lines to fill
  * @param corners whether ghosts beyond the owned cells on several axes at once are filled
  * @param window the box outside which nothing is filled
+ * @param walls what lies beyond the domain
  */
-public record Need(List<Axis> axes, Set<Axis> staggered, Halo widths, boolean corners, Box window) {
-  /** Describes the need of a field at the cells' centres. */
+public record Need(
+    List<Axis> axes, Set<Axis> staggered, Halo widths, boolean corners, Box window, Walls walls) {
+  /** Describes the need of a field at the cells' centres, with no boundaries. */
   public Need(List<Axis> axes, Halo widths, boolean corners, Box window) {
-    this(axes, Set.of(), widths, corners, window);
+    this(axes, Set.of(), widths, corners, window, Walls.NONE);
   }
 
   /** Returns this need with other widths. */
   Need with(Halo lines) {
-    return new Need(axes, staggered, lines, corners, window);
+    return new Need(axes, staggered, lines, corners, window, walls);
+  }
+
+  /** Returns the need of the ghosts that have an owner. */
+  public Need withoutWalls() {
+    return new Need(axes, staggered, widths, corners, window, Walls.NONE);
   }
 }

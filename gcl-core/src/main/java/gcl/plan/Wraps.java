@@ -33,7 +33,7 @@ public final class Wraps {
   public Need take(int field, Need need) {
     Decomposition points = decomposition.staggered(need.staggered());
     Box reach = points.domain().grow(need.widths());
-    if (!need.corners() || !reach.intersect(need.window()).equals(reach)) {
+    if (!need.corners() || !reach.intersect(need.window()).equals(reach) || fetches(need)) {
       return need;
     }
     // The fastest axis stays: its rows are short, and cheap only while their lines are in cache.
@@ -54,6 +54,12 @@ public final class Wraps {
       filled = filled.with(axis, reach.begin(axis), reach.end(axis));
     }
     return need.with(rest);
+  }
+
+  /** The sources that mirrors fetch land beyond the box that is wrapped. */
+  private boolean fetches(Need need) {
+    return need.walls().pairs().keySet().stream()
+        .anyMatch(axis -> new AxisPlanner(decomposition, axis, need).fetches());
   }
 
   private boolean wrapsWithinRank(Axis axis) {

@@ -1,0 +1,57 @@
+package gcl.plan;
+
+import gcl.geometry.Decomposition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/**
+ * One rank's physical boundaries in an exchange. The fills of one stage are independent of each
+ * other, and may read what earlier stages have set.
+ *
+ * @param before the stages that set owned points on the walls, so that neighbours get them too
+ * @param after the stages that set the ghosts beyond the walls, once all others are filled
+ */
+public record WallPlan(List<List<Fill>> before, List<List<Fill>> after) {
+  /** The plan for fields with no boundaries. */
+  public static final WallPlan NONE = new WallPlan(List.of(), List.of());
+
+  /** Returns a rank's plan for fields with these needs. */
+  public static WallPlan of(Decomposition decomposition, int rank, List<Need> needs) {
+    var plan = new WallPlan(new ArrayList<>(), new ArrayList<>());
+    for (int field = 0; field < needs.size(); field++) {
+      if (!needs.get(field).walls().isEmpty()) {
+        var planner = new WallPlanner(decomposition, rank, field, needs.get(field));
+        merge(plan.before, planner.onWalls());
+        merge(plan.after, planner.beyondWalls());
+      }
+    }
+    return plan;
+  }
+
+  /** Returns the share of the fields in some places. */
+  public WallPlan only(IntPredicate places) {
+    return new WallPlan(only(before, places), only(after, places));
+  }
+
+  public boolean isEmpty() {
+    return before.isEmpty() && after.isEmpty();
+  }
+
+  private static List<List<Fill>> only(List<List<Fill>> stages, IntPredicate places) {
+    return stages.stream()
+        .map(stage -> stage.stream().filter(fill -> places.test(fill.field())).toList())
+        .filter(stage -> !stage.isEmpty())
+        .toList();
+  }
+
+  /** Fields share their stages, since on a device each stage is a launch. */
+  private static void merge(List<List<Fill>> stages, List<List<Fill>> more) {
+    for (int n = 0; n < more.size(); n++) {
+      if (n == stages.size()) {
+        stages.add(new ArrayList<>());
+      }
+      stages.get(n).addAll(more.get(n));
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package gcl.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import gcl.geometry.Axis;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A field's physical boundaries, on the axes that have any. */
+public record Walls(Map<Axis, Pair> pairs) {
+  /** No boundary anywhere. */
+  public static final Walls NONE = new Walls(Map.of());
+
+  /** The two ends of an axis. Each has a rule for every component, or no rule. */
+  public record Pair(List<Rule> minus, List<Rule> plus) {
+    private static final Pair OPEN = new Pair(List.of(), List.of());
+
+    /** Returns the rules of the end that an index outside the domain lies beyond. */
+    List<Rule> facing(int index) {
+      return index < 0 ? minus : plus;
+    }
+
+    @Override
+    public String toString() {
+      return minus.equals(plus) ? text(minus) : text(minus) + "/" + text(plus);
+    }
+
+    private static String text(List<Rule> rules) {
+      return switch ((int) rules.stream().distinct().count()) {
+        case 0 -> "none";
+        case 1 -> rules.getFirst().toString();
+        default -> rules.toString();
+      };
+    }
+  }
+
+  public Walls {
+    pairs = Map.copyOf(pairs);
+  }
+
+  public boolean isEmpty() {
+    return pairs.isEmpty();
+  }
+
+  Pair along(Axis axis) {
+    return pairs.getOrDefault(axis, Pair.OPEN);
+  }
+
+  /** Returns a clause such as ", boundary odd/even in x" for each axis that has one. */
+  @Override
+  public String toString() {
+    return Stream.of(Axis.values())
+        .filter(pairs::containsKey)
+        .map(axis -> ", boundary " + pairs.get(axis) + " in " + axis)
+        .collect(joining());
+  }
+}

@@ -1,0 +1,82 @@
+package gcl.route;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import gcl.kernel.FillKernel;
+import gcl.plan.Fill;
+import gcl.plan.WallPlan;
+import gcl.route.Meter.Phase;
+import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/**
+ * The part of an exchange that applies its host fields' physical boundaries. It runs just outside a
+ * step, while no other rank touches the fields, and never inside another call's wait: so a user's
+ * function is called at the same place in the program on every rank.
+ */
+public final class WallLeg {
+  private final Binding binding;
+  private final Meter meter;
+  private final FillKernel[][] before;
+  private final FillKernel[][] after;
+
+  /** Compiles the share of a plan that is on the host. */
+  public WallLeg(WallPlan plan, Binding binding, Meter meter) {
+    this.binding = binding;
+    this.meter = meter;
+    WallPlan share = plan.only(place -> !binding.shapes().get(place).onDevice());
+    before = sweeps(share.before());
+    after = sweeps(share.after());
+  }
+
+  /** Sets the owned points on the walls, before a step begins. */
+  public void before() {
+    run(before, Phase.PACK);
+  }
+
+  /** Sets the ghosts beyond the walls, after a step has ended. */
+  public void after() {
+    run(after, Phase.UNPACK);
+  }
+
+  private void run(FillKernel[][] sweeps, Phase phase) {
+    if (sweeps.length == 0) {
+      return;
+    }
+    meter.enter(phase);
+    try {
+      for (FillKernel[] sweep : sweeps) {
+        MemorySegment memory = binding.memory()[sweep[0].field()];
+        for (int row = 0; row < sweep[0].rows(); row++) {
+          for (FillKernel kernel : sweep) {
+            kernel.row(memory, row);
+          }
+        }
+      }
+    } finally {
+      meter.enter(Phase.OUTSIDE);
+    }
+  }
+
+  /** A sweep makes the lines of both walls together, row by row, since they share cache lines. */
+  private FillKernel[][] sweeps(List<List<Fill>> stages) {
+    return stages.stream()
+        .flatMap(
+            stage ->
+                stage.stream()
+                    .map(this::kernel)
+                    .collect(
+                        groupingBy(k -> List.of(k.field(), k.rows()), LinkedHashMap::new, toList()))
+                    .values()
+                    .stream())
+        .map(sweep -> sweep.toArray(FillKernel[]::new))
+        .toArray(FillKernel[][]::new);
+  }
+
+  private FillKernel kernel(Fill fill) {
+    Shape shape = binding.shapes().get(fill.field());
+    return new FillKernel(fill, shape.type(), shape.layout(), shape.access());
+  }
+}
