@@ -60,10 +60,18 @@ static void resume(unsigned lane) {
   setcontext(&start);
 }
 
-// Checks that a tile's last word, and so each of its words, lies in the buffer.
-static int fits(Context *context, const Tile *tile, uint64_t base, i64 start, i64 row, i64 plane) {
+// Checks that a tile's farthest word, and so each of its words, lies in the buffer.
+static int fits(Context *context, const Tile *tile, uint64_t base, i64 start, i64 row, i64 plane,
+                const u32 *list) {
   i64 along = tile->firstColumn + tile->words - 1, line = tile->firstRow + along / tile->width;
   i64 last = start + along % tile->width + line % tile->rows * row + line / tile->rows * plane;
+  if (list) {
+    last = 0;
+    for (i64 n = tile->firstRow; n <= line; n++) {
+      i64 end = start + list[n] * row + tile->width - 1;
+      if (end > last) last = end;
+    }
+  }
   return base % tile->wordBytes == 0 && resolve(context, base, (last + 1) * tile->wordBytes);
 }
 
@@ -73,10 +81,12 @@ static int translate(Context *context, Work *launch, Arguments *given) {
   Header *header = (Header *)resolve(context, (uint64_t)given->table, sizeof(Header));
   REQUIRE(header, 0);
   i64 flags = header->signals + header->waits;
+  const u32 *lists = (u32 *)((Tile *)(header + 1) + header->packs + flags + header->unpacks);
   for (i64 n = 0; n < header->packs + header->unpacks; n++) {
     const Tile *t = (Tile *)(header + 1) + (n < header->packs ? n : n + flags);
-    REQUIRE(fits(context, t, (uint64_t)given->slots[t->source], t->from, t->fromRow, t->fromPlane), 0);
-    REQUIRE(fits(context, t, (uint64_t)given->slots[t->target], t->to, t->toRow, t->toPlane), 0);
+    const u32 *from = t->fromList ? lists + t->fromList : 0, *to = t->toList ? lists + t->toList : 0;
+    REQUIRE(fits(context, t, (uint64_t)given->slots[t->source], t->from, t->fromRow, t->fromPlane, from), 0);
+    REQUIRE(fits(context, t, (uint64_t)given->slots[t->target], t->to, t->toRow, t->toPlane, to), 0);
   }
   given->table = (i64 *)header;
   for (int n = 0; n < SLOTS && given->slots[n]; n++) {

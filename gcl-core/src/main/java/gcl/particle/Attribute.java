@@ -1,6 +1,9 @@
 package gcl.particle;
 
+import gcl.grid.Device;
 import gcl.memory.ScalarType;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Values that every particle has, such as its momentum or its id, in a plain array. Component
@@ -9,12 +12,13 @@ import gcl.memory.ScalarType;
  * @param <A> the array's type, such as {@code double[]}
  */
 public final class Attribute<A> {
-  private final Store store;
+  private final Particles particles;
   private final String name;
   private final Column<A> column;
+  private final Map<Device, DeviceAttribute> twins = new HashMap<>();
 
-  Attribute(Store store, String name, Column<A> column) {
-    this.store = store;
+  Attribute(Particles particles, String name, Column<A> column) {
+    this.particles = particles;
     this.name = name;
     this.column = column;
   }
@@ -25,8 +29,16 @@ public final class Attribute<A> {
    * Particles#findGhosts}, which move to a longer array when they need one.
    */
   public A array() {
-    store.requireOpen();
+    particles.store().requireOpen();
     return column.array();
+  }
+
+  /**
+   * Returns the twin of this attribute on a device, which must stay open as long as the particles.
+   * This is not collective, and copies nothing.
+   */
+  public DeviceAttribute on(Device device) {
+    return twins.computeIfAbsent(device, _ -> new DeviceAttribute(this, device));
   }
 
   /** Returns the name that errors use. */
@@ -49,8 +61,8 @@ public final class Attribute<A> {
     return "attribute \"%s\" (%d x %s)".formatted(name, components(), type());
   }
 
-  Store store() {
-    return store;
+  Particles particles() {
+    return particles;
   }
 
   Column<A> column() {

@@ -1,6 +1,8 @@
 package gcl.particle;
 
 import gcl.comm.Span;
+import gcl.grid.FieldSpec;
+import gcl.grid.GridField;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
@@ -12,20 +14,25 @@ import java.util.function.IntFunction;
  * @param <A> the array's type
  */
 final class Column<A> {
-  /** How arrays of one type are made and viewed. */
-  record Kind<A>(ScalarType type, IntFunction<A> create, Function<A, MemorySegment> view) {}
+  /** How arrays of one type are made, viewed as memory, and viewed as fields. */
+  record Kind<A>(
+      ScalarType type,
+      IntFunction<A> create,
+      Function<A, MemorySegment> view,
+      Function<FieldSpec, GridField> field) {}
 
   static final Kind<double[]> DOUBLES =
-      new Kind<>(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray);
+      new Kind<>(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray, FieldSpec::doubles);
   static final Kind<float[]> FLOATS =
-      new Kind<>(ScalarType.FLOAT, float[]::new, MemorySegment::ofArray);
+      new Kind<>(ScalarType.FLOAT, float[]::new, MemorySegment::ofArray, FieldSpec::floats);
   static final Kind<long[]> LONGS =
-      new Kind<>(ScalarType.LONG, long[]::new, MemorySegment::ofArray);
-  static final Kind<int[]> INTS = new Kind<>(ScalarType.INT, int[]::new, MemorySegment::ofArray);
+      new Kind<>(ScalarType.LONG, long[]::new, MemorySegment::ofArray, FieldSpec::longs);
+  static final Kind<int[]> INTS =
+      new Kind<>(ScalarType.INT, int[]::new, MemorySegment::ofArray, FieldSpec::ints);
   static final Kind<short[]> SHORTS =
-      new Kind<>(ScalarType.SHORT, short[]::new, MemorySegment::ofArray);
+      new Kind<>(ScalarType.SHORT, short[]::new, MemorySegment::ofArray, FieldSpec::shorts);
   static final Kind<byte[]> BYTES =
-      new Kind<>(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray);
+      new Kind<>(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray, FieldSpec::bytes);
 
   /** The longest array that every JVM can make. */
   static final int MOST_VALUES = Integer.MAX_VALUE - 8;
@@ -52,10 +59,18 @@ final class Column<A> {
     return width;
   }
 
+  MemorySegment segment() {
+    return kind.view.apply(array);
+  }
+
   /** Returns a view of some rows. */
   Span rows(int first, int count) {
-    return Span.of(kind.view.apply(array), kind.type)
-        .slice((long) first * width, (long) count * width);
+    return Span.of(segment(), kind.type).slice((long) first * width, (long) count * width);
+  }
+
+  /** Creates a field that lies in the present array. */
+  GridField field(FieldSpec spec) {
+    return kind.field.apply(spec.in(segment()));
   }
 
   /** Moves to an array of so many rows, of which the first are kept. */

@@ -3,10 +3,12 @@ package gcl.particle;
 import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
+import gcl.plan.Listing;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The ghosts that one search found: whose images they are, and how each is shifted. */
 final class GhostSet {
@@ -16,20 +18,28 @@ final class GhostSet {
   private final int count;
   private final int[] shifts;
 
+  /** The indices of the ghosts that are periodic images. */
+  private final int[] shifted;
+
   private GhostSet(Space space, Shipment shipment, int first, int[] shifts) {
     this.space = space;
     this.shipment = shipment;
     this.first = first;
     this.count = shifts.length;
     this.shifts = shifts;
+    this.shifted =
+        IntStream.range(first, first + count).filter(n -> shifts[n - first] != 0).toArray();
   }
 
-  /** Finds the ghosts, and makes rows of zeros for them after the owned particles. Collective. */
+  /**
+   * Finds the ghosts, and makes rows of zeros after the owned particles for them and then for their
+   * {@linkplain #writeOffsets offsets}. Collective.
+   */
   static GhostSet find(
       Communicator comm, Space space, Store store, double[] positions, double cutoff) {
     var search = new GhostSearch(space, cutoff, positions, store.owned());
     Shipment shipment = Shipment.announce(comm, space, search.particles());
-    store.clearAfterOwned(shipment.arrivals());
+    store.requireRoom(shipment.arrivals());
     List<Request> sends = new ArrayList<>();
     for (int n = 0; n < shipment.peers().length; n++) {
       shipment.send(n, Span.of(search.shifts(shipment.peers()[n])), sends);
@@ -37,7 +47,9 @@ final class GhostSet {
     var shifts = new Column<>(Column.INTS, 1, (int) shipment.arrivals());
     shipment.receive(shifts, 0);
     comm.awaitAll(sends);
-    return new GhostSet(space, shipment, store.owned(), shifts.array());
+    var ghosts = new GhostSet(space, shipment, store.owned(), shifts.array());
+    store.clearAfterOwned(shipment.arrivals() + ghosts.shifted.length);
+    return ghosts;
   }
 
   /** Says what is wrong with a cutoff for a rank that owns so many particles, if anything. */
@@ -63,14 +75,6 @@ final class GhostSet {
         : Optional.empty();
   }
 
-  Shipment shipment() {
-    return shipment;
-  }
-
-  int first() {
-    return first;
-  }
-
   int count() {
     return count;
   }
@@ -88,15 +92,48 @@ final class GhostSet {
     shipment.comm().awaitAll(sends);
   }
 
+  /** Returns which owned particle goes to which ghost. */
+  List<Listing> listings() {
+    List<Listing> listings = new ArrayList<>();
+    int row = first;
+    for (int n = 0; n < shipment.peers().length; n++) {
+      int[] rows = IntStream.range(row, row + shipment.incoming()[n]).toArray();
+      listings.add(new Listing(shipment.peers()[n], shipment.outgoing()[n], rows));
+      row += rows.length;
+    }
+    return listings;
+  }
+
   /** Turns the ghosts' positions, fresh from their owners, into those of the images. */
   void shift(double[] positions) {
     int axes = space.dimensions();
-    for (int n = 0; n < count; n++) {
-      for (int axis = 0; shifts[n] != 0 && axis < axes; axis++) {
-        int at = (first + n) * axes + axis;
-        positions[at] =
-            space.along(axis).image(positions[at], GhostSearch.shiftAlong(axis, shifts[n]));
+    for (int ghost : shifted) {
+      for (int axis = 0; axis < axes; axis++) {
+        int at = ghost * axes + axis;
+        positions[at] = space.along(axis).image(positions[at], shift(ghost, axis));
       }
     }
+  }
+
+  /**
+   * Writes each image's offset from its owner in a row of its own after the ghosts. That lets a
+   * device shift the images with no kernel made for it: see {@link #offsetListings}.
+   */
+  void writeOffsets(double[] positions) {
+    int axes = space.dimensions();
+    for (int n = 0; n < shifted.length; n++) {
+      for (int axis = 0; axis < axes; axis++) {
+        positions[(first + count + n) * axes + axis] =
+            space.along(axis).image(0, shift(shifted[n], axis));
+      }
+    }
+  }
+
+  /**
+   * Returns lists by which the offsets are ghosts of the images, so that summing back adds them.
+   */
+  List<Listing> offsetListings() {
+    int[] offsets = IntStream.range(first + count, first + count + shifted.length).toArray();
+    return List.of(new Listing(space.rank(), shifted, offsets));
   }
 }

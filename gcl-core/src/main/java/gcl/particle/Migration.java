@@ -35,6 +35,18 @@ final class Migration {
     return strays;
   }
 
+  /** Throws on all ranks unless every particle is with its owner. Collective. */
+  static void requireNoStrays(Communicator comm, Space space, double[] positions, int owned) {
+    Optional<String> stray =
+        IntStream.of(strays(comm, space, positions, owned))
+            .mapToObj(
+                n ->
+                    "particle %d at %s is outside its rank's subdomain; call migrate() first"
+                        .formatted(n, space.format(positions, n)))
+            .findFirst();
+    Verdict.share(comm, stray, IllegalStateException::new);
+  }
+
   /** Wraps the strays into the box, and sends off those that are another rank's. Collective. */
   static void run(Communicator comm, Space space, Store store, double[] positions, int[] strays) {
     var leaving = new Indices();

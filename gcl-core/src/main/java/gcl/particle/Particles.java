@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +32,17 @@ public final class Particles implements AutoCloseable {
   private final Space space;
   private final Store store;
   private final Attribute<double[]> positions;
+  private final List<ParticleExchange> exchanges = new ArrayList<>();
   private @Nullable GhostSet ghosts;
+  private long arrangement;
 
   Particles(Communicator communicator, Space space) {
     this.communicator = communicator;
     this.wire = communicator.duplicate();
     this.space = space;
-    this.store = new Store(space.rank());
+    this.store = new Store(wire);
     this.positions =
-        new Attribute<>(store, "position", store.column(Column.DOUBLES, space.dimensions()));
+        new Attribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
   }
 
   /** Starts describing a box of one axis. */
@@ -210,6 +212,7 @@ public final class Particles implements AutoCloseable {
    *     finite or lies outside a bounded box
    */
   public void migrate() {
+    requireIdle();
     int[] strays = Migration.strays(wire, space, positions.array(), owned());
     dropGhosts();
     Migration.run(wire, space, store, positions.array(), strays);
@@ -223,37 +226,43 @@ public final class Particles implements AutoCloseable {
    * @throws IllegalStateException on all ranks, if a particle has yet to {@link #migrate}
    */
   public void findGhosts(double cutoff, Attribute<?>... filled) {
+    requireIdle();
     Set<Column<?>> columns = new LinkedHashSet<>(List.of(positions.column()));
-    columns.addAll(columnsOf(filled));
-    Agreement.require(wire, List.of("the cutoff " + cutoff, "ghosts with " + List.of(filled)));
+    Stream.of(filled).forEach(attribute -> columns.add(own(attribute).column()));
+    Agreement.require(
+        wire,
+        List.of("the cutoff " + cutoff, "ghosts with " + List.of(filled), "open " + exchanges));
     Verdict.share(wire, GhostSet.fault(space, cutoff, owned()), IllegalArgumentException::new);
-    double[] at = positions.array();
-    Optional<String> stray =
-        IntStream.of(Migration.strays(wire, space, at, owned()))
-            .mapToObj(
-                n ->
-                    "particle %d at %s is outside its rank's subdomain; call migrate() first"
-                        .formatted(n, space.format(at, n)))
-            .findFirst();
-    Verdict.share(wire, stray, IllegalStateException::new);
+    Migration.requireNoStrays(wire, space, positions.array(), owned());
     dropGhosts();
-    GhostSet found = GhostSet.find(wire, space, store, at, cutoff);
+    GhostSet found = GhostSet.find(wire, space, store, positions.array(), cutoff);
     found.fill(columns);
     found.shift(positions.array());
     ghosts = found;
+    exchanges.forEach(exchange -> exchange.plan(found, store.views()));
   }
 
   /**
-   * Returns an exchange of these attributes between owners and ghosts. Make it once: it serves the
-   * ghosts of every later {@link #findGhosts}.
+   * Plans an exchange of these attributes between owners and ghosts. Make it once: it also serves
+   * the ghosts of every later {@link #findGhosts}. Collective.
    */
   public ParticleExchange exchange(Attribute<?>... attributes) {
-    return new ParticleExchange(this, columnsOf(attributes));
+    return exchange(List.of(attributes), List.of());
   }
 
-  /** Frees the particles and their exchanges, with no wait for other ranks. */
+  /** Like {@link #exchange(Attribute...)}, for attributes of one device. */
+  public ParticleExchange exchange(DeviceAttribute... attributes) {
+    return exchange(List.of(), List.of(attributes));
+  }
+
+  /**
+   * Frees the particles and their exchanges, with no wait for other ranks.
+   *
+   * @throws IllegalStateException if an exchange has begun and not ended
+   */
   @Override
   public void close() {
+    List.copyOf(exchanges).forEach(ParticleExchange::close);
     ghosts = null;
     store.close();
     wire.close();
@@ -264,14 +273,41 @@ public final class Particles implements AutoCloseable {
     return "particles in " + space;
   }
 
-  GhostSet currentGhosts() {
-    store.requireOpen();
-    if (ghosts == null) {
-      throw new IllegalStateException(
-          "rank %d has no ghosts; call findGhosts after add, removeIf, reorder or migrate"
-              .formatted(space.rank()));
+  Store store() {
+    return store;
+  }
+
+  /** Returns a number that changes whenever an index may come to mean another particle. */
+  long arrangement() {
+    return arrangement;
+  }
+
+  void prepareUpload(Attribute<?> attribute) {
+    if (ghosts != null && attribute.equals(positions)) {
+      ghosts.writeOffsets(positions.array());
     }
-    return ghosts;
+  }
+
+  void forget(ParticleExchange exchange) {
+    exchanges.remove(exchange);
+  }
+
+  private ParticleExchange exchange(List<Attribute<?>> onHost, List<DeviceAttribute> onDevice) {
+    store.requireOpen();
+    List<Attribute<?>> all = new ArrayList<>(onHost);
+    onDevice.forEach(twin -> all.add(twin.attribute()));
+    all.forEach(this::own);
+    var exchange = new ParticleExchange(this, onHost, onDevice);
+    Agreement.require(wire, List.of(exchange.toString(), ghosts == null ? "no ghosts" : "ghosts"));
+    if (all.isEmpty() || Set.copyOf(all).size() < all.size()) {
+      throw new IllegalArgumentException(
+          "cannot exchange %s; name one attribute or more, each once".formatted(all));
+    }
+    if (ghosts != null) {
+      exchange.plan(ghosts, store.views());
+    }
+    exchanges.add(exchange);
+    return exchange;
   }
 
   private <A> Attribute<A> attribute(String name, Column.Kind<A> kind, int components) {
@@ -282,25 +318,27 @@ public final class Particles implements AutoCloseable {
       throw new IllegalArgumentException(
           "attribute \"%s\" cannot have %d components; give 1 or more".formatted(name, components));
     }
-    return new Attribute<>(store, name, store.column(kind, components));
+    return new Attribute<>(this, name, store.column(kind, components));
   }
 
-  private List<Column<?>> columnsOf(Attribute<?>[] attributes) {
-    store.requireOpen();
-    List<Column<?>> columns = new ArrayList<>();
-    for (Attribute<?> attribute : attributes) {
-      if (attribute.store() != store) {
-        throw new IllegalArgumentException(
-            "rank %d: %s belongs to other particles; pass one that these have made"
-                .formatted(space.rank(), attribute));
-      }
-      columns.add(attribute.column());
+  private Attribute<?> own(Attribute<?> attribute) {
+    if (!attribute.particles().equals(this)) {
+      throw new IllegalArgumentException(
+          "rank %d: %s belongs to other particles; pass one that these have made"
+              .formatted(space.rank(), attribute));
     }
-    return columns;
+    return attribute;
+  }
+
+  private void requireIdle() {
+    store.requireOpen();
+    exchanges.forEach(ParticleExchange::requireEnded);
   }
 
   private void dropGhosts() {
-    store.requireOpen();
+    requireIdle();
+    exchanges.forEach(ParticleExchange::unplan);
     ghosts = null;
+    arrangement++;
   }
 }

@@ -1,19 +1,33 @@
 package gcl.particle;
 
+import gcl.comm.Communicator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
 /** One rank's particles: a column for each attribute, all with room for equally many. */
 final class Store {
+  /** The most cells that a field can have. */
+  private static final int MOST_ROWS = 1 << 30;
+
+  private final Communicator comm;
   private final int rank;
   private final List<Column<?>> columns = new ArrayList<>();
-  private int capacity;
+  private int capacity = 1;
+  private Views views;
   private int owned;
   private boolean closed;
 
-  Store(int rank) {
-    this.rank = rank;
+  Store(Communicator comm) {
+    this.comm = comm;
+    this.rank = comm.rank();
+    this.views = new Views(comm, capacity);
+  }
+
+  /** Returns the columns as fields. They and their exchanges close when the arrays grow. */
+  Views views() {
+    requireOpen();
+    return views;
   }
 
   List<Column<?>> columns() {
@@ -32,13 +46,19 @@ final class Store {
     return column;
   }
 
+  /** Throws unless this many rows could follow the owned ones. */
+  void requireRoom(long count) {
+    requireFit(owned + count, widest());
+  }
+
   /** Makes room for this many rows after the owned ones, and sets them to zero. */
   void clearAfterOwned(long count) {
     long needed = owned + count;
     if (needed > capacity) {
-      int widest = columns.stream().mapToInt(Column::width).max().orElse(1);
-      requireFit(needed, widest);
-      int roomy = (int) Math.min(needed + needed / 4, Column.MOST_VALUES / widest);
+      requireRoom(count);
+      int roomy = (int) Math.min(needed + needed / 4, mostRows(widest()));
+      views.close();
+      views = new Views(comm, roomy);
       columns.forEach(column -> column.resize(roomy, owned));
       capacity = roomy;
     } else {
@@ -87,13 +107,22 @@ final class Store {
   }
 
   void close() {
+    views.close();
     closed = true;
     owned = 0;
     columns.forEach(column -> column.resize(0, 0));
   }
 
+  private int widest() {
+    return columns.stream().mapToInt(Column::width).max().orElse(1);
+  }
+
+  private static int mostRows(int width) {
+    return Math.min(MOST_ROWS, Column.MOST_VALUES / width);
+  }
+
   private void requireFit(long particles, int width) {
-    if (particles * width > Column.MOST_VALUES) {
+    if (particles > mostRows(width)) {
       throw new IllegalArgumentException(
           "rank %d: %d particles and ghosts of %d values are more than an array holds; use more ranks"
               .formatted(rank, particles, width));

@@ -2,7 +2,9 @@ package gcl.programs.mpi;
 
 import gcl.World;
 import gcl.comm.Communicator;
+import gcl.programs.particle.ParticleProperties;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -10,8 +12,17 @@ import java.util.stream.Stream;
 final class Cases {
   record Case(String name, Consumer<Communicator> body) {}
 
+  private static final Case PARTICLES =
+      new Case(
+          "particles and their ghosts match a brute-force search",
+          comm ->
+              ParticleProperties.check(
+                  comm, Optional.empty(), Boolean.getBoolean("tests.full") ? 100 : 20));
+
   static final List<Case> QUICK =
-      Stream.concat(TransportCases.QUICK.stream(), HaloCases.QUICK.stream()).toList();
+      Stream.of(TransportCases.QUICK, HaloCases.QUICK, List.of(PARTICLES))
+          .flatMap(List::stream)
+          .toList();
   static final List<Case> HUGE = List.of(TransportCases.HUGE, HaloCases.HUGE);
 
   private Cases() {}

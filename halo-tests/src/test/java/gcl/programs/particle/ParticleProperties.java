@@ -9,7 +9,9 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
+import gcl.grid.Device;
 import gcl.particle.Attribute;
+import gcl.particle.DeviceAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import java.util.ArrayList;
@@ -17,9 +19,12 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Compares migration, ghosts, refreshes and sums back with a search through all particles. */
 public final class ParticleProperties {
@@ -28,6 +33,7 @@ public final class ParticleProperties {
   private final Communicator comm;
   private final Scene scene;
   private final Particles particles;
+  private final Optional<Device> device;
   private final int axes;
   private final Attribute<long[]> id;
   private final Attribute<float[]> charge;
@@ -38,7 +44,8 @@ public final class ParticleProperties {
   private final ParticleExchange refresh;
   private final ParticleExchange sums;
 
-  private ParticleProperties(Scene scene, Particles particles) {
+  private ParticleProperties(Scene scene, Particles particles, Optional<Device> device) {
+    this.device = device;
     this.comm = particles.communicator();
     this.scene = scene;
     this.particles = particles;
@@ -49,17 +56,17 @@ public final class ParticleProperties {
     flags = particles.bytes("flags", 3);
     visits = particles.ints("visits", 1);
     force = particles.doubles("force", 2);
-    refresh = particles.exchange(particles.positions(), charge, kind, flags);
-    sums = particles.exchange(force);
+    refresh = exchange(particles.positions(), charge, kind, flags);
+    sums = exchange(visits, force);
   }
 
-  /** Runs so many random cases on a communicator's ranks. Collective. */
-  public static void check(Communicator comm, int cases) {
+  /** Runs so many random cases on a communicator's ranks, with the exchanges on a device or not. */
+  public static void check(Communicator comm, Optional<Device> device, int cases) {
     for (int n = 0; n < cases; n++) {
       long seed = 1000L * comm.size() + n;
       var scene = new Scene(seed, comm.size());
       try (Particles particles = scene.spec().open(comm)) {
-        new ParticleProperties(scene, particles).run();
+        new ParticleProperties(scene, particles, device).run();
       } catch (AssertionError e) {
         throw new AssertionError("seed " + seed + " on " + comm.size() + " ranks: " + e, e);
       }
@@ -85,7 +92,7 @@ public final class ParticleProperties {
               .toArray());
       findGhosts(all, scene.cutoff());
       refresh(round + 1, all);
-      sumBack();
+      sumBack(round);
     }
   }
 
@@ -168,6 +175,7 @@ public final class ParticleProperties {
       }
       place(all);
       IntStream.range(0, particles.owned()).forEach(n -> stamp(n, round));
+      upload(particles.positions(), charge, kind, flags);
       if (step == 0) {
         refresh.exchange();
       } else {
@@ -175,28 +183,50 @@ public final class ParticleProperties {
         comm.barrier();
         refresh.end();
       }
+      download(particles.positions(), charge, kind, flags);
       assertImagesOf(all);
       IntStream.range(0, particles.size()).forEach(n -> assertStamp(n, round));
     }
   }
 
-  private void sumBack() {
+  private void sumBack(int round) {
+    var random = new SplittableRandom(comm.rank());
     int[] copies = new int[scene.count];
-    double[] terms = new double[scene.count];
     for (int n = 0; n < particles.size(); n++) {
       visits.array()[n] = 1;
-      force.array()[2 * n] = n + 0.25 * comm.rank(); // exact in any order
-      force.array()[2 * n + 1] = -idOf(n);
+      force.array()[2 * n] = idOf(n);
+      force.array()[2 * n + 1] = Math.scalb(random.nextGaussian(), random.nextInt(20));
       copies[idOf(n)]++;
-      terms[idOf(n)] += force.array()[2 * n];
     }
     comm.allReduce(Span.of(copies), Reduction.SUM);
-    comm.allReduce(Span.of(terms), Reduction.SUM);
-    sums.accumulate(Reduction.SUM);
-    for (int n = 0; n < particles.owned(); n++) {
-      assertEquals(terms[idOf(n)], force.array()[2 * n]);
-      assertEquals(-idOf(n) * copies[idOf(n)], force.array()[2 * n + 1], 0);
+    double[] totals = totalsInTheStatedOrder();
+    upload(visits, force);
+    if (round == 0) {
+      sums.accumulate(Reduction.SUM);
+    } else {
+      sums.beginAccumulate(Reduction.SUM);
+      sums.end();
     }
+    download(visits, force);
+    for (int n = 0; n < particles.owned(); n++) {
+      assertEquals(copies[idOf(n)], visits.array()[n]);
+      assertEquals(idOf(n) * copies[idOf(n)], force.array()[2 * n]);
+      assertEquals(totals[idOf(n)], force.array()[2 * n + 1]);
+    }
+  }
+
+  /** Adds up, for each id, this rank's terms and then the other ranks' ghosts' from the lowest. */
+  private double[] totalsInTheStatedOrder() {
+    double[] own = Arrays.copyOf(force.array(), 2 * particles.size());
+    List<double[]> terms = new ArrayList<>(comm.allGather(own, Codec.DOUBLES));
+    terms.addFirst(terms.remove(comm.rank()));
+    double[] totals = new double[scene.count];
+    for (double[] pairs : terms) {
+      for (int n = 0; n < pairs.length; n += 2) {
+        totals[(int) pairs[n]] += pairs[n + 1];
+      }
+    }
+    return totals;
   }
 
   private void assertImagesOf(double[][] all) {
@@ -215,6 +245,24 @@ public final class ParticleProperties {
             a -> comm.allGather(new double[] {particles.begin(a), particles.end(a)}, Codec.DOUBLES))
         .map(ends -> ends.stream().flatMapToDouble(DoubleStream::of).toArray())
         .toList();
+  }
+
+  private ParticleExchange exchange(Attribute<?>... attributes) {
+    return device.isPresent()
+        ? particles.exchange(twins(attributes).toArray(DeviceAttribute[]::new))
+        : particles.exchange(attributes);
+  }
+
+  private void upload(Attribute<?>... attributes) {
+    twins(attributes).forEach(DeviceAttribute::upload);
+  }
+
+  private void download(Attribute<?>... attributes) {
+    twins(attributes).forEach(DeviceAttribute::download);
+  }
+
+  private Stream<DeviceAttribute> twins(Attribute<?>... attributes) {
+    return Stream.of(attributes).flatMap(attribute -> device.map(attribute::on).stream());
   }
 
   private void place(double[][] all) {

@@ -1,6 +1,7 @@
 package gcl.programs.particle;
 
 import gcl.World;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -10,6 +11,6 @@ class ParticlePropertyTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 6, 8})
   void migrationAndGhostsMatchABruteForceSearch(int ranks) {
-    World.run(ranks, comm -> ParticleProperties.check(comm, CASES));
+    World.run(ranks, comm -> ParticleProperties.check(comm, Optional.empty(), CASES));
   }
 }

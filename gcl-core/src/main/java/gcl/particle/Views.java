@@ -1,0 +1,54 @@
+package gcl.particle;
+
+import gcl.comm.Communicator;
+import gcl.grid.Device;
+import gcl.grid.DeviceField;
+import gcl.grid.FieldSpec;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.halo.HaloExchange;
+import gcl.inside.Inside;
+import gcl.plan.Listing;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The attributes as fields of one capacity, which is what the index-list exchange moves: on the
+ * host they lie in the attributes' own arrays. Each is made when it is first asked for.
+ */
+final class Views implements AutoCloseable {
+  private record Placed(Attribute<?> attribute, Device device) {}
+
+  private final Grid grid;
+  private final Map<Attribute<?>, GridField> onHost = new HashMap<>();
+  private final Map<Placed, DeviceField> onDevices = new HashMap<>();
+
+  Views(Communicator comm, int capacity) {
+    grid = Inside.listGrid(comm, capacity);
+  }
+
+  GridField of(Attribute<?> attribute) {
+    return onHost.computeIfAbsent(attribute, _ -> attribute.column().field(spec(attribute)));
+  }
+
+  DeviceField of(Attribute<?> attribute, Device device) {
+    return onDevices.computeIfAbsent(
+        new Placed(attribute, device), _ -> spec(attribute).on(device, attribute.type()));
+  }
+
+  /** Plans the exchange of some of these fields along lists. Collective. */
+  HaloExchange plan(List<Listing> listings, List<GridField> fields) {
+    Inside.link(grid, listings);
+    return HaloExchange.plan(fields.toArray(GridField[]::new));
+  }
+
+  @Override
+  public void close() {
+    grid.close();
+  }
+
+  private FieldSpec spec(Attribute<?> attribute) {
+    return grid.field(attribute.name()).components(attribute.components());
+  }
+}
