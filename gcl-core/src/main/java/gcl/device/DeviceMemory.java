@@ -7,10 +7,20 @@ public interface DeviceMemory {
   Accelerator device();
 
   /** Fills it from a segment of its size, and waits for that. */
-  void upload(MemorySegment from);
+  default void upload(MemorySegment from) {
+    upload(from, 0);
+  }
+
+  /** Fills a part of it, which the caller has checked to lie within it. */
+  void upload(MemorySegment from, long offset);
 
   /** Copies it to a segment of its size, and waits for that. */
-  void download(MemorySegment to);
+  default void download(MemorySegment to) {
+    download(0, to);
+  }
+
+  /** Copies a part of it, which the caller has checked to lie within it. */
+  void download(long offset, MemorySegment to);
 
   /** Queues a copy from other memory of the same size and device. */
   void copyFrom(DeviceMemory source);

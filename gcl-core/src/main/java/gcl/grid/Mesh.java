@@ -1,11 +1,14 @@
 package gcl.grid;
 
 import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.plan.Listing;
+import gcl.route.Lists;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +34,7 @@ public final class Mesh implements AutoCloseable {
     this.ids = Arrays.copyOf(owned, owned.length + needed.length);
     System.arraycopy(needed, 0, ids, owned.length, needed.length);
     this.indices = new IdTable(ids);
-    grid.home().link(listings);
+    grid.home().follow(Lists.link(communicator, identity(), listings));
   }
 
   /**
@@ -137,7 +140,16 @@ public final class Mesh implements AutoCloseable {
     }
     var local = new Decomposition(List.of(Split.of(parts)), Set.of());
     var grid = new Grid(communicator, local, Halo.NONE.with(Axis.X, 0, ghosts));
-    grid.home().link(List.of());
+    grid.home().follow(Lists.link(communicator, "index lists", List.of()));
     return grid;
+  }
+
+  /** Returns words by which ranks that plan an exchange on different meshes notice. Collective. */
+  private String identity() {
+    long[] sums = {
+      owned, ids.length - owned, IdTable.mix(Arrays.hashCode(ids) + 31L * communicator().rank())
+    };
+    communicator().allReduce(Span.of(sums), Reduction.SUM);
+    return "mesh #%08x of %d elements and %d ghosts".formatted((int) sums[2], sums[0], sums[1]);
   }
 }

@@ -237,7 +237,7 @@ public final class HaloExchange implements AutoCloseable {
         meter.spent(Phase.UNPACK),
         steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.outgoing())).sum(),
         steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.incoming())).sum(),
-        steps * binding.bytes(blueprint.local()),
+        steps * binding.bytes(blueprint.local().stream().filter(copy -> !copy.folds()).toList()),
         steps * messageSizes().size());
   }
 

@@ -5,6 +5,7 @@ import gcl.memory.Layout;
 import gcl.plan.ListPlanner;
 import gcl.plan.Plan;
 import gcl.route.Home;
+import gcl.route.Lists;
 import gcl.route.Storage;
 import java.util.List;
 
@@ -13,30 +14,34 @@ final class ListBlueprint {
   private ListBlueprint() {}
 
   /** Checks the request, on this rank and then against the others, and plans it. Collective. */
-  static Blueprint agree(Ghosts ghosts, List<Storage> fields, Plan lists) {
+  static Blueprint agree(Ghosts ghosts, List<Storage> fields, Lists lists) {
     if (!ghosts.equals(Ghosts.ALL)) {
       throw new IllegalArgumentException(
           "an exchange on a mesh fills all of its ghosts; plan it with no Ghosts");
     }
     Home home = fields.getFirst().home();
-    fields.forEach(field -> requireFit(field, home));
+    fields.forEach(field -> requireFit(field, home, lists));
     List<String> kind = fields.stream().map(Blueprint::describe).toList();
-    Blueprint.requireAgreement(List.of("an exchange on a mesh"), fields, kind);
-    Plan plan = ListPlanner.repeat(lists, fields.size());
+    Blueprint.requireAgreement(List.of("an exchange on " + lists.name()), fields, kind);
+    Plan plan = ListPlanner.repeat(lists.plan(), fields.size());
     return Blueprint.of(fields, plan, List.of(), kind, () -> plan);
   }
 
-  private static void requireFit(Storage field, Home home) {
+  private static void requireFit(Storage field, Home home, Lists lists) {
     field.requireOpen();
     if (!field.home().equals(home)) {
       throw new IllegalArgumentException(
           field + " does not belong to the first field's mesh; plan one exchange for each mesh");
     }
     Layout layout = field.shape().layout();
-    if (layout.allocated().x1() < home.listedCells()) {
+    if (!layout.staggered().isEmpty()) {
       throw new IllegalArgumentException(
-          "%s has %d elements but its mesh has %d; leave its halo as it is"
-              .formatted(field, layout.allocated().x1(), home.listedCells()));
+          field + " is staggered, which only a grid's fields can be; open a mesh for its points");
+    }
+    if (layout.allocated().x1() < lists.span()) {
+      throw new IllegalArgumentException(
+          "%s has %d elements but its mesh needs %d; leave its halo as it is"
+              .formatted(field, layout.allocated().x1(), lists.span()));
     }
   }
 }

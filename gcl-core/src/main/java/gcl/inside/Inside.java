@@ -8,6 +8,7 @@ import gcl.grid.GridField;
 import gcl.grid.Mesh;
 import gcl.plan.Listing;
 import gcl.route.Home;
+import gcl.route.Lists;
 import gcl.route.Storage;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -66,8 +67,8 @@ public final class Inside {
     }
   }
 
-  /** Has the exchanges that are planned from now on follow these lists. See {@link Home#link}. */
+  /** Has the exchanges that are planned from now on follow these lists. See {@link Lists#link}. */
   public static void link(Grid listGrid, List<Listing> listings) {
-    home(listGrid).link(listings);
+    home(listGrid).follow(Lists.link(listGrid.communicator(), "index lists", listings));
   }
 }

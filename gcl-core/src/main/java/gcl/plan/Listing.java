@@ -1,7 +1,5 @@
 package gcl.plan;
 
-import java.util.stream.IntStream;
-
 /**
  * What one rank sends to a peer and receives from it, as local indices. The nth cell that one sends
  * lands in the nth that the other receives. The peer may be the rank itself.
@@ -15,6 +13,14 @@ public record Listing(int peer, int[] sends, int[] receives) {
 
   /** Returns the length of a field that has all of these indices. */
   public int span() {
-    return IntStream.concat(IntStream.of(sends), IntStream.of(receives)).max().orElse(-1) + 1;
+    return Math.max(greatest(sends), greatest(receives)) + 1;
+  }
+
+  private static int greatest(int[] indices) {
+    int greatest = -1;
+    for (int index : indices) {
+      greatest = Math.max(greatest, index);
+    }
+    return greatest;
   }
 }

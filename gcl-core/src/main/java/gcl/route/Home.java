@@ -2,13 +2,9 @@ package gcl.route;
 
 import gcl.comm.Communicator;
 import gcl.geometry.Decomposition;
-import gcl.group.Group;
-import gcl.plan.Listing;
-import gcl.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
@@ -20,8 +16,7 @@ public final class Home {
   private final Map<Shape, Shape> shapes = new HashMap<>();
   private final Map<Object, Choice> tuned = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
-  private Optional<Plan> lists = Optional.empty();
-  private int listedCells;
+  private Optional<Lists> lists = Optional.empty();
   private int stepsInFlight;
   private boolean closed;
 
@@ -38,25 +33,15 @@ public final class Home {
     return decomposition;
   }
 
-  /** Returns the plan for one field, if exchanges here follow index lists and not boxes. */
-  public Optional<Plan> lists() {
+  /** Returns the index lists that exchanges here follow, unless they follow boxes. */
+  public Optional<Lists> lists() {
     return lists;
   }
 
-  /** Returns the length that a field needs for the {@link #lists}. */
-  public int listedCells() {
-    return listedCells;
-  }
-
-  /**
-   * Has the exchanges that are planned from now on follow these lists, which are copied. Only the
-   * peers take part, each of which names this rank. No index is received twice, or received and
-   * sent.
-   */
-  public void link(List<Listing> listings) {
+  /** Has the exchanges that are planned from now on follow these lists. */
+  public void follow(Lists next) {
     requireOpen();
-    lists = Optional.of(Linker.plan(Group.of(communicator), listings));
-    listedCells = listings.stream().mapToInt(Listing::span).max().orElse(0);
+    lists = Optional.of(next);
   }
 
   /** Returns what tuning has settled on, by a key that is the same on all ranks. */

@@ -30,13 +30,13 @@ final class GpuMemory implements DeviceMemory {
   }
 
   @Override
-  public void upload(MemorySegment from) {
-    queue.upload(from, buffer);
+  public void upload(MemorySegment from, long offset) {
+    queue.upload(from, buffer, offset);
   }
 
   @Override
-  public void download(MemorySegment to) {
-    queue.download(buffer, to);
+  public void download(long offset, MemorySegment to) {
+    queue.download(buffer, offset, to);
   }
 
   @Override

@@ -86,18 +86,23 @@ public final class WorkQueue {
 
   /** Copies any segment to the start of a buffer, and waits for that. */
   public void upload(MemorySegment from, Buffer to) {
+    upload(from, to, 0);
+  }
+
+  /** Fills a buffer likewise, from a byte offset on. */
+  public void upload(MemorySegment from, Buffer to, long offset) {
     for (long at = 0; at < from.byteSize(); at += BOUNCE_BYTES) {
       Driver open = driver();
       MemorySegment piece = piece(from, at);
-      open.upload(piece.copyFrom(from.asSlice(at, piece.byteSize())), to, at);
+      open.upload(piece.copyFrom(from.asSlice(at, piece.byteSize())), to, offset + at);
       finish();
     }
   }
 
-  /** Fills any segment from the start of a buffer, and waits for that. */
-  public void download(Buffer from, MemorySegment to) {
+  /** Fills any segment from a byte offset of a buffer on, and waits for that. */
+  public void download(Buffer from, long offset, MemorySegment to) {
     for (long at = 0; at < to.byteSize(); at += BOUNCE_BYTES) {
-      driver().download(from, at, piece(to, at));
+      driver().download(from, offset + at, piece(to, at));
       finish();
       to.asSlice(at).copyFrom(piece(to, at));
     }

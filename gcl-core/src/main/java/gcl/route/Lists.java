@@ -1,5 +1,6 @@
 package gcl.route;
 
+import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
 import gcl.group.Group;
 import gcl.plan.ListPlanner;
@@ -12,16 +13,22 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Turns a rank's index lists into a plan. Each pair of ranks swap theirs, since a straight copy
- * needs the indices of both ends.
+ * A rank's index lists, joined with its peers'. Each pair of ranks swap theirs, since a straight
+ * copy needs the indices of both ends.
+ *
+ * @param name the same on all ranks; completes "an exchange on ..."
+ * @param plan for one field
+ * @param span the length that a field needs for them
  */
-public final class Linker {
+public record Lists(String name, Plan plan, int span) {
   private static final String PURPOSE = "planning an exchange of index lists";
 
-  private Linker() {}
-
-  /** Returns the plan for one field. Only the peers take part, each of which names this rank. */
-  public static Plan plan(Group group, List<Listing> listings) {
+  /**
+   * Joins copies of a rank's listings with its peers'. Only those take part, and each names this
+   * rank. No index is received twice, or received and sent.
+   */
+  public static Lists link(Communicator comm, String name, List<Listing> listings) {
+    Group group = Group.of(comm);
     List<Listing> own =
         listings.stream()
             .filter(listing -> !listing.isEmpty())
@@ -33,7 +40,7 @@ public final class Linker {
     long[][] answers =
         group.swap(
             remote.stream().mapToInt(Listing::peer).toArray(),
-            remote.stream().map(Linker::encode).toArray(long[][]::new),
+            remote.stream().map(Lists::encode).toArray(long[][]::new),
             PURPOSE);
     List<Listing> theirs = new ArrayList<>();
     int next = 0;
@@ -41,7 +48,8 @@ public final class Linker {
       long[] words = listing.peer() == group.rank() ? encode(listing) : answers[next++];
       theirs.add(decode(group.rank(), listing, words));
     }
-    return ListPlanner.plan(group.rank(), own, theirs);
+    int span = own.stream().mapToInt(Listing::span).max().orElse(0);
+    return new Lists(name, ListPlanner.plan(group.rank(), own, theirs), span);
   }
 
   /** A cell that is written twice, or read and written, would make the result a race. */
@@ -50,7 +58,7 @@ public final class Linker {
     int last = -1;
     for (Listing listing : own) {
       if (listing.peer() <= last || listing.peer() >= group.size()) {
-        throw refusal(group, "name rank %d twice or in vain", listing.peer());
+        throw refusal(group, "name rank %d twice, or there is no such rank", listing.peer());
       }
       last = listing.peer();
       for (int index : listing.receives()) {
