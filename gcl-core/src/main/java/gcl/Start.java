@@ -2,9 +2,11 @@ package gcl;
 
 import gcl.comm.Communicator;
 import gcl.group.Jobs;
+import gcl.group.Profiling;
 import gcl.os.LaunchedJob;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
+import gcl.transport.Transport;
 import gcl.transport.mpi.MpiRuntime;
 import gcl.transport.mpi.MpiTransport;
 import gcl.transport.threads.ThreadJob;
@@ -14,11 +16,16 @@ import java.util.function.Consumer;
 
 /** Picks the transport for {@link World}, and starts a job on it. */
 final class Start {
-  private record Joined(Communicator communicator, Runnable leave) implements World {
+  private record Joined(Communicator communicator, Runnable report, Runnable leave)
+      implements World {
     @Override
     public void close() {
-      Jobs.leave(communicator);
-      leave.run();
+      try {
+        report.run();
+      } finally {
+        Jobs.leave(communicator);
+        leave.run();
+      }
       Jobs.requireAllClosed(communicator);
     }
   }
@@ -44,7 +51,7 @@ final class Start {
     Settings settings = Settings.load();
     return wantsMpi(settings)
         ? joined(MpiRuntime.joinWorld(settings), settings)
-        : new Joined(Jobs.join(ThreadJob.alone(), settings), () -> {});
+        : joined(ThreadJob.alone(), settings, () -> {});
   }
 
   static World attach(int fortranHandle) {
@@ -53,7 +60,12 @@ final class Start {
   }
 
   private static World joined(MpiTransport transport, Settings settings) {
-    return new Joined(Jobs.join(transport, settings), transport::leave);
+    return joined(transport, settings, transport::leave);
+  }
+
+  private static World joined(Transport transport, Settings settings, Runnable leave) {
+    Communicator world = Jobs.join(transport, settings);
+    return new Joined(world, Profiling.start(world, settings), leave);
   }
 
   private static boolean wantsMpi(Settings settings) {

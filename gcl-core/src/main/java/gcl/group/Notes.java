@@ -34,6 +34,11 @@ public final class Notes {
     this.group = group;
   }
 
+  /** Returns the number of calls counted so far. */
+  public long calls() {
+    return calls;
+  }
+
   /** Counts a collective call, and returns it with its place, which all ranks must agree on. */
   public String count(String call) {
     String placed = "%s as its collective call %d%s".formatted(call, ++calls, last);

@@ -5,6 +5,7 @@ import gcl.route.Meter.Phase;
 import gcl.transport.Awaited;
 import gcl.transport.Progress;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,9 +77,6 @@ public final class Flight implements Awaited {
     split = true;
     Schedule step = open(wiring.split());
     try {
-      if (inspector != null) {
-        inspector.begin(true);
-      }
       step.start();
       step.flush();
       if (device != null) {
@@ -143,6 +141,10 @@ public final class Flight implements Awaited {
   }
 
   private Schedule open(Schedule step) {
+    if (inspector != null) {
+      inspector.begin(
+          split, IntStream.range(0, binding.shapes().size()).mapToObj(binding::storage).toList());
+    }
     schedule = step;
     steps++;
     meter.begin();
@@ -158,9 +160,6 @@ public final class Flight implements Awaited {
     try {
       meter.enter(start ? Phase.PACK : Phase.WAIT);
       if (start) {
-        if (inspector != null) {
-          inspector.begin(false);
-        }
         step.start();
         if (device != null) {
           device.begin(false);
@@ -170,14 +169,14 @@ public final class Flight implements Awaited {
       if (device != null) {
         device.end();
       }
-      if (inspector != null) {
-        inspector.end();
-      }
     } catch (RuntimeException | Error e) {
       breakOff(step);
       throw e;
     }
     shut(step);
+    if (inspector != null) {
+      inspector.end();
+    }
   }
 
   private void breakOff(Schedule step) {

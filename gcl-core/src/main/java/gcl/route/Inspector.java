@@ -6,8 +6,8 @@ import java.util.List;
  * What the checking mode does around each step of an exchange. Each method throws for a mistake.
  */
 public interface Inspector {
-  /** Is told of a step before any cell moves. It waits for no other rank. */
-  void begin(boolean split);
+  /** Is told of a step on the fields now bound, before it opens. It waits for no other rank. */
+  void begin(boolean split, List<Storage> bound);
 
   /** Returns whether it has heard from all neighbours, without which the step is not complete. */
   boolean done();
@@ -15,6 +15,6 @@ public interface Inspector {
   /** Returns the neighbours that it has not heard from. */
   List<Integer> laggards();
 
-  /** Is told that all cells have moved. */
+  /** Is told that the step is over. */
   void end();
 }

@@ -2,6 +2,7 @@ package gcl.route;
 
 import gcl.device.DeviceMemory;
 import gcl.group.Group;
+import gcl.os.Block;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -14,6 +15,7 @@ public final class Storage {
   private final Shape shape;
   private final MemorySegment segment;
   private final @Nullable DeviceMemory deviceMemory;
+  private @Nullable Block knownGhosts;
   private Runnable release;
   private int exchangesInFlight;
   private boolean closed;
@@ -64,6 +66,19 @@ public final class Storage {
     return !shape.access().checked() || !segment.isNative() || shape.onDevice();
   }
 
+  /** Returns whether an exchange of the field has begun and not ended. */
+  public boolean isInFlight() {
+    return exchangesInFlight > 0;
+  }
+
+  /** Returns the checking mode's record of the ghosts: laid out as the field, and zero at first. */
+  public MemorySegment knownGhosts() {
+    if (knownGhosts == null) {
+      knownGhosts = Block.allocate(shape.bytes());
+    }
+    return knownGhosts.segment();
+  }
+
   /** Throws if the field, or the arena of its memory, has been closed. */
   public void requireOpen() {
     if (closed) {
@@ -77,12 +92,15 @@ public final class Storage {
   /** Gives the memory back. Does nothing the second time. */
   public void close() {
     try (Turn _ = Group.selfOf(home.communicator()).enter()) {
-      if (exchangesInFlight > 0) {
+      if (isInFlight()) {
         throw new IllegalStateException(this + " is being exchanged; call end() before closing it");
       }
       if (!closed) {
         closed = true;
         release.run();
+        if (knownGhosts != null) {
+          knownGhosts.close();
+        }
       }
     }
   }

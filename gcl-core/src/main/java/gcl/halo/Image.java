@@ -1,0 +1,136 @@
+package gcl.halo;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.os.Block;
+import gcl.plan.End;
+import gcl.plan.IndexList;
+import gcl.route.Shape;
+import gcl.route.Storage;
+import java.lang.foreign.MemorySegment;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** A field's bytes on the host, read and written cell by cell with every check. */
+final class Image implements AutoCloseable {
+  private final Storage field;
+  private final Shape shape;
+  private final Block block;
+  private boolean poisoned;
+
+  private Image(Storage field, Block block) {
+    this.field = field;
+    this.shape = field.shape();
+    this.block = block;
+  }
+
+  /** Returns the field's own memory, or a copy if that is on a device. */
+  static Image of(Storage field) {
+    return field.shape().onDevice()
+        ? copyOf(field)
+        : new Image(field, new Block(field.segment(), () -> {}));
+  }
+
+  /** Returns a copy of the field's memory. */
+  static Image copyOf(Storage field) {
+    var image = new Image(field, Block.allocate(field.shape().bytes()));
+    if (field.shape().onDevice()) {
+      field.deviceMemory().download(image.bytes());
+    } else {
+      image.bytes().copyFrom(field.segment());
+    }
+    return image;
+  }
+
+  /** Visits the cells of one end of a copy, in the same order as those of its other end. */
+  static void forEach(End end, Box.Visitor visitor) {
+    end.box()
+        .forEach(
+            end.indexing() instanceof IndexList list
+                ? (i, j, k) -> visitor.visit(list.indices()[i], j, k)
+                : visitor);
+  }
+
+  /** Returns where a cell begins in the memory of any field of this shape. */
+  static long offset(Shape shape, int i, int j, int k) {
+    return shape.layout().index(i, j, k) * shape.type().bytes();
+  }
+
+  Storage field() {
+    return field;
+  }
+
+  MemorySegment bytes() {
+    return block.segment();
+  }
+
+  /** Returns whether the cell at {@code offset} has the bits of one in other memory. */
+  boolean matches(long offset, MemorySegment other, long at) {
+    long length = shape.cellBytes();
+    return MemorySegment.mismatch(bytes(), offset, offset + length, other, at, at + length) < 0;
+  }
+
+  void copyCell(long offset, MemorySegment other, long at) {
+    MemorySegment.copy(bytes(), offset, other, at, shape.cellBytes());
+  }
+
+  /** Fills a cell with NaNs, or with the least value of an integer type. */
+  void poison(long offset) {
+    poisoned = true;
+    for (long at = offset; at < offset + shape.cellBytes(); at += shape.type().bytes()) {
+      switch (shape.type()) {
+        case DOUBLE -> bytes().set(JAVA_DOUBLE_UNALIGNED, at, Double.NaN);
+        case FLOAT -> bytes().set(JAVA_FLOAT_UNALIGNED, at, Float.NaN);
+        case LONG -> bytes().set(JAVA_LONG_UNALIGNED, at, Long.MIN_VALUE);
+        case INT -> bytes().set(JAVA_INT_UNALIGNED, at, Integer.MIN_VALUE);
+        case SHORT -> bytes().set(JAVA_SHORT_UNALIGNED, at, Short.MIN_VALUE);
+        case BYTE -> bytes().set(JAVA_BYTE, at, Byte.MIN_VALUE);
+      }
+    }
+  }
+
+  /** Brings the poison to the device, if the field is on one. */
+  void writeBack() {
+    if (poisoned && shape.onDevice()) {
+      field.deviceMemory().upload(bytes());
+    }
+  }
+
+  /** Returns a cell's indices along the axes that the field has. */
+  String place(int i, int j, int k) {
+    return shape.layout().axes().stream()
+        .sorted()
+        .map(axis -> Integer.toString(axis == Axis.X ? i : axis == Axis.Y ? j : k))
+        .collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  /** Returns the values of a cell of this shape that lies in any memory. */
+  String values(MemorySegment memory, long offset) {
+    boolean one = shape.layout().components() == 1;
+    var text = one ? new StringJoiner("") : new StringJoiner(", ", "[", "]");
+    for (long at = offset; at < offset + shape.cellBytes(); at += shape.type().bytes()) {
+      text.add(
+          switch (shape.type()) {
+            case DOUBLE -> Double.toString(memory.get(JAVA_DOUBLE_UNALIGNED, at));
+            case FLOAT -> Float.toString(memory.get(JAVA_FLOAT_UNALIGNED, at));
+            case LONG -> Long.toString(memory.get(JAVA_LONG_UNALIGNED, at));
+            case INT -> Integer.toString(memory.get(JAVA_INT_UNALIGNED, at));
+            case SHORT -> Short.toString(memory.get(JAVA_SHORT_UNALIGNED, at));
+            case BYTE -> Byte.toString(memory.get(JAVA_BYTE, at));
+          });
+    }
+    return text.toString();
+  }
+
+  @Override
+  public void close() {
+    block.close();
+  }
+}

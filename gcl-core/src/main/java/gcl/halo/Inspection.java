@@ -1,0 +1,190 @@
+package gcl.halo;
+
+import gcl.group.Group;
+import gcl.group.Notes;
+import gcl.group.Notes.Reply;
+import gcl.halo.Owners.Ghost;
+import gcl.plan.End;
+import gcl.plan.Plan;
+import gcl.route.Home;
+import gcl.route.Inspector;
+import gcl.route.Shape;
+import gcl.route.Storage;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The checking mode of one exchange. As a step begins, it tells each neighbour which call this is
+ * and what the owned cells hold, copies the fields, and poisons the ghosts in flight. As the step
+ * ends, it compares the fields with their copies, and poisons the ghosts that are left stale.
+ */
+final class Inspection implements Inspector {
+  private static final int NAMES_SHOWN = 3;
+
+  private final Notes notes;
+  private final int count;
+  private final boolean reversed;
+  private final Coverage coverage;
+  private final long plannedAt;
+  private final List<Reply> replies = new ArrayList<>();
+  private List<Storage> fields = List.of();
+  private List<Image> copies = List.of();
+  private long[] ownValues = {};
+
+  private Inspection(Notes notes, int count, boolean reversed, Coverage coverage) {
+    this.notes = notes;
+    this.count = count;
+    this.reversed = reversed;
+    this.coverage = coverage;
+    this.plannedAt = notes.calls();
+  }
+
+  /**
+   * Returns the inspection of an exchange if the checking mode is on. Collective.
+   *
+   * @param count how many of the blueprint's fields are the solver's
+   */
+  static Optional<Inspector> of(Blueprint blueprint, int count, boolean reversed) {
+    Home home = blueprint.home();
+    return Group.of(home.communicator())
+        .notes()
+        .map(
+            notes -> {
+              List<Shape> shapes =
+                  blueprint.fields().stream().limit(count).map(Storage::shape).toList();
+              Plan plan = blueprint.unwrapped().get();
+              Coverage coverage =
+                  reversed
+                      ? Coverage.reverse(home, shapes, plan)
+                      : Coverage.forward(home, shapes, plan);
+              return new Inspection(notes, count, reversed, coverage);
+            });
+  }
+
+  @Override
+  public void begin(boolean split, List<Storage> bound) {
+    fields = bound.subList(0, count);
+    List<Image> images = fields.stream().map(Image::of).toList();
+    try {
+      tellNeighbours(notes.count(call(split)), images);
+      if (split) {
+        copies = fields.stream().map(Image::copyOf).toList();
+        IntStream.range(0, count).forEach(field -> poisonInFlight(field, images.get(field)));
+      }
+    } finally {
+      images.forEach(Image::close);
+    }
+  }
+
+  @Override
+  public boolean done() {
+    boolean all = true;
+    for (Reply reply : replies) {
+      all &= reply.test(); // every one, as any may be the one that explains a stall
+    }
+    return all;
+  }
+
+  @Override
+  public List<Integer> laggards() {
+    return replies.stream().filter(reply -> !reply.hasArrived()).map(Reply::member).toList();
+  }
+
+  @Override
+  public void end() {
+    List<Image> images = fields.stream().map(Image::of).toList();
+    try {
+      if (!copies.isEmpty()) {
+        coverage.frozen().forEach(end -> requireUnchanged(end, images.get(end.field())));
+      }
+      Owners.Visitor judge = (ghost, values, at) -> judge(ghost, images, values, at);
+      for (int n = 0; n < replies.size(); n++) {
+        coverage.owners().visit(n, replies.get(n).enclosure(), judge);
+      }
+      coverage.owners().visit(replies.size(), MemorySegment.ofArray(ownValues), judge);
+      images.forEach(Image::writeBack);
+    } finally {
+      images.forEach(Image::close);
+      copies.forEach(Image::close);
+      copies = List.of();
+      replies.forEach(Reply::close);
+      replies.clear();
+    }
+  }
+
+  private String call(boolean split) {
+    List<String> names = fields.stream().map(Storage::name).toList();
+    String shown =
+        names.stream().limit(NAMES_SHOWN).collect(Collectors.joining("\", \"", "\"", "\""));
+    String others =
+        count > NAMES_SHOWN
+            ? " and %d more (checksum %08x)".formatted(count - NAMES_SHOWN, names.hashCode())
+            : "";
+    return "%s%s of %s%s (planned in call %d)"
+        .formatted(
+            split ? "begin()" : "exchange()",
+            reversed ? " in reverse" : "",
+            shown,
+            others,
+            plannedAt);
+  }
+
+  private void tellNeighbours(String call, List<Image> images) {
+    int[] peers = coverage.owners().peers();
+    for (int n = 0; n < peers.length - 1; n++) {
+      MemorySegment values = MemorySegment.ofArray(coverage.owners().pack(n, images));
+      replies.add(notes.send(peers[n], call, values));
+    }
+    ownValues = coverage.owners().pack(peers.length - 1, images);
+  }
+
+  /** Another exchange of the same field may be filling ghosts, which a poison would race with. */
+  private void poisonInFlight(int field, Image image) {
+    if (!image.field().isInFlight()) {
+      Arrays.stream(coverage.filled().get(field)).forEach(image::poison);
+      image.writeBack();
+    }
+  }
+
+  private void requireUnchanged(End cells, Image now) {
+    MemorySegment before = copies.get(cells.field()).bytes();
+    Shape shape = now.field().shape();
+    Image.forEach(
+        cells,
+        (i, j, k) -> {
+          long offset = Image.offset(shape, i, j, k);
+          if (!now.matches(offset, before, offset)) {
+            throw new IllegalStateException(
+                ("%s was written between begin() and end(): the %s %s went from %s to %s; write"
+                        + " to another field meanwhile, or after end()")
+                    .formatted(
+                        now.field(),
+                        reversed ? "ghost" : "owned cell",
+                        now.place(i, j, k),
+                        now.values(before, offset),
+                        now.values(now.bytes(), offset)));
+          }
+        });
+  }
+
+  /**
+   * Poisons a ghost that differs from its owner, unless the solver has written it. That shows as a
+   * value other than the one it had when it was last known to be the library's.
+   */
+  private void judge(Ghost ghost, List<Image> images, MemorySegment values, long at) {
+    Image image = images.get(ghost.field());
+    MemorySegment known = image.field().knownGhosts();
+    long offset = ghost.offset();
+    boolean filled = Arrays.binarySearch(coverage.filled().get(ghost.field()), offset) >= 0;
+    if (filled || image.matches(offset, values, at)) {
+      image.copyCell(offset, known, offset);
+    } else if (image.matches(offset, known, offset) && !image.field().isInFlight()) {
+      image.poison(offset);
+    }
+  }
+}
