@@ -39,12 +39,6 @@ public final class Meter {
   private long steps;
   private long stepBegan;
 
-  /** Sets up a meter that appears in no summary and no trace. */
-  public Meter() {
-    rank = 0;
-    name = "an exchange";
-  }
-
   /** Sets up the meter of a handler, in which this rank has so many neighbours. Local. */
   public Meter(Communicator comm, String name, int neighbours) {
     Group group = Group.of(comm);

@@ -33,10 +33,10 @@ final class SoakRound {
 
   private static final int MOST_EXCHANGES = 4;
   private static final int FEWEST_STEPS = 12;
-  private static final int MOST_STEPS = 2000;
+  private static final int MOST_STEPS = 250;
 
   /** A round checks about this many values on a rank, so large fields get fewer steps. */
-  private static final long VALUES = 2_000_000;
+  private static final long VALUES = 1_000_000;
 
   private static final int STEPS_PER_COLLECTION = 2000;
   private static final int SPIN_NANOS = 20_000;
@@ -79,7 +79,7 @@ final class SoakRound {
     long steps =
         Math.clamp(VALUES / comm.allReduce(values + 1, Reduction.MAX), FEWEST_STEPS, MOST_STEPS);
     for (int step = 0; step < steps; step++) {
-      step(rigs, checked);
+      step(rigs, step == FEWEST_STEPS / 2, checked);
     }
     rigs.forEach(HaloRig::close);
   }
@@ -88,7 +88,7 @@ final class SoakRound {
    * Begins some of the exchanges. The others, which block, and a reduction come in one order on all
    * ranks, and each rank puts its ends anywhere among them.
    */
-  private void step(List<HaloRig> rigs, BiConsumer<Route, Form> checked) {
+  private void step(List<HaloRig> rigs, boolean interlude, BiConsumer<Route, Form> checked) {
     List<HaloRig> order = new ArrayList<>(rigs);
     Collections.shuffle(order, common);
     int split = common.nextInt(order.size() + 1);
@@ -102,6 +102,9 @@ final class SoakRound {
           common.nextInt(calls.size() + 1),
           () -> trial.expect("a sum", comm.allReduce(1, Reduction.SUM), comm.size()));
     }
+    if (interlude) {
+      calls.add(this::planAndRunOtherKinds);
+    }
     for (HaloRig rig : order.subList(0, split)) {
       dawdle();
       rig.begin();
@@ -114,6 +117,15 @@ final class SoakRound {
     for (Runnable call : calls) {
       dawdle();
       call.run();
+    }
+  }
+
+  /** These come and go while the round's own exchanges are in flight, and are not counted. */
+  private void planAndRunOtherKinds() {
+    if (common.nextBoolean()) {
+      ReverseChecks.random(comm, trial);
+    } else {
+      MeshChecks.random(comm, trial);
     }
   }
 

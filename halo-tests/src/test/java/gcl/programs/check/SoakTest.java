@@ -43,12 +43,16 @@ class SoakTest {
   @Test
   void thePrintedSeedReplaysAWrongCell() {
     var command = new CheckCommand(List.of(), SoakTest::spoilTheStraightRoute);
-    Outcome first = Gcl.inThisJvm(command, "--soak=200", "--seed=100", "-n", "2");
-    assertThat(first.status()).as(first.err()).isEqualTo(1);
+    int seed = 100;
+    Outcome first;
+    Matcher replay;
+    do { // until the fault comes in a later round than the first, which is trivial to replay
+      first = Gcl.inThisJvm(command, "--soak=200", "--seed=" + ++seed, "-n", "2");
+      assertThat(first.status()).as(first.err()).isEqualTo(1);
+      replay = REPLAY.matcher(first.err());
+      assertThat(replay.find()).isTrue();
+    } while (Integer.parseInt(replay.group(2)) == seed);
     assertThat(first.err()).containsPattern("failed on rank \\d: at step \\d+ cell .* is wrong");
-    Matcher replay = REPLAY.matcher(first.err());
-    assertThat(replay.find()).isTrue();
-    assertThat(Integer.parseInt(replay.group(2))).as("not the first round").isGreaterThan(100);
 
     Outcome again = Gcl.inThisJvm(command, replay.group(1).split(" ", -1));
     assertThat(again.status()).isEqualTo(1);
