@@ -12,6 +12,7 @@ import gcl.window.Window;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +31,13 @@ final class Shift {
   /** The sizes at which single calls are timed, as the C peer times them. */
   private static final List<Integer> CALL_SIZES = List.of(8, 1 << 10, 1 << 20, LARGEST);
 
-  static final String MEMCPY = "memcpy-" + LARGEST;
-
   /** The names of the C peer's times, in its order. */
   static final List<String> CALLS =
-      Stream.concat(
-              Stream.of(Action.values())
-                  .flatMap(action -> CALL_SIZES.stream().map(bytes -> name(action, bytes))),
-              Stream.of(MEMCPY))
+      Stream.of(Action.values())
+          .flatMap(action -> CALL_SIZES.stream().map(bytes -> name(action, bytes)))
           .toList();
+
+  private static final int TURNS_WITH_MEMCPY = 9;
 
   /** A row of the tables gets this share of the time that a single call gets. */
   private static final double ROW_SHARE = 0.2;
@@ -76,20 +75,30 @@ final class Shift {
   /** Returns the microseconds of a call to the next rank and a fence, with no barrier. */
   Map<String, Double> calls() {
     fill(own, comm.rank(), LARGEST);
-    int next = (comm.rank() + 1) % comm.size();
+    var stopwatch = new Stopwatch(comm);
     Map<String, Double> times = new LinkedHashMap<>();
     for (Action action : Action.values()) {
       for (int bytes : CALL_SIZES) {
-        Span span = span(action, bytes);
-        Runnable call =
-            () -> {
-              action.run(window, span, next);
-              window.fence(next);
-            };
-        times.put(name(action, bytes), new Stopwatch(comm).warmMicroseconds(call, seconds));
+        times.put(name(action, bytes), stopwatch.warmMicroseconds(call(action, bytes), seconds));
       }
     }
     return times;
+  }
+
+  /** Returns the speed of the largest put or get over that of {@code memcpy}, taking turns. */
+  double overMemcpy(Action action) {
+    var stopwatch = new Stopwatch(comm);
+    Runnable ours = call(action, LARGEST);
+    Runnable plain =
+        action == Action.PUT
+            ? () -> Memcpy.copy(own, window.segment())
+            : () -> Memcpy.copy(window.segment(), own);
+    double[] ratios = new double[TURNS_WITH_MEMCPY];
+    double turn = seconds / 4;
+    Arrays.setAll(
+        ratios, _ -> stopwatch.microseconds(plain, turn) / stopwatch.microseconds(ours, turn));
+    Arrays.sort(ratios);
+    return ratios[ratios.length / 2];
   }
 
   List<Sweep> sweeps() {
@@ -108,6 +117,15 @@ final class Shift {
   /** Returns the transfers that any rank found wrong. */
   List<String> faults() {
     return faults;
+  }
+
+  private Runnable call(Action action, int bytes) {
+    Span span = span(action, bytes);
+    int next = along(1);
+    return () -> {
+      action.run(window, span, next);
+      window.fence(next);
+    };
   }
 
   private void warmUp(Action action) {

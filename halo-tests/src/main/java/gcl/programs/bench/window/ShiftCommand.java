@@ -58,7 +58,15 @@ public final class ShiftCommand implements Command {
               try (Window window = Window.allocate(comm, Shift.LARGEST)) {
                 var shift = new Shift(comm, window, seconds);
                 Map<String, Double> calls = shift.calls();
-                var report = new ShiftReport(comm.transport(), ranks, shift.sweeps(), calls, peer);
+                var report =
+                    new ShiftReport(
+                        comm.transport(),
+                        ranks,
+                        shift.sweeps(),
+                        calls,
+                        peer,
+                        shift.overMemcpy(Action.PUT),
+                        shift.overMemcpy(Action.GET));
                 return outputs.publish(
                     comm, report.text(), report.json(), report.chart(), shift.faults());
               }

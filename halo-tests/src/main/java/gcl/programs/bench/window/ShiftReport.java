@@ -21,7 +21,9 @@ record ShiftReport(
     int ranks,
     List<Sweep> sweeps,
     Map<String, Double> calls,
-    Map<String, Double> peer) {
+    Map<String, Double> peer,
+    double putOverMemcpy,
+    double getOverMemcpy) {
 
   String text() {
     var text = new StringBuilder(title()).append(", averages of a transfer and its barrier\n");
@@ -47,14 +49,12 @@ record ShiftReport(
           text.append(
               c == null ? "\n" : String.format(Locale.ROOT, " %10.3f %10.2f%n", c, time / c));
         });
-    if (!peer.isEmpty()) {
-      text.append(
-          String.format(
-              Locale.ROOT,
-              "At 8 MiB, put has %.2f and get %.2f of the speed of C's memcpy%n",
-              overMemcpy(Action.PUT),
-              overMemcpy(Action.GET)));
-    }
+    text.append(
+        String.format(
+            Locale.ROOT,
+            "At 8 MiB, put has %.2f and get %.2f of the speed of C's memcpy%n",
+            putOverMemcpy,
+            getOverMemcpy));
     return text.toString();
   }
 
@@ -66,16 +66,13 @@ record ShiftReport(
           Double c = peer.get(name);
           singles.put(name, c == null ? row : row.put("c_us", c).put("ratio", time / c));
         });
-    Json json =
-        new Json()
-            .put("transport", transport)
-            .put("ranks", ranks)
-            .put("shifts", sweeps.stream().map(ShiftReport::json).toList())
-            .put("calls", singles);
-    return peer.isEmpty()
-        ? json
-        : json.put("put_over_memcpy", overMemcpy(Action.PUT))
-            .put("get_over_memcpy", overMemcpy(Action.GET));
+    return new Json()
+        .put("transport", transport)
+        .put("ranks", ranks)
+        .put("shifts", sweeps.stream().map(ShiftReport::json).toList())
+        .put("calls", singles)
+        .put("put_over_memcpy", putOverMemcpy)
+        .put("get_over_memcpy", getOverMemcpy);
   }
 
   String chart() {
@@ -89,11 +86,6 @@ record ShiftReport(
 
   private String title() {
     return "Shifts with -n %d on %s".formatted(ranks, transport);
-  }
-
-  private double overMemcpy(Action action) {
-    return peer.getOrDefault(Shift.MEMCPY, Double.NaN)
-        / calls.getOrDefault(Shift.name(action, Shift.LARGEST), Double.NaN);
   }
 
   private static Json json(Sweep sweep) {

@@ -1,16 +1,14 @@
 /*
  * The peer of gcl bench shift: every rank accumulates doubles to, puts to or gets from the next and
- * flushes, on a window that MPI allocates, and then copies 8 MiB of its own with memcpy. MPI's
- * accumulate has no scale, so C is spared the multiplication.
+ * flushes, on a window that MPI allocates. MPI's accumulate has no scale,
+ * so C is spared the multiplication.
  */
-#include <string.h>
-
 #include "stopwatch.h"
 
 #define LARGEST (8 << 20)
 
 static MPI_Win window;
-static double *own, *other;
+static double *own;
 static int next, bytes;
 
 static void accumulate(void) {
@@ -29,11 +27,6 @@ static void get(void) {
   MPI_Win_flush(next, window);
 }
 
-static void copy(void) {
-  memcpy(other, own, LARGEST);
-  __asm__ volatile("" ::: "memory"); /* or repeated copies could be dropped */
-}
-
 static double *ones(double *values) {
   if (values == NULL) MPI_Abort(MPI_COMM_WORLD, 3);
   for (size_t n = 0; n < LARGEST / sizeof *values; n++) values[n] = 1;
@@ -47,7 +40,6 @@ int main(int argc, char **argv) {
   begin(argc, argv);
   next = (rank + 1) % size;
   own = ones(aligned_alloc(128, LARGEST));
-  other = ones(aligned_alloc(128, LARGEST));
   MPI_Win_allocate(LARGEST, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &part, &window);
   MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
   ones(part);
@@ -57,7 +49,6 @@ int main(int argc, char **argv) {
       measure(operations[n]);
     }
   }
-  measure(copy);
   MPI_Win_unlock_all(window);
   MPI_Win_free(&window);
   return end();
