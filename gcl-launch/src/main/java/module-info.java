@@ -17,6 +17,8 @@ module gcl.launch {
       gcl.programs;
   exports gcl.launch.output to
       gcl.programs;
+  exports gcl.launch.run to
+      gcl.programs;
   exports gcl.launch.start to
       gcl.programs;
 

@@ -2,9 +2,12 @@ import org.jspecify.annotations.NullMarked;
 
 /** The commands of {@code gcl} that check and time the library. */
 @NullMarked
+@SuppressWarnings("requires-automatic") // JOCL and JCuda have no module descriptors
 module gcl.programs {
   requires gcl.launch;
   requires java.management;
+  requires static jcuda;
+  requires static jocl;
   requires static org.jspecify;
 
   opens gcl.programs.check to
@@ -17,5 +20,8 @@ module gcl.programs {
       gcl.programs.bench.window.OverlapCommand,
       gcl.programs.bench.window.ShiftCommand,
       gcl.programs.check.CheckCommand,
-      gcl.programs.commtest.CommTest;
+      gcl.programs.commtest.CommTest,
+      gcl.programs.md.MdBenchmark,
+      gcl.programs.md.MdCommand,
+      gcl.programs.sweep.SweepCommand;
 }

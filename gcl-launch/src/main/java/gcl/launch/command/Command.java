@@ -27,6 +27,11 @@ public interface Command {
     return true;
   }
 
+  /** Returns how many ranks a batch script asks for, if this is not one job. */
+  default int mostRanks(Invocation invocation) {
+    return invocation.ranks().orElse(1);
+  }
+
   /**
    * Checks the input, then does the work, usually through {@link Invocation#onRanks}. Under a
    * launcher every process calls this.

@@ -108,7 +108,7 @@ public final class JobCommand implements Command {
     if (scripts.size() == 1) {
       return scripts.getFirst();
     }
-    int tasks = own.integer(CommonFlags.RANKS, 1).orElse(rehearsed.ranks().orElse(1));
+    int tasks = own.integer(CommonFlags.RANKS, 1).orElse(line.command().mostRanks(rehearsed));
     return new BatchScript(name, site, rehearsed.asWhole(), tasks, 1, folder);
   }
 

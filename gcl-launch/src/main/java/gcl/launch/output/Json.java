@@ -5,15 +5,59 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 
-/** A JSON object under construction. Members keep the order in which they were put. */
+/** A JSON object. Members keep the order in which they were put. */
 public final class Json {
-  private final JsonObject members = new JsonObject();
+  private final JsonObject members;
 
   /** Creates an empty object. */
-  public Json() {}
+  public Json() {
+    this(new JsonObject());
+  }
+
+  private Json(JsonObject members) {
+    this.members = members;
+  }
+
+  /** Returns the object in a file, or nothing if that is missing or holds no whole object. */
+  public static Optional<Json> read(Path file) {
+    try {
+      return JsonParser.parseString(Files.readString(file)) instanceof JsonObject object
+          ? Optional.of(new Json(object))
+          : Optional.empty();
+    } catch (IOException | JsonParseException _) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the number that some names lead to, through one object after another. */
+  public OptionalDouble number(String... names) {
+    return find(names).filter(JsonPrimitive::isNumber).stream()
+        .mapToDouble(JsonPrimitive::getAsDouble)
+        .findFirst();
+  }
+
+  /** Returns the string that some names lead to, through one object after another. */
+  public Optional<String> text(String... names) {
+    return find(names).filter(JsonPrimitive::isString).map(JsonPrimitive::getAsString);
+  }
+
+  private Optional<JsonPrimitive> find(String... names) {
+    JsonElement found = members;
+    for (String name : names) {
+      found = found instanceof JsonObject object ? object.get(name) : JsonNull.INSTANCE;
+    }
+    return found instanceof JsonPrimitive value ? Optional.of(value) : Optional.empty();
+  }
 
   /**
    * Adds a member and returns this object.

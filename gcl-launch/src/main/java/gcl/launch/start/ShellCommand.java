@@ -1,15 +1,21 @@
 package gcl.launch.start;
 
 import gcl.os.Exec;
+import gcl.os.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A program with its arguments, to run or to print.
@@ -38,12 +44,47 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
 
   /** Runs it on this process's standard streams, and returns its exit code. No shell reads it. */
   public int run() {
-    var builder = new ProcessBuilder(words).inheritIO();
+    return run(new ProcessBuilder(words).inheritIO(), Optional.empty()).orElseThrow();
+  }
+
+  /**
+   * Runs it with no input and all its output in a file. Returns its exit code, or nothing if it had
+   * to be ended at the limit.
+   */
+  public OptionalInt runInto(Path output, Optional<Duration> limit) {
+    var builder = new ProcessBuilder(words).redirectErrorStream(true);
+    return run(builder.redirectOutput(output.toFile()), limit);
+  }
+
+  private OptionalInt run(ProcessBuilder builder, Optional<Duration> limit) {
     builder.environment().putAll(environment);
+    Process process = start(builder);
+    var hook = new Thread(() -> end(process));
+    try {
+      Runtime.getRuntime().addShutdownHook(hook);
+      boolean inTime = process.waitFor(limit.orElse(ChronoUnit.FOREVER.getDuration()));
+      Runtime.getRuntime().removeShutdownHook(hook);
+      return inTime ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
+    } catch (IllegalStateException _) {
+      end(process);
+      while (true) { // Ctrl-C is ending this JVM, so the caller must not go on to more work
+        LockSupport.park();
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return OptionalInt.of(Failure.WHILE_RUNNING);
+    } finally {
+      if (process.isAlive()) {
+        end(process);
+      }
+    }
+  }
+
+  private Process start(ProcessBuilder builder) {
     try {
       Process process = builder.start();
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> end(process)));
-      return process.onExit().join().exitValue();
+      process.getOutputStream().close();
+      return process;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot start " + words.getFirst(), e);
     }

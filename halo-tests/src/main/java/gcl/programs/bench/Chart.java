@@ -23,6 +23,7 @@ public record Chart(String title, String unit, List<String> labels, List<Series>
   private static final int TOP = 56;
   private static final int WIDTH = 640;
   private static final int HEIGHT = 280;
+  private static final int WHOLE_HEIGHT = TOP + HEIGHT + 32;
   private static final int LEGEND = 190;
   private static final int MOST_LABELS = 10;
 
@@ -85,13 +86,27 @@ public record Chart(String title, String unit, List<String> labels, List<Series>
     return frame(svg);
   }
 
-  private String frame(StringBuilder plot) {
+  /** Returns some charts, as {@link #bars} and {@link #lines} draw them, in one picture. */
+  public static String oneAboveAnother(String... charts) {
     var svg = new StringBuilder();
+    open(svg, charts.length);
+    for (int n = 0; n < charts.length; n++) {
+      add(svg, "<g transform='translate(0 %d)'>%s</g>", n * WHOLE_HEIGHT, charts[n]);
+    }
+    return svg.append("</svg>\n").toString();
+  }
+
+  private static void open(StringBuilder svg, int charts) {
     add(
         svg,
         "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>",
         LEFT + WIDTH + LEGEND,
-        TOP + HEIGHT + 32);
+        charts * WHOLE_HEIGHT);
+  }
+
+  private String frame(StringBuilder plot) {
+    var svg = new StringBuilder();
+    open(svg, 1);
     add(svg, "<rect width='100%%' height='100%%' fill='white'/>");
     add(
         svg,

@@ -29,6 +29,12 @@ public final class CommTest implements Command {
     this.picture = picture;
   }
 
+  /** Returns the cells that its flags ask for, such as {@code 128x112x60}. */
+  public static String size(Arguments arguments) {
+    Domain domain = Domain.of(arguments);
+    return domain.ie() + "x" + domain.je() + "x" + domain.ke();
+  }
+
   @Override
   public String name() {
     return "commtest";

@@ -6,6 +6,8 @@ import gcl.programs.md.Results.Place;
 import gcl.programs.md.Results.Share;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What is printed, and what {@code --json} writes. The rows have CoMD's columns. */
 final class Report {
@@ -54,6 +56,15 @@ final class Report {
         row.temperature(),
         row.microseconds(),
         row.atoms());
+  }
+
+  /** Reads back what {@link #line} has made, and nothing else. */
+  static Optional<Row> row(String line) {
+    if (!line.matches(" +\\d+( +-?\\d+\\.\\d+){6} +\\d+")) {
+      return Optional.empty();
+    }
+    double[] v = Stream.of(line.strip().split(" +")).mapToDouble(Double::parseDouble).toArray();
+    return Optional.of(new Row((int) v[0], v[1], v[3], v[4], v[6], (long) v[7]));
   }
 
   static String closing(Results results) {

@@ -1,0 +1,128 @@
+package gcl.programs.md;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.particle.Attribute;
+import gcl.particle.ParticleExchange;
+import gcl.particle.Particles;
+import gcl.programs.md.Clock.Phase;
+
+/** Steps on the CPU. Atoms change owners only when the neighbour lists are built again. */
+final class HostStepper implements Stepper {
+  private final Communicator comm;
+  private final Setup setup;
+  private final Clock clock;
+  private final double mass;
+  private final Particles atoms;
+  private final Attribute<double[]> momenta;
+  private final ParticleExchange halo;
+  private final Neighbours neighbours;
+  private final Forces forces;
+  private double[] positionsAtBuild = {};
+  private int step;
+
+  HostStepper(Communicator comm, Setup setup, Clock clock) {
+    this.comm = comm;
+    this.setup = setup;
+    this.clock = clock;
+    Crystal crystal = setup.crystal();
+    mass = setup.potential().element().mass();
+    atoms =
+        Particles.in(crystal.length(X), crystal.length(Y), crystal.length(Z))
+            .periodic(X, Y, Z)
+            .ranks(setup.grid().x(), setup.grid().y(), setup.grid().z())
+            .open(comm);
+    momenta = atoms.doubles("momentum", 3);
+    halo = atoms.exchange(atoms.positions());
+    neighbours = new Neighbours(atoms, setup.potential().cutoff(), crystal.density());
+    forces =
+        switch (setup.potential()) {
+          case LennardJones potential -> new LennardJonesForces(potential, neighbours);
+          case Eam potential -> new EamForces(potential, neighbours, atoms, clock);
+        };
+    add(Atoms.of(setup, comm));
+    rebuild();
+    computeForces();
+  }
+
+  @Override
+  public void advance(int steps) {
+    for (int n = 0; n < steps; n++) {
+      step++;
+      forces.kick(momenta.array(), setup.dt() / 2);
+      double moved = drift();
+      clock.charge(Phase.INTEGRATION);
+      double farthest = comm.allReduce(moved, Reduction.MAX);
+      clock.charge(Phase.REDUCTIONS);
+      BlowUp.checkMove(step, farthest, setup.potential());
+      if (farthest > Neighbours.SKIN / 2) {
+        rebuild();
+      } else {
+        halo.exchange();
+        clock.charge(Phase.HALO);
+      }
+      computeForces();
+      forces.kick(momenta.array(), setup.dt() / 2);
+      clock.charge(Phase.INTEGRATION);
+    }
+  }
+
+  @Override
+  public Totals totals() {
+    double potential = forces.energy();
+    clock.charge(Phase.FORCES);
+    double kinetic = Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass);
+    return new Totals(potential, kinetic, atoms.owned());
+  }
+
+  @Override
+  public void close() {
+    atoms.close();
+  }
+
+  private void add(Atoms start) {
+    atoms.add(start.count());
+    System.arraycopy(start.positions(), 0, atoms.positions().array(), 0, 3 * start.count());
+    System.arraycopy(start.momenta(), 0, momenta.array(), 0, 3 * start.count());
+  }
+
+  private void rebuild() {
+    atoms.migrate();
+    atoms.findGhosts(neighbours.reach());
+    clock.charge(Phase.HALO);
+    neighbours.build(atoms);
+    positionsAtBuild = Forces.zeroed(positionsAtBuild, 3 * atoms.owned());
+    System.arraycopy(atoms.positions().array(), 0, positionsAtBuild, 0, 3 * atoms.owned());
+    clock.charge(Phase.NEIGHBOURS);
+  }
+
+  private void computeForces() {
+    neighbours.update(atoms.positions().array());
+    forces.compute();
+    clock.charge(Phase.FORCES);
+  }
+
+  /** Moves the atoms on, and returns the farthest that one has come since the lists were built. */
+  private double drift() {
+    double[] positions = atoms.positions().array();
+    double[] p = momenta.array();
+    double factor = setup.dt() / mass;
+    double farthest = 0;
+    for (int atom = 0, owned = atoms.owned(); atom < owned; atom++) {
+      farthest = Math.max(farthest, drift(atom, positions, p, factor));
+    }
+    // MPI's maximum may drop a NaN.
+    return Double.isNaN(farthest) ? Double.POSITIVE_INFINITY : Math.sqrt(farthest);
+  }
+
+  private double drift(int atom, double[] positions, double[] p, double factor) {
+    double x = positions[3 * atom] += factor * p[3 * atom];
+    double y = positions[3 * atom + 1] += factor * p[3 * atom + 1];
+    double z = positions[3 * atom + 2] += factor * p[3 * atom + 2];
+    return Neighbours.square(x, y, z, positionsAtBuild, atom);
+  }
+}

@@ -1,0 +1,124 @@
+package gcl.programs.md;
+
+import gcl.comm.Communicator;
+import gcl.grid.Device;
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.output.JsonFile;
+import gcl.programs.DeviceChoice;
+import gcl.programs.md.Results.Place;
+import gcl.settings.Setting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Molecular dynamics, in the place of the proxy application CoMD. */
+public final class MdCommand implements Command {
+  /** Creates the command. */
+  public MdCommand() {}
+
+  @Override
+  public String name() {
+    return "md";
+  }
+
+  @Override
+  public String summary() {
+    return "molecular dynamics with CoMD's flags, on the particle halo";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return Flags.ALL;
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    PotentialChoice choice = PotentialChoice.of(arguments, System.getenv());
+    Setup setup = Setup.of(arguments, choice.potential(), invocation.ranks());
+    var notices = new ArrayList<>(choice.notices());
+    if (arguments.has(Flags.METHOD)) {
+      notices.add("-m chooses a kernel of CoMD's CUDA fork, and has no effect here");
+    }
+    String mode = invocation.settings().get(Setting.MODE).replace("auto", "sync");
+    var job = new Job(setup, DeviceChoice.read(), mode, notices, JsonFile.of(arguments));
+    int ranks = setup.grid().ranks();
+    if (invocation.onThreads() && !arguments.has(CommonFlags.DRY_RUN)) {
+      Footprint.requireRoom(setup, ranks); // before a thread starts for each rank
+    }
+    // Another host may lack the variable through which the table was found.
+    return choice
+        .folder()
+        .map(folder -> invocation.with(Flags.FOLDER, folder.toString()))
+        .orElse(invocation)
+        .onRanks(ranks, job::run);
+  }
+
+  /** What each rank does. */
+  private record Job(
+      Setup setup,
+      DeviceChoice deviceChoice,
+      String mode,
+      List<String> notices,
+      Optional<JsonFile> json) {
+
+    ExitStatus run(Communicator comm) {
+      boolean speaks = comm.rank() == 0;
+      if (speaks) {
+        notices.forEach(notice -> System.err.println("gcl: " + notice));
+      }
+      if (!comm.transport().equals("threads")) {
+        Footprint.requireRoom(setup, 1);
+        requireSameTable(comm);
+      }
+      var clock = new Clock();
+      try (Device device = deviceChoice.open(comm);
+          Stepper stepper = stepper(comm, device, clock)) {
+        var place = new Place(comm.transport(), device == null ? "cpu" : device.name(), mode);
+        return simulate(new Simulation(comm, setup, stepper, clock), place, speaks);
+      }
+    }
+
+    private Stepper stepper(Communicator comm, @Nullable Device device, Clock clock) {
+      if (device != null) {
+        throw new IllegalArgumentException("md runs on the CPU alone; leave out --device");
+      }
+      return new HostStepper(comm, setup, clock);
+    }
+
+    private ExitStatus simulate(Simulation simulation, Place place, boolean speaks) {
+      try {
+        if (!speaks) {
+          simulation.run(place, _ -> {});
+          return ExitStatus.SUCCESS;
+        }
+        System.out.print(Report.header(setup, place));
+        Results results = simulation.run(place, row -> System.out.println(Report.line(row)));
+        System.out.print(Report.closing(results));
+        json.ifPresent(file -> file.write(Report.json(results)));
+        return ExitStatus.SUCCESS;
+      } catch (BlowUp e) {
+        if (speaks) {
+          System.err.println("gcl: " + e.getMessage());
+        }
+        return ExitStatus.FAILURE;
+      }
+    }
+
+    /** Each process has looked for the table by itself. */
+    private void requireSameTable(Communicator comm) {
+      int own = setup.potential() instanceof Eam eam ? eam.fingerprint() : 0;
+      if (own != comm.broadcast(0, own)) {
+        throw new IllegalArgumentException(
+            "rank %d on %s has another table than rank 0 (%s); give -d a folder that all hosts share"
+                .formatted(comm.rank(), comm.host(), setup.potential().name()));
+      }
+    }
+  }
+}

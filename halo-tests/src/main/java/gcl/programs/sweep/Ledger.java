@@ -1,0 +1,69 @@
+package gcl.programs.sweep;
+
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.output.Json;
+import gcl.settings.Setting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Remembers the runs that succeeded, so that a sweep goes on where it was interrupted. A run counts
+ * again only with the same command line and circumstances, and while its output is there.
+ *
+ * @param circumstances the profile and the settings, which may come from the environment
+ */
+record Ledger(List<String> circumstances) {
+  static Ledger of(Invocation invocation) {
+    var circumstances = new ArrayList<String>();
+    invocation.profile().file().ifPresent(file -> circumstances.add(file.toString()));
+    for (Setting<?> setting : Setting.ALL) {
+      if (!setting.equals(Setting.MODE)) {
+        circumstances.add(setting.name() + "=" + invocation.settings().text(setting));
+      }
+    }
+    return new Ledger(List.copyOf(circumstances));
+  }
+
+  Optional<Outcome> recall(Run run) {
+    return Json.read(entry(run))
+        .filter(entry -> entry.text("of").equals(Optional.of(identity(run))))
+        .filter(_ -> Files.exists(run.output()))
+        .map(
+            entry ->
+                new Outcome(
+                    run,
+                    ExitStatus.SUCCESS,
+                    entry.text("grid").orElse(""),
+                    entry.number("time").orElse(Double.NaN),
+                    entry.number("wall_seconds").orElse(Double.NaN),
+                    ""));
+  }
+
+  void forget(Run run) throws IOException {
+    Files.deleteIfExists(entry(run));
+  }
+
+  /** An entry that is cut short is no JSON, so it is not recalled. */
+  void remember(Outcome outcome) throws IOException {
+    Json entry =
+        new Json()
+            .put("of", identity(outcome.run()))
+            .put("grid", outcome.grid())
+            .put("time", outcome.time())
+            .put("wall_seconds", outcome.wallSeconds());
+    Files.writeString(entry(outcome.run()), entry + "\n");
+  }
+
+  private String identity(Run run) {
+    return String.join("\n", run.words()) + "\n\n" + String.join("\n", circumstances);
+  }
+
+  private static Path entry(Run run) {
+    return Path.of(run.results() + ".done");
+  }
+}

@@ -1,0 +1,144 @@
+package gcl.programs.sweep;
+
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.output.JsonFile;
+import gcl.launch.start.JavaProcess;
+import gcl.os.LaunchedJob;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs one program over modes and rank counts, and compares the runs. */
+public final class SweepCommand implements Command {
+  private static final Flag FRESH = Flag.of("fresh", "repeat the runs that have succeeded before");
+  private static final Flag LIMIT =
+      Flag.of("limit", "SECONDS", "end a run that takes longer, and go on (default none)");
+
+  /** Creates the command. */
+  public SweepCommand() {}
+
+  @Override
+  public String name() {
+    return "sweep";
+  }
+
+  @Override
+  public String summary() {
+    return "runs md, commtest or a program of yours over modes and rank counts";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(
+        Study.MODES, Study.RANKS, Study.FOLDER, Study.SIZE, FRESH, LIMIT, CommonFlags.JSON);
+  }
+
+  @Override
+  public String operands() {
+    return "md|commtest|PROGRAM [ARGS]";
+  }
+
+  @Override
+  public boolean isOneJob() {
+    return false;
+  }
+
+  @Override
+  public int mostRanks(Invocation invocation) {
+    return Study.of(invocation).ranks().getLast();
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    Study study = Study.of(invocation);
+    Optional<Duration> limit =
+        arguments.integer(LIMIT, 1).stream().mapToObj(Duration::ofSeconds).findFirst();
+    if (LaunchedJob.detect().isPresent()) {
+      throw new IllegalArgumentException(
+          "sweep starts a job for each run; start it with no launcher, and give it a profile or --transport=mpi");
+    }
+    if (arguments.has(CommonFlags.DRY_RUN)) {
+      return rehearse(study);
+    }
+    Path folder = prepare(Study.folder(arguments));
+    Optional<JsonFile> json = JsonFile.of(arguments);
+    var runner = new Runner(study.program(), folder.resolve("run.log"), limit);
+    try {
+      var summary =
+          new Summary(study, runAll(study, runner, Ledger.of(invocation), arguments.has(FRESH)));
+      System.out.print("\n" + summary.table());
+      Files.writeString(folder.resolve("sweep.csv"), summary.csv());
+      Files.writeString(folder.resolve("sweep.svg"), summary.svg());
+      json.ifPresent(file -> file.write(summary.json()));
+      System.out.println(
+          "Each run's output, run.log, sweep.csv and sweep.svg are in " + folder.toAbsolutePath());
+      return summary.status();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write the sweep's files", e);
+    }
+  }
+
+  private static List<Outcome> runAll(Study study, Runner runner, Ledger ledger, boolean fresh)
+      throws IOException {
+    if (fresh) { // all at once, or an interrupted sweep would resume with older runs
+      for (Run run : study.runs()) {
+        ledger.forget(run);
+      }
+    }
+    var outcomes = new ArrayList<Outcome>();
+    for (Run run : study.runs()) {
+      System.out.print("[" + (outcomes.size() + 1) + "/" + study.runs().size() + "] " + run + ": ");
+      System.out.flush();
+      Optional<Outcome> earlier = ledger.recall(run);
+      Outcome outcome = earlier.isPresent() ? earlier.get() : runAnew(run, runner, ledger);
+      System.out.println(earlier.isPresent() ? "done before; " + FRESH + " repeats it" : outcome);
+      outcomes.add(outcome);
+    }
+    return outcomes;
+  }
+
+  private static Outcome runAnew(Run run, Runner runner, Ledger ledger) throws IOException {
+    ledger.forget(run);
+    Outcome outcome = runner.run(run);
+    if (outcome.succeeded()) {
+      ledger.remember(outcome);
+    }
+    return outcome;
+  }
+
+  /** Has each run print its own launch, or its refusal. No results are to be written. */
+  private static ExitStatus rehearse(Study study) {
+    boolean any = false;
+    for (Run run : study.runs()) {
+      System.out.println("# " + run + ", into " + run.output().getFileName());
+      var words = new ArrayList<>(run.words());
+      words.remove("--json=" + run.results());
+      words.add(1, CommonFlags.DRY_RUN.toString());
+      any |= JavaProcess.likeThis(words).command().run() == 0;
+    }
+    return any ? ExitStatus.SUCCESS : ExitStatus.BAD_INPUT;
+  }
+
+  private static Path prepare(Path folder) {
+    try {
+      Files.createDirectories(folder.resolve(Study.PRIVATE_FOLDER));
+      return folder;
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "cannot write in %s (%s); name another folder with %s"
+              .formatted(folder.toAbsolutePath(), e, Study.FOLDER),
+          e);
+    }
+  }
+}
