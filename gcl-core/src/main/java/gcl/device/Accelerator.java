@@ -5,6 +5,7 @@ import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.plan.Copy;
 import gcl.plan.Plan;
+import gcl.plan.WallPlan;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -39,6 +40,7 @@ public interface Accelerator {
    * Connects a plan to its neighbours. Collective.
    *
    * @param stages the copies within the rank that follow the plan, one list after another
+   * @param walls the physical boundaries, which come before and after all that
    * @param fields the memory of each field that the plan names, by its place
    * @param name completes "rank 2 waits for rank 3 in ..."
    */
@@ -46,6 +48,7 @@ public interface Accelerator {
       Communicator comm,
       Plan plan,
       List<List<Copy>> stages,
+      WallPlan walls,
       NavigableMap<Integer, DeviceMemory> fields,
       String name);
 

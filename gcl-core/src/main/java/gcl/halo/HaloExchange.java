@@ -13,7 +13,10 @@ import gcl.route.Home;
 import gcl.route.Meter;
 import gcl.route.Meter.Phase;
 import gcl.route.Storage;
+import gcl.route.WallLeg;
 import gcl.route.Wiring;
+import gcl.transport.Rank;
+import gcl.transport.Turn;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -33,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * {@code begin}, whatever library calls they make next, so several exchanges can be in flight and
  * end in any order. When it returns, no other rank is reading or writing this rank's fields.
  *
+ * <p>It also applies the fields' {@linkplain gcl.grid.Boundary boundaries}.
+ *
  * <p>Its {@link #reverse} is an exchange too, which combines the ghosts into their owners.
  *
  * <p>For device fields the same holds in the order of their queue. See {@link gcl.grid.DeviceMode}.
@@ -40,12 +45,14 @@ import org.jspecify.annotations.Nullable;
 public final class HaloExchange implements AutoCloseable {
   private final Blueprint blueprint;
   private final Home home;
+  private final Rank self;
   private final GridField[] planned;
   private final Binding binding;
   private final Meter meter;
   private final Flight flight;
   private final @Nullable DeviceLeg device;
   private final Router router;
+  private final WallLeg walls;
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
   private long steps;
@@ -56,12 +63,20 @@ public final class HaloExchange implements AutoCloseable {
     this.planned = planned;
     this.reversed = reversed;
     home = blueprint.home();
+    self = group().self();
     binding = new Binding(blueprint.fields());
     meter = new Meter(home.communicator(), toString(), blueprint.plan().remote().size());
+    walls = new WallLeg(blueprint.walls(), binding, meter);
     device =
         DeviceLeg.connect(
-            home.communicator(), blueprint.plan(), blueprint.wraps(), binding, meter, toString());
-    flight = new Flight(group().self().progress(), binding, meter, toString(), device);
+            home.communicator(),
+            blueprint.plan(),
+            blueprint.wraps(),
+            blueprint.walls(),
+            binding,
+            meter,
+            toString());
+    flight = new Flight(self.progress(), binding, meter, toString(), device);
     router = new Router(blueprint, binding, meter);
     home.own(this, this::close);
   }
@@ -77,13 +92,11 @@ public final class HaloExchange implements AutoCloseable {
    */
   public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
     List<Storage> storages = Stream.of(fields).map(Inside::storage).toList();
-    Blueprint blueprint =
-        storages.stream()
-            .findFirst()
-            .flatMap(first -> first.home().lists())
-            .map(lists -> ListBlueprint.agree(ghosts, storages, lists))
-            .orElseGet(() -> Blueprint.agree(ghosts, storages));
-    return new HaloExchange(blueprint, fields.clone(), false);
+    Blueprint blueprint = agree(ghosts, storages);
+    try (Turn _ = Group.selfOf(blueprint.home().communicator()).enter()) {
+      storages.forEach(Storage::requireOpen); // another thread may have closed one meanwhile
+      return new HaloExchange(blueprint, fields.clone(), false);
+    }
   }
 
   /** Fills the ghosts of the fields that this was planned with. */
@@ -93,18 +106,20 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Like {@link #exchange(GridField...)}, with no array to allocate. */
   public void exchange(GridField field) {
-    bind(field);
-    flight.run(router.wiring());
-    steps++;
+    try (Turn _ = self.enter()) {
+      bind(field);
+      run();
+    }
   }
 
   /**
    * Fills the ghosts of other fields, of the planned ones' shapes and kinds of memory, in order.
    */
   public void exchange(GridField... fields) {
-    bind(fields);
-    flight.run(router.wiring());
-    steps++;
+    try (Turn _ = self.enter()) {
+      bind(fields);
+      run();
+    }
   }
 
   /** Starts {@link #exchange()} and returns, with no wait for any other rank. */
@@ -114,14 +129,20 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Like {@link #begin(GridField...)}, with no array to allocate. */
   public void begin(GridField field) {
-    bind(field);
-    flight.begin(router.wiring());
+    try (Turn _ = self.enter()) {
+      bind(field);
+      walls.before();
+      flight.begin(router.wiring());
+    }
   }
 
   /** Starts {@link #exchange(GridField...)} and returns, with no wait for any other rank. */
   public void begin(GridField... fields) {
-    bind(fields);
-    flight.begin(router.wiring());
+    try (Turn _ = self.enter()) {
+      bind(fields);
+      walls.before();
+      flight.begin(router.wiring());
+    }
   }
 
   /**
@@ -129,15 +150,20 @@ public final class HaloExchange implements AutoCloseable {
    * now return at once. It does not replace {@code end}.
    */
   public boolean test() {
-    requireUsable();
-    return flight.test();
+    try (Turn _ = self.enter()) {
+      requireUsable();
+      return flight.test();
+    }
   }
 
   /** Completes the exchange that {@link #begin} started. */
   public void end() {
-    requireUsable();
-    flight.end();
-    steps++;
+    try (Turn _ = self.enter()) {
+      requireUsable();
+      flight.end();
+      walls.after();
+      steps++;
+    }
   }
 
   /**
@@ -153,16 +179,18 @@ public final class HaloExchange implements AutoCloseable {
    * exchange, which closes with this one.
    */
   public HaloExchange reverse(Reduction reduction) {
-    requireUsable();
-    if (reversed) {
-      throw new IllegalStateException(this + " has no reverse; use the one that it came from");
+    try (Turn _ = self.enter()) {
+      requireUsable();
+      if (reversed) {
+        throw new IllegalStateException(this + " has no reverse; use the one that it came from");
+      }
+      HaloExchange known = reverses.get(reduction);
+      if (known == null || known.closed) {
+        known = new HaloExchange(Reverse.agree(blueprint, reduction), planned, true);
+        reverses.put(reduction, known);
+      }
+      return known;
     }
-    HaloExchange known = reverses.get(reduction);
-    if (known == null || known.closed) {
-      known = new HaloExchange(Reverse.agree(blueprint, reduction), planned, true);
-      reverses.put(reduction, known);
-    }
-    return known;
   }
 
   /**
@@ -184,8 +212,10 @@ public final class HaloExchange implements AutoCloseable {
    * taken and {@link #describe} says why.
    */
   public void pin(Route route) {
-    requireIdle();
-    router.pin(route);
+    try (Turn _ = self.enter()) {
+      requireIdle();
+      router.pin(route);
+    }
   }
 
   /**
@@ -195,16 +225,20 @@ public final class HaloExchange implements AutoCloseable {
    * which this call is then free. A {@link #reverse} changes no cell at all.
    */
   public void tune() {
-    bind(planned);
-    if (reversed) { // with no device leg, whose folds would change owned cells
-      var trial = new Flight(group().self().progress(), binding, meter, toString(), null);
-      boolean split = flight.wasSplit();
-      router.tune(split ? wiring -> beginAndEnd(trial, wiring) : trial::run, split);
-    } else {
-      router.tune(flight::repeat, flight.wasSplit());
-      flight.repeat(router.wiring());
+    try (Turn _ = self.enter()) {
+      bind(planned);
+      if (reversed) { // with no device leg, whose folds would change owned cells
+        var trial = new Flight(self.progress(), binding, meter, toString(), null);
+        boolean split = flight.wasSplit();
+        router.tune(split ? wiring -> beginAndEnd(trial, wiring) : trial::run, split);
+      } else {
+        router.tune(flight::repeat, flight.wasSplit());
+        walls.before();
+        flight.repeat(router.wiring());
+        walls.after();
+      }
+      resetCounters();
     }
-    resetCounters();
   }
 
   /** Returns one line that says which route is in use, and why. */
@@ -262,19 +296,21 @@ public final class HaloExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    requireEnded();
-    reverses.values().forEach(HaloExchange::requireEnded);
-    reverses.values().forEach(HaloExchange::close);
-    if (!closed && !flight.isBroken()) {
-      router.close();
+    try (Turn _ = self.enter()) {
+      requireEnded();
+      reverses.values().forEach(HaloExchange::requireEnded);
+      reverses.values().forEach(HaloExchange::close);
+      if (!closed && !flight.isBroken()) {
+        router.close();
+      }
+      closed = true;
+      meter.close();
+      home.disown(this);
+      if (device != null) {
+        device.close();
+      }
+      blueprint.fields().stream().skip(planned.length).forEach(Storage::close); // a reverse's trays
     }
-    closed = true;
-    meter.close();
-    home.disown(this);
-    if (device != null) {
-      device.close();
-    }
-    blueprint.fields().stream().skip(planned.length).forEach(Storage::close); // a reverse's trays
   }
 
   @Override
@@ -287,9 +323,25 @@ public final class HaloExchange implements AutoCloseable {
         + others;
   }
 
+  /** Plans by boxes or by index lists, whichever the fields lie on. Collective. */
+  static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
+    return fields.stream()
+        .findFirst()
+        .flatMap(first -> first.home().lists())
+        .map(lists -> ListBlueprint.agree(ghosts, fields, lists))
+        .orElseGet(() -> Blueprint.agree(ghosts, fields));
+  }
+
   private static void beginAndEnd(Flight flight, Wiring wiring) {
     flight.begin(wiring);
     flight.end();
+  }
+
+  private void run() {
+    walls.before();
+    flight.run(router.wiring());
+    walls.after();
+    steps++;
   }
 
   private void bind(GridField field) {

@@ -34,9 +34,9 @@ final class ListBlueprint {
           field + " does not belong to the first field's mesh; plan one exchange for each mesh");
     }
     Layout layout = field.shape().layout();
-    if (!layout.staggered().isEmpty()) {
+    if (!layout.staggered().isEmpty() || !field.shape().walls().isEmpty()) {
       throw new IllegalArgumentException(
-          field + " is staggered, which only a grid's fields can be; open a mesh for its points");
+          field + " is staggered or has a boundary, which a mesh's fields cannot; leave that out");
     }
     if (layout.allocated().x1() < lists.span()) {
       throw new IllegalArgumentException(

@@ -5,6 +5,7 @@ import gcl.device.DeviceMemory;
 import gcl.device.DeviceRoute;
 import gcl.plan.Copy;
 import gcl.plan.Plan;
+import gcl.plan.WallPlan;
 import gcl.route.Meter.Phase;
 import gcl.transport.Activity;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class DeviceLeg implements Activity {
       Communicator comm,
       Plan plan,
       List<List<Copy>> stages,
+      WallPlan walls,
       Binding binding,
       Meter meter,
       String name) {
@@ -50,7 +52,12 @@ public final class DeviceLeg implements Activity {
         first
             .device()
             .connect(
-                comm, plan.only(fields::containsKey), binding.deviceShare(stages), fields, name);
+                comm,
+                plan.only(fields::containsKey),
+                binding.deviceShare(stages),
+                walls.only(fields::containsKey),
+                fields,
+                name);
     int[] places = fields.keySet().stream().mapToInt(place -> place).toArray();
     return new DeviceLeg(route, places, binding, meter);
   }

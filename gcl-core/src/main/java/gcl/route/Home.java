@@ -2,6 +2,9 @@ package gcl.route;
 
 import gcl.comm.Communicator;
 import gcl.geometry.Decomposition;
+import gcl.group.Group;
+import gcl.transport.Rank;
+import gcl.transport.Turn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,6 +16,7 @@ import java.util.SequencedMap;
 public final class Home {
   private final Communicator communicator;
   private final Decomposition decomposition;
+  private final Rank self;
   private final Map<Shape, Shape> shapes = new HashMap<>();
   private final Map<Object, Choice> tuned = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
@@ -23,6 +27,8 @@ public final class Home {
   public Home(Communicator communicator, Decomposition decomposition) {
     this.communicator = communicator;
     this.decomposition = decomposition;
+    this.self = Group.selfOf(communicator);
+    self.ledger().opened(this, "a grid, mesh or set of particles");
   }
 
   public Communicator communicator() {
@@ -50,12 +56,12 @@ public final class Home {
   }
 
   /** Has {@link #close} run {@code closer}, unless the resource is disowned before. */
-  public void own(Object resource, Runnable closer) {
+  public synchronized void own(Object resource, Runnable closer) {
     owned.put(resource, closer);
   }
 
   /** Forgets a resource that has been closed. */
-  public void disown(Object resource) {
+  public synchronized void disown(Object resource) {
     owned.remove(resource);
   }
 
@@ -69,21 +75,24 @@ public final class Home {
   }
 
   /** Closes the resources, the newest first, or none of them if an exchange is in flight. */
-  public void close() {
-    if (stepsInFlight > 0) {
-      throw new IllegalStateException(
-          "rank %d: an exchange on the grid has begun and not ended; call end() first"
-              .formatted(communicator.rank()));
+  public synchronized void close() {
+    try (Turn _ = self.enter()) {
+      if (stepsInFlight > 0) {
+        throw new IllegalStateException(
+            "rank %d: an exchange on the grid has begun and not ended; call end() first"
+                .formatted(communicator.rank()));
+      }
+      new ArrayList<>(owned.reversed().values()).forEach(Runnable::run);
+      closed = true;
+      self.ledger().closed(this);
     }
-    new ArrayList<>(owned.reversed().values()).forEach(Runnable::run);
-    closed = true;
   }
 
   void setInFlight(boolean inFlight) {
     stepsInFlight += inFlight ? 1 : -1;
   }
 
-  Shape intern(Shape shape) {
+  synchronized Shape intern(Shape shape) {
     return shapes.computeIfAbsent(shape, _ -> shape);
   }
 }

@@ -4,9 +4,15 @@ import gcl.kernel.Access;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.plan.Chunker.Grain;
+import gcl.plan.Walls;
 
 /** All that a compiled plan assumes of a field. A plan fits any field of the same shape. */
-public record Shape(ScalarType type, Layout layout, Access access) {
+public record Shape(ScalarType type, Layout layout, Access access, Walls walls) {
+  /** Describes a field with no boundaries. */
+  public Shape(ScalarType type, Layout layout, Access access) {
+    this(type, layout, access, Walls.NONE);
+  }
+
   /** Returns the size of the field's memory. */
   public long bytes() {
     return layout.length() * type.bytes();
@@ -30,6 +36,6 @@ public record Shape(ScalarType type, Layout layout, Access access) {
   @Override
   public String toString() {
     String owner = onDevice() ? "a device's" : access.checked() ? "the user's" : "the grid's";
-    return "%s, %s, in %s memory".formatted(type, layout, owner);
+    return "%s, %s%s, in %s memory".formatted(type, layout, walls, owner);
   }
 }

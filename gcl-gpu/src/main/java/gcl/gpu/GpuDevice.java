@@ -20,6 +20,7 @@ import gcl.memory.ScalarType;
 import gcl.os.Bytes;
 import gcl.plan.Copy;
 import gcl.plan.Plan;
+import gcl.plan.WallPlan;
 import gcl.settings.Setting;
 import gcl.transport.Rank;
 import gcl.transport.Transport;
@@ -103,6 +104,7 @@ final class GpuDevice implements Accelerator {
       Communicator comm,
       Plan plan,
       List<List<Copy>> stages,
+      WallPlan walls,
       NavigableMap<Integer, DeviceMemory> memories,
       String name) {
     boolean sharing = Group.of(comm).self().settings().get(Setting.SHARED_MEMORY);
@@ -122,7 +124,8 @@ final class GpuDevice implements Accelerator {
           fields.add(place, own.type, own.layout, own.buffer);
         });
     var options = new Options(mode, awareMpi, perFace);
-    return GpuRoute.connect(new GpuRoute.Order(comm, plan, stages, fields, options, name), queue);
+    return GpuRoute.connect(
+        new GpuRoute.Order(comm, plan, stages, walls, fields, options, name), queue);
   }
 
   @Override

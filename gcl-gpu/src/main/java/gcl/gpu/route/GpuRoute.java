@@ -13,6 +13,7 @@ import gcl.group.Group;
 import gcl.plan.Chains;
 import gcl.plan.Copy;
 import gcl.plan.Plan;
+import gcl.plan.WallPlan;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,7 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
       Communicator comm,
       Plan plan,
       List<List<Copy>> stages,
+      WallPlan walls,
       Fields fields,
       Options options,
       String name) {}
@@ -39,7 +41,13 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
   final Holdings holdings;
   final Link[] links;
 
-  /** The order's stages. Each has launches to itself, since it reads what others have written. */
+  /** Sets the owned points on the walls, before anything is packed. */
+  final Launches onWalls;
+
+  /**
+   * The order's stages and boundaries. Each has launches to itself, since it reads what others have
+   * written.
+   */
   final Launches last;
 
   /** The step that was begun last, from 1. */
@@ -66,7 +74,9 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
         script.fold(Move.direct(chain, order.fields, order.fields));
       }
     }
-    last = new Launches(script, queue, holdings);
+    last = new Launches(script.fill(order.walls.after(), order.fields), queue, holdings);
+    onWalls =
+        new Launches(new Script(false).fill(order.walls.before(), order.fields), queue, holdings);
   }
 
   /** Connects with the plan's peers, all of which make this call with the same mode. */

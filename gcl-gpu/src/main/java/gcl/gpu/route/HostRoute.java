@@ -44,6 +44,7 @@ final class HostRoute extends GpuRoute {
     form = split ? buffered : blocking;
     stage = Stage.PACK;
     filled = false;
+    onWalls.run(step);
     form.first.run(step);
     form.ports.deliver(queue.driver(), step);
     packed.set();
@@ -116,7 +117,7 @@ final class HostRoute extends GpuRoute {
 
   @Override
   int launches() {
-    return blocking.first.count() + blocking.second.count() + last.count();
+    return blocking.first.count() + blocking.second.count() + onWalls.count() + last.count();
   }
 
   @Override

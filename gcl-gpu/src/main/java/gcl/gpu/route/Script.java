@@ -3,6 +3,7 @@ package gcl.gpu.route;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import gcl.plan.Fill;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -51,6 +52,15 @@ final class Script {
   Script fold(List<Move> chain) {
     Table table = open();
     table.add(table.unpacks, chain);
+    return this;
+  }
+
+  /** Adds stages of physical boundaries, each in launches of its own. */
+  Script fill(List<List<Fill>> stages, Fields fields) {
+    for (List<Fill> stage : stages) {
+      cut();
+      stage.forEach(fill -> open().add(WallMove.of(fill, fields)));
+    }
     return this;
   }
 

@@ -62,6 +62,7 @@ final class StreamRoute extends GpuRoute {
   public void begin(boolean split) {
     requireInTime();
     long current = ++step;
+    onWalls.run(step);
     halved = split || whole == null;
     if (!halved && whole != null) {
       meet();
@@ -139,7 +140,9 @@ final class StreamRoute extends GpuRoute {
 
   @Override
   int launches() {
-    return (whole != null ? whole.count() : first.count() + second.count()) + last.count();
+    return (whole != null ? whole.count() : first.count() + second.count())
+        + onWalls.count()
+        + last.count();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package gcl.gpu.route;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import gcl.gpu.driver.Kernel;
 import gcl.memory.ScalarType;
 import gcl.plan.IndexList;
@@ -28,6 +30,9 @@ final class Table {
   /** Where each list begins among the indices that follow the rows. Many fields share one. */
   private final Map<IndexList, Integer> lists = new HashMap<>();
 
+  /** Where the two halves of each boundary's number lie among them. */
+  private final Map<Long, Integer> operands = new HashMap<>();
+
   private int listed = 1;
 
   /** Returns whether there is room for the two slots that one more entry can need. */
@@ -51,8 +56,19 @@ final class Table {
         length--;
       }
       for (int n = 0; n < length; n++) {
-        tiles.add(tile(chain.get(n), first, n == 0 ? length : 0));
+        tiles.add(tile(chain.get(n), first, n == 0 ? length : 0, operation(chain.get(n))));
       }
+    }
+  }
+
+  /** Cuts a line of a boundary into tiles, which it adds to {@link #unpacks}. */
+  void add(WallMove wall) {
+    if (operands.putIfAbsent(wall.operand(), listed) == null) {
+      listed = Math.addExact(listed, 2);
+    }
+    int operation = wall.operation() == 0 ? 0 : wall.operation() | real(wall.move());
+    for (long first = 0; first < wall.move().words(); first += TILE_WORDS) {
+      unpacks.add(tile(wall.move(), first, operands.get(wall.operand()), operation));
     }
   }
 
@@ -83,10 +99,12 @@ final class Table {
             indices
                 .asSlice((long) start * Integer.BYTES)
                 .copyFrom(MemorySegment.ofArray(list.indices())));
+    operands.forEach(
+        (bits, start) -> indices.set(JAVA_LONG_UNALIGNED, (long) start * Integer.BYTES, bits));
     return words;
   }
 
-  private long[] tile(Move move, long first, int chain) {
+  private long[] tile(Move move, long first, int chain, int operation) {
     long line = first / move.width();
     long plane = line / move.rows();
     return new long[] {
@@ -105,7 +123,7 @@ final class Table {
       move.to().row(),
       move.to().plane(),
       halves(listStart(move.from()), listStart(move.to())),
-      halves(chain, operation(move))
+      halves(chain, operation)
     };
   }
 
@@ -122,7 +140,7 @@ final class Table {
   }
 
   private static int operation(Move move) {
-    int real = move.type() == ScalarType.DOUBLE || move.type() == ScalarType.FLOAT ? REAL : 0;
+    int real = real(move);
     return switch (move.operator()) {
       case REPLACE -> 0;
       case SUM -> 1 | real;
@@ -130,6 +148,10 @@ final class Table {
       case MIN -> 3 | real;
       case MAX -> 4 | real;
     };
+  }
+
+  private static int real(Move move) {
+    return move.type() == ScalarType.DOUBLE || move.type() == ScalarType.FLOAT ? REAL : 0;
   }
 
   private static long halves(int low, int high) {

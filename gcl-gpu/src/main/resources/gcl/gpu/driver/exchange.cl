@@ -98,6 +98,7 @@ typedef struct {
 } Tile;
 
 enum { SUM = 1, PRODUCT, LEAST, GREATEST, REAL = 8 };
+enum { SET = 16, ADD_TO = 32, TAKE_FROM = 48 }; // a boundary, whose chain says where its number is listed
 
 typedef struct {
   i64 slot, offset, rest[14];
@@ -198,6 +199,39 @@ FUNCTION void fold(TILE_PARAMETERS) {
   }
 }
 
+#define FILL(Word, number)                                                                         \
+  {                                                                                                \
+    Word inner = ((GLOBAL Word *)source)[from];                                                    \
+    ((GLOBAL Word *)target)[to] =                                                                  \
+        rule == SET ? (number) : rule == ADD_TO ? (number) + inner : (number) - inner;             \
+  }
+
+// Sets a line of a physical boundary. Its rows are one word long, as it sets one component.
+FUNCTION void fill(TILE_PARAMETERS) {
+  u32 words = tile->words, rows = tile->rows;
+  u32 rule = tile->operation & ~REAL, kind = tile->wordBytes + (tile->operation & REAL) * 2;
+  union { u32 bits; float real; } low = {lists[tile->chain]};
+  u64 bits = low.bits | (u64)lists[tile->chain + 1] << 32;
+  for (u32 word = LANE; word < words; word += LANES) {
+    u32 line = tile->firstRow + word, row = line % rows, plane = line / rows;
+    i64 from = tile->from + row * tile->fromRow + plane * tile->fromPlane;
+    i64 to = tile->to + row * tile->toRow + plane * tile->toPlane;
+    switch (kind) {
+#ifndef NO_DOUBLES
+      case 2 * REAL + 8: {
+        union { u64 bits; double real; } both = {bits};
+        FILL(double, both.real) break;
+      }
+#endif
+      case 2 * REAL + 4: FILL(float, low.real) break;
+      case 8: FILL(u64, bits) break;
+      case 4: FILL(u32, low.bits) break;
+      case 2: FILL(unsigned short, low.bits) break;
+      default: FILL(unsigned char, low.bits)
+    }
+  }
+}
+
 // After one time-out all later waits end at once, so that the queue drains and the host can report.
 FUNCTION void waitFor(GLOBAL volatile Board *board, i64 step, i64 patience) {
   i64 start = NANOS(0);
@@ -266,6 +300,8 @@ KERNEL {
     GLOBAL char *source = SLOT(tile->source), *target = SLOT(tile->target);
     if (tile->operation == 0) {
       copy(tile, lists, source, target);
+    } else if (tile->operation >= SET) {
+      fill(tile, lists, source, target);
     } else {
       for (u32 link = 0; link < tile->chain; link++) fold(tile + link, lists, source, target);
     }
