@@ -78,6 +78,7 @@ public final class HaloExchange implements AutoCloseable {
             toString());
     flight = new Flight(self.progress(), binding, meter, toString(), device);
     router = new Router(blueprint, binding, meter);
+    Inspection.of(blueprint, planned.length, reversed).ifPresent(flight::inspectWith);
     home.own(this, this::close);
   }
 
