@@ -4,7 +4,7 @@ import static gcl.geometry.Axis.Z;
 
 import module gcl.core;
 
-// Heat spreads from a hot cube in a periodic box: bin/gcl run -n 4 examples/Heat3D.java
+// A wave of heat fades in a periodic box: bin/gcl run -n 4 examples/Heat3D.java
 
 final int n = 64;
 final int steps = 200;
@@ -15,7 +15,7 @@ void main() {
         try (Grid grid = Grid.of(n, n, n).periodic(X, Y, Z).halo(1).open(comm)) {
           DoubleField u = grid.doubles("u");
           DoubleField next = grid.doubles("next");
-          heat(u, new Box(8, 24, 8, 24, 8, 24));
+          start(u);
           HaloExchange halo = HaloExchange.plan(Ghosts.FACES, u);
           for (int step = 0; step < steps; step++) {
             halo.begin(u);
@@ -28,15 +28,9 @@ void main() {
             u = next;
             next = old;
           }
-          if (grid.owned().contains(32, 32, 32)) {
-            IO.println("after " + steps + " steps the centre is at " + u.get(32, 32, 32));
-          }
+          report(u);
         }
       });
-}
-
-void heat(DoubleField u, Box hot) {
-  u.owned().intersect(hot).forEach((i, j, k) -> u.set(i, j, k, 100));
 }
 
 void relax(DoubleField u, DoubleField next, Box box) {
@@ -49,5 +43,28 @@ void relax(DoubleField u, DoubleField next, Box box) {
         next.set(i, j, k, 0.25 * u.get(i, j, k) + 0.125 * (x + y + z));
       }
     }
+  }
+}
+
+/** The analytic solution, for a diffusivity of 1/8 of a cell squared in a step. */
+double exact(int i, int j, int k, int step) {
+  double w = 2 * Math.PI / n;
+  return 20 + 10 * StrictMath.exp(-14 * w * w * step / 8) * StrictMath.cos(w * (i + 2 * j + 3 * k));
+}
+
+void start(DoubleField u) {
+  u.owned().forEach((i, j, k) -> u.set(i, j, k, exact(i, j, k, 0)));
+}
+
+/** Prints the same on any number of ranks, to the last bit. */
+void report(DoubleField u) {
+  DoubleField error = u.grid().doubles("error");
+  u.owned().forEach((i, j, k) -> error.set(i, j, k, u.get(i, j, k) - exact(i, j, k, steps)));
+  String text =
+      "after %d steps: total heat %s, largest error %s, checksum %08x"
+          .formatted(
+              steps, Global.sum(u), Global.normMax(error), Arrays.hashCode(Global.gather(0, u)));
+  if (u.grid().communicator().rank() == 0) {
+    IO.println(text);
   }
 }

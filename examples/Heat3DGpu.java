@@ -29,8 +29,7 @@ void main() {
             Grid grid = Grid.of(n, n, n).periodic(X, Y, Z).halo(1).open(comm)) {
           cl_kernel kernel = build(gpu);
           DoubleField host = grid.doubles("host");
-          Box hot = new Box(8, 24, 8, 24, 8, 24);
-          grid.owned().intersect(hot).forEach((i, j, k) -> host.set(i, j, k, 100));
+          start(host);
           DeviceField u = grid.field("u").on(gpu, ScalarType.DOUBLE);
           DeviceField next = grid.field("next").on(gpu, ScalarType.DOUBLE);
           u.upload(host);
@@ -47,9 +46,7 @@ void main() {
             next = old;
           }
           u.download(host);
-          if (grid.owned().contains(32, 32, 32)) {
-            IO.println("after " + steps + " steps the centre is at " + host.get(32, 32, 32));
-          }
+          report(host);
         }
       });
 }
@@ -77,4 +74,27 @@ void relax(cl_kernel kernel, DeviceField u, DeviceField next, Box box) {
   long[] cells = {box.size(X), box.size(Y), box.size(Z)};
   clEnqueueNDRangeKernel(queue, kernel, 3, null, cells, null, 0, null, null);
   clFlush(queue);
+}
+
+/** The analytic solution, for a diffusivity of 1/8 of a cell squared in a step. */
+double exact(int i, int j, int k, int step) {
+  double w = 2 * Math.PI / n;
+  return 20 + 10 * StrictMath.exp(-14 * w * w * step / 8) * StrictMath.cos(w * (i + 2 * j + 3 * k));
+}
+
+void start(DoubleField u) {
+  u.owned().forEach((i, j, k) -> u.set(i, j, k, exact(i, j, k, 0)));
+}
+
+/** Prints the same on any number of ranks, to the last bit. */
+void report(DoubleField u) {
+  DoubleField error = u.grid().doubles("error");
+  u.owned().forEach((i, j, k) -> error.set(i, j, k, u.get(i, j, k) - exact(i, j, k, steps)));
+  String text =
+      "after %d steps: total heat %s, largest error %s, checksum %08x"
+          .formatted(
+              steps, Global.sum(u), Global.normMax(error), Arrays.hashCode(Global.gather(0, u)));
+  if (u.grid().communicator().rank() == 0) {
+    IO.println(text);
+  }
 }

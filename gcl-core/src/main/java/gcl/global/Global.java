@@ -3,6 +3,7 @@ package gcl.global;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
+import gcl.grid.DoubleField;
 import gcl.grid.GridField;
 
 /**
@@ -79,5 +80,34 @@ public final class Global {
   /** Returns the greatest value and its place. */
   public static CellValue max(GridField field) {
     return of(field).max();
+  }
+
+  /**
+   * Returns the whole field on the root, and an empty array on the other ranks. It has no ghosts;
+   * the components are fastest, then x, y and z. To do this at every step, plan a {@link
+   * Redistribution} to a grid from {@link Grids#onRank}.
+   */
+  public static double[] gather(int root, DoubleField field) {
+    double[] all = new double[WholeField.arrayLength(root, field)];
+    gather(root, field, Span.of(all));
+    return all;
+  }
+
+  /**
+   * Is like {@link #gather(int, DoubleField)} for a host field of any type and size. The root's
+   * span has that type and exactly that many values. Those of the other ranks are ignored.
+   */
+  public static void gather(int root, GridField field, Span into) {
+    WholeField.gather(root, field, into);
+  }
+
+  /** Undoes {@link #gather(int, DoubleField)}. The ghosts stay as they are. */
+  public static void scatter(int root, double[] all, DoubleField field) {
+    scatter(root, Span.of(all), field);
+  }
+
+  /** Undoes {@link #gather(int, GridField, Span)}. The ghosts stay as they are. */
+  public static void scatter(int root, Span all, GridField field) {
+    WholeField.scatter(root, all, field);
   }
 }

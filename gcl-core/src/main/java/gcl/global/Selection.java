@@ -6,6 +6,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.global.Search.Goal;
 import gcl.grid.GridField;
+import gcl.inside.Inside;
 import gcl.memory.ScalarType;
 import java.math.BigInteger;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class Selection {
    * beyond the field, and its range along an axis that the field lacks is ignored.
    */
   public Selection within(Box box) {
+    requireGlobalIndices("a box");
     for (Axis axis : Axis.values()) {
       box = field.layout().axes().contains(axis) ? box : box.with(axis, 0, 1);
     }
@@ -116,6 +118,7 @@ public final class Selection {
    * @throws IllegalArgumentException if nothing is selected
    */
   public CellValue min() {
+    requireGlobalIndices("the place of a minimum");
     return required(find("the minimum", Goal.LEAST));
   }
 
@@ -125,6 +128,7 @@ public final class Selection {
    * @throws IllegalArgumentException if nothing is selected
    */
   public CellValue max() {
+    requireGlobalIndices("the place of a maximum");
     return required(find("the maximum", Goal.GREATEST));
   }
 
@@ -207,6 +211,15 @@ public final class Selection {
           "%s has no values; give a box that meets %s".formatted(this, field.domain()));
     }
     return found;
+  }
+
+  private void requireGlobalIndices(String what) {
+    if (Inside.storage(field).home().lists().isPresent()) {
+      throw new IllegalArgumentException(
+          ("field \"%s\" is on a mesh, whose indices are local, but %s needs global ones; loop"
+                  + " over the owned elements, and reduce on the communicator")
+              .formatted(field.name(), what));
+    }
   }
 
   private void requireSamePoints(GridField other) {

@@ -72,7 +72,7 @@ class DeviceProgramsTest {
   @Test
   void theExampleGivesTheCpusResult() {
     Outcome cpu = Gcl.with("run", "-n", "1", "examples/Heat3D.java").run();
-    assertThat(cpu.out()).matches("after 200 steps the centre is at \\d\\.\\d{8,}\\s*");
+    assertThat(cpu.out()).matches("after 200 steps: .*, checksum \\p{XDigit}{8}\\s*");
     for (String mode : Backend.FULL ? List.of("mpi", "sync", "async", "gpu") : List.of("async")) {
       Gcl run = Gcl.with("run", "-n", "2", "--mode=" + mode, "examples/Heat3DGpu.java");
       assertThat(Backend.POCL.offerTo(run).run()).isEqualTo(cpu);
@@ -116,7 +116,7 @@ class DeviceProgramsTest {
       assertThat(outcome.err()).isEmpty();
     }
     assertThat(Gcl.process(gcl, "run", "-n", "2", "examples/Heat3D.java").run().out())
-        .contains("the centre");
+        .contains("total heat");
     assertThat(home.resolve("gcl4j/bin/check-gpu")).isExecutable();
   }
 

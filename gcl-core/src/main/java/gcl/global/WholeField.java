@@ -1,0 +1,79 @@
+package gcl.global;
+
+import gcl.comm.Codec;
+import gcl.comm.Span;
+import gcl.geometry.Axis;
+import gcl.grid.FieldSpec;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.group.Agreement;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** Copies between a field and one rank's array of all its values: a redistribution, run once. */
+final class WholeField {
+  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+  private WholeField() {}
+
+  static void gather(int root, GridField field, Span into) {
+    copy(
+        root, field, into, (spread, whole) -> new Redistribution(spread, whole, Passage.Runs.ONCE));
+  }
+
+  static void scatter(int root, Span values, GridField field) {
+    copy(
+        root,
+        field,
+        values,
+        (spread, whole) -> new Redistribution(whole, spread, Passage.Runs.ONCE));
+  }
+
+  /** Returns the length of the array that this rank needs. */
+  static int arrayLength(int root, GridField field) {
+    if (count(field) > LONGEST_ARRAY) {
+      throw new IllegalArgumentException(
+          "field \"%s\" has %d values, too many for an array; gather it into a Span of a segment"
+              .formatted(field.name(), count(field)));
+    }
+    return field.grid().communicator().rank() == root ? (int) count(field) : 0;
+  }
+
+  private static void copy(
+      int root, GridField field, Span all, BiFunction<GridField, GridField, Redistribution> plan) {
+    Passage.requireOnHost(field);
+    var comm = field.grid().communicator();
+    Agreement.require(comm, List.of("the root " + root));
+    Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
+    try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
+      boolean isRoot = comm.rank() == root;
+      String given = comm.broadcast(root, all.toString(), Codec.STRING);
+      if (comm.any(isRoot && (all.type() != field.type() || all.count() != count(field)))) {
+        throw new IllegalArgumentException(
+            "rank %d has %s but field \"%s\" has %d %ss; give the root one for each point and component"
+                .formatted(root, given, field.name(), count(field), field.type()));
+      }
+      FieldSpec spec =
+          grid.field("all of " + field.name())
+              .axes(axes)
+              .staggered(field.staggered().toArray(Axis[]::new))
+              .components(field.layout().components());
+      plan.apply(field, create(isRoot ? spec.in(all.segment()) : spec, field)).run();
+    }
+  }
+
+  private static GridField create(FieldSpec spec, GridField like) {
+    return switch (like.type()) {
+      case DOUBLE -> spec.doubles();
+      case FLOAT -> spec.floats();
+      case LONG -> spec.longs();
+      case INT -> spec.ints();
+      case SHORT -> spec.shorts();
+      case BYTE -> spec.bytes();
+    };
+  }
+
+  private static long count(GridField field) {
+    return Math.multiplyExact(field.domain().cells(), field.layout().components());
+  }
+}

@@ -1,0 +1,126 @@
+package gcl.programs.bench.solver;
+
+import gcl.World;
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.output.JsonFile;
+import gcl.os.LaunchedJob;
+import gcl.programs.bench.Workshop;
+import gcl.programs.bench.solver.Heat.Result;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code gcl bench heat}: a whole solver on threads, beside the same in C with MPI. */
+public final class HeatCommand implements Command {
+  private static final int DEFAULT_RANKS = 2;
+  private static final int DEFAULT_SIZE = 256;
+  private static final int DEFAULT_STEPS = 30;
+  private static final int DEFAULT_TURNS = 9;
+
+  /** C fuses multiplications with additions, and sums in another order. */
+  private static final double TOLERANCE = 1e-9;
+
+  private static final Pattern PRINTED = Pattern.compile("(?m)^heat ([0-9.e+-]+) ([0-9.e+-]+)$");
+
+  private static final Flag SIZE =
+      Flag.of("size", "N", "the cells along each axis (default " + DEFAULT_SIZE + ")");
+  private static final Flag STEPS =
+      Flag.of("steps", "N", "the steps of one run (default " + DEFAULT_STEPS + ")");
+  private static final Flag TURNS =
+      Flag.of("turns", "N", "how often each contestant is run (default " + DEFAULT_TURNS + ")");
+
+  /** Creates the command. */
+  public HeatCommand() {}
+
+  @Override
+  public String name() {
+    return "bench heat";
+  }
+
+  @Override
+  public String summary() {
+    return "times the heat example beside the same solver in C with MPI";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(CommonFlags.RANKS, SIZE, STEPS, TURNS, CommonFlags.JSON);
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    int ranks = invocation.ranks().orElse(DEFAULT_RANKS);
+    var heat =
+        new Heat(
+            arguments.integer(SIZE, Math.max(ranks, 2)).orElse(DEFAULT_SIZE),
+            arguments.integer(STEPS, 1).orElse(DEFAULT_STEPS));
+    int turns = arguments.integer(TURNS, 1).orElse(DEFAULT_TURNS);
+    Optional<JsonFile> file = JsonFile.of(arguments);
+    return invocation.inProcesses(ranks, () -> race(heat, ranks, turns, file));
+  }
+
+  private static ExitStatus race(Heat heat, int ranks, int count, Optional<JsonFile> file) {
+    if (LaunchedJob.detect().isPresent()) {
+      throw new IllegalArgumentException(
+          "bench heat starts C's MPI job itself, which a rank of one cannot; run it on threads");
+    }
+    var turns = new Turns();
+    try (var workshop = new Workshop()) {
+      Path program =
+          workshop.build(
+              workshop.unpack(HeatCommand.class, "heat.c"), List.of("-O3", "-march=native", "-lm"));
+      inJava(heat, ranks); // for the JIT
+      for (int turn = 0; turn < count; turn++) {
+        Result ours = inJava(heat, ranks);
+        Result theirs = inC(workshop, program, heat, ranks);
+        if (!(Math.abs(ours.norm() - theirs.norm()) <= TOLERANCE * ours.norm())) {
+          System.err.printf("gcl: the norm is %s, but C's is %s%n", ours.norm(), theirs.norm());
+          return ExitStatus.WRONG_RESULT;
+        }
+        turns.add(ours.microseconds(), theirs.microseconds());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("the C program cannot be had: " + e.getMessage(), e);
+    }
+    System.out.printf("Microseconds for a step of %d^3 cells, with -n %d%n", heat.size(), ranks);
+    System.out.println(Turns.heading("C with MPI"));
+    System.out.println(turns.row("heat"));
+    file.ifPresent(to -> to.write(turns.json("c").put("size", heat.size()).put("ranks", ranks)));
+    return ExitStatus.SUCCESS;
+  }
+
+  /** A job for each turn, so that no waiting rank takes a core from C. */
+  private static Result inJava(Heat heat, int ranks) {
+    var result = new AtomicReference<>(new Result(0, 0));
+    World.run(
+        ranks,
+        comm -> {
+          comm.spreadOverCores(); // as a launcher binds C's ranks
+          result.set(heat.run(comm));
+        });
+    return Objects.requireNonNull(result.get());
+  }
+
+  private static Result inC(Workshop workshop, Path program, Heat heat, int ranks)
+      throws IOException {
+    String output =
+        workshop.launch(ranks, program, List.of("" + ranks, "" + heat.size(), "" + heat.steps()));
+    Matcher line = PRINTED.matcher(output);
+    if (!line.find()) {
+      throw new IOException("it printed no time: " + output);
+    }
+    return new Result(Double.parseDouble(line.group(1)), Double.parseDouble(line.group(2)));
+  }
+}

@@ -1,0 +1,149 @@
+package gcl.programs.bench.solver;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.global.Global;
+import gcl.grid.DoubleField;
+import gcl.grid.Grid;
+import gcl.launch.command.Command;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.Flag;
+import gcl.launch.output.Json;
+import gcl.launch.output.JsonFile;
+import gcl.programs.bench.Stopwatch;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.DoubleSupplier;
+import java.util.function.ToDoubleFunction;
+
+/** {@code gcl bench sum}: exact sums of a field, beside plain loops over an array. */
+public final class SumCommand implements Command {
+  private static final int DEFAULT_SIZE = 128;
+  private static final int DEFAULT_TURNS = 15;
+  private static final double TURN_SECONDS = 0.01;
+
+  private static final Flag SIZE =
+      Flag.of("size", "N", "the cells along each axis (default " + DEFAULT_SIZE + ")");
+  private static final Flag TURNS =
+      Flag.of("turns", "N", "how often each contestant is timed (default " + DEFAULT_TURNS + ")");
+
+  /** The time of an exact sum depends on how often successive terms have the same exponent. */
+  private record Data(String name, ToDoubleFunction<SplittableRandom> value) {}
+
+  private static final List<Data> DATA =
+      List.of(
+          new Data("one-exponent", random -> random.nextDouble(280, 300)),
+          new Data("gaussian", SplittableRandom::nextGaussian),
+          new Data("half-zeros", random -> Math.max(random.nextGaussian(), 0)),
+          new Data("wide", random -> Math.scalb(random.nextGaussian(), random.nextInt(-400, 400))));
+
+  /** Creates the command. */
+  public SumCommand() {}
+
+  @Override
+  public String name() {
+    return "bench sum";
+  }
+
+  @Override
+  public String summary() {
+    return "times exact sums and dot products beside plain loops";
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(CommonFlags.RANKS, SIZE, TURNS, CommonFlags.JSON);
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    int size = arguments.integer(SIZE, 1).orElse(DEFAULT_SIZE);
+    int turns = arguments.integer(TURNS, 1).orElse(DEFAULT_TURNS);
+    if (size > 1024) {
+      throw new IllegalArgumentException(
+          "%s is %d, too much for the plain loop's array; set it to 1024 at most"
+              .formatted(SIZE, size));
+    }
+    Optional<JsonFile> file = JsonFile.of(arguments);
+    return invocation.onRanks(
+        invocation.ranks().orElse(1),
+        comm -> {
+          Map<String, Turns> rows = measure(comm, size, turns);
+          if (comm.rank() == 0) {
+            System.out.printf("Microseconds for %d^3 doubles, with -n %d%n", size, comm.size());
+            System.out.println(Turns.heading("plain loop"));
+            rows.forEach((name, row) -> System.out.println(row.row(name)));
+            var json = new Json();
+            rows.forEach((name, row) -> json.put(name, row.json("plain")));
+            file.ifPresent(to -> to.write(new Json().put("size", size).put("operations", json)));
+          }
+          return ExitStatus.SUCCESS;
+        });
+  }
+
+  private static Map<String, Turns> measure(Communicator comm, int size, int turns) {
+    Map<String, Turns> rows = new LinkedHashMap<>();
+    try (Grid grid = Grid.of(size, size, size).halo(1).open(comm)) {
+      DoubleField u = grid.doubles("u");
+      DoubleField v = grid.doubles("v");
+      for (Data data : DATA) {
+        var random = new SplittableRandom(comm.rank());
+        double[] a = fill(u, data, random);
+        double[] b = fill(v, data, random);
+        rows.put("sum " + data.name(), race(comm, turns, () -> Global.sum(u), () -> sum(a)));
+        rows.put("dot " + data.name(), race(comm, turns, () -> Global.dot(u, v), () -> dot(a, b)));
+      }
+    }
+    return rows;
+  }
+
+  private static Turns race(Communicator comm, int count, Runnable exact, DoubleSupplier loop) {
+    Runnable plain = () -> comm.allReduce(loop.getAsDouble(), Reduction.SUM);
+    var stopwatch = new Stopwatch(comm);
+    stopwatch.warmMicroseconds(exact, count * TURN_SECONDS);
+    stopwatch.warmMicroseconds(plain, count * TURN_SECONDS);
+    var turns = new Turns();
+    for (int turn = 0; turn < count; turn++) {
+      turns.add(
+          stopwatch.microseconds(exact, TURN_SECONDS), stopwatch.microseconds(plain, TURN_SECONDS));
+    }
+    return turns;
+  }
+
+  /** Returns the same values in an array with no ghosts. */
+  private static double[] fill(DoubleField field, Data data, SplittableRandom random) {
+    double[] values = new double[(int) field.owned().cells()];
+    int[] next = {0};
+    field
+        .owned()
+        .forEach(
+            (i, j, k) -> {
+              values[next[0]] = data.value().applyAsDouble(random);
+              field.set(i, j, k, values[next[0]++]);
+            });
+    return values;
+  }
+
+  private static double sum(double[] values) {
+    double sum = 0;
+    for (double value : values) {
+      sum += value;
+    }
+    return sum;
+  }
+
+  private static double dot(double[] a, double[] b) {
+    double sum = 0;
+    for (int n = 0; n < a.length; n++) {
+      sum += a[n] * b[n];
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,32 @@
+package gcl.programs.bench.solver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SolverBenchmarksTest {
+  private static final String FIGURES = "( +[0-9]+\\.[0-9]+){4} to ";
+
+  @Test
+  void sumsAreTimed(@TempDir Path folder) {
+    Path json = folder.resolve("sum.json");
+    Outcome outcome = Gcl.inThisJvm(new SumCommand(), "--size=9", "--turns=1", "--json=" + json);
+    assertThat(outcome.out()).as(outcome.err()).containsPattern("dot wide" + FIGURES);
+    assertThat(json).content().contains("\"sum gaussian\"", "\"plain_us\"", "\"ratio\"");
+    assertThat(Gcl.inThisJvm(new SumCommand(), "--size=2000").err()).contains("1024 at most");
+  }
+
+  /** The command fails unless both reach the same norm. */
+  @Test
+  void heatAgreesWithC() {
+    Gcl.assumeInstalled("mpicc");
+    Gcl.assumeInstalled("mpirun");
+    Outcome outcome = Gcl.inThisJvm(new HeatCommand(), "--size=11", "--steps=5", "--turns=1");
+    assertThat(outcome.status()).as(outcome.err()).isZero();
+    assertThat(outcome.out()).containsPattern("heat" + FIGURES);
+  }
+}
