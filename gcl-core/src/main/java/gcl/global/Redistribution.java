@@ -11,6 +11,7 @@ import gcl.route.Flight;
 import gcl.route.Home;
 import gcl.route.Meter;
 import gcl.route.Wiring;
+import gcl.transport.Turn;
 import java.util.List;
 
 /**
@@ -36,7 +37,7 @@ public final class Redistribution implements AutoCloseable {
   private final Wiring wiring;
   private boolean closed;
 
-  Redistribution(GridField from, GridField to, Passage.Runs runs) {
+  private Redistribution(GridField from, GridField to, Passage.Runs runs) {
     this.from = from;
     this.to = to;
     var passage = Passage.agree(from, to);
@@ -57,7 +58,13 @@ public final class Redistribution implements AutoCloseable {
    * Plans the copy. Collective: if the ranks disagree, it fails on all of them with both values.
    */
   public static Redistribution plan(GridField from, GridField to) {
-    return new Redistribution(from, to, Passage.Runs.MANY);
+    return plan(from, to, Passage.Runs.MANY);
+  }
+
+  static Redistribution plan(GridField from, GridField to, Passage.Runs runs) {
+    try (Turn _ = Group.selfOf(from.grid().communicator()).enter()) {
+      return new Redistribution(from, to, runs);
+    }
   }
 
   /** Copies between the fields that this was planned with. Collective. */
@@ -70,30 +77,31 @@ public final class Redistribution implements AutoCloseable {
    * Collective. When it returns, no other rank is reading or writing them.
    */
   public void run(GridField source, GridField target) {
-    if (closed) {
-      throw new IllegalStateException(this + " is closed; use it before it or its grids close");
+    try (Turn _ = Group.selfOf(communicator).enter()) {
+      if (closed) {
+        throw new IllegalStateException(this + " is closed; use it before it or its grids close");
+      }
+      if (flight.isBroken()) {
+        throw new IllegalStateException(this + " has failed before; its target cannot be trusted");
+      }
+      Group.of(communicator); // throws if that is closed
+      binding.bind(0, Inside.storage(source));
+      binding.bind(1, Inside.storage(target));
+      flight.run(wiring);
     }
-    if (flight.isBroken()) {
-      throw new IllegalStateException(this + " has failed before; its target cannot be trusted");
-    }
-    Group.of(communicator); // throws if that is closed
-    binding.bind(0, Inside.storage(source));
-    binding.bind(1, Inside.storage(target));
-    flight.run(wiring);
   }
 
   /** Frees the buffers before the grids close, with no wait for other ranks. */
   @Override
   public void close() {
-    if (flight.isOpen()) {
-      throw new IllegalStateException(this + " is running; close it after run() has returned");
+    try (Turn _ = Group.selfOf(communicator).enter()) {
+      if (!closed && !flight.isBroken()) {
+        wiring.close();
+      }
+      closed = true;
+      meter.close();
+      homes.forEach(home -> home.disown(this));
     }
-    if (!closed && !flight.isBroken()) {
-      wiring.close();
-    }
-    closed = true;
-    meter.close();
-    homes.forEach(home -> home.disown(this));
   }
 
   @Override

@@ -6,8 +6,10 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.global.Search.Goal;
 import gcl.grid.GridField;
+import gcl.group.Group;
 import gcl.inside.Inside;
 import gcl.memory.ScalarType;
+import gcl.transport.Turn;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -141,7 +143,8 @@ public final class Selection {
 
   private ExactSum total(String what, BiConsumer<Values, ExactSum> terms) {
     ExactSum sum = ExactSum.scratch();
-    try (var values = new Values(field, share(), component, field.layout().axes())) {
+    try (Turn _ = Group.selfOf(communicator()).enter();
+        var values = new Values(field, share(), component, field.layout().axes())) {
       terms.accept(values, sum);
     }
     Totals.add(communicator(), sum, new Request(what, this));
@@ -183,7 +186,8 @@ public final class Selection {
   }
 
   private Search search(Goal goal, List<Axis> order, long enough) {
-    try (var values = new Values(field, share(), component, order)) {
+    try (Turn _ = Group.selfOf(communicator()).enter();
+        var values = new Values(field, share(), component, order)) {
       return new Search(goal, values, enough);
     }
   }

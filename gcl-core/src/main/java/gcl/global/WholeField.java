@@ -18,7 +18,10 @@ final class WholeField {
 
   static void gather(int root, GridField field, Span into) {
     copy(
-        root, field, into, (spread, whole) -> new Redistribution(spread, whole, Passage.Runs.ONCE));
+        root,
+        field,
+        into,
+        (spread, whole) -> Redistribution.plan(spread, whole, Passage.Runs.ONCE));
   }
 
   static void scatter(int root, Span values, GridField field) {
@@ -26,7 +29,7 @@ final class WholeField {
         root,
         field,
         values,
-        (spread, whole) -> new Redistribution(whole, spread, Passage.Runs.ONCE));
+        (spread, whole) -> Redistribution.plan(whole, spread, Passage.Runs.ONCE));
   }
 
   /** Returns the length of the array that this rank needs. */
