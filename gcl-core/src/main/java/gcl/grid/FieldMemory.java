@@ -8,6 +8,7 @@ import gcl.memory.ScalarType;
 import gcl.os.Block;
 import gcl.os.Bytes;
 import gcl.os.FreeMemory;
+import gcl.plan.Walls;
 import gcl.route.Home;
 import gcl.route.Shape;
 import gcl.route.Storage;
@@ -20,13 +21,14 @@ record FieldMemory(
     String name,
     ScalarType type,
     Layout layout,
+    Walls walls,
     Function<String, IllegalArgumentException> refusal) {
   private static final long PAGE = 4096;
   private static final long BETWEEN_CHECKS = 16 << 20;
   private static final long WORTH_CHECKING = 1 << 20;
 
   Storage allocate() {
-    var shape = new Shape(type, layout, Access.UNCHECKED);
+    var shape = new Shape(type, layout, Access.UNCHECKED, walls);
     requireRoom(shape.bytes(), shape.bytes());
     Block block = Block.allocate(shape.bytes());
     try {
@@ -59,7 +61,7 @@ record FieldMemory(
   }
 
   Storage wrap(MemorySegment memory) {
-    var shape = new Shape(type, layout, Access.checked(memory));
+    var shape = new Shape(type, layout, Access.checked(memory), walls);
     if (memory.isReadOnly()) {
       throw refusal.apply("cannot lie in read-only memory; give it a writable segment");
     }

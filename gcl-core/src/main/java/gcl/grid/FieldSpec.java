@@ -7,6 +7,7 @@ import gcl.geometry.Halo;
 import gcl.kernel.Access;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import gcl.plan.Walls;
 import gcl.route.Shape;
 import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
@@ -22,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * The description of a field, from {@link Grid#field}. It is immutable: each method returns a copy,
  * and the last call, such as {@link #doubles}, creates the field.
  *
- * <p>By default a field has all axes of its grid with x fastest, the grid's halo, no padding and
- * one value to a cell. Its memory is the grid's: zeroed, off the heap, on huge pages where the
- * system offers them, and near the core of the rank that creates it.
+ * <p>By default a field has all axes of its grid with x fastest, the grid's halo, no padding, no
+ * boundary and one value to a cell. Its memory is the grid's: zeroed, off the heap, on huge pages
+ * where the system offers them, and near the core of the rank that creates it.
  */
 public final class FieldSpec {
   private final Grid grid;
@@ -36,6 +37,7 @@ public final class FieldSpec {
   private Halo halo;
   private Halo padding = Halo.NONE;
   private int components = 1;
+  private Sides sides = Sides.NONE;
   private @Nullable MemorySegment memory;
 
   FieldSpec(Grid grid, String name) {
@@ -110,6 +112,29 @@ public final class FieldSpec {
   /** Gives each cell this many adjacent values, such as the three of a velocity. */
   public FieldSpec components(int count) {
     return with(copy -> copy.components = count);
+  }
+
+  /**
+   * Gives the field this boundary on every side that does not wrap around, but for the axes that
+   * other calls name.
+   */
+  public FieldSpec boundary(Boundary everywhere) {
+    return with(copy -> copy.sides = new Sides(sides.named(), Objects.requireNonNull(everywhere)));
+  }
+
+  /** Gives the field this boundary at both ends of an axis. */
+  public FieldSpec boundary(Axis axis, Boundary both) {
+    return boundary(axis, both, both);
+  }
+
+  /**
+   * Gives the field boundaries below and above an axis that is not periodic. Every exchange applies
+   * them: first x, then y and z, each to the ghosts that the earlier ones have set, which settles
+   * edges and corners. They are part of the field's shape, so one that takes its place in an
+   * exchange has the same.
+   */
+  public FieldSpec boundary(Axis axis, Boundary minus, Boundary plus) {
+    return with(copy -> copy.sides = sides.with(axis, minus, plus));
   }
 
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
@@ -206,7 +231,7 @@ public final class FieldSpec {
     if (memory != null) {
       throw refusal("cannot lie both in host memory and on a device; leave out in()");
     }
-    var shape = new Shape(type, layout(), Access.NONE);
+    var shape = new Shape(type, layout(), Access.NONE, walls(type, true));
     var field = new DeviceField(grid, new Storage(grid.home(), name, shape, source.get()), device);
     grid.home().own(field, field::close);
     return field;
@@ -214,7 +239,8 @@ public final class FieldSpec {
 
   private <F extends GridField> F create(ScalarType type, BiFunction<Grid, Storage, F> kind) {
     grid.home().requireOpen();
-    var source = new FieldMemory(grid.home(), name, type, layout(), this::refusal);
+    var source =
+        new FieldMemory(grid.home(), name, type, layout(), walls(type, false), this::refusal);
     F field = kind.apply(grid, memory == null ? source.allocate() : source.wrap(memory));
     grid.home().own(field, field::close);
     return field;
@@ -227,9 +253,19 @@ public final class FieldSpec {
     copy.halo = halo;
     copy.padding = padding;
     copy.components = components;
+    copy.sides = sides;
     copy.memory = memory;
     change.accept(copy);
     return copy;
+  }
+
+  private Walls walls(ScalarType type, boolean onDevice) {
+    if (grid.home().lists().isPresent() && !(staggered.isEmpty() && sides.equals(Sides.NONE))) {
+      throw refusal(
+          "is on a mesh, which has no faces or sides; leave out staggered() and boundary()");
+    }
+    return sides.walls(
+        grid.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
   }
 
   private Box owned() {

@@ -12,7 +12,6 @@ import gcl.plan.HaloPlanner;
 import gcl.plan.Need;
 import gcl.plan.Plan;
 import gcl.plan.WallPlan;
-import gcl.plan.Walls;
 import gcl.plan.Wraps;
 import gcl.route.Home;
 import gcl.route.Storage;
@@ -134,7 +133,7 @@ record Blueprint(
       }
     }
     return new Need(
-        layout.axes(), layout.staggered(), widths, ghosts.corners(), window, Walls.NONE);
+        layout.axes(), layout.staggered(), widths, ghosts.corners(), window, field.shape().walls());
   }
 
   private static void requireLines(Storage field, Axis axis, int allocated, int asked) {

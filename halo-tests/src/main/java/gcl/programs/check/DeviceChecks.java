@@ -25,7 +25,14 @@ import java.util.stream.Stream;
  */
 final class DeviceChecks {
   private static final List<String> AS_ON_THE_HOST =
-      List.of("halo.random", "halo.orders", "halo.alone", "halo.one-way");
+      List.of(
+          "halo.random",
+          "halo.orders",
+          "halo.alone",
+          "halo.one-way",
+          "halo.reverse",
+          "halo.mesh",
+          "halo.walls");
   private static final List<Check> OWN =
       List.of(
           new Check("slow-reader", DeviceChecks::slowReader),
@@ -41,7 +48,7 @@ final class DeviceChecks {
   /** Returns the checks of one mode, each of which opens a device of this kind for itself. */
   static List<Check> of(String kind, DeviceMode mode) {
     return Stream.concat(
-            HaloChecks.ALL.stream().filter(check -> AS_ON_THE_HOST.contains(check.name())),
+            Checks.ALL.stream().filter(check -> AS_ON_THE_HOST.contains(check.name())),
             OWN.stream())
         .map(
             check ->

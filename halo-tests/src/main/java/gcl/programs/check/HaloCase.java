@@ -9,6 +9,7 @@ import gcl.grid.GridSpec;
 import gcl.halo.Route;
 import gcl.memory.ScalarType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -45,12 +46,21 @@ record HaloCase(
       Halo halo,
       Halo padding,
       int components,
-      Memory memory) {
-    /** A field at the cells' centres. */
+      Memory memory,
+      Map<Axis, WallCase> walls) {
+    /** A field at the cells' centres, with no boundaries. */
     FieldCase(
         ScalarType type, List<Axis> axes, Halo halo, Halo padding, int components, Memory memory) {
-      this(type, axes, Set.of(), halo, padding, components, memory);
+      this(type, axes, Set.of(), halo, padding, components, memory, Map.of());
     }
+
+    FieldCase with(Map<Axis, WallCase> boundaries) {
+      return new FieldCase(type, axes, staggered, halo, padding, components, memory, boundaries);
+    }
+  }
+
+  HaloCase with(List<FieldCase> others) {
+    return new HaloCase(parts, periodic, others, corners, along, lines, window, route);
   }
 
   /** Returns the axes that the grid has. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -27,14 +28,18 @@ final class HaloCases {
   private final boolean large;
   private final List<Axis> axes;
 
-  private HaloCases(Random random) {
+  private HaloCases(Random random, boolean small) {
     this.random = random;
-    this.large = oneIn(16);
+    this.large = oneIn(16) && !small;
     this.axes = List.of(Axis.values()).subList(0, large ? 2 + random.nextInt(2) : pick(1, 2, 3, 3));
   }
 
   static HaloCase draw(Random random, int ranks) {
-    return new HaloCases(random).draw(ranks);
+    return new HaloCases(random, false).draw(ranks);
+  }
+
+  static HaloCase drawSmall(Random random, int ranks) {
+    return new HaloCases(random, true).draw(ranks);
   }
 
   private HaloCase draw(int ranks) {
@@ -95,7 +100,8 @@ final class HaloCases {
         sum(least, halo(() -> random.nextInt(widest + 1))),
         oneIn(3) ? halo(() -> random.nextInt(3)) : Halo.NONE,
         oneIn(large ? 2 : 4) ? random.nextInt(2, 5) : 1,
-        memory);
+        memory,
+        Map.of());
   }
 
   private Halo halo(IntSupplier width) {

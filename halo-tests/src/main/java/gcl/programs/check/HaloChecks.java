@@ -21,18 +21,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The contract of a halo exchange, on every route. */
 final class HaloChecks {
   static final List<Check> ALL =
-      List.of(
-          new Check("halo.random", HaloChecks::random),
-          new Check("halo.orders", HaloChecks::endedInAnyOrder),
-          new Check("halo.alone", HaloChecks::endNeedsOnlyBegin),
-          new Check("halo.one-way", HaloChecks::oneWay),
-          new Check("halo.own-communicator", HaloChecks::ownCommunicator),
-          new Check("halo.collected", HaloChecks::collected),
-          new Check("halo.disagreement", HaloChecks::disagreement));
+      Stream.concat(
+              Stream.of(
+                  new Check("halo.random", HaloChecks::random),
+                  new Check("halo.orders", HaloChecks::endedInAnyOrder),
+                  new Check("halo.alone", HaloChecks::endNeedsOnlyBegin),
+                  new Check("halo.one-way", HaloChecks::oneWay),
+                  new Check("halo.own-communicator", HaloChecks::ownCommunicator),
+                  new Check("halo.collected", HaloChecks::collected),
+                  new Check("halo.disagreement", HaloChecks::disagreement)),
+              WallChecks.ALL.stream())
+          .toList();
 
   private HaloChecks() {}
 

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /**
  * A field under test, and what its memory must hold. Each owned value is a hash of its global
  * position and the step, and all else is poison. Positions are worked out here from the case alone.
+ * A field with boundaries takes its values from a {@link SerialField}.
  */
 final class Specimen {
   /** As a double or a float this is a NaN. */
@@ -68,10 +69,14 @@ final class Specimen {
             .halo(spec.halo())
             .padding(spec.padding())
             .components(spec.components());
-    this.field =
-        device.isPresent() && spec.memory() != HaloCase.Memory.ARRAY
-            ? described.on(device.get(), spec.type())
-            : create(place(described, arena));
+    for (var wall : spec.walls().entrySet()) {
+      described =
+          described.boundary(
+              wall.getKey(),
+              WallCase.boundary(wall.getValue().minus()),
+              WallCase.boundary(wall.getValue().plus()));
+    }
+    this.field = new FieldMaker(arena, device).create(described, spec.type(), spec.memory());
   }
 
   GridField field() {
@@ -127,6 +132,7 @@ final class Specimen {
     Arrays.fill(bytes, POISON);
     int cellBytes = cellBytes();
     boolean idle = spec.axes().stream().anyMatch(axis -> size(axis) == 0);
+    var serial = new SerialField(exchange, spec, mix(salt + step));
     int at = 0;
     for (Line c : lines.get(2)) {
       for (Line b : lines.get(1)) {
@@ -135,10 +141,14 @@ final class Specimen {
           boolean filled =
               exchanged && !idle && (ghostAxes == 1 || exchange.corners()) && inWindow(a, b, c);
           if (count(Role.UNTOUCHED, a, b, c) == 0 && (ghostAxes == 0 || filled)) {
-            long hash = mix(mix(mix(mix(salt + step) + a.image) + b.image) + c.image);
-            for (int n = 0; n < cellBytes; n++) {
-              hash = n % Long.BYTES == 0 ? mix(hash) : Long.rotateRight(hash, Byte.SIZE);
-              bytes[at + n] = (byte) hash;
+            if (spec.walls().isEmpty()) {
+              long hash = mix(mix(mix(mix(salt + step) + a.image) + b.image) + c.image);
+              for (int n = 0; n < cellBytes; n++) {
+                hash = n % Long.BYTES == 0 ? mix(hash) : Long.rotateRight(hash, Byte.SIZE);
+                bytes[at + n] = (byte) hash;
+              }
+            } else {
+              serial.write(bytes, at, position(a, b, c), exchanged);
             }
           }
           at += cellBytes;
@@ -146,6 +156,15 @@ final class Specimen {
       }
     }
     return bytes;
+  }
+
+  /** Returns the indices, x first, of the point whose value belongs where three lines meet. */
+  private int[] position(Line... meeting) {
+    int[] position = new int[3];
+    for (int n = 0; n < spec.axes().size(); n++) {
+      position[spec.axes().get(n).pick(0, 1, 2)] = meeting[n].image;
+    }
+    return position;
   }
 
   private static boolean inWindow(Line a, Line b, Line c) {
@@ -162,51 +181,28 @@ final class Specimen {
     int begin = exchange.pointsBefore(spec, axis, place);
     int end = begin + size(axis);
     int cells = exchange.points(spec, axis);
+    boolean periodic = exchange.periodic().contains(axis);
+    WallCase walls = spec.walls().get(axis);
     return IntStream.range(
             begin - halo.minus(axis) - spec.padding().minus(axis),
             end + halo.plus(axis) + spec.padding().plus(axis))
         .mapToObj(
             index -> {
-              boolean hasOwner =
-                  exchange.periodic().contains(axis) || (index >= 0 && index < cells);
+              boolean hasValue =
+                  periodic
+                      || (index >= 0 && index < cells)
+                      || (walls != null && !walls.end(index).isEmpty());
               boolean near = index >= begin - asked.minus(axis) && index < end + asked.plus(axis);
               Role role =
                   index >= begin && index < end
                       ? Role.OWNED
-                      : hasOwner && near ? Role.FILLED : Role.UNTOUCHED;
+                      : hasValue && near ? Role.FILLED : Role.UNTOUCHED;
               boolean inWindow =
                   index >= exchange.window().begin(axis) && index < exchange.window().end(axis);
-              return new Line(index, Math.floorMod(index, cells), role, inWindow);
+              return new Line(
+                  index, periodic ? Math.floorMod(index, cells) : index, role, inWindow);
             })
         .toList();
-  }
-
-  private FieldSpec place(FieldSpec described, Arena arena) {
-    int length = length();
-    return switch (spec.memory()) {
-      case GRID -> described;
-      case CONFINED_SEGMENT -> described.in(arena.allocate((long) length * spec.type().bytes()));
-      case ARRAY ->
-          switch (spec.type()) {
-            case DOUBLE -> described.in(new double[length]);
-            case FLOAT -> described.in(new float[length]);
-            case LONG -> described.in(new long[length]);
-            case INT -> described.in(new int[length]);
-            case SHORT -> described.in(new short[length]);
-            case BYTE -> described.in(new byte[length]);
-          };
-    };
-  }
-
-  private GridField create(FieldSpec placed) {
-    return switch (spec.type()) {
-      case DOUBLE -> placed.doubles();
-      case FLOAT -> placed.floats();
-      case LONG -> placed.longs();
-      case INT -> placed.ints();
-      case SHORT -> placed.shorts();
-      case BYTE -> placed.bytes();
-    };
   }
 
   private List<Axis> order() {
@@ -230,7 +226,7 @@ final class Specimen {
     return (a.role == role ? 1 : 0) + (b.role == role ? 1 : 0) + (c.role == role ? 1 : 0);
   }
 
-  private static long mix(long value) {
+  static long mix(long value) {
     long spread = (value + 1) * 0x9E3779B97F4A7C15L;
     return spread ^ (spread >>> 29);
   }

@@ -1,0 +1,86 @@
+package gcl.grid;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
+import gcl.memory.Layout;
+import gcl.memory.ScalarType;
+import gcl.plan.Rule;
+import gcl.plan.Walls;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The boundaries that a field is asked to have.
+ *
+ * @param named those below and above, of each axis that was named
+ * @param others that of every other side that does not wrap around
+ */
+record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
+  static final Sides NONE = new Sides(Map.of(), Boundary.none());
+
+  /** The field that gets them, and the way to refuse it. */
+  record Target(
+      Layout layout,
+      ScalarType type,
+      boolean onDevice,
+      Function<String, IllegalArgumentException> refusal) {}
+
+  Sides with(Axis axis, Boundary minus, Boundary plus) {
+    Map<Axis, List<Boundary>> more = new HashMap<>(named);
+    more.put(axis, List.of(minus, plus));
+    return new Sides(Map.copyOf(more), others);
+  }
+
+  /** Returns a rule for each component on each side, or says why the field cannot have them. */
+  Walls walls(Decomposition decomposition, Target field) {
+    Map<Axis, Walls.Pair> pairs = new HashMap<>();
+    for (Axis axis : Axis.values()) {
+      boolean present = field.layout.axes().contains(axis);
+      boolean bounded = present && !decomposition.isPeriodic(axis);
+      Boundary usual = bounded ? others : Boundary.none();
+      List<Boundary> ends = named.getOrDefault(axis, List.of(usual, usual));
+      if (ends.stream().anyMatch(end -> !end.rules.isEmpty())) {
+        if (!bounded) {
+          throw field.refusal.apply(
+              "cannot have a boundary in %s, %s; leave the boundary out"
+                  .formatted(axis, present ? "which is periodic" : "an axis that it lacks"));
+        }
+        pairs.put(axis, new Walls.Pair(rules(ends.get(0), field), rules(ends.get(1), field)));
+      }
+    }
+    return new Walls(pairs);
+  }
+
+  private static List<Rule> rules(Boundary boundary, Target field) {
+    int components = field.layout.components();
+    List<Rule> rules = boundary.rules;
+    if (rules.size() > 1 && rules.size() != components) {
+      throw field.refusal.apply(
+          "has %d to a cell but the boundary %s is for %d components; give one for each"
+              .formatted(components, boundary, rules.size()));
+    }
+    for (Rule rule : rules) {
+      if (field.onDevice && rule.kind() == Rule.Kind.FORMULA) {
+        throw field.refusal.apply(
+            "cannot have a function for a boundary, since a device runs no Java; give that side"
+                + " Boundary.none() and set its ghosts in a kernel of your own");
+      }
+      if (!holds(field.type, rule.value())) {
+        throw field.refusal.apply(
+            "of %ss cannot have the boundary %s; give a whole number that the type holds"
+                .formatted(field.type, rule));
+      }
+    }
+    return rules.size() == 1 ? Collections.nCopies(components, rules.getFirst()) : rules;
+  }
+
+  private static boolean holds(ScalarType type, double value) {
+    double limit = Math.scalb(1.0, type.bytes() * Byte.SIZE - 1);
+    return type == ScalarType.DOUBLE
+        || type == ScalarType.FLOAT
+        || (value == Math.rint(value) && value >= -limit && value < limit);
+  }
+}

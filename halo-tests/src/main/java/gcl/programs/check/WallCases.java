@@ -1,0 +1,67 @@
+package gcl.programs.check;
+
+import gcl.geometry.Axis;
+import gcl.memory.ScalarType;
+import gcl.programs.check.HaloCase.FieldCase;
+import gcl.programs.check.WallCase.Kind;
+import gcl.programs.check.WallCase.Rule;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** Draws random exchanges whose fields have boundaries. */
+final class WallCases {
+  private final Random random;
+  private final HaloCase plain;
+  private final List<Kind> kinds;
+
+  private WallCases(Random random, HaloCase plain, boolean onDevice) {
+    this.random = random;
+    this.plain = plain;
+    this.kinds =
+        Stream.of(Kind.values()).filter(kind -> !onDevice || kind != Kind.FUNCTION).toList();
+  }
+
+  static HaloCase draw(Random random, int ranks, boolean onDevice) {
+    HaloCase plain = HaloCases.drawSmall(random, ranks);
+    var cases = new WallCases(random, plain, onDevice);
+    return plain.with(plain.fields().stream().map(cases::walled).toList());
+  }
+
+  private FieldCase walled(FieldCase field) {
+    Map<Axis, WallCase> walls = new EnumMap<>(Axis.class);
+    for (Axis axis : field.axes()) {
+      if (!plain.periodic().contains(axis) && random.nextInt(8) > 0) {
+        walls.put(axis, new WallCase(end(field, axis), end(field, axis)));
+      }
+    }
+    return field.with(walls);
+  }
+
+  /** Keeps clear of the two cases that planning refuses, which docs/boundaries.md lists. */
+  private List<Rule> end(FieldCase field, Axis axis) {
+    boolean narrow =
+        Math.max(field.halo().minus(axis), field.halo().plus(axis)) <= plain.cells(axis);
+    if (narrow && random.nextInt(6) == 0) {
+      return List.of();
+    }
+    if (random.nextBoolean()) {
+      return Collections.nCopies(field.components(), rule(field));
+    }
+    boolean anyMix = narrow && plain.window().equals(HaloCases.EVERYWHERE);
+    return Stream.generate(() -> rule(field))
+        .filter(rule -> anyMix || rule.kind() != Kind.GRADIENT)
+        .limit(field.components())
+        .toList();
+  }
+
+  private Rule rule(FieldCase field) {
+    boolean real = field.type() == ScalarType.DOUBLE || field.type() == ScalarType.FLOAT;
+    Kind kind = kinds.get(random.nextInt(kinds.size()));
+    double value = random.nextInt(-9, 10) * (real ? 0.1 : 1);
+    return new Rule(kind, random.nextInt(3) == 0 ? 0 : value);
+  }
+}

@@ -1,0 +1,27 @@
+package gcl.programs.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.World;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Staggered fields and boundaries on threads, checked bit by bit against a serial definition. */
+class WallPropertyTest {
+  /** For each of six rank counts. */
+  private static final int CASES = Boolean.getBoolean("tests.full") ? 600 : 120;
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 6, 8})
+  void theContractHolds(int ranks) {
+    World.run(
+        ranks,
+        comm -> {
+          for (Check check : WallChecks.ALL) {
+            var trial = new Trial(ranks, CASES);
+            check.body().accept(comm, trial);
+            assertThat(trial.failure()).as(check.name()).isEmpty();
+          }
+        });
+  }
+}
