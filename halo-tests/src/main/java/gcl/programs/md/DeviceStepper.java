@@ -1,0 +1,236 @@
+package gcl.programs.md;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.grid.Device;
+import gcl.grid.DeviceField;
+import gcl.grid.DeviceMode;
+import gcl.grid.Grid;
+import gcl.memory.ScalarType;
+import gcl.particle.Attribute;
+import gcl.particle.ParticleExchange;
+import gcl.particle.Particles;
+import gcl.programs.md.Clock.Phase;
+import gcl.programs.md.DeviceKernels.Kernel;
+import gcl.programs.md.DeviceKernels.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Steps on a device, and leaves migration and the neighbour lists to the host.
+ *
+ * <p>To ask at every step whether the lists still hold would make the host wait, which the modes
+ * {@code async} and {@code gpu} are there to avoid. So it queues a batch of as many steps as the
+ * fastest atom seems to allow, and asks afterwards. Between batches the host has the positions and
+ * momenta, so it can take back a batch in which some atom went too far.
+ */
+final class DeviceStepper implements Stepper {
+  /** This bounds the work that is lost with a batch. */
+  private static final int LONGEST_BATCH = 25;
+
+  private final Communicator comm;
+  private final Device device;
+  private final Setup setup;
+  private final Clock clock;
+  private final DeviceKernels kernels;
+  private final DeviceField model;
+  private final Particles atoms;
+  private final DeviceLists lists;
+  private final Attribute<double[]> positions;
+  private final Attribute<double[]> momenta;
+  private final Attribute<double[]> forces;
+  private final Attribute<double[]> anchors;
+  private final Attribute<double[]> farthest;
+  private final Attribute<double[]> slopes;
+  private final Attribute<double[]> energies;
+  private final ParticleExchange positionHalo;
+  private final Optional<ParticleExchange> slopeHalo;
+  private int step;
+
+  /** The steps that the lists are expected to last, the same on all ranks. */
+  private int allowance;
+
+  DeviceStepper(Communicator comm, Device device, Setup setup, Clock clock) {
+    this.comm = comm;
+    this.device = device;
+    this.setup = setup;
+    this.clock = clock;
+    double[] constants = DeviceModel.of(setup);
+    model =
+        Grid.of(constants.length).open(comm.self()).field("model").on(device, ScalarType.DOUBLE);
+    model.upload(MemorySegment.ofArray(constants));
+    kernels = DeviceKernels.load(device);
+    Crystal crystal = setup.crystal();
+    atoms =
+        Particles.in(crystal.length(X), crystal.length(Y), crystal.length(Z))
+            .periodic(X, Y, Z)
+            .ranks(setup.grid().x(), setup.grid().y(), setup.grid().z())
+            .open(comm);
+    lists = new DeviceLists(atoms, device, setup);
+    positions = atoms.positions();
+    momenta = atoms.doubles("momentum", 3);
+    forces = atoms.doubles("force", 3);
+    anchors = atoms.doubles("position at the build", 3);
+    farthest = atoms.doubles("farthest move, squared", 1);
+    slopes = atoms.doubles("embedding slope", 1);
+    energies = atoms.doubles("energy", 1);
+    positionHalo = atoms.exchange(positions.on(device));
+    slopeHalo =
+        setup.potential() instanceof Eam
+            ? Optional.of(atoms.exchange(slopes.on(device)))
+            : Optional.empty();
+    Atoms start = Atoms.of(setup, comm);
+    atoms.add(start.count());
+    System.arraycopy(start.positions(), 0, positions.array(), 0, 3 * start.count());
+    System.arraycopy(start.momenta(), 0, momenta.array(), 0, 3 * start.count());
+    rebuild();
+    computeForces();
+    checkpoint(0);
+  }
+
+  @Override
+  public void advance(int steps) {
+    for (int last = step + steps; step < last; ) {
+      int batch = Math.min(last - step, allowance);
+      if (batch == 0 || !tryBatch(batch)) {
+        stepWithNewLists();
+      }
+    }
+  }
+
+  @Override
+  public Totals totals() {
+    energies.on(device).download();
+    double potential = Arrays.stream(energies.array(), 0, atoms.owned()).sum();
+    clock.charge(Phase.FORCES);
+    return new Totals(
+        potential, Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass()), atoms.owned());
+  }
+
+  @Override
+  public void close() {
+    device.finish();
+    atoms.close();
+    lists.close();
+    model.grid().close();
+    kernels.close();
+  }
+
+  /** Takes these steps if the lists hold through them all, and otherwise none. */
+  private boolean tryBatch(int steps) {
+    for (int n = 0; n < steps; n++) {
+      kernels.launch(Kernel.DRIFT);
+      exchange(positionHalo);
+      computeForces();
+      kernels.launch(Kernel.KICK);
+    }
+    farthest.on(device).download();
+    clock.charge(Phase.FORCES);
+    double[] squares = farthest.array();
+    double moved = rootOfGreatest(atom -> squares[atom]);
+    if (moved > Neighbours.SKIN / 2) {
+      upload(positions, momenta);
+      computeForces();
+      return false;
+    }
+    step += steps;
+    checkpoint(moved);
+    return true;
+  }
+
+  private void stepWithNewLists() {
+    step++;
+    kernels.launch(Kernel.DRIFT);
+    download(positions, momenta);
+    double[] r = positions.array();
+    double[] from = anchors.array();
+    double moved =
+        rootOfGreatest(n -> Neighbours.square(r[3 * n], r[3 * n + 1], r[3 * n + 2], from, n));
+    BlowUp.checkMove(step, moved, setup.potential());
+    rebuild();
+    computeForces();
+    kernels.launch(Kernel.KICK);
+    checkpoint(0);
+  }
+
+  /** Gives the host the state of this step, and plans the next batch. */
+  private void checkpoint(double moved) {
+    download(positions, momenta);
+    double[] p = momenta.array();
+    double[] rest = new double[3];
+    double speed =
+        rootOfGreatest(n -> Neighbours.square(p[3 * n], p[3 * n + 1], p[3 * n + 2], rest, 0))
+            / mass();
+    allowance = (int) Math.min(LONGEST_BATCH, (Neighbours.SKIN / 2 - moved) / (speed * setup.dt()));
+  }
+
+  /** Nothing is in flight here, so this is where device memory is allocated and freed. */
+  private void rebuild() {
+    atoms.migrate();
+    clock.charge(Phase.HALO);
+    atoms.reorder(lists.orderByCell());
+    clock.charge(Phase.NEIGHBOURS);
+    atoms.findGhosts(lists.reach());
+    clock.charge(Phase.HALO);
+    lists.build();
+    System.arraycopy(positions.array(), 0, anchors.array(), 0, 3 * atoms.owned());
+    Arrays.fill(farthest.array(), 0);
+    upload(positions, momenta, anchors, farthest);
+    List<Memory> buffers = new ArrayList<>(List.of(model::handle, lists.field()::handle));
+    Stream.of(positions, momenta, forces, anchors, farthest, slopes, energies)
+        .forEach(attribute -> buffers.add(attribute.on(device)::handle));
+    kernels.bind(atoms.owned(), buffers);
+    clock.charge(Phase.NEIGHBOURS);
+  }
+
+  private void computeForces() {
+    if (slopeHalo.isPresent()) {
+      kernels.launch(Kernel.EMBED);
+      exchange(slopeHalo.get());
+      kernels.launch(Kernel.EMBEDDED_FORCES);
+    } else {
+      kernels.launch(Kernel.LENNARD_JONES);
+    }
+  }
+
+  /** Where the queue drives it, an exchange's time on the device counts with the kernels'. */
+  private void exchange(ParticleExchange halo) {
+    if (device.mode() == DeviceMode.MPI || device.mode() == DeviceMode.SYNC) {
+      device.finish(); // the exchange would wait for the kernels too, and be charged for them
+    }
+    clock.charge(Phase.FORCES);
+    halo.exchange();
+    clock.charge(Phase.HALO);
+  }
+
+  private void upload(Attribute<?>... attributes) {
+    Stream.of(attributes).forEach(attribute -> attribute.on(device).upload());
+  }
+
+  private void download(Attribute<?>... attributes) {
+    Stream.of(attributes).forEach(attribute -> attribute.on(device).download());
+    clock.charge(Phase.FORCES);
+  }
+
+  /** Returns the root of the greatest square among all ranks' atoms; infinity if one is NaN. */
+  private double rootOfGreatest(IntToDoubleFunction square) {
+    double own = IntStream.range(0, atoms.owned()).mapToDouble(square).max().orElse(0);
+    double all = comm.allReduce(Double.isNaN(own) ? Double.POSITIVE_INFINITY : own, Reduction.MAX);
+    clock.charge(Phase.REDUCTIONS);
+    return Math.sqrt(all);
+  }
+
+  private double mass() {
+    return setup.potential().element().mass();
+  }
+}
