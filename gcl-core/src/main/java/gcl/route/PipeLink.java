@@ -52,12 +52,20 @@ final class PipeLink implements Link {
 
   @Override
   public boolean take(Meter meter) {
-    if (unpacked == parcels.unpacks().length || in.written() <= read) {
+    int left = parcels.unpacks().length - unpacked;
+    long ready = left == 0 ? 0 : in.written() - read;
+    if (ready == 0) {
       return false;
     }
     meter.enter(Phase.UNPACK);
-    parcels.unpacks()[unpacked++].unpack(in.slot(read), fields);
-    in.publishRead(++read);
+    // With nothing more to pack or wait for, go backwards: what was packed last is still in cache.
+    int count = ready >= left && packed == parcels.packs().length ? left : 1;
+    for (int n = count - 1; n >= 0; n--) {
+      parcels.unpacks()[unpacked + n].unpack(in.slot(read + n), fields);
+    }
+    unpacked += count;
+    read += count;
+    in.publishRead(read);
     return true;
   }
 
