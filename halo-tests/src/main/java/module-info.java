@@ -17,6 +17,8 @@ module gcl.programs {
       gcl.programs.bench.collectives.CollectivesCommand,
       gcl.programs.bench.halo.HaloCommand,
       gcl.programs.bench.halo.ModelCommand,
+      gcl.programs.bench.solver.HeatCommand,
+      gcl.programs.bench.solver.SumCommand,
       gcl.programs.bench.window.OverlapCommand,
       gcl.programs.bench.window.ShiftCommand,
       gcl.programs.check.CheckCommand,

@@ -122,7 +122,9 @@ public final class MdBenchmark implements Command {
         double microseconds = Results.microseconds(loop, setup.steps(), crystal.atoms());
         lapsOf(laps, LAMMPS + skin).add(new Lap(secondsSince(start), microseconds));
       }
-      runOurs(lammps.workshop(), larger, lapsOf(laps, LARGER));
+      if (round == rounds / 2) { // long enough to need no repeats
+        runOurs(lammps.workshop(), larger, lapsOf(laps, LARGER));
+      }
     }
     return laps;
   }

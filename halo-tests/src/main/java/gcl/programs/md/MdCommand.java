@@ -86,10 +86,9 @@ public final class MdCommand implements Command {
     }
 
     private Stepper stepper(Communicator comm, @Nullable Device device, Clock clock) {
-      if (device != null) {
-        throw new IllegalArgumentException("md runs on the CPU alone; leave out --device");
-      }
-      return new HostStepper(comm, setup, clock);
+      return device == null
+          ? new HostStepper(comm, setup, clock)
+          : new DeviceStepper(comm, device, setup, clock);
     }
 
     private ExitStatus simulate(Simulation simulation, Place place, boolean speaks) {

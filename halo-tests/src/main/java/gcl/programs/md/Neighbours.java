@@ -14,7 +14,7 @@ import java.util.Arrays;
  */
 final class Neighbours {
   /** In Å. The lists hold until some atom has moved half of this. */
-  static final double SKIN = 0.6;
+  static final double SKIN = 1;
 
   private final Cells cells;
   private final double cutoff;

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -28,7 +29,7 @@ record PotentialChoice(Potential potential, Optional<Path> folder, List<String> 
 
   static PotentialChoice of(Arguments arguments, Map<String, String> environment) {
     Optional<String> named = arguments.text(Flags.TABLE);
-    boolean alloy = named.filter(name -> name.endsWith(".alloy")).isPresent();
+    boolean alloy = named.orElse("").toLowerCase(Locale.ROOT).endsWith(".alloy");
     TableFormat format =
         arguments
             .choice(Flags.FORMAT, TableFormat.class)

@@ -9,17 +9,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringTokenizer;
-import java.util.regex.Pattern;
 
 /** The words of a table's file, however many stand on a line. Each complaint names the line. */
 final class TableText {
   private static final int MOST_MEGABYTES = 100;
   private static final int MOST_BYTES = MOST_MEGABYTES * 1_000_000;
   private static final int LONGEST_QUOTE = 40;
-
-  /** Fortran writes D for E, and leaves the letter out before an exponent of three digits. */
-  private static final Pattern NUMBER =
-      Pattern.compile("([+-]?(?:\\d++\\.?\\d*+|\\.\\d++))(?:[eEdD]([+-]?\\d++)|([+-]\\d{3}))?");
+  private static final String DIGITS_AND_POINT = "0123456789.";
 
   private final Path file;
   private final String advice;
@@ -123,13 +119,26 @@ final class TableText {
     return words.hasMoreTokens();
   }
 
+  /** Returns a word's value, or NaN. A regular expression would delay the start by 0.1 s. */
   private static double parse(String word) {
-    var parts = NUMBER.matcher(word);
-    if (!parts.matches()) {
+    String text = word.replace('D', 'E').replace('d', 'E');
+    int sign = text.length() - 4; // Fortran leaves the letter out before three digits
+    if (sign > 0 && isOneOf(text, sign, "+-") && isOneOf(text, sign - 1, DIGITS_AND_POINT)) {
+      text = text.substring(0, sign) + 'E' + text.substring(sign);
+    }
+    // Java alone would also take 1f and 0x1p3.
+    if (!isOneOf(text, text.length() - 1, DIGITS_AND_POINT) || text.indexOf('x') >= 0) {
       return Double.NaN;
     }
-    String exponent = parts.group(2) != null ? parts.group(2) : parts.group(3);
-    return Double.parseDouble(exponent == null ? word : parts.group(1) + "e" + exponent);
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException _) {
+      return Double.NaN;
+    }
+  }
+
+  private static boolean isOneOf(String text, int index, String characters) {
+    return characters.indexOf(text.charAt(index)) >= 0;
   }
 
   private static String quote(String word) {

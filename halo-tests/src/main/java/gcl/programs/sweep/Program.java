@@ -11,6 +11,7 @@ import gcl.launch.run.RunCommand;
 import gcl.programs.commtest.CommTest;
 import gcl.programs.md.MdCommand;
 import gcl.programs.md.Shape;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -150,7 +151,11 @@ sealed interface Program {
       if (operands.isEmpty()) {
         throw new IllegalArgumentException("run needs a program; name a source file, class or jar");
       }
-      String name = operands.getFirst().replaceAll("^.*/|\\.(java|jar|class)$", "");
+      String program = operands.getFirst();
+      if (program.matches(".*\\.(java|jar|class)") && !Files.exists(Path.of(program))) {
+        throw new IllegalArgumentException("there is no file " + program + "; check the path");
+      }
+      String name = program.replaceAll("^.*/|\\.(java|jar|class)$", "");
       return new Own(name.replaceAll("[^\\p{L}\\p{N}_.-]", "_"), words);
     }
 

@@ -104,6 +104,7 @@ class TableTest {
         "2.5E-100    | 2.5 7       | 6: \"7\" follows the last value",
         "1.0E-01     | 1,0         | 5: value 3 of Z(r) is \"1,0\"",
         "-1.5        | NaN         | 4: value 3 of F(rho) is \"NaN\"",
+        "-1.5        | 1f          | 4: value 3 of F(rho) is \"1f\"",
         "-1.5        | 1e999       | 4: value 3 of F(rho) is \"1e999\"",
         "3 0.5       | 999999999 1 | 6: the file ends after 11 of the 999999999 values",
         "3 0.5       | 2 0.5       | 3: the number of densities is \"2\", not a whole number",

@@ -100,6 +100,7 @@ class SweepTest {
         "commtest --mode=mpi   | the sweep chooses --mode for each run",
         "md --json=x           | write it before md",
         "md --nxx=3            | unknown flag --nxx",
+        "Missing.java          | there is no file Missing.java",
         "run                   | run needs a program"
       })
   void badInputIsRefusedBeforeAnyRun(String flags, String message) {
