@@ -5,24 +5,20 @@ import gcl.geometry.Ghosts;
 import gcl.grid.GridField;
 import gcl.group.Group;
 import gcl.inside.Inside;
-import gcl.plan.Traffic;
 import gcl.route.Binding;
 import gcl.route.DeviceLeg;
 import gcl.route.Flight;
 import gcl.route.Home;
 import gcl.route.Meter;
-import gcl.route.Meter.Phase;
 import gcl.route.Storage;
 import gcl.route.WallLeg;
 import gcl.route.Wiring;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -252,28 +248,12 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
   public SortedMap<Integer, Long> messageSizes() {
-    SortedMap<Integer, Long> sizes = new TreeMap<>();
-    for (Traffic traffic : blueprint.plan().remote()) {
-      if (!traffic.outgoing().isEmpty()) {
-        sizes.put(traffic.peer(), binding.bytes(traffic.outgoing()));
-      }
-    }
-    return Collections.unmodifiableSortedMap(sizes);
+    return Volume.of(blueprint, binding).sent();
   }
 
   /** Returns what this rank has done since planning, or since the counters were reset. */
   public Counters counters() {
-    List<Traffic> remote = blueprint.plan().remote();
-    return new Counters(
-        steps,
-        meter.spent(Phase.PACK),
-        meter.spent(Phase.SEND),
-        meter.spent(Phase.WAIT),
-        meter.spent(Phase.UNPACK),
-        steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.outgoing())).sum(),
-        steps * remote.stream().mapToLong(traffic -> binding.bytes(traffic.incoming())).sum(),
-        steps * binding.bytes(blueprint.local().stream().filter(copy -> !copy.folds()).toList()),
-        steps * messageSizes().size());
+    return Volume.of(blueprint, binding).counters(steps, meter);
   }
 
   /**
@@ -317,11 +297,8 @@ public final class HaloExchange implements AutoCloseable {
   @Override
   public String toString() {
     String others = planned.length == 1 ? "" : " and " + (planned.length - 1) + " more";
-    return (reversed ? "the reverse exchange" : "the exchange")
-        + " of \""
-        + planned[0].name()
-        + "\""
-        + others;
+    String kind = reversed ? "the reverse exchange" : "the exchange";
+    return kind + " of \"" + planned[0].name() + "\"" + others;
   }
 
   /** Plans by boxes or by index lists, whichever the fields lie on. Collective. */

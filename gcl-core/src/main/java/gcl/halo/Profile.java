@@ -43,9 +43,8 @@ record Profile(
       bytes += message;
       for (Copy copy : traffic.outgoing()) {
         Shape shape = binding.shapes().get(copy.field());
-        boolean scattered =
-            copy.source().indexing() instanceof IndexList
-                || copy.target().indexing() instanceof IndexList;
+        // Gathering only reads, so ranks fight over no lines, however scattered the sources are.
+        boolean scattered = copy.target().indexing() instanceof IndexList;
         rows +=
             copy.from().cells()
                 / (scattered ? 1 : copy.from().size(shape.layout().axes().getFirst()));
