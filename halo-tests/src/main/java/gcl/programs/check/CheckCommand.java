@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** {@code gcl check}: proves an installation before a long job relies on it. */
 public final class CheckCommand implements Command {
@@ -35,20 +36,20 @@ public final class CheckCommand implements Command {
   private static final Flag SOAK =
       Flag.of("soak", "SECONDS", "in place of the checks, stress random exchanges for so long");
 
-  private final List<Check> checks;
+  private final Supplier<List<Check>> checks;
   private final Consumer<HaloRig> beforeEnd;
 
   /** Creates the command. */
   public CheckCommand() {
-    this(Checks.ALL);
+    this(() -> Checks.ALL, _ -> {}); // every start of gcl creates it, and the checks load slowly
   }
 
   CheckCommand(List<Check> checks) {
-    this(checks, _ -> {});
+    this(() -> checks, _ -> {});
   }
 
   /** Lets a test spoil the soak's exchanges, between their begin and end. */
-  CheckCommand(List<Check> checks, Consumer<HaloRig> beforeEnd) {
+  CheckCommand(Supplier<List<Check>> checks, Consumer<HaloRig> beforeEnd) {
     this.checks = checks;
     this.beforeEnd = beforeEnd;
   }
@@ -110,7 +111,7 @@ public final class CheckCommand implements Command {
         ? device.modes().stream()
             .flatMap(mode -> DeviceChecks.of(device.kind(), mode).stream())
             .toList()
-        : checks;
+        : checks.get();
   }
 
   /** Names the device, and leaves out the modes that it refuses, with the reason. */

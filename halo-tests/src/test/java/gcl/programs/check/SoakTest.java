@@ -42,7 +42,7 @@ class SoakTest {
 
   @Test
   void thePrintedSeedReplaysAWrongCell() {
-    var command = new CheckCommand(List.of(), SoakTest::spoilTheStraightRoute);
+    var command = new CheckCommand(List::of, SoakTest::spoilTheStraightRoute);
     int seed = 100;
     Outcome first;
     Matcher replay;
@@ -65,7 +65,7 @@ class SoakTest {
         _ -> {
           throw new ArithmeticException("astray");
         };
-    Outcome outcome = Gcl.inThisJvm(new CheckCommand(List.of(), fault), "--soak=0", "--seed=5");
+    Outcome outcome = Gcl.inThisJvm(new CheckCommand(List::of, fault), "--soak=0", "--seed=5");
     assertThat(outcome.status()).isEqualTo(3);
     assertThat(outcome.err()).contains("astray", "--seed=5");
   }

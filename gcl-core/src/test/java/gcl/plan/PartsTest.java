@@ -1,0 +1,79 @@
+package gcl.plan;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+
+import gcl.geometry.Box;
+import gcl.plan.Rule.Kind;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The small values that plans are made of. */
+class PartsTest {
+  private final Box box = Box.of(4, 1, 3);
+  private final Copy first = new Copy(0, box, box.shift(X, 4));
+  private final Copy second = new Copy(1, box, box.shift(X, 4));
+
+  @Test
+  void aShareOfAPlanLeavesOutTheRanksThatItDoesNotTouch() {
+    var sends = new Traffic(1, List.of(second), List.of());
+    var receives = new Traffic(2, List.of(), List.of(second));
+    var other = new Traffic(3, List.of(first), List.of(first));
+    assertThat(new Plan(List.of(first, second), List.of(sends, receives, other)).only(f -> f == 1))
+        .isEqualTo(new Plan(List.of(second), List.of(sends, receives)));
+  }
+
+  @Test
+  void aCopyIsWalkedInTheOrderOfItsSource() {
+    assertThat(first.order(List.of(Z))).containsExactly(Z, X, Y);
+    var packed = new End(2, box, new Indexing.Packed(box, List.of(Y, Z), 0));
+    var fold = new Copy(packed, first.target(), Operator.SUM);
+    assertThat(fold.order(List.of(X))).containsExactly(Y, Z, X);
+    assertThat(fold.folds()).isTrue();
+    assertThat(first.folds()).isFalse();
+    assertThat(first.into(1)).isEqualTo(new Copy(first.source(), second.target()));
+  }
+
+  @Test
+  void aPackedBoxHasStridesAlongAllAxes() {
+    var packed = new Indexing.Packed(box, List.of(Z, X), 7);
+    assertThat(List.of(X, Y, Z)).map(packed::stride).containsExactly(3L, 12L, 1L);
+  }
+
+  @Test
+  void consecutiveIndicesNeedNoList() {
+    assertThat(End.listed(1, new int[] {5, 6, 7}))
+        .isEqualTo(new End(1, new Box(5, 8, 0, 1, 0, 1), Indexing.DIRECT));
+    End scattered = End.listed(1, new int[] {5, 9, 0});
+    assertThat(((IndexList) scattered.indexing()).greatest()).isEqualTo(9);
+    assertThat(scattered.with(new Box(1, 3, 0, 1, 0, 1)).index(1)).isZero();
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> End.listed(0, new int[] {3, -1}));
+  }
+
+  @Test
+  void aListingSpansItsGreatestIndex() {
+    int[] none = {};
+    assertThat(List.of(new Listing(0, new int[] {7, 2}, none), new Listing(0, none, new int[] {7})))
+        .allMatch(listing -> listing.span() == 8 && !listing.isEmpty());
+    assertThat(new Listing(0, none, none)).matches(Listing::isEmpty).returns(0, Listing::span);
+  }
+
+  @Test
+  void aFillWalksItsThinAxisLast() {
+    var fill = new Fill(0, 0, box, box, box, Rule.of(Kind.EVEN, 0));
+    assertThat(fill.order(List.of(Y, Z))).containsExactly(Z, X, Y);
+  }
+
+  @Test
+  void wallsReadAsMessagesShowThem() {
+    Rule odd = Rule.of(Kind.ODD, 0);
+    var x = new Walls.Pair(List.of(odd, odd), List.of(odd, odd));
+    var y = new Walls.Pair(List.of(), List.of(Rule.of(Kind.FIXED, 1), Rule.of(Kind.ODD, 2)));
+    assertThat(new Walls(Map.of(Y, y, X, x)))
+        .hasToString(", boundary odd in x, boundary none/[fixed(1.0), odd(2.0)] in y");
+  }
+}

@@ -1,0 +1,120 @@
+package gcl.plan;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Ghosts;
+import gcl.geometry.Halo;
+import gcl.geometry.Split;
+import gcl.plan.Rule.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** How much work the plans of walls and wraps make, and what they refuse. */
+class WallPlanTest {
+  private static final Rule EVEN = Rule.of(Kind.EVEN, 0);
+  private static final Rule FIXED = Rule.of(Kind.FIXED, 1);
+
+  private static Decomposition grid(Set<Axis> periodic, Split... splits) {
+    return new Decomposition(List.of(splits), periodic);
+  }
+
+  private static Need need(Decomposition grid, Halo widths, Map<Axis, Walls.Pair> walls) {
+    return new Need(grid.axes(), Set.of(), widths, true, Ghosts.ALL.window(), new Walls(walls));
+  }
+
+  private static Walls.Pair both(Rule... rules) {
+    return new Walls.Pair(List.of(rules), List.of(rules));
+  }
+
+  private static void assertRefused(Decomposition grid, Need need, String words) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> {
+              HaloPlanner.plan(grid, 0, List.of(need));
+              WallPlan.of(grid, 0, List.of(need));
+            })
+        .withMessageContaining(words);
+  }
+
+  @Test
+  void aLineBeyondAWallIsOneFillWithItsCorners() {
+    Decomposition grid = grid(Set.of(), Split.of(3, 4), Split.of(5));
+    Need need = need(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN), Y, both(EVEN)));
+    assertThat(WallPlan.of(grid, 0, List.of(need)).after().getLast())
+        .map(Fill::to)
+        .containsExactly(new Box(-2, 5, -1, 0, 0, 1), new Box(-2, 5, 5, 6, 0, 1));
+  }
+
+  @Test
+  void aLevelGradientCopiesBitForBit() {
+    Decomposition grid = grid(Set.of(), Split.of(3));
+    Need need = need(grid, Halo.of(1, 0, 0), Map.of(X, both(Rule.of(Kind.GRADIENT, 0))));
+    assertThat(WallPlan.of(grid, 0, List.of(need)).after().getFirst())
+        .map(Fill::rule)
+        .containsExactly(EVEN, EVEN);
+  }
+
+  @Test
+  void aShareOfThePlanHasOnlyItsFieldsStages() {
+    Decomposition grid = grid(Set.of(), Split.of(3));
+    Need plain = need(grid, Halo.of(1, 0, 0), Map.of());
+    Need walled = need(grid, Halo.of(1, 0, 0), Map.of(X, both(FIXED)));
+    var onFaces = new Need(grid.axes(), Set.of(X), Halo.NONE, true, plain.window(), walled.walls());
+    WallPlan all = WallPlan.of(grid, 0, List.of(plain, walled, onFaces));
+    assertThat(all.only(field -> field == 0)).isEqualTo(WallPlan.NONE).matches(WallPlan::isEmpty);
+    assertThat(all.only(field -> field == 1))
+        .isEqualTo(new WallPlan(List.of(), all.after()))
+        .returns(false, WallPlan::isEmpty);
+    assertThat(all.only(field -> field == 2))
+        .isEqualTo(new WallPlan(all.before(), List.of()))
+        .returns(false, WallPlan::isEmpty);
+  }
+
+  @Test
+  void slowAxesThatAreNotSplitWrapInWholeRowsAndPlanes() {
+    Decomposition grid = grid(Set.of(X, Y, Z), Split.of(3), Split.of(5), Split.of(4));
+    var wraps = new Wraps(grid, 0);
+    assertThat(wraps.take(0, need(grid, Halo.of(1), Map.of())).widths())
+        .isEqualTo(Halo.of(1, 0, 0));
+    assertThat(wraps.stages())
+        .map(stage -> stage.getFirst().to())
+        .containsExactly(new Box(-1, 4, -1, 0, 0, 4), new Box(-1, 4, -1, 6, -1, 0));
+  }
+
+  @Test
+  void wallsKeepAnAxisFromWrappingOnlyIfAMirrorFetches() {
+    Decomposition grid = grid(Set.of(Y), Split.of(1, 4), Split.of(5));
+    Need even = need(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN)));
+    Need lopsided = even.with(new Halo(2, 0, 1, 1, 0, 0));
+    assertThat(new Wraps(grid, 0).take(0, even).widths()).isEqualTo(Halo.of(2, 0, 0));
+    assertThat(new Wraps(grid, 0).take(0, lopsided)).isEqualTo(lopsided);
+  }
+
+  @Test
+  void mirrorsThatCannotBeServedAreRefused() {
+    Decomposition grid = grid(Set.of(), Split.of(1, 2));
+    var oneWall = new Walls.Pair(List.of(EVEN), List.of());
+    assertRefused(grid, need(grid, Halo.of(4, 0, 0), Map.of(X, oneWall)), "side with no boundary");
+
+    Walls.Pair mixed = both(EVEN, Rule.of(Kind.GRADIENT, 1));
+    Box belowTheWall = Ghosts.ALL.levels(X, -2, -1).window();
+    var cut =
+        new Need(
+            grid.axes(),
+            Set.of(),
+            Halo.of(2, 0, 0),
+            true,
+            belowTheWall,
+            new Walls(Map.of(X, mixed)));
+    assertRefused(grid, cut, "need different lines");
+  }
+}
