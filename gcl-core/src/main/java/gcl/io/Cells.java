@@ -7,7 +7,6 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.grid.DeviceField;
 import gcl.grid.GridField;
 import gcl.io.cdf.ValueType;
 import gcl.memory.Layout;
@@ -22,32 +21,29 @@ final class Cells {
   }
 
   private final GridField field;
-  private final MemorySegment memory;
+  private final HostView view;
   private final ValueType type;
   private final int bytes;
 
-  /** Brings a field that is on a device to the host, in {@code staging}. */
+  /** Works on a field that is on a device by way of {@code staging}. */
   Cells(GridField field, Workspace staging) {
     this.field = field;
+    this.view = new HostView(field, staging);
     this.type = ValueType.of(field.type());
     this.bytes = type.bytes();
-    if (field instanceof DeviceField onDevice) {
-      memory = staging.take(field.layout().length() * bytes);
-      onDevice.download(memory);
-    } else {
-      memory = field.segment();
-    }
   }
 
   /** Takes what was unpacked back to the device, if the field is on one. */
   void putBack() {
-    if (field instanceof DeviceField onDevice) {
-      onDevice.upload(memory);
-    }
+    view.putBack();
   }
 
   /** Copies a box of whole cells to a buffer, as big-endian values. */
   void pack(Box box, MemorySegment buffer, Placement packed) {
+    if (box.isEmpty()) {
+      return;
+    }
+    MemorySegment memory = view.reach(box, false);
     forEachLine(
         box,
         packed,
@@ -58,14 +54,15 @@ final class Cells {
             MemorySegment.copy(memory, ours(), at, buffer, theirs(), packedAt, count);
           } else {
             for (long n = 0; n < count; n++) {
-              type.set(buffer, packedAt + n * packedStep, get(at + n * step));
+              type.set(buffer, packedAt + n * packedStep, get(memory, at + n * step));
             }
           }
         });
   }
 
-  /** Fills a box from a buffer, whose cells hold the components from {@code component} on. */
+  /** Fills a tile from a buffer, whose cells hold the components from {@code component} on. */
   void unpack(Box box, MemorySegment buffer, Placement packed, int component, Decoding decoding) {
+    MemorySegment memory = view.reach(box, true);
     ValueType stored = decoding.stored();
     boolean verbatim = decoding.isVerbatim();
     forEachLine(
@@ -78,23 +75,23 @@ final class Cells {
             MemorySegment.copy(buffer, theirs(), packedAt, memory, ours(), at, count);
           } else {
             for (long n = 0; n < count; n++) {
-              set(at + n * step, decoding.decode(stored.get(buffer, packedAt + n * packedStep)));
+              set(
+                  memory,
+                  at + n * step,
+                  decoding.decode(stored.get(buffer, packedAt + n * packedStep)));
             }
           }
         });
   }
 
   private void forEachLine(Box box, Placement packed, int first, int valueBytes, Line line) {
-    if (box.isEmpty()) {
-      return;
-    }
     Layout layout = field.layout();
     Axis slow = packed.order().get(0);
     Axis middle = packed.order().get(1);
     long components = packed.cellBytes() / valueBytes;
     long step = layout.stride(packed.fastest()) * bytes;
     int length = box.size(packed.fastest());
-    long corner = (layout.index(box.x0(), box.y0(), box.z0()) + first) * bytes;
+    long corner = (layout.index(box.x0(), box.y0(), box.z0()) + first) * bytes - view.begin();
     long packedCorner = packed.at(box);
     long packedPlane = packed.stride(slow);
     long packedRow = packed.stride(middle);
@@ -113,7 +110,7 @@ final class Cells {
     }
   }
 
-  private long get(long at) {
+  private long get(MemorySegment memory, long at) {
     return switch (bytes) {
       case 1 -> memory.get(JAVA_BYTE, at);
       case 2 -> memory.get(JAVA_SHORT_UNALIGNED, at);
@@ -122,7 +119,7 @@ final class Cells {
     };
   }
 
-  private void set(long at, long value) {
+  private void set(MemorySegment memory, long at, long value) {
     switch (bytes) {
       case 1 -> memory.set(JAVA_BYTE, at, (byte) value);
       case 2 -> memory.set(JAVA_SHORT_UNALIGNED, at, (short) value);

@@ -8,7 +8,6 @@ import gcl.io.cdf.Header;
 import gcl.io.cdf.PartialCrc;
 import gcl.io.cdf.Variable;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,8 +59,7 @@ public final class Checkpoint implements AutoCloseable {
 
   /** Returns whether there is a file to restart from, as rank 0 sees it. Collective. */
   public static boolean exists(Path path, Communicator comm) {
-    // A file that cannot be looked at is for open() to report, not a reason to start afresh.
-    return comm.any(comm.rank() == 0 && !Files.notExists(path));
+    return JointFile.exists(path, comm);
   }
 
   /**
@@ -188,7 +186,7 @@ public final class Checkpoint implements AutoCloseable {
   private Variable variable(Named wanted) {
     file.requireOpen();
     Schema.requireStorable(file.comm, wanted.field);
-    Variable variable = NetcdfReader.find(header, wanted.name);
+    Variable variable = header.require(wanted.name);
     Schema.requireFit(variable, wanted.field);
     return variable;
   }

@@ -68,18 +68,18 @@ record Contents(
   }
 
   Header layOut() {
+    entries.forEach(entry -> Schema.requireStorable(communicator(), entry.field));
     List<Variable> variables = new ArrayList<>();
     if (!timed().isEmpty()) {
-      variables.add(coordinate(TIME, "T", time));
+      // Only time names its axis: ParaView takes X and Y for longitude and latitude on a sphere.
+      variables.add(coordinate(TIME, time.with("axis", "T")));
     }
     points()
         .forEach(
-            (dimension, points) ->
-                variables.add(coordinate(dimension, points.axis.name(), along(points).attributes)));
+            (dimension, points) -> variables.add(coordinate(dimension, along(points).attributes)));
     var schema = new Schema();
     Box size = entries.getFirst().field.grid().decomposition().domain();
     for (Entry entry : entries) {
-      Schema.requireStorable(communicator(), entry.field);
       if (!entry.field.grid().decomposition().domain().equals(size)) {
         throw new IllegalArgumentException(
             "field \"%s\" is on a grid of another size than the first; give it a file of its own"
@@ -96,7 +96,7 @@ record Contents(
   /** Works out all coordinates, a stretch at a time. */
   void forEachStretch(Header header, Sink sink) throws IOException {
     for (var each : points().entrySet()) {
-      long begin = NetcdfReader.find(header, each.getKey().name()).begin();
+      long begin = header.require(each.getKey().name()).begin();
       long length = each.getKey().length();
       DoubleUnaryOperator position = along(each.getValue()).position;
       for (long first = 0; first < length; first += Tiles.BYTES / Double.BYTES) {
@@ -128,8 +128,7 @@ record Contents(
     return coordinates.getOrDefault(points.axis, Coordinate.PLAIN);
   }
 
-  private static Variable coordinate(Dimension dimension, String axis, Metadata given) {
-    Metadata attributes = given.contains("axis") ? given : given.with("axis", axis);
+  private static Variable coordinate(Dimension dimension, Metadata attributes) {
     return new Variable(
         dimension.name(),
         ValueType.DOUBLE,

@@ -2,6 +2,7 @@ package gcl.io;
 
 import gcl.geometry.Box;
 import gcl.grid.GridField;
+import gcl.inside.Inside;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -36,6 +37,10 @@ final class FieldReader implements AutoCloseable {
    */
   void read(GridField field, List<Placement> parts, Decoding decoding, Observer observer)
       throws IOException {
+    if (Inside.storage(field).isInFlight()) {
+      throw new IllegalStateException(
+          "field \"%s\" is being exchanged; call end() before filling it".formatted(field.name()));
+    }
     var cells = new Cells(field, staging);
     for (int component = 0; component < parts.size(); component++) {
       Placement placement = parts.get(component);

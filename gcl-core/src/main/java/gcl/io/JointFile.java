@@ -27,6 +27,7 @@ final class JointFile implements AutoCloseable {
   final Communicator comm;
   final Path path;
   final Verdict verdict;
+  private final Flusher flusher = new Flusher();
   private @Nullable FileChannel channel;
 
   /**
@@ -39,6 +40,12 @@ final class JointFile implements AutoCloseable {
     this.comm = comm;
     this.path = path;
     this.verdict = new Verdict(comm, action + " " + path);
+  }
+
+  /** Returns whether rank 0 finds something at a path. Collective. */
+  static boolean exists(Path path, Communicator comm) {
+    // A file that cannot be looked at is for open() to report, not a reason to start afresh.
+    return comm.any(comm.rank() == 0 && !Files.notExists(path));
   }
 
   /** Returns what {@code opening} makes of this file, and closes the file if that fails. */
@@ -111,11 +118,12 @@ final class JointFile implements AutoCloseable {
     while (buffer.hasRemaining()) {
       channel().write(buffer, position + buffer.position());
     }
+    flusher.wrote(channel(), from.byteSize());
   }
 
   /** Returns once what this rank has written is on the disk, with the file's length. */
   void force() throws IOException {
-    channel().force(false);
+    flusher.finish(channel());
   }
 
   void truncate(long bytes) throws IOException {

@@ -18,8 +18,6 @@ import java.util.List;
  * }
  */
 public final class NetcdfReader implements AutoCloseable {
-  private static final int MOST_NAMES_SHOWN = 20;
-
   private final JointFile file;
   private final Header header;
 
@@ -55,7 +53,7 @@ public final class NetcdfReader implements AutoCloseable {
   /** Returns a variable, of which nothing is read yet. Local. */
   public NetcdfVariable variable(String name) {
     try {
-      return new NetcdfVariable(file, new Selection(header, find(header, name)));
+      return new NetcdfVariable(file, new Selection(header, header.require(name)));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("cannot read " + file.path + ": " + e.getMessage(), e);
     }
@@ -65,19 +63,5 @@ public final class NetcdfReader implements AutoCloseable {
   @Override
   public void close() {
     file.close();
-  }
-
-  static Variable find(Header header, String name) {
-    return header.variable(name).orElseThrow(() -> lacking(header, name));
-  }
-
-  private static IllegalArgumentException lacking(Header header, String name) {
-    List<Variable> all = header.variables();
-    return new IllegalArgumentException(
-        "it has no \"%s\"; choose among %s%s"
-            .formatted(
-                name,
-                all.stream().limit(MOST_NAMES_SHOWN).map(Variable::name).toList(),
-                all.size() > MOST_NAMES_SHOWN ? " and others" : ""));
   }
 }

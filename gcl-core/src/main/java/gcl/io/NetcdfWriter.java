@@ -42,7 +42,7 @@ public final class NetcdfWriter implements AutoCloseable {
     facts.add(resuming ? "resume()" : "create()");
     Agreement.require(file.comm, facts);
     Header wanted = file.verdict.fromEach(contents::layOut);
-    if (resuming && Checkpoint.exists(file.path, file.comm)) {
+    if (resuming && JointFile.exists(file.path, file.comm)) {
       file.open(file.path, READ, WRITE);
       header = file.header();
       file.verdict.onFirst(() -> requireSame(wanted, contents));
@@ -115,7 +115,7 @@ public final class NetcdfWriter implements AutoCloseable {
     try (var writer = new FieldWriter(file)) {
       for (Entry entry : contents.entries()) {
         if (!entry.timed()) {
-          writer.write(entry.field(), NetcdfReader.find(header, entry.name()), 0);
+          writer.write(entry.field(), header.require(entry.name()), 0);
         }
       }
     }
@@ -130,7 +130,7 @@ public final class NetcdfWriter implements AutoCloseable {
     }
     List<Variable> variables = new ArrayList<>();
     for (int n = 0; n < fields.length; n++) {
-      variables.add(NetcdfReader.find(header, timed.get(n).name()));
+      variables.add(header.require(timed.get(n).name()));
       Schema.requireStorable(file.comm, fields[n]);
       Schema.requireFit(variables.get(n), fields[n]);
     }

@@ -1,6 +1,7 @@
 package gcl.io;
 
 import gcl.comm.Codec;
+import gcl.error.FileException;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.ValueType;
 import java.io.IOException;
@@ -47,17 +48,24 @@ final class Records {
     if (latest == Double.NEGATIVE_INFINITY) {
       count = verdict.fromFirst(() -> dropFrom(time), 0L, Codec.LONG);
     }
-    writing.accept(count * recordBytes);
-    verdict.onAll(
-        () -> {
-          if (file.comm.rank() == 0) {
-            put(begin + count * recordBytes, Double.doubleToLongBits(time));
-          }
-          file.force();
-        });
+    try {
+      writing.accept(count * recordBytes);
+      verdict.onAll(() -> finish(time));
+    } catch (FileException e) {
+      // On a full disk, half a record would take the room that a last checkpoint needs.
+      verdict.onFirst(() -> file.truncate(begin + count * recordBytes));
+      throw e;
+    }
     verdict.onFirst(() -> publish(count + 1));
     count++;
     latest = time;
+  }
+
+  private void finish(double time) throws IOException {
+    if (file.comm.rank() == 0) {
+      put(begin + count * recordBytes, Double.doubleToLongBits(time));
+    }
+    file.force();
   }
 
   /** Removes what an earlier run wrote from this time on, and returns the records that are left. */

@@ -4,6 +4,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Communicator.Likeness;
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
+import gcl.inside.Inside;
 import gcl.io.cdf.Attribute;
 import gcl.io.cdf.Dimension;
 import gcl.io.cdf.Names;
@@ -56,6 +57,11 @@ final class Schema {
    * Throws unless a field is on the very ranks that have the file open, with cells of a sane size.
    */
   static void requireStorable(Communicator comm, GridField field) {
+    if (isListed(field)) {
+      throw new IllegalArgumentException(
+          "field \"%s\" is a mesh's, whose indices are local; files hold the fields of grids"
+              .formatted(field.name()));
+    }
     Likeness likeness = comm.compare(field.grid().communicator());
     if (likeness != Likeness.IDENTICAL && likeness != Likeness.CONGRUENT) {
       throw new IllegalArgumentException(
@@ -71,6 +77,9 @@ final class Schema {
 
   /** Returns what all ranks must agree on about a field. */
   static String fact(String name, GridField field) {
+    if (isListed(field)) {
+      return "the mesh's field " + name;
+    }
     var grid = field.grid().decomposition();
     return "%s cut into %s"
         .formatted(describe(name, field), grid.axes().stream().map(grid::split).toList());
@@ -90,6 +99,10 @@ final class Schema {
 
   static Variable describe(String name, GridField field) {
     return new Variable(name, ValueType.of(field.type()), dimensions(field), List.of());
+  }
+
+  private static boolean isListed(GridField field) {
+    return Inside.storage(field).home().lists().isPresent();
   }
 
   private static List<Dimension> dimensions(GridField field) {

@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 
 /** A named text, or a list of numbers of one type. It is immutable. */
 public final class Attribute {
+  private static final int LONGEST_SHOWN = 256;
+
   private final String name;
   private final ValueType type;
   private final byte[] data;
@@ -96,9 +98,12 @@ public final class Attribute {
     return name.hashCode() * 31 + Arrays.hashCode(data);
   }
 
-  /** Returns a text such as {@code step = 40}. */
+  /** Returns a text such as {@code step = 40}. A long value is told by its size and checksum. */
   @Override
   public String toString() {
+    if (data.length > LONGEST_SHOWN) {
+      return "%s = %d %ss with the CRC %08x".formatted(name, count(), type, PartialCrc.of(data));
+    }
     return type == ValueType.CHAR
         ? "%s = \"%s\"".formatted(name, text())
         : Arrays.stream(values())

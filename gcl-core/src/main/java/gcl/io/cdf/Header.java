@@ -31,6 +31,8 @@ public record Header(
   static final int VARIABLES_TAG = 11;
   static final int ATTRIBUTES_TAG = 12;
 
+  private static final int MOST_NAMES_SHOWN = 20;
+
   /** Returns the header of a CDF-5 file with no gaps and no records yet, fixed variables first. */
   public static Header layOut(List<Attribute> attributes, List<Variable> variables) {
     var names = new HashSet<String>();
@@ -66,6 +68,11 @@ public record Header(
         .findFirst();
   }
 
+  /** Returns a variable, or throws with the names that there are. */
+  public Variable require(String name) {
+    return variable(name).orElseThrow(() -> lacking(name));
+  }
+
   /** Returns the length of a dimension, which for the record dimension is the records so far. */
   public long length(Dimension dimension) {
     return dimension.isRecord() ? records : dimension.length();
@@ -91,7 +98,11 @@ public record Header(
   public static MemorySegment padding(Variable variable) {
     ValueType type = variable.type();
     long fill =
-        variable.attribute("_FillValue").map(given -> given.values()[0]).orElse(type.defaultFill());
+        variable
+            .attribute("_FillValue")
+            .filter(given -> given.count() == 1)
+            .map(given -> given.values()[0])
+            .orElse(type.defaultFill());
     var padding = MemorySegment.ofArray(new byte[(int) (-variable.bytes() & 3)]);
     for (long at = 0; at < padding.byteSize(); at += type.bytes()) {
       type.set(padding, at, fill);
@@ -101,6 +112,15 @@ public record Header(
 
   static long padded(long bytes) {
     return Math.addExact(bytes, 3) & ~3L;
+  }
+
+  private IllegalArgumentException lacking(String name) {
+    return new IllegalArgumentException(
+        "it has no \"%s\"; choose among %s%s"
+            .formatted(
+                name,
+                variables.stream().limit(MOST_NAMES_SHOWN).map(Variable::name).toList(),
+                variables.size() > MOST_NAMES_SHOWN ? " and others" : ""));
   }
 
   private int checkedBytes() {

@@ -1,0 +1,58 @@
+package gcl.programs.device;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.grid.DeviceField;
+import gcl.grid.DoubleField;
+import gcl.grid.FieldSpec;
+import gcl.grid.Grid;
+import gcl.io.Checkpoint;
+import gcl.io.Metadata;
+import gcl.memory.ScalarType;
+import gcl.programs.files.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DeviceFilesTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void fieldsOnADeviceAreSavedAndRestoredAsOnTheHost(Backend backend) throws IOException {
+    Path fromHost = folder.resolve("host.nc");
+    Path fromDevice = folder.resolve("device.nc");
+    backend.run(
+        3,
+        Map.of(),
+        (comm, device) -> {
+          try (Grid grid = Grid.of(101, 67, 53).halo(1).split(X, 80, 0, 21).open(comm)) {
+            FieldSpec plain = grid.field("u").staggered(X);
+            for (FieldSpec spec : List.of(plain.axes(Z, Y, X), plain.axes(X, Z), plain)) {
+              DoubleField host = spec.doubles();
+              DeviceField u = spec.on(device, ScalarType.DOUBLE);
+              Values.fill(1, host);
+              u.upload(host);
+              Checkpoint.write(fromHost, Metadata.NONE, host);
+              Checkpoint.write(fromDevice, Metadata.NONE, u);
+              Values.poison(host);
+              u.upload(host);
+              try (Checkpoint saved = Checkpoint.open(fromDevice, comm)) {
+                saved.restore(u);
+              }
+              u.download(host);
+              Values.check(1, host);
+            }
+          }
+        });
+    assertThat(Files.mismatch(fromHost, fromDevice)).isEqualTo(-1);
+  }
+}

@@ -1,0 +1,28 @@
+package gcl.programs.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import gcl.programs.bench.checkpoint.CheckpointCommand;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BenchmarkTest {
+  @Test
+  void reportsEachSplitAndLeavesOnlyItsResults(@TempDir Path folder) {
+    Path json = folder.resolve("results.json");
+    Outcome outcome =
+        Gcl.inThisJvm(
+            new CheckpointCommand(),
+            "--cells=9",
+            "--turns=1",
+            "--folder=" + folder,
+            "--json=" + json);
+    assertThat(outcome.status()).as("%s", outcome).isZero();
+    assertThat(outcome.out().lines().filter(line -> line.matches("[xyz] .* to .*"))).hasSize(3);
+    assertThat(json).content().contains("\"ratio\"");
+    assertThat(Jobs.namesIn(folder)).containsExactly("results.json");
+  }
+}
