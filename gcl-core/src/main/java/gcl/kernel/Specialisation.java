@@ -1,12 +1,7 @@
 package gcl.kernel;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The constants of one copy of {@link ShortRowKernel}, and the means to load it. */
@@ -15,7 +10,7 @@ record Specialisation(int rowBytes, boolean twinned, Access source, Access targe
   private static final int LONG_ROW = 65;
 
   private static final Kernel FOR_LONG_ROWS = new RowKernel();
-  private static final byte[] TEMPLATE = template();
+  private static final Template TEMPLATE = new Template(ShortRowKernel.class);
   private static final Map<Specialisation, Kernel> loaded = new ConcurrentHashMap<>();
 
   static Specialisation of(Move move, Access source, Access target) {
@@ -27,38 +22,12 @@ record Specialisation(int rowBytes, boolean twinned, Access source, Access targe
 
   /** Returns the constants that a copy of the template was loaded with. */
   static Specialisation of(MethodHandles.Lookup copy) {
-    try {
-      return MethodHandles.classData(copy, ConstantDescs.DEFAULT_NAME, Specialisation.class);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("a kernel cannot read its constants", e);
-    }
+    return Template.constants(copy, Specialisation.class);
   }
 
   Kernel kernel() {
     return rowBytes == LONG_ROW
         ? FOR_LONG_ROWS
-        : loaded.computeIfAbsent(this, Specialisation::load);
-  }
-
-  private Kernel load() {
-    try {
-      return MethodHandles.lookup()
-          .defineHiddenClassWithClassData(TEMPLATE, this, true)
-          .lookupClass()
-          .asSubclass(Kernel.class)
-          .getDeclaredConstructor()
-          .newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot load the kernel for " + this, e);
-    }
-  }
-
-  private static byte[] template() {
-    String file = ShortRowKernel.class.getSimpleName() + ".class";
-    try (InputStream in = Specialisation.class.getResourceAsStream(file)) {
-      return Objects.requireNonNull(in, file).readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        : loaded.computeIfAbsent(this, _ -> TEMPLATE.load(this, Kernel.class));
   }
 }
