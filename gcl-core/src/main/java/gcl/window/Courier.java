@@ -3,6 +3,7 @@ package gcl.window;
 import gcl.os.Affinity;
 import gcl.settings.Setting;
 import gcl.transport.Rank;
+import gcl.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -133,7 +134,9 @@ final class Courier {
 
     @Override
     public void await() {
-      runUnlessTaken(ranksOwn);
+      try (Turn _ = self.enter()) {
+        runUnlessTaken(ranksOwn);
+      }
       if (!done) {
         Spin.until(this::advanceUnlessDone, self, "its own copy in the background");
       }

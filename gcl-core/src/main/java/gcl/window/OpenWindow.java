@@ -12,6 +12,7 @@ import gcl.transport.Awaited;
 import gcl.transport.Exposure.Atomic;
 import gcl.transport.Exposure.Verb;
 import gcl.transport.Rank;
+import gcl.transport.Turn;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -47,6 +48,7 @@ final class OpenWindow implements Window {
     limits = new Limits(ownRank, sizes);
     direct = new Direct(self);
     courier = new Courier(self, direct);
+    self.ledger().opened(this, "a window");
     MemorySegment data = part(ownRank).data;
     segment = data.reinterpret(lifetime, _ -> keepMapped(data));
   }
@@ -101,7 +103,9 @@ final class OpenWindow implements Window {
     limits.requireRange("accumulate", rank, offset, bytes);
     limits.requireSum("accumulate", scale, type, (bytes & (scale.elementBytes(type) - 1)) == 0);
     if (remote == null) {
-      direct.accumulate(scale, type, memory, part(rank), offset);
+      try (Turn _ = self.enter()) {
+        direct.accumulate(scale, type, memory, part(rank), offset);
+      }
     } else {
       accumulate(scale, source, Region.of(0, bytes), rank, Region.of(offset, bytes));
     }
@@ -139,12 +143,14 @@ final class OpenWindow implements Window {
 
   @Override
   public void fence(int rank) {
-    limits.sizeOf("fence", rank);
-    courier.finish(rank);
-    if (remote != null) {
-      remote.fence(rank);
+    try (Turn _ = self.enter()) {
+      limits.sizeOf("fence", rank);
+      courier.finish(rank);
+      if (remote != null) {
+        remote.fence(rank);
+      }
+      VarHandle.fullFence();
     }
-    VarHandle.fullFence();
   }
 
   @Override
@@ -211,22 +217,25 @@ final class OpenWindow implements Window {
 
   @Override
   public void close() {
-    if (!limits.close()) {
-      return;
-    }
-    try {
-      finishAll();
-    } finally {
-      courier.dismiss();
-      for (int rank = 0; rank < parts.length; rank++) {
-        if (parts[rank] != null && (remote == null || rank != ownRank)) {
-          part(rank).block.close();
+    try (Turn _ = self.enter()) {
+      if (!limits.close()) {
+        return;
+      }
+      self.ledger().closed(this);
+      try {
+        finishAll();
+      } finally {
+        courier.dismiss();
+        for (int rank = 0; rank < parts.length; rank++) {
+          if (parts[rank] != null && (remote == null || rank != ownRank)) {
+            part(rank).block.close();
+          }
         }
+        if (remote != null) {
+          remote.close(); // and with it this rank's own block, once no rank can reach that
+        }
+        lifetime.close();
       }
-      if (remote != null) {
-        remote.close(); // and with it this rank's own block, once no rank can reach that
-      }
-      lifetime.close();
     }
   }
 
@@ -249,44 +258,52 @@ final class OpenWindow implements Window {
   }
 
   private Handle start(Call call, boolean mayReturnEarly) {
-    if (call.here().bytes() == 0) {
+    try (Turn _ = self.enter()) {
+      if (call.here().bytes() == 0) {
+        return Done.ALREADY;
+      }
+      if (remote != null) {
+        boolean sum = call.verb() == Verb.ACCUMULATE;
+        remote.order(call.rank(), call.there().start, call.there().end, sum);
+        remote.attend();
+        if (sum || parts[call.rank()] == null) {
+          return remote.start(call);
+        }
+      }
+      if (mayReturnEarly) {
+        return courier.start(call, part(call.rank()));
+      }
+      direct.run(call, part(call.rank()));
       return Done.ALREADY;
     }
-    if (remote != null) {
-      boolean sum = call.verb() == Verb.ACCUMULATE;
-      remote.order(call.rank(), call.there().start, call.there().end, sum);
-      remote.attend();
-      if (sum || parts[call.rank()] == null) {
-        return remote.start(call);
-      }
-    }
-    if (mayReturnEarly) {
-      return courier.start(call, part(call.rank()));
-    }
-    direct.run(call, part(call.rank()));
-    return Done.ALREADY;
   }
 
   private long atomic(
       String name, Atomic atomic, ScalarType type, int rank, long at, long value, long expected) {
-    limits.requireCell(name, rank, at, type);
-    attend();
-    return remote != null
-        ? remote.atomic(atomic, type, rank, at, value, expected)
-        : direct.atomic(atomic, type, part(rank), at, value, expected);
+    try (Turn _ = self.enter()) {
+      limits.requireCell(name, rank, at, type);
+      attend();
+      return remote != null
+          ? remote.atomic(atomic, type, rank, at, value, expected)
+          : direct.atomic(atomic, type, part(rank), at, value, expected);
+    }
   }
 
   private void finishAll() {
-    courier.finish();
-    if (remote != null) {
-      remote.fence();
+    try (Turn _ = self.enter()) {
+      courier.finish();
+      if (remote != null) {
+        remote.fence();
+      }
+      VarHandle.fullFence();
     }
-    VarHandle.fullFence();
   }
 
   private void attend() {
     if (remote != null) {
-      remote.attend();
+      try (Turn _ = self.enter()) {
+        remote.attend();
+      }
     }
   }
 

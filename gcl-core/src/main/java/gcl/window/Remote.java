@@ -8,6 +8,7 @@ import gcl.transport.Exposure.Atomic;
 import gcl.transport.Exposure.Verb;
 import gcl.transport.Progress;
 import gcl.transport.Rank;
+import gcl.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -197,19 +198,23 @@ final class Remote implements Activity {
 
     @Override
     public boolean test() {
-      if (!shipment.isComplete()) {
-        progress.advance();
-        shipment.advance();
+      try (Turn _ = self.enter()) {
+        if (!shipment.isComplete()) {
+          progress.advance();
+          shipment.advance();
+        }
+        return noteIfComplete();
       }
-      return noteIfComplete();
     }
 
     @Override
     public void await() {
-      if (!shipment.isComplete()) {
-        Remote.this.await(shipment, shipment::isComplete, "transfer");
+      try (Turn _ = self.enter()) {
+        if (!shipment.isComplete()) {
+          Remote.this.await(shipment, shipment::isComplete, "transfer");
+        }
+        noteIfComplete();
       }
-      noteIfComplete();
     }
 
     private boolean noteIfComplete() {
