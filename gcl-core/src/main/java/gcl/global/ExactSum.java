@@ -11,7 +11,7 @@ import java.util.Arrays;
  * double}. As in a serial sum, a NaN or infinities of both signs give NaN, and terms that are all
  * -0.0 give -0.0. No terms give 0.0.
  *
- * <p>A sum takes 35 KB, so {@link #clear} one rather than make one for each step. It is not
+ * <p>A sum takes 67 KB, so {@link #clear} one rather than make one for each step. It is not
  * thread-safe: give each thread its own, and {@linkplain #add(ExactSum) add} them.
  */
 public final class ExactSum {
@@ -23,27 +23,14 @@ public final class ExactSum {
   private static final int NEGATIVE_ZEROS = Digits.COUNT + 2;
   private static final int OTHER_TERMS = Digits.COUNT + 3;
 
-  private static final int NOT_FINITE = 0x7ff;
-  private static final int PRECISION = 53;
-
-  /** A double is its significand times 2 to the power of its exponent field less this. */
-  private static final int BIAS = 1075;
-
-  private static final int BINS = 2 * NOT_FINITE + PRECISION;
-  private static final long[] EMPTY_BINS = new long[BINS];
-  private static final long FULL_BIN = 1L << 62;
-  private static final int SPILLS_BETWEEN_CARRIES = 1 << 16;
+  private static final long NEGATIVE_ZERO = Long.MIN_VALUE;
   private static final ThreadLocal<ExactSum> SCRATCH = ThreadLocal.withInitial(ExactSum::new);
 
-  /**
-   * One integer for each power of two, so that a term costs one addition. A bin has room for 512
-   * significands at least, and then spills into the digits.
-   */
-  private final long[] bins = new long[BINS];
-
   private final long[] words = new long[WORDS];
+  private final Bins bins = new Bins(words);
+
+  /** Whether a term was not -0.0. */
   private boolean hasOtherTerms;
-  private int spills;
 
   /** Starts a sum of no terms. */
   public ExactSum() {}
@@ -52,14 +39,9 @@ public final class ExactSum {
   public void add(double term) {
     long bits = Double.doubleToRawLongBits(term);
     if (!hasOtherTerms) {
-      note(bits == Long.MIN_VALUE);
+      note(bits == NEGATIVE_ZERO);
     }
-    int exponent = exponent(bits);
-    if (exponent == NOT_FINITE) {
-      addNotFinite(term);
-    } else {
-      deposit(exponent - BIAS - Digits.UNIT, significand(bits, exponent));
-    }
+    bins.add(bits);
   }
 
   /** Adds all terms of another sum, which keeps them. */
@@ -74,20 +56,9 @@ public final class ExactSum {
     long left = Double.doubleToRawLongBits(a);
     long right = Double.doubleToRawLongBits(b);
     if (!hasOtherTerms) {
-      note((left ^ right) < 0 && (a == 0 || b == 0));
+      noteProduct(left, right);
     }
-    int leftExponent = exponent(left);
-    int rightExponent = exponent(right);
-    if (leftExponent == NOT_FINITE || rightExponent == NOT_FINITE) {
-      addNotFinite(a * b);
-    } else {
-      long x = significand(left, leftExponent);
-      long y = significand(right, rightExponent);
-      long low = x * y;
-      int bin = leftExponent + rightExponent - 2 * BIAS - Digits.UNIT;
-      deposit(bin, low & ((1L << PRECISION) - 1));
-      deposit(bin + PRECISION, (Math.multiplyHigh(x, y) << (64 - PRECISION)) | (low >>> PRECISION));
-    }
+    bins.addProduct(left, right);
   }
 
   /** Returns the {@code double} nearest to the sum of this rank's terms. More may be added. */
@@ -119,6 +90,22 @@ public final class ExactSum {
     return sum;
   }
 
+  /** Adds a run of {@link Values}, with just the bits of each that are in the mask. */
+  void addAll(long run, int length, long mask) {
+    for (int n = 0; n < length && !hasOtherTerms; n++) {
+      note((Values.word(run, n) & mask) == NEGATIVE_ZERO);
+    }
+    bins.add(run, length, mask);
+  }
+
+  /** Adds the products of two runs of {@link Values}. */
+  void addProducts(long left, long right, int length) {
+    for (int n = 0; n < length && !hasOtherTerms; n++) {
+      noteProduct(Values.word(left, n), Values.word(right, n));
+    }
+    bins.addProducts(left, right, length);
+  }
+
   /** Returns the {@code double} nearest to the square root of a sum of squares. */
   double root() {
     settle();
@@ -148,54 +135,21 @@ public final class ExactSum {
     hasOtherTerms = words[OTHER_TERMS] > 0;
   }
 
-  /** Returns the exponent field, or for a subnormal that of the least normal number. */
-  private static int exponent(long bits) {
-    return Math.max((int) (bits >>> (PRECISION - 1)) & NOT_FINITE, 1);
-  }
-
-  /** Returns the signed significand. What is left of a normal exponent is its leading bit. */
-  private static long significand(long bits, int exponent) {
-    long magnitude = (bits & Long.MAX_VALUE) - ((long) (exponent - 1) << (PRECISION - 1));
-    long sign = bits >> 63;
-    return (magnitude ^ sign) - sign;
-  }
-
-  private void deposit(int bin, long value) {
-    long sum = bins[bin] + value;
-    bins[bin] = sum;
-    if (sum + FULL_BIN < 0) { // too large wraps around
-      spill(bin);
-    }
-  }
-
-  private void spill(int bin) {
-    Digits.add(words, bin, bins[bin]);
-    bins[bin] = 0;
-    if (++spills % SPILLS_BETWEEN_CARRIES == 0) {
-      Digits.carry(words);
-    }
-  }
-
-  /** Empties the bins into the digits. */
+  /** Empties the bins into the words. A NaN counts as both infinities. */
   private void settle() {
-    int bin = 0;
-    int skipped;
-    while ((skipped = Arrays.mismatch(bins, bin, BINS, EMPTY_BINS, bin, BINS)) >= 0) {
-      bin += skipped;
-      spill(bin);
-    }
+    double rest = bins.drain();
+    words[PLUS_INFINITIES] |= rest <= 0 ? 0 : 1;
+    words[MINUS_INFINITIES] |= rest >= 0 ? 0 : 1;
     Digits.carry(words);
+  }
+
+  private void noteProduct(long left, long right) {
+    note((left ^ right) < 0 && (left << 1 == 0 || right << 1 == 0));
   }
 
   private void note(boolean negativeZero) {
     words[negativeZero ? NEGATIVE_ZEROS : OTHER_TERMS] = 1;
     hasOtherTerms = !negativeZero;
-  }
-
-  /** A NaN counts as both infinities. */
-  private void addNotFinite(double term) {
-    words[PLUS_INFINITIES] |= term < 0 ? 0 : 1;
-    words[MINUS_INFINITIES] |= term > 0 ? 0 : 1;
   }
 
   private boolean isFinite() {

@@ -21,13 +21,14 @@ final class Search {
   private long place = -1;
   private boolean tied;
 
-  /** Walks the values, or those up to the batch in which it meets a key of {@code enough}. */
+  /** Walks the values, or those up to the run in which it meets a key of {@code enough}. */
   Search(Goal goal, Values values, long enough) {
     flip = goal == Goal.LEAST ? -1 : 0;
     magnitudes = goal == Goal.GREATEST_MAGNITUDE;
     long seen = 0;
-    for (int length = values.next(); length > 0; length = key < enough ? values.next() : 0) {
-      scan(values.batch, values.areLongs(), length, seen);
+    while (values.ready() > 0 && (seen == 0 || key < enough)) {
+      int length = values.ready();
+      scan(values.take(length), values.areLongs(), length, seen);
       seen += length;
     }
     tied |= key >= enough;
@@ -53,14 +54,15 @@ final class Search {
     return tied;
   }
 
-  private void scan(long[] batch, boolean longs, int length, long seen) {
+  private void scan(long run, boolean longs, int length, long seen) {
     for (int n = 0; n < length; n++) {
-      long next = longs ? keyOfLong(batch[n]) : keyOfDouble(batch[n]);
+      long word = Values.word(run, n);
+      long next = longs ? keyOfLong(word) : keyOfDouble(word);
       if (next >= key) {
         tied = next == key && place >= 0;
         if (!tied) {
           key = next;
-          value = longs ? (double) batch[n] : Double.longBitsToDouble(batch[n]);
+          value = longs ? (double) word : Double.longBitsToDouble(word);
           place = seen + n;
         }
       }

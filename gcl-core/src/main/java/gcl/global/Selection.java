@@ -91,7 +91,8 @@ public final class Selection {
     int theirs = other.layout().components() == 1 ? Values.ALL : component;
     BiConsumer<Values, ExactSum> products =
         (own, sum) -> {
-          try (var values = new Values(other, share(), theirs, field.layout().axes())) {
+          try (var values =
+              new Values(other, share(), theirs, field.layout().axes(), Values.RIGHT)) {
             Terms.addProducts(own, values, sum);
           }
         };
@@ -144,7 +145,7 @@ public final class Selection {
   private ExactSum total(String what, BiConsumer<Values, ExactSum> terms) {
     ExactSum sum = ExactSum.scratch();
     try (Turn _ = Group.selfOf(communicator()).enter();
-        var values = new Values(field, share(), component, field.layout().axes())) {
+        var values = new Values(field, share(), component, field.layout().axes(), Values.LEFT)) {
       terms.accept(values, sum);
     }
     Totals.add(communicator(), sum, new Request(what, this));
@@ -187,7 +188,7 @@ public final class Selection {
 
   private Search search(Goal goal, List<Axis> order, long enough) {
     try (Turn _ = Group.selfOf(communicator()).enter();
-        var values = new Values(field, share(), component, order)) {
+        var values = new Values(field, share(), component, order, Values.LEFT)) {
       return new Search(goal, values, enough);
     }
   }

@@ -1,8 +1,9 @@
 package gcl.global;
 
+import static gcl.global.Values.word;
 import static java.lang.Double.longBitsToDouble;
 
-/** The loops that add one rank's values to a sum. */
+/** Adds one rank's values to a sum. */
 final class Terms {
   /** A {@code long} is the sum of two doubles: these bits of it, and the rest. */
   private static final long LOW_BITS = 0xffff_ffffL;
@@ -19,68 +20,55 @@ final class Terms {
 
   /** The two may be one and the same, which gives squares. */
   static void addProducts(Values left, Values right, ExactSum sum) {
-    for (int length = left.next(); length > 0; length = left.next()) {
-      if (!right.equals(left)) {
-        right.next();
-      }
+    while (left.ready() > 0) {
+      int length = Math.min(left.ready(), right.ready());
+      long a = left.take(length);
+      long b = right.equals(left) ? a : right.take(length);
       if (left.areLongs() || right.areLongs()) {
         for (int n = 0; n < length; n++) {
-          addProduct(left, right, n, sum);
+          addProduct(Halves.of(left, word(a, n)), Halves.of(right, word(b, n)), sum);
         }
       } else {
-        addProducts(left.batch, right.batch, length, sum);
+        sum.addProducts(a, b, length);
       }
     }
   }
 
   private static void add(Values values, boolean magnitudes, ExactSum sum) {
-    for (int length = values.next(); length > 0; length = values.next()) {
+    for (int length = values.ready(); length > 0; length = values.ready()) {
+      long run = values.take(length);
       if (values.areLongs()) {
         for (int n = 0; n < length; n++) {
-          double sign = magnitudes && values.batch[n] < 0 ? -1 : 1;
-          sum.add(sign * high(values, n));
-          sum.add(sign * low(values, n));
+          Halves value = Halves.of(values, word(run, n));
+          double sign = magnitudes && value.high() < 0 ? -1 : 1;
+          sum.add(sign * value.high());
+          sum.add(sign * value.low());
         }
       } else {
-        addDoubles(values.batch, length, magnitudes ? Long.MAX_VALUE : -1, sum);
+        sum.addAll(run, length, magnitudes ? Long.MAX_VALUE : -1);
       }
     }
   }
 
-  private static void addDoubles(long[] bits, int length, long mask, ExactSum sum) {
-    for (int n = 0; n < length; n++) {
-      sum.add(longBitsToDouble(bits[n] & mask));
-    }
-  }
-
-  private static void addProducts(long[] left, long[] right, int length, ExactSum sum) {
-    for (int n = 0; n < length; n++) {
-      sum.addProduct(longBitsToDouble(left[n]), longBitsToDouble(right[n]));
-    }
-  }
-
-  private static void addProduct(Values left, Values right, int n, ExactSum sum) {
-    double a = rounded(left, n);
-    double b = rounded(right, n);
-    if (a == 0 || b == 0 || !Double.isFinite(a) || !Double.isFinite(b)) {
-      sum.add(a * b); // the halves' own zeros and signs would spoil it
+  private static void addProduct(Halves a, Halves b, ExactSum sum) {
+    double x = a.high() + a.low();
+    double y = b.high() + b.low();
+    if (x == 0 || y == 0 || !Double.isFinite(x) || !Double.isFinite(y)) {
+      sum.add(x * y); // the halves' own zeros and signs would spoil it
     } else {
-      sum.addProduct(high(left, n), high(right, n));
-      sum.addProduct(high(left, n), low(right, n));
-      sum.addProduct(low(left, n), high(right, n));
-      sum.addProduct(low(left, n), low(right, n));
+      sum.addProduct(a.high(), b.high());
+      sum.addProduct(a.high(), b.low());
+      sum.addProduct(a.low(), b.high());
+      sum.addProduct(a.low(), b.low());
     }
   }
 
-  private static double rounded(Values values, int n) {
-    return values.areLongs() ? (double) values.batch[n] : longBitsToDouble(values.batch[n]);
-  }
-
-  private static double high(Values values, int n) {
-    return values.areLongs() ? (double) (values.batch[n] & ~LOW_BITS) : rounded(values, n);
-  }
-
-  private static double low(Values values, int n) {
-    return values.areLongs() ? (double) (values.batch[n] & LOW_BITS) : 0;
+  /** Two doubles whose exact sum is a value. Adding -0.0 changes no double, not even a zero. */
+  private record Halves(double high, double low) {
+    static Halves of(Values values, long word) {
+      return values.areLongs()
+          ? new Halves((double) (word & ~LOW_BITS), (double) (word & LOW_BITS))
+          : new Halves(longBitsToDouble(word), -0.0);
+    }
   }
 }

@@ -1,45 +1,63 @@
 package gcl.global;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.DeviceField;
 import gcl.grid.GridField;
+import gcl.inside.Inside;
 import gcl.kernel.Access;
 import gcl.kernel.Kernel;
 import gcl.kernel.Move;
+import gcl.kernel.Raw;
 import gcl.kernel.Walk;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.os.Block;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a box of any field in batches, so that a reduction is one loop over an array whatever the
- * type, layout and memory. A batch holds a {@code long} field's own values, and of all others the
- * bits of the equal {@code double}s.
+ * Reads a box of any field as runs of 64-bit words, so that a reduction is one loop whatever the
+ * type, layout and memory. A word is a {@code long} field's own value, and for all others the bits
+ * of the equal {@code double}.
+ *
+ * <p>Rows of the library's own memory are read where they lie, so that fetching them overlaps the
+ * arithmetic. All else passes through a small buffer. Either stays mapped until {@link #close}.
  */
 final class Values implements AutoCloseable {
   /** In place of a component: all of them, one after the other. */
   static final int ALL = -1;
 
-  private static final int BATCH = 256;
-  private static final VarHandle FLOATS = view(float[].class);
-  private static final VarHandle INTS = view(int[].class);
-  private static final VarHandle SHORTS = view(short[].class);
+  /** The places of a thread's two buffers, for the two sides of a dot product. */
+  static final int LEFT = 0;
 
-  final long[] batch = new long[BATCH];
+  static final int RIGHT = 1;
+
+  /** Short, so that the processor fetches the next batch while this one is added. */
+  private static final int BATCH = 64;
+
+  private static final int LONGEST_RUN = 1 << 20;
+  private static final long BUFFER_BYTES = 2L * BATCH * Long.BYTES;
+  private static final ThreadLocal<Block> BUFFERS =
+      ThreadLocal.withInitial(() -> Block.allocate(2 * BUFFER_BYTES));
 
   private final ScalarType type;
   private final int size;
   private final @Nullable Block download;
   private final MemorySegment memory;
-  private final byte[] narrow;
-  private final MemorySegment landing;
+  private final boolean inPlace;
+
+  /** The words, and after them the values that are still to be widened. */
+  private final MemorySegment buffer;
 
   // The box as nested loops, the fastest first, with strides in bytes.
   private final long[] counts = {1, 1, 1, 1};
@@ -50,19 +68,13 @@ final class Values implements AutoCloseable {
   private long left;
 
   /** Walks the components of a cell, and then the field's axes in {@code order}. */
-  Values(GridField field, Box box, int component, List<Axis> order) {
+  Values(GridField field, Box box, int component, List<Axis> order, int side) {
     Layout layout = field.layout();
     type = field.type();
     size = type.bytes();
-    narrow = new byte[size == Long.BYTES ? 0 : BATCH * size];
-    landing = size == Long.BYTES ? MemorySegment.ofArray(batch) : MemorySegment.ofArray(narrow);
-    if (field instanceof DeviceField distant) {
-      download = fetch(distant);
-      memory = download.segment();
-    } else {
-      download = null;
-      memory = field.segment();
-    }
+    buffer = BUFFERS.get().segment().asSlice(side * BUFFER_BYTES, BUFFER_BYTES);
+    download = field instanceof DeviceField distant ? fetch(distant) : null;
+    memory = download == null ? field.segment() : download.segment();
 
     counts[0] = component == ALL ? layout.components() : 1;
     strides[0] = size;
@@ -80,56 +92,72 @@ final class Values implements AutoCloseable {
     if (left > 0) {
       offset = (layout.index(box.x0(), box.y0(), box.z0()) + Math.max(component, 0)) * size;
     }
+    boolean adjacent = strides[0] == size;
+    boolean own = download != null || !Inside.storage(field).shape().access().checked();
+    inPlace = own && adjacent && size == Long.BYTES;
     gatherer =
-        strides[0] == size
-            ? null
-            : Kernel.of(strided(BATCH, 0), Access.checked(memory), Access.checked(landing));
+        adjacent ? null : Kernel.of(strided(BATCH, 0), Access.checked(memory), Access.UNCHECKED);
   }
 
-  /** Returns whether a batch holds {@code long} values, rather than bits. */
+  /** Returns a word of a run. */
+  static long word(long run, int index) {
+    return Raw.MEMORY.get(JAVA_LONG_UNALIGNED, Raw.inBounds(run) + (long) index * Long.BYTES);
+  }
+
+  /** Returns whether the words are {@code long} values, rather than bits. */
   boolean areLongs() {
     return type == ScalarType.LONG;
   }
 
-  /** Fills the batch, and returns its length. Only the last is not full, and then comes 0. */
-  int next() {
-    int length = (int) Math.min(left, BATCH);
+  /** Returns how long the next run can be; 0 at the end. */
+  int ready() {
+    return (int) Math.min(left, inPlace ? Math.min(counts[0] - indices[0], LONGEST_RUN) : BATCH);
+  }
+
+  /** Returns the address of the next {@code length} words, which hold until the next call. */
+  long take(int length) {
     left -= length;
+    if (inPlace) {
+      long run = memory.asSlice(offset, (long) length * size).address(); // proves its bounds
+      advance(length);
+      return run;
+    }
+    long landing = size == Long.BYTES ? 0 : BUFFER_BYTES / 2;
     for (int filled = 0; filled < length; ) {
-      int run = (int) Math.min(length - filled, counts[0] - indices[0]);
+      int piece = (int) Math.min(length - filled, counts[0] - indices[0]);
+      long at = landing + (long) filled * size;
       if (gatherer == null) {
-        MemorySegment.copy(memory, offset, landing, (long) filled * size, (long) run * size);
+        MemorySegment.copy(memory, offset, buffer, at, (long) piece * size);
       } else {
-        gatherer.copy(strided(run, filled), memory, landing);
+        gatherer.copy(strided(piece, at), memory, buffer);
       }
-      filled += run;
-      advance(run);
+      filled += piece;
+      advance(piece);
     }
     if (size < Long.BYTES) {
-      widen(length);
+      widen(Raw.inBounds(buffer.address()), length);
     }
-    return length;
+    return buffer.address();
   }
 
   @Override
   public void close() {
-    if (download != null) {
-      download.close();
+    try {
+      if (download != null) {
+        download.close();
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 
-  private Move strided(int values, int filled) {
-    return new Move(
-        size,
-        values,
-        1,
-        new Walk(offset, strides[0], 0, 0),
-        new Walk((long) filled * size, size, 0, 0));
+  private Move strided(int values, long at) {
+    return new Move(size, values, 1, new Walk(offset, strides[0], 0, 0), new Walk(at, size, 0, 0));
   }
 
-  private void advance(int run) {
-    indices[0] += run;
-    offset += run * strides[0];
+  private void advance(int values) {
+    indices[0] += values;
+    offset += values * strides[0];
     for (int loop = 0; loop < counts.length - 1 && indices[loop] == counts[loop]; loop++) {
       offset += strides[loop + 1] - counts[loop] * strides[loop];
       indices[loop] = 0;
@@ -137,17 +165,20 @@ final class Values implements AutoCloseable {
     }
   }
 
-  private void widen(int length) {
+  private void widen(long words, int length) {
+    long narrow = words + BUFFER_BYTES / 2;
     for (int n = 0; n < length; n++) {
       double value;
       if (type == ScalarType.FLOAT) {
-        value = (float) FLOATS.get(narrow, n * Float.BYTES);
+        value = Raw.MEMORY.get(JAVA_FLOAT_UNALIGNED, narrow + (long) n * Float.BYTES);
       } else if (type == ScalarType.INT) {
-        value = (int) INTS.get(narrow, n * Integer.BYTES);
+        value = Raw.MEMORY.get(JAVA_INT_UNALIGNED, narrow + (long) n * Integer.BYTES);
+      } else if (type == ScalarType.SHORT) {
+        value = Raw.MEMORY.get(JAVA_SHORT_UNALIGNED, narrow + (long) n * Short.BYTES);
       } else {
-        value = type == ScalarType.SHORT ? (short) SHORTS.get(narrow, n * Short.BYTES) : narrow[n];
+        value = Raw.MEMORY.get(JAVA_BYTE, narrow + n);
       }
-      batch[n] = Double.doubleToRawLongBits(value);
+      Raw.MEMORY.set(JAVA_DOUBLE_UNALIGNED, words + (long) n * Double.BYTES, value);
     }
   }
 
@@ -160,9 +191,5 @@ final class Values implements AutoCloseable {
       block.close();
       throw e;
     }
-  }
-
-  private static VarHandle view(Class<?> array) {
-    return MethodHandles.byteArrayViewVarHandle(array, ByteOrder.nativeOrder());
   }
 }

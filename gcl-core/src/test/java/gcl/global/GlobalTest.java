@@ -39,6 +39,24 @@ class GlobalTest {
   }
 
   @Test
+  void binsFillUpInTheMiddleOfARow() {
+    World.run(
+        2,
+        comm -> {
+          try (Grid grid = Grid.of(3001, 7).halo(1).open(comm)) {
+            DoubleField u = grid.doubles("u");
+            DoubleField v = grid.field("v").axes(Y, X).doubles();
+            double value = Math.nextUp(-2.0);
+            u.owned().forEach((i, j, _) -> u.set(i, j, value));
+            v.owned().forEach((i, j, _) -> v.set(i, j, 0.5));
+            assertThat(Global.sum(u)).isEqualTo(21_007 * value);
+            assertThat(Global.norm1(u)).isEqualTo(21_007 * -value);
+            assertThat(Global.dot(u, v)).isEqualTo(21_007 * value / 2);
+          }
+        });
+  }
+
+  @Test
   void oneComponentMayBeWeightedByAFieldOfOne() {
     onThreeRanks(
         (_, mass) -> {

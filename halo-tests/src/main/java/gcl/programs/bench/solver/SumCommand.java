@@ -100,6 +100,9 @@ public final class SumCommand implements Command {
         rows.put("sum " + data.name(), race(comm, turns, () -> Global.sum(u), () -> sum(a)));
         rows.put("dot " + data.name(), race(comm, turns, () -> Global.dot(u, v), () -> dot(a, b)));
       }
+      DoubleField w = grid.field("w").in(new double[(int) u.layout().length()]).doubles();
+      double[] c = fill(w, DATA.getFirst(), new SplittableRandom(comm.rank()));
+      rows.put("sum in a double[]", race(comm, turns, () -> Global.sum(w), () -> sum(c)));
     }
     return rows;
   }
