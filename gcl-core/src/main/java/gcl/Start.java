@@ -49,9 +49,11 @@ final class Start {
 
   static World join() {
     Settings settings = Settings.load();
-    return wantsMpi(settings)
-        ? joined(MpiRuntime.joinWorld(settings), settings)
-        : joined(ThreadJob.alone(), settings, () -> {});
+    if (wantsMpi(settings)) {
+      return joined(MpiRuntime.joinWorld(settings), settings);
+    }
+    Transport alone = ThreadJob.alone();
+    return joined(alone, settings, () -> ThreadJob.end(alone));
   }
 
   static World attach(int fortranHandle) {

@@ -4,6 +4,7 @@ import gcl.error.CommunicationException;
 import gcl.error.FileException;
 import gcl.error.RankFailedException;
 import java.io.PrintWriter;
+import java.io.Serial;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.lang.reflect.UndeclaredThrowableException;
@@ -22,14 +23,36 @@ public record Failure(int status, String message) {
   /** The status for every other failure. */
   public static final int WHILE_RUNNING = 3;
 
+  /** Ends a job for a failure whose message has been printed already. */
+  public static final class Told extends RuntimeException {
+    @Serial private static final long serialVersionUID = 1;
+
+    private final int status;
+
+    public Told(int status) {
+      this.status = status;
+    }
+  }
+
+  /** Prints the message to standard error, if there is one. */
+  public void print() {
+    if (!message.isEmpty()) {
+      System.out.flush();
+      System.err.println("gcl: " + message);
+      System.err.flush();
+    }
+  }
+
   /** Describes {@code thrown}. */
   public static Failure of(Throwable thrown) {
     if (thrown instanceof RankFailedException failed && failed.getCause() != null) {
       Failure own = of(failed.getCause());
-      boolean placed = own.status == BAD_INPUT || own.message.startsWith("rank ");
+      boolean placed =
+          own.status == BAD_INPUT || own.message.isEmpty() || own.message.startsWith("rank ");
       return placed ? own : new Failure(own.status, "rank " + failed.rank() + ": " + own.message);
     }
     return switch (thrown) {
+      case Told told -> new Failure(told.status, "");
       case IllegalArgumentException _ -> new Failure(BAD_INPUT, text(thrown));
       case CommunicationException _, FileException _ -> new Failure(WHILE_RUNNING, text(thrown));
       case UncheckedIOException e -> new Failure(WHILE_RUNNING, text(e) + ": " + e.getCause());

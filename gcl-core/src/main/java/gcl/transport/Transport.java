@@ -56,11 +56,11 @@ public interface Transport {
   boolean hasReturned(int rank);
 
   /**
-   * Has {@code leftover} freed when the job ends, if its process may go on after a failure. Returns
-   * what withdraws this request.
+   * Has {@code leftover} freed when the job ends, and returns what withdraws this request. That is
+   * empty if a failure ends the process instead, which frees everything.
    */
-  default Runnable freeAtEnd(Leftover leftover) {
-    return () -> {};
+  default Optional<Runnable> freeAtEnd(Leftover leftover) {
+    return Optional.empty();
   }
 
   /**

@@ -1,22 +1,15 @@
 package gcl.launch;
 
-import gcl.error.RankFailedException;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.start.Launched;
-import gcl.os.Failure;
 import gcl.os.LaunchedJob;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 
 /** The {@code gcl} command. */
 public final class Main {
-  /** A launcher ends all ranks when one fails, so the others give rank 0 time to say why. */
-  private static final Duration TIME_TO_SPEAK = Duration.ofSeconds(1);
-
   private Main() {}
 
   /** Runs the command that {@code args} name, and exits with its status. */
@@ -32,16 +25,7 @@ public final class Main {
     try {
       return dispatch(new Commands(commands), words);
     } catch (RuntimeException | Error e) {
-      Failure failure = Failure.of(e);
-      ExitStatus status = ExitStatus.of(failure.status());
-      // Every process of a job has read the same input, and has found the same mistake in it.
-      boolean shared = status == ExitStatus.BAD_INPUT && !(e instanceof RankFailedException);
-      if (shared && !speaksForJob()) {
-        LockSupport.parkNanos(TIME_TO_SPEAK.toNanos());
-      } else {
-        System.err.println("gcl: " + failure.message());
-      }
-      return status;
+      return ExitStatus.of(LastWords.say(e));
     }
   }
 

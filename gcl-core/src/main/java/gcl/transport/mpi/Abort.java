@@ -41,8 +41,7 @@ final class Abort {
     } catch (RuntimeException e) {
       cause.addSuppressed(e); // better said twice than not at all
     }
-    System.err.println("gcl: " + failure.message());
-    System.err.flush();
+    failure.print();
     Polling.pause(FORWARDING);
     try {
       binding.abort(failure.status());
@@ -55,8 +54,7 @@ final class Abort {
   /** Never returns. Ends this process with no call to MPI, and the launcher then ends the rest. */
   static void process(Throwable cause) {
     Failure failure = Failure.of(cause);
-    System.out.flush();
-    System.err.println("gcl: " + failure.message());
+    failure.print();
     Polling.pause(FORWARDING);
     Runtime.getRuntime().halt(failure.status());
   }

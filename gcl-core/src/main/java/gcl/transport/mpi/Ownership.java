@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * An MPI that we started, and so finalise as the JVM exits.
@@ -35,6 +36,7 @@ final class Ownership {
 
   private final Binding binding;
   private final Patience patience;
+  private int rank;
 
   /** MPI wants to be finalised by the thread that started it, which no program's thread assures. */
   private final ExecutorService mainThread =
@@ -67,6 +69,7 @@ final class Ownership {
                   + " its own launcher, or set GCL_MPI_LIBRARY to the launcher's library")
               .formatted(launched, binding));
     }
+    owner.rank = binding.world().rank();
     Runtime.getRuntime()
         .addShutdownHook(Thread.ofPlatform().unstarted(() -> owner.exit(mayFinalise)));
     return owner;
@@ -90,6 +93,10 @@ final class Ownership {
       return;
     }
     if (!mayFinalise.getAsBoolean()) {
+      if (Thread.getAllStackTraces().values().stream().anyMatch(Ownership::exitsInsideJob)) {
+        System.err.printf(
+            "gcl: rank %d has called System.exit inside its job; return or throw instead%n", rank);
+      }
       Polling.pause(LAST_WORDS);
     } else if (allExit()) {
       finalise();
@@ -97,6 +104,14 @@ final class Ownership {
       Polling.pause(LAST_WORDS);
       binding.abort(Failure.WHILE_RUNNING); // this JVM's own status may be 0
     }
+  }
+
+  /** The signal by which a launcher ends the other ranks runs the hook too, but not this way. */
+  private static boolean exitsInsideJob(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+        .dropWhile(method -> !method.equals("java.lang.Runtime.exit"))
+        .anyMatch(method -> method.startsWith(MpiTransport.class.getName()));
   }
 
   private boolean allExit() {
@@ -121,7 +136,6 @@ final class Ownership {
 
   /** Over UCX's TCP, MPICH 4.0 may wait in there for a rank that has already stopped listening. */
   private void finalise() {
-    int rank = binding.world().rank();
     Duration limit =
         FINALISE_LIMIT.plus(FINALISE_LIMIT_PER_RANK.multipliedBy(binding.world().size()));
     CompletableFuture<?> finalised = CompletableFuture.runAsync(binding::finalise, mainThread);

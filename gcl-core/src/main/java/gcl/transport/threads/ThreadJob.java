@@ -71,6 +71,11 @@ public final class ThreadJob {
     return new ThreadTransport(new ThreadJob(1), 0);
   }
 
+  /** Ends the job of a transport that {@link #alone} returned. */
+  public static void end(Transport alone) {
+    ((ThreadTransport) alone).job().leftovers.free();
+  }
+
   private List<Thread> start(Consumer<Transport> program) {
     List<Thread> threads = new ArrayList<>();
     try {

@@ -119,8 +119,8 @@ final class ThreadTransport implements Transport {
   }
 
   @Override
-  public Runnable freeAtEnd(Leftover leftover) {
-    return job.leftovers().add(leftover);
+  public Optional<Runnable> freeAtEnd(Leftover leftover) {
+    return Optional.of(job.leftovers().add(leftover));
   }
 
   @Override
@@ -153,6 +153,10 @@ final class ThreadTransport implements Transport {
    */
   void noteProgress() {
     moved = true;
+  }
+
+  ThreadJob job() {
+    return job;
   }
 
   void post(int worldRank, Parcel parcel) {

@@ -2,11 +2,18 @@ package gcl.programs.mpi;
 
 import gcl.World;
 import gcl.comm.Communicator;
+import gcl.comm.Span;
 import gcl.grid.Grid;
 import gcl.halo.HaloExchange;
+import gcl.window.Window;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 
-/** The ranks' side of {@link FaultsTest}: programs that go wrong, on three ranks. */
+/**
+ * The ranks' side of {@link FaultsTest}: programs that go wrong, on three ranks. Most do so after
+ * one step of an exchange and beside a window, so that there is something to leave behind.
+ */
 enum Faults {
   ALL_THROW,
   ONE_THROWS,
@@ -14,43 +21,95 @@ enum Faults {
   RETURNS_EARLY,
   THROWS_AFTER_JOINING,
   EXITS_BETWEEN_JOBS,
-  DIES,
-  NEVER_ANSWERS;
+  EXITS,
+  KILLED,
+  DEADLOCK,
+  NEVER_ANSWERS,
+  NEVER_RETURNS;
 
   public static void main(String[] args) {
     valueOf(args[0]).run();
   }
 
-  private void run() {
+  void run() {
     switch (this) {
       case ALL_THROW ->
           World.run(
+              3,
               _ -> {
                 throw new IllegalArgumentException("the input is wrong");
               });
-      case ONE_THROWS -> World.run(Faults::oneThrows);
       case WRONG_SIZE -> World.run(4, Communicator::barrier);
-      case RETURNS_EARLY ->
-          World.run(
-              comm -> {
-                if (comm.rank() != 1) {
-                  comm.barrier();
-                }
-              });
       case THROWS_AFTER_JOINING -> throwAfterJoining();
       case EXITS_BETWEEN_JOBS -> exitBetweenJobs();
-      case DIES -> World.run(Faults::die);
-      case NEVER_ANSWERS -> World.run(Faults::neverAnswer);
+      default -> World.run(3, this::solve);
     }
   }
 
-  /** Rank 0 is out of the library's reach, and rank 1 waits in it. */
-  private static void oneThrows(Communicator comm) {
-    switch (comm.rank()) {
-      case 0 -> sleep(Long.MAX_VALUE);
-      case 1 -> comm.barrier();
-      default -> throw new ArithmeticException("the solver diverged");
+  private void solve(Communicator comm) {
+    try (Grid grid = HaloCases.open(comm);
+        Window _ = Window.allocate(comm, 1 << 16)) {
+      HaloExchange halo = HaloExchange.plan(grid.doubles("u"));
+      halo.exchange();
+      comm.barrier();
+      switch (comm.rank()) {
+        case 0 -> standBy(halo);
+        case 1 -> goWrong(comm, halo);
+        default -> {
+          halo.begin();
+          halo.end();
+        }
+      }
     }
+  }
+
+  /** Unless all ranks have to wait for the fault to show, this one computes for ever. */
+  private void standBy(HaloExchange halo) {
+    halo.begin();
+    if (this == DEADLOCK || this == NEVER_RETURNS) {
+      halo.end();
+    } else {
+      compute();
+    }
+  }
+
+  private void goWrong(Communicator comm, HaloExchange halo) {
+    System.out.println("going wrong on " + halo.route());
+    switch (this) {
+      case ONE_THROWS -> throw new ArithmeticException("the solver diverged");
+      case EXITS -> System.exit(0);
+      case KILLED -> {
+        kill(comm);
+        comm.receive(0, 5, Span.of(new int[1]));
+      }
+      case DEADLOCK -> comm.barrier();
+      case NEVER_ANSWERS -> compute();
+      case NEVER_RETURNS -> {
+        halo.begin();
+        halo.end();
+        compute();
+      }
+      default -> {}
+    }
+  }
+
+  /** An interrupt is all that Java has for killing a thread. */
+  private static void kill(Communicator comm) {
+    if (comm.transport().equals("threads")) {
+      Thread.currentThread().interrupt();
+      return;
+    }
+    try {
+      sleep(200); // for the launcher to forward what has been printed
+      new ProcessBuilder("sh", "-c", "kill -9 " + ProcessHandle.current().pid()).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Stays out of the library's reach, without taking a core from the other tests. */
+  private static void compute() {
+    sleep(Long.MAX_VALUE);
   }
 
   private static void throwAfterJoining() {
@@ -68,26 +127,6 @@ enum Faults {
     if (rank[0] != 1) {
       World.run(Communicator::barrier);
     }
-  }
-
-  private static void die(Communicator comm) {
-    try (Grid grid = HaloCases.open(comm)) {
-      HaloExchange halo = HaloExchange.plan(grid.doubles("u"));
-      halo.exchange();
-      if (comm.rank() == 1) {
-        System.out.println("dying on " + halo.route());
-        sleep(200);
-        Runtime.getRuntime().halt(9);
-      }
-      halo.exchange();
-    }
-  }
-
-  private static void neverAnswer(Communicator comm) {
-    if (comm.rank() == 1) {
-      sleep(Long.MAX_VALUE);
-    }
-    comm.barrier();
   }
 
   static void sleep(long millis) {

@@ -8,14 +8,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Each fault ends the job and explains itself. The quick suite gives each to one MPI. */
+/**
+ * Each fault ends the job, explains itself and leaves nothing. The quick suite gives each to
+ * threads and to one MPI.
+ */
 class FaultsTest {
+  private static final Map<String, String> NO_TIME_OUT = Map.of("timeout", "never");
+  private static final String IN_STEP_2 = " in end() of the exchange of \"u\", step 2";
+
   @Test
   void anErrorOfAllRanksIsPrintedOnce() {
-    for (Mpi mpi : OPEN_MPI.orAll()) {
-      Outcome outcome = launch(mpi, Faults.ALL_THROW).run();
+    for (Outcome outcome : everywhere(OPEN_MPI, Faults.ALL_THROW, NO_TIME_OUT)) {
       expect(outcome, 2, "gcl: the input is wrong");
       assertThat(outcome.err()).doesNotContain("\tat ");
     }
@@ -23,11 +31,72 @@ class FaultsTest {
 
   @Test
   void oneRanksExceptionEndsTheJob() {
-    for (Mpi mpi : OMPI_JAVA.orAll()) {
-      expect(
-          launch(mpi, Faults.ONE_THROWS).run(),
-          3,
-          "gcl: rank 2: java.lang.ArithmeticException: the solver diverged");
+    for (Outcome outcome : everywhere(OMPI_JAVA, Faults.ONE_THROWS, NO_TIME_OUT)) {
+      expect(outcome, 3, "gcl: rank 1: java.lang.ArithmeticException: the solver diverged");
+    }
+  }
+
+  @Test
+  void aRankThatReturnsEarlyIsNamedWhileAnotherComputes() {
+    for (Outcome outcome : everywhere(MPICH, Faults.RETURNS_EARLY, NO_TIME_OUT)) {
+      expect(outcome, 3, "gcl: rank 1 has returned but rank 2 waits for rank 1" + IN_STEP_2);
+    }
+  }
+
+  @Test
+  void aDeadlockNeedsNoTimeOut() {
+    String checking = Mpi.FULL ? "off" : "on"; // in which MPI is quicker to a verdict
+    var settings = Map.of("timeout", "never", "checking", checking);
+    for (Outcome outcome : everywhere(OPEN_MPI, Faults.DEADLOCK, settings)) {
+      expect(outcome, 3, "deadlock: rank 0 waits for rank 1" + IN_STEP_2);
+      assertThat(outcome.err())
+          .containsPattern("rank 1 waits for rank 0 in barrier, collective \\d+; rank 2 waits");
+    }
+  }
+
+  @Test
+  void aWaitSpeaksUpAndThenEndsAtTheTimeOut() {
+    var settings = Map.of("warn-after", "0.3", "timeout", Mpi.FULL ? "10" : "2");
+    for (Outcome outcome : everywhere(MPICH, Faults.NEVER_ANSWERS, settings)) {
+      assertThat(outcome.status()).as("%s", outcome).isEqualTo(3);
+      assertThat(outcome.err())
+          .containsSubsequence(
+              "gcl: rank 2 has waited ",
+              " s for rank 1" + IN_STEP_2 + ", and goes on waiting",
+              "gcl: rank 2 waited ",
+              " s for rank 1" + IN_STEP_2,
+              "raise GCL_TIMEOUT");
+    }
+  }
+
+  @Test
+  void aKilledRankIsNamed() {
+    Outcome interrupted = Aftermath.onThreads(Faults.KILLED::run, NO_TIME_OUT);
+    expect(interrupted, 3, "gcl: rank 1 was interrupted while it waited for rank 0 in receive");
+    for (Mpi mpi : MPICH.orAll()) {
+      Outcome outcome = launch(mpi, Faults.KILLED, NO_TIME_OUT);
+      assertThat(outcome.status()).isNotZero();
+      assertThat(outcome.out()).containsPattern("going wrong on (ring|buffers)");
+      assertThat(outcome.out() + outcome.err()) // in the launcher's words
+          .containsPattern(mpi == MPICH ? "PID \\d+ RUNNING AT" : "rank 1 .* signal 9");
+    }
+  }
+
+  @Test
+  void aRankThatCallsExitIsNamed() {
+    for (Mpi mpi : OPEN_MPI.orAll()) {
+      Outcome outcome = launch(mpi, Faults.EXITS, NO_TIME_OUT);
+      assertThat(outcome.status()).as("%s", outcome).isNotZero();
+      assertThat(outcome.err()).contains("gcl: rank 1 has called System.exit inside its job");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aRankThatHasFinishedWaitsNoLongerThanTheTimeOut() {
+    for (Mpi mpi : MPICH.orAll()) {
+      Outcome outcome = launch(mpi, Faults.NEVER_RETURNS, Map.of("timeout", "5"));
+      expect(outcome, 3, " s for the other ranks in the end of the job");
     }
   }
 
@@ -35,25 +104,26 @@ class FaultsTest {
   void aJobOfTheWrongSizeGetsOneError() {
     for (Mpi mpi : MPICH.orAll()) {
       expect(
-          launch(mpi, Faults.WRONG_SIZE).run(),
+          launch(mpi, Faults.WRONG_SIZE, NO_TIME_OUT),
           2,
           "gcl: the program asks for 4 ranks but the job has 3; launch it with -n 4");
     }
   }
 
   @Test
-  void aRankThatReturnsEarlyIsNamed() {
-    for (Mpi mpi : MPICH.orAll()) {
-      Outcome outcome = launch(mpi, Faults.RETURNS_EARLY).run();
-      expect(outcome, 3, "gcl: rank 1 has returned but rank ");
-      assertThat(outcome.err()).contains("in barrier");
+  void badInputThatOneRankMeetsBeforeMpiStartsEndsTheJob() {
+    String script = "exec \"$0\" commtest --ie=$((${PMI_RANK:-$OMPI_COMM_WORLD_RANK} ? -1 : 8))";
+    for (Mpi mpi : Mpi.FULL ? List.of(MPICH, OPEN_MPI) : List.of(MPICH)) {
+      mpi.assumeInstalled();
+      Gcl job = mpi.prepare(Gcl.process(mpi.launcher, "-n", "2", "sh", "-c", script, Gcl.SCRIPT));
+      expect(job.run(), 2, "gcl: rank 1: --ie is \"-1\"");
     }
   }
 
   @Test
   void closingAJoinedWorldDoesNotHideAnException() {
     for (Mpi mpi : MPICH.orAll()) {
-      Outcome outcome = launch(mpi, Faults.THROWS_AFTER_JOINING).run();
+      Outcome outcome = launch(mpi, Faults.THROWS_AFTER_JOINING, NO_TIME_OUT);
       assertThat(outcome.status()).isNotZero();
       assertThat(outcome.err()).contains("ArithmeticException: the solver diverged");
     }
@@ -62,45 +132,31 @@ class FaultsTest {
   @Test
   void aRankThatExitsBetweenJobsDoesNotHangInFinalize() {
     for (Mpi mpi : MPICH.orAll()) {
-      Outcome outcome = launch(mpi, Faults.EXITS_BETWEEN_JOBS).run();
+      Outcome outcome = launch(mpi, Faults.EXITS_BETWEEN_JOBS, NO_TIME_OUT);
       assertThat(outcome.status()).isNotZero();
       assertThat(outcome.err()).contains("rank 1 has exited instead of joining this job");
     }
   }
 
   @Test
-  void aWaitEndsAtTheTimeOut() {
-    for (Mpi mpi : MPICH.orAll()) {
-      Outcome outcome = launch(mpi, Faults.NEVER_ANSWERS).env("GCL_TIMEOUT", "0.5").run();
-      expect(outcome, 3, "raise GCL_TIMEOUT");
-    }
-  }
-
-  /** The job has a /dev/shm of its own, so that other jobs' files do not count. */
-  @Test
-  void aRankThatDiesLeavesNoSharedMemory() {
-    Namespaces.assumeAllowed();
-    String script =
-        "mount -t tmpfs shm /dev/shm && { \"$@\"; echo \"status $?, left [$(ls -A /dev/shm)]\"; }";
-    MPICH.assumeInstalled();
-    List<String> job = List.of("sh", "-c", script, "sh", MPICH.launcher, "-n", "3");
-    Outcome outcome =
-        Namespaces.inOwn(job, MPICH.java(Faults.class.getName(), Faults.DIES.name())).run();
-    assertThat(outcome.out())
-        .containsPattern("dying on (ring|buffers)")
-        .containsPattern("status [1-9]\\d*, left \\[]");
-  }
-
-  @Test
   void aLibraryOfAnotherMpiIsNoticed() {
     OPEN_MPI.assumeInstalled();
-    Outcome outcome = launch(MPICH, Faults.ALL_THROW).env("GCL_MPI_LIBRARY", "libmpi.so.40").run();
+    Outcome outcome = launch(MPICH, Faults.ALL_THROW, Map.of("mpi-library", "libmpi.so.40"));
     assertThat(outcome.status()).isNotZero();
     assertThat(outcome.err()).contains("started 3 ranks but libmpi.so.40 sees only one");
   }
 
-  private static Gcl launch(Mpi mpi, Faults fault) {
-    return mpi.launch(3, Faults.class.getName(), fault.name());
+  /** Returns the outcomes one by one, so that threads are judged even where MPI is missing. */
+  private static Iterable<Outcome> everywhere(Mpi mpi, Faults fault, Map<String, String> settings) {
+    return () ->
+        Stream.concat(
+                Stream.of(Aftermath.onThreads(fault::run, settings)),
+                mpi.orAll().stream().map(each -> launch(each, fault, settings)))
+            .iterator();
+  }
+
+  private static Outcome launch(Mpi mpi, Faults fault, Map<String, String> settings) {
+    return Aftermath.onMpi(mpi, 3, Faults.class, fault.name(), settings);
   }
 
   private static void expect(Outcome outcome, int status, String text) {

@@ -46,8 +46,12 @@ enum Mpi {
     assumeInstalled();
     var words = new ArrayList<>(List.of(launcher, "-n", Integer.toString(ranks)));
     words.addAll(java(main, args));
-    return Gcl.process(words.toArray(String[]::new))
-        .env("OMPI_MCA_rmaps_base_oversubscribe", "1")
+    return prepare(Gcl.process(words.toArray(String[]::new)));
+  }
+
+  /** Gives a command that runs the launcher its environment. */
+  Gcl prepare(Gcl job) {
+    return job.env("OMPI_MCA_rmaps_base_oversubscribe", "1")
         .env("OMPI_ALLOW_RUN_AS_ROOT", "1")
         .env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
         .env("GCL_TRANSPORT", this == OMPI_JAVA ? transport : "auto")
