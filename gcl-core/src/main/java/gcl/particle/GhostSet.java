@@ -17,6 +17,7 @@ final class GhostSet {
   private final int first;
   private final int count;
   private final int[] shifts;
+  private final List<Listing> listings;
 
   /** The indices of the ghosts that are periodic images. */
   private final int[] shifted;
@@ -27,6 +28,7 @@ final class GhostSet {
     this.first = first;
     this.count = shifts.length;
     this.shifts = shifts;
+    this.listings = listingsOf(shipment, first);
     this.shifted =
         IntStream.range(first, first + count).filter(n -> shifts[n - first] != 0).toArray();
   }
@@ -94,13 +96,6 @@ final class GhostSet {
 
   /** Returns which owned particle goes to which ghost. */
   List<Listing> listings() {
-    List<Listing> listings = new ArrayList<>();
-    int row = first;
-    for (int n = 0; n < shipment.peers().length; n++) {
-      int[] rows = IntStream.range(row, row + shipment.incoming()[n]).toArray();
-      listings.add(new Listing(shipment.peers()[n], shipment.outgoing()[n], rows));
-      row += rows.length;
-    }
     return listings;
   }
 
@@ -135,5 +130,16 @@ final class GhostSet {
   List<Listing> offsetListings() {
     int[] offsets = IntStream.range(first + count, first + count + shifted.length).toArray();
     return List.of(new Listing(space.rank(), shifted, offsets));
+  }
+
+  private static List<Listing> listingsOf(Shipment shipment, int first) {
+    List<Listing> listings = new ArrayList<>();
+    int row = first;
+    for (int n = 0; n < shipment.peers().length; n++) {
+      int[] rows = IntStream.range(row, row + shipment.incoming()[n]).toArray();
+      listings.add(new Listing(shipment.peers()[n], shipment.outgoing()[n], rows));
+      row += rows.length;
+    }
+    return listings;
   }
 }

@@ -262,6 +262,7 @@ public final class Particles implements AutoCloseable {
    */
   @Override
   public void close() {
+    exchanges.forEach(ParticleExchange::requireEnded);
     List.copyOf(exchanges).forEach(ParticleExchange::close);
     ghosts = null;
     store.close();

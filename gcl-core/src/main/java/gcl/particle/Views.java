@@ -12,6 +12,7 @@ import gcl.plan.Listing;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The attributes as fields of one capacity, which is what the index-list exchange moves: on the
@@ -23,6 +24,7 @@ final class Views implements AutoCloseable {
   private final Grid grid;
   private final Map<Attribute<?>, GridField> onHost = new HashMap<>();
   private final Map<Placed, DeviceField> onDevices = new HashMap<>();
+  private @Nullable List<Listing> linked;
 
   Views(Communicator comm, int capacity) {
     grid = Inside.listGrid(comm, capacity);
@@ -38,8 +40,12 @@ final class Views implements AutoCloseable {
   }
 
   /** Plans the exchange of some of these fields along lists. Collective. */
+  @SuppressWarnings("ReferenceEquality") // all ranks must decide alike, whatever their lists hold
   HaloExchange plan(List<Listing> listings, List<GridField> fields) {
-    Inside.link(grid, listings);
+    if (listings != linked) {
+      Inside.link(grid, listings);
+      linked = listings;
+    }
     return HaloExchange.plan(fields.toArray(GridField[]::new));
   }
 
