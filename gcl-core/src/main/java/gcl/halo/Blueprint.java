@@ -18,7 +18,9 @@ import gcl.route.Storage;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -47,6 +49,7 @@ record Blueprint(
     }
     Home home = fields.getFirst().home();
     List<Need> needs = fields.stream().map(field -> need(ghosts, field, home)).toList();
+    requireWallsOnce(fields);
 
     List<String> place = new ArrayList<>(List.of("an exchange on " + home.decomposition()));
     for (Axis axis : home.decomposition().axes()) {
@@ -134,6 +137,16 @@ record Blueprint(
     }
     return new Need(
         layout.axes(), layout.staggered(), widths, ghosts.corners(), window, field.shape().walls());
+  }
+
+  /** Some boundaries change a value in place, which a second turn would undo or double. */
+  private static void requireWallsOnce(List<Storage> fields) {
+    Set<Storage> seen = new HashSet<>();
+    for (Storage field : fields) {
+      if (!field.shape().walls().isEmpty() && !seen.add(field)) {
+        throw new IllegalArgumentException(field + " is in the exchange twice; name it once");
+      }
+    }
   }
 
   private static void requireLines(Storage field, Axis axis, int allocated, int asked) {

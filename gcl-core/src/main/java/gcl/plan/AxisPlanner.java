@@ -31,7 +31,7 @@ final class AxisPlanner {
   }
 
   /** Only a halo that wraps around its domain dozens of times comes near this. */
-  private static final int MOST_PIECES = 1 << 20;
+  private static final int MOST_PIECES = 1 << 17;
 
   private final Split split;
   private final boolean periodic;

@@ -179,6 +179,7 @@ class BoundaryTest {
               "across all 2 points in x");
           DoubleField mixed = u.components(2).boundary(perComponent(odd(), gradient(1))).doubles();
           refused(() -> HaloExchange.plan(Ghosts.ALL.levels(X, -2, 0), mixed), "different lines");
+          refused(() -> HaloExchange.plan(mixed, mixed), "in the exchange twice");
           HaloExchange halo = HaloExchange.plan(u.boundary(fixed(1)).doubles());
           refused(() -> halo.exchange(u.boundary(fixed(2)).doubles()), "fixed(2.0)", "fixed(1.0)");
           refused(() -> halo.exchange(u.doubles()), "planned for", "boundary fixed(1.0) in x");
