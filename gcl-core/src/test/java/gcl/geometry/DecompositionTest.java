@@ -53,6 +53,7 @@ class DecompositionTest {
     assertThat(lopsided.neighbour(0, Y, -1)).hasValue(4);
     assertThat(lopsided.neighbour(0, Z, 1)).hasValue(1);
     assertThat(lopsided.neighbour(1, Z, 1)).isEmpty();
+    assertThat(lopsided.neighbour(12, X, -2)).hasValue(0);
   }
 
   @Test

@@ -3,6 +3,7 @@ package gcl.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.geometry.Axis;
+import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
@@ -37,6 +38,32 @@ class ChunkerTest {
           .allMatch(chunk -> !chunk.isEmpty() && Chunker.bytes(chunk, grains) <= limit);
       assertThat(cells(chunks.stream().flatMap(List::stream).toList())).isEqualTo(cells(copies));
     }
+  }
+
+  @Test
+  void chunksAreAsFullAndTheirCopiesAsFewAsTheLimitAllows() {
+    Copy block = copy(new Box(0, 2, 0, 6, 0, 1));
+    assertThat(cut(48, block))
+        .containsExactly(List.of(block.slice(Axis.Y, 0, 3)), List.of(block.slice(Axis.Y, 3, 6)));
+    Copy small = copy(new Box(0, 2, 9, 10, 0, 1));
+    assertThat(cut(112, block, small)).containsExactly(List.of(block, small));
+  }
+
+  @Test
+  void aPlaneThatJustFitsStaysTogether() {
+    Copy earlier = copy(new Box(0, 1, 9, 10, 0, 1));
+    Copy left = copy(new Box(0, 2, 0, 1, 0, 1));
+    Copy right = copy(new Box(7, 9, 0, 1, 0, 1));
+    assertThat(cut(32, earlier, left, right))
+        .containsExactly(List.of(earlier), List.of(left, right));
+  }
+
+  private static Copy copy(Box box) {
+    return new Copy(0, box, box);
+  }
+
+  private static List<List<Copy>> cut(long limit, Copy... copies) {
+    return Chunker.cut(List.of(copies), List.of(new Grain(List.of(Axis.X, Axis.Y), 8)), limit);
   }
 
   private static List<String> cells(List<Copy> copies) {

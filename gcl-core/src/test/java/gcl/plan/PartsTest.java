@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Split;
 import gcl.plan.Rule.Kind;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** The small values that plans are made of. */
@@ -63,6 +66,25 @@ class PartsTest {
   }
 
   @Test
+  void chainsCutTheSourcesOfFoldsWithTheirTargets() {
+    var wide = new Copy(0, new Box(10, 14, 0, 1, 0, 1), Box.of(4, 1, 1));
+    var narrow = new Copy(0, new Box(20, 22, 0, 1, 0, 1), new Box(2, 4, 0, 1, 0, 1));
+    assertThat(Chains.of(List.of(wide, narrow)))
+        .containsExactly(List.of(wide.slice(X, 10, 12)), List.of(wide.slice(X, 12, 14), narrow));
+  }
+
+  @Test
+  void ofRanksAlongAnAxisThatAFieldLacksOneSendsToAll() {
+    var grid = new Decomposition(List.of(Split.of(4), Split.of(0, 2, 1)), Set.of());
+    assertThat(List.of(0, 1, 2))
+        .map(rank -> RedistributionPlanner.plan(grid, grid, List.of(X), rank).remote())
+        .map(
+            remote ->
+                remote.stream().filter(t -> !t.outgoing().isEmpty()).map(Traffic::peer).toList())
+        .containsExactly(List.of(), List.of(0, 2), List.of());
+  }
+
+  @Test
   void aFillWalksItsThinAxisLast() {
     var fill = new Fill(0, 0, box, box, box, Rule.of(Kind.EVEN, 0));
     assertThat(fill.order(List.of(Y, Z))).containsExactly(Z, X, Y);
@@ -70,6 +92,7 @@ class PartsTest {
 
   @Test
   void wallsReadAsMessagesShowThem() {
+    assertThat(Walls.NONE).matches(Walls::isEmpty).hasToString("");
     Rule odd = Rule.of(Kind.ODD, 0);
     var x = new Walls.Pair(List.of(odd, odd), List.of(odd, odd));
     var y = new Walls.Pair(List.of(), List.of(Rule.of(Kind.FIXED, 1), Rule.of(Kind.ODD, 2)));

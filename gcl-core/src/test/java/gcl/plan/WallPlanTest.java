@@ -16,6 +16,7 @@ import gcl.plan.Rule.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How much work the plans of walls and wraps make, and what they refuse. */
@@ -97,6 +98,46 @@ class WallPlanTest {
     Need lopsided = even.with(new Halo(2, 0, 1, 1, 0, 0));
     assertThat(new Wraps(grid, 0).take(0, even).widths()).isEqualTo(Halo.of(2, 0, 0));
     assertThat(new Wraps(grid, 0).take(0, lopsided)).isEqualTo(lopsided);
+  }
+
+  @Test
+  void aMirrorFetchesNoLineThatItsRankHolds() {
+    Decomposition grid = grid(Set.of(), Split.of(3));
+    Need need = need(grid, new Halo(0, 3, 0, 0, 0, 0), Map.of(X, both(EVEN)));
+    assertThat(HaloPlanner.plan(grid, 0, List.of(need)).local()).isEmpty();
+  }
+
+  @Test
+  void mirrorsOfMoreThanAMillionHopsAreRefused() {
+    Decomposition grid = grid(Set.of(), Split.of(1));
+    Need wide = need(grid, Halo.of(2000, 0, 0), Map.of(X, both(EVEN)));
+    AxisPlanner.requireFew(1 << 20, wide);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> HaloPlanner.plan(grid, 0, List.of(wide)))
+        .withMessageContaining("more than 1048576 pieces");
+    Box farthest = Ghosts.ALL.levels(X, -(1 << 24), 1 - (1 << 24)).window();
+    var oneGhost =
+        new Need(grid.axes(), Set.of(), Halo.of(1 << 24, 0, 0), true, farthest, wide.walls());
+    assertRefused(grid, oneGhost, "use a narrower one");
+  }
+
+  @Test
+  void aWallOfMoreThanAMillionPatchesIsRefused() {
+    assertTooManyFills(Halo.of(2000, 2000, 1));
+  }
+
+  @Test
+  @Tag("slow")
+  void soAreFewerPatchesOnManyLines() {
+    assertTooManyFills(Halo.of(50, 50, 60));
+  }
+
+  private static void assertTooManyFills(Halo widths) {
+    Decomposition grid = grid(Set.of(X, Y), Split.of(1), Split.of(1), Split.of(1));
+    Need need = need(grid, widths, Map.of(Z, both(FIXED)));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> WallPlan.of(grid, 0, List.of(need)))
+        .withMessageContaining("use a narrower one");
   }
 
   @Test

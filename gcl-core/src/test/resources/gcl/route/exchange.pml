@@ -91,21 +91,31 @@ inline give(e) {
 #endif
 }
 
-/* PipeLink.take */
+/* PipeLink.take: one chunk, or all that are left, backwards, once nothing else remains to do. */
 inline take(e) {
-  d_step { CAN_TAKE(e) -> at = IN(e).read % SLOTS(e) }
-#if FAULT == FREE_BEFORE_UNPACK
-  IN(e).read++;
-#endif
   d_step {
-    OWN(e).ghost[unpacked[e]] = IN(e).slot[at];
-    IN(e).slot[at] = 0;
-    unpacked[e]++;
-    at = 0
+    CAN_TAKE(e) ->
+    count = (IN(e).written - IN(e).read >= CHUNKS - unpacked[e] && packed[e] == CHUNKS ->
+      CHUNKS - unpacked[e] : 1);
+    at = count
   }
-#if FAULT != FREE_BEFORE_UNPACK
-  IN(e).read++
+#if FAULT == FREE_BEFORE_UNPACK
+  IN(e).read = IN(e).read + count;
+#define SLOT(e) IN(e).slot[(IN(e).read - count + at) % SLOTS(e)]
+#else
+#define SLOT(e) IN(e).slot[(IN(e).read + at) % SLOTS(e)]
 #endif
+  do
+  :: d_step { at > 0 -> at--; OWN(e).ghost[unpacked[e] + at] = SLOT(e); SLOT(e) = 0 }
+  :: at == 0 -> break
+  od;
+  atomic {
+#if FAULT != FREE_BEFORE_UNPACK
+    IN(e).read = IN(e).read + count;
+#endif
+    unpacked[e] = unpacked[e] + count;
+    count = 0
+  }
 }
 
 /* StraightLink.copyOne. Counts only rise, so what the guard has read stays true until the claim. */
@@ -180,7 +190,7 @@ inline end(e) {
 }
 
 active [2] proctype rank() {
-  byte step, form, next, at;
+  byte step, form, next, at, count;
   byte packed[2], unpacked[2], knownRead[4];
 
   for (step : 1 .. STEPS) {
