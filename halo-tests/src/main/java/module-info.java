@@ -14,6 +14,7 @@ module gcl.programs {
       gcl.core;
 
   provides gcl.launch.command.Command with
+      gcl.programs.bench.checkpoint.CheckpointCommand,
       gcl.programs.bench.collectives.CollectivesCommand,
       gcl.programs.bench.halo.HaloCommand,
       gcl.programs.bench.halo.ModelCommand,

@@ -16,6 +16,8 @@ final class Neighbours {
   /** In Å. The lists hold until some atom has moved half of this. */
   static final double SKIN = 1;
 
+  private static final int ROOTS_AT_ONCE = 1024;
+
   private final Cells cells;
   private final double cutoff;
   private final double density;
@@ -74,6 +76,9 @@ final class Neighbours {
         growPartners(needed);
       }
       pickPartners(slot);
+    }
+    for (int from = 0; from < starts[size]; from += ROOTS_AT_ONCE) {
+      takeRoots(distances, from, Math.min(from + ROOTS_AT_ONCE, starts[size]));
     }
   }
 
@@ -179,10 +184,17 @@ final class Neighbours {
       int other = candidates[n];
       double square = square(x, y, z, positions, other);
       partners[end] = other;
-      distances[end] = Math.sqrt(square);
+      distances[end] = square;
       end += within(square, limit);
     }
     starts[slot + 1] = end;
+  }
+
+  /** Turns squares into distances, in a loop of its own that the JIT vectorises. */
+  private static void takeRoots(double[] squares, int from, int to) {
+    for (int n = from; n < to; n++) {
+      squares[n] = Math.sqrt(squares[n]);
+    }
   }
 
   /** Returns 1 up to the limit and 0 beyond, from a sign bit, as a branch would be mispredicted. */
