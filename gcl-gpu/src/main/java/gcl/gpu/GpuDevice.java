@@ -24,6 +24,7 @@ import gcl.plan.WallPlan;
 import gcl.settings.Setting;
 import gcl.transport.Rank;
 import gcl.transport.Transport;
+import gcl.transport.Turn;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +35,7 @@ import java.util.function.LongFunction;
 
 /** One rank's open device. */
 final class GpuDevice implements Accelerator {
+  private final Rank self;
   private final Traits traits;
   private final WorkQueue queue;
   private final Optional<String> againstGpuMode;
@@ -43,6 +45,8 @@ final class GpuDevice implements Accelerator {
   private boolean perFace;
 
   GpuDevice(Driver driver, Rank self, Sharing sharing) {
+    this.self = self;
+    self.ledger().opened(this, "a device");
     traits = driver.traits();
     queue = new WorkQueue(driver, self, sharing.sharers());
     againstGpuMode = sharing.againstGpuMode();
@@ -135,17 +139,39 @@ final class GpuDevice implements Accelerator {
 
   @Override
   public void finish() {
-    queue.finish();
+    try (Turn _ = enter()) {
+      queue.finish();
+    }
   }
 
   @Override
   public void close() {
-    queue.close(() -> List.copyOf(open).forEach(this::free));
+    try (Turn _ = enter()) {
+      self.ledger().closed(this);
+      queue.close(this::freeAll);
+    }
+  }
+
+  /** Has the job's end free whatever a failure leaves on the device. */
+  void freeAtEnd() {
+    queue.freeAtEnd(this::freeAll);
+  }
+
+  Turn enter() {
+    return self.enter();
+  }
+
+  boolean holds(GpuMemory memory) {
+    return open.contains(memory);
   }
 
   void free(GpuMemory memory) {
     open.remove(memory);
     memory.buffer.close();
+  }
+
+  private void freeAll() {
+    List.copyOf(open).forEach(this::free);
   }
 
   /** A rank may have no cells, but a buffer cannot be empty. */
@@ -168,7 +194,7 @@ final class GpuDevice implements Accelerator {
               .formatted(owner, name()));
     }
     long bytes = layout.length() * type.bytes();
-    try {
+    try (Turn _ = enter()) {
       var memory = new GpuMemory(this, queue, type, layout, source.apply(bytes));
       open.add(memory);
       return memory;

@@ -6,6 +6,7 @@ import gcl.gpu.driver.Buffer;
 import gcl.gpu.route.WorkQueue;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 
 /** A field's buffer. */
@@ -31,19 +32,25 @@ final class GpuMemory implements DeviceMemory {
 
   @Override
   public void upload(MemorySegment from, long offset) {
-    queue.upload(from, buffer, offset);
+    try (Turn _ = device.enter()) {
+      queue.upload(from, live(), offset);
+    }
   }
 
   @Override
   public void download(long offset, MemorySegment to) {
-    queue.download(buffer, offset, to);
+    try (Turn _ = device.enter()) {
+      queue.download(live(), offset, to);
+    }
   }
 
   @Override
   @SuppressWarnings("ReferenceEquality") // a copy onto itself, which drivers refuse, is no copy
   public void copyFrom(DeviceMemory source) {
-    if (source != this && layout.length() > 0) {
-      queue.driver().copy(((GpuMemory) source).buffer, buffer, layout.length() * type.bytes());
+    try (Turn _ = device.enter()) {
+      if (source != this && layout.length() > 0) {
+        queue.driver().copy(((GpuMemory) source).live(), live(), layout.length() * type.bytes());
+      }
     }
   }
 
@@ -61,9 +68,20 @@ final class GpuMemory implements DeviceMemory {
 
   @Override
   public void close() {
-    if (queue.isSound()) {
-      queue.finish();
-      device.free(this);
+    try (Turn _ = device.enter()) {
+      if (queue.isSound()) {
+        queue.finish();
+        device.free(this);
+      }
     }
+  }
+
+  /** Another thread may have closed the field since the caller found it open. */
+  private Buffer live() {
+    queue.driver();
+    if (!device.holds(this)) {
+      throw new IllegalStateException("a field is closed; use it before it or its grid closes");
+    }
+    return buffer;
   }
 }

@@ -34,12 +34,15 @@ public final class GpuProvider implements DeviceProvider {
     List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
     int onNode = Collections.frequency(hosts.subList(0, comm.rank()), comm.host());
     Settings settings = Group.of(comm).self().settings();
-    return start(
-        comm,
-        () -> {
-          Api api = api(name);
-          return api.open(index(settings, onNode, api.devices().size()));
-        });
+    GpuDevice device =
+        start(
+            comm,
+            () -> {
+              Api api = api(name);
+              return api.open(index(settings, onNode, api.devices().size()));
+            });
+    device.freeAtEnd(); // not for a user's queue, which may be gone by then
+    return device;
   }
 
   @Override
@@ -59,7 +62,7 @@ public final class GpuProvider implements DeviceProvider {
   }
 
   /** Opens a driver on every rank, or fails on all with the first rank's reason. */
-  static Accelerator start(Communicator comm, Supplier<Driver> opening) {
+  static GpuDevice start(Communicator comm, Supplier<Driver> opening) {
     Driver driver = null;
     String problem = "";
     try {

@@ -92,7 +92,7 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
       return route;
     } catch (RuntimeException | Error e) {
       queue.fail(); // the neighbours are left half connected, and may have begun to write
-      WorkQueue.keepForever(holdings);
+      queue.keep(holdings);
       throw e;
     }
   }

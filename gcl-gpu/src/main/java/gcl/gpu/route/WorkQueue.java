@@ -7,12 +7,14 @@ import gcl.gpu.driver.Mark;
 import gcl.settings.Setting;
 import gcl.transport.Activity;
 import gcl.transport.Awaited;
+import gcl.transport.Leftover;
 import gcl.transport.Rank;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
@@ -27,7 +29,10 @@ public final class WorkQueue {
   private static final long GRACE_NANOS = 1_000_000_000;
   private static final long NAP_NANOS = 100_000;
 
-  /** After a failure a kernel of any rank may still use its host pages, so they stay mapped. */
+  /**
+   * After a failure a kernel of any rank may still use its host pages, so they stay mapped until
+   * the queues of all ranks have drained.
+   */
   private static final Queue<Object> wrecks = new ConcurrentLinkedQueue<>();
 
   private record Loan(Board board, Holdings holdings) {}
@@ -40,6 +45,8 @@ public final class WorkQueue {
   private final Wait wait;
   private final List<GpuRoute> routes = new ArrayList<>();
   private final List<Loan> loans = new ArrayList<>();
+  private final List<Holdings> halfConnected = new ArrayList<>();
+  private Optional<Runnable> withdrawal = Optional.empty();
   private boolean failed;
   private boolean closed;
 
@@ -108,6 +115,11 @@ public final class WorkQueue {
     }
   }
 
+  /** Has the job's end do what {@link #close} could not, or was never called to do. */
+  public void freeAtEnd(Runnable last) {
+    withdrawal = self.transport().freeAtEnd(new Remains(last));
+  }
+
   /** Closes the routes that are still open, runs {@code last}, and frees the driver. */
   public void close(Runnable last) {
     try {
@@ -120,9 +132,10 @@ public final class WorkQueue {
         last.run();
         // A loan that is not back by then stays allocated, as closing waits for no other rank.
         briefly(this::reap);
-        end.close();
-        bounce.release().run();
-        driver.close();
+        if (loans.isEmpty() || withdrawal.isEmpty()) {
+          withdrawal.ifPresent(Runnable::run);
+          closeDriver();
+        }
       }
     } finally {
       closed = true;
@@ -153,8 +166,8 @@ public final class WorkQueue {
   }
 
   /** Keeps what a route that failed to connect had come to hold. */
-  static void keepForever(Holdings holdings) {
-    wrecks.add(holdings);
+  void keep(Holdings holdings) {
+    halfConnected.add(holdings);
   }
 
   void await(Mark mark) {
@@ -201,6 +214,12 @@ public final class WorkQueue {
     }
   }
 
+  private void closeDriver() {
+    end.close();
+    bounce.release().run();
+    driver.close();
+  }
+
   private MemorySegment piece(MemorySegment whole, long at) {
     return bounce.segment().asSlice(0, Math.min(BOUNCE_BYTES, whole.byteSize() - at));
   }
@@ -219,6 +238,38 @@ public final class WorkQueue {
     long since = System.nanoTime();
     while (!over.getAsBoolean() && System.nanoTime() - since < GRACE_NANOS) {
       LockSupport.parkNanos(NAP_NANOS);
+    }
+  }
+
+  /** The queue as its rank has left it. */
+  private final class Remains implements Leftover {
+    private final Runnable last;
+
+    Remains(Runnable last) {
+      this.last = last;
+    }
+
+    @Override
+    public boolean drain() {
+      fail();
+      closed = true;
+      try {
+        end.set();
+        briefly(end::reached);
+        return end.reached();
+      } catch (RuntimeException _) {
+        return false; // the device itself has failed
+      }
+    }
+
+    @Override
+    public void free() {
+      routes.forEach(route -> route.holdings.close());
+      halfConnected.forEach(Holdings::close);
+      loans.forEach(loan -> loan.holdings.close());
+      last.run();
+      closeDriver();
+      wrecks.remove(WorkQueue.this);
     }
   }
 
