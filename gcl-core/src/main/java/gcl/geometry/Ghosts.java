@@ -8,7 +8,7 @@ import java.util.function.UnaryOperator;
 /**
  * Which of a field's ghost cells an exchange fills. Start from {@link #ALL} or {@link #FACES} and
  * narrow it, as in {@code Ghosts.FACES.lines(2).along(X, Y)}. Ghosts with no owner, beyond an edge
- * that is not periodic, are never touched.
+ * that is not periodic, are touched only where the field has a boundary.
  */
 public final class Ghosts {
   private static final int MOST_POINTS = Split.MOST_CELLS + 1;
