@@ -23,6 +23,7 @@ public final class CheckCommand implements Command {
   private static final int DEFAULT_RANKS = 3;
   private static final int DEFAULT_CASES = 25;
   private static final int DEFAULT_SEED = 1;
+  private static final int DEFAULT_STEPS = 250;
 
   private static final Flag CASES =
       Flag.of("cases", "N", "random cases of each check (default " + DEFAULT_CASES + ")");
@@ -35,6 +36,9 @@ public final class CheckCommand implements Command {
       Flag.of("only", "NAME", "run just the checks whose names start with NAME");
   private static final Flag SOAK =
       Flag.of("soak", "SECONDS", "in place of the checks, stress random exchanges for so long");
+  private static final Flag STEPS =
+      Flag.of(
+          "steps", "N", "the most steps in a round of the soak (default " + DEFAULT_STEPS + ")");
 
   private final Supplier<List<Check>> checks;
   private final Consumer<HaloRig> beforeEnd;
@@ -66,7 +70,7 @@ public final class CheckCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, CASES, SEED, ONLY, SOAK, CommonFlags.JSON);
+    return List.of(CommonFlags.RANKS, CASES, SEED, ONLY, SOAK, STEPS, CommonFlags.JSON);
   }
 
   @Override
@@ -75,6 +79,9 @@ public final class CheckCommand implements Command {
     DeviceChoice device = DeviceChoice.read();
     if (arguments.has(SOAK)) {
       return soak(invocation, device);
+    }
+    if (arguments.has(STEPS)) {
+      throw new IllegalArgumentException("%s is for a soak; add %s=SECONDS".formatted(STEPS, SOAK));
     }
     var suite =
         new Suite(
@@ -98,6 +105,7 @@ public final class CheckCommand implements Command {
     var soak =
         new Soak(
             arguments.integer(SOAK, 0).orElseThrow(),
+            arguments.integer(STEPS, SoakRound.FEWEST_STEPS).orElse(DEFAULT_STEPS),
             arguments.integer(SEED, 0),
             device,
             beforeEnd,

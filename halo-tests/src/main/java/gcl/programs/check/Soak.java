@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Soak(
     int seconds,
+    int mostSteps,
     OptionalInt firstSeed,
     DeviceChoice choice,
     Consumer<HaloRig> beforeEnd,
@@ -59,7 +60,7 @@ record Soak(
 
   /** Returns what the lowest rank that found a fault says, or nothing if none did. */
   private String round(Communicator world, int seed, @Nullable Device device, SoakReport report) {
-    var round = new SoakRound(world, seed, beforeEnd);
+    var round = new SoakRound(world, seed, mostSteps, beforeEnd);
     if (device != null) {
       List<DeviceMode> modes = usableModes(device);
       device.use(modes.get(seed % modes.size()));

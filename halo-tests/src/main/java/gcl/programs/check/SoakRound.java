@@ -31,9 +31,9 @@ final class SoakRound {
     }
   }
 
+  static final int FEWEST_STEPS = 12;
+
   private static final int MOST_EXCHANGES = 4;
-  private static final int FEWEST_STEPS = 12;
-  private static final int MOST_STEPS = 250;
 
   /** A round checks about this many values on a rank, so large fields get fewer steps. */
   private static final long VALUES = 1_000_000;
@@ -44,6 +44,7 @@ final class SoakRound {
 
   private final Communicator comm;
   private final Consumer<HaloRig> beforeEnd;
+  private final int mostSteps;
   private final Trial trial;
 
   /** Gives the same numbers on all ranks. */
@@ -51,8 +52,9 @@ final class SoakRound {
 
   private final SplittableRandom own;
 
-  SoakRound(Communicator comm, int seed, Consumer<HaloRig> beforeEnd) {
+  SoakRound(Communicator comm, int seed, int mostSteps, Consumer<HaloRig> beforeEnd) {
     this.comm = comm;
+    this.mostSteps = mostSteps;
     this.beforeEnd = beforeEnd;
     // Random's first numbers are alike for neighbouring seeds.
     trial = new Trial(new SplittableRandom(seed).nextLong(), 1);
@@ -77,7 +79,7 @@ final class SoakRound {
             .mapToLong(f -> f.layout().length())
             .sum();
     long steps =
-        Math.clamp(VALUES / comm.allReduce(values + 1, Reduction.MAX), FEWEST_STEPS, MOST_STEPS);
+        Math.clamp(VALUES / comm.allReduce(values + 1, Reduction.MAX), FEWEST_STEPS, mostSteps);
     for (int step = 0; step < steps; step++) {
       step(rigs, step == FEWEST_STEPS / 2, checked);
     }

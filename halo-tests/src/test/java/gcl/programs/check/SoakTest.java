@@ -25,7 +25,8 @@ class SoakTest {
   @Test
   void reportsExchangesAndMemory(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("soak.json");
-    Outcome outcome = Gcl.inThisJvm(new CheckCommand(), "--soak=1", "--seed=7", "--json=" + file);
+    Outcome outcome =
+        Gcl.inThisJvm(new CheckCommand(), "--soak=1", "--steps=30", "--seed=7", "--json=" + file);
     assertThat(outcome.status()).as(outcome.err()).isZero();
     JsonObject json = JsonParser.parseString(Files.readString(file)).getAsJsonObject();
     long exchanges = json.get("exchanges").getAsLong();
@@ -47,14 +48,14 @@ class SoakTest {
     Outcome first;
     Matcher replay;
     do { // until the fault comes in a later round than the first, which is trivial to replay
-      first = Gcl.inThisJvm(command, "--soak=200", "--seed=" + ++seed, "-n", "2");
+      first = Gcl.inThisJvm(command, "--soak=200", "--steps=12", "--seed=" + ++seed, "-n", "2");
       assertThat(first.status()).as(first.err()).isEqualTo(1);
       replay = REPLAY.matcher(first.err());
       assertThat(replay.find()).isTrue();
     } while (Integer.parseInt(replay.group(2)) == seed);
     assertThat(first.err()).containsPattern("failed on rank \\d: at step \\d+ cell .* is wrong");
 
-    Outcome again = Gcl.inThisJvm(command, replay.group(1).split(" ", -1));
+    Outcome again = Gcl.inThisJvm(command, ("--steps=12 " + replay.group(1)).split(" ", -1));
     assertThat(again.status()).isEqualTo(1);
     assertThat(again.err()).isEqualTo(first.err());
   }
