@@ -29,7 +29,8 @@ public record Chart(String title, String unit, List<String> labels, List<Series>
 
   /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
   private static final List<String> COLOURS =
-      List.of("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7", "#777777");
+      List.of(
+          "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7", "#777777", "#000000");
 
   /** Returns the chart as groups of bars. */
   public String bars() {

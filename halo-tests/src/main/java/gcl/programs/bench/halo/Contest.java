@@ -3,6 +3,7 @@ package gcl.programs.bench.halo;
 import gcl.launch.output.ProgressLine;
 import gcl.programs.bench.Workshop;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,29 +38,50 @@ final class Contest {
   private static final List<String> OTHERS = List.of(Peers.DATATYPES, Peers.BASELINE, Peers.PETSC);
 
   private final Peers peers;
-  private final int rounds;
-  private final double seconds;
+  private final Race race;
+  private final boolean baselineOnly;
 
-  Contest(Workshop workshop, int rounds, double seconds) throws IOException {
+  private Contest(Workshop workshop, Race race, boolean baselineOnly) throws IOException {
     this.peers = new Peers(workshop);
-    this.rounds = rounds;
-    this.seconds = seconds;
+    this.race = race;
+    this.baselineOnly = baselineOnly;
   }
 
   /**
-   * Runs one workload. If one of our runs fails, so does this; a peer that fails is left out.
-   *
-   * @param command the words after {@code gcl} that make a {@link Runner} of it
+   * Runs and publishes a race, or returns false, with a notice, if there are no peers to be had.
    */
-  Scores run(Workload workload, List<String> command, ProgressLine progress) throws IOException {
+  static boolean hold(Race race, boolean baselineOnly) {
+    boolean started = false;
+    try (var workshop = new Workshop();
+        var progress = ProgressLine.of(0)) {
+      var contest = new Contest(workshop, race, baselineOnly);
+      started = true;
+      Map<String, Scores> results = new LinkedHashMap<>();
+      for (Workload workload : race.workloads) {
+        results.put(workload.name(), contest.run(workload, progress));
+      }
+      progress.wipe();
+      race.publish(new Standings(THREADS.name(), results));
+      return true;
+    } catch (IOException e) {
+      if (started) {
+        throw new UncheckedIOException(e.getMessage(), e);
+      }
+      System.err.println("gcl: the other programs are left out: " + e.getMessage());
+      return false;
+    }
+  }
+
+  /** Runs one workload. If one of our runs fails, so does this; a peer that fails is left out. */
+  private Scores run(Workload workload, ProgressLine progress) throws IOException {
     var scores = new Scores();
     List<String> running = new ArrayList<>(peers.names());
     long done = 0;
-    long all = (ENTRIES.size() + 1L) * rounds;
-    for (Entry entry : ENTRIES) {
+    long all = (baselineOnly ? 1 : ENTRIES.size() + 1L) * race.rounds;
+    for (Entry entry : baselineOnly ? List.of(THREADS) : ENTRIES) {
       try (var runner =
-          new Runner(Stream.concat(command.stream(), entry.flags.stream()).toList())) {
-        for (int round = 0; round < rounds; round++) {
+          new Runner(Stream.concat(race.paced(workload).stream(), entry.flags.stream()).toList())) {
+        for (int round = 0; round < race.rounds; round++) {
           progress.show(workload.name(), done++, all);
           Map<String, Double> times = time(entry.peers, running, workload);
           runner.round().forEach((name, micros) -> times.put(entry.name + " " + name, micros));
@@ -67,7 +89,7 @@ final class Contest {
         }
       }
     }
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < race.rounds && !baselineOnly; round++) {
       progress.show(workload.name(), done++, all);
       scores.add(time(OTHERS, running, workload));
     }
@@ -79,7 +101,7 @@ final class Contest {
     Map<String, Double> times = new LinkedHashMap<>();
     for (String peer : names.stream().filter(running::contains).toList()) {
       try {
-        times.put(peer, peers.time(peer, workload, seconds));
+        times.put(peer, peers.time(peer, workload, race.seconds));
       } catch (IOException e) {
         running.remove(peer);
         System.err.printf(

@@ -1,0 +1,86 @@
+package gcl.programs.bench.halo;
+
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.Arguments;
+import gcl.launch.flags.Flag;
+import gcl.launch.output.JsonFile;
+import gcl.launch.output.OutputFile;
+import gcl.os.Bytes;
+import gcl.os.FreeMemory;
+import gcl.programs.bench.Chart;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What one call of {@code gcl bench halo} asks to be timed, and where the results go. */
+final class Race {
+  private static final int DEFAULT_ROUNDS = 5;
+  private static final int DEFAULT_MILLIS = 150;
+
+  static final Flag ROUNDS =
+      Flag.of("rounds", "N", "how often to time each contestant (default " + DEFAULT_ROUNDS + ")");
+  static final Flag MILLIS =
+      Flag.of("millis", "N", "for how long each time (default " + DEFAULT_MILLIS + ")");
+  static final Flag OVERLAP =
+      Flag.of(
+          "overlap",
+          "also time begin plus end around 10 ms of work, with neighbours on time and 5 ms late");
+
+  final List<Workload> workloads;
+  final int ranks;
+  final int rounds;
+  final double seconds;
+  final boolean overlap;
+  final Optional<JsonFile> json;
+  private final Arguments arguments;
+  private final Optional<OutputFile> chart;
+
+  Race(Invocation invocation) {
+    arguments = invocation.arguments();
+    workloads = WorkloadFlags.read(arguments);
+    ranks = workloads.getFirst().ranks().ranks();
+    rounds = arguments.integer(ROUNDS, 1).orElse(DEFAULT_ROUNDS);
+    seconds = arguments.integer(MILLIS, 1).orElse(DEFAULT_MILLIS) / 1e3;
+    overlap = arguments.has(OVERLAP);
+    json = JsonFile.of(arguments);
+    chart = OutputFile.of(arguments, Chart.FLAG);
+    if (invocation.ranks().orElse(ranks) != ranks) {
+      throw new IllegalArgumentException(
+          "the workload has %d ranks, not %d; give --grid a process grid of that many"
+              .formatted(ranks, invocation.ranks().orElse(0)));
+    }
+    workloads.forEach(workload -> requireRoom(workload, invocation.onThreads() ? ranks : 1));
+  }
+
+  /** Returns the words after {@code gcl} that make a {@link Runner} of one workload. */
+  List<String> paced(Workload workload) {
+    var words =
+        new ArrayList<>(
+            List.of("bench", "halo", Runner.PACED + "", MILLIS + "=" + Math.round(seconds * 1e3)));
+    words.addAll(WorkloadFlags.select(workload, arguments));
+    if (overlap) {
+      words.add(OVERLAP.toString());
+    }
+    return words;
+  }
+
+  void publish(Standings standings) {
+    System.out.print(standings.text());
+    json.ifPresent(file -> file.write(standings.json()));
+    chart.ifPresent(file -> file.write(standings.chart()));
+  }
+
+  private static void requireRoom(Workload workload, int ranksHere) {
+    workload.grid().decompose(workload.ranks().ranks());
+    long needed = (long) (workload.fieldBytes() * ranksHere);
+    long free =
+        workload.arrays()
+            ? Math.min(Runtime.getRuntime().maxMemory(), FreeMemory.bytes())
+            : FreeMemory.bytes();
+    if (needed > free) {
+      throw new IllegalArgumentException(
+          "the fields need %s but only %s is free; ask for fewer cells or fields"
+              .formatted(Bytes.format(needed), Bytes.format(free)));
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package gcl.programs.bench.halo;
+
+import gcl.comm.Communicator;
+import gcl.launch.command.ExitStatus;
+import gcl.launch.output.ProgressLine;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Checks and times the variants on the ranks of this job, with no other program.
+ *
+ * @param paced whether the job is a {@link Runner}
+ */
+record Solo(Race race, boolean paced) {
+  ExitStatus run(Communicator comm) {
+    comm.spreadOverCores(); // as a launcher binds C's ranks
+    Map<String, Scores> results = new LinkedHashMap<>();
+    for (Workload workload : race.workloads) {
+      try (var track = new Track(workload, comm);
+          var progress = ProgressLine.of(comm.rank())) {
+        var variants = new Variants(track, comm, race.seconds, race.overlap);
+        List<String> wrong = variants.wrong();
+        if (!wrong.isEmpty()) {
+          if (comm.rank() == 0) {
+            System.err.println("gcl: " + workload.name() + " has wrong ghosts after " + wrong);
+          }
+          return ExitStatus.WRONG_RESULT;
+        }
+        variants.warmUp();
+        if (paced) {
+          Runner.serve(comm, () -> variants.round(""));
+          return ExitStatus.SUCCESS;
+        }
+        var scores = new Scores();
+        for (int round = 0; round < race.rounds; round++) {
+          progress.show(workload.name(), round, race.rounds);
+          scores.add(variants.round(comm.transport() + " "));
+        }
+        results.put(workload.name(), scores);
+      }
+    }
+    if (comm.rank() == 0) {
+      race.publish(new Standings(comm.transport(), results));
+    }
+    return ExitStatus.SUCCESS;
+  }
+}
