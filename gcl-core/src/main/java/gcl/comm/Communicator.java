@@ -8,8 +8,9 @@ import java.util.OptionalInt;
  * implements it.
  *
  * <p>Every rank of the group makes its collective calls in the same order. A rank may have many
- * threads, but one at a time calls the library. Every wait has the deadline that {@code
- * GCL_TIMEOUT} sets, and throws {@link gcl.error.CommunicationException} when that passes.
+ * threads, but one at a time calls the library, which refuses a second with {@link
+ * IllegalStateException}. A wait throws {@link gcl.error.CommunicationException} if it can never
+ * end, or at the deadline that {@code GCL_TIMEOUT} sets.
  */
 public interface Communicator extends Reducing, Distributing, Messaging, AutoCloseable {
   /** How the members of two communicators compare. */

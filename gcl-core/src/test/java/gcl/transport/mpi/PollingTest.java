@@ -1,0 +1,36 @@
+package gcl.transport.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.error.CommunicationException;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import gcl.transport.Patience;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class PollingTest {
+  @Test
+  void aCallThatBlocksInsideMpiMeetsTheTimeOut() {
+    Settings settings = Settings.DEFAULTS.with(Setting.TIMEOUT, "0.01", "the test");
+    var givenUp = new CompletableFuture<CommunicationException>();
+    CommunicationException cause =
+        Polling.blocking(
+            new Patience(3, settings, Duration.ZERO),
+            "MPI_Comm_create_group",
+            givenUp::join,
+            givenUp::complete);
+    assertThat(cause).hasMessageContainingAll("rank 3 waited", "in MPI_Comm_create_group");
+  }
+
+  @Test
+  void byDefaultAWaitOfAWeekOnlyWarns() {
+    var patience = new Patience(3, Settings.DEFAULTS, Duration.ZERO);
+    long week = Duration.ofDays(7).toNanos();
+    assertThat(patience.wearsThin(Duration.ofSeconds(59).toNanos())).isFalse();
+    assertThat(patience.wearsThin(week)).isTrue();
+    patience.complain(week, "a test's pretence");
+    assertThat(patience.wearsThin(2 * week - 1)).isFalse();
+  }
+}

@@ -1,0 +1,121 @@
+package gcl.programs.device;
+
+import static gcl.memory.ScalarType.DOUBLE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import gcl.World;
+import gcl.geometry.Ghosts;
+import gcl.grid.Device;
+import gcl.grid.DeviceField;
+import gcl.grid.DoubleField;
+import gcl.grid.Grid;
+import gcl.halo.GhostCheck;
+import gcl.halo.HaloExchange;
+import gcl.programs.mpi.Racing;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Failures, misuse and the checking mode on devices. The stand-in counts what is allocated. */
+class DeviceFaultsTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"mpi", "sync", "async", "gpu"})
+  void aFailureInMidStepLeavesNothingOnTheDevice(String mode) throws Throwable {
+    long before = regions();
+    assertThatThrownBy(
+            () ->
+                Backend.STAND_IN.run(
+                    2,
+                    Map.of("mode", mode),
+                    (comm, device) -> {
+                      try (Grid grid = DeviceFieldTest.open(comm)) {
+                        HaloExchange halo = HaloExchange.plan(grid.field("u").on(device, DOUBLE));
+                        halo.exchange();
+                        halo.begin();
+                        if (comm.rank() == 1) {
+                          throw new ArithmeticException("the solver diverged");
+                        }
+                        halo.end();
+                        halo.exchange();
+                      }
+                    }))
+        .hasCauseInstanceOf(ArithmeticException.class);
+    assertThat(regions()).isEqualTo(before);
+  }
+
+  @Test
+  void aDeviceThatIsNeverClosedIsFreedWithItsJob() throws Throwable {
+    long before = regions();
+    World.run(
+        2,
+        comm -> {
+          Device device = Device.open(comm, "cuda");
+          HaloExchange.plan(DeviceFieldTest.open(comm).field("u").on(device, DOUBLE)).exchange();
+        });
+    assertThat(regions()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STAND_IN,async,1", "STAND_IN,sync,2", "POCL,sync,1"})
+  void racingThreadsDoNoHarm(Backend backend, String mode, int ranks) {
+    for (int round = 0; round < (Backend.FULL ? 100 : 4); round++) {
+      long seed = 2L * round;
+      backend.run(
+          ranks,
+          Map.of("mode", mode),
+          (comm, device) -> Racing.run(comm, Optional.of(device), seed + comm.rank()));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POCL,async", "STAND_IN,gpu"})
+  void theCheckingModeReachesDeviceFields(Backend backend, String mode) {
+    backend.run(
+        2,
+        Map.of("mode", mode, "checking", "on"),
+        (comm, device) -> {
+          try (Grid grid = DeviceFieldTest.open(comm)) {
+            DoubleField host = grid.doubles("u");
+            DeviceField u = grid.field("u").on(device, DOUBLE);
+            int x0 = host.owned().x0();
+            host.owned().forEach((i, j, _) -> host.set(i, j, 1.0));
+            u.upload(host);
+            HaloExchange faces = HaloExchange.plan(Ghosts.FACES, u);
+            faces.begin();
+            faces.end();
+            GhostCheck.verify(Ghosts.FACES, u);
+            u.download(host);
+            assertThat(host.get(x0 - 1, 0)).isEqualTo(1);
+            assertThat(host.get(x0 - 1, -1)).isNaN();
+            faces.begin();
+            host.set(x0 + 2, 1, 2.0);
+            u.upload(host);
+            assertThatIllegalStateException()
+                .isThrownBy(faces::end)
+                .withMessageContaining("the owned cell (%d, 1) went from 1.0 to 2.0", x0 + 2);
+          }
+        });
+  }
+
+  @SuppressWarnings("restricted")
+  private static long regions() throws Throwable {
+    Backend.STAND_IN.require();
+    return (long)
+        Linker.nativeLinker()
+            .downcallHandle(
+                SymbolLookup.libraryLookup(Backend.STAND_IN_LIBRARY, Arena.global())
+                    .findOrThrow("standInRegions"),
+                FunctionDescriptor.of(ValueLayout.JAVA_LONG))
+            .invokeExact();
+  }
+}
