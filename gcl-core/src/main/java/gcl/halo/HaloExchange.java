@@ -51,6 +51,7 @@ public final class HaloExchange implements AutoCloseable {
   private final WallLeg walls;
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
+  private final boolean needsDistinctFields;
   private long steps;
   private boolean closed;
 
@@ -61,6 +62,8 @@ public final class HaloExchange implements AutoCloseable {
     home = blueprint.home();
     self = group().self();
     binding = new Binding(blueprint.fields());
+    needsDistinctFields =
+        reversed || binding.shapes().stream().anyMatch(shape -> !shape.walls().isEmpty());
     meter = new Meter(home.communicator(), toString(), blueprint.plan().remote().size());
     walls = new WallLeg(blueprint.walls(), binding, meter);
     device =
@@ -331,6 +334,9 @@ public final class HaloExchange implements AutoCloseable {
     requireCount(fields.length);
     for (int n = 0; n < fields.length; n++) {
       binding.bind(n, Inside.storage(fields[n]));
+    }
+    if (needsDistinctFields) {
+      binding.requireDistinct();
     }
   }
 

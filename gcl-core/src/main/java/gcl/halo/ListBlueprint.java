@@ -34,10 +34,6 @@ final class ListBlueprint {
           field + " does not belong to the first field's mesh; plan one exchange for each mesh");
     }
     Layout layout = field.shape().layout();
-    if (!layout.staggered().isEmpty() || !field.shape().walls().isEmpty()) {
-      throw new IllegalArgumentException(
-          field + " is staggered or has a boundary, which a mesh's fields cannot; leave that out");
-    }
     if (layout.allocated().x1() < lists.span()) {
       throw new IllegalArgumentException(
           "%s has %d elements but its mesh needs %d; leave its halo as it is"

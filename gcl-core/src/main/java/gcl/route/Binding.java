@@ -5,7 +5,10 @@ import gcl.plan.Chunker;
 import gcl.plan.Chunker.Grain;
 import gcl.plan.Copy;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -15,6 +18,7 @@ public final class Binding {
   private final List<Grain> grains;
   private final Storage[] storages;
   private final MemorySegment[] memory;
+  private final Set<Storage> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** Binds fields, of which any two that a copy joins have the same order of axes. */
   public Binding(List<Storage> fields) {
@@ -61,6 +65,17 @@ public final class Binding {
       }
       storages[place] = field;
       memory[place] = field.segment();
+    }
+  }
+
+  /** Throws if a field is in two places, as a step that reads what it writes would apply twice. */
+  public void requireDistinct() {
+    seen.clear();
+    for (Storage field : storages) {
+      if (!seen.add(field)) {
+        throw new IllegalArgumentException(
+            field + " is named twice, and would be changed twice; name each field once");
+      }
     }
   }
 

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.sun.management.ThreadMXBean;
 import gcl.World;
+import gcl.grid.Boundary;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.IntField;
@@ -91,6 +92,28 @@ class ReverseExchangeTest {
             assertThatIllegalArgumentException()
                 .isThrownBy(() -> halo.accumulate(comm.rank() == 0 ? SUM : MAX))
                 .withMessageContainingAll("with SUM", "with MAX");
+          }
+        });
+  }
+
+  @Test
+  void aFieldThatWouldBeChangedTwiceIsRefused() {
+    World.run(
+        1,
+        comm -> {
+          try (Grid grid = Grid.of(8).halo(1).open(comm)) {
+            DoubleField u = grid.doubles("u");
+            HaloExchange back = HaloExchange.plan(u, grid.doubles("v")).reverse(SUM);
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> back.exchange(u, u))
+                .withMessageContaining("\"u\" is named twice");
+            back.exchange();
+
+            DoubleField a = grid.field("a").boundary(X, Boundary.fixed(1)).doubles();
+            DoubleField b = grid.field("b").boundary(X, Boundary.fixed(1)).doubles();
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> HaloExchange.plan(a, b).begin(b, b))
+                .withMessageContaining("\"b\" is named twice");
           }
         });
   }
