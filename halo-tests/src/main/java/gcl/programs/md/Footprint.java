@@ -12,6 +12,9 @@ final class Footprint {
   /** A pair within the cutoff has its partner's index and its distance. */
   private static final double BYTES_PER_PAIR = Integer.BYTES + Double.BYTES;
 
+  /** For the collector, and for an array that is copied as it grows. */
+  private static final double SLACK = 1.25;
+
   /** The lists are Java arrays, and need room to grow. */
   private static final double MOST_PAIRS = 1.5e9;
 
@@ -36,12 +39,15 @@ final class Footprint {
               .formatted(held, pairs, MOST_ATOMS, MOST_PAIRS));
     }
     long needed =
-        (long) (ranks * (held * BYTES_PER_ATOM + pairs * Integer.BYTES + near * BYTES_PER_PAIR));
+        (long)
+            (SLACK
+                * ranks
+                * (held * BYTES_PER_ATOM + pairs * Integer.BYTES + near * BYTES_PER_PAIR));
     long heap = Runtime.getRuntime().maxMemory();
     if (needed > heap) {
       throw new IllegalArgumentException(
           "the atoms need %s but Java's heap holds %s; raise it with GCL_JAVA_FLAGS=-Xmx%dm, lower -x, -y or -z, or use more hosts"
-              .formatted(Bytes.format(needed), Bytes.format(heap), (needed + needed / 4) >> 20));
+              .formatted(Bytes.format(needed), Bytes.format(heap), (needed + needed / 8) >> 20));
     }
     long free = FreeMemory.bytes();
     if (needed > free) {
