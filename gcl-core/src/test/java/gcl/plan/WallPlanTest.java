@@ -16,7 +16,6 @@ import gcl.plan.Rule.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How much work the plans of walls and wraps make, and what they refuse. */
@@ -108,13 +107,13 @@ class WallPlanTest {
   }
 
   @Test
-  void mirrorsOfMoreThanAMillionHopsAreRefused() {
+  void mirrorsOfTooManyHopsAreRefused() {
     Decomposition grid = grid(Set.of(), Split.of(1));
     Need wide = need(grid, Halo.of(2000, 0, 0), Map.of(X, both(EVEN)));
-    AxisPlanner.requireFew(1 << 20, wide);
+    AxisPlanner.requireFew(1 << 17, wide);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> HaloPlanner.plan(grid, 0, List.of(wide)))
-        .withMessageContaining("more than 1048576 pieces");
+        .withMessageContaining("more than 131072 pieces");
     Box farthest = Ghosts.ALL.levels(X, -(1 << 24), 1 - (1 << 24)).window();
     var oneGhost =
         new Need(grid.axes(), Set.of(), Halo.of(1 << 24, 0, 0), true, farthest, wide.walls());
@@ -122,14 +121,13 @@ class WallPlanTest {
   }
 
   @Test
-  void aWallOfMoreThanAMillionPatchesIsRefused() {
+  void aWallOfTooManyPatchesIsRefused() {
     assertTooManyFills(Halo.of(2000, 2000, 1));
   }
 
   @Test
-  @Tag("slow")
   void soAreFewerPatchesOnManyLines() {
-    assertTooManyFills(Halo.of(50, 50, 60));
+    assertTooManyFills(Halo.of(20, 20, 45));
   }
 
   private static void assertTooManyFills(Halo widths) {
