@@ -35,10 +35,10 @@ public record Setting<T>(
   public static final Duration NEVER = Duration.ofNanos(Long.MAX_VALUE);
 
   /**
-   * How long a wait may see no progress before it fails. No limit suits a rank that is merely slow,
-   * and a deadlock is found without one.
+   * How long a wait may see no progress before it fails. An hour spares a rank that is merely slow,
+   * and still ends a job with a frozen host. A deadlock is found without it.
    */
-  public static final Setting<Duration> TIMEOUT = duration("timeout", "never");
+  public static final Setting<Duration> TIMEOUT = duration("timeout", "3600");
 
   /** How long a wait may see no progress before it says whom it waits for. */
   public static final Setting<Duration> WARN_AFTER = duration("warn-after", "60");
