@@ -6,7 +6,7 @@
 
   <groupId>gcl4j</groupId>
   <artifactId>gcl4j</artifactId>
-  <version>0.1.0</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
   <name>GCL4J</name>
   <description>Halo exchange and domain decomposition for Java</description>
@@ -27,6 +27,11 @@
     <!-- Arguments of javac that the profile "lint" replaces. -->
     <lint.source>-Xlint:all</lint.source>
     <lint.tests>-Xlint:none</lint.tests>
+    <!-- Comments are prose, with no tag for each parameter. .ci/lint finds those that are missing. -->
+    <doclint>all,-missing</doclint>
+    <!-- A module that exports an API turns this off. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <javadoc.program>javadoc</javadoc.program>
   </properties>
 
   <dependencyManagement>
@@ -83,10 +88,6 @@
               <phase>process-classes</phase>
             </execution>
           </executions>
-        </plugin>
-        <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -148,6 +149,89 @@
           </systemPropertyVariables>
         </configuration>
       </plugin>
+      <!-- Sources and Javadoc are packed in the phase "install", so that no other build waits for them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- maven-javadoc-plugin reads the module's descriptor with Maven's own JDK, which may be too old. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <phase>install</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.javadoc.skip}</skip>
+              <executable>${javadoc.program}</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-J-XX:TieredStopAtLevel=1</argument>
+                <argument>-quiet</argument>
+                <argument>-notimestamp</argument>
+                <argument>--no-fonts</argument>
+                <argument>-Xdoclint:${doclint}</argument>
+                <argument>-Xmaxwarns</argument>
+                <argument>100000</argument>
+                <argument>-d</argument>
+                <argument>${project.build.directory}/apidocs</argument>
+                <argument>--module-path</argument>
+                <modulepath/>
+                <argument>--module-source-path=${javadoc.module}=src/main/java</argument>
+                <argument>--module=${javadoc.module}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${project.build.directory}/apidocs</classesDirectory>
+              <classifier>javadoc</classifier>
+              <skipIfEmpty>true</skipIfEmpty>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <execution>
+            <!-- It would run before the three above. -->
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-all</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- The formatter parses with Maven's own JDK, so it needs JAVA_HOME to be a JDK 25. -->
         <groupId>com.diffplug.spotless</groupId>
@@ -158,7 +242,7 @@
           <java>
             <includes>
               <include>*/src/**/*.java</include>
-              <include>examples/*.java</include>
+              <include>examples/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.35.0</version>
@@ -170,6 +254,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- No toolchain is chosen then, and the javadoc on the PATH may be an older one. -->
+      <id>maven-on-jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <javadoc.program>${java.home}/bin/javadoc</javadoc.program>
+      </properties>
+    </profile>
     <profile>
       <!-- gcl-ompi/build-mpi-jar makes the jar. -->
       <id>ompi</id>

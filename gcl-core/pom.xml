@@ -7,13 +7,15 @@
   <parent>
     <groupId>gcl4j</groupId>
     <artifactId>gcl4j</artifactId>
-    <version>0.1.0</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>gcl-core</artifactId>
   <description>The library. The JDK is its only run-time dependency.</description>
 
   <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <javadoc.module>gcl.core</javadoc.module>
     <jmh.version>1.37</jmh.version>
     <jmh.args>gcl.speed</jmh.args>
     <jcstress.version>0.16</jcstress.version>
@@ -74,7 +76,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <classpathScope>test</classpathScope>
@@ -114,7 +115,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <workingDirectory>${project.build.directory}</workingDirectory>

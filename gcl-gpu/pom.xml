@@ -7,7 +7,7 @@
   <parent>
     <groupId>gcl4j</groupId>
     <artifactId>gcl4j</artifactId>
-    <version>0.1.0</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>gcl-gpu</artifactId>

@@ -7,11 +7,16 @@
   <parent>
     <groupId>gcl4j</groupId>
     <artifactId>gcl4j</artifactId>
-    <version>0.1.0</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>gcl-ompi</artifactId>
   <description>The MPI transport on Open MPI's Java bindings.</description>
+
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <javadoc.module>gcl.ompi</javadoc.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,6 +6,7 @@ import java.io.Serial;
 public final class RankFailedException extends CommunicationException {
   @Serial private static final long serialVersionUID = 1;
 
+  /** The world rank that failed first. */
   private final int rank;
 
   /** Reports that {@code rank} of the world threw {@code cause}. */

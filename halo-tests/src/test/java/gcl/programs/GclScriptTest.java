@@ -11,6 +11,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code bin/gcl} as a process. */
 class GclScriptTest {
@@ -57,31 +59,17 @@ class GclScriptTest {
     assertThat(outcome.err()).hasLineCount(1).contains("did not start an MPI job");
   }
 
-  /** Stand-ins for Maven and Java let a copy of the script run in an empty project. */
-  @Test
-  void ranksThatStartTogetherBuildOnceAndAgainAfterAnEdit() throws IOException {
-    Gcl.assumeInstalled("flock");
-    Path project = Files.createDirectories(folder.resolve("a project/bin")).getParent();
-    Files.copy(Path.of(Gcl.SCRIPT), project.resolve("bin/gcl"));
-    Files.writeString(project.resolve("pom.xml"), "<version>7</version>\n");
-    for (String module : List.of("gcl-core", "gcl-launch", "halo-tests")) {
-      Files.createDirectories(project.resolve(module + "/src/main"));
-      Files.createFile(project.resolve(module + "/pom.xml"));
+  /** A flock that fails stands for a system that has none, or a file system that refuses it. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void ranksThatStartTogetherBuildOnceAndAgainAfterAnEdit(boolean flockWorks) throws IOException {
+    Path project = emptyProject();
+    Path tools = standIns();
+    if (!flockWorks) {
+      script(tools.resolve("flock"), "exit 1");
+      script(tools.resolve("sleep"), "exec /bin/sleep 0.1");
     }
-    Path tools = Files.createDirectories(folder.resolve("jdk/bin"));
-    Files.writeString(tools.resolveSibling("release"), "JAVA_VERSION=\"25.0.1\"\n");
-    script(tools.resolve("javac"), "");
-    script(tools.resolve("java"), "echo started");
-    script(
-        tools.resolve("mvn"),
-        "echo >>builds; for m in gcl-* halo-*; do mkdir -p $m/target; touch $m/target/$m-7.jar; done;"
-            + " sleep 0.2");
-    Gcl threeRanks =
-        Gcl.process("sh", "-c", "for rank in 0 1 2; do bash bin/gcl & done; wait")
-            .in(project)
-            .env("GCL_NO_BUILD", "")
-            .env("JAVA_HOME", tools.getParent().toString())
-            .env("PATH", tools + ":" + System.getenv("PATH"));
+    Gcl threeRanks = shell("for rank in 0 1 2; do bash bin/gcl & done; wait", project, tools);
 
     assertThat(threeRanks.run().out()).isEqualTo("started\n".repeat(3));
     assertThat(threeRanks.run().err()).isEmpty();
@@ -91,6 +79,62 @@ class GclScriptTest {
         project.resolve("gcl-core/target/gcl-core-7.jar"), FileTime.fromMillis(0));
     assertThat(threeRanks.run().err()).containsOnlyOnce("building");
     assertThat(project.resolve("builds")).hasSize(2);
+  }
+
+  @Test
+  void aFailedBuildIsShownAndLeavesNoLock() throws IOException {
+    Path project = emptyProject();
+    Path tools = standIns();
+    script(tools.resolve("flock"), "exit 1");
+    script(tools.resolve("mvn"), "echo a typo; exit 1");
+    Outcome outcome = shell("bash bin/gcl", project, tools).run();
+    assertThat(outcome.status()).isEqualTo(3);
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.err()).contains("a typo", "the build failed");
+    assertThat(project.resolve("target/build.lock.d")).doesNotExist();
+  }
+
+  /** This machine has a JDK 25, so the copy asks for one that nobody has. */
+  @Test
+  void withNoJdkItSaysHowToGetOne() throws IOException {
+    Path project = emptyProject();
+    Path copy = project.resolve("bin/gcl");
+    Files.writeString(copy, Files.readString(copy).replace(">= 25", ">= 999"));
+    Outcome outcome = shell("bash bin/gcl", project, standIns()).run();
+    assertThat(outcome.status()).isEqualTo(3);
+    assertThat(outcome.err()).hasLineCount(1).contains("no JDK 25", "openjdk-25-jdk", "JAVA_HOME");
+  }
+
+  private Path emptyProject() throws IOException {
+    Path project = Files.createDirectories(folder.resolve("a project/bin")).getParent();
+    Files.copy(Path.of(Gcl.SCRIPT), project.resolve("bin/gcl"));
+    Files.writeString(project.resolve("pom.xml"), "<version>7</version>\n");
+    for (String module : List.of("gcl-core", "gcl-launch", "halo-tests")) {
+      Files.createDirectories(project.resolve(module + "/src/main"));
+      Files.createFile(project.resolve(module + "/pom.xml"));
+    }
+    return project;
+  }
+
+  /** Stand-ins for Maven and Java let a copy of the script run in an empty project. */
+  private Path standIns() throws IOException {
+    Path tools = Files.createDirectories(folder.resolve("jdk/bin"));
+    Files.writeString(tools.resolveSibling("release"), "JAVA_VERSION=\"25.0.1\"\n");
+    script(tools.resolve("javac"), "");
+    script(tools.resolve("java"), "echo started");
+    script(
+        tools.resolve("mvn"),
+        "echo >>builds; for m in gcl-* halo-*; do mkdir -p $m/target; touch $m/target/$m-7.jar; done;"
+            + " sleep 0.2");
+    return tools;
+  }
+
+  private static Gcl shell(String line, Path project, Path tools) {
+    return Gcl.process("sh", "-c", line)
+        .in(project)
+        .env("GCL_NO_BUILD", "")
+        .env("JAVA_HOME", tools.getParent().toString())
+        .env("PATH", tools + ":" + System.getenv("PATH"));
   }
 
   private static Path script(Path file, String body) throws IOException {

@@ -3,32 +3,30 @@ package gcl.launch.bundle;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.module.ModuleDescriptor.Requires;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ResolvedModule;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Objects;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
 /**
- * What goes into a bundle: the modules that this process runs on, and as much of its JDK as they
- * need. The jars lie beside the runtime, since jlink rejects JOCL's and JCuda's automatic modules.
+ * What goes into a bundle: the modules that this process runs on, as much of its JDK as they need,
+ * the scripts and the manual. The jars lie beside the runtime, since jlink rejects JOCL's and
+ * JCuda's automatic modules.
  */
 final class Bundle {
-  /** With these {@code gcl run} compiles a source file against the jars. */
-  private static final List<String> COMPILER = List.of("jdk.compiler", "jdk.zipfs");
+  /** With these {@code gcl run} compiles a source file, and Flight Recorder records. */
+  private static final List<String> TOOLS = List.of("jdk.compiler", "jdk.zipfs", "jdk.jfr");
 
-  /** The scripts that merely call {@code gcl}, which lie beside the checkout's own. */
-  private static final List<String> SCRIPTS = List.of("CommTest", "check-gpu");
+  /** The scripts are the checkout's own: {@code bin/gcl} knows a bundle by its runtime. */
+  private static final List<String> FROM_CHECKOUT =
+      List.of("README.md", "bin", "docs", "examples", "options");
 
   private final ModuleFinder jdk = ModuleFinder.ofSystem();
   private final List<ResolvedModule> modules =
@@ -49,19 +47,8 @@ final class Bundle {
     for (ResolvedModule module : modules) {
       Files.copy(jar(module), lib.resolve(String.valueOf(jar(module).getFileName())));
     }
-    Path bin = Files.createDirectories(root.resolve("bin"));
-    try (InputStream in = Objects.requireNonNull(Bundle.class.getResourceAsStream("gcl"))) {
-      String template = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-      script(bin.resolve("gcl"), template.replace("@NATIVE@", nativeModules()));
-    }
-    for (String name : SCRIPTS) {
-      script(bin.resolve(name), Files.readString(checkout().resolve("bin", name)));
-    }
-    Path options = checkout().resolve("options");
-    try (Stream<Path> files = Files.walk(options)) {
-      for (Path file : files.toList()) {
-        Files.copy(file, root.resolve(checkout().relativize(file)), LinkOption.NOFOLLOW_LINKS);
-      }
+    for (String name : FROM_CHECKOUT) {
+      copy(checkout().resolve(name), root.resolve(name));
     }
   }
 
@@ -90,20 +77,23 @@ final class Bundle {
             .flatMap(module -> module.reference().descriptor().requires().stream())
             .filter(requires -> !requires.modifiers().contains(Requires.Modifier.STATIC))
             .map(Requires::name);
-    return Stream.concat(required, COMPILER.stream())
+    return Stream.concat(required, TOOLS.stream())
         .filter(name -> jdk.find(name).isPresent())
         .distinct()
         .sorted()
         .collect(joining(","));
   }
 
-  private String nativeModules() {
-    Stream<String> allowed =
-        modules.stream()
-            .flatMap(module -> ModuleLayer.boot().findModule(module.name()).stream())
-            .filter(Module::isNativeAccessEnabled)
-            .map(Module::getName);
-    return Stream.concat(allowed, Stream.of("ALL-UNNAMED")).sorted().collect(joining(","));
+  /** Leaves out what Maven has built, as in the example project. */
+  private static void copy(Path from, Path to) throws IOException {
+    Files.copy(from, to, LinkOption.NOFOLLOW_LINKS);
+    if (Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)) {
+      try (Stream<Path> entries = Files.list(from)) {
+        for (Path entry : entries.filter(path -> !path.endsWith("target")).toList()) {
+          copy(entry, to.resolve(from.relativize(entry)));
+        }
+      }
+    }
   }
 
   /** This module's jar is {@code gcl-launch/target/NAME} in the checkout. */
@@ -115,10 +105,5 @@ final class Bundle {
 
   private static Path jar(ResolvedModule module) {
     return Path.of(module.reference().location().orElseThrow());
-  }
-
-  private static void script(Path file, String text) throws IOException {
-    Files.writeString(file, text);
-    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 }

@@ -36,7 +36,7 @@ public final class BundleCommand implements Command {
 
   @Override
   public String summary() {
-    return "packs gcl with a Java runtime of its own, for nodes that have no JDK";
+    return "packs gcl, its manual and a Java runtime into one archive";
   }
 
   @Override

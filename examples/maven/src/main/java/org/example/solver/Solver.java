@@ -1,0 +1,48 @@
+package org.example.solver;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+
+import gcl.World;
+import gcl.comm.Communicator;
+import gcl.global.Global;
+import gcl.grid.DoubleField;
+import gcl.grid.Grid;
+import gcl.halo.HaloExchange;
+
+/** A wind carries a ramp diagonally across a periodic plane, one cell in each step. */
+public final class Solver {
+  private static final int NX = 96;
+  private static final int NY = 64;
+  private static final int STEPS = 50;
+
+  private Solver() {}
+
+  public static void main(String[] args) {
+    World.run(Solver::solve);
+  }
+
+  private static void solve(Communicator comm) {
+    try (Grid grid = Grid.of(NX, NY).periodic(X, Y).halo(1).open(comm)) {
+      DoubleField u = grid.doubles("u");
+      DoubleField next = grid.doubles("next");
+      HaloExchange halo = HaloExchange.plan(u);
+      u.owned().forEach((i, j, k) -> u.set(i, j, k, exact(i, j, 0)));
+      for (int step = 0; step < STEPS; step++) {
+        halo.exchange();
+        u.owned().forEach((i, j, k) -> next.set(i, j, k, u.get(i - 1, j - 1, k)));
+        u.owned().forEach((i, j, k) -> u.set(i, j, k, next.get(i, j, k)));
+      }
+      DoubleField error = grid.doubles("error");
+      u.owned().forEach((i, j, k) -> error.set(i, j, k, u.get(i, j, k) - exact(i, j, STEPS)));
+      double largest = Global.normMax(error);
+      if (comm.rank() == 0) {
+        IO.println(comm.size() + " ranks on " + comm.transport() + ": largest error " + largest);
+      }
+    }
+  }
+
+  private static double exact(int i, int j, int step) {
+    return Math.floorMod(i - step, NX) + NX * Math.floorMod(j - step, NY);
+  }
+}
