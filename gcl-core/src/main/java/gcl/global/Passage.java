@@ -3,7 +3,6 @@ package gcl.global;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.geometry.Axis;
 import gcl.grid.DeviceField;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
@@ -11,6 +10,7 @@ import gcl.group.Group;
 import gcl.inside.Inside;
 import gcl.route.Choice;
 import gcl.route.Choice.Way;
+import gcl.route.Facts;
 import gcl.route.Storage;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
@@ -50,8 +50,7 @@ record Passage(Settings settings, boolean reachable, boolean crowded) {
     List<String> facts = new ArrayList<>();
     facts.addAll(facts("from", from));
     facts.addAll(facts("to", to));
-    facts.add("the route " + self.settings().get(Setting.ROUTE));
-    facts.add("shared memory " + (self.settings().sharesMemory() ? "on" : "off"));
+    facts.addAll(Facts.ofRoute(self.settings()));
     Agreement.require(comm, facts);
     if (!contents(from).equals(contents(to))) {
       throw new IllegalArgumentException(
@@ -106,10 +105,7 @@ record Passage(Settings settings, boolean reachable, boolean crowded) {
         "a redistribution %s field \"%s\" (%s, in the order %s)"
             .formatted(side, field.name(), contents(field), field.layout().axes()));
     facts.add("a redistribution %s %s".formatted(side, field.decomposition()));
-    for (Axis axis : field.decomposition().axes()) {
-      facts.add(
-          "the split #%08x in %s".formatted(field.decomposition().split(axis).hashCode(), axis));
-    }
+    facts.addAll(Facts.ofSplits(field.decomposition()));
     return facts;
   }
 

@@ -1,6 +1,5 @@
 package gcl.global;
 
-import gcl.comm.Codec;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.grid.FieldSpec;
@@ -8,6 +7,7 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Copies between a field and one rank's array of all its values: a redistribution, run once. */
@@ -50,12 +50,10 @@ final class WholeField {
     Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
     try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
       boolean isRoot = comm.rank() == root;
-      String given = comm.broadcast(root, all.toString(), Codec.STRING);
-      if (comm.any(isRoot && (all.type() != field.type() || all.count() != count(field)))) {
-        throw new IllegalArgumentException(
-            "rank %d has %s but field \"%s\" has %d %ss; give the root one for each point and component"
-                .formatted(root, given, field.name(), count(field), field.type()));
-      }
+      Agreement.settle(
+          comm,
+          isRoot ? misfit(root, all, field) : Optional.empty(),
+          IllegalArgumentException::new);
       FieldSpec spec =
           grid.field("all of " + field.name())
               .axes(axes)
@@ -63,6 +61,15 @@ final class WholeField {
               .components(field.layout().components());
       plan.apply(field, create(isRoot ? spec.in(all.segment()) : spec, field)).run();
     }
+  }
+
+  private static Optional<String> misfit(int root, Span all, GridField field) {
+    if (all.type() == field.type() && all.count() == count(field)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "rank %d has %s but field \"%s\" has %d %ss; give the root one for each point and component"
+            .formatted(root, all, field.name(), count(field), field.type()));
   }
 
   private static GridField create(FieldSpec spec, GridField like) {

@@ -1,12 +1,12 @@
 package gcl.grid;
 
-import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.comm.Reduction;
+import gcl.group.Agreement;
 import gcl.plan.Listing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /**
@@ -22,7 +22,7 @@ final class Directory {
   private static final int MOST_NEEDED = 1 << 24;
 
   private final Communicator comm;
-  private String complaint = "";
+  private Optional<String> complaint = Optional.empty();
 
   private Directory(Communicator comm) {
     this.comm = comm;
@@ -133,14 +133,10 @@ final class Directory {
   }
 
   private void complain(String cause) {
-    complaint = complaint.isEmpty() ? cause : complaint;
+    complaint = complaint.or(() -> Optional.of(cause));
   }
 
-  /** Throws the complaint of the lowest rank that has one, on all ranks. */
   private void settle() {
-    int first = comm.allReduce(complaint.isEmpty() ? comm.size() : comm.rank(), Reduction.MIN);
-    if (first < comm.size()) {
-      throw new IllegalArgumentException(comm.broadcast(first, complaint, Codec.STRING));
-    }
+    Agreement.settle(comm, complaint, IllegalArgumentException::new);
   }
 }

@@ -3,7 +3,10 @@ package gcl.group;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Checks that all ranks mean the same thing, before a difference can hang them or mix up cells. */
 public final class Agreement {
@@ -19,22 +22,34 @@ public final class Agreement {
   public static void require(Communicator comm, List<String> facts) {
     String own = String.join(SEPARATOR, facts);
     String first = comm.broadcast(0, own, Codec.STRING);
-    int dissenter = comm.allReduce(own.equals(first) ? comm.size() : comm.rank(), Reduction.MIN);
-    if (dissenter == comm.size()) {
-      return;
-    }
-    List<String> expected = List.of(first.split(SEPARATOR, -1));
-    List<String> found = List.of(comm.broadcast(dissenter, own, Codec.STRING).split(SEPARATOR, -1));
-    int at = 0;
-    while (fact(expected, at).equals(fact(found, at))) {
-      at++;
-    }
-    throw new IllegalArgumentException(
-        "ranks disagree: rank 0 has %s but rank %d has %s; give all ranks the same arguments"
-            .formatted(fact(expected, at), dissenter, fact(found, at)));
+    Optional<String> dissent =
+        own.equals(first) ? Optional.empty() : Optional.of(dissent(comm.rank(), own, first));
+    settle(comm, dissent, IllegalArgumentException::new);
   }
 
-  private static String fact(List<String> facts, int at) {
-    return at < facts.size() ? facts.get(at) : "no such thing";
+  /**
+   * Throws the complaint of the lowest rank that has one on every rank, so that none goes on to
+   * wait for one that has stopped. Collective.
+   *
+   * @param failure makes the exception from that rank's words
+   */
+  public static void settle(
+      Communicator comm, Optional<String> complaint, Function<String, RuntimeException> failure) {
+    int lowest = comm.allReduce(complaint.isPresent() ? comm.rank() : comm.size(), Reduction.MIN);
+    if (lowest < comm.size()) {
+      throw failure.apply(comm.broadcast(lowest, complaint.orElse(""), Codec.STRING));
+    }
+  }
+
+  private static String dissent(int rank, String own, String first) {
+    String[] expected = first.split(SEPARATOR, -1);
+    String[] found = own.split(SEPARATOR, -1);
+    int at = Arrays.mismatch(expected, found);
+    return "ranks disagree: rank 0 has %s but rank %d has %s; give all ranks the same arguments"
+        .formatted(fact(expected, at), rank, fact(found, at));
+  }
+
+  private static String fact(String[] facts, int at) {
+    return at < facts.length ? facts[at] : "no such thing";
   }
 }

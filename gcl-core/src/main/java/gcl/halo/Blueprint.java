@@ -13,9 +13,9 @@ import gcl.plan.Need;
 import gcl.plan.Plan;
 import gcl.plan.WallPlan;
 import gcl.plan.Wraps;
+import gcl.route.Facts;
 import gcl.route.Home;
 import gcl.route.Storage;
-import gcl.settings.Setting;
 import gcl.settings.Settings;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -52,10 +52,7 @@ record Blueprint(
     requireWallsOnce(fields);
 
     List<String> place = new ArrayList<>(List.of("an exchange on " + home.decomposition()));
-    for (Axis axis : home.decomposition().axes()) {
-      place.add(
-          "the split #%08x in %s".formatted(home.decomposition().split(axis).hashCode(), axis));
-    }
+    place.addAll(Facts.ofSplits(home.decomposition()));
     List<String> kind = new ArrayList<>();
     for (int n = 0; n < fields.size(); n++) {
       kind.add(describe(fields.get(n), needs.get(n)));
@@ -108,8 +105,7 @@ record Blueprint(
     for (int n = 0; n < fields.size(); n++) {
       facts.add("field \"" + fields.get(n).name() + "\" (" + kind.get(n) + ")");
     }
-    facts.add("the route " + settings.get(Setting.ROUTE));
-    facts.add("shared memory " + (settings.sharesMemory() ? "on" : "off"));
+    facts.addAll(Facts.ofRoute(settings));
     Agreement.require(home.communicator(), facts);
   }
 

@@ -1,10 +1,10 @@
 package gcl.halo;
 
-import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Ghosts;
 import gcl.grid.GridField;
+import gcl.group.Agreement;
 import gcl.group.Group;
 import gcl.halo.Owners.Ghost;
 import gcl.inside.Inside;
@@ -13,6 +13,7 @@ import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 public final class GhostCheck {
   private final List<Image> images;
   private long stale;
-  private String first = "";
+  private Optional<String> first = Optional.empty();
 
   private GhostCheck(List<Image> images) {
     this.images = images;
@@ -76,27 +77,26 @@ public final class GhostCheck {
       owners.visit(n, MemorySegment.ofArray(values[n]), this::compare);
     }
     long total = comm.allReduce(stale, Reduction.SUM);
-    if (total > 0) {
-      int lowest = comm.allReduce(stale > 0 ? comm.rank() : comm.size(), Reduction.MIN);
-      throw new IllegalStateException(
-          "%s; %s; exchange after the last write to owned cells"
-              .formatted(
-                  comm.broadcast(lowest, first, Codec.STRING),
-                  total == 1 ? "no other ghost is stale" : total + " ghosts are stale in all"));
-    }
+    String extent = total == 1 ? "no other ghost is stale" : total + " ghosts are stale in all";
+    Agreement.settle(
+        comm,
+        first,
+        ghost ->
+            new IllegalStateException(
+                "%s; %s; exchange after the last write to owned cells".formatted(ghost, extent)));
   }
 
   private void compare(Ghost ghost, MemorySegment values, long at) {
     Image image = images.get(ghost.field());
     if (!image.matches(ghost.offset(), values, at) && stale++ == 0) {
-      first =
+      first = Optional.of(
           "%s has %s in the ghost %s, but its owner on rank %d has %s"
               .formatted(
                   image.field(),
                   image.values(image.bytes(), ghost.offset()),
                   image.place(ghost.i(), ghost.j(), ghost.k()),
                   ghost.owner(),
-                  image.values(values, at));
+                  image.values(values, at)));
     }
   }
 }

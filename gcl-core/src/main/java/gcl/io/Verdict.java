@@ -2,8 +2,8 @@ package gcl.io;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.comm.Reduction;
 import gcl.error.FileException;
+import gcl.group.Agreement;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -11,7 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +37,10 @@ final class Verdict {
 
   private final Communicator comm;
   private final String heading;
-  private Kind kind = Kind.SYSTEM;
-  private String cause = "";
+
+  /** The name of the failure's kind, a space, and its words. */
+  private String complaint = "";
+
   private @Nullable Exception own;
 
   /** Has all messages begin "cannot {@code purpose}: ". */
@@ -69,20 +71,7 @@ final class Verdict {
 
   /** Throws the lowest failed rank's failure on every rank, if there is one. */
   void settle() {
-    int failed = comm.allReduce(own == null ? comm.size() : comm.rank(), Reduction.MIN);
-    if (failed == comm.size()) {
-      return;
-    }
-    Function<String, RuntimeException> maker =
-        switch (Kind.valueOf(comm.broadcast(failed, kind.name(), Codec.STRING))) {
-          case BAD_INPUT -> IllegalArgumentException::new;
-          case MISUSE -> IllegalStateException::new;
-          case SYSTEM -> FileException::new;
-        };
-    RuntimeException thrown = maker.apply(heading + comm.broadcast(failed, cause, Codec.STRING));
-    thrown.initCause(own);
-    own = null;
-    throw thrown;
+    Agreement.settle(comm, own == null ? Optional.empty() : Optional.of(complaint), this::failure);
   }
 
   /** Has every rank do a step, and settles. */
@@ -108,10 +97,23 @@ final class Verdict {
     return comm.broadcast(0, fromEach(comm.rank() == 0 ? task : () -> blank), codec);
   }
 
-  private void note(Kind ofKind, Exception failure, String words) {
-    kind = ofKind;
+  private void note(Kind kind, Exception failure, String words) {
     own = failure;
-    cause = words;
+    complaint = kind.name() + " " + words;
+  }
+
+  private RuntimeException failure(String lowest) {
+    int space = lowest.indexOf(' ');
+    String message = heading + lowest.substring(space + 1);
+    RuntimeException thrown =
+        switch (Kind.valueOf(lowest.substring(0, space))) {
+          case BAD_INPUT -> new IllegalArgumentException(message);
+          case MISUSE -> new IllegalStateException(message);
+          case SYSTEM -> new FileException(message);
+        };
+    thrown.initCause(own);
+    own = null;
+    return thrown;
   }
 
   /** Rank 0 is the first to touch any file, so what the others miss is hidden from them. */

@@ -2,6 +2,7 @@ package gcl.particle;
 
 import gcl.comm.Communicator;
 import gcl.comm.Request;
+import gcl.group.Agreement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Migration {
             .filter(n -> !space.admits(positions, n))
             .mapToObj(n -> "particle %d is at %s".formatted(n, space.fault(positions, n)))
             .findFirst();
-    Verdict.share(comm, fault, IllegalArgumentException::new);
+    Agreement.settle(comm, fault.map(space::onThisRank), IllegalArgumentException::new);
     return strays;
   }
 
@@ -44,7 +45,7 @@ final class Migration {
                     "particle %d at %s is outside its rank's subdomain; call migrate() first"
                         .formatted(n, space.format(positions, n)))
             .findFirst();
-    Verdict.share(comm, stray, IllegalStateException::new);
+    Agreement.settle(comm, stray.map(space::onThisRank), IllegalStateException::new);
   }
 
   /** Wraps the strays into the box, and sends off those that are another rank's. Collective. */

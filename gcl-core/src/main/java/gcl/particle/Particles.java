@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -232,7 +233,8 @@ public final class Particles implements AutoCloseable {
     Agreement.require(
         wire,
         List.of("the cutoff " + cutoff, "ghosts with " + List.of(filled), "open " + exchanges));
-    Verdict.share(wire, GhostSet.fault(space, cutoff, owned()), IllegalArgumentException::new);
+    Optional<String> fault = GhostSet.fault(space, cutoff, owned());
+    Agreement.settle(wire, fault.map(space::onThisRank), IllegalArgumentException::new);
     Migration.requireNoStrays(wire, space, positions.array(), owned());
     dropGhosts();
     GhostSet found = GhostSet.find(wire, space, store, positions.array(), cutoff);

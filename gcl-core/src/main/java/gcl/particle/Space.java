@@ -132,6 +132,11 @@ final class Space {
         .toArray();
   }
 
+  /** Returns a complaint with this rank's number before it. */
+  String onThisRank(String complaint) {
+    return "rank " + rank() + ": " + complaint;
+  }
+
   @Override
   public String toString() {
     return Arrays.stream(axes)
