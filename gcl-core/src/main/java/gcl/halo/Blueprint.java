@@ -2,7 +2,6 @@ package gcl.halo;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.group.Agreement;
 import gcl.group.Group;
@@ -169,7 +168,7 @@ record Blueprint(
         + ", lines "
         + need.widths()
         + (need.corners() ? " with corners" : " of faces")
-        + (need.window().equals(Ghosts.ALL.window()) ? "" : " within " + need.window())
+        + (need.window().equals(Need.EVERYWHERE) ? "" : " within " + need.window())
         + need.walls();
   }
 }

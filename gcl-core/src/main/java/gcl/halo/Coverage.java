@@ -5,7 +5,6 @@ import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.memory.Layout;
 import gcl.plan.Copy;
@@ -109,8 +108,7 @@ record Coverage(List<End> frozen, List<long[]> filled, Owners owners) {
       }
       Layout layout = shape.layout();
       needs.add(
-          new Need(
-              layout.axes(), layout.staggered(), widths, true, Ghosts.ALL.window(), Walls.NONE));
+          new Need(layout.axes(), layout.staggered(), widths, true, Need.EVERYWHERE, Walls.NONE));
     }
     return HaloPlanner.plan(home.decomposition(), home.communicator().rank(), needs);
   }

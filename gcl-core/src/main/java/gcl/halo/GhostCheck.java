@@ -2,7 +2,6 @@ package gcl.halo;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
-import gcl.geometry.Ghosts;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
 import gcl.group.Group;

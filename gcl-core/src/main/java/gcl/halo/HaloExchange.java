@@ -1,7 +1,6 @@
 package gcl.halo;
 
 import gcl.comm.Reduction;
-import gcl.geometry.Ghosts;
 import gcl.grid.GridField;
 import gcl.group.Group;
 import gcl.inside.Inside;

@@ -1,6 +1,5 @@
 package gcl.halo;
 
-import gcl.geometry.Ghosts;
 import gcl.memory.Layout;
 import gcl.plan.ListPlanner;
 import gcl.plan.Plan;

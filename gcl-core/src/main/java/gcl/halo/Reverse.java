@@ -16,6 +16,7 @@ import gcl.route.Shape;
 import gcl.route.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Makes the blueprint of an exchange in reverse, as {@link Reversal} describes it. */
 final class Reverse {
@@ -63,7 +64,8 @@ final class Reverse {
     int step = Math.max(1, Integer.highestOneBit((int) cells) / SIZES_TO_A_DOUBLING);
     Box box = Box.of(Math.max(1, Math.ceilDiv((int) cells, step) * step), 1, 1);
     Shape like = field.shape();
-    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), like.layout().components());
+    int components = like.layout().components();
+    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), components);
     String name = field.name() + " (arriving ghosts)";
     if (like.onDevice()) {
       return new Storage(

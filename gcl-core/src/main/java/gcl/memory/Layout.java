@@ -34,11 +34,6 @@ public final class Layout {
   private final long strideZ;
   private final long length;
 
-  /** Describes a field at the cells' centres. */
-  public Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, int components) {
-    this(owned, halo, padding, axes, Set.of(), components);
-  }
-
   /**
    * Describes a field. {@code FieldSpec.layout} is the usual way to get one.
    *

@@ -18,6 +18,13 @@ import java.util.Set;
  */
 public record Need(
     List<Axis> axes, Set<Axis> staggered, Halo widths, boolean corners, Box window, Walls walls) {
+  private static final int MOST_POINTS = (1 << 30) + 1;
+  private static final int WIDEST_HALO = 1 << 24;
+
+  /** The window that leaves nothing out: the nodes of the largest grid, with the widest halo. */
+  public static final Box EVERYWHERE =
+      Box.of(MOST_POINTS, MOST_POINTS, MOST_POINTS).grow(Halo.of(WIDEST_HALO));
+
   /** Describes the need of a field at the cells' centres, with no boundaries. */
   public Need(List<Axis> axes, Halo widths, boolean corners, Box window) {
     this(axes, Set.of(), widths, corners, window, Walls.NONE);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import gcl.plan.Need;
 import java.util.List;
 import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -81,14 +82,10 @@ class ValuesTest {
   }
 
   @Test
-  void ghostsAreNarrowedOneWayAtATime() {
-    assertThat(Ghosts.ALL.widths(lopsided)).isEqualTo(lopsided);
-    assertThat(Ghosts.ALL.lines(2).widths(lopsided)).isEqualTo(new Halo(2, 2, 0, 2, 2, 0));
-    assertThat(Ghosts.ALL.lines(Halo.of(1)).widths(lopsided)).isEqualTo(Halo.of(1));
-    assertThat(Ghosts.ALL.along(Y, Z).widths(lopsided)).isEqualTo(new Halo(0, 0, 0, 2, 1, 0));
-    assertThat(Ghosts.ALL.levels(Z, 2, 5).window()).isEqualTo(Ghosts.ALL.window().with(Z, 2, 5));
-    assertThat(Ghosts.ALL.along(X).corners()).isTrue();
-    assertThat(Ghosts.FACES.lines(1).corners()).isFalse();
+  void aPlansWindowHoldsTheLargestFieldWithTheWidestHalo() {
+    int points = Split.MOST_CELLS + 1;
+    assertThat(Need.EVERYWHERE)
+        .isEqualTo(Box.of(points, points, points).grow(Halo.of(Halo.WIDEST)));
   }
 
   private static Decomposition grid(Set<Axis> periodic, int... sizes) {

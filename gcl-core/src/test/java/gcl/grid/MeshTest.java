@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 
 import gcl.World;
 import gcl.comm.Communicator;
-import gcl.geometry.Ghosts;
+import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.inside.Inside;
 import gcl.plan.Listing;

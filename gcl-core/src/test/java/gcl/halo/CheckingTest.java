@@ -12,7 +12,6 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.error.RankFailedException;
 import gcl.geometry.Box;
-import gcl.geometry.Ghosts;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;

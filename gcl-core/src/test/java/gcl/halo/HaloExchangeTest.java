@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import gcl.World;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;

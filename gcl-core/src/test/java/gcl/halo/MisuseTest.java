@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import gcl.World;
 import gcl.error.RankFailedException;
-import gcl.geometry.Ghosts;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;

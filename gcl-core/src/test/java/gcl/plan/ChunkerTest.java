@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.plan.Chunker.Grain;
@@ -26,7 +25,7 @@ class ChunkerTest {
       var grid =
           new Decomposition(
               List.of(Split.even(7, 2), Split.even(5, 1), Split.even(9, 1)), Set.copyOf(axes));
-      var need = new Need(axes, Halo.of(random.nextInt(1, 4)), true, Ghosts.ALL.window());
+      var need = new Need(axes, Halo.of(random.nextInt(1, 4)), true, Need.EVERYWHERE);
       List<Copy> copies =
           HaloPlanner.plan(grid, 0, List.of(need, need)).remote().getFirst().incoming();
       List<Grain> grains = List.of(new Grain(axes, 8), new Grain(axes, 3));

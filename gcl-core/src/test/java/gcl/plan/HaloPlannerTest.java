@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import java.util.List;
@@ -17,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class HaloPlannerTest {
   private static List<Need> need(Decomposition grid, Halo widths) {
-    return List.of(new Need(grid.axes(), widths, true, Ghosts.ALL.window()));
+    return List.of(new Need(grid.axes(), widths, true, Need.EVERYWHERE));
   }
 
   @Test

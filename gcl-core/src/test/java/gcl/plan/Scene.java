@@ -3,7 +3,6 @@ package gcl.plan;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.plan.Rule.Kind;
@@ -176,7 +175,7 @@ record Scene(Decomposition grid, List<Need> needs) {
       axes.removeLast();
     }
     Halo widths = Halo.NONE;
-    Box window = Ghosts.ALL.window();
+    Box window = Need.EVERYWHERE;
     Map<Axis, Walls.Pair> walls = new HashMap<>();
     for (Axis axis : axes) {
       int most = axes.size() == 1 ? 8 : 6 - axes.size();

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.plan.Rule.Kind;
@@ -28,7 +27,7 @@ class WallPlanTest {
   }
 
   private static Need need(Decomposition grid, Halo widths, Map<Axis, Walls.Pair> walls) {
-    return new Need(grid.axes(), Set.of(), widths, true, Ghosts.ALL.window(), new Walls(walls));
+    return new Need(grid.axes(), Set.of(), widths, true, Need.EVERYWHERE, new Walls(walls));
   }
 
   private static Walls.Pair both(Rule... rules) {
@@ -114,7 +113,7 @@ class WallPlanTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> HaloPlanner.plan(grid, 0, List.of(wide)))
         .withMessageContaining("more than 131072 pieces");
-    Box farthest = Ghosts.ALL.levels(X, -(1 << 24), 1 - (1 << 24)).window();
+    Box farthest = Need.EVERYWHERE.with(X, -(1 << 24), 1 - (1 << 24));
     var oneGhost =
         new Need(grid.axes(), Set.of(), Halo.of(1 << 24, 0, 0), true, farthest, wide.walls());
     assertRefused(grid, oneGhost, "use a narrower one");
@@ -145,7 +144,7 @@ class WallPlanTest {
     assertRefused(grid, need(grid, Halo.of(4, 0, 0), Map.of(X, oneWall)), "side with no boundary");
 
     Walls.Pair mixed = both(EVEN, Rule.of(Kind.GRADIENT, 1));
-    Box belowTheWall = Ghosts.ALL.levels(X, -2, -1).window();
+    Box belowTheWall = Need.EVERYWHERE.with(X, -2, -1);
     var cut =
         new Need(
             grid.axes(),

@@ -4,7 +4,6 @@ import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 
 import gcl.geometry.Decomposition;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.grid.Grid;
 import gcl.plan.HaloPlanner;
@@ -42,7 +41,7 @@ public class PlanBenchmark {
             .periodic(X, Y)
             .ranks(side, side, 1)
             .decompose(side * side);
-    var need = new Need(grid.axes(), Halo.of(3, 3, 0), true, Ghosts.ALL.window());
+    var need = new Need(grid.axes(), Halo.of(3, 3, 0), true, Need.EVERYWHERE);
     return HaloPlanner.plan(grid, side * side / 2, Collections.nCopies(50, need));
   }
 }

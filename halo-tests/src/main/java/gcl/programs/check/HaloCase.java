@@ -2,10 +2,10 @@ package gcl.programs.check;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
+import gcl.halo.Ghosts;
 import gcl.halo.Route;
 import gcl.memory.ScalarType;
 import java.util.List;

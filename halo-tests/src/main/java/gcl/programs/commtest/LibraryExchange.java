@@ -1,8 +1,8 @@
 package gcl.programs.commtest;
 
-import gcl.geometry.Ghosts;
 import gcl.grid.GridField;
 import gcl.halo.Counters;
+import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
 import gcl.programs.commtest.Tally.Phase;

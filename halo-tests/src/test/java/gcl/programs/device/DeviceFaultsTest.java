@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import gcl.World;
-import gcl.geometry.Ghosts;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.halo.GhostCheck;
+import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.programs.mpi.Racing;
 import java.lang.foreign.Arena;

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
-import gcl.geometry.Ghosts;
 import gcl.geometry.Halo;
 import gcl.grid.DoubleField;
 import gcl.grid.FloatField;
 import gcl.grid.Grid;
+import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
 import gcl.programs.mpi.Cases.Case;

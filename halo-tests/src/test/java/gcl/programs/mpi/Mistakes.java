@@ -8,12 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import gcl.World;
 import gcl.comm.Communicator;
-import gcl.geometry.Ghosts;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.grid.GridSpec;
 import gcl.halo.GhostCheck;
+import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.window.Window;
 import java.util.Optional;

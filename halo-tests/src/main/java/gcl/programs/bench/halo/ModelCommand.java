@@ -4,7 +4,6 @@ import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 
 import gcl.geometry.Decomposition;
-import gcl.geometry.Ghosts;
 import gcl.grid.Grid;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
@@ -47,7 +46,7 @@ public final class ModelCommand implements Command {
       int rank = grid.processGrid().rank(side / 2, side / 2, 0);
       Plan plan =
           HaloPlanner.plan(
-              grid, rank, List.of(new Need(grid.axes(), COSMO.halo(), true, Ghosts.ALL.window())));
+              grid, rank, List.of(new Need(grid.axes(), COSMO.halo(), true, Need.EVERYWHERE)));
       long cells =
           plan.remote().stream()
               .flatMap(t -> t.outgoing().stream())

@@ -7,10 +7,10 @@ import static gcl.geometry.Axis.Z;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Box;
-import gcl.geometry.Ghosts;
 import gcl.global.Global;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
+import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import java.util.Arrays;
 

@@ -1,7 +1,11 @@
-package gcl.geometry;
+package gcl.halo;
 
 import static java.lang.Integer.signum;
 
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import gcl.plan.Need;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -11,18 +15,12 @@ import java.util.function.UnaryOperator;
  * that is not periodic, are touched only where the field has a boundary.
  */
 public final class Ghosts {
-  private static final int MOST_POINTS = Split.MOST_CELLS + 1;
-
-  /** The nodes of the largest grid, with the widest halo. */
-  private static final Box EVERYWHERE =
-      Box.of(MOST_POINTS, MOST_POINTS, MOST_POINTS).grow(Halo.of(Halo.WIDEST));
-
   /** Faces, edges and corners, to each field's full width. */
   public static final Ghosts ALL =
-      new Ghosts(true, UnaryOperator.identity(), List.of(Axis.values()), EVERYWHERE);
+      new Ghosts(true, UnaryOperator.identity(), List.of(Axis.values()), Need.EVERYWHERE);
 
   /** The ghosts that lie beyond the owned cells along one axis only: enough for a star stencil. */
-  public static final Ghosts FACES = new Ghosts(false, ALL.lines, ALL.axes, EVERYWHERE);
+  public static final Ghosts FACES = new Ghosts(false, ALL.lines, ALL.axes, Need.EVERYWHERE);
 
   private final boolean corners;
   private final UnaryOperator<Halo> lines;
@@ -61,12 +59,12 @@ public final class Ghosts {
   }
 
   /** Returns whether edges and corners are filled. */
-  public boolean corners() {
+  boolean corners() {
     return corners;
   }
 
   /** Returns the lines asked of a field that has {@code allocated} ones. */
-  public Halo widths(Halo allocated) {
+  Halo widths(Halo allocated) {
     Halo widths = lines.apply(allocated);
     for (Axis axis : Axis.values()) {
       widths = axes.contains(axis) ? widths : widths.with(axis, 0, 0);
@@ -75,7 +73,7 @@ public final class Ghosts {
   }
 
   /** Returns the box outside which nothing is filled. */
-  public Box window() {
+  Box window() {
     return window;
   }
 
