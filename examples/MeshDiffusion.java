@@ -35,9 +35,9 @@ void main() {
 DoubleField solve(Mesh mesh) {
   DoubleField u = mesh.doubles("u");
   DoubleField next = mesh.doubles("next");
-  int[][] edges = new int[mesh.ownedCount()][];
-  double[][] weights = new double[mesh.ownedCount()][];
-  for (int v = 0; v < mesh.ownedCount(); v++) {
+  int[][] edges = new int[mesh.owned()][];
+  double[][] weights = new double[mesh.owned()][];
+  for (int v = 0; v < mesh.owned(); v++) {
     long id = mesh.id(v);
     edges[v] = neighbours(id).mapToInt(mesh::index).toArray();
     weights[v] = neighbours(id).mapToDouble(other -> 0.05 / distance(id, other)).toArray();
@@ -47,7 +47,7 @@ DoubleField solve(Mesh mesh) {
   HaloExchange halo = HaloExchange.plan(u);
   for (int step = 0; step < steps; step++) {
     halo.exchange(u);
-    for (int v = 0; v < mesh.ownedCount(); v++) {
+    for (int v = 0; v < mesh.owned(); v++) {
       double inflow = 0;
       for (int e = 0; e < edges[v].length; e++) {
         inflow += weights[v][e] * (u.get(edges[v][e]) - u.get(v));

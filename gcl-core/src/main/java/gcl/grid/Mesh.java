@@ -58,11 +58,16 @@ public final class Mesh implements AutoCloseable {
   }
 
   /** Returns the number of owned elements, which is the index of the first ghost. */
-  public int ownedCount() {
+  public int owned() {
     return owned;
   }
 
-  /** Returns the number of owned elements and ghosts. */
+  /** Returns the number of ghosts. */
+  public int ghosts() {
+    return ids.length - owned;
+  }
+
+  /** Returns the number of both. */
   public int size() {
     return ids.length;
   }
@@ -126,7 +131,7 @@ public final class Mesh implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "mesh of %d owned elements and %d ghosts".formatted(owned, ids.length - owned);
+    return "mesh of %d owned elements and %d ghosts".formatted(owned, ghosts());
   }
 
   /**
@@ -147,7 +152,7 @@ public final class Mesh implements AutoCloseable {
   /** Returns words by which ranks that plan an exchange on different meshes notice. Collective. */
   private String identity() {
     long[] sums = {
-      owned, ids.length - owned, IdTable.mix(Arrays.hashCode(ids) + 31L * communicator().rank())
+      owned, ghosts(), IdTable.mix(Arrays.hashCode(ids) + 31L * communicator().rank())
     };
     communicator().allReduce(Span.of(sums), Reduction.SUM);
     return "mesh #%08x of %d elements and %d ghosts".formatted((int) sums[2], sums[0], sums[1]);

@@ -12,10 +12,10 @@ final class Spreading {
   private Spreading() {}
 
   static void spread(Communicator comm) {
-    try (Communicator node = comm.splitByNode()) {
-      int[] pool = node.allReduce(Affinity.get(), Spreading::union, Codec.INTS);
+    try (Communicator host = comm.splitByHost()) {
+      int[] pool = host.allReduce(Affinity.get(), Spreading::union, Codec.INTS);
       if (Libc.AVAILABLE) {
-        Affinity.set(Affinity.share(pool, node.rank(), node.size()));
+        Affinity.set(Affinity.share(pool, host.rank(), host.size()));
       }
     }
   }

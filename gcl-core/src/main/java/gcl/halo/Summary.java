@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /**
- * How the time in one handler is spread over its ranks. It is the same on all of them, and {@link
+ * How the time in one exchange is spread over its ranks. It is the same on all of them, and {@link
  * #toString} is a table of it.
  */
 public final class Summary {
@@ -78,7 +78,7 @@ public final class Summary {
   /**
    * Returns the rank that the others wait for, if one stands out. That is the rank with neighbours
    * that waits least, provided that the median of the others waits twice as long, and that the
-   * difference is a tenth of its time in the handler.
+   * difference is a tenth of its time in the exchange.
    */
   public OptionalInt straggler() {
     return balance.straggler();
@@ -86,7 +86,7 @@ public final class Summary {
 
   @Override
   public String toString() {
-    return balance.ofHandler();
+    return balance.ofExchange();
   }
 
   private Spread spread(Kind kind) {

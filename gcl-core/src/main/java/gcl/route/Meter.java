@@ -11,8 +11,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Charges a handler's time to its phases, and passes it on to the job's summary, its trace and JFR
- * if those are on. It reads the clock only when the phase changes.
+ * Charges an exchange's time to its phases, and passes it on to the job's summary, its trace and
+ * JFR if those are on. It reads the clock only when the phase changes.
  */
 public final class Meter {
   /** What an exchange is doing. */
@@ -39,7 +39,7 @@ public final class Meter {
   private long steps;
   private long stepBegan;
 
-  /** Sets up the meter of a handler, in which this rank has so many neighbours. Local. */
+  /** Sets up the meter of an exchange, in which this rank has so many neighbours. Local. */
   public Meter(Communicator comm, String name, int neighbours) {
     Group group = Group.of(comm);
     this.rank = group.worldRank(group.rank());
@@ -95,7 +95,7 @@ public final class Meter {
     Arrays.fill(nanos, 0);
   }
 
-  /** Leaves this handler's place in the summary and the trace to the next one of its name. */
+  /** Leaves this exchange's place in the summary and the trace to the next one of its name. */
   public void close() {
     if (account != null) {
       account.close();

@@ -2,7 +2,7 @@ package gcl.trace;
 
 import org.jspecify.annotations.Nullable;
 
-/** Takes the spans of one handler, or one collective, on one rank. It allocates nothing. */
+/** Takes the spans of one exchange, or one collective, on one rank. It allocates nothing. */
 @SuppressWarnings("EnumOrdinal") // an EnumMap would box
 public final class Account {
   private final int number;
@@ -28,7 +28,7 @@ public final class Account {
     }
   }
 
-  /** Leaves the account to the next handler of the same name. */
+  /** Leaves the account to the next exchange of the same name. */
   public void close() {
     open = false;
   }

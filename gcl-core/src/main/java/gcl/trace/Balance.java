@@ -7,11 +7,11 @@ import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 
-/** How the time in one handler or collective is spread over its ranks. */
+/** How the time in one exchange or collective is spread over its ranks. */
 public record Balance(String name, List<Share> shares) {
   private static final double NANOS_PER_MILLI = 1e6;
 
-  /** A rank is blamed only if it has cost the others this much of their time in the handler. */
+  /** A rank is blamed only if it has cost the others this much of their time in the exchange. */
   private static final double NOTABLE = 0.1;
 
   /** Returns the rank that spent least on {@code kind}. */
@@ -48,8 +48,8 @@ public record Balance(String name, List<Share> shares) {
         : OptionalInt.empty();
   }
 
-  /** Returns the table of a handler. */
-  public String ofHandler() {
+  /** Returns the table of an exchange. */
+  public String ofExchange() {
     return table("step", Kind.values());
   }
 

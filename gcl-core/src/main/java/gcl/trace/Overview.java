@@ -21,7 +21,7 @@ public final class Overview {
     }
   }
 
-  /** Returns a table for each handler and collective that has run, the costliest first. */
+  /** Returns a table for each exchange and collective that has run, the costliest first. */
   @Override
   public String toString() {
     List<Title> titles =
@@ -31,7 +31,8 @@ public final class Overview {
             .toList();
     var tables = new StringJoiner("\n").setEmptyValue("no exchange or collective has run");
     for (Title title : titles.subList(0, Math.min(titles.size(), MOST_TABLES))) {
-      tables.add(title.isCollective() ? balance(title).ofCollective() : balance(title).ofHandler());
+      tables.add(
+          title.isCollective() ? balance(title).ofCollective() : balance(title).ofExchange());
     }
     if (titles.size() > MOST_TABLES) {
       tables.add("and %d more, which took less time".formatted(titles.size() - MOST_TABLES));

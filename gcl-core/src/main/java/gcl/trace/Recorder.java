@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * One rank's accounts. Until it is started it keeps none, and costs its callers a test of a field.
  */
 public final class Recorder {
-  /** Beyond this, all further handlers share one account, and so do all further collectives. */
+  /** Beyond this, all further exchanges share one account, and so do all further collectives. */
   static final int MOST_ACCOUNTS = 1000;
 
-  private static final Title OTHER_HANDLERS = Title.of("all further handlers", new int[0]);
+  private static final Title OTHER_EXCHANGES = Title.of("all further exchanges", new int[0]);
   private static final Title OTHER_COLLECTIVES =
       new Title("all further collectives", Title.COLLECTIVE);
 
@@ -44,8 +44,8 @@ public final class Recorder {
   }
 
   /**
-   * Returns a new handler's account, or null if nothing is recorded. Handlers of one name are told
-   * apart while they are open together; one that follows another goes on with its account.
+   * Returns a new exchange's account, or null if nothing is recorded. Exchanges of one name are
+   * told apart while they are open together; one that follows another goes on with its account.
    */
   public @Nullable Account open(String name, Supplier<int[]> worldRanks, boolean hasNeighbours) {
     if (!on) {
@@ -56,7 +56,7 @@ public final class Recorder {
     for (int n = 2; accounts.containsKey(title) && accounts.get(title).isOpen(); n++) {
       title = new Title(name + " (" + n + ")", first.members());
     }
-    return account(title, OTHER_HANDLERS).open(hasNeighbours);
+    return account(title, OTHER_EXCHANGES).open(hasNeighbours);
   }
 
   /** Notes that a collective begins to wait. */

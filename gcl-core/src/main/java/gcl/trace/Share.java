@@ -1,7 +1,7 @@
 package gcl.trace;
 
 /**
- * One rank's time in one handler or collective, in nanoseconds.
+ * One rank's time in one exchange or collective, in nanoseconds.
  *
  * @param connected whether the rank has anybody to wait for
  */

@@ -11,10 +11,10 @@ import jdk.jfr.Throttle;
 import jdk.jfr.Timespan;
 import org.jspecify.annotations.Nullable;
 
-/** One step of a handler on one rank. Touch this class only once {@link Jfr#isStarted}. */
+/** One step of an exchange on one rank. Touch this class only once {@link Jfr#isStarted}. */
 @Name("gcl.Exchange")
 @Label("Exchange")
-@Description("One step of a handler, from its beginning to its end")
+@Description("One step of an exchange, from its beginning to its end")
 @Category("GCL4J")
 @StackTrace(false)
 @Throttle("2000/s") // a small exchange takes a microsecond, and would flood the recording
@@ -24,8 +24,8 @@ public final class StepEvent extends Event {
   @Label("Rank")
   int rank;
 
-  @Label("Handler")
-  String handler = "";
+  @Label("Exchange")
+  String exchange = "";
 
   @Label("Step")
   long step;
@@ -49,13 +49,13 @@ public final class StepEvent extends Event {
   private StepEvent() {}
 
   /** Returns an event that begins now, or null if no recording wants it. */
-  public static @Nullable StepEvent started(int rank, String handler, long step) {
+  public static @Nullable StepEvent started(int rank, String exchange, long step) {
     if (!TYPE.isEnabled()) {
       return null;
     }
     var event = new StepEvent();
     event.rank = rank;
-    event.handler = handler;
+    event.exchange = exchange;
     event.step = step;
     event.begin();
     return event;

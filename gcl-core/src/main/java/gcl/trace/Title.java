@@ -3,7 +3,7 @@ package gcl.trace;
 /**
  * Names an {@link Account} alike on all ranks that take part in it.
  *
- * @param members a hash of the handler's ranks, or {@link #COLLECTIVE}
+ * @param members a hash of the exchange's ranks, or {@link #COLLECTIVE}
  */
 public record Title(String name, long members) {
   /** A collective has one account for all communicators. */

@@ -10,7 +10,7 @@ import java.util.List;
 
 /**
  * A trace in the JSON format of Chrome's trace events, written rank by rank. Each rank is a
- * process, with one track for its collectives and one for each handler, as steps may overlap.
+ * process, with one track for its collectives and one for each exchange, as steps may overlap.
  */
 public final class TraceFile implements AutoCloseable {
   /**

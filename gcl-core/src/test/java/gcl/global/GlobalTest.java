@@ -120,7 +120,7 @@ class GlobalTest {
           refused(() -> Global.gather(3, u), "no rank 3");
           refused(() -> Global.scatter(1, new double[104], u), "104 doubles", "105 doubles");
           refused(() -> Global.gather(1, u, Span.of(new long[105])), "105 longs");
-          try (Communicator node = comm.splitByNode();
+          try (Communicator node = comm.splitByHost();
               Grid apart = Grid.of(7, 5, 3).open(node)) {
             refused(() -> Redistribution.plan(u, apart.doubles("v")), "different communicators");
           }

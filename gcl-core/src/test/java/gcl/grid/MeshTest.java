@@ -27,7 +27,7 @@ class MeshTest {
           long[] needed = {Long.MIN_VALUE, 0, Long.MIN_VALUE};
           try (Mesh mesh = Mesh.open(comm, owned, needed)) {
             LongField ids = mesh.field("ids").longs();
-            IntStream.range(0, mesh.ownedCount()).forEach(n -> ids.set(n, mesh.id(n)));
+            IntStream.range(0, mesh.owned()).forEach(n -> ids.set(n, mesh.id(n)));
             HaloExchange.plan(ids).exchange();
             assertThat(mesh.size()).isEqualTo(owned.length + 3);
             for (int n = 0; n < 3; n++) {

@@ -71,7 +71,7 @@ class SummaryTest {
     for (int rank = 0; rank < counters.length; rank++) {
       List<RecordedEvent> steps = events(file, "gcl.Exchange", rank);
       assertThat(steps).map(step -> step.getLong("step")).containsExactlyInAnyOrder(1L, 2L);
-      assertThat(steps).allMatch(step -> step.getString("handler").contains("\"u\""));
+      assertThat(steps).allMatch(step -> step.getString("exchange").contains("\"u\""));
       assertThat(sum(steps, "waiting")).isEqualTo(counters[rank].waiting());
       assertThat(sum(steps, "pack")).isEqualTo(counters[rank].pack());
       assertThat(sum(steps, "unpack")).isEqualTo(counters[rank].unpack());

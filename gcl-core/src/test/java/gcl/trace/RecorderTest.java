@@ -23,7 +23,7 @@ class RecorderTest {
   }
 
   @Test
-  void handlersOfOneNameAreApartOnlyWhileOpenTogether() {
+  void exchangesOfOneNameAreApartOnlyWhileOpenTogether() {
     recorder.start(0);
     Account first = open("u");
     open("u");
@@ -33,7 +33,7 @@ class RecorderTest {
   }
 
   @Test
-  void handlersOfOtherRanksHaveOtherTitles() {
+  void exchangesOfOtherRanksHaveOtherTitles() {
     assertThat(Title.of("u", new int[] {0, 33})).isNotEqualTo(Title.of("u", new int[] {1, 2}));
   }
 
@@ -103,7 +103,7 @@ class RecorderTest {
 
   @Test
   void theTableGivesTheSpread() {
-    assertThat(waits(9_000_000, 1_000_000).ofHandler())
+    assertThat(waits(9_000_000, 1_000_000).ofExchange())
         .startsWith("u: 1 step on 2 ranks; the others wait for rank 1")
         .containsPattern("wait +1.000 +1 +5.000 +9.000 +0\n");
   }

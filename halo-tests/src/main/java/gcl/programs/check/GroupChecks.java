@@ -74,7 +74,7 @@ final class GroupChecks {
     String own = hosts.get(comm.rank());
     exercise(
         comm,
-        comm.splitByNode(),
+        comm.splitByHost(),
         ranks(comm).filter(other -> hosts.get(other).equals(own)).toArray(),
         trial);
   }

@@ -43,7 +43,7 @@ final class HostChecks {
     comm.spreadOverCores();
     int[] share = comm.affinity();
     comm.setAffinity(before);
-    try (Communicator node = comm.splitByNode()) {
+    try (Communicator node = comm.splitByHost()) {
       int[] pool = Arrays.stream(everyones(node, before)).distinct().toArray();
       int[] shares = everyones(node, share);
       trial.expect("the CPUs in use", Arrays.stream(shares).distinct().toArray(), pool);
