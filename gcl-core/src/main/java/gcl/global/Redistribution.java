@@ -10,6 +10,7 @@ import gcl.route.Binding;
 import gcl.route.Flight;
 import gcl.route.Home;
 import gcl.route.Meter;
+import gcl.route.Storage;
 import gcl.route.Wiring;
 import gcl.transport.Turn;
 import java.util.List;
@@ -50,6 +51,7 @@ public final class Redistribution implements AutoCloseable {
     Group group = Group.of(communicator);
     meter = new Meter(communicator, toString(), plan.remote().size());
     flight = new Flight(group.self().progress(), binding, meter, toString(), null);
+    group.notes().ifPresent(notes -> flight.inspectWith(new CallOrder(notes, plan)));
     wiring = new Wiring(group, plan, List.of(), binding, passage.choice(runs), meter);
     homes.forEach(home -> home.own(this, this::close));
   }
@@ -87,6 +89,7 @@ public final class Redistribution implements AutoCloseable {
       Group.of(communicator); // throws if that is closed
       binding.bind(0, Inside.storage(source));
       binding.bind(1, Inside.storage(target));
+      requireApart(Inside.storage(source), Inside.storage(target));
       flight.run(wiring);
     }
   }
@@ -107,5 +110,17 @@ public final class Redistribution implements AutoCloseable {
   @Override
   public String toString() {
     return "the redistribution of \"%s\" to \"%s\"".formatted(from.name(), to.name());
+  }
+
+  /** A copy in place would read cells that it has written, unless each is copied onto itself. */
+  private static void requireApart(Storage source, Storage target) {
+    if (!source.equals(target)
+        && source.shape().bytes() > 0
+        && target.shape().bytes() > 0
+        && source.segment().asOverlappingSlice(target.segment()).isPresent()) {
+      throw new IllegalArgumentException(
+          "%s overlaps field \"%s\" in memory; redistribute into memory of its own"
+              .formatted(target, source.name()));
+    }
   }
 }

@@ -2,7 +2,7 @@ package gcl.halo;
 
 import gcl.group.Group;
 import gcl.group.Notes;
-import gcl.group.Notes.Reply;
+import gcl.group.Replies;
 import gcl.halo.Owners.Ghost;
 import gcl.plan.End;
 import gcl.plan.Plan;
@@ -11,7 +11,6 @@ import gcl.route.Inspector;
 import gcl.route.Shape;
 import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +30,7 @@ final class Inspection implements Inspector {
   private final boolean reversed;
   private final Coverage coverage;
   private final long plannedAt;
-  private final List<Reply> replies = new ArrayList<>();
+  private final Replies replies = new Replies();
   private List<Storage> fields = List.of();
   private List<Image> copies = List.of();
   private long[] ownValues = {};
@@ -83,16 +82,12 @@ final class Inspection implements Inspector {
 
   @Override
   public boolean done() {
-    boolean all = true;
-    for (Reply reply : replies) {
-      all &= reply.test(); // every one, as any may be the one that explains a stall
-    }
-    return all;
+    return replies.test();
   }
 
   @Override
   public List<Integer> laggards() {
-    return replies.stream().filter(reply -> !reply.hasArrived()).map(Reply::member).toList();
+    return replies.laggards();
   }
 
   @Override
@@ -103,16 +98,16 @@ final class Inspection implements Inspector {
         coverage.frozen().forEach(end -> requireUnchanged(end, images.get(end.field())));
       }
       Owners.Visitor judge = (ghost, values, at) -> judge(ghost, images, values, at);
-      for (int n = 0; n < replies.size(); n++) {
-        coverage.owners().visit(n, replies.get(n).enclosure(), judge);
+      List<MemorySegment> theirs = replies.enclosures();
+      for (int n = 0; n < theirs.size(); n++) {
+        coverage.owners().visit(n, theirs.get(n), judge);
       }
-      coverage.owners().visit(replies.size(), MemorySegment.ofArray(ownValues), judge);
+      coverage.owners().visit(theirs.size(), MemorySegment.ofArray(ownValues), judge);
       images.forEach(Image::writeBack);
     } finally {
       images.forEach(Image::close);
       copies.forEach(Image::close);
       copies = List.of();
-      replies.forEach(Reply::close);
       replies.clear();
     }
   }

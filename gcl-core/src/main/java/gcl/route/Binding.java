@@ -12,8 +12,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The fields that an exchange works on. Others of the same shapes can take their places. */
+/** The fields that a plan works on. Others of the same shapes can take their places. */
 public final class Binding {
+  private final Purpose purpose;
   private final List<Shape> shapes;
   private final List<Grain> grains;
   private final Storage[] storages;
@@ -22,15 +23,19 @@ public final class Binding {
 
   /** Binds fields, of which any two that a copy joins have the same order of axes. */
   public Binding(List<Storage> fields) {
-    this(fields, fields.stream().map(field -> field.shape().grain()).toList());
+    this(Purpose.EXCHANGE, fields, fields.stream().map(field -> field.shape().grain()).toList());
   }
 
   /** Binds two fields of any grids and orders of axes, for copies from place 0 into place 1. */
   public Binding(Storage source, Storage target) {
-    this(List.of(source, target), List.of(tile(source.shape(), target.shape())));
+    this(
+        Purpose.REDISTRIBUTION,
+        List.of(source, target),
+        List.of(tile(source.shape(), target.shape())));
   }
 
-  private Binding(List<Storage> fields, List<Grain> grains) {
+  private Binding(Purpose purpose, List<Storage> fields, List<Grain> grains) {
+    this.purpose = purpose;
     this.grains = grains;
     shapes = fields.stream().map(Storage::shape).toList();
     storages = fields.toArray(Storage[]::new);
@@ -94,6 +99,10 @@ public final class Binding {
     }
   }
 
+  Purpose purpose() {
+    return purpose;
+  }
+
   List<List<Copy>> deviceShare(List<List<Copy>> stages) {
     return share(stages, true);
   }
@@ -139,9 +148,15 @@ public final class Binding {
   private IllegalArgumentException misfit(int place, Storage field) {
     String cause =
         field.home().equals(storages[place].home())
-            ? "is (%s%s) but the exchange was planned for (%s%s)"
-                .formatted(field.shape(), holder(field), shapes.get(place), holder(storages[place]))
-            : "belongs to another grid than the exchange";
-    return new IllegalArgumentException("%s %s; plan an exchange for it".formatted(field, cause));
+            ? "is (%s%s) but the %s was planned for (%s%s)"
+                .formatted(
+                    field.shape(),
+                    holder(field),
+                    purpose.noun,
+                    shapes.get(place),
+                    holder(storages[place]))
+            : "belongs to another grid than the " + purpose.noun;
+    return new IllegalArgumentException(
+        "%s %s; plan %s %s for it".formatted(field, cause, purpose.article, purpose.noun));
   }
 }

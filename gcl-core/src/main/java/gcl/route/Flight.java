@@ -122,7 +122,7 @@ public final class Flight implements Awaited {
     return "%s in %s of %s, step %d"
         .formatted(
             device != null && ranks.isEmpty() ? "its device" : whom,
-            split ? "end()" : "exchange()",
+            split ? "end()" : binding.purpose().call,
             name,
             steps);
   }

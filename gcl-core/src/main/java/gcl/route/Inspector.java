@@ -3,7 +3,8 @@ package gcl.route;
 import java.util.List;
 
 /**
- * What the checking mode does around each step of an exchange. Each method throws for a mistake.
+ * What the checking mode does around each step of an exchange or a redistribution. Each method
+ * throws for a mistake.
  */
 public interface Inspector {
   /** Is told of a step on the fields now bound, before it opens. It waits for no other rank. */

@@ -141,6 +141,17 @@ class GlobalTest {
   }
 
   @Test
+  void aTransposeInPlaceIsRefused() {
+    onThreeRanks(
+        (_, u) -> {
+          double[] memory = new double[(int) u.grid().field("a").layout().length()];
+          DoubleField a = u.grid().field("a").in(memory).doubles();
+          DoubleField b = u.grid().field("b").axes(Z, Y, X).in(memory).doubles();
+          refused(Redistribution.plan(a, b)::run, "\"b\" overlaps field \"a\"");
+        });
+  }
+
+  @Test
   void aRunAllocatesNothingAndEndsWithEitherGrid() {
     onThreeRanks(
         (comm, u) -> {
@@ -159,7 +170,7 @@ class GlobalTest {
             assertThat(least).isZero();
             assertThat(all.owned().cells()).isEqualTo(comm.rank() == 2 ? 105 : 0);
             assertThat(Global.sum(all)).isEqualTo(Global.sum(u));
-            refused(() -> gather.run(all, u), "another grid");
+            refused(() -> gather.run(all, u), "another grid than the redistribution");
           }
           assertThatIllegalStateException().isThrownBy(gather::run).withMessageContaining("closed");
           u.close();

@@ -12,6 +12,8 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.error.RankFailedException;
 import gcl.geometry.Box;
+import gcl.global.Grids;
+import gcl.global.Redistribution;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
@@ -229,6 +231,23 @@ class CheckingTest {
           }
           GhostCheck.verify(u, v);
         });
+  }
+
+  @Test
+  void redistributionsAreComparedLikeExchanges() {
+    onGrid(ON, (grid, u) -> gather(grid, u, u));
+    BiConsumer<Grid, DoubleField> swapped =
+        (grid, u) -> gather(grid, u, grid.communicator().rank() == 0 ? u : grid.doubles("v"));
+    assertThat(failure(() -> onGrid(ON, swapped)))
+        .hasMessageContainingAll("rank 0 calls run() from \"u\"", "1 calls run() from \"v\"");
+  }
+
+  private static void gather(Grid grid, DoubleField planned, DoubleField source) {
+    try (Grid one = Grids.onRank(grid, 0).open(grid.communicator())) {
+      DoubleField all = one.doubles("all");
+      Redistribution.plan(planned, all).run(source, all);
+      all.owned().forEach((i, j, k) -> assertThat(all.get(i, j, k)).isEqualTo(value(i, j, k, 1)));
+    }
   }
 
   @Test
