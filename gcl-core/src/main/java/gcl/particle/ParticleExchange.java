@@ -1,56 +1,37 @@
 package gcl.particle;
 
 import gcl.comm.Reduction;
-import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refreshes some attributes of the current ghosts, or combines them into their owners. It is
- * planned anew by every {@link Particles#findGhosts}; a step then allocates nothing.
+ * Refreshes some attributes of the current ghosts, and its {@link #reverse} combines them into
+ * their owners. It is planned anew by every {@link Particles#findGhosts}; a step then allocates
+ * nothing.
  *
  * <p>It runs as a {@link HaloExchange} does, with the same routes, modes and contract: its calls
  * are collective, and all ranks use the same form.
  */
 public final class ParticleExchange implements AutoCloseable {
-  /**
-   * What serves one set of ghosts.
-   *
-   * @param offsets adds their shifts to the positions on a device, if those are exchanged
-   */
-  private record Planned(GhostSet ghosts, HaloExchange halo, Optional<HaloExchange> offsets) {}
+  private final Refresh refresh;
+  private final Map<Reduction, ParticleExchange> reverses = new EnumMap<>(Reduction.class);
 
-  private final Particles particles;
-  private final List<Attribute<?>> onHost;
-  private final List<DeviceAttribute> onDevice;
-  private final boolean hostPositions;
-  private final @Nullable DeviceAttribute devicePositions;
-  private @Nullable Planned planned;
-  private @Nullable HaloExchange begun;
-  private boolean refreshing;
-  private boolean closed;
+  /** Null unless this is a reverse. */
+  private final @Nullable Reduction reduction;
 
-  ParticleExchange(Particles particles, List<Attribute<?>> onHost, List<DeviceAttribute> onDevice) {
-    this.particles = particles;
-    this.onHost = onHost;
-    this.onDevice = onDevice;
-    hostPositions = onHost.contains(particles.positions());
-    devicePositions =
-        onDevice.stream()
-            .filter(twin -> twin.attribute().equals(particles.positions()))
-            .findAny()
-            .orElse(null);
+  private boolean begun;
+
+  ParticleExchange(Refresh refresh, @Nullable Reduction reduction) {
+    this.refresh = refresh;
+    this.reduction = reduction;
   }
 
   /** Gives the ghosts their owners' values. Their positions keep their shifts. */
   public void exchange() {
-    Planned plan = readyToRefresh();
-    plan.halo.exchange();
-    shift(plan);
+    halo().exchange();
+    refresh.shift();
   }
 
   /**
@@ -58,46 +39,55 @@ public final class ParticleExchange implements AutoCloseable {
    * owned particles' values may be read but not written, and the ghosts' are off limits.
    */
   public void begin() {
-    begin(readyToRefresh().halo);
-    refreshing = true;
+    refresh.begin(halo());
+    begun = true;
+  }
+
+  /** Completes what {@link #begin} started. */
+  public void end() {
+    refresh.requirePlanned();
+    if (!begun) {
+      throw new IllegalStateException(this + " has not begun; call begin() first");
+    }
+    begun = false;
+    refresh.end();
+    refresh.shift();
   }
 
   /**
-   * Combines each ghost's values into its owner's, and leaves the ghosts as they are. An owner
-   * takes the ghosts of its own rank first and then the others' by ascending rank, so the same
-   * particles on the same process grid give the same bits in every run.
+   * Returns the exchange that combines each ghost's values into its owner's, and leaves the ghosts
+   * as they are. An owner takes the ghosts of its own rank first and then the others' by ascending
+   * rank, so the same particles on the same process grid give the same bits in every run.
+   *
+   * <p>Between its {@code begin} and {@code end}, the ghosts' values may be read but not written,
+   * and the owned particles' are off limits. Its first step after {@link Particles#findGhosts}
+   * plans the way back, so even {@code begin} then waits for the other ranks. Closing either
+   * exchange closes both.
    */
+  public ParticleExchange reverse(Reduction reduction) {
+    if (this.reduction != null) {
+      throw new IllegalStateException(this + " has no reverse; use the one that it came from");
+    }
+    if (refresh.hasPositions()) {
+      throw new IllegalArgumentException(
+          this + " cannot accumulate positions, which are shifted; make one without them");
+    }
+    ParticleExchange known = reverses.get(reduction);
+    if (known == null) {
+      known = new ParticleExchange(refresh, reduction);
+      reverses.put(reduction, known);
+    }
+    return known;
+  }
+
+  /** Combines the ghosts into their owners: short for {@code reverse(reduction).exchange()}. */
   public void accumulate(Reduction reduction) {
     reverse(reduction).exchange();
   }
 
-  /**
-   * Starts {@link #accumulate}. Until {@link #end}, the ghosts' values may be read but not written,
-   * and the owned particles' are off limits. The first call after {@link Particles#findGhosts}
-   * plans the way back, and so waits for the other ranks.
-   */
-  public void beginAccumulate(Reduction reduction) {
-    begin(reverse(reduction));
-    refreshing = false;
-  }
-
-  /** Completes what {@link #begin} or {@link #beginAccumulate} started. */
-  public void end() {
-    Planned plan = current();
-    HaloExchange open = begun;
-    if (open == null) {
-      throw new IllegalStateException(this + " has not begun; call begin() first");
-    }
-    begun = null;
-    open.end();
-    if (refreshing) {
-      shift(plan);
-    }
-  }
-
   /** Returns one line that says which route the current ghosts take, and why. */
   public String describe() {
-    return current().halo.describe();
+    return refresh.describe();
   }
 
   /**
@@ -107,85 +97,15 @@ public final class ParticleExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    requireEnded();
-    unplan();
-    closed = true;
-    particles.forget(this);
+    refresh.close();
   }
 
   @Override
   public String toString() {
-    return Stream.concat(onHost.stream(), onDevice.stream())
-        .map(Object::toString)
-        .collect(Collectors.joining(", ", "the exchange of ", ""));
+    return refresh + (reduction == null ? "" : " in reverse");
   }
 
-  /** Collective. */
-  void plan(GhostSet ghosts, Views views) {
-    List<GridField> fields =
-        Stream.concat(onHost.stream().map(views::of), onDevice.stream().map(DeviceAttribute::field))
-            .toList();
-    HaloExchange halo = views.plan(ghosts.listings(), fields);
-    Optional<HaloExchange> offsets =
-        Optional.ofNullable(devicePositions)
-            .map(twin -> views.plan(ghosts.offsetListings(), List.of(twin.field())));
-    offsets.ifPresent(each -> each.reverse(Reduction.SUM)); // now, while nothing is in flight
-    planned = new Planned(ghosts, halo, offsets);
-  }
-
-  void unplan() {
-    if (planned != null) {
-      planned.halo.close();
-      planned.offsets.ifPresent(HaloExchange::close);
-      planned = null;
-    }
-  }
-
-  void requireEnded() {
-    if (begun != null) {
-      throw new IllegalStateException(this + " has begun and not ended; call end() first");
-    }
-  }
-
-  private void begin(HaloExchange halo) {
-    halo.begin();
-    begun = halo;
-  }
-
-  private void shift(Planned plan) {
-    if (hostPositions) {
-      plan.ghosts.shift(particles.positions().array());
-    }
-    plan.offsets.ifPresent(offsets -> offsets.accumulate(Reduction.SUM));
-  }
-
-  private HaloExchange reverse(Reduction reduction) {
-    requireEnded();
-    if (hostPositions || devicePositions != null) {
-      throw new IllegalArgumentException(
-          this + " cannot accumulate positions, which are shifted; make one without them");
-    }
-    return current().halo.reverse(reduction);
-  }
-
-  private Planned readyToRefresh() {
-    requireEnded();
-    Planned plan = current();
-    if (devicePositions != null) {
-      devicePositions.requireUploaded();
-    }
-    return plan;
-  }
-
-  private Planned current() {
-    if (closed) {
-      throw new IllegalStateException(this + " is closed; use it before it or its particles close");
-    }
-    if (planned == null) {
-      throw new IllegalStateException(
-          "rank %d: %s has no ghosts to serve; call findGhosts after add, removeIf, reorder or migrate"
-              .formatted(particles.communicator().rank(), this));
-    }
-    return planned;
+  private HaloExchange halo() {
+    return reduction == null ? refresh.forward() : refresh.reverse(reduction);
   }
 }

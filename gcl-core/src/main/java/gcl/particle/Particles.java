@@ -33,7 +33,7 @@ public final class Particles implements AutoCloseable {
   private final Space space;
   private final Store store;
   private final Attribute<double[]> positions;
-  private final List<ParticleExchange> exchanges = new ArrayList<>();
+  private final List<Refresh> exchanges = new ArrayList<>();
   private @Nullable GhostSet ghosts;
   private long arrangement;
 
@@ -264,8 +264,8 @@ public final class Particles implements AutoCloseable {
    */
   @Override
   public void close() {
-    exchanges.forEach(ParticleExchange::requireEnded);
-    List.copyOf(exchanges).forEach(ParticleExchange::close);
+    exchanges.forEach(Refresh::requireEnded);
+    List.copyOf(exchanges).forEach(Refresh::close);
     ghosts = null;
     store.close();
     wire.close();
@@ -291,7 +291,7 @@ public final class Particles implements AutoCloseable {
     }
   }
 
-  void forget(ParticleExchange exchange) {
+  void forget(Refresh exchange) {
     exchanges.remove(exchange);
   }
 
@@ -300,7 +300,7 @@ public final class Particles implements AutoCloseable {
     List<Attribute<?>> all = new ArrayList<>(onHost);
     onDevice.forEach(twin -> all.add(twin.attribute()));
     all.forEach(this::own);
-    var exchange = new ParticleExchange(this, onHost, onDevice);
+    var exchange = new Refresh(this, onHost, onDevice);
     Agreement.require(wire, List.of(exchange.toString(), ghosts == null ? "no ghosts" : "ghosts"));
     if (all.isEmpty() || Set.copyOf(all).size() < all.size()) {
       throw new IllegalArgumentException(
@@ -310,7 +310,7 @@ public final class Particles implements AutoCloseable {
       exchange.plan(ghosts, store.views());
     }
     exchanges.add(exchange);
-    return exchange;
+    return new ParticleExchange(exchange, null);
   }
 
   private <A> Attribute<A> attribute(String name, Column.Kind<A> kind, int components) {
@@ -335,12 +335,12 @@ public final class Particles implements AutoCloseable {
 
   private void requireIdle() {
     store.requireOpen();
-    exchanges.forEach(ParticleExchange::requireEnded);
+    exchanges.forEach(Refresh::requireEnded);
   }
 
   private void dropGhosts() {
     requireIdle();
-    exchanges.forEach(ParticleExchange::unplan);
+    exchanges.forEach(Refresh::unplan);
     ghosts = null;
     arrangement++;
   }

@@ -204,8 +204,9 @@ public final class ParticleProperties {
     if (round == 0) {
       sums.accumulate(Reduction.SUM);
     } else {
-      sums.beginAccumulate(Reduction.SUM);
-      sums.end();
+      ParticleExchange back = sums.reverse(Reduction.SUM);
+      back.begin();
+      back.end();
     }
     download(visits, force);
     for (int n = 0; n < particles.owned(); n++) {
