@@ -1,5 +1,5 @@
 /**
  * Operations on a whole field: sums and extremes that have the same bits on any number of ranks,
- * and copies between decompositions.
+ * copies between decompositions, and the coarse grids of multigrid.
  */
 package gcl.global;

@@ -1,2 +1,2 @@
-/** A decomposition on a communicator, and the fields on it. */
+/** A decomposition or a mesh on a communicator, the fields on it, their boundaries, and devices. */
 package gcl.grid;

@@ -41,11 +41,23 @@ record Blueprint(
     List<String> kind,
     Supplier<Plan> unwrapped,
     WallPlan walls) {
-  /** Checks the request, on this rank and then against the others, and plans it. Collective. */
+  /**
+   * Checks the request, on this rank and then against the others, and plans it by boxes or by index
+   * lists, whichever the fields lie on. Collective.
+   */
   static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
     if (fields.isEmpty()) {
       throw new IllegalArgumentException("an exchange has no fields; give it at least one");
     }
+    return fields
+        .getFirst()
+        .home()
+        .lists()
+        .map(lists -> ListBlueprint.agree(ghosts, fields, lists))
+        .orElseGet(() -> ofBoxes(ghosts, fields));
+  }
+
+  private static Blueprint ofBoxes(Ghosts ghosts, List<Storage> fields) {
     Home home = fields.getFirst().home();
     List<Need> needs = fields.stream().map(field -> need(ghosts, field, home)).toList();
     requireWallsOnce(fields);

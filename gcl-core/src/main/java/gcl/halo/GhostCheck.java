@@ -51,7 +51,7 @@ public final class GhostCheck {
           throw new IllegalStateException(field + " is being exchanged; call end() first");
         }
       }
-      Blueprint blueprint = HaloExchange.agree(ghosts, storages);
+      Blueprint blueprint = Blueprint.agree(ghosts, storages);
       List<Image> images = storages.stream().map(Image::of).toList();
       try {
         new GhostCheck(images).run(blueprint);
@@ -88,14 +88,15 @@ public final class GhostCheck {
   private void compare(Ghost ghost, MemorySegment values, long at) {
     Image image = images.get(ghost.field());
     if (!image.matches(ghost.offset(), values, at) && stale++ == 0) {
-      first = Optional.of(
-          "%s has %s in the ghost %s, but its owner on rank %d has %s"
-              .formatted(
-                  image.field(),
-                  image.values(image.bytes(), ghost.offset()),
-                  image.place(ghost.i(), ghost.j(), ghost.k()),
-                  ghost.owner(),
-                  image.values(values, at)));
+      first =
+          Optional.of(
+              "%s has %s in the ghost %s, but its owner on rank %d has %s"
+                  .formatted(
+                      image.field(),
+                      image.values(image.bytes(), ghost.offset()),
+                      image.place(ghost.i(), ghost.j(), ghost.k()),
+                      ghost.owner(),
+                      image.values(values, at)));
     }
   }
 }

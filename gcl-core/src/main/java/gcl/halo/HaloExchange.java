@@ -5,13 +5,8 @@ import gcl.grid.GridField;
 import gcl.group.Group;
 import gcl.inside.Inside;
 import gcl.route.Binding;
-import gcl.route.DeviceLeg;
-import gcl.route.Flight;
 import gcl.route.Home;
-import gcl.route.Meter;
 import gcl.route.Storage;
-import gcl.route.WallLeg;
-import gcl.route.Wiring;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
 import java.util.EnumMap;
@@ -19,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Fills the ghost cells of any number of fields of one grid or mesh, with one message to each
@@ -43,15 +37,10 @@ public final class HaloExchange implements AutoCloseable {
   private final Rank self;
   private final GridField[] planned;
   private final Binding binding;
-  private final Meter meter;
-  private final Flight flight;
-  private final @Nullable DeviceLeg device;
-  private final Router router;
-  private final WallLeg walls;
+  private final Engine engine;
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
   private final boolean needsDistinctFields;
-  private long steps;
   private boolean closed;
 
   private HaloExchange(Blueprint blueprint, GridField[] planned, boolean reversed) {
@@ -63,20 +52,8 @@ public final class HaloExchange implements AutoCloseable {
     binding = new Binding(blueprint.fields());
     needsDistinctFields =
         reversed || binding.shapes().stream().anyMatch(shape -> !shape.walls().isEmpty());
-    meter = new Meter(home.communicator(), toString(), blueprint.plan().remote().size());
-    walls = new WallLeg(blueprint.walls(), binding, meter);
-    device =
-        DeviceLeg.connect(
-            home.communicator(),
-            blueprint.plan(),
-            blueprint.wraps(),
-            blueprint.walls(),
-            binding,
-            meter,
-            toString());
-    flight = new Flight(self.progress(), binding, meter, toString(), device);
-    router = new Router(blueprint, binding, meter);
-    Inspection.of(blueprint, planned.length, reversed).ifPresent(flight::inspectWith);
+    engine = new Engine(blueprint, binding, toString());
+    Inspection.of(blueprint, planned.length, reversed).ifPresent(engine.flight()::inspectWith);
     home.own(this, this::close);
   }
 
@@ -91,7 +68,7 @@ public final class HaloExchange implements AutoCloseable {
    */
   public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
     List<Storage> storages = Stream.of(fields).map(Inside::storage).toList();
-    Blueprint blueprint = agree(ghosts, storages);
+    Blueprint blueprint = Blueprint.agree(ghosts, storages);
     try (Turn _ = Group.selfOf(blueprint.home().communicator()).enter()) {
       storages.forEach(Storage::requireOpen); // another thread may have closed one meanwhile
       return new HaloExchange(blueprint, fields.clone(), false);
@@ -107,7 +84,7 @@ public final class HaloExchange implements AutoCloseable {
   public void exchange(GridField field) {
     try (Turn _ = self.enter()) {
       bind(field);
-      run();
+      engine.run();
     }
   }
 
@@ -117,7 +94,7 @@ public final class HaloExchange implements AutoCloseable {
   public void exchange(GridField... fields) {
     try (Turn _ = self.enter()) {
       bind(fields);
-      run();
+      engine.run();
     }
   }
 
@@ -130,8 +107,7 @@ public final class HaloExchange implements AutoCloseable {
   public void begin(GridField field) {
     try (Turn _ = self.enter()) {
       bind(field);
-      walls.before();
-      flight.begin(router.wiring());
+      engine.begin();
     }
   }
 
@@ -139,8 +115,7 @@ public final class HaloExchange implements AutoCloseable {
   public void begin(GridField... fields) {
     try (Turn _ = self.enter()) {
       bind(fields);
-      walls.before();
-      flight.begin(router.wiring());
+      engine.begin();
     }
   }
 
@@ -151,7 +126,7 @@ public final class HaloExchange implements AutoCloseable {
   public boolean test() {
     try (Turn _ = self.enter()) {
       requireUsable();
-      return flight.test();
+      return engine.flight().test();
     }
   }
 
@@ -159,9 +134,7 @@ public final class HaloExchange implements AutoCloseable {
   public void end() {
     try (Turn _ = self.enter()) {
       requireUsable();
-      flight.end();
-      walls.after();
-      steps++;
+      engine.end();
     }
   }
 
@@ -203,7 +176,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns the route in use for the fields on the host. */
   public Route route() {
-    return router.route();
+    return engine.router().route();
   }
 
   /**
@@ -213,7 +186,7 @@ public final class HaloExchange implements AutoCloseable {
   public void pin(Route route) {
     try (Turn _ = self.enter()) {
       requireIdle();
-      router.pin(route);
+      engine.router().pin(route);
     }
   }
 
@@ -226,15 +199,10 @@ public final class HaloExchange implements AutoCloseable {
   public void tune() {
     try (Turn _ = self.enter()) {
       bind(planned);
-      if (reversed) { // with no device leg, whose folds would change owned cells
-        var trial = new Flight(self.progress(), binding, meter, toString(), null);
-        boolean split = flight.wasSplit();
-        router.tune(split ? wiring -> beginAndEnd(trial, wiring) : trial::run, split);
+      if (reversed) {
+        engine.tuneReverse();
       } else {
-        router.tune(flight::repeat, flight.wasSplit());
-        walls.before();
-        flight.repeat(router.wiring());
-        walls.after();
+        engine.tune();
       }
       resetCounters();
     }
@@ -242,10 +210,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns one line that says which route is in use, and why. */
   public String describe() {
-    if (device == null) {
-      return router.describe();
-    }
-    return device.describe() + (device.hasAll() ? "" : "; for host fields, " + router.describe());
+    return engine.describe();
   }
 
   /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
@@ -255,7 +220,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns what this rank has done since planning, or since the counters were reset. */
   public Counters counters() {
-    return Volume.of(blueprint, binding).counters(steps, meter);
+    return engine.counters();
   }
 
   /**
@@ -268,8 +233,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Sets the counters to zero. */
   public void resetCounters() {
-    steps = 0;
-    meter.reset();
+    engine.resetCounters();
   }
 
   /**
@@ -283,15 +247,12 @@ public final class HaloExchange implements AutoCloseable {
       requireEnded();
       reverses.values().forEach(HaloExchange::requireEnded);
       reverses.values().forEach(HaloExchange::close);
-      if (!closed && !flight.isBroken()) {
-        router.close();
+      if (closed) {
+        return;
       }
       closed = true;
-      meter.close();
       home.disown(this);
-      if (device != null) {
-        device.close();
-      }
+      engine.close();
       blueprint.fields().stream().skip(planned.length).forEach(Storage::close); // a reverse's trays
     }
   }
@@ -301,27 +262,6 @@ public final class HaloExchange implements AutoCloseable {
     String others = planned.length == 1 ? "" : " and " + (planned.length - 1) + " more";
     String kind = reversed ? "the reverse exchange" : "the exchange";
     return kind + " of \"" + planned[0].name() + "\"" + others;
-  }
-
-  /** Plans by boxes or by index lists, whichever the fields lie on. Collective. */
-  static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
-    return fields.stream()
-        .findFirst()
-        .flatMap(first -> first.home().lists())
-        .map(lists -> ListBlueprint.agree(ghosts, fields, lists))
-        .orElseGet(() -> Blueprint.agree(ghosts, fields));
-  }
-
-  private static void beginAndEnd(Flight flight, Wiring wiring) {
-    flight.begin(wiring);
-    flight.end();
-  }
-
-  private void run() {
-    walls.before();
-    flight.run(router.wiring());
-    walls.after();
-    steps++;
   }
 
   private void bind(GridField field) {
@@ -354,7 +294,7 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   private void requireEnded() {
-    if (flight.isOpen()) {
+    if (engine.flight().isOpen()) {
       throw new IllegalStateException(this + " has begun and not ended; call end() first");
     }
   }
@@ -363,7 +303,7 @@ public final class HaloExchange implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException(this + " is closed; use it before it or its grid closes");
     }
-    if (flight.isBroken()) {
+    if (engine.flight().isBroken()) {
       throw new IllegalStateException(this + " has failed before; its ghosts cannot be trusted");
     }
     group();

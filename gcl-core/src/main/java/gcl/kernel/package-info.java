@@ -1,2 +1,5 @@
-/** Copies of strided memory. All unchecked access of an exchange is in this package. */
+/**
+ * Copies, folds and fills of strided or listed memory. All unchecked access of an exchange is in
+ * this package.
+ */
 package gcl.kernel;

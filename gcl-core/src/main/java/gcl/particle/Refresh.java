@@ -70,7 +70,7 @@ final class Refresh {
     open.end();
   }
 
-  /** Turns the ghosts' positions, if they have just been exchanged, into those of the images. */
+  /** Turns the ghosts' positions, if they are among the attributes, into those of the images. */
   void shift() {
     Planned plan = current();
     if (hostPositions) {

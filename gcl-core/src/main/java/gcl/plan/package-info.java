@@ -1,2 +1,2 @@
-/** Which region of which field goes where: pure functions of geometry. */
+/** Which region of which field goes where: pure functions of geometry or of index lists. */
 package gcl.plan;

@@ -1,2 +1,4 @@
-/** Runs a plan: one link to each neighbouring rank, and the copies within the rank. */
+/**
+ * Runs a plan: one link to each neighbouring rank, the copies within the rank, and the boundaries.
+ */
 package gcl.route;

@@ -1,0 +1,119 @@
+package gcl.halo;
+
+import gcl.comm.Communicator;
+import gcl.group.Group;
+import gcl.route.Binding;
+import gcl.route.DeviceLeg;
+import gcl.route.Flight;
+import gcl.route.Meter;
+import gcl.route.WallLeg;
+import gcl.route.Wiring;
+import gcl.transport.Progress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of an exchange, and the order in which a step runs them. {@link HaloExchange} takes the
+ * rank's turn and sees that each call is in order.
+ */
+final class Engine {
+  private final Blueprint blueprint;
+  private final String name;
+  private final Progress progress;
+  private final Binding binding;
+  private final Meter meter;
+  private final WallLeg walls;
+  private final @Nullable DeviceLeg device;
+  private final Flight flight;
+  private final Router router;
+  private long steps;
+
+  /** Connects to the neighbours. Collective. */
+  Engine(Blueprint blueprint, Binding binding, String name) {
+    this.blueprint = blueprint;
+    this.binding = binding;
+    this.name = name;
+    Communicator comm = blueprint.home().communicator();
+    progress = Group.of(comm).self().progress();
+    meter = new Meter(comm, name, blueprint.plan().remote().size());
+    walls = new WallLeg(blueprint.walls(), binding, meter);
+    device =
+        DeviceLeg.connect(
+            comm, blueprint.plan(), blueprint.wraps(), blueprint.walls(), binding, meter, name);
+    flight = new Flight(progress, binding, meter, name, device);
+    router = new Router(blueprint, binding, meter);
+  }
+
+  Flight flight() {
+    return flight;
+  }
+
+  Router router() {
+    return router;
+  }
+
+  /** Runs a whole step on the fields now bound. */
+  void run() {
+    walls.before();
+    flight.run(router.wiring());
+    walls.after();
+    steps++;
+  }
+
+  void begin() {
+    walls.before();
+    flight.begin(router.wiring());
+  }
+
+  void end() {
+    flight.end();
+    walls.after();
+    steps++;
+  }
+
+  /** Settles on the fastest route, and leaves the ghosts filled. */
+  void tune() {
+    router.tune(flight::repeat, flight.wasSplit());
+    walls.before();
+    flight.repeat(router.wiring());
+    walls.after();
+  }
+
+  /** Settles on a reverse's fastest route, with no device leg, whose folds would change cells. */
+  void tuneReverse() {
+    var trial = new Flight(progress, binding, meter, name, null);
+    boolean split = flight.wasSplit();
+    router.tune(split ? wiring -> beginAndEnd(trial, wiring) : trial::run, split);
+  }
+
+  String describe() {
+    if (device == null) {
+      return router.describe();
+    }
+    return device.describe() + (device.hasAll() ? "" : "; for host fields, " + router.describe());
+  }
+
+  Counters counters() {
+    return Volume.of(blueprint, binding).counters(steps, meter);
+  }
+
+  void resetCounters() {
+    steps = 0;
+    meter.reset();
+  }
+
+  /** Frees the links, unless a failure has left them in no known state. It is called once. */
+  void close() {
+    if (!flight.isBroken()) {
+      router.close();
+    }
+    meter.close();
+    if (device != null) {
+      device.close();
+    }
+  }
+
+  private static void beginAndEnd(Flight flight, Wiring wiring) {
+    flight.begin(wiring);
+    flight.end();
+  }
+}
