@@ -13,7 +13,7 @@ import gcl.grid.DeviceField;
  * the room beyond {@link Particles#size} alone, which is the library's.
  */
 public final class DeviceAttribute {
-  private final Attribute<?> attribute;
+  private final ParticleAttribute<?> attribute;
   private final Device device;
 
   /** The particles' arrangement when this was last uploaded, and when it was last handed out. */
@@ -21,13 +21,13 @@ public final class DeviceAttribute {
 
   private long offered = -1;
 
-  DeviceAttribute(Attribute<?> attribute, Device device) {
+  DeviceAttribute(ParticleAttribute<?> attribute, Device device) {
     this.attribute = attribute;
     this.device = device;
   }
 
   /** Returns the attribute on the host. */
-  public Attribute<?> attribute() {
+  public ParticleAttribute<?> attribute() {
     return attribute;
   }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's particles in a box that the ranks share: those that it owns, numbered from 0, and then
- * its ghosts. Each {@link Attribute} is a plain array with values for both.
+ * its ghosts. Each {@link ParticleAttribute} is a plain array with values for both.
  *
  * <p>A solver moves its particles by writing their positions. Every few steps it calls {@link
  * #migrate} and {@link #findGhosts}; in between, a {@link ParticleExchange} keeps the same ghosts
@@ -32,7 +32,7 @@ public final class Particles implements AutoCloseable {
 
   private final Space space;
   private final Store store;
-  private final Attribute<double[]> positions;
+  private final ParticleAttribute<double[]> positions;
   private final List<Refresh> exchanges = new ArrayList<>();
   private @Nullable GhostSet ghosts;
   private long arrangement;
@@ -43,7 +43,7 @@ public final class Particles implements AutoCloseable {
     this.space = space;
     this.store = new Store(wire);
     this.positions =
-        new Attribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
+        new ParticleAttribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
   }
 
   /** Starts describing a box of one axis. */
@@ -107,37 +107,37 @@ public final class Particles implements AutoCloseable {
   }
 
   /** Returns the positions, which have a component for each axis of the box. */
-  public Attribute<double[]> positions() {
+  public ParticleAttribute<double[]> positions() {
     return positions;
   }
 
   /** Gives every particle this many {@code double} values, at first 0. Collective. */
-  public Attribute<double[]> doubles(String name, int components) {
+  public ParticleAttribute<double[]> doubles(String name, int components) {
     return attribute(name, Column.DOUBLES, components);
   }
 
   /** Gives every particle this many {@code float} values, at first 0. Collective. */
-  public Attribute<float[]> floats(String name, int components) {
+  public ParticleAttribute<float[]> floats(String name, int components) {
     return attribute(name, Column.FLOATS, components);
   }
 
   /** Gives every particle this many {@code long} values, at first 0. Collective. */
-  public Attribute<long[]> longs(String name, int components) {
+  public ParticleAttribute<long[]> longs(String name, int components) {
     return attribute(name, Column.LONGS, components);
   }
 
   /** Gives every particle this many {@code int} values, at first 0. Collective. */
-  public Attribute<int[]> ints(String name, int components) {
+  public ParticleAttribute<int[]> ints(String name, int components) {
     return attribute(name, Column.INTS, components);
   }
 
   /** Gives every particle this many {@code short} values, at first 0. Collective. */
-  public Attribute<short[]> shorts(String name, int components) {
+  public ParticleAttribute<short[]> shorts(String name, int components) {
     return attribute(name, Column.SHORTS, components);
   }
 
   /** Gives every particle this many {@code byte} values, at first 0. Collective. */
-  public Attribute<byte[]> bytes(String name, int components) {
+  public ParticleAttribute<byte[]> bytes(String name, int components) {
     return attribute(name, Column.BYTES, components);
   }
 
@@ -226,7 +226,7 @@ public final class Particles implements AutoCloseable {
    * @param filled the attributes that ghosts get besides their positions; their others are 0
    * @throws IllegalStateException on all ranks, if a particle has yet to {@link #migrate}
    */
-  public void findGhosts(double cutoff, Attribute<?>... filled) {
+  public void findGhosts(double cutoff, ParticleAttribute<?>... filled) {
     requireIdle();
     Set<Column<?>> columns = new LinkedHashSet<>(List.of(positions.column()));
     Stream.of(filled).forEach(attribute -> columns.add(own(attribute).column()));
@@ -248,11 +248,11 @@ public final class Particles implements AutoCloseable {
    * Plans an exchange of these attributes between owners and ghosts. Make it once: it also serves
    * the ghosts of every later {@link #findGhosts}. Collective.
    */
-  public ParticleExchange exchange(Attribute<?>... attributes) {
+  public ParticleExchange exchange(ParticleAttribute<?>... attributes) {
     return exchange(List.of(attributes), List.of());
   }
 
-  /** Like {@link #exchange(Attribute...)}, for attributes of one device. */
+  /** Like {@link #exchange(ParticleAttribute...)}, for attributes of one device. */
   public ParticleExchange exchange(DeviceAttribute... attributes) {
     return exchange(List.of(), List.of(attributes));
   }
@@ -285,7 +285,7 @@ public final class Particles implements AutoCloseable {
     return arrangement;
   }
 
-  void prepareUpload(Attribute<?> attribute) {
+  void prepareUpload(ParticleAttribute<?> attribute) {
     if (ghosts != null && attribute.equals(positions)) {
       ghosts.writeOffsets(positions.array());
     }
@@ -295,9 +295,10 @@ public final class Particles implements AutoCloseable {
     exchanges.remove(exchange);
   }
 
-  private ParticleExchange exchange(List<Attribute<?>> onHost, List<DeviceAttribute> onDevice) {
+  private ParticleExchange exchange(
+      List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
     store.requireOpen();
-    List<Attribute<?>> all = new ArrayList<>(onHost);
+    List<ParticleAttribute<?>> all = new ArrayList<>(onHost);
     onDevice.forEach(twin -> all.add(twin.attribute()));
     all.forEach(this::own);
     var exchange = new Refresh(this, onHost, onDevice);
@@ -313,7 +314,7 @@ public final class Particles implements AutoCloseable {
     return new ParticleExchange(exchange, null);
   }
 
-  private <A> Attribute<A> attribute(String name, Column.Kind<A> kind, int components) {
+  private <A> ParticleAttribute<A> attribute(String name, Column.Kind<A> kind, int components) {
     store.requireOpen();
     Agreement.require(
         wire, List.of("an attribute \"%s\" of %d x %s".formatted(name, components, kind.type())));
@@ -321,10 +322,10 @@ public final class Particles implements AutoCloseable {
       throw new IllegalArgumentException(
           "attribute \"%s\" cannot have %d components; give 1 or more".formatted(name, components));
     }
-    return new Attribute<>(this, name, store.column(kind, components));
+    return new ParticleAttribute<>(this, name, store.column(kind, components));
   }
 
-  private Attribute<?> own(Attribute<?> attribute) {
+  private ParticleAttribute<?> own(ParticleAttribute<?> attribute) {
     if (!attribute.particles().equals(this)) {
       throw new IllegalArgumentException(
           "rank %d: %s belongs to other particles; pass one that these have made"

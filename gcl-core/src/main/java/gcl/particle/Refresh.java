@@ -23,7 +23,7 @@ final class Refresh {
   private record Planned(GhostSet ghosts, HaloExchange halo, Optional<HaloExchange> offsets) {}
 
   private final Particles particles;
-  private final List<Attribute<?>> onHost;
+  private final List<ParticleAttribute<?>> onHost;
   private final List<DeviceAttribute> onDevice;
   private final boolean hostPositions;
   private final @Nullable DeviceAttribute devicePositions;
@@ -31,7 +31,7 @@ final class Refresh {
   private @Nullable HaloExchange begun;
   private boolean closed;
 
-  Refresh(Particles particles, List<Attribute<?>> onHost, List<DeviceAttribute> onDevice) {
+  Refresh(Particles particles, List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
     this.particles = particles;
     this.onHost = onHost;
     this.onDevice = onDevice;

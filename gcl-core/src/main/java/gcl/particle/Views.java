@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * host they lie in the attributes' own arrays. Each is made when it is first asked for.
  */
 final class Views implements AutoCloseable {
-  private record Placed(Attribute<?> attribute, Device device) {}
+  private record Placed(ParticleAttribute<?> attribute, Device device) {}
 
   private final Grid grid;
-  private final Map<Attribute<?>, GridField> onHost = new HashMap<>();
+  private final Map<ParticleAttribute<?>, GridField> onHost = new HashMap<>();
   private final Map<Placed, DeviceField> onDevices = new HashMap<>();
   private @Nullable List<Listing> linked;
 
@@ -30,11 +30,11 @@ final class Views implements AutoCloseable {
     grid = Inside.listGrid(comm, capacity);
   }
 
-  GridField of(Attribute<?> attribute) {
+  GridField of(ParticleAttribute<?> attribute) {
     return onHost.computeIfAbsent(attribute, _ -> attribute.column().field(spec(attribute)));
   }
 
-  DeviceField of(Attribute<?> attribute, Device device) {
+  DeviceField of(ParticleAttribute<?> attribute, Device device) {
     return onDevices.computeIfAbsent(
         new Placed(attribute, device), _ -> spec(attribute).on(device, attribute.type()));
   }
@@ -54,7 +54,7 @@ final class Views implements AutoCloseable {
     grid.close();
   }
 
-  private FieldSpec spec(Attribute<?> attribute) {
+  private FieldSpec spec(ParticleAttribute<?> attribute) {
     return grid.field(attribute.name()).components(attribute.components());
   }
 }

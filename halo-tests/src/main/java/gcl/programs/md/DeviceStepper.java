@@ -11,7 +11,7 @@ import gcl.grid.DeviceField;
 import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
 import gcl.memory.ScalarType;
-import gcl.particle.Attribute;
+import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.programs.md.Clock.Phase;
@@ -46,13 +46,13 @@ final class DeviceStepper implements Stepper {
   private final DeviceField model;
   private final Particles atoms;
   private final DeviceLists lists;
-  private final Attribute<double[]> positions;
-  private final Attribute<double[]> momenta;
-  private final Attribute<double[]> forces;
-  private final Attribute<double[]> anchors;
-  private final Attribute<double[]> farthest;
-  private final Attribute<double[]> slopes;
-  private final Attribute<double[]> energies;
+  private final ParticleAttribute<double[]> positions;
+  private final ParticleAttribute<double[]> momenta;
+  private final ParticleAttribute<double[]> forces;
+  private final ParticleAttribute<double[]> anchors;
+  private final ParticleAttribute<double[]> farthest;
+  private final ParticleAttribute<double[]> slopes;
+  private final ParticleAttribute<double[]> energies;
   private final ParticleExchange positionHalo;
   private final Optional<ParticleExchange> slopeHalo;
   private int step;
@@ -213,11 +213,11 @@ final class DeviceStepper implements Stepper {
     clock.charge(Phase.HALO);
   }
 
-  private void upload(Attribute<?>... attributes) {
+  private void upload(ParticleAttribute<?>... attributes) {
     Stream.of(attributes).forEach(attribute -> attribute.on(device).upload());
   }
 
-  private void download(Attribute<?>... attributes) {
+  private void download(ParticleAttribute<?>... attributes) {
     Stream.of(attributes).forEach(attribute -> attribute.on(device).download());
     clock.charge(Phase.FORCES);
   }

@@ -1,6 +1,6 @@
 package gcl.programs.md;
 
-import gcl.particle.Attribute;
+import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.programs.md.Clock.Phase;
@@ -13,7 +13,7 @@ final class EamForces extends Forces {
   private final Table pair;
   private final RadialTerms terms;
   private final Table embedding;
-  private final Attribute<double[]> derivative;
+  private final ParticleAttribute<double[]> derivative;
   private final ParticleExchange halo;
   private final Clock clock;
   private double[] densityBySlot = {};

@@ -6,7 +6,7 @@ import static gcl.geometry.Axis.Z;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
-import gcl.particle.Attribute;
+import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.programs.md.Clock.Phase;
@@ -18,7 +18,7 @@ final class HostStepper implements Stepper {
   private final Clock clock;
   private final double mass;
   private final Particles atoms;
-  private final Attribute<double[]> momenta;
+  private final ParticleAttribute<double[]> momenta;
   private final ParticleExchange halo;
   private final Neighbours neighbours;
   private final Forces forces;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import gcl.World;
 import gcl.comm.Reduction;
-import gcl.particle.Attribute;
+import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import java.util.Arrays;
@@ -89,7 +89,7 @@ class ParticleMisuseTest {
           refused(
               () -> particles.ints("a", 1 + rank(particles)), "rank 1 has an attribute \"a\" of 2");
           refused(() -> particles.ints("a", 0), "cannot have 0 components");
-          Attribute<int[]> a = particles.ints("a", 1);
+          ParticleAttribute<int[]> a = particles.ints("a", 1);
           refused(() -> particles.exchange(a, a), "each once");
           refused(
               () -> particles.exchange(rank(particles) == 0 ? a : particles.positions()),
@@ -111,7 +111,7 @@ class ParticleMisuseTest {
           refused(() -> particles.reorder(new int[] {0, 1, 3}), "particle 3 that is not owned");
           refused(() -> particles.add(-1), "use removeIf");
           refused(() -> particles.add(Integer.MAX_VALUE), "more than an array holds");
-          Attribute<int[]> id = particles.ints("id", 1);
+          ParticleAttribute<int[]> id = particles.ints("id", 1);
           Arrays.setAll(id.array(), n -> n + 1);
           particles.reorder(new int[] {2, 0, 1});
           assertThat(particles.removeIf(n -> id.array()[n] == 1)).isEqualTo(1);

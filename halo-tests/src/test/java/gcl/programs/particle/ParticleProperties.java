@@ -10,8 +10,8 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.grid.Device;
-import gcl.particle.Attribute;
 import gcl.particle.DeviceAttribute;
+import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import java.util.ArrayList;
@@ -35,12 +35,12 @@ public final class ParticleProperties {
   private final Particles particles;
   private final Optional<Device> device;
   private final int axes;
-  private final Attribute<long[]> id;
-  private final Attribute<float[]> charge;
-  private final Attribute<short[]> kind;
-  private final Attribute<byte[]> flags;
-  private final Attribute<int[]> visits;
-  private final Attribute<double[]> force;
+  private final ParticleAttribute<long[]> id;
+  private final ParticleAttribute<float[]> charge;
+  private final ParticleAttribute<short[]> kind;
+  private final ParticleAttribute<byte[]> flags;
+  private final ParticleAttribute<int[]> visits;
+  private final ParticleAttribute<double[]> force;
   private final ParticleExchange refresh;
   private final ParticleExchange sums;
 
@@ -248,21 +248,21 @@ public final class ParticleProperties {
         .toList();
   }
 
-  private ParticleExchange exchange(Attribute<?>... attributes) {
+  private ParticleExchange exchange(ParticleAttribute<?>... attributes) {
     return device.isPresent()
         ? particles.exchange(twins(attributes).toArray(DeviceAttribute[]::new))
         : particles.exchange(attributes);
   }
 
-  private void upload(Attribute<?>... attributes) {
+  private void upload(ParticleAttribute<?>... attributes) {
     twins(attributes).forEach(DeviceAttribute::upload);
   }
 
-  private void download(Attribute<?>... attributes) {
+  private void download(ParticleAttribute<?>... attributes) {
     twins(attributes).forEach(DeviceAttribute::download);
   }
 
-  private Stream<DeviceAttribute> twins(Attribute<?>... attributes) {
+  private Stream<DeviceAttribute> twins(ParticleAttribute<?>... attributes) {
     return Stream.of(attributes).flatMap(attribute -> device.map(attribute::on).stream());
   }
 

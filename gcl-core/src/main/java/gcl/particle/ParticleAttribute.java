@@ -11,13 +11,13 @@ import java.util.Map;
  *
  * @param <A> the array's type, such as {@code double[]}
  */
-public final class Attribute<A> {
+public final class ParticleAttribute<A> {
   private final Particles particles;
   private final String name;
   private final Column<A> column;
   private final Map<Device, DeviceAttribute> twins = new HashMap<>();
 
-  Attribute(Particles particles, String name, Column<A> column) {
+  ParticleAttribute(Particles particles, String name, Column<A> column) {
     this.particles = particles;
     this.name = name;
     this.column = column;
