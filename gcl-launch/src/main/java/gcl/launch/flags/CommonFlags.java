@@ -64,9 +64,10 @@ public final class CommonFlags {
       case "shared-memory" -> flag(setting, "on|off", "shared memory for halos and windows: ");
       case "background-copy" -> flag(setting, "WHEN", "a thread for windows' large copies: ");
       case "device" -> flag(setting, "NAME", "where the fields lie: ");
-      case "device-index" -> flag(setting, "N", "which of its node's devices a rank takes: ");
+      case "device-index" -> flag(setting, "N", "which of its host's devices a rank takes: ");
       case "mode" -> flag(setting, "NAME", "who drives an exchange: ");
-      case "gpu-aware-mpi" -> flag(setting, "on|off", "whether MPI takes CUDA addresses: ");
+      case "gpu-aware-mpi" -> flag(setting, "WHEN", "whether MPI takes CUDA addresses: ");
+      case "mpi-library" -> flag(setting, "FILE", "");
       default -> flag(setting, "VALUE", "");
     };
   }

@@ -29,7 +29,7 @@ public final class MdCommand implements Command {
 
   @Override
   public String summary() {
-    return "molecular dynamics with CoMD's flags, on the particle halo";
+    return "runs molecular dynamics with CoMD's flags";
   }
 
   @Override

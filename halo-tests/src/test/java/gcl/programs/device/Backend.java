@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** The two devices that tests run on. The stand-in has two devices, and PoCL one. */
-enum Backend {
+public enum Backend {
   POCL("opencl"),
   STAND_IN("cuda");
 
@@ -29,7 +29,7 @@ enum Backend {
 
   /** Makes the device available to this JVM, or skips the test. */
   @SuppressWarnings("restricted")
-  synchronized void require() {
+  public synchronized void require() {
     if (this == POCL) {
       try {
         assume(Device.list(api).getFirst().endsWith("(a CPU)"), "OpenCL's device is not PoCL");

@@ -25,12 +25,12 @@ final class WorkloadFlags {
           "NAME",
           "run just one of "
               + String.join(", ", NAMES)
-              + "; the next flags change it (default cosmo-x)");
+              + " (default all); the next flags change it, or else cosmo-x");
   private static final Flag CELLS = Flag.of("cells", "XxYxZ", "the cells of each rank");
   private static final Flag HALO =
       Flag.of("halo", "XxYxZ", "the ghost lines; an axis with any is periodic");
   private static final Flag GRID = Flag.of("grid", "XxYxZ", "the process grid");
-  private static final Flag FIELDS = Flag.of("fields", "N", "the fields of each handler");
+  private static final Flag FIELDS = Flag.of("fields", "N", "the fields of each exchange");
   private static final Flag HANDLERS = Flag.of("handlers", "N", "the exchanges in a step");
   private static final Flag FLOATS = Flag.of("floats", "floats in place of doubles");
   private static final Flag ORDER =

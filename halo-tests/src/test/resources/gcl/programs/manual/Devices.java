@@ -1,0 +1,27 @@
+final int n = 6;
+final double cutoff = 1;
+final double skin = 0.2;
+
+void main() {
+  World.run(1, this::fields);
+  World.run(
+      comm -> {
+        try (Device gpu = Device.open(comm);
+            Particles atoms = Particles.in(9, 4, 3).periodic(X, Y, Z).open(comm)) {
+          atoms.add(2);
+          atoms.migrate();
+          // block 2 of particles.md
+          assertThat(comm.allReduce(atoms.owned(), Reduction.SUM)).isEqualTo(2 * comm.size());
+        }
+      });
+}
+
+void fields(Communicator comm) {
+  try (Grid host = Grid.of(n, n, n).halo(1).open(comm)) {
+    DoubleField initial = host.doubles("initial");
+    DoubleField result = host.doubles("result");
+    initial.set(0, 1, 2, 5);
+    // block 1 of gpu.md
+    assertThat(result.get(n, 1, 2)).isEqualTo(5);
+  }
+}

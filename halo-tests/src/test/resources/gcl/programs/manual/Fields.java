@@ -1,0 +1,38 @@
+final int ke = 3;
+
+void main() {
+  World.run(
+      comm -> {
+        // block 1 of grids.md
+        try (Grid grid = Grid.of(13, 7, ke).halo(Halo.of(3, 3, 0)).ranks(0, 0, 1).open(comm)) {
+          ownArray(grid, grid.owned().x0(), grid.owned().y0());
+          fiveNumbers(grid);
+          boundaries(grid);
+        }
+        try (Grid grid = Grid.of(7, 5).ranks(3, 1).open(comm)) {
+          int ownTotal = grid.owned().size(X);
+          int rowTotal;
+          // block 2 of equivalents.md
+          assertThat(rowTotal).isEqualTo(7);
+        }
+      });
+}
+
+void ownArray(Grid grid, int i, int j) {
+  // block 2 of grids.md
+  q[column + 2] = 5;
+  assertThat(field.get(i, j, 2)).isEqualTo(5);
+}
+
+void fiveNumbers(Grid grid) {
+  // block 1 of equivalents.md
+  data[3 + 3 * ie] = 5;
+  assertThat(t.get(grid.owned().x0(), grid.owned().y0(), 0)).isEqualTo(5);
+}
+
+void boundaries(Grid grid) {
+  // block 1 of boundaries.md
+  if (t.owned().contains(0, 0, 0)) {
+    assertThat(t.get(-1, 0, 0)).isEqualTo(600);
+  }
+}
