@@ -86,7 +86,7 @@ class ManualTest {
     String page = Page.at(Path.of("docs/troubleshooting.md")).text();
     List<String> messages =
         Pattern.compile("(?m)^\\| `([^`]+)`")
-            .matcher(page.substring(0, page.indexOf("## From Java and Maven")))
+            .matcher(page.substring(0, page.indexOf("## From other programs")))
             .results()
             .map(row -> row.group(1))
             .toList();
