@@ -29,6 +29,7 @@ class MeshTest {
             LongField ids = mesh.field("ids").longs();
             IntStream.range(0, mesh.owned()).forEach(n -> ids.set(n, mesh.id(n)));
             HaloExchange.plan(ids).exchange();
+            assertThat(mesh.ghosts()).isEqualTo(3);
             assertThat(mesh.size()).isEqualTo(owned.length + 3);
             for (int n = 0; n < 3; n++) {
               assertThat(ids.get(owned.length + n)).isEqualTo(needed[n]);
