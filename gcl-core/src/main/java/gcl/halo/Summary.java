@@ -15,13 +15,53 @@ import java.util.OptionalInt;
  * #toString} is a table of it.
  */
 public final class Summary {
-  /**
-   * One kind of time, over all ranks.
-   *
-   * @param leastRank the lowest rank that spent {@code least}
-   * @param mostRank the lowest rank that spent {@code most}
-   */
-  public record Spread(Duration least, int leastRank, Duration mean, Duration most, int mostRank) {}
+  /** One kind of time, over all ranks. */
+  public static final class Spread {
+    private final Duration least;
+    private final int leastRank;
+    private final Duration mean;
+    private final Duration most;
+    private final int mostRank;
+
+    private Spread(Duration least, int leastRank, Duration mean, Duration most, int mostRank) {
+      this.least = least;
+      this.leastRank = leastRank;
+      this.mean = mean;
+      this.most = most;
+      this.mostRank = mostRank;
+    }
+
+    /** Returns the least time of any rank. */
+    public Duration least() {
+      return least;
+    }
+
+    /** Returns the lowest rank that spent {@link #least}. */
+    public int leastRank() {
+      return leastRank;
+    }
+
+    /** Returns the mean over the ranks. */
+    public Duration mean() {
+      return mean;
+    }
+
+    /** Returns the greatest time of any rank. */
+    public Duration most() {
+      return most;
+    }
+
+    /** Returns the lowest rank that spent {@link #most}. */
+    public int mostRank() {
+      return mostRank;
+    }
+
+    @Override
+    public String toString() {
+      return "least %s on rank %d, mean %s, most %s on rank %d"
+          .formatted(least, leastRank, mean, most, mostRank);
+    }
+  }
 
   private final Balance balance;
 
