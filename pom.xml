@@ -277,6 +277,17 @@
       </modules>
     </profile>
     <profile>
+      <!-- .ci/compare-api takes its class path from here. -->
+      <id>japicmp</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp</artifactId>
+          <version>0.27.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <!-- Every combination, and the slow tests. -->
       <id>full</id>
       <properties>

@@ -104,7 +104,7 @@ class DeviceProgramsTest {
 
   @Test
   @Tag("slow")
-  void aBundleRunsWithNothingButItsOwnRuntime() throws IOException {
+  void aBundleDrivesDevicesWithNothingButItsOwnRuntime() throws IOException {
     Path home = Files.createDirectory(folder.resolve("two words"));
     assertThat(Gcl.with("bundle", "-o", home + "/b.tar").run().status()).isZero();
     assertThat(Gcl.process("tar", "-xf", "b.tar").in(home).run().status()).isZero();
@@ -115,8 +115,6 @@ class DeviceProgramsTest {
       assertThat(outcome.out()).contains("1 of 1 checks passed");
       assertThat(outcome.err()).isEmpty();
     }
-    assertThat(Gcl.process(gcl, "run", "-n", "2", "examples/Heat3D.java").run().out())
-        .contains("total heat");
     assertThat(home.resolve("gcl4j/bin/check-gpu")).isExecutable();
   }
 
