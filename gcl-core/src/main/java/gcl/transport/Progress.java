@@ -28,6 +28,7 @@ public final class Progress {
   private final Transport transport;
   private final Turn turn;
   private final Patience patience;
+  private final Courtesy courtesy = new Courtesy();
   private final int spins;
   private final List<Activity> open = new ArrayList<>();
 
@@ -86,7 +87,6 @@ public final class Progress {
   }
 
   /** Leaves the core to others until something moves, and returns whether the wait is over. */
-  @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
   private boolean sitOut(Awaited awaited) {
     long since = System.nanoTime();
     long nextLook = LOOK_NANOS;
@@ -99,7 +99,7 @@ public final class Progress {
         }
         long waited = System.nanoTime() - since;
         if (waited < YIELD_NANOS) {
-          Thread.yield();
+          courtesy.giveWay(since + waited);
         } else if (busy()) { // which is no stall, and must not pass for a deadlock
           if (stalled) {
             stalled = false;
