@@ -41,6 +41,7 @@ class ContractTest {
     Outcome outcome =
         mpi.gcl("check", "-n", Integer.toString(ranks), "--cases=" + (Mpi.FULL ? 6 : 2))
             .env("GCL_SHARED_MEMORY", shared ? "on" : "off")
+            .env("GCL_JAVA_FLAGS", String.join(" ", Mpi.flagsFor(ranks)))
             .run();
     assertThat(outcome.status()).as("%s", outcome).isZero();
     assertThat(outcome.out())

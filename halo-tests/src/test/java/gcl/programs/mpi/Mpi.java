@@ -35,6 +35,14 @@ enum Mpi {
     return FULL ? List.of(values()) : List.of(this);
   }
 
+  /**
+   * Returns JVM flags for a short job. Many JVMs on few cores spend half of it in the optimising
+   * compiler, so that is left to the jobs of one and two ranks.
+   */
+  static List<String> flagsFor(int ranks) {
+    return ranks > 2 ? List.of("-XX:TieredStopAtLevel=1") : List.of();
+  }
+
   /** Prepares {@code bin/gcl ARGS}, which starts the launcher itself. */
   Gcl gcl(String... args) {
     assumeInstalled();
@@ -45,7 +53,10 @@ enum Mpi {
   Gcl launch(int ranks, String main, String... args) {
     assumeInstalled();
     var words = new ArrayList<>(List.of(launcher, "-n", Integer.toString(ranks)));
-    words.addAll(java(main, args));
+    List<String> java = java(main, args);
+    words.add(java.getFirst());
+    words.addAll(flagsFor(ranks));
+    words.addAll(java.subList(1, java.size()));
     return prepare(Gcl.process(words.toArray(String[]::new)));
   }
 
