@@ -14,23 +14,23 @@ final class Post {
   /** Where each item lies once they are sorted by rank. */
   private final int[] positions;
 
-  private final int[] outCounts;
-  private final int[] inCounts;
+  private final int[] departures;
+  private final int[] arrivals;
   private final long arriving;
 
   /** Tells each rank how many items it gets. Collective, as are the methods that move values. */
   Post(Communicator comm, int[] ranks) {
     this.comm = comm;
-    outCounts = new int[comm.size()];
-    inCounts = new int[comm.size()];
+    departures = new int[comm.size()];
+    arrivals = new int[comm.size()];
     positions = new int[ranks.length];
     for (int item = 0; item < ranks.length; item++) {
-      positions[item] = outCounts[ranks[item]]++;
+      positions[item] = departures[ranks[item]]++;
     }
-    int[] starts = starts(outCounts);
+    int[] starts = starts(departures);
     Arrays.setAll(positions, item -> starts[ranks[item]] + positions[item]);
-    comm.allToAll(Span.of(outCounts), Span.of(inCounts));
-    arriving = Arrays.stream(inCounts).asLongStream().sum();
+    comm.allToAll(Span.of(departures), Span.of(arrivals));
+    arriving = Arrays.stream(arrivals).asLongStream().sum();
   }
 
   /** Returns the number of items that come to this rank. */
@@ -45,20 +45,20 @@ final class Post {
       out[positions[item]] = values[item];
     }
     long[] in = new long[Math.toIntExact(arriving)];
-    comm.allToAll(Span.of(out), outCounts, Span.of(in), inCounts);
+    comm.allToAll(Span.of(out), departures, Span.of(in), arrivals);
     return in;
   }
 
   /** Answers each item that arrived, and returns the answer to each of this rank's. */
   long[] answer(long[] answers) {
     long[] in = new long[positions.length];
-    comm.allToAll(Span.of(answers), inCounts, Span.of(in), outCounts);
+    comm.allToAll(Span.of(answers), arrivals, Span.of(in), departures);
     return Arrays.stream(positions).mapToLong(position -> in[position]).toArray();
   }
 
   /** Returns where each sender's items begin among those that arrive, and then their number. */
   int[] senderStarts() {
-    return starts(inCounts);
+    return starts(arrivals);
   }
 
   /** Returns the items that go to each rank, in order. */
@@ -67,7 +67,7 @@ final class Post {
     for (int item = 0; item < positions.length; item++) {
       sorted[positions[item]] = item;
     }
-    int[] starts = starts(outCounts);
+    int[] starts = starts(departures);
     int[][] items = new int[comm.size()][];
     Arrays.setAll(items, rank -> Arrays.copyOfRange(sorted, starts[rank], starts[rank + 1]));
     return items;
