@@ -3,6 +3,7 @@ package gcl.os;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A run of huge pages that one thread's blocks are cut from, one after another.
@@ -26,9 +27,10 @@ final class Slab {
   /** One for each thread, since a page lies near the core that first writes it. */
   private static final ThreadLocal<Slab> current = new ThreadLocal<>();
 
+  private static final AtomicInteger blocks = new AtomicInteger();
+
   private final MemorySegment memory;
   private long used;
-  private int blocks;
 
   @SuppressWarnings("restricted")
   private Slab(long bytes) {
@@ -46,36 +48,25 @@ final class Slab {
   }
 
   static Block allocate(long bytes) {
-    long room = roundUp(bytes + GRAIN, GRAIN);
-    if (room > USUAL_BYTES / 2) {
-      return new Slab(room).cut(bytes, current().nextStagger());
-    }
-    if (current().left() < room) {
-      current.remove();
-    }
-    return current().cut(bytes, current().nextStagger());
-  }
-
-  private static Slab current() {
-    if (current.get() == null) {
-      current.set(new Slab(USUAL_BYTES));
-    }
-    return current.get();
-  }
-
-  private long left() {
-    return memory.byteSize() - used;
-  }
-
-  /** Blocks that all began on a page boundary would compete for the same cache sets. */
-  private long nextStagger() {
-    return (blocks++ * 9L & 31) * Block.ALIGNMENT;
-  }
-
-  private Block cut(long bytes, long stagger) {
-    MemorySegment pages = memory.asSlice(used, roundUp(stagger + bytes, GRAIN));
-    used += pages.byteSize();
+    // Blocks that all began on a page boundary would compete for the same cache sets.
+    long stagger = (blocks.getAndIncrement() * 9L & 31) * Block.ALIGNMENT;
+    long room = roundUp(stagger + bytes, GRAIN);
+    MemorySegment pages = (room > USUAL_BYTES / 2 ? new Slab(room) : withRoom(room)).cut(room);
     return new Block(pages.asSlice(stagger, bytes), () -> release(pages));
+  }
+
+  private static Slab withRoom(long room) {
+    Slab slab = current.get();
+    if (slab == null || slab.memory.byteSize() - slab.used < room) {
+      slab = new Slab(USUAL_BYTES);
+      current.set(slab);
+    }
+    return slab;
+  }
+
+  private MemorySegment cut(long room) {
+    used += room;
+    return memory.asSlice(used - room, room);
   }
 
   private static void release(MemorySegment pages) {
