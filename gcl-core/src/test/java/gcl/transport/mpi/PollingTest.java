@@ -1,6 +1,7 @@
 package gcl.transport.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import gcl.error.CommunicationException;
 import gcl.settings.Setting;
@@ -25,10 +26,23 @@ class PollingTest {
   }
 
   @Test
-  void byDefaultAWaitOfAWeekOnlyWarns() {
+  void byDefaultAWaitWarnsAfterAMinuteAndFailsAfterAnHour() {
     var patience = new Patience(3, Settings.DEFAULTS, Duration.ZERO);
-    long week = Duration.ofDays(7).toNanos();
+    long slow = Duration.ofMinutes(59).toNanos();
     assertThat(patience.wearsThin(Duration.ofSeconds(59).toNanos())).isFalse();
+    assertThat(patience.wearsThin(slow)).isTrue();
+    patience.complain(slow, "a test's pretence");
+    long stuck = Duration.ofMinutes(61).toNanos();
+    assertThat(patience.wearsThin(stuck)).isTrue();
+    assertThatThrownBy(() -> patience.complain(stuck, "a test's pretence"))
+        .isInstanceOf(CommunicationException.class);
+  }
+
+  @Test
+  void withNoTimeOutAWaitOfAWeekOnlyWarns() {
+    Settings settings = Settings.DEFAULTS.with(Setting.TIMEOUT, "never", "the test");
+    var patience = new Patience(3, settings, Duration.ZERO);
+    long week = Duration.ofDays(7).toNanos();
     assertThat(patience.wearsThin(week)).isTrue();
     patience.complain(week, "a test's pretence");
     assertThat(patience.wearsThin(2 * week - 1)).isFalse();
