@@ -96,14 +96,20 @@ final class Ownership {
       if (Thread.getAllStackTraces().values().stream().anyMatch(Ownership::exitsInsideJob)) {
         System.err.printf(
             "gcl: rank %d has called System.exit inside its job; return or throw instead%n", rank);
+        abort();
       }
       Polling.pause(LAST_WORDS);
     } else if (allExit()) {
       finalise();
     } else {
-      Polling.pause(LAST_WORDS);
-      binding.abort(Failure.WHILE_RUNNING); // this JVM's own status may be 0
+      abort();
     }
+  }
+
+  /** This JVM's own status may be 0, which a launcher could report for the whole job. */
+  private void abort() {
+    Polling.pause(LAST_WORDS);
+    binding.abort(Failure.WHILE_RUNNING);
   }
 
   /** The signal by which a launcher ends the other ranks runs the hook too, but not this way. */
