@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code gcl check}, the suite that threads pass too, on each MPI. */
 class ContractTest {
-  private static final int MOST_RANKS = 5;
+  private static final List<Integer> RANKS = Mpi.FULL ? List.of(1, 2, 3, 4, 5) : List.of(1, 2, 5);
   private static final long SEED = 3;
 
   /**
@@ -22,7 +22,7 @@ class ContractTest {
   static List<Arguments> configurations() {
     List<Arguments> chosen = new ArrayList<>();
     int phase = new Random(SEED).nextInt(2);
-    for (int ranks = 1; ranks <= MOST_RANKS; ranks++) {
+    for (int ranks : RANKS) {
       int turn = phase + ranks;
       for (Mpi mpi : Mpi.values()) {
         boolean shared = turn++ % 2 == 0;
