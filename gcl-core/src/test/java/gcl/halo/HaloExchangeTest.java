@@ -178,6 +178,7 @@ class HaloExchangeTest {
   }
 
   @Test
+  @Tag("slow")
   void fortyThousandExchangesLeaveNothingBehind() {
     World.run(
         2,

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code gcl check}, the suite that threads pass too, on each MPI. */
 class ContractTest {
-  private static final List<Integer> RANKS = Mpi.FULL ? List.of(1, 2, 3, 4, 5) : List.of(1, 2, 5);
+  private static final List<Integer> RANKS = Mpi.FULL ? List.of(1, 2, 3, 4, 5) : List.of(1, 2, 3);
   private static final long SEED = 3;
 
   /**

@@ -101,6 +101,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void aJobOfTheWrongSizeGetsOneError() {
     for (Mpi mpi : MPICH.orAll()) {
       expect(
@@ -121,6 +122,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void closingAJoinedWorldDoesNotHideAnException() {
     for (Mpi mpi : MPICH.orAll()) {
       Outcome outcome = launch(mpi, Faults.THROWS_AFTER_JOINING, NO_TIME_OUT);
@@ -130,6 +132,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void aRankThatExitsBetweenJobsDoesNotHangInFinalize() {
     for (Mpi mpi : MPICH.orAll()) {
       Outcome outcome = launch(mpi, Faults.EXITS_BETWEEN_JOBS, NO_TIME_OUT);

@@ -61,6 +61,7 @@ class SweepTest {
 
   @Test
   @Tag("slow")
+  @Tag("slow")
   void aRunIsRepeatedIfItsCommandChangesAndEndedAtTheLimit() throws IOException {
     Files.writeString(folder.resolve("Fickle.java"), FICKLE);
     assertThat(sweep("--mode=mpi -n 1 Fickle.java").status()).isZero();
@@ -71,6 +72,7 @@ class SweepTest {
   }
 
   @Test
+  @Tag("slow")
   @Tag("slow")
   void commTestRunsThroughAProfile() {
     Gcl.assumeInstalled("mpirun.openmpi");
