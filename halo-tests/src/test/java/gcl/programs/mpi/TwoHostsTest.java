@@ -54,7 +54,6 @@ class TwoHostsTest {
 
   @Test
   @Tag("slow")
-  @Tag("slow")
   void devicesShareMemoryWithinAndHaveMessagesForwardedBetween() {
     Mpi.assume(Files.exists(Path.of("/etc/OpenCL/vendors/pocl.icd")), "PoCL is not installed");
     List<String> check =

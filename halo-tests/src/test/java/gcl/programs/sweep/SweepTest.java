@@ -61,7 +61,6 @@ class SweepTest {
 
   @Test
   @Tag("slow")
-  @Tag("slow")
   void aRunIsRepeatedIfItsCommandChangesAndEndedAtTheLimit() throws IOException {
     Files.writeString(folder.resolve("Fickle.java"), FICKLE);
     assertThat(sweep("--mode=mpi -n 1 Fickle.java").status()).isZero();
@@ -72,7 +71,6 @@ class SweepTest {
   }
 
   @Test
-  @Tag("slow")
   @Tag("slow")
   void commTestRunsThroughAProfile() {
     Gcl.assumeInstalled("mpirun.openmpi");
