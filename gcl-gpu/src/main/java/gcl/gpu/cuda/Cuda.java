@@ -14,8 +14,6 @@ import static jcuda.driver.JCudaDriver.cuStreamGetCtx;
 import gcl.gpu.driver.Api;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.NativeLibrary;
-import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,15 +66,11 @@ public final class Cuda implements Api {
     return new CuDriver(new CuContext(context), stream, () -> {});
   }
 
-  @SuppressWarnings("restricted")
   private static void start() {
-    try {
-      SymbolLookup.libraryLookup(DRIVER, Arena.global());
-    } catch (IllegalArgumentException e) {
+    if (!NativeLibrary.isInstalled(DRIVER)) {
       throw new IllegalArgumentException(
           "there is no CUDA driver (%s); run on a node with NVIDIA's driver, or use OpenCL"
-              .formatted(DRIVER),
-          e);
+              .formatted(DRIVER));
     }
     NativeLibrary.load(
         JCudaDriver.class,

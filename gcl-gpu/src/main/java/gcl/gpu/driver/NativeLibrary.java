@@ -2,6 +2,8 @@ package gcl.gpu.driver;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,17 @@ public final class NativeLibrary {
   private static final Set<Class<?>> loaded = new HashSet<>();
 
   private NativeLibrary() {}
+
+  /** Tells whether the system's loader can load a driver's library, which then stays loaded. */
+  @SuppressWarnings("restricted")
+  public static boolean isInstalled(String file) {
+    try {
+      SymbolLookup.libraryLookup(file, Arena.global());
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
 
   /**
    * Initialises a class that loads {@code file}, which a jar has in its folder {@code lib}.

@@ -19,6 +19,7 @@ import static org.jocl.CL.clRetainCommandQueue;
 import gcl.gpu.driver.Api;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.NativeLibrary;
+import gcl.os.Libc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -107,6 +108,12 @@ public final class OpenCl implements Api {
   }
 
   private static List<cl_device_id> search() {
+    if (Libc.AVAILABLE
+        && !NativeLibrary.isInstalled("libOpenCL.so.1")
+        && !NativeLibrary.isInstalled("libOpenCL.so")) {
+      // JOCL would say so on standard output, and then fail to initialise.
+      throw new IllegalArgumentException("there is no OpenCL driver (libOpenCL.so.1); " + REMEDY);
+    }
     NativeLibrary.load(
         CL.class,
         LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName("JOCL_2_0_6")),

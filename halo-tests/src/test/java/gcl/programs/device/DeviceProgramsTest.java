@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,6 +94,19 @@ class DeviceProgramsTest {
     assertThat(none.err())
         .contains("CUDA driver finds no device", "pocl-opencl-icd")
         .hasLineCount(1);
+  }
+
+  /** The loader gives up at the first file of the name, and these are empty. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aMissingOpenClDriverIsNamed() throws IOException {
+    Files.createFile(folder.resolve("libOpenCL.so.1"));
+    Files.createFile(folder.resolve("libOpenCL.so"));
+    Outcome outcome =
+        Gcl.with("commtest", "--device=opencl").env("LD_LIBRARY_PATH", folder.toString()).run();
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.err()).contains("no OpenCL driver", "pocl-opencl-icd").hasLineCount(1);
   }
 
   @Test

@@ -99,6 +99,7 @@ class DeviceWaitTest {
   @ParameterizedTest
   @CsvSource({"POCL,gpu", "POCL,sync", "STAND_IN,async"})
   void aRankThatFailsEndsTheOthersWithItsOwnError(Backend backend, String mode) {
+    backend.require();
     assertThatThrownBy(
             () ->
                 backend.run(
@@ -121,6 +122,7 @@ class DeviceWaitTest {
   @ParameterizedTest
   @CsvSource({"STAND_IN,sync", "POCL,async"})
   void aRankThatStaysAwayIsADeadlockAtOnce(Backend backend, String mode) {
+    backend.require();
     assertThatThrownBy(
             () ->
                 backend.run(
