@@ -11,6 +11,8 @@ module gcl.launch {
   requires org.apache.commons.cli;
   requires static org.jspecify;
 
+  exports gcl.launch to
+      gcl.programs;
   exports gcl.launch.command to
       gcl.programs;
   exports gcl.launch.flags to

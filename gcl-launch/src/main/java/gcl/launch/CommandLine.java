@@ -12,7 +12,6 @@ import gcl.settings.Settings;
 import gcl.settings.Value;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The words after {@code gcl}: a command, and the arguments that were typed for it. */
 public record CommandLine(Commands commands, Command command, Arguments arguments) {
@@ -21,6 +20,14 @@ public record CommandLine(Commands commands, Command command, Arguments argument
     Command command = commands.select(words);
     List<String> rest = words.subList(Commands.wordsOf(command).size(), words.size());
     return new CommandLine(commands, command, parser(command).parse(rest));
+  }
+
+  /** Returns the help or the version, if that is what the line asks for. */
+  public Optional<String> answer() {
+    if (arguments.has(CommonFlags.HELP)) {
+      return Optional.of(Help.of(command));
+    }
+    return arguments.has(CommonFlags.VERSION) ? Optional.of(Help.version()) : Optional.empty();
   }
 
   /** Reads the profile, adds its default flags, and puts the flags of settings in force. */
@@ -63,15 +70,16 @@ public record CommandLine(Commands commands, Command command, Arguments argument
 
   private static void publish(Arguments arguments, String place) {
     for (Setting<?> setting : Setting.ALL) {
-      Optional<String> text = CommonFlags.setting(arguments, setting.name());
+      Flag flag = CommonFlags.flag(setting);
+      Optional<String> text = arguments.text(flag);
       if (text.isPresent()) {
-        Settings.publish(setting.property(), text.get(), CommonFlags.flag(setting) + place);
+        setting.parse(text.get(), flag.toString());
+        Settings.publish(setting.property(), text.get(), flag + place);
       }
     }
   }
 
   private static FlagParser parser(Command command) {
-    List<Flag> flags = Stream.concat(command.flags().stream(), CommonFlags.all().stream()).toList();
-    return new FlagParser(flags);
+    return new FlagParser(CommonFlags.after(command.flags()));
   }
 }

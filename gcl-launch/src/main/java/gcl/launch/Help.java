@@ -34,8 +34,10 @@ final class Help {
     text.append(("Usage: gcl " + command.name() + " [FLAGS] " + command.operands()).strip());
     text.append("\n\ngcl ").append(command.name()).append(' ').append(command.summary());
     text.append(".\n\n");
-    command.flags().forEach(flag -> text.append(row(flag)));
-    text.append("\nFlags of every command:\n");
+    command.flags().stream()
+        .filter(flag -> !flag.help().isEmpty())
+        .forEach(flag -> text.append(row(flag)));
+    text.append(command.flags().isEmpty() ? "" : "\n").append("Flags of every command:\n");
     CommonFlags.all().forEach(flag -> text.append(row(flag)));
     return text
         + "\nWrite --flag=value or --flag value. An unambiguous prefix of a flag will do.\n"
@@ -46,8 +48,9 @@ final class Help {
     String letter = flag.letter().isEmpty() ? "    " : "-" + flag.letter() + ", ";
     String value = flag.takesValue() ? "=" + flag.placeholder() : "";
     var help = new StringBuilder(flag.help());
+    help.append(flag.fallback().isEmpty() ? "" : " (default " + flag.fallback() + ")");
     flag.names().stream().skip(1).forEach(alias -> help.append("; also spelt --").append(alias));
-    return row(letter + flag + value, 35, help.toString());
+    return row(letter + flag + value, 37, help.toString());
   }
 
   /** Puts {@code text} beside {@code term}, wrapped so that each line starts at {@code column}. */

@@ -3,10 +3,11 @@ package gcl.launch;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
-import gcl.launch.flags.CommonFlags;
 import gcl.launch.start.Launched;
 import gcl.os.LaunchedJob;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The {@code gcl} command. */
 public final class Main {
@@ -33,6 +34,10 @@ public final class Main {
     if (words.equals(List.of("--version"))) {
       return print(Help.version());
     }
+    if (words.size() > 1 && words.getFirst().equals("help")) {
+      return dispatch(
+          commands, Stream.concat(words.stream().skip(1), Stream.of("--help")).toList());
+    }
     if (!words.isEmpty() && List.of("--help", "-h", "help").contains(words.getLast())) {
       List<Command> listed = words.size() == 1 ? commands.all() : commands.family(words.getFirst());
       if (words.size() <= 2 && !listed.isEmpty()) {
@@ -40,11 +45,9 @@ public final class Main {
       }
     }
     CommandLine line = CommandLine.parse(commands, words);
-    if (line.arguments().has(CommonFlags.HELP)) {
-      return print(Help.of(line.command()));
-    }
-    if (line.arguments().has(CommonFlags.VERSION)) {
-      return print(Help.version());
+    Optional<String> answer = line.answer();
+    if (answer.isPresent()) {
+      return print(answer.get());
     }
     Invocation invocation = line.invocation();
     List<String> ignored = invocation.profile().ignored();

@@ -40,6 +40,19 @@ public record DeviceChoice(String kind, List<DeviceMode> modes) {
     return device.handle(Accelerator.class).refusal(mode.toString());
   }
 
+  /**
+   * Returns those of the modes that a device can run. It has not opened if it refuses the one
+   * named.
+   */
+  public List<DeviceMode> modesOn(Device device) {
+    return modes.stream().filter(mode -> refusal(device, mode).isEmpty()).toList();
+  }
+
+  /** Returns why each of the other modes cannot run. */
+  public List<String> refusals(Device device) {
+    return modes.stream().flatMap(mode -> refusal(device, mode).stream()).toList();
+  }
+
   /** Returns whether the fields are to lie on a device. */
   public boolean onDevice() {
     return !kind.equals("cpu");

@@ -1,8 +1,10 @@
 package gcl.programs;
 
+import gcl.comm.Communicator;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells when this JVM's compilers have next to nothing left to do. */
@@ -38,6 +40,13 @@ public final class JitWatch {
       rested = compiledMillis - before <= RESTING_MILLIS;
     }
     return rested;
+  }
+
+  /** Runs {@code work} until every rank's JIT has rested, at most so often. Collective. */
+  public void outwait(Communicator comm, int most, IntConsumer work) {
+    for (int n = 0; n < most && !comm.all(hasRested()); n++) {
+      work.accept(n);
+    }
   }
 
   private long compiledMillis() {

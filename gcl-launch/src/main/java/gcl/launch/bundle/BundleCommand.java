@@ -20,10 +20,11 @@ import java.util.stream.Stream;
 /** {@code gcl bundle}. */
 public final class BundleCommand implements Command {
   private static final String FOLDER = "gcl4j";
-  private static final String DEFAULT_OUTPUT = FOLDER + ".tar.xz";
+
   private static final List<String> ENDINGS = List.of(".tar.xz", ".tar.gz", ".tar");
   private static final Flag OUTPUT =
-      Flag.of("output", "FILE", "the archive to write (default " + DEFAULT_OUTPUT + ")")
+      Flag.of("output", "FILE", "the archive to write: " + String.join(", ", ENDINGS))
+          .withDefault(FOLDER + ".tar.xz")
           .withLetter('o');
 
   /** Creates the command. */
@@ -52,7 +53,7 @@ public final class BundleCommand implements Command {
   @Override
   public ExitStatus run(Invocation invocation) {
     Path output =
-        invocation.arguments().path(OUTPUT).orElse(Path.of(DEFAULT_OUTPUT)).toAbsolutePath();
+        invocation.arguments().path(OUTPUT).orElse(Path.of(OUTPUT.fallback())).toAbsolutePath();
     String ending =
         ENDINGS.stream()
             .filter(output.toString()::endsWith)

@@ -96,6 +96,11 @@ public final class Invocation {
     return asked.isPresent() ? asked : jobSize();
   }
 
+  /** Returns {@link #ranks()}, or else the default of the command's own {@code -n}. */
+  public int ranks(Flag own) {
+    return ranks().orElseGet(() -> arguments.count(own));
+  }
+
   /** Returns whether the ranks are threads of one process, and so all on this host. */
   public boolean onThreads() {
     return switch (settings.get(Setting.TRANSPORT)) {

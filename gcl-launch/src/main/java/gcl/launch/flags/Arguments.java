@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalInt;
 
 /**
@@ -44,7 +43,7 @@ public final class Arguments {
 
   /** Returns these arguments as if the flag had not been given. */
   public Arguments without(Flag flag) {
-    List<Given> others = latestFirst.stream().filter(given -> !given.flag.equals(flag)).toList();
+    List<Given> others = latestFirst.stream().filter(given -> !given.flag.is(flag)).toList();
     return new Arguments(others.reversed(), operands);
   }
 
@@ -68,13 +67,15 @@ public final class Arguments {
 
   /** Returns which of some flags that overrule each other was given last. */
   public Optional<Flag> lastOf(Flag... rivals) {
-    return latestFirst.stream().map(Given::flag).filter(List.of(rivals)::contains).findFirst();
+    return latestFirst.stream()
+        .flatMap(given -> Arrays.stream(rivals).filter(given.flag::is))
+        .findFirst();
   }
 
   /** Returns the flag's value, which is not blank. */
   public Optional<String> text(Flag flag) {
     Optional<String> text =
-        latestFirst.stream().filter(given -> given.flag.equals(flag)).map(Given::value).findFirst();
+        latestFirst.stream().filter(given -> given.flag.is(flag)).map(Given::value).findFirst();
     if (text.filter(String::isBlank).isPresent()) {
       throw new IllegalArgumentException(
           "%s needs a value; write %s=%s".formatted(flag, flag, flag.placeholder()));
@@ -89,14 +90,34 @@ public final class Arguments {
 
   /** Returns the flag's value as a whole number of at least {@code least}. */
   public OptionalInt integer(Flag flag, int least) {
-    return text(flag).stream().mapToInt(text -> integer(flag, text, least)).findFirst();
+    return integer(flag, least, Integer.MAX_VALUE);
   }
 
-  private static int integer(Flag flag, String text, int least) {
+  /** Returns the flag's value as a whole number from {@code least} to {@code most}. */
+  public OptionalInt integer(Flag flag, int least, int most) {
+    return text(flag).stream().mapToInt(text -> integer(flag, text, least, most)).findFirst();
+  }
+
+  /** Returns the flag's value, or else its default, as a whole number of at least 1. */
+  public int count(Flag flag) {
+    return count(flag, 1);
+  }
+
+  /** Returns the flag's value, or else its default, as a whole number of at least {@code least}. */
+  public int count(Flag flag, int least) {
+    return count(flag, least, Integer.MAX_VALUE);
+  }
+
+  /** Returns the flag's value, or else its default, as a whole number within these bounds. */
+  public int count(Flag flag, int least, int most) {
+    return integer(flag, text(flag).orElse(flag.fallback()), least, most);
+  }
+
+  private static int integer(Flag flag, String text, int least, int most) {
     if (text.strip().matches("[+-]?[0-9]+")) {
       var value = new BigInteger(text.strip());
-      if (value.compareTo(BigInteger.valueOf(Integer.MAX_VALUE)) > 0) {
-        throw invalid(flag, text, "at most " + Integer.MAX_VALUE);
+      if (value.compareTo(BigInteger.valueOf(most)) > 0) {
+        throw invalid(flag, text, "at most " + most);
       }
       if (value.compareTo(BigInteger.valueOf(least)) >= 0) {
         return value.intValue();
@@ -105,12 +126,9 @@ public final class Arguments {
     throw invalid(flag, text, "a whole number of at least " + least);
   }
 
-  /** Returns the flag's value as a finite number. */
-  public OptionalDouble number(Flag flag) {
-    return text(flag).stream().mapToDouble(text -> number(flag, text)).findFirst();
-  }
-
-  private static double number(Flag flag, String text) {
+  /** Returns the flag's value, or else its default, as a finite number. */
+  public double number(Flag flag) {
+    String text = text(flag).orElse(flag.fallback());
     boolean decimal = text.strip().matches("[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?");
     if (!decimal || !Double.isFinite(Double.parseDouble(text))) {
       throw invalid(flag, text, "a finite number, such as 2.5 or 1e-3");

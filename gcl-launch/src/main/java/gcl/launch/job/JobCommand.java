@@ -26,14 +26,23 @@ import java.util.function.Supplier;
 
 /** Prints or submits the batch script of another command, whose input is checked first. */
 public final class JobCommand implements Command {
-  private record Directive(Flag flag, Key key) {}
+  private record Directive(Flag flag, Key key) {
+    Directive {
+      flag = flag.withDefault("the profile's " + key);
+    }
+  }
 
   private static final Flag SUBMIT = Flag.of("submit", "hand the script to sbatch");
+  private static final Flag RANKS =
+      Flag.of("ranks", "N", "how many ranks to run").withLetter('n').withDefault("the command's");
+
   private static final List<Directive> DIRECTIVES =
       List.of(
           new Directive(Flag.of("partition", "NAME", "the partition to run in"), Key.PARTITION),
           new Directive(Flag.of("account", "NAME", "the account to charge"), Key.ACCOUNT),
-          new Directive(Flag.of("time", "HH:MM:SS", "the time limit"), Key.TIME),
+          new Directive(
+              Flag.of("time", "HH:MM:SS", "the time limit; also MINUTES or DAYS-HH:MM:SS"),
+              Key.TIME),
           new Directive(Flag.of("ranks-per-node", "N", "ranks on a node"), Key.RANKS_PER_NODE),
           new Directive(Flag.of("gpus-per-node", "N", "GPUs on a node"), Key.GPUS_PER_NODE));
 
@@ -61,7 +70,7 @@ public final class JobCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    var flags = new ArrayList<>(List.of(SUBMIT, CommonFlags.RANKS));
+    var flags = new ArrayList<>(List.of(SUBMIT, RANKS));
     DIRECTIVES.forEach(directive -> flags.add(directive.flag));
     return flags;
   }
@@ -78,7 +87,13 @@ public final class JobCommand implements Command {
       throw new IllegalArgumentException(
           "job needs another command; write it last, as in gcl job --options=slurm commtest -n 4");
     }
-    String script = script(CommandLine.parse(commands.get(), own.operands()), own).text();
+    CommandLine line = CommandLine.parse(commands.get(), own.operands());
+    Optional<String> answer = line.answer();
+    if (answer.isPresent()) {
+      System.out.println(answer.get());
+      return ExitStatus.SUCCESS;
+    }
+    String script = script(line, own).text();
     if (own.has(SUBMIT) && !own.has(CommonFlags.DRY_RUN)) {
       return submit(script);
     }
@@ -87,10 +102,7 @@ public final class JobCommand implements Command {
   }
 
   private static BatchScript script(CommandLine line, Arguments own) {
-    Invocation inner = line.invocation();
-    if (line.command().flags().contains(CommonFlags.RANKS) && own.has(CommonFlags.RANKS)) {
-      inner = inner.with(CommonFlags.RANKS, own.text(CommonFlags.RANKS).orElseThrow());
-    }
+    Invocation inner = withRanks(line, own);
     Site site = inner.site().inBatchJob(withDirectives(inner.profile(), own));
     String name = "gcl-" + line.command().name().replace(' ', '-');
     Path folder = Path.of("").toAbsolutePath();
@@ -108,8 +120,19 @@ public final class JobCommand implements Command {
     if (scripts.size() == 1) {
       return scripts.getFirst();
     }
-    int tasks = own.integer(CommonFlags.RANKS, 1).orElse(line.command().mostRanks(rehearsed));
+    int tasks = own.integer(RANKS, 1).orElse(line.command().mostRanks(rehearsed));
     return new BatchScript(name, site, rehearsed.asWhole(), tasks, 1, folder);
+  }
+
+  /** The job's {@code -n} is the command's {@code --ranks}, whatever letter and form that has. */
+  private static Invocation withRanks(CommandLine line, Arguments own) {
+    Invocation inner = line.invocation();
+    for (Flag flag : line.command().flags()) {
+      if (own.has(RANKS) && flag.names().equals(RANKS.names())) {
+        return inner.with(flag, own.text(RANKS).orElseThrow());
+      }
+    }
+    return inner;
   }
 
   private static Profile withDirectives(Profile profile, Arguments own) {

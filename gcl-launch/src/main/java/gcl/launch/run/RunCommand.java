@@ -16,10 +16,8 @@ import java.util.Objects;
  */
 public final class RunCommand implements Command {
   private static final Flag CLASS_PATH =
-      Flag.of(
-          "class-path",
-          "PATH",
-          "folders and jars that the program needs (default CLASSPATH, or the current folder)");
+      Flag.of("class-path", "PATH", "folders and jars that the program needs")
+          .withDefault("CLASSPATH, or the current folder");
 
   /** Creates the command. */
   public RunCommand() {}
@@ -36,7 +34,8 @@ public final class RunCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, CLASS_PATH);
+    return List.of(
+        CommonFlags.RANKS.withDefault("the profile's RANKS, or one for each core"), CLASS_PATH);
   }
 
   @Override

@@ -43,6 +43,16 @@ class FlagParserTest {
   }
 
   @Test
+  void aFlagIsTheSameWhateverItsDefault() {
+    Flag own = COUNT.withDefault(5);
+    assertThat(parse("--fast").count(own)).isEqualTo(5);
+    assertThat(parse("--count=3").count(own)).isEqualTo(3);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> parse("--fast").count(own, 6))
+        .withMessageContaining("--count is \"5\"");
+  }
+
+  @Test
   void aValueKeepsItsQuotes() {
     assertThat(parse("--count \"a\"").text(COUNT)).hasValue("\"a\"");
   }

@@ -3,6 +3,7 @@ package gcl.programs.bench;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.programs.JitWatch;
+import gcl.programs.Median;
 import java.util.stream.DoubleStream;
 
 /**
@@ -19,10 +20,8 @@ public record Stopwatch(Communicator comm) {
 
   /** Returns the time of a period of {@code seconds} once the JIT has run out of work. */
   public double warmMicroseconds(Runnable operation, double seconds) {
-    var jit = JitWatch.patient();
-    for (int period = 0; period < LONGEST_WARM_UP_PERIODS && !comm.all(jit.hasRested()); period++) {
-      microseconds(operation, seconds);
-    }
+    JitWatch.patient()
+        .outwait(comm, LONGEST_WARM_UP_PERIODS, _ -> microseconds(operation, seconds));
     return microseconds(operation, seconds);
   }
 
@@ -31,18 +30,18 @@ public record Stopwatch(Communicator comm) {
     int repeats = 1;
     DoubleStream.Builder times = DoubleStream.builder();
     for (double spent = 0; spent < seconds; ) {
-      double batch = batch(operation, repeats);
+      double batch = seconds(operation, repeats);
       times.add(batch / repeats * 1e6);
       spent += Math.max(batch, BATCH_SECONDS / 10);
       if (batch < BATCH_SECONDS && repeats < LARGEST_BATCH) {
         repeats *= 2;
       }
     }
-    double[] sorted = times.build().sorted().toArray();
-    return sorted[sorted.length / 2];
+    return Median.of(times.build().toArray());
   }
 
-  private double batch(Runnable operation, int repeats) {
+  /** Returns the slowest rank's seconds for one batch. */
+  public double seconds(Runnable operation, int repeats) {
     comm.barrier();
     double start = comm.time();
     for (int n = 0; n < repeats; n++) {

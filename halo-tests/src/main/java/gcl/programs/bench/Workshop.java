@@ -4,6 +4,8 @@ import gcl.launch.start.Launcher;
 import gcl.launch.start.ShellCommand;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /**
@@ -68,24 +72,19 @@ public final class Workshop implements AutoCloseable {
   /** Runs any command, and returns what it printed. */
   public String run(ShellCommand command) throws IOException {
     Path output = folder.resolve("output");
-    var builder =
-        new ProcessBuilder(command.words())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile());
-    builder.environment().putAll(command.environment());
-    Process process = builder.start();
+    String program = command.words().getFirst();
     try {
-      process.getOutputStream().close();
-      if (!process.waitFor(LIMIT) || process.exitValue() != 0) {
-        throw new IOException(
-            command.words().getFirst() + " failed: " + Files.readString(output).strip());
+      OptionalInt code = command.runInto(output, Optional.of(LIMIT));
+      String text = new String(Files.readAllBytes(output), StandardCharsets.UTF_8);
+      if (code.isEmpty()) {
+        throw new IOException(program + " was ended after " + LIMIT.toMinutes() + " minutes");
       }
-      return Files.readString(output);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IOException("the wait for it was interrupted", e);
-    } finally {
-      process.destroy();
+      if (code.getAsInt() != 0) {
+        throw new IOException(program + " failed: " + text.strip());
+      }
+      return text;
+    } catch (UncheckedIOException e) {
+      throw new IOException("cannot start " + program + "; install it", e);
     }
   }
 

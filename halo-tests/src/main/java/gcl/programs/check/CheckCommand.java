@@ -20,25 +20,24 @@ import java.util.function.Supplier;
 
 /** {@code gcl check}: proves an installation before a long job relies on it. */
 public final class CheckCommand implements Command {
-  private static final int DEFAULT_RANKS = 3;
-  private static final int DEFAULT_CASES = 25;
-  private static final int DEFAULT_SEED = 1;
-  private static final int DEFAULT_STEPS = 250;
 
+  private static final int FIRST_SEED = 1;
+
+  private static final Flag RANKS = CommonFlags.RANKS.withDefault(3);
   private static final Flag CASES =
-      Flag.of("cases", "N", "random cases of each check (default " + DEFAULT_CASES + ")");
+      Flag.of("cases", "N", "random cases of each check").withDefault(25);
   private static final Flag SEED =
-      Flag.of(
-          "seed",
-          "N",
-          "where the random cases come from (default " + DEFAULT_SEED + "; any, to soak)");
+      Flag.of("seed", "N", "where the random cases come from")
+          .withDefault(FIRST_SEED + "; any, to soak");
   private static final Flag ONLY =
       Flag.of("only", "NAME", "run just the checks whose names start with NAME");
   private static final Flag SOAK =
-      Flag.of("soak", "SECONDS", "in place of the checks, stress random exchanges for so long");
-  private static final Flag STEPS =
       Flag.of(
-          "steps", "N", "the most steps in a round of the soak (default " + DEFAULT_STEPS + ")");
+          "soak",
+          "SECONDS",
+          "in place of the checks, stress random exchanges for so long; by default on 4 ranks, or on more threads than cores");
+  private static final Flag STEPS =
+      Flag.of("steps", "N", "the most steps in a round of the soak").withDefault(250);
 
   private final Supplier<List<Check>> checks;
   private final Consumer<HaloRig> beforeEnd;
@@ -70,7 +69,7 @@ public final class CheckCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, CASES, SEED, ONLY, SOAK, STEPS, CommonFlags.JSON);
+    return List.of(RANKS, CASES, SEED, ONLY, SOAK, STEPS, CommonFlags.JSON);
   }
 
   @Override
@@ -86,11 +85,11 @@ public final class CheckCommand implements Command {
     var suite =
         new Suite(
             chosen(offered(device), arguments.text(ONLY).orElse("")),
-            arguments.integer(SEED, 0).orElse(DEFAULT_SEED),
-            arguments.integer(CASES, 1).orElse(DEFAULT_CASES));
+            arguments.integer(SEED, 0).orElse(FIRST_SEED),
+            arguments.count(CASES));
     Optional<JsonFile> json = JsonFile.of(arguments);
     return invocation.onRanks(
-        invocation.ranks().orElse(DEFAULT_RANKS),
+        invocation.ranks(RANKS),
         world -> run(world, device.onDevice() ? runnable(world, suite, device) : suite, json));
   }
 
@@ -105,7 +104,7 @@ public final class CheckCommand implements Command {
     var soak =
         new Soak(
             arguments.integer(SOAK, 0).orElseThrow(),
-            arguments.integer(STEPS, SoakRound.FEWEST_STEPS).orElse(DEFAULT_STEPS),
+            arguments.count(STEPS, SoakRound.FEWEST_STEPS),
             arguments.integer(SEED, 0),
             device,
             beforeEnd,

@@ -1,6 +1,5 @@
 package gcl.programs.check;
 
-import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.error.CommunicationException;
@@ -62,15 +61,13 @@ record Soak(
   private String round(Communicator world, int seed, @Nullable Device device, SoakReport report) {
     var round = new SoakRound(world, seed, mostSteps, beforeEnd);
     if (device != null) {
-      List<DeviceMode> modes = usableModes(device);
+      List<DeviceMode> modes = choice.modesOn(device);
       device.use(modes.get(seed % modes.size()));
       round.trial().runOn(device);
     }
     try {
       round.run(report::count);
-      String own =
-          round.trial().failure().map(what -> "rank " + world.rank() + ": " + what).orElse("");
-      String first = world.allReduce(own, (low, high) -> low.isEmpty() ? high : low, Codec.STRING);
+      String first = round.trial().verdict(world);
       return first.isEmpty() ? "" : first + "; " + replay(world, seed);
     } catch (RankFailedException e) {
       throw e;
@@ -78,16 +75,6 @@ record Soak(
       throw new CommunicationException(
           "the soak broke off: %s; %s".formatted(e, replay(world, seed)), e);
     }
-  }
-
-  private List<DeviceMode> usableModes(Device device) {
-    List<DeviceMode> modes =
-        choice.modes().stream().filter(m -> DeviceChoice.refusal(device, m).isEmpty()).toList();
-    if (modes.isEmpty()) {
-      throw new IllegalArgumentException(
-          DeviceChoice.refusal(device, choice.modes().getFirst()).orElseThrow());
-    }
-    return modes;
   }
 
   private static String replay(Communicator world, int seed) {

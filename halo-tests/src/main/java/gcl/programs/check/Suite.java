@@ -1,6 +1,5 @@
 package gcl.programs.check;
 
-import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
@@ -38,8 +37,7 @@ record Suite(List<Check> checks, int seed, int cases) {
     double start = world.time();
     try {
       check.body().accept(world, trial);
-      String own = trial.failure().map(what -> "rank " + world.rank() + ": " + what).orElse("");
-      String first = world.allReduce(own, (low, high) -> low.isEmpty() ? high : low, Codec.STRING);
+      String first = trial.verdict(world);
       return new Result(check.name(), first, world.time() - start);
     } catch (RankFailedException e) {
       throw e;

@@ -1,5 +1,7 @@
 package gcl.programs.check;
 
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
 import gcl.grid.Device;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -96,6 +98,12 @@ final class Trial {
 
   Optional<String> failure() {
     return failure;
+  }
+
+  /** Returns what the lowest rank that found a fault says, or nothing if none did. Collective. */
+  String verdict(Communicator world) {
+    String own = failure.map(what -> "rank " + world.rank() + ": " + what).orElse("");
+    return world.allReduce(own, (low, high) -> low.isEmpty() ? high : low, Codec.STRING);
   }
 
   private static String text(Object value) {

@@ -32,7 +32,7 @@ record Domain(
     boolean slice) {
 
   static Domain of(Arguments arguments) {
-    int nblines = arguments.integer(Flags.NBLINES, 0).orElse(3);
+    int nblines = arguments.count(Flags.NBLINES, 0);
     int exchanged = arguments.integer(Flags.NBL_EXCHG, 0).orElse(Math.min(3, nblines));
     if (exchanged > nblines) {
       throw new IllegalArgumentException(
@@ -40,8 +40,8 @@ record Domain(
               .formatted(exchanged, nblines));
     }
     boolean slice = arguments.has(Flags.L2DIM);
-    int ie = length(arguments, Flags.IE, 128, nblines);
-    int je = slice ? 2 * nblines + 1 : length(arguments, Flags.JE, 112, nblines);
+    int ie = length(arguments, Flags.IE, nblines);
+    int je = slice ? 2 * nblines + 1 : length(arguments, Flags.JE, nblines);
     if (slice) {
       requireForSlice(arguments, Flags.JE, je);
       requireForSlice(arguments, Flags.NPROCY, 1);
@@ -49,7 +49,7 @@ record Domain(
     return new Domain(
         ie,
         je,
-        arguments.integer(Flags.KE, 1).orElse(60),
+        arguments.count(Flags.KE),
         nblines,
         exchanged,
         arguments.has(Flags.LPERI_X),
@@ -57,8 +57,8 @@ record Domain(
         slice);
   }
 
-  private static int length(Arguments arguments, Flag flag, int fallback, int nblines) {
-    int length = arguments.integer(flag, 1).orElse(fallback);
+  private static int length(Arguments arguments, Flag flag, int nblines) {
+    int length = arguments.count(flag);
     if (length <= 2L * nblines) {
       throw new IllegalArgumentException(
           "%s=%d leaves no cell between %d boundary lines on each side; make it at least %d, or lower --nblines"
@@ -113,8 +113,8 @@ record Domain(
       requireCellsFor(chosen.processGrid().x(), chosen.processGrid().y());
       return chosen;
     }
-    int nprocx = arguments.integer(Flags.NPROCX, 1).orElse(1);
-    int nprocy = arguments.integer(Flags.NPROCY, 1).orElse(1);
+    int nprocx = arguments.count(Flags.NPROCX);
+    int nprocy = arguments.count(Flags.NPROCY);
     requireCellsFor(nprocx, nprocy);
     return grid(nprocx, nprocy).decompose(new ProcessGrid(nprocx, nprocy, 1).ranks());
   }

@@ -14,12 +14,8 @@ final class JsonReport {
         new Json()
             .put("validated", results.validated())
             .put("wrong_cells", results.wrongCells())
-            .put("ranks", setup.ranks())
-            .put("transport", results.transport())
-            .put("device", results.device().kind())
-            .put("device_name", results.device().name())
-            .put("mode", results.device().mode())
-            .put("settings", settings(setup));
+            .put("ranks", setup.ranks());
+    results.place().addTo(json).put("settings", settings(setup));
     results.timings().forEach(timing -> json.put(timing.scheme().key(), timing(timing, setup)));
     results.speedUp().ifPresent(ratio -> json.put("speed_up", ratio));
     return json.put(

@@ -43,12 +43,12 @@ final class Report {
         count(setup.ranks(), "rank"),
         grid.x(),
         grid.y(),
-        results.transport(),
-        results.device().kind());
-    if (!results.device().name().isEmpty()) {
+        results.place().transport(),
+        results.place().device());
+    if (!results.place().deviceName().isEmpty()) {
       text.format(
           "  GCL runs on %s in the mode %s; FORTRAN runs on the host%n",
-          results.device().name(), results.device().mode());
+          results.place().deviceName(), results.place().mode());
     }
     text.format(
         "  ie %d, je %d, ke %d%s; nblines %d, nbl_exchg %d; %s%n",

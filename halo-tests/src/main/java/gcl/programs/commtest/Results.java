@@ -1,5 +1,6 @@
 package gcl.programs.commtest;
 
+import gcl.programs.Place;
 import java.util.List;
 import java.util.OptionalDouble;
 
@@ -11,20 +12,7 @@ import java.util.OptionalDouble;
  * @param timings in the order of the setup's schemes
  */
 record Results(
-    Setup setup,
-    String transport,
-    Placement device,
-    List<String> hosts,
-    List<Findings> findings,
-    List<Timing> timings) {
-
-  /**
-   * Where the library's fields lay.
-   *
-   * @param kind cpu, opencl or cuda
-   * @param name rank 0's device, or empty for the CPU
-   */
-  record Placement(String kind, String name, String mode) {}
+    Setup setup, Place place, List<String> hosts, List<Findings> findings, List<Timing> timings) {
 
   boolean validated() {
     return findings.stream().allMatch(Findings::validated);

@@ -40,8 +40,8 @@ record Setup(
         enabled(arguments, Scheme.FORTRAN)
             ? ReferenceExchange.obstacle(domain, decomposition.processGrid())
             : Optional.empty();
-    int handlers = arguments.integer(Flags.HANDLERS, 1).orElse(1);
-    int tracersPerHandler = arguments.integer(Flags.TRACERS, 1).orElse(50);
+    int handlers = arguments.count(Flags.HANDLERS);
+    int tracersPerHandler = arguments.count(Flags.TRACERS);
     if ((long) handlers * tracersPerHandler > MOST_TRACERS) {
       throw new IllegalArgumentException(
           "%d x %d tracers are more than the limit of %d; lower %s or %s"
@@ -56,7 +56,7 @@ record Setup(
         arguments.has(Flags.RANDOM),
         schemes(arguments, obstacle),
         obstacle.map(why -> why + ", so it is skipped"),
-        steps(arguments),
+        arguments.integer(Flags.NSTOP, 1, StepTimer.MOST_STEPS),
         arguments.path(Flags.DUMP).map(Dump::writableFolder));
   }
 
@@ -91,15 +91,6 @@ record Setup(
       }
     }
     return List.copyOf(schemes);
-  }
-
-  private static OptionalInt steps(Arguments arguments) {
-    OptionalInt steps = arguments.integer(Flags.NSTOP, 1);
-    if (steps.orElse(0) > StepTimer.MOST_STEPS) {
-      throw new IllegalArgumentException(
-          "--nstop is %d; set it to at most %d".formatted(steps.getAsInt(), StepTimer.MOST_STEPS));
-    }
-    return steps;
   }
 
   int ranks() {

@@ -5,6 +5,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.launch.output.ProgressLine;
 import gcl.programs.JitWatch;
+import gcl.programs.Median;
 import java.util.Arrays;
 import java.util.OptionalInt;
 
@@ -97,9 +98,7 @@ final class StepTimer {
   private Steps summarise(double[] times) {
     double own = Arrays.stream(times).sum();
     comm.allReduce(Span.of(times), Reduction.MAX);
-    Arrays.sort(times);
-    int count = times.length;
-    return new Steps(count, own, (times[(count - 1) / 2] + times[count / 2]) / 2);
+    return new Steps(times.length, own, Median.of(times));
   }
 
   private static double secondsSince(long nanos) {

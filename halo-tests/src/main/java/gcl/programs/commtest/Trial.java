@@ -7,8 +7,8 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.launch.output.ProgressLine;
 import gcl.programs.DeviceChoice;
+import gcl.programs.Place;
 import gcl.programs.commtest.StepTimer.Steps;
-import gcl.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +63,7 @@ final class Trial {
       List<String> hosts = comm.gather(0, comm.host(), Codec.STRING);
       List<Findings> findings = comm.gather(0, trial.validator.findings(), Findings.CODEC);
       return comm.rank() == 0
-          ? Optional.of(
-              new Results(setup, comm.transport(), trial.placement(), hosts, findings, timings))
+          ? Optional.of(new Results(setup, Place.of(comm, device), hosts, findings, timings))
           : Optional.empty();
     }
   }
@@ -89,12 +88,6 @@ final class Trial {
     return device == null
         ? new LibraryExchange(setup, fields)
         : new DeviceExchange(setup, fields, device);
-  }
-
-  private Results.Placement placement() {
-    return device == null
-        ? new Results.Placement("cpu", "", Settings.load().sharesMemory() ? "sync" : "mpi")
-        : new Results.Placement(device.api(), device.name(), device.mode().toString());
   }
 
   private void check(Scheme scheme, Exchange exchange) {

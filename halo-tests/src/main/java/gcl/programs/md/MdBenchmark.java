@@ -6,39 +6,26 @@ import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
-import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
 import gcl.launch.start.JavaProcess;
 import gcl.launch.start.ShellCommand;
 import gcl.os.LaunchedJob;
+import gcl.programs.Median;
+import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Workshop;
+import gcl.programs.md.Laps.Lap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 
 /** Times {@code gcl md -e} and LAMMPS in turns, each from the start of its process to its end. */
 public final class MdBenchmark implements Command {
-  private static final Flag ROUNDS = Flag.of("rounds", "N", "runs of each program (default 5)");
-  private static final String OURS = "gcl md";
-  private static final String LARGER = "gcl md, 10 x the atoms";
-  private static final String LAMMPS = "LAMMPS, skin ";
-
-  /**
-   * One run.
-   *
-   * @param wall seconds from start to end
-   * @param microseconds for an atom and step; ours is the median row's, which leaves out warming up
-   */
-  private record Lap(double wall, double microseconds) {}
+  private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(5);
 
   /** Creates the command. */
   public MdBenchmark() {}
@@ -56,7 +43,14 @@ public final class MdBenchmark implements Command {
   @Override
   public List<Flag> flags() {
     return List.of(
-        CommonFlags.RANKS, Flags.NX, Flags.NY, Flags.NZ, Flags.STEPS, ROUNDS, CommonFlags.JSON);
+        BenchFlags.RANKS,
+        Flags.NX,
+        Flags.NY,
+        Flags.NZ,
+        Flags.STEPS,
+        Flags.FOLDER,
+        ROUNDS,
+        CommonFlags.JSON);
   }
 
   @Override
@@ -66,13 +60,13 @@ public final class MdBenchmark implements Command {
 
   @Override
   public int mostRanks(Invocation invocation) {
-    return invocation.ranks().orElse(2);
+    return invocation.ranks(BenchFlags.RANKS);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    int rounds = arguments.integer(ROUNDS, 1).orElse(5);
+    int rounds = arguments.count(ROUNDS);
     Optional<JsonFile> json = JsonFile.of(arguments);
     int ranks = mostRanks(invocation);
     Arguments eam =
@@ -83,7 +77,7 @@ public final class MdBenchmark implements Command {
             .with(Flags.RANKS, Integer.toString(ranks))
             .with(Flags.EAM, "")
             .with(Flags.TABLE, "Cu_u6.eam")
-            .with(Flags.STEPS, Integer.toString(arguments.integer(Flags.STEPS, 1).orElse(100)));
+            .with(Flags.STEPS, Integer.toString(arguments.count(Flags.STEPS)));
     PotentialChoice choice = PotentialChoice.of(eam, System.getenv());
     Setup setup = Setup.of(eam, choice.potential(), OptionalInt.empty());
     if (arguments.has(CommonFlags.DRY_RUN)) {
@@ -97,33 +91,32 @@ public final class MdBenchmark implements Command {
             .orElseThrow(() -> new IllegalArgumentException("there is no lmp; install lammps"));
     try (var workshop = new Workshop()) {
       Path table = choice.folder().orElseThrow().resolve("Cu_u6.eam");
-      report(race(new Lammps(program, workshop, setup, table), eam, rounds), json);
+      race(new Lammps(program, workshop, setup, table), eam, rounds).report(json);
       return ExitStatus.SUCCESS;
     } catch (IOException e) {
       throw new UncheckedIOException("a run failed", e);
     }
   }
 
-  private static Map<String, List<Lap>> race(Lammps lammps, Arguments eam, int rounds)
-      throws IOException {
+  private static Laps race(Lammps lammps, Arguments eam, int rounds) throws IOException {
     Setup setup = lammps.setup();
     Crystal crystal = setup.crystal();
     Arguments larger =
         eam.with(Flags.NX, Long.toString(2L * crystal.nx()))
             .with(Flags.NY, Long.toString(2L * crystal.ny()))
             .with(Flags.NZ, Long.toString(Math.round(2.5 * crystal.nz())));
-    Map<String, List<Lap>> laps = new LinkedHashMap<>();
+    var laps = new Laps();
     for (int round = 0; round < rounds; round++) {
       System.err.printf(Locale.ROOT, "round %d of %d%n", round + 1, rounds);
-      double potential = runOurs(lammps.workshop(), eam, lapsOf(laps, OURS));
+      double potential = runOurs(lammps.workshop(), eam, laps.ours);
       for (double skin : Lammps.SKINS) {
         long start = System.nanoTime();
         double loop = lammps.loopSeconds(skin, potential);
         double microseconds = Results.microseconds(loop, setup.steps(), crystal.atoms());
-        lapsOf(laps, LAMMPS + skin).add(new Lap(secondsSince(start), microseconds));
+        laps.ofLammps(skin).add(new Lap(secondsSince(start), microseconds));
       }
       if (round == rounds / 2) { // long enough to need no repeats
-        runOurs(lammps.workshop(), larger, lapsOf(laps, LARGER));
+        runOurs(lammps.workshop(), larger, laps.larger);
       }
     }
     return laps;
@@ -136,7 +129,8 @@ public final class MdBenchmark implements Command {
     String text = workshop.run(ours(arguments));
     double wall = secondsSince(start);
     List<Row> rows = text.lines().flatMap(line -> Report.row(line).stream()).toList();
-    laps.add(new Lap(wall, median(rows.stream().skip(1).mapToDouble(Row::microseconds))));
+    laps.add(
+        new Lap(wall, Median.of(rows.stream().skip(1).mapToDouble(Row::microseconds).toArray())));
     return rows.getFirst().potential();
   }
 
@@ -144,58 +138,6 @@ public final class MdBenchmark implements Command {
     var words = new ArrayList<>(List.of("md"));
     words.addAll(arguments.words());
     return JavaProcess.likeThis(words).command();
-  }
-
-  private static void report(Map<String, List<Lap>> laps, Optional<JsonFile> file) {
-    var programs = new Json();
-    System.out.println("program                   wall s   (least - most)   us per atom and step");
-    laps.forEach(
-        (name, own) -> {
-          var walls = own.stream().mapToDouble(Lap::wall).summaryStatistics();
-          double wall = median(own, Lap::wall);
-          double microseconds = median(own, Lap::microseconds);
-          System.out.printf(
-              Locale.ROOT,
-              "%-24s %7.3f  %7.3f - %-7.3f %14.4f%n",
-              name,
-              wall,
-              walls.getMin(),
-              walls.getMax(),
-              microseconds);
-          programs.put(name, Map.of("wall_seconds", wall, "us_per_atom_step", microseconds));
-        });
-    double best =
-        Lammps.SKINS.stream()
-            .mapToDouble(skin -> median(lapsOf(laps, LAMMPS + skin), Lap::wall))
-            .min()
-            .orElseThrow();
-    double speed = best / median(lapsOf(laps, OURS), Lap::wall);
-    double growth =
-        median(lapsOf(laps, LARGER), Lap::microseconds)
-            / median(lapsOf(laps, OURS), Lap::microseconds);
-    System.out.printf(
-        Locale.ROOT,
-        "%nIn wall time gcl md has %.2f times the speed of the best LAMMPS.%n"
-            + "At ten times the atoms, an atom's step costs %.2f times as much once warm.%n",
-        speed,
-        growth);
-    file.ifPresent(
-        json ->
-            json.write(
-                new Json().put("programs", programs).put("speed", speed).put("growth", growth)));
-  }
-
-  private static List<Lap> lapsOf(Map<String, List<Lap>> laps, String name) {
-    return laps.computeIfAbsent(name, _ -> new ArrayList<>());
-  }
-
-  private static double median(List<Lap> laps, ToDoubleFunction<Lap> figure) {
-    return median(laps.stream().mapToDouble(figure));
-  }
-
-  private static double median(DoubleStream values) {
-    double[] sorted = values.sorted().toArray();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
   private static double secondsSince(long start) {

@@ -10,8 +10,7 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.programs.DeviceChoice;
-import gcl.programs.md.Results.Place;
-import gcl.settings.Setting;
+import gcl.programs.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,8 +45,8 @@ public final class MdCommand implements Command {
     if (arguments.has(Flags.METHOD)) {
       notices.add("-m chooses a kernel of CoMD's CUDA fork, and has no effect here");
     }
-    String mode = invocation.settings().get(Setting.MODE).replace("auto", "sync");
-    var job = new Job(setup, DeviceChoice.read(), mode, notices, JsonFile.of(arguments));
+
+    var job = new Job(setup, DeviceChoice.read(), notices, JsonFile.of(arguments));
     int ranks = setup.grid().ranks();
     if (invocation.onThreads() && !arguments.has(CommonFlags.DRY_RUN)) {
       Footprint.requireRoom(setup, ranks); // before a thread starts for each rank
@@ -62,11 +61,7 @@ public final class MdCommand implements Command {
 
   /** What each rank does. */
   private record Job(
-      Setup setup,
-      DeviceChoice deviceChoice,
-      String mode,
-      List<String> notices,
-      Optional<JsonFile> json) {
+      Setup setup, DeviceChoice deviceChoice, List<String> notices, Optional<JsonFile> json) {
 
     ExitStatus run(Communicator comm) {
       boolean speaks = comm.rank() == 0;
@@ -80,7 +75,7 @@ public final class MdCommand implements Command {
       var clock = new Clock();
       try (Device device = deviceChoice.open(comm);
           Stepper stepper = stepper(comm, device, clock)) {
-        var place = new Place(comm.transport(), device == null ? "cpu" : device.name(), mode);
+        var place = Place.of(comm, device);
         return simulate(new Simulation(comm, setup, stepper, clock), place, speaks);
       }
     }

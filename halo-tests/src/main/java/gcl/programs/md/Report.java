@@ -2,7 +2,7 @@ package gcl.programs.md;
 
 import gcl.geometry.ProcessGrid;
 import gcl.launch.output.Json;
-import gcl.programs.md.Results.Place;
+import gcl.programs.Place;
 import gcl.programs.md.Results.Share;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +38,7 @@ final class Report {
         setup.grid().ranks(),
         setup.grid(),
         place.transport(),
-        place.device(),
+        place.deviceName().isEmpty() ? place.device() : place.deviceName(),
         place.mode(),
         setup.steps(),
         setup.dt());
@@ -99,15 +99,16 @@ final class Report {
           name(share),
           new Json().put("min", share.least()).put("mean", share.mean()).put("max", share.most()));
     }
-    return new Json()
-        .put("potential", setup.potential().name())
-        .put("cells", List.of(crystal.nx(), crystal.ny(), crystal.nz()))
-        .put("atoms", crystal.atoms())
-        .put("ranks", grid.ranks())
-        .put("process_grid", List.of(grid.x(), grid.y(), grid.z()))
-        .put("transport", results.place().transport())
-        .put("device", results.place().device())
-        .put("mode", results.place().mode())
+    Json json =
+        new Json()
+            .put("potential", setup.potential().name())
+            .put("cells", List.of(crystal.nx(), crystal.ny(), crystal.nz()))
+            .put("atoms", crystal.atoms())
+            .put("ranks", grid.ranks())
+            .put("process_grid", List.of(grid.x(), grid.y(), grid.z()));
+    return results
+        .place()
+        .addTo(json)
         .put("rows", results.rows().stream().map(Report::json).toList())
         .put("seconds", results.seconds())
         .put("us_per_atom_step", results.microsecondsPerAtomStep())

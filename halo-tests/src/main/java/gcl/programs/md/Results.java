@@ -1,5 +1,6 @@
 package gcl.programs.md;
 
+import gcl.programs.Place;
 import gcl.programs.md.Clock.Phase;
 import java.util.List;
 
@@ -9,8 +10,6 @@ import java.util.List;
  * @param seconds the wall time of all steps, without the setting up
  */
 record Results(Setup setup, Place place, List<Row> rows, double seconds, List<Share> shares) {
-  /** Where the ranks ran. */
-  record Place(String transport, String device, String mode) {}
 
   /** The seconds that the ranks spent in one phase. */
   record Share(Phase phase, double least, double mean, double most) {}

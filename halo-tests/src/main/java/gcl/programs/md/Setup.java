@@ -39,11 +39,11 @@ record Setup(
         new Crystal(shape.nx(), shape.ny(), shape.nz(), lattice(arguments, potential)),
         grid(arguments, shape, jobSize),
         potential,
-        arguments.integer(Flags.STEPS, 0).orElse(100),
-        arguments.integer(Flags.PRINT_RATE, 1).orElse(10),
-        positive(arguments, Flags.DT, 1),
-        notNegative(arguments, Flags.TEMPERATURE, 600),
-        notNegative(arguments, Flags.DISPLACEMENT, 0));
+        arguments.count(Flags.STEPS, 0),
+        arguments.count(Flags.PRINT_RATE),
+        positive(arguments, Flags.DT),
+        notNegative(arguments, Flags.TEMPERATURE),
+        notNegative(arguments, Flags.DISPLACEMENT));
   }
 
   private static ProcessGrid grid(Arguments arguments, Shape shape, OptionalInt jobSize) {
@@ -53,9 +53,9 @@ record Setup(
     }
     var grid =
         new ProcessGrid(
-            arguments.integer(Flags.XPROC, 1).orElse(1),
-            arguments.integer(Flags.YPROC, 1).orElse(1),
-            arguments.integer(Flags.ZPROC, 1).orElse(1));
+            arguments.count(Flags.XPROC),
+            arguments.count(Flags.YPROC),
+            arguments.count(Flags.ZPROC));
     if (asked.orElse(grid.ranks()) != grid.ranks()) {
       throw new IllegalArgumentException(
           "--ranks=%d does not fit the process grid %s; give either --ranks or -i, -j and -k"
@@ -65,8 +65,8 @@ record Setup(
   }
 
   private static double lattice(Arguments arguments, Potential potential) {
-    if (arguments.number(Flags.LATTICE).orElse(OWN_LATTICE) != OWN_LATTICE) {
-      return positive(arguments, Flags.LATTICE, 1);
+    if (arguments.has(Flags.LATTICE) && arguments.number(Flags.LATTICE) != OWN_LATTICE) {
+      return positive(arguments, Flags.LATTICE);
     }
     Element element = potential.element();
     if (!element.structure().equalsIgnoreCase("FCC") || element.lattice() <= 0) {
@@ -77,16 +77,16 @@ record Setup(
     return element.lattice();
   }
 
-  private static double positive(Arguments arguments, Flag flag, double fallback) {
-    double value = arguments.number(flag).orElse(fallback);
+  private static double positive(Arguments arguments, Flag flag) {
+    double value = arguments.number(flag);
     if (value <= 0) {
       throw new IllegalArgumentException("%s is %s; set it above 0".formatted(flag, value));
     }
     return value;
   }
 
-  private static double notNegative(Arguments arguments, Flag flag, double fallback) {
-    double value = arguments.number(flag).orElse(fallback);
+  private static double notNegative(Arguments arguments, Flag flag) {
+    double value = arguments.number(flag);
     if (value < 0) {
       throw new IllegalArgumentException("%s is %s; set it to 0 or more".formatted(flag, value));
     }

@@ -5,14 +5,11 @@ import gcl.launch.flags.Arguments;
 
 /** The box in unit cells, and the process grids that suit it. */
 public record Shape(int nx, int ny, int nz) {
-  private static final int CELLS = 20;
 
   /** Reads {@code -x}, {@code -y} and {@code -z}. */
   public static Shape of(Arguments arguments) {
     return new Shape(
-        arguments.integer(Flags.NX, 1).orElse(CELLS),
-        arguments.integer(Flags.NY, 1).orElse(CELLS),
-        arguments.integer(Flags.NZ, 1).orElse(CELLS));
+        arguments.count(Flags.NX), arguments.count(Flags.NY), arguments.count(Flags.NZ));
   }
 
   /** Returns the grid whose parts have the least surface; of equals, that with the most along x. */

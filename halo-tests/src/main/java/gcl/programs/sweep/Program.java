@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
 
 /** What is swept: how it is told its ranks, and which of its figures is its time. */
 sealed interface Program {
@@ -55,7 +54,7 @@ sealed interface Program {
 
   /** Finds a mistake in the flags once, before each run would. */
   private static Arguments parse(Command command, List<String> words, String... ofTheGrid) {
-    List<Flag> flags = Stream.concat(command.flags().stream(), CommonFlags.all().stream()).toList();
+    List<Flag> flags = CommonFlags.after(command.flags());
     Arguments arguments = new FlagParser(flags).parse(words);
     for (Flag flag : flags) {
       String name = flag.names().getFirst();

@@ -14,18 +14,18 @@ import java.util.stream.Stream;
 /** The runs that the flags ask for, by mode and then by ranks. */
 record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<Run> runs) {
   static final Flag MODES =
-      Flag.of("modes", "MODE,...", "of mpi, sync, async and gpu (default all, or --mode's)");
+      Flag.of("modes", "MODE,...", "which of mpi, sync, async and gpu to run")
+          .withDefault("all, or --mode's");
   static final Flag RANKS =
-      Flag.of("ranks", "N,...", "the numbers of ranks (default 2,4,8,16,32)").withLetter('n');
+      Flag.of("ranks", "N,...", "the numbers of ranks").withDefault("2,4,8,16,32").withLetter('n');
   static final Flag FOLDER =
-      Flag.of("folder", "DIR", "where the files go (default the current folder)");
+      Flag.of("folder", "DIR", "where the files go").withDefault("the current folder");
   static final Flag SIZE =
-      Flag.of("size", "LABEL", "stands for the size in the files' names (default the program's)");
+      Flag.of("size", "LABEL", "stands for the size in the files' names")
+          .withDefault("the program's");
 
   /** Holds what only the sweep reads. */
   static final String PRIVATE_FOLDER = ".sweep";
-
-  private static final String DEFAULT_RANKS = "2,4,8,16,32";
 
   static Study of(Invocation invocation) {
     Arguments arguments = invocation.arguments();
@@ -59,7 +59,7 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
   }
 
   static List<Integer> ranks(Arguments arguments) {
-    return items(arguments.text(RANKS).orElse(DEFAULT_RANKS))
+    return items(arguments.text(RANKS).orElse(RANKS.fallback()))
         .map(item -> arguments.with(RANKS, item).integer(RANKS, 1).orElseThrow())
         .distinct()
         .sorted()
@@ -69,7 +69,11 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
   private static List<DeviceMode> modes(Arguments arguments) {
     return arguments
         .text(MODES)
-        .or(() -> arguments.text(CommonFlags.flag(Setting.MODE)).filter(m -> !m.equals("auto")))
+        .or(
+            () ->
+                arguments
+                    .text(CommonFlags.flag(Setting.MODE))
+                    .filter(m -> !m.equalsIgnoreCase("auto")))
         .map(
             list ->
                 items(list)

@@ -1,5 +1,7 @@
 package gcl.programs.sweep;
 
+import gcl.launch.Commands;
+import gcl.launch.Main;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -7,7 +9,6 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
-import gcl.launch.start.JavaProcess;
 import gcl.os.LaunchedJob;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,7 +23,7 @@ import java.util.Optional;
 public final class SweepCommand implements Command {
   private static final Flag FRESH = Flag.of("fresh", "repeat the runs that have succeeded before");
   private static final Flag LIMIT =
-      Flag.of("limit", "SECONDS", "end a run that takes longer, and go on (default none)");
+      Flag.of("limit", "SECONDS", "end a run that takes longer, and go on").withDefault("none");
 
   /** Creates the command. */
   public SweepCommand() {}
@@ -119,13 +120,14 @@ public final class SweepCommand implements Command {
 
   /** Has each run print its own launch, or its refusal. No results are to be written. */
   private static ExitStatus rehearse(Study study) {
+    List<Command> commands = Commands.installed().all();
     boolean any = false;
     for (Run run : study.runs()) {
       System.out.println("# " + run + ", into " + run.output().getFileName());
       var words = new ArrayList<>(run.words());
       words.remove("--json=" + run.results());
       words.add(1, CommonFlags.DRY_RUN.toString());
-      any |= JavaProcess.likeThis(words).command().run() == 0;
+      any |= Main.run(commands, words) == ExitStatus.SUCCESS;
     }
     return any ? ExitStatus.SUCCESS : ExitStatus.BAD_INPUT;
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.geometry.ProcessGrid;
 import gcl.launch.flags.FlagParser;
+import gcl.programs.Place;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -61,8 +62,7 @@ class SetupTest {
     var results =
         new Results(
             setup,
-            "mpi",
-            new Results.Placement("cpu", "", "sync"),
+            new Place("mpi", "cpu", "", "sync"),
             Collections.nCopies(4096, "n"),
             Collections.nCopies(4096, right),
             List.of());

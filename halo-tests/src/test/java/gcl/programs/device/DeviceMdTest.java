@@ -53,7 +53,7 @@ class DeviceMdTest {
     Outcome outcome = Gcl.inThisJvm(new MdCommand(), flags);
     assertThat(outcome.status()).as(outcome.err()).isZero();
     JsonObject results = reference.check(json());
-    assertThat(results.get("device").getAsString()).endsWith("(a CPU)");
+    assertThat(results.get("device_name").getAsString()).endsWith("(a CPU)");
     assertThat(results.get("mode").getAsString()).isEqualTo(mode.toString());
   }
 
@@ -66,7 +66,7 @@ class DeviceMdTest {
     String[] words = Stream.concat(Stream.of("md"), Stream.of(flags)).toArray(String[]::new);
     Outcome outcome = backend.offerTo(Gcl.with(words)).run();
     assertThat(outcome.status()).as(outcome.err()).isZero();
-    assertThat(Reference.EAM.check(json()).get("device").getAsString()).endsWith("(a CPU)");
+    assertThat(Reference.EAM.check(json()).get("device_name").getAsString()).endsWith("(a CPU)");
   }
 
   @ParameterizedTest

@@ -17,12 +17,20 @@ class BenchmarkTest {
         Gcl.inThisJvm(
             new CheckpointCommand(),
             "--cells=9",
-            "--turns=1",
+            "--rounds=1",
             "--folder=" + folder,
             "--json=" + json);
     assertThat(outcome.status()).as("%s", outcome).isZero();
-    assertThat(outcome.out().lines().filter(line -> line.matches("[xyz] .* to .*"))).hasSize(3);
+    assertThat(outcome.out().lines().filter(line -> line.matches("split in [xyz] .* to .*")))
+        .hasSize(3);
     assertThat(json).content().contains("\"ratio\"");
     assertThat(Jobs.namesIn(folder)).containsExactly("results.json");
+  }
+
+  @Test
+  void aFolderThatIsNotThereIsBadInput(@TempDir Path folder) {
+    Outcome outcome = Gcl.inThisJvm(new CheckpointCommand(), "--folder=" + folder.resolve("none"));
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("no writable folder");
   }
 }

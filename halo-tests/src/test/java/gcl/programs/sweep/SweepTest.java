@@ -81,6 +81,25 @@ class SweepTest {
   }
 
   @Test
+  void aDryRunPrintsEachLaunchOrRefusalAndWritesNothing() {
+    Gcl.Outcome outcome = sweep("--dry-run --options=slurm --modes=async,mpi -n 2,8 md");
+    assertThat(outcome.status()).isZero();
+    assertThat(outcome.err().lines()).hasSize(2).allMatch(line -> line.contains("async needs"));
+    assertThat(outcome.out().lines().filter(line -> line.startsWith("srun")))
+        .satisfiesExactly(
+            first ->
+                assertThat(first)
+                    .contains("-n 2 ")
+                    .endsWith("--mode=mpi --xproc=2 --yproc=1 --zproc=1"),
+            second ->
+                assertThat(second)
+                    .contains("-n 8 ")
+                    .endsWith("--mode=mpi --xproc=2 --yproc=2 --zproc=2"));
+    assertThat(outcome.out()).doesNotContain("gcl.mode=async");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void aBatchScriptAsksForTheMostRanks() {
     var job = new JobCommand(List.of(new SweepCommand()));
     Gcl.Outcome outcome = Gcl.inThisJvm(job, "sweep", "-n", "2,12,4", "md", "-e");

@@ -11,26 +11,23 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
+import gcl.programs.bench.BenchFlags;
+import gcl.programs.bench.Rounds;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
 /** {@code gcl bench checkpoint}. */
 public final class CheckpointCommand implements Command {
-  private static final int DEFAULT_RANKS = 2;
-  private static final int DEFAULT_CELLS = 256;
-  private static final int DEFAULT_TURNS = 9;
 
-  private static final Flag CELLS =
-      Flag.of("cells", "N", "the field has N x N x N doubles (default " + DEFAULT_CELLS + ")");
-  private static final Flag TURNS =
-      Flag.of("turns", "N", "how often to time each write (default " + DEFAULT_TURNS + ")");
+  private static final Flag CELLS = BenchFlags.CELLS.withDefault(256);
+  private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(9);
   private static final Flag FOLDER =
-      Flag.of("folder", "PATH", "where to write for a while (default: the current folder)");
+      Flag.of("folder", "DIR", "where to write for a while").withDefault("the current folder");
 
   /** Creates the command. */
   public CheckpointCommand() {}
@@ -47,24 +44,28 @@ public final class CheckpointCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, CELLS, TURNS, FOLDER, CommonFlags.JSON);
+    return List.of(BenchFlags.RANKS, CELLS, ROUNDS, FOLDER, CommonFlags.JSON);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    int cells = arguments.integer(CELLS, 1).orElse(DEFAULT_CELLS);
-    int turns = arguments.integer(TURNS, 1).orElse(DEFAULT_TURNS);
+    int cells = arguments.count(CELLS);
+    int rounds = arguments.count(ROUNDS);
     Path folder = arguments.path(FOLDER).orElse(Path.of(""));
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new IllegalArgumentException(
+          "%s is no writable folder; name one with %s".formatted(folder.toAbsolutePath(), FOLDER));
+    }
     Optional<JsonFile> json = JsonFile.of(arguments);
     return invocation.onRanks(
-        invocation.ranks().orElse(DEFAULT_RANKS),
+        invocation.ranks(BenchFlags.RANKS),
         comm -> {
           String name = comm.broadcast(0, "gcl-bench-" + UUID.randomUUID(), Codec.STRING);
-          Map<String, Race.Result> results = new LinkedHashMap<>();
+          Map<String, Rounds> results = new LinkedHashMap<>();
           for (Axis split : List.of(Axis.Z, Axis.Y, Axis.X)) {
             results.put(
-                split.toString(), Race.run(comm, folder.resolve(name), cells, split, turns));
+                split.toString(), Race.run(comm, folder.resolve(name), cells, split, rounds));
           }
           if (comm.rank() == 0) {
             print(comm, cells, results);
@@ -74,32 +75,16 @@ public final class CheckpointCommand implements Command {
         });
   }
 
-  private static void print(Communicator comm, int cells, Map<String, Race.Result> results) {
-    System.out.printf("%d^3 doubles on %d ranks (%s)%n", cells, comm.size(), comm.transport());
-    System.out.println("split  checkpoint MB/s  plain MB/s  ratio  (least to most)");
-    results.forEach(
-        (split, result) ->
-            System.out.printf(
-                Locale.ROOT,
-                "%-5s  %15.0f  %10.0f  %5.2f  (%.2f to %.2f)%n",
-                split,
-                result.checkpoint(),
-                result.plain(),
-                result.ratio(),
-                result.least(),
-                result.most()));
+  private static void print(Communicator comm, int cells, Map<String, Rounds> results) {
+    System.out.printf(
+        "MB/s for %d^3 doubles, with -n %d on %s%n", cells, comm.size(), comm.transport());
+    System.out.println(Rounds.heading("plain write"));
+    results.forEach((split, rounds) -> System.out.println(rounds.row("split in " + split)));
   }
 
-  private static Json json(Map<String, Race.Result> results) {
+  private static Json json(Map<String, Rounds> results) {
     var splits = new Json();
-    results.forEach(
-        (split, result) ->
-            splits.put(
-                split,
-                new Json()
-                    .put("checkpoint_mb_s", result.checkpoint())
-                    .put("plain_mb_s", result.plain())
-                    .put("ratio", result.ratio())));
+    results.forEach((split, rounds) -> splits.put(split, rounds.json("mb_per_s", "plain")));
     return new Json().put("splits", splits);
   }
 }

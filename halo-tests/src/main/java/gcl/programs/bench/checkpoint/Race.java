@@ -10,13 +10,14 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.io.Checkpoint;
 import gcl.io.Metadata;
+import gcl.programs.bench.Rounds;
+import gcl.programs.bench.Stopwatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
@@ -25,20 +26,18 @@ import java.util.SplittableRandom;
  * includes getting rid of its previous file.
  */
 final class Race {
-  private static final int WARM_UP_TURNS = 2;
+  private static final int WARM_UP_ROUNDS = 2;
   private static final int PIECE = 1 << 20;
-
-  /** Medians: speeds in MB/s, and the ratio of the two within a turn, with its range. */
-  record Result(double checkpoint, double plain, double ratio, double least, double most) {}
 
   private Race() {}
 
-  static Result run(Communicator comm, Path stem, int cells, Axis split, int turns) {
+  /** Returns the speeds of both in MB/s. */
+  static Rounds run(Communicator comm, Path stem, int cells, Axis split, int count) {
     Path saved = stem.resolveSibling(stem.getFileName() + ".nc");
     int n = comm.size();
     var ranks = new int[] {split.pick(n, 1, 1), split.pick(1, n, 1), split.pick(1, 1, n)};
-    double[] ours = new double[turns];
-    double[] plain = new double[turns];
+    var stopwatch = new Stopwatch(comm);
+    var rounds = new Rounds();
     try (Grid grid = Grid.of(cells, cells, cells).halo(1).ranks(ranks).open(comm)) {
       DoubleField u = grid.doubles("u");
       var random = new SplittableRandom(comm.rank());
@@ -46,31 +45,20 @@ final class Race {
       MemorySegment bytes = u.segment().asSlice(0, u.owned().cells() * Double.BYTES);
       long at = comm.exclusiveScan(bytes.byteSize(), Reduction.SUM);
       double megabytes = (double) u.domain().cells() * Double.BYTES / 1e6;
-      for (int turn = -WARM_UP_TURNS; turn < turns; turn++) {
-        Metadata scalars = Metadata.of("step", turn);
-        int slot = Math.max(turn, 0);
-        ours[slot] = megabytes / seconds(comm, () -> Checkpoint.write(saved, scalars, u));
-        plain[slot] = megabytes / seconds(comm, () -> write(stem, bytes, at));
+      for (int round = -WARM_UP_ROUNDS; round < count; round++) {
+        Metadata scalars = Metadata.of("step", round);
+        double ours = stopwatch.seconds(() -> Checkpoint.write(saved, scalars, u), 1);
+        double plain = stopwatch.seconds(() -> write(stem, bytes, at), 1);
         delete(comm, stem);
+        if (round >= 0) {
+          rounds.add(megabytes / ours, megabytes / plain);
+        }
       }
     } finally {
       delete(comm, stem);
       delete(comm, saved);
     }
-    double[] ratios = new double[turns];
-    Arrays.setAll(ratios, turn -> ours[turn] / plain[turn]);
-    Arrays.sort(ours);
-    Arrays.sort(plain);
-    Arrays.sort(ratios);
-    int middle = turns / 2;
-    return new Result(ours[middle], plain[middle], ratios[middle], ratios[0], ratios[turns - 1]);
-  }
-
-  private static double seconds(Communicator comm, Runnable work) {
-    comm.barrier();
-    double start = comm.time();
-    work.run();
-    return comm.allReduce(comm.time() - start, Reduction.MAX);
+    return rounds;
   }
 
   private static void write(Path path, MemorySegment bytes, long at) {

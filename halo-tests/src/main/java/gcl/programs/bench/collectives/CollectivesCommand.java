@@ -7,9 +7,12 @@ import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
+import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
+import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CPeer;
 import gcl.programs.bench.Stopwatch;
+import gcl.programs.bench.Timetable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +20,10 @@ import java.util.Optional;
 
 /** {@code gcl bench collectives}. */
 public final class CollectivesCommand implements Command {
-  private static final int DEFAULT_RANKS = 2;
-  private static final int DEFAULT_MILLIS = 300;
 
-  private static final Flag OPERATION =
-      Flag.of("operation", "NAME", "time just the operations whose names start with NAME");
-  private static final Flag MILLIS =
-      Flag.of("millis", "N", "how long to time each operation (default " + DEFAULT_MILLIS + ")");
+  private static final Flag ONLY =
+      Flag.of("only", "NAME", "time just the operations whose names start with NAME");
+  private static final Flag MILLIS = BenchFlags.MILLIS.withDefault(300);
   private static final CPeer PEER =
       new CPeer(CollectivesCommand.class, List.of(Operation.ROUND_TRIP, Operation.ALL_REDUCE));
 
@@ -42,30 +42,35 @@ public final class CollectivesCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(
-        CommonFlags.RANKS, OPERATION, MILLIS, CPeer.NO_PEERS, CPeer.C_TIMES, CommonFlags.JSON);
+    return List.of(BenchFlags.RANKS, ONLY, MILLIS, CPeer.NO_PEERS, CPeer.C_TIMES, CommonFlags.JSON);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    int ranks = invocation.ranks().orElse(DEFAULT_RANKS);
-    List<Operation> operations = chosen(arguments.text(OPERATION).orElse(""));
-    double seconds = arguments.integer(MILLIS, 1).orElse(DEFAULT_MILLIS) / 1e3;
+    int ranks = invocation.ranks(BenchFlags.RANKS);
+    List<Operation> operations = chosen(arguments.text(ONLY).orElse(""));
+    double seconds = arguments.count(MILLIS) / 1e3;
     Optional<JsonFile> json = JsonFile.of(arguments);
     Map<String, Double> peer = PEER.times(arguments, ranks, seconds);
     return CPeer.passOn(invocation, peer)
         .onRanks(
             ranks,
             comm -> {
-              var table =
-                  new Table(comm.transport(), ranks, measure(comm, operations, seconds), peer);
+              var table = new Timetable(measure(comm, operations, seconds), peer);
               if (comm.rank() == 0) {
-                System.out.print(table.text());
-                json.ifPresent(file -> file.write(table.json()));
+                report(comm, table, json);
               }
               return ExitStatus.SUCCESS;
             });
+  }
+
+  private static void report(Communicator comm, Timetable table, Optional<JsonFile> file) {
+    System.out.printf(
+        "Microseconds for one operation, with -n %d on %s%n", comm.size(), comm.transport());
+    System.out.print(table.text("operation"));
+    Json json = new Json().put("transport", comm.transport()).put("ranks", comm.size());
+    file.ifPresent(to -> to.write(json.put("operations", table.json())));
   }
 
   private static Map<String, Double> measure(
@@ -87,7 +92,7 @@ public final class CollectivesCommand implements Command {
       throw new IllegalArgumentException(
           "%s is \"%s\"; set it to one of %s"
               .formatted(
-                  OPERATION,
+                  ONLY,
                   start,
                   String.join(", ", Operation.ALL.stream().map(Operation::name).toList())));
     }

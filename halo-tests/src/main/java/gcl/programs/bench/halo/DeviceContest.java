@@ -12,7 +12,6 @@ import gcl.launch.output.JsonFile;
 import gcl.launch.output.ProgressLine;
 import gcl.memory.ScalarType;
 import gcl.programs.DeviceChoice;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +38,8 @@ record DeviceContest(
 
   ExitStatus run(Communicator comm) {
     try (Device device = Device.open(comm, choice.kind())) {
-      List<String> refusals = new ArrayList<>();
-      List<DeviceMode> modes = new ArrayList<>();
-      for (DeviceMode mode : choice.modes()) {
-        DeviceChoice.refusal(device, mode).ifPresentOrElse(refusals::add, () -> modes.add(mode));
-      }
+      List<String> refusals = choice.refusals(device);
+      List<DeviceMode> modes = choice.modesOn(device);
       Map<Workload, Scores> results = new LinkedHashMap<>();
       for (Workload workload : workloads) {
         try (var track = new DeviceTrack(workload, comm, device)) {

@@ -38,7 +38,7 @@ public final class HaloCommand implements Command {
     return Stream.concat(
             WorkloadFlags.ALL.stream(),
             Stream.of(
-                CommonFlags.RANKS,
+                CommonFlags.RANKS.withDefault("the workload's 2, or --grid's"),
                 Race.ROUNDS,
                 Race.MILLIS,
                 Race.OVERLAP,

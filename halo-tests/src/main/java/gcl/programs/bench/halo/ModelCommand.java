@@ -30,7 +30,10 @@ public final class ModelCommand implements Command {
   private static final Flag COPY_RATE =
       Flag.of("copy-rate", "MB/S", "the pace of packing and of unpacking (default 3000)");
   private static final Flag UPDATE_RATE =
-      Flag.of("update-rate", "M/S", "the values that a rank computes in a second (default 200)");
+      Flag.of(
+          "update-rate",
+          "M/S",
+          "millions of values that a rank computes in a second (default 200)");
 
   /** A machine, in microseconds and in bytes or values for each microsecond. */
   record Rates(double latency, double bandwidth, double copy, double update) {}
@@ -89,6 +92,11 @@ public final class ModelCommand implements Command {
   @Override
   public List<Flag> flags() {
     return List.of(LATENCY, BANDWIDTH, COPY_RATE, UPDATE_RATE);
+  }
+
+  @Override
+  public boolean isOneJob() {
+    return false;
   }
 
   @Override

@@ -24,8 +24,8 @@ import java.util.function.Supplier;
  * is told to. In between it sleeps, so that C can be timed on the same cores just before.
  */
 final class Runner implements AutoCloseable {
-  static final Flag PACED =
-      Flag.of("paced", "time a round for each line of input, and print the times alone");
+  /** Has a job time a round for each line of its input, and print the times alone. */
+  static final Flag PACED = Flag.internal("paced");
 
   private static final String READY = "ready";
 

@@ -12,7 +12,7 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
-import java.util.Arrays;
+import gcl.programs.Median;
 
 /** The solver of {@code examples/Heat3D.java} with a clock, and the twin of {@code heat.c}. */
 record Heat(int size, int steps) {
@@ -46,8 +46,7 @@ record Heat(int size, int steps) {
         u = next;
         next = old;
       }
-      Arrays.sort(times);
-      return new Result(times[steps / 2] * 1e6, Global.norm2(u));
+      return new Result(Median.of(times) * 1e6, Global.norm2(u));
     }
   }
 

@@ -9,6 +9,8 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.os.LaunchedJob;
+import gcl.programs.bench.BenchFlags;
+import gcl.programs.bench.Rounds;
 import gcl.programs.bench.Workshop;
 import gcl.programs.bench.solver.Heat.Result;
 import java.io.IOException;
@@ -23,22 +25,15 @@ import java.util.regex.Pattern;
 
 /** {@code gcl bench heat}: a whole solver on threads, beside the same in C with MPI. */
 public final class HeatCommand implements Command {
-  private static final int DEFAULT_RANKS = 2;
-  private static final int DEFAULT_SIZE = 256;
-  private static final int DEFAULT_STEPS = 30;
-  private static final int DEFAULT_TURNS = 9;
 
   /** C fuses multiplications with additions, and sums in another order. */
   private static final double TOLERANCE = 1e-9;
 
   private static final Pattern PRINTED = Pattern.compile("(?m)^heat ([0-9.e+-]+) ([0-9.e+-]+)$");
 
-  private static final Flag SIZE =
-      Flag.of("size", "N", "the cells along each axis (default " + DEFAULT_SIZE + ")");
-  private static final Flag STEPS =
-      Flag.of("steps", "N", "the steps of one run (default " + DEFAULT_STEPS + ")");
-  private static final Flag TURNS =
-      Flag.of("turns", "N", "how often each contestant is run (default " + DEFAULT_TURNS + ")");
+  private static final Flag CELLS = BenchFlags.CELLS.withDefault(256);
+  private static final Flag STEPS = Flag.of("steps", "N", "the steps of one round").withDefault(30);
+  private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(9);
 
   /** Creates the command. */
   public HeatCommand() {}
@@ -55,53 +50,52 @@ public final class HeatCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, SIZE, STEPS, TURNS, CommonFlags.JSON);
+    return List.of(BenchFlags.RANKS, CELLS, STEPS, ROUNDS, CommonFlags.JSON);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    int ranks = invocation.ranks().orElse(DEFAULT_RANKS);
-    var heat =
-        new Heat(
-            arguments.integer(SIZE, Math.max(ranks, 2)).orElse(DEFAULT_SIZE),
-            arguments.integer(STEPS, 1).orElse(DEFAULT_STEPS));
-    int turns = arguments.integer(TURNS, 1).orElse(DEFAULT_TURNS);
+    int ranks = invocation.ranks(BenchFlags.RANKS);
+    var heat = new Heat(arguments.count(CELLS, Math.max(ranks, 2)), arguments.count(STEPS));
+    int rounds = arguments.count(ROUNDS);
     Optional<JsonFile> file = JsonFile.of(arguments);
-    return invocation.inProcesses(ranks, () -> race(heat, ranks, turns, file));
+    if (!invocation.onThreads() || LaunchedJob.detect().isPresent()) {
+      throw new IllegalArgumentException(
+          "bench heat starts C's MPI job itself, which a rank of one cannot; run it with --transport=threads and no launcher");
+    }
+    return invocation.inProcesses(ranks, () -> race(heat, ranks, rounds, file));
   }
 
   private static ExitStatus race(Heat heat, int ranks, int count, Optional<JsonFile> file) {
-    if (LaunchedJob.detect().isPresent()) {
-      throw new IllegalArgumentException(
-          "bench heat starts C's MPI job itself, which a rank of one cannot; run it on threads");
-    }
-    var turns = new Turns();
+
+    var rounds = new Rounds();
     try (var workshop = new Workshop()) {
       Path program =
           workshop.build(
               workshop.unpack(HeatCommand.class, "heat.c"), List.of("-O3", "-march=native", "-lm"));
       inJava(heat, ranks); // for the JIT
-      for (int turn = 0; turn < count; turn++) {
+      for (int round = 0; round < count; round++) {
         Result ours = inJava(heat, ranks);
         Result theirs = inC(workshop, program, heat, ranks);
         if (!(Math.abs(ours.norm() - theirs.norm()) <= TOLERANCE * ours.norm())) {
           System.err.printf("gcl: the norm is %s, but C's is %s%n", ours.norm(), theirs.norm());
           return ExitStatus.WRONG_RESULT;
         }
-        turns.add(ours.microseconds(), theirs.microseconds());
+        rounds.add(ours.microseconds(), theirs.microseconds());
       }
     } catch (IOException e) {
       throw new UncheckedIOException("the C program cannot be had: " + e.getMessage(), e);
     }
     System.out.printf("Microseconds for a step of %d^3 cells, with -n %d%n", heat.size(), ranks);
-    System.out.println(Turns.heading("C with MPI"));
-    System.out.println(turns.row("heat"));
-    file.ifPresent(to -> to.write(turns.json("c").put("size", heat.size()).put("ranks", ranks)));
+    System.out.println(Rounds.heading("C with MPI"));
+    System.out.println(rounds.row("heat"));
+    file.ifPresent(
+        to -> to.write(rounds.json("us", "c").put("cells", heat.size()).put("ranks", ranks)));
     return ExitStatus.SUCCESS;
   }
 
-  /** A job for each turn, so that no waiting rank takes a core from C. */
+  /** A job for each round, so that no waiting rank takes a core from C. */
   private static Result inJava(Heat heat, int ranks) {
     var result = new AtomicReference<>(new Result(0, 0));
     World.run(

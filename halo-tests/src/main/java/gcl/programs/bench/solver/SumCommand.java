@@ -13,6 +13,8 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
+import gcl.programs.bench.BenchFlags;
+import gcl.programs.bench.Rounds;
 import gcl.programs.bench.Stopwatch;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,14 +26,14 @@ import java.util.function.ToDoubleFunction;
 
 /** {@code gcl bench sum}: exact sums of a field, beside plain loops over an array. */
 public final class SumCommand implements Command {
-  private static final int DEFAULT_SIZE = 128;
-  private static final int DEFAULT_TURNS = 15;
-  private static final double TURN_SECONDS = 0.01;
+  private static final double ROUND_SECONDS = 0.01;
 
-  private static final Flag SIZE =
-      Flag.of("size", "N", "the cells along each axis (default " + DEFAULT_SIZE + ")");
-  private static final Flag TURNS =
-      Flag.of("turns", "N", "how often each contestant is timed (default " + DEFAULT_TURNS + ")");
+  /** The plain loop's values are one array. */
+  private static final int MOST_CELLS = 1024;
+
+  private static final Flag RANKS = CommonFlags.RANKS.withDefault(1);
+  private static final Flag CELLS = BenchFlags.CELLS.withDefault(128);
+  private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(15);
 
   /** The time of an exact sum depends on how often successive terms have the same exponent. */
   private record Data(String name, ToDoubleFunction<SplittableRandom> value) {}
@@ -58,38 +60,34 @@ public final class SumCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, SIZE, TURNS, CommonFlags.JSON);
+    return List.of(RANKS, CELLS, ROUNDS, CommonFlags.JSON);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    int size = arguments.integer(SIZE, 1).orElse(DEFAULT_SIZE);
-    int turns = arguments.integer(TURNS, 1).orElse(DEFAULT_TURNS);
-    if (size > 1024) {
-      throw new IllegalArgumentException(
-          "%s is %d, too much for the plain loop's array; set it to 1024 at most"
-              .formatted(SIZE, size));
-    }
+    int size = arguments.count(CELLS, 1, MOST_CELLS);
+    int rounds = arguments.count(ROUNDS);
+
     Optional<JsonFile> file = JsonFile.of(arguments);
     return invocation.onRanks(
-        invocation.ranks().orElse(1),
+        invocation.ranks(RANKS),
         comm -> {
-          Map<String, Turns> rows = measure(comm, size, turns);
+          Map<String, Rounds> rows = measure(comm, size, rounds);
           if (comm.rank() == 0) {
             System.out.printf("Microseconds for %d^3 doubles, with -n %d%n", size, comm.size());
-            System.out.println(Turns.heading("plain loop"));
+            System.out.println(Rounds.heading("plain loop"));
             rows.forEach((name, row) -> System.out.println(row.row(name)));
             var json = new Json();
-            rows.forEach((name, row) -> json.put(name, row.json("plain")));
-            file.ifPresent(to -> to.write(new Json().put("size", size).put("operations", json)));
+            rows.forEach((name, row) -> json.put(name, row.json("us", "plain")));
+            file.ifPresent(to -> to.write(new Json().put("cells", size).put("operations", json)));
           }
           return ExitStatus.SUCCESS;
         });
   }
 
-  private static Map<String, Turns> measure(Communicator comm, int size, int turns) {
-    Map<String, Turns> rows = new LinkedHashMap<>();
+  private static Map<String, Rounds> measure(Communicator comm, int size, int rounds) {
+    Map<String, Rounds> rows = new LinkedHashMap<>();
     try (Grid grid = Grid.of(size, size, size).halo(1).open(comm)) {
       DoubleField u = grid.doubles("u");
       DoubleField v = grid.doubles("v");
@@ -97,27 +95,28 @@ public final class SumCommand implements Command {
         var random = new SplittableRandom(comm.rank());
         double[] a = fill(u, data, random);
         double[] b = fill(v, data, random);
-        rows.put("sum " + data.name(), race(comm, turns, () -> Global.sum(u), () -> sum(a)));
-        rows.put("dot " + data.name(), race(comm, turns, () -> Global.dot(u, v), () -> dot(a, b)));
+        rows.put("sum " + data.name(), race(comm, rounds, () -> Global.sum(u), () -> sum(a)));
+        rows.put("dot " + data.name(), race(comm, rounds, () -> Global.dot(u, v), () -> dot(a, b)));
       }
       DoubleField w = grid.field("w").in(new double[(int) u.layout().length()]).doubles();
       double[] c = fill(w, DATA.getFirst(), new SplittableRandom(comm.rank()));
-      rows.put("sum in a double[]", race(comm, turns, () -> Global.sum(w), () -> sum(c)));
+      rows.put("sum in a double[]", race(comm, rounds, () -> Global.sum(w), () -> sum(c)));
     }
     return rows;
   }
 
-  private static Turns race(Communicator comm, int count, Runnable exact, DoubleSupplier loop) {
+  private static Rounds race(Communicator comm, int count, Runnable exact, DoubleSupplier loop) {
     Runnable plain = () -> comm.allReduce(loop.getAsDouble(), Reduction.SUM);
     var stopwatch = new Stopwatch(comm);
-    stopwatch.warmMicroseconds(exact, count * TURN_SECONDS);
-    stopwatch.warmMicroseconds(plain, count * TURN_SECONDS);
-    var turns = new Turns();
-    for (int turn = 0; turn < count; turn++) {
-      turns.add(
-          stopwatch.microseconds(exact, TURN_SECONDS), stopwatch.microseconds(plain, TURN_SECONDS));
+    stopwatch.warmMicroseconds(exact, count * ROUND_SECONDS);
+    stopwatch.warmMicroseconds(plain, count * ROUND_SECONDS);
+    var rounds = new Rounds();
+    for (int round = 0; round < count; round++) {
+      rounds.add(
+          stopwatch.microseconds(exact, ROUND_SECONDS),
+          stopwatch.microseconds(plain, ROUND_SECONDS));
     }
-    return turns;
+    return rounds;
   }
 
   /** Returns the same values in an array with no ghosts. */

@@ -6,6 +6,7 @@ import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
+import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Chart;
 import gcl.window.Window;
 import java.util.LinkedHashMap;
@@ -14,15 +15,12 @@ import java.util.Map;
 
 /** {@code gcl bench overlap}. */
 public final class OverlapCommand implements Command {
-  private static final int DEFAULT_RANKS = 2;
-  private static final int DEFAULT_SAMPLES = 101;
   private static final int MOST_SAMPLES = 1_000_000;
-  private static final int DEFAULT_SEED = 1;
 
   private static final Flag SAMPLES =
-      Flag.of("samples", "N", "transfers behind each median (default " + DEFAULT_SAMPLES + ")");
+      Flag.of("samples", "N", "transfers behind each median").withDefault(101);
   private static final Flag SEED =
-      Flag.of("seed", "N", "where the pairs of ranks come from (default " + DEFAULT_SEED + ")");
+      Flag.of("seed", "N", "where the pairs of ranks come from").withDefault(1);
 
   /** Creates the command. */
   public OverlapCommand() {}
@@ -39,23 +37,19 @@ public final class OverlapCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(CommonFlags.RANKS, SAMPLES, SEED, CommonFlags.JSON, Chart.FLAG);
+    return List.of(BenchFlags.RANKS, SAMPLES, SEED, CommonFlags.JSON, Chart.FLAG);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    int ranks = invocation.ranks().orElse(DEFAULT_RANKS);
+    int ranks = invocation.ranks(BenchFlags.RANKS);
     if (ranks % 2 != 0) {
       throw new IllegalArgumentException(
           "overlap pairs the ranks, so it cannot run on %d; use an even number".formatted(ranks));
     }
-    int samples = arguments.integer(SAMPLES, 1).orElse(DEFAULT_SAMPLES);
-    if (samples > MOST_SAMPLES) {
-      throw new IllegalArgumentException(
-          "%s is %d; set it to at most %d".formatted(SAMPLES, samples, MOST_SAMPLES));
-    }
-    int seed = arguments.integer(SEED, 0).orElse(DEFAULT_SEED);
+    int samples = arguments.count(SAMPLES, 1, MOST_SAMPLES);
+    int seed = arguments.count(SEED, 0);
     var outputs = Outputs.of(arguments);
     return invocation.onRanks(
         ranks,

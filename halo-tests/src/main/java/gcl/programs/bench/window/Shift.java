@@ -7,6 +7,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import gcl.programs.JitWatch;
+import gcl.programs.Median;
 import gcl.programs.bench.Stopwatch;
 import gcl.window.Window;
 import java.lang.foreign.Arena;
@@ -97,8 +98,7 @@ final class Shift {
     double turn = seconds / 4;
     Arrays.setAll(
         ratios, _ -> stopwatch.microseconds(plain, turn) / stopwatch.microseconds(ours, turn));
-    Arrays.sort(ratios);
-    return ratios[ratios.length / 2];
+    return Median.of(ratios);
   }
 
   List<Sweep> sweeps() {
@@ -129,11 +129,14 @@ final class Shift {
   }
 
   private void warmUp(Action action) {
-    var jit = new JitWatch();
-    for (int n = 0; n < LONGEST_WARM_UP_ROWS && !comm.all(jit.hasRested()); n++) {
-      int bytes = CALL_SIZES.get(n / 2 % CALL_SIZES.size());
-      average(action, n % 2 == 0 ? 1 : -1, span(action, bytes));
-    }
+    new JitWatch()
+        .outwait(
+            comm,
+            LONGEST_WARM_UP_ROWS,
+            n -> {
+              int bytes = CALL_SIZES.get(n / 2 % CALL_SIZES.size());
+              average(action, n % 2 == 0 ? 1 : -1, span(action, bytes));
+            });
   }
 
   private double row(Action action, int step, int bytes) {

@@ -6,19 +6,18 @@ import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
+import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CPeer;
 import gcl.programs.bench.Chart;
+import gcl.programs.bench.Timetable;
 import gcl.window.Window;
 import java.util.List;
 import java.util.Map;
 
 /** {@code gcl bench shift}. */
 public final class ShiftCommand implements Command {
-  private static final int DEFAULT_RANKS = 2;
-  private static final int DEFAULT_MILLIS = 100;
 
-  private static final Flag MILLIS =
-      Flag.of("millis", "N", "how long to time each call (default " + DEFAULT_MILLIS + ")");
+  private static final Flag MILLIS = BenchFlags.MILLIS.withDefault(100);
   private static final CPeer PEER = new CPeer(ShiftCommand.class, Shift.CALLS);
 
   /** Creates the command. */
@@ -37,17 +36,17 @@ public final class ShiftCommand implements Command {
   @Override
   public List<Flag> flags() {
     return List.of(
-        CommonFlags.RANKS, MILLIS, CPeer.NO_PEERS, CPeer.C_TIMES, CommonFlags.JSON, Chart.FLAG);
+        BenchFlags.RANKS, MILLIS, CPeer.NO_PEERS, CPeer.C_TIMES, CommonFlags.JSON, Chart.FLAG);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    int ranks = invocation.ranks().orElse(DEFAULT_RANKS);
+    int ranks = invocation.ranks(BenchFlags.RANKS);
     if (ranks < 2) {
       throw new IllegalArgumentException("a shift needs another rank; use -n 2 or more");
     }
-    double seconds = arguments.integer(MILLIS, 1).orElse(DEFAULT_MILLIS) / 1e3;
+    double seconds = arguments.count(MILLIS) / 1e3;
     var outputs = Outputs.of(arguments);
     Map<String, Double> peer = PEER.times(arguments, ranks, seconds);
     return CPeer.passOn(invocation, peer)
@@ -57,14 +56,13 @@ public final class ShiftCommand implements Command {
               comm.spreadOverCores(); // as a launcher binds C's ranks
               try (Window window = Window.allocate(comm, Shift.LARGEST)) {
                 var shift = new Shift(comm, window, seconds);
-                Map<String, Double> calls = shift.calls();
+                var calls = new Timetable(shift.calls(), peer);
                 var report =
                     new ShiftReport(
                         comm.transport(),
                         ranks,
                         shift.sweeps(),
                         calls,
-                        peer,
                         shift.overMemcpy(Action.PUT),
                         shift.overMemcpy(Action.GET));
                 return outputs.publish(

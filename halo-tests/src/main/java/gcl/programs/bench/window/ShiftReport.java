@@ -3,25 +3,23 @@ package gcl.programs.bench.window;
 import gcl.launch.output.Json;
 import gcl.os.Bytes;
 import gcl.programs.bench.Chart;
+import gcl.programs.bench.Timetable;
 import gcl.programs.bench.window.Shift.Sweep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
  * The results of {@code gcl bench shift}.
  *
- * @param calls our microseconds for single calls
- * @param peer C's, or nothing
+ * @param calls single calls with a fence
  */
 record ShiftReport(
     String transport,
     int ranks,
     List<Sweep> sweeps,
-    Map<String, Double> calls,
-    Map<String, Double> peer,
+    Timetable calls,
     double putOverMemcpy,
     double getOverMemcpy) {
 
@@ -40,15 +38,7 @@ record ShiftReport(
       }
     }
     text.append("%nMedian microseconds of one call and its fence%n".formatted());
-    text.append("%-20s %10s".formatted("call and bytes", "GCL4J"));
-    text.append(peer.isEmpty() ? "\n" : " %10s %10s%n".formatted("C", "GCL4J / C"));
-    calls.forEach(
-        (name, time) -> {
-          text.append(String.format(Locale.ROOT, "%-20s %10.3f", name, time));
-          Double c = peer.get(name);
-          text.append(
-              c == null ? "\n" : String.format(Locale.ROOT, " %10.3f %10.2f%n", c, time / c));
-        });
+    text.append(calls.text("call and bytes"));
     text.append(
         String.format(
             Locale.ROOT,
@@ -59,18 +49,12 @@ record ShiftReport(
   }
 
   Json json() {
-    var singles = new Json();
-    calls.forEach(
-        (name, time) -> {
-          Json row = new Json().put("us", time);
-          Double c = peer.get(name);
-          singles.put(name, c == null ? row : row.put("c_us", c).put("ratio", time / c));
-        });
+
     return new Json()
         .put("transport", transport)
         .put("ranks", ranks)
         .put("shifts", sweeps.stream().map(ShiftReport::json).toList())
-        .put("calls", singles)
+        .put("calls", calls.json())
         .put("put_over_memcpy", putOverMemcpy)
         .put("get_over_memcpy", getOverMemcpy);
   }

@@ -29,7 +29,7 @@ class CollectivesCommandTest {
   void theCPeerIsBuiltAndRun() {
     Gcl.assumeInstalled("mpicc");
     Gcl.assumeInstalled("mpirun");
-    Outcome outcome = bench("-n", "1", "--millis=5", "--operation=all-reduce-8");
+    Outcome outcome = bench("-n", "1", "--millis=5", "--only=all-reduce-8");
     assertThat(outcome.out())
         .as(outcome.err())
         .containsPattern("all-reduce-8( +[0-9]+\\.[0-9]+){3}");
@@ -46,6 +46,6 @@ class CollectivesCommandTest {
   @Test
   void badFlagsAreRefused() {
     assertThat(bench("--c-times=0,1").err()).contains("2 times in microseconds");
-    assertThat(bench("--operation=sort").err()).contains("round-trip-8");
+    assertThat(bench("--only=sort").err()).contains("round-trip-8");
   }
 }

@@ -14,10 +14,10 @@ class SolverBenchmarksTest {
   @Test
   void sumsAreTimed(@TempDir Path folder) {
     Path json = folder.resolve("sum.json");
-    Outcome outcome = Gcl.inThisJvm(new SumCommand(), "--size=9", "--turns=1", "--json=" + json);
+    Outcome outcome = Gcl.inThisJvm(new SumCommand(), "--cells=9", "--rounds=1", "--json=" + json);
     assertThat(outcome.out()).as(outcome.err()).containsPattern("dot wide" + FIGURES);
     assertThat(json).content().contains("\"sum gaussian\"", "\"plain_us\"", "\"ratio\"");
-    assertThat(Gcl.inThisJvm(new SumCommand(), "--size=2000").err()).contains("1024 at most");
+    assertThat(Gcl.inThisJvm(new SumCommand(), "--cells=2000").err()).contains("at most 1024");
   }
 
   /** The command fails unless both reach the same norm. */
@@ -25,7 +25,7 @@ class SolverBenchmarksTest {
   void heatAgreesWithC() {
     Gcl.assumeInstalled("mpicc");
     Gcl.assumeInstalled("mpirun");
-    Outcome outcome = Gcl.inThisJvm(new HeatCommand(), "--size=11", "--steps=5", "--turns=1");
+    Outcome outcome = Gcl.inThisJvm(new HeatCommand(), "--cells=11", "--steps=5", "--rounds=1");
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.out()).containsPattern("heat" + FIGURES);
   }
