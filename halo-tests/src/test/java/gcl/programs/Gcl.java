@@ -55,6 +55,11 @@ public final class Gcl {
     return this;
   }
 
+  /** For runs that are over before the optimising compiler pays, as when javac is most of them. */
+  public Gcl brief() {
+    return env("GCL_JAVA_FLAGS", "-XX:TieredStopAtLevel=1");
+  }
+
   public Gcl in(Path folder) {
     builder.directory(folder.toFile());
     return this;

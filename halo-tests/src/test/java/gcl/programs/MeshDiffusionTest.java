@@ -25,6 +25,7 @@ class MeshDiffusionTest {
   private static String run(String ranks, String transport) {
     Outcome outcome =
         Gcl.with("run", "-n", ranks, "--transport=" + transport, "examples/MeshDiffusion.java")
+            .brief()
             .run();
     assertThat(outcome.status()).as(outcome.err()).isZero();
     return outcome.out();

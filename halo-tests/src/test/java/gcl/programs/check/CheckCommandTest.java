@@ -21,9 +21,16 @@ class CheckCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5})
+  @ValueSource(ints = {1, 2, 5})
   void threadsKeepTheContract(int ranks) {
     assertPasses(ranks, Boolean.getBoolean("tests.full") ? "60" : "10");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4})
+  void soDoTheCountsBetween(int ranks) {
+    threadsKeepTheContract(ranks);
   }
 
   @Tag("slow")

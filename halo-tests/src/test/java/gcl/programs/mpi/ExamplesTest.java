@@ -74,11 +74,18 @@ class ExamplesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {2, 3, 4, 6, 8})
+  @ValueSource(ints = {3, 8})
   void threadsGiveTheSameBits(int ranks) {
     for (String command : commands(ranks == 3)) {
       assertThat(onThreads(ranks, command)).as(command).isEqualTo(alone(command));
     }
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(ints = {2, 4, 6})
+  void threadsGiveTheSameBitsOnAnyRanks(int ranks) {
+    threadsGiveTheSameBits(ranks);
   }
 
   @Test

@@ -158,6 +158,6 @@ class SweepTest {
   }
 
   private Gcl.Outcome sweep(String flags) {
-    return Gcl.with(("sweep " + flags).split(" ")).in(folder).run();
+    return Gcl.with(("sweep " + flags).split(" ")).brief().in(folder).run();
   }
 }
