@@ -134,7 +134,7 @@ final class GpuDevice implements Accelerator {
 
   @Override
   public <T> T handle(Class<T> type) {
-    return queue.driver().handle(type);
+    return Handles.pick(queue.driver().handles(), type, "a device on " + api());
   }
 
   @Override

@@ -8,6 +8,7 @@ import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** A field's buffer. */
 final class GpuMemory implements DeviceMemory {
@@ -57,13 +58,10 @@ final class GpuMemory implements DeviceMemory {
   @Override
   public <T> T handle(Class<T> wanted) {
     String api = queue.driver().traits().api();
-    Object handle = wanted == Buffer.class ? buffer : buffer.handle();
-    if (!wanted.isInstance(handle)) {
-      throw new IllegalArgumentException(
-          "a field on %s has no %s; ask for %s"
-              .formatted(api, wanted.getSimpleName(), handle.getClass().getSimpleName()));
-    }
-    return wanted.cast(handle);
+    // A route asks for the buffer at every step, which must allocate nothing.
+    return wanted == Buffer.class
+        ? wanted.cast(buffer)
+        : Handles.pick(List.of(buffer.handle()), wanted, "a field on " + api);
   }
 
   @Override

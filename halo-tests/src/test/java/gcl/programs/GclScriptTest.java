@@ -50,6 +50,21 @@ class GclScriptTest {
         .isEqualTo(new Outcome(0, "2mpi[" + awkward + ", --dry-run]\n", ""));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "bin/check-gpu",
+        "gcl-gpu/make-ptx",
+        "gcl-ompi/build-mpi-jar",
+        "halo-tests/one-node-slurm",
+        "halo-tests/two-hosts"
+      })
+  void eachOtherScriptHasAHelpOfItsOwn(Path script) {
+    Outcome help = Gcl.process(Gcl.ROOT.resolve(script).toString(), "--help").run();
+    assertThat(help).extracting(Outcome::status, Outcome::err).containsExactly(0, "");
+    assertThat(help.out()).contains(" " + script.getFileName() + " ").doesNotContain("#");
+  }
+
   @Test
   void aLauncherThatStartsNoJobIsRefused() throws IOException {
     Path launcher = script(folder.resolve("launcher"), "shift 2; exec \"$@\"");

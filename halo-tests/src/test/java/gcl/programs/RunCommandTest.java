@@ -67,6 +67,22 @@ class RunCommandTest {
         .isEqualTo(new Outcome(0, "hello\n", ""));
   }
 
+  @Test
+  void soDoesAFileInAPackage() throws IOException {
+    Files.createDirectories(folder.resolve("org/sea/ice"));
+    write("org/sea/Words.java", "package org.sea; class Words { static String a = \"a\"; }");
+    write("org/sea/ice/Floe.java", "package org.sea.ice; public class Floe { public int b = 2; }");
+    String main =
+        write(
+            "org/sea/Main.java",
+"""
+/* package wrong; */ // package worse;
+package org.sea;
+class Main { void main() { IO.println(Words.a + new org.sea.ice.Floe().b); } }
+""");
+    assertThat(run(main)).isEqualTo(new Outcome(0, "a2\n", ""));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

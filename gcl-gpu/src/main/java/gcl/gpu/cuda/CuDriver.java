@@ -17,8 +17,8 @@ import gcl.gpu.driver.Kernel;
 import gcl.gpu.driver.Mark;
 import gcl.gpu.driver.Traits;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
@@ -54,16 +54,8 @@ final class CuDriver implements Driver {
   }
 
   @Override
-  public <T> T handle(Class<T> type) {
-    return Stream.of(stream, home.context, home.device)
-        .filter(type::isInstance)
-        .map(type::cast)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "a CUDA device has no %s; ask for CUstream, CUcontext or CUdevice"
-                        .formatted(type.getSimpleName())));
+  public List<Object> handles() {
+    return List.of(stream, home.context, home.device);
   }
 
   @Override

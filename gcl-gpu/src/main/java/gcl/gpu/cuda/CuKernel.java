@@ -13,11 +13,6 @@ import jcuda.driver.CUstream;
 
 /** The kernel's one argument, a structure that the driver copies at each launch. */
 final class CuKernel implements Kernel {
-  private static final int TABLE = 0;
-  private static final int STEP = 1;
-  private static final int RUN = 2;
-  private static final int PATIENCE = 3;
-  private static final int FIRST_SLOT = 4;
 
   private final CuContext home;
   private final MemorySegment arguments = Arena.ofAuto().allocate(JAVA_LONG, FIRST_SLOT + SLOTS);

@@ -18,37 +18,40 @@ final class Registrations {
    * Holding the pages keeps them mapped. A device that is never closed leaves its own pinned, and
    * if the collector unmapped those, the driver would refuse the next pages at their addresses.
    */
-  private record Pinned(MemorySegment pages, int users) {}
+  private static final class Pinned {
+    final MemorySegment pages;
+    int users;
 
-  private static final Map<Long, Pinned> pinned = new HashMap<>();
+    Pinned(MemorySegment pages) {
+      this.pages = pages;
+    }
+  }
+
+  private static final Map<Long, Pinned> byAddress = new HashMap<>();
 
   private Registrations() {}
 
   static synchronized Buffer map(CuContext home, MemorySegment pages) {
-    var host = new Address(pages.address());
-    if (!pinned.containsKey(pages.address())) {
-      int flags = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
-      home.call("cuMemHostRegister", () -> cuMemHostRegister(host, pages.byteSize(), flags));
-    }
-    count(pages, 1);
+    Pinned pinned = byAddress.computeIfAbsent(pages.address(), _ -> pin(home, pages));
+    pinned.users++;
     var pointer = new CUdeviceptr();
+    var host = new Address(pages.address());
     home.call("cuMemHostGetDevicePointer", () -> cuMemHostGetDevicePointer(pointer, host, 0));
-    return new CuBuffer(pointer, () -> unmap(home, pages));
+    return new CuBuffer(pointer, () -> unmap(home, pinned));
   }
 
-  private static synchronized void unmap(CuContext home, MemorySegment pages) {
-    if (count(pages, -1) == 0) {
-      home.call("cuMemHostUnregister", () -> cuMemHostUnregister(new Address(pages.address())));
-      pinned.remove(pages.address());
+  private static Pinned pin(CuContext home, MemorySegment pages) {
+    var host = new Address(pages.address());
+    int flags = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
+    home.call("cuMemHostRegister", () -> cuMemHostRegister(host, pages.byteSize(), flags));
+    return new Pinned(pages);
+  }
+
+  private static synchronized void unmap(CuContext home, Pinned pinned) {
+    if (--pinned.users == 0) {
+      long address = pinned.pages.address();
+      home.call("cuMemHostUnregister", () -> cuMemHostUnregister(new Address(address)));
+      byAddress.remove(address);
     }
-  }
-
-  private static int count(MemorySegment pages, int change) {
-    return pinned
-        .merge(
-            pages.address(),
-            new Pinned(pages, change),
-            (old, _) -> new Pinned(old.pages(), old.users() + change))
-        .users();
   }
 }

@@ -1,6 +1,7 @@
 package gcl.gpu.driver;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -16,8 +17,8 @@ public interface Driver {
   /** Returns what tells the queue from the process's others; empty if it waits for them. */
   Optional<String> queueName();
 
-  /** Returns the object of this type that the binding knows the queue, context or device by. */
-  <T> T handle(Class<T> type);
+  /** Returns the objects that the binding knows the queue, the context and the device by. */
+  List<Object> handles();
 
   /** Allocates device memory, or throws {@link IllegalArgumentException}. It is not zeroed. */
   Buffer allocate(long bytes);

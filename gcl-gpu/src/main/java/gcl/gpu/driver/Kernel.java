@@ -8,6 +8,13 @@ import java.util.Objects;
 
 /** The kernel of {@code exchange.cl}, with one table and the buffers that this names by slot. */
 public interface Kernel {
+  // The places of its arguments.
+  int TABLE = 0;
+  int STEP = 1;
+  int RUN = 2;
+  int PATIENCE = 3;
+  int FIRST_SLOT = 4;
+
   /** The buffers that one launch can use. */
   int SLOTS = 120;
 

@@ -34,7 +34,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -78,16 +77,8 @@ final class ClDriver implements Driver {
   }
 
   @Override
-  public <T> T handle(Class<T> type) {
-    return Stream.of(queue, home.context(), home.device())
-        .filter(type::isInstance)
-        .map(type::cast)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "an OpenCL device has no %s; ask for cl_command_queue, cl_context or cl_device_id"
-                        .formatted(type.getSimpleName())));
+  public List<Object> handles() {
+    return List.of(queue, home.context(), home.device());
   }
 
   @Override

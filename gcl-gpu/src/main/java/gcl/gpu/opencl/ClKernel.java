@@ -19,11 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel object of its own, which keeps its arguments: a launch sets those that have changed. */
 final class ClKernel implements Kernel {
-  private static final int TABLE = 0;
-  private static final int STEP = 1;
-  private static final int RUN = 2;
-  private static final int PATIENCE = 3;
-  private static final int FIRST_SLOT = 4;
 
   private final cl_command_queue queue;
   private final cl_kernel kernel;

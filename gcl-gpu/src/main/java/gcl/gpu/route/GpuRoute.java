@@ -137,6 +137,9 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
   /** Returns the launches in a blocking step. */
   abstract int launches();
 
+  /** Returns whether the step still waits for this neighbour. */
+  abstract boolean lags(Link link);
+
   String wayOf(Link link) {
     return link.way().words;
   }
@@ -159,6 +162,15 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
       moved |= link.forward(step);
     }
     return moved;
+  }
+
+  final boolean noneLags() {
+    for (Link link : links) {
+      if (lags(link)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   final void tellAll(long word, long value) {

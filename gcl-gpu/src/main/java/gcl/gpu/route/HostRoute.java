@@ -85,12 +85,7 @@ final class HostRoute extends GpuRoute {
 
   @Override
   public boolean done() {
-    for (Link link : links) {
-      if (lags(link)) {
-        return false;
-      }
-    }
-    return filled;
+    return noneLags() && filled;
   }
 
   @Override
@@ -125,7 +120,8 @@ final class HostRoute extends GpuRoute {
     return blocking.twins.contains(link) ? "field to field (buffers if split)" : super.wayOf(link);
   }
 
-  private boolean lags(Link link) {
+  @Override
+  boolean lags(Link link) {
     boolean reading = !form.twins.isEmpty() && link.twin().isPresent();
     return !link.arrived(step)
         || !link.forwarded(step)

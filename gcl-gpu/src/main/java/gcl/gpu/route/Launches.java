@@ -37,7 +37,7 @@ final class Launches {
   private static Launch upload(Table table, WorkQueue queue, Holdings holdings) {
     MemorySegment words = MemorySegment.ofArray(table.words());
     Buffer buffer = holdings.keep(queue.driver().allocate(words.byteSize()));
-    queue.upload(words, buffer);
+    queue.upload(words, buffer, 0);
     Kernel kernel = queue.driver().kernel(buffer, queue.patienceNanos());
     holdings.onClose(kernel::close);
     int tiles = Math.max(table.packs.size(), table.unpacks.size());

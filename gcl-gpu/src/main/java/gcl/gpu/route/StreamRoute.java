@@ -90,12 +90,7 @@ final class StreamRoute extends GpuRoute {
 
   @Override
   public boolean done() {
-    for (Link link : links) {
-      if (lags(link)) {
-        return false;
-      }
-    }
-    return !throttled();
+    return noneLags() && !throttled();
   }
 
   @Override
@@ -160,7 +155,8 @@ final class StreamRoute extends GpuRoute {
     return false;
   }
 
-  private boolean lags(Link link) {
+  @Override
+  boolean lags(Link link) {
     return link.courier() != null
         ? !link.forwarded(step)
         : oneProcess && link.board().read(Board.QUEUED) < step;

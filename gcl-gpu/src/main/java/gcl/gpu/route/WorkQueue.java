@@ -91,12 +91,7 @@ public final class WorkQueue {
     }
   }
 
-  /** Copies any segment to the start of a buffer, and waits for that. */
-  public void upload(MemorySegment from, Buffer to) {
-    upload(from, to, 0);
-  }
-
-  /** Fills a buffer likewise, from a byte offset on. */
+  /** Copies any segment into a buffer from a byte offset on, and waits for that. */
   public void upload(MemorySegment from, Buffer to, long offset) {
     for (long at = 0; at < from.byteSize(); at += BOUNCE_BYTES) {
       Driver open = driver();

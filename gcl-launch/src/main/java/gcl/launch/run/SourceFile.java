@@ -7,12 +7,15 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.FileObject;
@@ -25,6 +28,10 @@ import javax.tools.ToolProvider;
 
 /** Compiles a source file in memory, with those of the files beside it that it uses. */
 final class SourceFile {
+  /** A file's package, after any comments. */
+  private static final Pattern PACKAGE =
+      Pattern.compile("(?s)(?:\\s|//[^\\n]*+|/\\*(?>.*?\\*/))*+package\\s+([^;\\s]+)\\s*;");
+
   private SourceFile() {}
 
   /** Returns the class that has the file's name, or else its first one. */
@@ -48,15 +55,32 @@ final class SourceFile {
     }
   }
 
-  private static List<String> options(Path file, ClassPath classPath) {
+  private static List<String> options(Path file, ClassPath classPath) throws IOException {
     var options = new ArrayList<>(List.of("-proc:none", "-g", "-Xprefer:source"));
     options.addAll(List.of("--class-path", classPath.toString()));
-    options.addAll(List.of("--source-path", file.toAbsolutePath().resolveSibling("").toString()));
+    options.addAll(List.of("--source-path", root(file).toString()));
     String modules = System.getProperty("jdk.module.path");
     if (modules != null) {
       options.addAll(List.of("--module-path", modules, "--add-modules", visibleModules()));
     }
     return options;
+  }
+
+  /** Returns the folder in which the file's package begins, or its own if it lies in no such. */
+  private static Path root(Path file) throws IOException {
+    Path folder = file.toAbsolutePath().normalize().resolveSibling("");
+    Matcher declared =
+        PACKAGE.matcher(new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
+    List<String> names =
+        declared.lookingAt() ? List.of(declared.group(1).split("\\.", -1)) : List.of();
+    Path root = folder;
+    for (String name : names.reversed()) {
+      if (!name.equals(String.valueOf(root.getFileName()))) {
+        return folder;
+      }
+      root = root.resolveSibling("");
+    }
+    return root;
   }
 
   /** Returns the library and, for a program with kernels of its own, the bindings that are here. */

@@ -136,7 +136,8 @@ class LaunchTest {
 
   @Test
   void onlyRootIsAllowedToRunAsRoot() {
-    assertThat(Site.permissions(/* root= */ true)).containsKey("OMPI_ALLOW_RUN_AS_ROOT");
-    assertThat(Site.permissions(/* root= */ false)).doesNotContainKey("OMPI_ALLOW_RUN_AS_ROOT");
+    assertThat(LauncherChoice.permissions(/* root= */ true)).containsKey("OMPI_ALLOW_RUN_AS_ROOT");
+    assertThat(LauncherChoice.permissions(/* root= */ false))
+        .doesNotContainKey("OMPI_ALLOW_RUN_AS_ROOT");
   }
 }

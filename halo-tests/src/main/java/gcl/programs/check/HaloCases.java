@@ -1,5 +1,7 @@
 package gcl.programs.check;
 
+import static gcl.programs.check.Chance.pick;
+
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
@@ -31,7 +33,8 @@ final class HaloCases {
   private HaloCases(Random random, boolean small) {
     this.random = random;
     this.large = oneIn(16) && !small;
-    this.axes = List.of(Axis.values()).subList(0, large ? 2 + random.nextInt(2) : pick(1, 2, 3, 3));
+    this.axes =
+        List.of(Axis.values()).subList(0, large ? 2 + random.nextInt(2) : pick(random, 1, 2, 3, 3));
   }
 
   static HaloCase draw(Random random, int ranks) {
@@ -45,10 +48,12 @@ final class HaloCases {
   private HaloCase draw(int ranks) {
     List<List<Integer>> parts = IntStream.of(processGrid(ranks)).mapToObj(this::parts).toList();
     Optional<Halo> lines = oneIn(3) ? Optional.of(halo(() -> random.nextInt(3))) : Optional.empty();
-    Memory common = pick(Memory.GRID, Memory.GRID, Memory.ARRAY, Memory.CONFINED_SEGMENT);
+    Memory common = pick(random, Memory.GRID, Memory.GRID, Memory.ARRAY, Memory.CONFINED_SEGMENT);
     List<FieldCase> fields =
         Stream.generate(
-                () -> field(lines.orElse(Halo.NONE), oneIn(4) ? pick(Memory.values()) : common))
+                () ->
+                    field(
+                        lines.orElse(Halo.NONE), oneIn(4) ? pick(random, Memory.values()) : common))
             .limit(1 + random.nextInt(3))
             .toList();
     int level = random.nextInt(-2, 4);
@@ -60,7 +65,7 @@ final class HaloCases {
         oneIn(5) ? axes.stream().filter(_ -> oneIn(2)).toList() : axes,
         lines,
         oneIn(6) ? EVERYWHERE.with(axes.getLast(), level, level + random.nextInt(6)) : EVERYWHERE,
-        pick(Route.values()));
+        pick(random, Route.values()));
   }
 
   /** Deals the prime factors of {@code ranks} to the axes. */
@@ -94,7 +99,7 @@ final class HaloCases {
     int kept = oneIn(5) ? 1 + random.nextInt(order.size()) : order.size();
     int widest = oneIn(8) ? 9 : large ? 6 : 3;
     return new FieldCase(
-        pick(ScalarType.values()),
+        pick(random, ScalarType.values()),
         order.subList(0, kept),
         Set.copyOf(order.stream().limit(kept).filter(_ -> oneIn(4)).toList()),
         sum(least, halo(() -> random.nextInt(widest + 1))),
@@ -124,10 +129,5 @@ final class HaloCases {
 
   private boolean oneIn(int chances) {
     return random.nextInt(chances) == 0;
-  }
-
-  @SafeVarargs
-  private <T> T pick(T... options) {
-    return options[random.nextInt(options.length)];
   }
 }

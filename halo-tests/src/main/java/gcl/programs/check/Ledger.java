@@ -1,12 +1,12 @@
 package gcl.programs.check;
 
+import static gcl.programs.check.Chance.mix;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import gcl.comm.Reduction;
-import gcl.grid.DeviceField;
 import gcl.grid.GridField;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
@@ -61,11 +61,7 @@ final class Ledger {
     for (int n = 0; n < expected.length; n++) {
       store(n, expected[n]);
     }
-    if (field instanceof DeviceField distant) {
-      distant.upload(bytes);
-    } else {
-      field.segment().copyFrom(bytes);
-    }
+    Contents.write(bytes, field);
   }
 
   /** Compares all of the memory with what these arrivals leave, copied or combined in order. */
@@ -73,11 +69,7 @@ final class Ledger {
     for (Arrival arrival : arrivals) {
       reduction.ifPresentOrElse(how -> combine(arrival, how), () -> take(arrival));
     }
-    if (field instanceof DeviceField distant) {
-      distant.download(bytes);
-    } else {
-      bytes.copyFrom(field.segment());
-    }
+    Contents.read(field, bytes);
     for (int n = 0; n < expected.length; n++) {
       if (!number(load(n)).equals(number(expected[n]))) { // to which all NaNs are the same
         trial.fail(
@@ -181,10 +173,5 @@ final class Ledger {
       case 2 -> bytes.setAtIndex(JAVA_SHORT_UNALIGNED, n, (short) value);
       default -> bytes.setAtIndex(JAVA_BYTE, n, (byte) value);
     }
-  }
-
-  private static long mix(long value) {
-    long spread = (value + 1) * 0x9E3779B97F4A7C15L;
-    return spread ^ (spread >>> 29);
   }
 }

@@ -1,5 +1,7 @@
 package gcl.programs.check;
 
+import static gcl.programs.check.Chance.pick;
+
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.grid.FieldSpec;
@@ -72,10 +74,5 @@ final class MeshChecks {
         IllegalArgumentException.class,
         () -> Mesh.open(comm, owned, new long[0]).close(),
         last == 0 ? "rank 0 owns id 100 twice" : "id 100 has two owners, ranks 0 and " + last);
-  }
-
-  @SafeVarargs
-  private static <T> T pick(Random random, T... options) {
-    return options[random.nextInt(options.length)];
   }
 }

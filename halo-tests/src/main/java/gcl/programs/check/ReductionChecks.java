@@ -184,7 +184,7 @@ final class ReductionChecks {
   private record Operands(Samples samples, Reduction reduction, int count) {
     static Operands draw(Trial trial, Samples samples) {
       return new Operands(
-          samples, Samples.pick(trial.random(), Reduction.values()), samples.count());
+          samples, Chance.pick(trial.random(), Reduction.values()), samples.count());
     }
 
     int[] of(int rank) {

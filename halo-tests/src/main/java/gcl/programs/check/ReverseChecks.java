@@ -32,8 +32,7 @@ final class ReverseChecks {
 
   /** Returns a reduction, which half of the time is the one that shows its order best. */
   static Reduction draw(Random random) {
-    Reduction[] all = Reduction.values();
-    return random.nextBoolean() ? Reduction.SUM : all[random.nextInt(all.length)];
+    return random.nextBoolean() ? Reduction.SUM : Chance.pick(random, Reduction.values());
   }
 
   /** Returns how many cases to run: one costs as much as several of the forward exchange. */

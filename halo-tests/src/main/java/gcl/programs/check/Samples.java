@@ -1,5 +1,6 @@
 package gcl.programs.check;
 
+import static gcl.programs.check.Chance.pick;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
@@ -48,10 +49,6 @@ final class Samples {
             body.accept(new Samples(trial.random(), confined));
           }
         });
-  }
-
-  static <T> T pick(Random random, T[] choices) {
-    return choices[random.nextInt(choices.length)];
   }
 
   ScalarType type() {

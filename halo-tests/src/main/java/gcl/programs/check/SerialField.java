@@ -77,9 +77,9 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
   }
 
   private double given(int[] position, int component) {
-    long hash = Specimen.mix(seed + component);
+    long hash = Chance.mix(seed + component);
     for (int index : position) {
-      hash = Specimen.mix(hash + index);
+      hash = Chance.mix(hash + index);
     }
     return rounded((hash >> 40) / 7.0);
   }

@@ -1,11 +1,10 @@
 package gcl.programs.check;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static gcl.programs.check.Chance.mix;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
 import gcl.grid.Device;
-import gcl.grid.DeviceField;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
@@ -111,20 +110,13 @@ final class Specimen {
   }
 
   private void write(byte[] bytes) {
-    if (field instanceof DeviceField distant) {
-      distant.upload(MemorySegment.ofArray(bytes));
-    } else {
-      field.segment().copyFrom(MemorySegment.ofArray(bytes));
-    }
+    Contents.write(MemorySegment.ofArray(bytes), field);
   }
 
   private byte[] read() {
-    if (field instanceof DeviceField distant) {
-      byte[] bytes = new byte[length() * spec.type().bytes()];
-      distant.download(MemorySegment.ofArray(bytes));
-      return bytes;
-    }
-    return field.segment().toArray(JAVA_BYTE);
+    byte[] bytes = new byte[length() * spec.type().bytes()];
+    Contents.read(field, MemorySegment.ofArray(bytes));
+    return bytes;
   }
 
   private byte[] image(int step, boolean exchanged) {
@@ -224,10 +216,5 @@ final class Specimen {
 
   private static int count(Role role, Line a, Line b, Line c) {
     return (a.role == role ? 1 : 0) + (b.role == role ? 1 : 0) + (c.role == role ? 1 : 0);
-  }
-
-  static long mix(long value) {
-    long spread = (value + 1) * 0x9E3779B97F4A7C15L;
-    return spread ^ (spread >>> 29);
   }
 }

@@ -8,6 +8,8 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
+import gcl.particle.ParticleAttribute;
+import gcl.particle.Particles;
 
 /**
  * One rank's share of the atoms before the first step. It is a block of whole unit cells, and
@@ -27,8 +29,24 @@ final class Atoms {
     this.momenta = new double[3 * capacity];
   }
 
-  /** Makes the caller's atoms, with no net momentum and at the exact temperature. Collective. */
-  static Atoms of(Setup setup, Communicator comm) {
+  /** Opens the crystal's periodic box, with no atoms yet. Collective. */
+  static Particles box(Setup setup, Communicator comm) {
+    Crystal crystal = setup.crystal();
+    return Particles.in(crystal.length(X), crystal.length(Y), crystal.length(Z))
+        .periodic(X, Y, Z)
+        .ranks(setup.grid().x(), setup.grid().y(), setup.grid().z())
+        .open(comm);
+  }
+
+  /** Adds the caller's atoms, with no net momentum and at the exact temperature. Collective. */
+  static void fill(Particles box, ParticleAttribute<double[]> momenta, Setup setup) {
+    Atoms start = of(setup, box.communicator());
+    box.add(start.count);
+    System.arraycopy(start.positions, 0, box.positions().array(), 0, 3 * start.count);
+    System.arraycopy(start.momenta, 0, momenta.array(), 0, 3 * start.count);
+  }
+
+  private static Atoms of(Setup setup, Communicator comm) {
     int[] begin = corner(setup, comm.rank(), 0);
     int[] end = corner(setup, comm.rank(), 1);
     int cells = (end[0] - begin[0]) * (end[1] - begin[1]) * (end[2] - begin[2]);
@@ -52,20 +70,6 @@ final class Atoms {
       sum += momenta[n] * momenta[n];
     }
     return 0.5 * sum / mass;
-  }
-
-  int count() {
-    return count;
-  }
-
-  /** Returns x, y and z of one atom after another. */
-  double[] positions() {
-    return positions;
-  }
-
-  /** Returns x, y and z of one atom after another. */
-  double[] momenta() {
-    return momenta;
   }
 
   private static int[] corner(Setup setup, int rank, int offset) {

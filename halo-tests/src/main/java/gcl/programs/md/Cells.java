@@ -15,7 +15,10 @@ import java.util.Arrays;
  */
 final class Cells {
   /** How many cells apart two atoms within reach can be, along each axis. */
-  static final int SPAN = 2;
+  private static final int SPAN = 2;
+
+  /** The most numbers that {@link #runsAfter} lists. */
+  static final int MOST_RUN_BOUNDS = 2 * (SPAN + 1) * (2 * SPAN + 1);
 
   private final Division x;
   private final Division y;

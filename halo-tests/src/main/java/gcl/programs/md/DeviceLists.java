@@ -21,7 +21,7 @@ final class DeviceLists implements AutoCloseable {
   private final Device device;
   private final double reach;
   private final Cells cells;
-  private final int[] runs = new int[2 * (Cells.SPAN + 1) * (2 * Cells.SPAN + 1)];
+  private final int[] runs = new int[Cells.MOST_RUN_BOUNDS];
   private int[] table = new int[1];
   private DeviceField field;
 

@@ -1,8 +1,5 @@
 package gcl.programs.md;
 
-import static gcl.geometry.Axis.X;
-import static gcl.geometry.Axis.Y;
-import static gcl.geometry.Axis.Z;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
@@ -70,12 +67,8 @@ final class DeviceStepper implements Stepper {
         Grid.of(constants.length).open(comm.self()).field("model").on(device, ScalarType.DOUBLE);
     model.upload(MemorySegment.ofArray(constants));
     kernels = DeviceKernels.load(device);
-    Crystal crystal = setup.crystal();
-    atoms =
-        Particles.in(crystal.length(X), crystal.length(Y), crystal.length(Z))
-            .periodic(X, Y, Z)
-            .ranks(setup.grid().x(), setup.grid().y(), setup.grid().z())
-            .open(comm);
+
+    atoms = Atoms.box(setup, comm);
     lists = new DeviceLists(atoms, device, setup);
     positions = atoms.positions();
     momenta = atoms.doubles("momentum", 3);
@@ -89,10 +82,7 @@ final class DeviceStepper implements Stepper {
         setup.potential() instanceof Eam
             ? Optional.of(atoms.exchange(slopes.on(device)))
             : Optional.empty();
-    Atoms start = Atoms.of(setup, comm);
-    atoms.add(start.count());
-    System.arraycopy(start.positions(), 0, positions.array(), 0, 3 * start.count());
-    System.arraycopy(start.momenta(), 0, momenta.array(), 0, 3 * start.count());
+    Atoms.fill(atoms, momenta, setup);
     rebuild();
     computeForces();
     checkpoint(0);

@@ -1,8 +1,5 @@
 package gcl.programs.md;
 
-import static gcl.geometry.Axis.X;
-import static gcl.geometry.Axis.Y;
-import static gcl.geometry.Axis.Z;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
@@ -29,22 +26,18 @@ final class HostStepper implements Stepper {
     this.comm = comm;
     this.setup = setup;
     this.clock = clock;
-    Crystal crystal = setup.crystal();
+
     mass = setup.potential().element().mass();
-    atoms =
-        Particles.in(crystal.length(X), crystal.length(Y), crystal.length(Z))
-            .periodic(X, Y, Z)
-            .ranks(setup.grid().x(), setup.grid().y(), setup.grid().z())
-            .open(comm);
+    atoms = Atoms.box(setup, comm);
     momenta = atoms.doubles("momentum", 3);
     halo = atoms.exchange(atoms.positions());
-    neighbours = new Neighbours(atoms, setup.potential().cutoff(), crystal.density());
+    neighbours = new Neighbours(atoms, setup.potential().cutoff(), setup.crystal().density());
     forces =
         switch (setup.potential()) {
           case LennardJones potential -> new LennardJonesForces(potential, neighbours);
           case Eam potential -> new EamForces(potential, neighbours, atoms, clock);
         };
-    add(Atoms.of(setup, comm));
+    Atoms.fill(atoms, momenta, setup);
     rebuild();
     computeForces();
   }
@@ -82,12 +75,6 @@ final class HostStepper implements Stepper {
   @Override
   public void close() {
     atoms.close();
-  }
-
-  private void add(Atoms start) {
-    atoms.add(start.count());
-    System.arraycopy(start.positions(), 0, atoms.positions().array(), 0, 3 * start.count());
-    System.arraycopy(start.momenta(), 0, momenta.array(), 0, 3 * start.count());
   }
 
   private void rebuild() {

@@ -21,7 +21,7 @@ final class Neighbours {
   private final Cells cells;
   private final double cutoff;
   private final double density;
-  private final int[] runs = new int[2 * (Cells.SPAN + 1) * (2 * Cells.SPAN + 1)];
+  private final int[] runs = new int[Cells.MOST_RUN_BOUNDS];
 
   private int size;
   private int[] atomInSlot = {};
