@@ -1,6 +1,6 @@
 # A Slurm cluster whose MPI starts through PMIx. `srun --mpi=list` shows what yours offers; an MPICH
 # usually needs --mpi=pmi2.
-# Has been run: in the tests, by srun and by sbatch, with Slurm 22.05 and Open MPI 4.1 on one node.
+# Has been run: in the tests, by srun and by sbatch, with Slurm 22.05 and Open MPI 4.1 on one host.
 
 LAUNCHER      = srun
 LAUNCHER_ARGS = --mpi=pmix
@@ -8,5 +8,5 @@ TIME          = 00:30:00
 
 # PARTITION      = compute
 # ACCOUNT        = my-project
-# RANKS_PER_NODE = 64
+# RANKS_PER_HOST = 64
 # MODULES        = openmpi

@@ -39,7 +39,7 @@ public final class Device implements AutoCloseable {
   }
 
   /**
-   * Gives each rank a device, by its rank within its node unless the setting {@code device-index}
+   * Gives each rank a device, by its rank within its host unless the setting {@code device-index}
    * names one. Collective, over all ranks that share the devices.
    *
    * @param api {@code opencl}, {@code cuda}, or {@code gpu} for whichever is there

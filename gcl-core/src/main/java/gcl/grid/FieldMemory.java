@@ -55,7 +55,7 @@ record FieldMemory(
     long free = untouched < WORTH_CHECKING ? Long.MAX_VALUE : FreeMemory.bytes();
     if (untouched > free) {
       throw refusal.apply(
-          "needs %s but only %s of memory is free; use a smaller grid or more nodes"
+          "needs %s but only %s of memory is free; use a smaller grid or more hosts"
               .formatted(Bytes.format(total), Bytes.format(free + total - untouched)));
     }
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class FreeMemory {
   private FreeMemory() {}
 
-  /** Returns the bytes that the node and the job's control groups leave; unknown is unlimited. */
+  /** Returns the bytes that the host and the job's control groups leave; unknown is unlimited. */
   public static long bytes() {
     return under(Path.of("/"));
   }

@@ -38,7 +38,7 @@ final class Slab {
     long mapping = Pages.mmap(0, length, Pages.MAP_PRIVATE_ANONYMOUS, -1);
     if (mapping == -1) {
       throw new IllegalArgumentException(
-          "the system refuses %s of memory; use smaller fields or more nodes"
+          "the system refuses %s of memory; use smaller fields or more hosts"
               .formatted(Bytes.format(bytes)));
     }
     memory =

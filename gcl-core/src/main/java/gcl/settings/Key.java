@@ -11,9 +11,9 @@ public enum Key {
   MPI_ROOT(Form.PATH),
   MCA(Form.WORDS),
   HOSTFILE(Form.PATH),
-  RANKS_PER_NODE(Form.COUNT),
-  CORES_PER_NODE(Form.COUNT),
-  MAP_BY("core", "socket", "node"),
+  RANKS_PER_HOST(Form.COUNT),
+  CORES_PER_HOST(Form.COUNT),
+  MAP_BY("core", "socket", "host"),
   BIND_TO("none", "hwthread", "core", "socket", "numa"),
   MODULES(Form.WORDS),
   ENV(Form.WORDS),
@@ -23,7 +23,7 @@ public enum Key {
   PARTITION(Form.NAME),
   ACCOUNT(Form.NAME),
   TIME(Form.TIME),
-  GPUS_PER_NODE(Form.COUNT),
+  GPUS_PER_HOST(Form.COUNT),
   CONSTRAINT(Form.NAME),
   SBATCH_ARGS(Form.WORDS);
 

@@ -57,7 +57,7 @@ public record Setting<T>(
   public static final Setting<String> ROUTE =
       choice("route", "auto", "ring", "straight", "buffers", "messages");
 
-  /** Whether the ranks of one node reach each other's halos and windows through shared memory. */
+  /** Whether the ranks of one host reach each other's halos and windows through shared memory. */
   public static final Setting<Boolean> SHARED_MEMORY = onOrOff("shared-memory", "on");
 
   /** Whether a window's large non-blocking copies get a thread; {@code auto} if a core is free. */
@@ -72,7 +72,7 @@ public record Setting<T>(
   public static final Setting<String> DEVICE =
       choice("device", "auto", "cpu", "opencl", "cuda", "gpu");
 
-  /** Which of its node's devices a rank takes; empty to go by its rank within the node. */
+  /** Which of its host's devices a rank takes; empty to go by its rank within the host. */
   public static final Setting<OptionalInt> DEVICE_INDEX =
       new Setting<>("device-index", "auto", "auto or a whole number from 0", Setting::index);
 

@@ -109,7 +109,7 @@ final class Opening {
     long worst = comm.allReduce(lacking, Reduction.MAX);
     if (worst > 0) {
       throw new IllegalArgumentException(
-          "a window needs %s more memory than a host has free; use smaller parts or more nodes"
+          "a window needs %s more memory than a host has free; use smaller parts or more hosts"
               .formatted(Bytes.format(worst)));
     }
   }

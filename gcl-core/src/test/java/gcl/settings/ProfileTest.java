@@ -40,21 +40,21 @@ class ProfileTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "RANKS_PER_NODE = 8\nLAUNCHER_ARGS = -a 'b c'\n",
-        "\uFEFFRANKS_PER_NODE = 8\r\nLAUNCHER_ARGS = -a 'b c'\r\n",
-        "RANKS_PER_NODE = 8\rLAUNCHER_ARGS = -a 'b c'",
-        "\tRANKS_PER_NODE\t=\t8\t\n\n\nLAUNCHER_ARGS=-a\tb\\ c",
-        "RANKS_PER_NODE\u00A0:= 8# it's many\nLAUNCHER_ARGS = -a # one\nLAUNCHER_ARGS += \"'b c'\"",
-        "RANKS_PER_NODE=\"8\"\nLAUNCHER_ARGS=\"-a 'b c'\"",
-        "export RANKS_PER_NODE='8'\nexport GCL_LAUNCHER_ARGS=-a “b c”",
-        "ranks-per-node = $(EIGHT)\nLauncher_Args = -a \\  \r\n# why\n   'b c' \\",
-        "RANKS_PER_NODE = ${N}\nN = ${UNSET:-8}\nB = -a \"b c\"\nLAUNCHER_ARGS = $B",
-        "N = 8\nRANKS_PER_NODE := $(N)\nN = 9\nLAUNCHER_ARGS = -a\nLAUNCHER_ARGS = $(launcher_args) 'b c'",
-        "RANKS_PER_NODE = 2\nRANKS_PER_NODE = 8\nRANKS_PER_NODE ?= 3\nLAUNCHER_ARGS ?= -a 'b c'"
+        "RANKS_PER_HOST = 8\nLAUNCHER_ARGS = -a 'b c'\n",
+        "\uFEFFRANKS_PER_HOST = 8\r\nLAUNCHER_ARGS = -a 'b c'\r\n",
+        "RANKS_PER_HOST = 8\rLAUNCHER_ARGS = -a 'b c'",
+        "\tRANKS_PER_HOST\t=\t8\t\n\n\nLAUNCHER_ARGS=-a\tb\\ c",
+        "RANKS_PER_HOST\u00A0:= 8# it's many\nLAUNCHER_ARGS = -a # one\nLAUNCHER_ARGS += \"'b c'\"",
+        "RANKS_PER_HOST=\"8\"\nLAUNCHER_ARGS=\"-a 'b c'\"",
+        "export RANKS_PER_HOST='8'\nexport GCL_LAUNCHER_ARGS=-a “b c”",
+        "ranks-per-host = $(EIGHT)\nLauncher_Args = -a \\  \r\n# why\n   'b c' \\",
+        "RANKS_PER_HOST = ${N}\nN = ${UNSET:-8}\nB = -a \"b c\"\nLAUNCHER_ARGS = $B",
+        "N = 8\nRANKS_PER_HOST := $(N)\nN = 9\nLAUNCHER_ARGS = -a\nLAUNCHER_ARGS = $(launcher_args) 'b c'",
+        "RANKS_PER_HOST = 2\nRANKS_PER_HOST = 8\nRANKS_PER_HOST ?= 3\nLAUNCHER_ARGS ?= -a 'b c'"
       })
   void readsAsMeant(String text) throws IOException {
     Profile profile = read(text);
-    assertThat(profile.count(Key.RANKS_PER_NODE)).hasValue(8);
+    assertThat(profile.count(Key.RANKS_PER_HOST)).hasValue(8);
     assertThat(profile.words(Key.LAUNCHER_ARGS)).containsExactly("-a", "b c");
     assertThat(profile.environment()).isEmpty();
   }
@@ -145,8 +145,8 @@ class ProfileTest {
     return Stream.of(
         arguments("LAUNCHR = srun", "the nearest is LAUNCHER"),
         arguments("export PARTITON=gpu", "the nearest is PARTITION"),
-        arguments("RANKS_PER_NOD = 2\nCC = cc", "the nearest is RANKS_PER_NODE"),
-        arguments("RANKS_PER_NODE = 0", "a whole number of at least 1"),
+        arguments("RANKS_PER_HOS = 2\nCC = cc", "the nearest is RANKS_PER_HOST"),
+        arguments("RANKS_PER_HOST = 0", "a whole number of at least 1"),
         arguments("ROUTE = scenic", "one of auto, ring"),
         arguments("TIME = 1h", "HH:MM:SS"),
         arguments("PARTITION = a b", "one word"),

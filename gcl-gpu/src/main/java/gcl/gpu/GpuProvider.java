@@ -32,14 +32,14 @@ public final class GpuProvider implements DeviceProvider {
   @Override
   public Accelerator open(Communicator comm, String name) {
     List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
-    int onNode = Collections.frequency(hosts.subList(0, comm.rank()), comm.host());
+    int onHost = Collections.frequency(hosts.subList(0, comm.rank()), comm.host());
     Settings settings = Group.of(comm).self().settings();
     GpuDevice device =
         start(
             comm,
             () -> {
               Api api = api(name);
-              return api.open(index(settings, onNode, api.devices().size()));
+              return api.open(index(settings, onHost, api.devices().size()));
             });
     device.freeAtEnd(); // not for a user's queue, which may be gone by then
     return device;
@@ -90,8 +90,8 @@ public final class GpuProvider implements DeviceProvider {
     return device;
   }
 
-  private static int index(Settings settings, int onNode, int devices) {
-    int index = settings.get(Setting.DEVICE_INDEX).orElse(onNode % devices);
+  private static int index(Settings settings, int onHost, int devices) {
+    int index = settings.get(Setting.DEVICE_INDEX).orElse(onHost % devices);
     if (index >= devices) {
       throw new IllegalArgumentException(
           "%s is %d, but the devices are numbered 0 to %d; name one of those"

@@ -115,7 +115,7 @@ public final class MpiTransport implements Transport {
 
   @Override
   public SharedMemory sharedMemory() {
-    return new NodeMemory(hosts);
+    return new HostMemory(hosts);
   }
 
   @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One thread rank's end of a space of messages. */
 final class ThreadEndpoint implements Endpoint {
   /**
-   * A longer send waits for its receive. Open MPI's limit within a node is just under 4 KiB, so a
+   * A longer send waits for its receive. Open MPI's limit within a host is just under 4 KiB, so a
    * program that relies on buffering fails here before it hangs on a cluster.
    */
   private static final long LARGEST_EAGER = 4000;

@@ -69,7 +69,7 @@ public final class Cuda implements Api {
   private static void start() {
     if (!NativeLibrary.isInstalled(DRIVER)) {
       throw new IllegalArgumentException(
-          "there is no CUDA driver (%s); run on a node with NVIDIA's driver, or use OpenCL"
+          "there is no CUDA driver (%s); run on a host with NVIDIA's driver, or use OpenCL"
               .formatted(DRIVER));
     }
     NativeLibrary.load(

@@ -137,7 +137,7 @@ public final class OpenCl implements Api {
     }
     if (all.isEmpty()) {
       throw new IllegalArgumentException(
-          "the OpenCL drivers find no device; run on a node that has one, or " + REMEDY);
+          "the OpenCL drivers find no device; run on a host that has one, or " + REMEDY);
     }
     List<cl_device_id> gpus = all.stream().filter(device -> !ClContext.isCpu(device)).toList();
     return gpus.isEmpty() ? all : gpus;

@@ -1,2 +1,2 @@
-/** {@code gcl bundle}: all of {@code gcl} in one archive, for nodes that have no JDK. */
+/** {@code gcl bundle}: all of {@code gcl} in one archive, for hosts that have no JDK. */
 package gcl.launch.bundle;

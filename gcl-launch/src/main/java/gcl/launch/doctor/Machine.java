@@ -64,7 +64,7 @@ final class Machine {
       String room = Bytes.format(free) + " free in " + folder;
       return free < LITTLE_SHARED_MEMORY ? "only " + room + "; " + remedy : room;
     } catch (IOException _) {
-      return MISSING + "without " + folder + " a node's ranks send messages; " + remedy;
+      return MISSING + "without " + folder + " a host's ranks send messages; " + remedy;
     }
   }
 

@@ -34,11 +34,11 @@ record BatchScript(String name, Site site, Launch launch, int tasks, int cpus, P
   private List<String> directives() {
     var directives = new ArrayList<>(List.of("--job-name=" + name, "--ntasks=" + tasks));
     site.profile()
-        .count(Key.RANKS_PER_NODE)
+        .count(Key.RANKS_PER_HOST)
         .ifPresent(
-            perNode -> {
-              directives.add("--nodes=" + Math.ceilDiv(tasks, perNode));
-              directives.add("--ntasks-per-node=" + Math.min(tasks, perNode));
+            perHost -> {
+              directives.add("--nodes=" + Math.ceilDiv(tasks, perHost));
+              directives.add("--ntasks-per-node=" + Math.min(tasks, perHost));
             });
     if (cpus > 1) {
       directives.add("--cpus-per-task=" + cpus);

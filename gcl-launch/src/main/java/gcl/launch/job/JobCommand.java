@@ -43,8 +43,8 @@ public final class JobCommand implements Command {
           new Directive(
               Flag.of("time", "HH:MM:SS", "the time limit; also MINUTES or DAYS-HH:MM:SS"),
               Key.TIME),
-          new Directive(Flag.of("ranks-per-node", "N", "ranks on a node"), Key.RANKS_PER_NODE),
-          new Directive(Flag.of("gpus-per-node", "N", "GPUs on a node"), Key.GPUS_PER_NODE));
+          new Directive(Flag.of("ranks-per-host", "N", "ranks on a host"), Key.RANKS_PER_HOST),
+          new Directive(Flag.of("gpus-per-host", "N", "GPUs on a host"), Key.GPUS_PER_HOST));
 
   private final Supplier<Commands> commands;
 

@@ -32,7 +32,7 @@ final class LauncherChoice {
     switch (kind) {
       case OPENMPI -> arguments.addAll(forOpenMpi());
       case SLURM -> arguments.addAll(forSlurm());
-      case ALPS -> arguments.add("-b"); // or it copies java to the nodes, without its JDK
+      case ALPS -> arguments.add("-b"); // or it copies java to the hosts, without its JDK
       case HYDRA, OTHER -> {}
     }
     arguments.addAll(named.subList(1, named.size()));

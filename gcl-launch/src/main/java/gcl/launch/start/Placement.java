@@ -15,23 +15,23 @@ import java.util.stream.Collectors;
 final class Placement {
   private final Profile profile;
   private final List<Host> hosts;
-  private final Optional<String> perNode;
+  private final Optional<String> perHost;
   private final Optional<String> mapBy;
   private final Optional<String> bindTo;
 
   Placement(Profile profile) {
     this.profile = profile;
     this.hosts = profile.get(Key.HOSTFILE).map(HostFile::read).orElse(List.of());
-    this.perNode = profile.text(Key.RANKS_PER_NODE);
+    this.perHost = profile.text(Key.RANKS_PER_HOST);
     this.mapBy = profile.text(Key.MAP_BY);
     this.bindTo = profile.text(Key.BIND_TO);
   }
 
-  /** Returns the most ranks that one node gets, if the profile tells. */
-  OptionalInt mostPerNode() {
+  /** Returns the most ranks that one host gets, if the profile tells. */
+  OptionalInt mostPerHost() {
     boolean allKnown = hosts.stream().allMatch(host -> slots(host).isPresent());
     return hosts.isEmpty() || !allKnown
-        ? profile.count(Key.RANKS_PER_NODE)
+        ? profile.count(Key.RANKS_PER_HOST)
         : hosts.stream().flatMapToInt(host -> slots(host).stream()).max();
   }
 
@@ -51,7 +51,7 @@ final class Placement {
       case HYDRA -> forHydra(words);
       case SLURM -> forSlurm(words);
       case ALPS -> forAlps(words);
-      case OTHER -> refuse(Key.HOSTFILE, Key.RANKS_PER_NODE, Key.MAP_BY, Key.BIND_TO);
+      case OTHER -> refuse(Key.HOSTFILE, Key.RANKS_PER_HOST, Key.MAP_BY, Key.BIND_TO);
     }
     return words;
   }
@@ -59,39 +59,39 @@ final class Placement {
   private void forOpenMpi(List<String> words) {
     // A bare name would get one slot, where in a host file it gets one for each core.
     add(words, "--host", hostList(host -> withSlots(host, ":*")));
-    if (perNode.isPresent()) {
-      add(words, "--map-by", perNode.map(count -> "ppr:" + count + ":node"));
-      add(words, "--rank-by", mapBy.filter("node"::equals));
+    if (perHost.isPresent()) {
+      add(words, "--map-by", perHost.map(count -> "ppr:" + count + ":node"));
+      add(words, "--rank-by", mapBy.filter("host"::equals).map(_ -> "node"));
     } else {
-      add(words, "--map-by", mapBy);
+      add(words, "--map-by", mapBy.map(unit -> unit.equals("host") ? "node" : unit));
     }
     add(words, "--bind-to", bindTo);
   }
 
-  /** Hydra maps within a node only. Ranks go round the nodes if it is told one for each. */
+  /** Hydra maps within a host only. Ranks go round the hosts if it is told one for each. */
   private void forHydra(List<String> words) {
     add(words, "-hosts", hostList(host -> withSlots(host, "")));
-    add(words, "-ppn", mapBy.filter("node"::equals).map(_ -> "1").or(() -> perNode));
-    add(words, "-map-by", mapBy.filter(unit -> !unit.equals("node")));
+    add(words, "-ppn", mapBy.filter("host"::equals).map(_ -> "1").or(() -> perHost));
+    add(words, "-map-by", mapBy.filter(unit -> !unit.equals("host")));
     add(words, "-bind-to", bindTo);
   }
 
   private void forSlurm(List<String> words) {
     hostList(Host::name).ifPresent(list -> words.add("--nodelist=" + list));
-    perNode.ifPresent(count -> words.add("--ntasks-per-node=" + count));
+    perHost.ifPresent(count -> words.add("--ntasks-per-node=" + count));
     mapBy.ifPresent(unit -> words.add("--distribution=" + slurmDistribution(unit)));
     bindTo.ifPresent(unit -> words.add("--cpu-bind=" + slurmBinding(unit)));
   }
 
   private void forAlps(List<String> words) {
     refuse(Key.HOSTFILE, Key.MAP_BY);
-    add(words, "-N", perNode);
+    add(words, "-N", perHost);
     add(words, "-cc", bindTo.map(Placement::alpsBinding));
   }
 
   private static String slurmDistribution(String unit) {
     return switch (unit) {
-      case "node" -> "cyclic";
+      case "host" -> "cyclic";
       case "socket" -> "block:cyclic";
       default -> "block:block";
     };
@@ -115,7 +115,7 @@ final class Placement {
   }
 
   private OptionalInt slots(Host host) {
-    return perNode.isPresent() ? profile.count(Key.RANKS_PER_NODE) : host.slots();
+    return perHost.isPresent() ? profile.count(Key.RANKS_PER_HOST) : host.slots();
   }
 
   private String withSlots(Host host, String otherwise) {

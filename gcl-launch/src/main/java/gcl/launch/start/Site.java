@@ -19,8 +19,8 @@ import java.util.Optional;
 public record Site(
     Profile profile, boolean prefersMpi, Map<String, String> inherited, boolean inAllocation) {
 
-  /** A guess that errs towards small heaps, for a job whose nodes we do not know. */
-  private static final int MOST_RANKS_ON_A_NODE = 128;
+  /** A guess that errs towards small heaps, for a job whose hosts we do not know. */
+  private static final int MOST_RANKS_ON_A_HOST = 128;
 
   /** Returns the site of a profile in this process's environment. */
   public static Site of(Profile profile) {
@@ -69,16 +69,16 @@ public record Site(
   public Launch launch(int ranks, JavaProcess process) {
     var placement = new Placement(profile);
     placement.requireRoomFor(ranks);
-    int onNode = Math.min(ranks, placement.mostPerNode().orElse(MOST_RANKS_ON_A_NODE));
+    int onHost = Math.min(ranks, placement.mostPerHost().orElse(MOST_RANKS_ON_A_HOST));
     int cores =
-        profile.count(Key.CORES_PER_NODE).orElse(Runtime.getRuntime().availableProcessors());
+        profile.count(Key.CORES_PER_HOST).orElse(Runtime.getRuntime().availableProcessors());
     return new Launch(
         profile.words(Key.MODULES),
         Map.of(),
         Optional.of(launcher()),
         ranks,
         profile.words(Key.WRAPPER),
-        shaped(process, FairShare.flags(onNode, cores)));
+        shaped(process, FairShare.flags(onHost, cores)));
   }
 
   /** Returns the launcher, which need not be installed here. */
@@ -93,7 +93,7 @@ public record Site(
     profile.text(Key.ACCOUNT).ifPresent(name -> flags.add("--account=" + name));
     profile.text(Key.TIME).ifPresent(time -> flags.add("--time=" + time));
     profile.text(Key.CONSTRAINT).ifPresent(name -> flags.add("--constraint=" + name));
-    profile.text(Key.GPUS_PER_NODE).ifPresent(count -> flags.add("--gres=gpu:" + count));
+    profile.text(Key.GPUS_PER_HOST).ifPresent(count -> flags.add("--gres=gpu:" + count));
     return flags;
   }
 

@@ -34,7 +34,7 @@ class LaunchTest {
 
   @Test
   void becomesALineForAShell() throws IOException {
-    String profile = "LAUNCHER = mpiexec -v\nexport A='b c'\nWRAPPER = nice\nCORES_PER_NODE = 12";
+    String profile = "LAUNCHER = mpiexec -v\nexport A='b c'\nWRAPPER = nice\nCORES_PER_HOST = 12";
     assertThat(site(profile, Map.of()).launch(4, JAVA).command())
         .hasToString(
             "A='b c' mpiexec -n 4 -v nice '/my jdk/bin/java' -XX:MaxRAMPercentage=12.50"
@@ -49,17 +49,17 @@ class LaunchTest {
     "SRUN, --ntasks-per-node=4 --distribution=cyclic --cpu-bind=sockets"
   })
   void eachLauncherIsToldInItsOwnWords(String program, String flags) throws IOException {
-    String profile = "RANKS_PER_NODE = 4\nMAP_BY = Node\nBIND_TO = socket\nLAUNCHER = " + program;
+    String profile = "RANKS_PER_HOST = 4\nMAP_BY = Host\nBIND_TO = socket\nLAUNCHER = " + program;
     assertThat(String.join(" ", site(profile, Map.of()).launcher().arguments())).startsWith(flags);
   }
 
   @Test
   void whatALauncherCannotBeToldIsRefused() throws IOException {
-    String alps = "LAUNCHER = aprun\nRANKS_PER_NODE = 4\nBIND_TO = none\n";
+    String alps = "LAUNCHER = aprun\nRANKS_PER_HOST = 4\nBIND_TO = none\n";
     assertThat(site(alps, Map.of()).launcher().arguments())
         .containsExactly("-N", "4", "-cc", "none", "-b");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> site(alps + "MAP_BY = node", Map.of()).launcher())
+        .isThrownBy(() -> site(alps + "MAP_BY = host", Map.of()).launcher())
         .withMessageContaining("Options:4: gcl cannot tell this launcher MAP_BY");
   }
 
@@ -119,7 +119,7 @@ class LaunchTest {
 
   @Test
   void theHostsLimitTheRanksAndSizeTheHeaps() throws IOException {
-    Site site = withHosts("a.invalid\nb.invalid", "RANKS_PER_NODE = 8");
+    Site site = withHosts("a.invalid\nb.invalid", "RANKS_PER_HOST = 8");
     assertThat(site.launch(16, JAVA).process().flags()).contains("-XX:MaxRAMPercentage=6.25");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> site.launch(17, JAVA))

@@ -21,7 +21,7 @@ final class GroupChecks {
       List.of(
           new Check("group.duplicate", GroupChecks::duplicate),
           new Check("group.split", GroupChecks::split),
-          new Check("group.node", GroupChecks::node),
+          new Check("group.host", GroupChecks::host),
           new Check("group.intersection", GroupChecks::intersection),
           new Check("group.compare", GroupChecks::compare),
           new Check("group.self", GroupChecks::self),
@@ -69,7 +69,7 @@ final class GroupChecks {
         });
   }
 
-  private static void node(Communicator comm, Trial trial) {
+  private static void host(Communicator comm, Trial trial) {
     List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
     String own = hosts.get(comm.rank());
     exercise(

@@ -43,16 +43,16 @@ final class HostChecks {
     comm.spreadOverCores();
     int[] share = comm.affinity();
     comm.setAffinity(before);
-    try (Communicator node = comm.splitByHost()) {
-      int[] pool = Arrays.stream(everyones(node, before)).distinct().toArray();
-      int[] shares = everyones(node, share);
+    try (Communicator host = comm.splitByHost()) {
+      int[] pool = Arrays.stream(everyones(host, before)).distinct().toArray();
+      int[] shares = everyones(host, share);
       trial.expect("the CPUs in use", Arrays.stream(shares).distinct().toArray(), pool);
-      trial.expect("the CPUs in all shares", shares.length, Math.max(pool.length, node.size()));
+      trial.expect("the CPUs in all shares", shares.length, Math.max(pool.length, host.size()));
     }
   }
 
-  private static int[] everyones(Communicator node, int[] cpus) {
-    return node.allGather(cpus, Codec.INTS).stream()
+  private static int[] everyones(Communicator host, int[] cpus) {
+    return host.allGather(cpus, Codec.INTS).stream()
         .flatMapToInt(Arrays::stream)
         .sorted()
         .toArray();

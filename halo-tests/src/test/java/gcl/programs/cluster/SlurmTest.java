@@ -20,7 +20,7 @@ class SlurmTest {
     assumeTrue(System.getProperty("user.name").equals("root"), "Slurm's daemons need root");
     Files.writeString(
         folder.resolve("mine"),
-        "include slurm\nPARTITION = debug\nRANKS_PER_NODE = 2\n" + ProfileRunTest.SHAPING);
+        "include slurm\nPARTITION = debug\nRANKS_PER_HOST = 2\n" + ProfileRunTest.SHAPING);
     String session =
         """
         "$0" commtest --options=slurm %1$s >srun.out

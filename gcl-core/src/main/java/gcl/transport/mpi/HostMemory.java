@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Memory between the processes of one host. */
-record NodeMemory(Hosts hosts) implements SharedMemory {
+record HostMemory(Hosts hosts) implements SharedMemory {
   private static final Path FOLDER = Path.of("/dev/shm");
 
   @Override
