@@ -77,8 +77,8 @@ void simulate(Water water, Grid grid, int steps, Path folder) {
 
 /** Returns the step of the state that it has restored or set up. */
 int start(Water water, Path checkpoint, Communicator comm) {
-  if (Checkpoint.exists(checkpoint, comm)) {
-    try (Checkpoint saved = Checkpoint.open(checkpoint, comm)) {
+  if (Checkpoint.exists(comm, checkpoint)) {
+    try (Checkpoint saved = Checkpoint.open(comm, checkpoint)) {
       saved.restore(water.h, water.u, water.v);
       return saved.metadata().getInt("step");
     }

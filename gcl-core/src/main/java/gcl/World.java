@@ -10,7 +10,8 @@ import java.util.function.Consumer;
  *
  * <p>Ranks are MPI processes if a launcher such as {@code mpirun} or {@code srun} started this one,
  * and threads otherwise. The setting {@code GCL_TRANSPORT} overrides that. MPI is started if nobody
- * has, and then finalised as the JVM exits, so one job may follow another.
+ * has, and then finalised as the JVM exits, so one job may follow another. Only the library
+ * implements it.
  */
 public interface World extends AutoCloseable {
   /**

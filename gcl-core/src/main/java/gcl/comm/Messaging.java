@@ -55,19 +55,19 @@ public interface Messaging {
   /** Sends and receives at once, and describes the message received. The spans must not overlap. */
   Status sendReceive(int to, Span data, int from, Span into, int tag);
 
-  /** Starts a send. */
+  /** Starts a send. {@code data} may be read, but not written, until the request is complete. */
   Request startSend(int to, int tag, Span data);
 
   /** Starts the send of a value, which may be changed as soon as this returns. */
   <T> Request startSend(int to, int tag, T value, Codec<T> codec);
 
-  /** Starts a receive. */
+  /** Starts a receive. {@code into} is off limits until the request is complete. */
   Request startReceive(int from, int tag, Span into);
 
   /** Waits for a message that such a receive would take, and leaves it to be received. */
   Status probe(int from, int tag);
 
-  /** Probes without waiting. */
+  /** Like {@link #probe}, but does not wait: it is empty if no such message has come yet. */
   Optional<Status> tryProbe(int from, int tag);
 
   /** Waits for all of this rank's {@code requests}, which may be of any of its communicators. */

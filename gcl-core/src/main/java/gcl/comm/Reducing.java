@@ -16,7 +16,7 @@ import java.util.function.BinaryOperator;
  * and imaginary parts. Ranks that pass different counts, types, roots or reductions all throw.
  */
 public interface Reducing {
-  /** Returns once every rank has called it. */
+  /** Returns once every rank has called it. It completes no request, exchange or transfer. */
   void barrier();
 
   /** Returns whether every rank passed true. */

@@ -11,8 +11,13 @@ public enum Axis {
   /** The third axis, indexed by {@code k}. */
   Z;
 
+  /** Returns 0 for x, 1 for y and 2 for z: the axis's place in a position or a list of sizes. */
+  public int index() {
+    return pick(0, 1, 2);
+  }
+
   /** Returns whichever of three values belongs to this axis. */
-  public int pick(int x, int y, int z) {
+  int pick(int x, int y, int z) {
     return switch (this) {
       case X -> x;
       case Y -> y;

@@ -67,7 +67,7 @@ public record Box(int x0, int x1, int y0, int y1, int z0, int z1) {
     return x0 <= i && i < x1 && y0 <= j && j < y1 && z0 <= k && k < z1;
   }
 
-  /** Returns this box with another range along one axis. */
+  /** Returns this box with the range from {@code begin} up to {@code end} along one axis. */
   public Box with(Axis axis, int begin, int end) {
     return switch (axis) {
       case X -> new Box(begin, end, y0, y1, z0, z1);

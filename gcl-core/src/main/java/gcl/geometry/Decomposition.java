@@ -10,7 +10,8 @@ import java.util.OptionalInt;
 import java.util.Set;
 
 /**
- * A grid's cells, dealt to ranks in boxes. It needs no job, and any rank can ask about any other.
+ * A grid's cells, dealt to ranks in boxes. Any rank can ask about any other, with no message. A
+ * grid and a field each have one, and {@code GridSpec.decompose} gives one with no job.
  */
 public final class Decomposition {
   private static final Split ABSENT = Split.of(1);
@@ -19,11 +20,8 @@ public final class Decomposition {
   private final Set<Axis> periodic;
   private final ProcessGrid processGrid;
 
-  /**
-   * Describes a grid with as many axes as there are splits. {@code GridSpec.decompose} is the usual
-   * way to get one.
-   */
-  public Decomposition(List<Split> splits, Set<Axis> periodic) {
+  /** Describes a grid with as many axes as there are splits. */
+  Decomposition(List<Split> splits, Set<Axis> periodic) {
     this.splits = List.copyOf(splits);
     this.periodic = Set.copyOf(periodic);
     if (splits.isEmpty() || splits.size() > 3) {
@@ -50,7 +48,7 @@ public final class Decomposition {
 
   /** Returns how an axis is split. One that the grid lacks is a single cell on a single rank. */
   public Split split(Axis axis) {
-    int index = axis.pick(0, 1, 2);
+    int index = axis.index();
     return index < splits.size() ? splits.get(index) : ABSENT;
   }
 
@@ -69,7 +67,7 @@ public final class Decomposition {
    * lower face of cell {@code i}, and has its owner. An axis that is not periodic has one more
    * point, which goes with the last cell.
    */
-  public Decomposition staggered(Set<Axis> axes) {
+  Decomposition staggered(Set<Axis> axes) {
     List<Split> points = new ArrayList<>();
     for (Axis axis : axes()) {
       points.add(axes.contains(axis) && !isPeriodic(axis) ? split(axis).extended() : split(axis));
@@ -121,7 +119,10 @@ public final class Decomposition {
     return interior;
   }
 
-  /** Returns the rest of a rank's cells, as boxes that are not empty and do not overlap. */
+  /**
+   * Returns a rank's cells that are not in its {@link #interior}, as boxes that are not empty and
+   * do not overlap.
+   */
   public List<Box> rim(int rank, Halo reach) {
     return owned(rank).without(interior(rank, reach));
   }

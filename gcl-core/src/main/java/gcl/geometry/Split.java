@@ -4,7 +4,11 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** How the cells along one axis are dealt to the ranks along it, in consecutive parts. */
+/**
+ * How the cells along one axis are dealt to the ranks along it, in consecutive parts, of which some
+ * may be empty. Part {@code n} is that of the ranks whose {@linkplain ProcessGrid#coordinate
+ * coordinate} is {@code n}.
+ */
 public final class Split {
   static final int MOST_CELLS = 1 << 30;
 
@@ -19,7 +23,7 @@ public final class Split {
    * Returns parts that differ by one cell at most. The larger ones are in the middle, since the
    * ranks at the ends also have a boundary to compute.
    */
-  public static Split even(int cells, int parts) {
+  static Split even(int cells, int parts) {
     requireCells(cells);
     if (parts < 1 || parts > ProcessGrid.MOST_RANKS) {
       throw new IllegalArgumentException(
@@ -33,7 +37,7 @@ public final class Split {
   }
 
   /** Returns parts of these sizes, of which some may be 0. */
-  public static Split of(int... sizes) {
+  static Split of(int... sizes) {
     if (IntStream.of(sizes).anyMatch(size -> size < 0)) {
       throw new IllegalArgumentException(
           "the split " + Arrays.toString(sizes) + " has a negative part; give 0 or more cells");
@@ -66,7 +70,7 @@ public final class Split {
     return cuts[part + 1];
   }
 
-  /** Returns the part that holds an index. */
+  /** Returns the part that holds an index, which is from 0 up to {@link #cells}. */
   public int partOf(int index) {
     Objects.checkIndex(index, cells());
     int low = 0;

@@ -6,6 +6,7 @@ import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
+import gcl.make.Make;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -102,7 +103,8 @@ public final class Grids {
       return sizes;
     }
     int busy = (int) IntStream.of(sizes).filter(size -> size > 0).count();
-    int[] fewer = sizes(Split.even(split.cells(), Math.clamp(split.cells() / leastCells, 1, busy)));
+    int[] fewer =
+        sizes(Make.evenSplit(split.cells(), Math.clamp(split.cells() / leastCells, 1, busy)));
     int[] merged = new int[sizes.length];
     for (int n = 0; n < fewer.length; n++) {
       merged[(int) ((long) n * merged.length / fewer.length)] = fewer[n];
@@ -125,7 +127,7 @@ public final class Grids {
           default -> Grid.of(cells[0], cells[1], cells[2]);
         };
     for (Axis axis : all.axes()) {
-      spec = spec.split(axis, splits.get(axis.pick(0, 1, 2)));
+      spec = spec.split(axis, splits.get(axis.index()));
     }
     return spec.periodic(all.axes().stream().filter(all::isPeriodic).toArray(Axis[]::new))
         .halo(grid.halo());

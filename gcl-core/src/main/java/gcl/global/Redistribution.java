@@ -57,7 +57,8 @@ public final class Redistribution implements AutoCloseable {
   }
 
   /**
-   * Plans the copy. Collective: if the ranks disagree, it fails on all of them with both values.
+   * Plans the copy, and copies nothing yet. Collective: if the ranks disagree, it fails on all of
+   * them with both values.
    */
   public static Redistribution plan(GridField from, GridField to) {
     return plan(from, to, Passage.Runs.MANY);

@@ -167,7 +167,7 @@ public final class Selection {
       int components = component == Values.ALL ? field.layout().components() : 1;
       long cell = search.place() / components;
       for (Axis axis : order) {
-        own[axis.pick(3, 2, 1)] = box.begin(axis) + cell % box.size(axis);
+        own[3 - axis.index()] = box.begin(axis) + cell % box.size(axis);
         cell /= box.size(axis);
       }
       own[0] = ~search.key();

@@ -5,6 +5,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.kernel.Access;
+import gcl.make.Make;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.plan.Walls;
@@ -139,7 +140,7 @@ public final class FieldSpec {
 
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
-    return new Layout(owned(), halo, padding, axes, staggered, components);
+    return Make.layout(owned(), halo, padding, axes, staggered, components);
   }
 
   /**
@@ -269,7 +270,7 @@ public final class FieldSpec {
   }
 
   private Box owned() {
-    return grid.decomposition().staggered(staggered).owned(grid.communicator().rank());
+    return Make.staggered(grid.decomposition(), staggered).owned(grid.communicator().rank());
   }
 
   private IllegalArgumentException refusal(String cause) {

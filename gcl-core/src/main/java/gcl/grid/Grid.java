@@ -75,7 +75,10 @@ public final class Grid implements AutoCloseable {
     return rim;
   }
 
-  /** Converts a global index to one that counts from this rank's first owned cell. */
+  /**
+   * Converts a global index to one that counts from this rank's first owned cell. Fields take
+   * global ones.
+   */
   public int toLocal(Axis axis, int global) {
     return global - owned.begin(axis);
   }

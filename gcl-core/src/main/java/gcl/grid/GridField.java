@@ -9,6 +9,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.kernel.Raw;
+import gcl.make.Make;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import gcl.route.Storage;
@@ -64,7 +65,7 @@ public abstract sealed class GridField implements AutoCloseable
     Box box = layout.allocated();
     this.grid = grid;
     this.storage = storage;
-    decomposition = grid.decomposition().staggered(layout.staggered());
+    decomposition = Make.staggered(grid.decomposition(), layout.staggered());
     domain = onAxesOf(layout, decomposition.domain());
     Box inner = grid.decomposition().interior(grid.communicator().rank(), layout.halo());
     interior = layout.owned().intersect(onAxesOf(layout, inner));
@@ -87,7 +88,10 @@ public abstract sealed class GridField implements AutoCloseable
     rowZero = address + first - z0 * strideZ - y0 * strideY;
   }
 
-  /** Returns the grid that owns this field. */
+  /**
+   * Returns the grid that owns this field. For a field of a {@link Mesh} that is the mesh's own,
+   * whose boxes and decomposition hold this rank's local indices and say nothing of other ranks.
+   */
   public final Grid grid() {
     return grid;
   }
@@ -146,7 +150,10 @@ public abstract sealed class GridField implements AutoCloseable
   }
 
   /**
-   * Returns the field's memory. Once the field is closed, the grid's memory has no set contents.
+   * Returns the field's memory, laid out as {@link #layout} says. Once the field is closed, the
+   * grid's memory has no set contents.
+   *
+   * @throws IllegalArgumentException for a {@link DeviceField}
    */
   public final MemorySegment segment() {
     storage.requireOpen();

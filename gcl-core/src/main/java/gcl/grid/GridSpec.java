@@ -7,6 +7,7 @@ import gcl.geometry.Halo;
 import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
 import gcl.group.Agreement;
+import gcl.make.Make;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class GridSpec {
 
   GridSpec(List<Integer> cells) {
     this(cells, Set.of(), Halo.NONE, List.of(0, 0, 0), Map.of());
-    cells.forEach(size -> Split.even(size, 1));
+    cells.forEach(size -> Make.evenSplit(size, 1));
   }
 
   private GridSpec(
@@ -80,10 +81,13 @@ public final class GridSpec {
     return new GridSpec(cells, periodic, halo, List.copyOf(given), splits);
   }
 
-  /** Splits an axis into parts of these sizes, one for each rank along it, instead of evenly. */
+  /**
+   * Splits an axis into parts of these sizes, one for each rank along it, of which some may be 0.
+   * By default parts differ by one cell at most, with the larger ones in the middle.
+   */
   public GridSpec split(Axis axis, int... sizes) {
     requireAxis(axis);
-    Split split = Split.of(sizes);
+    Split split = Make.split(sizes);
     if (split.cells() != along(axis, cells)) {
       throw new IllegalArgumentException(
           "the split %s has %d cells but the grid has %d in %s; make them add up"
@@ -94,7 +98,7 @@ public final class GridSpec {
     return new GridSpec(cells, periodic, halo, ranks, Map.copyOf(changed));
   }
 
-  /** Returns how this many ranks would share the grid. It needs no job. */
+  /** Returns how this many ranks would share the grid, as {@link #open} would. It needs no job. */
   public Decomposition decompose(int rankCount) {
     List<Axis> axes = List.of(Axis.values()).subList(0, cells.size());
     ProcessGrid grid =
@@ -106,9 +110,9 @@ public final class GridSpec {
                         new ProcessGridChooser.Wish(
                             along(a, cells), ranksAlong(a), halo.minus(a) + halo.plus(a)))
                 .toList());
-    return new Decomposition(
+    return Make.decomposition(
         axes.stream()
-            .map(a -> splits.getOrDefault(a, Split.even(along(a, cells), grid.size(a))))
+            .map(a -> splits.getOrDefault(a, Make.evenSplit(along(a, cells), grid.size(a))))
             .toList(),
         periodic);
   }
@@ -137,13 +141,13 @@ public final class GridSpec {
   }
 
   private void requireAxis(Axis axis) {
-    if (axis.pick(1, 2, 3) > cells.size()) {
+    if (axis.index() >= cells.size()) {
       throw new IllegalArgumentException(
           "the grid has no axis %s; give Grid.of a size for it".formatted(axis));
     }
   }
 
   private static int along(Axis axis, List<Integer> values) {
-    return values.get(axis.pick(0, 1, 2));
+    return values.get(axis.index());
   }
 }

@@ -4,9 +4,8 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
-import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
-import gcl.geometry.Split;
+import gcl.make.Make;
 import gcl.plan.Listing;
 import gcl.route.Lists;
 import java.util.Arrays;
@@ -143,7 +142,7 @@ public final class Mesh implements AutoCloseable {
     if (owned == 0) {
       parts[communicator.size()] = 1; // an axis has at least one cell, if need be on no rank
     }
-    var local = new Decomposition(List.of(Split.of(parts)), Set.of());
+    var local = Make.decomposition(List.of(Make.split(parts)), Set.of());
     var grid = new Grid(communicator, local, Halo.NONE.with(Axis.X, 0, ghosts));
     grid.home().follow(Lists.link(communicator, "index lists", List.of()));
     return grid;

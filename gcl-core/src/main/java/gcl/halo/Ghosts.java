@@ -11,8 +11,9 @@ import java.util.function.UnaryOperator;
 
 /**
  * Which of a field's ghost cells an exchange fills. Start from {@link #ALL} or {@link #FACES} and
- * narrow it, as in {@code Ghosts.FACES.lines(2).along(X, Y)}. Ghosts with no owner, beyond an edge
- * that is not periodic, are touched only where the field has a boundary.
+ * narrow it, as in {@code Ghosts.FACES.lines(2).along(X, Y)}. It is immutable, and a second call of
+ * a method takes the place of the first. Ghosts with no owner, beyond an edge that is not periodic,
+ * are touched only where the field has a boundary.
  */
 public final class Ghosts {
   /** Faces, edges and corners, to each field's full width. */

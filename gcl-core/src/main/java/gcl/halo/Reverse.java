@@ -6,7 +6,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.group.Group;
 import gcl.kernel.Access;
-import gcl.memory.Layout;
+import gcl.make.Make;
 import gcl.os.Block;
 import gcl.plan.Operator;
 import gcl.plan.Plan;
@@ -65,7 +65,7 @@ final class Reverse {
     Box box = Box.of(Math.max(1, Math.ceilDiv((int) cells, step) * step), 1, 1);
     Shape like = field.shape();
     int components = like.layout().components();
-    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), components);
+    var layout = Make.layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), components);
     String name = field.name() + " (arriving ghosts)";
     if (like.onDevice()) {
       return new Storage(

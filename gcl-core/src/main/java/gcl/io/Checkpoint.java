@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * {@snippet :
  * Checkpoint.write(path, Metadata.of("step", step).with("time", time), h, u, v);
  *
- * try (Checkpoint saved = Checkpoint.open(path, comm)) {
+ * try (Checkpoint saved = Checkpoint.open(comm, path)) {
  *   saved.restore(h, u, v);
  *   step = saved.metadata().getInt("step");
  * }
@@ -58,8 +58,8 @@ public final class Checkpoint implements AutoCloseable {
   }
 
   /** Returns whether there is a file to restart from, as rank 0 sees it. Collective. */
-  public static boolean exists(Path path, Communicator comm) {
-    return JointFile.exists(path, comm);
+  public static boolean exists(Communicator comm, Path path) {
+    return JointFile.exists(comm, path);
   }
 
   /**
@@ -67,7 +67,7 @@ public final class Checkpoint implements AutoCloseable {
    *
    * @throws IllegalArgumentException if it is missing, truncated, corrupted or of a newer format
    */
-  public static Checkpoint open(Path path, Communicator comm) {
+  public static Checkpoint open(Communicator comm, Path path) {
     return new JointFile(comm, path, "read checkpoint").handTo(Checkpoint::new);
   }
 

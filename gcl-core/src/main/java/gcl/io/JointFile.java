@@ -43,7 +43,7 @@ final class JointFile implements AutoCloseable {
   }
 
   /** Returns whether rank 0 finds something at a path. Collective. */
-  static boolean exists(Path path, Communicator comm) {
+  static boolean exists(Communicator comm, Path path) {
     // A file that cannot be looked at is for open() to report, not a reason to start afresh.
     return comm.any(comm.rank() == 0 && !Files.notExists(path));
   }

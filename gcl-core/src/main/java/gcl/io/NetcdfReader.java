@@ -11,7 +11,7 @@ import java.util.List;
  * part. It has the records that were whole when it was opened.
  *
  * {@snippet :
- * try (NetcdfReader in = NetcdfReader.open(path, comm)) {
+ * try (NetcdfReader in = NetcdfReader.open(comm, path)) {
  *   in.variable("depth").readInto(depth);
  *   in.variable("sst").at("time", 3).missingAs(0).readInto(temperature);
  * }
@@ -31,7 +31,7 @@ public final class NetcdfReader implements AutoCloseable {
    *
    * @throws IllegalArgumentException if it is missing, truncated, damaged or in another format
    */
-  public static NetcdfReader open(Path path, Communicator comm) {
+  public static NetcdfReader open(Communicator comm, Path path) {
     return new JointFile(comm, path, "read").handTo(NetcdfReader::new);
   }
 

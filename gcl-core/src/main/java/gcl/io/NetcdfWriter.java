@@ -42,7 +42,7 @@ public final class NetcdfWriter implements AutoCloseable {
     facts.add(resuming ? "resume()" : "create()");
     Agreement.require(file.comm, facts);
     Header wanted = file.verdict.fromEach(contents::layOut);
-    if (resuming && JointFile.exists(file.path, file.comm)) {
+    if (resuming && JointFile.exists(file.comm, file.path)) {
       file.open(file.path, READ, WRITE);
       header = file.header();
       file.verdict.onFirst(() -> requireSame(wanted, contents));
@@ -53,7 +53,7 @@ public final class NetcdfWriter implements AutoCloseable {
     this.records = new Records(file, header);
   }
 
-  /** Starts describing a file. */
+  /** Starts describing a file, and does not touch it yet. This is not collective. */
   public static NetcdfSpec to(Path path) {
     return new NetcdfSpec(path);
   }

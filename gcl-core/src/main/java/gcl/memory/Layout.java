@@ -16,7 +16,8 @@ import java.util.TreeSet;
 /**
  * Where each cell of one rank's field lies in its memory. Along each axis come padding, ghosts, the
  * owned cells, ghosts and padding. The components of a cell are adjacent. Offsets and strides count
- * values, not bytes.
+ * values, not bytes. A field has one, and {@code FieldSpec.layout} gives it before the field is
+ * made.
  */
 public final class Layout {
   private static final long MOST_VALUES = 1L << 56;
@@ -35,14 +36,13 @@ public final class Layout {
   private final long length;
 
   /**
-   * Describes a field. {@code FieldSpec.layout} is the usual way to get one.
+   * Describes a field.
    *
    * @param axes the axes that the field has, fastest first; on the others it has the one index 0,
    *     whatever the other arguments say
    * @param staggered the axes along which its points lie between the cells
    */
-  public Layout(
-      Box owned, Halo halo, Halo padding, List<Axis> axes, Set<Axis> staggered, int components) {
+  Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, Set<Axis> staggered, int components) {
     if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
       throw new IllegalArgumentException(
           "a field cannot have the axes " + axes + "; name at least one, and each once");

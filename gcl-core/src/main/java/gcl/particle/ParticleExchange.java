@@ -3,6 +3,7 @@ package gcl.particle;
 import gcl.comm.Reduction;
 import gcl.halo.HaloExchange;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,21 @@ public final class ParticleExchange implements AutoCloseable {
   ParticleExchange(Refresh refresh, @Nullable Reduction reduction) {
     this.refresh = refresh;
     this.reduction = reduction;
+  }
+
+  /**
+   * Plans the exchange of these attributes of one set of particles. Make it once: it also serves
+   * the ghosts of every later {@link Particles#findGhosts}. Collective.
+   */
+  public static ParticleExchange plan(ParticleAttribute<?>... attributes) {
+    List<ParticleAttribute<?>> all = List.of(attributes);
+    return first(all).particles().plan(all, List.of());
+  }
+
+  /** Like {@link #plan(ParticleAttribute...)}, for attributes on one device. */
+  public static ParticleExchange plan(DeviceAttribute... attributes) {
+    List<DeviceAttribute> all = List.of(attributes);
+    return first(all).attribute().particles().plan(List.of(), all);
   }
 
   /** Gives the ghosts their owners' values. Their positions keep their shifts. */
@@ -103,6 +119,13 @@ public final class ParticleExchange implements AutoCloseable {
   @Override
   public String toString() {
     return refresh + (reduction == null ? "" : " in reverse");
+  }
+
+  private static <T> T first(List<T> attributes) {
+    if (attributes.isEmpty()) {
+      throw new IllegalArgumentException("an exchange needs an attribute; name at least one");
+    }
+    return attributes.getFirst();
   }
 
   private HaloExchange halo() {

@@ -8,6 +8,7 @@ import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.group.Agreement;
+import gcl.make.Make;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +56,7 @@ public final class ParticleSpec {
   /** Makes these axes, and no others, wrap around. */
   public ParticleSpec periodic(Axis... axes) {
     for (Axis axis : axes) {
-      if (axis.pick(1, 2, 3) > lengths.length) {
+      if (axis.index() >= lengths.length) {
         throw new IllegalArgumentException(
             "the box has no axis %s; give Particles.in a length for it".formatted(axis));
       }
@@ -93,7 +94,7 @@ public final class ParticleSpec {
    * the particles.
    */
   public Particles open(Communicator communicator) {
-    var cells = new Decomposition(splits.apply(communicator.size()), periodic);
+    var cells = Make.decomposition(splits.apply(communicator.size()), periodic);
     ProcessGrid grid = cells.processGrid();
     if (grid.ranks() != communicator.size()) {
       throw new IllegalArgumentException(
@@ -128,7 +129,7 @@ public final class ParticleSpec {
       Decomposition chosen = likeness.decompose(ranks);
       return chosen.axes().stream()
           .map(axis -> chosen.processGrid().size(axis))
-          .map(parts -> Split.even(parts, parts))
+          .map(parts -> Make.evenSplit(parts, parts))
           .toList();
     };
   }

@@ -76,7 +76,9 @@ public final class Particles implements AutoCloseable {
     return space.along(space.indexOf(axis)).length();
   }
 
-  /** Returns where this rank's subdomain begins. */
+  /**
+   * Returns where this rank's subdomain begins, which is a place that it owns unless it is empty.
+   */
   public double begin(Axis axis) {
     int n = space.indexOf(axis);
     return space.along(n).begin(space.ownSlab(n));
@@ -146,7 +148,10 @@ public final class Particles implements AutoCloseable {
     return store.owned();
   }
 
-  /** Returns the number of its ghosts. */
+  /**
+   * Returns the number of its ghosts, which is 0 until the next {@link #findGhosts} once they are
+   * dropped.
+   */
   public int ghosts() {
     return ghosts == null ? 0 : ghosts.count();
   }
@@ -245,19 +250,6 @@ public final class Particles implements AutoCloseable {
   }
 
   /**
-   * Plans an exchange of these attributes between owners and ghosts. Make it once: it also serves
-   * the ghosts of every later {@link #findGhosts}. Collective.
-   */
-  public ParticleExchange exchange(ParticleAttribute<?>... attributes) {
-    return exchange(List.of(attributes), List.of());
-  }
-
-  /** Like {@link #exchange(ParticleAttribute...)}, for attributes of one device. */
-  public ParticleExchange exchange(DeviceAttribute... attributes) {
-    return exchange(List.of(), List.of(attributes));
-  }
-
-  /**
    * Frees the particles and their exchanges, with no wait for other ranks.
    *
    * @throws IllegalStateException if an exchange has begun and not ended
@@ -295,17 +287,15 @@ public final class Particles implements AutoCloseable {
     exchanges.remove(exchange);
   }
 
-  private ParticleExchange exchange(
-      List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
+  ParticleExchange plan(List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
     store.requireOpen();
     List<ParticleAttribute<?>> all = new ArrayList<>(onHost);
     onDevice.forEach(twin -> all.add(twin.attribute()));
     all.forEach(this::own);
     var exchange = new Refresh(this, onHost, onDevice);
     Agreement.require(wire, List.of(exchange.toString(), ghosts == null ? "no ghosts" : "ghosts"));
-    if (all.isEmpty() || Set.copyOf(all).size() < all.size()) {
-      throw new IllegalArgumentException(
-          "cannot exchange %s; name one attribute or more, each once".formatted(all));
+    if (Set.copyOf(all).size() < all.size()) {
+      throw new IllegalArgumentException("cannot exchange %s; name each once".formatted(all));
     }
     if (ghosts != null) {
       exchange.plan(ghosts, store.views());

@@ -48,7 +48,7 @@ final class Space {
 
   /** Returns an axis's place among a position's coordinates. */
   int indexOf(Axis axis) {
-    int index = axis.pick(0, 1, 2);
+    int index = axis.index();
     if (index >= axes.length) {
       throw new IllegalArgumentException(
           "the box has no axis %s; give Particles.in a length for it".formatted(axis));
@@ -58,7 +58,11 @@ final class Space {
 
   /** Returns what one slab along an axis adds to a rank's number. */
   int stride(int axis) {
-    return axes[axis].axis().pick(grid.y() * grid.z(), grid.z(), 1);
+    return switch (axes[axis].axis()) {
+      case X -> grid.y() * grid.z();
+      case Y -> grid.z();
+      case Z -> 1;
+    };
   }
 
   /** Returns whether the nth of these positions lies in this rank's subdomain as it is. */
@@ -126,7 +130,7 @@ final class Space {
   }
 
   private int[] slabsWithin(Axis axis, int[] hops) {
-    int n = axis.pick(0, 1, 2);
+    int n = axis.index();
     return IntStream.range(0, grid.size(axis))
         .filter(slab -> n >= axes.length || axes[n].hops(own[n], slab) <= hops[n])
         .toArray();

@@ -3,6 +3,7 @@ package gcl.plan;
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Split;
+import gcl.make.Make;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -41,7 +42,7 @@ final class AxisPlanner {
   private final Mirror mirror;
 
   AxisPlanner(Decomposition decomposition, Axis axis, Need need) {
-    this.split = decomposition.staggered(need.staggered()).split(axis);
+    this.split = Make.staggered(decomposition, need.staggered()).split(axis);
     this.periodic = decomposition.isPeriodic(axis);
     this.present = need.axes().contains(axis);
     this.axis = axis;

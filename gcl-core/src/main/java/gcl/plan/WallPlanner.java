@@ -3,6 +3,7 @@ package gcl.plan;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
+import gcl.make.Make;
 import gcl.plan.AxisPlanner.Run;
 import gcl.plan.Mirror.Hop;
 import gcl.plan.Mirror.Trail;
@@ -26,7 +27,7 @@ final class WallPlanner {
 
   WallPlanner(Decomposition decomposition, int rank, int field, Need need) {
     this.cells = decomposition;
-    this.points = decomposition.staggered(need.staggered());
+    this.points = Make.staggered(decomposition, need.staggered());
     this.rank = rank;
     this.field = field;
     this.need = need;

@@ -4,6 +4,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.make.Make;
 import gcl.plan.AxisPlanner.Run;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class Wraps {
 
   /** Takes over what it can of a field's need, and returns the rest. */
   public Need take(int field, Need need) {
-    Decomposition points = decomposition.staggered(need.staggered());
+    Decomposition points = Make.staggered(decomposition, need.staggered());
     Box reach = points.domain().grow(need.widths());
     if (!need.corners() || !reach.intersect(need.window()).equals(reach) || fetches(need)) {
       return need;

@@ -47,7 +47,7 @@ final class Courier {
   }
 
   /** Starts a transfer, or if that would not pay, does it now. */
-  Handle start(Call call, Part part) {
+  Transfer start(Call call, Part part) {
     if (!wanted || call.here().bytes() < FEWEST_BYTES || !call.memory().isAccessibleBy(awake())) {
       ranksOwn.run(call, part);
       return Done.ALREADY;
@@ -107,7 +107,7 @@ final class Courier {
     }
   }
 
-  private final class Errand implements Handle {
+  private final class Errand implements Transfer {
     private final Call call;
     private final Part part;
     private final AtomicBoolean taken = new AtomicBoolean();

@@ -1,7 +1,7 @@
 package gcl.window;
 
-/** The handle of a transfer that was complete when its call returned. */
-enum Done implements Handle {
+/** A transfer that was complete when its call returned. */
+enum Done implements Transfer {
   ALREADY;
 
   @Override

@@ -127,17 +127,17 @@ final class OpenWindow implements Window {
   }
 
   @Override
-  public Handle startPut(Span source, Region from, int rank, Region to) {
+  public Transfer startPut(Span source, Region from, int rank, Region to) {
     return start(checked("startPut", Verb.PUT, Scale.ONE, source, from, rank, to), true);
   }
 
   @Override
-  public Handle startGet(int rank, Region from, Span into, Region to) {
+  public Transfer startGet(int rank, Region from, Span into, Region to) {
     return start(checked("startGet", Verb.GET, Scale.ONE, into, to, rank, from), true);
   }
 
   @Override
-  public Handle startAccumulate(Scale scale, Span source, Region from, int rank, Region to) {
+  public Transfer startAccumulate(Scale scale, Span source, Region from, int rank, Region to) {
     return start(checked("startAccumulate", Verb.ACCUMULATE, scale, source, from, rank, to), true);
   }
 
@@ -257,7 +257,7 @@ final class OpenWindow implements Window {
     VarHandle.acquireFence();
   }
 
-  private Handle start(Call call, boolean mayReturnEarly) {
+  private Transfer start(Call call, boolean mayReturnEarly) {
     try (Turn _ = self.enter()) {
       if (call.here().bytes() == 0) {
         return Done.ALREADY;

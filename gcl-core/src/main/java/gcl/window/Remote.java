@@ -62,7 +62,7 @@ final class Remote implements Activity {
     progress.add(this);
   }
 
-  Handle start(Call call) {
+  Transfer start(Call call) {
     while (flying.size() >= MOST_SHIPMENTS || bytesFlying > MOST_BYTES) {
       awaitOver(flying.getFirst(), "transfer");
       advance();
@@ -188,7 +188,7 @@ final class Remote implements Activity {
     progress.await(new Wait(over, members[shipment.call.rank()], purpose));
   }
 
-  private final class Ticket implements Handle {
+  private final class Ticket implements Transfer {
     private final Shipment shipment;
     private boolean seenComplete;
 

@@ -11,8 +11,8 @@ import java.lang.foreign.MemorySegment;
  * Arguments come in the order in which the data flows. Bad ones throw before any byte moves.
  *
  * <p>A transfer is <em>complete</em> when this rank may use its span again: when a blocking call
- * returns, or a {@link Handle} says so. This rank's later calls then see its effect. Other ranks
- * are sure to see it only after a {@link #fence}, a {@link #barrier} or a raised flag.
+ * returns, or its {@link Transfer} says so. This rank's later calls then see its effect. Other
+ * ranks are sure to see it only after a {@link #fence}, a {@link #barrier} or a raised flag.
  */
 public interface Window extends AutoCloseable {
   /**
@@ -55,29 +55,29 @@ public interface Window extends AutoCloseable {
   /** Accumulates between two regions of as many bytes, whose pieces hold whole elements. */
   void accumulate(Scale scale, Span source, Region from, int rank, Region to);
 
-  /** Starts a put. */
-  default Handle startPut(Span source, int rank, long offset) {
+  /** Starts a put. It may be complete when this returns, as may the transfers that follow. */
+  default Transfer startPut(Span source, int rank, long offset) {
     return startPut(source, sized(0, source), rank, sized(offset, source));
   }
 
   /** Starts a put between regions. */
-  Handle startPut(Span source, Region from, int rank, Region to);
+  Transfer startPut(Span source, Region from, int rank, Region to);
 
   /** Starts a get. */
-  default Handle startGet(int rank, long offset, Span into) {
+  default Transfer startGet(int rank, long offset, Span into) {
     return startGet(rank, sized(offset, into), into, sized(0, into));
   }
 
   /** Starts a get between regions. */
-  Handle startGet(int rank, Region from, Span into, Region to);
+  Transfer startGet(int rank, Region from, Span into, Region to);
 
   /** Starts an accumulate. */
-  default Handle startAccumulate(Scale scale, Span source, int rank, long offset) {
+  default Transfer startAccumulate(Scale scale, Span source, int rank, long offset) {
     return startAccumulate(scale, source, sized(0, source), rank, sized(offset, source));
   }
 
   /** Starts an accumulate between regions. */
-  Handle startAccumulate(Scale scale, Span source, Region from, int rank, Region to);
+  Transfer startAccumulate(Scale scale, Span source, Region from, int rank, Region to);
 
   /** Completes all of this rank's transfers with {@code rank}, and makes them visible to all. */
   void fence(int rank);

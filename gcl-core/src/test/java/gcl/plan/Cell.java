@@ -20,12 +20,17 @@ record Cell(int rank, int field, int i, int j, int k) {
   }
 
   int at(Axis axis) {
-    return axis.pick(i, j, k);
+    return switch (axis) {
+      case X -> i;
+      case Y -> j;
+      case Z -> k;
+    };
   }
 
   Cell with(Axis axis, int index) {
-    return new Cell(
-        rank, field, axis.pick(index, i, i), axis.pick(j, index, j), axis.pick(k, k, index));
+    int[] at = {i, j, k};
+    at[axis.index()] = index;
+    return new Cell(rank, field, at[0], at[1], at[2]);
   }
 
   private Cell through(Indexing indexing) {

@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
-import gcl.geometry.Split;
+import gcl.make.Make;
 import gcl.plan.Chunker.Grain;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,8 +22,9 @@ class ChunkerTest {
       List<Axis> axes = new ArrayList<>(List.of(Axis.values()));
       Collections.shuffle(axes, random);
       var grid =
-          new Decomposition(
-              List.of(Split.even(7, 2), Split.even(5, 1), Split.even(9, 1)), Set.copyOf(axes));
+          Make.decomposition(
+              List.of(Make.evenSplit(7, 2), Make.evenSplit(5, 1), Make.evenSplit(9, 1)),
+              Set.copyOf(axes));
       var need = new Need(axes, Halo.of(random.nextInt(1, 4)), true, Need.EVERYWHERE);
       List<Copy> copies =
           HaloPlanner.plan(grid, 0, List.of(need, need)).remote().getFirst().incoming();

@@ -9,7 +9,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
-import gcl.geometry.Split;
+import gcl.make.Make;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,8 @@ class HaloPlannerTest {
   @Test
   void oneRankOfAMillionHasEightNeighbours() {
     var grid =
-        new Decomposition(List.of(Split.even(64_000, 1000), Split.even(7_000, 1000)), Set.of(X, Y));
+        Make.decomposition(
+            List.of(Make.evenSplit(64_000, 1000), Make.evenSplit(7_000, 1000)), Set.of(X, Y));
     Plan plan = HaloPlanner.plan(grid, 0, need(grid, Halo.of(3, 2, 0)));
     assertThat(plan.local()).isEmpty();
     assertThat(plan.remote().stream().map(Traffic::peer))
@@ -34,7 +35,7 @@ class HaloPlannerTest {
 
   @Test
   void senderAndReceiverListTheSameCopies() {
-    var grid = new Decomposition(List.of(Split.of(1, 0, 4, 2), Split.of(3, 1)), Set.of(X));
+    var grid = Make.decomposition(List.of(Make.split(1, 0, 4, 2), Make.split(3, 1)), Set.of(X));
     List<Need> needs = need(grid, new Halo(9, 1, 0, 2, 0, 0));
     for (int rank = 0; rank < 8; rank++) {
       for (Traffic traffic : HaloPlanner.plan(grid, rank, needs).remote()) {
@@ -48,7 +49,8 @@ class HaloPlannerTest {
   @Test
   void aHaloThatWrapsEndlesslyIsRefused() {
     var grid =
-        new Decomposition(List.of(Split.of(1), Split.of(1), Split.of(1)), Set.of(Axis.values()));
+        Make.decomposition(
+            List.of(Make.split(1), Make.split(1), Make.split(1)), Set.of(Axis.values()));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> HaloPlanner.plan(grid, 0, need(grid, Halo.of(100))))
         .withMessageContaining("use a narrower one");

@@ -7,8 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import gcl.geometry.Box;
-import gcl.geometry.Decomposition;
-import gcl.geometry.Split;
+import gcl.make.Make;
 import gcl.plan.Rule.Kind;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +74,7 @@ class PartsTest {
 
   @Test
   void ofRanksAlongAnAxisThatAFieldLacksOneSendsToAll() {
-    var grid = new Decomposition(List.of(Split.of(4), Split.of(0, 2, 1)), Set.of());
+    var grid = Make.decomposition(List.of(Make.split(4), Make.split(0, 2, 1)), Set.of());
     assertThat(List.of(0, 1, 2))
         .map(rank -> RedistributionPlanner.plan(grid, grid, List.of(X), rank).remote())
         .map(

@@ -6,8 +6,8 @@ import static gcl.geometry.Axis.Z;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.geometry.Box;
-import gcl.geometry.Decomposition;
 import gcl.geometry.Split;
+import gcl.make.Make;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -15,10 +15,10 @@ import org.junit.jupiter.api.Test;
 class RedistributionPlannerTest {
   @Test
   void aTransposeOnAMillionRanksMeetsOneRowOfThem() {
-    Split whole = Split.of(4000);
-    Split cut = Split.even(4000, 1000);
-    var pencilsX = new Decomposition(List.of(whole, cut, cut), Set.of());
-    var pencilsY = new Decomposition(List.of(cut, whole, cut), Set.of());
+    Split whole = Make.split(4000);
+    Split cut = Make.evenSplit(4000, 1000);
+    var pencilsX = Make.decomposition(List.of(whole, cut, cut), Set.of());
+    var pencilsY = Make.decomposition(List.of(cut, whole, cut), Set.of());
     Plan plan = RedistributionPlanner.plan(pencilsX, pencilsY, List.of(X, Y, Z), 2007);
     assertThat(plan.local()).extracting(Copy::to).containsExactly(new Box(8, 12, 8, 12, 28, 32));
     assertThat(plan.remote()).hasSize(999).allMatch(traffic -> traffic.peer() % 1000 == 7);
@@ -31,8 +31,8 @@ class RedistributionPlannerTest {
 
   @Test
   void emptyRanksAreNobodysPeers() {
-    var from = new Decomposition(List.of(Split.of(0, 3, 0, 4)), Set.of());
-    var to = new Decomposition(List.of(Split.of(7, 0, 0, 0)), Set.of());
+    var from = Make.decomposition(List.of(Make.split(0, 3, 0, 4)), Set.of());
+    var to = Make.decomposition(List.of(Make.split(7, 0, 0, 0)), Set.of());
     assertThat(RedistributionPlanner.plan(from, to, List.of(X), 0).remote())
         .extracting(Traffic::peer)
         .containsExactly(1, 3);

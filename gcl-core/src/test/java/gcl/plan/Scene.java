@@ -5,6 +5,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
+import gcl.make.Make;
 import gcl.plan.Rule.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +26,7 @@ record Scene(Decomposition grid, List<Need> needs) {
   static Scene draw(Random random) {
     List<Axis> axes = List.of(Axis.values()).subList(0, 1 + random.nextInt(3));
     List<Split> splits = axes.stream().map(_ -> split(random, 5 - axes.size())).toList();
-    var grid = new Decomposition(splits, Set.copyOf(some(axes, random)));
+    var grid = Make.decomposition(splits, Set.copyOf(some(axes, random)));
     return new Scene(grid, List.of(need(grid, random), need(grid, random)));
   }
 
@@ -68,7 +69,7 @@ record Scene(Decomposition grid, List<Need> needs) {
     Cell image = wrapped(cell);
     int[] place = new int[3];
     for (Axis axis : Axis.values()) {
-      place[axis.pick(0, 1, 2)] =
+      place[axis.index()] =
           needs.get(cell.field()).axes().contains(axis)
               ? points(cell.field()).split(axis).partOf(image.at(axis))
               : grid.processGrid().coordinate(cell.rank(), axis);
@@ -151,7 +152,7 @@ record Scene(Decomposition grid, List<Need> needs) {
   }
 
   private Decomposition points(int field) {
-    return grid.staggered(needs.get(field).staggered());
+    return Make.staggered(grid, needs.get(field).staggered());
   }
 
   private Box box(int rank, int field) {
@@ -165,7 +166,7 @@ record Scene(Decomposition grid, List<Need> needs) {
   private static Split split(Random random, int mostParts) {
     int[] sizes = random.ints(1 + random.nextInt(mostParts), 0, 4).toArray();
     sizes[random.nextInt(sizes.length)] = 1 + random.nextInt(3);
-    return Split.of(sizes);
+    return Make.split(sizes);
   }
 
   private static Need need(Decomposition grid, Random random) {

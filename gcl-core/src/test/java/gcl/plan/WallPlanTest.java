@@ -11,6 +11,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
+import gcl.make.Make;
 import gcl.plan.Rule.Kind;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ class WallPlanTest {
   private static final Rule FIXED = Rule.of(Kind.FIXED, 1);
 
   private static Decomposition grid(Set<Axis> periodic, Split... splits) {
-    return new Decomposition(List.of(splits), periodic);
+    return Make.decomposition(List.of(splits), periodic);
   }
 
   private static Need need(Decomposition grid, Halo widths, Map<Axis, Walls.Pair> walls) {
@@ -46,7 +47,7 @@ class WallPlanTest {
 
   @Test
   void aLineBeyondAWallIsOneFillWithItsCorners() {
-    Decomposition grid = grid(Set.of(), Split.of(3, 4), Split.of(5));
+    Decomposition grid = grid(Set.of(), Make.split(3, 4), Make.split(5));
     Need need = need(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN), Y, both(EVEN)));
     assertThat(WallPlan.of(grid, 0, List.of(need)).after().getLast())
         .map(Fill::to)
@@ -55,7 +56,7 @@ class WallPlanTest {
 
   @Test
   void aLevelGradientCopiesBitForBit() {
-    Decomposition grid = grid(Set.of(), Split.of(3));
+    Decomposition grid = grid(Set.of(), Make.split(3));
     Need need = need(grid, Halo.of(1, 0, 0), Map.of(X, both(Rule.of(Kind.GRADIENT, 0))));
     assertThat(WallPlan.of(grid, 0, List.of(need)).after().getFirst())
         .map(Fill::rule)
@@ -64,7 +65,7 @@ class WallPlanTest {
 
   @Test
   void aShareOfThePlanHasOnlyItsFieldsStages() {
-    Decomposition grid = grid(Set.of(), Split.of(3));
+    Decomposition grid = grid(Set.of(), Make.split(3));
     Need plain = need(grid, Halo.of(1, 0, 0), Map.of());
     Need walled = need(grid, Halo.of(1, 0, 0), Map.of(X, both(FIXED)));
     var onFaces = new Need(grid.axes(), Set.of(X), Halo.NONE, true, plain.window(), walled.walls());
@@ -80,7 +81,7 @@ class WallPlanTest {
 
   @Test
   void slowAxesThatAreNotSplitWrapInWholeRowsAndPlanes() {
-    Decomposition grid = grid(Set.of(X, Y, Z), Split.of(3), Split.of(5), Split.of(4));
+    Decomposition grid = grid(Set.of(X, Y, Z), Make.split(3), Make.split(5), Make.split(4));
     var wraps = new Wraps(grid, 0);
     assertThat(wraps.take(0, need(grid, Halo.of(1), Map.of())).widths())
         .isEqualTo(Halo.of(1, 0, 0));
@@ -91,7 +92,7 @@ class WallPlanTest {
 
   @Test
   void wallsKeepAnAxisFromWrappingOnlyIfAMirrorFetches() {
-    Decomposition grid = grid(Set.of(Y), Split.of(1, 4), Split.of(5));
+    Decomposition grid = grid(Set.of(Y), Make.split(1, 4), Make.split(5));
     Need even = need(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN)));
     Need lopsided = even.with(new Halo(2, 0, 1, 1, 0, 0));
     assertThat(new Wraps(grid, 0).take(0, even).widths()).isEqualTo(Halo.of(2, 0, 0));
@@ -100,14 +101,14 @@ class WallPlanTest {
 
   @Test
   void aMirrorFetchesNoLineThatItsRankHolds() {
-    Decomposition grid = grid(Set.of(), Split.of(3));
+    Decomposition grid = grid(Set.of(), Make.split(3));
     Need need = need(grid, new Halo(0, 3, 0, 0, 0, 0), Map.of(X, both(EVEN)));
     assertThat(HaloPlanner.plan(grid, 0, List.of(need)).local()).isEmpty();
   }
 
   @Test
   void mirrorsOfTooManyHopsAreRefused() {
-    Decomposition grid = grid(Set.of(), Split.of(1));
+    Decomposition grid = grid(Set.of(), Make.split(1));
     Need wide = need(grid, Halo.of(2000, 0, 0), Map.of(X, both(EVEN)));
     AxisPlanner.requireFew(1 << 17, wide);
     assertThatIllegalArgumentException()
@@ -130,7 +131,7 @@ class WallPlanTest {
   }
 
   private static void assertTooManyFills(Halo widths) {
-    Decomposition grid = grid(Set.of(X, Y), Split.of(1), Split.of(1), Split.of(1));
+    Decomposition grid = grid(Set.of(X, Y), Make.split(1), Make.split(1), Make.split(1));
     Need need = need(grid, widths, Map.of(Z, both(FIXED)));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> WallPlan.of(grid, 0, List.of(need)))
@@ -139,7 +140,7 @@ class WallPlanTest {
 
   @Test
   void mirrorsThatCannotBeServedAreRefused() {
-    Decomposition grid = grid(Set.of(), Split.of(1, 2));
+    Decomposition grid = grid(Set.of(), Make.split(1, 2));
     var oneWall = new Walls.Pair(List.of(EVEN), List.of());
     assertRefused(grid, need(grid, Halo.of(4, 0, 0), Map.of(X, oneWall)), "side with no boundary");
 

@@ -35,7 +35,7 @@ class WindowTest {
         WITH_COURIER,
         comm -> {
           try (Window window = Window.allocate(comm, ones.length)) {
-            Handle put = window.startPut(Span.of(ones), 1 - comm.rank(), 0);
+            Transfer put = window.startPut(Span.of(ones), 1 - comm.rank(), 0);
             while (window.segment().mismatch(MemorySegment.ofArray(ones)) >= 0) {
               Thread.onSpinWait();
             }

@@ -125,7 +125,7 @@ class ShallowWaterTest {
     World.run(
         1,
         comm -> {
-          try (NetcdfReader output = NetcdfReader.open(serial.resolve("water.nc"), comm)) {
+          try (NetcdfReader output = NetcdfReader.open(comm, serial.resolve("water.nc"))) {
             values.set(output.variable(name).at("time", record).at(dimension, index).values());
           }
         });

@@ -70,7 +70,7 @@ record HaloCase(
 
   /** Returns the cells of each rank along any axis. */
   List<Integer> parts(Axis axis) {
-    return axes().contains(axis) ? parts.get(axis.pick(0, 1, 2)) : List.of(1);
+    return axes().contains(axis) ? parts.get(axis.index()) : List.of(1);
   }
 
   /** Returns the cells before the rank at this place along an axis. */
@@ -96,7 +96,8 @@ record HaloCase(
   /** Returns a rank's place along an axis. */
   int place(int rank, Axis axis) {
     int nz = parts(Axis.Z).size();
-    return rank / axis.pick(parts(Axis.Y).size() * nz, nz, 1) % parts(axis).size();
+    int[] strides = {parts(Axis.Y).size() * nz, nz, 1};
+    return rank / strides[axis.index()] % parts(axis).size();
   }
 
   GridSpec grid() {

@@ -34,14 +34,14 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
 
   private double value(int[] position, int component) {
     for (Axis axis : List.of(Axis.Z, Axis.Y, Axis.X)) {
-      int index = position[axis.pick(0, 1, 2)];
+      int index = position[axis.index()];
       if (field.walls().containsKey(axis) && (index < 0 || index >= exchange.points(field, axis))) {
         return beyond(axis, position, component);
       }
     }
     double value = given(position, component);
     for (Axis axis : Axis.values()) {
-      int index = position[axis.pick(0, 1, 2)];
+      int index = position[axis.index()];
       boolean onWall =
           field.staggered().contains(axis) && (index == 0 || index == exchange.cells(axis));
       if (onWall && field.walls().containsKey(axis) && !end(axis, index).isEmpty()) {
@@ -58,7 +58,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
   }
 
   private double beyond(Axis axis, int[] position, int component) {
-    int index = position[axis.pick(0, 1, 2)];
+    int index = position[axis.index()];
     int wall = index < 0 ? 0 : exchange.cells(axis);
     int outermost = index < 0 ? 0 : exchange.points(field, axis) - 1;
     int[] mirror =
@@ -104,7 +104,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
 
   private static int[] moved(int[] position, Axis axis, int index) {
     int[] moved = position.clone();
-    moved[axis.pick(0, 1, 2)] = index;
+    moved[axis.index()] = index;
     return moved;
   }
 }

@@ -100,8 +100,7 @@ final class Specimen {
       int cell = at / cellBytes();
       int[] position = new int[3];
       for (int n = 0; n < 3; cell /= lines.get(n++).size()) {
-        position[order().get(n).pick(0, 1, 2)] =
-            lines.get(n).get(cell % lines.get(n).size()).index();
+        position[order().get(n).index()] = lines.get(n).get(cell % lines.get(n).size()).index();
       }
       trial.fail(
           "at step %d cell %s of field \"%s\" is wrong, in %s"
@@ -154,7 +153,7 @@ final class Specimen {
   private int[] position(Line... meeting) {
     int[] position = new int[3];
     for (int n = 0; n < spec.axes().size(); n++) {
-      position[spec.axes().get(n).pick(0, 1, 2)] = meeting[n].image;
+      position[spec.axes().get(n).index()] = meeting[n].image;
     }
     return position;
   }

@@ -9,8 +9,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import gcl.comm.Communicator;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
-import gcl.window.Handle;
 import gcl.window.Scale;
+import gcl.window.Transfer;
 import gcl.window.Window;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -95,24 +95,24 @@ record WindowCase(
   }
 
   /** Completes a transfer in one of the ways there are. */
-  private void transfer(int target, Runnable blocking, Supplier<Handle> start) {
+  private void transfer(int target, Runnable blocking, Supplier<Transfer> start) {
     int way = trial.random().nextInt(6);
     if (way < 2) {
       blocking.run();
       return;
     }
-    Handle handle = start.get();
+    Transfer started = start.get();
     switch (way) {
-      case 2 -> handle.await();
+      case 2 -> started.await();
       case 3 -> window.fence(target);
       case 4 -> window.fence();
       default -> {
-        while (!handle.test()) {
+        while (!started.test()) {
           yieldCore();
         }
       }
     }
-    trial.expect("a complete transfer says so", handle.test());
+    trial.expect("a complete transfer says so", started.test());
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // the other side may need this core

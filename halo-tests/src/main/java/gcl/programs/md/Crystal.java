@@ -15,7 +15,11 @@ record Crystal(int nx, int ny, int nz, double lattice) {
   private static final int[][] BASIS = {{1, 1, 1}, {1, 3, 3}, {3, 1, 3}, {3, 3, 1}};
 
   int cells(Axis axis) {
-    return axis.pick(nx, ny, nz);
+    return switch (axis) {
+      case X -> nx;
+      case Y -> ny;
+      case Z -> nz;
+    };
   }
 
   /** Returns the box's edge in Å. */

@@ -77,10 +77,10 @@ final class DeviceStepper implements Stepper {
     farthest = atoms.doubles("farthest move, squared", 1);
     slopes = atoms.doubles("embedding slope", 1);
     energies = atoms.doubles("energy", 1);
-    positionHalo = atoms.exchange(positions.on(device));
+    positionHalo = ParticleExchange.plan(positions.on(device));
     slopeHalo =
         setup.potential() instanceof Eam
-            ? Optional.of(atoms.exchange(slopes.on(device)))
+            ? Optional.of(ParticleExchange.plan(slopes.on(device)))
             : Optional.empty();
     Atoms.fill(atoms, momenta, setup);
     rebuild();

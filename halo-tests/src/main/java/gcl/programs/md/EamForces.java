@@ -25,7 +25,7 @@ final class EamForces extends Forces {
     this.terms = new RadialTerms(potential);
     this.embedding = potential.embedding();
     this.derivative = atoms.doubles("embedding derivative", 1);
-    this.halo = atoms.exchange(derivative);
+    this.halo = ParticleExchange.plan(derivative);
     this.clock = clock;
   }
 

@@ -30,7 +30,7 @@ final class HostStepper implements Stepper {
     mass = setup.potential().element().mass();
     atoms = Atoms.box(setup, comm);
     momenta = atoms.doubles("momentum", 3);
-    halo = atoms.exchange(atoms.positions());
+    halo = ParticleExchange.plan(atoms.positions());
     neighbours = new Neighbours(atoms, setup.potential().cutoff(), setup.crystal().density());
     forces =
         switch (setup.potential()) {

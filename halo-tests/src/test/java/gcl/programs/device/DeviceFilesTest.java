@@ -45,7 +45,7 @@ class DeviceFilesTest {
               Checkpoint.write(fromDevice, Metadata.NONE, u);
               Values.poison(host);
               u.upload(host);
-              try (Checkpoint saved = Checkpoint.open(fromDevice, comm)) {
+              try (Checkpoint saved = Checkpoint.open(comm, fromDevice)) {
                 saved.restore(u);
               }
               u.download(host);

@@ -37,7 +37,7 @@ class DeviceParticleTest {
         (comm, device) -> {
           try (Particles particles = Particles.in(1).periodic(X).open(comm)) {
             DeviceAttribute positions = particles.positions().on(device);
-            ParticleExchange halo = particles.exchange(positions);
+            ParticleExchange halo = ParticleExchange.plan(positions);
             particles.add(1);
             positions.upload();
             particles.findGhosts(1);

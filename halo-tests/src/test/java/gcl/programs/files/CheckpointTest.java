@@ -86,9 +86,9 @@ class CheckpointTest {
             byte[] flipped = good.clone();
             flipped[at] ^= (byte) (1 << (at % 7));
             put(comm, flipped);
-            refused(comm, () -> Checkpoint.open(path, comm), "cannot read checkpoint " + path);
+            refused(comm, () -> Checkpoint.open(comm, path), "cannot read checkpoint " + path);
             put(comm, Arrays.copyOf(good, at));
-            refused(comm, () -> Checkpoint.open(path, comm), "truncated");
+            refused(comm, () -> Checkpoint.open(comm, path), "truncated");
           }
         });
   }
@@ -100,11 +100,11 @@ class CheckpointTest {
         3,
         comm -> {
           put(comm, changed(good, good.length - 9));
-          refused(comm, () -> Checkpoint.open(path, comm), "corrupted", "\"θ\"", "checksum");
+          refused(comm, () -> Checkpoint.open(comm, path), "corrupted", "\"θ\"", "checksum");
           put(comm, changed(good, after(good, "step") + 12 + 7));
-          refused(comm, () -> Checkpoint.open(path, comm), "corrupted", "header");
+          refused(comm, () -> Checkpoint.open(comm, path), "corrupted", "header");
           put(comm, changed(good, after(good, "gcl_checkpoint_version") + 2 + 12 + 3));
-          refused(comm, () -> Checkpoint.open(path, comm), "version 2", "newer GCL4J");
+          refused(comm, () -> Checkpoint.open(comm, path), "version 2", "newer GCL4J");
         });
   }
 
@@ -116,7 +116,7 @@ class CheckpointTest {
         model -> {
           Communicator comm = model.grid.communicator();
           put(comm, good);
-          try (Checkpoint saved = Checkpoint.open(path, comm)) {
+          try (Checkpoint saved = Checkpoint.open(comm, path)) {
             put(comm, changed(good, good.length - 9));
             refused(comm, () -> saved.restore(model.fields), "has changed", "\"θ\"");
             put(comm, Arrays.copyOf(good, good.length - 8));
@@ -134,7 +134,7 @@ class CheckpointTest {
           Communicator comm = grid.communicator();
           GridField mask = model.fields[5];
           Values.fill(1, mask);
-          try (Checkpoint saved = Checkpoint.open(VERSION_1, comm);
+          try (Checkpoint saved = Checkpoint.open(comm, VERSION_1);
               Grid larger = Grid.of(7, 5, 4).open(comm)) {
             for (GridField other :
                 List.of(
@@ -167,11 +167,11 @@ class CheckpointTest {
           refused(comm, () -> model.save(folder.resolve("r" + comm.rank()), 1), "ranks disagree");
           refused(comm, () -> model.save(path, comm.rank()), "step = 0", "step = 1");
           failsAlike(comm, RuntimeException.class, () -> model.save(loop, 1), "symbolic links");
-          assertThat(Checkpoint.exists(path, comm)).isFalse();
+          assertThat(Checkpoint.exists(comm, path)).isFalse();
           refused(comm, () -> model.load(path), "no such file");
           refused(comm, () -> model.load(folder), "is a folder");
           NetcdfWriter.to(path).fields(model.fields).create().close();
-          assertThat(Checkpoint.exists(path, comm)).isTrue();
+          assertThat(Checkpoint.exists(comm, path)).isTrue();
           refused(comm, () -> model.load(path), "no checkpoint");
         });
   }
@@ -204,7 +204,7 @@ class CheckpointTest {
           }
           failsAlike(
               comm, IllegalStateException.class, () -> Checkpoint.write(path, next, u), "closed");
-          try (Checkpoint saved = Checkpoint.open(path, comm)) {
+          try (Checkpoint saved = Checkpoint.open(comm, path)) {
             assertThat(saved.metadata().getInt("step")).isEqualTo(1);
           }
           assertThat(namesIn(folder)).containsExactly("state.nc");
@@ -224,7 +224,7 @@ class CheckpointTest {
             Values.fill(3, all);
             Checkpoint.write(path, Metadata.of("notes", "a".repeat(200_000)), fields);
             Values.poison(all);
-            try (Checkpoint saved = Checkpoint.open(path, comm)) {
+            try (Checkpoint saved = Checkpoint.open(comm, path)) {
               saved.restore(fields);
               assertThat(saved.names()).containsExactly(names.get(1), "\u00e9", "x");
               assertThat(saved.metadata().getString("notes")).hasSize(200_000);

@@ -135,7 +135,7 @@ class InputTest {
             }
             """);
     World.run(
-        3, comm -> refused(comm, () -> NetcdfReader.open(hdf, comm), "NetCDF-4", "nccopy -k cdf5"));
+        3, comm -> refused(comm, () -> NetcdfReader.open(comm, hdf), "NetCDF-4", "nccopy -k cdf5"));
     Path converted = folder.resolve("converted.nc");
     netcdf("nccopy", "-k", "cdf5", hdf.toString(), converted.toString());
     read(
@@ -228,7 +228,7 @@ class InputTest {
           1,
           Grid.of(3, 2),
           grid -> {
-            try (NetcdfReader in = NetcdfReader.open(bad, grid.communicator())) {
+            try (NetcdfReader in = NetcdfReader.open(grid.communicator(), bad)) {
               for (String name : in.names()) {
                 tally(outcomes, () -> in.variable(name).readInto(grid.floats("f")));
                 tally(outcomes, () -> in.variable(name).values());
@@ -263,7 +263,7 @@ class InputTest {
         4,
         Grid.of(3, 2).halo(1).ranks(2, 2),
         grid -> {
-          try (NetcdfReader in = NetcdfReader.open(file, grid.communicator())) {
+          try (NetcdfReader in = NetcdfReader.open(grid.communicator(), file)) {
             body.accept(grid, in);
           }
         });

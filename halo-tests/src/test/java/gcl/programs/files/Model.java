@@ -45,7 +45,7 @@ public final class Model implements AutoCloseable {
 
   /** Restores a checkpoint, checks all of it, and returns its step. */
   public int load(Path path) {
-    try (Checkpoint saved = Checkpoint.open(path, comm)) {
+    try (Checkpoint saved = Checkpoint.open(comm, path)) {
       int step = saved.metadata().getInt("step");
       assertThat(saved.metadata()).isEqualTo(scalars(step));
       Values.poison(fields);

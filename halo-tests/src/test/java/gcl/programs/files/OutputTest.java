@@ -156,7 +156,7 @@ class OutputTest {
 
   /** Checks the times and the last record of such a file, and returns the number of records. */
   static int checkLastRecord(Model model, Path path) {
-    try (NetcdfReader in = NetcdfReader.open(path, model.grid.communicator())) {
+    try (NetcdfReader in = NetcdfReader.open(model.grid.communicator(), path)) {
       int last = (int) in.records() - 1;
       assertThat(in.variable("time").values())
           .containsExactly(IntStream.rangeClosed(0, last).asDoubleStream().toArray());

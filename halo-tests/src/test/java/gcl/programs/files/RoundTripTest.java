@@ -77,7 +77,7 @@ class RoundTripTest {
       Box domain = Box.of(1, 1, 1);
       for (Axis axis : axes) {
         int last = staggered.contains(axis) && !periodic.contains(axis) ? 1 : 0;
-        domain = domain.with(axis, 0, cells[axis.pick(0, 1, 2)] + last);
+        domain = domain.with(axis, 0, cells[axis.index()] + last);
       }
       return domain;
     }
@@ -114,8 +114,8 @@ class RoundTripTest {
 
   private void readBack(GridField field) {
     var comm = field.grid().communicator();
-    try (var saved = Checkpoint.open(folder.resolve("a.ck"), comm);
-        var in = NetcdfReader.open(folder.resolve("a.nc"), comm)) {
+    try (var saved = Checkpoint.open(comm, folder.resolve("a.ck"));
+        var in = NetcdfReader.open(comm, folder.resolve("a.nc"))) {
       Values.poison(field);
       saved.restore(field);
       Values.check(1, field);

@@ -110,7 +110,7 @@ class FilesTest {
   }
 
   private static void expectLast(DoubleField u, Path output, int records) {
-    try (NetcdfReader in = NetcdfReader.open(output, u.grid().communicator());
+    try (NetcdfReader in = NetcdfReader.open(u.grid().communicator(), output);
         DoubleField read = u.grid().doubles("read")) {
       assertThat(in.records()).isEqualTo(records);
       Values.poison(read);

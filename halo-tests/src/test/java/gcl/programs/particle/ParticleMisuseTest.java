@@ -60,7 +60,7 @@ class ParticleMisuseTest {
   void anExchangeNeedsCurrentGhostsAndItsCallsInOrder() {
     onThreeRanks(
         particles -> {
-          ParticleExchange halo = particles.exchange(particles.positions());
+          ParticleExchange halo = ParticleExchange.plan(particles.positions());
           outOfOrder(halo::exchange, "call findGhosts");
           particles.migrate();
           particles.findGhosts(1);
@@ -90,12 +90,14 @@ class ParticleMisuseTest {
               () -> particles.ints("a", 1 + rank(particles)), "rank 1 has an attribute \"a\" of 2");
           refused(() -> particles.ints("a", 0), "cannot have 0 components");
           ParticleAttribute<int[]> a = particles.ints("a", 1);
-          refused(() -> particles.exchange(a, a), "each once");
+          refused(() -> ParticleExchange.plan(a, a), "each once");
           refused(
-              () -> particles.exchange(rank(particles) == 0 ? a : particles.positions()),
+              () -> ParticleExchange.plan(rank(particles) == 0 ? a : particles.positions()),
               "ranks disagree");
           try (Particles others = Particles.in(1).open(particles.communicator())) {
-            refused(() -> others.exchange(a), "belongs to other particles");
+            refused(
+                () -> ParticleExchange.plan(others.positions(), a), "belongs to other particles");
+            refused(() -> ParticleExchange.plan(new ParticleAttribute<?>[0]), "at least one");
           }
         });
   }

@@ -250,8 +250,8 @@ public final class ParticleProperties {
 
   private ParticleExchange exchange(ParticleAttribute<?>... attributes) {
     return device.isPresent()
-        ? particles.exchange(twins(attributes).toArray(DeviceAttribute[]::new))
-        : particles.exchange(attributes);
+        ? ParticleExchange.plan(twins(attributes).toArray(DeviceAttribute[]::new))
+        : ParticleExchange.plan(attributes);
   }
 
   private void upload(ParticleAttribute<?>... attributes) {

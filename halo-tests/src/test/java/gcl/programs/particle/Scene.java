@@ -2,7 +2,8 @@ package gcl.programs.particle;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Split;
+import gcl.grid.Grid;
+import gcl.grid.GridSpec;
 import gcl.particle.ParticleSpec;
 import gcl.particle.Particles;
 import java.util.ArrayList;
@@ -45,9 +46,7 @@ final class Scene {
         switch (random.nextInt(3)) {
           case 0 -> placed;
           case 1 -> placed.ranks(parts);
-          default ->
-              placed.like(
-                  new Decomposition(IntStream.of(parts).mapToObj(this::uneven).toList(), periodic));
+          default -> placed.like(uneven(parts));
         };
   }
 
@@ -109,11 +108,27 @@ final class Scene {
     return parts;
   }
 
+  private Decomposition uneven(int[] parts) {
+    List<int[]> sizes = IntStream.of(parts).mapToObj(this::sizes).toList();
+    int[] cells = sizes.stream().mapToInt(each -> IntStream.of(each).sum()).toArray();
+    GridSpec grid =
+        switch (cells.length) {
+          case 1 -> Grid.of(cells[0]);
+          case 2 -> Grid.of(cells[0], cells[1]);
+          default -> Grid.of(cells[0], cells[1], cells[2]);
+        };
+    for (Axis axis : axes) {
+      grid = grid.split(axis, sizes.get(axis.index()));
+    }
+    return grid.periodic(periodic.toArray(Axis[]::new))
+        .decompose(IntStream.of(parts).reduce(1, (a, b) -> a * b));
+  }
+
   /** Returns parts of which some are empty. */
-  private Split uneven(int parts) {
+  private int[] sizes(int parts) {
     int[] sizes = random.ints(parts, 0, 4).toArray();
     sizes[random.nextInt(parts)]++;
-    return Split.of(sizes);
+    return sizes;
   }
 
   /** Returns every shift that could bring a particle within a cutoff of the box, and more. */

@@ -34,8 +34,8 @@ final class Race {
   /** Returns the speeds of both in MB/s. */
   static Rounds run(Communicator comm, Path stem, int cells, Axis split, int count) {
     Path saved = stem.resolveSibling(stem.getFileName() + ".nc");
-    int n = comm.size();
-    var ranks = new int[] {split.pick(n, 1, 1), split.pick(1, n, 1), split.pick(1, 1, n)};
+    int[] ranks = {1, 1, 1};
+    ranks[split.index()] = comm.size();
     var stopwatch = new Stopwatch(comm);
     var rounds = new Rounds();
     try (Grid grid = Grid.of(cells, cells, cells).halo(1).ranks(ranks).open(comm)) {

@@ -42,7 +42,7 @@ record Workload(
           standard("flat", Box.of(64, 112, 1), Halo.of(3, 3, 0), 50, X));
 
   private static Workload standard(String name, Box owned, Halo halo, int fields, Axis split) {
-    var ranks = new ProcessGrid(split.pick(2, 1, 1), split.pick(1, 2, 1), 1);
+    var ranks = new ProcessGrid(split == X ? 2 : 1, split == Y ? 2 : 1, 1);
     return new Workload(
         name, owned, halo, fields, ranks, 1, ScalarType.DOUBLE, List.of(X, Y, Z), false);
   }

@@ -1,9 +1,9 @@
 package gcl.programs.bench.window;
 
 import gcl.comm.Span;
-import gcl.window.Handle;
 import gcl.window.Region;
 import gcl.window.Scale;
+import gcl.window.Transfer;
 import gcl.window.Window;
 import java.util.Locale;
 
@@ -27,7 +27,7 @@ enum Action {
   }
 
   /** Starts a transfer between the same region of {@code own} and of a rank's part. */
-  Handle start(Window window, Span own, Region region, int rank) {
+  Transfer start(Window window, Span own, Region region, int rank) {
     return switch (this) {
       case ACCUMULATE -> window.startAccumulate(SCALE, own, region, rank, region);
       case PUT -> window.startPut(own, region, rank, region);

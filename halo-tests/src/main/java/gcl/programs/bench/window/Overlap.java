@@ -1,6 +1,6 @@
 package gcl.programs.bench.window;
 
-import gcl.window.Handle;
+import gcl.window.Transfer;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
@@ -34,7 +34,7 @@ record Overlap(double nowork, double total, double overlap) {
    * Tries ever more work, and keeps the most that left the total as it was. Runs of samples with
    * and without it alternate, so that a drift of the machine does not pass for either result.
    */
-  static Overlap measure(Supplier<Handle> start, Work work, int samples) {
+  static Overlap measure(Supplier<Transfer> start, Work work, int samples) {
     long[] idle = new long[samples];
     long[] busy = new long[samples];
     sample(start, work, 0, idle, busy);
@@ -53,7 +53,7 @@ record Overlap(double nowork, double total, double overlap) {
   }
 
   private static void sample(
-      Supplier<Handle> start, Work work, long steps, long[] idle, long[] busy) {
+      Supplier<Transfer> start, Work work, long steps, long[] idle, long[] busy) {
     for (int first = 0; first < idle.length; first += RUN) {
       int end = Math.min(first + RUN, idle.length);
       for (int n = first; n < end; n++) {
@@ -67,11 +67,11 @@ record Overlap(double nowork, double total, double overlap) {
     Arrays.sort(busy);
   }
 
-  private static long nanos(Supplier<Handle> start, Work work, long steps) {
+  private static long nanos(Supplier<Transfer> start, Work work, long steps) {
     long begun = System.nanoTime();
-    Handle handle = start.get();
+    Transfer started = start.get();
     work.run(steps);
-    handle.await();
+    started.await();
     return Math.max(1, System.nanoTime() - begun);
   }
 

@@ -7,8 +7,8 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import gcl.programs.JitWatch;
-import gcl.window.Handle;
 import gcl.window.Region;
+import gcl.window.Transfer;
 import gcl.window.Window;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -60,7 +60,7 @@ final class Pairs {
 
   /** Runs every pattern until the JIT rests. */
   void warmUp() {
-    List<Supplier<Handle>> starts =
+    List<Supplier<Transfer>> starts =
         Pattern.ALL.stream().flatMap(p -> SIZES.stream().map(bytes -> start(p, bytes))).toList();
     var jit = new JitWatch();
     int rounds = active ? WARM_UP_ROUNDS_PER_SAMPLE * samples : 0;
@@ -93,7 +93,7 @@ final class Pairs {
     return new Overlap(sums[0] / pairs, sums[1] / pairs, sums[2] / pairs);
   }
 
-  private Supplier<Handle> start(Pattern pattern, int bytes) {
+  private Supplier<Transfer> start(Pattern pattern, int bytes) {
     Region region = pattern.region(bytes / Double.BYTES);
     return () -> pattern.action().start(window, own, region, partner);
   }

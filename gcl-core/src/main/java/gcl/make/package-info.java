@@ -1,0 +1,2 @@
+/** The library's own way to make the values that a solver only reads. */
+package gcl.make;
