@@ -1,6 +1,5 @@
 package gcl.programs.md;
 
-
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.grid.Device;
