@@ -2,7 +2,7 @@ package gcl;
 
 import gcl.comm.Communicator;
 import gcl.group.Jobs;
-import gcl.group.Profiling;
+import gcl.group.Membership;
 import gcl.os.LaunchedJob;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
@@ -16,17 +16,15 @@ import java.util.function.Consumer;
 
 /** Picks the transport for {@link World}, and starts a job on it. */
 final class Start {
-  private record Joined(Communicator communicator, Runnable report, Runnable leave)
-      implements World {
+  private record Joined(Membership membership) implements World {
+    @Override
+    public Communicator communicator() {
+      return membership.world();
+    }
+
     @Override
     public void close() {
-      try {
-        report.run();
-      } finally {
-        Jobs.leave(communicator);
-        leave.run();
-      }
-      Jobs.requireAllClosed(communicator);
+      membership.leave();
     }
   }
 
@@ -53,7 +51,7 @@ final class Start {
       return joined(MpiRuntime.joinWorld(settings), settings);
     }
     Transport alone = ThreadJob.alone();
-    return joined(alone, settings, () -> ThreadJob.end(alone));
+    return new Joined(new Membership(alone, settings, () -> ThreadJob.end(alone)));
   }
 
   static World attach(int fortranHandle) {
@@ -62,12 +60,7 @@ final class Start {
   }
 
   private static World joined(MpiTransport transport, Settings settings) {
-    return joined(transport, settings, transport::leave);
-  }
-
-  private static World joined(Transport transport, Settings settings, Runnable leave) {
-    Communicator world = Jobs.join(transport, settings);
-    return new Joined(world, Profiling.start(world, settings), leave);
+    return new Joined(new Membership(transport, settings, transport::leave));
   }
 
   private static boolean wantsMpi(Settings settings) {

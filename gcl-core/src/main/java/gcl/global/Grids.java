@@ -6,6 +6,7 @@ import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
+import gcl.inside.Inside;
 import gcl.make.Make;
 import java.util.List;
 import java.util.function.Function;
@@ -21,7 +22,7 @@ public final class Grids {
 
   /** Halves all axes that have more than one cell. See {@link #halved(Grid, Axis...)}. */
   public static GridSpec halved(Grid fine) {
-    Decomposition all = fine.decomposition();
+    Decomposition all = boxes(fine);
     Axis[] axes = all.axes().stream().filter(a -> all.split(a).cells() > 1).toArray(Axis[]::new);
     return halved(fine, axes.length == 0 ? new Axis[] {Axis.X} : axes);
   }
@@ -35,7 +36,7 @@ public final class Grids {
    *     cannot be if {@code fine} was {@linkplain #merged merged} to 2 cells or more
    */
   public static GridSpec halved(Grid fine, Axis... axes) {
-    Decomposition all = fine.decomposition();
+    Decomposition all = boxes(fine);
     List<Axis> chosen = List.of(axes);
     for (Axis axis : chosen) {
       if (all.split(axis).cells() == 1) {
@@ -116,8 +117,16 @@ public final class Grids {
     return IntStream.range(0, split.parts()).map(n -> split.end(n) - split.begin(n)).toArray();
   }
 
+  private static Decomposition boxes(Grid grid) {
+    if (Inside.home(grid).lists().isPresent()) {
+      throw new IllegalArgumentException(
+          "no grid derives from a mesh, whose indices are local; open another Mesh");
+    }
+    return grid.decomposition();
+  }
+
   private static GridSpec like(Grid grid, Function<Axis, int[]> sizes) {
-    Decomposition all = grid.decomposition();
+    Decomposition all = boxes(grid);
     List<int[]> splits = all.axes().stream().map(sizes).toList();
     int[] cells = splits.stream().mapToInt(split -> IntStream.of(split).sum()).toArray();
     GridSpec spec =

@@ -1,14 +1,18 @@
 package gcl.global;
 
+import gcl.comm.Communicator;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
+import gcl.group.Group;
+import gcl.transport.Turn;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Copies between a field and one rank's array of all its values: a redistribution, run once. */
 final class WholeField {
@@ -17,19 +21,21 @@ final class WholeField {
   private WholeField() {}
 
   static void gather(int root, GridField field, Span into) {
-    copy(
+    onRoot(
         root,
         field,
         into,
-        (spread, whole) -> Redistribution.plan(spread, whole, Passage.Runs.ONCE));
+        spec -> create(spec.in(into.segment()), field),
+        whole -> Redistribution.plan(field, whole, Passage.Runs.ONCE).run());
   }
 
   static void scatter(int root, Span values, GridField field) {
-    copy(
+    onRoot(
         root,
         field,
         values,
-        (spread, whole) -> Redistribution.plan(whole, spread, Passage.Runs.ONCE));
+        spec -> holding(values.segment(), spec, field),
+        whole -> Redistribution.plan(whole, field, Passage.Runs.ONCE).run());
   }
 
   /** Returns the length of the array that this rank needs. */
@@ -42,34 +48,54 @@ final class WholeField {
     return field.grid().communicator().rank() == root ? (int) count(field) : 0;
   }
 
-  private static void copy(
-      int root, GridField field, Span all, BiFunction<GridField, GridField, Redistribution> plan) {
-    Passage.requireOnHost(field);
-    var comm = field.grid().communicator();
-    Agreement.require(comm, List.of("the root " + root));
-    Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
-    try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
-      boolean isRoot = comm.rank() == root;
-      Agreement.settle(
-          comm,
-          isRoot ? misfit(root, all, field) : Optional.empty(),
-          IllegalArgumentException::new);
-      FieldSpec spec =
-          grid.field("all of " + field.name())
-              .axes(axes)
-              .staggered(field.staggered().toArray(Axis[]::new))
-              .components(field.layout().components());
-      plan.apply(field, create(isRoot ? spec.in(all.segment()) : spec, field)).run();
+  /** Gives {@code copy} a like field that is all the root's, where {@code wrap} makes it. */
+  private static void onRoot(
+      int root,
+      GridField field,
+      Span all,
+      Function<FieldSpec, GridField> wrap,
+      Consumer<GridField> copy) {
+    Communicator comm = field.grid().communicator();
+    try (Turn _ = Group.selfOf(comm).enter()) {
+      Passage.requireOnHost(field);
+      Agreement.require(comm, List.of("the root " + root));
+      Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
+      try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
+        FieldSpec spec =
+            grid.field("all of " + field.name())
+                .axes(axes)
+                .staggered(field.staggered().toArray(Axis[]::new))
+                .components(field.layout().components());
+        copy.accept(
+            Agreement.fromEach(
+                comm,
+                () -> {
+                  if (comm.rank() != root) {
+                    return create(spec, field);
+                  }
+                  requireFit(root, all, field);
+                  return wrap.apply(spec);
+                }));
+      }
     }
   }
 
-  private static Optional<String> misfit(int root, Span all, GridField field) {
-    if (all.type() == field.type() && all.count() == count(field)) {
-      return Optional.empty();
+  private static void requireFit(int root, Span all, GridField field) {
+    if (all.type() != field.type() || all.count() != count(field)) {
+      throw new IllegalArgumentException(
+          "rank %d has %s but field \"%s\" has %d %ss; give the root one for each point and component"
+              .formatted(root, all, field.name(), count(field), field.type()));
     }
-    return Optional.of(
-        "rank %d has %s but field \"%s\" has %d %ss; give the root one for each point and component"
-            .formatted(root, all, field.name(), count(field), field.type()));
+  }
+
+  /** No field can lie in read-only memory, so one of the grid's takes a copy of that. */
+  private static GridField holding(MemorySegment values, FieldSpec spec, GridField like) {
+    if (!values.isReadOnly()) {
+      return create(spec.in(values), like);
+    }
+    GridField copy = create(spec, like);
+    copy.segment().copyFrom(values);
+    return copy;
   }
 
   private static GridField create(FieldSpec spec, GridField like) {

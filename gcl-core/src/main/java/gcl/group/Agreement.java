@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Checks that all ranks mean the same thing, before a difference can hang them or mix up cells. */
 public final class Agreement {
@@ -39,6 +40,19 @@ public final class Agreement {
     if (lowest < comm.size()) {
       throw failure.apply(comm.broadcast(lowest, complaint.orElse(""), Codec.STRING));
     }
+  }
+
+  /** Returns what each rank works out alone, or throws one's bad input on all. Collective. */
+  public static <T> T fromEach(Communicator comm, Supplier<T> work) {
+    Optional<T> result = Optional.empty();
+    Optional<String> complaint = Optional.empty();
+    try {
+      result = Optional.of(work.get());
+    } catch (IllegalArgumentException e) {
+      complaint = Optional.of(String.valueOf(e.getMessage()));
+    }
+    settle(comm, complaint, IllegalArgumentException::new);
+    return result.orElseThrow();
   }
 
   private static String dissent(int rank, String own, String first) {

@@ -20,6 +20,8 @@ final class Mover {
   /** How many peers an all-to-all talks to at once. */
   private static final int WINDOW = 32;
 
+  private static final int NOBODY = -1;
+
   private final Group group;
   private final String purpose;
   private final int rank;
@@ -57,7 +59,7 @@ final class Mover {
     if (size > 2 && data.byteSize() / size >= LONG_BLOCK) {
       Blocks blocks = Blocks.sharing(size, data.byteSize());
       down(edges(root), edge -> blocks.slice(data, edge.child, edge.end));
-      allGather(data, blocks);
+      allGather(data, blocks, root);
     } else {
       down(edges(root), _ -> data);
     }
@@ -75,7 +77,9 @@ final class Mover {
   void gather(int root, MemorySegment own, MemorySegment all, Blocks blocks) {
     List<Edge> edges = edges(root, blocks);
     Held held = held(root, edges, all, blocks, own);
-    held.of(rank, rank + 1).copyFrom(own);
+    if (rank == root || edges.size() > 1) { // a leaf sends its own as it lies, maybe read-only
+      held.of(rank, rank + 1).copyFrom(own);
+    }
     for (Edge edge : edges.reversed()) {
       if (edge.parent == rank) {
         receive(edge.child, held.of(edge));
@@ -87,18 +91,28 @@ final class Mover {
     group.await(purpose);
   }
 
+  void allGather(MemorySegment all, Blocks blocks) {
+    allGather(all, blocks, NOBODY);
+  }
+
   /**
    * Bruck's algorithm, in place: each round doubles the blocks that a rank has, from its own on.
+   *
+   * @param full a rank that has them all already, and whose memory is only read
    */
-  void allGather(MemorySegment all, Blocks blocks) {
+  private void allGather(MemorySegment all, Blocks blocks, int full) {
     for (int have = 1; have < size; have *= 2) {
       int count = Math.min(have, size - have);
       int from = (rank + have) % size;
       int to = (rank - have + size) % size;
-      receive(from, blocks.slice(all, from, Math.min(from + count, size)));
-      receive(from, blocks.slice(all, 0, Math.max(from + count - size, 0)));
-      send(to, blocks.slice(all, rank, Math.min(rank + count, size)));
-      send(to, blocks.slice(all, 0, Math.max(rank + count - size, 0)));
+      if (rank != full) {
+        receive(from, blocks.slice(all, from, Math.min(from + count, size)));
+        receive(from, blocks.slice(all, 0, Math.max(from + count - size, 0)));
+      }
+      if (to != full) {
+        send(to, blocks.slice(all, rank, Math.min(rank + count, size)));
+        send(to, blocks.slice(all, 0, Math.max(rank + count - size, 0)));
+      }
       group.await(purpose);
     }
   }

@@ -46,9 +46,15 @@ public final class Profiling {
     recorder = Group.selfOf(world).recorder();
     summary = settings.get(Setting.SUMMARY);
     trace = settings.get(Setting.TRACE);
-    if (world.rank() == 0) {
-      trace.ifPresent(path -> requireWritable(path, settings.origin(Setting.TRACE)));
-    }
+    Agreement.settle(
+        world,
+        trace
+            .filter(path -> world.rank() == 0 && !isWritable(path))
+            .map(
+                path ->
+                    "%s is \"%s\", which cannot be written; name a file in a folder that exists"
+                        .formatted(settings.origin(Setting.TRACE), path)),
+        IllegalArgumentException::new);
     comm = world.duplicate();
     firstReadings = trace.isPresent() ? compareClocks() : List.of();
     comm.barrier(); // or the first ranks would seem to wait for those whose clocks came later
@@ -151,14 +157,10 @@ public final class Profiling {
   }
 
   /** A bad path must not waste a run. */
-  private static void requireWritable(Path path, String origin) {
+  private static boolean isWritable(Path path) {
     Path folder = path.toAbsolutePath().resolveSibling("");
-    if (Files.isDirectory(path)
-        || !Files.isDirectory(folder)
-        || !Files.isWritable(Files.exists(path) ? path : folder)) {
-      throw new IllegalArgumentException(
-          "%s is \"%s\", which cannot be written; name a file in a folder that exists"
-              .formatted(origin, path));
-    }
+    return !Files.isDirectory(path)
+        && Files.isDirectory(folder)
+        && Files.isWritable(Files.exists(path) ? path : folder);
   }
 }

@@ -4,9 +4,11 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
+import gcl.group.Group;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.PartialCrc;
 import gcl.io.cdf.Variable;
+import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,7 +70,7 @@ public final class Checkpoint implements AutoCloseable {
    * @throws IllegalArgumentException if it is missing, truncated, corrupted or of a newer format
    */
   public static Checkpoint open(Communicator comm, Path path) {
-    return new JointFile(comm, path, "read checkpoint").handTo(Checkpoint::new);
+    return JointFile.handTo(comm, path, "read checkpoint", Checkpoint::new);
   }
 
   /** Returns the scalars that were saved. */
@@ -108,7 +110,8 @@ public final class Checkpoint implements AutoCloseable {
       throw new IllegalArgumentException("a checkpoint needs a field; give at least one");
     }
     Communicator comm = fields.getFirst().field.grid().communicator();
-    try (var file = new JointFile(comm, path, "write checkpoint")) {
+    try (Turn _ = Group.selfOf(comm).enter();
+        var file = new JointFile(comm, path, "write checkpoint")) {
       List<String> facts = facts(fields);
       scalars.attributes.forEach(each -> facts.add(each.toString()));
       Agreement.require(comm, facts);
@@ -163,24 +166,26 @@ public final class Checkpoint implements AutoCloseable {
   }
 
   private void restore(List<Named> fields) {
-    Agreement.require(file.comm, facts(fields));
-    List<Variable> variables =
-        file.verdict.fromEach(() -> fields.stream().map(this::variable).toList());
-    int[] shares = new int[fields.size()];
-    try (var reader = new FieldReader(file)) {
-      file.verdict.onAll(
-          () -> {
-            for (int n = 0; n < shares.length; n++) {
-              GridField field = fields.get(n).field;
-              Variable variable = variables.get(n);
-              var crc = new PartialCrc(variable.begin() + variable.bytes());
-              Placement placement = Schema.placement(field, variable.begin());
-              reader.read(field, List.of(placement), new Decoding(variable), crc::add);
-              shares[n] = new Copies(field).isOriginal() ? crc.share() : 0;
-            }
-          });
+    try (Turn _ = file.enter()) {
+      Agreement.require(file.comm, facts(fields));
+      List<Variable> variables =
+          file.verdict.fromEach(() -> fields.stream().map(this::variable).toList());
+      int[] shares = new int[fields.size()];
+      try (var reader = new FieldReader(file)) {
+        file.verdict.onAll(
+            () -> {
+              for (int n = 0; n < shares.length; n++) {
+                GridField field = fields.get(n).field;
+                Variable variable = variables.get(n);
+                var crc = new PartialCrc(variable.begin() + variable.bytes());
+                Placement placement = Schema.placement(field, variable.begin());
+                reader.read(field, List.of(placement), new Decoding(variable), crc::add);
+                shares[n] = new Copies(field).isOriginal() ? crc.share() : 0;
+              }
+            });
+      }
+      requireSums(variables, shares, "has changed since it was opened, which spoils the fields");
     }
-    requireSums(variables, shares, "has changed since it was opened, which spoils the fields");
   }
 
   private Variable variable(Named wanted) {
@@ -188,6 +193,7 @@ public final class Checkpoint implements AutoCloseable {
     Schema.requireStorable(file.comm, wanted.field);
     Variable variable = header.require(wanted.name);
     Schema.requireFit(variable, wanted.field);
+    FieldReader.requireFillable(wanted.field);
     return variable;
   }
 

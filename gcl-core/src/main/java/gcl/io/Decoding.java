@@ -12,7 +12,11 @@ final class Decoding {
   private final String name;
   private final ValueType stored;
   private final ValueType wanted;
+
+  /** The stored values that stand for a gap, sorted. */
   private final long[] markers;
+
+  private final boolean nanIsMarker;
   private final OptionalDouble substitute;
   private final double scale;
   private final double offset;
@@ -23,6 +27,7 @@ final class Decoding {
     stored = variable.type();
     wanted = stored;
     markers = new long[0];
+    nanIsMarker = false;
     substitute = OptionalDouble.empty();
     scale = 1;
     offset = 0;
@@ -53,8 +58,9 @@ final class Decoding {
                     .filter(each -> each.name().matches("_FillValue|missing_value"))
                     .flatMapToLong(each -> markers(each, variable.type())))
             .map(bits -> asStored(variable.type(), bits))
-            .limit(16) // each costs a comparison for every value
+            .sorted()
             .toArray();
+    this.nanIsMarker = Arrays.stream(markers).anyMatch(this::isNaN);
   }
 
   ValueType stored() {
@@ -87,12 +93,7 @@ final class Decoding {
   }
 
   private boolean isMissing(long value) {
-    for (long marker : markers) {
-      if (value == marker || (isNaN(marker) && isNaN(value))) {
-        return true;
-      }
-    }
-    return false;
+    return Arrays.binarySearch(markers, value) >= 0 || (nanIsMarker && isNaN(value));
   }
 
   private boolean isNaN(long value) {

@@ -3,6 +3,7 @@ package gcl.io;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
+import gcl.route.Storage;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -30,17 +31,24 @@ final class FieldReader implements AutoCloseable {
     this.file = file;
   }
 
+  /** Throws if a field is closed, or in an exchange that has begun and not ended. */
+  static void requireFillable(GridField field) {
+    Storage storage = Inside.storage(field);
+    storage.requireOpen();
+    if (storage.isInFlight()) {
+      throw new IllegalStateException(
+          "field \"%s\" is being exchanged; call end() before filling it".formatted(field.name()));
+    }
+  }
+
   /**
-   * Fills the owned cells of a field.
+   * Fills the owned cells of a field that is {@linkplain #requireFillable fillable}.
    *
    * @param parts one placement of whole cells, or one for each component
    */
   void read(GridField field, List<Placement> parts, Decoding decoding, Observer observer)
       throws IOException {
-    if (Inside.storage(field).isInFlight()) {
-      throw new IllegalStateException(
-          "field \"%s\" is being exchanged; call end() before filling it".formatted(field.name()));
-    }
+
     var cells = new Cells(field, staging);
     for (int component = 0; component < parts.size(); component++) {
       Placement placement = parts.get(component);

@@ -5,8 +5,11 @@ import static java.nio.file.StandardOpenOption.READ;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.group.Agreement;
+import gcl.group.Group;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.HeaderReader;
+import gcl.transport.Rank;
+import gcl.transport.Turn;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -27,6 +30,7 @@ final class JointFile implements AutoCloseable {
   final Communicator comm;
   final Path path;
   final Verdict verdict;
+  private final Rank self;
   private final Flusher flusher = new Flusher();
   private @Nullable FileChannel channel;
 
@@ -38,6 +42,7 @@ final class JointFile implements AutoCloseable {
   JointFile(Communicator comm, Path path, String action) {
     Agreement.require(comm, List.of("a call to " + action + " " + path));
     this.comm = comm;
+    this.self = Group.selfOf(comm);
     this.path = path;
     this.verdict = new Verdict(comm, action + " " + path);
   }
@@ -48,14 +53,27 @@ final class JointFile implements AutoCloseable {
     return comm.any(comm.rank() == 0 && !Files.notExists(path));
   }
 
-  /** Returns what {@code opening} makes of this file, and closes the file if that fails. */
-  <T> T handTo(Function<JointFile, T> opening) {
-    try {
-      return opening.apply(this);
-    } catch (RuntimeException e) {
-      close();
-      throw e;
+  /**
+   * Returns what {@code opening} makes of a file, which the program then has to close. If that
+   * fails, the file is closed. Collective.
+   */
+  static <T> T handTo(Communicator comm, Path path, String action, Function<JointFile, T> opening) {
+    try (Turn _ = Group.selfOf(comm).enter()) {
+      var file = new JointFile(comm, path, action);
+      try {
+        T opened = opening.apply(file);
+        file.self.ledger().opened(file, "a file");
+        return opened;
+      } catch (RuntimeException e) {
+        file.close();
+        throw e;
+      }
     }
+  }
+
+  /** Takes the rank's turn for a whole call, so that another thread cannot stop it half-way. */
+  Turn enter() {
+    return self.enter();
   }
 
   /** Opens a file that exists. Collective. */
@@ -133,9 +151,10 @@ final class JointFile implements AutoCloseable {
   /** Local. All that was written has been forced or given up, so a failure here loses nothing. */
   @Override
   public void close() {
-    FileChannel open = channel;
-    channel = null;
-    try {
+    try (Turn _ = enter()) {
+      self.ledger().closed(this);
+      FileChannel open = channel;
+      channel = null;
       if (open != null) {
         open.close();
       }

@@ -32,7 +32,7 @@ public final class NetcdfReader implements AutoCloseable {
    * @throws IllegalArgumentException if it is missing, truncated, damaged or in another format
    */
   public static NetcdfReader open(Communicator comm, Path path) {
-    return new JointFile(comm, path, "read").handTo(NetcdfReader::new);
+    return JointFile.handTo(comm, path, "read", NetcdfReader::new);
   }
 
   /** Returns the file's own attributes. */

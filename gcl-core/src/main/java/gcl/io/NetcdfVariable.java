@@ -7,6 +7,7 @@ import gcl.grid.GridField;
 import gcl.group.Agreement;
 import gcl.io.cdf.Dimension;
 import gcl.io.cdf.ValueType;
+import gcl.transport.Turn;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -76,15 +77,19 @@ public final class NetcdfVariable {
    * components, if the field has several. Collective.
    */
   public void readInto(GridField field) {
-    Agreement.require(file.comm, List.of(fact(), Schema.fact(field.name(), field)));
-    try (var reader = new FieldReader(file)) {
-      file.verdict.onAll(
-          () -> {
-            file.requireOpen();
-            Schema.requireStorable(file.comm, field);
-            var decoding = new Decoding(selection.variable(), ValueType.of(field.type()), missing);
-            reader.read(field, selection.placements(field), decoding, (_, _) -> {});
-          });
+    try (Turn _ = file.enter()) {
+      Agreement.require(file.comm, List.of(fact(), Schema.fact(field.name(), field)));
+      try (var reader = new FieldReader(file)) {
+        file.verdict.onAll(
+            () -> {
+              file.requireOpen();
+              Schema.requireStorable(file.comm, field);
+              FieldReader.requireFillable(field);
+              var decoding =
+                  new Decoding(selection.variable(), ValueType.of(field.type()), missing);
+              reader.read(field, selection.placements(field), decoding, (_, _) -> {});
+            });
+      }
     }
   }
 
@@ -93,8 +98,10 @@ public final class NetcdfVariable {
    * latitudes. Collective.
    */
   public double[] values() {
-    Agreement.require(file.comm, List.of(fact()));
-    return file.verdict.fromFirst(this::readLine, new double[0], Codec.DOUBLES);
+    try (Turn _ = file.enter()) {
+      Agreement.require(file.comm, List.of(fact()));
+      return file.verdict.fromFirst(this::readLine, new double[0], Codec.DOUBLES);
+    }
   }
 
   /** Returns a text such as {@code short sst(time, lat=180, lon=360)}. */

@@ -8,6 +8,7 @@ import gcl.group.Agreement;
 import gcl.io.Contents.Entry;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.Variable;
+import gcl.transport.Turn;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -59,8 +60,8 @@ public final class NetcdfWriter implements AutoCloseable {
   }
 
   static NetcdfWriter open(Path path, Contents contents, boolean resuming) {
-    return new JointFile(contents.communicator(), path, "write")
-        .handTo(file -> new NetcdfWriter(file, contents, resuming));
+    return JointFile.handTo(
+        contents.communicator(), path, "write", file -> new NetcdfWriter(file, contents, resuming));
   }
 
   /**
@@ -78,21 +79,23 @@ public final class NetcdfWriter implements AutoCloseable {
    * as a solver needs that swaps its fields at each step.
    */
   public void append(double time, GridField... fields) {
-    List<String> facts = new ArrayList<>(List.of("the time " + time));
-    for (GridField field : fields) {
-      facts.add(Schema.fact(field.name(), field));
-    }
-    Agreement.require(file.comm, facts);
-    List<Variable> variables = file.verdict.fromEach(() -> variables(fields));
-    records.append(
-        time,
-        offset -> {
-          try (var writer = new FieldWriter(file)) {
-            for (int n = 0; n < fields.length; n++) {
-              writer.write(fields[n], variables.get(n), offset);
+    try (Turn _ = file.enter()) {
+      List<String> facts = new ArrayList<>(List.of("the time " + time));
+      for (GridField field : fields) {
+        facts.add(Schema.fact(field.name(), field));
+      }
+      Agreement.require(file.comm, facts);
+      List<Variable> variables = file.verdict.fromEach(() -> variables(fields));
+      records.append(
+          time,
+          offset -> {
+            try (var writer = new FieldWriter(file)) {
+              for (int n = 0; n < fields.length; n++) {
+                writer.write(fields[n], variables.get(n), offset);
+              }
             }
-          }
-        });
+          });
+    }
   }
 
   /** Returns the number of records in the file. */

@@ -2,6 +2,7 @@ package gcl.particle;
 
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
+import gcl.transport.Turn;
 
 /**
  * An attribute's twin in a device's memory, laid out as its array is. Kernels work on it, and a
@@ -38,25 +39,31 @@ public final class DeviceAttribute {
 
   /** Returns JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}. */
   public <T> T handle(Class<T> type) {
-    T handle = field().handle(type);
-    offered = arrangement();
-    return handle;
+    try (Turn _ = attribute.particles().store().enter()) {
+      T handle = field().handle(type);
+      offered = arrangement();
+      return handle;
+    }
   }
 
   /** Fills this from the host's array, after whatever is in the device's queue, and waits. */
   public void upload() {
-    DeviceField field = field();
-    attribute.particles().prepareUpload(attribute);
-    field.upload(attribute.column().segment());
-    uploaded = arrangement();
-    offered = uploaded;
+    try (Turn _ = attribute.particles().store().enter()) {
+      DeviceField field = field();
+      attribute.particles().ghosting().prepareUpload(attribute);
+      field.upload(attribute.column().segment());
+      uploaded = arrangement();
+      offered = uploaded;
+    }
   }
 
   /** Copies this to the host's array, after whatever is in the device's queue, and waits. */
   public void download() {
-    DeviceField field = field();
-    requireSince(offered, "download before they change, and upload after");
-    field.download(attribute.column().segment());
+    try (Turn _ = attribute.particles().store().enter()) {
+      DeviceField field = field();
+      requireSince(offered, "download before they change, and upload after");
+      field.download(attribute.column().segment());
+    }
   }
 
   @Override
@@ -81,6 +88,6 @@ public final class DeviceAttribute {
   }
 
   private long arrangement() {
-    return attribute.particles().arrangement();
+    return attribute.particles().ghosting().arrangement();
   }
 }

@@ -2,6 +2,7 @@ package gcl.particle;
 
 import gcl.grid.Device;
 import gcl.memory.ScalarType;
+import gcl.transport.Turn;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -38,7 +39,9 @@ public final class ParticleAttribute<A> {
    * This is not collective, and copies nothing.
    */
   public DeviceAttribute on(Device device) {
-    return twins.computeIfAbsent(device, _ -> new DeviceAttribute(this, device));
+    try (Turn _ = particles.store().enter()) {
+      return twins.computeIfAbsent(device, _ -> new DeviceAttribute(this, device));
+    }
   }
 
   /** Returns the name that errors use. */

@@ -2,6 +2,7 @@ package gcl.particle;
 
 import gcl.comm.Reduction;
 import gcl.halo.HaloExchange;
+import gcl.transport.Turn;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -46,8 +47,10 @@ public final class ParticleExchange implements AutoCloseable {
 
   /** Gives the ghosts their owners' values. Their positions keep their shifts. */
   public void exchange() {
-    halo().exchange();
-    refresh.shift();
+    try (Turn _ = refresh.enter()) {
+      halo().exchange();
+      refresh.shift();
+    }
   }
 
   /**
@@ -55,19 +58,23 @@ public final class ParticleExchange implements AutoCloseable {
    * owned particles' values may be read but not written, and the ghosts' are off limits.
    */
   public void begin() {
-    refresh.begin(halo());
-    begun = true;
+    try (Turn _ = refresh.enter()) {
+      refresh.begin(halo());
+      begun = true;
+    }
   }
 
   /** Completes what {@link #begin} started. */
   public void end() {
-    refresh.requirePlanned();
-    if (!begun) {
-      throw new IllegalStateException(this + " has not begun; call begin() first");
+    try (Turn _ = refresh.enter()) {
+      refresh.requirePlanned();
+      if (!begun) {
+        throw new IllegalStateException(this + " has not begun; call begin() first");
+      }
+      begun = false;
+      refresh.end();
+      refresh.shift();
     }
-    begun = false;
-    refresh.end();
-    refresh.shift();
   }
 
   /**
@@ -81,19 +88,21 @@ public final class ParticleExchange implements AutoCloseable {
    * exchange closes both.
    */
   public ParticleExchange reverse(Reduction reduction) {
-    if (this.reduction != null) {
-      throw new IllegalStateException(this + " has no reverse; use the one that it came from");
+    try (Turn _ = refresh.enter()) {
+      if (this.reduction != null) {
+        throw new IllegalStateException(this + " has no reverse; use the one that it came from");
+      }
+      if (refresh.hasPositions()) {
+        throw new IllegalArgumentException(
+            this + " cannot accumulate positions, which are shifted; make one without them");
+      }
+      ParticleExchange known = reverses.get(reduction);
+      if (known == null) {
+        known = new ParticleExchange(refresh, reduction);
+        reverses.put(reduction, known);
+      }
+      return known;
     }
-    if (refresh.hasPositions()) {
-      throw new IllegalArgumentException(
-          this + " cannot accumulate positions, which are shifted; make one without them");
-    }
-    ParticleExchange known = reverses.get(reduction);
-    if (known == null) {
-      known = new ParticleExchange(refresh, reduction);
-      reverses.put(reduction, known);
-    }
-    return known;
   }
 
   /** Combines the ghosts into their owners: short for {@code reverse(reduction).exchange()}. */
@@ -113,7 +122,9 @@ public final class ParticleExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    refresh.close();
+    try (Turn _ = refresh.enter()) {
+      refresh.close();
+    }
   }
 
   @Override

@@ -5,16 +5,12 @@ import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.ProcessGrid;
 import gcl.group.Agreement;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import gcl.transport.Turn;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's particles in a box that the ranks share: those that it owns, numbered from 0, and then
@@ -33,9 +29,7 @@ public final class Particles implements AutoCloseable {
   private final Space space;
   private final Store store;
   private final ParticleAttribute<double[]> positions;
-  private final List<Refresh> exchanges = new ArrayList<>();
-  private @Nullable GhostSet ghosts;
-  private long arrangement;
+  private final Ghosting ghosting;
 
   Particles(Communicator communicator, Space space) {
     this.communicator = communicator;
@@ -44,6 +38,7 @@ public final class Particles implements AutoCloseable {
     this.store = new Store(wire);
     this.positions =
         new ParticleAttribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
+    this.ghosting = new Ghosting(wire, space, store, positions);
   }
 
   /** Starts describing a box of one axis. */
@@ -153,7 +148,7 @@ public final class Particles implements AutoCloseable {
    * dropped.
    */
   public int ghosts() {
-    return ghosts == null ? 0 : ghosts.count();
+    return ghosting.count();
   }
 
   /** Returns the number of both. */
@@ -171,7 +166,7 @@ public final class Particles implements AutoCloseable {
   public int shift(int particle, Axis axis) {
     int along = space.indexOf(axis);
     Objects.checkIndex(particle, size());
-    return ghosts == null ? 0 : ghosts.shift(particle, along);
+    return ghosting.shift(particle, along);
   }
 
   /**
@@ -179,11 +174,14 @@ public final class Particles implements AutoCloseable {
    * anywhere in the box, for {@link #migrate} to deliver. This is not collective.
    */
   public int add(int count) {
-    if (count < 0) {
-      throw new IllegalArgumentException("cannot add %d particles; use removeIf".formatted(count));
+    try (Turn _ = store.enter()) {
+      if (count < 0) {
+        throw new IllegalArgumentException(
+            "cannot add %d particles; use removeIf".formatted(count));
+      }
+      ghosting.drop();
+      return store.append(count);
     }
-    dropGhosts();
-    return store.append(count);
   }
 
   /**
@@ -191,10 +189,12 @@ public final class Particles implements AutoCloseable {
    * keep their order, and none moves until all are tested. This is not collective.
    */
   public int removeIf(IntPredicate test) {
-    int[] doomed = IntStream.range(0, owned()).filter(test).toArray();
-    dropGhosts();
-    store.remove(doomed);
-    return doomed.length;
+    try (Turn _ = store.enter()) {
+      int[] doomed = IntStream.range(0, owned()).filter(test).toArray();
+      ghosting.drop();
+      store.remove(doomed);
+      return doomed.length;
+    }
   }
 
   /**
@@ -202,11 +202,13 @@ public final class Particles implements AutoCloseable {
    * collective.
    */
   public void reorder(int[] order) {
-    store.requireOpen();
-    int[] fixed = order.clone(); // it may be an attribute's own array
-    store.requirePermutation(fixed);
-    dropGhosts();
-    store.columns().forEach(column -> column.reorder(fixed));
+    try (Turn _ = store.enter()) {
+      store.requireOpen();
+      int[] fixed = order.clone(); // it may be an attribute's own array
+      store.requirePermutation(fixed);
+      ghosting.drop();
+      store.columns().forEach(column -> column.reorder(fixed));
+    }
   }
 
   /**
@@ -218,9 +220,9 @@ public final class Particles implements AutoCloseable {
    *     finite or lies outside a bounded box
    */
   public void migrate() {
-    requireIdle();
+    ghosting.requireIdle();
     int[] strays = Migration.strays(wire, space, positions.array(), owned());
-    dropGhosts();
+    ghosting.drop();
     Migration.run(wire, space, store, positions.array(), strays);
   }
 
@@ -232,21 +234,12 @@ public final class Particles implements AutoCloseable {
    * @throws IllegalStateException on all ranks, if a particle has yet to {@link #migrate}
    */
   public void findGhosts(double cutoff, ParticleAttribute<?>... filled) {
-    requireIdle();
-    Set<Column<?>> columns = new LinkedHashSet<>(List.of(positions.column()));
-    Stream.of(filled).forEach(attribute -> columns.add(own(attribute).column()));
-    Agreement.require(
-        wire,
-        List.of("the cutoff " + cutoff, "ghosts with " + List.of(filled), "open " + exchanges));
-    Optional<String> fault = GhostSet.fault(space, cutoff, owned());
-    Agreement.settle(wire, fault.map(space::onThisRank), IllegalArgumentException::new);
-    Migration.requireNoStrays(wire, space, positions.array(), owned());
-    dropGhosts();
-    GhostSet found = GhostSet.find(wire, space, store, positions.array(), cutoff);
-    found.fill(columns);
-    found.shift(positions.array());
-    ghosts = found;
-    exchanges.forEach(exchange -> exchange.plan(found, store.views()));
+    try (Turn _ = store.enter()) {
+      try (Turn _ = store.enter()) {
+        ghosting.requireIdle();
+        ghosting.find(cutoff, Stream.of(filled).<ParticleAttribute<?>>map(this::own).toList());
+      }
+    }
   }
 
   /**
@@ -256,11 +249,11 @@ public final class Particles implements AutoCloseable {
    */
   @Override
   public void close() {
-    exchanges.forEach(Refresh::requireEnded);
-    List.copyOf(exchanges).forEach(Refresh::close);
-    ghosts = null;
-    store.close();
-    wire.close();
+    try (Turn _ = store.enter()) {
+      ghosting.close();
+      store.close();
+      wire.close();
+    }
   }
 
   @Override
@@ -272,47 +265,32 @@ public final class Particles implements AutoCloseable {
     return store;
   }
 
-  /** Returns a number that changes whenever an index may come to mean another particle. */
-  long arrangement() {
-    return arrangement;
-  }
-
-  void prepareUpload(ParticleAttribute<?> attribute) {
-    if (ghosts != null && attribute.equals(positions)) {
-      ghosts.writeOffsets(positions.array());
-    }
-  }
-
-  void forget(Refresh exchange) {
-    exchanges.remove(exchange);
+  Ghosting ghosting() {
+    return ghosting;
   }
 
   ParticleExchange plan(List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
-    store.requireOpen();
-    List<ParticleAttribute<?>> all = new ArrayList<>(onHost);
-    onDevice.forEach(twin -> all.add(twin.attribute()));
-    all.forEach(this::own);
-    var exchange = new Refresh(this, onHost, onDevice);
-    Agreement.require(wire, List.of(exchange.toString(), ghosts == null ? "no ghosts" : "ghosts"));
-    if (Set.copyOf(all).size() < all.size()) {
-      throw new IllegalArgumentException("cannot exchange %s; name each once".formatted(all));
+    try (Turn _ = store.enter()) {
+      store.requireOpen();
+      var exchange = new Refresh(this, onHost, onDevice);
+      exchange.attributes().forEach(this::own);
+      ghosting.serve(exchange);
+      return new ParticleExchange(exchange, null);
     }
-    if (ghosts != null) {
-      exchange.plan(ghosts, store.views());
-    }
-    exchanges.add(exchange);
-    return new ParticleExchange(exchange, null);
   }
 
   private <A> ParticleAttribute<A> attribute(String name, Column.Kind<A> kind, int components) {
-    store.requireOpen();
-    Agreement.require(
-        wire, List.of("an attribute \"%s\" of %d x %s".formatted(name, components, kind.type())));
-    if (components < 1) {
-      throw new IllegalArgumentException(
-          "attribute \"%s\" cannot have %d components; give 1 or more".formatted(name, components));
+    try (Turn _ = store.enter()) {
+      store.requireOpen();
+      Agreement.require(
+          wire, List.of("an attribute \"%s\" of %d x %s".formatted(name, components, kind.type())));
+      if (components < 1) {
+        throw new IllegalArgumentException(
+            "attribute \"%s\" cannot have %d components; give 1 or more"
+                .formatted(name, components));
+      }
+      return new ParticleAttribute<>(this, name, store.column(kind, components));
     }
-    return new ParticleAttribute<>(this, name, store.column(kind, components));
   }
 
   private ParticleAttribute<?> own(ParticleAttribute<?> attribute) {
@@ -322,17 +300,5 @@ public final class Particles implements AutoCloseable {
               .formatted(space.rank(), attribute));
     }
     return attribute;
-  }
-
-  private void requireIdle() {
-    store.requireOpen();
-    exchanges.forEach(Refresh::requireEnded);
-  }
-
-  private void dropGhosts() {
-    requireIdle();
-    exchanges.forEach(Refresh::unplan);
-    ghosts = null;
-    arrangement++;
   }
 }

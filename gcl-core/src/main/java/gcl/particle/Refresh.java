@@ -3,6 +3,7 @@ package gcl.particle;
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
+import gcl.transport.Turn;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,6 +42,15 @@ final class Refresh {
             .filter(twin -> twin.attribute().equals(particles.positions()))
             .findAny()
             .orElse(null);
+  }
+
+  Turn enter() {
+    return particles.store().enter();
+  }
+
+  List<ParticleAttribute<?>> attributes() {
+    return Stream.concat(onHost.stream(), onDevice.stream().map(DeviceAttribute::attribute))
+        .toList();
   }
 
   /** Returns the exchange from owners to ghosts, which {@link #shift} must follow. */
@@ -91,7 +101,7 @@ final class Refresh {
     requireEnded();
     unplan();
     closed = true;
-    particles.forget(this);
+    particles.ghosting().forget(this);
   }
 
   @Override

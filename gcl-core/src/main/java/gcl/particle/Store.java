@@ -1,6 +1,9 @@
 package gcl.particle;
 
 import gcl.comm.Communicator;
+import gcl.group.Group;
+import gcl.transport.Rank;
+import gcl.transport.Turn;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -11,6 +14,7 @@ final class Store {
   private static final int MOST_ROWS = 1 << 30;
 
   private final Communicator comm;
+  private final Rank self;
   private final int rank;
   private final List<Column<?>> columns = new ArrayList<>();
   private int capacity = 1;
@@ -20,8 +24,14 @@ final class Store {
 
   Store(Communicator comm) {
     this.comm = comm;
+    this.self = Group.selfOf(comm);
     this.rank = comm.rank();
     this.views = new Views(comm, capacity);
+  }
+
+  /** Takes the rank's turn for a whole call, so that another thread cannot stop it half-way. */
+  Turn enter() {
+    return self.enter();
   }
 
   /** Returns the columns as fields. They and their exchanges close when the arrays grow. */

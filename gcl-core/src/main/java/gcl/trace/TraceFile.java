@@ -129,6 +129,6 @@ public final class TraceFile implements AutoCloseable {
   }
 
   private UncheckedIOException failure(IOException cause) {
-    return new UncheckedIOException("cannot write the trace " + path + ": " + cause, cause);
+    return new UncheckedIOException("cannot write the trace " + path, cause);
   }
 }

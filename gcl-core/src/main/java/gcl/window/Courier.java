@@ -111,7 +111,7 @@ final class Courier {
     private final Call call;
     private final Part part;
     private final AtomicBoolean taken = new AtomicBoolean();
-    private @Nullable RuntimeException failure;
+    private @Nullable Throwable failure;
     private volatile boolean done;
 
     Errand(Call call, Part part) {
@@ -140,10 +140,12 @@ final class Courier {
       if (!done) {
         Spin.until(this::advanceUnlessDone, self, "its own copy in the background");
       }
-      RuntimeException thrown = failure;
-      if (thrown != null) {
-        failure = null;
-        throw thrown;
+      Throwable thrown = failure;
+      failure = null;
+      if (thrown instanceof RuntimeException exception) {
+        throw exception;
+      } else if (thrown instanceof Error error) {
+        throw error;
       }
     }
 
@@ -158,8 +160,9 @@ final class Courier {
       if (!taken.get() && taken.compareAndSet(false, true)) {
         try {
           direct.run(call, part);
-        } catch (RuntimeException e) {
-          failure = e; // such as when the span's arena was closed too early
+        } catch (RuntimeException | Error e) {
+          failure = e; // as when the span's arena was closed, or its mapped file cut short
+
         } finally {
           done = true;
         }

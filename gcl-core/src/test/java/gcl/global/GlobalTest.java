@@ -16,6 +16,8 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.Mesh;
 import gcl.halo.HaloExchange;
+import gcl.memory.ScalarType;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -137,6 +139,36 @@ class GlobalTest {
           DoubleField v = u.grid().field("v").axes(Z, Y, X).doubles();
           Global.scatter(1, all, v);
           v.owned().forEach((i, j, k) -> assertThat(v.get(i, j, k)).isEqualTo(u.get(i, j, k)));
+        });
+  }
+
+  @Test
+  void readOnlyMemoryIsScatteredAndUnfitMemoryFailsEveryRank() {
+    double[] values = IntStream.range(0, 105).mapToDouble(n -> -n).toArray();
+    Span readOnly = Span.of(MemorySegment.ofArray(values).asReadOnly(), ScalarType.DOUBLE);
+    Span floats = Span.of(MemorySegment.ofArray(new float[210]), ScalarType.DOUBLE);
+    onThreeRanks(
+        (_, u) -> {
+          refused(() -> Global.gather(1, u, readOnly), "rank 1", "read-only");
+          refused(() -> Global.gather(1, u, floats), "rank 1", "float[]");
+          Global.scatter(1, readOnly, u);
+          u.owned()
+              .forEach((i, j, k) -> assertThat(u.get(i, j, k)).isEqualTo(-(i + 7 * j + 35 * k)));
+        });
+  }
+
+  @Test
+  void noGridDerivesFromAMesh() {
+    World.run(
+        2,
+        comm -> {
+          try (Mesh mesh =
+              Mesh.open(comm, new long[] {comm.rank(), comm.rank() + 2}, new long[0])) {
+            Grid local = mesh.doubles("m").grid();
+            refused(() -> Grids.halved(local), "a mesh");
+            refused(() -> Grids.merged(local, 2), "a mesh");
+            refused(() -> Grids.onRank(local, 0), "a mesh");
+          }
         });
   }
 

@@ -8,10 +8,15 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Request;
 import gcl.comm.Span;
+import gcl.memory.ScalarType;
 import gcl.settings.Settings;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code gcl check}, which covers the rest, cannot see or has no time for. */
 class GroupTest {
@@ -48,6 +53,41 @@ class GroupTest {
         comm ->
             assertThat(comm.allReduce(v[comm.rank()], Reduction.SUM))
                 .isEqualTo(((v[0] + v[1]) + (v[2] + v[3])) + (v[4] + v[5])));
+  }
+
+  /** Long blocks take other ways than short ones, and 5 ranks make leaves and inner ranks. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 700, 30_000})
+  void whatIsOnlySentMayBeReadOnly(int count) {
+    int ranks = 5;
+    int[] whole = IntStream.range(0, ranks * count).toArray();
+    Span all = Span.of(MemorySegment.ofArray(whole).asReadOnly(), ScalarType.INT);
+    Jobs.onThreads(
+        ranks,
+        Settings.DEFAULTS,
+        comm -> {
+          int first = comm.rank() * count;
+          Span own = all.slice(first, count);
+          for (int root : new int[] {0, 3}) {
+            boolean isRoot = comm.rank() == root;
+            int[] got = new int[whole.length];
+            comm.broadcast(root, isRoot ? all : Span.of(got));
+            assertThat(isRoot || Arrays.equals(got, whole)).as("broadcast").isTrue();
+            Arrays.fill(got, -1);
+            comm.gather(root, own, Span.of(got));
+            assertThat(!isRoot || Arrays.equals(got, whole)).as("gather").isTrue();
+            comm.scatter(root, all, Span.of(got, 0, count));
+            assertThat(got[count - 1]).as("scatter").isEqualTo(first + count - 1);
+            Arrays.fill(got, -1);
+            comm.reduce(root, isRoot ? Span.of(got) : all, Reduction.MAX);
+            assertThat(!isRoot || Arrays.equals(got, whole)).as("reduce").isTrue();
+          }
+          int[] got = new int[whole.length];
+          comm.allGather(own, Span.of(got));
+          assertThat(Arrays.equals(got, whole)).as("allGather").isTrue();
+          comm.allToAll(all, Span.of(got));
+          assertThat(got[4 * count]).as("allToAll").isEqualTo(first);
+        });
   }
 
   @Test

@@ -2,6 +2,9 @@ package gcl.window;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,12 +15,17 @@ import gcl.group.Jobs;
 import gcl.memory.ScalarType;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -43,6 +51,30 @@ class WindowTest {
             assertThat(put.test()).isTrue();
           }
         });
+  }
+
+  /** The JVM reports a page beyond the end of a mapped file with an Error. */
+  @Test
+  void aPutThatFailsInTheBackgroundIsNotTakenForComplete(@TempDir Path folder) throws IOException {
+    try (var file = FileChannel.open(folder.resolve("source"), CREATE, READ, WRITE)) {
+      MemorySegment source = file.map(MapMode.READ_WRITE, 0, 1 << 20, Arena.ofAuto());
+      file.truncate(0);
+      Jobs.onThreads(
+          1,
+          WITH_COURIER,
+          comm -> {
+            try (Window window = Window.allocate(comm, source.byteSize())) {
+              Transfer put = window.startPut(Span.of(source, ScalarType.BYTE), 0, 0);
+              assertThatThrownBy(
+                      () -> {
+                        while (!put.test()) {
+                          Thread.onSpinWait();
+                        }
+                      })
+                  .isInstanceOf(InternalError.class);
+            }
+          });
+    }
   }
 
   /** The elements straddle the borders between locks. */

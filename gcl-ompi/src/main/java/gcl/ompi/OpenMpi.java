@@ -2,7 +2,7 @@ package gcl.ompi;
 
 import gcl.World;
 import gcl.comm.Communicator;
-import gcl.group.Jobs;
+import gcl.group.Membership;
 import gcl.ompi.binding.JavaBinding;
 import gcl.settings.Settings;
 import gcl.transport.mpi.MpiRuntime;
@@ -11,11 +11,15 @@ import mpi.Comm;
 
 /** Starts a job inside a program that uses Open MPI's Java bindings. */
 public final class OpenMpi {
-  private record Guest(Communicator communicator, MpiTransport transport) implements World {
+  private record Guest(Membership membership) implements World {
+    @Override
+    public Communicator communicator() {
+      return membership.world();
+    }
+
     @Override
     public void close() {
-      Jobs.leave(communicator);
-      transport.leave();
+      membership.leave();
     }
   }
 
@@ -32,6 +36,6 @@ public final class OpenMpi {
     var binding = new JavaBinding();
     MpiRuntime.requireUsable(binding);
     MpiTransport transport = MpiRuntime.attach(binding, binding.wrap(comm), settings);
-    return new Guest(Jobs.join(transport, settings), transport);
+    return new Guest(new Membership(transport, settings, transport::leave));
   }
 }

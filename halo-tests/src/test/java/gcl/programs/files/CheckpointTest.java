@@ -10,6 +10,7 @@ import static gcl.programs.files.Jobs.refused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import gcl.World;
 import gcl.comm.Communicator;
@@ -22,6 +23,8 @@ import gcl.io.Checkpoint;
 import gcl.io.Metadata;
 import gcl.io.NetcdfWriter;
 import gcl.programs.Gcl;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -209,6 +212,38 @@ class CheckpointTest {
           }
           assertThat(namesIn(folder)).containsExactly("state.nc");
         });
+  }
+
+  @Test
+  void aFieldThatCannotBeFilledLeavesTheOthersAsTheyAre() {
+    Jobs.onGrid(
+        2,
+        Grid.of(8, 6).halo(1),
+        grid -> {
+          var comm = grid.communicator();
+          GridField a = grid.doubles("a");
+          GridField b = grid.doubles("b");
+          Checkpoint.write(path, Metadata.NONE, a, b);
+          Values.fill(3, a);
+          try (Checkpoint saved = Checkpoint.open(comm, path)) {
+            HaloExchange halo = HaloExchange.plan(b);
+            halo.begin();
+            failsAlike(comm, IllegalStateException.class, () -> saved.restore(a, b), "call end()");
+            halo.end();
+            b.close();
+            failsAlike(comm, IllegalStateException.class, () -> saved.restore(a, b), "is closed");
+          }
+          Values.check(3, a);
+        });
+  }
+
+  @Test
+  void theCheckingModeNamesAFileThatIsLeftOpen() {
+    onModel(1, model -> model.save(path, 1));
+    Settings checking = Settings.DEFAULTS.with(Setting.CHECKING, "on", "the test");
+    assertThatThrownBy(
+            () -> gcl.group.Jobs.onThreads(1, checking, comm -> Checkpoint.open(comm, path)))
+        .hasMessageContaining("never closed a file from CheckpointTest.java");
   }
 
   @Test

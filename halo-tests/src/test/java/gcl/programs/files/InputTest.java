@@ -45,6 +45,8 @@ class InputTest {
         byte b(row, col) ; byte ub(row, col) ; ub:_Unsigned = "true" ; ub:_FillValue = -1b ;
         int byName(lon, lat) ; int byAxis(east, row) ; int turned(col, row) ;
         int first(c, lat, lon) ; int last(row, col, c) ;
+        int many(row, col) ; many:missing_value = 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 2 ;
+        float gaps(row, col) ; gaps:missing_value = NaNf, -2.f ;
         float unwritten(row, col) ; double scalar ; char text(row, col) ;
         :title = "input" ; :version = 3s ;
       data:
@@ -56,6 +58,7 @@ class InputTest {
         byName = 1, 4, 2, 5, 3, 6 ; byAxis = 1, 4, 2, 5, 3, 6 ; turned = 1, 4, 2, 5, 3, 6 ;
         first = 1, 2, 3, 4, 5, 6, 11, 12, 13, 14, 15, 16 ;
         last = 1, 11, 2, 12, 3, 13, 4, 14, 5, 15, 6, 16 ;
+        many = 1, 2, 3, 4, 20, 21 ; gaps = 1, NaNf, -2, 2, -1, 0 ;
         scalar = 9.81 ; text = "abc", "def" ;
       }
       """;
@@ -85,6 +88,8 @@ class InputTest {
           expect(grid, in.variable("d"), 1.5, 2, 3, 4, 5, 1e300);
           expect(grid, in.variable("f"), 1, 2, 3, 4, 5, 6.5);
           expect(grid, in.variable("i"), 1, 2, 3, 70_000, NaN, NaN);
+          expect(grid, in.variable("many"), 1, NaN, 3, NaN, NaN, 21);
+          expect(grid, in.variable("gaps").missingAs(7), 1, 7, 7, 2, -1, 0);
           expect(grid, in.variable("b"), 1, -2, 3, -127, 5, 6);
           expect(grid, in.variable("ub"), 1, 254, 3, 128, 5, NaN);
           expect(grid, in.variable("unwritten"), NaN, NaN, NaN, NaN, NaN, NaN);

@@ -21,8 +21,9 @@ class GuestTest {
   @Test
   void aJavaHostHandsOverItsComm() throws URISyntaxException {
     Path source = Path.of(getClass().getResource("JavaHost.java").toURI());
-    Outcome outcome = Mpi.OMPI_JAVA.launch(3, source.toString()).run();
+    Outcome outcome = Mpi.OMPI_JAVA.launch(3, source.toString()).env("GCL_SUMMARY", "on").run();
     assertThat(outcome.status()).as("%s", outcome).isZero();
     assertThat(outcome.out()).contains("rank 0 has 2", "rank 1 has 1", "rank 2 has 2");
+    assertThat(outcome.err()).contains("where the time went", "allReduce: ");
   }
 }

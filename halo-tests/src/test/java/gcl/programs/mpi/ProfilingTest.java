@@ -9,16 +9,19 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.Strictness;
 import gcl.group.Jobs;
+import gcl.group.Membership;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
+import gcl.transport.threads.ThreadJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +78,19 @@ class ProfilingTest {
     assertThatThrownBy(() -> Jobs.onThreads(1, settings, _ -> fail("the solver ran")))
         .hasCauseInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll("GCL_TRACE", "missing/trace.json", "cannot be written");
+  }
+
+  @Test
+  void ranksThatJoinByThemselvesAllHearOfThatFileAndLeave() {
+    Settings settings = tracingTo(folder.resolve("missing/trace.json"));
+    var left = new AtomicInteger();
+    ThreadJob.run(
+        3,
+        transport ->
+            assertThatThrownBy(() -> new Membership(transport, settings, left::incrementAndGet))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("cannot be written"));
+    assertThat(left).hasValue(3);
   }
 
   @Test

@@ -23,9 +23,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Two threads of each rank make seeded random calls at once, under a running exchange. A call may
@@ -33,7 +30,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * exception, no crash, no wrong ghost and no write outside a field.
  */
 public final class Racing {
-  private static final int CALLS = 150;
+
   private static final int CALLS_PER_CLOSE = 25;
   private static final int MARGIN = 512;
   private static final double CANARY = -77;
@@ -46,8 +43,7 @@ public final class Racing {
   private final HaloExchange halo;
   private final List<Runnable> calls = new ArrayList<>();
   private final List<Runnable> closes = new ArrayList<>();
-  private final AtomicInteger ready = new AtomicInteger();
-  private final AtomicInteger collisions = new AtomicInteger();
+
   private volatile boolean deviceClosed;
 
   private Racing(Communicator comm, Optional<Device> device) {
@@ -80,15 +76,13 @@ public final class Racing {
   public static int run(Communicator comm, Optional<Device> device, long seed) {
     var race = new Racing(comm, device);
     race.halo.begin();
-    CompletableFuture<?> other =
-        CompletableFuture.runAsync(() -> race.call(new Random(~seed)), Thread.ofPlatform()::start);
-    race.call(new Random(seed));
-    other.join();
-    race.attempt(race.halo::end);
+    var threads = new TwoThreads(race.calls, race.closes, CALLS_PER_CLOSE);
+    int collisions = threads.race(seed);
+    threads.attempt(race.halo::end);
     race.grid.close();
     race.window.close();
     race.check(seed);
-    return race.collisions.get();
+    return collisions;
   }
 
   private double value(int i, int j) {
@@ -129,29 +123,6 @@ public final class Racing {
   private void closeDevice(Device device) {
     device.close();
     deviceClosed = true;
-  }
-
-  private void call(Random random) {
-    ready.incrementAndGet();
-    while (ready.get() < 2) {
-      Thread.onSpinWait();
-    }
-    for (int n = 0; n < CALLS; n++) {
-      List<Runnable> choice = random.nextInt(CALLS_PER_CLOSE) == 0 ? closes : calls;
-      attempt(choice.get(random.nextInt(choice.size())));
-    }
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // so that one thread does not use up its calls at once
-  private void attempt(Runnable call) {
-    try {
-      call.run();
-    } catch (IllegalStateException e) {
-      if (String.valueOf(e.getMessage()).contains("while another is inside")) {
-        collisions.incrementAndGet();
-        Thread.yield();
-      }
-    }
   }
 
   private void check(long seed) {

@@ -1,0 +1,100 @@
+package gcl.particle;
+
+import gcl.comm.Communicator;
+import gcl.group.Agreement;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's present ghosts, if it has any, and the exchanges that are planned for each new set. */
+final class Ghosting {
+  private final Communicator wire;
+  private final Space space;
+  private final Store store;
+  private final ParticleAttribute<double[]> positions;
+  private final List<Refresh> exchanges = new ArrayList<>();
+  private @Nullable GhostSet ghosts;
+  private long arrangement;
+
+  Ghosting(Communicator wire, Space space, Store store, ParticleAttribute<double[]> positions) {
+    this.wire = wire;
+    this.space = space;
+    this.store = store;
+    this.positions = positions;
+  }
+
+  int count() {
+    return ghosts == null ? 0 : ghosts.count();
+  }
+
+  int shift(int particle, int axis) {
+    return ghosts == null ? 0 : ghosts.shift(particle, axis);
+  }
+
+  /** Returns a number that changes whenever an index may come to mean another particle. */
+  long arrangement() {
+    return arrangement;
+  }
+
+  /** Replaces the ghosts with those within a cutoff. Collective. */
+  void find(double cutoff, List<ParticleAttribute<?>> filled) {
+    Set<Column<?>> columns = new LinkedHashSet<>(List.of(positions.column()));
+    filled.forEach(attribute -> columns.add(attribute.column()));
+    Agreement.require(
+        wire, List.of("the cutoff " + cutoff, "ghosts with " + filled, "open " + exchanges));
+    Optional<String> fault = GhostSet.fault(space, cutoff, store.owned());
+    Agreement.settle(wire, fault.map(space::onThisRank), IllegalArgumentException::new);
+    Migration.requireNoStrays(wire, space, positions.array(), store.owned());
+    drop();
+    GhostSet found = GhostSet.find(wire, space, store, positions.array(), cutoff);
+    found.fill(columns);
+    found.shift(positions.array());
+    ghosts = found;
+    exchanges.forEach(exchange -> exchange.plan(found, store.views()));
+  }
+
+  /** Plans an exchange for the present ghosts and all later ones. Collective. */
+  void serve(Refresh exchange) {
+    Agreement.require(wire, List.of(exchange.toString(), ghosts == null ? "no ghosts" : "ghosts"));
+    List<ParticleAttribute<?>> all = exchange.attributes();
+    if (Set.copyOf(all).size() < all.size()) {
+      throw new IllegalArgumentException("cannot exchange %s; name each once".formatted(all));
+    }
+    if (ghosts != null) {
+      exchange.plan(ghosts, store.views());
+    }
+    exchanges.add(exchange);
+  }
+
+  void forget(Refresh exchange) {
+    exchanges.remove(exchange);
+  }
+
+  void prepareUpload(ParticleAttribute<?> attribute) {
+    if (ghosts != null && attribute.equals(positions)) {
+      ghosts.writeOffsets(positions.array());
+    }
+  }
+
+  /** Throws if the particles are closed, or an exchange has begun and not ended. */
+  void requireIdle() {
+    store.requireOpen();
+    exchanges.forEach(Refresh::requireEnded);
+  }
+
+  void drop() {
+    requireIdle();
+    exchanges.forEach(Refresh::unplan);
+    ghosts = null;
+    arrangement++;
+  }
+
+  void close() {
+    exchanges.forEach(Refresh::requireEnded);
+    List.copyOf(exchanges).forEach(Refresh::close);
+    ghosts = null;
+  }
+}
