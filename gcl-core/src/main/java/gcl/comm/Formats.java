@@ -3,6 +3,7 @@ package gcl.comm;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import gcl.memory.ScalarType;
+import gcl.os.Bytes;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.function.IntFunction;
 
 /** The codecs of arrays, lists and maps: a length, and then the elements. */
 final class Formats {
-  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 16;
 
   private Formats() {}
 
@@ -70,7 +70,7 @@ final class Formats {
   }
 
   private static void writeMemory(MemorySegment memory, DataOutput out) throws IOException {
-    if (memory.byteSize() > LONGEST_ARRAY) {
+    if (Integer.BYTES + memory.byteSize() > Bytes.LONGEST_ARRAY) {
       throw new IOException("the array is over 2 GiB; send it as a span");
     }
     out.writeInt((int) memory.byteSize());

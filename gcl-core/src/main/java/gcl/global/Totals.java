@@ -5,6 +5,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.group.Agreement;
+import gcl.group.Hash;
 import java.util.Arrays;
 import java.util.List;
 
@@ -57,7 +58,6 @@ final class Totals {
 
   /** Scrambles the hash, or boxes that step with the rank would average to the middle one's. */
   private static long mark(Question question) {
-    long mark = question.hash() * 0x9e37_79b9_7f4a_7c15L;
-    return ((mark ^ (mark >>> 32)) * 0xbf58_476d_1ce4_e5b9L) >>> 1;
+    return Hash.mix(question.hash()) >>> 1;
   }
 }

@@ -8,6 +8,7 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
 import gcl.group.Group;
+import gcl.os.Bytes;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.function.Function;
 
 /** Copies between a field and one rank's array of all its values: a redistribution, run once. */
 final class WholeField {
-  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private WholeField() {}
 
@@ -40,7 +40,7 @@ final class WholeField {
 
   /** Returns the length of the array that this rank needs. */
   static int arrayLength(int root, GridField field) {
-    if (count(field) > LONGEST_ARRAY) {
+    if (count(field) > Bytes.LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d values, too many for an array; gather it into a Span of a segment"
               .formatted(field.name(), count(field)));

@@ -2,6 +2,7 @@ package gcl.grid;
 
 import gcl.comm.Communicator;
 import gcl.group.Agreement;
+import gcl.group.Hash;
 import gcl.plan.Listing;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -117,7 +118,7 @@ final class Directory {
   private int[] keepers(long[] ids) {
     int ranks = comm.size();
     return Arrays.stream(ids)
-        .mapToInt(id -> (int) Math.unsignedMultiplyHigh(IdTable.mix(id), ranks))
+        .mapToInt(id -> (int) Math.unsignedMultiplyHigh(Hash.mix(id), ranks))
         .toArray();
   }
 

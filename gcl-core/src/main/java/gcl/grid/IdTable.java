@@ -1,5 +1,6 @@
 package gcl.grid;
 
+import gcl.group.Hash;
 import java.util.Arrays;
 
 /** Finds an id's first position in an array, with 8 to 16 bytes for each and no boxing. */
@@ -22,13 +23,6 @@ final class IdTable {
     }
   }
 
-  /** Returns bits that look random for any pattern of ids. This is SplitMix64's finaliser. */
-  static long mix(long id) {
-    long bits = (id ^ (id >>> 30)) * 0xbf58476d1ce4e5b9L;
-    bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
-    return bits ^ (bits >>> 31);
-  }
-
   /** Returns the first position of an id, or {@link #ABSENT}. */
   int find(long id) {
     return positions[slot(id)];
@@ -36,7 +30,7 @@ final class IdTable {
 
   private int slot(long id) {
     int mask = positions.length - 1;
-    int slot = (int) mix(id) & mask;
+    int slot = (int) Hash.mix(id) & mask;
     while (positions[slot] != ABSENT && ids[positions[slot]] != id) {
       slot = (slot + 1) & mask;
     }

@@ -5,6 +5,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
+import gcl.group.Hash;
 import gcl.make.Make;
 import gcl.plan.Listing;
 import gcl.route.Lists;
@@ -150,9 +151,7 @@ public final class Mesh implements AutoCloseable {
 
   /** Returns words by which ranks that plan an exchange on different meshes notice. Collective. */
   private String identity() {
-    long[] sums = {
-      owned, ghosts(), IdTable.mix(Arrays.hashCode(ids) + 31L * communicator().rank())
-    };
+    long[] sums = {owned, ghosts(), Hash.mix(Arrays.hashCode(ids) + 31L * communicator().rank())};
     communicator().allReduce(Span.of(sums), Reduction.SUM);
     return "mesh #%08x of %d elements and %d ghosts".formatted((int) sums[2], sums[0], sums[1]);
   }

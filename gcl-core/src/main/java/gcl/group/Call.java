@@ -34,17 +34,6 @@ final class Call {
     return (root + 1L) << 32;
   }
 
-  /** Mixes well enough that two lists which differ have the same hash once in 2^64 times. */
-  static long hash(int... numbers) {
-    long hash = numbers.length;
-    for (int number : numbers) {
-      hash = (hash + number) * 0x9e3779b97f4a7c15L;
-      hash = (hash ^ (hash >>> 32)) * 0xbf58476d1ce4e5b9L;
-      hash ^= hash >>> 29;
-    }
-    return hash;
-  }
-
   static boolean sameOperation(long kind, long otherKind) {
     return (byte) kind == (byte) otherKind;
   }

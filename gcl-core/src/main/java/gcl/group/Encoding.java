@@ -1,6 +1,7 @@
 package gcl.group;
 
 import gcl.comm.Codec;
+import gcl.os.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -9,12 +10,11 @@ import java.io.IOException;
 
 /** Runs codecs, and blames one that does not read what was written. */
 final class Encoding {
-  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private Encoding() {}
 
   static byte[] room(long bytes) {
-    if (bytes > LONGEST_ARRAY) {
+    if (bytes > Bytes.LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           "one call has %d bytes for a codec, whose limit is 2 GiB; use spans".formatted(bytes));
     }

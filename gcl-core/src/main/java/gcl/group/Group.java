@@ -41,7 +41,7 @@ public final class Group {
   /** Returns the group behind an open communicator. */
   public static Group of(Communicator comm) {
     if (comm instanceof GroupCommunicator ours) {
-      return ours.group("a method of the library");
+      return ours.openGroup("a method of the library");
     }
     throw new IllegalArgumentException(
         "this communicator is not the library's own; use one that comes from World");

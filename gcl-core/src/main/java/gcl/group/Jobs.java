@@ -58,7 +58,7 @@ public final class Jobs {
   }
 
   /** Throws, in the checking mode, if the program has left anything open. */
-  public static void requireAllClosed(Communicator world) {
+  static void requireAllClosed(Communicator world) {
     Group.selfOf(world).ledger().requireAllClosed();
   }
 
@@ -66,7 +66,7 @@ public final class Jobs {
    * Makes every later call on this rank's communicators throw. It does not touch the transport,
    * whose owner frees the endpoints that are still open.
    */
-  public static void leave(Communicator world) {
+  static void leave(Communicator world) {
     ((GroupCommunicator) world).local().leave();
   }
 

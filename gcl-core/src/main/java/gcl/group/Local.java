@@ -1,5 +1,6 @@
 package gcl.group;
 
+import gcl.os.Scratch;
 import gcl.transport.Endpoint;
 import gcl.transport.Rank;
 import org.jspecify.annotations.Nullable;

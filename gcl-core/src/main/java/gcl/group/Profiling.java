@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The summary and the trace of a whole job, for which rank 0 hears from one rank after another. */
-public final class Profiling {
+final class Profiling {
   /** The ranks share this many spans, which keeps the file near 80 MB. */
   private static final int JOB_SPANS = 1 << 20;
 
@@ -66,7 +66,7 @@ public final class Profiling {
    * Starts recording if the settings ask for it, and returns what reports when the program has
    * returned. If they do, both are collective.
    */
-  public static Runnable start(Communicator world, Settings settings) {
+  static Runnable start(Communicator world, Settings settings) {
     return settings.get(Setting.SUMMARY) || settings.get(Setting.TRACE).isPresent()
         ? new Profiling(world, settings)::report
         : () -> {};

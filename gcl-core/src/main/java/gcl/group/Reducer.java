@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
+import gcl.os.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -54,7 +55,7 @@ final class Reducer {
   /** Finds the extremes, and then the least of the ranks whose own values they are. */
   int[] locate(Operation operation, Span values, Reduction reduction) {
     MemorySegment data = Buffers.writable(operation.method, values);
-    if (values.count() > Integer.MAX_VALUE - 8) {
+    if (values.count() > Bytes.LONGEST_ARRAY) {
       throw group.badInput(operation.method, "got " + values + "; pass fewer than 2^31 at a time");
     }
     MemorySegment own = group.local().spare.take(data.byteSize()).copyFrom(data);

@@ -109,7 +109,7 @@ final class SpanCollectives {
     int rank = group.rank();
     long balance = 0;
     for (int peer = 0; peer < group.size(); peer++) {
-      balance += Call.hash(rank, peer, outCounts[peer]) - Call.hash(peer, rank, inCounts[peer]);
+      balance += Hash.of(rank, peer, outCounts[peer]) - Hash.of(peer, rank, inCounts[peer]);
     }
     long kind = Call.of(Operation.ALL_TO_ALL, type) | Call.UNEQUAL;
     if (rounds.reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
@@ -135,7 +135,7 @@ final class SpanCollectives {
     if (counts == null) {
       rounds.agree(group, operation, kind, own.count());
     } else {
-      rounds.agree(group, operation, kind | Call.UNEQUAL, Call.hash(counts));
+      rounds.agree(group, operation, kind | Call.UNEQUAL, Hash.of(counts));
     }
     return new Mover(group, operation);
   }

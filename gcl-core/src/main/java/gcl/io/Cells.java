@@ -10,6 +10,7 @@ import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.io.cdf.ValueType;
 import gcl.memory.Layout;
+import gcl.os.Scratch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -26,7 +27,7 @@ final class Cells {
   private final int bytes;
 
   /** Works on a field that is on a device by way of {@code staging}. */
-  Cells(GridField field, Workspace staging) {
+  Cells(GridField field, Scratch staging) {
     this.field = field;
     this.view = new HostView(field, staging);
     this.type = ValueType.of(field.type());

@@ -8,6 +8,7 @@ import gcl.group.Group;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.PartialCrc;
 import gcl.io.cdf.Variable;
+import gcl.os.Scratch;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -144,7 +145,7 @@ public final class Checkpoint implements AutoCloseable {
   private void verify() {
     List<Variable> variables = header.variables();
     int[] shares = new int[variables.size()];
-    try (var workspace = new Workspace()) {
+    try (var scratch = new Scratch()) {
       file.verdict.onAll(
           () -> {
             for (int n = 0; n < shares.length; n++) {
@@ -154,7 +155,7 @@ public final class Checkpoint implements AutoCloseable {
               long to = Math.min(from + stretch, end);
               var crc = new PartialCrc(end);
               for (long at = from; at < to; at += Tiles.BYTES) {
-                MemorySegment bytes = workspace.take(Math.min(Tiles.BYTES, to - at));
+                MemorySegment bytes = scratch.take(Math.min(Tiles.BYTES, to - at));
                 file.read(at, bytes);
                 crc.add(at, bytes);
               }

@@ -3,6 +3,7 @@ package gcl.io;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
+import gcl.os.Scratch;
 import gcl.route.Storage;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -21,9 +22,9 @@ final class FieldReader implements AutoCloseable {
   }
 
   private final JointFile file;
-  private final Workspace staging = new Workspace();
-  private final Workspace whole = new Workspace();
-  private final Workspace ahead = new Workspace();
+  private final Scratch staging = new Scratch();
+  private final Scratch whole = new Scratch();
+  private final Scratch ahead = new Scratch();
   private MemorySegment window = MemorySegment.NULL;
   private long windowAt;
 
@@ -78,7 +79,7 @@ final class FieldReader implements AutoCloseable {
 
   @Override
   public void close() {
-    List.of(staging, whole, ahead).forEach(Workspace::close);
+    List.of(staging, whole, ahead).forEach(Scratch::close);
   }
 
   private void read(long at, MemorySegment run, long end) throws IOException {

@@ -10,6 +10,7 @@ import gcl.io.cdf.Header;
 import gcl.io.cdf.PartialCrc;
 import gcl.io.cdf.Variable;
 import gcl.memory.ScalarType;
+import gcl.os.Scratch;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -27,10 +28,10 @@ final class FieldWriter implements AutoCloseable {
   private final JointFile file;
   private final Verdict verdict;
   private final Communicator post;
-  private final Workspace staging = new Workspace();
-  private final Workspace whole = new Workspace();
-  private final Workspace outgoing = new Workspace();
-  private final Workspace incoming = new Workspace();
+  private final Scratch staging = new Scratch();
+  private final Scratch whole = new Scratch();
+  private final Scratch outgoing = new Scratch();
+  private final Scratch incoming = new Scratch();
 
   /** Collective. */
   FieldWriter(JointFile file) {
@@ -62,7 +63,7 @@ final class FieldWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    List.of(staging, whole, outgoing, incoming).forEach(Workspace::close);
+    List.of(staging, whole, outgoing, incoming).forEach(Scratch::close);
     post.close();
   }
 

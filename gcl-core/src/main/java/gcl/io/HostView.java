@@ -4,6 +4,7 @@ import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
 import gcl.memory.Layout;
+import gcl.os.Scratch;
 import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 
@@ -13,12 +14,12 @@ final class HostView {
   private static final long LONGEST_STRETCH = 8L * Tiles.BYTES;
 
   private final Storage storage;
-  private final Workspace staging;
+  private final Scratch staging;
   private MemorySegment memory;
   private long begin;
   private boolean changed;
 
-  HostView(GridField field, Workspace staging) {
+  HostView(GridField field, Scratch staging) {
     this.storage = Inside.storage(field);
     this.staging = staging;
     storage.requireOpen();

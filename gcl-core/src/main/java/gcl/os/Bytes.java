@@ -5,6 +5,9 @@ import java.util.Locale;
 
 /** Sizes of memory, as people read them. */
 public final class Bytes {
+  /** The longest array that every JVM can make, of bytes or of anything else. */
+  public static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
   private static final List<String> UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
 
   private Bytes() {}

@@ -34,9 +34,6 @@ final class Column<A> {
   static final Kind<byte[]> BYTES =
       new Kind<>(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray, FieldSpec::bytes);
 
-  /** The longest array that every JVM can make. */
-  static final int MOST_VALUES = Integer.MAX_VALUE - 8;
-
   private final Kind<A> kind;
   private final int width;
   private A array;

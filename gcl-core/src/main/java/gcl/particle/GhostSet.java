@@ -3,6 +3,7 @@ package gcl.particle;
 import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
+import gcl.os.Bytes;
 import gcl.plan.Listing;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -70,7 +71,7 @@ final class GhostSet {
       }
       images *= 1 + 2 * periods;
     }
-    return images * space.dimensions() > Column.MOST_VALUES
+    return images * space.dimensions() > Bytes.LONGEST_ARRAY
         ? Optional.of(
             "the cutoff %s gives %d particles more images than an array holds; shorten it"
                 .formatted(cutoff, owned))

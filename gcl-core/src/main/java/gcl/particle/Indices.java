@@ -1,5 +1,6 @@
 package gcl.particle;
 
+import gcl.os.Bytes;
 import java.util.Arrays;
 
 /** A growing list of ints, with no boxes. */
@@ -9,7 +10,7 @@ final class Indices {
 
   void add(int value) {
     if (size == values.length) {
-      values = Arrays.copyOf(values, (int) Math.min(2L * size, Column.MOST_VALUES));
+      values = Arrays.copyOf(values, (int) Math.min(2L * size, Bytes.LONGEST_ARRAY));
     }
     values[size++] = value;
   }

@@ -2,6 +2,7 @@ package gcl.particle;
 
 import gcl.comm.Communicator;
 import gcl.group.Group;
+import gcl.os.Bytes;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
 import java.util.ArrayList;
@@ -128,7 +129,7 @@ final class Store {
   }
 
   private static int mostRows(int width) {
-    return Math.min(MOST_ROWS, Column.MOST_VALUES / width);
+    return Math.min(MOST_ROWS, Bytes.LONGEST_ARRAY / width);
   }
 
   private void requireFit(long particles, int width) {

@@ -9,10 +9,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.ProcessGrid;
 import gcl.plan.AxisPlanner.Run;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -24,7 +21,7 @@ import java.util.function.IntFunction;
 public final class HaloPlanner {
   private final Decomposition decomposition;
   private final int rank;
-  private final SortedMap<Integer, Traffic> byPeer = new TreeMap<>();
+  private final Draft draft = new Draft();
 
   private HaloPlanner(Decomposition decomposition, int rank) {
     this.decomposition = decomposition;
@@ -36,17 +33,10 @@ public final class HaloPlanner {
     var planner = new HaloPlanner(decomposition, rank);
     for (int field = 0; field < needs.size(); field++) {
       Need need = needs.get(field);
-      planner.add(field, need, AxisPlanner::incoming, peer -> planner.with(peer).incoming());
-      planner.add(field, need, AxisPlanner::outgoing, peer -> planner.with(peer).outgoing());
+      planner.add(field, need, AxisPlanner::incoming, peer -> planner.draft.with(peer).incoming());
+      planner.add(field, need, AxisPlanner::outgoing, peer -> planner.draft.with(peer).outgoing());
     }
-    List<Copy> local = planner.with(rank).incoming();
-    planner.byPeer.remove(rank);
-    return new Plan(local, List.copyOf(planner.byPeer.values()));
-  }
-
-  private Traffic with(int peer) {
-    return byPeer.computeIfAbsent(
-        peer, _ -> new Traffic(peer, new ArrayList<>(), new ArrayList<>()));
+    return planner.draft.finish(rank);
   }
 
   /** Adds a copy for each product of three runs that is a wanted ghost. */

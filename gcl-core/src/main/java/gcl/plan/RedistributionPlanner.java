@@ -10,8 +10,6 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Split;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -27,7 +25,7 @@ public final class RedistributionPlanner {
 
   private final int rank;
   private final List<Axis> axes;
-  private final SortedMap<Integer, Traffic> byPeer = new TreeMap<>();
+  private final Draft draft = new Draft();
 
   private RedistributionPlanner(int rank, List<Axis> axes) {
     this.rank = rank;
@@ -43,9 +41,7 @@ public final class RedistributionPlanner {
     var planner = new RedistributionPlanner(rank, axes);
     planner.add(to, axis -> planner.outgoing(from, to, axis), Traffic::outgoing);
     planner.add(from, axis -> planner.incoming(from, to, axis), Traffic::incoming);
-    List<Copy> local = planner.with(rank).incoming();
-    planner.byPeer.remove(rank);
-    return new Plan(local, List.copyOf(planner.byPeer.values()));
+    return planner.draft.finish(rank);
   }
 
   private List<Overlap> outgoing(Decomposition from, Decomposition to, Axis axis) {
@@ -85,14 +81,9 @@ public final class RedistributionPlanner {
         for (Overlap z : zs) {
           var box = new Box(x.begin(), x.end(), y.begin(), y.end(), z.begin(), z.end());
           int peer = other.processGrid().rank(x.part(), y.part(), z.part());
-          direction.apply(with(peer)).add(new Copy(0, box, box).into(1));
+          direction.apply(draft.with(peer)).add(new Copy(0, box, box).into(1));
         }
       }
     }
-  }
-
-  private Traffic with(int peer) {
-    return byPeer.computeIfAbsent(
-        peer, _ -> new Traffic(peer, new ArrayList<>(), new ArrayList<>()));
   }
 }

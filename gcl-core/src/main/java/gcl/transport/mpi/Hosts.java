@@ -1,5 +1,6 @@
 package gcl.transport.mpi;
 
+import gcl.os.HostName;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -56,8 +57,8 @@ final class Hosts {
   static long[] introduction() {
     String machine = read("/proc/sys/kernel/random/boot_id");
     long[] words = new long[CORES + CORE_WORDS];
-    words[MACHINE] = hash(machine.isEmpty() ? name() : machine);
-    words[HOST] = hash(machine + name());
+    words[MACHINE] = hash(machine.isEmpty() ? HostName.get() : machine);
+    words[HOST] = hash(machine + HostName.get());
     words[PID_NAMESPACE] = hash(pidNamespace());
     words[PID] = ProcessHandle.current().pid();
     BigInteger mask = allowedCores();
@@ -65,11 +66,6 @@ final class Hosts {
       words[CORES + n % CORE_WORDS] |= mask.shiftRight(n * Long.SIZE).longValue();
     }
     return words;
-  }
-
-  static String name() {
-    String name = read("/proc/sys/kernel/hostname");
-    return name.isEmpty() ? "localhost" : name;
   }
 
   boolean isOnThisHost(int rank) {

@@ -3,6 +3,7 @@ package gcl.transport.mpi;
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
 import gcl.os.Block;
+import gcl.os.HostName;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
 import gcl.transport.Awaited;
@@ -50,7 +51,7 @@ public final class MpiTransport implements Transport {
   private final MpiComm wireComm;
   private final Endpoint wire;
   private final Hosts hosts;
-  private final String host = Hosts.name();
+  private final String host = HostName.get();
   private final RollCall rollCall;
   private final Departures departures;
   private int idleAdvances;

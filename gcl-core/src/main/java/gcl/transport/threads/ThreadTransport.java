@@ -1,6 +1,7 @@
 package gcl.transport.threads;
 
 import gcl.os.Block;
+import gcl.os.HostName;
 import gcl.transport.Awaited;
 import gcl.transport.Endpoint;
 import gcl.transport.Exposure;
@@ -9,9 +10,6 @@ import gcl.transport.SharedHeap;
 import gcl.transport.SharedMemory;
 import gcl.transport.Transport;
 import gcl.transport.Turn;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -70,14 +68,9 @@ final class ThreadTransport implements Transport {
     throw new IllegalStateException("threads share all memory, so they expose none");
   }
 
-  /** Asks no name server, which can take seconds on a laptop. */
   @Override
   public String host() {
-    try {
-      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-    } catch (IOException _) {
-      return "localhost";
-    }
+    return HostName.get();
   }
 
   @Override

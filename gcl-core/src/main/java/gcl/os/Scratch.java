@@ -1,17 +1,16 @@
-package gcl.io;
+package gcl.os;
 
-import gcl.os.Block;
 import java.lang.foreign.MemorySegment;
 
 /** Native memory that grows to the most that is asked of it, and is used again and again. */
-final class Workspace implements AutoCloseable {
+public final class Scratch implements AutoCloseable {
   private Block block = Block.allocate(0);
 
-  /** Returns memory with no set contents, which is valid until the next call. */
-  MemorySegment take(long bytes) {
-    if (bytes > block.segment().byteSize()) {
+  /** Returns memory with no set contents, which is the caller's until the next call. */
+  public MemorySegment take(long bytes) {
+    if (block.segment().byteSize() < bytes) {
       block.close();
-      block = Block.allocate(bytes);
+      block = Block.allocate(bytes + bytes / 4);
     }
     return block.segment().asSlice(0, bytes);
   }

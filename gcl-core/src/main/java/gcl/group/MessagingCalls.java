@@ -1,0 +1,88 @@
+package gcl.group;
+
+import gcl.comm.Codec;
+import gcl.comm.Message;
+import gcl.comm.Messaging;
+import gcl.comm.Request;
+import gcl.comm.Span;
+import gcl.comm.Status;
+import gcl.transport.Turn;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A {@link GroupCommunicator}'s sends and receives, guarded as its reductions are. */
+interface MessagingCalls extends Messaging {
+  Group group();
+
+  Mail mail();
+
+  @Override
+  default int freshTag() {
+    try (Turn _ = group().enter("freshTag")) {
+      return mail().freshTag();
+    }
+  }
+
+  @Override
+  default <T> Message<T> receive(int from, int tag, Codec<T> codec) {
+    try (Turn _ = group().enter("receive")) {
+      return mail().receive(from, tag, codec);
+    }
+  }
+
+  @Override
+  default Status sendReceive(int to, Span data, int from, Span into, int tag) {
+    try (Turn _ = group().enter("sendReceive")) {
+      return mail().sendReceive(to, data, from, into, tag);
+    }
+  }
+
+  @Override
+  default Request startSend(int to, int tag, Span data) {
+    try (Turn _ = group().enter("send")) {
+      return mail().startSend(to, tag, data);
+    }
+  }
+
+  @Override
+  default <T> Request startSend(int to, int tag, T value, Codec<T> codec) {
+    return startSend(to, tag, Span.of(Encoding.encode(value, codec)));
+  }
+
+  @Override
+  default Request startReceive(int from, int tag, Span into) {
+    try (Turn _ = group().enter("receive")) {
+      return mail().startReceive(from, tag, into);
+    }
+  }
+
+  @Override
+  default Status probe(int from, int tag) {
+    try (Turn _ = group().enter("probe")) {
+      return mail().probe("probe", from, tag);
+    }
+  }
+
+  @Override
+  default Optional<Status> tryProbe(int from, int tag) {
+    try (Turn _ = group().enter("tryProbe")) {
+      return mail().tryProbe(from, tag);
+    }
+  }
+
+  @Override
+  default OptionalInt awaitAny(List<Request> requests) {
+    try (Turn _ = group().enter("awaitAny")) {
+      return Arrays.stream(AnyOf.await(group(), requests, 1)).findFirst();
+    }
+  }
+
+  @Override
+  default int[] awaitSome(List<Request> requests) {
+    try (Turn _ = group().enter("awaitSome")) {
+      return AnyOf.await(group(), requests, requests.size());
+    }
+  }
+}
