@@ -106,7 +106,10 @@ public final class Global {
     scatter(root, Span.of(all), field);
   }
 
-  /** Undoes {@link #gather(int, GridField, Span)}. The ghosts stay as they are. */
+  /**
+   * Undoes {@link #gather(int, GridField, Span)}. The ghosts stay as they are. A read-only span
+   * costs the root a copy of it.
+   */
   public static void scatter(int root, Span all, GridField field) {
     WholeField.scatter(root, all, field);
   }

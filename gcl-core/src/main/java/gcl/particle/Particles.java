@@ -220,10 +220,12 @@ public final class Particles implements AutoCloseable {
    *     finite or lies outside a bounded box
    */
   public void migrate() {
-    ghosting.requireIdle();
-    int[] strays = Migration.strays(wire, space, positions.array(), owned());
-    ghosting.drop();
-    Migration.run(wire, space, store, positions.array(), strays);
+    try (Turn _ = store.enter()) {
+      ghosting.requireIdle();
+      int[] strays = Migration.strays(wire, space, positions.array(), owned());
+      ghosting.drop();
+      Migration.run(wire, space, store, positions.array(), strays);
+    }
   }
 
   /**
@@ -235,10 +237,8 @@ public final class Particles implements AutoCloseable {
    */
   public void findGhosts(double cutoff, ParticleAttribute<?>... filled) {
     try (Turn _ = store.enter()) {
-      try (Turn _ = store.enter()) {
-        ghosting.requireIdle();
-        ghosting.find(cutoff, Stream.of(filled).<ParticleAttribute<?>>map(this::own).toList());
-      }
+      ghosting.requireIdle();
+      ghosting.find(cutoff, Stream.of(filled).<ParticleAttribute<?>>map(this::own).toList());
     }
   }
 
