@@ -48,7 +48,10 @@ final class Help {
     String letter = flag.letter().isEmpty() ? "    " : "-" + flag.letter() + ", ";
     String value = flag.takesValue() ? "=" + flag.placeholder() : "";
     var help = new StringBuilder(flag.help());
-    help.append(flag.fallback().isEmpty() ? "" : " (default " + flag.fallback() + ")");
+    if (!flag.fallback().isEmpty()) {
+      help.append(flag.fallback().contains(" ") ? " (default: " : " (default ");
+      help.append(flag.fallback()).append(')');
+    }
     flag.names().stream().skip(1).forEach(alias -> help.append("; also spelt --").append(alias));
     return row(letter + flag + value, 37, help.toString());
   }

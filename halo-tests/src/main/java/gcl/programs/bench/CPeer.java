@@ -23,7 +23,8 @@ import java.util.stream.Collectors;
 public record CPeer(Class<?> owner, List<String> operations) {
   public static final Flag NO_PEERS = Flag.of("no-peers", "leave the C program out");
   public static final Flag C_TIMES =
-      Flag.of("c-times", "US,US...", "what the C program printed in another run, to compare with");
+      Flag.of(
+          "c-times", "US,US...", "the column C of an earlier run, for a job in which C cannot run");
 
   /** Returns C's microseconds for each operation, or nothing if it is not to or cannot be run. */
   public Map<String, Double> times(Arguments arguments, int ranks, double seconds) {

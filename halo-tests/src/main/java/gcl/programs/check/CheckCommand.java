@@ -28,7 +28,7 @@ public final class CheckCommand implements Command {
       Flag.of("cases", "N", "random cases of each check").withDefault(25);
   private static final Flag SEED =
       Flag.of("seed", "N", "where the random cases come from")
-          .withDefault(FIRST_SEED + "; any, to soak");
+          .withDefault(FIRST_SEED + ", or any for a soak");
   private static final Flag ONLY =
       Flag.of("only", "NAME", "run just the checks whose names start with NAME");
   private static final Flag SOAK =

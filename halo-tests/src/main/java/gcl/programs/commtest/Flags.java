@@ -45,7 +45,8 @@ final class Flags {
       List.of(
           NPROCX,
           NPROCY,
-          CommonFlags.RANKS.withDefault("nprocx x nprocy; alone, it has them chosen"),
+          CommonFlags.RANKS.withDefault(
+              "nprocx x nprocy; without those, the process grid is chosen to fit"),
           IE,
           JE,
           KE,
