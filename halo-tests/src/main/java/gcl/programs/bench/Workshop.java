@@ -62,11 +62,16 @@ public final class Workshop implements AutoCloseable {
 
   /** Runs a program under the launcher, and returns what it printed. */
   public String launch(int ranks, Path program, List<String> arguments) throws IOException {
+    return run(command(ranks, program, arguments));
+  }
+
+  /** Returns the command that starts a program under the launcher. */
+  public ShellCommand command(int ranks, Path program, List<String> arguments) {
     var words = new ArrayList<>(List.of(launcher.program(), "-n", Integer.toString(ranks)));
     words.addAll(launcher.arguments());
     words.add(program.toString());
     words.addAll(arguments);
-    return run(new ShellCommand(launcher.environment(), words));
+    return new ShellCommand(launcher.environment(), words);
   }
 
   /** Runs any command, and returns what it printed. */

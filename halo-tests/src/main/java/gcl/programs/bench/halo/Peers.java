@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
@@ -51,25 +51,16 @@ final class Peers {
     return List.copyOf(programs.keySet());
   }
 
-  /** Runs one program for about {@code seconds}, and returns its step in microseconds. */
-  double time(String name, Workload workload, double seconds) throws IOException {
+  /** Starts one program, whose rounds take about {@code seconds} and have one time each. */
+  Runner start(String name, Workload workload, double seconds) throws IOException {
     List<String> words = new ArrayList<>(arguments(workload));
-    words.add(
-        ""
-            + Math.clamp(
-                (long) (seconds * GHOST_BYTES_PER_SECOND / workload.ghostBytes()), 11, 100_000));
+    long steps = (long) (seconds * GHOST_BYTES_PER_SECOND / workload.ghostBytes());
+    words.add(Integer.toString(Math.clamp(steps, 11, 100_000)));
     if (name.equals(FLOOR)) {
       words.add("floor");
     }
-    String output =
-        workshop.launch(
-            workload.ranks().ranks(), Optional.ofNullable(programs.get(name)).orElseThrow(), words);
-    return output
-        .lines()
-        .filter(line -> line.matches("\\d+\\.\\d+"))
-        .map(Double::parseDouble)
-        .findFirst()
-        .orElseThrow(() -> new IOException("it printed no time: " + output));
+    Path program = Objects.requireNonNull(programs.get(name));
+    return new Runner(workshop.command(workload.ranks().ranks(), program, words));
   }
 
   /** Describes doubles with x fastest, in rows of as many bytes as the workload's. */

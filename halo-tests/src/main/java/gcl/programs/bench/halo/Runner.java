@@ -6,7 +6,6 @@ import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.launch.flags.Flag;
-import gcl.launch.start.JavaProcess;
 import gcl.launch.start.ShellCommand;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -20,8 +19,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /**
- * One of our transports in a job of its own, which warms up once and then times a round whenever it
- * is told to. In between it sleeps, so that C can be timed on the same cores just before.
+ * A contestant in a job of its own, ours or C's, which sets up once and then times a round whenever
+ * it is told to. In between it sleeps. Rounds of two contestants thus lie a moment apart, and a
+ * machine whose speed drifts treats both alike.
  */
 final class Runner implements AutoCloseable {
   /** Has a job time a round for each line of its input, and print the times alone. */
@@ -29,14 +29,13 @@ final class Runner implements AutoCloseable {
 
   private static final String READY = "ready";
 
-  /** Long, since a rank that polled would take time from the C program. */
-  private static final Duration NAP = Duration.ofMillis(50);
+  /** Long, since a rank that polled would take time from the contestant whose turn it is. */
+  private static final Duration NAP = Duration.ofMillis(10);
 
   private final Process process;
 
-  /** Starts {@code gcl} with these words, and waits until it has warmed up. */
-  Runner(List<String> words) throws IOException {
-    ShellCommand command = JavaProcess.likeThis(words).command();
+  /** Starts a job, and waits until it has checked its ghosts and warmed up. */
+  Runner(ShellCommand command) throws IOException {
     var builder =
         new ProcessBuilder(command.words()).redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().putAll(command.environment());

@@ -7,6 +7,7 @@ import gcl.programs.JitWatch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.function.LongSupplier;
 
 /** The ways in which the library can run one workload, set up to be timed in turn. Collective. */
@@ -24,12 +25,12 @@ final class Variants {
   private static final long LATE_NANOS = 5_000_000;
   private static final long WORK_NANOS = 10_000_000;
   private static final long NANOS_BETWEEN_TESTS = 100_000;
-  private static final int LONGEST_WARM_UP_TURNS = 60;
+  private static final double LONGEST_WARM_UP_SECONDS = 10;
 
   private final Communicator comm;
   private final Track track;
   private final double seconds;
-  private final Map<String, LongSupplier> steps = new LinkedHashMap<>();
+  private final SequencedMap<String, LongSupplier> steps = new LinkedHashMap<>();
   private final double tuningMicros;
 
   /** Each variant will be timed for about {@code seconds} in a round. */
@@ -70,6 +71,7 @@ final class Variants {
 
   /** Returns the microseconds of each variant, by its name after a prefix. */
   Map<String, Double> round(String prefix) {
+    var _ = track.time(steps.firstEntry().getValue(), seconds); // a core that has slept is slow at first
     Map<String, Double> micros = new LinkedHashMap<>();
     steps.forEach((name, step) -> micros.put(prefix + name, track.time(step, seconds)));
     micros.put(prefix + TUNING, tuningMicros);
@@ -78,7 +80,7 @@ final class Variants {
 
   private void warmUp(List<LongSupplier> variants) {
     var jit = JitWatch.patient();
-    double deadline = comm.time() + LONGEST_WARM_UP_TURNS * seconds;
+    double deadline = comm.time() + LONGEST_WARM_UP_SECONDS;
     do {
       variants.forEach(step -> track.time(step, seconds / variants.size()));
     } while (!comm.all(jit.hasRested() || comm.time() > deadline));

@@ -1,19 +1,20 @@
 /* What the C contestants share: fields, checking and timing. Each defines plan() and exchange().
  *
  *   mpicc -O3 -march=native tuned_halo.c -o tuned_halo
- *   mpirun --bind-to core -np 2 ./tuned_halo NX NY NZ HX HY HZ FIELDS PX PY PZ STEPS [floor]
+ *   echo | mpirun --bind-to core -np 2 ./tuned_halo NX NY NZ HX HY HZ FIELDS PX PY PZ STEPS [floor]
  *
  * Sizes are one rank's owned cells, x fastest. An axis with a halo is periodic. Memory is on huge pages.
  *
  * With `floor`, every rank wraps all axes onto itself: the same cells move with no second rank involved.
  *
  * Before each step, untimed, a rank rewrites the cells it sends, as a solver would. The figure is the median
- * over steps of the slowest rank's time, in microseconds. */
+ * over steps of the slowest rank's time, in microseconds. It is taken anew for each line of input. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static int owned[3], halo[3], total[3], ranks[3], place[3], nfields;
 static size_t stride[4];
@@ -74,6 +75,21 @@ static int ascending(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* Rank 0 waits for a line of input. The others sleep meanwhile, to leave the cores to whoever is being timed. */
+static int another_round(int rank) {
+  int more = 0, told = 0;
+  MPI_Request word;
+  if (rank == 0) {
+    puts("ready");
+    fflush(stdout);
+    more = getchar() != EOF;
+  }
+  MPI_Ibcast(&more, 1, MPI_INT, 0, MPI_COMM_WORLD, &word);
+  while (MPI_Test(&word, &told, MPI_STATUS_IGNORE), !told)
+    if (rank != 0) usleep(10000);
+  return more;
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   if (argc < 12) {
@@ -104,16 +120,18 @@ int main(int argc, char **argv) {
   }
 
   double *micros = malloc(steps * sizeof(double));
-  for (int step = -steps / 10; step < steps; step++) {
-    rewrite_rim();
-    MPI_Barrier(MPI_COMM_WORLD);
-    double start = MPI_Wtime();
-    exchange();
-    if (step >= 0) micros[step] = (MPI_Wtime() - start) * 1e6;
-  }
-  MPI_Allreduce(MPI_IN_PLACE, micros, steps, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  qsort(micros, steps, sizeof(double), ascending);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  if (rank == 0) printf("%.2f\n", micros[steps / 2]);
+  while (another_round(rank)) {
+    for (int step = -steps; step < steps; step++) { /* a core that has slept is slow at first */
+      rewrite_rim();
+      MPI_Barrier(MPI_COMM_WORLD);
+      double start = MPI_Wtime();
+      exchange();
+      if (step >= 0) micros[step] = (MPI_Wtime() - start) * 1e6;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, micros, steps, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    qsort(micros, steps, sizeof(double), ascending);
+    if (rank == 0) printf("step\t%.3f\n", micros[steps / 2]);
+  }
   return MPI_Finalize();
 }
