@@ -11,12 +11,15 @@ import java.util.stream.Stream;
  * @param pinned whether the user asked for it, so that tuning may change only its chunks
  */
 record Decision(Choice choice, String reason, boolean pinned) {
-  private static final long CHUNK_BYTES = 32 << 10;
+  /** The lines that so many bytes of short rows lie in still fit in a core's cache. */
+  private static final long SHORT_ROW_CHUNK = 32 << 10;
 
-  /** Up to here two whole steps take no more cache than a ring. */
-  private static final long SMALL_MESSAGE = 2 * CHUNK_BYTES;
+  private static final long LONG_ROW_CHUNK = 128 << 10;
 
-  /** Fields with such halos lie outside the caches, where longer runs repay a larger ring. */
+  /** Up to here a whole step takes no more cache than a ring. */
+  private static final long SMALL_MESSAGE = 2 * SHORT_ROW_CHUNK;
+
+  /** Fields with such halos lie outside the caches, so no core has a line to lose. */
   private static final long LARGE_MESSAGE = 4 << 20;
 
   /** Picks a route from the shape of the traffic alone. */
@@ -33,18 +36,21 @@ record Decision(Choice choice, String reason, boolean pinned) {
           profile,
           "there are more ranks than cores");
     }
-    if (profile.shortRows()) {
-      return ruled(Route.RING, profile, "the rows are short");
+    if (!profile.reachable()) {
+      return ruled(Route.RING, profile, "ranks cannot reach each other's fields");
     }
-    return profile.reachable()
-        ? ruled(Route.STRAIGHT, profile, "the rows are long")
-        : ruled(Route.RING, profile, "ranks cannot reach each other's fields");
+    if (profile.largestMessage() >= LARGE_MESSAGE) {
+      return ruled(Route.STRAIGHT, profile, "the messages are large");
+    }
+    return profile.shortRows()
+        ? ruled(Route.RING, profile, "the rows are short")
+        : ruled(Route.STRAIGHT, profile, "the rows are long");
   }
 
   /** Takes the route that the user asked for, or the rule's if it cannot serve these fields. */
   static Decision pinned(Route route, String origin, Profile profile) {
     if (possible(route, profile)) {
-      return new Decision(choice(route, chunkBytes(profile)), "pinned by " + origin, true);
+      return new Decision(choice(route, profile, 1), "pinned by " + origin, true);
     }
     Decision instead = byRule(profile);
     String why =
@@ -55,14 +61,13 @@ record Decision(Choice choice, String reason, boolean pinned) {
 
   /** Returns the choices that tuning tries against this one. */
   List<Choice> rivals(Profile profile) {
-    long chunk = chunkBytes(profile);
     boolean chunked = profile.largestMessage() > SMALL_MESSAGE;
     return Stream.of(
-            choice(Route.STRAIGHT, chunk),
-            choice(Route.BUFFERS, chunk),
-            choice(Route.RING, chunk),
-            choice(Route.RING, chunk / 2),
-            choice(Route.RING, chunk * 2))
+            choice(Route.STRAIGHT, profile, 1),
+            choice(Route.BUFFERS, profile, 1),
+            choice(Route.RING, profile, 1),
+            choice(Route.RING, profile, 0.5),
+            choice(Route.RING, profile, 2))
         .filter(rival -> !rival.equals(choice) && possible(route(rival), profile))
         .filter(rival -> chunked || rival.way() != Way.RING)
         .filter(rival -> !pinned || rival.way() == choice.way())
@@ -84,15 +89,13 @@ record Decision(Choice choice, String reason, boolean pinned) {
   }
 
   private static Decision ruled(Route route, Profile profile, String reason) {
-    return new Decision(choice(route, chunkBytes(profile)), reason, false);
+    return new Decision(choice(route, profile, 1), reason, false);
   }
 
-  private static long chunkBytes(Profile profile) {
-    return profile.largestMessage() >= LARGE_MESSAGE ? 4 * CHUNK_BYTES : CHUNK_BYTES;
-  }
-
-  private static Choice choice(Route route, long chunkBytes) {
-    return new Choice(Way.valueOf(route.name()), chunkBytes);
+  /** Returns a route with chunks of {@code scale} times the usual size. */
+  private static Choice choice(Route route, Profile profile, double scale) {
+    long usual = profile.shortRows() ? SHORT_ROW_CHUNK : LONG_ROW_CHUNK;
+    return new Choice(Way.valueOf(route.name()), (long) ((double) usual * scale), profile.shortRows());
   }
 
   private static Route route(Choice choice) {

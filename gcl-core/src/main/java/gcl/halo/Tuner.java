@@ -87,11 +87,12 @@ final class Tuner {
     return warm[warm.length / 2] < MARGIN;
   }
 
+  /** Counts the solver's next writes too, since a route may leave their lines with another core. */
   private long time(Wiring wiring) {
-    rehearsal.run();
     comm.barrier();
     long start = System.nanoTime();
     exchange.accept(wiring);
+    rehearsal.run();
     return System.nanoTime() - start;
   }
 }

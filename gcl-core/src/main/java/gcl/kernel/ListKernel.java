@@ -54,7 +54,7 @@ public final class ListKernel extends Kernel {
   }
 
   @Override
-  public void copy(Move move, MemorySegment source, MemorySegment target) {
+  void loop(Move move, MemorySegment source, MemorySegment target) {
     loop.run(move, source, from, target, to);
   }
 

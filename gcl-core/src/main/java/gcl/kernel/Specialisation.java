@@ -4,20 +4,55 @@ import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The constants of one copy of {@link ShortRowKernel}, and the means to load it. */
-record Specialisation(int rowBytes, boolean twinned, Access source, Access target) {
+/**
+ * The constants of one copy of {@link ShortRowKernel}, and the means to load it.
+ *
+ * @param batch how many rows it copies at a time; more than two only if a row is one word
+ * @param readStep from a row of the source to the next within a batch
+ * @param writeStep the same in the target
+ */
+record Specialisation(
+    int rowBytes,
+    boolean twinned,
+    Access source,
+    Access target,
+    int batch,
+    long readStep,
+    long writeStep) {
   /** From here on a bulk copy is faster. */
-  private static final int LONG_ROW = 65;
+  static final int LONG_ROW = 97;
 
-  private static final Kernel FOR_LONG_ROWS = new RowKernel();
+  /** A plane of so many rows repays a kernel that knows its steps. No batch is larger. */
+  static final int MANY_ROWS = 8;
+
+  /** Each kernel is compiled anew and kept, so a program of countless shapes has to share them. */
+  private static final int MOST_BATCHED = 256;
+
+  private static final Kernel PLAIN = new RowKernel();
   private static final Template TEMPLATE = new Template(ShortRowKernel.class);
-  private static final Map<Specialisation, Kernel> loaded = new ConcurrentHashMap<>();
+  private static final Map<Specialisation, Kernel> forAnySteps = new ConcurrentHashMap<>();
+  private static final Map<Specialisation, Kernel> forFixedSteps = new ConcurrentHashMap<>();
 
-  static Specialisation of(Move move, Access source, Access target) {
-    long plane = (move.rows() - 1) * Math.max(move.from().row(), move.to().row());
-    int rowBytes =
-        plane > ShortRowKernel.LARGEST_PLANE ? LONG_ROW : (int) Math.min(move.rowBytes(), LONG_ROW);
-    return new Specialisation(rowBytes, move.twinned(), source, target);
+  static Kernel kernel(Move move, Access source, Access target) {
+    if (move.rowBytes() >= LONG_ROW || move.rows() == 0 || move.planes() == 0) {
+      return PLAIN;
+    }
+    Specialisation batched = batched(move, source, target);
+    boolean room = forFixedSteps.size() < MOST_BATCHED || forFixedSteps.containsKey(batched);
+    return move.rows() >= MANY_ROWS && room
+        ? forFixedSteps.computeIfAbsent(batched, Specialisation::load)
+        : forAnySteps.computeIfAbsent(rowByRow(move, source, target), Specialisation::load);
+  }
+
+  static Specialisation rowByRow(Move move, Access source, Access target) {
+    return new Specialisation((int) move.rowBytes(), move.twinned(), source, target, 1, 0, 0);
+  }
+
+  static Specialisation batched(Move move, Access source, Access target) {
+    int bytes = (int) move.rowBytes();
+    int batch = bytes == Integer.BYTES || bytes == Long.BYTES ? MANY_ROWS : 2;
+    return new Specialisation(
+        bytes, move.twinned(), source, target, batch, move.from().row(), move.to().row());
   }
 
   /** Returns the constants that a copy of the template was loaded with. */
@@ -25,9 +60,7 @@ record Specialisation(int rowBytes, boolean twinned, Access source, Access targe
     return Template.constants(copy, Specialisation.class);
   }
 
-  Kernel kernel() {
-    return rowBytes == LONG_ROW
-        ? FOR_LONG_ROWS
-        : loaded.computeIfAbsent(this, _ -> TEMPLATE.load(this, Kernel.class));
+  Kernel load() {
+    return TEMPLATE.load(this, Kernel.class);
   }
 }

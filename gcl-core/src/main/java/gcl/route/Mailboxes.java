@@ -7,15 +7,21 @@ import gcl.transport.SharedMemory;
 import gcl.transport.SharedMemory.Offer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
- * The shared memory between two ranks of a host: an inbox that each allocates for the other to
- * write. An inbox holds a {@link Pipe} of full-size buffers and, on the ring route, the ring.
+ * The shared memory between two ranks of a host, of which each allocates one block. The blocks hold
+ * the halves of a {@link Shuttle} of full-size buffers and, on the ring route, of the ring.
  */
-record Mailboxes(Parcels parcels, boolean hasRing, Block inbox, Block outbox) {
+record Mailboxes(Parcels parcels, boolean hasRing, Block own, Block other) {
   static final String PURPOSE = "planning a halo exchange";
+
+  /** With more, a rank packs so far ahead that the planes have left its cache when it unpacks. */
+  private static final int RING_SLOTS = 2;
 
   /** Sets up mailboxes with each peer; empty for one with which either side cannot share memory. */
   static List<Optional<Mailboxes>> share(Group group, List<Parcels> remote, Way way) {
@@ -27,34 +33,34 @@ record Mailboxes(Parcels parcels, boolean hasRing, Block inbox, Block outbox) {
     long[][] offered = new long[peers.length][];
     for (int n = 0; n < peers.length; n++) {
       boolean near = way != Way.MESSAGES && memory.reaches(group.worldRank(peers[n]));
-      offers.add(near ? memory.offer(bytes(remote.get(n).unpacks(), ring)) : Optional.empty());
+      offers.add(near ? memory.offer(bytes(remote.get(n), ring)) : Optional.empty());
       offered[n] = offers.get(n).map(offer -> new long[] {1, offer.handle()}).orElse(new long[2]);
     }
     long[][] theirs = group.swap(peers, offered, PURPOSE);
 
-    List<Optional<Block>> outboxes = new ArrayList<>();
+    List<Optional<Block>> others = new ArrayList<>();
     long[][] attached = new long[peers.length][];
     for (int n = 0; n < peers.length; n++) {
-      outboxes.add(
+      others.add(
           offers.get(n).isPresent() && theirs[n][0] == 1
               ? memory.attach(
-                  group.worldRank(peers[n]), theirs[n][1], bytes(remote.get(n).packs(), ring))
+                  group.worldRank(peers[n]), theirs[n][1], bytes(remote.get(n), ring))
               : Optional.empty());
-      attached[n] = new long[] {outboxes.get(n).isPresent() ? 1 : 0};
+      attached[n] = new long[] {others.get(n).isPresent() ? 1 : 0};
     }
     long[][] answers = group.swap(peers, attached, PURPOSE);
 
     List<Optional<Mailboxes>> shared = new ArrayList<>();
     for (int n = 0; n < peers.length; n++) {
       offers.get(n).ifPresent(offer -> offer.withdraw().run());
-      Optional<Block> inbox = offers.get(n).map(Offer::block);
-      Optional<Block> outbox = outboxes.get(n);
-      if (outbox.isPresent() && answers[n][0] == 1) {
+      Optional<Block> own = offers.get(n).map(Offer::block);
+      Optional<Block> other = others.get(n);
+      if (other.isPresent() && answers[n][0] == 1) {
         shared.add(
-            Optional.of(new Mailboxes(remote.get(n), ring, inbox.orElseThrow(), outbox.get())));
+            Optional.of(new Mailboxes(remote.get(n), ring, own.orElseThrow(), other.get())));
       } else {
-        inbox.ifPresent(Block::close);
-        outbox.ifPresent(Block::close);
+        own.ifPresent(Block::close);
+        other.ifPresent(Block::close);
         shared.add(Optional.empty());
       }
     }
@@ -62,31 +68,44 @@ record Mailboxes(Parcels parcels, boolean hasRing, Block inbox, Block outbox) {
   }
 
   Link buffers(MemorySegment[] fields) {
-    return new PipeLink(
-        parcels,
-        fields,
-        new Pipe(outbox.segment(), Pipe.buffers(parcels.packs())),
-        new Pipe(inbox.segment(), Pipe.buffers(parcels.unpacks())));
+    return link(fields, 0, bufferSlots(parcels));
   }
 
   Optional<Link> ring(MemorySegment[] fields) {
     return hasRing
-        ? Optional.of(
-            new PipeLink(
-                parcels, fields, ringIn(outbox, parcels.packs()), ringIn(inbox, parcels.unpacks())))
+        ? Optional.of(link(fields, bytes(parcels, false), ringSlots(parcels)))
         : Optional.empty();
   }
 
   void close() {
-    inbox.close();
-    outbox.close();
+    own.close();
+    other.close();
   }
 
-  private static Pipe ringIn(Block box, Chunk[] chunks) {
-    return new Pipe(box.segment().asSlice(bytes(chunks, false)), Pipe.ring(chunks));
+  private Link link(MemorySegment[] fields, long offset, long[] slotBytes) {
+    var shuttle =
+        new Shuttle(own.segment().asSlice(offset), other.segment().asSlice(offset), slotBytes);
+    return new ShuttleLink(parcels.evened(), fields, shuttle);
   }
 
-  private static long bytes(Chunk[] chunks, boolean ring) {
-    return Pipe.bytes(Pipe.buffers(chunks)) + (ring ? Pipe.bytes(Pipe.ring(chunks)) : 0);
+  /** Returns slots for a whole step, with which a sender never has to wait. */
+  private static long[] bufferSlots(Parcels parcels) {
+    Parcels even = parcels.evened();
+    return IntStream.range(0, even.packs().length)
+        .mapToLong(n -> Math.max(even.packs()[n].bytes(), even.unpacks()[n].bytes()))
+        .toArray();
+  }
+
+  /** Returns a few slots that stay in cache, each fit for any chunk. */
+  private static long[] ringSlots(Parcels parcels) {
+    long[] chunkBytes = bufferSlots(parcels);
+    long[] slotBytes = new long[Math.min(RING_SLOTS, chunkBytes.length)];
+    Arrays.fill(slotBytes, LongStream.of(chunkBytes).max().orElseThrow());
+    return slotBytes;
+  }
+
+  private static long bytes(Parcels parcels, boolean ring) {
+    return Shuttle.halfBytes(bufferSlots(parcels))
+        + (ring ? Shuttle.halfBytes(ringSlots(parcels)) : 0);
   }
 }

@@ -11,4 +11,10 @@ record Parcels(int peer, Chunk[] packs, Chunk[] unpacks) {
         compiler.packing(traffic.outgoing()),
         compiler.unpacking(traffic.incoming()));
   }
+
+  /** Returns these parcels with as many chunks in each direction, the added ones empty. */
+  Parcels evened() {
+    int count = Math.max(packs.length, unpacks.length);
+    return new Parcels(peer, Chunk.padded(packs, count), Chunk.padded(unpacks, count));
+  }
 }

@@ -51,7 +51,12 @@ public final class Schedule implements Activity {
   @Override
   public boolean advance() {
     try {
-      return failure == null && round();
+      boolean moved = false;
+      // Polling MPI between chunks would copy the peer's message in while it waits for ours.
+      while (failure == null && !done && round()) {
+        moved = true;
+      }
+      return moved;
     } catch (RuntimeException e) {
       failure = e;
       throw e;

@@ -1,28 +1,28 @@
 package gcl.route;
 
-import gcl.plan.Traffic;
+import gcl.route.Division.Errand;
 import gcl.route.Meter.Phase;
 
 /**
  * Copies from field to field, with no buffer. Once both ranks have begun, either may claim any
- * chunk. Each fetches its own ghosts first and then delivers the other's, so one rank can finish
- * the step alone while the other computes.
+ * errand. Each does its own share first and then what is left of the other's, so one rank can
+ * finish the step alone while the other computes.
  */
 final class StraightLink implements Link {
   private final int peer;
-  private final Inflow own;
-  private final Inflow other;
-  private final Chunk[] fetches;
-  private final Chunk[] deliveries;
+  private final Showing own;
+  private final Showing other;
+  private final Errand[] ownShare;
+  private final Errand[] otherShare;
   private long step;
-  private boolean fetching;
+  private boolean busy;
 
-  StraightLink(Traffic traffic, ChunkCompiler compiler, Inflow own, Inflow other) {
-    this.peer = traffic.peer();
+  StraightLink(int peer, Division division, Showing own, Showing other) {
+    this.peer = peer;
     this.own = own;
     this.other = other;
-    this.fetches = compiler.direct(traffic.incoming(), other.shapes(), own.shapes());
-    this.deliveries = compiler.direct(traffic.outgoing(), own.shapes(), other.shapes());
+    this.ownShare = division.own();
+    this.otherShare = division.other();
   }
 
   @Override
@@ -37,31 +37,33 @@ final class StraightLink implements Link {
 
   @Override
   public boolean give(Meter meter) {
-    // Fetching is what frees the peer, so the later rank does its share already in begin().
-    fetching = other.begun() >= step && copyOne(fetches, other, own, meter);
-    return fetching;
+    // Its share is what frees the peer, so the later rank does that already in begin().
+    busy = other.begun() >= step && doOne(ownShare, own, meter);
+    return busy;
   }
 
   @Override
   public boolean take(Meter meter) {
-    return !fetching
+    return !busy
         && other.begun() >= step
-        && (copyOne(fetches, other, own, meter) || copyOne(deliveries, own, other, meter));
+        && (doOne(ownShare, own, meter) || doOne(otherShare, other, meter));
   }
 
   @Override
   public boolean done() {
-    return own.copied() >= step * fetches.length && other.copied() >= step * deliveries.length;
+    return own.copied() >= step * ownShare.length && other.copied() >= step * otherShare.length;
   }
 
-  private boolean copyOne(Chunk[] chunks, Inflow from, Inflow to, Meter meter) {
-    long claimed = to.claim(step * chunks.length);
+  private boolean doOne(Errand[] share, Showing counts, Meter meter) {
+    long claimed = counts.claim(step * share.length);
     if (claimed < 0) {
       return false;
     }
     meter.enter(Phase.UNPACK);
-    chunks[(int) (claimed % chunks.length)].copy(from.fields(), to.fields());
-    to.publishCopied();
+    Errand errand = share[(int) (claimed % share.length)];
+    errand.fetch().copy(other.fields(), own.fields());
+    errand.delivery().copy(own.fields(), other.fields());
+    counts.publishCopied();
     return true;
   }
 }

@@ -41,7 +41,7 @@ public final class Wiring implements AutoCloseable {
     this.binding = binding;
     var compiler = new ChunkCompiler(binding, choice.chunkBytes());
     if (choice.way() == Way.STRAIGHT) {
-      connectStraight(plan.remote(), compiler);
+      connectStraight(plan.remote(), compiler, choice.shortRows());
     } else {
       connectBuffered(
           plan.remote().stream().map(t -> Parcels.of(t, compiler)).toList(), choice.way());
@@ -79,19 +79,25 @@ public final class Wiring implements AutoCloseable {
     closers.clear();
   }
 
-  private void connectStraight(List<Traffic> remote, ChunkCompiler compiler) {
+  private void connectStraight(List<Traffic> remote, ChunkCompiler compiler, boolean shortRows) {
     SharedHeap heap = group.self().transport().sharedHeap().orElseThrow();
-    List<Inflow> own =
-        remote.stream().map(_ -> new Inflow(binding.shapes(), binding.memory())).toList();
+    List<Showing> own =
+        remote.stream().map(_ -> new Showing(binding.shapes(), binding.memory())).toList();
     long[][] handles =
         group.swap(
             remote.stream().mapToInt(Traffic::peer).toArray(),
-            own.stream().map(inflow -> new long[] {heap.put(inflow)}).toArray(long[][]::new),
+            own.stream().map(shown -> new long[] {heap.put(shown)}).toArray(long[][]::new),
             Mailboxes.PURPOSE);
     for (int n = 0; n < handles.length; n++) {
-      add(
-          new StraightLink(
-              remote.get(n), compiler, own.get(n), heap.take(handles[n][0], Inflow.class)));
+      Traffic traffic = remote.get(n);
+      Showing other = heap.take(handles[n][0], Showing.class);
+      Chunk[] fetches = compiler.direct(traffic.incoming(), other.shapes(), binding.shapes());
+      Chunk[] deliveries = compiler.direct(traffic.outgoing(), binding.shapes(), other.shapes());
+      Division division =
+          shortRows
+              ? Division.byPlanes(fetches, deliveries, group.rank() < traffic.peer())
+              : Division.byTarget(fetches, deliveries);
+      add(new StraightLink(traffic.peer(), division, own.get(n), other));
     }
   }
 

@@ -73,6 +73,44 @@ class HaloExchangeTest {
         });
   }
 
+  /** Five chunks go one way and two or none the other, so the slots' laps differ in each step. */
+  @ParameterizedTest
+  @EnumSource
+  void manyChunksArriveInBothFormsHoweverLopsided(Route route) {
+    for (int plus : new int[] {0, 1}) {
+      World.run(
+          2,
+          comm -> {
+            var widths = new Halo(3, plus, 0, 0, 0, 0);
+            try (Grid grid = Grid.of(9, 61, 101).halo(widths).ranks(2, 1, 1).open(comm)) {
+              DoubleField u = grid.doubles("u");
+              HaloExchange halo = HaloExchange.plan(u);
+              halo.pin(route);
+              for (int step = 1; step <= 5; step++) {
+                int salt = step;
+                grid.owned().forEach((i, j, k) -> u.set(i, j, k, code(salt, i, j, k)));
+                if (step % 3 == 0) {
+                  halo.begin();
+                  halo.end();
+                } else {
+                  halo.exchange();
+                }
+                long[] wrong = {0};
+                grid.owned()
+                    .grow(widths)
+                    .intersect(u.domain())
+                    .forEach((i, j, k) -> wrong[0] += u.get(i, j, k) == code(salt, i, j, k) ? 0 : 1);
+                assertThat(wrong[0]).as("step %d", step).isZero();
+              }
+            }
+          });
+    }
+  }
+
+  private static double code(int step, int i, int j, int k) {
+    return ((step * 1000.0 + k) * 100 + j) * 10 + i;
+  }
+
   @ParameterizedTest
   @EnumSource
   void aStepAllocatesNothing(Route route) {

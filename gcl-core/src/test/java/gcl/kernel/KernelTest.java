@@ -11,29 +11,34 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class KernelTest {
-  private static final int BYTES = 8192;
+  private static final int BYTES = 32768;
 
   private final Random random = new Random(7);
 
   @Test
   void everyTunedKernelDoesWhatThePlainOneDoes() {
-    for (int rowBytes = 1; rowBytes <= 80; rowBytes++) {
-      for (int n = 0; n < 12; n++) {
+    for (int rowBytes = 1; rowBytes < Specialisation.LONG_ROW; rowBytes++) {
+      for (int n = 0; n < 6; n++) {
         boolean twinned = n % 2 == 0;
-        int rows = 1 + random.nextInt(5);
+        boolean batched = n >= 3;
+        int rows = (batched ? Specialisation.MANY_ROWS : 1) + random.nextInt(10);
         var move =
             new Move(
-                rowBytes,
-                rows,
-                1 + random.nextInt(3),
-                walk(rowBytes, rows, twinned),
-                walk(rowBytes, rows, twinned));
+                    rowBytes,
+                    rows,
+                    1 + random.nextInt(3),
+                    walk(rowBytes, rows, twinned),
+                    walk(rowBytes, rows, twinned))
+                .within(BYTES, BYTES);
         MemorySegment source = memory();
         MemorySegment target = memory();
         byte[] expected = target.toArray(JAVA_BYTE);
         new RowKernel().copy(move, source, MemorySegment.ofArray(expected));
-        Kernel.of(move.within(BYTES, BYTES), access(source), access(target))
-            .copy(move, source, target);
+        Specialisation constants =
+            batched
+                ? Specialisation.batched(move, access(source), access(target))
+                : Specialisation.rowByRow(move, access(source), access(target));
+        constants.load().copy(move, source, target);
         assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(expected);
       }
     }

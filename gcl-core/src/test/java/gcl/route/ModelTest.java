@@ -46,6 +46,7 @@ class ModelTest {
   @ValueSource(
       strings = {
         "ROUTE_A=STRAIGHT ROUTE_B=RING CHUNKS=3 STEPS=2",
+        "ROUTE_A=RING ROUTE_B=STRAIGHT BY_PLANES=1",
         "ROUTE_A=RING ROUTE_B=RING",
         "ROUTE_A=STRAIGHT ROUTE_B=STRAIGHT",
         "ROUTE_A=BUFFERS ROUTE_B=RING"
@@ -63,11 +64,11 @@ class ModelTest {
   @ParameterizedTest
   @CsvSource({
     "PUBLISH_BEFORE_PACK, assertion violated",
-    "FREE_BEFORE_UNPACK, assertion violated",
-    "TRUST_LAST_STEP, assertion violated",
+    "LEAD_TOO_FAR, assertion violated",
+    "KEEP_OWN_SLOTS, assertion violated",
     "COPY_BEFORE_BEGUN, assertion violated",
     "END_WHILE_READ, assertion violated",
-    "NO_DELIVERY, invalid end state"
+    "NO_HELP, invalid end state"
   })
   void otherSeededFaultsAreFound(String fault, String finding) throws Exception {
     assertThat(search("FAULT=" + fault)).contains("pan:1: " + finding);

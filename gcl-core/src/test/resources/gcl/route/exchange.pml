@@ -1,5 +1,5 @@
 /*
- * Two ranks run two exchanges for a few steps, by PipeLink or StraightLink. docs/protocols.md says
+ * Two ranks run two exchanges for a few steps, by ShuttleLink or StraightLink. docs/protocols.md says
  * what is checked. Each access to shared memory is a transition of its own.
  */
 #define RING 0
@@ -18,23 +18,26 @@
 #ifndef CHUNKS
 #define CHUNKS 2
 #endif
-#define RING_SLOTS (CHUNKS - 1) /* so that the ring fills */
-#define BUFFER_SLOTS (2 * CHUNKS)
+#ifndef BY_PLANES
+#define BY_PLANES 0 /* which Division the straight route has; 1 needs an even CHUNKS */
+#endif
+#define RING_LEAD (CHUNKS - 1) /* so that the ring fills */
+#define SHARE (BY_PLANES -> CHUNKS / 2 : CHUNKS)
 
 /* Faults that ModelTest seeds with -DFAULT=NAME, and that spin must find. */
 #define PUBLISH_BEFORE_PACK 1
-#define FREE_BEFORE_UNPACK 2
-#define TRUST_LAST_STEP 3
+#define LEAD_TOO_FAR 2
+#define KEEP_OWN_SLOTS 3
 #define SPLIT_ON_RING 4
 #define COPY_BEFORE_BEGUN 5
 #define END_WHILE_READ 6
-#define NO_DELIVERY 7
+#define NO_HELP 7
 #ifndef FAULT
 #define FAULT 0
 #endif
 
-typedef Pipe { byte written, read; byte slot[BUFFER_SLOTS] }
-typedef Inflow { byte begun, claimed, copied }
+typedef Half { byte sent; byte slot[CHUNKS] }
+typedef Showing { byte begun, claimed, copied }
 
 /* One rank's side of one exchange, as far as the other rank can reach it. */
 typedef Side {
@@ -42,8 +45,8 @@ typedef Side {
   byte ghost[CHUNKS]; /* what VALUE gives, or 0 */
   byte flying;        /* the step between whose begin and end the rank is, or 0 */
   byte ended;         /* the last step that it has ended */
-  Pipe inbox[2];      /* indexed by RING and BUFFERS */
-  Inflow inflow
+  Half half[2];       /* indexed by RING and BUFFERS */
+  Showing showing
 }
 Side side[4];
 
@@ -51,82 +54,83 @@ Side side[4];
 byte forms[STEPS + 1];
 
 #define me _pid
-#define OWN(e) side[2 * e + me]
-#define OTHER(e) side[2 * e + 1 - me]
+#define SIDE(e, rank) side[2 * e + (rank)]
+#define OWN(e) SIDE(e, me)
+#define OTHER(e) SIDE(e, 1 - me)
 #define ROUTE(e) (e == 0 -> ROUTE_A : ROUTE_B)
 #define VALUE(step, chunk) (step * CHUNKS + chunk)
 #define SPLIT(e) ((form >> e) & 1)
 
-#define PIPE(e) (ROUTE(e) == RING && (!SPLIT(e) || FAULT == SPLIT_ON_RING) -> RING : BUFFERS)
-#define SLOTS(e) (PIPE(e) == RING -> RING_SLOTS : BUFFER_SLOTS)
-#define IN(e) OWN(e).inbox[PIPE(e)]
-#define OUT(e) OTHER(e).inbox[PIPE(e)]
-#define KNOWN_READ(e) knownRead[2 * e + PIPE(e)]
+#define SHUTTLE(e) (ROUTE(e) == RING && (!SPLIT(e) || FAULT == SPLIT_ON_RING) -> RING : BUFFERS)
+#define LEAD(e) (SHUTTLE(e) == RING -> RING_LEAD : CHUNKS)
+#define SENT(e, rank) SIDE(e, rank).half[SHUTTLE(e)].sent
+#define BEFORE(e) (SENT(e, me) - packed[e])
+
+/* Where a rank sends the chunk that has count others before it. */
+#define LAP(e, count) (FAULT == KEEP_OWN_SLOTS -> 0 : (count) / LEAD(e))
+#define SLOT(e, rank, count) \
+  SIDE(e, (rank + LAP(e, count)) % 2).half[SHUTTLE(e)].slot[(count) % LEAD(e)]
 
 #define CAN_GIVE(e) (ROUTE(e) != STRAIGHT && OWN(e).flying && packed[e] < CHUNKS && \
-  (OUT(e).written - KNOWN_READ(e) < SLOTS(e) || OUT(e).written - OUT(e).read < SLOTS(e)))
+  packed[e] < unpacked[e] + LEAD(e) + (FAULT == LEAD_TOO_FAR))
 #define CAN_TAKE(e) (ROUTE(e) != STRAIGHT && OWN(e).flying && unpacked[e] < CHUNKS && \
-  IN(e).written > IN(e).read)
-#define CAN_CLAIM(e, to) (ROUTE(e) == STRAIGHT && OWN(e).flying && \
-  (OTHER(e).inflow.begun >= step || FAULT == COPY_BEFORE_BEGUN) && \
-  to.inflow.claimed < step * CHUNKS)
-#define CAN_DELIVER(e) (FAULT != NO_DELIVERY && CAN_CLAIM(e, OTHER(e)))
+  SENT(e, 1 - me) > BEFORE(e) + unpacked[e])
+#define CAN_CLAIM(e, rank) (ROUTE(e) == STRAIGHT && OWN(e).flying && \
+  (OTHER(e).showing.begun >= step || FAULT == COPY_BEFORE_BEGUN) && \
+  SIDE(e, rank).showing.claimed < step * SHARE)
+#define CAN_HELP(e) (FAULT != NO_HELP && CAN_CLAIM(e, 1 - me))
 #define DONE(e) (ROUTE(e) != STRAIGHT -> (packed[e] == CHUNKS && unpacked[e] == CHUNKS) : \
-  (OWN(e).inflow.copied >= step * CHUNKS && \
-   (OTHER(e).inflow.copied >= step * CHUNKS || FAULT == END_WHILE_READ)))
+  (OWN(e).showing.copied >= step * SHARE && \
+   (OTHER(e).showing.copied >= step * SHARE || FAULT == END_WHILE_READ)))
 
-/* PipeLink.give */
+/* ShuttleLink.give */
 inline give(e) {
-  d_step {
-    CAN_GIVE(e) ->
-    at = OUT(e).written % SLOTS(e);
-    KNOWN_READ(e) = (OUT(e).written - KNOWN_READ(e) < SLOTS(e) -> KNOWN_READ(e) : OUT(e).read)
-  }
+  d_step { CAN_GIVE(e) -> at = SENT(e, me) }
 #if FAULT == PUBLISH_BEFORE_PACK
-  OUT(e).written++;
+  SENT(e, me)++;
 #endif
-  d_step { OUT(e).slot[at] = VALUE(OWN(e).owned, packed[e]); packed[e]++; at = 0 }
-#if FAULT != PUBLISH_BEFORE_PACK
-  OUT(e).written++
-#endif
+  SLOT(e, me, at) = VALUE(OWN(e).owned, packed[e]);
+  d_step { SENT(e, me) = at + 1; packed[e]++; at = 0 }
 }
 
-/* PipeLink.take: one chunk, or all that are left, backwards, once nothing else remains to do. */
+/* ShuttleLink.take: one chunk, or all that are left, backwards, once nothing else remains to do. */
 inline take(e) {
   d_step {
     CAN_TAKE(e) ->
-    count = (IN(e).written - IN(e).read >= CHUNKS - unpacked[e] && packed[e] == CHUNKS ->
+    count = (SENT(e, 1 - me) >= BEFORE(e) + CHUNKS && packed[e] == CHUNKS ->
       CHUNKS - unpacked[e] : 1);
     at = count
   }
-#if FAULT == FREE_BEFORE_UNPACK
-  IN(e).read = IN(e).read + count;
-#define SLOT(e) IN(e).slot[(IN(e).read - count + at) % SLOTS(e)]
-#else
-#define SLOT(e) IN(e).slot[(IN(e).read + at) % SLOTS(e)]
-#endif
   do
-  :: d_step { at > 0 -> at--; OWN(e).ghost[unpacked[e] + at] = SLOT(e); SLOT(e) = 0 }
+  :: d_step {
+       at > 0 -> at--;
+       OWN(e).ghost[unpacked[e] + at] = SLOT(e, 1 - me, BEFORE(e) + unpacked[e] + at);
+       SLOT(e, 1 - me, BEFORE(e) + unpacked[e] + at) = 0
+     }
   :: at == 0 -> break
   od;
-  atomic {
-#if FAULT != FREE_BEFORE_UNPACK
-    IN(e).read = IN(e).read + count;
-#endif
-    unpacked[e] = unpacked[e] + count;
-    count = 0
+  atomic { unpacked[e] = unpacked[e] + count; count = 0 }
+}
+
+inline copy(e, into) {
+  d_step {
+    assert(OWN(e).flying == step && OTHER(e).flying == step && SIDE(e, into).ghost[at] == 0);
+    SIDE(e, into).ghost[at] = VALUE(SIDE(e, 1 - (into)).owned, at)
   }
 }
 
-/* StraightLink.copyOne. Counts only rise, so what the guard has read stays true until the claim. */
-inline copyOne(guard, from, to) {
-  d_step { guard -> at = to.inflow.claimed % CHUNKS; to.inflow.claimed++ }
+/* StraightLink.doOne. Counts only rise, so what the guard has read stays true until the claim. */
+inline doOne(guard, e, whose) {
   d_step {
-    assert(from.flying == step && to.flying == step && to.ghost[at] == 0);
-    to.ghost[at] = VALUE(from.owned, at);
-    at = 0
+    guard ->
+    at = SIDE(e, whose).showing.claimed % SHARE + BY_PLANES * (whose) * SHARE;
+    SIDE(e, whose).showing.claimed++
   }
-  to.inflow.copied++
+  copy(e, whose);
+#if BY_PLANES
+  copy(e, 1 - (whose));
+#endif
+  d_step { SIDE(e, whose).showing.copied++; at = 0 }
 }
 
 /* Schedule.advance, with the pieces of work in any order. It blocks if there is none. */
@@ -134,28 +138,15 @@ inline advance(e) {
   if
   :: give(e)
   :: take(e)
-  :: copyOne(CAN_CLAIM(e, OWN(e)), OTHER(e), OWN(e))
-  :: copyOne(CAN_DELIVER(e), OWN(e), OTHER(e))
+  :: doOne(CAN_CLAIM(e, me), e, me)
+  :: doOne(CAN_HELP(e), e, 1 - me)
   fi
 }
 
 /* The solver writes its cells, and then Link.start. */
 inline start(e) {
-  atomic {
-    OWN(e).owned = step;
-    OWN(e).flying = step;
-    if
-    :: ROUTE(e) == STRAIGHT -> skip
-    :: else ->
-       at = (FAULT == TRUST_LAST_STEP -> 0 : CHUNKS);
-       if
-       :: OUT(e).written - at > KNOWN_READ(e) -> KNOWN_READ(e) = OUT(e).written - at
-       :: else -> skip
-       fi;
-       at = 0
-    fi
-  }
-  OWN(e).inflow.begun = step
+  d_step { OWN(e).owned = step; OWN(e).flying = step }
+  OWN(e).showing.begun = step
 }
 
 /* Flight.begin, which gives all that it can and never waits. */
@@ -163,8 +154,8 @@ inline begin(e) {
   start(e);
   do
   :: give(e)
-  :: copyOne(CAN_CLAIM(e, OWN(e)), OTHER(e), OWN(e))
-  :: !CAN_GIVE(e) && !CAN_CLAIM(e, OWN(e)) -> break
+  :: doOne(CAN_CLAIM(e, me), e, me)
+  :: !CAN_GIVE(e) && !CAN_CLAIM(e, me) -> break
   od
 }
 
@@ -191,7 +182,7 @@ inline end(e) {
 
 active [2] proctype rank() {
   byte step, form, next, at, count;
-  byte packed[2], unpacked[2], knownRead[4];
+  byte packed[2], unpacked[2];
 
   for (step : 1 .. STEPS) {
     atomic {

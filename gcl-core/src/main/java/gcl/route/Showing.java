@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * What one rank shows a neighbour in the same JVM: its fields, and the state of the straight copies
- * into them. Counts run on over all steps, so they are never reset under a reader.
+ * What one rank shows a neighbour in the same JVM: its fields, and the state of its share of
+ * the straight copies. Counts run on over all steps, so they are never reset under a reader.
  */
-final class Inflow {
+final class Showing {
   /** Indices 128 bytes apart, and as far from the array's ends. */
   private static final int BEGUN = 16;
 
@@ -19,7 +19,7 @@ final class Inflow {
   private final List<Shape> shapes;
   private final MemorySegment[] fields;
 
-  Inflow(List<Shape> shapes, MemorySegment[] fields) {
+  Showing(List<Shape> shapes, MemorySegment[] fields) {
     this.shapes = shapes;
     this.fields = fields;
   }
@@ -28,7 +28,7 @@ final class Inflow {
     return shapes;
   }
 
-  /** Returns the current step's fields. They stay put while a claimed chunk is not yet copied. */
+  /** Returns the current step's fields. They stay put while a claimed errand is not yet done. */
   MemorySegment[] fields() {
     return fields;
   }
@@ -42,7 +42,7 @@ final class Inflow {
     return counts.getAcquire(BEGUN);
   }
 
-  /** Claims the next chunk and returns its count, or returns -1 if {@code limit} are claimed. */
+  /** Claims the next errand and returns its count, or returns -1 if {@code limit} are claimed. */
   long claim(long limit) {
     for (long next = counts.getAcquire(CLAIMED); next < limit; next = counts.getAcquire(CLAIMED)) {
       if (counts.compareAndSet(CLAIMED, next, next + 1)) {
@@ -52,7 +52,7 @@ final class Inflow {
     return -1;
   }
 
-  /** Releases a claimed chunk: its reads of one rank's cells and its writes to the other's. */
+  /** Releases a claimed errand: its reads of both ranks' cells and its writes to their ghosts. */
   void publishCopied() {
     counts.getAndIncrement(COPIED);
   }

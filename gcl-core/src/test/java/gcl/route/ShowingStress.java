@@ -13,9 +13,9 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.II_Result;
 import org.openjdk.jcstress.infra.results.JJ_Result;
 
-/** Races on an {@link Inflow}, for jcstress. An outcome that is not listed fails. */
-public final class InflowStress {
-  private InflowStress() {}
+/** Races on an {@link Showing}, for jcstress. An outcome that is not listed fails. */
+public final class ShowingStress {
+  private ShowingStress() {}
 
   @JCStressTest
   @Outcome(id = "0, 0", expect = ACCEPTABLE, desc = "not begun")
@@ -24,19 +24,19 @@ public final class InflowStress {
   public static class Beginning {
     private final MemorySegment[] fields = {MemorySegment.ofArray(new long[] {6})};
     private final MemorySegment next = MemorySegment.ofArray(new long[1]);
-    private final Inflow inflow = new Inflow(List.of(), fields);
+    private final Showing showing = new Showing(List.of(), fields);
 
     @Actor
     public void owner() {
       next.set(JAVA_LONG, 0, 7);
       fields[0] = next;
-      inflow.publishBegun(1);
+      showing.publishBegun(1);
     }
 
     @Actor
     public void neighbour(JJ_Result seen) {
-      seen.r1 = inflow.begun();
-      seen.r2 = seen.r1 == 1 ? inflow.fields()[0].get(JAVA_LONG, 0) : 0;
+      seen.r1 = showing.begun();
+      seen.r2 = seen.r1 == 1 ? showing.fields()[0].get(JAVA_LONG, 0) : 0;
     }
   }
 
@@ -46,13 +46,13 @@ public final class InflowStress {
   @Outcome(id = "11, 11", expect = ACCEPTABLE, desc = "the count brings both ranks' copies")
   @State
   public static class Claiming {
-    private final Inflow inflow = new Inflow(List.of(), new MemorySegment[0]);
+    private final Showing showing = new Showing(List.of(), new MemorySegment[0]);
     private final int[] ghosts = new int[2];
 
     @Actor
     public void owner(II_Result seen) {
       copyAll();
-      seen.r1 = inflow.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
+      seen.r1 = showing.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
     }
 
     @Actor
@@ -62,13 +62,13 @@ public final class InflowStress {
 
     @Arbiter
     public void afterwards(II_Result seen) {
-      seen.r2 = inflow.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
+      seen.r2 = showing.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
     }
 
     private void copyAll() {
-      for (long n = inflow.claim(ghosts.length); n >= 0; n = inflow.claim(ghosts.length)) {
+      for (long n = showing.claim(ghosts.length); n >= 0; n = showing.claim(ghosts.length)) {
         ghosts[(int) n]++;
-        inflow.publishCopied();
+        showing.publishCopied();
       }
     }
   }
