@@ -95,7 +95,8 @@ record Decision(Choice choice, String reason, boolean pinned) {
   /** Returns a route with chunks of {@code scale} times the usual size. */
   private static Choice choice(Route route, Profile profile, double scale) {
     long usual = profile.shortRows() ? SHORT_ROW_CHUNK : LONG_ROW_CHUNK;
-    return new Choice(Way.valueOf(route.name()), (long) ((double) usual * scale), profile.shortRows());
+    return new Choice(
+        Way.valueOf(route.name()), (long) ((double) usual * scale), profile.shortRows());
   }
 
   private static Route route(Choice choice) {

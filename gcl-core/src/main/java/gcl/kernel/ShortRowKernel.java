@@ -13,8 +13,8 @@ import java.lang.ref.Reference;
  * The kernel for rows too short to repay a bulk copy.
  *
  * <p>This class is a template. {@link Specialisation} loads it once for each combination of the
- * constants below, and the JIT folds them, so each copy compiles to one loop with no test
- * of width or kind in it.
+ * constants below, and the JIT folds them, so each copy compiles to one loop with no test of width
+ * or kind in it.
  */
 final class ShortRowKernel extends Kernel {
   private static final Specialisation CASE = Specialisation.of(MethodHandles.lookup());
@@ -53,7 +53,7 @@ final class ShortRowKernel extends Kernel {
     long writeStep = BATCH > 1 ? WRITE_STEP : move.to().row();
     long readTwin = move.from().twin();
     long writeTwin = move.to().twin();
-    long last = move.rows() - BATCH;
+    long last = (long) move.rows() - BATCH;
     for (long row = 0; ; row = Math.min(row + BATCH, last)) {
       long from = read + row * readStep;
       long to = write + row * writeStep;

@@ -31,7 +31,9 @@ record Division(Errand[] own, Errand[] other) {
     Chunk[] in = Chunk.padded(fetches, 2 * half);
     Chunk[] out = Chunk.padded(deliveries, 2 * half);
     Errand[] all =
-        IntStream.range(0, 2 * half).mapToObj(n -> new Errand(in[n], out[n])).toArray(Errand[]::new);
+        IntStream.range(0, 2 * half)
+            .mapToObj(n -> new Errand(in[n], out[n]))
+            .toArray(Errand[]::new);
     Errand[] front = Arrays.copyOfRange(all, 0, half);
     Errand[] back = Arrays.copyOfRange(all, half, 2 * half);
     return first ? new Division(front, back) : new Division(back, front);

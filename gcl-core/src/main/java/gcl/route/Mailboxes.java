@@ -43,8 +43,7 @@ record Mailboxes(Parcels parcels, boolean hasRing, Block own, Block other) {
     for (int n = 0; n < peers.length; n++) {
       others.add(
           offers.get(n).isPresent() && theirs[n][0] == 1
-              ? memory.attach(
-                  group.worldRank(peers[n]), theirs[n][1], bytes(remote.get(n), ring))
+              ? memory.attach(group.worldRank(peers[n]), theirs[n][1], bytes(remote.get(n), ring))
               : Optional.empty());
       attached[n] = new long[] {others.get(n).isPresent() ? 1 : 0};
     }
@@ -56,8 +55,7 @@ record Mailboxes(Parcels parcels, boolean hasRing, Block own, Block other) {
       Optional<Block> own = offers.get(n).map(Offer::block);
       Optional<Block> other = others.get(n);
       if (other.isPresent() && answers[n][0] == 1) {
-        shared.add(
-            Optional.of(new Mailboxes(remote.get(n), ring, own.orElseThrow(), other.get())));
+        shared.add(Optional.of(new Mailboxes(remote.get(n), ring, own.orElseThrow(), other.get())));
       } else {
         own.ifPresent(Block::close);
         other.ifPresent(Block::close);

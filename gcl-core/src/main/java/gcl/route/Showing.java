@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * What one rank shows a neighbour in the same JVM: its fields, and the state of its share of
- * the straight copies. Counts run on over all steps, so they are never reset under a reader.
+ * What one rank shows a neighbour in the same JVM: its fields, and the state of its share of the
+ * straight copies. Counts run on over all steps, so they are never reset under a reader.
  */
 final class Showing {
   /** Indices 128 bytes apart, and as far from the array's ends. */

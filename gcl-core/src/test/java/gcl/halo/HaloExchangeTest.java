@@ -99,7 +99,8 @@ class HaloExchangeTest {
                 grid.owned()
                     .grow(widths)
                     .intersect(u.domain())
-                    .forEach((i, j, k) -> wrong[0] += u.get(i, j, k) == code(salt, i, j, k) ? 0 : 1);
+                    .forEach(
+                        (i, j, k) -> wrong[0] += u.get(i, j, k) == code(salt, i, j, k) ? 0 : 1);
                 assertThat(wrong[0]).as("step %d", step).isZero();
               }
             }

@@ -25,12 +25,8 @@ final class Contest {
   static final List<Entry> ENTRIES =
       List.of(
           THREADS,
-          new Entry(
-              "mpi", List.of("--transport=mpi", "--shared-memory=on"), List.of()),
-          new Entry(
-              "messages",
-              List.of("--transport=mpi", "--shared-memory=off"),
-              List.of()));
+          new Entry("mpi", List.of("--transport=mpi", "--shared-memory=on"), List.of()),
+          new Entry("messages", List.of("--transport=mpi", "--shared-memory=off"), List.of()));
 
   private static final List<String> OTHERS = List.of(Peers.DATATYPES, Peers.PETSC);
 

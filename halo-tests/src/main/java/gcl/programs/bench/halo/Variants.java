@@ -71,7 +71,9 @@ final class Variants {
 
   /** Returns the microseconds of each variant, by its name after a prefix. */
   Map<String, Double> round(String prefix) {
-    var _ = track.time(steps.firstEntry().getValue(), seconds); // a core that has slept is slow at first
+    var _ =
+        track.time(
+            steps.firstEntry().getValue(), seconds); // a core that has slept is slow at first
     Map<String, Double> micros = new LinkedHashMap<>();
     steps.forEach((name, step) -> micros.put(prefix + name, track.time(step, seconds)));
     micros.put(prefix + TUNING, tuningMicros);
