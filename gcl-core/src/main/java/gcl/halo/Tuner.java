@@ -6,6 +6,7 @@ import gcl.comm.Span;
 import gcl.route.Choice;
 import gcl.route.Rehearsal;
 import gcl.route.Wiring;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,10 +16,14 @@ import java.util.function.Function;
  * Finds the fastest choice by duels: the best so far and one rival take turns, so that drift and
  * the JIT treat both alike, and no more than two sets of buffers exist at once. All ranks see the
  * same times, and so decide alike.
+ *
+ * <p>The first duel runs new code, which the JIT may not have finished by its end. So its loser
+ * gets another at the end.
  */
 final class Tuner {
-  private static final long PLANNED_NANOS = 900_000_000;
-  private static final long DUEL_NANOS = 150_000_000;
+  private static final long FIRST_DUEL_NANOS = 600_000_000;
+  private static final long DUEL_NANOS = 120_000_000;
+  private static final long REMATCH_NANOS = 300_000_000;
 
   /** No duel begins later than this. */
   private static final long LAST_DUEL_NANOS = 1_200_000_000;
@@ -51,18 +56,21 @@ final class Tuner {
       return first;
     }
     long start = System.nanoTime();
-    // The first duel gets the time that the others leave, since the JIT is still at work in it.
-    long nanos = PLANNED_NANOS - (rivals.size() - 1) * DUEL_NANOS;
+    var waiting = new ArrayDeque<>(rivals);
     Choice best = first;
     // Buffers are closed only after a clean duel: after a failure a neighbour may still use them.
     Wiring holder = connect.apply(first);
-    for (Choice rival : rivals) {
+    for (int duel = 0; !waiting.isEmpty(); duel++) {
+      Choice rival = waiting.remove();
+      long nanos = duel == 0 ? FIRST_DUEL_NANOS : waiting.isEmpty() ? REMATCH_NANOS : DUEL_NANOS;
       Wiring challenger = connect.apply(rival);
       boolean won = beats(challenger, holder, nanos);
+      if (duel == 0) {
+        waiting.add(won ? best : rival);
+      }
       (won ? holder : challenger).close();
       holder = won ? challenger : holder;
       best = won ? rival : best;
-      nanos = DUEL_NANOS;
       if (comm.any(System.nanoTime() - start > LAST_DUEL_NANOS)) {
         break;
       }

@@ -2,6 +2,7 @@ package gcl.programs.commtest;
 
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
+import gcl.programs.Precision;
 import java.util.List;
 
 /** The flags. Their odd spellings are those of the C++ CommTest, whose command lines still work. */
@@ -36,8 +37,6 @@ final class Flags {
   static final Flag RANDOM = Flag.of("random", "fill the fields with random data");
   static final Flag NO_PICTURE =
       Flag.of("disable-validation-report", "write no picture of the wrong cells");
-  static final Flag PRECISION =
-      Flag.of("precision", "single|double", "the fields' type").withDefault("double");
   static final Flag DUMP =
       Flag.of("dump", "DIR", "write the fields after one more exchange, for NumPy");
 
@@ -64,7 +63,7 @@ final class Flags {
           NSTOP,
           RANDOM,
           NO_PICTURE,
-          PRECISION,
+          Precision.FLAG,
           DUMP,
           CommonFlags.JSON);
 

@@ -5,6 +5,7 @@ import static gcl.geometry.Axis.Y;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.programs.Precision;
 
 /**
  * What each cell of one rank holds before and after a checked exchange. It follows from the cell's

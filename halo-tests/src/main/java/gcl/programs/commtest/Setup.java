@@ -4,6 +4,7 @@ import gcl.geometry.Decomposition;
 import gcl.grid.GridSpec;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
+import gcl.programs.Precision;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,7 @@ record Setup(
         decomposition,
         handlers,
         tracersPerHandler,
-        arguments.choice(Flags.PRECISION, Precision.class).orElse(Precision.DOUBLE),
+        Precision.read(arguments),
         arguments.has(Flags.RANDOM),
         schemes(arguments, obstacle),
         obstacle.map(why -> why + ", so it is skipped"),

@@ -2,6 +2,7 @@ package gcl.programs.commtest;
 
 import gcl.comm.Span;
 import gcl.geometry.Box;
+import gcl.programs.Precision;
 
 /** A box of cells that the reference exchange sends or receives, with its buffer. */
 final class Strip {

@@ -5,6 +5,7 @@ import gcl.grid.DoubleField;
 import gcl.grid.FloatField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.programs.Precision;
 
 /**
  * A field of either precision. Each precision has its own loops: behind a shared accessor for one

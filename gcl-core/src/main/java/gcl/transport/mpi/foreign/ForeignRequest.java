@@ -53,7 +53,9 @@ final class ForeignRequest implements MpiRequest {
     this.count = library.function("MPI_Get_elements_x");
   }
 
+  /** Returns where another class's call is to put its request, which may be a long one. */
   long handleAddress() {
+    brief = false;
     return base + HANDLE;
   }
 
@@ -75,6 +77,7 @@ final class ForeignRequest implements MpiRequest {
 
   @Override
   public void allGather(MpiComm comm, long from, long into, int bytes) {
+    brief = false;
     CFunction gather = library.function("MPI_Iallgather");
     check(
         gather, gather.call(from, bytes, byteType, into, bytes, byteType, of(comm), base + HANDLE));

@@ -7,6 +7,7 @@ import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
 import gcl.os.Bytes;
 import gcl.os.FreeMemory;
+import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Chart;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,13 +15,8 @@ import java.util.Optional;
 
 /** What one call of {@code gcl bench halo} asks to be timed, and where the results go. */
 final class Race {
-  private static final int DEFAULT_ROUNDS = 5;
-  private static final int DEFAULT_MILLIS = 150;
-
-  static final Flag ROUNDS =
-      Flag.of("rounds", "N", "how often to time each contestant (default " + DEFAULT_ROUNDS + ")");
-  static final Flag MILLIS =
-      Flag.of("millis", "N", "for how long each time (default " + DEFAULT_MILLIS + ")");
+  static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(9);
+  static final Flag MILLIS = BenchFlags.MILLIS.withDefault(20);
   static final Flag OVERLAP =
       Flag.of(
           "overlap",
@@ -39,8 +35,8 @@ final class Race {
     arguments = invocation.arguments();
     workloads = WorkloadFlags.read(arguments);
     ranks = workloads.getFirst().ranks().ranks();
-    rounds = arguments.integer(ROUNDS, 1).orElse(DEFAULT_ROUNDS);
-    seconds = arguments.integer(MILLIS, 1).orElse(DEFAULT_MILLIS) / 1e3;
+    rounds = arguments.count(ROUNDS);
+    seconds = arguments.count(MILLIS) / 1e3;
     overlap = arguments.has(OVERLAP);
     json = JsonFile.of(arguments);
     chart = OutputFile.of(arguments, Chart.FLAG);

@@ -1,6 +1,8 @@
 package gcl.programs.bench.halo;
 
+import gcl.programs.Median;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,12 +12,10 @@ final class Scores {
   /** The median of some rounds, and their extremes. */
   record Spread(double median, double least, double most) {
     static Spread of(List<Double> values) {
-      List<Double> sorted = values.stream().sorted().toList();
-      int count = sorted.size();
       return new Spread(
-          (sorted.get((count - 1) / 2) + sorted.get(count / 2)) / 2,
-          sorted.getFirst(),
-          sorted.getLast());
+          Median.of(values.stream().mapToDouble(value -> value).toArray()),
+          Collections.min(values),
+          Collections.max(values));
     }
   }
 

@@ -7,6 +7,7 @@ import gcl.geometry.ProcessGrid;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.Flag;
 import gcl.memory.ScalarType;
+import gcl.programs.Precision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,13 +33,12 @@ final class WorkloadFlags {
   private static final Flag GRID = Flag.of("grid", "XxYxZ", "the process grid");
   private static final Flag FIELDS = Flag.of("fields", "N", "the fields of each exchange");
   private static final Flag HANDLERS = Flag.of("handlers", "N", "the exchanges in a step");
-  private static final Flag FLOATS = Flag.of("floats", "floats in place of doubles");
   private static final Flag ORDER =
       Flag.of("order", "AXES", "the axes, fastest first, such as zyx");
   static final Flag ARRAYS = Flag.of("arrays", "fields in Java arrays, not in the grid's memory");
 
   private static final List<Flag> CHANGES =
-      List.of(CELLS, HALO, GRID, FIELDS, HANDLERS, FLOATS, ORDER, ARRAYS);
+      List.of(CELLS, HALO, GRID, FIELDS, HANDLERS, Precision.FLAG, ORDER, ARRAYS);
   static final List<Flag> ALL = Stream.concat(Stream.of(WORKLOAD), CHANGES.stream()).toList();
 
   private WorkloadFlags() {}
@@ -60,7 +60,7 @@ final class WorkloadFlags {
                 .map(n -> new ProcessGrid(n[0], n[1], n[2]))
                 .orElse(base.ranks()),
             arguments.integer(HANDLERS, 1).orElse(1),
-            arguments.has(FLOATS) ? ScalarType.FLOAT : ScalarType.DOUBLE,
+            Precision.read(arguments) == Precision.SINGLE ? ScalarType.FLOAT : ScalarType.DOUBLE,
             arguments.choice(ORDER, ORDERS).map(WorkloadFlags::axes).orElse(base.order()),
             arguments.has(ARRAYS));
     return List.of(custom);
