@@ -28,7 +28,7 @@ record Profile(
     boolean shared,
     boolean reachable,
     boolean checked) {
-  /** A straight copy of shorter rows has both ranks fight over the lines that they end in. */
+  /** In shorter rows, many of the ghosts share a cache line with cells that are sent. */
   private static final long LONG_ROW_BYTES = 256;
 
   /** Collective. */

@@ -14,8 +14,8 @@ public abstract class Kernel {
   Kernel() {}
 
   /**
-   * Returns the fastest kernel for moves that differ from this one at most in where they start,
-   * between these kinds of memory.
+   * Returns the fastest kernel for moves like this one, between these kinds of memory. It carries
+   * out any other move too, if slowly.
    */
   public static Kernel of(Move move, Access source, Access target) {
     return Specialisation.kernel(move, source, target);

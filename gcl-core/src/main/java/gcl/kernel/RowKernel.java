@@ -6,6 +6,10 @@ import java.lang.foreign.MemorySegment;
 
 /** One bulk copy for each row: the kernel for long rows, and the plain twin of the tuned one. */
 final class RowKernel extends Kernel {
+  static final Kernel INSTANCE = new RowKernel();
+
+  private RowKernel() {}
+
   @Override
   void loop(Move move, MemorySegment source, MemorySegment target) {
     Walk from = move.from();

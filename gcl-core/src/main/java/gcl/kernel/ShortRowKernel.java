@@ -29,6 +29,10 @@ final class ShortRowKernel extends Kernel {
 
   @Override
   void loop(Move move, MemorySegment source, MemorySegment target) {
+    if (!CASE.fits(move)) {
+      RowKernel.INSTANCE.copy(move, source, target);
+      return;
+    }
     Walk from = move.from();
     Walk to = move.to();
     long read = from.start() + (SOURCE.checked() ? 0 : source.address());

@@ -28,14 +28,13 @@ record Specialisation(
   /** Each kernel is compiled anew and kept, so a program of countless shapes has to share them. */
   private static final int MOST_BATCHED = 256;
 
-  private static final Kernel PLAIN = new RowKernel();
   private static final Template TEMPLATE = new Template(ShortRowKernel.class);
   private static final Map<Specialisation, Kernel> forAnySteps = new ConcurrentHashMap<>();
   private static final Map<Specialisation, Kernel> forFixedSteps = new ConcurrentHashMap<>();
 
   static Kernel kernel(Move move, Access source, Access target) {
-    if (move.rowBytes() >= LONG_ROW || move.rows() == 0 || move.planes() == 0) {
-      return PLAIN;
+    if (move.rowBytes() >= LONG_ROW || move.rowBytes() == 0) {
+      return RowKernel.INSTANCE;
     }
     Specialisation batched = batched(move, source, target);
     boolean room = forFixedSteps.size() < MOST_BATCHED || forFixedSteps.containsKey(batched);
@@ -58,6 +57,15 @@ record Specialisation(
   /** Returns the constants that a copy of the template was loaded with. */
   static Specialisation of(MethodHandles.Lookup copy) {
     return Template.constants(copy, Specialisation.class);
+  }
+
+  /** Returns whether a move is one that these constants describe, with a whole batch of rows. */
+  boolean fits(Move move) {
+    return move.rowBytes() == rowBytes
+        && move.twinned() == twinned
+        && move.rows() >= batch
+        && move.planes() > 0
+        && (batch == 1 || (move.from().row() == readStep && move.to().row() == writeStep));
   }
 
   Kernel load() {

@@ -33,7 +33,7 @@ class KernelTest {
         MemorySegment source = memory();
         MemorySegment target = memory();
         byte[] expected = target.toArray(JAVA_BYTE);
-        new RowKernel().copy(move, source, MemorySegment.ofArray(expected));
+        RowKernel.INSTANCE.copy(move, source, MemorySegment.ofArray(expected));
         Specialisation constants =
             batched
                 ? Specialisation.batched(move, access(source), access(target))
@@ -45,14 +45,31 @@ class KernelTest {
   }
 
   @Test
+  void aKernelIsRightForMovesThatItWasNotMadeFor() {
+    var expected = new Move(8, 64, 1, new Walk(0, 24, 0, 0), new Walk(0, 8, 0, 0));
+    Kernel kernel = Specialisation.batched(expected, Access.UNCHECKED, Access.UNCHECKED).load();
+    for (int n = 0; n < 200; n++) {
+      int rowBytes = n % 5 == 0 ? 4 : 8;
+      var from = new Walk(1000, n % 7 == 0 ? 16 : 24, 500, 0);
+      var to = new Walk(1000, n % 11 == 0 ? 16 : 8, 500, n % 13 == 0 ? 4000 : 0);
+      var move = new Move(rowBytes, random.nextInt(20), random.nextInt(3), from, to);
+      MemorySegment source = Arena.ofAuto().allocate(BYTES).copyFrom(memory());
+      MemorySegment target = Arena.ofAuto().allocate(BYTES);
+      byte[] right = new byte[BYTES];
+      RowKernel.INSTANCE.copy(move, source, MemorySegment.ofArray(right));
+      kernel.copy(move, source, target);
+      assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(right);
+    }
+  }
+
+  @Test
   void thePlainKernelCopiesRowsAndTheirTwins() {
     byte[] target = new byte[8];
     var move = new Move(2, 2, 1, new Walk(3, 5, 0, -3), new Walk(0, 2, 0, 4));
-    new RowKernel()
-        .copy(
-            move,
-            MemorySegment.ofArray(new byte[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}),
-            MemorySegment.ofArray(target));
+    RowKernel.INSTANCE.copy(
+        move,
+        MemorySegment.ofArray(new byte[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}),
+        MemorySegment.ofArray(target));
     assertThat(target).containsExactly(3, 4, 8, 9, 0, 1, 5, 6);
   }
 

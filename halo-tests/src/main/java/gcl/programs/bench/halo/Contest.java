@@ -30,6 +30,9 @@ final class Contest {
 
   private static final List<String> OTHERS = List.of(Peers.DATATYPES, Peers.PETSC);
 
+  /** Three contestants have their fields at once, and PETSc has them twice. */
+  private static final int RESIDENT_COPIES = 4;
+
   private final Peers peers;
   private final Race race;
   private final boolean baselineOnly;
@@ -44,6 +47,10 @@ final class Contest {
    * Runs and publishes a race, or returns false, with a notice, if there are no peers to be had.
    */
   static boolean hold(Race race, boolean baselineOnly) {
+    if (!race.hasRoomFor(RESIDENT_COPIES)) {
+      System.err.println("gcl: the other programs are left out: memory is too short for them too");
+      return false;
+    }
     boolean started = false;
     try (var workshop = new Workshop();
         var progress = ProgressLine.of(0)) {

@@ -5,32 +5,46 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Some C programs, started on one workload. One that cannot start is left out, with a notice. */
+/** Some C programs, started on one workload. One that fails is left out, with a notice. */
 final class Lineup implements AutoCloseable {
+  private final Workload workload;
   private final Map<String, Runner> runners = new LinkedHashMap<>();
 
   Lineup(Peers peers, List<String> names, Workload workload, double seconds) {
+    this.workload = workload;
     for (String name : names.stream().filter(peers.names()::contains).toList()) {
       try {
         runners.put(name, peers.start(name, workload, seconds));
       } catch (IOException e) {
-        System.err.printf("gcl: %s is left out of %s: %s%n", name, workload.name(), e.getMessage());
+        leaveOut(name, e);
       }
     }
   }
 
   /** Returns the microseconds of each program in one more round. */
-  Map<String, Double> round() throws IOException {
+  Map<String, Double> round() {
     Map<String, Double> times = new LinkedHashMap<>();
-    for (Map.Entry<String, Runner> runner : runners.entrySet()) {
-      runner.getValue().round().values().forEach(micros -> times.put(runner.getKey(), micros));
-    }
+    new LinkedHashMap<>(runners)
+        .forEach(
+            (name, runner) -> {
+              try {
+                runner.round().values().forEach(micros -> times.put(name, micros));
+              } catch (IOException e) {
+                leaveOut(name, e);
+              }
+            });
     return times;
   }
 
   @Override
-  public void close() throws IOException {
-    for (Runner runner : runners.values()) {
+  public void close() {
+    runners.values().forEach(Runner::close);
+  }
+
+  private void leaveOut(String name, IOException cause) {
+    System.err.printf("gcl: %s is left out of %s: %s%n", name, workload.name(), cause.getMessage());
+    Runner runner = runners.remove(name);
+    if (runner != null) {
       runner.close();
     }
   }

@@ -20,8 +20,8 @@ final class Peers {
   static final String DATATYPES = "MPI datatypes";
   static final String PETSC = "PETSc DMDA";
 
-  /** A guess at the baseline's pace, from which its number of steps follows. */
-  private static final double GHOST_BYTES_PER_SECOND = 1e9;
+  /** A guess at the baseline's pace, on the fast side, from which its number of steps follows. */
+  private static final double GHOST_BYTES_PER_SECOND = 4e9;
 
   private static final List<String> OPTIMISE = List.of("-O3", "-march=native");
 
@@ -51,7 +51,7 @@ final class Peers {
     return List.copyOf(programs.keySet());
   }
 
-  /** Starts one program, whose rounds take about {@code seconds} and have one time each. */
+  /** Starts one program, which is timed for about {@code seconds} in each round. */
   Runner start(String name, Workload workload, double seconds) throws IOException {
     List<String> words = new ArrayList<>(arguments(workload));
     long steps = (long) (seconds * GHOST_BYTES_PER_SECOND / workload.ghostBytes());

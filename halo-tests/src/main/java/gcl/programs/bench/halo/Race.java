@@ -60,6 +60,12 @@ final class Race {
     return words;
   }
 
+  /** Returns whether this host could hold so many copies of any workload's fields. */
+  boolean hasRoomFor(int copies) {
+    double most = workloads.stream().mapToDouble(Workload::fieldBytes).max().orElseThrow();
+    return most * ranks * copies <= (double) FreeMemory.bytes();
+  }
+
   void publish(Standings standings) {
     System.out.print(standings.text());
     json.ifPresent(file -> file.write(standings.json()));

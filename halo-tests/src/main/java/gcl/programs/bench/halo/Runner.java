@@ -14,6 +14,9 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
@@ -30,6 +33,9 @@ final class Runner implements AutoCloseable {
 
   /** Long, since a rank that polled would take time from the contestant whose turn it is. */
   private static final Duration NAP = Duration.ofMillis(10);
+
+  /** A job that keeps us waiting for longer is ended. */
+  private static final Duration LIMIT = Duration.ofMinutes(10);
 
   private final Process process;
 
@@ -50,9 +56,15 @@ final class Runner implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    process.getOutputStream().close();
+  public void close() {
+    Future<?> watch = watch();
+    try {
+      process.getOutputStream().close();
+    } catch (IOException _) {
+      process.destroy(); // it has stopped reading, and cannot be told
+    }
     process.onExit().join();
+    watch.cancel(false);
   }
 
   /** Is the job's side: runs rounds until the input ends. Collective. */
@@ -89,7 +101,22 @@ final class Runner implements AutoCloseable {
     return more[0] == 1;
   }
 
+  /** Ends the job at the limit, unless the result is cancelled before. */
+  private Future<?> watch() {
+    return ForkJoinPool.commonPool()
+        .schedule(process::destroy, LIMIT.toSeconds(), TimeUnit.SECONDS);
+  }
+
   private Map<String, Double> times() throws IOException {
+    Future<?> watch = watch();
+    try {
+      return readTimes();
+    } finally {
+      watch.cancel(false);
+    }
+  }
+
+  private Map<String, Double> readTimes() throws IOException {
     Map<String, Double> times = new LinkedHashMap<>();
     BufferedReader output = process.inputReader(UTF_8);
     for (String line = output.readLine(); !READY.equals(line); line = output.readLine()) {
