@@ -32,15 +32,16 @@ record Decision(Choice choice, String reason, boolean pinned) {
     }
     if (profile.crowded()) {
       return ruled(
-          profile.reachable() ? Route.STRAIGHT : Route.BUFFERS,
+          profile.reachable() && !profile.shortRows() ? Route.STRAIGHT : Route.BUFFERS,
           profile,
           "there are more ranks than cores");
     }
     if (!profile.reachable()) {
       return ruled(Route.RING, profile, "ranks cannot reach each other's fields");
     }
-    if (profile.largestMessage() >= LARGE_MESSAGE) {
-      return ruled(Route.STRAIGHT, profile, "the messages are large");
+    // With a neighbour on each side, two links would each fetch the line that short rows end in.
+    if (profile.largestMessage() >= LARGE_MESSAGE && profile.inPairs()) {
+      return ruled(Route.STRAIGHT, profile, "large messages go to a single neighbour");
     }
     return profile.shortRows()
         ? ruled(Route.RING, profile, "the rows are short")

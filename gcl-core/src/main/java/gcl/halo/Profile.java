@@ -15,6 +15,7 @@ import gcl.transport.Rank;
  * What the choice of a route depends on. It is the same on all ranks.
  *
  * @param largestMessage the most bytes that any rank sends to any other
+ * @param inPairs whether no rank has more than one neighbour
  * @param shortRows whether, on any rank, much of the traffic is in short rows
  * @param crowded whether any host has more ranks than cores
  * @param shared whether the settings allow shared memory
@@ -23,6 +24,7 @@ import gcl.transport.Rank;
  */
 record Profile(
     long largestMessage,
+    boolean inPairs,
     boolean shortRows,
     boolean crowded,
     boolean shared,
@@ -58,11 +60,18 @@ record Profile(
       bytes < rows * LONG_ROW_BYTES ? 1 : 0,
       self.transport().crowded() ? 1 : 0,
       reachable ? 0 : 1,
-      binding.shapes().stream().anyMatch(shape -> shape.access().checked()) ? 1 : 0
+      binding.shapes().stream().anyMatch(shape -> shape.access().checked()) ? 1 : 0,
+      blueprint.hostPlan().remote().size()
     };
     blueprint.home().communicator().allReduce(Span.of(worst), Reduction.MAX);
     boolean shared = self.settings().sharesMemory();
     return new Profile(
-        worst[0], worst[1] == 1, worst[2] == 1, shared, worst[3] == 0, worst[4] == 1);
+        worst[0],
+        worst[5] <= 1,
+        worst[1] == 1,
+        worst[2] == 1,
+        shared,
+        worst[3] == 0,
+        worst[4] == 1);
   }
 }

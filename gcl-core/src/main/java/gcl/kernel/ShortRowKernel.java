@@ -20,10 +20,17 @@ final class ShortRowKernel extends Kernel {
   private static final Specialisation CASE = Specialisation.of(MethodHandles.lookup());
   private static final int ROW_BYTES = CASE.rowBytes();
   private static final int WORD = Math.min(Integer.highestOneBit(ROW_BYTES), Long.BYTES);
+  private static final int ROW_WORDS = Math.ceilDiv(ROW_BYTES, WORD);
   private static final boolean TWINNED = CASE.twinned();
   private static final long READ_STEP = CASE.readStep();
   private static final long WRITE_STEP = CASE.writeStep();
   private static final int BATCH = CASE.batch();
+
+  /** Whether one loop copies a batch. A loop of just one or two words might not be unrolled. */
+  private static final boolean ONE_LOOP = ROW_WORDS <= 2;
+
+  private static final int WORDS = ONE_LOOP ? BATCH * ROW_WORDS : ROW_WORDS;
+  private static final boolean SECOND_LOOP = !ONE_LOOP && BATCH == 2;
   private static final Access SOURCE = CASE.source();
   private static final Access TARGET = CASE.target();
 
@@ -50,7 +57,13 @@ final class ShortRowKernel extends Kernel {
     }
   }
 
-  /** Copies rows in batches, the last of which may overlap the one before. */
+  /**
+   * Copies rows in batches, the last of which may overlap the one before.
+   *
+   * <p>The JIT unrolls the short loops whole, which leaves one instruction for each access. They
+   * have to stand here, one by one. It does not unroll a loop of loops, and a method that held one
+   * would compile to so much code on its own that it might not be inlined.
+   */
   private static void copyPlane(
       Move move, MemorySegment source, long read, MemorySegment target, long write) {
     long readStep = BATCH > 1 ? READ_STEP : move.from().row();
@@ -58,51 +71,43 @@ final class ShortRowKernel extends Kernel {
     long readTwin = move.from().twin();
     long writeTwin = move.to().twin();
     long last = (long) move.rows() - BATCH;
-    for (long row = 0; ; row = Math.min(row + BATCH, last)) {
-      long from = read + row * readStep;
-      long to = write + row * writeStep;
-      copyBatch(source, base(SOURCE, from), target, base(TARGET, to));
-      if (TWINNED) {
-        copyBatch(source, base(SOURCE, from + readTwin), target, base(TARGET, to + writeTwin));
+    long row = -BATCH;
+    do {
+      row = Math.min(row + BATCH, last);
+      long from = base(SOURCE, read + row * readStep);
+      long to = base(TARGET, write + row * writeStep);
+      for (int n = 0; n < WORDS; n++) {
+        copyWord(n, source, from, target, to);
       }
-      if (row == last) {
-        return;
+      for (int n = 0; SECOND_LOOP && n < WORDS; n++) {
+        copyWord(n, source, from + READ_STEP, target, to + WRITE_STEP);
       }
-    }
+      from = base(SOURCE, from + readTwin);
+      to = base(TARGET, to + writeTwin);
+      for (int n = 0; TWINNED && n < WORDS; n++) {
+        copyWord(n, source, from, target, to);
+      }
+      for (int n = 0; TWINNED && SECOND_LOOP && n < WORDS; n++) {
+        copyWord(n, source, from + READ_STEP, target, to + WRITE_STEP);
+      }
+    } while (row != last);
   }
 
   private static long base(Access access, long offset) {
     return access.checked() ? offset : Raw.inBounds(offset);
   }
 
-  /**
-   * With constant steps, each access of a batch is one instruction. That needs the JIT to unroll
-   * every loop in here whole, which it does up to some eight words, and not for a loop in a loop.
-   */
-  private static void copyBatch(MemorySegment source, long read, MemorySegment target, long write) {
-    if (BATCH > 2) {
-      for (int row = 0; row < BATCH; row++) {
-        copyWord(source, read + row * READ_STEP, target, write + row * WRITE_STEP);
-      }
-      return;
-    }
-    copyRow(source, read, target, write);
-    if (BATCH == 2) {
-      copyRow(source, read + READ_STEP, target, write + WRITE_STEP);
-    }
+  /** Returns where word {@code n} lies. The last of a row may overlap the one before. */
+  private static long offset(int n, long step) {
+    int row = ONE_LOOP ? n / ROW_WORDS : 0;
+    int at = (ONE_LOOP ? n % ROW_WORDS : n) * WORD;
+    return row * step + (ROW_BYTES % WORD == 0 ? at : Math.min(at, ROW_BYTES - WORD));
   }
 
-  /** Copies the widest words that fit, the last of which may overlap the one before. */
-  private static void copyRow(MemorySegment source, long read, MemorySegment target, long write) {
-    for (int at = 0; at < ROW_BYTES / WORD * WORD; at += WORD) {
-      copyWord(source, read + at, target, write + at);
-    }
-    if (ROW_BYTES % WORD != 0) {
-      copyWord(source, read + (ROW_BYTES - WORD), target, write + (ROW_BYTES - WORD));
-    }
-  }
-
-  private static void copyWord(MemorySegment source, long read, MemorySegment target, long write) {
+  private static void copyWord(
+      int n, MemorySegment source, long from, MemorySegment target, long to) {
+    long read = from + offset(n, READ_STEP);
+    long write = to + offset(n, WRITE_STEP);
     MemorySegment in = SOURCE.checked() ? SOURCE.type().cast(source) : Raw.MEMORY;
     MemorySegment out = TARGET.checked() ? TARGET.type().cast(target) : Raw.MEMORY;
     switch (WORD) {

@@ -49,7 +49,7 @@ record Specialisation(
 
   static Specialisation batched(Move move, Access source, Access target) {
     int bytes = (int) move.rowBytes();
-    int batch = bytes == Integer.BYTES || bytes == Long.BYTES ? MANY_ROWS : 2;
+    int batch = bytes <= Long.BYTES && Integer.bitCount(bytes) == 1 ? MANY_ROWS : 2;
     return new Specialisation(
         bytes, move.twinned(), source, target, batch, move.from().row(), move.to().row());
   }
