@@ -61,8 +61,9 @@ final class ShortRowKernel extends Kernel {
    * Copies rows in batches, the last of which may overlap the one before.
    *
    * <p>The JIT unrolls the short loops whole, which leaves one instruction for each access. They
-   * have to stand here, one by one. It does not unroll a loop of loops, and a method that held one
-   * would compile to so much code on its own that it might not be inlined.
+   * and their calls have to stand here, one by one. It does not unroll a loop of loops; a helper
+   * that held one would compile to too much code to be inlined; and whether a helper's own helpers
+   * are inlined depends on how far it happens to have been profiled.
    */
   private static void copyPlane(
       Move move, MemorySegment source, long read, MemorySegment target, long write) {
@@ -77,18 +78,18 @@ final class ShortRowKernel extends Kernel {
       long from = base(SOURCE, read + row * readStep);
       long to = base(TARGET, write + row * writeStep);
       for (int n = 0; n < WORDS; n++) {
-        copyWord(n, source, from, target, to);
+        copyWord(source, from + offset(n, READ_STEP), target, to + offset(n, WRITE_STEP));
       }
       for (int n = 0; SECOND_LOOP && n < WORDS; n++) {
-        copyWord(n, source, from + READ_STEP, target, to + WRITE_STEP);
+        copyWord(source, from + READ_STEP + offset(n, 0), target, to + WRITE_STEP + offset(n, 0));
       }
       from = base(SOURCE, from + readTwin);
       to = base(TARGET, to + writeTwin);
       for (int n = 0; TWINNED && n < WORDS; n++) {
-        copyWord(n, source, from, target, to);
+        copyWord(source, from + offset(n, READ_STEP), target, to + offset(n, WRITE_STEP));
       }
       for (int n = 0; TWINNED && SECOND_LOOP && n < WORDS; n++) {
-        copyWord(n, source, from + READ_STEP, target, to + WRITE_STEP);
+        copyWord(source, from + READ_STEP + offset(n, 0), target, to + WRITE_STEP + offset(n, 0));
       }
     } while (row != last);
   }
@@ -104,10 +105,7 @@ final class ShortRowKernel extends Kernel {
     return row * step + (ROW_BYTES % WORD == 0 ? at : Math.min(at, ROW_BYTES - WORD));
   }
 
-  private static void copyWord(
-      int n, MemorySegment source, long from, MemorySegment target, long to) {
-    long read = from + offset(n, READ_STEP);
-    long write = to + offset(n, WRITE_STEP);
+  private static void copyWord(MemorySegment source, long read, MemorySegment target, long write) {
     MemorySegment in = SOURCE.checked() ? SOURCE.type().cast(source) : Raw.MEMORY;
     MemorySegment out = TARGET.checked() ? TARGET.type().cast(target) : Raw.MEMORY;
     switch (WORD) {
