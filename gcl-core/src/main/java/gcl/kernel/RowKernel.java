@@ -4,7 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.MemorySegment;
 
-/** One bulk copy for each row: the kernel for long rows, and the plain twin of the tuned one. */
+/**
+ * One bulk copy for each row: the plain twin of the tuned kernels, and that for a user's long rows.
+ */
 final class RowKernel extends Kernel {
   static final Kernel INSTANCE = new RowKernel();
 

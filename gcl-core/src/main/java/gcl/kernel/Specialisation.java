@@ -34,7 +34,7 @@ record Specialisation(
 
   static Kernel kernel(Move move, Access source, Access target) {
     if (move.rowBytes() >= LONG_ROW || move.rowBytes() == 0) {
-      return RowKernel.INSTANCE;
+      return source.checked() || target.checked() ? RowKernel.INSTANCE : LongRowKernel.INSTANCE;
     }
     Specialisation batched = batched(move, source, target);
     boolean room = forFixedSteps.size() < MOST_BATCHED || forFixedSteps.containsKey(batched);

@@ -45,6 +45,24 @@ class KernelTest {
   }
 
   @Test
+  void soDoesTheKernelForLongRows() {
+    for (int n = 0; n < 40; n++) {
+      int rowBytes = Specialisation.LONG_ROW + random.nextInt(200);
+      int rows = 1 + random.nextInt(5);
+      boolean twinned = n % 2 == 0;
+      var move =
+          new Move(rowBytes, rows, 3, walk(rowBytes, rows, twinned), walk(rowBytes, rows, twinned));
+      MemorySegment source = Arena.ofAuto().allocate(BYTES).copyFrom(memory());
+      MemorySegment target = Arena.ofAuto().allocate(BYTES);
+      byte[] expected = new byte[BYTES];
+      RowKernel.INSTANCE.copy(move, source, MemorySegment.ofArray(expected));
+      Kernel.of(move.within(BYTES, BYTES), Access.UNCHECKED, Access.UNCHECKED)
+          .copy(move, source, target);
+      assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(expected);
+    }
+  }
+
+  @Test
   void aKernelIsRightForMovesThatItWasNotMadeFor() {
     var expected = new Move(8, 64, 1, new Walk(0, 24, 0, 0), new Walk(0, 8, 0, 0));
     Kernel kernel = Specialisation.batched(expected, Access.UNCHECKED, Access.UNCHECKED).load();
