@@ -4,8 +4,8 @@ import gcl.launch.command.ExitStatus;
 import java.util.List;
 
 /**
- * The short runs from which {@code bin/gcl} has Java record its ahead-of-time cache: the classes
- * that they load, and which methods are hot. A cache is made from one process, so this does both.
+ * The short runs from which {@code bin/gcl} has Java record its ahead-of-time cache of the classes
+ * that they load. A cache is made from one process, so this does both.
  */
 final class Training {
   private static final List<String> RUNS =
