@@ -7,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +14,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * A program with its arguments, to run or to print.
@@ -23,9 +21,6 @@ import java.util.concurrent.locks.LockSupport;
  * @param environment variables that it gets besides this process's own
  */
 public record ShellCommand(Map<String, String> environment, List<String> words) {
-  /** How long a program has to end by itself after Ctrl-C, which the terminal sends it too. */
-  private static final Duration GRACE = Duration.ofMillis(500);
-
   /** Returns this command with more variables. */
   public ShellCommand with(Map<String, String> variables) {
     var all = new HashMap<>(environment);
@@ -56,55 +51,37 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
     return run(builder.redirectOutput(output.toFile()), limit);
   }
 
-  private OptionalInt run(ProcessBuilder builder, Optional<Duration> limit) {
-    builder.environment().putAll(environment);
-    Process process = start(builder);
-    var hook = new Thread(() -> end(process));
-    try {
-      Runtime.getRuntime().addShutdownHook(hook);
-      boolean inTime = process.waitFor(limit.orElse(ChronoUnit.FOREVER.getDuration()));
-      Runtime.getRuntime().removeShutdownHook(hook);
-      return inTime ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
-    } catch (IllegalStateException _) {
-      end(process);
-      while (true) { // Ctrl-C is ending this JVM, so the caller must not go on to more work
-        LockSupport.park();
-      }
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      return OptionalInt.of(Failure.WHILE_RUNNING);
-    } finally {
-      if (process.isAlive()) {
-        end(process);
-      }
-    }
+  /** Starts it with pipes for its input and output. It ends with this JVM at the latest. */
+  public Process startPiped() throws IOException {
+    return start(new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT));
   }
 
-  private Process start(ProcessBuilder builder) {
+  private OptionalInt run(ProcessBuilder builder, Optional<Duration> limit) {
     try {
-      Process process = builder.start();
+      Process process = start(builder);
       process.getOutputStream().close();
-      return process;
+      return await(process, limit);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot start " + words.getFirst(), e);
     }
   }
 
-  /** A launcher that is asked to end ends its ranks; one that is killed would leave them behind. */
-  private static void end(Process process) {
-    // Listed first, since a launcher that ends by itself leaves its ranks to another parent.
-    var ranks = new ArrayList<>(process.descendants().toList());
+  private Process start(ProcessBuilder builder) throws IOException {
+    builder.environment().putAll(environment);
+    return Children.start(builder);
+  }
+
+  private static OptionalInt await(Process process, Optional<Duration> limit) {
     try {
-      if (!process.waitFor(GRACE)) {
-        ranks.addAll(process.descendants().toList());
-        process.destroy();
-        process.waitFor(GRACE.multipliedBy(10));
-      }
+      boolean inTime = process.waitFor(limit.orElse(ChronoUnit.FOREVER.getDuration()));
+      Children.stopIfExiting();
+      return inTime ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
+      return OptionalInt.of(Failure.WHILE_RUNNING);
+    } finally {
+      Children.end(process);
     }
-    ranks.forEach(ProcessHandle::destroyForcibly);
-    process.destroyForcibly();
   }
 
   /** Returns one line that a POSIX shell runs as this very command. */

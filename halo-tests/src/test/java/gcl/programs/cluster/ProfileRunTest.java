@@ -187,14 +187,28 @@ class ProfileRunTest {
       assertThat(job).hasSizeGreaterThan(2);
       Gcl.process("sh", "-c", "kill -INT " + gcl.pid()).run();
       assertThat(gcl.waitFor(Duration.ofSeconds(30))).isTrue();
-      for (int tries = 0; tries < 200 && !running(job).isEmpty(); tries++) {
-        Thread.sleep(100);
-      }
-      assertThat(running(job)).isEmpty();
+      assertEnds(job);
     } finally {
       gcl.descendants().forEach(ProcessHandle::destroyForcibly);
       gcl.destroyForcibly();
     }
+  }
+
+  @Test
+  void soDoesASignalThatComesAsTheLauncherStarts() throws Exception {
+    script("echo $$; kill -TERM $PPID; exec sleep 60 >/dev/null 2>&1");
+    Outcome outcome = Gcl.with("check", profile("LAUNCHER = ./script")).run();
+    assertThat(outcome.status()).isEqualTo(128 + 15);
+    assertEnds(ProcessHandle.of(Long.parseLong(outcome.out().strip())).stream().toList());
+  }
+
+  private static void assertEnds(List<ProcessHandle> job) throws InterruptedException {
+    for (int tries = 0; tries < 200 && !running(job).isEmpty(); tries++) {
+      Thread.sleep(100);
+    }
+    List<String> left = running(job);
+    job.forEach(ProcessHandle::destroyForcibly);
+    assertThat(left).isEmpty();
   }
 
   /** A process that has ended has no command, though it counts as alive until init reaps it. */

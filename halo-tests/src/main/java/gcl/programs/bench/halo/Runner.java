@@ -41,10 +41,7 @@ final class Runner implements AutoCloseable {
 
   /** Starts a job, and waits until it has checked its ghosts and warmed up. */
   Runner(ShellCommand command) throws IOException {
-    var builder =
-        new ProcessBuilder(command.words()).redirectError(ProcessBuilder.Redirect.INHERIT);
-    builder.environment().putAll(command.environment());
-    process = builder.start();
+    process = command.startPiped();
     times();
   }
 
