@@ -96,7 +96,7 @@ record Passage(Settings settings, boolean reachable, boolean crowded) {
     } else {
       way = crowded ? Way.BUFFERS : Way.RING;
     }
-    return new Choice(way, CHUNK_BYTES, false);
+    return new Choice(way, CHUNK_BYTES);
   }
 
   private static List<String> facts(String side, GridField field) {

@@ -16,6 +16,9 @@ record Decision(Choice choice, String reason, boolean pinned) {
 
   private static final long LONG_ROW_CHUNK = 128 << 10;
 
+  /** A message is packed whole before any is unpacked, so small chunks would only add calls. */
+  private static final long MESSAGE_CHUNK = 512 << 10;
+
   /** Up to here a whole step takes no more cache than a ring. */
   private static final long SMALL_MESSAGE = 2 * SHORT_ROW_CHUNK;
 
@@ -96,11 +99,22 @@ record Decision(Choice choice, String reason, boolean pinned) {
   /** Returns a route with chunks of {@code scale} times the usual size. */
   private static Choice choice(Route route, Profile profile, double scale) {
     long usual = profile.shortRows() ? SHORT_ROW_CHUNK : LONG_ROW_CHUNK;
-    return new Choice(
-        Way.valueOf(route.name()), (long) ((double) usual * scale), profile.shortRows());
+    long bytes = (long) ((double) usual * scale);
+    return switch (route) {
+      case RING -> new Choice(Way.RING, bytes);
+      case BUFFERS -> new Choice(Way.BUFFERS, bytes);
+      case STRAIGHT ->
+          new Choice(profile.shortRows() ? Way.STRAIGHT_BY_PLANES : Way.STRAIGHT, bytes);
+      case MESSAGES -> new Choice(Way.MESSAGES, MESSAGE_CHUNK);
+    };
   }
 
   private static Route route(Choice choice) {
-    return Route.valueOf(choice.way().name());
+    return switch (choice.way()) {
+      case RING -> Route.RING;
+      case BUFFERS -> Route.BUFFERS;
+      case STRAIGHT, STRAIGHT_BY_PLANES -> Route.STRAIGHT;
+      case MESSAGES -> Route.MESSAGES;
+    };
   }
 }

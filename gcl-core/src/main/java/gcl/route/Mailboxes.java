@@ -28,12 +28,13 @@ record Mailboxes(Parcels parcels, boolean hasRing, Block own, Block other) {
     SharedMemory memory = group.self().transport().sharedMemory();
     boolean ring = way == Way.RING;
     int[] peers = remote.stream().mapToInt(Parcels::peer).toArray();
+    long[] bytes = remote.stream().mapToLong(parcels -> bytes(parcels, ring)).toArray();
 
     List<Optional<Offer>> offers = new ArrayList<>();
     long[][] offered = new long[peers.length][];
     for (int n = 0; n < peers.length; n++) {
       boolean near = way != Way.MESSAGES && memory.reaches(group.worldRank(peers[n]));
-      offers.add(near ? memory.offer(bytes(remote.get(n), ring)) : Optional.empty());
+      offers.add(near ? memory.offer(bytes[n]) : Optional.empty());
       offered[n] = offers.get(n).map(offer -> new long[] {1, offer.handle()}).orElse(new long[2]);
     }
     long[][] theirs = group.swap(peers, offered, PURPOSE);
@@ -43,7 +44,7 @@ record Mailboxes(Parcels parcels, boolean hasRing, Block own, Block other) {
     for (int n = 0; n < peers.length; n++) {
       others.add(
           offers.get(n).isPresent() && theirs[n][0] == 1
-              ? memory.attach(group.worldRank(peers[n]), theirs[n][1], bytes(remote.get(n), ring))
+              ? memory.attach(group.worldRank(peers[n]), theirs[n][1], bytes[n])
               : Optional.empty());
       attached[n] = new long[] {others.get(n).isPresent() ? 1 : 0};
     }
@@ -83,14 +84,13 @@ record Mailboxes(Parcels parcels, boolean hasRing, Block own, Block other) {
   private Link link(MemorySegment[] fields, long offset, long[] slotBytes) {
     var shuttle =
         new Shuttle(own.segment().asSlice(offset), other.segment().asSlice(offset), slotBytes);
-    return new ShuttleLink(parcels.evened(), fields, shuttle);
+    return new ShuttleLink(parcels, fields, shuttle);
   }
 
   /** Returns slots for a whole step, with which a sender never has to wait. */
   private static long[] bufferSlots(Parcels parcels) {
-    Parcels even = parcels.evened();
-    return IntStream.range(0, even.packs().length)
-        .mapToLong(n -> Math.max(even.packs()[n].bytes(), even.unpacks()[n].bytes()))
+    return IntStream.range(0, parcels.packs().length)
+        .mapToLong(n -> Math.max(parcels.packs()[n].bytes(), parcels.unpacks()[n].bytes()))
         .toArray();
   }
 

@@ -20,7 +20,6 @@ final class ShuttleLink implements Link {
   private int packed;
   private int unpacked;
 
-  /** Takes parcels with as many chunks in each direction. */
   ShuttleLink(Parcels parcels, MemorySegment[] fields, Shuttle shuttle) {
     this.peer = parcels.peer();
     this.packs = parcels.packs();

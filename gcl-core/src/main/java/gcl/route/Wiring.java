@@ -40,11 +40,11 @@ public final class Wiring implements AutoCloseable {
     this.group = group;
     this.binding = binding;
     var compiler = new ChunkCompiler(binding, choice.chunkBytes());
-    if (choice.way() == Way.STRAIGHT) {
-      connectStraight(plan.remote(), compiler, choice.shortRows());
-    } else {
-      connectBuffered(
-          plan.remote().stream().map(t -> Parcels.of(t, compiler)).toList(), choice.way());
+    switch (choice.way()) {
+      case STRAIGHT, STRAIGHT_BY_PLANES -> connectStraight(plan.remote(), compiler, choice.way());
+      case RING, BUFFERS, MESSAGES ->
+          connectBuffered(
+              plan.remote().stream().map(t -> Parcels.of(t, compiler)).toList(), choice.way());
     }
     Chunk[] local =
         new ChunkCompiler(binding, localChunkBytes(plan, choice))
@@ -79,7 +79,7 @@ public final class Wiring implements AutoCloseable {
     closers.clear();
   }
 
-  private void connectStraight(List<Traffic> remote, ChunkCompiler compiler, boolean shortRows) {
+  private void connectStraight(List<Traffic> remote, ChunkCompiler compiler, Way way) {
     SharedHeap heap = group.self().transport().sharedHeap().orElseThrow();
     List<Showing> own =
         remote.stream().map(_ -> new Showing(binding.shapes(), binding.memory())).toList();
@@ -94,7 +94,7 @@ public final class Wiring implements AutoCloseable {
       Chunk[] fetches = compiler.direct(traffic.incoming(), other.shapes(), binding.shapes());
       Chunk[] deliveries = compiler.direct(traffic.outgoing(), binding.shapes(), other.shapes());
       Division division =
-          shortRows
+          way == Way.STRAIGHT_BY_PLANES
               ? Division.byPlanes(fetches, deliveries, group.rank() < traffic.peer())
               : Division.byTarget(fetches, deliveries);
       add(new StraightLink(traffic.peer(), division, own.get(n), other));
