@@ -36,10 +36,12 @@ module gcl.core {
       gcl.programs;
   exports gcl.group to
       gcl.gpu,
-      gcl.ompi;
+      gcl.ompi,
+      gcl.programs;
   exports gcl.transport to
       gcl.gpu,
-      gcl.ompi;
+      gcl.ompi,
+      gcl.programs;
   exports gcl.transport.mpi to
       gcl.ompi;
   exports gcl.transport.mpi.binding to

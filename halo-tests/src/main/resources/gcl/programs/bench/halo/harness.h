@@ -120,14 +120,19 @@ int main(int argc, char **argv) {
   }
 
   double *micros = malloc(steps * sizeof(double));
+  int size;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  int crowded = size > sysconf(_SC_NPROCESSORS_ONLN);
   while (another_round(rank)) {
     for (int step = -steps; step < steps; step++) { /* a core that has slept is slow at first */
       rewrite_rim();
       MPI_Barrier(MPI_COMM_WORLD);
       double start = MPI_Wtime();
       exchange();
+      if (crowded) MPI_Barrier(MPI_COMM_WORLD); /* as StepClock.awaitOthers */
       if (step >= 0) micros[step] = (MPI_Wtime() - start) * 1e6;
+      if (crowded) MPI_Barrier(MPI_COMM_WORLD);
     }
     MPI_Allreduce(MPI_IN_PLACE, micros, steps, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     qsort(micros, steps, sizeof(double), ascending);
