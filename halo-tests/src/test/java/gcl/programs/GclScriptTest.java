@@ -92,7 +92,7 @@ class GclScriptTest {
 
     Files.setLastModifiedTime(
         project.resolve("gcl-core/target/gcl-core-7.jar"), FileTime.fromMillis(0));
-    assertThat(threeRanks.run().err()).containsOnlyOnce("building");
+    assertThat(threeRanks.run().err()).containsOnlyOnce("gcl: building");
     assertThat(project.resolve("builds")).hasSize(2);
   }
 

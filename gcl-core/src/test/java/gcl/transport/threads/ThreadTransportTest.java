@@ -30,19 +30,21 @@ class ThreadTransportTest {
     Repeated send = wire.repeatedSend(0, 1, out);
     Repeated receive = wire.repeatedReceive(0, 1, in);
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    int runs = 20_000;
     long right = 0;
-    long before = 0;
-    for (long run = -runs; run < runs; run++) {
-      before = run == 0 ? threads.getCurrentThreadAllocatedBytes() : before;
-      out.set(JAVA_LONG, 792, run);
-      send.start();
-      boolean early = send.test();
-      receive.start();
-      right += !early && receive.test() && send.test() && in.get(JAVA_LONG, 792) == run ? 1 : 0;
+    long least = Long.MAX_VALUE; // loading and compiling classes allocates now and then
+    for (int batch = 0; batch < 30; batch++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (long run = 0; run < 1000; run++) {
+        out.set(JAVA_LONG, 792, run);
+        send.start();
+        boolean early = send.test();
+        receive.start();
+        right += !early && receive.test() && send.test() && in.get(JAVA_LONG, 792) == run ? 1 : 0;
+      }
+      least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
     }
-    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(runs);
-    assertThat(right).isEqualTo(2L * runs);
+    assertThat(least).isZero();
+    assertThat(right).isEqualTo(30_000);
   }
 
   @Test

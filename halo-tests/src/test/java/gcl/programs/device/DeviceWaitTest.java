@@ -71,7 +71,14 @@ class DeviceWaitTest {
   @ParameterizedTest
   @CsvSource({"POCL,async", "POCL,gpu", "STAND_IN,async", "STAND_IN,gpu"})
   void aWaitOnTheDeviceTimesOutAndIsReported(Backend backend, String mode) {
-    backend.run(1, Map.of(), (_, _) -> {}); // the first start may take longer than the time-out
+    backend.run( // the first start and the first step may take longer than the time-out
+        2,
+        Map.of("mode", mode),
+        (comm, device) -> {
+          try (Grid grid = DeviceFieldTest.open(comm)) {
+            HaloExchange.plan(grid.field("u").on(device, DOUBLE)).exchange();
+          }
+        });
     var drained = new CompletableFuture<Boolean>();
     assertThatThrownBy(
             () ->

@@ -56,7 +56,8 @@ class FaultsTest {
 
   @Test
   void aWaitSpeaksUpAndThenEndsAtTheTimeOut() {
-    var settings = Map.of("warn-after", "0.3", "timeout", Mpi.FULL ? "10" : "2");
+    // A slow start is a wait too, and doubles the time to the next warning.
+    var settings = Map.of("warn-after", "0.3", "timeout", Mpi.FULL ? "10" : "6");
     for (Outcome outcome : everywhere(MPICH, Faults.NEVER_ANSWERS, settings)) {
       assertThat(outcome.status()).as("%s", outcome).isEqualTo(3);
       assertThat(outcome.err())
