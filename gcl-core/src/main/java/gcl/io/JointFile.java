@@ -40,7 +40,9 @@ final class JointFile implements AutoCloseable {
    * @param action completes "cannot ...", before the path
    */
   JointFile(Communicator comm, Path path, String action) {
-    Agreement.require(comm, List.of("a call to " + action + " " + path));
+    // From different working folders, one relative path would have each rank read another file.
+    Path absolute = path.toAbsolutePath().normalize();
+    Agreement.require(comm, List.of("a call to " + action + " " + absolute));
     this.comm = comm;
     this.self = Group.selfOf(comm);
     this.path = path;

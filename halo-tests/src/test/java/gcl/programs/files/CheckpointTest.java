@@ -179,6 +179,23 @@ class CheckpointTest {
         });
   }
 
+  /** Under MPI each rank has a working folder of its own. */
+  @Test
+  void ranksAgreeOnWhereARelativePathLeads() {
+    Path here = Path.of("").toAbsolutePath();
+    onGrid(
+        2,
+        Grid.of(7, 5),
+        grid -> {
+          Communicator comm = grid.communicator();
+          Path own = Path.of("absent" + comm.rank());
+          refused(comm, () -> Checkpoint.open(comm, own), here.resolve("absent1").toString());
+          Path same = comm.rank() == 0 ? Path.of("absent") : here.resolve("./absent");
+          assertThatThrownBy(() -> Checkpoint.open(comm, same))
+              .hasMessageContaining("no such file");
+        });
+  }
+
   @Test
   void aFailedWriteLeavesThePreviousCheckpointAndNothingElse() {
     onGrid(
