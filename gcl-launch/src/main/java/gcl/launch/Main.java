@@ -7,10 +7,11 @@ import gcl.launch.start.Launched;
 import gcl.os.LaunchedJob;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The {@code gcl} command. */
 public final class Main {
+  private static final List<String> HELP = List.of("help", "--help", "-h");
+
   private Main() {}
 
   /** Runs the command that {@code args} name, and exits with its status. */
@@ -34,15 +35,8 @@ public final class Main {
     if (words.equals(List.of("--version"))) {
       return print(Help.version());
     }
-    if (words.size() > 1 && words.getFirst().equals("help")) {
-      return dispatch(
-          commands, Stream.concat(words.stream().skip(1), Stream.of("--help")).toList());
-    }
-    if (!words.isEmpty() && List.of("--help", "-h", "help").contains(words.getLast())) {
-      List<Command> listed = words.size() == 1 ? commands.all() : commands.family(words.getFirst());
-      if (words.size() <= 2 && !listed.isEmpty()) {
-        return print(Help.overview(listed));
-      }
+    if (asksForHelp(commands, words)) {
+      return print(help(commands, words.stream().filter(word -> !HELP.contains(word)).toList()));
     }
     CommandLine line = CommandLine.parse(commands, words);
     Optional<String> answer = line.answer();
@@ -57,6 +51,22 @@ public final class Main {
           invocation.profile().file().orElseThrow(), String.join(", ", ignored));
     }
     return line.command().run(invocation);
+  }
+
+  /** A command's own {@code --help} is one of its flags, and is not looked for here. */
+  private static boolean asksForHelp(Commands commands, List<String> words) {
+    boolean ofFamily = words.size() == 2 && !commands.family(words.getFirst()).isEmpty();
+    return !words.isEmpty() && HELP.contains(ofFamily ? words.getLast() : words.getFirst());
+  }
+
+  private static String help(Commands commands, List<String> topic) {
+    if (topic.isEmpty()) {
+      return Help.overview(commands.all());
+    }
+    List<Command> family = commands.family(topic.getFirst());
+    return topic.size() == 1 && !family.isEmpty()
+        ? Help.overview(family)
+        : Help.of(commands.select(topic));
   }
 
   private static ExitStatus print(String text) {

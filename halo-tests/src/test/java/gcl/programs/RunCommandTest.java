@@ -61,6 +61,13 @@ class RunCommandTest {
   }
 
   @Test
+  void helpRunsNoProgram() throws IOException {
+    String source = write("Hello.java", "void main() { IO.println(\"hello\"); }");
+    assertThat(Gcl.with("help", "run", source).run()).isEqualTo(run("--help"));
+    assertThat(Gcl.with("help", "--help").run()).isEqualTo(Gcl.with("--help").run());
+  }
+
+  @Test
   void aCompactSourceFileUsesItsNeighbours() throws IOException {
     write("Words.java", "class Words { static String hello() { return \"hello\"; } }");
     assertThat(run(write("Hello.java", "void main() { IO.println(Words.hello()); }")))
