@@ -208,10 +208,7 @@ public final class MpiTransport implements Transport {
     if (traffic.isClosed()) {
       return;
     }
-    if (binding.finalised()) {
-      traffic.close();
-      throw new IllegalStateException("MPI was finalised under an open World; close that first");
-    }
+    requireMpi();
     try (Turn _ = traffic.enter()) {
       try {
         if (!rollCall.hopeless()) {
@@ -229,6 +226,7 @@ public final class MpiTransport implements Transport {
     if (allReturned) {
       return;
     }
+    requireMpi();
     try (Turn _ = traffic.enter()) {
       rollCall.requireHope();
       Polling.await(
@@ -240,6 +238,13 @@ public final class MpiTransport implements Transport {
             return rollCall.allLeft(departures.settled());
           });
       allReturned = true;
+    }
+  }
+
+  private void requireMpi() {
+    if (binding.finalised()) {
+      traffic.close();
+      throw new IllegalStateException("MPI was finalised under an open World; close that first");
     }
   }
 

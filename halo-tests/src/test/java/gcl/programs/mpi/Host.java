@@ -51,8 +51,11 @@ final class Host {
     }
     World.run(3, Communicator::barrier);
 
+    System.setProperty("gcl.summary", "on"); // whose report is the first to need MPI on closing
+    World forgotten = World.attach(half);
     host.call("mpi_barrier_", world);
     host.call("mpi_finalize_");
+    assertThatThrownBy(forgotten::close).hasMessageContaining("close that first");
     assertThatThrownBy(World::join).hasMessageContaining("has been finalised");
     System.out.println("rank " + rank + " finalised");
   }
