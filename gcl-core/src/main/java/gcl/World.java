@@ -6,12 +6,12 @@ import java.util.function.Consumer;
 
 /**
  * A job, as one of its ranks sees it. Most programs need only {@link #run(Consumer)}. One that owns
- * its {@code main} calls {@link #join}, and one that owns its MPI calls {@link #attach}.
+ * its {@code main} calls {@link #join}, and one that owns its MPI calls {@link #attach}. Only the
+ * library implements this interface.
  *
  * <p>Ranks are MPI processes if a launcher such as {@code mpirun} or {@code srun} started this one,
  * and threads otherwise. The setting {@code GCL_TRANSPORT} overrides that. MPI is started if nobody
- * has, and then finalised as the JVM exits, so one job may follow another. Only the library
- * implements it.
+ * has, and then finalised as the JVM exits, so one job may follow another.
  */
 public interface World extends AutoCloseable {
   /**

@@ -19,7 +19,6 @@ import java.util.function.IntFunction;
 
 /** The codecs of arrays, lists and maps: a length, and then the elements. */
 final class Formats {
-
   private Formats() {}
 
   static <A> Codec<A> array(

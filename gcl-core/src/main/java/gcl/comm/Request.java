@@ -1,8 +1,8 @@
 package gcl.comm;
 
 /**
- * A send or a receive under way. Its memory is off limits until it is complete. Only the library
- * implements it.
+ * A send or a receive under way. Until it is complete, a send's memory may only be read, and a
+ * receive's is off limits. Only the library implements it.
  */
 public interface Request {
   /** Moves this rank's messages along, and returns whether this one is complete. */

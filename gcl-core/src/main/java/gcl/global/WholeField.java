@@ -17,7 +17,6 @@ import java.util.function.Function;
 
 /** Copies between a field and one rank's array of all its values: a redistribution, run once. */
 final class WholeField {
-
   private WholeField() {}
 
   static void gather(int root, GridField field, Span into) {

@@ -7,7 +7,10 @@ public enum DeviceMode {
   /** The host: it has the device pack, sends plain messages, and has the device unpack. */
   MPI,
 
-  /** The host, but cells go straight into the buffer or the field of a neighbour on its host. */
+  /**
+   * Like {@link #MPI}, but cells go straight into the buffer or field of a neighbour that shares
+   * memory.
+   */
   SYNC,
 
   /**

@@ -21,10 +21,17 @@ public final class Agreement {
    * @param facts each completes "rank 2 has ..."
    */
   public static void require(Communicator comm, List<String> facts) {
+    require(comm, facts, "give all ranks the same arguments");
+  }
+
+  /** Does the same, and ends the complaint with this remedy. */
+  public static void require(Communicator comm, List<String> facts, String remedy) {
     String own = String.join(SEPARATOR, facts);
     String first = comm.broadcast(0, own, Codec.STRING);
     Optional<String> dissent =
-        own.equals(first) ? Optional.empty() : Optional.of(dissent(comm.rank(), own, first));
+        own.equals(first)
+            ? Optional.empty()
+            : Optional.of(dissent(comm.rank(), own, first) + "; " + remedy);
     settle(comm, dissent, IllegalArgumentException::new);
   }
 
@@ -59,7 +66,7 @@ public final class Agreement {
     String[] expected = first.split(SEPARATOR, -1);
     String[] found = own.split(SEPARATOR, -1);
     int at = Arrays.mismatch(expected, found);
-    return "ranks disagree: rank 0 has %s but rank %d has %s; give all ranks the same arguments"
+    return "ranks disagree: rank 0 has %s but rank %d has %s"
         .formatted(fact(expected, at), rank, fact(found, at));
   }
 

@@ -10,7 +10,6 @@ import java.io.IOException;
 
 /** Runs codecs, and blames one that does not read what was written. */
 final class Encoding {
-
   private Encoding() {}
 
   static byte[] room(long bytes) {

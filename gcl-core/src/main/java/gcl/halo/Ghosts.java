@@ -12,8 +12,8 @@ import java.util.function.UnaryOperator;
 /**
  * Which of a field's ghost cells an exchange fills. Start from {@link #ALL} or {@link #FACES} and
  * narrow it, as in {@code Ghosts.FACES.lines(2).along(X, Y)}. It is immutable, and a second call of
- * a method takes the place of the first. Ghosts with no owner, beyond an edge that is not periodic,
- * are touched only where the field has a boundary.
+ * a method takes the place of the first; of {@link #levels}, only on the same axis. Ghosts with no
+ * owner, beyond an edge that is not periodic, are touched only where the field has a boundary.
  */
 public final class Ghosts {
   /** Faces, edges and corners, to each field's full width. */

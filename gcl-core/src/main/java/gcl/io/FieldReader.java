@@ -49,7 +49,6 @@ final class FieldReader implements AutoCloseable {
    */
   void read(GridField field, List<Placement> parts, Decoding decoding, Observer observer)
       throws IOException {
-
     var cells = new Cells(field, staging);
     for (int component = 0; component < parts.size(); component++) {
       Placement placement = parts.get(component);

@@ -42,7 +42,10 @@ final class JointFile implements AutoCloseable {
   JointFile(Communicator comm, Path path, String action) {
     // From different working folders, one relative path would have each rank read another file.
     Path absolute = path.toAbsolutePath().normalize();
-    Agreement.require(comm, List.of("a call to " + action + " " + absolute));
+    Agreement.require(
+        comm,
+        List.of("a call to " + action + " " + absolute),
+        "give all ranks the same path, an absolute one if their working folders differ");
     this.comm = comm;
     this.self = Group.selfOf(comm);
     this.path = path;

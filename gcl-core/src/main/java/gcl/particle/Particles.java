@@ -296,7 +296,7 @@ public final class Particles implements AutoCloseable {
   private ParticleAttribute<?> own(ParticleAttribute<?> attribute) {
     if (!attribute.particles().equals(this)) {
       throw new IllegalArgumentException(
-          "rank %d: %s belongs to other particles; pass one that these have made"
+          "rank %d: %s belongs to other particles; pass attributes of one set of particles"
               .formatted(space.rank(), attribute));
     }
     return attribute;

@@ -162,7 +162,6 @@ final class Courier {
           direct.run(call, part);
         } catch (RuntimeException | Error e) {
           failure = e; // as when the span's arena was closed, or its mapped file cut short
-
         } finally {
           done = true;
         }
