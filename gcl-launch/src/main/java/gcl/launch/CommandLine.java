@@ -59,7 +59,11 @@ public record CommandLine(Commands commands, Command command, Arguments argument
       }
       Settings stronger = Settings.load(Profile.NONE);
       for (Setting<?> setting : Setting.ALL) {
-        defaults = stronger.isSet(setting) ? defaults.without(CommonFlags.flag(setting)) : defaults;
+        boolean heeded = !setting.equals(Setting.RANKS) || command.heedsRanksSetting();
+        defaults =
+            heeded && stronger.isSet(setting)
+                ? defaults.without(CommonFlags.flag(setting))
+                : defaults;
       }
       publish(defaults, " in " + value.origin());
       return defaults;

@@ -5,6 +5,7 @@ import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
+import gcl.launch.start.ScratchFolder;
 import gcl.launch.start.ShellCommand;
 import gcl.os.Bytes;
 import java.io.IOException;
@@ -12,10 +13,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** {@code gcl bundle}. */
 public final class BundleCommand implements Command {
@@ -80,8 +79,8 @@ public final class BundleCommand implements Command {
 
   /** An archive that was there stays whole until the new one is complete. */
   private static void write(Bundle bundle, Path output, String ending) throws IOException {
-    Path scratch = Files.createTempDirectory(output.resolveSibling(""), ".gcl-bundle");
-    try {
+    try (var folder = new ScratchFolder(output.resolveSibling(""), ".gcl-bundle")) {
+      Path scratch = folder.path();
       bundle.layOut(scratch.resolve(FOLDER));
       Path archive = scratch.resolve(FOLDER + ending);
       List<String> words =
@@ -90,12 +89,6 @@ public final class BundleCommand implements Command {
         throw new IOException("tar failed; install its compressor, or name a .tar file");
       }
       Files.move(archive, output, StandardCopyOption.REPLACE_EXISTING);
-    } finally {
-      try (Stream<Path> all = Files.walk(scratch)) {
-        for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
     }
   }
 

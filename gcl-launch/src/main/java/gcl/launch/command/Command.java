@@ -27,6 +27,11 @@ public interface Command {
     return true;
   }
 
+  /** Returns whether {@code GCL_RANKS} counts here, and so beats a profile's default flag. */
+  default boolean heedsRanksSetting() {
+    return false;
+  }
+
   /** Returns how many ranks a batch script asks for, if this is not one job. */
   default int mostRanks(Invocation invocation) {
     return invocation.ranks().orElse(1);

@@ -42,6 +42,14 @@ public final class CommonFlags {
     return Stream.concat(own.stream(), all().stream()).toList();
   }
 
+  /** Returns the flags of settings among {@code arguments}, as words for another {@code gcl}. */
+  public static List<String> settingsIn(Arguments arguments) {
+    return Setting.ALL.stream()
+        .map(CommonFlags::flag)
+        .flatMap(flag -> arguments.text(flag).map(value -> flag + "=" + value).stream())
+        .toList();
+  }
+
   /** Returns the flag of a setting. */
   public static Flag flag(Setting<?> setting) {
     return switch (setting.name()) {

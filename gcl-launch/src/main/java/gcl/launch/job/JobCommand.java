@@ -12,6 +12,7 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.start.Launch;
 import gcl.launch.start.SearchPath;
+import gcl.launch.start.ShellCommand;
 import gcl.launch.start.Site;
 import gcl.settings.Key;
 import gcl.settings.Profile;
@@ -21,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -152,14 +154,11 @@ public final class JobCommand implements Command {
           "there is no sbatch; run this on the cluster's login node, or leave out " + SUBMIT);
     }
     try {
-      Process sbatch =
-          new ProcessBuilder("sbatch")
-              .inheritIO()
-              .redirectInput(ProcessBuilder.Redirect.PIPE)
-              .start();
+      Process sbatch = new ShellCommand(Map.of(), List.of("sbatch")).startPiped();
       try (OutputStream input = sbatch.getOutputStream()) {
         input.write(script.getBytes(UTF_8));
       }
+      sbatch.getInputStream().transferTo(System.out);
       return sbatch.onExit().join().exitValue() == 0 ? ExitStatus.SUCCESS : ExitStatus.FAILURE;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot hand the script to sbatch", e);

@@ -39,6 +39,11 @@ public final class RunCommand implements Command {
   }
 
   @Override
+  public boolean heedsRanksSetting() {
+    return true;
+  }
+
+  @Override
   public String operands() {
     return "PROGRAM [ARGS]";
   }

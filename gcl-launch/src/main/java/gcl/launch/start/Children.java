@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** The processes that this JVM has started. They end when it does, as at Ctrl-C. */
-final class Children {
+public final class Children {
   /** How long a program has to end by itself after Ctrl-C, which the terminal sends it too. */
   private static final Duration GRACE = Duration.ofMillis(500);
 
@@ -38,36 +38,50 @@ final class Children {
   }
 
   /** Never returns if the JVM is exiting, so that the caller does not go on to more work. */
-  static void stopIfExiting() {
+  public static void stopIfExiting() {
     if (exiting) {
       throw awaitExit();
     }
   }
 
+  /** Ends a process and all that it has started, by force if need be. */
+  public static void end(Process process) {
+    end(List.of(process));
+  }
+
   /** A launcher that is asked to end ends its ranks; one that is killed would leave them behind. */
-  static void end(Process process) {
-    if (!process.isAlive()) {
-      return;
-    }
-    // Listed first, since a launcher that ends by itself leaves its ranks to another parent.
-    var ranks = new ArrayList<>(process.descendants().toList());
-    try {
-      if (!process.waitFor(GRACE)) {
-        ranks.addAll(process.descendants().toList());
-        process.destroy();
-        process.waitFor(GRACE.multipliedBy(10));
-      }
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    }
+  private static void end(List<Process> launchers) {
+    // Listed at each stage, since a launcher that ends by itself leaves its ranks to another
+    // parent.
+    var ranks = new ArrayList<>(descendants(launchers));
+    await(launchers, GRACE);
+    ranks.addAll(descendants(launchers));
+    launchers.forEach(Process::destroy);
+    await(launchers, GRACE.multipliedBy(10));
+    ranks.addAll(descendants(launchers));
     ranks.forEach(ProcessHandle::destroyForcibly);
-    process.destroyForcibly();
+    launchers.forEach(Process::destroyForcibly);
   }
 
   private static void endAll() {
     synchronized (STARTED) {
       exiting = true;
-      STARTED.forEach(Children::end);
+      end(STARTED);
+    }
+  }
+
+  private static List<ProcessHandle> descendants(List<Process> processes) {
+    return processes.stream().filter(Process::isAlive).flatMap(Process::descendants).toList();
+  }
+
+  private static void await(List<Process> processes, Duration limit) {
+    long start = System.nanoTime();
+    try {
+      for (Process process : processes) {
+        process.waitFor(limit.minusNanos(System.nanoTime() - start));
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -1,6 +1,7 @@
 package gcl.programs.bench;
 
 import gcl.launch.start.Launcher;
+import gcl.launch.start.ScratchFolder;
 import gcl.launch.start.ShellCommand;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 
 /**
  * A temporary folder in which C programs are built, with the compiler that belongs to the launcher,
@@ -25,7 +25,7 @@ public final class Workshop implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofMinutes(10);
 
   private final Launcher launcher;
-  private final Path folder;
+  private final ScratchFolder folder;
 
   public Workshop() throws IOException {
     try {
@@ -33,7 +33,7 @@ public final class Workshop implements AutoCloseable {
     } catch (IllegalArgumentException e) {
       throw new IOException("there is no mpirun; install an MPI or set " + Launcher.VARIABLE, e);
     }
-    folder = Files.createTempDirectory("gcl-peer");
+    folder = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")), "gcl-peer");
   }
 
   /** Returns the {@code mpicc} beside a launcher, such as {@code mpicc.mpich}. */
@@ -45,7 +45,7 @@ public final class Workshop implements AutoCloseable {
   /** Copies a source file that lies beside {@code owner} into the folder. */
   public Path unpack(Class<?> owner, String name) throws IOException {
     try (InputStream text = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
-      return Files.write(folder.resolve(name), text.readAllBytes());
+      return Files.write(folder.path().resolve(name), text.readAllBytes());
     }
   }
 
@@ -76,7 +76,7 @@ public final class Workshop implements AutoCloseable {
 
   /** Runs any command, and returns what it printed. */
   public String run(ShellCommand command) throws IOException {
-    Path output = folder.resolve("output");
+    Path output = folder.path().resolve("output");
     String program = command.words().getFirst();
     try {
       OptionalInt code = command.runInto(output, Optional.of(LIMIT));
@@ -95,11 +95,6 @@ public final class Workshop implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) {
-        Files.delete(file);
-      }
-    }
-    Files.delete(folder);
+    folder.close();
   }
 }

@@ -100,10 +100,6 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
 
   /** Returns the flags of settings, such as the device, which hold for every run. */
   private static List<String> settings(Arguments arguments) {
-    return Setting.ALL.stream()
-        .filter(setting -> !setting.equals(Setting.MODE))
-        .map(CommonFlags::flag)
-        .flatMap(flag -> arguments.text(flag).map(value -> flag + "=" + value).stream())
-        .toList();
+    return CommonFlags.settingsIn(arguments.without(CommonFlags.flag(Setting.MODE)));
   }
 }

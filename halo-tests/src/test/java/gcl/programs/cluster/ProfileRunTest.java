@@ -138,6 +138,19 @@ class ProfileRunTest {
   }
 
   @Test
+  void gclRanksBeatsAProfilesFlagOnlyWhereItCounts() throws IOException {
+    String options = profile("FLAGS_RUN = -n 5\nFLAGS_CHECK = -n 5");
+    Path source =
+        Files.writeString(
+            folder.resolve("Size.java"),
+            "void main() { gcl.World.run(comm -> IO.print(comm.size())); }");
+    assertThat(Gcl.with("run", options, source.toString()).env("GCL_RANKS", "4").run().out())
+        .isEqualTo("4444");
+    assertThat(Gcl.with("check", options, "--dry-run").env("GCL_RANKS", "4").run().out())
+        .contains("--ranks=5");
+  }
+
+  @Test
   void aLaunchersOwnFailureIsNoWrongResult() throws IOException {
     script("exit 1");
     Outcome outcome = Gcl.with("commtest", profile("LAUNCHER = ./script")).run();
@@ -200,6 +213,20 @@ class ProfileRunTest {
     Outcome outcome = Gcl.with("check", profile("LAUNCHER = ./script")).run();
     assertThat(outcome.status()).isEqualTo(128 + 15);
     assertEnds(ProcessHandle.of(Long.parseLong(outcome.out().strip())).stream().toList());
+  }
+
+  @Test
+  void aSignalLeavesNoTemporaryFolder() throws IOException {
+    Path launcher = Files.move(script("exit 0"), folder.resolve("mpirun"));
+    Files.move(script("kill -TERM $PPID; exec sleep 60"), folder.resolve("mpicc"));
+    Path temporary = Files.createDirectory(folder.resolve("temporary"));
+    Outcome outcome =
+        Gcl.with("bench", "halo", "--workload=small")
+            .env("GCL_LAUNCHER", launcher.toString())
+            .env("GCL_JAVA_FLAGS", "-Djava.io.tmpdir=" + temporary)
+            .run();
+    assertThat(outcome).isEqualTo(new Outcome(128 + 15, "", ""));
+    assertThat(temporary).isEmptyDirectory();
   }
 
   private static void assertEnds(List<ProcessHandle> job) throws InterruptedException {

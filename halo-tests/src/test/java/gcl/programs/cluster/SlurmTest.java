@@ -8,16 +8,33 @@ import gcl.programs.Gcl.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A real Slurm, in a network namespace of its own. */
 class SlurmTest {
-  @Test
-  void commTestValidatesBySrunAndBySbatch(@TempDir Path folder) throws IOException {
+  private static final String SLURM = Gcl.ROOT.resolve("halo-tests/one-node-slurm").toString();
+
+  @BeforeEach
+  void requireSlurm() {
     Gcl.assumeInstalled("srun");
     Gcl.assumeInstalled("mpirun.openmpi");
     assumeTrue(System.getProperty("user.name").equals("root"), "Slurm's daemons need root");
+  }
+
+  @Test
+  @Tag("slow")
+  void theContestantsOfABenchmarkShareAnAllocation() {
+    String session =
+        "salloc -n 2 \"$0\" bench halo --options=slurm --baseline-only --workload=small --rounds=1";
+    Outcome outcome = Gcl.process(SLURM, "timeout", "120", "sh", "-c", session, Gcl.SCRIPT).run();
+    assertThat(outcome.out()).as("%s", outcome).contains("tuned C", "floor", "threads tuned");
+  }
+
+  @Test
+  void commTestValidatesBySrunAndBySbatch(@TempDir Path folder) throws IOException {
     Files.writeString(
         folder.resolve("mine"),
         "include slurm\nPARTITION = debug\nRANKS_PER_HOST = 2\n" + ProfileRunTest.SHAPING);
@@ -29,9 +46,8 @@ class SlurmTest {
         while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done
         """
             .formatted(ProfileRunTest.SMALL);
-    String slurm = Gcl.ROOT.resolve("halo-tests/one-node-slurm").toString();
     Outcome outcome =
-        Gcl.process(Echo.after(slurm, "timeout", "300", "sh", "-ec", session, Gcl.SCRIPT))
+        Gcl.process(Echo.after(SLURM, "timeout", "300", "sh", "-ec", session, Gcl.SCRIPT))
             .env("LC_ALL", "C.UTF-8")
             .in(folder)
             .run();

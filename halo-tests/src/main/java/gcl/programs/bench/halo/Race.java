@@ -2,6 +2,7 @@ package gcl.programs.bench.halo;
 
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
@@ -54,6 +55,7 @@ final class Race {
         new ArrayList<>(
             List.of("bench", "halo", Runner.PACED + "", MILLIS + "=" + Math.round(seconds * 1e3)));
     words.addAll(WorkloadFlags.select(workload, arguments));
+    words.addAll(CommonFlags.settingsIn(arguments));
     if (overlap) {
       words.add(OVERLAP.toString());
     }

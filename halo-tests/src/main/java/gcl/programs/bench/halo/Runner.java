@@ -6,6 +6,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.launch.flags.Flag;
+import gcl.launch.start.Children;
 import gcl.launch.start.ShellCommand;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -41,14 +42,19 @@ final class Runner implements AutoCloseable {
 
   /** Starts a job, and waits until it has checked its ghosts and warmed up. */
   Runner(ShellCommand command) throws IOException {
-    process = command.startPiped();
+    // In an allocation of Slurm's, a step would wait for the cores of those that sleep.
+    process = command.with(Map.of("SLURM_OVERLAP", "1")).startPiped();
     times();
   }
 
   /** Returns the microseconds of each variant in one more round. */
   Map<String, Double> round() throws IOException {
-    process.getOutputStream().write('\n');
-    process.getOutputStream().flush();
+    try {
+      process.getOutputStream().write('\n');
+      process.getOutputStream().flush();
+    } finally {
+      Children.stopIfExiting();
+    }
     return times();
   }
 
@@ -101,7 +107,7 @@ final class Runner implements AutoCloseable {
   /** Ends the job at the limit, unless the result is cancelled before. */
   private Future<?> watch() {
     return ForkJoinPool.commonPool()
-        .schedule(process::destroy, LIMIT.toSeconds(), TimeUnit.SECONDS);
+        .schedule(() -> Children.end(process), LIMIT.toSeconds(), TimeUnit.SECONDS);
   }
 
   private Map<String, Double> times() throws IOException {
@@ -109,6 +115,7 @@ final class Runner implements AutoCloseable {
     try {
       return readTimes();
     } finally {
+      Children.stopIfExiting(); // a job that Ctrl-C has ended has not failed
       watch.cancel(false);
     }
   }

@@ -14,7 +14,6 @@ import java.util.function.LongSupplier;
 
 /** A workload's fields on one rank, on which exchanges are timed and checked. All is collective. */
 final class Track implements AutoCloseable {
-
   private final Communicator comm;
   private final Grid grid;
   private final List<GridField[]> handlers = new ArrayList<>();

@@ -1,7 +1,7 @@
 /* PETSc's DMDA: each field is a local vector, whose ghosts are updated in place. */
-#include <petscdmda.h>
-
 #include "harness.h"
+
+#include <petscdmda.h>
 
 static DM grid;
 static Vec *vector;

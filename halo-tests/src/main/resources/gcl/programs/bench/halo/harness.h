@@ -9,7 +9,9 @@
  *
  * Before each step, untimed, a rank rewrites the cells it sends, as a solver would. The figure is the median
  * over steps of the slowest rank's time, in microseconds. It is taken anew for each line of input. */
+#define _GNU_SOURCE
 #include <mpi.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +92,20 @@ static int another_round(int rank) {
   return more;
 }
 
+/* Whether some host has more ranks than they have cores between them. */
+static int any_host_is_crowded(void) {
+  MPI_Comm host;
+  cpu_set_t cores;
+  int size;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+  MPI_Comm_size(host, &size);
+  if (sched_getaffinity(0, sizeof cores, &cores)) memset(&cores, -1, sizeof cores); /* too many to count */
+  MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, host);
+  int crowded = size > CPU_COUNT(&cores);
+  MPI_Allreduce(MPI_IN_PLACE, &crowded, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+  return crowded;
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   if (argc < 12) {
@@ -120,10 +136,8 @@ int main(int argc, char **argv) {
   }
 
   double *micros = malloc(steps * sizeof(double));
-  int size;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &size);
-  int crowded = size > sysconf(_SC_NPROCESSORS_ONLN);
+  int crowded = any_host_is_crowded();
   while (another_round(rank)) {
     for (int step = -steps; step < steps; step++) { /* a core that has slept is slow at first */
       rewrite_rim();

@@ -12,9 +12,13 @@ import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.geometry.ProcessGrid;
 import gcl.halo.HaloExchange;
+import gcl.launch.command.Invocation;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.flags.FlagParser;
 import gcl.memory.ScalarType;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import gcl.settings.Profile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,6 +65,15 @@ class HaloCommandTest {
     assertThat(json).content().containsPattern("\"small\": \\{\\s+\"step_us\": \\d");
     var drawing = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile());
     assertThat(drawing.getDocumentElement().getTextContent()).contains("GCL4J, threads", "small");
+  }
+
+  @Test
+  void contestantsGetTheFlagsOfSettings() {
+    var command = new HaloCommand();
+    var parser = new FlagParser(CommonFlags.after(command.flags()));
+    var arguments = parser.parse(List.of("--workload=small", "--route=ring"));
+    var race = new Race(new Invocation(List.of("bench", "halo"), arguments, Profile.NONE));
+    assertThat(race.paced(race.workloads.getFirst())).contains("--route=ring");
   }
 
   @Test
