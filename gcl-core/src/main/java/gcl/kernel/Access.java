@@ -15,6 +15,9 @@ public record Access(boolean checked, Class<? extends MemorySegment> type) {
   /** A device's memory, which no kernel of the host can reach. */
   public static final Access NONE = new Access(true, MemorySegment.class);
 
+  /** A user's {@code double[]}. */
+  static final Access DOUBLES = checked(MemorySegment.ofArray(new double[0]));
+
   /** Returns the access to a user's segment. */
   public static Access checked(MemorySegment segment) {
     return new Access(true, segment.getClass());

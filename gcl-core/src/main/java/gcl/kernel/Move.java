@@ -19,6 +19,11 @@ public record Move(long rowBytes, int rows, int planes, Walk from, Walk to) {
     return to.twin() != 0;
   }
 
+  /** Returns whether every row begins and ends at a multiple of eight bytes. */
+  boolean inWholeWords() {
+    return rowBytes % Long.BYTES == 0 && from.inWholeWords() && to.inWholeWords();
+  }
+
   /** Returns whether two single moves can be made in one pass. */
   public boolean fits(Move other) {
     return !twinned()

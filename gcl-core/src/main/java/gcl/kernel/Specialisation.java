@@ -5,7 +5,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The constants of one copy of {@link ShortRowKernel}, and the means to load it.
+ * The constants of one copy of {@link ShortRowKernel} or {@link DoubleArrayKernel}, and the means
+ * to load it.
  *
  * @param batch how many rows it copies at a time; more than two only if a row is one word
  * @param readStep from a row of the source to the next within a batch
@@ -28,7 +29,9 @@ record Specialisation(
   /** Each kernel is compiled anew and kept, so a program of countless shapes has to share them. */
   private static final int MOST_BATCHED = 256;
 
-  private static final Template TEMPLATE = new Template(ShortRowKernel.class);
+  private static final Template SHORT_ROWS = new Template(ShortRowKernel.class);
+  private static final Template ARRAYS = new Template(DoubleArrayKernel.class);
+  private static final Map<Specialisation, Kernel> forArrays = new ConcurrentHashMap<>();
   private static final Map<Specialisation, Kernel> forAnySteps = new ConcurrentHashMap<>();
   private static final Map<Specialisation, Kernel> forFixedSteps = new ConcurrentHashMap<>();
 
@@ -36,11 +39,22 @@ record Specialisation(
     if (move.rowBytes() >= LONG_ROW || move.rowBytes() == 0) {
       return source.checked() || target.checked() ? RowKernel.INSTANCE : LongRowKernel.INSTANCE;
     }
+    if (move.inWholeWords() && suitArrays(source, target)) {
+      return forArrays.computeIfAbsent(
+          rowByRow(move, source, target), constants -> ARRAYS.load(constants, Kernel.class));
+    }
     Specialisation batched = batched(move, source, target);
     boolean room = forFixedSteps.size() < MOST_BATCHED || forFixedSteps.containsKey(batched);
     return move.rows() >= MANY_ROWS && room
         ? forFixedSteps.computeIfAbsent(batched, Specialisation::load)
         : forAnySteps.computeIfAbsent(rowByRow(move, source, target), Specialisation::load);
+  }
+
+  /** Returns whether there is a user's memory, and all of it is {@code double[]}. */
+  private static boolean suitArrays(Access source, Access target) {
+    return source.equals(Access.DOUBLES)
+        ? target.equals(Access.DOUBLES) || !target.checked()
+        : target.equals(Access.DOUBLES) && !source.checked();
   }
 
   static Specialisation rowByRow(Move move, Access source, Access target) {
@@ -69,6 +83,6 @@ record Specialisation(
   }
 
   Kernel load() {
-    return TEMPLATE.load(this, Kernel.class);
+    return SHORT_ROWS.load(this, Kernel.class);
   }
 }

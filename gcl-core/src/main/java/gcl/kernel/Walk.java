@@ -13,6 +13,10 @@ public record Walk(long start, long row, long plane, long twin) {
     return row == other.row && plane == other.plane;
   }
 
+  boolean inWholeWords() {
+    return (start | row | plane | twin) % Long.BYTES == 0;
+  }
+
   Walk twinnedWith(Walk other) {
     return new Walk(start, row, plane, other.start - start);
   }

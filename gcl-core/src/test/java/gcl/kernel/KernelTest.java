@@ -2,11 +2,13 @@ package gcl.kernel;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import gcl.os.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -60,6 +62,42 @@ class KernelTest {
           .copy(move, source, target);
       assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(expected);
     }
+  }
+
+  @Test
+  void soDoesTheKernelForArraysOfDoubles() {
+    for (int rowBytes = 8; rowBytes < Specialisation.LONG_ROW; rowBytes += 8) {
+      for (int n = 0; n < 6; n++) {
+        int rows = 1 + random.nextInt(12);
+        boolean twinned = n % 2 == 0;
+        Walk from = inWords(walk(rowBytes, rows, twinned));
+        Walk to = inWords(walk(rowBytes, rows, twinned));
+        var move = new Move(rowBytes, rows, 1 + random.nextInt(3), from, to);
+        Access in = n % 3 == 0 ? Access.UNCHECKED : Access.DOUBLES;
+        Access out = n % 3 == 1 ? Access.UNCHECKED : Access.DOUBLES;
+        Kernel kernel = Kernel.of(move, in, out);
+        assertThat(kernel.getClass().getName()).contains("DoubleArrayKernel");
+        assertCopies(kernel, move, nans(in).asSlice(8L * n), nans(out).asSlice(8L * rows));
+      }
+    }
+  }
+
+  @Test
+  void whichIsRightForWhatItCannotIndex() {
+    var move = new Move(16, 5, 2, new Walk(8, 24, 160, 0), new Walk(0, 32, 200, 0));
+    Access array = Access.DOUBLES;
+    Kernel kernel = Kernel.of(move, array, array);
+    assertCopies(kernel, move, nans(array).asSlice(3), nans(array));
+    assertCopies(kernel, move, nans(array), nans(array).asSlice(4));
+    assertCopies(kernel, move, nans(array).asReadOnly(), nans(array));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> kernel.copy(move, nans(array), nans(array).asReadOnly()));
+    for (Walk odd :
+        List.of(new Walk(4, 24, 160, 0), new Walk(8, 20, 160, 0), new Walk(8, 24, 161, 0))) {
+      assertCopies(kernel, new Move(16, 5, 2, odd, move.to()), nans(array), nans(array));
+      assertCopies(kernel, new Move(16, 5, 2, move.from(), odd), nans(array), nans(array));
+    }
+    assertCopies(kernel, new Move(24, 5, 2, move.from(), move.to()), nans(array), nans(array));
   }
 
   @Test
@@ -118,6 +156,29 @@ class KernelTest {
     assertThatIndexOutOfBoundsException().isThrownBy(() -> move.within(42, 31));
     assertThatIndexOutOfBoundsException()
         .isThrownBy(() -> new Move(4, 1, 1, new Walk(9, 0, 0, -10), move.to()).within(99, 99));
+  }
+
+  private static void assertCopies(
+      Kernel kernel, Move move, MemorySegment source, MemorySegment target) {
+    byte[] expected = target.toArray(JAVA_BYTE);
+    move.within(source.byteSize(), target.byteSize());
+    RowKernel.INSTANCE.copy(move, source, MemorySegment.ofArray(expected));
+    kernel.copy(move, source, target);
+    assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(expected);
+  }
+
+  private static Walk inWords(Walk walk) {
+    return new Walk(walk.start() & -8, walk.row() & -8, walk.plane() & -8, walk.twin());
+  }
+
+  /** Returns quiet and signalling NaNs, whose bits a copy as doubles might lose. */
+  private MemorySegment nans(Access access) {
+    long[] bits = random.longs(BYTES / 8).map(word -> word | 0x7ffL << 52).toArray();
+    MemorySegment memory =
+        access.checked()
+            ? MemorySegment.ofArray(new double[bits.length])
+            : Arena.ofAuto().allocate(BYTES);
+    return memory.copyFrom(MemorySegment.ofArray(bits));
   }
 
   private Walk walk(int rowBytes, int rows, boolean twinned) {
