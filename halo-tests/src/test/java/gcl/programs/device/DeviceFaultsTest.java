@@ -50,6 +50,9 @@ class DeviceFaultsTest {
                       }
                     }))
         .hasCauseInstanceOf(ArithmeticException.class);
+    for (int tries = 0; regions() != before && tries < 2000; tries++) {
+      Thread.sleep(10); // a failed job does not wait long for its last rank, which frees them
+    }
     assertThat(regions()).isEqualTo(before);
   }
 
