@@ -149,6 +149,10 @@
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <excludedGroups>${tests.excluded}</excludedGroups>
+          <environmentVariables>
+            <!-- In an ASCII locale Java garbles the file names and arguments that tests hand on. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <tests.full>${tests.full}</tests.full>
             <tests.root>${maven.multiModuleProjectDirectory}</tests.root>

@@ -52,7 +52,7 @@ class ProfileRunTest {
     script("echo >>\"$0.ran\"; exec \"$@\"");
     Files.writeString(folder.resolve("hosts"), "\uFEFFlocalhost slots=2\r\n");
     String own = "include " + name + "\nHOSTFILE = hosts\nBIND_TO = none\nWRAPPER = ./script\n";
-    assertThat(Gcl.with(Echo.after("run", profile(own + SHAPING))).env("LC_ALL", "C.UTF-8").run())
+    assertThat(Gcl.with(Echo.after("run", profile(own + SHAPING))).run())
         .isEqualTo(echoed("2 mpi"));
     assertThat(folder.resolve("script.ran")).hasSize(2);
   }
@@ -81,7 +81,6 @@ class ProfileRunTest {
     Outcome outcome =
         Gcl.with(Echo.after("run", profile("MODULES = deep red\nJAVA_FLAGS = -Dshape=round")))
             .env("BASH_FUNC_module%%", "() { shift; export COLOUR=\"$*\"; }")
-            .env("LC_ALL", "C.UTF-8")
             .run();
     assertThat(outcome).isEqualTo(echoed("2 threads"));
   }

@@ -48,7 +48,6 @@ class SlurmTest {
             .formatted(ProfileRunTest.SMALL);
     Outcome outcome =
         Gcl.process(Echo.after(SLURM, "timeout", "300", "sh", "-ec", session, Gcl.SCRIPT))
-            .env("LC_ALL", "C.UTF-8")
             .in(folder)
             .run();
 
