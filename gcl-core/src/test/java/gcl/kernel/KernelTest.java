@@ -26,22 +26,18 @@ class KernelTest {
         int rows = (batched ? Specialisation.MANY_ROWS : 1) + random.nextInt(10);
         var move =
             new Move(
-                    rowBytes,
-                    rows,
-                    1 + random.nextInt(3),
-                    walk(rowBytes, rows, twinned),
-                    walk(rowBytes, rows, twinned))
-                .within(BYTES, BYTES);
+                rowBytes,
+                rows,
+                1 + random.nextInt(3),
+                walk(rowBytes, rows, twinned),
+                walk(rowBytes, rows, twinned));
         MemorySegment source = memory();
         MemorySegment target = memory();
-        byte[] expected = target.toArray(JAVA_BYTE);
-        RowKernel.INSTANCE.copy(move, source, MemorySegment.ofArray(expected));
         Specialisation constants =
             batched
                 ? Specialisation.batched(move, access(source), access(target))
                 : Specialisation.rowByRow(move, access(source), access(target));
-        constants.load().copy(move, source, target);
-        assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(expected);
+        assertCopies(constants.load(), move, source, target);
       }
     }
   }
@@ -56,11 +52,7 @@ class KernelTest {
           new Move(rowBytes, rows, 3, walk(rowBytes, rows, twinned), walk(rowBytes, rows, twinned));
       MemorySegment source = Arena.ofAuto().allocate(BYTES).copyFrom(memory());
       MemorySegment target = Arena.ofAuto().allocate(BYTES);
-      byte[] expected = new byte[BYTES];
-      RowKernel.INSTANCE.copy(move, source, MemorySegment.ofArray(expected));
-      Kernel.of(move.within(BYTES, BYTES), Access.UNCHECKED, Access.UNCHECKED)
-          .copy(move, source, target);
-      assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(expected);
+      assertCopies(Kernel.of(move, Access.UNCHECKED, Access.UNCHECKED), move, source, target);
     }
   }
 
@@ -111,10 +103,7 @@ class KernelTest {
       var move = new Move(rowBytes, random.nextInt(20), random.nextInt(3), from, to);
       MemorySegment source = Arena.ofAuto().allocate(BYTES).copyFrom(memory());
       MemorySegment target = Arena.ofAuto().allocate(BYTES);
-      byte[] right = new byte[BYTES];
-      RowKernel.INSTANCE.copy(move, source, MemorySegment.ofArray(right));
-      kernel.copy(move, source, target);
-      assertThat(target.toArray(JAVA_BYTE)).as("%s", move).isEqualTo(right);
+      assertCopies(kernel, move, source, target);
     }
   }
 

@@ -2,6 +2,7 @@ package gcl.programs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.programs.Eventually;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import java.io.IOException;
@@ -228,11 +229,8 @@ class ProfileRunTest {
     assertThat(temporary).isEmptyDirectory();
   }
 
-  private static void assertEnds(List<ProcessHandle> job) throws InterruptedException {
-    for (int tries = 0; tries < 200 && !running(job).isEmpty(); tries++) {
-      Thread.sleep(100);
-    }
-    List<String> left = running(job);
+  private static void assertEnds(List<ProcessHandle> job) {
+    List<String> left = Eventually.read(() -> running(job), List::isEmpty);
     job.forEach(ProcessHandle::destroyForcibly);
     assertThat(left).isEmpty();
   }

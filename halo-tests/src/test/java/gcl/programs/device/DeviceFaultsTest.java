@@ -13,6 +13,7 @@ import gcl.grid.Grid;
 import gcl.halo.GhostCheck;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
+import gcl.programs.Eventually;
 import gcl.programs.mpi.Racing;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -50,10 +51,9 @@ class DeviceFaultsTest {
                       }
                     }))
         .hasCauseInstanceOf(ArithmeticException.class);
-    for (int tries = 0; regions() != before && tries < 2000; tries++) {
-      Thread.sleep(10); // a failed job does not wait long for its last rank, which frees them
-    }
-    assertThat(regions()).isEqualTo(before);
+    // A failed job does not wait long for its last rank, which frees them.
+    long after = Eventually.read(DeviceFaultsTest::regions, count -> count == before);
+    assertThat(after).isEqualTo(before);
   }
 
   @Test

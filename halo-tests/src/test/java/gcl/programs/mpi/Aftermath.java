@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import gcl.error.RankFailedException;
 import gcl.os.Failure;
+import gcl.programs.Eventually;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import java.io.ByteArrayOutputStream;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,8 +25,6 @@ import java.util.function.Supplier;
 
 /** Runs a job that fails, and checks that it leaves nothing behind. */
 final class Aftermath {
-  private static final Duration TIME_TO_VANISH = Duration.ofSeconds(20);
-
   /** The job has a /dev/shm of its own, so that other jobs' files do not count. */
   private static final String IN_OWN_SHM =
       "mount -t tmpfs shm /dev/shm && { \"$@\"; s=$?; echo \"left [$(ls -A /dev/shm)]\"; exit $s; }";
@@ -89,10 +87,7 @@ final class Aftermath {
   }
 
   private static void expectNone(Supplier<List<?>> leftovers) {
-    long since = System.nanoTime();
-    while (!leftovers.get().isEmpty() && System.nanoTime() - since < TIME_TO_VANISH.toNanos()) {
-      Faults.sleep(10);
-    }
-    assertThat(leftovers.get()).isEmpty();
+    List<?> left = Eventually.read(leftovers::get, List::isEmpty);
+    assertThat(left).isEmpty();
   }
 }
