@@ -55,9 +55,11 @@ public final class Gcl {
     return this;
   }
 
-  /** For runs that are over before the optimising compiler pays, as when javac is most of them. */
+  /** Leaves the optimising compiler to the full suite, for runs that are over before it pays. */
   public Gcl brief() {
-    return env("GCL_JAVA_FLAGS", "-XX:TieredStopAtLevel=1");
+    return Boolean.getBoolean("tests.full")
+        ? this
+        : env("GCL_JAVA_FLAGS", "-XX:TieredStopAtLevel=1");
   }
 
   public Gcl in(Path folder) {

@@ -48,6 +48,7 @@ class SlurmTest {
             .formatted(ProfileRunTest.SMALL);
     Outcome outcome =
         Gcl.process(Echo.after(SLURM, "timeout", "300", "sh", "-ec", session, Gcl.SCRIPT))
+            .brief()
             .in(folder)
             .run();
 

@@ -59,6 +59,7 @@ class CommTestScriptTest {
     Outcome outcome =
         commTest("--transport=mpi -n 3 --lperi_x --ke 3 --nstop 5")
             .env("GCL_LAUNCHER", launcher)
+            .brief()
             .run();
     assertValidated(outcome, 3);
     assertThat(outcome.out()).contains("transport mpi");

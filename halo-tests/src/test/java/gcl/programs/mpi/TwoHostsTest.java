@@ -68,7 +68,7 @@ class TwoHostsTest {
     var words = new ArrayList<>(List.of(Gcl.ROOT.resolve("halo-tests/two-hosts").toString()));
     words.add(mpi == Mpi.MPICH ? "mpich" : "openmpi");
     words.addAll(program);
-    return Gcl.process(words.toArray(String[]::new));
+    return Gcl.process(words.toArray(String[]::new)).brief();
   }
 
   private static void expectSuccess(Outcome outcome) {

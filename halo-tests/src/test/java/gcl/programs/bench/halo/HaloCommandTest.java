@@ -21,8 +21,10 @@ import gcl.programs.Gcl.Outcome;
 import gcl.settings.Profile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,28 +45,16 @@ class HaloCommandTest {
   }
 
   @Test
+  void threadsAndTheBaselineAreTimedAndDrawn() throws Exception {
+    assertThat(raceAndDraw("--baseline-only")).contains("threads tuned", "tuned C", "floor");
+  }
+
+  @Test
+  @Tag("slow")
   void everyContestantIsTimedAndDrawn() throws Exception {
-    Gcl.assumeInstalled("mpicc.openmpi");
-    Path json = folder.resolve("halo.json");
-    Path svg = folder.resolve("halo.svg");
-    Outcome outcome =
-        Gcl.with(
-                "bench",
-                "halo",
-                "--workload=small",
-                "--rounds=1",
-                "--millis=1",
-                "--json=" + json,
-                "--svg=" + svg)
-            .env("GCL_LAUNCHER", "mpirun.openmpi")
-            .run();
-    assertThat(outcome.status()).as("%s", outcome).isZero();
-    assertThat(outcome.out())
+    assertThat(raceAndDraw())
         .contains(
             "threads straight", "mpi ring", "messages split", "tuned C", "floor", "MPI datatypes");
-    assertThat(json).content().containsPattern("\"small\": \\{\\s+\"step_us\": \\d");
-    var drawing = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile());
-    assertThat(drawing.getDocumentElement().getTextContent()).contains("GCL4J, threads", "small");
   }
 
   @Test
@@ -118,6 +108,23 @@ class HaloCommandTest {
     assertThat(step.messages()).isEqualTo(8);
     assertThat(step.bytes()).isEqualTo((70 * 118 - 64 * 112) * 60 * 50 * 8);
     assertThat(step.exchangeMicros()).isCloseTo(16 + 26_208_000 * 0.0015, within(1e-6));
+  }
+
+  /** Runs a short race, checks the files that it writes, and returns what it prints. */
+  private String raceAndDraw(String... flags) throws Exception {
+    Gcl.assumeInstalled("mpicc.openmpi");
+    Path json = folder.resolve("halo.json");
+    Path svg = folder.resolve("halo.svg");
+    var words = new ArrayList<>(List.of("bench", "halo", "--json=" + json, "--svg=" + svg));
+    words.addAll(List.of("--workload=small", "--rounds=1", "--millis=1"));
+    words.addAll(List.of(flags));
+    Outcome outcome =
+        Gcl.with(words.toArray(String[]::new)).env("GCL_LAUNCHER", "mpirun.openmpi").run();
+    assertThat(outcome.status()).as("%s", outcome).isZero();
+    assertThat(json).content().containsPattern("\"small\": \\{\\s+\"step_us\": \\d");
+    var drawing = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile());
+    assertThat(drawing.getDocumentElement().getTextContent()).contains("GCL4J, threads", "small");
+    return outcome.out();
   }
 
   private static long step(HaloExchange exchange) {
