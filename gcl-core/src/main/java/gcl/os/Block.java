@@ -22,9 +22,30 @@ public record Block(MemorySegment segment, Runnable release) implements AutoClos
 
   /** Reserves memory. A page becomes real when first written, near the core that writes it. */
   public static Block allocate(long bytes) {
-    return bytes >= SMALLEST_MAPPING && Libc.AVAILABLE
-        ? Slab.allocate(bytes)
-        : new Block(Arena.ofAuto().allocate(bytes, ALIGNMENT), () -> {});
+    if (!Libc.AVAILABLE) {
+      return new Block(Arena.ofAuto().allocate(bytes, ALIGNMENT), () -> {});
+    }
+    return bytes >= SMALLEST_MAPPING ? Slab.allocate(bytes) : small(bytes);
+  }
+
+  /** Keeps the blocks of this thread, and of those that it starts, on huge pages of their own. */
+  public static void separatePages() {
+    if (Libc.AVAILABLE) {
+      Slab.separate();
+    }
+  }
+
+  /** What an automatic arena itself allocates is limited by the size of the Java heap. */
+  @SuppressWarnings("restricted")
+  private static Block small(long bytes) {
+    long start = Pages.calloc(bytes + ALIGNMENT);
+    if (start == 0) {
+      throw Pages.refusal(bytes);
+    }
+    MemorySegment memory =
+        MemorySegment.ofAddress(Math.ceilDiv(start, ALIGNMENT) * ALIGNMENT)
+            .reinterpret(bytes, Arena.ofAuto(), _ -> Pages.free(start));
+    return new Block(memory, () -> Pages.release(memory));
   }
 
   @Override

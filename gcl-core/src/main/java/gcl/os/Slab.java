@@ -2,11 +2,13 @@ package gcl.os;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A run of huge pages that one thread's blocks are cut from, one after another.
+ * A run of huge pages that one rank's blocks are cut from, one after another.
  *
  * <p>A halo touches a few lines of every page of a field, so on small pages it spends much of its
  * time on finding them. Blocks that share huge pages get them whatever their size, and waste at
@@ -16,16 +18,40 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Slab {
   private static final long HUGE_PAGE = 2 << 20;
 
-  /**
-   * A multiple of every small page size, so that closing a block cannot take a neighbour's page.
-   */
-  private static final long GRAIN =
-      System.getProperty("os.arch", "").equals("amd64") ? 4 << 10 : 64 << 10;
-
   private static final long USUAL_BYTES = 64 << 20;
 
-  /** One for each thread, since a page lies near the core that first writes it. */
-  private static final ThreadLocal<Slab> current = new ThreadLocal<>();
+  /**
+   * Address space that is left to the JVM under {@code ulimit -v}, if closed blocks can give it.
+   */
+  private static final long HEADROOM = 256 << 20;
+
+  private static final int LOOKS_AFTER_COLLECTING = 50;
+  private static final long NANOS_BETWEEN_LOOKS = 10_000_000;
+
+  /** The slab that a rank cuts from at present. */
+  private static final class Current {
+    private @Nullable Slab slab;
+
+    synchronized MemorySegment cut(long room) {
+      if (slab == null || slab.memory.byteSize() - slab.used < room) {
+        slab = new Slab(USUAL_BYTES);
+      }
+      return slab.cut(room);
+    }
+  }
+
+  private static final Current OF_PROCESS = new Current();
+
+  /** A thread rank has its own, since a page lies near the core that first writes it. */
+  private static final ThreadLocal<Current> current =
+      new InheritableThreadLocal<>() {
+        @Override
+        protected Current initialValue() {
+          return OF_PROCESS;
+        }
+      };
+
+  private static final AtomicBoolean anyClosed = new AtomicBoolean();
 
   private static final AtomicInteger blocks = new AtomicInteger();
 
@@ -35,11 +61,10 @@ final class Slab {
   @SuppressWarnings("restricted")
   private Slab(long bytes) {
     long length = bytes + HUGE_PAGE;
+    reclaimAddresses(length + HEADROOM);
     long mapping = Pages.mmap(0, length, Pages.MAP_PRIVATE_ANONYMOUS, -1);
     if (mapping == -1) {
-      throw new IllegalArgumentException(
-          "the system refuses %s of memory; use smaller fields or more hosts"
-              .formatted(Bytes.format(bytes)));
+      throw Pages.refusal(bytes);
     }
     memory =
         MemorySegment.ofAddress(roundUp(mapping, HUGE_PAGE))
@@ -50,18 +75,32 @@ final class Slab {
   static Block allocate(long bytes) {
     // Blocks that all began on a page boundary would compete for the same cache sets.
     long stagger = (blocks.getAndIncrement() * 9L & 31) * Block.ALIGNMENT;
-    long room = roundUp(stagger + bytes, GRAIN);
-    MemorySegment pages = (room > USUAL_BYTES / 2 ? new Slab(room) : withRoom(room)).cut(room);
+    long room = roundUp(stagger + bytes, Pages.GRAIN);
+    MemorySegment pages =
+        room > USUAL_BYTES / 2 ? new Slab(room).cut(room) : current.get().cut(room);
     return new Block(pages.asSlice(stagger, bytes), () -> release(pages));
   }
 
-  private static Slab withRoom(long room) {
-    Slab slab = current.get();
-    if (slab == null || slab.memory.byteSize() - slab.used < room) {
-      slab = new Slab(USUAL_BYTES);
-      current.set(slab);
+  static void separate() {
+    current.set(new Current());
+  }
+
+  /** Has the collector unmap closed blocks if so many bytes cannot be mapped beside them. */
+  private static void reclaimAddresses(long bytes) {
+    if (!canMap(bytes) && anyClosed.getAndSet(false)) {
+      System.gc();
+      for (int look = 0; look < LOOKS_AFTER_COLLECTING && !canMap(bytes); look++) {
+        LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
+      }
     }
-    return slab;
+  }
+
+  private static boolean canMap(long bytes) {
+    long mapping = Pages.mmap(0, bytes, Pages.MAP_PRIVATE_ANONYMOUS, -1);
+    if (mapping != -1) {
+      Pages.munmap(mapping, bytes);
+    }
+    return mapping != -1;
   }
 
   private MemorySegment cut(long room) {
@@ -70,11 +109,8 @@ final class Slab {
   }
 
   private static void release(MemorySegment pages) {
-    try {
-      Pages.madvise(pages.address(), pages.byteSize(), Pages.MADV_DONTNEED);
-    } finally {
-      Reference.reachabilityFence(pages);
-    }
+    anyClosed.set(true);
+    Pages.release(pages);
   }
 
   private static long roundUp(long value, long unit) {
