@@ -1,8 +1,10 @@
 package gcl;
 
 import gcl.comm.Communicator;
+import gcl.error.RankFailedException;
 import gcl.group.Jobs;
 import gcl.group.Membership;
+import gcl.os.Failure;
 import gcl.os.LaunchedJob;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
@@ -10,6 +12,7 @@ import gcl.transport.Transport;
 import gcl.transport.mpi.MpiRuntime;
 import gcl.transport.mpi.MpiTransport;
 import gcl.transport.threads.ThreadJob;
+import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -28,12 +31,23 @@ final class Start {
     }
   }
 
+  private record Exiting(UncaughtExceptionHandler usual) implements UncaughtExceptionHandler {
+    @Override
+    public void uncaughtException(Thread thread, Throwable thrown) {
+      usual.uncaughtException(thread, thrown);
+      if (thrown instanceof RankFailedException) {
+        System.exit(Failure.of(thrown).status());
+      }
+    }
+  }
+
   private Start() {}
 
   static void run(OptionalInt ranks, Consumer<Communicator> program) {
     Objects.requireNonNull(program, "program");
     Settings settings = Settings.load();
     if (!wantsMpi(settings)) {
+      setExitStatusOfFailures();
       Jobs.onThreads(ranks.orElseGet(() -> settings.get(Setting.RANKS)), settings, program);
       return;
     }
@@ -57,6 +71,15 @@ final class Start {
   static World attach(int fortranHandle) {
     Settings settings = Settings.load();
     return joined(MpiRuntime.attach(fortranHandle, settings), settings);
+  }
+
+  /** Has a failed job that ends {@code main} give the status it would on MPI, and not Java's 1. */
+  private static void setExitStatusOfFailures() {
+    Thread caller = Thread.currentThread();
+    UncaughtExceptionHandler usual = caller.getUncaughtExceptionHandler();
+    if (caller.getName().equals("main") && !(usual instanceof Exiting)) {
+      caller.setUncaughtExceptionHandler(new Exiting(usual));
+    }
   }
 
   private static World joined(MpiTransport transport, Settings settings) {

@@ -18,7 +18,9 @@ public interface World extends AutoCloseable {
    * Runs {@code program} on every rank, and returns when all have.
    *
    * <p>On MPI, a rank that throws has its message printed and ends every process of the job, with
-   * status 2 for an {@link IllegalArgumentException} and 3 otherwise.
+   * status 2 for an {@link IllegalArgumentException} and 3 otherwise. On threads the process ends
+   * with the same status if the exception leaves {@code main}. On both, a rank that calls {@code
+   * System.exit} ends the job with status 3.
    *
    * @throws gcl.error.RankFailedException if a rank on threads throws, which ends the others
    */

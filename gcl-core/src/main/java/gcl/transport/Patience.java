@@ -14,9 +14,21 @@ public final class Patience {
 
   /** Follows the settings, but gives every wait at least {@code shortest}. */
   public Patience(int rank, Settings settings, Duration shortest) {
+    this(
+        rank,
+        Math.max(settings.get(Setting.TIMEOUT).toNanos(), shortest.toNanos()),
+        settings.get(Setting.WARN_AFTER).toNanos());
+  }
+
+  private Patience(int rank, long timeoutNanos, long warningNanos) {
     this.rank = rank;
-    timeoutNanos = Math.max(settings.get(Setting.TIMEOUT).toNanos(), shortest.toNanos());
-    warningNanos = settings.get(Setting.WARN_AFTER).toNanos();
+    this.timeoutNanos = timeoutNanos;
+    this.warningNanos = warningNanos;
+  }
+
+  /** Returns one that only warns, for a rank that has done its part while others work on. */
+  public Patience withoutTimeout() {
+    return new Patience(rank, Long.MAX_VALUE, warningNanos);
   }
 
   /** Returns whether a wait that has seen no progress for so long should {@link #complain}. */

@@ -3,6 +3,9 @@ package gcl.transport.mpi;
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
 import gcl.os.Block;
+import gcl.os.ExitGuard;
+import gcl.os.Failure;
+import gcl.os.HeapReserve;
 import gcl.os.HostName;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
@@ -64,7 +67,7 @@ public final class MpiTransport implements Transport {
     this.binding = binding;
     this.ended = ended;
     patience = MpiRuntime.startPatience(parent.rank(), settings);
-    patienceAtEnd = new Patience(parent.rank(), settings, Duration.ZERO);
+    patienceAtEnd = patience.withoutTimeout();
     traffic = new Traffic(binding, new Turn(parent.rank()));
     exposures = new Exposures(traffic, patience);
     controlComm = copy(parent);
@@ -185,17 +188,20 @@ public final class MpiTransport implements Transport {
    */
   public void runAndLeave(Runnable program) {
     try {
-      program.run();
+      HeapReserve.keep();
+      ExitGuard.run(wire.rank(), () -> binding.abort(Failure.WHILE_RUNNING), program);
       try (Turn _ = traffic.enter()) {
         awaitReturns();
         free();
       }
     } catch (Throwable t) {
       failed = true;
-      if (!Polling.within(EVICTION, traffic.turn::tryTake) || traffic.isClosed()) {
-        Abort.process(new RankFailedException(wire.rank(), t));
+      HeapReserve.release();
+      try {
+        throw abort(t);
+      } catch (OutOfMemoryError e) {
+        throw HeapReserve.halt(e);
       }
-      throw Abort.job(binding, control, t);
     }
   }
 
@@ -239,6 +245,13 @@ public final class MpiTransport implements Transport {
           });
       allReturned = true;
     }
+  }
+
+  private Error abort(Throwable cause) {
+    if (!Polling.within(EVICTION, traffic.turn::tryTake) || traffic.isClosed()) {
+      Abort.process(new RankFailedException(wire.rank(), cause));
+    }
+    return Abort.job(binding, control, cause);
   }
 
   private void requireMpi() {

@@ -13,7 +13,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * An MPI that we started, and so finalise as the JVM exits.
@@ -26,17 +25,11 @@ final class Ownership {
   private static final long ANOTHER_JOB = 1;
   private static final long EXIT = 2;
 
-  /** All ranks have just voted to exit, so none has a reason to be slow but the job's size. */
-  private static final Duration FINALISE_LIMIT = Duration.ofSeconds(5);
-
-  private static final Duration FINALISE_LIMIT_PER_RANK = Duration.ofMillis(20);
-
   /** The launcher kills all ranks when one exits unfinalised, and they may have errors to print. */
   private static final Duration LAST_WORDS = Duration.ofMillis(500);
 
   private final Binding binding;
   private final Patience patience;
-  private int rank;
 
   /** MPI wants to be finalised by the thread that started it, which no program's thread assures. */
   private final ExecutorService mainThread =
@@ -69,16 +62,16 @@ final class Ownership {
                   + " its own launcher, or set GCL_MPI_LIBRARY to the launcher's library")
               .formatted(launched, binding));
     }
-    owner.rank = binding.world().rank();
+
     Runtime.getRuntime()
         .addShutdownHook(Thread.ofPlatform().unstarted(() -> owner.exit(mayFinalise)));
     return owner;
   }
 
-  /** Waits until every rank is ready for a job. */
+  /** Waits until every rank is ready for a job, however long some work alone before it. */
   void beginJob(Patience limit) {
     Gathering votes = vote(ANOTHER_JOB);
-    Polling.await(limit, "the start of a job", votes::test);
+    Polling.await(limit.withoutTimeout(), "the start of a job", votes::test);
     firstFor(EXIT, votes)
         .ifPresent(
             rank -> {
@@ -93,11 +86,6 @@ final class Ownership {
       return;
     }
     if (!mayFinalise.getAsBoolean()) {
-      if (Thread.getAllStackTraces().values().stream().anyMatch(Ownership::exitsInsideJob)) {
-        System.err.printf(
-            "gcl: rank %d has called System.exit inside its job; return or throw instead%n", rank);
-        abort();
-      }
       Polling.pause(LAST_WORDS);
     } else if (allExit()) {
       finalise();
@@ -112,21 +100,9 @@ final class Ownership {
     binding.abort(Failure.WHILE_RUNNING);
   }
 
-  /** The signal by which a launcher ends the other ranks runs the hook too, but not this way. */
-  private static boolean exitsInsideJob(StackTraceElement[] stack) {
-    return Stream.of(stack)
-        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
-        .dropWhile(method -> !method.equals("java.lang.Runtime.exit"))
-        .anyMatch(method -> method.startsWith(MpiTransport.class.getName()));
-  }
-
   private boolean allExit() {
     Gathering votes = vote(EXIT);
-    try {
-      Polling.await(patience, "the exit of the process", votes::test);
-    } catch (CommunicationException e) {
-      Abort.process(e);
-    }
+    Polling.await(patience.withoutTimeout(), "the exit of the process", votes::test);
     return firstFor(ANOTHER_JOB, votes).isEmpty();
   }
 
@@ -140,19 +116,15 @@ final class Ownership {
         .findFirst();
   }
 
-  /** Over UCX's TCP, MPICH 4.0 may wait in there for a rank that has already stopped listening. */
+  /** This may take long, as when a profiler writes its report there. */
   private void finalise() {
-    Duration limit =
-        FINALISE_LIMIT.plus(FINALISE_LIMIT_PER_RANK.multipliedBy(binding.world().size()));
     CompletableFuture<?> finalised = CompletableFuture.runAsync(binding::finalise, mainThread);
-    if (Polling.within(limit, finalised::isDone)) {
-      rethrow(finalised);
-    } else if (rank == 0) {
-      System.err.printf(
-          "gcl: every rank has finished its work, but MPI_Finalize has not returned in %d s;"
-              + " exiting without it%n",
-          limit.toSeconds());
+    try {
+      Polling.await(patience, "MPI_Finalize", finalised::isDone);
+    } catch (CommunicationException e) {
+      Abort.process(e);
     }
+    rethrow(finalised);
   }
 
   private static void rethrow(CompletableFuture<?> result) {

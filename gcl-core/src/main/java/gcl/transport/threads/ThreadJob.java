@@ -2,11 +2,12 @@ package gcl.transport.threads;
 
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
+import gcl.os.Block;
+import gcl.os.ExitGuard;
+import gcl.os.HeapReserve;
 import gcl.transport.Transport;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -18,7 +19,7 @@ public final class ThreadJob {
   public static final int MAX_RANKS = 16_384;
 
   /** How long a failed job waits for ranks that are busy in the program's own code. */
-  private static final Duration GRACE = Duration.ofSeconds(2);
+  private static final long GRACE_MILLIS = 2000;
 
   private final Inbox[] inboxes;
   private final Handles handles = new Handles();
@@ -28,7 +29,9 @@ public final class ThreadJob {
   private final CountDownLatch allReturned;
   private final Leftovers leftovers = new Leftovers();
   private final AtomicInteger alive = new AtomicInteger();
-  private volatile @Nullable RankFailedException failure;
+  // The first failure is kept in parts, since the heap may have no room for an exception.
+  private volatile @Nullable Throwable failure;
+  private int failedRank;
   private int running;
 
   private ThreadJob(int ranks) {
@@ -51,18 +54,27 @@ public final class ThreadJob {
   }
 
   private void run(Consumer<Transport> program) {
-    List<Thread> threads = start(program);
+    HeapReserve.keep();
+    Thread[] threads = start(program);
+    try {
+      await(threads);
+      if (failure != null) {
+        HeapReserve.release(); // only now, or the other ranks would have taken it
+      }
+      check();
+    } catch (OutOfMemoryError e) {
+      throw HeapReserve.halt(e);
+    }
+  }
+
+  private void await(Thread[] threads) {
     try {
       over.await();
       finish(threads);
     } catch (InterruptedException e) {
       fail(0, e);
-      threads.forEach(Thread::interrupt);
+      interrupt(threads);
       Thread.currentThread().interrupt();
-    }
-    RankFailedException first = failure;
-    if (first != null) {
-      throw first;
     }
   }
 
@@ -76,7 +88,7 @@ public final class ThreadJob {
     ((ThreadTransport) alone).job().leftovers.free();
   }
 
-  private List<Thread> start(Consumer<Transport> program) {
+  private Thread[] start(Consumer<Transport> program) {
     List<Thread> threads = new ArrayList<>();
     try {
       while (threads.size() < size()) {
@@ -93,8 +105,9 @@ public final class ThreadJob {
     }
     // Ranks that began early would poll for the rest, and take the cores that starting them needs.
     alive.set(threads.size());
+    Thread[] all = threads.toArray(Thread[]::new);
     started.countDown();
-    return threads;
+    return all;
   }
 
   private void live(int rank, Consumer<Transport> program) {
@@ -102,7 +115,8 @@ public final class ThreadJob {
       started.await();
       var transport = new ThreadTransport(this, rank);
       transport.checkJob();
-      program.accept(transport);
+      Block.separatePages();
+      ExitGuard.run(rank, () -> {}, () -> program.accept(transport));
       watch.returned(rank);
     } catch (Throwable t) {
       fail(rank, t);
@@ -112,8 +126,8 @@ public final class ThreadJob {
         Thread.interrupted(); // which would cut short the waits for devices
         leftovers.free();
       }
-    } catch (RuntimeException e) {
-      fail(rank, e);
+    } catch (Throwable t) {
+      fail(rank, t);
     } finally {
       returned();
     }
@@ -132,13 +146,23 @@ public final class ThreadJob {
     }
   }
 
-  private void finish(List<Thread> threads) throws InterruptedException {
+  /** Allocates nothing, as the heap may be full. */
+  private void finish(Thread[] threads) throws InterruptedException {
     if (failure != null) {
-      threads.forEach(Thread::interrupt);
+      interrupt(threads);
     }
-    long deadline = System.nanoTime() + GRACE.toNanos();
+    long since = System.nanoTime();
     for (Thread thread : threads) {
-      thread.join(Duration.ofNanos(deadline - System.nanoTime()));
+      long left = GRACE_MILLIS - (System.nanoTime() - since) / 1_000_000;
+      if (left > 0) {
+        thread.join(left);
+      }
+    }
+  }
+
+  private static void interrupt(Thread[] threads) {
+    for (Thread thread : threads) {
+      thread.interrupt();
     }
   }
 
@@ -150,17 +174,18 @@ public final class ThreadJob {
 
   private synchronized void fail(int rank, Throwable cause) {
     if (failure == null) {
-      failure = new RankFailedException(rank, cause);
+      failedRank = rank;
+      failure = cause;
     }
     over.countDown();
   }
 
   /** Throws if any rank has failed. */
   void check() {
-    RankFailedException first = failure;
+    Throwable first = failure;
     if (first != null) {
-      // A copy, since each rank adds suppressed exceptions of its own while it unwinds.
-      throw new RankFailedException(first.rank(), Objects.requireNonNull(first.getCause()));
+      // A new one, since each rank adds suppressed exceptions of its own while it unwinds.
+      throw new RankFailedException(failedRank, first);
     }
   }
 
