@@ -30,6 +30,9 @@ public interface DeviceRoute {
   /** Queues what remains of a step that is done. */
   void end();
 
+  /** Queues the plan's boundaries alone, with no step. */
+  void applyBoundaries();
+
   Stage stage();
 
   /** Returns whether the step waits for this rank's own device, which needs no help to finish. */

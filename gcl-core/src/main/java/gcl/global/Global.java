@@ -5,14 +5,19 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.grid.DoubleField;
 import gcl.grid.GridField;
+import gcl.group.Agreement;
+import gcl.group.Collective;
+import gcl.inside.Copies;
+import gcl.inside.Inside;
+import java.util.List;
 
 /**
  * Reductions over a whole field, whose results have the same bits on any number of ranks.
  *
  * <p>They are collective, and every rank gets the result. They read the owned points and all their
- * components, never a ghost, so they may run between an exchange's {@code begin} and {@code end}.
- * Of ranks along an axis that a field lacks, only those that own index 0 of that axis count. A
- * field on a device is downloaded for each call.
+ * components, never a ghost, so they may run between a forward exchange's {@code begin} and {@code
+ * end}. Ranks along an axis that a field lacks each hold a copy of it: the copies count once, and
+ * are refused if they differ. A field on a device is downloaded for each call.
  *
  * <p>Sums, dot products and norms are exact until they are rounded once, as in {@link ExactSum}. Of
  * equal extremes the first wins: the one with the least k, then j, i and component. A NaN is both
@@ -38,18 +43,7 @@ public final class Global {
 
   /** Returns several sums of all ranks' own terms, for the latency of one. */
   public static double[] sums(Communicator communicator, ExactSum... terms) {
-    long[] words = new long[Math.multiplyExact(terms.length, ExactSum.WORDS)];
-    for (int n = 0; n < terms.length; n++) {
-      terms[n].copyWords(words, n * ExactSum.WORDS);
-    }
-    communicator.allReduce(Span.of(words), Reduction.SUM);
-    double[] sums = new double[terms.length];
-    for (int n = 0; n < terms.length; n++) {
-      ExactSum sum = ExactSum.scratch();
-      sum.addWords(words, n * ExactSum.WORDS);
-      sums[n] = sum.value();
-    }
-    return sums;
+    return Collective.call(communicator, "Global.sums", () -> addUp(communicator, terms));
   }
 
   /** Returns the sum of the products of two fields that have the same points on the same ranks. */
@@ -83,14 +77,44 @@ public final class Global {
   }
 
   /**
+   * Makes the copies of a field one, where it lacks an axis that is split. Each rank along that
+   * axis holds its own copy, such as the totals of its part of each column; this gives the owned
+   * cells of all of them the copies' reduction. Ranks with no cells along the axis get it, and add
+   * nothing. Where the axis is whole, nothing changes.
+   *
+   * <p>Copies are combined in the field's type, in a fixed order. Another decomposition has other
+   * partial sums, and so may round differently.
+   */
+  public static void combineCopies(GridField field, Reduction reduction) {
+    Communicator comm = field.grid().communicator();
+    Collective.run(
+        comm,
+        "Global.combineCopies",
+        () -> {
+          Inside.storage(field).requireFree("Global.combineCopies");
+          String copies = "the %s of the copies of field \"%s\" (%s, axes %s)";
+          Agreement.require(
+              comm,
+              List.of(
+                  copies.formatted(reduction, field.name(), field.type(), field.layout().axes())));
+          new Copies(field).combine(reduction);
+        });
+  }
+
+  /**
    * Returns the whole field on the root, and an empty array on the other ranks. It has no ghosts;
    * the components are fastest, then x, y and z. To do this at every step, plan a {@link
    * Redistribution} to a grid from {@link Grids#onRank}.
    */
   public static double[] gather(int root, DoubleField field) {
-    double[] all = new double[WholeField.arrayLength(root, field)];
-    gather(root, field, Span.of(all));
-    return all;
+    return Collective.call(
+        field.grid().communicator(),
+        "Global.gather",
+        () -> {
+          double[] all = new double[WholeField.arrayLength(root, field)];
+          gather(root, field, Span.of(all));
+          return all;
+        });
   }
 
   /**
@@ -112,5 +136,20 @@ public final class Global {
    */
   public static void scatter(int root, Span all, GridField field) {
     WholeField.scatter(root, all, field);
+  }
+
+  private static double[] addUp(Communicator communicator, ExactSum[] terms) {
+    long[] words = new long[Math.multiplyExact(terms.length, ExactSum.WORDS)];
+    for (int n = 0; n < terms.length; n++) {
+      terms[n].copyWords(words, n * ExactSum.WORDS);
+    }
+    communicator.allReduce(Span.of(words), Reduction.SUM);
+    double[] sums = new double[terms.length];
+    for (int n = 0; n < terms.length; n++) {
+      ExactSum sum = ExactSum.scratch();
+      sum.addWords(words, n * ExactSum.WORDS);
+      sums[n] = sum.value();
+    }
+    return sums;
   }
 }

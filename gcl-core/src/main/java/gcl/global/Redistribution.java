@@ -2,7 +2,9 @@ package gcl.global;
 
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
+import gcl.group.Collective;
 import gcl.group.Group;
+import gcl.inside.Copies;
 import gcl.inside.Inside;
 import gcl.plan.Plan;
 import gcl.plan.RedistributionPlanner;
@@ -12,6 +14,7 @@ import gcl.route.Home;
 import gcl.route.Meter;
 import gcl.route.Storage;
 import gcl.route.Wiring;
+import gcl.transport.FailureState;
 import gcl.transport.Turn;
 import java.util.List;
 
@@ -22,8 +25,8 @@ import java.util.List;
  * <p>The two grids share a communicator, and either may leave ranks empty, as those from {@link
  * Grids} do. The fields have the same points, type and components. They may differ in axis order,
  * halo, padding and kind of host memory, and must not overlap in memory. Owned points are copied,
- * and ghosts stay as they are. Of ranks along an axis that the fields lack, those that own index 0
- * of that axis send, and all receive.
+ * and ghosts stay as they are. Where the fields lack an axis, the source's copies along it are
+ * refused if they differ, and all copies of the target are filled.
  *
  * <p>Closing either grid closes the redistribution.
  */
@@ -34,6 +37,8 @@ public final class Redistribution implements AutoCloseable {
   private final Communicator communicator;
   private final Binding binding;
   private final Meter meter;
+  private final FailureState failure;
+  private final boolean hasCopies;
   private final Flight flight;
   private final Wiring wiring;
   private boolean closed;
@@ -50,9 +55,11 @@ public final class Redistribution implements AutoCloseable {
             from.decomposition(), to.decomposition(), from.layout().axes(), communicator.rank());
     Group group = Group.of(communicator);
     meter = new Meter(communicator, toString(), plan.remote().size());
-    flight = new Flight(group.self().progress(), binding, meter, toString(), null);
+    failure = group.self().progress().newFailureState();
+    hasCopies = new Copies(from).exist();
+    flight = new Flight(failure, binding, meter, toString(), null);
     group.notes().ifPresent(notes -> flight.inspectWith(new CallOrder(notes, plan)));
-    wiring = new Wiring(group, plan, List.of(), binding, passage.choice(runs), meter);
+    wiring = new Wiring(group, plan, () -> {}, List.of(), binding, passage.choice(runs), meter);
     homes.forEach(home -> home.own(this, this::close));
   }
 
@@ -65,9 +72,10 @@ public final class Redistribution implements AutoCloseable {
   }
 
   static Redistribution plan(GridField from, GridField to, Passage.Runs runs) {
-    try (Turn _ = Group.selfOf(from.grid().communicator()).enter()) {
-      return new Redistribution(from, to, runs);
-    }
+    return Collective.call(
+        from.grid().communicator(),
+        "Redistribution.plan",
+        () -> new Redistribution(from, to, runs));
   }
 
   /** Copies between the fields that this was planned with. Collective. */
@@ -84,13 +92,16 @@ public final class Redistribution implements AutoCloseable {
       if (closed) {
         throw new IllegalStateException(this + " is closed; use it before it or its grids close");
       }
-      if (flight.isBroken()) {
-        throw new IllegalStateException(this + " has failed before; its target cannot be trusted");
-      }
+      failure.requireNone(this);
       Group.of(communicator); // throws if that is closed
       binding.bind(0, Inside.storage(source));
       binding.bind(1, Inside.storage(target));
       requireApart(Inside.storage(source), Inside.storage(target));
+      Inside.storage(source).requireReadable("copying from it");
+      Inside.storage(target).requireFree("copying to it");
+      if (hasCopies) {
+        Collective.run(communicator, "run", new Copies(source)::requireAlike);
+      }
       flight.run(wiring);
     }
   }
@@ -99,7 +110,7 @@ public final class Redistribution implements AutoCloseable {
   @Override
   public void close() {
     try (Turn _ = Group.selfOf(communicator).enter()) {
-      if (!closed && !flight.isBroken()) {
+      if (!closed && !failure.hasFailed()) {
         wiring.close();
       }
       closed = true;

@@ -6,15 +6,18 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.global.Search.Goal;
 import gcl.grid.GridField;
-import gcl.group.Group;
+import gcl.group.Collective;
+import gcl.inside.Copies;
 import gcl.inside.Inside;
+import gcl.make.Make;
 import gcl.memory.ScalarType;
-import gcl.transport.Turn;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +90,6 @@ public final class Selection {
    * one is selected here.
    */
   public double dot(GridField other) {
-    requireSamePoints(other);
     int theirs = other.layout().components() == 1 ? Values.ALL : component;
     BiConsumer<Values, ExactSum> products =
         (own, sum) -> {
@@ -96,7 +98,14 @@ public final class Selection {
             Terms.addProducts(own, values, sum);
           }
         };
-    return total("the dot product with \"" + other.name() + "\"", products).value();
+    return Collective.call(
+        communicator(),
+        "Global.dot",
+        () -> {
+          requireSamePoints(other);
+          requireWhole(other, "a dot product");
+          return total("the dot product with \"" + other.name() + "\"", products).value();
+        });
   }
 
   /** Returns the sum of the magnitudes. */
@@ -111,8 +120,9 @@ public final class Selection {
 
   /** Returns the greatest magnitude, or 0 if nothing is selected. */
   public double normMax() {
-    CellValue found = find("the maximum norm", Goal.GREATEST_MAGNITUDE);
-    return found == null ? 0 : Math.abs(found.value());
+    return find("the maximum norm", Goal.GREATEST_MAGNITUDE)
+        .map(found -> Math.abs(found.value()))
+        .orElse(0.0);
   }
 
   /**
@@ -143,16 +153,39 @@ public final class Selection {
   }
 
   private ExactSum total(String what, BiConsumer<Values, ExactSum> terms) {
+    return reduce(what, () -> addUp(what, terms));
+  }
+
+  private Optional<CellValue> find(String what, Goal goal) {
+    return reduce(what, () -> locate(what, goal));
+  }
+
+  private <T> T reduce(String what, Supplier<T> reduction) {
+    return Collective.call(
+        communicator(),
+        "a reduction",
+        () -> {
+          requireWhole(field, what);
+          return reduction.get();
+        });
+  }
+
+  /** Throws unless the field has one value in each place, which no exchange is changing. */
+  private static void requireWhole(GridField field, String what) {
+    Inside.storage(field).requireReadable("taking " + what);
+    new Copies(field).requireAlike();
+  }
+
+  private ExactSum addUp(String what, BiConsumer<Values, ExactSum> terms) {
     ExactSum sum = ExactSum.scratch();
-    try (Turn _ = Group.selfOf(communicator()).enter();
-        var values = new Values(field, share(), component, field.layout().axes(), Values.LEFT)) {
+    try (var values = new Values(field, share(), component, field.layout().axes(), Values.LEFT)) {
       terms.accept(values, sum);
     }
     Totals.add(communicator(), sum, new Request(what, this));
     return sum;
   }
 
-  private @Nullable CellValue find(String what, Goal goal) {
+  private Optional<CellValue> locate(String what, Goal goal) {
     Box box = share();
     List<Axis> order = field.layout().axes();
     Search search = search(goal, order, Long.MAX_VALUE);
@@ -177,31 +210,26 @@ public final class Selection {
     }
     long[] best = Totals.first(communicator(), own, new Request(what, this));
     return best[1] == Long.MAX_VALUE
-        ? null
-        : new CellValue(
-            Double.longBitsToDouble(best[5]),
-            (int) best[3],
-            (int) best[2],
-            (int) best[1],
-            (int) best[4]);
+        ? Optional.empty()
+        : Optional.of(
+            new CellValue(
+                Double.longBitsToDouble(best[5]),
+                (int) best[3],
+                (int) best[2],
+                (int) best[1],
+                (int) best[4]));
   }
 
   private Search search(Goal goal, List<Axis> order, long enough) {
-    try (Turn _ = Group.selfOf(communicator()).enter();
-        var values = new Values(field, share(), component, order, Values.LEFT)) {
+    try (var values = new Values(field, share(), component, order, Values.LEFT)) {
       return new Search(goal, values, enough);
     }
   }
 
   /** Returns the selected points that this rank answers for. */
   private Box share() {
-    Decomposition all = field.decomposition();
-    for (Axis axis : all.axes()) {
-      if (!field.layout().axes().contains(axis)
-          && all.processGrid().coordinate(communicator().rank(), axis)
-              != all.split(axis).partOf(0)) {
-        return NOTHING;
-      }
+    if (!new Copies(field).isOriginal()) {
+      return NOTHING;
     }
     return window == null ? field.owned() : field.owned().intersect(window);
   }
@@ -210,12 +238,12 @@ public final class Selection {
     return field.grid().communicator();
   }
 
-  private CellValue required(@Nullable CellValue found) {
-    if (found == null) {
+  private CellValue required(Optional<CellValue> found) {
+    if (found.isEmpty()) {
       throw new IllegalArgumentException(
           "%s has no values; give a box that meets %s".formatted(this, field.domain()));
     }
-    return found;
+    return found.get();
   }
 
   private void requireGlobalIndices(String what) {
@@ -229,7 +257,7 @@ public final class Selection {
 
   private void requireSamePoints(GridField other) {
     if (!other.grid().communicator().equals(communicator())
-        || !other.decomposition().equals(field.decomposition())
+        || !points(other).equals(points(field))
         || !Set.copyOf(other.layout().axes()).equals(Set.copyOf(field.layout().axes()))) {
       throw new IllegalArgumentException(
           ("%s and %s do not have the same points on the same ranks; give both one grid, and the"
@@ -242,6 +270,10 @@ public final class Selection {
           "field \"%s\" has %d components but field \"%s\" has %d; give both as many"
               .formatted(field.name(), field.layout().components(), other.name(), theirs));
     }
+  }
+
+  private static Decomposition points(GridField field) {
+    return Make.staggered(field.grid().decomposition(), field.staggered());
   }
 
   private record Request(String what, Selection of) implements Totals.Question {

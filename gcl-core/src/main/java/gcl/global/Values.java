@@ -185,7 +185,7 @@ final class Values implements AutoCloseable {
   private static Block fetch(DeviceField field) {
     Block block = Block.allocate(field.layout().length() * field.type().bytes());
     try {
-      field.download(block.segment());
+      Inside.storage(field).deviceMemory().download(block.segment());
       return block;
     } catch (RuntimeException e) {
       block.close();

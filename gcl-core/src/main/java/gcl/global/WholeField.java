@@ -7,9 +7,10 @@ import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
+import gcl.group.Collective;
 import gcl.group.Group;
 import gcl.os.Bytes;
-import gcl.transport.Turn;
+import gcl.transport.Rank;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,24 +22,27 @@ final class WholeField {
 
   static void gather(int root, GridField field, Span into) {
     onRoot(
+        "Global.gather",
         root,
         field,
         into,
-        spec -> create(spec.in(into.segment()), field),
+        spec -> create(spec.in(free(into, field, "Global.gather", true)), field),
         whole -> Redistribution.plan(field, whole, Passage.Runs.ONCE).run());
   }
 
   static void scatter(int root, Span values, GridField field) {
     onRoot(
+        "Global.scatter",
         root,
         field,
         values,
-        spec -> holding(values.segment(), spec, field),
+        spec -> holding(free(values, field, "Global.scatter", false), spec, field),
         whole -> Redistribution.plan(whole, field, Passage.Runs.ONCE).run());
   }
 
   /** Returns the length of the array that this rank needs. */
   static int arrayLength(int root, GridField field) {
+    Passage.requireOnHost(field);
     if (count(field) > Bytes.LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d values, too many for an array; gather it into a Span of a segment"
@@ -49,34 +53,45 @@ final class WholeField {
 
   /** Gives {@code copy} a like field that is all the root's, where {@code wrap} makes it. */
   private static void onRoot(
+      String call,
       int root,
       GridField field,
       Span all,
       Function<FieldSpec, GridField> wrap,
       Consumer<GridField> copy) {
     Communicator comm = field.grid().communicator();
-    try (Turn _ = Group.selfOf(comm).enter()) {
-      Passage.requireOnHost(field);
-      Agreement.require(comm, List.of("the root " + root));
-      Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
-      try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
-        FieldSpec spec =
-            grid.field("all of " + field.name())
-                .axes(axes)
-                .staggered(field.staggered().toArray(Axis[]::new))
-                .components(field.layout().components());
-        copy.accept(
-            Agreement.fromEach(
-                comm,
-                () -> {
-                  if (comm.rank() != root) {
-                    return create(spec, field);
-                  }
-                  requireFit(root, all, field);
-                  return wrap.apply(spec);
-                }));
-      }
-    }
+    Collective.run(
+        comm,
+        call,
+        () -> {
+          Passage.requireOnHost(field);
+          Agreement.require(comm, List.of("the root " + root));
+          Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
+          try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
+            FieldSpec spec =
+                grid.field("all of " + field.name())
+                    .axes(axes)
+                    .staggered(field.staggered().toArray(Axis[]::new))
+                    .components(field.layout().components());
+            copy.accept(
+                Agreement.fromEach(
+                    comm,
+                    () -> {
+                      if (comm.rank() != root) {
+                        return create(spec, field);
+                      }
+                      requireFit(root, all, field);
+                      return wrap.apply(spec);
+                    }));
+          }
+        });
+  }
+
+  /** Returns a span's memory, unless an open exchange holds it. */
+  private static MemorySegment free(Span span, GridField field, String call, boolean writes) {
+    Rank self = Group.selfOf(field.grid().communicator());
+    self.openExchanges().requireApart(call, span.segment(), writes);
+    return span.segment();
   }
 
   private static void requireFit(int root, Span all, GridField field) {

@@ -21,7 +21,7 @@ public final class Boundary {
   public interface Formula {
     /**
      * Returns the value of a point on the wall or beyond it. This runs on the rank's own thread,
-     * inside the exchange, and must not call the library.
+     * inside the exchange. It may read fields, and any other call of the library throws.
      *
      * @param i with {@code j} and {@code k}, the point's global indices; on a periodic axis, those
      *     of its image in the domain

@@ -1,5 +1,6 @@
 package gcl.grid;
 
+import gcl.group.Group;
 import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 
@@ -8,16 +9,15 @@ import java.lang.foreign.MemorySegment;
  * exchanges as any other field, alone or beside fields on the host.
  *
  * <p>Uploads, downloads and copies move all of the memory, ghosts and padding included, after
- * whatever is in the device's queue.
+ * whatever is in the device's queue. So they throw for a field in an exchange that has begun and
+ * not ended.
  */
 public final class DeviceField extends GridField {
   private final Device device;
-  private final Storage inside;
 
   DeviceField(Grid grid, Storage storage, Device device) {
     super(grid, storage);
     this.device = device;
-    this.inside = storage;
   }
 
   /** Returns the device that it lies on. */
@@ -25,49 +25,50 @@ public final class DeviceField extends GridField {
     return device;
   }
 
-  /** Returns JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}, valid until this is closed. */
+  /**
+   * Returns JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}, valid until this is closed. Ask
+   * again after a {@link #swap}.
+   */
   public <T> T handle(Class<T> type) {
-    inside.requireOpen();
-    return inside.deviceMemory().handle(type);
+    storage.requireOpen();
+    return storage.deviceMemory().handle(type);
   }
 
   /** Fills this from a host field of the same type and layout, and waits for that. */
   public void upload(GridField from) {
-    requireAlike(from);
+    requireAlike(from, "upload");
     upload(from.segment());
   }
 
   /** Fills this from the start of a segment, and waits for that. */
   public void upload(MemorySegment from) {
-    inside.deviceMemory().upload(fitted(from));
+    storage.deviceMemory().upload(fitted(from, "upload", false));
   }
 
   /** Copies this to a host field of the same type and layout, and waits for that. */
   public void download(GridField to) {
-    requireAlike(to);
+    requireAlike(to, "download");
     download(to.segment());
   }
 
   /** Copies this to the start of a segment, and waits for that. */
   public void download(MemorySegment to) {
-    inside.deviceMemory().download(fitted(to));
+    storage.deviceMemory().download(fitted(to, "download", true));
   }
 
   /** Queues a copy from a field of the same device, type and layout, and does not wait. */
   public void copyFrom(DeviceField source) {
-    requireAlike(source);
+    requireAlike(source, "copyFrom");
     if (!source.device.equals(device)) {
       throw new IllegalArgumentException(
-          source.inside + " is on another Device; download it, and upload that");
+          source.storage + " is on another Device; download it, and upload that");
     }
-    inside.deviceMemory().copyFrom(source.inside.deviceMemory());
+    storage.deviceMemory().copyFrom(source.storage.deviceMemory());
   }
 
-  private void requireAlike(GridField other) {
-    inside.requireOpen();
-    if (other instanceof DeviceField twin) {
-      twin.inside.requireOpen();
-    }
+  private void requireAlike(GridField other, String call) {
+    storage.requireFree(call);
+    other.storage.requireFree(call);
     if (other.type() != type() || !other.layout().equals(layout())) {
       throw new IllegalArgumentException(
           "%s and %s differ in type or layout; make both from one FieldSpec"
@@ -75,14 +76,16 @@ public final class DeviceField extends GridField {
     }
   }
 
-  private MemorySegment fitted(MemorySegment segment) {
-    inside.requireOpen();
-    long bytes = inside.shape().bytes();
+  private MemorySegment fitted(MemorySegment segment, String call, boolean writes) {
+    storage.requireFree(call);
+    long bytes = storage.shape().bytes();
     if (segment.byteSize() < bytes) {
       throw new IllegalArgumentException(
           "%s has %d bytes but the segment has %d; size that by layout().length()"
-              .formatted(inside, bytes, segment.byteSize()));
+              .formatted(storage, bytes, segment.byteSize()));
     }
-    return segment.asSlice(0, bytes);
+    MemorySegment part = segment.asSlice(0, bytes);
+    Group.selfOf(grid().communicator()).openExchanges().requireApart(call, part, writes);
+    return part;
   }
 }

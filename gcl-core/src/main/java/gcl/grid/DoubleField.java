@@ -3,6 +3,7 @@ package gcl.grid;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import gcl.kernel.Raw;
+import gcl.route.Backing;
 import gcl.route.Storage;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
@@ -20,69 +21,75 @@ public sealed class DoubleField extends GridField {
     return isDense(storage) ? new DoubleField(grid, storage) : new General(grid, storage);
   }
 
-  /** Returns a cell of a field along x. */
+  /** Returns a cell of a field that has only the axis x. */
   public final double get(int i) {
-    return get(i, 0, 0);
+    return get(i, impliedJ, impliedK);
   }
 
-  /** Returns a cell of a field along x and y. */
+  /** Returns a cell of a field that has no axis z. */
   public final double get(int i, int j) {
-    return get(i, j, 0);
+    return get(i, j, impliedK);
   }
 
   /** Returns a cell, or its first component. */
   public double get(int i, int j, int k) {
-    return load(denseAddress(i, j, k, Double.BYTES));
+    Backing memory = storage.backing();
+    return load(memory, denseAddress(memory, storage.readable(), i, j, k, Double.BYTES));
   }
 
   /** Returns one component of a cell. */
   public final double get(int i, int j, int k, int component) {
-    long offset = offset(i, j, k, component);
-    return unchecked ? load(address + offset) : memory.get(JAVA_DOUBLE_UNALIGNED, offset);
+    Backing memory = storage.backing();
+    long offset = offset(storage.readable(), i, j, k, component);
+    return unchecked
+        ? load(memory, memory.address() + offset)
+        : memory.segment().get(JAVA_DOUBLE_UNALIGNED, offset);
   }
 
-  /** Sets a cell of a field along x. */
+  /** Sets a cell of a field that has only the axis x. */
   public final void set(int i, double value) {
-    set(i, 0, 0, value);
+    set(i, impliedJ, impliedK, value);
   }
 
-  /** Sets a cell of a field along x and y. */
+  /** Sets a cell of a field that has no axis z. */
   public final void set(int i, int j, double value) {
-    set(i, j, 0, value);
+    set(i, j, impliedK, value);
   }
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, double value) {
-    store(denseAddress(i, j, k, Double.BYTES), value);
+    Backing memory = storage.backing();
+    store(memory, denseAddress(memory, storage.writable(), i, j, k, Double.BYTES), value);
   }
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, double value) {
-    long offset = offset(i, j, k, component);
+    Backing memory = storage.backing();
+    long offset = offset(storage.writable(), i, j, k, component);
     if (unchecked) {
-      store(address + offset, value);
+      store(memory, memory.address() + offset, value);
     } else {
-      memory.set(JAVA_DOUBLE_UNALIGNED, offset, value);
+      memory.segment().set(JAVA_DOUBLE_UNALIGNED, offset, value);
     }
   }
 
-  private double load(long at) {
+  private static double load(Backing memory, long at) {
     try {
       return (double) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
       throw Raw.unexpected(t);
     } finally {
-      Reference.reachabilityFence(this);
+      Reference.reachabilityFence(memory);
     }
   }
 
-  private void store(long at, double value) {
+  private static void store(Backing memory, long at, double value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
       throw Raw.unexpected(t);
     } finally {
-      Reference.reachabilityFence(this);
+      Reference.reachabilityFence(memory);
     }
   }
 

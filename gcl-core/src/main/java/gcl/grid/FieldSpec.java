@@ -1,5 +1,7 @@
 package gcl.grid;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import gcl.device.DeviceMemory;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -18,6 +20,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +36,8 @@ public final class FieldSpec {
   private final String name;
 
   // Set only on a new copy, before it is returned.
-  private List<Axis> axes;
+  private List<Axis> namedAxes = List.of();
+  private Set<Axis> withExtent = Set.of();
   private Set<Axis> staggered = Set.of();
   private Halo halo;
   private Halo padding = Halo.NONE;
@@ -44,33 +48,44 @@ public final class FieldSpec {
   FieldSpec(Grid grid, String name) {
     this.grid = grid;
     this.name = Objects.requireNonNull(name);
-    this.axes = grid.decomposition().axes();
+
     this.halo = grid.halo();
   }
 
   /**
-   * Names the axes that the field has, fastest first. With fewer than the grid, as for a surface,
-   * the ranks along a missing axis each hold their own values, and exchange none with each other.
+   * Names the axes that the field has, fastest first, after those of earlier calls. With fewer than
+   * the grid, as for a surface, the ranks along a missing axis each hold a copy, and exchange
+   * nothing with each other. Sums, gathers and files refuse copies that differ, and {@code
+   * Global.combineCopies} makes them one.
    */
   public FieldSpec axes(Axis... fastestFirst) {
-    List<Axis> chosen = List.of(fastestFirst);
+    List<Axis> chosen = Stream.concat(namedAxes.stream(), Stream.of(fastestFirst)).toList();
+    if (fastestFirst.length == 0) {
+      throw refusal("cannot have the axes []; name at least one");
+    }
     if (!grid.decomposition().axes().containsAll(chosen)) {
       throw refusal(
           "cannot have the axes %s; choose among the grid's, %s"
               .formatted(chosen, grid.decomposition().axes()));
     }
-    return with(copy -> copy.axes = chosen);
+    return with(copy -> copy.namedAxes = chosen);
   }
 
   /**
-   * Puts the field's points between the cells along these axes: one axis gives faces, and all give
-   * nodes. Point {@code i} lies just below cell {@code i}, and has its owner. An axis of {@code n}
-   * cells has {@code n} points if it is periodic; if not it has {@code n + 1}, and the last goes
-   * with the last cell.
+   * Puts the field's points between the cells along these axes and those of earlier calls: one axis
+   * gives faces, and all give nodes. Point {@code i} lies just below cell {@code i}, and has its
+   * owner. An axis of {@code n} cells has {@code n} points if it is periodic; if not it has {@code
+   * n + 1}, and the last goes with the last cell.
    */
   public FieldSpec staggered(Axis... along) {
-    Set<Axis> chosen = Set.copyOf(List.of(along));
-    return with(copy -> copy.staggered = chosen);
+    for (Axis axis : along) {
+      if (withExtent.contains(axis) && !staggered.contains(axis)) {
+        throw refusal(
+            "cannot be staggered in %s after its extent is given; call staggered() first"
+                .formatted(axis));
+      }
+    }
+    return with(copy -> copy.staggered = union(staggered, along));
   }
 
   /** Gives the field this many ghost lines on every side. */
@@ -107,7 +122,8 @@ public final class FieldSpec {
               .formatted(minus, plus, begin, end, total, axis, owned));
     }
     return halo(halo.with(axis, minus, plus))
-        .padding(padding.with(axis, begin - minus, total - end - 1 - plus));
+        .padding(padding.with(axis, begin - minus, total - end - 1 - plus))
+        .with(copy -> copy.withExtent = union(withExtent, axis));
   }
 
   /** Gives each cell this many adjacent values, such as the three of a velocity. */
@@ -140,6 +156,7 @@ public final class FieldSpec {
 
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
+    List<Axis> axes = namedAxes.isEmpty() ? grid.decomposition().axes() : namedAxes;
     return Make.layout(owned(), halo, padding, axes, staggered, components);
   }
 
@@ -249,7 +266,8 @@ public final class FieldSpec {
 
   private FieldSpec with(Consumer<FieldSpec> change) {
     var copy = new FieldSpec(grid, name);
-    copy.axes = axes;
+    copy.namedAxes = namedAxes;
+    copy.withExtent = withExtent;
     copy.staggered = staggered;
     copy.halo = halo;
     copy.padding = padding;
@@ -267,6 +285,10 @@ public final class FieldSpec {
     }
     return sides.walls(
         grid.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
+  }
+
+  private static Set<Axis> union(Set<Axis> axes, Axis... more) {
+    return Stream.concat(axes.stream(), Stream.of(more)).collect(toUnmodifiableSet());
   }
 
   private Box owned() {

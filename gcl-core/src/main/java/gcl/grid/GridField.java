@@ -12,6 +12,8 @@ import gcl.kernel.Raw;
 import gcl.make.Make;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import gcl.route.Backing;
+import gcl.route.Bounds;
 import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -23,69 +25,58 @@ import java.util.Set;
  * <p>Indices are global. Ghosts continue them, so on a periodic axis of {@code n} cells the images
  * lie at {@code -1} and {@code n}. An axis that the field lacks has the one index 0. Any other
  * index throws {@link IndexOutOfBoundsException}, and a closed field {@link IllegalStateException};
- * the JIT moves both checks out of a loop. Threads may read and write different cells at once.
+ * so does touching the cells that an exchange is moving between its {@code begin} and {@code end}.
+ * The JIT moves these checks out of a loop. Threads may read and write different cells at once.
  */
 public abstract sealed class GridField implements AutoCloseable
     permits DoubleField, FloatField, LongField, IntField, ShortField, ByteField, DeviceField {
   /** As a mask this shows the JIT that an offset in a row fits an x86 or Arm addressing mode. */
   private static final int LONGEST_DENSE_ROW = (1 << 27) - 1;
 
-  final MemorySegment memory;
+  /** An index that no field has, which stands for one that the solver has left out. */
+  private static final int LEFT_OUT = Integer.MIN_VALUE;
+
+  final Storage storage;
   final boolean unchecked;
 
-  /** Where unchecked memory begins. It stays mapped as long as this field is reachable. */
-  final long address;
+  // What the accessors that take fewer indices pass for the others.
+  final int impliedJ;
+  final int impliedK;
 
   private final Grid grid;
-  private final Storage storage;
   private final Decomposition decomposition;
   private final Box domain;
   private final Box interior;
   private final List<Box> rim;
 
   // The layout again, in bytes and in fields that the JIT can keep in registers.
-  private final long first;
-  private final long rowZero;
+
   private final long strideX;
   private final long strideY;
   private final long strideZ;
   private final int valueBytes;
   private final int components;
-  private final int x0;
-  private final int y0;
-  private final int z0;
-  private final int nx;
-  private final int ny;
-
-  /** Becomes 0 on closing, so that the bounds check is the closed check too. */
-  private int nz;
 
   GridField(Grid grid, Storage storage) {
     Layout layout = storage.shape().layout();
-    Box box = layout.allocated();
     this.grid = grid;
     this.storage = storage;
     decomposition = Make.staggered(grid.decomposition(), layout.staggered());
     domain = onAxesOf(layout, decomposition.domain());
     Box inner = grid.decomposition().interior(grid.communicator().rank(), layout.halo());
-    interior = layout.owned().intersect(onAxesOf(layout, inner));
+    boolean onMesh = storage.home().lists().isPresent(); // where any element may touch a ghost
+    interior = onMesh ? Box.of(0, 1, 1) : layout.owned().intersect(onAxesOf(layout, inner));
     rim = layout.owned().without(interior);
-    memory = storage.segment();
     unchecked = !storage.shape().access().checked();
-    address = memory.address();
+
     valueBytes = storage.shape().type().bytes();
     components = layout.components();
-    first = box.isEmpty() ? 0 : layout.index(box.x0(), box.y0(), box.z0()) * valueBytes;
+
     strideX = layout.stride(X) * valueBytes;
     strideY = layout.stride(Y) * valueBytes;
     strideZ = layout.stride(Z) * valueBytes;
-    x0 = box.x0();
-    y0 = box.y0();
-    z0 = box.z0();
-    nx = box.size(X);
-    ny = box.size(Y);
-    nz = box.size(Z);
-    rowZero = address + first - z0 * strideZ - y0 * strideY;
+    impliedJ = layout.axes().contains(Y) ? LEFT_OUT : 0;
+    impliedK = layout.axes().contains(Z) ? LEFT_OUT : 0;
   }
 
   /**
@@ -116,13 +107,18 @@ public abstract sealed class GridField implements AutoCloseable
     return layout().staggered();
   }
 
-  /** Returns who owns which of its points: the grid's, unless the field is staggered. */
+  /**
+   * Returns who owns which of its points: the grid's, unless the field is staggered. A field of a
+   * mesh throws.
+   */
   public final Decomposition decomposition() {
+    requireBoxes("decomposition");
     return decomposition;
   }
 
-  /** Returns the field's points on all ranks together, without ghosts. */
+  /** Returns the field's points on all ranks together, without ghosts. A field of a mesh throws. */
   public final Box domain() {
+    requireBoxes("domain");
     return domain;
   }
 
@@ -133,7 +129,7 @@ public abstract sealed class GridField implements AutoCloseable
 
   /**
    * Returns the owned points at which a stencil as wide as the field's halo meets no ghost, of this
-   * field or of one that is staggered otherwise.
+   * field or of one that is staggered otherwise. On a mesh it is empty.
    */
   public final Box interior() {
     return interior;
@@ -150,8 +146,8 @@ public abstract sealed class GridField implements AutoCloseable
   }
 
   /**
-   * Returns the field's memory, laid out as {@link #layout} says. Once the field is closed, the
-   * grid's memory has no set contents.
+   * Returns the field's memory, laid out as {@link #layout} says. Ask again after a {@link #swap}.
+   * Once the field is closed, the grid's memory has no set contents.
    *
    * @throws IllegalArgumentException for a {@link DeviceField}
    */
@@ -160,7 +156,22 @@ public abstract sealed class GridField implements AutoCloseable
     if (storage.shape().onDevice()) {
       throw new IllegalArgumentException(storage + " is on a device; download it to the host");
     }
-    return memory;
+    return storage.segment();
+  }
+
+  /**
+   * Trades all values, ghosts included, with a field of the same grid, type, layout and kind of
+   * memory. This is how a solver makes the next step's values the current ones: each field keeps
+   * its name and boundaries, so exchanges, files and checkpoints follow. Every rank calls it, and
+   * none waits for another.
+   *
+   * <p>Nothing is copied, as the fields trade their memory. So two fields in the user's arrays
+   * trade those arrays, and two on a device trade their handles.
+   *
+   * @throws IllegalStateException if either is in an exchange that has begun and not ended
+   */
+  public final void swap(GridField other) {
+    storage.swap(other.storage);
   }
 
   /**
@@ -171,7 +182,7 @@ public abstract sealed class GridField implements AutoCloseable
   @Override
   public final void close() {
     storage.close();
-    nz = 0;
+
     storage.home().disown(this);
   }
 
@@ -194,24 +205,27 @@ public abstract sealed class GridField implements AutoCloseable
   }
 
   /** Returns the address of a cell of a dense field, whose values have this constant size. */
-  final long denseAddress(int i, int j, int k, long bytes) {
+  final long denseAddress(Backing memory, Bounds bounds, int i, int j, int k, long bytes) {
     try {
-      checkIndex(k - z0, nz);
-      checkIndex(j - y0, ny);
-      long row = rowZero + k * strideZ + j * strideY;
-      return Raw.inBounds(row) + checkIndex(i - x0, nx & LONGEST_DENSE_ROW) * bytes;
+      checkIndex(k - bounds.z0(), bounds.nz());
+      checkIndex(j - bounds.y0(), bounds.ny());
+      long row = memory.address() + bounds.origin() + k * strideZ + j * strideY;
+      return Raw.inBounds(row)
+          + checkIndex(i - bounds.x0(), bounds.nx() & LONGEST_DENSE_ROW) * bytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, 0);
     }
   }
 
   /** Returns the byte offset of a value in any field. */
-  final long offset(int i, int j, int k, int component) {
+  final long offset(Bounds bounds, int i, int j, int k, int component) {
     try {
-      return first
-          + checkIndex(k - z0, nz) * strideZ
-          + checkIndex(j - y0, ny) * strideY
-          + checkIndex(i - x0, nx) * strideX
+      checkIndex(k - bounds.z0(), bounds.nz());
+      checkIndex(j - bounds.y0(), bounds.ny());
+      return bounds.origin()
+          + k * strideZ
+          + j * strideY
+          + checkIndex(i - bounds.x0(), bounds.nx()) * strideX
           + (long) checkIndex(component, components) * valueBytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, component);
@@ -225,12 +239,33 @@ public abstract sealed class GridField implements AutoCloseable
     return box;
   }
 
-  private IndexOutOfBoundsException outside(int i, int j, int k, int component) {
+  private void requireBoxes(String call) {
+    if (storage.home().lists().isPresent()) {
+      throw new IllegalStateException(
+          "%s is on a mesh, whose indices are local, and has no %s; ask the Mesh"
+              .formatted(storage, call));
+    }
+  }
+
+  private RuntimeException outside(int i, int j, int k, int component) {
     storage.requireOpen();
-    return new IndexOutOfBoundsException(
-        allocated().contains(i, j, k)
-            ? "%s has components 0 to %d, not %d".formatted(storage, components - 1, component)
-            : "%s has no cell (%d, %d, %d); indices are global, and with its ghosts it covers %s"
-                .formatted(storage, i, j, k, allocated()));
+    if (j == LEFT_OUT || k == LEFT_OUT) {
+      return new IndexOutOfBoundsException(
+          "%s has the axes %s but got no index in %s; give an index for each axis, x first"
+              .formatted(storage, layout().axes(), j == LEFT_OUT ? Y : Z));
+    }
+    if (!allocated().contains(i, j, k)) {
+      return new IndexOutOfBoundsException(
+          "%s has no cell (%d, %d, %d); indices are global, and with its ghosts it covers %s"
+              .formatted(storage, i, j, k, allocated()));
+    }
+    if (component < 0 || component >= components) {
+      return new IndexOutOfBoundsException(
+          "%s has components 0 to %d, not %d".formatted(storage, components - 1, component));
+    }
+    return new IllegalStateException(
+        ("%s was touched between begin() and end(), in the %s (%d, %d, %d), which its exchange"
+                + " holds; keep to interior() meanwhile, and write to another field")
+            .formatted(storage, owned().contains(i, j, k) ? "owned cell" : "ghost", i, j, k));
   }
 }

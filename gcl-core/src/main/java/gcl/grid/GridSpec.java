@@ -1,5 +1,7 @@
 package gcl.grid;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
@@ -7,12 +9,14 @@ import gcl.geometry.Halo;
 import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
 import gcl.group.Agreement;
+import gcl.group.Collective;
 import gcl.make.Make;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The description of a grid, from {@link Grid#of}. It is immutable: each method returns a copy. */
 public final class GridSpec {
@@ -40,10 +44,11 @@ public final class GridSpec {
     this.splits = splits;
   }
 
-  /** Makes these axes, and no others, wrap around. */
+  /** Makes these axes wrap around, and those of earlier calls. */
   public GridSpec periodic(Axis... axes) {
     List.of(axes).forEach(this::requireAxis);
-    return new GridSpec(cells, Set.copyOf(List.of(axes)), halo, ranks, splits);
+    Set<Axis> all = Stream.concat(periodic.stream(), Stream.of(axes)).collect(toUnmodifiableSet());
+    return new GridSpec(cells, all, halo, ranks, splits);
   }
 
   /** Gives fields this many ghost lines on every side. The default is none. */
@@ -61,7 +66,8 @@ public final class GridSpec {
 
   /**
    * Sets the number of ranks along each axis of the grid. Those given as 0, which by default all
-   * are, are chosen for the least halo surface.
+   * are, are chosen for the least halo surface. An axis with no halo then stays whole, unless none
+   * of those axes has a halo.
    */
   public GridSpec ranks(int... counts) {
     List<Integer> given = new ArrayList<>(List.of(0, 0, 0));
@@ -122,6 +128,10 @@ public final class GridSpec {
    * they describe different grids. The communicator must stay open as long as the grid.
    */
   public Grid open(Communicator communicator) {
+    return Collective.call(communicator, "Grid.open", () -> agree(communicator));
+  }
+
+  private Grid agree(Communicator communicator) {
     Decomposition decomposition = decompose(communicator.size());
     List<String> facts = new ArrayList<>(List.of("a grid of " + decomposition));
     splits.keySet().stream().sorted().forEach(a -> facts.add(a + " split into " + splits.get(a)));

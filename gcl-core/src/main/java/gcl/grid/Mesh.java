@@ -5,6 +5,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
+import gcl.group.Collective;
 import gcl.group.Hash;
 import gcl.make.Make;
 import gcl.plan.Listing;
@@ -49,7 +50,11 @@ public final class Mesh implements AutoCloseable {
    *     none
    */
   public static Mesh open(Communicator communicator, long[] owned, long[] needed) {
-    return new Mesh(communicator, owned, needed, Directory.listings(communicator, owned, needed));
+    return Collective.call(
+        communicator,
+        "Mesh.open",
+        () ->
+            new Mesh(communicator, owned, needed, Directory.listings(communicator, owned, needed)));
   }
 
   /** Returns the ranks that share the mesh. */

@@ -7,8 +7,12 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Chooses the process grid that leaves the fewest ranks idle, then has the least halo surface. */
+/**
+ * Chooses the process grid that keeps columns whole, then leaves the fewest ranks idle, then has
+ * the least halo surface.
+ */
 final class ProcessGridChooser {
   /**
    * What is known of one axis.
@@ -16,7 +20,11 @@ final class ProcessGridChooser {
    * @param ranks the number that the user gave, or 0
    * @param lines the ghost lines of both sides
    */
-  record Wish(int cells, int ranks, int lines) {}
+  record Wish(int cells, int ranks, int lines) {
+    private boolean cutsColumns(int parts) {
+      return ranks == 0 && lines == 0 && parts > 1;
+    }
+  }
 
   private static final Wish ABSENT = new Wish(1, 1, 0);
 
@@ -34,7 +42,8 @@ final class ProcessGridChooser {
     var chooser = new ProcessGridChooser(axes);
     return chooser.candidates(new ProcessGrid(ranks, 1, 1).ranks()).stream()
         .min(
-            Comparator.comparingDouble(chooser::idleRanks)
+            Comparator.comparing(chooser::cutsColumns)
+                .thenComparingDouble(chooser::idleRanks)
                 .thenComparingDouble(grid -> chooser.surface(grid, Wish::lines))
                 .thenComparingDouble(grid -> chooser.surface(grid, _ -> 1))
                 .thenComparingInt(ProcessGrid::x) // a cut across x makes short rows
@@ -61,6 +70,15 @@ final class ProcessGridChooser {
         .flatMap(n -> IntStream.of(n, ranks / n))
         .filter(n -> axis.ranks == 0 || axis.ranks == n)
         .toArray();
+  }
+
+  /**
+   * Returns whether an axis with no halo is cut where one with a halo could be instead. A solver
+   * that asks for no ghosts along an axis most often works through it in columns.
+   */
+  private boolean cutsColumns(ProcessGrid grid) {
+    return Stream.of(x, y, z).anyMatch(axis -> axis.ranks == 0 && axis.lines > 0)
+        && (x.cutsColumns(grid.x()) || y.cutsColumns(grid.y()) || z.cutsColumns(grid.z()));
   }
 
   private double idleRanks(ProcessGrid grid) {

@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** A reduction on values of one type. */
-record Arithmetic(ScalarType type, Reduction reduction) implements Combiner {
+public record Arithmetic(ScalarType type, Reduction reduction) implements Combiner {
   private static final Arithmetic[][] ALL =
       Arrays.stream(ScalarType.values())
           .map(
@@ -24,7 +24,7 @@ record Arithmetic(ScalarType type, Reduction reduction) implements Combiner {
           .toArray(Arithmetic[][]::new);
 
   @SuppressWarnings("EnumOrdinal") // the table is built from the same order
-  static Arithmetic of(ScalarType type, Reduction reduction) {
+  public static Arithmetic of(ScalarType type, Reduction reduction) {
     return ALL[type.ordinal()][reduction.ordinal()];
   }
 
@@ -42,7 +42,7 @@ record Arithmetic(ScalarType type, Reduction reduction) implements Combiner {
   }
 
   /** Fills {@code values} with the one that changes nothing. */
-  void fillWithIdentity(MemorySegment values) {
+  public void fillWithIdentity(MemorySegment values) {
     long greatest = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * type.bytes());
     double real =
         switch (reduction) {

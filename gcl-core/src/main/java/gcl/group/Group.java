@@ -3,6 +3,7 @@ package gcl.group;
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
 import gcl.transport.Endpoint;
+import gcl.transport.FailureState;
 import gcl.transport.Rank;
 import gcl.transport.Transfer;
 import gcl.transport.Turn;
@@ -10,6 +11,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /**
  * The members of a communicator, and the library's own messages between them.
@@ -25,12 +28,22 @@ public final class Group {
   private final int rank;
   private final int tag;
   private final Notes notes = new Notes(this);
+  private final FailureState failure;
+
+  /**
+   * Differs between groups, and counts the collective calls that this rank has left by throwing.
+   */
+  private int epoch;
+
+  private int nestedCalls;
   private long collectives;
   private String lastCollective = "";
   private boolean closed;
 
-  Group(Local local, int[] members, IntUnaryOperator tags, int rank) {
+  Group(Local local, int[] members, IntUnaryOperator tags, int rank, int epoch) {
     this.local = local;
+    this.failure = local.self.progress().newFailureState();
+    this.epoch = epoch;
     this.wire = local.self.transport().wire();
     this.members = members;
     this.tags = tags;
@@ -84,28 +97,36 @@ public final class Group {
    * @param purpose completes "rank 2 waits for rank 3 in ..."
    */
   public long[][] swap(int[] peers, long[][] words, String purpose) {
-    try (Turn _ = enter(purpose)) {
-      long[][] answers = new long[peers.length][];
-      var receives = new Transfer[peers.length];
-      for (int n = 0; n < peers.length; n++) {
-        answers[n] = new long[words[n].length];
-        receives[n] = receive(peers[n], MemorySegment.ofArray(answers[n]));
-      }
-      for (int n = 0; n < peers.length; n++) {
-        send(peers[n], MemorySegment.ofArray(words[n]));
-      }
-      await(purpose);
-      for (int n = 0; n < peers.length; n++) {
-        long got = receives[n].envelope().bytes() / Long.BYTES;
-        if (got != words[n].length) {
-          throw new CommunicationException(
-              ("rank %d got %d words from rank %d in %s, not %d; check that all ranks make the same"
-                      + " calls in the same order")
-                  .formatted(rank, got, peers[n], purpose, words[n].length));
-        }
-      }
-      return answers;
+    return collective(purpose, () -> swapWords(peers, words, purpose));
+  }
+
+  /**
+   * Each message begins with a {@link Call}'s kind, as it may meet a collective of another rank.
+   */
+  private long[][] swapWords(int[] peers, long[][] words, String purpose) {
+    long kind = Call.epoch(epoch);
+    long[][] answers = new long[peers.length][];
+    var receives = new Transfer[peers.length];
+    for (int n = 0; n < peers.length; n++) {
+      answers[n] = new long[1 + words[n].length];
+      receives[n] = receive(peers[n], MemorySegment.ofArray(answers[n]));
     }
+    for (int n = 0; n < peers.length; n++) {
+      long[] message = LongStream.concat(LongStream.of(kind), LongStream.of(words[n])).toArray();
+      send(peers[n], MemorySegment.ofArray(message));
+    }
+    await(purpose);
+    for (int n = 0; n < peers.length; n++) {
+      long got = receives[n].envelope().bytes() / Long.BYTES;
+      if (got != answers[n].length || answers[n][0] != kind) {
+        throw new CommunicationException(
+            ("rank %d is in %s but rank %d is in another call; check that all ranks make the same"
+                    + " calls in the same order")
+                .formatted(rank, purpose, peers[n]));
+      }
+      answers[n] = Arrays.copyOfRange(answers[n], 1, answers[n].length);
+    }
+    return answers;
   }
 
   /** Returns the checking mode's messages between the members, if that mode is on. */
@@ -127,23 +148,26 @@ public final class Group {
   }
 
   /** Returns the group of the {@code chosen} members, among whom is this rank, in that order. */
-  Group part(int[] chosen, IntUnaryOperator theirTags) {
+  Group part(int[] chosen, IntUnaryOperator theirTags, int firstEpoch) {
     int own = 0;
     while (chosen[own] != rank) {
       own++;
     }
-    return new Group(local, Arrays.stream(chosen).map(this::worldRank).toArray(), theirTags, own);
+    int[] worldRanks = Arrays.stream(chosen).map(this::worldRank).toArray();
+    return new Group(local, worldRanks, theirTags, own, firstEpoch);
   }
 
   /** Starts a send that the next {@link #await} completes. */
   void send(int member, MemorySegment data) {
     int peer = members[member];
+    local.midway = true;
     local.pending.add(wire.send(peer, tag(member), data), peer);
   }
 
   /** Starts a receive that the next {@link #await} completes. */
   Transfer receive(int member, MemorySegment into) {
     int peer = members[member];
+    local.midway = true;
     Transfer transfer = wire.receive(peer, tag, into);
     local.pending.add(transfer, peer);
     return transfer;
@@ -162,11 +186,69 @@ public final class Group {
     }
   }
 
-  /** Takes the rank's turn, or throws if the communicator is closed. */
+  /**
+   * Runs a collective call under the rank's turn, and sees that no failure in it can pair a later
+   * call of this rank with an earlier one of another.
+   *
+   * <p>A call that is cut short in the middle of its messages makes the group fail for good. Any
+   * other exception, such as one over an argument, advances the {@link #epoch}, which the next
+   * collective compares. If all ranks have thrown alike they go on, and otherwise the group fails.
+   */
+  <T> T collective(String call, Supplier<T> body) {
+    try (Turn _ = enter(call)) {
+      if (local.midway) {
+        throw new IllegalStateException(
+            "rank %d: a codec or an operator has called %s inside another collective; leave that out"
+                .formatted(rank, call));
+      }
+      nestedCalls++;
+      try {
+        return body.get();
+      } catch (Throwable t) {
+        if (local.midway || t instanceof Error || t instanceof CommunicationException) {
+          failure.record(t);
+          local.pending.cancel(t);
+        } else if (nestedCalls == 1) {
+          epoch++;
+        }
+        throw t;
+      } finally {
+        nestedCalls--;
+        local.midway = false;
+      }
+    }
+  }
+
+  /** Is like {@link #collective}, with no result. */
+  void runCollective(String call, Runnable body) {
+    collective(
+        call,
+        () -> {
+          body.run();
+          return true;
+        });
+  }
+
+  /** Returns an exception that all ranks are about to throw, with no message left on its way. */
+  RuntimeException agreed(RuntimeException onAllRanks) {
+    local.midway = false;
+    return onAllRanks;
+  }
+
+  int epoch() {
+    return epoch;
+  }
+
+  FailureState failure() {
+    return failure;
+  }
+
+  /** Takes the rank's turn, or throws if the communicator is closed or has failed. */
   Turn enter(String call) {
     Turn turn = local.self.enter();
     try {
       requireOpen(call);
+      failure.requireNone("the communicator");
     } catch (IllegalStateException e) {
       turn.close();
       throw e;
@@ -205,7 +287,9 @@ public final class Group {
       return false;
     }
     closed = true;
-    local.self.tags().release(tag);
+    if (!failure.hasFailed()) { // or messages may still come under that tag
+      local.self.tags().release(tag);
+    }
     return true;
   }
 }

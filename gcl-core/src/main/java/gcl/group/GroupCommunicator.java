@@ -87,16 +87,13 @@ final class GroupCommunicator
 
   @Override
   public Communicator duplicate() {
-    try (Turn _ = group.enter("duplicate")) {
-      return Subgroups.duplicate(group, Operation.DUPLICATE);
-    }
+    return group.collective("duplicate", () -> Subgroups.duplicate(group, Operation.DUPLICATE));
   }
 
   @Override
   public Optional<Communicator> split(OptionalInt colour, int key) {
-    try (Turn _ = group.enter("split")) {
-      return Subgroups.split(group, Operation.SPLIT, colour, key).map(part -> part);
-    }
+    return group.collective(
+        "split", () -> Subgroups.split(group, Operation.SPLIT, colour, key).map(part -> part));
   }
 
   @Override

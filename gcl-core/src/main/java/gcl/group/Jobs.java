@@ -41,7 +41,7 @@ public final class Jobs {
   public static Communicator join(Transport transport, Settings settings) {
     var local = new Local(Rank.of(transport, settings));
     int[] everyone = IntStream.range(0, transport.wire().size()).toArray();
-    var group = new Group(local, everyone, _ -> Tags.WORLD, transport.wire().rank());
+    var group = new Group(local, everyone, _ -> Tags.WORLD, transport.wire().rank(), 0);
     Communicator world = GroupCommunicator.lasting(group, WORLD_ID);
     if (transport.sharedHeap().isEmpty()) { // a launcher may not carry a variable to all hosts
       Agreement.require(

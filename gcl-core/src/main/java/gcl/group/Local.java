@@ -22,6 +22,9 @@ final class Local {
   /** Carries the {@link Notes} of all communicators, in the checking mode. */
   @Nullable Endpoint noteEndpoint;
 
+  /** Whether a collective has sent or received something, and is not yet over. */
+  boolean midway;
+
   private @Nullable GroupCommunicator alone;
   private long ids;
   private boolean left;

@@ -3,7 +3,6 @@ package gcl.group;
 import gcl.comm.Codec;
 import gcl.comm.Message;
 import gcl.comm.Messaging;
-import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.comm.Status;
 import gcl.transport.Awaited;
@@ -15,6 +14,24 @@ import java.util.Optional;
 
 /** A program's own sends and receives on one communicator. */
 final class Mail {
+  /** The coming of a message that a probe looks for. */
+  private record Arrival(Mail mail, String call, int from, int tag) implements Awaited {
+    @Override
+    public boolean poll() {
+      return mail.look(from, tag).isPresent();
+    }
+
+    @Override
+    public String describe() {
+      return Started.describe(mail.group, call, from, tag);
+    }
+
+    @Override
+    public List<Integer> needs() {
+      return Started.needs(mail.group, from);
+    }
+  }
+
   private final Group group;
   private final Endpoint endpoint;
   private int lastFreshTag = Messaging.MAX_TAG;
@@ -29,64 +46,50 @@ final class Mail {
     return lastFreshTag;
   }
 
-  Request startSend(int to, int tag, Span data) {
+  Started startSend(int to, int tag, Span data) {
     requireAddress("send", to, tag);
-    MemorySegment memory = Buffers.readable("send", data);
+    MemorySegment memory = Buffers.readable(group.self(), "send", data);
     return Started.send(group, endpoint.send(to, tag, memory), to, tag, memory.byteSize());
   }
 
-  Request startReceive(int from, int tag, Span into) {
+  Started startReceive(int from, int tag, Span into) {
     requirePattern("receive", from, tag);
-    MemorySegment memory = Buffers.writable("receive", into);
+    MemorySegment memory = Buffers.writable(group.self(), "receive", into);
     return Started.receive(group, endpoint.receive(from, tag, memory), from, tag);
   }
 
   <T> Message<T> receive(int from, int tag, Codec<T> codec) {
     Status found = probe("receive", from, tag);
     byte[] bytes = Encoding.room(found.bytes());
-    startReceive(found.source(), found.tag(), Span.of(bytes)).await();
+    startReceive(found.source(), found.tag(), Span.of(bytes)).awaitOrCancel();
     return new Message<>(found.source(), found.tag(), Encoding.decode(bytes, codec));
   }
 
   Status sendReceive(int to, Span data, int from, Span into, int tag) {
     String call = "sendReceive";
     requireAddress(call, to, tag);
-    Buffers.requireApart(call, Buffers.readable(call, data), into.segment());
-    Request receive = startReceive(from, tag, into);
-    startSend(to, tag, data).await();
-    return receive.await();
+    Buffers.requireApart(call, Buffers.readable(group.self(), call, data), into.segment());
+    Started receive = startReceive(from, tag, into);
+    try {
+      startSend(to, tag, data).awaitOrCancel();
+    } catch (Throwable t) {
+      receive.cancel(t);
+      throw t;
+    }
+    return receive.awaitOrCancel();
   }
 
   Optional<Status> tryProbe(int from, int tag) {
     requirePattern("probe", from, tag);
-    group.self().progress().advance();
-    return look(from, tag);
+    return group.self().progress().test(new Arrival(this, "tryProbe", from, tag))
+        ? look(from, tag)
+        : Optional.empty();
   }
 
   Status probe(String call, int from, int tag) {
     requirePattern(call, from, tag);
-    var arrival =
-        new Awaited() {
-          Optional<Status> found = Optional.empty();
-
-          @Override
-          public boolean poll() {
-            found = look(from, tag);
-            return found.isPresent();
-          }
-
-          @Override
-          public String describe() {
-            return Started.describe(group, call, from, tag);
-          }
-
-          @Override
-          public List<Integer> needs() {
-            return Started.needs(group, from);
-          }
-        };
-    group.self().progress().await(arrival);
-    return arrival.found.orElseThrow();
+    group.self().progress().await(new Arrival(this, call, from, tag));
+    return look(from, tag).orElseThrow();
   }
 
   void close() {

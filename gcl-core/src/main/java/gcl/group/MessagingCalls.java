@@ -26,6 +26,25 @@ interface MessagingCalls extends Messaging {
   }
 
   @Override
+  default void send(int to, int tag, Span data) {
+    try (Turn _ = group().enter("send")) {
+      mail().startSend(to, tag, data).awaitOrCancel();
+    }
+  }
+
+  @Override
+  default <T> void send(int to, int tag, T value, Codec<T> codec) {
+    send(to, tag, Span.of(Encoding.encode(value, codec)));
+  }
+
+  @Override
+  default Status receive(int from, int tag, Span into) {
+    try (Turn _ = group().enter("receive")) {
+      return mail().startReceive(from, tag, into).awaitOrCancel();
+    }
+  }
+
+  @Override
   default <T> Message<T> receive(int from, int tag, Codec<T> codec) {
     try (Turn _ = group().enter("receive")) {
       return mail().receive(from, tag, codec);

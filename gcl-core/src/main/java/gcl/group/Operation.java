@@ -1,6 +1,9 @@
 package gcl.group;
 
-/** The collective calls, so that ranks can tell when they are in different ones. */
+/**
+ * The collective calls, so that ranks can tell when they are in different ones. A {@link Call} has
+ * room for 15.
+ */
 enum Operation {
   BARRIER("barrier"),
   ALL_REDUCE("allReduce"),

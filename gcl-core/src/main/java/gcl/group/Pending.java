@@ -39,16 +39,25 @@ final class Pending implements Awaited {
   void await(String purpose, long number) {
     this.number = number;
     this.purpose = purpose;
-    try {
-      recorder.waitBegins();
-      progress.await(this);
-      recorder.waitEnds(purpose);
-    } finally {
-      while (count > 0) {
-        transfers[--count] = null;
-      }
-      complete = 0;
+    recorder.waitBegins();
+    progress.await(this);
+    recorder.waitEnds(purpose);
+    clear();
+  }
+
+  /** Gives all up, so that none can touch a buffer of the user's or of a later collective. */
+  void cancel(Throwable cause) {
+    for (int n = complete; n < count; n++) {
+      Objects.requireNonNull(transfers[n]).cancel(cause);
     }
+    clear();
+  }
+
+  private void clear() {
+    while (count > 0) {
+      transfers[--count] = null;
+    }
+    complete = 0;
   }
 
   @Override

@@ -54,7 +54,7 @@ final class Reducer {
 
   /** Finds the extremes, and then the least of the ranks whose own values they are. */
   int[] locate(Operation operation, Span values, Reduction reduction) {
-    MemorySegment data = Buffers.writable(operation.method, values);
+    MemorySegment data = Buffers.writable(group.self(), operation.method, values);
     if (values.count() > Bytes.LONGEST_ARRAY) {
       throw group.badInput(operation.method, "got " + values + "; pass fewer than 2^31 at a time");
     }
@@ -68,7 +68,7 @@ final class Reducer {
   }
 
   void scan(Operation operation, Span values, Reduction reduction) {
-    MemorySegment data = Buffers.writable(operation.method, values);
+    MemorySegment data = Buffers.writable(group.self(), operation.method, values);
     var arithmetic = Arithmetic.of(values.type(), reduction);
     rounds.agree(group, operation, Call.of(operation, values.type(), reduction), values.count());
     for (long at = 0; at < data.byteSize(); at += SLAB) {
@@ -84,8 +84,8 @@ final class Reducer {
       Operation operation, long rootBits, Span values, Reduction reduction, boolean wanted) {
     MemorySegment data =
         wanted
-            ? Buffers.writable(operation.method, values)
-            : Buffers.readable(operation.method, values);
+            ? Buffers.writable(group.self(), operation.method, values)
+            : Buffers.readable(group.self(), operation.method, values);
     long kind = Call.of(operation, values.type(), reduction) | rootBits;
     var arithmetic = Arithmetic.of(values.type(), reduction);
     long bytes = data.byteSize();

@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
  * The opening of every collective: recursive doubling over the {@link Pairing}, in which ranks
  * compare their {@link Call}s and combine a few values on the way. For a barrier or a short
  * reduction that is the whole collective. If calls differ, all ranks learn of it and throw, and the
- * communicator stays usable.
+ * communicator stays usable unless they have fallen out of step.
  *
  * <p>A message is the call's two words and then the values. Once a rank has seen two calls differ,
  * it sends {@link #CONFLICT} followed by both, each as kind, count and rank.
@@ -20,7 +20,7 @@ final class Rounds {
   /** The most bytes of values that go with a call. MPI sends so few without a handshake. */
   static final int CAPACITY = 2048;
 
-  /** Unlike anything that {@link Group#swap} is likely to send, should the two meet. */
+  /** No kind of call, since it names no operation but has other arguments. */
   private static final long CONFLICT = 0xc0f1_1c75_9d3a_64e0L;
 
   private static final int HEADER = 2 * Long.BYTES;
@@ -54,7 +54,7 @@ final class Rounds {
   /** Also combines the first {@code bytes} of all ranks' {@link #values}. */
   void run(Group group, Operation operation, long kind, long count, long bytes, Combiner combiner) {
     group.count(operation);
-    mine.setAtIndex(JAVA_LONG, 0, kind);
+    mine.setAtIndex(JAVA_LONG, 0, kind | Call.epoch(group.epoch()));
     mine.setAtIndex(JAVA_LONG, 1, count);
     // Whole words are the quickest to copy.
     long length = HEADER + Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES;
@@ -70,7 +70,7 @@ final class Rounds {
       sit(group, operation, bytes, combiner);
     }
     if (word(mine, 0) == CONFLICT) {
-      throw conflict();
+      throw conflict(group);
     }
   }
 
@@ -134,15 +134,28 @@ final class Rounds {
     outgoing.copyFrom(MemorySegment.ofArray(report));
   }
 
-  private RuntimeException conflict() {
+  private RuntimeException conflict(Group group) {
+    long lower = word(mine, 1);
+    long higher = word(mine, 4);
     String both =
         "rank %d calls %s but rank %d calls %s; "
             .formatted(
-                word(mine, 3), Call.describe(word(mine, 1), word(mine, 2)),
-                word(mine, 6), Call.describe(word(mine, 4), word(mine, 5)));
-    return Call.sameOperation(word(mine, 1), word(mine, 4))
-        ? new IllegalArgumentException(both + "pass the same on every rank")
-        : new IllegalStateException(both + "make the same calls in the same order on every rank");
+                word(mine, 3), Call.describe(lower, word(mine, 2)),
+                word(mine, 6), Call.describe(higher, word(mine, 5)));
+    if (!Call.sameEpoch(lower, higher)) {
+      return new IllegalStateException(
+          ("ranks %d and %d are out of step, because only one of them has left an earlier collective"
+                  + " call by an exception; let such an exception end the job")
+              .formatted(word(mine, 3), word(mine, 6)));
+    }
+    RuntimeException mismatch =
+        Call.sameOperation(lower, higher)
+            ? new IllegalArgumentException(both + "pass the same on every rank")
+            : new IllegalStateException(
+                both + "make the same calls in the same order on every rank");
+    return Call.isCollective(lower) && Call.isCollective(higher)
+        ? group.agreed(mismatch)
+        : mismatch;
   }
 
   private static long word(MemorySegment message, int index) {

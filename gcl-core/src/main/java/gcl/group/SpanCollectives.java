@@ -27,8 +27,8 @@ final class SpanCollectives {
     boolean own = group.rank() == root;
     MemorySegment data =
         own
-            ? Buffers.readable(operation.method, values)
-            : Buffers.writable(operation.method, values);
+            ? Buffers.readable(group.self(), operation.method, values)
+            : Buffers.writable(group.self(), operation.method, values);
     long bytes = data.byteSize();
     if (bytes > Rounds.CAPACITY) {
       rounds.agree(group, operation, kind, values.count());
@@ -47,10 +47,10 @@ final class SpanCollectives {
     var operation = Operation.GATHER;
     long rootBits = group.root(operation, root);
     Blocks blocks = blocks(operation, own, counts);
-    MemorySegment from = Buffers.readable(operation.method, own);
+    MemorySegment from = Buffers.readable(group.self(), operation.method, own);
     MemorySegment into =
         group.rank() == root
-            ? Buffers.writable(operation.method, holding(operation, all, own, blocks))
+            ? Buffers.writable(group.self(), operation.method, holding(operation, all, own, blocks))
             : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).gather(root, from, into, blocks);
   }
@@ -59,10 +59,10 @@ final class SpanCollectives {
     var operation = Operation.SCATTER;
     long rootBits = group.root(operation, root);
     Blocks blocks = blocks(operation, own, counts);
-    MemorySegment into = Buffers.writable(operation.method, own);
+    MemorySegment into = Buffers.writable(group.self(), operation.method, own);
     MemorySegment from =
         group.rank() == root
-            ? Buffers.readable(operation.method, holding(operation, all, own, blocks))
+            ? Buffers.readable(group.self(), operation.method, holding(operation, all, own, blocks))
             : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).scatter(root, from, blocks, into);
   }
@@ -70,8 +70,9 @@ final class SpanCollectives {
   void allGather(Span own, Span all, int @Nullable [] counts) {
     var operation = Operation.ALL_GATHER;
     Blocks blocks = blocks(operation, own, counts);
-    MemorySegment from = Buffers.readable(operation.method, own);
-    MemorySegment into = Buffers.writable(operation.method, holding(operation, all, own, blocks));
+    MemorySegment from = Buffers.readable(group.self(), operation.method, own);
+    MemorySegment into =
+        Buffers.writable(group.self(), operation.method, holding(operation, all, own, blocks));
     Mover mover = agree(operation, 0, own, counts);
     blocks.slice(into, group.rank()).copyFrom(from);
     mover.allGather(into, blocks);
@@ -97,8 +98,9 @@ final class SpanCollectives {
   private void allToAll(Span out, Blocks outBlocks, Span in, Blocks inBlocks, Runnable agreement) {
     var operation = Operation.ALL_TO_ALL;
     MemorySegment from =
-        Buffers.readable(operation.method, holding(operation, out, out, outBlocks));
-    MemorySegment into = Buffers.writable(operation.method, holding(operation, in, out, inBlocks));
+        Buffers.readable(group.self(), operation.method, holding(operation, out, out, outBlocks));
+    MemorySegment into =
+        Buffers.writable(group.self(), operation.method, holding(operation, in, out, inBlocks));
     Buffers.requireApart(operation.method, from, into);
     agreement.run();
     new Mover(group, operation).allToAll(from, outBlocks, into, inBlocks);
@@ -113,7 +115,7 @@ final class SpanCollectives {
     }
     long kind = Call.of(Operation.ALL_TO_ALL, type) | Call.UNEQUAL;
     if (rounds.reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
-      throw new IllegalArgumentException(firstMismatch(outCounts, inCounts));
+      throw group.agreed(new IllegalArgumentException(firstMismatch(outCounts, inCounts)));
     }
   }
 

@@ -3,6 +3,7 @@ package gcl.group;
 import gcl.comm.Messaging;
 import gcl.comm.Request;
 import gcl.comm.Status;
+import gcl.error.CommunicationException;
 import gcl.transport.Awaited;
 import gcl.transport.Transfer;
 import gcl.transport.Turn;
@@ -18,6 +19,9 @@ final class Started implements Request, Awaited {
   private final int tag;
   private final long bytesSent;
   private boolean awaited;
+
+  /** Whether the transfer is over with an error of its own, such as a buffer that is too short. */
+  private boolean refused;
 
   private Started(Group group, Transfer transfer, int peer, int tag, long bytesSent) {
     this.group = group;
@@ -51,8 +55,7 @@ final class Started implements Request, Awaited {
   public boolean test() {
     try (Turn _ = group.self().enter()) {
       group.local().requireJob("test");
-      group.self().progress().advance();
-      return poll();
+      return group.self().progress().test(this);
     }
   }
 
@@ -68,9 +71,34 @@ final class Started implements Request, Awaited {
     }
   }
 
+  /**
+   * Waits in a blocking call. If that is cut short the program has no request to wait for again,
+   * and cannot know whether the message went or came, so the communicator fails.
+   */
+  Status awaitOrCancel() {
+    try {
+      return await();
+    } catch (Throwable t) {
+      if (!refused) {
+        cancel(t);
+      }
+      throw t;
+    }
+  }
+
+  void cancel(Throwable cause) {
+    group.failure().record(cause);
+    transfer.cancel(cause);
+  }
+
   @Override
   public boolean poll() {
-    return transfer.test();
+    try {
+      return transfer.test();
+    } catch (CommunicationException e) {
+      refused = true;
+      throw e;
+    }
   }
 
   @Override

@@ -26,12 +26,13 @@ final class Subgroups {
   static Optional<GroupCommunicator> split(
       Group parent, Operation operation, OptionalInt colour, int key) {
     Local local = parent.local();
+    int tag = colour.isPresent() ? local.self.tags().take() : Tags.WORLD;
     local.rounds.agree(parent, operation, Call.of(operation), 0);
     long[] all = new long[WORDS * parent.size()];
     int own = WORDS * parent.rank();
     all[own + COLOUR] = colour.isPresent() ? colour.getAsInt() : NO_COLOUR;
     all[own + KEY] = key;
-    all[own + TAG] = colour.isPresent() ? local.self.tags().take() : Tags.WORLD;
+    all[own + TAG] = tag;
     all[own + ID] = local.freshId();
     new Mover(parent, operation)
         .allGather(MemorySegment.ofArray(all), Blocks.equal(parent.size(), WORDS * Long.BYTES));
@@ -46,8 +47,9 @@ final class Subgroups {
             .mapToInt(member -> member)
             .toArray();
     int[] tags = Arrays.stream(chosen).map(member -> (int) all[WORDS * member + TAG]).toArray();
-    Group group = parent.part(chosen, member -> tags[member]);
-    return Optional.of(GroupCommunicator.closable(group, all[WORDS * chosen[0] + ID]));
+    long id = all[WORDS * chosen[0] + ID];
+    Group group = parent.part(chosen, member -> tags[member], (int) Hash.mix(id));
+    return Optional.of(GroupCommunicator.closable(group, id));
   }
 
   static GroupCommunicator duplicate(Group parent, Operation operation) {
@@ -61,14 +63,19 @@ final class Subgroups {
         IntStream.range(0, first.size())
             .filter(member -> others.get(first.worldRank(member)))
             .toArray();
-    return duplicate(
-        first.part(common, member -> first.tag(common[member])), Operation.INTERSECTION);
+    Group meeting = first.part(common, member -> first.tag(common[member]), first.epoch());
+    try {
+      return meeting.collective("intersection", () -> duplicate(meeting, Operation.INTERSECTION));
+    } catch (Throwable t) {
+      first.failure().record(t);
+      throw t;
+    }
   }
 
   static GroupCommunicator self(Group any) {
     int tag = any.self().tags().take();
     return GroupCommunicator.lasting(
-        any.part(new int[] {any.rank()}, _ -> tag), any.local().freshId());
+        any.part(new int[] {any.rank()}, _ -> tag, 0), any.local().freshId());
   }
 
   static Likeness compare(Group first, Group second) {

@@ -13,7 +13,9 @@ import gcl.plan.Plan;
 import gcl.plan.WallPlan;
 import gcl.plan.Wraps;
 import gcl.route.Facts;
+import gcl.route.Hold;
 import gcl.route.Home;
+import gcl.route.Shape;
 import gcl.route.Storage;
 import gcl.settings.Settings;
 import java.util.ArrayList;
@@ -26,6 +28,7 @@ import java.util.stream.Stream;
 /**
  * An exchange as all ranks have agreed on it.
  *
+ * @param needs of the solver's fields, unless they follow index lists
  * @param hostPlan the share of the fields that are not on a device
  * @param wraps the copies within the rank that follow the host's plan, stage by stage
  * @param kind equal, on all ranks at once, for exchanges that move the same cells of like fields
@@ -35,6 +38,7 @@ import java.util.stream.Stream;
 record Blueprint(
     Home home,
     List<Storage> fields,
+    List<Need> needs,
     Plan plan,
     Plan hostPlan,
     List<List<Copy>> wraps,
@@ -46,9 +50,7 @@ record Blueprint(
    * lists, whichever the fields lie on. Collective.
    */
   static Blueprint agree(Ghosts ghosts, List<Storage> fields) {
-    if (fields.isEmpty()) {
-      throw new IllegalArgumentException("an exchange has no fields; give it at least one");
-    }
+
     return fields
         .getFirst()
         .home()
@@ -80,7 +82,7 @@ record Blueprint(
     List<Need> inner = needs.stream().map(Need::withoutWalls).toList();
     Supplier<Plan> unwrapped = () -> HaloPlanner.plan(home.decomposition(), rank, inner);
     return of(fields, plan, wraps.stages(), kind, unwrapped)
-        .with(WallPlan.of(home.decomposition(), rank, needs));
+        .with(needs, WallPlan.of(home.decomposition(), rank, needs));
   }
 
   /** Returns the blueprint of a plan that the ranks have agreed on, with no boundaries. */
@@ -95,11 +97,34 @@ record Blueprint(
             ? plan.only(place -> !fields.get(place).shape().onDevice())
             : plan;
     return new Blueprint(
-        fields.getFirst().home(), fields, plan, hostPlan, wraps, kind, unwrapped, WallPlan.NONE);
+        fields.getFirst().home(),
+        fields,
+        List.of(),
+        plan,
+        hostPlan,
+        wraps,
+        kind,
+        unwrapped,
+        WallPlan.NONE);
   }
 
-  private Blueprint with(WallPlan boundaries) {
-    return new Blueprint(home, fields, plan, hostPlan, wraps, kind, unwrapped, boundaries);
+  /** Returns this blueprint for fields of a grid. */
+  Blueprint with(List<Need> ofFields, WallPlan boundaries) {
+    return new Blueprint(
+        home, fields, ofFields, plan, hostPlan, wraps, kind, unwrapped, boundaries);
+  }
+
+  /** Returns what a split step holds of the first {@code count} fields, which are the solver's. */
+  List<Hold> holds(int count, String exchange, boolean reversed) {
+    List<Hold> holds = new ArrayList<>();
+    for (int n = 0; n < count; n++) {
+      Shape shape = fields.get(n).shape();
+      holds.add(
+          needs.isEmpty()
+              ? Hold.onLists(exchange, reversed, shape)
+              : Hold.onBoxes(exchange, reversed, shape, needs.get(n), home.decomposition()));
+    }
+    return holds;
   }
 
   /**

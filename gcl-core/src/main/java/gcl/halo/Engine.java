@@ -8,7 +8,7 @@ import gcl.route.Flight;
 import gcl.route.Meter;
 import gcl.route.WallLeg;
 import gcl.route.Wiring;
-import gcl.transport.Progress;
+import gcl.transport.FailureState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
   private final Blueprint blueprint;
   private final String name;
-  private final Progress progress;
+  private final FailureState failure;
   private final Binding binding;
   private final Meter meter;
   private final WallLeg walls;
@@ -33,14 +33,14 @@ final class Engine {
     this.binding = binding;
     this.name = name;
     Communicator comm = blueprint.home().communicator();
-    progress = Group.of(comm).self().progress();
+    failure = Group.of(comm).self().progress().newFailureState();
     meter = new Meter(comm, name, blueprint.plan().remote().size());
     walls = new WallLeg(blueprint.walls(), binding, meter);
     device =
         DeviceLeg.connect(
             comm, blueprint.plan(), blueprint.wraps(), blueprint.walls(), binding, meter, name);
-    flight = new Flight(progress, binding, meter, name, device);
-    router = new Router(blueprint, binding, meter);
+    flight = new Flight(failure, binding, meter, name, device);
+    router = new Router(blueprint, binding, meter, walls);
   }
 
   Flight flight() {
@@ -51,23 +51,27 @@ final class Engine {
     return router;
   }
 
+  /** Returns whether a call has been cut short, after which the ranks may be at different steps. */
+  FailureState failure() {
+    return failure;
+  }
+
   /** Runs a whole step on the fields now bound. */
   void run() {
-    walls.before();
-    flight.run(router.wiring());
-    walls.after();
-    steps++;
+    failure.watch(this, Engine::wholeStep);
   }
 
   void begin() {
-    walls.before();
-    flight.begin(router.wiring());
+    failure.watch(this, Engine::firstHalf);
   }
 
   void end() {
-    flight.end();
-    walls.after();
-    steps++;
+    flight.requireBegun();
+    failure.watch(this, Engine::secondHalf);
+  }
+
+  void applyBoundaries() {
+    failure.watch(this, Engine::boundariesAlone);
   }
 
   /** Settles on the fastest route, and leaves the ghosts filled. */
@@ -80,7 +84,7 @@ final class Engine {
 
   /** Settles on a reverse's fastest route, with no device leg, whose folds would change cells. */
   void tuneReverse() {
-    var trial = new Flight(progress, binding, meter, name, null);
+    var trial = new Flight(failure, binding, meter, name, null);
     boolean split = flight.wasSplit();
     router.tune(split ? wiring -> beginAndEnd(trial, wiring) : trial::run, split);
   }
@@ -103,12 +107,37 @@ final class Engine {
 
   /** Frees the links, unless a failure has left them in no known state. It is called once. */
   void close() {
-    if (!flight.isBroken()) {
+    if (!failure.hasFailed()) {
       router.close();
     }
     meter.close();
     if (device != null) {
       device.close();
+    }
+  }
+
+  private void wholeStep() {
+    walls.before();
+    flight.run(router.wiring());
+    walls.after();
+    steps++;
+  }
+
+  private void firstHalf() {
+    walls.before();
+    flight.begin(router.wiring());
+  }
+
+  private void secondHalf() {
+    flight.end();
+    walls.after();
+    steps++;
+  }
+
+  private void boundariesAlone() {
+    walls.alone();
+    if (device != null) {
+      device.applyBoundaries();
     }
   }
 

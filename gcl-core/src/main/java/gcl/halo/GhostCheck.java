@@ -4,11 +4,11 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
+import gcl.group.Collective;
 import gcl.group.Group;
 import gcl.halo.Owners.Ghost;
 import gcl.inside.Inside;
 import gcl.route.Storage;
-import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -45,19 +45,18 @@ public final class GhostCheck {
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("there is no field to verify; give at least one");
     }
-    try (Turn _ = Group.selfOf(storages.getFirst().home().communicator()).enter()) {
-      for (Storage field : storages) {
-        if (field.isInFlight()) {
-          throw new IllegalStateException(field + " is being exchanged; call end() first");
-        }
-      }
-      Blueprint blueprint = Blueprint.agree(ghosts, storages);
-      List<Image> images = storages.stream().map(Image::of).toList();
-      try {
-        new GhostCheck(images).run(blueprint);
-      } finally {
-        images.forEach(Image::close);
-      }
+    Communicator comm = storages.getFirst().home().communicator();
+    Collective.run(comm, "GhostCheck.verify", () -> verify(ghosts, storages));
+  }
+
+  private static void verify(Ghosts ghosts, List<Storage> fields) {
+    fields.forEach(field -> field.requireFree("GhostCheck.verify"));
+    Blueprint blueprint = Blueprint.agree(ghosts, fields);
+    List<Image> images = fields.stream().map(Image::of).toList();
+    try {
+      new GhostCheck(images).run(blueprint);
+    } finally {
+      images.forEach(Image::close);
     }
   }
 

@@ -7,28 +7,32 @@ import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.plan.Need;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Which of a field's ghost cells an exchange fills. Start from {@link #ALL} or {@link #FACES} and
- * narrow it, as in {@code Ghosts.FACES.lines(2).along(X, Y)}. It is immutable, and a second call of
- * a method takes the place of the first; of {@link #levels}, only on the same axis. Ghosts with no
- * owner, beyond an edge that is not periodic, are touched only where the field has a boundary.
+ * narrow it, as in {@code Ghosts.FACES.lines(2).along(X, Y)}. It is immutable. Calls of {@link
+ * #along} add up; a second call of {@link #lines}, or of {@link #levels} on the same axis, takes
+ * the place of the first. Ghosts with no owner, beyond an edge that is not periodic, are touched
+ * only where the field has a boundary.
  */
 public final class Ghosts {
   /** Faces, edges and corners, to each field's full width. */
   public static final Ghosts ALL =
-      new Ghosts(true, UnaryOperator.identity(), List.of(Axis.values()), Need.EVERYWHERE);
+      new Ghosts(true, UnaryOperator.identity(), Optional.empty(), Need.EVERYWHERE);
 
   /** The ghosts that lie beyond the owned cells along one axis only: enough for a star stencil. */
   public static final Ghosts FACES = new Ghosts(false, ALL.lines, ALL.axes, Need.EVERYWHERE);
 
   private final boolean corners;
   private final UnaryOperator<Halo> lines;
-  private final List<Axis> axes;
+  private final Optional<List<Axis>> axes;
   private final Box window;
 
-  private Ghosts(boolean corners, UnaryOperator<Halo> lines, List<Axis> axes, Box window) {
+  private Ghosts(
+      boolean corners, UnaryOperator<Halo> lines, Optional<List<Axis>> axes, Box window) {
     this.corners = corners;
     this.lines = lines;
     this.axes = axes;
@@ -46,9 +50,10 @@ public final class Ghosts {
     return new Ghosts(corners, _ -> counts, axes, window);
   }
 
-  /** Keeps the ghosts along these axes. */
+  /** Keeps the ghosts along these axes, and those of earlier calls. */
   public Ghosts along(Axis... chosen) {
-    return new Ghosts(corners, lines, List.of(chosen), window);
+    List<Axis> all = Stream.concat(axes.orElse(List.of()).stream(), Stream.of(chosen)).toList();
+    return new Ghosts(corners, lines, Optional.of(all), window);
   }
 
   /**
@@ -68,7 +73,7 @@ public final class Ghosts {
   Halo widths(Halo allocated) {
     Halo widths = lines.apply(allocated);
     for (Axis axis : Axis.values()) {
-      widths = axes.contains(axis) ? widths : widths.with(axis, 0, 0);
+      widths = axes.isEmpty() || axes.get().contains(axis) ? widths : widths.with(axis, 0, 0);
     }
     return widths;
   }

@@ -2,8 +2,11 @@ package gcl.halo;
 
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
+import gcl.group.Agreement;
+import gcl.group.Collective;
 import gcl.group.Group;
 import gcl.inside.Inside;
+import gcl.plan.WallPlan;
 import gcl.route.Binding;
 import gcl.route.Home;
 import gcl.route.Storage;
@@ -21,9 +24,13 @@ import java.util.stream.Stream;
  *
  * <p>Planning and exchanging are collective, and all ranks use the same form: {@link #exchange}, or
  * {@link #begin} and {@link #end}. Between those two, the fields' owned cells may be read but not
- * written, and their ghosts are off limits. {@code end} completes once every neighbour has called
- * {@code begin}, whatever library calls they make next, so several exchanges can be in flight and
- * end in any order. When it returns, no other rank is reading or writing this rank's fields.
+ * written, and their ghosts are off limits: a call of the library that would touch them throws
+ * {@link IllegalStateException}. {@code end} completes once every neighbour has called {@code
+ * begin}, whatever library calls they make next, so several exchanges can be in flight and end in
+ * any order. When it returns, no other rank is reading or writing this rank's fields.
+ *
+ * <p>If anything cuts a step short, such as a time-out or a boundary's function that throws, the
+ * exchange refuses all further steps.
  *
  * <p>It also applies the fields' {@linkplain gcl.grid.Boundary boundaries}.
  *
@@ -41,6 +48,7 @@ public final class HaloExchange implements AutoCloseable {
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
   private final boolean needsDistinctFields;
+  private final boolean boundariesFetch;
   private boolean closed;
 
   private HaloExchange(Blueprint blueprint, GridField[] planned, boolean reversed) {
@@ -49,9 +57,12 @@ public final class HaloExchange implements AutoCloseable {
     this.reversed = reversed;
     home = blueprint.home();
     self = group().self();
-    binding = new Binding(blueprint.fields());
+    binding =
+        new Binding(blueprint.fields(), blueprint.holds(planned.length, toString(), reversed));
     needsDistinctFields =
         reversed || binding.shapes().stream().anyMatch(shape -> !shape.walls().isEmpty());
+    boundariesFetch =
+        blueprint.needs().stream().anyMatch(need -> WallPlan.fetches(home.decomposition(), need));
     engine = new Engine(blueprint, binding, toString());
     Inspection.of(blueprint, planned.length, reversed).ifPresent(engine.flight()::inspectWith);
     home.own(this, this::close);
@@ -68,11 +79,13 @@ public final class HaloExchange implements AutoCloseable {
    */
   public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
     List<Storage> storages = Stream.of(fields).map(Inside::storage).toList();
-    Blueprint blueprint = Blueprint.agree(ghosts, storages);
-    try (Turn _ = Group.selfOf(blueprint.home().communicator()).enter()) {
-      storages.forEach(Storage::requireOpen); // another thread may have closed one meanwhile
-      return new HaloExchange(blueprint, fields.clone(), false);
+    if (storages.isEmpty()) {
+      throw new IllegalArgumentException("an exchange has no fields; give it at least one");
     }
+    return Collective.call(
+        storages.getFirst().home().communicator(),
+        "HaloExchange.plan",
+        () -> new HaloExchange(Blueprint.agree(ghosts, storages), fields.clone(), false));
   }
 
   /** Fills the ghosts of the fields that this was planned with. */
@@ -139,10 +152,39 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   /**
+   * Applies the planned fields' boundaries again, from the values that this rank holds and with no
+   * communication. A solver that computes in a wide halo, and exchanges only every few steps, calls
+   * this in the steps between. It sets the ghosts beyond the walls that an exchange sets, and all
+   * points on the walls, owned or ghost.
+   *
+   * @throws IllegalStateException if a mirror needs cells that the exchange does not bring here
+   */
+  public void applyBoundaries() {
+    try (Turn _ = self.enter()) {
+      if (reversed) {
+        throw new IllegalStateException(this + " sets no ghosts; use the one that it came from");
+      }
+      if (boundariesFetch) {
+        throw new IllegalStateException(
+            ("the boundaries of %s mirror cells that some rank does not hold; exchange as many"
+                    + " lines on both sides, at all levels")
+                .formatted(this));
+      }
+      bind(planned);
+      binding.requireFree("applyBoundaries");
+      engine.applyBoundaries();
+    }
+  }
+
+  /**
    * Returns the exchange that runs this one backwards: each ghost that this one fills from an owner
    * is combined into that owner, and keeps its value. An owned cell takes the ghosts of its own
    * rank first and then the others' by ascending rank, so a decomposition gives the same bits on
    * every route and transport.
+   *
+   * <p>With {@link Reduction#SUM} it is the adjoint of this exchange, boundaries included. A ghost
+   * beyond a wall is added to the cell that it mirrors or continues, and subtracted for an odd
+   * boundary. A point on a wall that the boundary sets becomes 0.
    *
    * <p>Between its {@code begin} and {@code end}, ghosts may be read but not written, and the owned
    * cells that have ghosts anywhere are off limits.
@@ -158,7 +200,7 @@ public final class HaloExchange implements AutoCloseable {
       }
       HaloExchange known = reverses.get(reduction);
       if (known == null || known.closed) {
-        known = new HaloExchange(Reverse.agree(blueprint, reduction), planned, true);
+        known = planReverse(reduction);
         reverses.put(reduction, known);
       }
       return known;
@@ -184,10 +226,14 @@ public final class HaloExchange implements AutoCloseable {
    * taken and {@link #describe} says why.
    */
   public void pin(Route route) {
-    try (Turn _ = self.enter()) {
-      requireIdle();
-      engine.router().pin(route);
-    }
+    Collective.run(
+        home.communicator(),
+        "pin",
+        () -> {
+          requireIdle();
+          Agreement.require(home.communicator(), List.of("the route " + route));
+          engine.failure().watch(() -> engine.router().pin(route));
+        });
   }
 
   /**
@@ -197,15 +243,15 @@ public final class HaloExchange implements AutoCloseable {
    * which this call is then free. A {@link #reverse} changes no cell at all.
    */
   public void tune() {
-    try (Turn _ = self.enter()) {
-      bind(planned);
-      if (reversed) {
-        engine.tuneReverse();
-      } else {
-        engine.tune();
-      }
-      resetCounters();
-    }
+    Collective.run(
+        home.communicator(),
+        "tune",
+        () -> {
+          bind(planned);
+          binding.requireFree("tune");
+          engine.failure().watch(reversed ? engine::tuneReverse : engine::tune);
+          resetCounters();
+        });
   }
 
   /** Returns one line that says which route is in use, and why. */
@@ -227,8 +273,13 @@ public final class HaloExchange implements AutoCloseable {
    * Returns the spread of the counters' times over the ranks, and whom they wait for. Collective.
    */
   public Summary summary() {
-    requireUsable();
-    return Summary.gather(home.communicator(), toString(), counters());
+    return Collective.call(
+        home.communicator(),
+        "summary",
+        () -> {
+          requireUsable();
+          return Summary.gather(home.communicator(), toString(), counters());
+        });
   }
 
   /** Sets the counters to zero. */
@@ -262,6 +313,13 @@ public final class HaloExchange implements AutoCloseable {
     String others = planned.length == 1 ? "" : " and " + (planned.length - 1) + " more";
     String kind = reversed ? "the reverse exchange" : "the exchange";
     return kind + " of \"" + planned[0].name() + "\"" + others;
+  }
+
+  private HaloExchange planReverse(Reduction reduction) {
+    return Collective.call(
+        home.communicator(),
+        "reverse",
+        () -> new HaloExchange(Reverse.agree(blueprint, reduction), planned, true));
   }
 
   private void bind(GridField field) {
@@ -303,9 +361,7 @@ public final class HaloExchange implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException(this + " is closed; use it before it or its grid closes");
     }
-    if (engine.flight().isBroken()) {
-      throw new IllegalStateException(this + " has failed before; its ghosts cannot be trusted");
-    }
+    engine.failure().requireNone(this);
     group();
   }
 

@@ -8,14 +8,18 @@ import gcl.group.Group;
 import gcl.kernel.Access;
 import gcl.make.Make;
 import gcl.os.Block;
+import gcl.plan.Adjoint;
 import gcl.plan.Operator;
 import gcl.plan.Plan;
 import gcl.plan.Reversal;
 import gcl.plan.Traffic;
+import gcl.plan.WallPlan;
+import gcl.route.Home;
 import gcl.route.Shape;
 import gcl.route.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Makes the blueprint of an exchange in reverse, as {@link Reversal} describes it. */
@@ -30,7 +34,8 @@ final class Reverse {
     List<Storage> fields = forward.fields();
     Blueprint.requireAgreement(
         List.of("a reverse exchange with " + reduction), fields, forward.kind());
-    Plan plan = forward.unwrapped().get();
+    Optional<Adjoint> adjoint = reduction == Reduction.SUM ? adjoint(forward) : Optional.empty();
+    Plan plan = adjoint.map(Adjoint::forward).orElseGet(forward.unwrapped());
     var reversal =
         new Reversal(plan, fields.stream().map(field -> field.shape().layout().axes()).toList());
     long[][] theirStarts =
@@ -47,11 +52,29 @@ final class Reverse {
     List<String> kind = new ArrayList<>(forward.kind());
     kind.add("in reverse");
     return Blueprint.of(
-        all,
-        reversal.plan(theirStarts),
-        List.of(reversal.folds(Operator.valueOf(reduction.name()))),
-        kind,
-        forward.unwrapped());
+            all,
+            reversal.plan(theirStarts),
+            List.of(reversal.folds(Operator.valueOf(reduction.name()))),
+            kind,
+            () -> plan)
+        .with(forward.needs(), adjoint.map(signs -> signs.walls(reversal)).orElse(WallPlan.NONE));
+  }
+
+  /** Returns what the boundaries add to a sum, if there are any. */
+  private static Optional<Adjoint> adjoint(Blueprint forward) {
+    for (Storage field : forward.fields()) {
+      if (field.shape().walls().hasFormula()) {
+        throw new IllegalArgumentException(
+            field
+                + " has a function for a boundary, which cannot be run backwards; sum in a field"
+                + " whose boundaries are of the other kinds");
+      }
+    }
+    Home home = forward.home();
+    return forward.needs().stream().allMatch(need -> need.walls().isEmpty())
+        ? Optional.empty()
+        : Optional.of(
+            new Adjoint(home.decomposition(), home.communicator().rank(), forward.needs()));
   }
 
   private static Storage tray(Storage field, long cells) {

@@ -1,6 +1,5 @@
 package gcl.halo;
 
-import gcl.group.Agreement;
 import gcl.group.Group;
 import gcl.os.Bytes;
 import gcl.plan.Copy;
@@ -9,6 +8,7 @@ import gcl.route.Choice;
 import gcl.route.Home;
 import gcl.route.Meter;
 import gcl.route.Rehearsal;
+import gcl.route.WallLeg;
 import gcl.route.Wiring;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
@@ -22,12 +22,14 @@ final class Router implements AutoCloseable {
   private final Home home;
   private final Binding binding;
   private final Meter meter;
+  private final WallLeg walls;
   private final Profile profile;
   private final List<List<Copy>> stages;
   private Decision decision;
   private Wiring wiring;
 
-  Router(Blueprint blueprint, Binding binding, Meter meter) {
+  Router(Blueprint blueprint, Binding binding, Meter meter, WallLeg walls) {
+    this.walls = walls;
     this.blueprint = blueprint;
     this.home = blueprint.home();
     this.binding = binding;
@@ -47,7 +49,7 @@ final class Router implements AutoCloseable {
   }
 
   void pin(Route route) {
-    Agreement.require(home.communicator(), List.of("the route " + route));
+
     adopt(Decision.pinned(route, "pin()", profile));
   }
 
@@ -112,6 +114,12 @@ final class Router implements AutoCloseable {
 
   private Wiring connect(Choice choice, List<List<Copy>> last) {
     return new Wiring(
-        Group.of(home.communicator()), blueprint.hostPlan(), last, binding, choice, meter);
+        Group.of(home.communicator()),
+        blueprint.hostPlan(),
+        walls::onTrays,
+        last,
+        binding,
+        choice,
+        meter);
   }
 }

@@ -5,6 +5,7 @@ import gcl.grid.FieldSpec;
 import gcl.grid.GridField;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -74,7 +75,22 @@ final class Column<A> {
   void resize(int rows, int kept) {
     A larger = kind.create.apply(rows * width);
     System.arraycopy(array, 0, larger, 0, kept * width);
+    if (rows > 0) { // the results may be read after closing
+      poison();
+    }
     array = larger;
+  }
+
+  /** Makes a solver that goes on with the old array read no plausible value. */
+  private void poison() {
+    switch (array) {
+      case double[] old -> Arrays.fill(old, Double.NaN);
+      case float[] old -> Arrays.fill(old, Float.NaN);
+      case long[] old -> Arrays.fill(old, Long.MIN_VALUE);
+      case int[] old -> Arrays.fill(old, Integer.MIN_VALUE);
+      case short[] old -> Arrays.fill(old, Short.MIN_VALUE);
+      default -> segment().fill(Byte.MIN_VALUE);
+    }
   }
 
   /** Returns a copy of these rows, in this order. */

@@ -48,12 +48,7 @@ final class Ghosting {
     Optional<String> fault = GhostSet.fault(space, cutoff, store.owned());
     Agreement.settle(wire, fault.map(space::onThisRank), IllegalArgumentException::new);
     Migration.requireNoStrays(wire, space, positions.array(), store.owned());
-    drop();
-    GhostSet found = GhostSet.find(wire, space, store, positions.array(), cutoff);
-    found.fill(columns);
-    found.shift(positions.array());
-    ghosts = found;
-    exchanges.forEach(exchange -> exchange.plan(found, store.views()));
+    store.failure().watch(() -> replace(cutoff, columns));
   }
 
   /** Plans an exchange for the present ghosts and all later ones. Collective. */
@@ -96,5 +91,14 @@ final class Ghosting {
     exchanges.forEach(Refresh::requireEnded);
     List.copyOf(exchanges).forEach(Refresh::close);
     ghosts = null;
+  }
+
+  private void replace(double cutoff, Set<Column<?>> columns) {
+    drop();
+    GhostSet found = GhostSet.find(wire, space, store, positions.array(), cutoff);
+    found.fill(columns);
+    found.shift(positions.array());
+    ghosts = found;
+    exchanges.forEach(exchange -> exchange.plan(found, store.views()));
   }
 }

@@ -40,10 +40,7 @@ final class Migration {
   static void requireNoStrays(Communicator comm, Space space, double[] positions, int owned) {
     Optional<String> stray =
         IntStream.of(strays(comm, space, positions, owned))
-            .mapToObj(
-                n ->
-                    "particle %d at %s is outside its rank's subdomain; call migrate() first"
-                        .formatted(n, space.format(positions, n)))
+            .mapToObj(n -> space.stray(positions, n))
             .findFirst();
     Agreement.settle(comm, stray.map(space::onThisRank), IllegalStateException::new);
   }

@@ -27,7 +27,8 @@ public final class ParticleAttribute<A> {
   /**
    * Returns the values of the owned particles, then those of the ghosts, then spare room. It is no
    * copy. Ask again after {@link Particles#add}, {@link Particles#migrate} and {@link
-   * Particles#findGhosts}, which move to a longer array when they need one.
+   * Particles#findGhosts}, which move to a longer array when they need one. The old one then holds
+   * NaN, or the least value of an integer type.
    */
   public A array() {
     particles.store().requireOpen();

@@ -1,6 +1,7 @@
 package gcl.particle;
 
 import gcl.comm.Reduction;
+import gcl.error.CommunicationException;
 import gcl.halo.HaloExchange;
 import gcl.transport.Turn;
 import java.util.EnumMap;
@@ -50,6 +51,9 @@ public final class ParticleExchange implements AutoCloseable {
     try (Turn _ = refresh.enter()) {
       halo().exchange();
       refresh.shift();
+    } catch (CommunicationException | Error e) {
+      refresh.fail(e);
+      throw e;
     }
   }
 
@@ -61,6 +65,9 @@ public final class ParticleExchange implements AutoCloseable {
     try (Turn _ = refresh.enter()) {
       refresh.begin(halo());
       begun = true;
+    } catch (CommunicationException | Error e) {
+      refresh.fail(e);
+      throw e;
     }
   }
 
@@ -74,6 +81,9 @@ public final class ParticleExchange implements AutoCloseable {
       begun = false;
       refresh.end();
       refresh.shift();
+    } catch (CommunicationException | Error e) {
+      refresh.fail(e);
+      throw e;
     }
   }
 

@@ -1,5 +1,7 @@
 package gcl.particle;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
@@ -8,6 +10,7 @@ import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.group.Agreement;
+import gcl.group.Collective;
 import gcl.make.Make;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * The description of a box of particles, from {@link Particles#in}. It is immutable: each method
@@ -31,12 +35,25 @@ public final class ParticleSpec {
   /** Gives the split of each axis among a number of ranks. */
   private final IntFunction<List<Split>> splits;
 
+  /** Whether those are the splits of a solver's grid. */
+  private final boolean hasCells;
+
   ParticleSpec(double... lengths) {
-    this(lengths, new double[lengths.length], Set.of(), even(lengths, new int[lengths.length]));
+    this(
+        lengths,
+        new double[lengths.length],
+        Set.of(),
+        even(lengths, new int[lengths.length]),
+        false);
   }
 
   private ParticleSpec(
-      double[] lengths, double[] origin, Set<Axis> periodic, IntFunction<List<Split>> splits) {
+      double[] lengths,
+      double[] origin,
+      Set<Axis> periodic,
+      IntFunction<List<Split>> splits,
+      boolean hasCells) {
+    this.hasCells = hasCells;
     this.lengths = lengths;
     this.origin = origin;
     this.periodic = periodic;
@@ -50,10 +67,10 @@ public final class ParticleSpec {
       throw new IllegalArgumentException(
           "a box cannot begin at %s; give finite numbers".formatted(Arrays.toString(corner)));
     }
-    return new ParticleSpec(lengths, corner.clone(), periodic, splits);
+    return new ParticleSpec(lengths, corner.clone(), periodic, splits, hasCells);
   }
 
-  /** Makes these axes, and no others, wrap around. */
+  /** Makes these axes wrap around, and those of earlier calls. */
   public ParticleSpec periodic(Axis... axes) {
     for (Axis axis : axes) {
       if (axis.index() >= lengths.length) {
@@ -61,7 +78,8 @@ public final class ParticleSpec {
             "the box has no axis %s; give Particles.in a length for it".formatted(axis));
       }
     }
-    return new ParticleSpec(lengths, origin, Set.copyOf(List.of(axes)), splits);
+    Set<Axis> all = Stream.concat(periodic.stream(), Stream.of(axes)).collect(toUnmodifiableSet());
+    return new ParticleSpec(lengths, origin, all, splits, hasCells);
   }
 
   /**
@@ -70,12 +88,13 @@ public final class ParticleSpec {
    */
   public ParticleSpec ranks(int... counts) {
     requireOneForEachAxis("ranks()", counts.length);
-    return new ParticleSpec(lengths, origin, periodic, even(lengths, counts));
+    return new ParticleSpec(lengths, origin, periodic, even(lengths, counts), false);
   }
 
   /**
    * Takes the periodic axes and the subdomains from a grid whose cells fill the box, so that a
-   * particle belongs to the rank that owns its cell. The split may be uneven.
+   * particle belongs to the rank that owns its {@linkplain Particles#cell cell}. The split may be
+   * uneven.
    */
   public ParticleSpec like(Decomposition cells) {
     if (cells.axes().size() != lengths.length) {
@@ -83,9 +102,9 @@ public final class ParticleSpec {
           "the box has %d axes but the grid has %d; give Particles.in a length for each of those"
               .formatted(lengths.length, cells.axes().size()));
     }
-    List<Axis> wrapping = cells.axes().stream().filter(cells::isPeriodic).toList();
+    Axis[] wrapping = cells.axes().stream().filter(cells::isPeriodic).toArray(Axis[]::new);
     List<Split> given = cells.axes().stream().map(cells::split).toList();
-    return new ParticleSpec(lengths, origin, Set.copyOf(wrapping), _ -> given);
+    return new ParticleSpec(lengths, origin, periodic, _ -> given, true).periodic(wrapping);
   }
 
   /**
@@ -94,6 +113,10 @@ public final class ParticleSpec {
    * the particles.
    */
   public Particles open(Communicator communicator) {
+    return Collective.call(communicator, "Particles.open", () -> agree(communicator));
+  }
+
+  private Particles agree(Communicator communicator) {
     var cells = Make.decomposition(splits.apply(communicator.size()), periodic);
     ProcessGrid grid = cells.processGrid();
     if (grid.ranks() != communicator.size()) {
@@ -106,7 +129,7 @@ public final class ParticleSpec {
       int n = axes.size();
       axes.add(new Slabs(axis, origin[n], lengths[n], periodic.contains(axis), cells.split(axis)));
     }
-    var space = new Space(axes, grid, communicator.rank());
+    var space = new Space(axes, hasCells, grid, communicator.rank());
     List<String> facts = new ArrayList<>();
     facts.add("particles in " + space);
     facts.add("a box of the lengths " + Arrays.toString(lengths));

@@ -5,12 +5,14 @@ import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.ProcessGrid;
 import gcl.group.Agreement;
+import gcl.group.Collective;
 import gcl.transport.Turn;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * One rank's particles in a box that the ranks share: those that it owns, numbered from 0, and then
@@ -30,6 +32,7 @@ public final class Particles implements AutoCloseable {
   private final Store store;
   private final ParticleAttribute<double[]> positions;
   private final Ghosting ghosting;
+  private final List<ParticleAttribute<?>> attributes = new ArrayList<>();
 
   Particles(Communicator communicator, Space space) {
     this.communicator = communicator;
@@ -39,6 +42,7 @@ public final class Particles implements AutoCloseable {
     this.positions =
         new ParticleAttribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
     this.ghosting = new Ghosting(wire, space, store, positions);
+    attributes.add(positions);
   }
 
   /** Starts describing a box of one axis. */
@@ -158,8 +162,19 @@ public final class Particles implements AutoCloseable {
 
   /** Returns the number of particles that all ranks own. Collective. */
   public long globalCount() {
-    store.requireOpen();
-    return wire.allReduce((long) owned(), Reduction.SUM);
+    return collective("globalCount", () -> wire.allReduce((long) owned(), Reduction.SUM));
+  }
+
+  /**
+   * Returns the index along an axis of an owned particle's cell, in the grid that the box is {@link
+   * ParticleSpec#like}. This rank owns that cell, which a solver's own {@code floor(x / dx)} can
+   * miss by rounding. The cell does not depend on the number of ranks.
+   *
+   * @throws IllegalStateException if the particle has yet to {@link #migrate}, or there is no grid
+   */
+  public int cell(int particle, Axis axis) {
+    return space.cell(
+        positions.array(), Objects.checkIndex(particle, owned()), space.indexOf(axis));
   }
 
   /** Returns by how many box lengths a ghost lies from its owner, or 0 for an owned particle. */
@@ -179,8 +194,10 @@ public final class Particles implements AutoCloseable {
         throw new IllegalArgumentException(
             "cannot add %d particles; use removeIf".formatted(count));
       }
-      ghosting.drop();
-      return store.append(count);
+      store.requireRoom(count);
+      int first = owned();
+      change(() -> store.append(count));
+      return first;
     }
   }
 
@@ -191,8 +208,7 @@ public final class Particles implements AutoCloseable {
   public int removeIf(IntPredicate test) {
     try (Turn _ = store.enter()) {
       int[] doomed = IntStream.range(0, owned()).filter(test).toArray();
-      ghosting.drop();
-      store.remove(doomed);
+      change(() -> store.remove(doomed));
       return doomed.length;
     }
   }
@@ -206,8 +222,7 @@ public final class Particles implements AutoCloseable {
       store.requireOpen();
       int[] fixed = order.clone(); // it may be an attribute's own array
       store.requirePermutation(fixed);
-      ghosting.drop();
-      store.columns().forEach(column -> column.reorder(fixed));
+      change(() -> store.columns().forEach(column -> column.reorder(fixed)));
     }
   }
 
@@ -220,26 +235,36 @@ public final class Particles implements AutoCloseable {
    *     finite or lies outside a bounded box
    */
   public void migrate() {
-    try (Turn _ = store.enter()) {
-      ghosting.requireIdle();
-      int[] strays = Migration.strays(wire, space, positions.array(), owned());
-      ghosting.drop();
-      Migration.run(wire, space, store, positions.array(), strays);
-    }
+    store.requireOpen();
+    Collective.run(
+        wire,
+        "migrate",
+        () -> {
+          ghosting.requireIdle();
+          int[] strays = Migration.strays(wire, space, positions.array(), owned());
+          change(() -> Migration.run(wire, space, store, positions.array(), strays));
+        });
   }
 
   /**
    * Makes a ghost of every particle or periodic image that is not owned here, and is no further
    * from this rank's subdomain than the cutoff along any axis. Collective.
    *
-   * @param filled the attributes that ghosts get besides their positions; their others are 0
+   * @param only none, for ghosts with every attribute; or those that they get besides their
+   *     positions, which leaves their others 0
    * @throws IllegalStateException on all ranks, if a particle has yet to {@link #migrate}
    */
-  public void findGhosts(double cutoff, ParticleAttribute<?>... filled) {
-    try (Turn _ = store.enter()) {
-      ghosting.requireIdle();
-      ghosting.find(cutoff, Stream.of(filled).<ParticleAttribute<?>>map(this::own).toList());
-    }
+  public void findGhosts(double cutoff, ParticleAttribute<?>... only) {
+    store.requireOpen();
+    Collective.run(
+        wire,
+        "findGhosts",
+        () -> {
+          ghosting.requireIdle();
+          List<ParticleAttribute<?>> filled = only.length == 0 ? attributes : List.of(only);
+          filled.forEach(this::own);
+          ghosting.find(cutoff, filled);
+        });
   }
 
   /**
@@ -270,27 +295,49 @@ public final class Particles implements AutoCloseable {
   }
 
   ParticleExchange plan(List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
-    try (Turn _ = store.enter()) {
-      store.requireOpen();
-      var exchange = new Refresh(this, onHost, onDevice);
-      exchange.attributes().forEach(this::own);
-      ghosting.serve(exchange);
-      return new ParticleExchange(exchange, null);
-    }
+    return collective(
+        "ParticleExchange.plan",
+        () -> {
+          var exchange = new Refresh(this, onHost, onDevice);
+          exchange.attributes().forEach(this::own);
+          ghosting.serve(exchange);
+          return new ParticleExchange(exchange, null);
+        });
   }
 
   private <A> ParticleAttribute<A> attribute(String name, Column.Kind<A> kind, int components) {
-    try (Turn _ = store.enter()) {
-      store.requireOpen();
-      Agreement.require(
-          wire, List.of("an attribute \"%s\" of %d x %s".formatted(name, components, kind.type())));
-      if (components < 1) {
-        throw new IllegalArgumentException(
-            "attribute \"%s\" cannot have %d components; give 1 or more"
-                .formatted(name, components));
-      }
-      return new ParticleAttribute<>(this, name, store.column(kind, components));
-    }
+    return collective(
+        "the making of an attribute",
+        () -> {
+          Agreement.require(
+              wire,
+              List.of("an attribute \"%s\" of %d x %s".formatted(name, components, kind.type())));
+          if (components < 1) {
+            throw new IllegalArgumentException(
+                "attribute \"%s\" cannot have %d components; give 1 or more"
+                    .formatted(name, components));
+          }
+          var attribute = new ParticleAttribute<>(this, name, store.column(kind, components));
+          attributes.add(attribute);
+          return attribute;
+        });
+  }
+
+  private <T> T collective(String call, Supplier<T> body) {
+    store.requireOpen();
+    return Collective.call(wire, call, body);
+  }
+
+  /** Drops the ghosts, and then changes the owned particles. */
+  private void change(Runnable change) {
+    ghosting.requireIdle();
+    store
+        .failure()
+        .watch(
+            () -> {
+              ghosting.drop();
+              change.run();
+            });
   }
 
   private ParticleAttribute<?> own(ParticleAttribute<?> attribute) {

@@ -69,6 +69,11 @@ final class Refresh {
     return current().halo.reverse(reduction);
   }
 
+  /** Notes that a step was cut short, since the next ghosts would otherwise get a new exchange. */
+  void fail(Throwable cause) {
+    particles.store().failure().record(cause);
+  }
+
   void begin(HaloExchange halo) {
     halo.begin();
     begun = halo;
@@ -146,6 +151,7 @@ final class Refresh {
     if (closed) {
       throw new IllegalStateException(this + " is closed; use it before it or its particles close");
     }
+    particles.store().requireOpen();
     if (planned == null) {
       throw new IllegalStateException(
           "rank %d: %s has no ghosts to serve; call findGhosts after add, removeIf, reorder or migrate"

@@ -10,7 +10,9 @@ import java.util.Arrays;
  */
 final class Slabs {
   private final Axis axis;
+  private final double origin;
   private final double length;
+  private final Split split;
   private final boolean periodic;
 
   /** Slab {@code n} runs from {@code cuts[n]} up to {@code cuts[n + 1]}. */
@@ -19,10 +21,12 @@ final class Slabs {
   /** Cuts the axis where the split cuts its cells. */
   Slabs(Axis axis, double origin, double length, boolean periodic, Split split) {
     this.axis = axis;
+    this.origin = origin;
     this.length = length;
+    this.split = split;
     this.periodic = periodic;
     this.cuts = new double[split.parts() + 1];
-    Arrays.setAll(cuts, n -> origin + length * ((double) split.begin(n) / split.cells()));
+    Arrays.setAll(cuts, n -> edge(split.begin(n)));
     if (!(origin < end()) || Double.isInfinite(end())) {
       throw new IllegalArgumentException(
           "a double cannot tell the ends of a box of length %s from %s in %s; move its origin"
@@ -91,6 +95,22 @@ final class Slabs {
     return low;
   }
 
+  /**
+   * Returns the cell of a coordinate that a slab holds. Cells are cut by the very rule of slabs.
+   */
+  int cellOf(int slab, double x) {
+    int first = split.begin(slab);
+    int last = split.end(slab) - 1;
+    int cell = Math.clamp((long) ((x - origin) / length * split.cells()), first, last);
+    while (cell > first && x < edge(cell)) {
+      cell--;
+    }
+    while (cell < last && x >= edge(cell + 1)) {
+      cell++;
+    }
+    return cell;
+  }
+
   /** Returns a coordinate's image this many box lengths on. */
   double image(double x, int shift) {
     return shift == 0 ? x : x + shift * length;
@@ -108,6 +128,10 @@ final class Slabs {
   int hops(int from, int to) {
     int direct = Math.abs(from - to);
     return periodic ? Math.min(direct, count() - direct) : direct;
+  }
+
+  private double edge(int cell) {
+    return origin + length * ((double) cell / split.cells());
   }
 
   private double end() {

@@ -17,8 +17,11 @@ final class Space {
   private final ProcessGrid grid;
   private final int rank;
   private final int[] own;
+  private final boolean hasCells;
 
-  Space(List<Slabs> axes, ProcessGrid grid, int rank) {
+  /** With {@code hasCells}, the axes are split as those of a solver's grid. */
+  Space(List<Slabs> axes, boolean hasCells, ProcessGrid grid, int rank) {
+    this.hasCells = hasCells;
     this.axes = axes.toArray(Slabs[]::new);
     this.grid = grid;
     this.rank = rank;
@@ -73,6 +76,24 @@ final class Space {
       }
     }
     return true;
+  }
+
+  /** Returns the cell of the nth position along an axis, which this rank owns. */
+  int cell(double[] positions, int n, int axis) {
+    if (!hasCells) {
+      throw new IllegalStateException(
+          onThisRank("the box has no cells; open it with like(grid.decomposition())"));
+    }
+    if (!holds(positions, n)) {
+      throw new IllegalStateException(onThisRank(stray(positions, n)));
+    }
+    return axes[axis].cellOf(own[axis], positions[n * axes.length + axis]);
+  }
+
+  /** Says that the nth position is not this rank's, and gives the remedy. */
+  String stray(double[] positions, int n) {
+    return "particle %d at %s is outside its rank's subdomain; call migrate() first"
+        .formatted(n, format(positions, n));
   }
 
   /** Returns whether the nth position has an owner. */

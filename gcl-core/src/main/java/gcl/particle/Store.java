@@ -3,6 +3,7 @@ package gcl.particle;
 import gcl.comm.Communicator;
 import gcl.group.Group;
 import gcl.os.Bytes;
+import gcl.transport.FailureState;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ final class Store {
   private final Communicator comm;
   private final Rank self;
   private final int rank;
+  private final FailureState failure;
   private final List<Column<?>> columns = new ArrayList<>();
   private int capacity = 1;
   private Views views;
@@ -27,12 +29,18 @@ final class Store {
     this.comm = comm;
     this.self = Group.selfOf(comm);
     this.rank = comm.rank();
+    this.failure = self.progress().newFailureState();
     this.views = new Views(comm, capacity);
   }
 
   /** Takes the rank's turn for a whole call, so that another thread cannot stop it half-way. */
   Turn enter() {
     return self.enter();
+  }
+
+  /** Returns whether a call was cut short, which may have left the particles half moved. */
+  FailureState failure() {
+    return failure;
   }
 
   /** Returns the columns as fields. They and their exchanges close when the arrays grow. */
@@ -115,6 +123,7 @@ final class Store {
       throw new IllegalStateException(
           "rank %d: the particles are closed; use them inside their try block".formatted(rank));
     }
+    failure.requireNone("the set of particles");
   }
 
   void close() {

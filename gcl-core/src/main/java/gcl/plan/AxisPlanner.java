@@ -5,7 +5,9 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Split;
 import gcl.make.Make;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -60,6 +62,13 @@ final class AxisPlanner {
         : Stream.concat(inDomain(part).stream(), fetches.stream()).toList();
   }
 
+  /** Returns a part's own range and every ghost that depends on a cell, by ascending index. */
+  List<Run> dependent(int part) {
+    return Stream.concat(inDomain(part).stream(), mirror.images(part).stream())
+        .sorted(Comparator.comparingInt(Run::to))
+        .toList();
+  }
+
   /** Returns whether any part needs a mirror's source brought to it. */
   boolean fetches() {
     return mirror.partsNearWalls().anyMatch(part -> !mirror.fetches(part).isEmpty());
@@ -81,10 +90,14 @@ final class AxisPlanner {
         part);
   }
 
-  /** Returns what is needed of a part, for each receiver in that receiver's own order. */
-  List<Run> outgoing(int part) {
+  /**
+   * Returns what is needed of a part, for each receiver in that receiver's own order.
+   *
+   * @param needs gives what a part needs
+   */
+  List<Run> outgoing(int part, IntFunction<List<Run>> needs) {
     if (!present) {
-      return incoming(part);
+      return needs.apply(part);
     }
     int begin = split.begin(part) - need.widths().plus(axis);
     int end = split.end(part) + need.widths().minus(axis);
@@ -93,7 +106,7 @@ final class AxisPlanner {
         .distinct()
         .flatMap(
             receiver ->
-                incoming(receiver).stream()
+                needs.apply(receiver).stream()
                     .filter(run -> run.peer() == part)
                     .map(run -> run.towards(receiver)))
         .toList();

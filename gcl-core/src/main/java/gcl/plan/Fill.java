@@ -16,6 +16,11 @@ import java.util.stream.Stream;
  * @param at the positions that a user's function is told
  */
 public record Fill(int field, int component, Box from, Box to, Box at, Rule rule) {
+  /** Returns the fill of the same points by another rule. */
+  Fill with(Rule other) {
+    return new Fill(field, component, from, to, at, other);
+  }
+
   /** Returns all three axes in a field's order, but for those with one point, which come last. */
   public List<Axis> order(List<Axis> fastestFirst) {
     return Stream.concat(fastestFirst.stream(), Stream.of(Axis.values()))

@@ -30,11 +30,22 @@ public final class HaloPlanner {
 
   /** Returns a rank's plan for fields with these needs. */
   public static Plan plan(Decomposition decomposition, int rank, List<Need> needs) {
+    return plan(decomposition, rank, needs, AxisPlanner::incoming);
+  }
+
+  /** Returns the plan in which each part gets the runs that {@code incoming} gives on each axis. */
+  static Plan plan(
+      Decomposition decomposition,
+      int rank,
+      List<Need> needs,
+      BiFunction<AxisPlanner, Integer, List<Run>> incoming) {
+    BiFunction<AxisPlanner, Integer, List<Run>> outgoing =
+        (axis, part) -> axis.outgoing(part, receiver -> incoming.apply(axis, receiver));
     var planner = new HaloPlanner(decomposition, rank);
     for (int field = 0; field < needs.size(); field++) {
       Need need = needs.get(field);
-      planner.add(field, need, AxisPlanner::incoming, peer -> planner.draft.with(peer).incoming());
-      planner.add(field, need, AxisPlanner::outgoing, peer -> planner.draft.with(peer).outgoing());
+      planner.add(field, need, incoming, peer -> planner.draft.with(peer).incoming());
+      planner.add(field, need, outgoing, peer -> planner.draft.with(peer).outgoing());
     }
     return planner.draft.finish(rank);
   }

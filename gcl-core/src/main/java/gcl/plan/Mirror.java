@@ -92,6 +92,27 @@ final class Mirror {
     return List.copyOf(byGhost.values());
   }
 
+  /** Returns runs from each line of the domain to the ghosts of a part that depend on it. */
+  List<Run> images(int part) {
+    List<Run> runs = new ArrayList<>();
+    for (Trail trail : trails(part)) {
+      trail
+          .source()
+          .ifPresent(line -> runs.add(new Run(split.partOf(line), line, trail.ghost(), 1, true)));
+    }
+    return runs.stream().distinct().toList();
+  }
+
+  /** Returns the factor, 1, -1 or 0, with which a line enters one component of another line. */
+  int factor(int line, int target, int component) {
+    if ((target >= 0 && target < points) || walls.facing(target).isEmpty()) {
+      return 1; // a plain copy
+    }
+    Trail trail = trace(target, component);
+    long flips = trail.hops().stream().filter(hop -> hop.rule().kind() == Kind.ODD).count();
+    return !trail.source().equals(OptionalInt.of(line)) ? 0 : flips % 2 == 0 ? 1 : -1;
+  }
+
   /** Returns the parts that can have ghosts beyond a wall. */
   IntStream partsNearWalls() {
     if (!need.walls().pairs().containsKey(axis)) {

@@ -30,6 +30,24 @@ public record Need(
     this(axes, Set.of(), widths, corners, window, Walls.NONE);
   }
 
+  /** Returns whether serving this and another need of the same field would set a point twice. */
+  public boolean meets(Need other) {
+    boolean sameSide = false;
+    boolean sameLevels = true;
+    for (int n = 0; n < axes.size(); n++) {
+      Axis axis = axes.get(n);
+      if (staggered.contains(axis) && walls.hasFormula(axis)) {
+        return true; // on the wall itself
+      }
+      sameSide |= Math.min(widths.minus(axis), other.widths.minus(axis)) > 0;
+      sameSide |= Math.min(widths.plus(axis), other.widths.plus(axis)) > 0;
+      sameLevels &=
+          Math.max(window.begin(axis), other.window.begin(axis))
+              < Math.min(window.end(axis), other.window.end(axis));
+    }
+    return sameSide && sameLevels;
+  }
+
   /** Returns this need with other widths. */
   Need with(Halo lines) {
     return new Need(axes, staggered, lines, corners, window, walls);

@@ -4,6 +4,7 @@ import gcl.geometry.Axis;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
  * A plan run backwards. Plain copies, which may come in any order and by any route, collect the
@@ -64,22 +65,25 @@ public final class Reversal {
 
   /** Returns the folds from the trays into the owned cells, in the order that they must keep. */
   public List<Copy> folds(Operator operator) {
-    List<Copy> folds = new ArrayList<>(folds(local, forward.local(), operator));
-    for (int n = 0; n < starts.length; n++) {
-      folds.addAll(folds(incoming.get(n), forward.remote().get(n).outgoing(), operator));
-    }
+    List<Copy> folds = new ArrayList<>();
+    forEachArrival((sent, inTray) -> folds.add(new Copy(inTray, sent.source(), operator)));
     folds.sort(Comparator.comparingInt(Copy::field)); // stable, and kinder to the cache
     return folds;
   }
 
-  private static List<Copy> folds(List<Copy> collecting, List<Copy> sent, Operator operator) {
-    List<Copy> folds = new ArrayList<>();
-    for (int n = 0; n < sent.size(); n++) {
-      End inTray = collecting.get(n).target();
-      End owned = sent.get(n).source();
-      folds.add(new Copy(inTray, owned, operator));
+  /** Visits each forward copy out of this rank's cells, with the place where its ghosts arrive. */
+  void forEachArrival(BiConsumer<Copy, End> visitor) {
+    forEachArrival(forward.local(), local, visitor);
+    for (int n = 0; n < starts.length; n++) {
+      forEachArrival(forward.remote().get(n).outgoing(), incoming.get(n), visitor);
     }
-    return folds;
+  }
+
+  private static void forEachArrival(
+      List<Copy> sent, List<Copy> collecting, BiConsumer<Copy, End> visitor) {
+    for (int n = 0; n < sent.size(); n++) {
+      visitor.accept(sent.get(n), collecting.get(n).target());
+    }
   }
 
   /** Reverses copies into the trays from the cells {@code next} on, which it advances. */

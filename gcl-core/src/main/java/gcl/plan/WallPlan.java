@@ -10,20 +10,28 @@ import java.util.function.IntPredicate;
  * other, and may read what earlier stages have set.
  *
  * @param before the stages that set owned points on the walls, so that neighbours get them too
+ * @param onTrays the stages that an {@link Adjoint} runs between its copies and its folds
  * @param after the stages that set the ghosts beyond the walls, once all others are filled
+ * @param beforeAlone takes the place of {@code before} where nothing is exchanged, and so also sets
+ *     the ghosts on the walls
  */
-public record WallPlan(List<List<Fill>> before, List<List<Fill>> after) {
+public record WallPlan(
+    List<List<Fill>> before,
+    List<List<Fill>> onTrays,
+    List<List<Fill>> after,
+    List<List<Fill>> beforeAlone) {
   /** The plan for fields with no boundaries. */
-  public static final WallPlan NONE = new WallPlan(List.of(), List.of());
+  public static final WallPlan NONE = new WallPlan(List.of(), List.of(), List.of(), List.of());
 
   /** Returns a rank's plan for fields with these needs. */
   public static WallPlan of(Decomposition decomposition, int rank, List<Need> needs) {
-    var plan = new WallPlan(new ArrayList<>(), new ArrayList<>());
+    var plan = new WallPlan(new ArrayList<>(), List.of(), new ArrayList<>(), new ArrayList<>());
     for (int field = 0; field < needs.size(); field++) {
       if (!needs.get(field).walls().isEmpty()) {
         var planner = new WallPlanner(decomposition, rank, field, needs.get(field));
         merge(plan.before, planner.onWalls());
         merge(plan.after, planner.beyondWalls());
+        merge(plan.beforeAlone, planner.onWallsWithGhosts());
       }
     }
     return plan;
@@ -31,11 +39,20 @@ public record WallPlan(List<List<Fill>> before, List<List<Fill>> after) {
 
   /** Returns the share of the fields in some places. */
   public WallPlan only(IntPredicate places) {
-    return new WallPlan(only(before, places), only(after, places));
+    return new WallPlan(
+        only(before, places),
+        only(onTrays, places),
+        only(after, places),
+        only(beforeAlone, places));
   }
 
-  public boolean isEmpty() {
-    return before.isEmpty() && after.isEmpty();
+  /**
+   * Returns whether any rank lacks a cell that its boundaries need, so that only an exchange can
+   * apply them.
+   */
+  public static boolean fetches(Decomposition decomposition, Need need) {
+    return need.walls().pairs().keySet().stream()
+        .anyMatch(axis -> new AxisPlanner(decomposition, axis, need).fetches());
   }
 
   private static List<List<Fill>> only(List<List<Fill>> stages, IntPredicate places) {

@@ -35,12 +35,23 @@ final class WallPlanner {
 
   /** Returns the stages that set the owned points on the walls. */
   List<List<Fill>> onWalls() {
+    return onWalls(this::owned);
+  }
+
+  /** Returns the stages that set those, and the ghosts of other ranks' points on the walls. */
+  List<List<Fill>> onWallsWithGhosts() {
+    var allLevels =
+        new Need(need.axes(), need.staggered(), need.widths(), true, Need.EVERYWHERE, Walls.NONE);
+    return onWalls(axis -> joined(new AxisPlanner(cells, axis, allLevels).inDomain(part(axis))));
+  }
+
+  private List<List<Fill>> onWalls(Function<Axis, List<Run>> held) {
     List<List<Fill>> stages = new ArrayList<>();
     for (Axis axis : Axis.values()) {
       if (need.staggered().contains(axis)) {
         List<Fill> stage = new ArrayList<>();
-        onWall(stage, axis, 0, need.walls().along(axis).minus());
-        onWall(stage, axis, points.split(axis).cells() - 1, need.walls().along(axis).plus());
+        onWall(stage, axis, 0, need.walls().along(axis).minus(), held);
+        onWall(stage, axis, points.split(axis).cells() - 1, need.walls().along(axis).plus(), held);
         stages.add(stage);
       }
     }
@@ -76,10 +87,11 @@ final class WallPlanner {
     return stages;
   }
 
-  private void onWall(List<Fill> stage, Axis axis, int wall, List<Rule> rules) {
-    Box owned = points.owned(rank);
-    if (wall >= owned.begin(axis) && wall < owned.end(axis)) {
-      List<Patch> patches = patches(axis, this::owned);
+  private void onWall(
+      List<Fill> stage, Axis axis, int wall, List<Rule> rules, Function<Axis, List<Run>> held) {
+    if (held.apply(axis).stream()
+        .anyMatch(run -> wall >= run.to() && wall < run.to() + run.length())) {
+      List<Patch> patches = patches(axis, held);
       for (int component = 0; component < rules.size(); component++) {
         Rule rule = rules.get(component);
         if (rule.bindsWall()) {

@@ -43,6 +43,32 @@ public record Walls(Map<Axis, Pair> pairs) {
     return pairs.isEmpty();
   }
 
+  /**
+   * Returns whether there is a boundary at the end that an index outside the domain lies beyond.
+   */
+  public boolean bounds(Axis axis, int index) {
+    return !along(axis).facing(index).isEmpty();
+  }
+
+  /** Returns whether a user's function gives any value along an axis. */
+  public boolean hasFormula(Axis axis) {
+    return Stream.concat(along(axis).minus.stream(), along(axis).plus.stream())
+        .anyMatch(rule -> rule.kind() == Rule.Kind.FORMULA);
+  }
+
+  /** Returns whether a user's function gives any value. */
+  public boolean hasFormula() {
+    return pairs.keySet().stream().anyMatch(this::hasFormula);
+  }
+
+  /** Returns the number of components that the rules are for, or 0 if there are none. */
+  int components() {
+    return pairs.values().stream()
+        .mapToInt(pair -> Math.max(pair.minus.size(), pair.plus.size()))
+        .max()
+        .orElse(0);
+  }
+
   Pair along(Axis axis) {
     return pairs.getOrDefault(axis, Pair.OPEN);
   }

@@ -34,7 +34,9 @@ public final class Wraps {
   public Need take(int field, Need need) {
     Decomposition points = Make.staggered(decomposition, need.staggered());
     Box reach = points.domain().grow(need.widths());
-    if (!need.corners() || !reach.intersect(need.window()).equals(reach) || fetches(need)) {
+    if (!need.corners()
+        || !reach.intersect(need.window()).equals(reach)
+        || WallPlan.fetches(decomposition, need)) { // whose sources land beyond the wrapped box
       return need;
     }
     // The fastest axis stays: its rows are short, and cheap only while their lines are in cache.
@@ -55,12 +57,6 @@ public final class Wraps {
       filled = filled.with(axis, reach.begin(axis), reach.end(axis));
     }
     return need.with(rest);
-  }
-
-  /** The sources that mirrors fetch land beyond the box that is wrapped. */
-  private boolean fetches(Need need) {
-    return need.walls().pairs().keySet().stream()
-        .anyMatch(axis -> new AxisPlanner(decomposition, axis, need).fetches());
   }
 
   private boolean wrapsWithinRank(Axis axis) {

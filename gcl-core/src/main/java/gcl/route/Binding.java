@@ -4,6 +4,7 @@ import gcl.geometry.Axis;
 import gcl.plan.Chunker;
 import gcl.plan.Chunker.Grain;
 import gcl.plan.Copy;
+import gcl.transport.OpenExchanges;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -13,17 +14,26 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The fields that a plan works on. Others of the same shapes can take their places. */
-public final class Binding {
+public final class Binding implements OpenExchanges.Holder {
   private final Purpose purpose;
   private final List<Shape> shapes;
   private final List<Grain> grains;
   private final Storage[] storages;
   private final MemorySegment[] memory;
+  private final Hold[] holds;
   private final Set<Storage> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** Binds fields, of which any two that a copy joins have the same order of axes. */
-  public Binding(List<Storage> fields) {
-    this(Purpose.EXCHANGE, fields, fields.stream().map(field -> field.shape().grain()).toList());
+  /**
+   * Binds fields, of which any two that a copy joins have the same order of axes.
+   *
+   * @param holds what a split step holds of each, but for the library's own, which come last
+   */
+  public Binding(List<Storage> fields, List<Hold> holds) {
+    this(
+        Purpose.EXCHANGE,
+        fields,
+        holds,
+        fields.stream().map(field -> field.shape().grain()).toList());
   }
 
   /** Binds two fields of any grids and orders of axes, for copies from place 0 into place 1. */
@@ -31,10 +41,12 @@ public final class Binding {
     this(
         Purpose.REDISTRIBUTION,
         List.of(source, target),
+        List.of(),
         List.of(tile(source.shape(), target.shape())));
   }
 
-  private Binding(Purpose purpose, List<Storage> fields, List<Grain> grains) {
+  private Binding(Purpose purpose, List<Storage> fields, List<Hold> holds, List<Grain> grains) {
+    this.holds = holds.toArray(Hold[]::new);
     this.purpose = purpose;
     this.grains = grains;
     shapes = fields.stream().map(Storage::shape).toList();
@@ -64,7 +76,11 @@ public final class Binding {
     if (field.shape() != shapes.get(place)) {
       throw misfit(place, field);
     }
-    if (storages[place] != field) { // a store would take the line from the ranks that read it
+    if (place < holds.length && field.isInFlight()) {
+      field.requireRoomFor(holds[place]);
+    }
+    // A store would take the line from the ranks that read it.
+    if (storages[place] != field || memory[place] != field.segment()) {
       if (field.shape().onDevice()) {
         DeviceLeg.requireDevice(field, storages[place].deviceMemory());
       }
@@ -84,18 +100,41 @@ public final class Binding {
     }
   }
 
-  /** Marks the fields as in use, or no longer so. */
-  public void setInFlight(boolean inFlight) {
-    storages[0].home().setInFlight(inFlight);
+  /** Throws unless no field is in an open exchange. */
+  public void requireFree(String call) {
     for (Storage field : storages) {
-      field.setInFlight(inFlight);
+      field.requireFree(call);
     }
   }
 
+  @Override
+  public void requireApart(String call, MemorySegment other, boolean writes) {
+    for (int place = 0; place < holds.length; place++) {
+      if (holds[place].forbids(memory[place], other, writes)) {
+        throw storages[place].heldBy(holds[place], call);
+      }
+    }
+  }
+
+  /** Marks the fields as in use until {@link #release}. */
+  void hold() {
+    storages[0].home().stepBegins(this);
+    for (int place = 0; place < holds.length; place++) {
+      storages[place].hold(holds[place]);
+    }
+  }
+
+  void release() {
+    for (int place = 0; place < holds.length; place++) {
+      storages[place].release(holds[place]);
+    }
+    storages[0].home().stepEnds(this);
+  }
+
   /** Keeps the fields' pages on closing, as another rank may be left in the middle of a copy. */
-  public void abandon() {
+  void abandon() {
     for (Storage field : storages) {
-      field.abandon();
+      field.backing().abandon();
     }
   }
 
@@ -137,24 +176,18 @@ public final class Binding {
     return new Grain(axes.distinct().toList(), source.cellBytes());
   }
 
-  private static String holder(Storage field) {
-    MemorySegment memory = field.segment();
-    String segment = memory.isMapped() ? "mapped segment" : "native segment";
-    return field.shape().access().checked() && !field.shape().onDevice()
-        ? ": " + memory.heapBase().map(array -> array.getClass().getSimpleName()).orElse(segment)
-        : "";
-  }
-
   private IllegalArgumentException misfit(int place, Storage field) {
+    Storage bound = storages[place];
+    if (field.home().equals(bound.home()) && field.describe().equals(bound.describe())) {
+      return new IllegalArgumentException(
+          ("%s has another function in its boundary than field \"%s\", whose place it takes; give both"
+                  + " the same Boundary, or trade their contents with swap()")
+              .formatted(field, bound.name()));
+    }
     String cause =
-        field.home().equals(storages[place].home())
-            ? "is (%s%s) but the %s was planned for (%s%s)"
-                .formatted(
-                    field.shape(),
-                    holder(field),
-                    purpose.noun,
-                    shapes.get(place),
-                    holder(storages[place]))
+        field.home().equals(bound.home())
+            ? "is (%s) but the %s was planned for (%s)"
+                .formatted(field.describe(), purpose.noun, bound.describe())
             : "belongs to another grid than the " + purpose.noun;
     return new IllegalArgumentException(
         "%s %s; plan %s %s for it".formatted(field, cause, purpose.article, purpose.noun));

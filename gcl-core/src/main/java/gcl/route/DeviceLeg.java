@@ -103,11 +103,15 @@ public final class DeviceLeg implements Activity {
     route.close();
   }
 
+  /** Queues the boundaries of the fields now bound, with no step. */
+  public void applyBoundaries() {
+    bind();
+    route.applyBoundaries();
+  }
+
   void begin(boolean split) {
     meter.enter(Phase.PACK);
-    for (int place : places) {
-      route.bind(place, binding.storage(place).deviceMemory());
-    }
+    bind();
     begun = true;
     route.begin(split);
   }
@@ -128,5 +132,11 @@ public final class DeviceLeg implements Activity {
 
   void abandon() {
     route.abandon();
+  }
+
+  private void bind() {
+    for (int place : places) {
+      route.bind(place, binding.storage(place).deviceMemory());
+    }
   }
 }

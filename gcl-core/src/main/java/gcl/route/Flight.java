@@ -3,6 +3,7 @@ package gcl.route;
 import gcl.group.Group;
 import gcl.route.Meter.Phase;
 import gcl.transport.Awaited;
+import gcl.transport.FailureState;
 import gcl.transport.Progress;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,21 +20,28 @@ public final class Flight implements Awaited {
   private final String name;
   private final @Nullable DeviceLeg device;
   private final Group group;
+  private final FailureState failure;
   private @Nullable Inspector inspector;
   private @Nullable Schedule schedule;
   private boolean split;
-  private boolean broken;
+  private boolean holding;
   private long steps;
 
-  /** Sets up an exchange, whose {@code name} completes "rank 2 waits for rank 3 in ...". */
+  /**
+   * Sets up an exchange.
+   *
+   * @param failure hears of a step that fails, which leaves the links in no known state
+   * @param name completes "rank 2 waits for rank 3 in ..."
+   */
   public Flight(
-      Progress progress, Binding binding, Meter meter, String name, @Nullable DeviceLeg device) {
-    this.progress = progress;
+      FailureState failure, Binding binding, Meter meter, String name, @Nullable DeviceLeg device) {
+    this.failure = failure;
     this.binding = binding;
     this.meter = meter;
     this.name = name;
     this.device = device;
     this.group = Group.of(binding.storage(0).home().communicator());
+    this.progress = group.self().progress();
   }
 
   /** Has the checking mode look at every step. */
@@ -44,11 +52,6 @@ public final class Flight implements Awaited {
   /** Returns whether a step has begun and not ended. */
   public boolean isOpen() {
     return schedule != null;
-  }
-
-  /** Returns whether a step has failed, which leaves the links in no known state. */
-  public boolean isBroken() {
-    return broken;
   }
 
   /** Returns whether the last step was split into begin and end. */
@@ -69,21 +72,24 @@ public final class Flight implements Awaited {
   /** Runs a whole step. */
   public void run(Wiring wiring) {
     split = false;
-    complete(open(wiring.blocking()), true);
+    complete(wiring.blocking(), true);
   }
 
   /** Starts a step, and sends what the neighbours need to finish theirs. */
   public void begin(Wiring wiring) {
     split = true;
-    Schedule step = open(wiring.split());
+    Schedule step = wiring.split();
     try {
+      open(step);
+      binding.hold();
+      holding = true;
       step.start();
       step.flush();
       if (device != null) {
         device.begin(true);
       }
     } catch (RuntimeException | Error e) {
-      breakOff(step);
+      breakOff(step, e);
       throw e;
     }
     meter.enter(Phase.OUTSIDE);
@@ -93,13 +99,9 @@ public final class Flight implements Awaited {
   public boolean test() {
     Schedule step = current();
     try {
-      boolean moving = true;
-      while (moving && !poll()) {
-        moving = progress.advance();
-      }
-      return poll();
+      return progress.test(this);
     } catch (RuntimeException | Error e) {
-      breakOff(step);
+      breakOff(step, e);
       throw e;
     }
   }
@@ -140,7 +142,17 @@ public final class Flight implements Awaited {
     return ranks.stream().map(group::worldRank).toList();
   }
 
-  private Schedule open(Schedule step) {
+  @Override
+  public boolean isObligatory() {
+    return true;
+  }
+
+  /** Throws unless a step has begun and not ended. */
+  public void requireBegun() {
+    current();
+  }
+
+  private void open(Schedule step) {
     if (inspector != null) {
       inspector.begin(
           split, IntStream.range(0, binding.shapes().size()).mapToObj(binding::storage).toList());
@@ -148,16 +160,18 @@ public final class Flight implements Awaited {
     schedule = step;
     steps++;
     meter.begin();
-    binding.setInFlight(true);
+
     progress.add(step);
     if (device != null) {
       progress.add(device);
     }
-    return step;
   }
 
   private void complete(Schedule step, boolean start) {
     try {
+      if (start) {
+        open(step);
+      }
       meter.enter(start ? Phase.PACK : Phase.WAIT);
       if (start) {
         step.start();
@@ -170,7 +184,7 @@ public final class Flight implements Awaited {
         device.end();
       }
     } catch (RuntimeException | Error e) {
-      breakOff(step);
+      breakOff(step, e);
       throw e;
     }
     shut(step);
@@ -179,8 +193,9 @@ public final class Flight implements Awaited {
     }
   }
 
-  private void breakOff(Schedule step) {
-    broken = true;
+  private void breakOff(Schedule step, Throwable cause) {
+    failure.record(cause);
+    step.abandon();
     binding.abandon();
     if (device != null) {
       device.abandon();
@@ -193,7 +208,10 @@ public final class Flight implements Awaited {
     if (device != null) {
       progress.remove(device);
     }
-    binding.setInFlight(false);
+    if (holding) {
+      holding = false;
+      binding.release();
+    }
     schedule = null;
     meter.end();
   }

@@ -5,20 +5,24 @@ import gcl.geometry.Decomposition;
 import gcl.group.Group;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
 
 /** The inside of a grid: what its fields and exchanges have in common, and the list of them. */
 public final class Home {
   private final Communicator communicator;
   private final Decomposition decomposition;
   private final Rank self;
-  private final Map<Shape, Shape> shapes = new HashMap<>();
+  private final Map<Shape, WeakReference<Shape>> shapes = new WeakHashMap<>();
   private final Map<Object, Choice> tuned = new HashMap<>();
+  private final Map<Object, Communicator> parts = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
   private Optional<Lists> lists = Optional.empty();
   private int stepsInFlight;
@@ -55,6 +59,20 @@ public final class Home {
     return tuned;
   }
 
+  /**
+   * Returns a communicator that lasts as long as the grid. The first call with a key makes it, and
+   * is collective.
+   */
+  public Communicator part(Object key, Supplier<Communicator> split) {
+    return parts.computeIfAbsent(
+        key,
+        _ -> {
+          Communicator part = split.get();
+          own(part, part::close);
+          return part;
+        });
+  }
+
   /** Has {@link #close} run {@code closer}, unless the resource is disowned before. */
   public synchronized void own(Object resource, Runnable closer) {
     owned.put(resource, closer);
@@ -88,11 +106,23 @@ public final class Home {
     }
   }
 
-  void setInFlight(boolean inFlight) {
-    stepsInFlight += inFlight ? 1 : -1;
+  void stepBegins(Binding fields) {
+    stepsInFlight++;
+    self.openExchanges().add(fields);
   }
 
+  void stepEnds(Binding fields) {
+    stepsInFlight--;
+    self.openExchanges().remove(fields);
+  }
+
+  /** Returns the one instance of a shape that the grid's fields and plans use. */
   synchronized Shape intern(Shape shape) {
-    return shapes.computeIfAbsent(shape, _ -> shape);
+    WeakReference<Shape> known = shapes.get(shape);
+    Shape instance = known == null ? null : known.get();
+    if (instance == null) {
+      shapes.put(shape, new WeakReference<>(shape));
+    }
+    return instance == null ? shape : instance;
   }
 }

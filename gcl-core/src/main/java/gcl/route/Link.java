@@ -21,4 +21,7 @@ interface Link {
 
   /** Returns whether the ghosts are filled and the other rank needs nothing more of this one. */
   boolean done();
+
+  /** Gives the step up. The rank's fields may change from now on. */
+  default void abandon() {}
 }

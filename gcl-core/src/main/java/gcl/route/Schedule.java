@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Schedule implements Activity {
   private final Link[] links;
   private final Chunk[] local;
+  private final Runnable beforeLast;
   private final Chunk[] last;
   private final MemorySegment[] fields;
   private final Meter meter;
@@ -23,9 +24,16 @@ public final class Schedule implements Activity {
   private boolean done;
   private @Nullable RuntimeException failure;
 
-  Schedule(List<Link> links, Chunk[] local, Chunk[] last, MemorySegment[] fields, Meter meter) {
+  Schedule(
+      List<Link> links,
+      Chunk[] local,
+      Runnable beforeLast,
+      Chunk[] last,
+      MemorySegment[] fields,
+      Meter meter) {
     this.links = links.toArray(Link[]::new);
     this.local = local;
+    this.beforeLast = beforeLast;
     this.last = last;
     this.fields = fields;
     this.meter = meter;
@@ -71,6 +79,13 @@ public final class Schedule implements Activity {
     return done;
   }
 
+  /** Gives the step up, since the rank is about to go on without it. */
+  void abandon() {
+    for (Link link : links) {
+      link.abandon();
+    }
+  }
+
   /** Returns the ranks that the step still needs. */
   public List<Integer> laggards() {
     return Arrays.stream(links).filter(link -> !link.done()).map(Link::peer).toList();
@@ -84,6 +99,7 @@ public final class Schedule implements Activity {
       moved |= link.take(meter);
     }
     if (!done && allHasArrived()) {
+      beforeLast.run();
       meter.enter(Phase.UNPACK);
       for (Chunk chunk : last) {
         chunk.copy(fields, fields);

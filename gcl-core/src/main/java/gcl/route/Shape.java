@@ -28,6 +28,11 @@ public record Shape(ScalarType type, Layout layout, Access access, Walls walls) 
     return access.equals(Access.NONE);
   }
 
+  /** Returns whether another shape differs from this in nothing but its boundaries. */
+  boolean holdsCellsLike(Shape other) {
+    return type == other.type && layout.equals(other.layout) && access.equals(other.access);
+  }
+
   /** Returns what cutting this field's copies into chunks needs to know. */
   public Grain grain() {
     return new Grain(layout.axes(), cellBytes());

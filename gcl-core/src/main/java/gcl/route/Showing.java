@@ -1,6 +1,7 @@
 package gcl.route;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -14,6 +15,9 @@ final class Showing {
 
   private static final int CLAIMED = 32;
   private static final int COPIED = 48;
+
+  /** In place of the step that has begun: the owner has failed, and its fields mean nothing. */
+  static final long ABANDONED = -1;
 
   private final AtomicLongArray counts = new AtomicLongArray(64);
   private final List<Shape> shapes;
@@ -36,6 +40,12 @@ final class Showing {
   /** Releases the owner's fields, and all it wrote to them, for this step. */
   void publishBegun(long step) {
     counts.setRelease(BEGUN, step);
+  }
+
+  /** Takes the fields back, before the owner writes to them again. */
+  void publishAbandoned() {
+    counts.set(BEGUN, ABANDONED);
+    VarHandle.storeStoreFence();
   }
 
   long begun() {

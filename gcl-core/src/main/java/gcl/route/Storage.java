@@ -2,42 +2,41 @@ package gcl.route;
 
 import gcl.device.DeviceMemory;
 import gcl.group.Group;
-import gcl.os.Block;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The inside of a field: its memory, and whether that may be used. */
 public final class Storage {
   private final Home home;
   private final String name;
   private final Shape shape;
-  private final MemorySegment segment;
-  private final @Nullable DeviceMemory deviceMemory;
-  private @Nullable Block knownGhosts;
-  private Runnable release;
-  private int exchangesInFlight;
+  private final Bounds allocated;
+  private final List<Hold> holds = new ArrayList<>();
+  private Backing backing;
+  private Bounds readable;
+  private Bounds writable;
   private boolean closed;
 
   /** Takes memory that {@code release} gives back. */
   public Storage(Home home, String name, Shape shape, MemorySegment segment, Runnable release) {
-    this.home = home;
-    this.name = name;
-    this.shape = home.intern(shape);
-    this.segment = segment.asSlice(0, shape.bytes());
-    this.deviceMemory = null;
-    this.release = release;
+    this(home, name, shape, new Backing(segment.asSlice(0, shape.bytes()), release));
   }
 
   /** Takes memory on a device. */
   public Storage(Home home, String name, Shape shape, DeviceMemory memory) {
+    this(home, name, shape, new Backing(memory));
+  }
+
+  private Storage(Home home, String name, Shape shape, Backing backing) {
     this.home = home;
     this.name = name;
     this.shape = home.intern(shape);
-    this.segment = MemorySegment.NULL;
-    this.deviceMemory = memory;
-    this.release = memory::close;
+    this.backing = backing;
+    allocated = Bounds.of(shape.layout().allocated(), shape);
+    readable = allocated;
+    writable = allocated;
   }
 
   public Home home() {
@@ -52,31 +51,43 @@ public final class Storage {
     return shape;
   }
 
+  /** Returns the present memory, which a {@link #swap} changes. */
+  public Backing backing() {
+    return backing;
+  }
+
   public MemorySegment segment() {
-    return segment;
+    return backing.segment();
   }
 
   /** Returns the memory of a field that is on a device. */
   public DeviceMemory deviceMemory() {
-    return Objects.requireNonNull(deviceMemory);
+    return backing.deviceMemory();
+  }
+
+  /** Returns the cells that the solver may now read. */
+  public Bounds readable() {
+    return readable;
+  }
+
+  /** Returns the cells that the solver may now write. */
+  public Bounds writable() {
+    return writable;
   }
 
   /** Returns whether another thread can touch the memory, which a user's arena may forbid. */
   public boolean reachableByThreads() {
-    return !shape.access().checked() || !segment.isNative() || shape.onDevice();
+    return !shape.access().checked() || !segment().isNative() || shape.onDevice();
   }
 
   /** Returns whether an exchange of the field has begun and not ended. */
   public boolean isInFlight() {
-    return exchangesInFlight > 0;
+    return !holds.isEmpty();
   }
 
   /** Returns the checking mode's record of the ghosts: laid out as the field, and zero at first. */
   public MemorySegment knownGhosts() {
-    if (knownGhosts == null) {
-      knownGhosts = Block.allocate(shape.bytes());
-    }
-    return knownGhosts.segment();
+    return backing.knownGhosts(shape.bytes());
   }
 
   /** Throws if the field, or the arena of its memory, has been closed. */
@@ -84,8 +95,52 @@ public final class Storage {
     if (closed) {
       throw new IllegalStateException(this + " is closed; use it before it or its grid closes");
     }
-    if (!segment.scope().isAlive()) {
+    if (!segment().scope().isAlive()) {
       throw new IllegalStateException(this + " lies in a closed arena; close that after the grid");
+    }
+  }
+
+  /** Throws unless the field is open, and {@code call} may read all of its owned cells. */
+  public void requireReadable(String call) {
+    requireOpen();
+    for (int n = 0; n < holds.size(); n++) {
+      if (!holds.get(n).leavesOwnedCells()) {
+        throw heldBy(holds.get(n), call);
+      }
+    }
+  }
+
+  /** Throws unless the field is open and in no open exchange, as writing it or its ghosts needs. */
+  public void requireFree(String call) {
+    requireOpen();
+    if (isInFlight()) {
+      throw heldBy(holds.getFirst(), call);
+    }
+  }
+
+  /** Trades memory with another field, or throws and changes nothing. */
+  public void swap(Storage other) {
+    try (Turn _ = Group.selfOf(home.communicator()).enter()) {
+      requireFree("swap");
+      other.requireFree("swap");
+      if (!home.equals(other.home)) {
+        throw new IllegalArgumentException(
+            "%s and field \"%s\" belong to different grids; swap fields of one"
+                .formatted(this, other.name));
+      }
+      if (!shape.holdsCellsLike(other.shape)) {
+        throw new IllegalArgumentException(
+            "%s is (%s) but field \"%s\" is (%s); swap fields of one type, layout and kind of memory"
+                .formatted(this, describe(), other.name, other.describe()));
+      }
+      if (shape.onDevice() && !deviceMemory().device().equals(other.deviceMemory().device())) {
+        throw new IllegalArgumentException(
+            "%s and field \"%s\" are on different Devices; swap fields of one"
+                .formatted(this, other.name));
+      }
+      Backing own = backing;
+      backing = other.backing;
+      other.backing = own;
     }
   }
 
@@ -97,25 +152,53 @@ public final class Storage {
       }
       if (!closed) {
         closed = true;
-        release.run();
-        if (knownGhosts != null) {
-          knownGhosts.close();
-        }
+        readable = Bounds.NONE;
+        writable = Bounds.NONE;
+        backing.close();
       }
     }
-  }
-
-  void setInFlight(boolean inFlight) {
-    exchangesInFlight += inFlight ? 1 : -1;
-  }
-
-  /** Leaves the memory to the collector, so that a neighbour never reads released pages. */
-  void abandon() {
-    release = () -> {};
   }
 
   @Override
   public String toString() {
     return "rank %d: field \"%s\"".formatted(home.communicator().rank(), name);
+  }
+
+  /** Throws unless an exchange can take this hold beside those that others have. */
+  void requireRoomFor(Hold wanted) {
+    for (int n = 0; n < holds.size(); n++) {
+      if (!holds.get(n).allows(wanted)) {
+        throw heldBy(holds.get(n), wanted.toString());
+      }
+    }
+  }
+
+  void hold(Hold hold) {
+    holds.add(hold);
+    readable = hold.readable;
+    writable = hold.writable;
+  }
+
+  void release(Hold hold) {
+    holds.remove(hold);
+    readable = holds.isEmpty() ? allocated : holds.getLast().readable;
+    writable = holds.isEmpty() ? allocated : holds.getLast().writable;
+  }
+
+  IllegalStateException heldBy(Hold hold, String call) {
+    return new IllegalStateException(
+        "%s is held by %s, which has begun and not ended; call its end() before %s"
+            .formatted(this, hold, call));
+  }
+
+  /** Describes the shape, with the kind of the user's memory. */
+  String describe() {
+    MemorySegment memory = segment();
+    String segment = memory.isMapped() ? "mapped segment" : "native segment";
+    return shape.access().checked() && !shape.onDevice()
+        ? shape
+            + ": "
+            + memory.heapBase().map(array -> array.getClass().getSimpleName()).orElse(segment)
+        : shape.toString();
   }
 }

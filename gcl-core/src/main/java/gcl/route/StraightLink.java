@@ -1,5 +1,6 @@
 package gcl.route;
 
+import gcl.error.CommunicationException;
 import gcl.route.Division.Errand;
 import gcl.route.Meter.Phase;
 
@@ -38,7 +39,12 @@ final class StraightLink implements Link {
   @Override
   public boolean give(Meter meter) {
     // Its share is what frees the peer, so the later rank does that already in begin().
-    busy = other.begun() >= step && doOne(ownShare, own, meter);
+    long begun = other.begun();
+    if (begun == Showing.ABANDONED) {
+      throw new CommunicationException(
+          "rank %d has failed in an exchange, and has given it up".formatted(peer));
+    }
+    busy = begun >= step && doOne(ownShare, own, meter);
     return busy;
   }
 
@@ -51,7 +57,14 @@ final class StraightLink implements Link {
 
   @Override
   public boolean done() {
-    return own.copied() >= step * ownShare.length && other.copied() >= step * otherShare.length;
+    return own.copied() >= step * ownShare.length
+        && other.copied() >= step * otherShare.length
+        && other.begun() != Showing.ABANDONED; // or its cells may have changed under the copy
+  }
+
+  @Override
+  public void abandon() {
+    own.publishAbandoned();
   }
 
   private boolean doOne(Errand[] share, Showing counts, Meter meter) {

@@ -3,24 +3,29 @@ package gcl.route;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import gcl.group.Group;
 import gcl.kernel.FillKernel;
 import gcl.plan.Fill;
 import gcl.plan.WallPlan;
 import gcl.route.Meter.Phase;
+import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.List;
 
 /**
- * The part of an exchange that applies its host fields' physical boundaries. It runs just outside a
- * step, while no other rank touches the fields, and never inside another call's wait: so a user's
- * function is called at the same place in the program on every rank.
+ * The part of an exchange that applies its host fields' physical boundaries. It sets the fields
+ * just outside a step, while no other rank touches them, and never inside another call's wait: so a
+ * user's function is called at the same place in the program on every rank.
  */
 public final class WallLeg {
   private final Binding binding;
   private final Meter meter;
+  private final Turn turn;
   private final FillKernel[][] before;
+  private final FillKernel[][] onTrays;
   private final FillKernel[][] after;
+  private final FillKernel[][] beforeAlone;
 
   /** Compiles the share of a plan that is on the host. */
   public WallLeg(WallPlan plan, Binding binding, Meter meter) {
@@ -28,12 +33,28 @@ public final class WallLeg {
     this.meter = meter;
     WallPlan share = plan.only(place -> !binding.shapes().get(place).onDevice());
     before = sweeps(share.before());
+    onTrays = sweeps(share.onTrays());
     after = sweeps(share.after());
+    beforeAlone = sweeps(share.beforeAlone());
+    turn = Group.selfOf(binding.storage(0).home().communicator()).transport().turn();
   }
 
   /** Sets the owned points on the walls, before a step begins. */
   public void before() {
     run(before, Phase.PACK);
+  }
+
+  /**
+   * Gives the ghosts that have arrived in a reverse exchange their signs. This calls no function.
+   */
+  public void onTrays() {
+    run(onTrays, Phase.UNPACK);
+  }
+
+  /** Applies the boundaries with no step. */
+  public void alone() {
+    run(beforeAlone, Phase.UNPACK);
+    after();
   }
 
   /** Sets the ghosts beyond the walls, after a step has ended. */
@@ -46,6 +67,7 @@ public final class WallLeg {
       return;
     }
     meter.enter(phase);
+    turn.setInFunction(true);
     try {
       for (FillKernel[] sweep : sweeps) {
         MemorySegment memory = binding.memory()[sweep[0].field()];
@@ -56,6 +78,7 @@ public final class WallLeg {
         }
       }
     } finally {
+      turn.setInFunction(false);
       meter.enter(Phase.OUTSIDE);
     }
   }

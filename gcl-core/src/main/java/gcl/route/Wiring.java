@@ -28,11 +28,13 @@ public final class Wiring implements AutoCloseable {
   /**
    * Connects with the plan's peers, all of which make this call with the same choice.
    *
+   * @param arrived runs when the plan's copies are complete
    * @param stages the copies within the rank that follow the plan, one list after another
    */
   public Wiring(
       Group group,
       Plan plan,
+      Runnable arrived,
       List<List<Copy>> stages,
       Binding binding,
       Choice choice,
@@ -53,8 +55,8 @@ public final class Wiring implements AutoCloseable {
         stages.stream()
             .flatMap(stage -> Stream.of(compiler.direct(stage, binding.shapes(), binding.shapes())))
             .toArray(Chunk[]::new);
-    blocking = new Schedule(blockingLinks, local, last, binding.memory(), meter);
-    split = new Schedule(splitLinks, local, last, binding.memory(), meter);
+    blocking = new Schedule(blockingLinks, local, arrived, last, binding.memory(), meter);
+    split = new Schedule(splitLinks, local, arrived, last, binding.memory(), meter);
   }
 
   /** Returns the schedule for a step that all ranks stay in until it is complete. */

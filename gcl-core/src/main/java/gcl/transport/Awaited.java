@@ -17,4 +17,9 @@ public interface Awaited {
   default List<Integer> needs() {
     return List.of();
   }
+
+  /** Returns whether a program that polls this must wait for it in the end, and cannot drop it. */
+  default boolean isObligatory() {
+    return false;
+  }
 }

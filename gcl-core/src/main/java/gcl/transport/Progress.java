@@ -31,12 +31,21 @@ public final class Progress {
   private final Courtesy courtesy = new Courtesy();
   private final int spins;
   private final List<Activity> open = new ArrayList<>();
+  private final PollingLoop pollingLoop = new PollingLoop();
+  private final FailureState failure;
+  private boolean stalled;
 
   public Progress(Transport transport, Settings settings) {
     this.transport = transport;
     this.turn = transport.turn();
     this.patience = new Patience(transport.wire().rank(), settings, Duration.ZERO);
     this.spins = transport.crowded() ? CROWDED_SPINS : SPINS;
+    this.failure = new FailureState(transport.wire().rank());
+  }
+
+  /** Returns a state for a new communicator, exchange or the like. */
+  public FailureState newFailureState() {
+    return new FailureState(failure);
   }
 
   /** Takes the rank's {@link Turn}. */
@@ -57,7 +66,51 @@ public final class Progress {
   /** Advances everything once, and returns whether anything moved. Throws if the job has failed. */
   public boolean advance() {
     try (Turn _ = enter()) {
-      return advanceAll();
+      failure.requireNone("the library");
+      boolean moved = advanceAll();
+      if (moved) {
+        endPolling();
+      }
+      return moved;
+    } catch (VirtualMachineError e) {
+      failure.record(e);
+      throw e;
+    }
+  }
+
+  /**
+   * Does all that needs no waiting, and returns whether {@code awaited} is over. A program that
+   * does nothing but call this is waiting, and gets the warnings and errors of {@link #await}.
+   */
+  public boolean test(Awaited awaited) {
+    try (Turn _ = enter()) {
+      long entered = System.nanoTime();
+      boolean moving = advance();
+      boolean moved = moving;
+      while (moving && !awaited.poll()) {
+        moving = advance();
+      }
+      if (awaited.poll()) {
+        return true;
+      }
+      if (moved) {
+        return false;
+      }
+      if (pollingLoop.count(awaited, entered) && lacksReturnedRank(awaited)) {
+        await(awaited); // which takes what that rank has sent, or throws
+        return true;
+      }
+      long waited = pollingLoop.idleNanos();
+      if (waited == 0 || busy()) {
+        resume();
+      } else {
+        stall(awaited);
+        complainIfDue(awaited, waited);
+      }
+      return false;
+    } catch (VirtualMachineError e) {
+      failure.record(e);
+      throw e;
     }
   }
 
@@ -73,6 +126,8 @@ public final class Progress {
   /** Returns once {@code awaited} is over. */
   public void await(Awaited awaited) {
     try (Turn _ = enter()) {
+      failure.requireNone("the library");
+      endPolling();
       int idle = 0;
       while (!awaited.poll()) {
         if (advanceAll()) {
@@ -83,6 +138,9 @@ public final class Progress {
           return;
         }
       }
+    } catch (VirtualMachineError e) {
+      failure.record(e);
+      throw e;
     }
   }
 
@@ -91,7 +149,6 @@ public final class Progress {
     long since = System.nanoTime();
     long nextLook = LOOK_NANOS;
     int gone = NOBODY;
-    boolean stalled = false;
     try {
       while (!awaited.poll()) {
         if (advanceAll()) {
@@ -101,14 +158,10 @@ public final class Progress {
         if (waited < YIELD_NANOS) {
           courtesy.giveWay(since + waited);
         } else if (busy()) { // which is no stall, and must not pass for a deadlock
-          if (stalled) {
-            stalled = false;
-            transport.resumed();
-          }
+          resume();
           nap(awaited, waited);
         } else {
-          stalled = true;
-          transport.stalled(awaited);
+          stall(awaited);
           if (waited > nextLook) {
             nextLook = waited + LOOK_NANOS;
             gone = lookForReturned(awaited, gone);
@@ -118,10 +171,32 @@ public final class Progress {
       }
       return true;
     } finally {
-      if (stalled) {
-        transport.resumed();
-      }
+      resume();
     }
+  }
+
+  private void stall(Awaited awaited) {
+    stalled = true;
+    transport.stalled(awaited);
+  }
+
+  private void resume() {
+    if (stalled) {
+      stalled = false;
+      transport.resumed();
+    }
+  }
+
+  private void endPolling() {
+    pollingLoop.end();
+    resume();
+  }
+
+  /** Returns whether a polling program depends on a rank that has returned. */
+  private boolean lacksReturnedRank(Awaited awaited) {
+    boolean waitsForThis = pollingLoop.idleNanos() > 0 && !pollingLoop.isVaried();
+    return (waitsForThis || awaited.isObligatory())
+        && awaited.needs().stream().anyMatch(transport::hasReturned);
   }
 
   /**
@@ -152,10 +227,14 @@ public final class Progress {
     return false;
   }
 
-  private void nap(Awaited awaited, long waited) {
+  private void complainIfDue(Awaited awaited, long waited) {
     if (patience.wearsThin(waited)) {
       patience.complain(waited, awaited.describe());
     }
+  }
+
+  private void nap(Awaited awaited, long waited) {
+    complainIfDue(awaited, waited);
     if (Thread.currentThread().isInterrupted()) {
       transport.checkJob();
       throw new CommunicationException(

@@ -10,6 +10,7 @@ public record Rank(
     Settings settings,
     Progress progress,
     Tags tags,
+    OpenExchanges openExchanges,
     Ledger ledger,
     Recorder recorder) {
   /** Sets up a rank that has just joined its job. */
@@ -19,6 +20,7 @@ public record Rank(
         settings,
         new Progress(transport, settings),
         new Tags(),
+        new OpenExchanges(),
         new Ledger(transport.wire().rank(), settings.get(Setting.CHECKING)),
         new Recorder(transport.wire().rank()));
   }

@@ -7,4 +7,11 @@ public interface Transfer {
 
   /** Describes the message that a complete receive took. */
   Envelope envelope();
+
+  /**
+   * Gives the transfer up after a failure, so that its memory is the caller's again: nothing more
+   * is written there, and no receiver is given what is written there from now on. A transport that
+   * cannot see to that ends the job with {@code cause}.
+   */
+  void cancel(Throwable cause);
 }

@@ -16,6 +16,7 @@ public final class Turn implements AutoCloseable {
   private static final int HOLDER = 16;
 
   private static final int NESTED = 17;
+  private static final int IN_FUNCTION = 18;
 
   private final AtomicLongArray words = new AtomicLongArray(34);
   private final int rank;
@@ -26,6 +27,12 @@ public final class Turn implements AutoCloseable {
 
   /** Takes the turn, once more if this thread has it, or throws if another has. */
   public Turn take() {
+    if (words.getPlain(IN_FUNCTION) == Thread.currentThread().threadId()) {
+      throw new IllegalStateException(
+          ("rank %d: a boundary's function has called the library from inside an exchange; work"
+                  + " out what it needs before the exchange")
+              .formatted(rank));
+    }
     if (!tryTake()) {
       throw new IllegalStateException(
           ("rank %d: the thread \"%s\" has called the library while another is inside it; let one"
@@ -43,6 +50,11 @@ public final class Turn implements AutoCloseable {
     }
     words.setPlain(NESTED, words.getPlain(NESTED) + 1);
     return true;
+  }
+
+  /** Says whether the holder is in a function of the user's, which may not call the library. */
+  public void setInFunction(boolean inFunction) {
+    words.setPlain(IN_FUNCTION, inFunction ? Thread.currentThread().threadId() : NOBODY);
   }
 
   /** Undoes one {@link #take}. */

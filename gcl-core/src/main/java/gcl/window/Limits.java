@@ -2,14 +2,17 @@ package gcl.window;
 
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
+import gcl.transport.FailureState;
 
 /** What one rank's calls on a window must keep to. Each method throws, or does nothing. */
 final class Limits {
   private final int self;
   private final long[] sizes;
+  private final FailureState failure;
   private boolean closed;
 
-  Limits(int self, long[] sizes) {
+  Limits(int self, long[] sizes, FailureState failure) {
+    this.failure = failure;
     this.self = self;
     this.sizes = sizes;
   }
@@ -26,6 +29,7 @@ final class Limits {
       throw new IllegalStateException(
           "rank %d: %s was called on a closed window; close it later".formatted(self, call));
     }
+    failure.requireNone("the window");
   }
 
   /** Returns the size of a part, if the window is open and has such a rank. */

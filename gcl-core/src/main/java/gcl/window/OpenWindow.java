@@ -6,6 +6,7 @@ import static gcl.memory.ScalarType.LONG;
 import gcl.comm.Communicator;
 import gcl.comm.Span;
 import gcl.group.Buffers;
+import gcl.group.Collective;
 import gcl.group.Group;
 import gcl.memory.ScalarType;
 import gcl.transport.Awaited;
@@ -45,7 +46,9 @@ final class OpenWindow implements Window {
     this.remote = remote;
     self = Group.of(comm).self();
     ownRank = comm.rank();
-    limits = new Limits(ownRank, sizes);
+    limits =
+        new Limits(
+            ownRank, sizes, remote == null ? self.progress().newFailureState() : remote.failure);
     direct = new Direct(self);
     courier = new Courier(self, direct);
     self.ledger().opened(this, "a window");
@@ -72,7 +75,7 @@ final class OpenWindow implements Window {
 
   @Override
   public void put(Span source, int rank, long offset) {
-    MemorySegment memory = Buffers.readable("put", source);
+    MemorySegment memory = Buffers.readable(self, "put", source);
     long bytes = memory.byteSize();
     limits.requireRange("put", rank, offset, bytes);
     if (remote == null) {
@@ -84,7 +87,7 @@ final class OpenWindow implements Window {
 
   @Override
   public void get(int rank, long offset, Span into) {
-    MemorySegment memory = Buffers.writable("get", into);
+    MemorySegment memory = Buffers.writable(self, "get", into);
     long bytes = memory.byteSize();
     limits.requireRange("get", rank, offset, bytes);
     if (remote == null) {
@@ -97,7 +100,7 @@ final class OpenWindow implements Window {
 
   @Override
   public void accumulate(Scale scale, Span source, int rank, long offset) {
-    MemorySegment memory = Buffers.readable("accumulate", source);
+    MemorySegment memory = Buffers.readable(self, "accumulate", source);
     long bytes = memory.byteSize();
     ScalarType type = source.type();
     limits.requireRange("accumulate", rank, offset, bytes);
@@ -161,11 +164,16 @@ final class OpenWindow implements Window {
 
   @Override
   public void barrier() {
-    limits.requireOpen("barrier");
-    finishAll();
-    attend();
-    comm.barrier();
-    attend();
+    Collective.run(
+        comm,
+        "barrier",
+        () -> {
+          limits.requireOpen("barrier");
+          finishAll();
+          attend();
+          comm.barrier();
+          attend();
+        });
   }
 
   @Override
@@ -248,7 +256,7 @@ final class OpenWindow implements Window {
           name, scale, span.type(), here.holdsWhole(element) && there.holdsWhole(element));
     }
     MemorySegment memory =
-        verb == Verb.GET ? Buffers.writable(name, span) : Buffers.readable(name, span);
+        verb == Verb.GET ? Buffers.writable(self, name, span) : Buffers.readable(self, name, span);
     return new Call(verb, scale, span.type(), memory, here, rank, there);
   }
 
@@ -292,7 +300,7 @@ final class OpenWindow implements Window {
   private void finishAll() {
     try (Turn _ = self.enter()) {
       courier.finish();
-      if (remote != null) {
+      if (remote != null && !remote.failure.hasFailed()) {
         remote.fence();
       }
       VarHandle.fullFence();

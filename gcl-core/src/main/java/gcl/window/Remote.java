@@ -6,6 +6,7 @@ import gcl.transport.Awaited;
 import gcl.transport.Exposure;
 import gcl.transport.Exposure.Atomic;
 import gcl.transport.Exposure.Verb;
+import gcl.transport.FailureState;
 import gcl.transport.Progress;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
@@ -42,6 +43,7 @@ final class Remote implements Activity {
     }
   }
 
+  final FailureState failure;
   private final Exposure exposure;
   private final Rank self;
   private final Progress progress;
@@ -58,6 +60,7 @@ final class Remote implements Activity {
     this.self = self;
     this.members = members;
     progress = self.progress();
+    failure = progress.newFailureState();
     oneHost = Arrays.stream(members).allMatch(self.transport().sharedMemory()::reaches);
     progress.add(this);
   }
@@ -147,7 +150,7 @@ final class Remote implements Activity {
 
   private long fetch(Atomic atomic, ScalarType type, int rank, long at, long value, long expected) {
     BooleanSupplier answered = exposure.startAtomic(atomic, type, rank, at, value, expected);
-    progress.await(new Wait(answered, members[rank], "atomic operation"));
+    await(new Wait(answered, members[rank], "atomic operation"));
     exposure.flush(rank);
     return exposure.fetched(type);
   }
@@ -170,22 +173,34 @@ final class Remote implements Activity {
 
   /** A flush blocks, so it is called only once the rank has answered within the deadline. */
   private void flush(int rank, BooleanSupplier ping) {
-    progress.await(new Wait(ping, members[rank], "fence"));
+    await(new Wait(ping, members[rank], "fence"));
     exposure.flush(rank);
     unfenced.clear(rank);
   }
 
-  private void awaitOver(Shipment shipment, String purpose) {
-    await(shipment, shipment::isOver, purpose);
+  /** After a wait that is cut short, nobody knows which transfers have taken effect. */
+  private void await(Wait wait) {
+    failure.requireNone("the window");
+    try {
+      progress.await(wait);
+    } catch (Throwable t) {
+      failure.record(t);
+      progress.remove(this);
+      throw t;
+    }
   }
 
-  private void await(Shipment shipment, BooleanSupplier reached, String purpose) {
+  private void awaitOver(Shipment shipment, String purpose) {
+    await(until(shipment, shipment::isOver, purpose));
+  }
+
+  private Wait until(Shipment shipment, BooleanSupplier reached, String purpose) {
     BooleanSupplier over =
         () -> {
           shipment.advance();
           return reached.getAsBoolean();
         };
-    progress.await(new Wait(over, members[shipment.call.rank()], purpose));
+    return new Wait(over, members[shipment.call.rank()], purpose);
   }
 
   private final class Ticket implements Transfer {
@@ -200,8 +215,8 @@ final class Remote implements Activity {
     public boolean test() {
       try (Turn _ = self.enter()) {
         if (!shipment.isComplete()) {
-          progress.advance();
-          shipment.advance();
+          failure.requireNone("the window");
+          progress.test(until(shipment, shipment::isComplete, "transfer"));
         }
         return noteIfComplete();
       }
@@ -211,7 +226,7 @@ final class Remote implements Activity {
     public void await() {
       try (Turn _ = self.enter()) {
         if (!shipment.isComplete()) {
-          Remote.this.await(shipment, shipment::isComplete, "transfer");
+          Remote.this.await(until(shipment, shipment::isComplete, "transfer"));
         }
         noteIfComplete();
       }

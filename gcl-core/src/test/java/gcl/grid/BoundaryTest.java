@@ -123,16 +123,21 @@ class BoundaryTest {
   }
 
   @Test
-  void theReverseExchangeLeavesWallsAlone() {
+  void onlyASummingReverseExchangeTakesTheGhostsBeyondAWall() {
     on(
         3,
         Grid.of(3).halo(new Halo(3, 0, 0, 0, 0, 0)),
         grid -> {
           DoubleField u = grid.field("u").boundary(odd()).doubles();
           u.allocated().forEach((i, _, _) -> u.set(i, 1));
-          HaloExchange.plan(u).accumulate(Reduction.SUM);
+          HaloExchange halo = HaloExchange.plan(u);
+          halo.accumulate(Reduction.SUM);
+          // Cell i has 2 - i ghosts in the domain, and 3 - i mirror images that count negative.
           int own = grid.owned().x0();
-          u.allocated().forEach((i, _, _) -> assertThat(u.get(i)).isEqualTo(i == own ? 3 - i : 1));
+          u.allocated().forEach((i, _, _) -> assertThat(u.get(i)).isEqualTo(i == own ? 0 : 1));
+          u.allocated().forEach((i, _, _) -> u.set(i, i < 0 ? 9 : i == own ? 1 : 2));
+          halo.accumulate(Reduction.MAX);
+          assertThat(u.get(own)).isEqualTo(own == 2 ? 1 : 2);
         });
   }
 

@@ -32,7 +32,18 @@ class GridSpecTest {
 
   @Test
   void ranksAreNotLeftIdleToSaveSurface() {
-    assertThat(ranks(Grid.of(100, 100, 2).halo(Halo.of(3, 3, 0)), 8)).isEqualTo("2x2x2");
+    assertThat(ranks(Grid.of(100, 100, 2).halo(Halo.of(300, 300, 1)), 8)).isEqualTo("2x2x2");
+  }
+
+  @Test
+  void anAxisWithNoHaloStaysWholeWhileAnotherCanBeCut() {
+    GridSpec columns = Grid.of(52, 35, 60).halo(Halo.of(3, 3, 0));
+    assertThat(ranks(columns, 4)).isEqualTo("2x2x1");
+    assertThat(ranks(columns.ranks(1, 0, 0), 4)).isEqualTo("1x4x1");
+    assertThat(ranks(columns.ranks(2, 1, 0), 4)).isEqualTo("2x1x2");
+    assertThat(ranks(columns.ranks(0, 0, 2), 4)).isEqualTo("2x1x2");
+    assertThat(ranks(Grid.of(90, 2).halo(Halo.of(0, 1, 0)), 3)).isEqualTo("1x3x1");
+    assertThat(ranks(Grid.of(9, 90), 3)).as("with no halo at all").isEqualTo("1x3x1");
   }
 
   @Test

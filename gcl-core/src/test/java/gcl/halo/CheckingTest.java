@@ -3,6 +3,7 @@ package gcl.halo;
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -135,7 +136,7 @@ class CheckingTest {
           int ghost = u.owned().x1();
           if (comm.rank() == 0) {
             halo.begin();
-            assertThat(u.get(ghost, 0, 0)).isNaN();
+            assertThat(u.segment().getAtIndex(JAVA_DOUBLE, u.layout().index(ghost, 0, 0))).isNaN();
             comm.send(1, 0, Span.of(new int[1]));
           } else {
             comm.receive(0, 0, Span.of(new int[1]));
@@ -179,7 +180,7 @@ class CheckingTest {
           assertThat(u.get(x0, 0, 0)).isEqualTo(4);
           assertThat(u.get(x0 - 1, 0, 0)).isEqualTo(1);
           reverse.begin();
-          u.set(x0 - 1, 0, 0, 2);
+          u.segment().setAtIndex(JAVA_DOUBLE, u.layout().index(x0 - 1, 0, 0), 2);
           assertThatIllegalStateException()
               .isThrownBy(reverse::end)
               .withMessageContaining("the ghost (%d, 0, 0) went from 1.0 to 2.0", x0 - 1);

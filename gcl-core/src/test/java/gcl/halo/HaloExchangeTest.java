@@ -49,7 +49,10 @@ class HaloExchangeTest {
         .isEqualTo(new Halo(2, 2, 0, 2, 0, 0));
   }
 
-  /** Rank 1 makes no library call at all until rank 0 has ended. */
+  /**
+   * Rank 1 makes no library call at all until rank 0 has ended. A message needs calls, as under
+   * MPI, so on that route it makes only ones that are not about the exchange.
+   */
   @ParameterizedTest
   @EnumSource
   void endNeedsNoMoreOfANeighbourThanBegin(Route route) {
@@ -63,8 +66,10 @@ class HaloExchangeTest {
             HaloExchange halo = HaloExchange.plan(u);
             halo.pin(route);
             halo.begin();
-            if (comm.rank() == 1
-                && route != Route.MESSAGES) { // as under MPI, a message needs a call
+            if (comm.rank() == 1) {
+              while (route == Route.MESSAGES && !ended.isDone()) {
+                assertThat(comm.tryProbe(0, 0)).isEmpty();
+              }
               assertThat(ended.orTimeout(60, TimeUnit.SECONDS).join()).isEqualTo(7 + 19_999);
             }
             halo.end();

@@ -70,13 +70,11 @@ class WallPlanTest {
     Need walled = need(grid, Halo.of(1, 0, 0), Map.of(X, both(FIXED)));
     var onFaces = new Need(grid.axes(), Set.of(X), Halo.NONE, true, plain.window(), walled.walls());
     WallPlan all = WallPlan.of(grid, 0, List.of(plain, walled, onFaces));
-    assertThat(all.only(field -> field == 0)).isEqualTo(WallPlan.NONE).matches(WallPlan::isEmpty);
-    assertThat(all.only(field -> field == 1))
-        .isEqualTo(new WallPlan(List.of(), all.after()))
-        .returns(false, WallPlan::isEmpty);
-    assertThat(all.only(field -> field == 2))
-        .isEqualTo(new WallPlan(all.before(), List.of()))
-        .returns(false, WallPlan::isEmpty);
+    assertThat(all.only(field -> field == 0)).isEqualTo(WallPlan.NONE);
+    assertThat(all.only(field -> field == 1).before()).isEmpty();
+    assertThat(all.only(field -> field == 1).after()).isNotEmpty().isEqualTo(all.after());
+    assertThat(all.only(field -> field == 2).before()).isNotEmpty().isEqualTo(all.before());
+    assertThat(all.only(field -> field == 2).after()).isEmpty();
   }
 
   @Test

@@ -50,6 +50,11 @@ abstract sealed class Message permits SingleMessage, RepeatedMessage {
     return data.byteSize();
   }
 
+  /** Returns whether MPI works on the caller's own memory. */
+  final boolean isInPlace() {
+    return stage == null;
+  }
+
   final void post(Operation operation, MpiComm comm) {
     long address = (stage != null ? stage.segment() : data).address();
     request.post(operation, comm, peer, tag, address, bytes());

@@ -6,9 +6,13 @@ import gcl.transport.Turn;
 import gcl.transport.mpi.binding.MpiComm;
 import gcl.transport.mpi.binding.Operation;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 
 /** A message that travels once. Its request and buffer then serve the next. */
 final class SingleMessage extends Message implements Transfer {
+  /** How long MPI gets to finish a message that is given up. */
+  private static final Duration CANCELLING = Duration.ofSeconds(1);
+
   private int sourceTaken;
   private int tagTaken;
   private long bytesTaken;
@@ -53,6 +57,22 @@ final class SingleMessage extends Message implements Transfer {
       }
       return true;
     }
+  }
+
+  @Override
+  public void cancel(Throwable cause) {
+    if (place == LANDED || traffic.isClosed()) {
+      return;
+    }
+    withdraw();
+    if (isInPlace() && !Polling.within(CANCELLING, this::isOutOfMpi)) {
+      Abort.process(cause);
+    }
+  }
+
+  private boolean isOutOfMpi() {
+    poll();
+    return place == LANDED;
   }
 
   @Override

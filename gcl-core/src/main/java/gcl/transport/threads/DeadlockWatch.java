@@ -65,9 +65,10 @@ final class DeadlockWatch {
   }
 
   synchronized void returned(int rank) {
-    if (!allReturned) {
+    if (!returned.get(rank)) {
       returned.set(rank);
       allReturned = returned.cardinality() == waits.length;
+      end(rank); // in case it has given up polling
       oneLessBusy();
     }
   }
@@ -82,9 +83,11 @@ final class DeadlockWatch {
   }
 
   private synchronized void end(int rank) {
-    waits[rank] = null;
-    busy++;
-    lull = NO_LULL;
+    if (waits[rank] != null) {
+      waits[rank] = null;
+      busy++;
+      lull = NO_LULL;
+    }
   }
 
   private void oneLessBusy() {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import gcl.transport.Envelope;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** A message. Its sender publishes it through the receiver's {@link Inbox}. */
@@ -35,6 +36,11 @@ abstract sealed class Parcel {
   abstract long bytes();
 
   abstract void copyTo(MemorySegment into);
+
+  /** Returns whether the sender may have changed the data before {@link #copyTo} had read it. */
+  boolean wasCancelled() {
+    return false;
+  }
 
   /** Tells the sender that the receiver has done with the data. */
   void release() {}
@@ -87,6 +93,7 @@ abstract sealed class Parcel {
   static final class Lent extends Parcel {
     private final MemorySegment data;
     volatile boolean held;
+    private volatile boolean cancelled;
 
     Lent(long space, int source, int tag, MemorySegment data) {
       super(space, source, tag);
@@ -101,6 +108,17 @@ abstract sealed class Parcel {
     @Override
     void copyTo(MemorySegment into) {
       into.copyFrom(data);
+    }
+
+    void cancel() {
+      cancelled = true;
+      VarHandle.storeStoreFence(); // before the sender's next writes to the data
+    }
+
+    @Override
+    boolean wasCancelled() {
+      VarHandle.acquireFence(); // after the reads of the data
+      return cancelled;
     }
 
     @Override

@@ -60,6 +60,9 @@ final class Receive implements Transfer, Repeated {
   private void copy(Parcel parcel) {
     try {
       parcel.copyTo(into);
+      if (parcel.wasCancelled()) {
+        failure = new CommunicationException(taken() + " was given up by its sender, which failed");
+      }
     } catch (IllegalStateException | IllegalArgumentException | WrongThreadException e) {
       failure =
           new CommunicationException(
@@ -96,6 +99,11 @@ final class Receive implements Transfer, Repeated {
   @Override
   public Envelope envelope() {
     return new Envelope(sourceTaken, tagTaken, bytesTaken);
+  }
+
+  @Override
+  public void cancel(Throwable cause) {
+    close();
   }
 
   @Override

@@ -59,6 +59,11 @@ final class Send implements Repeated {
       public Envelope envelope() {
         return current.envelope();
       }
+
+      @Override
+      public void cancel(Throwable cause) {
+        current.cancel();
+      }
     };
   }
 

@@ -27,6 +27,9 @@ final class ThreadEndpoint implements Endpoint {
     public boolean test() {
       return true;
     }
+
+    @Override
+    public void cancel(Throwable cause) {}
   }
 
   private final ThreadTransport transport;

@@ -50,6 +50,9 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
    */
   final Launches last;
 
+  /** The boundaries with no step around them. */
+  private final Launches boundaries;
+
   /** The step that was begun last, from 1. */
   long step;
 
@@ -66,7 +69,7 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
         new Connector(Group.of(order.comm), queue, order.options, order.fields, holdings)
             .connect(order.plan.remote())
             .toArray(Link[]::new);
-    var script = new Script(false);
+    var script = new Script(false).fill(order.walls.onTrays(), order.fields);
     for (List<Copy> stage : order.stages) {
       List<Copy> plain = stage.stream().filter(copy -> !copy.folds()).toList();
       script.cut().unpack(Move.direct(plain, order.fields, order.fields));
@@ -77,6 +80,8 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
     last = new Launches(script.fill(order.walls.after(), order.fields), queue, holdings);
     onWalls =
         new Launches(new Script(false).fill(order.walls.before(), order.fields), queue, holdings);
+    Script alone = new Script(false).fill(order.walls.beforeAlone(), order.fields);
+    boundaries = new Launches(alone.fill(order.walls.after(), order.fields), queue, holdings);
   }
 
   /** Connects with the plan's peers, all of which make this call with the same mode. */
@@ -100,6 +105,11 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
   @Override
   public final void bind(int place, DeviceMemory memory) {
     order.fields.bind(place, memory.handle(Buffer.class));
+  }
+
+  @Override
+  public final void applyBoundaries() {
+    boundaries.run(step);
   }
 
   @Override

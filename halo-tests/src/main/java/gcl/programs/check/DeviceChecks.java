@@ -32,7 +32,9 @@ final class DeviceChecks {
           "halo.one-way",
           "halo.reverse",
           "halo.mesh",
-          "halo.walls");
+          "halo.walls",
+          "halo.adjoint",
+          "halo.walls-alone");
   private static final List<Check> OWN =
       List.of(
           new Check("slow-reader", DeviceChecks::slowReader),

@@ -18,16 +18,16 @@ final class WallCases {
   private final HaloCase plain;
   private final List<Kind> kinds;
 
-  private WallCases(Random random, HaloCase plain, boolean onDevice) {
+  private WallCases(Random random, HaloCase plain, boolean withFunctions) {
     this.random = random;
     this.plain = plain;
     this.kinds =
-        Stream.of(Kind.values()).filter(kind -> !onDevice || kind != Kind.FUNCTION).toList();
+        Stream.of(Kind.values()).filter(kind -> withFunctions || kind != Kind.FUNCTION).toList();
   }
 
-  static HaloCase draw(Random random, int ranks, boolean onDevice) {
+  static HaloCase draw(Random random, int ranks, boolean withFunctions) {
     HaloCase plain = HaloCases.drawSmall(random, ranks);
-    var cases = new WallCases(random, plain, onDevice);
+    var cases = new WallCases(random, plain, withFunctions);
     return plain.with(plain.fields().stream().map(cases::walled).toList());
   }
 

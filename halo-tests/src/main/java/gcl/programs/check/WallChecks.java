@@ -13,25 +13,29 @@ import gcl.grid.GridSpec;
 import gcl.halo.HaloExchange;
 import gcl.memory.ScalarType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The contract of staggered fields and physical boundaries. */
 final class WallChecks {
   static final List<Check> ALL =
-      List.of(
-          new Check("halo.walls", WallChecks::random),
-          new Check("halo.faces", WallChecks::faces),
-          new Check("halo.channel", WallChecks::channel),
-          new Check("halo.other-walls", WallChecks::disagreement));
+      Stream.concat(
+              LinearWallChecks.ALL.stream(),
+              Stream.of(
+                  new Check("halo.walls", WallChecks::random),
+                  new Check("halo.faces", WallChecks::faces),
+                  new Check("halo.channel", WallChecks::channel),
+                  new Check("halo.other-walls", WallChecks::disagreement)))
+          .toList();
 
   private WallChecks() {}
 
   private static void random(Communicator comm, Trial trial) {
-    boolean onDevice = trial.device().isPresent();
+    boolean withFunctions = trial.device().isEmpty();
     trial.device().ifPresent(device -> refusesFunctions(comm, trial, device));
     trial.repeat(
         () ->
             HaloChecks.bothForms(
-                WallCases.draw(trial.random(), comm.size(), onDevice), comm, trial));
+                WallCases.draw(trial.random(), comm.size(), withFunctions), comm, trial));
   }
 
   private static void refusesFunctions(Communicator comm, Trial trial, Device device) {

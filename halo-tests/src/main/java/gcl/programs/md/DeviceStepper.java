@@ -169,7 +169,7 @@ final class DeviceStepper implements Stepper {
     clock.charge(Phase.HALO);
     atoms.reorder(lists.orderByCell());
     clock.charge(Phase.NEIGHBOURS);
-    atoms.findGhosts(lists.reach());
+    atoms.findGhosts(lists.reach(), atoms.positions());
     clock.charge(Phase.HALO);
     lists.build();
     System.arraycopy(positions.array(), 0, anchors.array(), 0, 3 * atoms.owned());

@@ -78,7 +78,7 @@ final class HostStepper implements Stepper {
 
   private void rebuild() {
     atoms.migrate();
-    atoms.findGhosts(neighbours.reach());
+    atoms.findGhosts(neighbours.reach(), atoms.positions());
     clock.charge(Phase.HALO);
     neighbours.build(atoms);
     positionsAtBuild = Forces.zeroed(positionsAtBuild, 3 * atoms.owned());

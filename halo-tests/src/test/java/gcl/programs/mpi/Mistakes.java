@@ -2,6 +2,7 @@ package gcl.programs.mpi;
 
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -83,7 +84,7 @@ final class Mistakes {
           .isThrownBy(() -> GhostCheck.verify(u))
           .withMessageContainingAll("rank 0: field \"u\" has NaN", "20 ghosts are stale");
       narrow.begin();
-      u.set(x0, 3, 4.0);
+      u.segment().setAtIndex(JAVA_DOUBLE, u.layout().index(x0, 3, 0), 4.0);
       assertThatIllegalStateException()
           .isThrownBy(narrow::end)
           .withMessageContaining("the owned cell (%d, 3) went from 1.0 to 4.0", x0);

@@ -1,0 +1,177 @@
+package gcl.inside;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Split;
+import gcl.grid.GridField;
+import gcl.group.Agreement;
+import gcl.group.Arithmetic;
+import gcl.group.Hash;
+import gcl.memory.Layout;
+import gcl.os.Block;
+import gcl.route.Storage;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The ranks along an axis that a field lacks each hold a copy of the same cells. Whatever reads the
+ * field as a whole takes the original, which is that of the rank with the axis's first cell, and
+ * first sees that the others are the same. A rank with no cells along that axis has no say.
+ */
+public final class Copies {
+  private interface RowCopy {
+    void copy(long inField, long packed, long bytes);
+  }
+
+  private final Storage field;
+  private final Communicator comm;
+  private final Decomposition grid;
+  private final List<Axis> lacking;
+
+  public Copies(GridField field) {
+    this.field = Inside.storage(field);
+    this.comm = field.grid().communicator();
+    this.grid = field.grid().decomposition();
+    this.lacking =
+        grid.axes().stream().filter(axis -> !field.layout().axes().contains(axis)).toList();
+  }
+
+  /** Returns whether any cell is on several ranks. */
+  public boolean exist() {
+    return lacking.stream().anyMatch(axis -> grid.split(axis).parts() > 1);
+  }
+
+  /** Returns whether this rank speaks for its cells. */
+  public boolean isOriginal() {
+    return original() == comm.rank();
+  }
+
+  /** Throws on all ranks if any copies differ. Collective. */
+  public void requireAlike() {
+    if (!exist()) {
+      return;
+    }
+    long digest = digest();
+    // Over the ranks that hold the same values, these cancel.
+    long share = isIdle() ? 0 : isOriginal() ? (count() - 1) * digest : -digest;
+    if (comm.allReduce(share, Reduction.SUM) != 0) {
+      boolean differs = comm.allGather(digest)[original()] != digest && !isIdle();
+      Agreement.settle(
+          comm,
+          differs ? Optional.of(complaint()) : Optional.empty(),
+          IllegalArgumentException::new);
+    }
+  }
+
+  /** Gives the owned cells of every copy their reduction over all copies. Collective. */
+  public void combine(Reduction reduction) {
+    if (!exist()) {
+      return;
+    }
+    Communicator holders = field.home().part(lacking, () -> comm.split(original(), 0));
+    try (Block whole = onHost();
+        Block packed = pack(whole.segment())) {
+      MemorySegment values = packed.segment().asSlice(0, ownedBytes());
+      if (isIdle()) {
+        Arithmetic.of(field.shape().type(), reduction).fillWithIdentity(values);
+      }
+      holders.allReduce(Span.of(values, field.shape().type()), reduction);
+      forEachRow((at, from, bytes) -> MemorySegment.copy(values, from, whole.segment(), at, bytes));
+      if (field.shape().onDevice()) {
+        field.deviceMemory().upload(whole.segment());
+      }
+    }
+  }
+
+  private String complaint() {
+    return ("field \"%s\" lacks %s, and ranks %d and %d hold different values for the same cells;"
+            + " keep whole columns with 1 rank along that in Grid's ranks(), or make the copies one"
+            + " with Global.combineCopies")
+        .formatted(field.name(), lacking, original(), comm.rank());
+  }
+
+  private long digest() {
+    try (Block whole = onHost();
+        Block packed = pack(whole.segment())) {
+      long digest = original();
+      for (long at = 0; at < packed.segment().byteSize(); at += Long.BYTES) {
+        digest = Hash.mix(digest + 1) ^ packed.segment().get(JAVA_LONG, at);
+      }
+      return Hash.mix(digest);
+    }
+  }
+
+  private Block onHost() {
+    if (!field.shape().onDevice()) {
+      return new Block(field.segment(), () -> {});
+    }
+    Block block = Block.allocate(field.shape().bytes());
+    field.deviceMemory().download(block.segment());
+    return block;
+  }
+
+  /** Returns the owned values side by side, and zeros up to a whole number of words. */
+  private Block pack(MemorySegment whole) {
+    Block packed = Block.allocate(Math.ceilDiv(ownedBytes(), Long.BYTES) * Long.BYTES);
+    forEachRow((at, to, bytes) -> MemorySegment.copy(whole, at, packed.segment(), to, bytes));
+    return packed;
+  }
+
+  private void forEachRow(RowCopy copy) {
+    Layout layout = field.shape().layout();
+    Box owned = layout.owned();
+    if (owned.isEmpty()) {
+      return;
+    }
+    Axis fastest = layout.axes().getFirst();
+    long bytes = owned.size(fastest) * field.shape().cellBytes();
+    long[] packed = {0};
+    owned
+        .with(fastest, owned.begin(fastest), owned.begin(fastest) + 1)
+        .forEach(
+            (i, j, k) -> {
+              copy.copy(layout.index(i, j, k) * field.shape().type().bytes(), packed[0], bytes);
+              packed[0] += bytes;
+            });
+  }
+
+  private long ownedBytes() {
+    return field.shape().layout().owned().cells() * field.shape().cellBytes();
+  }
+
+  private boolean isIdle() {
+    Box owned = grid.owned(comm.rank());
+    return lacking.stream().anyMatch(axis -> owned.size(axis) == 0);
+  }
+
+  /** Returns the number of copies of a cell on ranks that are not idle. */
+  private long count() {
+    long count = 1;
+    for (Axis axis : lacking) {
+      Split split = grid.split(axis);
+      count *= IntStream.range(0, split.parts()).filter(n -> split.end(n) > split.begin(n)).count();
+    }
+    return count;
+  }
+
+  private int original() {
+    return grid.processGrid().rank(place(X), place(Y), place(Z));
+  }
+
+  private int place(Axis axis) {
+    return lacking.contains(axis)
+        ? grid.split(axis).partOf(0)
+        : grid.processGrid().coordinate(comm.rank(), axis);
+  }
+}

@@ -1,0 +1,67 @@
+package gcl.route;
+
+import gcl.device.DeviceMemory;
+import gcl.os.Block;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory that a field lies in, which is what two fields trade in a swap. The library's own
+ * memory stays mapped as long as this is reachable.
+ */
+public final class Backing {
+  private final MemorySegment segment;
+  private final long address;
+  private final @Nullable DeviceMemory deviceMemory;
+  private Runnable release;
+  private @Nullable Block knownGhosts;
+
+  /** Takes memory of the host, which {@code release} gives back. */
+  Backing(MemorySegment segment, Runnable release) {
+    this.segment = segment;
+    this.address = segment.address();
+    this.deviceMemory = null;
+    this.release = release;
+  }
+
+  /** Takes memory on a device. */
+  Backing(DeviceMemory memory) {
+    this.segment = MemorySegment.NULL;
+    this.address = 0;
+    this.deviceMemory = memory;
+    this.release = memory::close;
+  }
+
+  public MemorySegment segment() {
+    return segment;
+  }
+
+  /** Returns where the library's own memory begins. */
+  public long address() {
+    return address;
+  }
+
+  DeviceMemory deviceMemory() {
+    return Objects.requireNonNull(deviceMemory);
+  }
+
+  MemorySegment knownGhosts(long bytes) {
+    if (knownGhosts == null) {
+      knownGhosts = Block.allocate(bytes);
+    }
+    return knownGhosts.segment();
+  }
+
+  /** Leaves the memory to the collector, so that a neighbour never reads released pages. */
+  void abandon() {
+    release = () -> {};
+  }
+
+  void close() {
+    release.run();
+    if (knownGhosts != null) {
+      knownGhosts.close();
+    }
+  }
+}

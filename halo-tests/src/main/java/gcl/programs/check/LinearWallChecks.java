@@ -1,0 +1,194 @@
+package gcl.programs.check;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.halo.HaloExchange;
+import gcl.programs.check.HaloCase.FieldCase;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+
+/**
+ * What follows from the forward exchange where no boundary is a function: its adjoint, and the
+ * boundaries applied alone. Values are small whole numbers, so that no sum rounds.
+ */
+final class LinearWallChecks {
+  static final List<Check> ALL =
+      List.of(
+          new Check(
+              "halo.adjoint", (comm, trial) -> random(comm, trial, LinearWallChecks::adjoint)),
+          new Check(
+              "halo.walls-alone", (comm, trial) -> random(comm, trial, LinearWallChecks::alone)));
+
+  private final HaloCase spec;
+  private final Communicator comm;
+  private final List<GridField> fields = new ArrayList<>();
+  private final HaloExchange halo;
+  private final Random ownRandom;
+
+  private LinearWallChecks(HaloCase spec, Grid grid, Arena arena, Trial trial) {
+    this.spec = spec;
+    comm = grid.communicator();
+    for (FieldCase field : spec.fields()) {
+      String name = "u" + fields.size();
+      fields.add(new Specimen(spec, field, grid, name, arena, trial.device()).field());
+    }
+    halo = HaloExchange.plan(spec.ghosts(), fields.toArray(GridField[]::new));
+    ownRandom = new Random(trial.random().nextLong() + comm.rank());
+  }
+
+  private static void random(
+      Communicator comm, Trial trial, BiConsumer<LinearWallChecks, Trial> check) {
+    for (int n = ReverseChecks.share(trial); n > 0; n--) {
+      HaloCase spec = WallCases.draw(trial.random(), comm.size(), /* withFunctions= */ false);
+      try (Arena arena = Arena.ofConfined();
+          Grid grid = spec.grid().open(comm)) {
+        check.accept(new LinearWallChecks(spec, grid, arena, trial), trial);
+      }
+    }
+  }
+
+  /** For the exchange F and its reverse R, (F u - F 0) . v equals u . R v, whatever u and v. */
+  private void adjoint(Trial trial) {
+    List<double[]> u = draw(/* withGhosts= */ false);
+    List<double[]> v = draw(/* withGhosts= */ true);
+    List<double[]> constants = after(halo::exchange, fields.stream().map(this::zeros).toList());
+    List<double[]> forward = after(halo::exchange, u);
+    HaloExchange back = halo.reverse(Reduction.SUM);
+    back.pin(spec.route());
+    Runnable split =
+        () -> {
+          back.begin();
+          back.end();
+        };
+    List<double[]> reverse = after(trial.random().nextBoolean() ? back::exchange : split, v);
+    for (int n = 0; n < fields.size(); n++) {
+      GridField field = fields.get(n);
+      long difference = 0;
+      for (int at = 0; at < u.get(n).length; at++) {
+        difference += Math.round(forward.get(n)[at] - constants.get(n)[at]) * (long) v.get(n)[at];
+        difference -= (long) u.get(n)[at] * (long) reverse.get(n)[at];
+      }
+      // Integers wrap around, so only as many bits count as the type has.
+      int unusedBits = Long.SIZE - Byte.SIZE * field.type().bytes();
+      long total = comm.allReduce(difference, Reduction.SUM) << unusedBits;
+      trial.expect("the reverse of %s is its adjoint, in %s".formatted(field, spec), total == 0);
+      double[] kept = v.get(n);
+      forEachValue(field, field.owned(), at -> kept[at] = 0);
+      double[] ghosts = reverse.get(n);
+      forEachValue(field, field.owned(), at -> ghosts[at] = 0);
+      trial.expect("the ghosts of %s after a reverse, in %s".formatted(field, spec), ghosts, kept);
+    }
+  }
+
+  /** Given the domain's values from one exchange, the walls alone give what lay beyond them. */
+  private void alone(Trial trial) {
+    List<double[]> right = after(halo::exchange, draw(/* withGhosts= */ false));
+    List<double[]> mixed = after(halo::exchange, draw(/* withGhosts= */ false));
+    for (int n = 0; n < fields.size(); n++) {
+      copyDomain(fields.get(n), right.get(n), mixed.get(n));
+    }
+    List<double[]> applied;
+    try {
+      applied = after(halo::applyBoundaries, mixed);
+    } catch (IllegalStateException e) {
+      trial.expect("it says why: " + e, String.valueOf(e.getMessage()).contains("does not hold"));
+      return;
+    }
+    for (int n = 0; n < fields.size(); n++) {
+      copyDomain(fields.get(n), right.get(n), applied.get(n));
+      trial.expect("%s, in %s".formatted(fields.get(n), spec), applied.get(n), right.get(n));
+    }
+  }
+
+  private void copyDomain(GridField field, double[] from, double[] to) {
+    Box inside = field.allocated();
+    for (Axis axis : field.layout().axes()) {
+      if (!spec.periodic().contains(axis)) {
+        inside = inside.intersect(inside.with(axis, 0, field.domain().end(axis)));
+      }
+    }
+    forEachValue(field, inside, at -> to[at] = from[at]);
+  }
+
+  private List<double[]> draw(boolean withGhosts) {
+    List<double[]> all = new ArrayList<>();
+    for (GridField field : fields) {
+      double[] values = zeros(field);
+      Box box = withGhosts ? field.allocated() : field.owned();
+      forEachValue(field, box, at -> values[at] = ownRandom.nextInt(-9, 10));
+      all.add(values);
+    }
+    return all;
+  }
+
+  /** Returns what a call makes of these contents of the fields. */
+  private List<double[]> after(Runnable call, List<double[]> contents) {
+    for (int n = 0; n < fields.size(); n++) {
+      write(contents.get(n), fields.get(n));
+    }
+    call.run();
+    return fields.stream().map(this::read).toList();
+  }
+
+  private double[] zeros(GridField field) {
+    return new double[Math.toIntExact(field.layout().length())];
+  }
+
+  private static void forEachValue(GridField field, Box box, IntConsumer action) {
+    box.forEach(
+        (i, j, k) -> {
+          for (int component = 0; component < field.layout().components(); component++) {
+            action.accept((int) field.layout().index(i, j, k) + component);
+          }
+        });
+  }
+
+  private static void write(double[] values, GridField field) {
+    var memory = MemorySegment.ofArray(new byte[values.length * field.type().bytes()]);
+    for (int n = 0; n < values.length; n++) {
+      switch (field.type()) {
+        case DOUBLE -> memory.setAtIndex(JAVA_DOUBLE_UNALIGNED, n, values[n]);
+        case FLOAT -> memory.setAtIndex(JAVA_FLOAT_UNALIGNED, n, (float) values[n]);
+        case LONG -> memory.setAtIndex(JAVA_LONG_UNALIGNED, n, (long) values[n]);
+        case INT -> memory.setAtIndex(JAVA_INT_UNALIGNED, n, (int) values[n]);
+        case SHORT -> memory.setAtIndex(JAVA_SHORT_UNALIGNED, n, (short) values[n]);
+        case BYTE -> memory.setAtIndex(JAVA_BYTE, n, (byte) values[n]);
+      }
+    }
+    Contents.write(memory, field);
+  }
+
+  private double[] read(GridField field) {
+    double[] values = zeros(field);
+    var memory = MemorySegment.ofArray(new byte[values.length * field.type().bytes()]);
+    Contents.read(field, memory);
+    for (int n = 0; n < values.length; n++) {
+      values[n] =
+          switch (field.type()) {
+            case DOUBLE -> memory.getAtIndex(JAVA_DOUBLE_UNALIGNED, n);
+            case FLOAT -> memory.getAtIndex(JAVA_FLOAT_UNALIGNED, n);
+            case LONG -> (double) memory.getAtIndex(JAVA_LONG_UNALIGNED, n);
+            case INT -> memory.getAtIndex(JAVA_INT_UNALIGNED, n);
+            case SHORT -> memory.getAtIndex(JAVA_SHORT_UNALIGNED, n);
+            case BYTE -> memory.getAtIndex(JAVA_BYTE, n);
+          };
+    }
+    return values;
+  }
+}
