@@ -10,7 +10,12 @@ import java.util.stream.Stream;
 
 /** The ranks' side of {@link CasesTest}. Each case is a job of its own, in the same processes. */
 final class Cases {
-  record Case(String name, Consumer<Communicator> body) {}
+  record Case(String name, Consumer<Communicator> body) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
 
   private static final Case PARTICLES =
       new Case(
@@ -19,8 +24,12 @@ final class Cases {
               ParticleProperties.check(
                   comm, Optional.empty(), Boolean.getBoolean("tests.full") ? 100 : 20));
 
+  /** Those that also run on threads, and on more ranks than two. */
+  static final List<Case> PORTABLE =
+      Stream.of(ObviousCases.ALL, OpenExchangeCases.ALL).flatMap(List::stream).toList();
+
   static final List<Case> QUICK =
-      Stream.of(TransportCases.QUICK, HaloCases.QUICK, List.of(PARTICLES))
+      Stream.of(TransportCases.QUICK, HaloCases.QUICK, List.of(PARTICLES), PORTABLE)
           .flatMap(List::stream)
           .toList();
   static final List<Case> HUGE = List.of(TransportCases.HUGE, HaloCases.HUGE);
