@@ -18,15 +18,13 @@ void main() {
           start(u);
           HaloExchange halo = HaloExchange.plan(Ghosts.FACES, u);
           for (int step = 0; step < steps; step++) {
-            halo.begin(u);
+            halo.begin();
             relax(u, next, grid.interior());
             halo.end();
             for (Box rim : grid.rim()) {
               relax(u, next, rim);
             }
-            DoubleField old = u;
-            u = next;
-            next = old;
+            u.swap(next);
           }
           report(u);
         }

@@ -35,15 +35,13 @@ void main() {
           u.upload(host);
           HaloExchange halo = HaloExchange.plan(Ghosts.FACES, u);
           for (int step = 0; step < steps; step++) {
-            halo.begin(u);
+            halo.begin();
             relax(kernel, u, next, grid.interior());
             halo.end();
             for (Box rim : grid.rim()) {
               relax(kernel, u, next, rim);
             }
-            DeviceField old = u;
-            u = next;
-            next = old;
+            u.swap(next);
           }
           u.download(host);
           report(host);

@@ -46,7 +46,7 @@ DoubleField solve(Mesh mesh) {
 
   HaloExchange halo = HaloExchange.plan(u);
   for (int step = 0; step < steps; step++) {
-    halo.exchange(u);
+    halo.exchange();
     for (int v = 0; v < mesh.owned(); v++) {
       double inflow = 0;
       for (int e = 0; e < edges[v].length; e++) {
@@ -54,9 +54,7 @@ DoubleField solve(Mesh mesh) {
       }
       next.set(v, u.get(v) + inflow);
     }
-    DoubleField old = u;
-    u = next;
-    next = old;
+    u.swap(next);
   }
   return u;
 }

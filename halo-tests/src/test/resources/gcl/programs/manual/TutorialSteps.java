@@ -16,9 +16,7 @@ void solve(Communicator comm) {
     HaloExchange halo = HaloExchange.plan(Ghosts.FACES, u);
     for (int step = 0; step < steps; step++) {
       // block 1 of tutorial.md
-      DoubleField old = u;
-      u = next;
-      next = old;
+      u.swap(next);
     }
     // block 2 of tutorial.md
     double hottest = Global.max(u).value();

@@ -35,16 +35,14 @@ record Heat(int size, int steps) {
       comm.barrier();
       for (int step = 0; step < steps; step++) {
         double begun = comm.time();
-        halo.begin(u);
+        halo.begin();
         relax(u, next, grid.interior());
         halo.end();
         for (Box rim : grid.rim()) {
           relax(u, next, rim);
         }
         times[step] = comm.allReduce(comm.time() - begun, Reduction.MAX);
-        DoubleField old = u;
-        u = next;
-        next = old;
+        u.swap(next);
       }
       return new Result(Median.of(times) * 1e6, Global.norm2(u));
     }
