@@ -161,7 +161,7 @@ public final class Group {
   void send(int member, MemorySegment data) {
     int peer = members[member];
     local.midway = true;
-    local.pending.add(wire.send(peer, tag(member), data), peer);
+    local.pending.add(wire.send(peer, tag(member), data), data, peer);
   }
 
   /** Starts a receive that the next {@link #await} completes. */
@@ -169,7 +169,7 @@ public final class Group {
     int peer = members[member];
     local.midway = true;
     Transfer transfer = wire.receive(peer, tag, into);
-    local.pending.add(transfer, peer);
+    local.pending.add(transfer, into, peer);
     return transfer;
   }
 
@@ -205,9 +205,11 @@ public final class Group {
       try {
         return body.get();
       } catch (Throwable t) {
-        if (local.midway || t instanceof Error || t instanceof CommunicationException) {
+        if (local.midway) {
           failure.record(t);
-          local.pending.cancel(t);
+          local.cancelPending(t);
+        } else if (t instanceof Error || t instanceof CommunicationException) {
+          failure.record(t);
         } else if (nestedCalls == 1) {
           epoch++;
         }

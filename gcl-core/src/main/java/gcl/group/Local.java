@@ -3,6 +3,8 @@ package gcl.group;
 import gcl.os.Scratch;
 import gcl.transport.Endpoint;
 import gcl.transport.Rank;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +15,11 @@ final class Local {
 
   final Rank self;
   final Pending pending;
-  final Rounds rounds = new Rounds();
-  final Scratch scratch = new Scratch();
+  Rounds rounds = new Rounds();
+  Scratch scratch = new Scratch();
 
   /** For a copy that lives while {@link #scratch} is in use. */
-  final Scratch spare = new Scratch();
+  Scratch spare = new Scratch();
 
   /** Carries the {@link Notes} of all communicators, in the checking mode. */
   @Nullable Endpoint noteEndpoint;
@@ -37,6 +39,19 @@ final class Local {
   /** Returns a number above 0 that no rank of the job has had or will have. */
   long freshId() {
     return (long) self.transport().wire().rank() << ID_BITS | ++ids;
+  }
+
+  /**
+   * Gives up the messages of a collective that has failed. MPI cannot take back a send, so those in
+   * the library's own buffers are left to run, and later collectives get new buffers.
+   */
+  void cancelPending(Throwable cause) {
+    List<MemorySegment> own = List.of(rounds.buffers(), scratch.all(), spare.all());
+    pending.cancel(
+        cause, memory -> own.stream().allMatch(o -> o.asOverlappingSlice(memory).isEmpty()));
+    rounds = new Rounds();
+    scratch = new Scratch();
+    spare = new Scratch();
   }
 
   GroupCommunicator selfCommunicator(Group any) {

@@ -8,6 +8,7 @@ import gcl.comm.Status;
 import gcl.transport.Awaited;
 import gcl.transport.Endpoint;
 import gcl.transport.Envelope;
+import gcl.transport.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -49,17 +50,20 @@ final class Mail {
   Started startSend(int to, int tag, Span data) {
     requireAddress("send", to, tag);
     MemorySegment memory = Buffers.readable(group.self(), "send", data);
-    return Started.send(group, endpoint.send(to, tag, memory), to, tag, memory.byteSize());
+    Transfer transfer = group.failure().call(() -> endpoint.send(to, tag, memory));
+    return Started.send(group, transfer, to, tag, memory.byteSize());
   }
 
   Started startReceive(int from, int tag, Span into) {
     requirePattern("receive", from, tag);
     MemorySegment memory = Buffers.writable(group.self(), "receive", into);
-    return Started.receive(group, endpoint.receive(from, tag, memory), from, tag);
+    Transfer transfer = group.failure().call(() -> endpoint.receive(from, tag, memory));
+    return Started.receive(group, transfer, from, tag);
   }
 
   <T> Message<T> receive(int from, int tag, Codec<T> codec) {
-    Status found = probe("receive", from, tag);
+    requirePattern("receive", from, tag);
+    Status found = group.failure().call(() -> probe("receive", from, tag));
     byte[] bytes = Encoding.room(found.bytes());
     startReceive(found.source(), found.tag(), Span.of(bytes)).awaitOrCancel();
     return new Message<>(found.source(), found.tag(), Encoding.decode(bytes, codec));

@@ -5,9 +5,11 @@ import gcl.transport.Awaited;
 import gcl.transport.Progress;
 import gcl.transport.Rank;
 import gcl.transport.Transfer;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The transfers that a collective has started and not yet waited for. */
@@ -15,6 +17,7 @@ final class Pending implements Awaited {
   private final Progress progress;
   private final Recorder recorder;
   private @Nullable Transfer[] transfers = new Transfer[4];
+  private MemorySegment[] memory = new MemorySegment[4];
   private int[] peers = new int[4];
   private int count;
   private int complete;
@@ -26,12 +29,14 @@ final class Pending implements Awaited {
     this.recorder = self.recorder();
   }
 
-  void add(Transfer transfer, int worldRank) {
+  void add(Transfer transfer, MemorySegment data, int worldRank) {
     if (count == peers.length) {
       transfers = Arrays.copyOf(transfers, 2 * count);
+      memory = Arrays.copyOf(memory, 2 * count);
       peers = Arrays.copyOf(peers, 2 * count);
     }
     transfers[count] = transfer;
+    memory[count] = data;
     peers[count++] = worldRank;
   }
 
@@ -45,10 +50,12 @@ final class Pending implements Awaited {
     clear();
   }
 
-  /** Gives all up, so that none can touch a buffer of the user's or of a later collective. */
-  void cancel(Throwable cause) {
+  /** Forgets all, and cancels those whose memory passes a test. */
+  void cancel(Throwable cause, Predicate<MemorySegment> toCancel) {
     for (int n = complete; n < count; n++) {
-      Objects.requireNonNull(transfers[n]).cancel(cause);
+      if (memory[n].byteSize() > 0 && toCancel.test(memory[n])) {
+        Objects.requireNonNull(transfers[n]).cancel(cause);
+      }
     }
     clear();
   }
@@ -56,6 +63,7 @@ final class Pending implements Awaited {
   private void clear() {
     while (count > 0) {
       transfers[--count] = null;
+      memory[count] = MemorySegment.NULL;
     }
     complete = 0;
   }

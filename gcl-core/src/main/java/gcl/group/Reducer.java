@@ -17,29 +17,27 @@ final class Reducer {
   private static final long SLAB = 1 << 20;
 
   private final Group group;
-  private final Rounds rounds;
 
   Reducer(Group group) {
     this.group = group;
-    this.rounds = group.local().rounds;
   }
 
   void barrier() {
-    rounds.agree(group, Operation.BARRIER, Call.of(Operation.BARRIER), 0);
+    rounds().agree(group, Operation.BARRIER, Call.of(Operation.BARRIER), 0);
   }
 
   double allReduce(double value, Reduction reduction) {
-    rounds.values().set(JAVA_DOUBLE, 0, value);
+    rounds().values().set(JAVA_DOUBLE, 0, value);
     return reduceOne(ScalarType.DOUBLE, reduction).get(JAVA_DOUBLE, 0);
   }
 
   long allReduce(long value, Reduction reduction) {
-    rounds.values().set(JAVA_LONG, 0, value);
+    rounds().values().set(JAVA_LONG, 0, value);
     return reduceOne(ScalarType.LONG, reduction).get(JAVA_LONG, 0);
   }
 
   int allReduce(int value, Reduction reduction) {
-    rounds.values().set(JAVA_INT, 0, value);
+    rounds().values().set(JAVA_INT, 0, value);
     return reduceOne(ScalarType.INT, reduction).get(JAVA_INT, 0);
   }
 
@@ -70,7 +68,7 @@ final class Reducer {
   void scan(Operation operation, Span values, Reduction reduction) {
     MemorySegment data = Buffers.writable(group.self(), operation.method, values);
     var arithmetic = Arithmetic.of(values.type(), reduction);
-    rounds.agree(group, operation, Call.of(operation, values.type(), reduction), values.count());
+    rounds().agree(group, operation, Call.of(operation, values.type(), reduction), values.count());
     for (long at = 0; at < data.byteSize(); at += SLAB) {
       MemorySegment slab = slab(data, at);
       scanSlab(slab, arithmetic, operation);
@@ -90,14 +88,14 @@ final class Reducer {
     var arithmetic = Arithmetic.of(values.type(), reduction);
     long bytes = data.byteSize();
     if (bytes <= Rounds.CAPACITY) {
-      rounds.values().copyFrom(data);
-      rounds.run(group, operation, kind, values.count(), bytes, arithmetic);
+      rounds().values().copyFrom(data);
+      rounds().run(group, operation, kind, values.count(), bytes, arithmetic);
       if (wanted) {
-        MemorySegment.copy(rounds.values(), 0, data, 0, bytes);
+        MemorySegment.copy(rounds().values(), 0, data, 0, bytes);
       }
       return;
     }
-    rounds.agree(group, operation, kind, values.count());
+    rounds().agree(group, operation, kind, values.count());
     for (long at = 0; at < bytes; at += SLAB) {
       MemorySegment slab = slab(data, at);
       allReduceSlab(
@@ -143,8 +141,9 @@ final class Reducer {
 
   private MemorySegment reduceOne(ScalarType type, Reduction reduction) {
     long kind = Call.of(Operation.ALL_REDUCE, type, reduction);
-    rounds.run(group, Operation.ALL_REDUCE, kind, 1, type.bytes(), Arithmetic.of(type, reduction));
-    return rounds.values();
+    rounds()
+        .run(group, Operation.ALL_REDUCE, kind, 1, type.bytes(), Arithmetic.of(type, reduction));
+    return rounds().values();
   }
 
   private void allReduceSlab(MemorySegment data, Arithmetic arithmetic, Operation operation) {
@@ -195,5 +194,9 @@ final class Reducer {
     group.await(operation.method);
     boolean lower = group.rank() < peer;
     arithmetic.combine(lower ? data : theirs, lower ? theirs : data, data, data.byteSize());
+  }
+
+  private Rounds rounds() {
+    return group.local().rounds;
   }
 }

@@ -25,14 +25,21 @@ final class Rounds {
 
   private static final int HEADER = 2 * Long.BYTES;
   private static final int REPORT = 7 * Long.BYTES;
+  private static final long ROOM = CAPACITY + Block.ALIGNMENT;
 
-  private final MemorySegment mine = Block.allocate(HEADER + CAPACITY).segment();
-  private final MemorySegment theirs = Block.allocate(HEADER + CAPACITY).segment();
+  private final MemorySegment buffers = Block.allocate(2 * ROOM).segment();
+  private final MemorySegment mine = buffers.asSlice(0, HEADER + CAPACITY);
+  private final MemorySegment theirs = buffers.asSlice(ROOM, HEADER + CAPACITY);
   private final MemorySegment myValues = mine.asSlice(HEADER);
   private final MemorySegment theirValues = theirs.asSlice(HEADER);
   private final MemorySegment bare = mine.asSlice(0, HEADER);
   private MemorySegment filled = bare;
   private MemorySegment outgoing = bare;
+
+  /** Returns the memory that the messages lie in. */
+  MemorySegment buffers() {
+    return buffers;
+  }
 
   /** Returns where a caller puts its values before {@link #run}, and finds the result after. */
   MemorySegment values() {

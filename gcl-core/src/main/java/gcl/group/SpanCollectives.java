@@ -14,11 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpanCollectives {
   private final Group group;
-  private final Rounds rounds;
 
   SpanCollectives(Group group) {
     this.group = group;
-    this.rounds = group.local().rounds;
   }
 
   void broadcast(int root, Span values) {
@@ -31,15 +29,15 @@ final class SpanCollectives {
             : Buffers.writable(group.self(), operation.method, values);
     long bytes = data.byteSize();
     if (bytes > Rounds.CAPACITY) {
-      rounds.agree(group, operation, kind, values.count());
+      rounds().agree(group, operation, kind, values.count());
       new Mover(group, operation).broadcast(root, data);
     } else if (own) {
-      rounds.values().copyFrom(data);
-      rounds.run(group, operation, kind, values.count(), bytes, Combiner.OR);
+      rounds().values().copyFrom(data);
+      rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
     } else {
-      rounds.values().asSlice(0, bytes).fill((byte) 0);
-      rounds.run(group, operation, kind, values.count(), bytes, Combiner.OR);
-      MemorySegment.copy(rounds.values(), 0, data, 0, bytes);
+      rounds().values().asSlice(0, bytes).fill((byte) 0);
+      rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
+      MemorySegment.copy(rounds().values(), 0, data, 0, bytes);
     }
   }
 
@@ -114,7 +112,7 @@ final class SpanCollectives {
       balance += Hash.of(rank, peer, outCounts[peer]) - Hash.of(peer, rank, inCounts[peer]);
     }
     long kind = Call.of(Operation.ALL_TO_ALL, type) | Call.UNEQUAL;
-    if (rounds.reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
+    if (rounds().reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
       throw group.agreed(new IllegalArgumentException(firstMismatch(outCounts, inCounts)));
     }
   }
@@ -135,9 +133,9 @@ final class SpanCollectives {
   private Mover agree(Operation operation, long rootBits, Span own, int @Nullable [] counts) {
     long kind = Call.of(operation, own.type()) | rootBits;
     if (counts == null) {
-      rounds.agree(group, operation, kind, own.count());
+      rounds().agree(group, operation, kind, own.count());
     } else {
-      rounds.agree(group, operation, kind | Call.UNEQUAL, Hash.of(counts));
+      rounds().agree(group, operation, kind | Call.UNEQUAL, Hash.of(counts));
     }
     return new Mover(group, operation);
   }
@@ -180,5 +178,9 @@ final class SpanCollectives {
           "got %s for all ranks' blocks; pass at least %d %ss".formatted(all, count, like.type()));
     }
     return all.slice(0, count);
+  }
+
+  private Rounds rounds() {
+    return group.local().rounds;
   }
 }

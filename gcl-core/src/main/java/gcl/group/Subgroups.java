@@ -64,12 +64,12 @@ final class Subgroups {
             .filter(member -> others.get(first.worldRank(member)))
             .toArray();
     Group meeting = first.part(common, member -> first.tag(common[member]), first.epoch());
-    try {
-      return meeting.collective("intersection", () -> duplicate(meeting, Operation.INTERSECTION));
-    } catch (Throwable t) {
-      first.failure().record(t);
-      throw t;
-    }
+    return first
+        .failure()
+        .call(
+            () ->
+                meeting.collective(
+                    "intersection", () -> duplicate(meeting, Operation.INTERSECTION)));
   }
 
   static GroupCommunicator self(Group any) {

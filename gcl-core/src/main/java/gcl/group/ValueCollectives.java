@@ -12,11 +12,9 @@ import java.util.stream.IntStream;
 /** The collectives on values of unknown size: first the lengths go round, then the bytes. */
 final class ValueCollectives {
   private final Group group;
-  private final Rounds rounds;
 
   ValueCollectives(Group group) {
     this.group = group;
-    this.rounds = group.local().rounds;
   }
 
   <T> T broadcast(int root, T value, Codec<T> codec) {
@@ -106,14 +104,14 @@ final class ValueCollectives {
     long kind = Call.of(operation) | Call.ENCODED | group.root(operation, root);
     boolean own = group.rank() == root;
     byte[] encoded = own ? Encoding.encode(value, codec) : new byte[0];
-    long length = rounds.reduce(group, operation, kind, encoded.length, Reduction.MAX);
+    long length = rounds().reduce(group, operation, kind, encoded.length, Reduction.MAX);
     byte[] bytes = own ? encoded : Encoding.room(length);
     new Mover(group, operation).broadcast(root, MemorySegment.ofArray(bytes));
     return Encoding.decode(bytes, codec);
   }
 
   private Mover begin(Operation operation, long rootBits) {
-    rounds.agree(group, operation, Call.of(operation) | Call.ENCODED | rootBits, 0);
+    rounds().agree(group, operation, Call.of(operation) | Call.ENCODED | rootBits, 0);
     return new Mover(group, operation);
   }
 
@@ -144,5 +142,9 @@ final class ValueCollectives {
         .mapToObj(
             n -> Encoding.decode(all, (int) blocks.start(n), (int) blocks.start(n + 1), codec))
         .toList();
+  }
+
+  private Rounds rounds() {
+    return group.local().rounds;
   }
 }

@@ -58,20 +58,20 @@ final class Engine {
 
   /** Runs a whole step on the fields now bound. */
   void run() {
-    failure.watch(this, Engine::wholeStep);
+    failure.run(this, Engine::wholeStep);
   }
 
   void begin() {
-    failure.watch(this, Engine::firstHalf);
+    failure.run(this, Engine::firstHalf);
   }
 
   void end() {
     flight.requireBegun();
-    failure.watch(this, Engine::secondHalf);
+    failure.run(this, Engine::secondHalf);
   }
 
   void applyBoundaries() {
-    failure.watch(this, Engine::boundariesAlone);
+    failure.run(this, Engine::boundariesAlone);
   }
 
   /** Settles on the fastest route, and leaves the ghosts filled. */

@@ -232,7 +232,7 @@ public final class HaloExchange implements AutoCloseable {
         () -> {
           requireIdle();
           Agreement.require(home.communicator(), List.of("the route " + route));
-          engine.failure().watch(() -> engine.router().pin(route));
+          engine.failure().run(() -> engine.router().pin(route));
         });
   }
 
@@ -249,7 +249,7 @@ public final class HaloExchange implements AutoCloseable {
         () -> {
           bind(planned);
           binding.requireFree("tune");
-          engine.failure().watch(reversed ? engine::tuneReverse : engine::tune);
+          engine.failure().run(reversed ? engine::tuneReverse : engine::tune);
           resetCounters();
         });
   }

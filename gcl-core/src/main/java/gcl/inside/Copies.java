@@ -19,6 +19,7 @@ import gcl.group.Hash;
 import gcl.memory.Layout;
 import gcl.os.Block;
 import gcl.route.Storage;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -81,8 +82,8 @@ public final class Copies {
     }
     Communicator holders = field.home().part(lacking, () -> comm.split(original(), 0));
     try (Block whole = onHost();
-        Block packed = pack(whole.segment())) {
-      MemorySegment values = packed.segment().asSlice(0, ownedBytes());
+        Arena arena = Arena.ofConfined()) {
+      MemorySegment values = pack(whole.segment(), arena).asSlice(0, ownedBytes());
       if (isIdle()) {
         Arithmetic.of(field.shape().type(), reduction).fillWithIdentity(values);
       }
@@ -103,10 +104,11 @@ public final class Copies {
 
   private long digest() {
     try (Block whole = onHost();
-        Block packed = pack(whole.segment())) {
+        Arena arena = Arena.ofConfined()) {
+      MemorySegment packed = pack(whole.segment(), arena);
       long digest = original();
-      for (long at = 0; at < packed.segment().byteSize(); at += Long.BYTES) {
-        digest = Hash.mix(digest + 1) ^ packed.segment().get(JAVA_LONG, at);
+      for (long at = 0; at < packed.byteSize(); at += Long.BYTES) {
+        digest = Hash.mix(digest + 1) ^ packed.get(JAVA_LONG, at);
       }
       return Hash.mix(digest);
     }
@@ -122,9 +124,9 @@ public final class Copies {
   }
 
   /** Returns the owned values side by side, and zeros up to a whole number of words. */
-  private Block pack(MemorySegment whole) {
-    Block packed = Block.allocate(Math.ceilDiv(ownedBytes(), Long.BYTES) * Long.BYTES);
-    forEachRow((at, to, bytes) -> MemorySegment.copy(whole, at, packed.segment(), to, bytes));
+  private MemorySegment pack(MemorySegment whole, Arena arena) {
+    MemorySegment packed = arena.allocate(JAVA_LONG, Math.ceilDiv(ownedBytes(), Long.BYTES));
+    forEachRow((at, to, bytes) -> MemorySegment.copy(whole, at, packed, to, bytes));
     return packed;
   }
 

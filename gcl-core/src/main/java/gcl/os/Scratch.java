@@ -15,6 +15,11 @@ public final class Scratch implements AutoCloseable {
     return block.segment().asSlice(0, bytes);
   }
 
+  /** Returns all of the present memory. */
+  public MemorySegment all() {
+    return block.segment();
+  }
+
   @Override
   public void close() {
     block.close();

@@ -48,7 +48,7 @@ final class Ghosting {
     Optional<String> fault = GhostSet.fault(space, cutoff, store.owned());
     Agreement.settle(wire, fault.map(space::onThisRank), IllegalArgumentException::new);
     Migration.requireNoStrays(wire, space, positions.array(), store.owned());
-    store.failure().watch(() -> replace(cutoff, columns));
+    store.failure().run(() -> replace(cutoff, columns));
   }
 
   /** Plans an exchange for the present ghosts and all later ones. Collective. */

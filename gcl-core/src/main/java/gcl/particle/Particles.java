@@ -333,7 +333,7 @@ public final class Particles implements AutoCloseable {
     ghosting.requireIdle();
     store
         .failure()
-        .watch(
+        .run(
             () -> {
               ghosting.drop();
               change.run();

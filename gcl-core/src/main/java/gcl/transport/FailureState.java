@@ -1,6 +1,7 @@
 package gcl.transport;
 
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,19 +12,19 @@ import org.jspecify.annotations.Nullable;
  * another object's message. It therefore counts against the whole rank.
  */
 public final class FailureState {
-  private final int rank;
+  private final Transport transport;
   private final FailureState ofRank;
   private @Nullable Throwable cause;
 
   /** Creates the state of a whole rank. */
-  FailureState(int rank) {
-    this.rank = rank;
+  FailureState(Transport transport) {
+    this.transport = transport;
     this.ofRank = this;
   }
 
   /** Creates the state of one of a rank's objects. */
   FailureState(FailureState ofRank) {
-    this.rank = ofRank.rank;
+    this.transport = ofRank.transport;
     this.ofRank = ofRank;
   }
 
@@ -32,18 +33,29 @@ public final class FailureState {
     if (cause == null) {
       cause = thrown;
     }
-    if (thrown instanceof VirtualMachineError && ofRank.cause == null) {
+    if (thrown instanceof VirtualMachineError) {
       ofRank.cause = thrown;
+      transport.cancelSends();
     }
   }
 
   /** Runs work that must not be cut short, and notes it if it is. */
-  public void watch(Runnable work) {
-    watch(work, Runnable::run);
+  public void run(Runnable work) {
+    run(work, Runnable::run);
+  }
+
+  /** Does the same, and returns the result. */
+  public <T> T call(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Throwable t) {
+      record(t);
+      throw t;
+    }
   }
 
   /** Does the same with no lambda to allocate, if {@code work} captures nothing. */
-  public <T> void watch(T subject, Consumer<T> work) {
+  public <T> void run(T subject, Consumer<T> work) {
     try {
       work.accept(subject);
     } catch (Throwable t) {
@@ -68,7 +80,7 @@ public final class FailureState {
       throw new IllegalStateException(
           ("rank %d: %s has failed before, so the ranks may be out of step; end the job, and"
                   + " restart it from a checkpoint. The failure was %s")
-              .formatted(rank, subject, first),
+              .formatted(transport.wire().rank(), subject, first),
           first);
     }
   }

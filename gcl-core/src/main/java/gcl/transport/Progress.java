@@ -40,7 +40,7 @@ public final class Progress {
     this.turn = transport.turn();
     this.patience = new Patience(transport.wire().rank(), settings, Duration.ZERO);
     this.spins = transport.crowded() ? CROWDED_SPINS : SPINS;
-    this.failure = new FailureState(transport.wire().rank());
+    this.failure = new FailureState(transport);
   }
 
   /** Returns a state for a new communicator, exchange or the like. */

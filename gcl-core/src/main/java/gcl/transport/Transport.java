@@ -69,6 +69,12 @@ public interface Transport {
    */
   void awaitReturns();
 
+  /**
+   * Hears that this rank will make no more calls, and may have lost track of sends whose memory it
+   * goes on to change. This allocates nothing.
+   */
+  default void cancelSends() {}
+
   /** Throws if the job has failed. This is cheap. */
   void checkJob();
 

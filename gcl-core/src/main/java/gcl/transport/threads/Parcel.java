@@ -6,10 +6,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import gcl.transport.Envelope;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A message. Its sender publishes it through the receiver's {@link Inbox}. */
 abstract sealed class Parcel {
+  private static final AtomicBoolean NEVER = new AtomicBoolean();
+
   final long space;
   final int source;
   final int tag;
@@ -30,7 +33,7 @@ abstract sealed class Parcel {
   static Parcel copying(long space, int source, int tag, MemorySegment data) {
     return data.byteSize() <= Words.CAPACITY && data.byteSize() % Long.BYTES == 0
         ? new Words(space, source, tag, data)
-        : new Lent(space, source, tag, MemorySegment.ofArray(data.toArray(JAVA_BYTE)));
+        : new Lent(space, source, tag, MemorySegment.ofArray(data.toArray(JAVA_BYTE)), NEVER);
   }
 
   abstract long bytes();
@@ -93,10 +96,13 @@ abstract sealed class Parcel {
   static final class Lent extends Parcel {
     private final MemorySegment data;
     volatile boolean held;
+    private final AtomicBoolean allCancelled;
     private volatile boolean cancelled;
 
-    Lent(long space, int source, int tag, MemorySegment data) {
+    /** Takes the flag by which the sender cancels all that it has lent. */
+    Lent(long space, int source, int tag, MemorySegment data, AtomicBoolean allCancelled) {
       super(space, source, tag);
+      this.allCancelled = allCancelled;
       this.data = data;
     }
 
@@ -118,7 +124,7 @@ abstract sealed class Parcel {
     @Override
     boolean wasCancelled() {
       VarHandle.acquireFence(); // after the reads of the data
-      return cancelled;
+      return cancelled || allCancelled.get();
     }
 
     @Override

@@ -32,8 +32,8 @@ final class Send implements Repeated {
     this.data = data;
     confined = !data.isAccessibleBy(STRANGER);
     readable = confined ? roomFor(data.byteSize()) : new Block(data, () -> {});
-    current = new Parcel.Lent(space, source, tag, readable.segment());
-    previous = new Parcel.Lent(space, source, tag, readable.segment());
+    current = new Parcel.Lent(space, source, tag, readable.segment(), transport.sendsCancelled);
+    previous = new Parcel.Lent(space, source, tag, readable.segment(), transport.sendsCancelled);
   }
 
   private static Block roomFor(long bytes) {

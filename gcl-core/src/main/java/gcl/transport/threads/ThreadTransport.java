@@ -13,6 +13,7 @@ import gcl.transport.Turn;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One thread rank's access to the others. */
 final class ThreadTransport implements Transport {
@@ -33,6 +34,10 @@ final class ThreadTransport implements Transport {
   private final Mailbox wireMailbox = new Mailbox();
   private final Endpoint wire;
   private final Turn turn;
+
+  /** Read by the ranks that copy from this one's memory. */
+  final AtomicBoolean sendsCancelled = new AtomicBoolean();
+
   private boolean moved;
 
   ThreadTransport(ThreadJob job, int rank) {
@@ -119,6 +124,11 @@ final class ThreadTransport implements Transport {
   @Override
   public void awaitReturns() {
     job.awaitReturns(rank);
+  }
+
+  @Override
+  public void cancelSends() {
+    sendsCancelled.set(true);
   }
 
   @Override

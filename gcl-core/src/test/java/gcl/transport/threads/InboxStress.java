@@ -4,6 +4,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -30,7 +31,7 @@ public final class InboxStress {
   }
 
   private static Parcel.Lent lent(long[] word) {
-    return new Parcel.Lent(0, 0, 0, MemorySegment.ofArray(word));
+    return new Parcel.Lent(0, 0, 0, MemorySegment.ofArray(word), new AtomicBoolean());
   }
 
   private static void send(Inbox inbox, long value) {

@@ -26,7 +26,9 @@ final class Cases {
 
   /** Those that also run on threads, and on more ranks than two. */
   static final List<Case> PORTABLE =
-      Stream.of(ObviousCases.ALL, OpenExchangeCases.ALL).flatMap(List::stream).toList();
+      Stream.of(ObviousCases.ALL, OpenExchangeCases.ALL, CaughtFailureCases.ALL)
+          .flatMap(List::stream)
+          .toList();
 
   static final List<Case> QUICK =
       Stream.of(TransportCases.QUICK, HaloCases.QUICK, List.of(PARTICLES), PORTABLE)
@@ -41,8 +43,7 @@ final class Cases {
       World.run(
           comm -> {
             each.body().accept(comm);
-            comm.barrier();
-            if (comm.rank() == 0) {
+            if (comm.rank() == 0) { // if another rank fails, so does the job
               System.out.println(passed(each, comm.transport()));
             }
           });

@@ -1,5 +1,7 @@
 package gcl.programs.mpi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import gcl.World;
 import gcl.comm.Communicator;
 import gcl.comm.Span;
@@ -9,6 +11,10 @@ import gcl.window.Window;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * The ranks' side of {@link FaultsTest}: programs that go wrong, on three ranks. Most do so after
@@ -25,7 +31,15 @@ enum Faults {
   KILLED,
   DEADLOCK,
   NEVER_ANSWERS,
-  NEVER_RETURNS;
+  POLLS_EXCHANGE,
+  POLLS_REQUEST,
+  POLLS_IN_DEADLOCK,
+  POLLS_FOR_EVER,
+  FILLS_HEAP;
+
+  /** Outlives the ranks, and so leaves the heap full when they have failed. */
+  @SuppressWarnings("JdkObsolete") // an array would fail to grow, and leave room
+  private static final List<long[]> kept = Collections.synchronizedList(new LinkedList<>());
 
   public static void main(String[] args) {
     valueOf(args[0]).run();
@@ -42,6 +56,7 @@ enum Faults {
       case WRONG_SIZE -> World.run(4, Communicator::barrier);
       case THROWS_AFTER_JOINING -> throwAfterJoining();
       case EXITS_BETWEEN_JOBS -> exitBetweenJobs();
+      case FILLS_HEAP -> World.run(3, Faults::fillHeap);
       default -> World.run(3, this::solve);
     }
   }
@@ -55,18 +70,49 @@ enum Faults {
       switch (comm.rank()) {
         case 0 -> standBy(halo);
         case 1 -> goWrong(comm, halo);
-        default -> {
-          halo.begin();
-          halo.end();
-        }
+        default -> waitInVain(comm, halo);
       }
     }
+  }
+
+  private void waitInVain(Communicator comm, HaloExchange halo) {
+    halo.begin();
+    switch (this) {
+      case POLLS_EXCHANGE -> pollUntil(halo::test, Faults::workBriefly);
+      case POLLS_IN_DEADLOCK -> pollUntil(halo::test, Thread::onSpinWait);
+      case POLLS_REQUEST ->
+          pollUntil(comm.startReceive(1, 5, Span.of(new int[1]))::test, () -> sleep(1));
+      case POLLS_FOR_EVER -> pollUntil(() -> comm.tryProbe(1, 5).isPresent(), () -> sleep(20));
+      default -> halo.end();
+    }
+  }
+
+  private static void pollUntil(BooleanSupplier done, Runnable between) {
+    while (!done.getAsBoolean()) {
+      between.run();
+    }
+  }
+
+  /** Keeps the processor busy. */
+  static void workBriefly() {
+    double x = 0.5;
+    for (int n = 0; n < 200_000; n++) {
+      x = StrictMath.cos(x);
+    }
+    assertThat(x).isPositive();
+  }
+
+  private static void fillHeap(Communicator comm) {
+    while (comm.rank() > 0) {
+      kept.add(new long[2]);
+    }
+    comm.barrier();
   }
 
   /** Unless all ranks have to wait for the fault to show, this one computes for ever. */
   private void standBy(HaloExchange halo) {
     halo.begin();
-    if (this == DEADLOCK || this == NEVER_RETURNS) {
+    if (this == DEADLOCK || this == POLLS_IN_DEADLOCK) {
       halo.end();
     } else {
       compute();
@@ -82,13 +128,8 @@ enum Faults {
         kill(comm);
         comm.receive(0, 5, Span.of(new int[1]));
       }
-      case DEADLOCK -> comm.barrier();
-      case NEVER_ANSWERS -> compute();
-      case NEVER_RETURNS -> {
-        halo.begin();
-        halo.end();
-        compute();
-      }
+      case DEADLOCK, POLLS_IN_DEADLOCK -> comm.barrier();
+      case NEVER_ANSWERS, POLLS_FOR_EVER -> compute();
       default -> {}
     }
   }

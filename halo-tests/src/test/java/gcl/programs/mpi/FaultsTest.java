@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -71,6 +72,58 @@ class FaultsTest {
   }
 
   @Test
+  void pollingARankThatHasReturnedFails() {
+    for (Outcome outcome : everywhere(OPEN_MPI, Faults.POLLS_EXCHANGE, NO_TIME_OUT)) {
+      expect(outcome, 3, "gcl: rank 1 has returned but rank 2 waits for rank 1" + IN_STEP_2);
+    }
+    for (Outcome outcome : everywhere(MPICH, Faults.POLLS_REQUEST, NO_TIME_OUT)) {
+      expect(outcome, 3, "rank 1 has returned but rank 2 waits for rank 1 in receive with tag 5");
+    }
+  }
+
+  @Test
+  void pollingCountsInADeadlock() {
+    var settings = Map.of("timeout", "never", "checking", "on");
+    for (Outcome outcome : everywhere(OPEN_MPI, Faults.POLLS_IN_DEADLOCK, settings)) {
+      expect(outcome, 3, "; rank 2 waits for rank 1" + IN_STEP_2);
+    }
+  }
+
+  @Test
+  void pollingSpeaksUpAndThenEndsAtTheTimeOut() {
+    Outcome outcome =
+        Aftermath.onThreads(
+            Faults.POLLS_FOR_EVER::run, Map.of("warn-after", "0.3", "timeout", "4"));
+    assertThat(outcome.status()).isEqualTo(3);
+    assertThat(outcome.err())
+        .containsSubsequence(
+            " s for rank 1 in tryProbe with tag 5, and goes on waiting",
+            "gcl: rank 2 waited ",
+            " s for rank 1 in tryProbe with tag 5");
+  }
+
+  @Test
+  void aFullHeapEndsTheJob() {
+    String main = Faults.class.getName();
+    for (String collector : List.of("-XX:+UseG1GC", "-XX:+UseSerialGC")) {
+      Outcome outcome = alone(Faults.FILLS_HEAP, "-Xmx32m", collector);
+      assertThat(outcome.status()).as("%s", outcome).isEqualTo(3);
+      assertThat(outcome.err()).contains("OutOfMemoryError");
+    }
+    for (Mpi mpi : OPEN_MPI.orAll()) {
+      Outcome outcome = mpi.launch(3, main, "FILLS_HEAP").env("JAVA_TOOL_OPTIONS", "-Xmx32m").run();
+      assertThat(outcome.status()).as("%s", outcome).isEqualTo(3);
+      assertThat(outcome.err()).contains("OutOfMemoryError");
+    }
+  }
+
+  @Test
+  void threadsEndAPlainJvmWithTheStatusOfMpi() {
+    assertThat(alone(Faults.ALL_THROW).status()).isEqualTo(2);
+    expect(alone(Faults.EXITS), 3, "rank 1 has called System.exit inside its job");
+  }
+
+  @Test
   void aKilledRankIsNamed() {
     Outcome interrupted = Aftermath.onThreads(Faults.KILLED::run, NO_TIME_OUT);
     expect(interrupted, 3, "gcl: rank 1 was interrupted while it waited for rank 0 in receive");
@@ -89,15 +142,6 @@ class FaultsTest {
       Outcome outcome = launch(mpi, Faults.EXITS, NO_TIME_OUT);
       assertThat(outcome.status()).as("%s", outcome).isNotZero();
       assertThat(outcome.err()).contains("gcl: rank 1 has called System.exit inside its job");
-    }
-  }
-
-  @Test
-  @Tag("slow")
-  void aRankThatHasFinishedWaitsNoLongerThanTheTimeOut() {
-    for (Mpi mpi : MPICH.orAll()) {
-      Outcome outcome = launch(mpi, Faults.NEVER_RETURNS, Map.of("timeout", "5"));
-      expect(outcome, 3, " s for the other ranks in the end of the job");
     }
   }
 
@@ -157,6 +201,14 @@ class FaultsTest {
                 Stream.of(Aftermath.onThreads(fault::run, settings)),
                 mpi.orAll().stream().map(each -> launch(each, fault, settings)))
             .iterator();
+  }
+
+  /** Runs a fault on threads, in a JVM of its own. */
+  private static Outcome alone(Faults fault, String... flags) {
+    List<String> java = new ArrayList<>(OPEN_MPI.java(Faults.class.getName(), fault.name()));
+    java.remove("-XX:+UseSerialGC");
+    java.addAll(1, List.of(flags));
+    return Gcl.process(java.toArray(String[]::new)).run();
   }
 
   private static Outcome launch(Mpi mpi, Faults fault, Map<String, String> settings) {

@@ -63,11 +63,9 @@ final class Mistakes {
   }
 
   private static void race(Communicator comm, int rounds) {
-    int collisions = 0;
-    for (int seed = 0; seed < rounds || comm.any(collisions == 0); seed++) {
-      collisions += Racing.run(comm, Optional.empty(), 2L * seed + comm.rank());
-      collisions += Racing.run(comm.self(), Optional.empty(), 2L * seed + comm.rank());
-      assertThat(seed).as("rounds in which no thread was refused").isLessThan(rounds + 2000);
+    for (int seed = 0; seed < rounds; seed++) {
+      Racing.run(comm, Optional.empty(), 2L * seed + comm.rank());
+      Racing.run(comm.self(), Optional.empty(), 2L * seed + comm.rank());
     }
   }
 

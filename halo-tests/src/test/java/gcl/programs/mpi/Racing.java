@@ -72,17 +72,19 @@ public final class Racing {
     }
   }
 
-  /** Runs one race, and returns how many calls were refused for the other thread's. Collective. */
-  public static int run(Communicator comm, Optional<Device> device, long seed) {
+  /** Runs one race. Collective. */
+  public static void run(Communicator comm, Optional<Device> device, long seed) {
     var race = new Racing(comm, device);
     race.halo.begin();
     var threads = new TwoThreads(race.calls, race.closes, CALLS_PER_CLOSE);
-    int collisions = threads.race(seed);
+    TwoThreads.requireRefused(comm, race.closes);
+    TwoThreads.requireRefused(
+        comm, List.of(race.halo::test, race.halo::end, comm::barrier, race.window::fence));
+    threads.race(seed);
     threads.attempt(race.halo::end);
     race.grid.close();
     race.window.close();
     race.check(seed);
-    return collisions;
   }
 
   private double value(int i, int j) {

@@ -22,7 +22,7 @@ import gcl.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.ToIntBiFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,20 +53,18 @@ class RacingTest {
     race(this::raceFiles);
   }
 
-  private static void race(ToIntBiFunction<Communicator, Integer> round) {
+  private static void race(ObjIntConsumer<Communicator> round) {
     Jobs.onThreads(
         1,
         Settings.DEFAULTS.with(Setting.CHECKING, "on", "the test"),
         comm -> {
-          int collisions = 0;
-          for (int seed = 0; seed < ROUNDS || collisions == 0; seed++) {
-            collisions += round.applyAsInt(comm, seed);
-            assertThat(seed).as("rounds in which no thread was refused").isLessThan(ROUNDS + 500);
+          for (int seed = 0; seed < ROUNDS; seed++) {
+            round.accept(comm, seed);
           }
         });
   }
 
-  private static int raceParticles(Communicator comm, int seed) {
+  private static void raceParticles(Communicator comm, int seed) {
     try (Particles all = Particles.in(PARTICLES).periodic(X).open(comm)) {
       ParticleAttribute<int[]> id = all.ints("id", 1);
       ParticleAttribute<double[]> force = all.doubles("force", 1);
@@ -95,17 +93,17 @@ class RacingTest {
               },
               () -> added.addAndGet(-all.removeIf(n -> id.array()[n] == 0)));
       var threads = new TwoThreads(calls, List.of(back::close), CALLS_PER_CLOSE);
-      int collisions = threads.race(seed);
+      TwoThreads.requireRefused(comm, calls);
+      threads.race(seed);
       threads.attempt(refresh::end);
       assertThat(all.removeIf(n -> id.array()[n] == 0)).isEqualTo(added.get());
       assertThat(IntStream.range(0, all.owned()))
           .hasSize(PARTICLES)
           .allMatch(n -> id.array()[n] == n + 1 && all.positions().array()[n] == n);
-      return collisions;
     }
   }
 
-  private static int raceWholeFields(Communicator comm, int seed) {
+  private static void raceWholeFields(Communicator comm, int seed) {
     try (Grid grid = Grid.of(90, 70).open(comm);
         Grid other = Grid.of(90, 70).halo(1).open(comm)) {
       DoubleField u = numbered(grid);
@@ -121,18 +119,19 @@ class RacingTest {
               () -> assertThat(Global.gather(0, v)).isEqualTo(whole),
               () -> Global.scatter(0, whole, u));
       List<Runnable> closes = List.of(copy::close, u::close, other::close);
-      return new TwoThreads(calls, closes, CALLS_PER_CLOSE).race(seed);
+      TwoThreads.requireRefused(comm, calls);
+      TwoThreads.requireRefused(comm, closes);
+      new TwoThreads(calls, closes, CALLS_PER_CLOSE).race(seed);
     }
   }
 
-  private int raceFiles(Communicator comm, int seed) {
+  private void raceFiles(Communicator comm, int seed) {
     Path state = folder.resolve("state.nc");
     Path output = folder.resolve("output.nc");
     try (Grid grid = Grid.of(90, 70).open(comm)) {
       DoubleField u = numbered(grid);
       double[] whole = Global.gather(0, u);
       Checkpoint.write(state, Metadata.NONE, u);
-      int collisions;
       var appended = new AtomicInteger();
       try (Checkpoint saved = Checkpoint.open(comm, state);
           NetcdfReader in = NetcdfReader.open(comm, state);
@@ -159,13 +158,14 @@ class RacingTest {
                 () -> Checkpoint.write(state, Metadata.NONE, u),
                 in::close,
                 out::close);
-        collisions = new TwoThreads(calls, rare, 30).race(seed);
+        TwoThreads.requireRefused(comm, calls);
+        TwoThreads.requireRefused(comm, List.of(() -> out.append(0), in::close, out::close));
+        new TwoThreads(calls, rare, 30).race(seed);
       }
       assertThat(Global.gather(0, u)).isEqualTo(whole);
       try (NetcdfReader in = NetcdfReader.open(comm, output)) {
         assertThat(in.records()).isEqualTo(appended.get());
       }
-      return collisions;
     }
   }
 

@@ -1,5 +1,11 @@
 package gcl.programs.mpi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import gcl.comm.Communicator;
+import gcl.group.Group;
+import gcl.transport.Turn;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -8,12 +14,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Makes seeded random calls on two threads at once, and lets them be refused as out of order. */
 final class TwoThreads {
   private static final int CALLS = 150;
+  private static final String COLLISION = "while another is inside";
 
   private final List<Runnable> calls;
   private final List<Runnable> closes;
   private final int callsPerClose;
   private final AtomicInteger ready = new AtomicInteger();
-  private final AtomicInteger collisions = new AtomicInteger();
 
   TwoThreads(List<Runnable> calls, List<Runnable> closes, int callsPerClose) {
     this.calls = calls;
@@ -21,13 +27,27 @@ final class TwoThreads {
     this.callsPerClose = callsPerClose;
   }
 
-  /** Runs once, and returns how many calls were refused for the other thread's. */
-  int race(long seed) {
+  /** Requires that each call is refused on a second thread while this one is in the library. */
+  static void requireRefused(Communicator comm, List<Runnable> calls) {
+    Runnable refusals =
+        () ->
+            assertThat(calls)
+                .allSatisfy(
+                    call ->
+                        assertThatIllegalStateException()
+                            .isThrownBy(call::run)
+                            .withMessageContaining(COLLISION));
+    try (Turn _ = Group.selfOf(comm).enter()) {
+      CompletableFuture.runAsync(refusals, Thread.ofPlatform()::start).join();
+    }
+  }
+
+  /** Runs once. Which calls collide is up to the scheduler, and any outcome must be sound. */
+  void race(long seed) {
     CompletableFuture<?> other =
         CompletableFuture.runAsync(() -> call(new Random(~seed)), Thread.ofPlatform()::start);
     call(new Random(seed));
     other.join();
-    return collisions.get();
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // so that one thread does not use up its calls at once
@@ -35,8 +55,7 @@ final class TwoThreads {
     try {
       call.run();
     } catch (IllegalStateException e) {
-      if (String.valueOf(e.getMessage()).contains("while another is inside")) {
-        collisions.incrementAndGet();
+      if (String.valueOf(e.getMessage()).contains(COLLISION)) {
         Thread.yield();
       }
     }

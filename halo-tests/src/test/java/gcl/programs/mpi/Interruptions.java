@@ -1,0 +1,108 @@
+package gcl.programs.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.error.CommunicationException;
+import gcl.group.Jobs;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import gcl.transport.Transport;
+import gcl.transport.mpi.MpiRuntime;
+import gcl.transport.mpi.MpiTransport;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntConsumer;
+
+/**
+ * The ranks' side of {@link InterruptionsTest}. One rank's call is cut short at a random point. All
+ * ranks catch whatever is thrown and go on, and every call that returns must be right.
+ */
+final class Interruptions {
+  static final String CUT_SHORT = "cut short: ";
+
+  private static final int STEPS = 6;
+
+  private final FaultyTransport faulty = new FaultyTransport();
+  private final CollectiveCall kind;
+  private final long seed;
+  private boolean struck;
+
+  private Interruptions(CollectiveCall kind, long seed) {
+    this.kind = kind;
+    this.seed = seed;
+  }
+
+  /** Runs so many jobs of each kind on MPI, which takes seconds to see a deadlock by itself. */
+  public static void main(String[] args) {
+    Settings settings = Settings.load().with(Setting.TIMEOUT, "0.4", "the test");
+    for (CollectiveCall kind : CollectiveCall.values()) {
+      for (long seed = 0; seed < Integer.parseInt(args[0]); seed++) {
+        MpiTransport transport = MpiRuntime.joinWorld(settings);
+        long chosen = seed;
+        transport.runAndLeave(
+            () -> {
+              if (run(transport, settings, kind, chosen)) {
+                System.out.println(CUT_SHORT + kind);
+              }
+            });
+      }
+    }
+  }
+
+  /** Runs one rank's part of a job, and returns whether the fault has struck this rank. */
+  static boolean run(Transport transport, Settings settings, CollectiveCall kind, long seed) {
+    var job = new Interruptions(kind, seed);
+    try {
+      Jobs.run(job.faulty.wrap(transport), settings, job::program);
+    } catch (CommunicationException _) {
+      // A slow start has timed out, before any fault.
+    }
+    return job.struck;
+  }
+
+  private void program(Communicator world) {
+    var random = new Random(1000 * seed + kind.name().hashCode());
+    Communicator comm = world.duplicate();
+    IntConsumer call = kind.prepare(comm, random);
+    call.accept(1);
+    long before = faulty.points();
+    faulty.beginCall();
+    call.accept(2);
+    long points = Math.max(1, faulty.points() - before);
+
+    boolean victim = comm.rank() == random.nextInt(comm.size());
+    boolean triesAgain = random.nextBoolean();
+    Throwable fault =
+        List.of(
+                new CommunicationException("a time-out"),
+                new IllegalArgumentException("a refusal"),
+                new OutOfMemoryError("a full heap"))
+            .get(random.nextInt(3));
+    if (victim) {
+      faulty.failAfter(random.nextLong(points), fault);
+    }
+    for (int step = 3, tries = 0; tries < STEPS; tries++) {
+      faulty.beginCall();
+      int number = step;
+      boolean returned = attempt(() -> call.accept(number), fault);
+      // Each of these steps makes its own object, which the next does without.
+      boolean anew = List.of("PLAN", "MESH", "WINDOW").contains(kind.name());
+      assertThat(returned && struck && !anew).as("a call returns after %s", fault).isFalse();
+      step += returned || !triesAgain ? 1 : 0;
+    }
+    // Another communicator shares the rank's buffers, but none of the failed call's messages.
+    attempt(() -> assertThat(world.allReduce(7, Reduction.SUM)).isEqualTo(7 * world.size()), fault);
+  }
+
+  private boolean attempt(Runnable call, Throwable fault) {
+    try {
+      call.run();
+      return true;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      struck |= e.equals(fault);
+      return false;
+    }
+  }
+}

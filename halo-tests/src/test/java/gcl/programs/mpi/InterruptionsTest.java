@@ -1,0 +1,40 @@
+package gcl.programs.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.programs.Gcl.Outcome;
+import gcl.settings.Settings;
+import gcl.transport.threads.ThreadJob;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** After a collective call is cut short on one rank, no call is wrong and the job ends. */
+class InterruptionsTest {
+  private static final int SEEDS = Mpi.FULL ? 200 : 16;
+
+  @ParameterizedTest
+  @EnumSource
+  void onThreads(CollectiveCall kind) {
+    var struck = new AtomicInteger();
+    for (int seed = 0; seed < SEEDS; seed++) {
+      long chosen = seed;
+      ThreadJob.run(
+          2 + seed % 3,
+          transport ->
+              struck.addAndGet(
+                  Interruptions.run(transport, Settings.DEFAULTS, kind, chosen) ? 1 : 0));
+    }
+    assertThat(struck).hasValueGreaterThan(SEEDS / 2);
+  }
+
+  @Test
+  void onMpi() {
+    for (Mpi mpi : Mpi.OPEN_MPI.orAll()) {
+      Outcome outcome = mpi.launch(2, Interruptions.class.getName(), Mpi.FULL ? "6" : "1").run();
+      assertThat(outcome.status()).as("%s", outcome).isZero();
+      assertThat(outcome.out()).contains(Interruptions.CUT_SHORT);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package gcl.programs.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.World;
+import gcl.comm.Communicator;
+import gcl.comm.Request;
+import gcl.comm.Span;
+import gcl.group.Jobs;
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A job that is merely slow is never ended, however short the time-out. */
+class SlowJobTest {
+  private static final long LONGER_THAN_THE_TIME_OUT = 3000;
+
+  /** As a profiler's would, this takes its time. */
+  private static final String SLOW_FINALIZE =
+      """
+      #include <mpi.h>
+      #include <unistd.h>
+      static int linger(MPI_Comm comm, int key, void *value, void *extra) {
+        sleep(7);
+        return MPI_SUCCESS;
+      }
+      void slow_finalize(void) {
+        int key;
+        MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, linger, &key, 0);
+        MPI_Comm_set_attr(MPI_COMM_SELF, key, 0);
+      }
+      """;
+
+  /** The ranks' side: rank 0 works on alone at the end of a job, and then after it. */
+  static final class Ranks {
+    public static void main(String[] args) {
+      int[] rank = new int[1];
+      World.run(
+          comm -> {
+            rank[0] = comm.rank();
+            Faults.sleep(rank[0] == 0 ? LONGER_THAN_THE_TIME_OUT : 0);
+          });
+      Faults.sleep(rank[0] == 0 ? LONGER_THAN_THE_TIME_OUT : 0);
+      System.out.println("rank " + rank[0] + " is done");
+      call(args[0]);
+    }
+
+    @SuppressWarnings("restricted")
+    private static void call(String library) {
+      var function =
+          SymbolLookup.libraryLookup(Path.of(library), Arena.global()).findOrThrow("slow_finalize");
+      try {
+        Linker.nativeLinker().downcallHandle(function, FunctionDescriptor.ofVoid()).invokeExact();
+      } catch (Throwable t) {
+        throw new AssertionError(t);
+      }
+    }
+  }
+
+  @Test
+  void oneRankMayWorkOnAloneAndMpiMayTakeLongToEnd(@TempDir Path folder) throws IOException {
+    Gcl.assumeInstalled("mpicc.openmpi");
+    Path source = Files.writeString(folder.resolve("slow.c"), SLOW_FINALIZE);
+    String library = folder.resolve("libslow.so").toString();
+    Outcome built =
+        Gcl.process("mpicc.openmpi", "-shared", "-fPIC", "-o", library, source + "").run();
+    assertThat(built.status()).as("%s", built).isZero();
+    Outcome outcome =
+        Mpi.OPEN_MPI.launch(2, Ranks.class.getName(), library).env("GCL_TIMEOUT", "2").run();
+    assertThat(outcome.status()).as("%s", outcome).isZero();
+    assertThat(outcome.out()).contains("rank 0 is done", "rank 1 is done");
+    assertThat(outcome.err()).isEmpty();
+  }
+
+  @Test
+  void aRankThatWorksBetweenPollsIsNotWaiting() {
+    Settings settings = Settings.DEFAULTS.with(Setting.TIMEOUT, "0.5", "the test");
+    Jobs.onThreads(2, settings, SlowJobTest::workUnlessToldToStop);
+  }
+
+  private static void workUnlessToldToStop(Communicator comm) {
+    if (comm.rank() == 1) { // and rank 0 returns at once, with no word
+      Request stop = comm.startReceive(0, 0, Span.of(new int[1]));
+      for (double end = comm.time() + 2; comm.time() < end; Faults.workBriefly()) {
+        assertThat(stop.test()).isFalse();
+      }
+    }
+  }
+}
