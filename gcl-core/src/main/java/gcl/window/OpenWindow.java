@@ -9,6 +9,7 @@ import gcl.group.Buffers;
 import gcl.group.Collective;
 import gcl.group.Group;
 import gcl.memory.ScalarType;
+import gcl.os.Block;
 import gcl.transport.Awaited;
 import gcl.transport.Exposure.Atomic;
 import gcl.transport.Exposure.Verb;
@@ -105,7 +106,7 @@ final class OpenWindow implements Window {
     ScalarType type = source.type();
     limits.requireRange("accumulate", rank, offset, bytes);
     limits.requireSum("accumulate", scale, type, (bytes & (scale.elementBytes(type) - 1)) == 0);
-    if (remote == null) {
+    if (remote == null && !overlaps(memory, rank, offset, offset + bytes)) {
       try (Turn _ = self.enter()) {
         direct.accumulate(scale, type, memory, part(rank), offset);
       }
@@ -270,6 +271,12 @@ final class OpenWindow implements Window {
       if (call.here().bytes() == 0) {
         return Done.ALREADY;
       }
+      MemorySegment touched =
+          call.memory().asSlice(call.here().start, call.here().end - call.here().start);
+      if (overlaps(touched, call.rank(), call.there().start, call.there().end)) {
+        runThroughBuffer(call);
+        return Done.ALREADY;
+      }
       if (remote != null) {
         boolean sum = call.verb() == Verb.ACCUMULATE;
         remote.order(call.rank(), call.there().start, call.there().end, sum);
@@ -283,6 +290,32 @@ final class OpenWindow implements Window {
       }
       direct.run(call, part(call.rank()));
       return Done.ALREADY;
+    }
+  }
+
+  /**
+   * Returns whether a span lies in a range of a rank's part, as when it is a view of the window.
+   */
+  private boolean overlaps(MemorySegment memory, int rank, long start, long end) {
+    Part part = parts[rank];
+    return part != null
+        && memory.isNative()
+        && memory.address() < part.data.address() + end
+        && part.data.address() + start < memory.address() + memory.byteSize();
+  }
+
+  /** Reads all of a transfer's source before it writes any of its target. */
+  private void runThroughBuffer(Call call) {
+    Region all = Region.of(0, call.here().bytes());
+    try (Block buffer = Block.allocate(all.bytes())) {
+      MemorySegment memory = buffer.segment();
+      if (call.verb() != Verb.GET) {
+        Copier.inward(call.memory(), call.here(), memory, all);
+      }
+      run(new Call(call.verb(), call.scale(), call.type(), memory, all, call.rank(), call.there()));
+      if (call.verb() == Verb.GET) {
+        Copier.outward(memory, all, call.memory(), call.here());
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 import static gcl.grid.Boundary.even;
 import static gcl.grid.Boundary.odd;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -12,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
+import gcl.comm.Span;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.global.Global;
@@ -26,13 +28,19 @@ import gcl.grid.Mesh;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
+import gcl.memory.ScalarType;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.Particles;
 import gcl.programs.mpi.Cases.Case;
+import gcl.window.Region;
+import gcl.window.Scale;
+import gcl.window.Window;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Programs as a user would first write them, on two ranks or more, with their right values. */
 final class ObviousCases {
@@ -48,6 +56,7 @@ final class ObviousCases {
           new Case("an index that is left out is refused", ObviousCases::missingIndex),
           new Case("a wide halo has its walls at every step", ObviousCases::wideHalo),
           new Case("a mesh has no interior and no domain", ObviousCases::mesh),
+          new Case("a window is shifted within itself", ObviousCases::window),
           new Case("ghosts have every attribute", ObviousCases::attributes),
           new Case("a particle's cell is its rank's", ObviousCases::cells));
 
@@ -267,6 +276,29 @@ final class ObviousCases {
       assertThat(u.interior().isEmpty()).isTrue();
       assertThat(u.rim()).containsExactly(u.owned());
       assertThatIllegalStateException().isThrownBy(u::domain).withMessageContaining("on a mesh");
+    }
+  }
+
+  private static void window(Communicator comm) {
+    int count = 5000;
+    try (Window window = Window.allocate(comm, 8 * (count + 2))) {
+      MemorySegment own = window.segment();
+      Span all = Span.of(own, ScalarType.LONG);
+      Region evens = Region.of(0, 8).repeated(count / 2, 16);
+      Region laterEvens = Region.of(16, 8).repeated(count / 2, 16);
+      List<Runnable> shiftsByTwo =
+          List.of(
+              () -> window.put(all, evens, comm.rank(), laterEvens),
+              () -> window.get(comm.rank(), evens, all, laterEvens),
+              () -> window.accumulate(Scale.of(-1), all.slice(0, count), comm.rank(), 16));
+      for (Runnable shift : shiftsByTwo) {
+        own.copyFrom(MemorySegment.ofArray(LongStream.range(0, count + 2).toArray()));
+        window.barrier();
+        shift.run();
+        window.barrier();
+        assertThat(own.getAtIndex(JAVA_LONG, count))
+            .isEqualTo(shift.equals(shiftsByTwo.getLast()) ? 2 : count - 2);
+      }
     }
   }
 
