@@ -163,8 +163,10 @@ public final class HeaderReader {
     if (length == 0 || length > Names.MOST_BYTES) {
       throw damaged("a name at byte %d claims %d bytes".formatted(in.position(), length));
     }
+    // NetCDF's library leaves zero bytes after a name that was renamed to a shorter one.
+    String name = new String(bytes(length, 1), UTF_8).split("\0", 2)[0];
     // Names end up in messages, and so on a terminal.
-    return new String(bytes(length, 1), UTF_8).replaceAll("\\p{Cntrl}", "?");
+    return name.replaceAll("\\p{Cntrl}", "?");
   }
 
   private ValueType type() {
