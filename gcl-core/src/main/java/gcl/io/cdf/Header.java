@@ -3,21 +3,18 @@ package gcl.io.cdf;
 import gcl.os.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
  * What a file holds, and where. After the header come the fixed variables, then the records, each
- * with one slice of every record variable.
- *
- * @param records the number of whole records
+ * with one slice of every record variable. It is immutable.
  */
-public record Header(
-    long records,
-    List<Dimension> dimensions,
-    List<Attribute> attributes,
-    List<Variable> variables) {
+public final class Header {
   /** The largest header that is read or written. */
   public static final int MOST_BYTES = 16 << 20;
 
@@ -32,6 +29,31 @@ public record Header(
   static final int ATTRIBUTES_TAG = 12;
 
   private static final int MOST_NAMES_SHOWN = 20;
+
+  private final long records;
+  private final List<Dimension> dimensions;
+  private final List<Attribute> attributes;
+  private final List<Variable> variables;
+  private final Map<String, Variable> byName = new HashMap<>();
+  private final long recordBytes;
+
+  /** Describes a file whose variables have been placed. */
+  public Header(
+      long records,
+      List<Dimension> dimensions,
+      List<Attribute> attributes,
+      List<Variable> variables) {
+    this.records = records;
+    this.dimensions = dimensions;
+    this.attributes = attributes;
+    this.variables = variables;
+    variables.forEach(each -> byName.putIfAbsent(each.name(), each));
+    List<Variable> sliced = variables.stream().filter(Variable::isRecord).toList();
+    this.recordBytes =
+        sliced.size() == 1
+            ? sliced.getFirst().bytes()
+            : sliced.stream().mapToLong(Variable::paddedBytes).reduce(0, Math::addExact);
+  }
 
   /** Returns the header of a CDF-5 file with no gaps and no records yet, fixed variables first. */
   public static Header layOut(List<Attribute> attributes, List<Variable> variables) {
@@ -56,16 +78,30 @@ public record Header(
     return new Header(0, dimensions, attributes, List.copyOf(placed));
   }
 
+  /** Returns the number of whole records. */
+  public long records() {
+    return records;
+  }
+
+  public List<Dimension> dimensions() {
+    return dimensions;
+  }
+
+  public List<Attribute> attributes() {
+    return attributes;
+  }
+
+  public List<Variable> variables() {
+    return variables;
+  }
+
   /** Returns the header as a CDF-5 file begins with it. */
   public byte[] encode() {
     return HeaderWriter.encode(this);
   }
 
   public Optional<Variable> variable(String name) {
-    String normal = Names.normal(name);
-    return variables.stream()
-        .filter(each -> each.name().equals(name) || each.name().equals(normal))
-        .findFirst();
+    return Optional.ofNullable(byName.getOrDefault(name, byName.get(Names.normal(name))));
   }
 
   /** Returns a variable, or throws with the names that there are. */
@@ -80,10 +116,7 @@ public record Header(
 
   /** Returns the distance from one record to the next. A lone record variable is not padded. */
   public long recordBytes() {
-    List<Variable> sliced = variables.stream().filter(Variable::isRecord).toList();
-    return sliced.size() == 1
-        ? sliced.getFirst().bytes()
-        : sliced.stream().mapToLong(Variable::paddedBytes).reduce(0, Math::addExact);
+    return recordBytes;
   }
 
   /** Returns where the first record begins, or the largest long if there can be none. */
@@ -108,6 +141,20 @@ public record Header(
       type.set(padding, at, fill);
     }
     return padding;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Header that
+        && records == that.records
+        && dimensions.equals(that.dimensions)
+        && attributes.equals(that.attributes)
+        && variables.equals(that.variables);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(records, dimensions, attributes, variables);
   }
 
   static long padded(long bytes) {
