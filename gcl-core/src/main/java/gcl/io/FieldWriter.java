@@ -3,7 +3,6 @@ package gcl.io;
 import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
-import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.io.cdf.Header;
@@ -15,21 +14,21 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 
 /**
- * Writes fields to a file, a tile at a time.
- *
- * <p>Ranks that share rows would each write short pieces of the same pages, which is slow on any
- * file system. So the ranks along a row form a team. They take the team's tiles in turn, send each
- * other their cells, and each writes whole rows.
+ * Writes fields to a file. Ranks send their cells to the rank that writes each of the {@link
+ * FileBlocks}, so no two write the same page, and all writes are long.
  */
 final class FieldWriter implements AutoCloseable {
+  /** A rank sends this much before it writes, so that the others can write at the same time. */
+  private static final int BATCH_BYTES = 2 * FileBlocks.BYTES;
+
   private final JointFile file;
   private final Verdict verdict;
   private final Communicator post;
   private final Scratch staging = new Scratch();
   private final Scratch whole = new Scratch();
+  private final Scratch firstOutgoing = new Scratch();
   private final Scratch outgoing = new Scratch();
   private final Scratch incoming = new Scratch();
 
@@ -54,16 +53,14 @@ final class FieldWriter implements AutoCloseable {
     if (copies.exist()) {
       copies.requireAlike(verdict, digest(cells, field.owned(), placement));
     }
-    if (copies.isOriginal()) {
-      new Team(field, cells, placement, crc).write();
-    }
+    new Pass(cells, new FileBlocks(field, placement), crc).write();
     verdict.onFirst(() -> file.write(begin + variable.bytes(), Header.padding(variable)));
     return crc.share();
   }
 
   @Override
   public void close() {
-    List.of(staging, whole, outgoing, incoming).forEach(Scratch::close);
+    List.of(staging, whole, firstOutgoing, outgoing, incoming).forEach(Scratch::close);
     post.close();
   }
 
@@ -80,110 +77,143 @@ final class FieldWriter implements AutoCloseable {
     return crc.share();
   }
 
-  /** The ranks that write a box together. A rank whose rows are whole or long is a team of one. */
-  private final class Team {
-    private final Cells cells;
-    private final Placement placement;
-    private final PartialCrc crc;
-    private final Box owned;
-    private final List<Integer> ranks = new ArrayList<>();
-    private final List<Box> boxes = new ArrayList<>();
-    private final Tiles tiles;
+  /**
+   * One rank's way through the blocks of one field, a batch of them at a time. All ranks go in the
+   * order of the file and start a batch's sends before they wait, so none can block another for
+   * good. A rank whose write has failed goes on sending, since the others wait for its cells.
+   */
+  private final class Pass {
+    /** The packed bytes of a portion, from the byte {@code first} on. */
+    private record Packed(Portion portion, long first, MemorySegment bytes) {}
 
-    Team(GridField field, Cells cells, Placement placement, PartialCrc crc) {
+    private final Cells cells;
+    private final FileBlocks blocks;
+    private final PartialCrc crc;
+    private final int self = post.rank();
+    private final Portion own;
+
+    Pass(Cells cells, FileBlocks blocks, PartialCrc crc) {
       this.cells = cells;
-      this.placement = placement;
+      this.blocks = blocks;
       this.crc = crc;
-      this.owned = field.owned();
-      Axis axis = placement.fastest();
-      int length = field.domain().size(axis);
-      if (field.layout().axes().size() == 1 || length * placement.cellBytes() > Tiles.BYTES) {
-        ranks.add(post.rank());
-        boxes.add(owned);
-        tiles = new Tiles(owned, placement);
+      this.own = blocks.portion(self);
+    }
+
+    void write() {
+      long from = blocks.first(self);
+      long limit = blocks.limit(self);
+      if (from == limit) {
         return;
       }
-      var decomposition = field.decomposition();
-      int place = decomposition.processGrid().coordinate(post.rank(), axis);
-      var split = decomposition.split(axis);
-      for (int part = 0; part < split.parts(); part++) {
-        ranks.add(decomposition.neighbour(post.rank(), axis, part - place).orElseThrow());
-        boxes.add(owned.with(axis, split.begin(part), split.end(part)));
+      // The first block may be the last that its writer comes to, so these sends are awaited last.
+      List<Request> firstSends = batch(from, from + 1, firstOutgoing);
+      for (long first = from + 1; first < limit; ) {
+        long most = before(own, first) + BATCH_BYTES;
+        long end = first + 1;
+        while (end < limit && before(own, end + 1) <= most) {
+          end++;
+        }
+        post.awaitAll(batch(first, end, outgoing));
+        first = end;
       }
-      tiles = new Tiles(owned.with(axis, 0, length), placement);
+      post.awaitAll(firstSends);
     }
 
-    /** A rank whose write has failed goes on sending, since the others wait for its cells. */
-    void write() {
-      int self = ranks.indexOf(post.rank());
-      for (long first = 0; first < tiles.count(); first += ranks.size()) {
-        Box tile = tiles.get(first + self);
-        MemorySegment buffer = whole.take(placement.bytes(tile));
-        MemorySegment received = incoming.take(ranks.size() == 1 ? 0 : buffer.byteSize());
-        List<Request> requests = new ArrayList<>();
-        forEachOther(
-            member -> tile.intersect(boxes.get(member)),
-            received,
-            (rank, _, part) -> requests.add(post.startReceive(rank, 0, span(part))));
-        send(first, requests);
-        cells.pack(tile.intersect(owned), buffer, placement.packed(tile));
-        post.awaitAll(requests);
-        forEachOther(
-            member -> tile.intersect(boxes.get(member)),
-            received,
-            (_, box, part) -> verdict.attempt(() -> spread(box, part, tile, buffer)));
-        verdict.attempt(() -> store(tile, buffer));
-      }
-    }
-
-    private void send(long firstTile, List<Request> requests) {
-      // No tile is larger than the first.
-      long most = ranks.size() == 1 ? 0 : placement.bytes(tiles.get(0).intersect(owned));
-      forEachOther(
-          member -> tiles.get(firstTile + member).intersect(owned),
-          outgoing.take(most * (ranks.size() - 1)),
-          (rank, box, part) -> {
-            cells.pack(box, part, placement.packed(box));
-            requests.add(post.startSend(rank, 0, span(part)));
-          });
-    }
-
-    /** Deals a buffer out to the boxes that this rank and the other members pass each other. */
-    private void forEachOther(IntFunction<Box> boxOf, MemorySegment buffer, Piece piece) {
-      long at = 0;
-      for (int member = 0; member < ranks.size(); member++) {
-        Box box = boxOf.apply(member);
-        if (ranks.get(member) != post.rank() && !box.isEmpty()) {
-          piece.visit(ranks.get(member), box, buffer.asSlice(at, placement.bytes(box)));
-          at += placement.bytes(box);
+    /** Sends this rank's cells in some blocks, writes its own of them, and returns the sends. */
+    private List<Request> batch(long first, long end, Scratch buffer) {
+      Packed packed = pack(before(own, first), before(own, end), buffer);
+      List<Request> sends = new ArrayList<>();
+      for (long block = first; block < end; block++) {
+        MemorySegment piece = piece(packed, block).bytes;
+        if (blocks.writer(block) != self && piece.byteSize() > 0) {
+          sends.add(post.startSend(blocks.writer(block), 0, Span.of(piece, ScalarType.BYTE)));
         }
       }
+      for (long block = first; block < end; block++) {
+        if (blocks.writer(block) == self) {
+          store(block, piece(packed, block));
+        }
+      }
+      return sends;
     }
 
-    private void spread(Box box, MemorySegment part, Box tile, MemorySegment buffer)
-        throws IOException {
-      placement
-          .packed(tile)
-          .forEachRun(
-              box, (at, packedAt, bytes) -> MemorySegment.copy(part, packedAt, buffer, at, bytes));
+    private Packed pack(long from, long to, Scratch buffer) {
+      long first = own.roundDown(from);
+      MemorySegment bytes = buffer.take(own.roundUp(to) - first);
+      verdict.attempt(
+          () ->
+              own.forEachPart(
+                  from,
+                  to,
+                  (box, at) ->
+                      cells.pack(box, bytes.asSlice(at - first), own.placement().packed(box))));
+      return new Packed(own, first, bytes);
     }
 
-    private void store(Box tile, MemorySegment buffer) throws IOException {
-      placement.forEachRun(
-          tile,
-          (at, packedAt, bytes) -> {
-            MemorySegment run = buffer.asSlice(packedAt, bytes);
-            crc.add(at, run);
-            file.write(at, run);
+    private Packed piece(Packed packed, long block) {
+      long from = before(own, block);
+      return new Packed(
+          own, from, packed.bytes.asSlice(from - packed.first, before(own, block + 1) - from));
+    }
+
+    private void store(long block, Packed ownPiece) {
+      long start = blocks.start(block);
+      long length = blocks.start(block + 1) - start;
+      List<Packed> pieces = receive(block, length - ownPiece.bytes.byteSize());
+      if (ownPiece.bytes.byteSize() > 0) {
+        pieces.add(ownPiece);
+      }
+      verdict.attempt(
+          () -> {
+            MemorySegment bytes =
+                pieces.size() == 1 ? pieces.getFirst().bytes : merge(pieces, start, length);
+            crc.add(start, bytes);
+            file.write(start, bytes);
           });
     }
 
-    private static Span span(MemorySegment bytes) {
-      return Span.of(bytes, ScalarType.BYTE);
+    private List<Packed> receive(long block, long bytes) {
+      MemorySegment room = incoming.take(bytes);
+      List<Packed> pieces = new ArrayList<>();
+      List<Request> receives = new ArrayList<>();
+      for (int rank : blocks.contributors(block)) {
+        Portion portion = blocks.portion(rank);
+        long from = before(portion, block);
+        long length = before(portion, block + 1) - from;
+        if (rank != self && length > 0) {
+          MemorySegment piece = room.asSlice(0, length);
+          room = room.asSlice(length);
+          pieces.add(new Packed(portion, from, piece));
+          receives.add(post.startReceive(rank, 0, Span.of(piece, ScalarType.BYTE)));
+        }
+      }
+      post.awaitAll(receives);
+      return pieces;
     }
-  }
 
-  private interface Piece {
-    void visit(int rank, Box box, MemorySegment part);
+    /** A block may begin and end inside a cell, so the runs of cells are cut to fit it. */
+    private MemorySegment merge(List<Packed> pieces, long start, long length) throws IOException {
+      MemorySegment block = whole.take(length);
+      for (Packed piece : pieces) {
+        piece.portion.forEachPart(
+            piece.first,
+            piece.first + piece.bytes.byteSize(),
+            (box, boxAt) ->
+                own.placement()
+                    .forEachRun(
+                        box,
+                        (at, packedAt, bytes) -> {
+                          long from = Math.max(at, start);
+                          long to = Math.min(at + bytes, start + length);
+                          long source = boxAt + packedAt + (from - at) - piece.first;
+                          MemorySegment.copy(piece.bytes, source, block, from - start, to - from);
+                        }));
+      }
+      return block;
+    }
+
+    private long before(Portion portion, long block) {
+      return portion.bytesBefore(blocks.start(block));
+    }
   }
 }

@@ -28,10 +28,12 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Any field, written on some ranks in some layout, comes back on others in another. */
 class RoundTripTest {
@@ -63,6 +65,28 @@ class RoundTripTest {
     for (int[] cells : new int[][] {{61, 47, 53}, {301, 229, 2}, {70_001, 2, 1}}) {
       trip(new Kind(cells, List.of(Y), all, List.of(X), 2, ScalarType.DOUBLE), random);
     }
+  }
+
+  @Test
+  void cellsLargerThanABlockOfTheFile() throws IOException {
+    List<Axis> axes = List.of(X, Y);
+    trip(
+        new Kind(new int[] {2, 2}, List.of(), axes, List.of(), 150_001, ScalarType.DOUBLE),
+        new Random(6));
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+  void fieldsOfManyBlocks(int seed) throws IOException {
+    var random = new Random(seed * 7919L);
+    var type = List.of(ScalarType.values()).get(seed % ScalarType.values().length);
+    int components = 1 + random.nextInt(3);
+    int nx = 1 << random.nextInt(11);
+    int ny = 1 + random.nextInt(400);
+    int[] cells = {nx, ny, 1 + (12 << 20) / (nx * ny * components * type.bytes())};
+    List<Axis> all = List.of(Axis.values());
+    trip(new Kind(cells, all, all, List.of(), components, type), random);
   }
 
   @SuppressWarnings("ArrayRecordComponent")

@@ -1,0 +1,66 @@
+package gcl.io;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import java.io.IOException;
+
+/**
+ * One rank's cells of a field, packed in the order of the file. Any range of the file's bytes holds
+ * one range of the packed bytes, so a range is all that two ranks need to agree on.
+ *
+ * @param placement the {@linkplain Placement#dense dense} placement of the whole field
+ */
+record Portion(Box box, Placement placement) {
+  /** Something done with cells that lie side by side when they are packed. */
+  interface Part {
+    void visit(Box cells, long packedAt) throws IOException;
+  }
+
+  /** Returns how many of the packed bytes lie before a position in the file. */
+  long bytesBefore(long position) {
+    Placement packed = placement.packed(box);
+    long rest = position - placement.origin();
+    long before = 0;
+    for (Axis axis : placement.order()) {
+      long index = rest / placement.stride(axis) - box.begin(axis);
+      before += Math.clamp(index, 0, box.size(axis)) * packed.stride(axis);
+      if (index < 0 || index >= box.size(axis)) {
+        return before;
+      }
+      rest %= placement.stride(axis);
+    }
+    return before + rest;
+  }
+
+  /** Rounds a number of packed bytes down to whole cells. */
+  long roundDown(long bytes) {
+    return bytes - bytes % placement.cellBytes();
+  }
+
+  /** Rounds a number of packed bytes up to whole cells. */
+  long roundUp(long bytes) {
+    return roundDown(bytes + placement.cellBytes() - 1);
+  }
+
+  /**
+   * Visits the cells that a range of the packed bytes touches, in order and in up to five boxes.
+   */
+  void forEachPart(long from, long to, Part part) throws IOException {
+    Placement packed = placement.packed(box);
+    long end = from == to ? 0 : roundUp(to);
+    for (long at = roundDown(from); at < end; ) {
+      Box cells = box;
+      for (Axis axis : placement.order()) {
+        long stride = packed.stride(axis);
+        int first = box.begin(axis) + (int) (at / stride % box.size(axis));
+        long whole = at % stride == 0 ? Math.min((end - at) / stride, box.end(axis) - first) : 0;
+        cells = cells.with(axis, first, first + (int) Math.max(whole, 1));
+        if (whole > 0) {
+          break;
+        }
+      }
+      part.visit(cells, at);
+      at += placement.bytes(cells);
+    }
+  }
+}
