@@ -3,6 +3,8 @@ package gcl.group;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Span;
+import gcl.os.Destination;
+import gcl.os.FileKind;
 import gcl.settings.Setting;
 import gcl.settings.Settings;
 import gcl.trace.Alignment;
@@ -13,7 +15,6 @@ import gcl.trace.Share;
 import gcl.trace.Timeline;
 import gcl.trace.Title;
 import gcl.trace.TraceFile;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,15 +47,16 @@ final class Profiling {
     recorder = Group.selfOf(world).recorder();
     summary = settings.get(Setting.SUMMARY);
     trace = settings.get(Setting.TRACE);
-    Agreement.settle(
+    Agreement.fromEach( // a bad path must not waste a run
         world,
-        trace
-            .filter(path -> world.rank() == 0 && !isWritable(path))
-            .map(
-                path ->
-                    "%s is \"%s\", which cannot be written; name a file in a folder that exists"
-                        .formatted(settings.origin(Setting.TRACE), path)),
-        IllegalArgumentException::new);
+        () -> {
+          if (trace.isPresent() && world.rank() == 0) {
+            String subject =
+                "\"%s\" from %s".formatted(trace.get(), settings.origin(Setting.TRACE));
+            Destination.check(trace.get(), FileKind.TRACE, subject);
+          }
+          return trace;
+        });
     comm = world.duplicate();
     firstReadings = trace.isPresent() ? compareClocks() : List.of();
     comm.barrier(); // or the first ranks would seem to wait for those whose clocks came later
@@ -109,19 +111,22 @@ final class Profiling {
       comm.send(0, TAG, own, codec);
       return;
     }
-    long dropped = 0;
-    try (var file = new TraceFile(path, origin)) {
-      for (int rank = 0; rank < comm.size(); rank++) {
-        TraceFile.Part part = own;
-        if (rank > 0) {
-          comm.send(rank, TAG, Span.of(new long[0]));
-          part = comm.receive(rank, TAG, codec).value();
-        }
-        file.add(rank, part, new Alignment(firstReadings.get(rank), lastReadings.get(rank)));
-        dropped += part.dropped();
-      }
-    }
-    String loss = dropped == 0 ? "" : ", less its oldest " + dropped + " spans";
+    long[] dropped = {0};
+    TraceFile.write(
+        path,
+        origin,
+        file -> {
+          for (int rank = 0; rank < comm.size(); rank++) {
+            TraceFile.Part part = own;
+            if (rank > 0) {
+              comm.send(rank, TAG, Span.of(new long[0]));
+              part = comm.receive(rank, TAG, codec).value();
+            }
+            file.add(rank, part, new Alignment(firstReadings.get(rank), lastReadings.get(rank)));
+            dropped[0] += part.dropped();
+          }
+        });
+    String loss = dropped[0] == 0 ? "" : ", less its oldest " + dropped[0] + " spans";
     System.err.println("gcl: wrote the trace to " + path + loss);
   }
 
@@ -154,13 +159,5 @@ final class Profiling {
     comm.send(rank, TAG, Span.of(time));
     comm.receive(rank, TAG, Span.of(time));
     return new Reading(asked, time[0], System.nanoTime());
-  }
-
-  /** A bad path must not waste a run. */
-  private static boolean isWritable(Path path) {
-    Path folder = path.toAbsolutePath().resolveSibling("");
-    return !Files.isDirectory(path)
-        && Files.isDirectory(folder)
-        && Files.isWritable(Files.exists(path) ? path : folder);
   }
 }

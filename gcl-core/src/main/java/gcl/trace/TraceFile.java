@@ -1,18 +1,22 @@
 package gcl.trace;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import gcl.os.Destination;
+import gcl.os.FileKind;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * A trace in the JSON format of Chrome's trace events, written rank by rank. Each rank is a
  * process, with one track for its collectives and one for each exchange, as steps may overlap.
  */
-public final class TraceFile implements AutoCloseable {
+public final class TraceFile {
   /**
    * What one rank has recorded.
    *
@@ -23,22 +27,33 @@ public final class TraceFile implements AutoCloseable {
 
   private static final int COLLECTIVES = 0;
 
-  private final Path path;
-  private final Writer out;
+  private final OutputStream out;
   private final long origin;
   private final StringBuilder line = new StringBuilder();
   private String separator = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n";
   private int tracks;
 
-  /** Replaces the file. Its times count from {@code origin} on rank 0's clock. */
-  public TraceFile(Path path, long origin) {
-    this.path = path;
+  private TraceFile(OutputStream out, long origin) {
+    this.out = out;
     this.origin = origin;
-    try {
-      out = Files.newBufferedWriter(path);
-    } catch (IOException e) {
-      throw failure(e);
-    }
+  }
+
+  /**
+   * Replaces an older trace with the parts that {@code adding} adds. Its times count from {@code
+   * origin} on rank 0's clock.
+   */
+  public static void write(Path path, long origin, Consumer<TraceFile> adding) {
+    Destination.write(
+        path,
+        FileKind.TRACE,
+        out -> {
+          try {
+            adding.accept(new TraceFile(out, origin));
+          } catch (UncheckedIOException e) {
+            throw e.getCause();
+          }
+          out.write("\n]}\n".getBytes(US_ASCII));
+        });
   }
 
   /** Writes one rank's part. */
@@ -72,15 +87,6 @@ public final class TraceFile implements AutoCloseable {
         });
   }
 
-  @Override
-  public void close() {
-    try (out) {
-      out.write("\n]}\n");
-    } catch (IOException e) {
-      throw failure(e);
-    }
-  }
-
   private static String labels(Part part, Alignment clock) {
     return "clock right to %d ns, %d older spans dropped"
         .formatted(clock.uncertainty(), part.dropped);
@@ -107,9 +113,9 @@ public final class TraceFile implements AutoCloseable {
 
   private void end() {
     try {
-      out.append(line.append('}'));
+      out.write(line.append('}').toString().getBytes(US_ASCII));
     } catch (IOException e) {
-      throw failure(e);
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -126,9 +132,5 @@ public final class TraceFile implements AutoCloseable {
       }
     }
     return json.append('"').toString();
-  }
-
-  private UncheckedIOException failure(IOException cause) {
-    return new UncheckedIOException("cannot write the trace " + path, cause);
   }
 }

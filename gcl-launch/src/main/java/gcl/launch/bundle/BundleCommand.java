@@ -8,11 +8,12 @@ import gcl.launch.flags.Flag;
 import gcl.launch.start.ScratchFolder;
 import gcl.launch.start.ShellCommand;
 import gcl.os.Bytes;
+import gcl.os.Destination;
+import gcl.os.FileKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 
@@ -59,10 +60,7 @@ public final class BundleCommand implements Command {
             .findFirst()
             .orElseThrow(
                 () -> refusal(output, "is no archive's name; end it in one of " + ENDINGS));
-    Path folder = output.resolveSibling("");
-    if (!Files.isDirectory(folder) || !Files.isWritable(folder) || Files.isDirectory(output)) {
-      throw refusal(output, "cannot be written; name a file in a writable folder");
-    }
+    Destination.check(output, FileKind.ARCHIVE, OUTPUT + "=" + output);
     var bundle = new Bundle();
     if (invocation.arguments().has(CommonFlags.DRY_RUN)) {
       System.out.println(bundle);
@@ -88,7 +86,7 @@ public final class BundleCommand implements Command {
       if (new ShellCommand(Map.of(), words).run() != 0) {
         throw new IOException("tar failed; install its compressor, or name a .tar file");
       }
-      Files.move(archive, output, StandardCopyOption.REPLACE_EXISTING);
+      Destination.write(output, FileKind.ARCHIVE, out -> Files.copy(archive, out));
     }
   }
 

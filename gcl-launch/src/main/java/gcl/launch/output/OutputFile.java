@@ -2,45 +2,34 @@ package gcl.launch.output;
 
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.Flag;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import gcl.os.Destination;
+import gcl.os.FileKind;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** A file of results that a flag names. */
+/** A file of results, whose path is checked before the run and written after it. */
 public final class OutputFile {
   private final Path path;
+  private final FileKind kind;
 
-  private OutputFile(Flag flag, Path path) {
+  /**
+   * Checks the path. Call it first, so that a bad path does not waste a run.
+   *
+   * @param subject begins the message of a refusal
+   */
+  public OutputFile(Path path, FileKind kind, String subject) {
+    Destination.check(path, kind, subject);
     this.path = path;
-    Path folder = path.toAbsolutePath().resolveSibling("");
-    if (Files.isDirectory(path)) {
-      throw refusal(flag, "is a folder; name a file");
-    }
-    if (!Files.isDirectory(folder)) {
-      throw refusal(flag, "lies in a folder that does not exist; create " + folder);
-    }
-    if (!Files.isWritable(Files.exists(path) ? path : folder)) {
-      throw refusal(flag, "cannot be written; name another file");
-    }
+    this.kind = kind;
   }
 
-  /** Returns the file, if one is named. Call it first, so that a bad path does not waste a run. */
-  public static Optional<OutputFile> of(Arguments arguments, Flag flag) {
-    return arguments.path(flag).map(path -> new OutputFile(flag, path));
+  /** Returns the file that a flag names, if it names one, and checks it likewise. */
+  public static Optional<OutputFile> of(Arguments arguments, Flag flag, FileKind kind) {
+    return arguments.path(flag).map(path -> new OutputFile(path, kind, flag + "=" + path));
   }
 
-  /** Replaces the file's contents. One rank calls this. */
+  /** Writes the file, in the place of an older one of its kind. One rank calls this. */
   public void write(String text) {
-    try {
-      Files.writeString(path, text);
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot write " + path, e);
-    }
-  }
-
-  private IllegalArgumentException refusal(Flag flag, String problem) {
-    return new IllegalArgumentException("%s=%s %s".formatted(flag, path, problem));
+    Destination.write(path, kind, text);
   }
 }

@@ -7,9 +7,11 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
+import gcl.os.Destination;
+import gcl.os.Failure;
+import gcl.os.FileKind;
 import gcl.programs.DeviceChoice;
-import java.io.IOException;
-import java.nio.file.Files;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -87,10 +89,11 @@ public final class CommTest implements Command {
 
   private void draw(Results results) {
     try {
-      Files.writeString(picture, Picture.of(results));
+      Destination.write(picture, FileKind.SVG, Picture.of(results));
       System.err.println("They are marked in " + picture.toAbsolutePath());
-    } catch (IOException e) { // the wrong result is what the exit status must tell
-      System.err.println("Their picture cannot be written: " + e);
+    } catch (IllegalArgumentException | UncheckedIOException e) {
+      // The wrong result is what the exit status must tell.
+      System.err.println("Their picture cannot be written: " + Failure.of(e).message());
     }
   }
 }

@@ -6,7 +6,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import gcl.geometry.Box;
-import java.io.BufferedOutputStream;
+import gcl.os.Destination;
+import gcl.os.FileKind;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -49,27 +50,25 @@ record Dump(Setup setup, int rank, Tracers tracers) {
     Path file = folder.resolve(scheme.key() + "-" + rank + ".npy");
     try {
       Files.createDirectories(folder);
-      save(file);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot write " + file, e);
     }
+    Destination.write(file, FileKind.NUMPY, out -> save(file, out));
   }
 
-  private void save(Path file) throws IOException {
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
-      out.write(header());
-      var bytes = ByteBuffer.allocate(tracers.allocated().size(X) * Double.BYTES);
-      var doubles = bytes.order(LITTLE_ENDIAN).asDoubleBuffer();
-      tracers.read(
-          (_, _, _, row) -> {
-            doubles.put(0, row);
-            try {
-              out.write(bytes.array());
-            } catch (IOException e) {
-              throw new UncheckedIOException("cannot write " + file, e);
-            }
-          });
-    }
+  private void save(Path file, OutputStream out) throws IOException {
+    out.write(header());
+    var bytes = ByteBuffer.allocate(tracers.allocated().size(X) * Double.BYTES);
+    var doubles = bytes.order(LITTLE_ENDIAN).asDoubleBuffer();
+    tracers.read(
+        (_, _, _, row) -> {
+          doubles.put(0, row);
+          try {
+            out.write(bytes.array());
+          } catch (IOException e) {
+            throw new UncheckedIOException("cannot write " + file, e);
+          }
+        });
   }
 
   private byte[] header() {

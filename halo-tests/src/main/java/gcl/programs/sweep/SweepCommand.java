@@ -9,7 +9,10 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
+import gcl.launch.output.OutputFile;
+import gcl.os.FileKind;
 import gcl.os.LaunchedJob;
+import gcl.os.LockFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -75,12 +78,14 @@ public final class SweepCommand implements Command {
     Path folder = prepare(Study.folder(arguments));
     Optional<JsonFile> json = JsonFile.of(arguments);
     var runner = new Runner(study.program(), folder.resolve("run.log"), limit);
-    try {
+    var table = output(folder.resolve("sweep.csv"), FileKind.SWEEP_TABLE);
+    var chart = output(folder.resolve("sweep.svg"), FileKind.SVG);
+    try (LockFile _ = lock(folder)) {
       var summary =
           new Summary(study, runAll(study, runner, Ledger.of(invocation), arguments.has(FRESH)));
       System.out.print("\n" + summary.table());
-      Files.writeString(folder.resolve("sweep.csv"), summary.csv());
-      Files.writeString(folder.resolve("sweep.svg"), summary.svg());
+      table.write(summary.csv());
+      chart.write(summary.svg());
       json.ifPresent(file -> file.write(summary.json()));
       System.out.println(
           "Each run's output, run.log, sweep.csv and sweep.svg are in " + folder.toAbsolutePath());
@@ -130,6 +135,20 @@ public final class SweepCommand implements Command {
       any |= Main.run(commands, words) == ExitStatus.SUCCESS;
     }
     return any ? ExitStatus.SUCCESS : ExitStatus.BAD_INPUT;
+  }
+
+  private static OutputFile output(Path path, FileKind kind) {
+    return new OutputFile(path, kind, path.toString());
+  }
+
+  /** A second sweep would write into the output of the runs that the first is doing. */
+  private static LockFile lock(Path folder) throws IOException {
+    try {
+      return LockFile.take(folder.resolve(Study.PRIVATE_FOLDER), "lock");
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "cannot write in %s: %s".formatted(folder.toAbsolutePath(), e.getMessage()), e);
+    }
   }
 
   private static Path prepare(Path folder) {

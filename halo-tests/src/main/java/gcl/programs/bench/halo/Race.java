@@ -7,6 +7,7 @@ import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
 import gcl.os.Bytes;
+import gcl.os.FileKind;
 import gcl.os.FreeMemory;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Chart;
@@ -40,7 +41,7 @@ final class Race {
     seconds = arguments.count(MILLIS) / 1e3;
     overlap = arguments.has(OVERLAP);
     json = JsonFile.of(arguments);
-    chart = OutputFile.of(arguments, Chart.FLAG);
+    chart = OutputFile.of(arguments, Chart.FLAG, FileKind.SVG);
     if (invocation.ranks().orElse(ranks) != ranks) {
       throw new IllegalArgumentException(
           "the workload has %d ranks, not %d; give --grid a process grid of that many"

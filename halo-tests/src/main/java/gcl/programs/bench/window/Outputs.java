@@ -6,6 +6,7 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
+import gcl.os.FileKind;
 import gcl.programs.bench.Chart;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import java.util.Optional;
 /** Where a benchmark's results go. */
 record Outputs(Optional<JsonFile> jsonFile, Optional<OutputFile> chartFile) {
   static Outputs of(Arguments arguments) {
-    return new Outputs(JsonFile.of(arguments), OutputFile.of(arguments, Chart.FLAG));
+    return new Outputs(JsonFile.of(arguments), OutputFile.of(arguments, Chart.FLAG, FileKind.SVG));
   }
 
   /** Has rank 0 print and write, and returns the verdict on the {@code faults} that all know. */
