@@ -71,6 +71,7 @@ final class Local {
 
   void leave() {
     left = true;
+    self.ledger().releaseAll();
   }
 
   boolean hasLeft() {

@@ -5,13 +5,17 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** What one rank has opened and not yet closed. It is kept in the checking mode alone. */
+/**
+ * What one rank has opened and not yet closed. The list of names is kept in the checking mode
+ * alone.
+ */
 public final class Ledger {
   private static final int MOST_NAMED = 8;
 
   private final int rank;
   private final boolean kept;
   private final Map<Object, String> open = new LinkedHashMap<>();
+  private final Map<Object, Runnable> releases = new LinkedHashMap<>();
 
   Ledger(int rank, boolean kept) {
     this.rank = rank;
@@ -25,9 +29,21 @@ public final class Ledger {
     }
   }
 
+  /** Has {@link #releaseAll} run {@code release}, unless the resource is closed before. */
+  public synchronized void releaseAtEnd(Object resource, Runnable release) {
+    releases.put(resource, release);
+  }
+
+  /** Gives up what would hinder a later job, such as the lock of a file that was left open. */
+  public synchronized void releaseAll() {
+    releases.values().forEach(Runnable::run);
+    releases.clear();
+  }
+
   /** Forgets a resource. */
   public synchronized void closed(Object resource) {
     open.remove(resource);
+    releases.remove(resource);
   }
 
   /** Throws, the first time, if anything is still open. */
