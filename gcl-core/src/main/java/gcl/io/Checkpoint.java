@@ -4,12 +4,11 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
-import gcl.group.Group;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.PartialCrc;
 import gcl.io.cdf.Variable;
+import gcl.os.FileKind;
 import gcl.os.Scratch;
-import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,6 +49,9 @@ public final class Checkpoint implements AutoCloseable {
    * Saves fields under their own names, with the solver's scalars. Collective over the fields'
    * ranks. When it returns the checkpoint is on the disk; until then, and if it fails or the job is
    * killed, the path names the previous one.
+   *
+   * @throws IllegalArgumentException if the path has a file that is no checkpoint, or another
+   *     writer
    */
   public static void write(Path path, Metadata scalars, GridField... fields) {
     write(path, scalars, named(fields));
@@ -92,12 +94,12 @@ public final class Checkpoint implements AutoCloseable {
    *     another type, size or staggering
    */
   public void restore(GridField... fields) {
-    restore(named(fields));
+    file.run(() -> restore(named(fields)));
   }
 
   /** Fills fields likewise, from those saved under other names. */
   public void restore(Map<String, ? extends GridField> fields) {
-    restore(named(fields));
+    file.run(() -> restore(named(fields)));
   }
 
   /** Closes the file, with no wait for other ranks. */
@@ -111,14 +113,18 @@ public final class Checkpoint implements AutoCloseable {
       throw new IllegalArgumentException("a checkpoint needs a field; give at least one");
     }
     Communicator comm = fields.getFirst().field.grid().communicator();
-    try (Turn _ = Group.selfOf(comm).enter();
-        var file = new JointFile(comm, path, "write checkpoint")) {
-      List<String> facts = facts(fields);
-      scalars.attributes.forEach(each -> facts.add(each.toString()));
-      Agreement.require(comm, facts);
-      Header draft = file.verdict.fromEach(() -> layOut(comm, scalars, fields));
-      Replacement.replace(file, () -> fill(file, draft, fields));
-    }
+    JointFile.use(
+        comm,
+        path,
+        "write checkpoint",
+        file -> {
+          List<String> facts = facts(fields);
+          scalars.attributes.forEach(each -> facts.add(each.toString()));
+          Agreement.require(comm, facts);
+          Header draft = file.verdict.fromEach(() -> layOut(comm, scalars, fields));
+          file.claim(FileKind.CHECKPOINT);
+          Replacement.replace(file, () -> fill(file, draft, fields), () -> {});
+        });
   }
 
   private static Header layOut(Communicator comm, Metadata scalars, List<Named> fields) {
@@ -167,26 +173,24 @@ public final class Checkpoint implements AutoCloseable {
   }
 
   private void restore(List<Named> fields) {
-    try (Turn _ = file.enter()) {
-      Agreement.require(file.comm, facts(fields));
-      List<Variable> variables =
-          file.verdict.fromEach(() -> fields.stream().map(this::variable).toList());
-      int[] shares = new int[fields.size()];
-      try (var reader = new FieldReader(file)) {
-        file.verdict.onAll(
-            () -> {
-              for (int n = 0; n < shares.length; n++) {
-                GridField field = fields.get(n).field;
-                Variable variable = variables.get(n);
-                var crc = new PartialCrc(variable.begin() + variable.bytes());
-                Placement placement = Schema.placement(field, variable.begin());
-                reader.read(field, List.of(placement), new Decoding(variable), crc::add);
-                shares[n] = new Copies(field).isOriginal() ? crc.share() : 0;
-              }
-            });
-      }
-      requireSums(variables, shares, "has changed since it was opened, which spoils the fields");
+    Agreement.require(file.comm, facts(fields));
+    List<Variable> variables =
+        file.verdict.fromEach(() -> fields.stream().map(this::variable).toList());
+    int[] shares = new int[fields.size()];
+    try (var reader = new FieldReader(file)) {
+      file.verdict.onAll(
+          () -> {
+            for (int n = 0; n < shares.length; n++) {
+              GridField field = fields.get(n).field;
+              Variable variable = variables.get(n);
+              var crc = new PartialCrc(variable.begin() + variable.bytes());
+              Placement placement = Schema.placement(field, variable.begin());
+              reader.read(field, List.of(placement), new Decoding(variable), crc::add);
+              shares[n] = new Copies(field).isOriginal() ? crc.share() : 0;
+            }
+          });
     }
+    requireSums(variables, shares, "has changed since it was opened, which spoils the fields");
   }
 
   private Variable variable(Named wanted) {

@@ -36,9 +36,9 @@ record Contents(
    */
   record Entry(String name, GridField field, Metadata attributes, boolean timed) {}
 
-  /** Is given a stretch of coordinates as the file stores it. */
+  /** Is given coordinates as the file stores them, from the index {@code first} on. */
   interface Sink {
-    void accept(long position, MemorySegment bytes) throws IOException;
+    void accept(Variable variable, long first, MemorySegment bytes) throws IOException;
   }
 
   private record Points(Axis axis, double first) {}
@@ -96,18 +96,30 @@ record Contents(
   /** Works out all coordinates, a stretch at a time. */
   void forEachStretch(Header header, Sink sink) throws IOException {
     for (var each : points().entrySet()) {
-      long begin = header.require(each.getKey().name()).begin();
+      Variable variable = header.require(each.getKey().name());
       long length = each.getKey().length();
-      DoubleUnaryOperator position = along(each.getValue()).position;
       for (long first = 0; first < length; first += Tiles.BYTES / Double.BYTES) {
         int count = (int) Math.min(Tiles.BYTES / Double.BYTES, length - first);
         var bytes = MemorySegment.ofArray(new byte[count * Double.BYTES]);
         for (int n = 0; n < count; n++) {
-          double value = position.applyAsDouble(each.getValue().first + (double) (first + n));
+          double value = position(each.getValue(), first + n);
           bytes.setAtIndex(ValueType.EIGHT_BYTES, n, Double.doubleToLongBits(value));
         }
-        sink.accept(begin + first * Double.BYTES, bytes);
+        sink.accept(variable, first, bytes);
       }
+    }
+  }
+
+  /** Only rank 0 calls the user's function, so its failure is made one that all ranks share. */
+  private double position(Points points, long index) {
+    double cells = points.first + (double) index;
+    try {
+      return along(points).position.applyAsDouble(cells);
+    } catch (RuntimeException e) {
+      throw new IllegalArgumentException(
+          "the function for the coordinates of %s threw %s; make it accept %s"
+              .formatted(points.axis, e, cells),
+          e);
     }
   }
 

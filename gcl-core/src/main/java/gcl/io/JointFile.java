@@ -1,6 +1,7 @@
 package gcl.io;
 
 import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
@@ -8,6 +9,9 @@ import gcl.group.Agreement;
 import gcl.group.Group;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.HeaderReader;
+import gcl.io.cdf.Variable;
+import gcl.os.Destination;
+import gcl.os.FileKind;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
 import java.io.IOException;
@@ -17,10 +21,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file that every rank has open. Methods that throw {@link IOException} are local. */
@@ -34,12 +40,15 @@ final class JointFile implements AutoCloseable {
   private final Flusher flusher = new Flusher();
   private @Nullable FileChannel channel;
 
+  /** Rank 0 holds it for all, from the claim until the file is closed. */
+  private @Nullable Destination destination;
+
   /**
    * Checks that the ranks mean the same file, and does not open it yet. Collective.
    *
    * @param action completes "cannot ...", before the path
    */
-  JointFile(Communicator comm, Path path, String action) {
+  private JointFile(Communicator comm, Path path, String action) {
     // From different working folders, one relative path would have each rank read another file.
     Path absolute = path.toAbsolutePath().normalize();
     Agreement.require(
@@ -55,7 +64,7 @@ final class JointFile implements AutoCloseable {
   /** Returns whether rank 0 finds something at a path. Collective. */
   static boolean exists(Communicator comm, Path path) {
     // A file that cannot be looked at is for open() to report, not a reason to start afresh.
-    return comm.any(comm.rank() == 0 && !Files.notExists(path));
+    return collectively(comm, () -> comm.any(comm.rank() == 0 && !Files.notExists(path)));
   }
 
   /**
@@ -63,17 +72,32 @@ final class JointFile implements AutoCloseable {
    * fails, the file is closed. Collective.
    */
   static <T> T handTo(Communicator comm, Path path, String action, Function<JointFile, T> opening) {
-    try (Turn _ = Group.selfOf(comm).enter()) {
-      var file = new JointFile(comm, path, action);
-      try {
-        T opened = opening.apply(file);
-        file.self.ledger().opened(file, "a file");
-        return opened;
-      } catch (RuntimeException e) {
-        file.close();
-        throw e;
-      }
-    }
+    return collectively(
+        comm,
+        () -> {
+          var file = new JointFile(comm, path, action);
+          try {
+            T opened = opening.apply(file);
+            file.self.ledger().opened(file, "a file");
+            return opened;
+          } catch (RuntimeException | Error e) {
+            file.close();
+            throw e;
+          }
+        });
+  }
+
+  /** Has {@code work} use a file, and closes that. Collective. */
+  static void use(Communicator comm, Path path, String action, Consumer<JointFile> work) {
+    collectively(
+        comm,
+        () -> {
+          try (var file = new JointFile(comm, path, action)) {
+            work.accept(file);
+          }
+          comm.barrier(); // so that the lock is gone when any rank returns
+          return path;
+        });
   }
 
   /** Takes the rank's turn for a whole call, so that another thread cannot stop it half-way. */
@@ -81,11 +105,76 @@ final class JointFile implements AutoCloseable {
     return self.enter();
   }
 
+  /** Makes one collective call on a file that has been handed to the program. */
+  <T> T call(Supplier<T> work) {
+    return collectively(comm, work);
+  }
+
+  /** Makes such a call that has no result. */
+  void run(Runnable work) {
+    call(
+        () -> {
+          work.run();
+          return this;
+        });
+  }
+
+  /**
+   * Every public collective call of this package passes here. It has the rank's turn throughout, so
+   * that another thread cannot stop it half-way.
+   */
+  private static <T> T collectively(Communicator comm, Supplier<T> work) {
+    try (Turn _ = Group.selfOf(comm).enter()) {
+      return work.get();
+    }
+  }
+
+  /**
+   * Takes the right to write the path, until the file is closed or the job ends. Collective.
+   *
+   * @return whether the path has a file of this kind already
+   */
+  boolean claim(FileKind kind) {
+    long oldBytes =
+        verdict.fromFirst(
+            () -> {
+              destination = Destination.claim(path, kind);
+              self.ledger().releaseAtEnd(this, this::release);
+              return destination().oldBytes();
+            },
+            0L,
+            Codec.LONG);
+    return oldBytes > 0;
+  }
+
+  /** Returns what {@link #claim} has taken, on rank 0. */
+  Destination destination() {
+    return Objects.requireNonNull(destination);
+  }
+
+  /** Has rank 0 create a draft beside a file that has been claimed. Collective. */
+  Path newDraft() {
+    String name = verdict.fromFirst(() -> destination().newDraft().toString(), "", Codec.STRING);
+    return path.getFileSystem().getPath(name);
+  }
+
+  /**
+   * Opens a file that has been claimed, to write more of it, and returns its header. Collective.
+   */
+  Header openToExtend() {
+    // A rank that found a copy on its host's own disk would write its cells there.
+    Path draft = newDraft();
+    verdict.onAll(() -> Destination.requireRegular(draft));
+    verdict.onFirst(() -> destination().discardDraft());
+    open(path, READ, WRITE);
+    return header();
+  }
+
   /** Opens a file that exists. Collective. */
   void open(Path actual, OpenOption... options) {
     verdict.onAll(
         () -> {
-          requireRegular(actual);
+          Destination.requireRegular(actual);
           channel = FileChannel.open(actual, options);
         });
   }
@@ -97,7 +186,7 @@ final class JointFile implements AutoCloseable {
   }
 
   /** Has rank 0 read the header for all, so that they see one number of records. Collective. */
-  Header header() {
+  private Header header() {
     for (int length = USUAL_HEADER; ; length = Math.min(8 * length, Header.MOST_BYTES)) {
       int wanted = length;
       byte[] start = verdict.fromFirst(() -> start(wanted), new byte[0], Codec.BYTES);
@@ -105,18 +194,22 @@ final class JointFile implements AutoCloseable {
       long size = start.length < wanted ? start.length : sizeOnFirst();
       var header = verdict.fromEach(() -> HeaderReader.read(start, size));
       if (header.isPresent()) {
+        verdict.onAll(() -> requireSameFile(start, header.get()));
         return header.get();
       }
     }
   }
 
-  /** Refuses folders, and the likes of a pipe, whose opening could wait for ever. */
-  static void requireRegular(Path path) throws IOException {
-    var kind = Files.readAttributes(path, BasicFileAttributes.class);
-    if (!kind.isRegularFile()) {
+  /** Compares the headers but for the number of records, which may be growing. */
+  private void requireSameFile(byte[] first, Header header) throws IOException {
+    long data = header.variables().stream().mapToLong(Variable::begin).min().orElse(0);
+    int from = Header.RECORDS_AT + Long.BYTES;
+    int to = Math.clamp(data, from, first.length);
+    byte[] own = Arrays.copyOf(start(to), to);
+    if (!Arrays.equals(first, from, to, own, from, to)) {
       throw new IllegalArgumentException(
-          "it is %s; name an ordinary file"
-              .formatted(kind.isDirectory() ? "a folder" : "a device or a pipe"));
+          "rank %d on %s finds another file there than rank 0; use a file system that all ranks share"
+              .formatted(comm.rank(), comm.host()));
     }
   }
 
@@ -131,8 +224,7 @@ final class JointFile implements AutoCloseable {
     ByteBuffer buffer = into.asByteBuffer();
     readSome(position, buffer);
     if (buffer.hasRemaining()) {
-      throw new IllegalArgumentException(
-          "it was cut short while it was open; let no other program change it");
+      throw cutShort();
     }
   }
 
@@ -153,23 +245,44 @@ final class JointFile implements AutoCloseable {
     channel().truncate(bytes);
   }
 
-  /** Local. All that was written has been forced or given up, so a failure here loses nothing. */
+  /** Adds a range of this file to another, at that one's position. */
+  void copy(long position, long bytes, FileChannel to) throws IOException {
+    for (long done = 0; done < bytes; ) {
+      long moved = channel().transferTo(position + done, bytes - done, to);
+      if (moved == 0) {
+        throw cutShort();
+      }
+      done += moved;
+    }
+  }
+
+  /** Local. */
   @Override
   public void close() {
-    try (Turn _ = enter()) {
+    try (Turn _ = self.enter()) {
       self.ledger().closed(this);
-      FileChannel open = channel;
-      channel = null;
-      if (open != null) {
-        open.close();
-      }
-    } catch (IOException _) {
-      // The descriptor is released all the same.
+      release();
     }
   }
 
   void requireOpen() {
     channel();
+  }
+
+  /** All that was written has been forced or given up, so a failure here loses nothing. */
+  private void release() {
+    try (Destination _ = destination;
+        FileChannel _ = channel) {
+      destination = null;
+      channel = null;
+    } catch (IOException _) {
+      // The descriptor is released all the same.
+    }
+  }
+
+  private static IllegalArgumentException cutShort() {
+    return new IllegalArgumentException(
+        "it was cut short while it was open; let no other program change it");
   }
 
   private long sizeOnFirst() {

@@ -123,6 +123,15 @@ public final class Metadata {
     return attributes.toString();
   }
 
+  /** Returns these values and others, which replace any of their names. */
+  Metadata and(Metadata others) {
+    Metadata all = this;
+    for (Attribute attribute : others.attributes) {
+      all = all.with(attribute);
+    }
+    return all;
+  }
+
   private Metadata with(Attribute attribute) {
     var all = new ArrayList<>(attributes);
     all.removeIf(each -> each.name().equals(attribute.name()));

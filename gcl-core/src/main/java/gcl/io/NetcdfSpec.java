@@ -6,6 +6,7 @@ import gcl.io.Contents.Coordinate;
 import gcl.io.Contents.Entry;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,18 +30,26 @@ public final class NetcdfSpec {
     this.contents = contents;
   }
 
-  /** Sets the file's own attributes, such as its {@code title}. */
+  /** Adds to the file's own attributes, such as its {@code title}. */
   public NetcdfSpec metadata(Metadata attributes) {
     return new NetcdfSpec(
         path,
-        new Contents(attributes, contents.time(), contents.coordinates(), contents.entries()));
+        new Contents(
+            contents.global().and(attributes),
+            contents.time(),
+            contents.coordinates(),
+            contents.entries()));
   }
 
-  /** Sets the attributes of the time axis, such as its {@code units}. */
+  /** Adds to the attributes of the time axis, such as its {@code units}. */
   public NetcdfSpec time(Metadata attributes) {
     return new NetcdfSpec(
         path,
-        new Contents(contents.global(), attributes, contents.coordinates(), contents.entries()));
+        new Contents(
+            contents.global(),
+            contents.time().and(attributes),
+            contents.coordinates(),
+            contents.entries()));
   }
 
   /**
@@ -58,11 +67,10 @@ public final class NetcdfSpec {
 
   /** Adds fields that are written at each time, under their own names and with no attributes. */
   public NetcdfSpec fields(GridField... fields) {
-    NetcdfSpec spec = this;
-    for (GridField field : fields) {
-      spec = spec.field(field, Metadata.NONE);
-    }
-    return spec;
+    return with(
+        Arrays.stream(fields)
+            .map(field -> new Entry(field.name(), field, Metadata.NONE, true))
+            .toArray(Entry[]::new));
   }
 
   /** Adds a field that is written at each time, under its own name. */
@@ -85,25 +93,31 @@ public final class NetcdfSpec {
     return with(new Entry(name, field, attributes, false));
   }
 
-  /** Creates the file, in the place of any old one. Collective over the fields' ranks. */
+  /**
+   * Creates the file. An earlier output at the path is kept beside it, as {@code
+   * NAME.superseded-N.nc}. Collective over the fields' ranks.
+   *
+   * @throws IllegalArgumentException if the path has a file of another kind, or another writer
+   */
   public NetcdfWriter create() {
     return NetcdfWriter.open(path, contents, false);
   }
 
   /**
-   * Goes on with the file of an earlier run, or creates it if there is none. It keeps its constants
-   * and attributes. The first {@link NetcdfWriter#append} drops the records of that time and later,
-   * which the earlier run wrote after its checkpoint. Collective over the fields' ranks.
+   * Goes on with the file of an earlier run, or creates it if there is none. The first {@link
+   * NetcdfWriter#append} moves the records of that time and later to {@code NAME.superseded-N.nc}.
+   * Collective over the fields' ranks.
    *
-   * @throws IllegalArgumentException if the file has other variables or coordinates
+   * @throws IllegalArgumentException if the file has other variables, attributes, coordinates or
+   *     constants, is of another kind, or has another writer
    */
   public NetcdfWriter resume() {
     return NetcdfWriter.open(path, contents, true);
   }
 
-  private NetcdfSpec with(Entry entry) {
+  private NetcdfSpec with(Entry... more) {
     var entries = new ArrayList<>(contents.entries());
-    entries.add(entry);
+    entries.addAll(List.of(more));
     return new NetcdfSpec(
         path, new Contents(contents.global(), contents.time(), contents.coordinates(), entries));
   }

@@ -1,14 +1,11 @@
 package gcl.io;
 
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import gcl.grid.GridField;
 import gcl.group.Agreement;
 import gcl.io.Contents.Entry;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.Variable;
-import gcl.transport.Turn;
+import gcl.os.FileKind;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -17,7 +14,8 @@ import java.util.List;
 
 /**
  * A solver's output: fields along a time axis, in one NetCDF file of the format CDF-5. Its bytes do
- * not depend on the number of ranks. Other programs may read it while it grows.
+ * not depend on the number of ranks. Other programs may read it while it grows, and a second writer
+ * is refused until this one is closed or its job has ended.
  *
  * {@snippet :
  * try (NetcdfWriter out =
@@ -43,13 +41,13 @@ public final class NetcdfWriter implements AutoCloseable {
     facts.add(resuming ? "resume()" : "create()");
     Agreement.require(file.comm, facts);
     Header wanted = file.verdict.fromEach(contents::layOut);
-    if (resuming && JointFile.exists(file.comm, file.path)) {
-      file.open(file.path, READ, WRITE);
-      header = file.header();
-      file.verdict.onFirst(() -> requireSame(wanted, contents));
+    boolean exists = file.claim(FileKind.OUTPUT);
+    if (resuming && exists) {
+      header = file.openToExtend();
+      new Resumption(file, header, contents).requireSame(wanted);
     } else {
       header = wanted;
-      Replacement.replace(file, () -> fill(contents));
+      Replacement.replace(file, () -> fill(contents), this::keepOldFile);
     }
     this.records = new Records(file, header);
   }
@@ -79,23 +77,16 @@ public final class NetcdfWriter implements AutoCloseable {
    * as a solver needs that swaps its fields at each step.
    */
   public void append(double time, GridField... fields) {
-    try (Turn _ = file.enter()) {
-      List<String> facts = new ArrayList<>(List.of("the time " + time));
-      for (GridField field : fields) {
-        facts.add(Schema.fact(field.name(), field));
-      }
-      Agreement.require(file.comm, facts);
-      List<Variable> variables = file.verdict.fromEach(() -> variables(fields));
-      records.append(
-          time,
-          offset -> {
-            try (var writer = new FieldWriter(file)) {
-              for (int n = 0; n < fields.length; n++) {
-                writer.write(fields[n], variables.get(n), offset);
-              }
-            }
-          });
-    }
+    file.run(
+        () -> {
+          List<String> facts = new ArrayList<>(List.of("the time " + time));
+          for (GridField field : fields) {
+            facts.add(Schema.fact(field.name(), field));
+          }
+          Agreement.require(file.comm, facts);
+          List<Variable> variables = file.verdict.fromEach(() -> variables(fields));
+          records.append(time, offset -> write(fields, variables, offset));
+        });
   }
 
   /** Returns the number of records in the file. */
@@ -113,13 +104,32 @@ public final class NetcdfWriter implements AutoCloseable {
     file.verdict.onFirst(
         () -> {
           file.write(0, MemorySegment.ofArray(header.encode()));
-          contents.forEachStretch(header, file::write);
+          contents.forEachStretch(
+              header,
+              (variable, first, bytes) ->
+                  file.write(variable.begin() + first * Double.BYTES, bytes));
         });
     try (var writer = new FieldWriter(file)) {
       for (Entry entry : contents.entries()) {
         if (!entry.timed()) {
           writer.write(entry.field(), header.require(entry.name()), 0);
         }
+      }
+    }
+  }
+
+  private void keepOldFile() throws IOException {
+    if (file.destination().differsFromDraft()) {
+      Path kept = file.destination().keepFileAsSuperseded();
+      System.err.println(
+          "gcl: %s starts anew; the old file is kept as %s".formatted(file.path, kept));
+    }
+  }
+
+  private void write(GridField[] fields, List<Variable> variables, long offset) {
+    try (var writer = new FieldWriter(file)) {
+      for (int n = 0; n < fields.length; n++) {
+        writer.write(fields[n], variables.get(n), offset);
       }
     }
   }
@@ -138,29 +148,5 @@ public final class NetcdfWriter implements AutoCloseable {
       Schema.requireFit(variables.get(n), fields[n]);
     }
     return variables;
-  }
-
-  private void requireSame(Header wanted, Contents contents) throws IOException {
-    if (file.start(4)[3] != 5) {
-      throw different("it is not in the format CDF-5");
-    }
-    List<String> found = header.variables().stream().map(Variable::toString).toList();
-    List<String> described = wanted.variables().stream().map(Variable::toString).toList();
-    if (!found.equals(described)) {
-      throw different("it has %s but this run writes %s".formatted(found, described));
-    }
-    contents.forEachStretch(
-        header,
-        (position, expected) -> {
-          var stored = MemorySegment.ofArray(new byte[(int) expected.byteSize()]);
-          file.read(position, stored);
-          if (stored.mismatch(expected) >= 0) {
-            throw different("it has other coordinates");
-          }
-        });
-  }
-
-  private static IllegalArgumentException different(String how) {
-    return new IllegalArgumentException(how + "; name another file, or replace it with create()");
   }
 }

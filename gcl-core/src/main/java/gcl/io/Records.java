@@ -1,18 +1,26 @@
 package gcl.io;
 
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import gcl.comm.Codec;
 import gcl.error.FileException;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.ValueType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.util.function.LongConsumer;
 
 /**
  * The time axis of an output file. A reader takes only the records that the header counts, so a
- * record is counted after it is on the disk, and no longer counted before it is overwritten.
+ * record is counted after it is on the disk, and no longer counted before it is overwritten. The
+ * records that a restart supersedes are first copied to a file of their own.
  */
 final class Records {
+  /** Records are copied in steps of this size, so that no rank's wait runs into its time-out. */
+  private static final long COPY_STEP = 256 << 20;
+
   private final JointFile file;
   private final Verdict verdict;
 
@@ -45,8 +53,9 @@ final class Records {
                     .formatted(time, count == 0 ? "the start" : latest));
           }
         });
+    verdict.onFirst(this::requireUnchanged);
     if (latest == Double.NEGATIVE_INFINITY) {
-      count = verdict.fromFirst(() -> dropFrom(time), 0L, Codec.LONG);
+      supersedeFrom(time);
     }
     try {
       writing.accept(count * recordBytes);
@@ -68,22 +77,85 @@ final class Records {
     file.force();
   }
 
-  /** Removes what an earlier run wrote from this time on, and returns the records that are left. */
-  private long dropFrom(double time) throws IOException {
-    long kept = 0;
-    for (long dropped = count; kept < dropped; ) {
-      long middle = (kept + dropped) >>> 1;
-      if (Double.longBitsToDouble(get(begin + middle * recordBytes)) < time) {
-        kept = middle + 1;
+  /** Notices a writer that the lock has not kept out, and a call that rank 0 alone has finished. */
+  private void requireUnchanged() throws IOException {
+    long counted = get(Header.RECORDS_AT);
+    if (counted != count) {
+      throw new IllegalStateException(
+          ("it has %d records where this writer knows of %d; let no other program write it, and open"
+                  + " it again with resume()")
+              .formatted(counted, count));
+    }
+  }
+
+  /** Moves what an earlier run wrote from this time on to a file beside this one. Collective. */
+  private void supersedeFrom(double time) {
+    long kept = verdict.fromFirst(() -> recordsBefore(time), 0L, Codec.LONG);
+    if (kept < count) {
+      try {
+        copyFrom(kept);
+      } finally {
+        if (file.comm.rank() == 0) {
+          file.destination().discardDraft();
+        }
+      }
+      verdict.onFirst(() -> publish(kept));
+      count = kept;
+    }
+    verdict.onFirst(() -> file.truncate(begin + count * recordBytes));
+  }
+
+  private long recordsBefore(double time) throws IOException {
+    long before = 0;
+    for (long after = count; before < after; ) {
+      long middle = (before + after) >>> 1;
+      if (time(middle) < time) {
+        before = middle + 1;
       } else {
-        dropped = middle;
+        after = middle;
       }
     }
-    if (kept < count) {
-      publish(kept);
+    return before;
+  }
+
+  /** The copy has this file's header, coordinates and constants, so it opens as this file does. */
+  private void copyFrom(long first) {
+    Path draft = file.newDraft();
+    copy(0, begin, draft);
+    copy(begin + first * recordBytes, (count - first) * recordBytes, draft);
+    verdict.onFirst(
+        () -> {
+          try (FileChannel copy = FileChannel.open(draft, WRITE)) {
+            copy.write(bytes(count - first).asByteBuffer(), Header.RECORDS_AT);
+            copy.force(false);
+          }
+          Path kept = file.destination().keepDraftAsSuperseded();
+          String which =
+              count - first == 1
+                  ? "its record of time %s is".formatted(time(first))
+                  : "its %d records of times %s to %s are"
+                      .formatted(count - first, time(first), time(count - 1));
+          System.err.println(
+              "gcl: this run supersedes the end of %s; %s kept in %s"
+                  .formatted(file.path, which, kept));
+        });
+  }
+
+  private void copy(long position, long bytes, Path draft) {
+    for (long done = 0; done < bytes; done += COPY_STEP) {
+      long from = position + done;
+      long length = Math.min(COPY_STEP, bytes - done);
+      verdict.onFirst(
+          () -> {
+            try (FileChannel copy = FileChannel.open(draft, WRITE)) {
+              file.copy(from, length, copy.position(copy.size()));
+            }
+          });
     }
-    file.truncate(begin + kept * recordBytes);
-    return kept;
+  }
+
+  private double time(long record) throws IOException {
+    return Double.longBitsToDouble(get(begin + record * recordBytes));
   }
 
   private void publish(long records) throws IOException {
@@ -98,8 +170,12 @@ final class Records {
   }
 
   private void put(long position, long value) throws IOException {
+    file.write(position, bytes(value));
+  }
+
+  private static MemorySegment bytes(long value) {
     var bytes = MemorySegment.ofArray(new byte[Long.BYTES]);
     bytes.set(ValueType.EIGHT_BYTES, 0, value);
-    file.write(position, bytes);
+    return bytes;
   }
 }

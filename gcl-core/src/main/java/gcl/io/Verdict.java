@@ -5,6 +5,7 @@ import gcl.comm.Communicator;
 import gcl.error.FileException;
 import gcl.group.Agreement;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -64,6 +65,11 @@ final class Verdict {
       note(Kind.BAD_INPUT, e, missing());
     } catch (AccessDeniedException e) {
       note(Kind.BAD_INPUT, e, "permission is denied; change its rights or its folder's");
+    } catch (ClosedChannelException e) {
+      note(
+          Kind.SYSTEM,
+          e,
+          "rank %d was interrupted, which closed the file; open it again".formatted(comm.rank()));
     } catch (IOException e) {
       note(Kind.SYSTEM, e, systemFailure(e));
     }

@@ -95,6 +95,18 @@ class ShallowWaterTest {
   }
 
   @Test
+  void aRunThatMissesItsCheckpointKeepsTheEarlierRecords() throws IOException {
+    run(2, STEPS, folder);
+    Files.move(folder.resolve("checkpoint.nc"), folder.resolve("renamed.nc"));
+    Path kept = folder.resolve("water.superseded-1.nc");
+    assertThat(outcome(2, 10, folder).err().lines())
+        .singleElement()
+        .asString()
+        .contains("water.nc", "4 records of times 0.0 to 4500.0 are kept in " + kept);
+    assertThat(kept).hasSameBinaryContentAs(serial.resolve("water.nc"));
+  }
+
+  @Test
   @Tag("slow")
   void aRunCheckpointedOnThreadsGoesOnUnderMpi() throws IOException {
     Gcl.assumeInstalled("mpirun");
@@ -112,12 +124,16 @@ class ShallowWaterTest {
   }
 
   private static List<String> run(int ranks, int steps, Path in) {
+    return outcome(ranks, steps, in).out().lines().toList();
+  }
+
+  private static Outcome outcome(int ranks, int steps, Path in) {
     String[] words = {
       "-n" + ranks, "--class-path", classes + "", "ShallowWater", steps + "", in + ""
     };
     Outcome outcome = Gcl.inThisJvm(new RunCommand(), words);
     assertThat(outcome.status()).as(outcome.err()).isZero();
-    return outcome.out().lines().toList();
+    return outcome;
   }
 
   private static double[] line(String name, int record, String dimension, int index) {

@@ -81,6 +81,22 @@ public final class Attribute {
     }
   }
 
+  /** Returns these numbers, or those that a text lists. Any other text has none. */
+  public Attribute asNumbers() {
+    if (type != ValueType.CHAR) {
+      return this;
+    }
+    try {
+      long[] numbers =
+          Arrays.stream(text().strip().split("[\\s,]+", -1))
+              .mapToLong(word -> Double.doubleToLongBits(Double.parseDouble(word)))
+              .toArray();
+      return of(name, ValueType.DOUBLE, numbers);
+    } catch (NumberFormatException _) {
+      return of(name, ValueType.DOUBLE);
+    }
+  }
+
   byte[] data() {
     return data;
   }
@@ -107,14 +123,7 @@ public final class Attribute {
     return type == ValueType.CHAR
         ? "%s = \"%s\"".formatted(name, text())
         : Arrays.stream(values())
-            .mapToObj(this::print)
+            .mapToObj(type::print)
             .collect(Collectors.joining(", ", name + " = ", ""));
-  }
-
-  private String print(long value) {
-    if (type.isFloating()) {
-      return Double.toString(type.toDouble(value));
-    }
-    return type == ValueType.UINT64 ? Long.toUnsignedString(value) : Long.toString(value);
   }
 }

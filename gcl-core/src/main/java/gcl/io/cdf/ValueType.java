@@ -78,6 +78,17 @@ public enum ValueType {
     };
   }
 
+  /** Returns the type that reads the same bytes with a sign. */
+  public ValueType signed() {
+    return switch (this) {
+      case UBYTE -> BYTE;
+      case USHORT -> SHORT;
+      case UINT -> INT;
+      case UINT64 -> INT64;
+      default -> this;
+    };
+  }
+
   /** Returns the value at a byte offset. */
   public long get(MemorySegment data, long at) {
     return switch (this) {
@@ -124,7 +135,7 @@ public enum ValueType {
       return convert(from.toDouble(value));
     }
     if ((from == UINT64 && value < 0) || !holds(value)) {
-      throw misfit(from == UINT64 ? Long.toUnsignedString(value) : Long.toString(value));
+      throw misfit(from.print(value));
     }
     return value;
   }
@@ -147,6 +158,14 @@ public enum ValueType {
       throw misfit(Double.toString(number));
     }
     return (long) number;
+  }
+
+  /** Returns a value as a message shows it. */
+  public String print(long value) {
+    if (isFloating()) {
+      return Double.toString(toDouble(value));
+    }
+    return this == UINT64 ? Long.toUnsignedString(value) : Long.toString(value);
   }
 
   /** Returns the type's name as ncdump prints it. */

@@ -11,11 +11,17 @@ import gcl.grid.GridField;
 import gcl.grid.GridSpec;
 import gcl.io.Checkpoint;
 import gcl.io.Metadata;
+import gcl.io.NetcdfReader;
+import gcl.io.NetcdfSpec;
+import gcl.io.NetcdfWriter;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * A small solver's state, with a field of each type. The fixture version-1.nc is {@link #save} of
- * step 40 on {@link #SMALL}, so neither this class's values nor those of {@link Values} may change.
+ * step 40 on {@link #SMALL}, and output-cdf5.nc is {@link #resume} with the times 0 and 1. So
+ * neither this class's values nor those of {@link Values} may change.
  */
 public final class Model implements AutoCloseable {
   public static final GridSpec SMALL = Grid.of(7, 5, 3).periodic(Y).halo(1);
@@ -52,6 +58,38 @@ public final class Model implements AutoCloseable {
       saved.restore(fields);
       Values.check(step, fields);
       return step;
+    }
+  }
+
+  NetcdfSpec output(Path path) {
+    return NetcdfWriter.to(path).fields(fields);
+  }
+
+  /** Appends values that follow from the time, which is a multiple of one half. */
+  void append(NetcdfWriter out, double time) {
+    Values.fill((long) (2 * time), fields);
+    out.append(time);
+  }
+
+  /** Resumes an output, and appends a record for each of these times. */
+  void resume(Path path, double... times) {
+    try (NetcdfWriter out = output(path).resume()) {
+      Arrays.stream(times).forEach(time -> append(out, time));
+    }
+  }
+
+  /** Checks that each record of an output is as {@link #append} wrote it, and returns the times. */
+  List<Double> times(Path path) {
+    try (NetcdfReader in = NetcdfReader.open(comm, path)) {
+      double[] times = in.variable("time").values();
+      for (int record = 0; record < times.length; record++) {
+        Values.poison(fields);
+        for (GridField field : fields) {
+          in.variable(field.name()).at("time", record).readInto(field);
+        }
+        Values.check((long) (2 * times[record]), fields);
+      }
+      return Arrays.stream(times).boxed().toList();
     }
   }
 

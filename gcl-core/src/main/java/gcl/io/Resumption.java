@@ -1,0 +1,148 @@
+package gcl.io;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.grid.GridField;
+import gcl.io.Contents.Entry;
+import gcl.io.cdf.Attribute;
+import gcl.io.cdf.Header;
+import gcl.io.cdf.ValueType;
+import gcl.io.cdf.Variable;
+import gcl.os.Scratch;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Checks that an earlier run's file describes the records that this run will add to it.
+ *
+ * @param header that of the earlier run's file
+ */
+record Resumption(JointFile file, Header header, Contents contents) {
+  /** These tell how a file came about, so each run may have its own. */
+  private static final String PROVENANCE = "history|comment|date_.*";
+
+  /** Throws on every rank, with both values, if this run would describe the file otherwise. */
+  void requireSame(Header wanted) {
+    file.verdict.onFirst(
+        () -> {
+          requireSameVariables(wanted);
+          contents.forEachStretch(header, this::requireSameCoordinates);
+        });
+    file.verdict.onAll(
+        () -> {
+          for (Entry entry : contents.entries()) {
+            if (!entry.timed() && new Copies(entry.field()).isOriginal()) {
+              requireSameConstant(entry.field(), header.require(entry.name()));
+            }
+          }
+        });
+  }
+
+  private void requireSameVariables(Header wanted) {
+    for (int n = 0; n < Math.max(header.variables().size(), wanted.variables().size()); n++) {
+      if (!variable(header, n).equals(variable(wanted, n))) {
+        throw different(variable(header, n), variable(wanted, n));
+      }
+    }
+    for (Variable described : wanted.variables()) {
+      List<Attribute> found = header.require(described.name()).attributes();
+      Stream.concat(found.stream(), described.attributes().stream())
+          .forEach(
+              each ->
+                  requireSameAttribute(
+                      described.name() + ":", each.name(), found, described.attributes()));
+    }
+    // Tools add attributes of their own to the file's, which say nothing about the records.
+    for (Attribute each : wanted.attributes()) {
+      requireSameAttribute("", each.name(), header.attributes(), wanted.attributes());
+    }
+  }
+
+  private static String variable(Header of, int n) {
+    return n < of.variables().size() ? of.variables().get(n).toString() : "no further variable";
+  }
+
+  private static void requireSameAttribute(
+      String owner, String name, List<Attribute> found, List<Attribute> described) {
+    Optional<Attribute> theirs = Attribute.find(found, name);
+    Optional<Attribute> ours = Attribute.find(described, name);
+    if (!theirs.equals(ours) && !name.matches(PROVENANCE)) {
+      boolean showType = theirs.map(Attribute::toString).equals(ours.map(Attribute::toString));
+      throw different(
+          attribute(owner, name, theirs, showType), attribute(owner, name, ours, showType));
+    }
+  }
+
+  private static String attribute(
+      String owner, String name, Optional<Attribute> attribute, boolean showType) {
+    return attribute
+        .map(each -> (showType ? each.type() + " " : "") + owner + each)
+        .orElse("no " + owner + name);
+  }
+
+  private void requireSameCoordinates(Variable variable, long first, MemorySegment ours)
+      throws IOException {
+    var theirs = MemorySegment.ofArray(new byte[(int) ours.byteSize()]);
+    file.read(variable.begin() + first * Double.BYTES, theirs);
+    long at = theirs.mismatch(ours);
+    if (at >= 0) {
+      String point = "%s[%d] = ".formatted(variable.name(), first + at / Double.BYTES);
+      throw different(
+          "other coordinates, with " + point + value(variable, theirs, at),
+          point + value(variable, ours, at));
+    }
+  }
+
+  private void requireSameConstant(GridField field, Variable variable) throws IOException {
+    Placement placement = Schema.placement(field, variable.begin());
+    var tiles = new Tiles(field.owned(), placement);
+    try (var reader = new FieldReader(file);
+        var staging = new Scratch();
+        var buffer = new Scratch()) {
+      var cells = new Cells(field, staging);
+      for (long n = 0; n < tiles.count(); n++) {
+        Box tile = tiles.get(n);
+        MemorySegment theirs = reader.read(tile, placement, (_, _) -> {});
+        MemorySegment ours = buffer.take(theirs.byteSize());
+        cells.pack(tile, ours, placement.packed(tile));
+        long at = theirs.mismatch(ours);
+        if (at >= 0) {
+          String cell = "%s%s = ".formatted(variable.name(), cell(field, tile, placement, at));
+          throw different(
+              "the constant " + cell + value(variable, theirs, at),
+              cell + value(variable, ours, at));
+        }
+      }
+    }
+  }
+
+  /** Returns a text such as {@code [y=2, x=5]} for a byte of a packed tile. */
+  private static List<String> cell(GridField field, Box tile, Placement placement, long at) {
+    List<String> indices = new ArrayList<>();
+    for (Axis axis : placement.order()) {
+      if (field.layout().axes().contains(axis)) {
+        long index = tile.begin(axis) + at / placement.packed(tile).stride(axis) % tile.size(axis);
+        indices.add(axis + "=" + index);
+      }
+    }
+    if (field.layout().components() > 1) {
+      indices.add("component=" + at % placement.cellBytes() / field.type().bytes());
+    }
+    return indices;
+  }
+
+  private static String value(Variable variable, MemorySegment values, long at) {
+    ValueType type = variable.type();
+    return type.print(type.get(values, at - at % type.bytes()));
+  }
+
+  private static IllegalArgumentException different(String theirs, String ours) {
+    return new IllegalArgumentException(
+        "it has %s but this run writes %s; name another file, or start a new one with create()"
+            .formatted(theirs, ours));
+  }
+}

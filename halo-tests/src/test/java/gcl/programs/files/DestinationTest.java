@@ -1,0 +1,293 @@
+package gcl.programs.files;
+
+import static gcl.programs.files.Jobs.failsAlike;
+import static gcl.programs.files.Jobs.namesIn;
+import static gcl.programs.files.Jobs.onModel;
+import static gcl.programs.files.Jobs.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import gcl.World;
+import gcl.comm.Communicator;
+import gcl.io.NetcdfWriter;
+import gcl.launch.bundle.BundleCommand;
+import gcl.os.Destination;
+import gcl.os.FileKind;
+import gcl.os.HostName;
+import gcl.os.LockFile;
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import gcl.programs.bench.window.ShiftCommand;
+import gcl.programs.commtest.CommTest;
+import gcl.programs.files.WatchedDisk.Action;
+import gcl.programs.sweep.SweepCommand;
+import gcl.settings.Setting;
+import gcl.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An output never replaces a file of another kind, or one that is being written. */
+public class DestinationTest {
+  private static final String SOURCE = "void main() { gcl.World.run(comm -> comm.barrier()); }\n";
+
+  @TempDir Path folder;
+
+  /** Runs the cases that depend on the transport. */
+  public static void onAnyRanks(Communicator comm, Path folder) {
+    otherKinds(comm, folder);
+    secondWriter(comm, folder);
+  }
+
+  @Test
+  void outputAndCheckpointsNeverReplaceEachOther() {
+    World.run(3, comm -> otherKinds(comm, folder));
+    assertThat(namesIn(folder)).containsExactly("output.nc", "saved.nc");
+  }
+
+  @Test
+  void norDoTheyReplaceInputOrText() throws IOException {
+    Path text =
+        Files.writeString(
+            folder.resolve("in.cdl"),
+            "netcdf in { dimensions: time = UNLIMITED ; lat = 2 ; variables: int v(time, lat) ; }");
+    Path input = folder.resolve("in.nc");
+    Jobs.netcdf("ncgen", "-k", "cdf5", "-o", input.toString(), text.toString());
+    Path empty = Files.createFile(folder.resolve("empty.nc"));
+    onModel(
+        2,
+        model -> {
+          Communicator comm = model.grid.communicator();
+          refused(comm, model.output(input)::create, "it is another program's NetCDF file");
+          refused(comm, () -> model.save(input, 1), "it is another program's NetCDF file");
+          refused(comm, model.output(text)::create, "it is a file of another kind");
+          refused(comm, () -> model.save(text, 1), "it is a file of another kind");
+          model.resume(empty, 0);
+        });
+    assertThat(namesIn(folder)).containsExactly("empty.nc", "in.cdl", "in.nc");
+  }
+
+  @Test
+  void aSecondWriterIsRefusedUntilTheFirstHasClosed() {
+    World.run(2, comm -> secondWriter(comm, folder));
+  }
+
+  /** Closing any descriptor of a file would end a POSIX lock on it. */
+  @Test
+  void anotherProcessIsRefusedAfterReadersAndRefusalsInThisOne() throws IOException {
+    Path path = folder.resolve("out.nc");
+    Path link = Files.createSymbolicLink(folder.resolve("link.nc"), path);
+    onModel(
+        2,
+        model -> {
+          Communicator comm = model.grid.communicator();
+          try (NetcdfWriter out = model.output(path).create()) {
+            model.append(out, 0);
+            assertThat(model.times(path)).containsExactly(0.0);
+            refused(comm, model.output(link)::resume, "being written by this process");
+            if (comm.rank() == 0) {
+              assertThat(Jobs.netcdf("ncdump", "-v", "time", path.toString())).contains("time = 0");
+              String[] words = Jobs.java(DestinationTest.class, link + "").toArray(String[]::new);
+              assertThat(Gcl.process(words).run().err())
+                  .contains("being written by process " + ProcessHandle.current().pid());
+            }
+            model.append(out, 1);
+          }
+          assertThat(model.times(path)).containsExactly(0.0, 1.0);
+        });
+  }
+
+  /** The second writer. */
+  public static void main(String[] args) {
+    onModel(1, model -> model.resume(Path.of(args[0]), 0));
+  }
+
+  @Test
+  void aWriterThatIsLeftOpenEndsWithItsJob() {
+    Path path = folder.resolve("out.nc");
+    onModel(2, model -> model.append(model.output(path).create(), 0));
+    assertThat(namesIn(folder)).containsExactly("out.nc");
+    onModel(2, model -> model.resume(path, 1));
+  }
+
+  @Test
+  void withNoLocksTheLockFileDecides() throws IOException, InterruptedException {
+    Path path =
+        WatchedDisk.watch(
+            folder.resolve("out.nc"),
+            change -> {
+              if (change.action() == Action.LOCK) {
+                throw new IOException("Function not implemented");
+              }
+            });
+    Path lock;
+    try (Destination _ = Destination.claim(path, FileKind.OUTPUT)) {
+      lock = folder.resolve(namesIn(folder).getFirst());
+    }
+    Process ended = new ProcessBuilder("true").start();
+    ended.waitFor();
+    String alive = "process " + ProcessHandle.current().pid() + " on " + HostName.get();
+    for (String holder : new String[] {alive, "process " + ended.pid() + " on elsewhere"}) {
+      Files.writeString(lock, holder);
+      onModel(
+          2,
+          model ->
+              refused(
+                  model.grid.communicator(), model.output(path)::resume, holder, "delete " + lock));
+    }
+    Files.writeString(lock, "process " + ended.pid() + " on " + HostName.get());
+    onModel(2, model -> model.resume(path, 0));
+    assertThat(namesIn(folder)).containsExactly("out.nc");
+  }
+
+  @Test
+  void aWriterStopsOnceAnotherHasGotPastTheLock() {
+    Path path = folder.resolve("out.nc");
+    onModel(1, model -> model.resume(path, 0));
+    Path twin = folder.resolve("twin.nc");
+    onModel(
+        2,
+        model -> {
+          Communicator comm = model.grid.communicator();
+          try (NetcdfWriter out = model.output(path).resume()) {
+            if (comm.rank() == 0) {
+              assertThat(Gcl.process("ln", path + "", twin + "").run().status()).isZero();
+            }
+            model.resume(twin, 1);
+            failsAlike(comm, IllegalStateException.class, () -> out.append(2), "has 2 records");
+          }
+          assertThat(model.times(path)).containsExactly(0.0, 1.0);
+        });
+  }
+
+  @Test
+  void aTraceReplacesOnlyATrace() throws IOException {
+    String args = Files.writeString(folder.resolve("Args.java"), SOURCE).toString();
+    Path keep = Files.writeString(folder.resolve("Keep.java"), SOURCE);
+    isRefused(Gcl.with("run", "--trace", keep + "", args).brief().run(), "a file of another kind");
+    assertThat(keep).hasContent(SOURCE);
+    Path trace = folder.resolve("trace.json");
+    Settings tracing = Settings.DEFAULTS.with(Setting.TRACE, trace.toString(), "the test");
+    for (int ranks = 1; ranks <= 2; ranks++) {
+      gcl.group.Jobs.onThreads(ranks, tracing, Communicator::barrier);
+    }
+    assertThat(trace).content().contains("rank 1 on");
+    isRefused(Gcl.inThisJvm(new CommTest(), "--json=" + trace), "it is a trace");
+  }
+
+  @Test
+  void noProgramReplacesACheckpoint() throws IOException {
+    Path saved = folder.resolve("saved.tar");
+    onModel(1, model -> model.save(saved, 7));
+    isRefused(Gcl.inThisJvm(new CommTest(), "--json=" + saved), "it is a checkpoint");
+    isRefused(Gcl.inThisJvm(new ShiftCommand(), "--svg=" + saved), "it is a checkpoint");
+    isRefused(Gcl.inThisJvm(new BundleCommand(), "--output=" + saved), "it is a checkpoint");
+    Path dump = Files.copy(saved, folder.resolve("gcl-0.npy"));
+    isRefused(smallCommTest("--dump=" + folder), "it is a checkpoint");
+    Path table = Files.copy(saved, folder.resolve("sweep.csv"));
+    isRefused(sweep(), "it is a checkpoint");
+    for (Path each : new Path[] {saved, dump, table}) {
+      onModel(1, model -> assertThat(model.load(each)).isEqualTo(7));
+    }
+  }
+
+  @Test
+  void aProgramReplacesItsOwnResultsUnlessTheyAreBeingWritten() throws IOException {
+    Path json = folder.resolve("result.json");
+    for (int run = 0; run < 2; run++) {
+      assertThat(smallCommTest("--json=" + json, "--dump=" + folder).status()).isZero();
+    }
+    assertThat(namesIn(folder)).containsExactly("fortran-0.npy", "gcl-0.npy", "result.json");
+    try (Destination _ = Destination.claim(json, FileKind.JSON)) {
+      isRefused(smallCommTest("--json=" + json, "--dump=" + folder), "is being written");
+    }
+    try (LockFile _ = LockFile.take(Files.createDirectory(folder.resolve(".sweep")), "lock")) {
+      isRefused(sweep(), "is being written");
+    }
+  }
+
+  @Test
+  void aFailedWriteLeavesTheOldResults() {
+    Path json = folder.resolve("result.json");
+    Destination.write(json, FileKind.JSON, "{\"run\": 1}");
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () ->
+                Destination.write(
+                    json,
+                    FileKind.JSON,
+                    out -> {
+                      out.write(new byte[1 << 20]);
+                      throw new IllegalArgumentException("half-way");
+                    }));
+    assertThat(json).hasContent("{\"run\": 1}");
+    assertThat(namesIn(folder)).containsExactly("result.json");
+  }
+
+  @Test
+  void resultsOnStandardOutputFollowTheReport() {
+    Outcome outcome =
+        Gcl.with("commtest", "-n1", "--ie=12", "--je=9", "--ke=2", "--json=/dev/stdout")
+            .brief()
+            .run();
+    assertThat(outcome.out()).as("%s", outcome).matches("(?s)[^{]{100,}\\{\n.*}\n");
+  }
+
+  private Outcome smallCommTest(String... flags) {
+    String words = "-n1 --ie=12 --je=9 --ke=2 " + String.join(" ", flags);
+    return Gcl.inThisJvm(new CommTest(), words.split(" ", -1));
+  }
+
+  private Outcome sweep() {
+    return Gcl.inThisJvm(new SweepCommand(), "--folder=" + folder, "-n1", "commtest");
+  }
+
+  private static void isRefused(Outcome outcome, String words) {
+    assertThat(outcome.err()).contains(words);
+    assertThat(outcome.status()).isEqualTo(2);
+  }
+
+  private static void otherKinds(Communicator comm, Path folder) {
+    Path saved = folder.resolve("saved.nc");
+    Path output = folder.resolve("output.nc");
+    try (var model = new Model(Model.SMALL, comm)) {
+      model.save(saved, 7);
+      refused(comm, model.output(saved)::create, "it is a checkpoint");
+      refused(comm, model.output(saved)::resume, "it is a checkpoint");
+      try (NetcdfWriter out = model.output(output).create()) {
+        refused(comm, () -> model.save(output, 8), "is being written");
+        model.append(out, 0);
+      }
+      refused(comm, () -> model.save(output, 8), "it is a solver's NetCDF output");
+      assertThat(model.load(saved)).isEqualTo(7);
+      assertThat(model.times(output)).containsExactly(0.0);
+    }
+  }
+
+  /** Each rank is a job of its own here, which under MPI is another process. */
+  private static void secondWriter(Communicator comm, Path folder) {
+    Path path = folder.resolve("twice.nc");
+    try (var model = new Model(Model.SMALL, comm.self())) {
+      if (comm.rank() == 0) {
+        try (NetcdfWriter out = model.output(path).resume()) {
+          model.append(out, 1);
+          comm.barrier();
+          comm.barrier();
+          model.append(out, 2);
+        }
+      } else {
+        comm.barrier();
+        refused(comm.self(), model.output(path)::resume, "is being written by");
+        refused(comm.self(), model.output(path)::create, "is being written by");
+        comm.barrier();
+      }
+      comm.barrier();
+      if (comm.rank() == 1) {
+        model.resume(path, 3);
+        assertThat(model.times(path)).containsExactly(1.0, 2.0, 3.0);
+      }
+    }
+  }
+}
