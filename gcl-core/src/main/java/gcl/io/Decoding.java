@@ -4,12 +4,40 @@ import gcl.io.cdf.Attribute;
 import gcl.io.cdf.ValueType;
 import gcl.io.cdf.Variable;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.LongStream;
 
-/** Turns stored values into a field's, by the conventions for signs, gaps, scale and offset. */
+/**
+ * Turns stored values into a field's, by the conventions for signs, gaps, valid ranges, scale and
+ * offset.
+ */
 final class Decoding {
+  /** What becomes of a value outside its variable's valid range. */
+  enum Invalid {
+    REFUSED,
+    MISSING,
+    KEPT
+  }
+
+  /**
+   * What the user has chosen.
+   *
+   * @param missing stands for a missing value
+   */
+  record Choices(OptionalDouble missing, Invalid invalid) {
+    static final Choices NONE = new Choices(OptionalDouble.empty(), Invalid.REFUSED);
+
+    @Override
+    public String toString() {
+      return "missing values as %s and invalid ones %s"
+          .formatted(missing.orElse(Double.NaN), invalid.name().toLowerCase(Locale.ROOT));
+    }
+  }
+
   private final String name;
+  private final ValueType declared;
   private final ValueType stored;
   private final ValueType wanted;
 
@@ -20,47 +48,78 @@ final class Decoding {
   private final OptionalDouble substitute;
   private final double scale;
   private final double offset;
+  private final Invalid invalid;
+  private final boolean rangeIsUnpacked;
+  private final double least;
+  private final double most;
 
   /** Leaves the bits as they are. */
   Decoding(Variable variable) {
     name = variable.name();
-    stored = variable.type();
-    wanted = stored;
+    declared = variable.type();
+    stored = declared;
+    wanted = declared;
     markers = new long[0];
     nanIsMarker = false;
     substitute = OptionalDouble.empty();
     scale = 1;
     offset = 0;
+    invalid = Invalid.KEPT;
+    rangeIsUnpacked = false;
+    least = Double.NEGATIVE_INFINITY;
+    most = Double.POSITIVE_INFINITY;
   }
 
-  /** Follows the variable's attributes, and puts {@code missing} or else NaN in its gaps. */
-  Decoding(Variable variable, ValueType wanted, OptionalDouble missing) {
+  /**
+   * Follows the variable's attributes.
+   *
+   * @param ownFile whether this library wrote the file, and so every value of it
+   */
+  Decoding(Variable variable, ValueType wanted, Choices choices, boolean ownFile) {
     if (variable.type() == ValueType.CHAR) {
       throw new IllegalArgumentException(variable + " holds text; name a variable of numbers");
     }
     var attributes = new Metadata(variable.attributes());
-    boolean unsigned =
-        variable.attribute("_Unsigned").filter(a -> a.text().equalsIgnoreCase("true")).isPresent();
     this.name = variable.name();
-    this.stored = unsigned ? variable.type().unsigned() : variable.type();
+    this.declared = variable.type();
+    this.stored = withSign(variable);
     this.wanted = wanted;
     this.substitute =
-        missing.isEmpty() && wanted.isFloating() ? OptionalDouble.of(Double.NaN) : missing;
+        choices.missing.isEmpty() && wanted.isFloating()
+            ? OptionalDouble.of(Double.NaN)
+            : choices.missing;
     this.scale = attributes.contains("scale_factor") ? attributes.getDouble("scale_factor") : 1;
     this.offset = attributes.contains("add_offset") ? attributes.getDouble("add_offset") : 0;
-    // The library's own fill is an ordinary number in a byte, and in a field that has no NaN.
+    // NetCDF's default fill is an ordinary number in a byte, in the middle of the range of a type
+    // whose sign is changed, and in an integer field that comes back from our own file.
     boolean implied =
-        !attributes.contains("_FillValue") && stored.bytes() > 1 && substitute.isPresent();
+        !attributes.contains("_FillValue")
+            && stored.bytes() > 1
+            && stored == declared
+            && (substitute.isPresent() || !ownFile);
     this.markers =
         LongStream.concat(
-                implied ? LongStream.of(variable.type().defaultFill()) : LongStream.empty(),
+                implied ? LongStream.of(declared.defaultFill()) : LongStream.empty(),
                 variable.attributes().stream()
                     .filter(each -> each.name().matches("_FillValue|missing_value"))
-                    .flatMapToLong(each -> markers(each, variable.type())))
-            .map(bits -> asStored(variable.type(), bits))
+                    .flatMapToLong(this::markers))
             .sorted()
             .toArray();
-    this.nanIsMarker = Arrays.stream(markers).anyMatch(this::isNaN);
+    // A NaN that stays a NaN keeps its bits.
+    this.nanIsMarker = choices.missing.isPresent() || !wanted.isFloating();
+    // The conventions want the range of the packed values, but some give that of the real ones.
+    this.rangeIsUnpacked =
+        isPacked()
+            && !stored.isFloating()
+            && variable.attributes().stream()
+                .anyMatch(a -> a.name().matches("valid_(range|min|max)") && a.type().isFloating());
+    double[] range = bounds(variable, "valid_range", 2).orElse(new double[0]);
+    this.least =
+        range.length > 0 ? range[0] : bound(variable, "valid_min", Double.NEGATIVE_INFINITY);
+    this.most =
+        range.length > 0 ? range[1] : bound(variable, "valid_max", Double.POSITIVE_INFINITY);
+    boolean bounded = least > Double.NEGATIVE_INFINITY || most < Double.POSITIVE_INFINITY;
+    this.invalid = bounded ? choices.invalid : Invalid.KEPT;
   }
 
   ValueType stored() {
@@ -68,12 +127,26 @@ final class Decoding {
   }
 
   boolean isVerbatim() {
-    return stored == wanted && markers.length == 0 && scale == 1 && offset == 0;
+    return stored == wanted
+        && markers.length == 0
+        && !(nanIsMarker && stored.isFloating())
+        && !isPacked()
+        && invalid == Invalid.KEPT;
   }
 
-  /** Returns a stored value in the wanted type, or throws if that cannot hold it. */
+  /** Returns whether {@link #decode} might throw for some value. */
+  boolean canFail() {
+    boolean floatsFit =
+        wanted == ValueType.FLOAT
+            && stored != ValueType.DOUBLE
+            && !isPacked()
+            && !(Math.abs(substitute.orElseThrow()) > Float.MAX_VALUE);
+    return invalid == Invalid.REFUSED || !(isVerbatim() || wanted == ValueType.DOUBLE || floatsFit);
+  }
+
+  /** Returns a stored value in the wanted type, or throws if it is invalid or does not fit that. */
   long decode(long value) {
-    boolean missing = isMissing(value);
+    boolean missing = isMarker(value) || isInvalid(value);
     if (missing && substitute.isEmpty()) {
       throw new IllegalArgumentException(
           "\"%s\" has missing values, and integers have no NaN; say what to use with missingAs()"
@@ -83,43 +156,92 @@ final class Decoding {
       if (missing) {
         return wanted.convert(substitute.getAsDouble());
       }
-      return scale == 1 && offset == 0
-          ? wanted.convert(stored, value)
-          : wanted.convert(stored.toDouble(value) * scale + offset);
+      return isPacked() ? wanted.convert(unpacked(value)) : wanted.convert(stored, value);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "in \"%s\", %s; read it into a field of doubles".formatted(name, e.getMessage()), e);
     }
   }
 
-  private boolean isMissing(long value) {
-    return Arrays.binarySearch(markers, value) >= 0 || (nanIsMarker && isNaN(value));
+  private boolean isPacked() {
+    return scale != 1 || offset != 0;
   }
 
-  private boolean isNaN(long value) {
-    return stored.isFloating() && Double.isNaN(stored.toDouble(value));
+  private double unpacked(long value) {
+    return stored.toDouble(value) * scale + offset;
+  }
+
+  private boolean isMarker(long value) {
+    return Arrays.binarySearch(markers, value) >= 0
+        || (nanIsMarker && stored.isFloating() && Double.isNaN(stored.toDouble(value)));
+  }
+
+  private boolean isInvalid(long value) {
+    if (invalid == Invalid.KEPT) {
+      return false;
+    }
+    double number = rangeIsUnpacked ? unpacked(value) : stored.toDouble(value);
+    boolean outside = number < least || number > most;
+    if (outside && invalid == Invalid.REFUSED) {
+      throw new IllegalArgumentException(
+          ("\"%s\" holds %s, outside its valid range from %s to %s; call invalidAsMissing() if such"
+                  + " values mark gaps, or ignoreValidRange() if the range is wrong")
+              .formatted(name, number, least, most));
+    }
+    return outside;
+  }
+
+  private static ValueType withSign(Variable variable) {
+    String unsigned = variable.attribute("_Unsigned").map(Attribute::text).orElse("");
+    return switch (unsigned.toLowerCase(Locale.ROOT)) {
+      case "true" -> variable.type().unsigned();
+      case "false" -> variable.type().signed();
+      default -> variable.type();
+    };
   }
 
   /** Programs often give a marker another type. One that no value can equal marks nothing. */
-  private LongStream markers(Attribute attribute, ValueType declared) {
-    if (attribute.type() == ValueType.CHAR) {
-      return LongStream.empty();
-    }
-    if (attribute.type() == declared) {
-      return Arrays.stream(attribute.values());
-    }
+  private LongStream markers(Attribute given) {
+    Attribute attribute = given.asNumbers();
     return Arrays.stream(attribute.values())
-        .mapMulti(
-            (value, markers) -> {
-              try {
-                markers.accept(stored.convert(attribute.type(), value));
-              } catch (IllegalArgumentException _) {
-                // out of the variable's range
-              }
-            });
+        .flatMap(
+            value ->
+                converted(stored, attribute.type(), value)
+                    .or(() -> converted(declared, attribute.type(), value).map(this::asStored))
+                    .stream()
+                    .mapToLong(Long::longValue));
   }
 
-  private long asStored(ValueType declared, long bits) {
-    return stored == declared ? bits : Attribute.of(name, stored, bits).values()[0];
+  private static Optional<Long> converted(ValueType to, ValueType from, long value) {
+    try {
+      return Optional.of(to.convert(from, value));
+    } catch (IllegalArgumentException _) {
+      return Optional.empty();
+    }
+  }
+
+  private double bound(Variable variable, String attribute, double otherwise) {
+    return bounds(variable, attribute, 1).map(bounds -> bounds[0]).orElse(otherwise);
+  }
+
+  private Optional<double[]> bounds(Variable variable, String attribute, int count) {
+    return variable
+        .attribute(attribute)
+        .map(Attribute::asNumbers)
+        .filter(given -> given.count() == count)
+        .map(
+            given ->
+                Arrays.stream(given.values()).mapToDouble(v -> bound(given.type(), v)).toArray());
+  }
+
+  /** A bound is rounded as the values were, so that a value at the bound is valid. */
+  private double bound(ValueType type, long value) {
+    double bound = type == declared ? stored.toDouble(asStored(value)) : type.toDouble(value);
+    return stored == ValueType.FLOAT ? (float) bound : bound;
+  }
+
+  /** Reads the bits of a value of the declared type with the sign that the variable has. */
+  private long asStored(long value) {
+    return Attribute.of(name, stored, value).values()[0];
   }
 }

@@ -3,6 +3,7 @@ package gcl.io;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
+import gcl.io.cdf.ValueType;
 import gcl.os.Scratch;
 import gcl.route.Storage;
 import java.io.IOException;
@@ -60,6 +61,20 @@ final class FieldReader implements AutoCloseable {
       }
     }
     cells.putBack();
+  }
+
+  /** Throws as {@link #read} would over a value of these cells, and changes nothing. */
+  void check(Box cells, List<Placement> parts, Decoding decoding) throws IOException {
+    ValueType stored = decoding.stored();
+    for (Placement placement : parts) {
+      var tiles = new Tiles(cells, placement);
+      for (long n = 0; n < tiles.count(); n++) {
+        MemorySegment buffer = read(tiles.get(n), placement, (_, _) -> {});
+        for (long at = 0; at < buffer.byteSize(); at += stored.bytes()) {
+          decoding.decode(stored.get(buffer, at));
+        }
+      }
+    }
   }
 
   /** Returns the stored bytes of a tile, which are valid until the next call. */

@@ -100,11 +100,6 @@ final class JointFile implements AutoCloseable {
         });
   }
 
-  /** Takes the rank's turn for a whole call, so that another thread cannot stop it half-way. */
-  Turn enter() {
-    return self.enter();
-  }
-
   /** Makes one collective call on a file that has been handed to the program. */
   <T> T call(Supplier<T> work) {
     return collectively(comm, work);

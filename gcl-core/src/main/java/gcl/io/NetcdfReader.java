@@ -1,8 +1,10 @@
 package gcl.io;
 
+import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.Variable;
+import gcl.os.FileKind;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -20,10 +22,13 @@ import java.util.List;
 public final class NetcdfReader implements AutoCloseable {
   private final JointFile file;
   private final Header header;
+  private final AxisMarks marks;
 
   private NetcdfReader(JointFile file) {
     this.file = file;
     this.header = file.openToRead();
+    String kind = file.verdict.fromFirst(() -> FileKind.of(file.path).name(), "", Codec.STRING);
+    this.marks = new AxisMarks(header, FileKind.valueOf(kind));
   }
 
   /**
@@ -53,7 +58,7 @@ public final class NetcdfReader implements AutoCloseable {
   /** Returns a variable, of which nothing is read yet. Local. */
   public NetcdfVariable variable(String name) {
     try {
-      return new NetcdfVariable(file, new Selection(header, header.require(name)));
+      return new NetcdfVariable(file, new Selection(header, marks, header.require(name)));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("cannot read " + file.path + ": " + e.getMessage(), e);
     }

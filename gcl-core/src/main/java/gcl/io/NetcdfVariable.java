@@ -5,37 +5,40 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
+import gcl.io.Decoding.Choices;
+import gcl.io.Decoding.Invalid;
 import gcl.io.cdf.Dimension;
 import gcl.io.cdf.ValueType;
-import gcl.transport.Turn;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.OptionalDouble;
 
 /**
- * A variable of a {@link NetcdfReader}, and how to read it. It is immutable: {@link #at}, {@link
- * #along} and {@link #missingAs} return a copy.
+ * A variable of a {@link NetcdfReader}, and how to read it. It is immutable: each method that says
+ * how to read it returns a copy.
  *
- * <p>Values are read as {@code stored * scale_factor + add_offset}. Those equal to {@code
- * _FillValue} or {@code missing_value}, and those never written, are missing, and become NaN. A
- * value that the field's type cannot hold is an error; only {@code double} and {@code float} round.
+ * <p>Values are read as {@code stored * scale_factor + add_offset}. NaN, values equal to {@code
+ * _FillValue} or {@code missing_value}, and those never written are missing, and become NaN. A
+ * value outside the variable's valid range is an error, unless {@link #invalidAsMissing} or {@link
+ * #ignoreValidRange} says what it means. So is a value that the field's type cannot hold; only
+ * {@code double} and {@code float} round.
  */
 public final class NetcdfVariable {
   private static final int MOST_VALUES = 1 << 24;
 
   private final JointFile file;
   private final Selection selection;
-  private final OptionalDouble missing;
+  private final Choices choices;
 
   NetcdfVariable(JointFile file, Selection selection) {
-    this(file, selection, OptionalDouble.empty());
+    this(file, selection, Choices.NONE);
   }
 
-  private NetcdfVariable(JointFile file, Selection selection, OptionalDouble missing) {
+  private NetcdfVariable(JointFile file, Selection selection, Choices choices) {
     this.file = file;
     this.selection = selection;
-    this.missing = missing;
+    this.choices = choices;
   }
 
   /** Returns the names of the dimensions, slowest first as ncdump prints them. */
@@ -55,42 +58,54 @@ public final class NetcdfVariable {
 
   /** Takes one index of a dimension, from 0, such as one time or one level. */
   public NetcdfVariable at(String dimension, long index) {
-    return new NetcdfVariable(file, selection.at(dimension, index), missing);
+    return new NetcdfVariable(file, selection.at(dimension, index), choices);
   }
 
   /**
-   * Says which dimension runs along an axis. Without this, dimensions go by their coordinate's
-   * attribute {@code axis} or by names such as {@code x}, {@code lat} and {@code level}, and
-   * failing that the last is x.
+   * Says which dimension runs along an axis, whatever the file says of it. Without this, a
+   * dimension goes along the axis that its coordinate's attributes or its name mark it as, and of
+   * the dimensions with no mark the last is x.
    */
   public NetcdfVariable along(Axis axis, String dimension) {
-    return new NetcdfVariable(file, selection.along(axis, dimension), missing);
+    return new NetcdfVariable(file, selection.along(axis, dimension), choices);
   }
 
   /** Puts this value where the file has none. An integer field with such gaps needs it. */
   public NetcdfVariable missingAs(double value) {
-    return new NetcdfVariable(file, selection, OptionalDouble.of(value));
+    return new NetcdfVariable(
+        file, selection, new Choices(OptionalDouble.of(value), choices.invalid()));
+  }
+
+  /**
+   * Takes values outside {@code valid_range}, or {@code valid_min} and {@code valid_max}, as
+   * missing.
+   */
+  public NetcdfVariable invalidAsMissing() {
+    return new NetcdfVariable(file, selection, new Choices(choices.missing(), Invalid.MISSING));
+  }
+
+  /** Reads values outside the valid range as they are, for a file whose range is wrong. */
+  public NetcdfVariable ignoreValidRange() {
+    return new NetcdfVariable(file, selection, new Choices(choices.missing(), Invalid.KEPT));
   }
 
   /**
    * Fills the owned cells of a field, which has the variable's size. One more dimension holds the
    * components, if the field has several. Collective.
+   *
+   * @throws IllegalArgumentException before any cell is changed, if the variable or one of its
+   *     values does not fit the field
    */
   public void readInto(GridField field) {
-    try (Turn _ = file.enter()) {
-      Agreement.require(file.comm, List.of(fact(), Schema.fact(field.name(), field)));
-      try (var reader = new FieldReader(file)) {
-        file.verdict.onAll(
-            () -> {
-              file.requireOpen();
-              Schema.requireStorable(file.comm, field);
-              FieldReader.requireFillable(field);
-              var decoding =
-                  new Decoding(selection.variable(), ValueType.of(field.type()), missing);
-              reader.read(field, selection.placements(field), decoding, (_, _) -> {});
-            });
-      }
-    }
+    file.run(
+        () -> {
+          Agreement.require(file.comm, List.of(fact(), Schema.fact(field.name(), field)));
+          try (var reader = new FieldReader(file)) {
+            Decoding decoding = file.verdict.fromEach(() -> check(field, reader));
+            file.verdict.onAll(
+                () -> reader.read(field, selection.placements(field), decoding, (_, _) -> {}));
+          }
+        });
   }
 
   /**
@@ -98,10 +113,11 @@ public final class NetcdfVariable {
    * latitudes. Collective.
    */
   public double[] values() {
-    try (Turn _ = file.enter()) {
-      Agreement.require(file.comm, List.of(fact()));
-      return file.verdict.fromFirst(this::readLine, new double[0], Codec.DOUBLES);
-    }
+    return file.call(
+        () -> {
+          Agreement.require(file.comm, List.of(fact()));
+          return file.verdict.fromFirst(this::readLine, new double[0], Codec.DOUBLES);
+        });
   }
 
   /** Returns a text such as {@code short sst(time, lat=180, lon=360)}. */
@@ -110,9 +126,26 @@ public final class NetcdfVariable {
     return selection.variable().toString();
   }
 
+  /** Finds whatever would stop the filling of a field, and returns the decoding for it. */
+  private Decoding check(GridField field, FieldReader reader) throws IOException {
+    file.requireOpen();
+    Schema.requireStorable(file.comm, field);
+    FieldReader.requireFillable(field);
+    Decoding decoding = decoding(ValueType.of(field.type()));
+    List<Placement> parts = selection.placements(field);
+    if (decoding.canFail()) {
+      reader.check(field.owned(), parts, decoding);
+    }
+    return decoding;
+  }
+
+  private Decoding decoding(ValueType wanted) {
+    return new Decoding(selection.variable(), wanted, choices, selection.marks().isOwnFile());
+  }
+
   private double[] readLine() throws IOException {
     file.requireOpen();
-    var decoding = new Decoding(selection.variable(), ValueType.DOUBLE, missing);
+    Decoding decoding = decoding(ValueType.DOUBLE);
     Selection.Line line = selection.line();
     if (line.length() > MOST_VALUES) {
       throw new IllegalArgumentException(
@@ -135,6 +168,6 @@ public final class NetcdfVariable {
   }
 
   private String fact() {
-    return selection + (missing.isPresent() ? ", missing as " + missing.getAsDouble() : "");
+    return selection + ", with " + choices;
   }
 }

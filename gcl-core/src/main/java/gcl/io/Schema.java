@@ -21,7 +21,7 @@ import java.util.Map;
  * length under one name gets that length as a suffix.
  */
 final class Schema {
-  private static final String COMPONENT = "component";
+  static final String COMPONENT = "component";
   private static final int MOST_COMPONENTS = 1 << 20;
 
   private final Map<String, Dimension> firstOfName = new HashMap<>();

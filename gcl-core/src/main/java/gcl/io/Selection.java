@@ -1,12 +1,10 @@
 package gcl.io;
 
 import static gcl.geometry.Axis.X;
-import static gcl.geometry.Axis.Y;
-import static gcl.geometry.Axis.Z;
 
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
-import gcl.io.cdf.Attribute;
+import gcl.io.AxisMarks.Direction;
 import gcl.io.cdf.Dimension;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.Names;
@@ -14,7 +12,6 @@ import gcl.io.cdf.Variable;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -28,18 +25,16 @@ import java.util.stream.IntStream;
  * @param chosen the dimensions that the user has given to axes
  */
 record Selection(
-    Header header, Variable variable, Map<Integer, Long> fixed, Map<Axis, Integer> chosen) {
+    Header header,
+    AxisMarks marks,
+    Variable variable,
+    Map<Integer, Long> fixed,
+    Map<Axis, Integer> chosen) {
   /** At most one dimension of values, placed along x. */
   record Line(long length, Placement placement) {}
 
-  private static final Map<Axis, String> CUSTOMARY =
-      Map.of(
-          X, "(x|lon|longitude)(_.*)?",
-          Y, "(y|lat|latitude)(_.*)?",
-          Z, "(z|lev|level|depth|height)(_.*)?");
-
-  Selection(Header header, Variable variable) {
-    this(header, variable, Map.of(), Map.of());
+  Selection(Header header, AxisMarks marks, Variable variable) {
+    this(header, marks, variable, Map.of(), Map.of());
   }
 
   Dimension dimension(String name) {
@@ -55,17 +50,17 @@ record Selection(
     }
     var more = new TreeMap<>(fixed);
     more.put(place, index);
-    return new Selection(header, variable, more, chosen);
+    return new Selection(header, marks, variable, more, chosen);
   }
 
   Selection along(Axis axis, String dimension) {
     var more = new TreeMap<>(chosen);
     more.put(axis, place(dimension));
-    return new Selection(header, variable, fixed, more);
+    return new Selection(header, marks, variable, fixed, more);
   }
 
   Line line() {
-    List<Integer> free = free(1);
+    List<Integer> free = free();
     if (free.size() > 1) {
       throw new IllegalArgumentException(
           variable + " has several dimensions; take one with at(), or read it into a field");
@@ -82,9 +77,8 @@ record Selection(
   List<Placement> placements(GridField field) {
     List<Axis> axes = Placement.USUAL.stream().filter(field.layout().axes()::contains).toList();
     int components = field.layout().components();
-    int needed = axes.size() + (components > 1 ? 1 : 0);
-    List<Integer> free = free(needed);
-    if (free.size() > needed) {
+    List<Integer> free = free();
+    if (free.size() > axes.size() + (components > 1 ? 1 : 0)) {
       throw misfit(field, "take one index of \"%s\" with at()".formatted(name(free.getFirst())));
     }
     Map<Axis, Integer> places = match(field, axes, free);
@@ -125,52 +119,75 @@ record Selection(
           }
           places.put(axis, place);
         });
-    // A section in y and z that goes into a grid of two axes keeps its order.
-    if (free.stream().flatMap(place -> customary(place).stream()).allMatch(axes::contains)) {
-      free.removeIf(
-          place -> customary(place).filter(a -> places.putIfAbsent(a, place) == null).isPresent());
+    for (Axis axis : axes) {
+      Optional<Integer> marked =
+          free.stream()
+              .filter(p -> direction(p).equals(Optional.of(Direction.of(axis))))
+              .findFirst();
+      if (marked.isPresent()) {
+        requireSamePoints(field, axis, marked.get());
+        places.put(axis, marked.get());
+        free.remove(/* element */ marked.get());
+      }
     }
-    List<Axis> open = new ArrayList<>(axes);
-    open.removeAll(places.keySet());
     int components = field.layout().components();
     Optional<Integer> ofComponents =
-        free.reversed().stream().filter(p -> components > 1 && length(p) == components).findFirst();
+        free.reversed().stream()
+            .filter(p -> components > 1 && length(p) == components)
+            .filter(p -> !direction(p).equals(Optional.of(Direction.TIME)))
+            .findFirst();
     ofComponents.ifPresent(free::remove);
-    if (open.size() > free.size()) {
-      open.removeIf(axis -> field.domain().size(axis) == 1);
-    }
+    free.forEach(place -> requireUnmarked(field, place));
+    List<Axis> open = new ArrayList<>(axes);
+    open.removeIf(axis -> places.containsKey(axis) || field.domain().size(axis) == 1);
     while (!open.isEmpty() && !free.isEmpty()) {
+      requireSamePoints(field, open.getLast(), free.getLast());
       places.put(open.removeLast(), free.removeLast());
     }
     ofComponents.ifPresent(free::add);
     return places;
   }
 
-  /** Returns the places that are not fixed, less those of length 1 that are not needed. */
-  private List<Integer> free(int needed) {
+  private void requireUnmarked(GridField field, int place) {
+    Optional<Direction> direction = direction(place);
+    if (direction.isPresent()) {
+      throw misfit(
+          field,
+          "\"%s\" runs along %s, so take one index of it with at(), or give it an axis with along()"
+              .formatted(name(place), direction.get()));
+    }
+  }
+
+  private void requireSamePoints(GridField field, Axis axis, int place) {
+    Dimension dimension = variable.dimensions().get(place);
+    boolean staggered = field.staggered().contains(axis);
+    if (staggered ? marks.isCentres(dimension) : marks.isFaces(dimension)) {
+      throw misfit(
+          field,
+          "\"%s\" counts the cells' %s, so use a field that is %s in %s, or insist with along()"
+              .formatted(
+                  name(place),
+                  staggered ? "centres" : "faces",
+                  staggered ? "not staggered" : "staggered",
+                  axis));
+    }
+  }
+
+  /** Returns the places that are not fixed. One of length 1 has no order, and so needs no axis. */
+  private List<Integer> free() {
     List<Integer> free = new ArrayList<>();
     IntStream.range(0, variable.dimensions().size())
         .filter(place -> !fixed.containsKey(place))
+        .filter(place -> length(place) != 1 || chosen.containsValue(place))
         .forEach(free::add);
-    for (Integer place : List.copyOf(free)) {
-      if (free.size() > needed && length(place) == 1 && !chosen.containsValue(place)) {
-        free.remove(/* element */ place);
-      }
-    }
     return free;
   }
 
-  private Optional<Axis> customary(int place) {
-    String hint =
-        header
-            .variable(name(place))
-            .flatMap(coordinate -> coordinate.attribute("axis"))
-            .map(Attribute::text)
-            .orElse(name(place))
-            .toLowerCase(Locale.ROOT);
-    return Placement.USUAL.stream()
-        .filter(axis -> hint.matches(CUSTOMARY.getOrDefault(axis, "")))
-        .findFirst();
+  /** Returns the axis that the file marks a dimension as, unless the user has given that away. */
+  private Optional<Direction> direction(int place) {
+    return marks
+        .direction(variable, variable.dimensions().get(place))
+        .filter(marked -> chosen.keySet().stream().map(Direction::of).noneMatch(marked::equals));
   }
 
   private long origin() {

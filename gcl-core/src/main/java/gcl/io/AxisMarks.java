@@ -1,0 +1,163 @@
+package gcl.io;
+
+import gcl.geometry.Axis;
+import gcl.io.cdf.Attribute;
+import gcl.io.cdf.Dimension;
+import gcl.io.cdf.Header;
+import gcl.io.cdf.ValueType;
+import gcl.io.cdf.Variable;
+import gcl.os.FileKind;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * What a file says about its dimensions, by the CF conventions and by customary names: which axis
+ * each runs along, and whether its points are the cells' centres or their faces.
+ */
+final class AxisMarks {
+  /** The axes that CF knows, with what marks them. The patterns match lower case. */
+  enum Direction {
+    X(
+        "x|lon|geox",
+        "(grid_)?longitude|projection_x_(angular_)?coordinate",
+        "degrees?_?e(ast)?",
+        "x|lon|longitude|rlon|west_east"),
+    Y(
+        "y|lat|geoy",
+        "(grid_)?latitude|projection_y_(angular_)?coordinate",
+        "degrees?_?n(orth)?",
+        "y|lat|latitude|rlat|south_north"),
+    Z(
+        "z|height|pressure|geoz",
+        "altitude|(geopotential_)?height|height_above_.*|depth|depth_below_.*|model_level_number"
+            + "|(air|sea_water)_pressure|(atmosphere|ocean)_.*_coordinate(_g[12])?",
+        "[hk]?pa|(hecto|kilo)?pascals?|(m|d|milli|deci)?bars?|mb|atm|level|layer|sigma_level",
+        "z|lev|plev|level|depth|height|bottom_top"),
+    TIME("t|time", "time|forecast_(period|reference_time)", "\\w+ +since .*", "time");
+
+    private final String axisAttribute;
+    private final String standardName;
+    private final String units;
+    private final String name;
+
+    Direction(String axisAttribute, String standardName, String units, String name) {
+      this.axisAttribute = axisAttribute;
+      this.standardName = standardName;
+      this.units = units;
+      this.name = "(" + name + ")(_.*)?";
+    }
+
+    static Direction of(Axis axis) {
+      return valueOf(axis.name());
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** CF's attribute, and those of GFDL's models and netCDF-Java. */
+  private static final List<String> AXIS_ATTRIBUTES =
+      List.of("axis", "cartesian_axis", "_CoordinateAxisType");
+
+  /** Our own mark of the faces, and WRF's. */
+  private static final String FACES = "(?i)_(face|stag)(?=(_\\d+)?$)";
+
+  private final Header header;
+  private final boolean ownFile;
+
+  AxisMarks(Header header, FileKind kind) {
+    this.header = header;
+    this.ownFile =
+        kind == FileKind.CHECKPOINT
+            || (kind == FileKind.OUTPUT
+                && header.dimensions().stream().allMatch(this::hasOwnCoordinate));
+  }
+
+  /**
+   * Returns whether this library wrote the file. The names of its dimensions are then the axes of a
+   * grid, whatever a solver has made those stand for.
+   */
+  boolean isOwnFile() {
+    return ownFile;
+  }
+
+  /** Returns the axis of one of a variable's dimensions, if the file tells it. */
+  Optional<Direction> direction(Variable variable, Dimension dimension) {
+    Optional<Direction> named = find(each -> lower(dimension.name()).matches(each.name));
+    if (ownFile) {
+      return named;
+    }
+    return coordinate(dimension.name(), dimension)
+        .flatMap(AxisMarks::marked)
+        .or(() -> auxiliary(variable, dimension))
+        .or(() -> named);
+  }
+
+  /** Returns whether the points of a dimension are known to be faces. */
+  boolean isFaces(Dimension dimension) {
+    return !centres(dimension).equals(dimension.name());
+  }
+
+  /** Returns whether they are known to be centres. Many models put both on one dimension. */
+  boolean isCentres(Dimension dimension) {
+    return !isFaces(dimension)
+        && (ownFile
+            || header.dimensions().stream()
+                .anyMatch(other -> isFaces(other) && centres(other).equals(dimension.name())));
+  }
+
+  private static String centres(Dimension dimension) {
+    return dimension.name().replaceFirst(FACES, "");
+  }
+
+  private boolean hasOwnCoordinate(Dimension dimension) {
+    return dimension.name().startsWith(Schema.COMPONENT)
+        || coordinate(dimension.name(), dimension)
+            .filter(each -> each.type() == ValueType.DOUBLE)
+            .isPresent();
+  }
+
+  private Optional<Variable> coordinate(String name, Dimension along) {
+    return header.variable(name).filter(each -> each.dimensions().equals(List.of(along)));
+  }
+
+  /** A row of stations has both a latitude and a longitude, and so runs along neither. */
+  private Optional<Direction> auxiliary(Variable variable, Dimension dimension) {
+    List<Direction> found =
+        variable.attribute("coordinates").stream()
+            .flatMap(names -> Arrays.stream(names.text().split("\\s+", -1)))
+            .flatMap(name -> coordinate(name, dimension).flatMap(AxisMarks::marked).stream())
+            .distinct()
+            .toList();
+    return found.size() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
+  }
+
+  private static Optional<Direction> marked(Variable coordinate) {
+    return find(each ->
+            AXIS_ATTRIBUTES.stream().anyMatch(name -> has(coordinate, name, each.axisAttribute)))
+        .or(() -> find(each -> has(coordinate, "standard_name", each.standardName)))
+        .or(() -> find(each -> has(coordinate, "units", each.units)))
+        .or(() -> Optional.of(Direction.Z).filter(_ -> has(coordinate, "positive", "up|down")));
+  }
+
+  private static boolean has(Variable variable, String attribute, String pattern) {
+    return variable
+        .attribute(attribute)
+        .map(Attribute::text)
+        .filter(text -> lower(text.strip()).matches(pattern))
+        .isPresent();
+  }
+
+  private static Optional<Direction> find(Predicate<Direction> test) {
+    return Arrays.stream(Direction.values()).filter(test).findFirst();
+  }
+
+  private static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+}
