@@ -17,9 +17,13 @@ import gcl.io.NetcdfReader;
 import gcl.io.NetcdfWriter;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import gcl.programs.files.ConventionsTest;
+import gcl.programs.files.DestinationTest;
 import gcl.programs.files.Jobs;
 import gcl.programs.files.Model;
+import gcl.programs.files.ResumeTest;
 import gcl.programs.files.Values;
+import gcl.programs.files.WriteRangesTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +56,14 @@ class FilesTest {
   }
 
   @Test
+  void nothingIsDestroyedOrMislabelledOnMpi() throws IOException {
+    for (Mpi mpi : Mpi.OPEN_MPI.orAll()) {
+      Path own = Files.createDirectory(folder.resolve(mpi.toString()));
+      passes(mpi.launch(4, FilesTest.class.getName(), "keep", own.toString()));
+    }
+  }
+
+  @Test
   void aFullDiskFailsAlikeAndSpoilsNothing() {
     Namespaces.assumeAllowed();
     String script = "mount -t tmpfs -o size=4m tmpfs \"$0\" && exec \"$@\"";
@@ -66,9 +78,17 @@ class FilesTest {
     switch (args[0]) {
       case "write" -> World.run(4, comm -> write(comm, path));
       case "read" -> World.run(3, comm -> read(comm, path));
+      case "keep" -> World.run(4, comm -> keep(comm, path));
       default -> World.run(3, comm -> fill(comm, path));
     }
     System.out.println("passed");
+  }
+
+  private static void keep(Communicator comm, Path folder) {
+    ResumeTest.onAnyRanks(comm, folder);
+    DestinationTest.onAnyRanks(comm, folder);
+    ConventionsTest.onAnyRanks(comm, folder);
+    WriteRangesTest.onPencils(comm, folder);
   }
 
   private static void write(Communicator comm, Path path) {
