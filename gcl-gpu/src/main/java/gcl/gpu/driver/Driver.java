@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One in-order queue on one device. No method waits for the queue on purpose, but a driver may do
- * so whenever memory is allocated, mapped or freed.
+ * One in-order queue on one device. Its transfers are queued. No method waits for the queue on
+ * purpose, but a driver may do so whenever memory is allocated, mapped or freed.
  */
-public interface Driver {
+public interface Driver extends HostTransfers {
   Traits traits();
 
   /** Returns what equals another driver's if both are in one context and on one device. */
@@ -55,12 +55,6 @@ public interface Driver {
 
   /** Queues a copy between the starts of two buffers. */
   void copy(Buffer from, Buffer to, long bytes);
-
-  /** Queues a copy from native memory that stays as it is until the copy is complete. */
-  void upload(MemorySegment from, Buffer to, long offset);
-
-  /** Queues a copy to native memory. */
-  void download(Buffer from, long offset, MemorySegment to);
 
   /** Prepares launches of the kernel on a table, each wait in which lasts this long at most. */
   Kernel kernel(Buffer table, long patienceNanos);

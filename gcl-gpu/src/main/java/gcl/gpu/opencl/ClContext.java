@@ -10,12 +10,14 @@ import static org.jocl.CL.CL_DEVICE_VERSION;
 import static org.jocl.CL.CL_PROGRAM_BUILD_LOG;
 import static org.jocl.CL.CL_SUCCESS;
 import static org.jocl.CL.clBuildProgram;
+import static org.jocl.CL.clCreateCommandQueue;
 import static org.jocl.CL.clCreateProgramWithSource;
 import static org.jocl.CL.clGetProgramBuildInfo;
 
 import gcl.gpu.driver.Kernel;
 import gcl.gpu.driver.Traits;
 import java.util.function.IntSupplier;
+import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_device_id;
 import org.jocl.cl_program;
@@ -43,6 +45,13 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
               .formatted(traits.name(), log));
     }
     return new ClContext(context, device, program, traits);
+  }
+
+  /** Returns a new queue, which keeps its commands in order. */
+  @SuppressWarnings("deprecation") // its successor needs OpenCL 2
+  cl_command_queue newQueue() {
+    return obtain(
+        "clCreateCommandQueue", status -> clCreateCommandQueue(context, device, 0, status));
   }
 
   static boolean isCpu(cl_device_id device) {

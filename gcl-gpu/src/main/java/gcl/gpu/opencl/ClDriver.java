@@ -34,23 +34,19 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
-import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
-import org.jocl.cl_event;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 
 /** One command queue. */
 final class ClDriver implements Driver {
-  /** JOCL takes host memory as a {@link ByteBuffer}, which ends at 2 GiB. */
-  private static final long LARGEST_PIECE = 1 << 30;
-
   private final ClContext home;
   private final cl_command_queue queue;
   private final Runnable release;
+  private final ClTransfers transfers;
   private final ClRelay relay;
 
   /** Takes one reference to {@code queue}, and runs {@code release} on closing. */
@@ -58,7 +54,8 @@ final class ClDriver implements Driver {
     this.home = home;
     this.queue = queue;
     this.release = release;
-    this.relay = new ClRelay(home.context(), queue);
+    this.transfers = new ClTransfers(queue, /* blocking= */ false);
+    this.relay = new ClRelay(home, queue);
   }
 
   @Override
@@ -124,14 +121,14 @@ final class ClDriver implements Driver {
   @Override
   public Buffer map(MemorySegment pages) {
     MemorySegment start = pages.asSlice(0, 1); // JOCL takes no more from it than its address
-    return buffer(CL_MEM_USE_HOST_PTR, pages.byteSize(), pointer(start));
+    return buffer(CL_MEM_USE_HOST_PTR, pages.byteSize(), Pointer.to(start.asByteBuffer()));
   }
 
   /** A mapped buffer in host memory is the nearest that OpenCL has to pinned memory. */
   @Override
   @SuppressWarnings("restricted")
   public HostMemory pinned(long bytes) {
-    if (bytes > LARGEST_PIECE) {
+    if (bytes > ClTransfers.LARGEST_PIECE) {
       return HostMemory.pages(bytes);
     }
     ClBuffer buffer = buffer(CL_MEM_ALLOC_HOST_PTR, bytes, null);
@@ -178,12 +175,12 @@ final class ClDriver implements Driver {
 
   @Override
   public void upload(MemorySegment from, Buffer to, long offset) {
-    transfer(CL::clEnqueueWriteBuffer, "clEnqueueWriteBuffer", to, offset, from);
+    transfers.upload(from, to, offset);
   }
 
   @Override
   public void download(Buffer from, long offset, MemorySegment to) {
-    transfer(CL::clEnqueueReadBuffer, "clEnqueueReadBuffer", from, offset, to);
+    transfers.download(from, offset, to);
   }
 
   @Override
@@ -208,31 +205,6 @@ final class ClDriver implements Driver {
     release.run();
   }
 
-  /** The signature that reading and writing have in common. */
-  private interface Transfer {
-    int enqueue(
-        cl_command_queue queue,
-        cl_mem buffer,
-        boolean blocking,
-        long offset,
-        long bytes,
-        Pointer host,
-        int events,
-        cl_event @Nullable [] awaited,
-        @Nullable cl_event event);
-  }
-
-  private void transfer(Transfer way, String name, Buffer buffer, long offset, MemorySegment host) {
-    for (long done = 0; done < host.byteSize(); done += LARGEST_PIECE) {
-      long at = offset + done;
-      long bytes = Math.min(LARGEST_PIECE, host.byteSize() - done);
-      Pointer piece = pointer(host.asSlice(done, bytes));
-      call(
-          name,
-          () -> way.enqueue(queue, ClBuffer.of(buffer), false, at, bytes, piece, 0, null, null));
-    }
-  }
-
   private ClBuffer buffer(long flags, long bytes, @Nullable Pointer host) {
     return new ClBuffer(
         obtain(
@@ -244,9 +216,5 @@ final class ClDriver implements Driver {
   private static long about(cl_mem memory, int parameter) {
     return Calls.number(
         (bytes, into, written) -> clGetMemObjectInfo(memory, parameter, bytes, into, written));
-  }
-
-  private static Pointer pointer(MemorySegment segment) {
-    return Pointer.to(segment.asByteBuffer());
   }
 }

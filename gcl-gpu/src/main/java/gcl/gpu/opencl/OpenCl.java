@@ -8,7 +8,6 @@ import static org.jocl.CL.CL_QUEUE_DEVICE;
 import static org.jocl.CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 import static org.jocl.CL.CL_QUEUE_PROPERTIES;
 import static org.jocl.CL.CL_SUCCESS;
-import static org.jocl.CL.clCreateCommandQueue;
 import static org.jocl.CL.clCreateContext;
 import static org.jocl.CL.clGetCommandQueueInfo;
 import static org.jocl.CL.clGetDeviceIDs;
@@ -50,14 +49,9 @@ public final class OpenCl implements Api {
   }
 
   @Override
-  @SuppressWarnings("deprecation") // its successor needs OpenCL 2
   public Driver open(int index) {
     ClContext context = shared(find().get(index));
-    cl_command_queue queue =
-        obtain(
-            "clCreateCommandQueue",
-            status -> clCreateCommandQueue(context.context(), context.device(), 0, status));
-    return new ClDriver(context, queue, () -> {});
+    return new ClDriver(context, context.newQueue(), () -> {});
   }
 
   @Override

@@ -1,7 +1,7 @@
 package gcl.gpu.route;
 
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.HostTransfers;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -25,17 +25,21 @@ final class Crate implements Slot {
     return buffers[(int) (step % buffers.length)];
   }
 
-  /** Queues what must follow packing. */
-  void deliver(Driver driver, long step) {
-    if (staged.length > 0) {
-      driver.download(at(step), 0, staged[(int) (step % staged.length)]);
+  boolean isStaged() {
+    return staged.length > 0;
+  }
+
+  /** Makes the copy that follows packing. The neighbour has done with the step's host memory. */
+  void deliver(HostTransfers transfers, long step) {
+    if (isStaged()) {
+      transfers.download(at(step), 0, staged[(int) (step % staged.length)]);
     }
   }
 
-  /** Queues what must precede unpacking. */
-  void collect(Driver driver, long step) {
-    if (staged.length > 0) {
-      driver.upload(staged[(int) (step % staged.length)], at(step), 0);
+  /** Makes the copy that precedes unpacking. The neighbour has filled the step's host memory. */
+  void collect(HostTransfers transfers, long step) {
+    if (isStaged()) {
+      transfers.upload(staged[(int) (step % staged.length)], at(step), 0);
     }
   }
 }

@@ -212,7 +212,8 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
     }
   }
 
-  final void requireInTime() {
+  /** Throws if a step that the device has run has left wrong ghosts. */
+  void requireSound() {
     for (Link link : links) {
       long late = link.board().read(Board.GAVE_UP);
       if (late != 0) {

@@ -60,7 +60,10 @@ record Pair(Group group, int peer) {
       long handle = heap.get().put(new Shown(driver.context(), inboxes, fields));
       Shown theirs = heap.get().take(swap(new long[] {handle})[0], Shown.class);
       theirs.inboxes.forEach(box -> driver.reach(box, theirs.context).ifPresent(outboxes::add));
-      twin = Optional.of(theirs.fields).filter(_ -> theirs.context.equals(driver.context()));
+      // Each rank would read a buffer while its owner writes the ghosts in it. OpenCL leaves that
+      // undefined, so it takes a device whose buffers are known to be plain memory.
+      boolean readable = driver.traits().coherent() && theirs.context.equals(driver.context());
+      twin = Optional.of(theirs.fields).filter(_ -> readable);
     } else {
       for (Buffer inbox : inboxes) {
         Optional<long[]> ticket = driver.ticket(inbox);

@@ -1,6 +1,6 @@
 package gcl.gpu.route;
 
-import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.HostTransfers;
 import gcl.plan.Copy;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,15 +24,20 @@ record Ports(List<Link> links, Fields fields) {
         .toList();
   }
 
-  void deliver(Driver driver, long step) {
+  /** Returns whether any link's cells are copied through host memory. */
+  boolean isStaged() {
+    return links.stream().anyMatch(link -> link.outbox().isStaged());
+  }
+
+  void deliver(HostTransfers transfers, long step) {
     for (int n = 0; n < links.size(); n++) {
-      links.get(n).outbox().deliver(driver, step);
+      links.get(n).outbox().deliver(transfers, step);
     }
   }
 
-  void collect(Driver driver, long step) {
+  void collect(HostTransfers transfers, long step) {
     for (int n = 0; n < links.size(); n++) {
-      links.get(n).inbox().collect(driver, step);
+      links.get(n).inbox().collect(transfers, step);
     }
   }
 }

@@ -24,8 +24,13 @@ final class StreamRoute extends GpuRoute {
   private final boolean oneProcess;
   private final long patienceNanos;
 
-  /** Signals and waits in place of kernels. */
+  /**
+   * Signals and waits in place of kernels. It also makes the copies through host memory, which is
+   * not yet ready for them when the host queues a step.
+   */
   private final @Nullable Relay relay;
+
+  private final boolean staged;
 
   private final Launches first;
   private final Launches second;
@@ -39,6 +44,7 @@ final class StreamRoute extends GpuRoute {
   StreamRoute(Order order, WorkQueue queue, Holdings holdings) {
     super(order, queue, holdings);
     ports = new Ports(List.of(links), order.fields());
+    staged = ports.isStaged();
     oneProcess = Group.of(order.comm()).self().transport().sharedHeap().isPresent();
     patienceNanos = queue.patienceNanos();
     relay =
@@ -60,8 +66,8 @@ final class StreamRoute extends GpuRoute {
 
   @Override
   public void begin(boolean split) {
-    requireInTime();
-    long current = ++step;
+    requireSound();
+    step++;
     onWalls.run(step);
     halved = split || whole == null;
     if (!halved && whole != null) {
@@ -72,9 +78,8 @@ final class StreamRoute extends GpuRoute {
       return;
     }
     first.run(step);
-    ports.deliver(queue.driver(), step);
     if (relay != null) {
-      relay.after(() -> tellAll(Board.ARRIVED, current));
+      send(relay, step);
     }
     tellAll(Board.QUEUED, step);
   }
@@ -95,12 +100,12 @@ final class StreamRoute extends GpuRoute {
 
   @Override
   public void end() {
+    queue.driver(); // which throws if another exchange has failed the device since begin
     ended = step;
     if (halved) {
       if (relay != null) {
-        relay.until(new Gate(step));
+        receive(relay, step);
       }
-      ports.collect(queue.driver(), step);
       second.run(step);
     }
     last.run(step);
@@ -160,6 +165,29 @@ final class StreamRoute extends GpuRoute {
     return link.courier() != null
         ? !link.forwarded(step)
         : oneProcess && link.board().read(Board.QUEUED) < step;
+  }
+
+  @Override
+  void requireSound() {
+    super.requireSound();
+    if (relay != null) {
+      relay.requireSound();
+    }
+  }
+
+  private void send(Relay relay, long sent) {
+    relay.after(
+        () -> {
+          ports.deliver(relay, sent);
+          tellAll(Board.ARRIVED, sent);
+        });
+    if (staged) { // so that the copies wait behind no later kernel, and an idle queue has none
+      relay.until(() -> true, () -> {});
+    }
+  }
+
+  private void receive(Relay relay, long awaited) {
+    relay.until(new Gate(awaited), () -> ports.collect(relay, awaited));
   }
 
   private boolean throttled() {

@@ -83,7 +83,7 @@ public final class WorkQueue {
       end.set();
       await(end);
       for (int n = 0; n < routes.size(); n++) {
-        routes.get(n).requireInTime();
+        routes.get(n).requireSound();
       }
     } catch (RuntimeException | Error e) {
       fail();

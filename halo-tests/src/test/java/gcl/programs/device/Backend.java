@@ -18,7 +18,7 @@ public enum Backend {
   STAND_IN("cuda");
 
   static final boolean FULL = Boolean.getBoolean("tests.full");
-  static final Path STAND_IN_LIBRARY = Gcl.ROOT.resolve("halo-tests/target/stand-in/libcuda.so.1");
+  private static final Path LIBRARIES = Gcl.ROOT.resolve("halo-tests/target/stand-in");
   private static boolean built;
 
   final String api;
@@ -36,25 +36,33 @@ public enum Backend {
       } catch (IllegalArgumentException e) {
         assume(false, e.getMessage());
       }
-    } else if (!built) {
-      Gcl.assumeInstalled("gcc");
+    } else {
       assume(System.getProperty("os.arch").equals("amd64"), "JCuda is for x86-64 alone");
-      Outcome build =
-          Gcl.process(Gcl.ROOT + "/gcl-gpu/src/test/c/build", STAND_IN_LIBRARY.getParent() + "")
-              .run();
+      System.load(built("libcuda.so.1").toString()); // all that asks for it by name now gets this
+    }
+  }
+
+  /** Returns one of the libraries that {@code gcl-gpu/src/test/c/build} makes. */
+  static synchronized Path built(String library) {
+    if (!built) {
+      Gcl.assumeInstalled("gcc");
+      Outcome build = Gcl.process(Gcl.ROOT + "/gcl-gpu/src/test/c/build", LIBRARIES + "").run();
       assertThat(build.status()).as(build.err()).isZero();
-      System.load(STAND_IN_LIBRARY.toString()); // all that asks for it by name now gets this one
       built = true;
     }
+    return LIBRARIES.resolve(library);
+  }
+
+  /** Has a process see PoCL as a GPU whose driver takes the liberties that OpenCL allows. */
+  static Gcl underLayer(Gcl process) {
+    return POCL.offerTo(process).env("OPENCL_LAYERS", built("layer.so").toString());
   }
 
   /** Makes the device available to a process, and the one that it takes. */
   Gcl offerTo(Gcl process) {
     require();
     process.env("GCL_DEVICE", api).env("GCL_TIMEOUT", "120");
-    return this == POCL
-        ? process
-        : process.env("LD_LIBRARY_PATH", STAND_IN_LIBRARY.getParent() + "");
+    return this == POCL ? process : process.env("LD_LIBRARY_PATH", LIBRARIES.toString());
   }
 
   /** Runs ranks as threads of this JVM, each with an open device, under these settings. */

@@ -116,7 +116,7 @@ class DeviceFaultsTest {
     return (long)
         Linker.nativeLinker()
             .downcallHandle(
-                SymbolLookup.libraryLookup(Backend.STAND_IN_LIBRARY, Arena.global())
+                SymbolLookup.libraryLookup(Backend.built("libcuda.so.1"), Arena.global())
                     .findOrThrow("standInRegions"),
                 FunctionDescriptor.of(ValueLayout.JAVA_LONG))
             .invokeExact();

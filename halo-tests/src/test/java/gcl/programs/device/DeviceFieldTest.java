@@ -189,7 +189,7 @@ class DeviceFieldTest {
     MethodHandle regions =
         Linker.nativeLinker()
             .downcallHandle(
-                SymbolLookup.libraryLookup(Backend.STAND_IN_LIBRARY, Arena.global())
+                SymbolLookup.libraryLookup(Backend.built("libcuda.so.1"), Arena.global())
                     .findOrThrow("standInRegions"),
                 FunctionDescriptor.of(ValueLayout.JAVA_LONG));
     long before = (long) regions.invokeExact();

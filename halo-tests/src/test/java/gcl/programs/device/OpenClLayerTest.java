@@ -1,0 +1,44 @@
+package gcl.programs.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.programs.Gcl;
+import gcl.programs.Gcl.Outcome;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Exchanges on an OpenCL driver that uses a transfer's host memory as soon as it is queued. */
+class OpenClLayerTest {
+  /** In the first the neighbour fills its cells late; in the second the host runs far ahead. */
+  @ParameterizedTest
+  @CsvSource({"slow-reader", "in-flight"})
+  void processesGetRightGhostsInAsync(String check) {
+    Gcl.assumeInstalled("mpirun");
+    assertThat(passed("check -n 2 --transport=mpi --only=device.async." + check))
+        .contains("1 of 1 checks passed");
+  }
+
+  @Test
+  void threadsNeverReadABufferThatAnotherQueueWrites() {
+    assertThat(passed("commtest -a 2 --ie=22 --je=17 --ke=2 --nstop=2 --disable-Fortran"))
+        .contains("sync mode on opencl, 2 launches a step; device memory to 1 of 1");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({"mpi,on", "threads,on", "threads,off"})
+  void everyModeKeepsTheContract(String transport, String shared) {
+    Gcl.assumeInstalled("mpirun");
+    String flags = "--cases=8 --transport=%s --shared-memory=%s".formatted(transport, shared);
+    assertThat(passed("check -n 2 " + flags)).contains("36 of 36 checks passed");
+  }
+
+  private static String passed(String command) {
+    Outcome outcome = Backend.underLayer(Gcl.with(command.split(" "))).brief().run();
+    assertThat(outcome.status()).as(outcome.out() + outcome.err()).isZero();
+    assertThat(outcome.out()).doesNotContain("(a CPU)");
+    return outcome.out();
+  }
+}
