@@ -23,7 +23,7 @@ public interface DeviceProvider {
   /** Returns the names of this host's devices, of which there is at least one. */
   List<String> list(String api);
 
-  /** Gives each rank a device and a new queue on it. Collective. */
+  /** Gives each rank a new queue on a device that the settings allow too. Collective. */
   Accelerator open(Communicator comm, String api);
 
   /** Works in a queue of the user's. Collective. */

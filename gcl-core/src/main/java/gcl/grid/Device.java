@@ -3,9 +3,6 @@ package gcl.grid;
 import gcl.comm.Communicator;
 import gcl.device.Accelerator;
 import gcl.device.DeviceProvider;
-import gcl.group.Group;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -26,25 +23,22 @@ public final class Device implements AutoCloseable {
     this.accelerator = accelerator;
   }
 
-  /** Opens the kind of device that the setting {@code device} names, or else any. Collective. */
+  /**
+   * Opens the kind of device that the setting {@code device} names. If it names none, this takes a
+   * GPU, or else a CPU that OpenCL offers. Collective.
+   */
   public static Device open(Communicator comm) {
-    Settings settings = Group.of(comm).self().settings();
-    String api = settings.get(Setting.DEVICE);
-    if (api.equals("cpu")) {
-      throw new IllegalArgumentException(
-          "this program needs a device, but %s is cpu; set it to one of %s"
-              .formatted(settings.origin(Setting.DEVICE), APIS));
-    }
-    return open(comm, api.equals("auto") ? "gpu" : api);
+    return new Device(DeviceProvider.find().open(comm, "auto"));
   }
 
   /**
    * Gives each rank a device, by its rank within its host unless the setting {@code device-index}
-   * names one. Collective, over all ranks that share the devices.
+   * names one. The device suits both {@code api} and the setting {@code device}. Collective.
    *
-   * @param api {@code opencl}, {@code cuda}, or {@code gpu} for whichever is there
-   * @throws IllegalArgumentException on all ranks, if any has no such device or the setting {@code
-   *     mode} names one that cannot run on it
+   * @param api {@code opencl}, {@code cuda}, or {@code gpu} for a device of either that is no CPU
+   * @throws IllegalArgumentException on all ranks, if the setting {@code device} names another
+   *     kind, any rank has no such device, or the setting {@code mode} names one that cannot run on
+   *     it
    */
   public static Device open(Communicator comm, String api) {
     return new Device(DeviceProvider.find().open(comm, checked(api)));
@@ -56,6 +50,8 @@ public final class Device implements AutoCloseable {
    *
    * @param queue JOCL's {@code cl_command_queue}, which must be in order, or JCuda's {@code
    *     CUstream}
+   * @throws IllegalArgumentException on all ranks, if the setting {@code device} or {@code
+   *     device-index} names another device than the queue's
    */
   public static Device attach(Communicator comm, Object queue) {
     return new Device(DeviceProvider.find().attach(comm, Objects.requireNonNull(queue)));

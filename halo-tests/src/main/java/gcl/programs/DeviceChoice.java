@@ -25,8 +25,17 @@ public record DeviceChoice(String kind, List<DeviceMode> modes) {
     String mode = settings.get(Setting.MODE);
     if (kind.equals("cpu") && List.of("async", "gpu").contains(mode)) {
       throw new IllegalArgumentException(
-          "the mode %s needs a device's queue, which the CPU lacks; add --device=gpu, or use --mode=sync"
+          "the mode %s needs a device's queue, which the CPU lacks; add --device=gpu or --device=opencl, or use --mode=sync"
               .formatted(mode));
+    }
+    // A profile's index is for those of the machine's programs that use a device.
+    String origin = settings.origin(Setting.DEVICE_INDEX);
+    if (kind.equals("cpu")
+        && origin.startsWith("--")
+        && settings.get(Setting.DEVICE_INDEX).isPresent()) {
+      throw new IllegalArgumentException(
+          "%s picks a device, but the fields are on the CPU; add --device=gpu or --device=opencl, or leave it out"
+              .formatted(origin));
     }
     return new DeviceChoice(
         kind,
@@ -51,6 +60,15 @@ public record DeviceChoice(String kind, List<DeviceMode> modes) {
   /** Returns why each of the other modes cannot run. */
   public List<String> refusals(Device device) {
     return modes.stream().flatMap(mode -> refusal(device, mode).stream()).toList();
+  }
+
+  /** Returns this choice without the CPU. The setting {@code device} still picks the interface. */
+  public DeviceChoice onGpu() {
+    if (!onDevice()) {
+      throw new IllegalArgumentException(
+          "this run is for a GPU, but the fields are on the CPU; set --device to gpu, cuda or opencl");
+    }
+    return new DeviceChoice("gpu", modes);
   }
 
   /** Returns whether the fields are to lie on a device. */

@@ -39,12 +39,11 @@ public final class Cuda implements Api {
   @Override
   public List<String> devices() {
     start();
-    int[] count = new int[1];
-    call("cuDeviceGetCount", () -> cuDeviceGetCount(count));
-    if (count[0] == 0) {
+    List<CUdevice> all = all();
+    if (all.isEmpty()) {
       throw noDevice(CUresult.CUDA_ERROR_NO_DEVICE);
     }
-    return IntStream.range(0, count[0]).mapToObj(index -> CuContext.nameOf(device(index))).toList();
+    return all.stream().map(CuContext::nameOf).toList();
   }
 
   @Override
@@ -64,6 +63,17 @@ public final class Cuda implements Api {
     var context = new CUcontext();
     call("cuStreamGetCtx", () -> cuStreamGetCtx(stream, context));
     return new CuDriver(new CuContext(context), stream, () -> {});
+  }
+
+  /** Returns a device's place among those that the setting {@code device-index} counts. */
+  static int indexOf(CUdevice device) {
+    return all().indexOf(device);
+  }
+
+  private static List<CUdevice> all() {
+    int[] count = new int[1];
+    call("cuDeviceGetCount", () -> cuDeviceGetCount(count));
+    return IntStream.range(0, count[0]).mapToObj(Cuda::device).toList();
   }
 
   private static void start() {

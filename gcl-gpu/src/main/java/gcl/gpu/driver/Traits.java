@@ -3,6 +3,7 @@ package gcl.gpu.driver;
 /**
  * What a device is like.
  *
+ * @param index its number as the setting {@code device-index} counts, or -1 if it has none
  * @param identity tells it from the other devices of its host
  * @param units its multiprocessors or threads
  * @param cpu whether its kernels run on the host's own cores
@@ -12,6 +13,7 @@ package gcl.gpu.driver;
 public record Traits(
     String api,
     String name,
+    int index,
     String identity,
     int units,
     boolean cpu,

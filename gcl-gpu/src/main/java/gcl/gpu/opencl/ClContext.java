@@ -64,6 +64,7 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
 
   private static Traits traitsOf(cl_device_id device) {
     String name = nameOf(device);
+    int index = OpenCl.indexOf(device);
     // OpenCL promises no view of host memory to a running kernel. PoCL's pool of threads has one;
     // its other CPU drivers run a kernel inside the call that queues it.
     boolean pool =
@@ -73,7 +74,8 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
     return new Traits(
         "opencl",
         name,
-        name + " " + OpenCl.indexOf(device),
+        index,
+        name + " " + index,
         (int) Calls.number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
         isCpu(device),
         Calls.number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,

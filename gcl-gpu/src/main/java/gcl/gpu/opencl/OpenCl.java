@@ -49,6 +49,11 @@ public final class OpenCl implements Api {
   }
 
   @Override
+  public boolean hasOnlyCpus() {
+    return find().stream().allMatch(ClContext::isCpu);
+  }
+
+  @Override
   public Driver open(int index) {
     ClContext context = shared(find().get(index));
     return new ClDriver(context, context.newQueue(), () -> {});

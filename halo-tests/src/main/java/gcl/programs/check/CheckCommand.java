@@ -38,6 +38,8 @@ public final class CheckCommand implements Command {
           "in place of the checks, stress random exchanges for so long; by default on 4 ranks, or on more threads than cores");
   private static final Flag STEPS =
       Flag.of("steps", "N", "the most steps in a round of the soak").withDefault(250);
+  private static final Flag NEED_GPU =
+      Flag.of("need-gpu", "refuse the CPU, also as a device of OpenCL");
 
   private final Supplier<List<Check>> checks;
   private final Consumer<HaloRig> beforeEnd;
@@ -69,13 +71,14 @@ public final class CheckCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(RANKS, CASES, SEED, ONLY, SOAK, STEPS, CommonFlags.JSON);
+    return List.of(RANKS, CASES, SEED, ONLY, SOAK, STEPS, NEED_GPU, CommonFlags.JSON);
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    DeviceChoice device = DeviceChoice.read();
+    DeviceChoice device =
+        arguments.has(NEED_GPU) ? DeviceChoice.read().onGpu() : DeviceChoice.read();
     if (arguments.has(SOAK)) {
       return soak(invocation, device);
     }

@@ -11,6 +11,7 @@ import gcl.programs.Gcl.Outcome;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** The two devices that tests run on. The stand-in has two devices, and PoCL one. */
 public enum Backend {
@@ -68,15 +69,21 @@ public enum Backend {
   /** Runs ranks as threads of this JVM, each with an open device, under these settings. */
   void run(int ranks, Map<String, String> settings, BiConsumer<Communicator, Device> body) {
     require();
+    runUnder(
+        ranks,
+        settings,
+        comm -> {
+          try (Device device = Device.open(comm, api)) {
+            body.accept(comm, device);
+          }
+        });
+  }
+
+  /** Runs ranks as threads of this JVM under these settings. */
+  static void runUnder(int ranks, Map<String, String> settings, Consumer<Communicator> body) {
     settings.forEach((name, value) -> System.setProperty("gcl." + name, value));
     try {
-      World.run(
-          ranks,
-          comm -> {
-            try (Device device = Device.open(comm, api)) {
-              body.accept(comm, device);
-            }
-          });
+      World.run(ranks, body);
     } finally {
       settings.keySet().forEach(name -> System.clearProperty("gcl." + name));
     }
