@@ -1,8 +1,10 @@
 package gcl.gpu.cuda;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import gcl.os.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -35,25 +37,32 @@ public final class AwareMpi {
     return (on || set.isEmpty()) && library.orElse(on);
   }
 
-  /** Calls the query that Open MPI and MPICH have in common, if it is among the global symbols. */
+  /** Calls the query that Open MPI and MPICH have in common, if the library has it. */
   @SuppressWarnings("restricted")
   private static Optional<Boolean> ask() {
-    Linker linker = Linker.nativeLinker();
-    MethodHandle dlsym =
-        linker.downcallHandle(
-            linker.defaultLookup().findOrThrow("dlsym"),
-            FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS));
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment name = arena.allocateFrom("MPIX_Query_cuda_support");
-      var query = (MemorySegment) dlsym.invokeExact(MemorySegment.NULL, name);
+    try {
+      MemorySegment query = global("MPIX_Query_cuda_support");
       if (query.address() == 0) {
         return Optional.empty();
       }
-      int answer =
-          (int) linker.downcallHandle(query, FunctionDescriptor.of(JAVA_INT)).invokeExact();
-      return Optional.of(answer == 1);
+      MethodHandle call =
+          Linker.nativeLinker().downcallHandle(query, FunctionDescriptor.of(JAVA_INT));
+      // Open MPI 4's answer only says how it was built. This variable holds its parameter of the
+      // same name, without which it copies from a device's address as if it were the host's.
+      MemorySegment enabled = global("opal_cuda_support");
+      return Optional.of(
+          (int) call.invokeExact() == 1
+              && (enabled.address() == 0 || enabled.reinterpret(1).get(JAVA_BOOLEAN, 0)));
     } catch (Throwable t) {
       throw new LinkageError("cannot ask MPI whether it supports CUDA", t);
+    }
+  }
+
+  /** Returns the address of one of the process's global symbols, or 0. */
+  private static MemorySegment global(String symbol) throws Throwable {
+    MethodHandle dlsym = Libc.function("dlsym", FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS));
+    try (Arena arena = Arena.ofConfined()) {
+      return (MemorySegment) dlsym.invokeExact(MemorySegment.NULL, arena.allocateFrom(symbol));
     }
   }
 }

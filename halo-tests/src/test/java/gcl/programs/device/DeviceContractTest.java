@@ -94,6 +94,21 @@ class DeviceContractTest {
         "messages in device memory to 1 of 1");
   }
 
+  /** The host can touch the stand-in's memory only where MPI is meant to. */
+  @ParameterizedTest
+  @CsvSource({"0,; messages to 1 of 1", "1,; messages in device memory to 1 of 1"})
+  void anOpenMpiBuiltForCudaGetsDeviceAddressesOnlyIfThatIsOn(String on, String way) {
+    Gcl.assumeInstalled("mpirun.openmpi");
+    String command = "commtest -n 2 --ie=22 --je=17 --ke=2 --nstop=1 --transport=mpi --mode=mpi";
+    Gcl run =
+        Gcl.with(command.split(" "))
+            .env("GCL_LAUNCHER", "mpirun.openmpi")
+            .env("LD_PRELOAD", Backend.built("built_for_cuda.so").toString())
+            .env("OMPI_MCA_opal_cuda_support", on)
+            .env("STAND_IN_VISIBLE", on);
+    assertPassed(Backend.STAND_IN.offerTo(run).brief().run(), way);
+  }
+
   @Tag("slow")
   @ParameterizedTest
   @CsvSource({"sync", "gpu"})
