@@ -15,6 +15,7 @@ typedef struct Region {
   char *address, *real; // in a file, the page before the real one counts the importers
   size_t bytes;
   int file;
+  long owner;
   struct Region *next;
 } Region;
 
@@ -24,10 +25,19 @@ typedef struct {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Region *regions;
-static _Atomic long allocated, held;
+static _Atomic long allocated;
+static __thread long owner;
 
-// Lets tests see that nothing is left.
-long standInRegions(void) { return held; }
+// These let a test see that its own threads leave nothing, whatever other jobs free meanwhile.
+void standInAllocateFor(long newOwner) { owner = newOwner; }
+
+long standInRegionsOf(long wanted) {
+  long count = 0;
+  pthread_mutex_lock(&lock);
+  for (Region *region = regions; region; region = region->next) count += region->owner == wanted;
+  pthread_mutex_unlock(&lock);
+  return count;
+}
 
 static _Atomic int *importers(Region *region) { return (_Atomic int *)(region->real - PAGE); }
 
@@ -48,9 +58,8 @@ static uint64_t add(Kind kind, char *real, size_t bytes, int file) {
   char *address = kind != PINNED && setting("STAND_IN_VISIBLE", 0)
       ? real : mmap(0, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   pthread_mutex_lock(&lock);
-  *region = (Region){kind, current, address, real, bytes, file, regions};
+  *region = (Region){kind, current, address, real, bytes, file, owner, regions};
   regions = region;
-  held++;
   pthread_mutex_unlock(&lock);
   return (uint64_t)address;
 }
@@ -61,7 +70,6 @@ static int discard(Region *region) {
   Region **link = &regions;
   while (*link != region) link = &(*link)->next;
   *link = region->next;
-  held--;
   pthread_mutex_unlock(&lock);
   if (region->kind != PINNED) {
     munmap(region->real - PAGE, PAGE + region->bytes);

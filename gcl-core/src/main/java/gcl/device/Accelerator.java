@@ -6,6 +6,7 @@ import gcl.memory.ScalarType;
 import gcl.plan.Copy;
 import gcl.plan.Plan;
 import gcl.plan.WallPlan;
+import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -29,6 +30,12 @@ public interface Accelerator {
 
   /** Has later exchanges launch once for each face and field, as hand-written solvers do. */
   void launchPerFace(boolean on);
+
+  /**
+   * Has the device's own waits in later exchanges end after this long. At first they follow the
+   * setting {@code timeout}, as the host's waits do.
+   */
+  void timeOutAfter(Duration limit);
 
   /** Allocates a field's memory, zeroed. Errors start with {@code owner}. */
   DeviceMemory allocate(String owner, ScalarType type, Layout layout);

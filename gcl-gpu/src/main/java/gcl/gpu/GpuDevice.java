@@ -25,6 +25,7 @@ import gcl.settings.Setting;
 import gcl.transport.Rank;
 import gcl.transport.Transport;
 import gcl.transport.Turn;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -91,6 +92,11 @@ final class GpuDevice implements Accelerator {
   @Override
   public void launchPerFace(boolean on) {
     perFace = on;
+  }
+
+  @Override
+  public void timeOutAfter(Duration limit) {
+    queue.timeOutAfter(limit);
   }
 
   @Override

@@ -10,6 +10,7 @@ import gcl.transport.Awaited;
 import gcl.transport.Leftover;
 import gcl.transport.Rank;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class WorkQueue {
   private final List<Loan> loans = new ArrayList<>();
   private final List<Holdings> halfConnected = new ArrayList<>();
   private Optional<Runnable> withdrawal = Optional.empty();
+  private Duration patience;
   private boolean failed;
   private boolean closed;
 
@@ -55,6 +57,7 @@ public final class WorkQueue {
     this.driver = driver;
     this.self = self;
     this.sharers = sharers;
+    patience = self.settings().get(Setting.TIMEOUT);
     end = driver.mark();
     wait = new Wait();
     bounce = driver.pinned(BOUNCE_BYTES);
@@ -74,6 +77,11 @@ public final class WorkQueue {
   /** Returns whether the queue has neither failed nor been closed. */
   public boolean isSound() {
     return !failed && !closed;
+  }
+
+  /** Sets how long a wait on the device lasts at most, in the routes connected from now on. */
+  public void timeOutAfter(Duration limit) {
+    patience = limit;
   }
 
   /** Waits for all that is queued, and throws if a wait on the device has timed out. */
@@ -142,7 +150,7 @@ public final class WorkQueue {
   }
 
   long patienceNanos() {
-    return self.settings().get(Setting.TIMEOUT).toNanos();
+    return patience.toNanos();
   }
 
   void add(GpuRoute route) {

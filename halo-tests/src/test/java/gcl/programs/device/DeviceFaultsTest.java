@@ -13,13 +13,7 @@ import gcl.grid.Grid;
 import gcl.halo.GhostCheck;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
-import gcl.programs.Eventually;
 import gcl.programs.mpi.Racing;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.SymbolLookup;
-import java.lang.foreign.ValueLayout;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -31,15 +25,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeviceFaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"mpi", "sync", "async", "gpu"})
-  void aFailureInMidStepLeavesNothingOnTheDevice(String mode) throws Throwable {
-    long before = regions();
+  void aFailureInMidStepLeavesNothingOnTheDevice(String mode) throws InterruptedException {
+    var standIn = new StandIn();
     assertThatThrownBy(
             () ->
-                Backend.STAND_IN.run(
+                Backend.runUnder(
                     2,
                     Map.of("mode", mode),
-                    (comm, device) -> {
-                      try (Grid grid = DeviceFieldTest.open(comm)) {
+                    comm -> {
+                      try (Device device = standIn.open(comm);
+                          Grid grid = DeviceFieldTest.open(comm)) {
                         HaloExchange halo = HaloExchange.plan(grid.field("u").on(device, DOUBLE));
                         halo.exchange();
                         halo.begin();
@@ -51,21 +46,19 @@ class DeviceFaultsTest {
                       }
                     }))
         .hasCauseInstanceOf(ArithmeticException.class);
-    // A failed job does not wait long for its last rank, which frees them.
-    long after = Eventually.read(DeviceFaultsTest::regions, count -> count == before);
-    assertThat(after).isEqualTo(before);
+    standIn.assertNothingIsLeft();
   }
 
   @Test
-  void aDeviceThatIsNeverClosedIsFreedWithItsJob() throws Throwable {
-    long before = regions();
+  void aDeviceThatIsNeverClosedIsFreedWithItsJob() throws InterruptedException {
+    var standIn = new StandIn();
     World.run(
         2,
         comm -> {
-          Device device = Device.open(comm, "cuda");
+          Device device = standIn.open(comm);
           HaloExchange.plan(DeviceFieldTest.open(comm).field("u").on(device, DOUBLE)).exchange();
         });
-    assertThat(regions()).isEqualTo(before);
+    standIn.assertNothingIsLeft();
   }
 
   @ParameterizedTest
@@ -108,17 +101,5 @@ class DeviceFaultsTest {
                 .withMessageContaining("the owned cell (%d, 1) went from 1.0 to 2.0", x0 + 2);
           }
         });
-  }
-
-  @SuppressWarnings("restricted")
-  private static long regions() throws Throwable {
-    Backend.STAND_IN.require();
-    return (long)
-        Linker.nativeLinker()
-            .downcallHandle(
-                SymbolLookup.libraryLookup(Backend.built("libcuda.so.1"), Arena.global())
-                    .findOrThrow("standInRegions"),
-                FunctionDescriptor.of(ValueLayout.JAVA_LONG))
-            .invokeExact();
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import gcl.World;
 import gcl.comm.Communicator;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
@@ -17,13 +18,7 @@ import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.util.Map;
 import java.util.stream.IntStream;
 import jcuda.driver.CUstream;
@@ -183,27 +178,20 @@ class DeviceFieldTest {
   }
 
   @Test
-  @SuppressWarnings("restricted")
-  void nothingIsLeftOnTheDeviceOrPinned() throws Throwable {
-    Backend.STAND_IN.require();
-    MethodHandle regions =
-        Linker.nativeLinker()
-            .downcallHandle(
-                SymbolLookup.libraryLookup(Backend.built("libcuda.so.1"), Arena.global())
-                    .findOrThrow("standInRegions"),
-                FunctionDescriptor.of(ValueLayout.JAVA_LONG));
-    long before = (long) regions.invokeExact();
-    Backend.STAND_IN.run(
+  void nothingIsLeftOnTheDeviceOrPinned() throws InterruptedException {
+    var standIn = new StandIn();
+    World.run(
         3,
-        Map.of(),
-        (comm, device) -> {
-          Grid grid = open(comm); // left open, for the device to clear up
-          for (DeviceMode mode : DeviceMode.values()) {
-            device.use(mode);
-            HaloExchange.plan(grid.field("u").on(device, DOUBLE)).exchange();
+        comm -> {
+          try (Device device = standIn.open(comm)) {
+            Grid grid = open(comm); // left open, for the device to clear up
+            for (DeviceMode mode : DeviceMode.values()) {
+              device.use(mode);
+              HaloExchange.plan(grid.field("u").on(device, DOUBLE)).exchange();
+            }
           }
         });
-    assertThat((long) regions.invokeExact()).isEqualTo(before);
+    standIn.assertNothingIsLeft();
   }
 
   static Grid open(Communicator comm) {

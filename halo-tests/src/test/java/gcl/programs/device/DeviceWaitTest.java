@@ -2,16 +2,25 @@ package gcl.programs.device;
 
 import static gcl.memory.ScalarType.DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import gcl.comm.Communicator;
+import gcl.device.Accelerator;
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
+import gcl.grid.Device;
 import gcl.grid.Grid;
 import gcl.halo.HaloExchange;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +28,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A device that waits, for too long or for nobody. */
 @Timeout(120)
 class DeviceWaitTest {
+  private static final String[] TIMED_OUT = {
+    "device of rank 0 timed out waiting for rank 1", "\"u\", step 1"
+  };
+
   @ParameterizedTest
   @CsvSource({"POCL,async", "POCL,gpu", "STAND_IN,async", "STAND_IN,gpu"})
   void theHostRunsAheadOfABlockedDevice(Backend backend, String mode) {
@@ -42,65 +55,65 @@ class DeviceWaitTest {
         });
   }
 
+  /** Rank 0's device goes on only when both ranks have napped far longer than a deadlock takes. */
   @ParameterizedTest
   @CsvSource({"POCL,sync", "STAND_IN,mpi", "STAND_IN,async"})
   void aSlowDeviceIsNoDeadlock(Backend backend, String mode) {
+    var ranks = new Thread[2];
+    var released = new AtomicBoolean();
     backend.run(
         2,
         Map.of("mode", mode),
         (comm, device) -> {
           try (Grid grid = DeviceFieldTest.open(comm)) {
             HaloExchange halo = HaloExchange.plan(grid.field("u").on(device, DOUBLE));
+            ranks[comm.rank()] = Thread.currentThread();
             comm.barrier();
-            long start = System.nanoTime();
             if (comm.rank() == 0) {
-              CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)
-                  .execute(Raw.block(device));
-              halo.exchange();
-              device.finish();
-              assertThat(Duration.ofNanos(System.nanoTime() - start))
-                  .isGreaterThan(Duration.ofMillis(190));
-            } else {
-              halo.exchange();
+              Runnable release = Raw.block(device);
+              Thread.ofVirtual()
+                  .start(
+                      () -> {
+                        awaitNaps(ranks);
+                        released.set(true);
+                        release.run();
+                      });
             }
+            halo.exchange();
+            device.finish();
+            assertThat(released).isTrue();
           }
         });
   }
 
-  /** The hosts wait outside the library meanwhile, so it is the device that ends its wait. */
-  @ParameterizedTest
-  @CsvSource({"POCL,async", "POCL,gpu", "STAND_IN,async", "STAND_IN,gpu"})
-  void aWaitOnTheDeviceTimesOutAndIsReported(Backend backend, String mode) {
-    backend.run( // the first start and the first step may take longer than the time-out
+  @Test
+  void theDeviceWaitsAsLongAsTheSettingSays() {
+    Backend.STAND_IN.run(
         2,
-        Map.of("mode", mode),
+        Map.of("mode", "gpu", "timeout", "777"),
         (comm, device) -> {
           try (Grid grid = DeviceFieldTest.open(comm)) {
             HaloExchange.plan(grid.field("u").on(device, DOUBLE)).exchange();
+            assertThat(StandIn.patience()).hasSeconds(777);
           }
         });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POCL,async", "POCL,gpu", "STAND_IN,async", "STAND_IN,gpu"})
+  void aWaitOnTheDeviceTimesOutAndIsReported(Backend backend, String mode) {
     var drained = new CompletableFuture<Boolean>();
-    assertThatThrownBy(
-            () ->
-                backend.run(
-                    2,
-                    Map.of("mode", mode, "timeout", "1"),
-                    (comm, device) -> {
-                      try (Grid grid = DeviceFieldTest.open(comm)) {
-                        HaloExchange halo = HaloExchange.plan(grid.field("u").on(device, DOUBLE));
-                        comm.barrier();
-                        Runnable release = comm.rank() == 1 ? Raw.block(device) : () -> {};
-                        halo.exchange();
-                        if (comm.rank() == 0) {
-                          Raw.finish(device);
-                          drained.complete(true);
-                        }
-                        drained.join();
-                        release.run();
-                      }
-                    }))
-        .hasCauseInstanceOf(CommunicationException.class)
-        .hasMessageContainingAll("device of rank 0 timed out waiting for rank 1", "\"u\", step 1");
+    backend.run(
+        2,
+        Map.of("mode", mode),
+        (comm, device) -> {
+          timeOut(comm, device, drained);
+          if (comm.rank() == 0) {
+            assertThatExceptionOfType(CommunicationException.class)
+                .isThrownBy(device::finish)
+                .withMessageContainingAll(TIMED_OUT);
+          }
+        });
   }
 
   @ParameterizedTest
@@ -145,5 +158,41 @@ class DeviceWaitTest {
                       }
                     }))
         .hasMessageContainingAll("deadlock", "rank 0 waits for rank 1 in exchange()");
+  }
+
+  /**
+   * Holds rank 1's device up until rank 0's has given up waiting for it. The hosts keep their usual
+   * time-out, and wait outside the library meanwhile.
+   */
+  private static void timeOut(
+      Communicator comm, Device device, CompletableFuture<Boolean> drained) {
+    if (comm.rank() == 0) {
+      device.handle(Accelerator.class).timeOutAfter(Duration.ofMillis(10));
+    }
+    HaloExchange halo = HaloExchange.plan(DeviceFieldTest.open(comm).field("u").on(device, DOUBLE));
+    comm.barrier();
+    Runnable release = comm.rank() == 1 ? Raw.block(device) : () -> {};
+    halo.exchange();
+    if (comm.rank() == 0) {
+      Raw.finish(device);
+      drained.complete(true);
+    }
+    drained.join();
+    release.run();
+  }
+
+  /** Returns once each rank has parked another hundred times, or has ended. */
+  private static void awaitNaps(Thread[] ranks) {
+    long[] before = Stream.of(ranks).mapToLong(DeviceWaitTest::naps).toArray();
+    for (int rank = 0; rank < ranks.length; rank++) {
+      while (ranks[rank].isAlive() && naps(ranks[rank]) - before[rank] < 100) {
+        LockSupport.parkNanos(1_000_000);
+      }
+    }
+  }
+
+  private static long naps(Thread rank) {
+    ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(rank.threadId());
+    return info == null ? 0 : info.getWaitedCount();
   }
 }

@@ -1,0 +1,66 @@
+package gcl.programs.device;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.comm.Communicator;
+import gcl.grid.Device;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Asks the CUDA stand-in what the ranks of one job have done to it. */
+final class StandIn {
+  private static final AtomicLong owners = new AtomicLong();
+
+  private final long owner = owners.incrementAndGet();
+  private final Queue<Thread> ranks = new ConcurrentLinkedQueue<>();
+
+  StandIn() {
+    Backend.STAND_IN.require();
+  }
+
+  /** Returns how long the kernel that this thread launched last may wait. */
+  static Duration patience() {
+    return Duration.ofNanos((long) call("standInPatience", FunctionDescriptor.of(JAVA_LONG)));
+  }
+
+  /** Opens a device, and counts all that this rank allocates or pins. */
+  Device open(Communicator comm) {
+    ranks.add(Thread.currentThread());
+    call("standInAllocateFor", FunctionDescriptor.ofVoid(JAVA_LONG), owner);
+    Device device = Device.open(comm, "cuda");
+    assertThat(regions()).isPositive();
+    return device;
+  }
+
+  /** A failed job may return before its last rank, which is the one that frees what is left. */
+  void assertNothingIsLeft() throws InterruptedException {
+    for (Thread rank : ranks) {
+      rank.join();
+    }
+    assertThat(regions()).isZero();
+  }
+
+  private long regions() {
+    return (long) call("standInRegionsOf", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG), owner);
+  }
+
+  @SuppressWarnings("restricted")
+  private static Object call(String name, FunctionDescriptor signature, Object... arguments) {
+    SymbolLookup library =
+        SymbolLookup.libraryLookup(Backend.built("libcuda.so.1"), Arena.global());
+    try {
+      return Linker.nativeLinker()
+          .downcallHandle(library.findOrThrow(name), signature)
+          .invokeWithArguments(arguments);
+    } catch (Throwable t) {
+      throw new AssertionError(t);
+    }
+  }
+}
