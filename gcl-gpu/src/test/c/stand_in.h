@@ -8,6 +8,7 @@
 //  - what is undefined for the driver is reported, and fails every later call.
 // The environment can set STAND_IN_DEVICES (2), STAND_IN_PEERS (1; 0 for no peer access or IPC) and
 // STAND_IN_VISIBLE (0; 1 lets the host touch device memory, so that any MPI seems aware of CUDA).
+// With CUDA_LAUNCH_BLOCKING=1 a launch returns when its kernel has ended, and holds up all others.
 #pragma once
 #define _GNU_SOURCE
 #include <pthread.h>

@@ -58,7 +58,8 @@ int cuStreamCreate(Stream **made, unsigned flags);
 
 static Stream *orDefault(Stream *stream) {
   static pthread_mutex_t making = PTHREAD_MUTEX_INITIALIZER;
-  if (stream || !current) return stream;
+  enum { LEGACY = 1 }; // another name for the default stream
+  if ((uintptr_t)stream > LEGACY || !current) return stream;
   pthread_mutex_lock(&making);
   if (!current->usual) cuStreamCreate(&current->usual, 0);
   pthread_mutex_unlock(&making);
@@ -75,6 +76,7 @@ int enqueue(Stream *stream, Work work) {
   stream->last = entry;
   stream->queued++;
   pthread_cond_signal(&stream->fed);
+  if (work.groups && setting("CUDA_LAUNCH_BLOCKING", 0)) drain(stream);
   pthread_mutex_unlock(&lists);
   pthread_mutex_unlock(&driver);
   return SUCCESS;

@@ -77,15 +77,12 @@ final class GpuDevice implements Accelerator {
   public Optional<String> refusal(String asked) {
     return againstGpuMode
         .filter(_ -> asked.equals(DeviceMode.GPU.toString()))
-        .map(cause -> "the mode gpu cannot run here: " + cause + "; use the mode async");
+        .map(GpuDevice::gpuModeRefusal);
   }
 
   @Override
   public void use(String asked) {
-    Optional<String> refusal = refusal(asked);
-    if (refusal.isPresent()) {
-      throw new IllegalArgumentException(refusal.get());
-    }
+    requireNone(refusal(asked));
     mode = DeviceMode.valueOf(asked.toUpperCase(Locale.ROOT));
   }
 
@@ -124,8 +121,14 @@ final class GpuDevice implements Accelerator {
     boolean some = comm.size() > 1 && comm.size() < transport.wire().size();
     if (mode == DeviceMode.GPU && transport.sharedHeap().isPresent() && some) {
       throw new IllegalArgumentException(
-          "the mode gpu cannot run here: the grid has only some of the process's ranks, and a call"
-              + " of another's to the driver could stop its kernels; use the mode async");
+          gpuModeRefusal(
+              "the grid has only some of the process's ranks, and a call of another's to the driver could stop its kernels"));
+    }
+    if (mode
+        == DeviceMode.GPU) { // the device may have been opened by fewer ranks than the grid has
+      Sharing inGrid = Sharing.of(comm, queue.driver());
+      requireNone(inGrid.againstGpuMode().map(GpuDevice::gpuModeRefusal));
+      queue.noteSharers(inGrid.sharers());
     }
     var fields = new Fields(memories.lastKey() + 1);
     memories.forEach(
@@ -174,6 +177,16 @@ final class GpuDevice implements Accelerator {
   void free(GpuMemory memory) {
     open.remove(memory);
     memory.buffer.close();
+  }
+
+  private static String gpuModeRefusal(String cause) {
+    return "the mode gpu cannot run here: " + cause + "; use the mode async";
+  }
+
+  private static void requireNone(Optional<String> refusal) {
+    if (refusal.isPresent()) {
+      throw new IllegalArgumentException(refusal.get());
+    }
   }
 
   private void freeAll() {

@@ -47,7 +47,9 @@ final class CuContext {
     String[] bus = new String[1];
     call("cuDeviceGetPCIBusId", () -> cuDeviceGetPCIBusId(bus, LONGEST_NAME, device));
     int units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-    traits = new Traits("cuda", name, Cuda.indexOf(device), bus[0], units, false, true, true);
+    boolean blocking = !System.getenv().getOrDefault("CUDA_LAUNCH_BLOCKING", "").matches("0*");
+    traits =
+        new Traits("cuda", name, Cuda.indexOf(device), bus[0], units, false, true, true, blocking);
     call("cuModuleLoadData", () -> cuModuleLoadData(module, Kernel.text("exchange.ptx")));
     // This also loads the function, which would otherwise wait for the device at its first launch.
     call("cuModuleGetFunction", () -> cuModuleGetFunction(function, module, "exchange"));

@@ -1,6 +1,7 @@
 package gcl.gpu.cuda;
 
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
+import static jcuda.driver.JCudaDriver.CU_STREAM_LEGACY;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
 import static jcuda.driver.JCudaDriver.cuMemFree;
 import static jcuda.driver.JCudaDriver.cuMemGetAddressRange;
@@ -50,7 +51,8 @@ final class CuDriver implements Driver {
 
   @Override
   public Optional<String> queueName() {
-    return stream.equals(new CUstream()) ? Optional.empty() : Optional.of(stream.toString());
+    boolean isDefault = stream.equals(new CUstream()) || stream.equals(CU_STREAM_LEGACY);
+    return isDefault ? Optional.empty() : Optional.of(stream.toString());
   }
 
   @Override

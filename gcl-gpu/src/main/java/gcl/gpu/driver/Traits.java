@@ -9,6 +9,7 @@ package gcl.gpu.driver;
  * @param cpu whether its kernels run on the host's own cores
  * @param doubles whether it computes in double precision
  * @param coherent whether a running kernel and the host see each other's writes to mapped memory
+ * @param blocking whether a launch returns only when its kernel has ended
  */
 public record Traits(
     String api,
@@ -18,4 +19,5 @@ public record Traits(
     int units,
     boolean cpu,
     boolean doubles,
-    boolean coherent) {}
+    boolean coherent,
+    boolean blocking) {}

@@ -79,6 +79,7 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
         (int) Calls.number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
         isCpu(device),
         Calls.number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
-        pool);
+        pool,
+        false);
   }
 }

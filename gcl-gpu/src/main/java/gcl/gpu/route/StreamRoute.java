@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The modes async and gpu, in which the device's queue packs, signals, waits and unpacks.
  *
- * <p>The host holds a step back for three reasons only. It forwards messages, which no device can
- * send. It keeps within a few steps of its device. And where ranks are threads, it queues a wait
- * only once the neighbour has queued the signal: allocating, freeing or loading can wait for all of
- * a process's kernels, so a neighbour that did so before signalling would never return.
+ * <p>The host holds a step back for three reasons. It forwards messages, which no device can send.
+ * It keeps within a few steps of its device. And where ranks are threads, it queues a wait only
+ * once the neighbour has queued the signal: allocating, freeing or loading can wait for all of a
+ * process's kernels, so a neighbour that did so before signalling would never return.
  */
 final class StreamRoute extends GpuRoute {
   private static final int STEPS_BETWEEN_MARKS = 8;
@@ -23,6 +23,9 @@ final class StreamRoute extends GpuRoute {
   private final Ports ports;
   private final boolean oneProcess;
   private final long patienceNanos;
+
+  /** A launch that holds its thread is made only once it has nothing left to wait for. */
+  private final boolean blocking;
 
   /**
    * Signals and waits in place of kernels. It also makes the copies through host memory, which is
@@ -47,6 +50,7 @@ final class StreamRoute extends GpuRoute {
     staged = ports.isStaged();
     oneProcess = Group.of(order.comm()).self().transport().sharedHeap().isPresent();
     patienceNanos = queue.patienceNanos();
+    blocking = queue.driver().traits().blocking();
     relay =
         order.options().kernelsSignal(queue.driver()) ? null : queue.driver().relay().orElseThrow();
     List<Link> flags = relay == null ? ports.links() : List.of();
@@ -55,7 +59,10 @@ final class StreamRoute extends GpuRoute {
     if (order.options().mode() == DeviceMode.GPU) {
       first = compile(script().pack(packing).signal(flags));
       second = compile(script().await(flags).unpack(unpacking));
-      whole = compile(script().pack(packing).signal(flags).await(flags).unpack(unpacking));
+      whole =
+          blocking
+              ? null
+              : compile(script().pack(packing).signal(flags).await(flags).unpack(unpacking));
     } else { // a wait that has a launch to itself takes one group, and leaves the device free
       first = compile(script().pack(packing).cut().signal(flags));
       second = compile(script().await(flags).cut().unpack(unpacking));
@@ -162,9 +169,10 @@ final class StreamRoute extends GpuRoute {
 
   @Override
   boolean lags(Link link) {
-    return link.courier() != null
-        ? !link.forwarded(step)
-        : oneProcess && link.board().read(Board.QUEUED) < step;
+    if (link.courier() != null) {
+      return !link.forwarded(step);
+    }
+    return blocking ? !link.arrived(step) : oneProcess && link.board().read(Board.QUEUED) < step;
   }
 
   @Override

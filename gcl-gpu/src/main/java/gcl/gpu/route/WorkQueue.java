@@ -40,7 +40,6 @@ public final class WorkQueue {
 
   private final Driver driver;
   private final Rank self;
-  private final int sharers;
   private final Mark end;
   private final HostMemory bounce;
   private final Wait wait;
@@ -48,6 +47,7 @@ public final class WorkQueue {
   private final List<Loan> loans = new ArrayList<>();
   private final List<Holdings> halfConnected = new ArrayList<>();
   private Optional<Runnable> withdrawal = Optional.empty();
+  private int sharers;
   private Duration patience;
   private boolean failed;
   private boolean closed;
@@ -77,6 +77,11 @@ public final class WorkQueue {
   /** Returns whether the queue has neither failed nor been closed. */
   public boolean isSound() {
     return !failed && !closed;
+  }
+
+  /** Takes note that at least so many ranks use the device. */
+  public void noteSharers(int count) {
+    sharers = Math.max(sharers, count);
   }
 
   /** Sets how long a wait on the device lasts at most, in the routes connected from now on. */

@@ -74,6 +74,18 @@ class DeviceContractTest {
     assertPassed(here(backend, "-n", "4", "--shared-memory=" + shared, only, CASES), "1 of 1");
   }
 
+  /** A launch that waited for a message, or for another thread's launch, would never return. */
+  @ParameterizedTest
+  @CsvSource({"threads,on", "mpi,off"})
+  void theModeGpuRunsThoughLaunchesBlock(String transport, String shared) {
+    Gcl.assumeInstalled("mpirun");
+    String command =
+        "check -n 2 --only=device.gpu.allocating --timeout=30 --transport=%s --shared-memory=%s"
+            .formatted(transport, shared);
+    Gcl run = Gcl.with(command.split(" ")).env("CUDA_LAUNCH_BLOCKING", "1");
+    assertPassed(Backend.STAND_IN.offerTo(run).brief().run(), "1 of 1");
+  }
+
   @Test
   @Tag("slow")
   void aCudaAwareMpiGetsDeviceAddresses() {

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Fields on a device as a solver makes them, rightly and wrongly. */
 class DeviceFieldTest {
@@ -101,6 +102,46 @@ class DeviceFieldTest {
             HaloExchange.plan(u, grid.doubles("beside")).tune();
             u.download(host);
             assertThat(host.get(grid.owned().x1(), 3)).isEqualTo(comm.rank() == 0 ? 6.5 : 0.5);
+          }
+        });
+  }
+
+  @Test
+  void oneRankInTheLegacyStreamRefusesGpu() {
+    Backend.STAND_IN.run(
+        2,
+        Map.of("device-index", "0"),
+        (comm, ours) -> {
+          CUstream stream =
+              comm.rank() == 0 ? JCudaDriver.CU_STREAM_LEGACY : ours.handle(CUstream.class);
+          try (Device device = Device.attach(comm, stream)) {
+            refused(() -> device.use(DeviceMode.GPU), "default stream", "use the mode async");
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void ranksThatOpenTheirDeviceAloneAreStillCounted(int ranks) {
+    Backend.STAND_IN.require();
+    Backend.runUnder(
+        ranks,
+        Map.of("mode", "gpu"),
+        comm -> {
+          try (Device device = Device.open(comm.self(), "cuda");
+              Grid grid = open(comm)) {
+            DoubleField host = grid.doubles("host");
+            grid.owned().forEach((i, j, _) -> host.set(i, j, i + 0.5));
+            DeviceField u = grid.field("u").on(device, DOUBLE);
+            u.upload(host);
+            if (ranks == 3) {
+              refused(() -> HaloExchange.plan(u), "3 ranks of one process share");
+              device.use(DeviceMode.ASYNC);
+            }
+            HaloExchange.plan(u).exchange();
+            u.download(host);
+            int next = grid.owned().x1();
+            assertThat(host.get(next, 0)).isEqualTo(next % (6 * ranks) + 0.5);
           }
         });
   }
