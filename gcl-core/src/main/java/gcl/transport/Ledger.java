@@ -5,10 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/**
- * What one rank has opened and not yet closed. The list of names is kept in the checking mode
- * alone.
- */
+/** What one rank has opened and not yet closed. Only the checking mode names all of it. */
 public final class Ledger {
   private static final int MOST_NAMED = 8;
 
@@ -16,6 +13,7 @@ public final class Ledger {
   private final boolean kept;
   private final Map<Object, String> open = new LinkedHashMap<>();
   private final Map<Object, Runnable> releases = new LinkedHashMap<>();
+  private final Map<Object, Runnable> lastChecks = new LinkedHashMap<>();
 
   Ledger(int rank, boolean kept) {
     this.rank = rank;
@@ -40,14 +38,21 @@ public final class Ledger {
     releases.clear();
   }
 
+  /** Has the rank's end throw a failure that a resource would have reported on closing. */
+  public synchronized void checkIfLeftOpen(Object resource, Runnable check) {
+    lastChecks.put(resource, check);
+  }
+
   /** Forgets a resource. */
   public synchronized void closed(Object resource) {
     open.remove(resource);
     releases.remove(resource);
+    lastChecks.remove(resource);
   }
 
-  /** Throws, the first time, if anything is still open. */
+  /** Throws if what is still open has failed or, the first time, if the checking mode sees any. */
   public synchronized void requireAllClosed() {
+    lastChecks.values().forEach(Runnable::run);
     if (open.isEmpty()) {
       return;
     }
