@@ -12,7 +12,7 @@ import java.util.Objects;
  * run time. {@link FieldSpec#on} puts fields on it.
  *
  * <p>The library queues its work in order with the user's own kernels, which go to the queue that
- * {@link #handle} returns. Open a device before the grids that use it, so that it closes last.
+ * {@link #handle} returns.
  */
 public final class Device implements AutoCloseable {
   private static final List<String> APIS = List.of("opencl", "cuda", "gpu");
@@ -107,7 +107,7 @@ public final class Device implements AutoCloseable {
     accelerator.finish();
   }
 
-  /** Finishes, and frees all that the library still holds on the device. */
+  /** Finishes, and frees the fields and exchanges on the device, whose later use throws. */
   @Override
   public void close() {
     accelerator.close();

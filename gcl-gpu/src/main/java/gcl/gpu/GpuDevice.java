@@ -50,6 +50,7 @@ final class GpuDevice implements Accelerator {
     self.ledger().opened(this, "a device");
     traits = driver.traits();
     queue = new WorkQueue(driver, self, sharing.sharers());
+    self.ledger().checkIfLeftOpen(this, queue::requireRoutesSound);
     againstGpuMode = sharing.againstGpuMode();
     String asked = self.settings().get(Setting.GPU_AWARE_MPI);
     awareMpi =

@@ -47,6 +47,11 @@ record Board(MemorySegment page, long offset) {
     return (long) WORD.getAcquire(page, offset + word);
   }
 
+  /** Reads the neighbour's side. */
+  long readMirror(long word) {
+    return (long) WORD.getAcquire(page, SIDE_BYTES - offset + word);
+  }
+
   void write(long word, long step) {
     WORD.setRelease(page, offset + word, step);
   }

@@ -215,14 +215,20 @@ public abstract sealed class GpuRoute implements DeviceRoute permits HostRoute, 
   /** Throws if a step that the device has run has left wrong ghosts. */
   void requireSound() {
     for (Link link : links) {
-      long late = link.board().read(Board.GAVE_UP);
-      if (late != 0) {
-        throw new CommunicationException(
-            ("the device of rank %d timed out waiting for rank %d in %s, step %d; check that all"
-                    + " ranks make the same calls in the same order, or if a rank is merely slow,"
-                    + " raise GCL_TIMEOUT")
-                .formatted(order.comm.rank(), link.traffic().peer(), order.name, late));
-      }
+      requireInTime(link.board().read(Board.GAVE_UP), order.comm.rank(), link.traffic().peer());
+      // A device that has given up goes on, and overwrites cells that this one has yet to unpack.
+      requireInTime(
+          link.board().readMirror(Board.GAVE_UP), link.traffic().peer(), order.comm.rank());
+    }
+  }
+
+  private void requireInTime(long late, int waiting, int awaited) {
+    if (late != 0) {
+      throw new CommunicationException(
+          ("the device of rank %d timed out waiting for rank %d in %s, step %d; check that all"
+                  + " ranks make the same calls in the same order, or if a rank is merely slow,"
+                  + " raise GCL_TIMEOUT")
+              .formatted(waiting, awaited, order.name, late));
     }
   }
 }

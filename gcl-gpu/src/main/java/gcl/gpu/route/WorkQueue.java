@@ -95,12 +95,17 @@ public final class WorkQueue {
     try {
       end.set();
       await(end);
-      for (int n = 0; n < routes.size(); n++) {
-        routes.get(n).requireSound();
-      }
+      requireRoutesSound();
     } catch (RuntimeException | Error e) {
       fail();
       throw e;
+    }
+  }
+
+  /** Throws if an exchange has failed on the device, unless that is known. It calls no driver. */
+  public void requireRoutesSound() {
+    for (int n = 0; isSound() && n < routes.size(); n++) {
+      routes.get(n).requireSound();
     }
   }
 

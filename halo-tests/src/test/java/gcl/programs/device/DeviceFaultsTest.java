@@ -14,8 +14,10 @@ import gcl.halo.GhostCheck;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.programs.mpi.Racing;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,6 +61,34 @@ class DeviceFaultsTest {
           HaloExchange.plan(DeviceFieldTest.open(comm).field("u").on(device, DOUBLE)).exchange();
         });
     standIn.assertNothingIsLeft();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STAND_IN,mpi", "STAND_IN,gpu", "POCL,sync", "POCL,async"})
+  void aDeviceMayCloseBeforeItsGrid(Backend backend, String mode) {
+    backend.run(
+        2,
+        Map.of("mode", mode),
+        (comm, device) -> {
+          try (Grid grid = DeviceFieldTest.open(comm)) {
+            DeviceField u = grid.field("u").on(device, DOUBLE);
+            HaloExchange blocking = HaloExchange.plan(u);
+            HaloExchange split = HaloExchange.plan(u);
+            blocking.exchange();
+            device.close();
+            List<ThrowingCallable> uses =
+                List.of(
+                    () -> u.handle(Object.class),
+                    () -> u.download(grid.doubles("host")),
+                    blocking::exchange,
+                    split::begin);
+            for (ThrowingCallable use : uses) {
+              assertThatIllegalStateException()
+                  .isThrownBy(use)
+                  .withMessageContaining("device is closed");
+            }
+          }
+        });
   }
 
   @ParameterizedTest

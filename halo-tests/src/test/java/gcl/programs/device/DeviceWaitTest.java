@@ -108,12 +108,26 @@ class DeviceWaitTest {
         Map.of("mode", mode),
         (comm, device) -> {
           timeOut(comm, device, drained);
-          if (comm.rank() == 0) {
-            assertThatExceptionOfType(CommunicationException.class)
-                .isThrownBy(device::finish)
-                .withMessageContainingAll(TIMED_OUT);
-          }
+          // Rank 0's device has gone on, and may have overwritten what rank 1 has yet to unpack.
+          assertThatExceptionOfType(CommunicationException.class)
+              .isThrownBy(device::finish)
+              .withMessageContainingAll(TIMED_OUT);
         });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POCL,async", "STAND_IN,gpu"})
+  void aTimeOutFailsAJobThatNeverAsksTheLibrary(Backend backend, String mode) {
+    backend.require();
+    var drained = new CompletableFuture<Boolean>();
+    assertThatThrownBy(
+            () ->
+                Backend.runUnder(
+                    2,
+                    Map.of("mode", mode),
+                    comm -> timeOut(comm, Device.open(comm, backend.api), drained)))
+        .hasCauseInstanceOf(CommunicationException.class)
+        .hasMessageContainingAll(TIMED_OUT);
   }
 
   @ParameterizedTest
