@@ -4,9 +4,11 @@ import static gcl.gpu.opencl.Calls.obtain;
 import static org.jocl.CL.CL_DEVICE_DOUBLE_FP_CONFIG;
 import static org.jocl.CL.CL_DEVICE_MAX_COMPUTE_UNITS;
 import static org.jocl.CL.CL_DEVICE_NAME;
+import static org.jocl.CL.CL_DEVICE_SINGLE_FP_CONFIG;
 import static org.jocl.CL.CL_DEVICE_TYPE;
 import static org.jocl.CL.CL_DEVICE_TYPE_CPU;
 import static org.jocl.CL.CL_DEVICE_VERSION;
+import static org.jocl.CL.CL_FP_DENORM;
 import static org.jocl.CL.CL_PROGRAM_BUILD_LOG;
 import static org.jocl.CL.CL_SUCCESS;
 import static org.jocl.CL.clBuildProgram;
@@ -31,7 +33,8 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
         obtain(
             "clCreateProgramWithSource",
             status -> clCreateProgramWithSource(context, 1, source, null, status));
-    String options = traits.coherent() ? "-DGCL_POCL" : "";
+    boolean flushes = (Calls.number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) == 0;
+    String options = (traits.coherent() ? "-DGCL_POCL" : "") + (flushes ? " -DGCL_FLUSHES" : "");
     cl_device_id[] alone = {device};
     IntSupplier building = () -> clBuildProgram(program, 1, alone, options, null, null);
     if (SignalGuard.around(() -> Calls.status(building)) != CL_SUCCESS) {

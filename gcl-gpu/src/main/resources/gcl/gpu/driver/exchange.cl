@@ -169,7 +169,45 @@ FUNCTION i64 foldWhole(u32 operation, i64 a, i64 b) {
     return (a < b) == (operation == LEAST) ? a : b;                                                \
   }
 
+#ifndef GCL_FLUSHES
 DEFINE_FOLD(float, foldFloat)
+#else // The device takes subnormal floats for zero, so they are worked on through their bits.
+DEFINE_FOLD(float, foldNormal)
+
+// A finite float's size is its DIGITS times 2 to its POWER.
+#define EXPONENT(x) ((int)(as_uint(x) >> 23 & 0xff))
+#define DIGITS(x) ((as_uint(x) & 0x7fffff) | (EXPONENT(x) ? 0x800000 : 0))
+#define POWER(x) (max(EXPONENT(x), 1) - 150)
+#define SIGNED(bits, like) as_float((u32)(bits) | (as_uint(like) & 0x80000000))
+
+// These multiply by 2^64, which makes every float normal, and undo that. Neither rounds.
+FUNCTION float raised(float x) {
+  return EXPONENT(x) ? x * 0x1p64f : SIGNED(as_uint(DIGITS(x) * 0x1p-85f), x);
+}
+
+FUNCTION float lowered(float x) {
+  return fabs(x) >= 0x1p-62f ? x * 0x1p-64f : SIGNED(fabs(x) * 0x1p85f, x);
+}
+
+FUNCTION float product(float a, float b) {
+  if (!isfinite(a) || !isfinite(b)) return raised(a) * raised(b);
+  u64 digits = (u64)DIGITS(a) * DIGITS(b);
+  int power = POWER(a) + POWER(b), dropped = min(-149 - power, 63);
+  u32 bits = as_uint(ldexp(convert_float_rte(digits), power));
+  if (dropped > 0 && digits >> dropped < 1 << 24) { // to the nearest multiple of 2^-149, ties to even
+    bits = (digits + (1ul << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped;
+  }
+  return SIGNED(bits, as_uint(a) ^ as_uint(b));
+}
+
+FUNCTION float foldFloat(u32 operation, float a, float b) {
+  if (operation == PRODUCT) return product(a, b);
+  if (fabs(a) < 1 && fabs(b) < 1) return lowered(foldNormal(operation, raised(a), raised(b)));
+  // Beside a float of 1 or more, a subnormal changes no sum and no comparison.
+  if (operation == SUM || a != a || b != b) return a + b;
+  return as_float((a < b) == (operation == LEAST) ? as_uint(a) : as_uint(b));
+}
+#endif
 #ifndef NO_DOUBLES
 DEFINE_FOLD(double, foldDouble)
 #endif
@@ -223,7 +261,16 @@ FUNCTION void fill(TILE_PARAMETERS) {
         FILL(double, both.real) break;
       }
 #endif
+#ifndef GCL_FLUSHES
       case 2 * REAL + 4: FILL(float, low.real) break;
+#else
+      case 2 * REAL + 4: {
+        float inner = ((GLOBAL float *)source)[from];
+        ((GLOBAL float *)target)[to] =
+            rule == SET ? low.real : foldFloat(SUM, low.real, rule == ADD_TO ? inner : -inner);
+        break;
+      }
+#endif
       case 8: FILL(u64, bits) break;
       case 4: FILL(u32, low.bits) break;
       case 2: FILL(unsigned short, low.bits) break;

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Exchanges on an OpenCL driver that uses a transfer's host memory as soon as it is queued. */
+/** Exchanges on an OpenCL driver that takes the liberties which the standard allows. */
 class OpenClLayerTest {
   /** In the first the neighbour fills its cells late; in the second the host runs far ahead. */
   @ParameterizedTest
@@ -24,6 +24,15 @@ class OpenClLayerTest {
   void threadsNeverReadABufferThatAnotherQueueWrites() {
     assertThat(passed("commtest -a 2 --ie=22 --je=17 --ke=2 --nstop=2 --disable-Fortran"))
         .contains("sync mode on opencl, 2 launches a step; device memory to 1 of 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"threads", "mpi"})
+  void aDeviceThatFlushesSubnormalsStillGivesTheHostsBits(String transport) {
+    Gcl.assumeInstalled("mpirun");
+    passed(
+        "run -n 2 --device=gpu --transport=%s --class-path=halo-tests/target/test-classes %s"
+            .formatted(transport, SubnormalFloats.class.getName()));
   }
 
   @Tag("slow")
