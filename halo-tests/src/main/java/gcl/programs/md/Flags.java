@@ -29,11 +29,11 @@ final class Flags {
           .withDefault("Cu_u6.eam, or Mishin's copper for setfl")
           .withLetter('p');
   static final Flag FORMAT =
-      Flag.of("potType", "funcfl|setfl", "its format")
-          .withDefault("funcfl, or setfl for NAME.alloy")
+      Flag.of("potType", "funcfl|setfl|fs", "its format")
+          .withDefault("setfl for NAME.alloy, fs for NAME.fs, or else funcfl")
           .withLetter('t');
   static final Flag ELEMENT =
-      Flag.of("element", "NAME", "which of a setfl table's several elements").withDefault("Cu");
+      Flag.of("element", "NAME", "which of a table's several elements").withDefault("Cu");
   static final Flag METHOD =
       Flag.of("method", "METHOD", "a kernel of CoMD's CUDA fork; it has no effect").withLetter('m');
   static final Flag STEPS = Flag.of("nSteps", "N", "steps").withDefault(100).withLetter('N');

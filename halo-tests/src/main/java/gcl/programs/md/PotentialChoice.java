@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -29,11 +28,10 @@ record PotentialChoice(Potential potential, Optional<Path> folder, List<String> 
 
   static PotentialChoice of(Arguments arguments, Map<String, String> environment) {
     Optional<String> named = arguments.text(Flags.TABLE);
-    boolean alloy = named.orElse("").toLowerCase(Locale.ROOT).endsWith(".alloy");
     TableFormat format =
         arguments
             .choice(Flags.FORMAT, TableFormat.class)
-            .orElse(alloy ? TableFormat.SETFL : TableFormat.FUNCFL);
+            .orElse(TableFormat.ofName(named.orElse("")));
     if (!arguments.has(Flags.EAM)) {
       Optional<Flag> idle =
           arguments.lastOf(Flags.FOLDER, Flags.TABLE, Flags.FORMAT, Flags.ELEMENT);
@@ -43,9 +41,13 @@ record PotentialChoice(Potential potential, Optional<Path> folder, List<String> 
     Optional<String> element = arguments.text(Flags.ELEMENT);
     if (element.isPresent() && format == TableFormat.FUNCFL) {
       throw new IllegalArgumentException(
-          Flags.ELEMENT + " picks from a setfl table; name one with -t setfl -p, or leave it out");
+          Flags.ELEMENT + " picks from a setfl or fs table; name one with -p, or leave it out");
     }
     List<String> names = named.map(List::of).orElse(DEFAULTS.getOrDefault(format, List.of()));
+    if (names.isEmpty()) {
+      throw new IllegalArgumentException(
+          "there is no default table for -t %s; name one with -p".formatted(format));
+    }
     List<Path> folders = folders(arguments, environment);
     for (Path folder : folders) {
       for (String name : names) {

@@ -5,14 +5,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** DYNAMO's two formats for embedded-atom potentials. */
+/** DYNAMO's formats for embedded-atom potentials. */
 enum TableFormat {
   /** One element: F(rho), an effective charge Z(r), and rho(r). */
   FUNCFL,
 
   /** Any number of elements: F(rho) and rho(r) of each, then r phi(r) of each pair. */
-  SETFL;
+  SETFL,
+
+  /** Finnis and Sinclair's setfl, in which an element has a rho(r) for each element. */
+  FS;
 
   /** A parabola needs three points. */
   private static final int FEWEST_VALUES = 3;
@@ -55,13 +60,33 @@ enum TableFormat {
   @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Species(Element element, double[] embedding, double[] density) {}
 
-  /** Reads a file. Of several elements it takes the one named, or else copper. */
+  /** Returns the format that LAMMPS's convention gives to a file's name. */
+  static TableFormat ofName(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    return lower.endsWith(".alloy") ? SETFL : lower.endsWith(".fs") ? FS : FUNCFL;
+  }
+
+  /**
+   * Reads a file. Of several elements it takes the one named, or else copper. CoMD reads values
+   * wherever the lines end, and LAMMPS starts each function on a new line, so either way may fit.
+   */
   Eam read(Path file, Optional<String> element) {
-    String advice = "correct it, or if this is a %s table, say -t %s".formatted(other(), other());
-    return switch (this) {
-      case FUNCFL -> funcfl(new TableText(file, 1, advice), file + " (funcfl)");
-      case SETFL -> setfl(new TableText(file, 3, advice), file, element);
-    };
+    String others =
+        Stream.of(values())
+            .filter(format -> format != this)
+            .map(format -> "-t " + format)
+            .collect(Collectors.joining(" or "));
+    String advice = "correct it, or if the format is not %s, say %s".formatted(this, others);
+    var text = new TableText(file, this == FUNCFL ? 1 : 3, advice);
+    try {
+      return read(text, file, element);
+    } catch (IllegalArgumentException byWords) {
+      try {
+        return read(text.againByLines(), file, element);
+      } catch (IllegalArgumentException _) {
+        throw byWords;
+      }
+    }
   }
 
   @Override
@@ -69,8 +94,8 @@ enum TableFormat {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  private TableFormat other() {
-    return this == FUNCFL ? SETFL : FUNCFL;
+  private Eam read(TableText text, Path file, Optional<String> element) {
+    return this == FUNCFL ? funcfl(text, file + " (funcfl)") : setfl(text, file, element);
   }
 
   private static Eam funcfl(TableText text, String name) {
@@ -86,7 +111,7 @@ enum TableFormat {
     return sampling.potential("EAM, " + name, new Species(element, embedding, density), pair);
   }
 
-  private static Eam setfl(TableText text, Path file, Optional<String> wanted) {
+  private Eam setfl(TableText text, Path file, Optional<String> wanted) {
     var names = new ArrayList<String>();
     for (int left = text.count("the number of elements", 1); left > 0; left--) {
       names.add(text.word("an element's name"));
@@ -95,11 +120,13 @@ enum TableFormat {
     Sampling sampling = Sampling.read(text);
     var species = new ArrayList<Species>();
     for (String name : names) {
-      species.add(
-          new Species(
-              element(text),
-              text.values(name + "'s F(rho)", sampling.densities),
-              text.values(name + "'s rho(r)", sampling.distances)));
+      Element element = element(text);
+      double[] embedding = text.values(name + "'s F(rho)", sampling.densities);
+      var densities = new ArrayList<double[]>();
+      for (int n = 0; n < (this == FS ? names.size() : 1); n++) {
+        densities.add(text.values(name + "'s rho(r)", sampling.distances));
+      }
+      species.add(new Species(element, embedding, densities.get(this == FS ? chosen : 0)));
     }
     var ownPairs = new ArrayList<double[]>();
     for (int a = 0; a < names.size(); a++) {
@@ -112,7 +139,7 @@ enum TableFormat {
       }
     }
     text.end();
-    String name = "EAM, " + names.get(chosen) + " of " + file + " (setfl)";
+    String name = "EAM, " + names.get(chosen) + " of " + file + " (" + this + ")";
     return sampling.potential(name, species.get(chosen), ownPairs.get(chosen));
   }
 
@@ -134,7 +161,7 @@ enum TableFormat {
     double lattice = text.number("the lattice constant");
     String structure = text.word("the lattice's type");
     if (!Character.isLetter(structure.charAt(0))) {
-      throw text.complaint("a lattice's type is missing before this line; write one, such as FCC");
+      throw text.unfit("the lattice's type", structure, "a word such as FCC");
     }
     return new Element(amu, lattice, structure);
   }

@@ -20,6 +20,8 @@ final class TableText {
   private final Path file;
   private final String advice;
   private final List<String> lines;
+  private final int comments;
+  private final boolean byLines;
   private int line;
   private StringTokenizer words = new StringTokenizer("");
 
@@ -29,10 +31,21 @@ final class TableText {
    * @param advice what to try if the header makes no sense
    */
   TableText(Path file, int comments, String advice) {
+    this(file, read(file).lines().toList(), comments, advice, /* byLines= */ false);
+  }
+
+  private TableText(Path file, List<String> lines, int comments, String advice, boolean byLines) {
     this.file = file;
     this.advice = advice;
-    this.lines = read(file).lines().toList();
+    this.lines = lines;
+    this.comments = comments;
+    this.byLines = byLines;
     this.line = Math.min(comments, lines.size());
+  }
+
+  /** Starts again, and this time skips what follows a function's last value on the same line. */
+  TableText againByLines() {
+    return new TableText(file, lines, comments, advice, /* byLines= */ true);
   }
 
   String word(String what) {
@@ -72,11 +85,21 @@ final class TableText {
   /** Reads a function's values. The array grows as they come, since the count may be a lie. */
   double[] values(String function, int count) {
     var values = new double[0];
+    int width = 0;
     for (int n = 0; n < count; n++) {
+      boolean startsLine = !words.hasMoreTokens();
       if (!hasWord()) {
         throw complaint(
             "the file ends after %d of the %d values of %s; it has been cut short, or its header counts too many"
                 .formatted(n, count, function));
+      }
+      if (byLines && startsLine) { // a stray value before the last line would shift the rest
+        int onLine = words.countTokens();
+        if (width > 0 && onLine != width && n + onLine < count) {
+          throw complaint(
+              "this line has %d values, and the one before it %d".formatted(onLine, width));
+        }
+        width = onLine;
       }
       if (n == values.length) {
         values = Arrays.copyOf(values, Math.min(count, 2 * n + 1024));
@@ -88,6 +111,9 @@ final class TableText {
             "value %d of %s is %s, which is no finite number; correct it, or the counts in the header"
                 .formatted(n + 1, function, quote(word)));
       }
+    }
+    if (byLines) {
+      words = new StringTokenizer("");
     }
     return values;
   }
@@ -106,7 +132,8 @@ final class TableText {
     return new IllegalArgumentException(file + ":" + Math.max(1, line) + ": " + problem);
   }
 
-  private IllegalArgumentException unfit(String what, String word, String expected) {
+  /** Returns an error for a word of a header, which may mean that the format is another. */
+  IllegalArgumentException unfit(String what, String word, String expected) {
     return complaint("%s is %s, not %s; %s".formatted(what, quote(word), expected, advice));
   }
 

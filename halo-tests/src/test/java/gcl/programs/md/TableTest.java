@@ -46,6 +46,9 @@ class TableTest {
       0 40 48
       """;
 
+  private static final String FS =
+      SETFL.replace("4 5 6\n", "4 5 6\n50 51 52\n").replace("7 8 9\n", "7 8 9\n60 61 62\n");
+
   @TempDir Path folder;
 
   @Test
@@ -101,7 +104,7 @@ class TableTest {
       delimiter = '|',
       value = {
         "' 2.5E-100' | ''          | 6: the file ends after 3 of the 4 values of rho(r)",
-        "2.5E-100    | 2.5 7       | 6: \"7\" follows the last value",
+        "2.5E-100    | 2.5;7       | 7: \"7\" follows the last value",
         "1.0E-01     | 1,0         | 5: value 3 of Z(r) is \"1,0\"",
         "-1.5        | NaN         | 4: value 3 of F(rho) is \"NaN\"",
         "-1.5        | 1f          | 4: value 3 of F(rho) is \"1f\"",
@@ -111,11 +114,11 @@ class TableTest {
         "0.5         | 0           | 3: the step in density is \"0\", not a number above 0",
         "6.0         | 60          | 3: the cutoff of 60.0 lies beyond",
         "63.5        | -1          | 2: the mass is \"-1\"",
-        "FCC         | ''          | 3: a lattice's type is missing"
+        "FCC         | ''          | 3: the lattice's type is \"3\", not a word"
       })
   void aFaultIsPlaced(String good, String bad, String message) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> read(TableFormat.FUNCFL, FUNCFL.replace(good, bad)))
+        .isThrownBy(() -> read(TableFormat.FUNCFL, FUNCFL.replace(good, bad.replace(';', '\n'))))
         .withMessageStartingWith(folder.resolve("table") + ":" + message);
   }
 
@@ -133,10 +136,32 @@ class TableTest {
   void theOtherFormatIsSuggested() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> read(TableFormat.FUNCFL, SETFL))
-        .withMessageEndingWith("say -t setfl");
+        .withMessageEndingWith("say -t setfl or -t fs");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> read(TableFormat.SETFL, FUNCFL))
-        .withMessageEndingWith("say -t funcfl");
+        .withMessageEndingWith("say -t funcfl or -t fs");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> read(TableFormat.SETFL, FS))
+        .withMessageEndingWith("say -t funcfl or -t fs");
+  }
+
+  @Test
+  void fsGivesTheDensityBetweenAtomsOfTheOneElement() throws IOException {
+    int copper = read(TableFormat.SETFL, SETFL).fingerprint();
+    assertThat(read(TableFormat.FS, FS).fingerprint()).isEqualTo(copper);
+    Eam nickel = TableFormat.FS.read(folder.resolve("table"), Optional.of("Ni"));
+    assertThat(nickel.density().value(2)).isEqualTo(5);
+  }
+
+  @Test
+  void valuesAfterAFunctionsLastAreSkippedUnlessOneLiesWithinIt() throws IOException {
+    int expected = read(TableFormat.FUNCFL, FUNCFL).fingerprint();
+    String padded = FUNCFL.replace("-1.5", "-1.5 0 0").replace("E-100", "E-100 0");
+    assertThat(read(TableFormat.FUNCFL, padded).fingerprint()).isEqualTo(expected);
+    String stray = FUNCFL.replace("9.0 3.0 1.0 ", "9.0\n3. 0\n1.0 ");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> read(TableFormat.FUNCFL, stray))
+        .withMessageContaining("follows the last value");
   }
 
   @Test
