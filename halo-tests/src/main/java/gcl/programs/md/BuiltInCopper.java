@@ -31,7 +31,7 @@ final class BuiltInCopper {
         CUTOFF,
         Table.of(r -> 2 * A * decay(P, r), POINTS, CUTOFF),
         Table.of(r -> XI * XI * decay(2 * Q, r), POINTS, CUTOFF),
-        Table.of(rho -> -Math.sqrt(rho), POINTS, DENSEST));
+        Table.of(rho -> -Math.sqrt(rho), POINTS, DENSEST).extrapolated());
   }
 
   private static double decay(double rate, double r) {

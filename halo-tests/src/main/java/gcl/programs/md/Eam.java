@@ -8,7 +8,7 @@ import java.util.Objects;
  *
  * @param pair phi(r), with as many values and the same spacing as {@code density}
  * @param density rho(r)
- * @param embedding F(rho)
+ * @param embedding F(rho), which a compressed crystal reads beyond its table's end
  */
 record Eam(String name, Element element, double cutoff, Table pair, Table density, Table embedding)
     implements Potential {

@@ -6,7 +6,7 @@ import java.util.function.DoubleUnaryOperator;
 /**
  * A function tabulated at even steps from 0, and read as CoMD reads it: the value from a parabola
  * through three points, the slope from a line between two central differences. Beyond its ends the
- * end values repeat. It is read at no x below 0.
+ * end values repeat, unless it is {@link #extrapolated}. It is read at no x below 0.
  */
 final class Table {
   /** Point i is at i + 1, with one repeat before the first and three after the last. */
@@ -32,6 +32,15 @@ final class Table {
     var values = new double[size];
     Arrays.setAll(values, i -> function.applyAsDouble(i * spacing));
     return new Table(values, spacing);
+  }
+
+  /** Returns this function, continued beyond its last point along its last interval's slope. */
+  Table extrapolated() {
+    var table = new Table(Arrays.copyOfRange(padded, 1, size + 1), spacing);
+    for (int beyond = 1; size + beyond < padded.length; beyond++) {
+      table.padded[size + beyond] = padded[size] + beyond * (padded[size] - padded[size - 1]);
+    }
+    return table;
   }
 
   int size() {

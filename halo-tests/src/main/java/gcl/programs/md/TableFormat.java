@@ -53,7 +53,7 @@ enum TableFormat {
           cutoff,
           new Table(pair, dR),
           new Table(species.density, dR),
-          new Table(species.embedding, dRho));
+          new Table(species.embedding, dRho).extrapolated());
     }
   }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class LammpsTablesTest {
   private static final int POINTS = 1003;
   private static final double CUTOFF = 4.9;
-  private static final double DENSEST = 20;
+  private static final double DENSEST = 4;
   private static final double TOLERANCE = 1e-5;
 
   /** Each function of the two elements has a weight of its own, so that no other one fits. */
@@ -30,7 +30,8 @@ class LammpsTablesTest {
     FIRST_OF_FS("two.eam.fs", "Cu", 0, 3.6, 1, 1, 1),
     SECOND_OF_FS("two.eam.fs", "Ni", 0, 3.6, 2, 4, 3),
     ONE_VALUE_TOO_MANY("extra.eam.alloy", "Ni", 1, 3.6, 2, 4, 3),
-    EVERY_LAST_LINE_FILLED("padded.eam.alloy", "Ni", 2, 3.6, 2, 4, 3);
+    EVERY_LAST_LINE_FILLED("padded.eam.alloy", "Ni", 2, 3.6, 2, 4, 3),
+    DENSER_THAN_THE_TABLE("dense.eam.fs", "Ni", 0, 2.2, 2, 4, 3);
 
     final String file;
     final String element;
@@ -120,8 +121,10 @@ class LammpsTablesTest {
         .potential();
   }
 
+  /** Is a parabola that turns into its tangent before the table ends. */
   private static double embedding(double rho) {
-    return rho * (0.01 * rho - 1);
+    double within = Math.min(rho, DENSEST - 1);
+    return 0.01 * within * (2 * rho - within) - rho;
   }
 
   private static double density(double r) {
