@@ -19,10 +19,17 @@ public final class Solver {
   private Solver() {}
 
   public static void main(String[] args) {
-    World.run(Solver::solve);
+    World.run(
+        comm -> {
+          double error = solve(comm);
+          if (comm.rank() == 0) {
+            IO.println(comm.size() + " ranks on " + comm.transport() + ": largest error " + error);
+          }
+        });
   }
 
-  private static void solve(Communicator comm) {
+  /** Returns the largest error at the end, on every rank. */
+  static double solve(Communicator comm) {
     try (Grid grid = Grid.of(NX, NY).periodic(X, Y).halo(1).open(comm)) {
       DoubleField u = grid.doubles("u");
       DoubleField next = grid.doubles("next");
@@ -35,10 +42,7 @@ public final class Solver {
       }
       DoubleField error = grid.doubles("error");
       u.owned().forEach((i, j, k) -> error.set(i, j, k, u.get(i, j, k) - exact(i, j, STEPS)));
-      double largest = Global.normMax(error);
-      if (comm.rank() == 0) {
-        IO.println(comm.size() + " ranks on " + comm.transport() + ": largest error " + largest);
-      }
+      return Global.normMax(error);
     }
   }
 
