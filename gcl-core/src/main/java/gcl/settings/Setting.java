@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -18,6 +19,11 @@ import java.util.function.Function;
  */
 public record Setting<T>(
     String name, String fallback, String expected, Function<String, T> parser) {
+
+  private static final List<String> OFF = List.of("off", "false", "no", "0");
+
+  /** The seconds in each unit that may follow a number. */
+  private static final Map<String, Integer> UNITS = Map.of("s", 1, "m", 60, "h", 3600, "d", 86_400);
 
   /** How many ranks a job on threads has when the program does not say. */
   public static final Setting<Integer> RANKS =
@@ -149,7 +155,9 @@ public record Setting<T>(
 
   private static Optional<Path> fileOrOff(String text) {
     require(!text.equalsIgnoreCase("on"));
-    return text.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(Path.of(text));
+    return OFF.contains(text.toLowerCase(Locale.ROOT))
+        ? Optional.empty()
+        : Optional.of(Path.of(text));
   }
 
   private static int positive(String text) {
@@ -171,17 +179,22 @@ public record Setting<T>(
     if (text.equalsIgnoreCase("never")) {
       return NEVER;
     }
-    double seconds = Double.parseDouble(text);
+    // Java alone would take 1d for the double 1, and so a day for a second.
+    require(!text.isEmpty());
+    Integer unit = UNITS.get(text.substring(text.length() - 1).toLowerCase(Locale.ROOT));
+    double seconds =
+        unit == null
+            ? Double.parseDouble(text)
+            : unit * Double.parseDouble(text.substring(0, text.length() - 1));
     require(seconds > 0);
     return Duration.ofNanos((long) Math.ceil(seconds * 1e9)); // the cast stops at NEVER
   }
 
   private static boolean isOn(String text) {
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "on", "true", "yes", "1" -> true;
-      case "off", "false", "no", "0" -> false;
-      default -> throw new IllegalArgumentException();
-    };
+    String word = text.toLowerCase(Locale.ROOT);
+    boolean on = List.of("on", "true", "yes", "1").contains(word);
+    require(on || OFF.contains(word));
+    return on;
   }
 
   private static void require(boolean valid) {

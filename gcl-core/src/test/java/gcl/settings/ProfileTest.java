@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -188,6 +189,18 @@ class ProfileTest {
                 assertThatIllegalArgumentException()
                     .isThrownBy(() -> read(file))
                     .withMessageContainingAll(file.toString(), cause));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"90,90", "1e2,100", "90 s,90", "1.5m,90", "2h,7200", "1d,86400", "2D,172800"})
+  void aTimeMayHaveAUnit(String text, long seconds) throws IOException {
+    assertThat(Settings.load(read("TIMEOUT = " + text)).get(Setting.TIMEOUT)).hasSeconds(seconds);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"off", "no", "False", "0"})
+  void aTraceThatIsSwitchedOffNamesNoFile(String text) throws IOException {
+    assertThat(Settings.load(read("TRACE = " + text)).get(Setting.TRACE)).isEmpty();
   }
 
   @Test
