@@ -44,9 +44,20 @@ public record CommandLine(Commands commands, Command command, Arguments argument
     Profile profile = Profile.load();
     profile.defaultFlags().forEach(commands::requireKnown);
     publish(arguments, "");
+    requireDeviceHeeded();
     Value defaults = profile.defaultFlags().get(command.name());
     Arguments all = defaults == null ? arguments : arguments.after(defaults(defaults));
     return new Invocation(Commands.wordsOf(command), all, profile);
+  }
+
+  /** A profile's device is for those commands that can use one, but a flag is for this command. */
+  private void requireDeviceHeeded() {
+    Flag flag = CommonFlags.flag(Setting.DEVICE);
+    String device = Setting.DEVICE.parse(arguments.text(flag).orElse("auto"), flag.toString());
+    if (!command.heedsDevice() && !List.of("auto", "cpu").contains(device)) {
+      throw new IllegalArgumentException(
+          "%s runs on the CPU alone; leave out %s=%s".formatted(command.name(), flag, device));
+    }
   }
 
   /** Default flags belong to the profile, so unlike typed ones they lose to the environment. */

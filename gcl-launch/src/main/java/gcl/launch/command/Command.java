@@ -32,6 +32,11 @@ public interface Command {
     return false;
   }
 
+  /** Returns whether it can put fields on a device, which a benchmark has to declare. */
+  default boolean heedsDevice() {
+    return !name().startsWith("bench ");
+  }
+
   /** Returns how many ranks a batch script asks for, if this is not one job. */
   default int mostRanks(Invocation invocation) {
     return invocation.ranks().orElse(1);

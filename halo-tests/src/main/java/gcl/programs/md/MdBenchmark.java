@@ -64,6 +64,11 @@ public final class MdBenchmark implements Command {
   }
 
   @Override
+  public boolean heedsDevice() {
+    return true;
+  }
+
+  @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     int rounds = arguments.count(ROUNDS);

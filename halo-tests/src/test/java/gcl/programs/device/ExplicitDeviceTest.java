@@ -7,6 +7,7 @@ import gcl.comm.Communicator;
 import gcl.grid.Device;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import gcl.programs.bench.solver.HeatCommand;
 import gcl.programs.commtest.CommTest;
 import java.util.Map;
 import java.util.function.Function;
@@ -125,6 +126,11 @@ class ExplicitDeviceTest {
   void anIndexWithNoDeviceIsRefused() {
     assertRefused(
         Gcl.inThisJvm(new CommTest(), "--device-index=1"), "--device-index picks a device");
+  }
+
+  @Test
+  void aBenchmarkOfTheCpuRefusesADevice() {
+    assertRefused(Gcl.inThisJvm(new HeatCommand(), "--device=cuda"), "runs on the CPU alone");
   }
 
   private static Device open(Communicator comm, String kind) {

@@ -51,6 +51,11 @@ public final class HaloCommand implements Command {
   }
 
   @Override
+  public boolean heedsDevice() {
+    return true;
+  }
+
+  @Override
   public ExitStatus run(Invocation invocation) {
     var race = new Race(invocation);
     Arguments arguments = invocation.arguments();
