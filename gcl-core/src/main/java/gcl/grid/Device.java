@@ -59,7 +59,8 @@ public final class Device implements AutoCloseable {
 
   /**
    * Returns the names of this host's devices. It also loads JOCL or JCuda in a way that is safe for
-   * processes that start together, so call it before making calls of your own to either.
+   * processes that start together, so a program that {@code gcl run} does not start calls it before
+   * making calls of its own to either.
    *
    * @throws IllegalArgumentException with the cause and the remedy, if there is no device
    */

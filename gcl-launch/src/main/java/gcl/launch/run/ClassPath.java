@@ -1,5 +1,6 @@
 package gcl.launch.run;
 
+import gcl.grid.Device;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The folders and jars in which a user's classes lie. */
@@ -39,7 +41,7 @@ record ClassPath(List<Path> entries) {
   /** Returns a loader of these classes, which see the library's. It lasts as long as the JVM. */
   ClassLoader loader() {
     URL[] urls = entries.stream().map(ClassPath::url).toArray(URL[]::new);
-    return new URLClassLoader(urls, ClassLoader.getSystemClassLoader());
+    return new URLClassLoader(urls, new BindingLoader());
   }
 
   private static URL url(Path entry) {
@@ -53,5 +55,24 @@ record ClassPath(List<Path> entries) {
   @Override
   public String toString() {
     return String.join(File.pathSeparator, entries.stream().map(Path::toString).toList());
+  }
+
+  /** Has the library start JOCL or JCuda safely, just before a program first calls either. */
+  private static final class BindingLoader extends ClassLoader {
+    private static final Map<String, String> APIS =
+        Map.of("org.jocl.CL", "opencl", "jcuda.driver.JCudaDriver", "cuda");
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      String api = APIS.get(name);
+      if (api != null) {
+        try {
+          Device.list(api);
+        } catch (IllegalArgumentException _) {
+          // There is no device, which the program's own call will tell it.
+        }
+      }
+      return super.loadClass(name, resolve);
+    }
   }
 }

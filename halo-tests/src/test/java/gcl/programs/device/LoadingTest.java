@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,27 @@ class LoadingTest {
         assertThat(ended.get()).isEqualTo(new Outcome(0, modules + " 2 1\n", ""));
       }
     }
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  /**
+   * Left alone, JOCL leaves its file behind, and on the module path JCuda does not find its own.
+   */
+  @Test
+  void underGclRunAProgramMayCallTheBindingsFirst() throws IOException {
+    Backend.POCL.require();
+    String source =
+        """
+        void main() {
+          int[] count = new int[1];
+          org.jocl.CL.clGetPlatformIDs(0, null, count);
+          IO.println((count[0] > 0) + " " + jcuda.driver.JCudaDriver.cuInit(0));
+        }
+        """;
+    Path program = Files.writeString(meeting.resolve("First.java"), source);
+    Gcl run =
+        Gcl.with("run", program.toString()).env("GCL_JAVA_FLAGS", "-Djava.io.tmpdir=" + temporary);
+    assertThat(Backend.STAND_IN.offerTo(run).run()).isEqualTo(new Outcome(0, "true 0\n", ""));
     assertThat(temporary).isEmptyDirectory();
   }
 
