@@ -3,6 +3,8 @@ package gcl.programs.sweep;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.output.Json;
+import gcl.settings.Key;
+import gcl.settings.Profile;
 import gcl.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,14 +15,23 @@ import java.util.Optional;
 
 /**
  * Remembers the runs that succeeded, so that a sweep goes on where it was interrupted. A run counts
- * again only with the same command line and circumstances, and while its output is there.
+ * again only with the same command line, circumstances and input files, and while its output is
+ * there.
  *
  * @param circumstances the profile and the settings, which may come from the environment
  */
 record Ledger(List<String> circumstances) {
   static Ledger of(Invocation invocation) {
     var circumstances = new ArrayList<String>();
-    invocation.profile().file().ifPresent(file -> circumstances.add(file.toString()));
+    Profile profile = invocation.profile();
+    profile.file().ifPresent(file -> circumstances.add(file.toString()));
+    for (Key key : Key.values()) {
+      if (key != Key.TIME) { // a sweep that has run out of time is resumed with more
+        circumstances.add(key + "=" + profile.words(key));
+      }
+    }
+    profile.environment().forEach((name, value) -> circumstances.add(name + "=" + value.words()));
+    profile.defaultFlags().forEach((name, value) -> circumstances.add(name + "=" + value.words()));
     for (Setting<?> setting : Setting.ALL) {
       if (!setting.equals(Setting.MODE)) {
         circumstances.add(setting.name() + "=" + invocation.settings().text(setting));
@@ -29,9 +40,11 @@ record Ledger(List<String> circumstances) {
     return new Ledger(List.copyOf(circumstances));
   }
 
-  Optional<Outcome> recall(Run run) {
+  Optional<Outcome> recall(Run run, InputFiles inputs) {
     return Json.read(entry(run))
         .filter(entry -> entry.text("of").equals(Optional.of(identity(run))))
+        .filter(
+            entry -> entry.text("inputs").orElse("").lines().allMatch(inputs.states()::contains))
         .filter(_ -> Files.exists(run.output()))
         .map(
             entry ->
@@ -49,10 +62,11 @@ record Ledger(List<String> circumstances) {
   }
 
   /** An entry that is cut short is no JSON, so it is not recalled. */
-  void remember(Outcome outcome) throws IOException {
+  void remember(Outcome outcome, InputFiles inputs) throws IOException {
     Json entry =
         new Json()
             .put("of", identity(outcome.run()))
+            .put("inputs", String.join("\n", inputs.states()))
             .put("grid", outcome.grid())
             .put("time", outcome.time())
             .put("wall_seconds", outcome.wallSeconds());

@@ -106,19 +106,22 @@ public final class SweepCommand implements Command {
     for (Run run : study.runs()) {
       System.out.print("[" + (outcomes.size() + 1) + "/" + study.runs().size() + "] " + run + ": ");
       System.out.flush();
-      Optional<Outcome> earlier = ledger.recall(run);
-      Outcome outcome = earlier.isPresent() ? earlier.get() : runAnew(run, runner, ledger);
+      Optional<Outcome> earlier = ledger.recall(run, InputFiles.of(study.program()));
+      Outcome outcome =
+          earlier.isPresent() ? earlier.get() : runAnew(run, runner, ledger, study.program());
       System.out.println(earlier.isPresent() ? "done before; " + FRESH + " repeats it" : outcome);
       outcomes.add(outcome);
     }
     return outcomes;
   }
 
-  private static Outcome runAnew(Run run, Runner runner, Ledger ledger) throws IOException {
+  private static Outcome runAnew(Run run, Runner runner, Ledger ledger, Program program)
+      throws IOException {
     ledger.forget(run);
+    InputFiles before = InputFiles.of(program);
     Outcome outcome = runner.run(run);
     if (outcome.succeeded()) {
-      ledger.remember(outcome);
+      ledger.remember(outcome, before.withoutOutput(InputFiles.of(program)));
     }
     return outcome;
   }

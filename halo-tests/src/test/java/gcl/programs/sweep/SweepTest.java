@@ -11,6 +11,7 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -68,6 +69,26 @@ class SweepTest {
     Gcl.Outcome outcome = sweep("--mode=mpi -n 1 --limit=1 Fickle.java more");
     assertThat(outcome.status()).isEqualTo(3);
     assertThat(outcome.out()).containsPattern("failed .* ended at the limit of 1 s");
+  }
+
+  @Test
+  @Tag("slow")
+  void aRunIsRepeatedIfItsProgramInputOrProfileChanges() throws IOException {
+    Files.writeString(folder.resolve("Fickle.java"), FICKLE);
+    for (String name : List.of("Helper.java", "input", "trace", "Options.x")) {
+      Files.createFile(folder.resolve(name));
+    }
+    String flags = "--options=./Options.x --mode=sync -n 1 Fickle.java input trace";
+    sweep(flags);
+    assertThat(sweep(flags).out()).contains("done before"); // though it has written to trace
+    String runs = "1";
+    for (var change :
+        Map.of("Helper.java", "//", "input", "7", "Options.x", "ENV = A=1").entrySet()) {
+      Files.writeString(folder.resolve(change.getKey()), change.getValue());
+      sweep(flags);
+      runs += "1";
+      assertThat(folder.resolve("trace")).as(change.getKey()).hasContent(runs);
+    }
   }
 
   @Test
