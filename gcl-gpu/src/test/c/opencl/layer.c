@@ -3,12 +3,14 @@
 //  - a write copies its source when it is queued, as Intel's driver does;
 //  - a read spoils its destination from when it is queued until it runs;
 //  - kernels take subnormal floats for zero.
+// With LAYER_FAILS set, every blocking read fails.
 // It declares the little that it needs of OpenCL, so that building it takes no headers.
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { SUCCESS = 0, INVALID_VALUE = -30 };
+enum { SUCCESS = 0, OUT_OF_RESOURCES = -5, INVALID_VALUE = -30 };
 enum { DEVICE_TYPE = 0x1000, SINGLE_FP_CONFIG = 0x101B, MEM_CONTEXT = 0x1106, LAYER_API_VERSION = 0x4240 };
 enum { TYPE_GPU = 4, FP_DENORM = 1, COPY_HOST_PTR = 32 };
 
@@ -60,6 +62,7 @@ static int writeBuffer(void *queue, void *buffer, unsigned blocking, size_t offs
 
 static int readBuffer(void *queue, void *buffer, unsigned blocking, size_t offset, size_t bytes,
                       void *host, unsigned waits, void *awaited, void *event) {
+  if (blocking && getenv("LAYER_FAILS")) return OUT_OF_RESOURCES;
   memset(host, 0xA5, bytes);
   return DRIVER(Transfer, READ_BUFFER)(queue, buffer, blocking, offset, bytes, host, waits, awaited, event);
 }

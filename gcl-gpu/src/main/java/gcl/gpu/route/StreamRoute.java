@@ -95,6 +95,9 @@ final class StreamRoute extends GpuRoute {
   public boolean advance() {
     boolean moved = forward();
     if (!moved) {
+      if (relay != null) {
+        relay.requireSound(); // or the host would wait for a signal that never comes
+      }
       queue.makeWay();
     }
     return moved;

@@ -30,6 +30,15 @@ class OpenClLayerTest {
     passed("run -n 2 --device=gpu --class-path=halo-tests/target/test-classes " + program);
   }
 
+  @Test
+  void aCopyThatFailsOnTheHelperThreadEndsTheJob() {
+    String command = "check -n 2 --shared-memory=off --only=device.async.one-way";
+    Outcome outcome =
+        Backend.underLayer(Gcl.with(command.split(" "))).env("LAYER_FAILS", "1").brief().run();
+    assertThat(outcome.status()).as(outcome.out()).isEqualTo(3);
+    assertThat(outcome.err()).contains("clEnqueueReadBuffer failed with CL_OUT_OF_RESOURCES");
+  }
+
   @Tag("slow")
   @ParameterizedTest
   @CsvSource({"mpi,on", "threads,off"})
