@@ -61,7 +61,9 @@ void simulate(Water water, Grid grid, int steps, Path folder) {
   try (NetcdfWriter output = describe(water, folder.resolve("water.nc")).resume()) {
     for (int step = first; step <= steps; step++) {
       if (step % stepsPerOutput == 0) {
-        output.append(step * dt);
+        if (step == 0 || step > first) { // a checkpoint's own record is there already
+          output.append(step * dt);
+        }
         report(water, step, grid.communicator());
       }
       if (step % stepsPerOutput == 0 || step == steps) {

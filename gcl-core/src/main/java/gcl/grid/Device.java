@@ -3,9 +3,11 @@ package gcl.grid;
 import gcl.comm.Communicator;
 import gcl.device.Accelerator;
 import gcl.device.DeviceProvider;
+import gcl.group.Collective;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Function;
 
 /**
  * One rank's queue on a GPU: an OpenCL command queue or a CUDA stream. It needs {@code gcl-gpu} at
@@ -28,7 +30,7 @@ public final class Device implements AutoCloseable {
    * GPU, or else a CPU that OpenCL offers. Collective.
    */
   public static Device open(Communicator comm) {
-    return new Device(DeviceProvider.find().open(comm, "auto"));
+    return start(comm, provider -> provider.open(comm, "auto"));
   }
 
   /**
@@ -41,7 +43,7 @@ public final class Device implements AutoCloseable {
    *     it
    */
   public static Device open(Communicator comm, String api) {
-    return new Device(DeviceProvider.find().open(comm, checked(api)));
+    return start(comm, provider -> provider.open(comm, checked(api)));
   }
 
   /**
@@ -54,7 +56,7 @@ public final class Device implements AutoCloseable {
    *     device-index} names another device than the queue's
    */
   public static Device attach(Communicator comm, Object queue) {
-    return new Device(DeviceProvider.find().attach(comm, Objects.requireNonNull(queue)));
+    return start(comm, provider -> provider.attach(comm, Objects.requireNonNull(queue)));
   }
 
   /**
@@ -117,6 +119,11 @@ public final class Device implements AutoCloseable {
   @Override
   public String toString() {
     return api() + " on " + name();
+  }
+
+  private static Device start(Communicator comm, Function<DeviceProvider, Accelerator> opening) {
+    return Collective.call(
+        comm, "Device.open", () -> new Device(opening.apply(DeviceProvider.find())));
   }
 
   private static String checked(String api) {

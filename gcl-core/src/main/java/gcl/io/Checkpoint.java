@@ -4,6 +4,7 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
 import gcl.group.Agreement;
+import gcl.inside.Copies;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.PartialCrc;
 import gcl.io.cdf.Variable;
@@ -57,7 +58,7 @@ public final class Checkpoint implements AutoCloseable {
     write(path, scalars, named(fields));
   }
 
-  /** Saves fields under other names, as a solver needs that swaps its fields at each step. */
+  /** Saves fields under other names. */
   public static void write(Path path, Metadata scalars, Map<String, ? extends GridField> fields) {
     write(path, scalars, named(fields));
   }

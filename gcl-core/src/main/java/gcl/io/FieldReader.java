@@ -5,7 +5,6 @@ import gcl.grid.GridField;
 import gcl.inside.Inside;
 import gcl.io.cdf.ValueType;
 import gcl.os.Scratch;
-import gcl.route.Storage;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -35,12 +34,7 @@ final class FieldReader implements AutoCloseable {
 
   /** Throws if a field is closed, or in an exchange that has begun and not ended. */
   static void requireFillable(GridField field) {
-    Storage storage = Inside.storage(field);
-    storage.requireOpen();
-    if (storage.isInFlight()) {
-      throw new IllegalStateException(
-          "field \"%s\" is being exchanged; call end() before filling it".formatted(field.name()));
-    }
+    Inside.storage(field).requireFree("filling it");
   }
 
   /**

@@ -3,8 +3,8 @@ package gcl.io;
 import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
-import gcl.geometry.Box;
 import gcl.grid.GridField;
+import gcl.inside.Copies;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.PartialCrc;
 import gcl.io.cdf.Variable;
@@ -49,10 +49,7 @@ final class FieldWriter implements AutoCloseable {
     Placement placement = Schema.placement(field, begin);
     Cells cells = verdict.fromEach(() -> new Cells(field, staging));
     var crc = new PartialCrc(begin + variable.bytes());
-    var copies = new Copies(field);
-    if (copies.exist()) {
-      copies.requireAlike(verdict, digest(cells, field.owned(), placement));
-    }
+    new Copies(field).requireAlike();
     new Pass(cells, new FileBlocks(field, placement), crc).write();
     verdict.onFirst(() -> file.write(begin + variable.bytes(), Header.padding(variable)));
     return crc.share();
@@ -62,19 +59,6 @@ final class FieldWriter implements AutoCloseable {
   public void close() {
     List.of(staging, whole, firstOutgoing, outgoing, incoming).forEach(Scratch::close);
     post.close();
-  }
-
-  private int digest(Cells cells, Box owned, Placement placement) {
-    Placement packed = placement.packed(owned);
-    var crc = new PartialCrc(packed.bytes(owned));
-    var tiles = new Tiles(owned, placement);
-    for (long n = 0; n < tiles.count(); n++) {
-      Box tile = tiles.get(n);
-      MemorySegment buffer = whole.take(placement.bytes(tile));
-      cells.pack(tile, buffer, placement.packed(tile));
-      crc.add(packed.at(tile), buffer);
-    }
-    return crc.share();
   }
 
   /**

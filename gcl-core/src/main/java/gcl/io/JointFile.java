@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.group.Agreement;
+import gcl.group.Collective;
 import gcl.group.Group;
 import gcl.io.cdf.Header;
 import gcl.io.cdf.HeaderReader;
@@ -115,13 +116,11 @@ final class JointFile implements AutoCloseable {
   }
 
   /**
-   * Every public collective call of this package passes here. It has the rank's turn throughout, so
-   * that another thread cannot stop it half-way.
+   * Every public collective call of this package passes here. A file has no state of failure of its
+   * own: a call that is cut short makes its communicator fail.
    */
   private static <T> T collectively(Communicator comm, Supplier<T> work) {
-    try (Turn _ = Group.selfOf(comm).enter()) {
-      return work.get();
-    }
+    return Collective.call(comm, "a method of a file", work);
   }
 
   /**

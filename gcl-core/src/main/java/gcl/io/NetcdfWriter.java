@@ -73,8 +73,7 @@ public final class NetcdfWriter implements AutoCloseable {
   }
 
   /**
-   * Adds a record from other fields of the same types and sizes, in the order of the description,
-   * as a solver needs that swaps its fields at each step.
+   * Adds a record from other fields of the same types and sizes, in the order of the description.
    */
   public void append(double time, GridField... fields) {
     file.run(

@@ -3,6 +3,7 @@ package gcl.io;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
+import gcl.inside.Copies;
 import gcl.io.Contents.Entry;
 import gcl.io.cdf.Attribute;
 import gcl.io.cdf.Header;

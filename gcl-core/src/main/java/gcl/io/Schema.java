@@ -54,7 +54,8 @@ final class Schema {
   }
 
   /**
-   * Throws unless a field is on the very ranks that have the file open, with cells of a sane size.
+   * Throws unless a field can be read, is on the very ranks that have the file open, and has cells
+   * of a sane size.
    */
   static void requireStorable(Communicator comm, GridField field) {
     if (isListed(field)) {
@@ -62,6 +63,7 @@ final class Schema {
           "field \"%s\" is a mesh's, whose indices are local; files hold the fields of grids"
               .formatted(field.name()));
     }
+    Inside.storage(field).requireReadable("using it with a file");
     Likeness likeness = comm.compare(field.grid().communicator());
     if (likeness != Likeness.IDENTICAL && likeness != Likeness.CONGRUENT) {
       throw new IllegalArgumentException(

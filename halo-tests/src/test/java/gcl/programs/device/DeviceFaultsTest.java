@@ -2,10 +2,14 @@ package gcl.programs.device;
 
 import static gcl.memory.ScalarType.DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import gcl.World;
+import gcl.comm.Reduction;
+import gcl.geometry.Axis;
+import gcl.global.Global;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
 import gcl.grid.DoubleField;
@@ -13,6 +17,7 @@ import gcl.grid.Grid;
 import gcl.halo.GhostCheck;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
+import gcl.inside.Inside;
 import gcl.programs.mpi.Racing;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +109,64 @@ class DeviceFaultsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"POCL,sync", "POCL,async", "STAND_IN,gpu"})
+  void anExchangeFollowsASwapAndHoldsItsField(Backend backend, String mode) {
+    backend.run(
+        2,
+        Map.of("mode", mode),
+        (comm, device) -> {
+          try (Grid grid = DeviceFieldTest.open(comm)) {
+            DoubleField host = grid.doubles("host");
+            DeviceField u = grid.field("u").on(device, DOUBLE);
+            DeviceField next = grid.field("next").on(device, DOUBLE);
+            HaloExchange halo = HaloExchange.plan(u);
+            for (int step = 1; step <= 3; step++) {
+              double value = step;
+              host.owned().forEach((i, j, _) -> host.set(i, j, value));
+              next.upload(host);
+              u.swap(next);
+              halo.begin();
+              List<Runnable> calls =
+                  List.of(
+                      () -> u.upload(host),
+                      () -> u.download(host),
+                      () -> next.copyFrom(u),
+                      () -> u.swap(next));
+              for (Runnable call : calls) {
+                assertThatIllegalStateException()
+                    .isThrownBy(call::run)
+                    .withMessageContaining("is held");
+              }
+              assertThat(Global.min(u).value()).isEqualTo(value);
+              halo.end();
+              u.download(host);
+              assertThat(host.get(host.owned().x0() - 1, 0)).isEqualTo(value);
+              assertThat(Global.max(next).value()).isEqualTo(value - 1);
+            }
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POCL", "STAND_IN"})
+  void copiesOnADeviceAreComparedAndCombined(Backend backend) {
+    backend.run(
+        2,
+        Map.of(),
+        (comm, device) -> {
+          try (Grid grid = Grid.of(7, 4).halo(1).ranks(1, 2).open(comm)) {
+            DoubleField host = grid.field("host").axes(Axis.X).doubles();
+            DeviceField row = grid.field("row").axes(Axis.X).on(device, DOUBLE);
+            host.owned().forEach((i, _, _) -> host.set(i, i + comm.rank()));
+            row.upload(host);
+            assertThatIllegalArgumentException().isThrownBy(() -> Global.sum(row));
+            Global.combineCopies(row, Reduction.SUM);
+            assertThat(Global.sum(row)).isEqualTo(2 * 21 + 7);
+          }
+        });
+  }
+
+  @ParameterizedTest
   @CsvSource({"POCL,async", "STAND_IN,gpu"})
   void theCheckingModeReachesDeviceFields(Backend backend, String mode) {
     backend.run(
@@ -125,7 +188,7 @@ class DeviceFaultsTest {
             assertThat(host.get(x0 - 1, -1)).isNaN();
             faces.begin();
             host.set(x0 + 2, 1, 2.0);
-            u.upload(host);
+            Inside.storage(u).deviceMemory().upload(host.segment()); // as a solver's kernel might
             assertThatIllegalStateException()
                 .isThrownBy(faces::end)
                 .withMessageContaining("the owned cell (%d, 1) went from 1.0 to 2.0", x0 + 2);

@@ -145,11 +145,10 @@ record Sample(
     return field;
   }
 
-  /** Fills the owned points, on the ranks that count if the field lacks an axis. */
+  /** Fills the owned points, but not on a rank with no cells along an axis that the field lacks. */
   GridField fill(GridField field) {
     for (Axis axis : List.of(X, Y, Z)) {
-      var own = field.grid().owned();
-      if (!axes.contains(axis) && !(own.begin(axis) == 0 && own.end(axis) > 0)) {
+      if (!axes.contains(axis) && field.grid().owned().size(axis) == 0) {
         return field;
       }
     }

@@ -16,10 +16,15 @@ import gcl.grid.Mesh;
 import gcl.halo.GhostCheck;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
+import gcl.io.Checkpoint;
+import gcl.io.Metadata;
+import gcl.io.NetcdfReader;
+import gcl.io.NetcdfWriter;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.window.Window;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Random;
@@ -47,13 +52,20 @@ enum CollectiveCall {
   REDISTRIBUTION,
   MESH,
   PARTICLES,
-  WINDOW;
+  WINDOW,
+  OUTPUT,
+  CHECKPOINT;
 
   /** Too many doubles for any transport to send unasked. */
   private static final int LONG = 3000;
 
+  /** Returns whether each step makes the object that it uses, so that one may follow a failure. */
+  boolean startsAnew() {
+    return this == PLAN || this == MESH || this == WINDOW;
+  }
+
   /** Sets up what the calls need, and returns the step. What it opens ends with the job. */
-  IntConsumer prepare(Communicator comm, Random random) {
+  IntConsumer prepare(Communicator comm, Random random, Path file) {
     Route route = Route.values()[random.nextInt(Route.values().length)];
     double[] buffer = new double[LONG];
     return switch (this) {
@@ -72,6 +84,8 @@ enum CollectiveCall {
       case MESH -> step -> mesh(comm, step);
       case PARTICLES -> particles(comm);
       case WINDOW -> step -> window(comm, step);
+      case OUTPUT -> output(field(comm), file);
+      case CHECKPOINT -> checkpoint(field(comm), file);
     };
   }
 
@@ -226,6 +240,29 @@ enum CollectiveCall {
       window.barrier();
       assertThat(window.fetchAndAdd(comm.rank(), 0, 0)).isEqualTo(step);
     }
+  }
+
+  private static IntConsumer output(DoubleField u, Path file) {
+    NetcdfWriter out = NetcdfWriter.to(file).fields(u).create();
+    return step -> {
+      fill(u, step);
+      out.append(step);
+      try (NetcdfReader in = NetcdfReader.open(u.grid().communicator(), file)) {
+        in.variable("u").at("time", in.records() - 1).readInto(fill(u, -1));
+      }
+      requireOwned(u, step);
+    };
+  }
+
+  private static IntConsumer checkpoint(DoubleField u, Path file) {
+    return step -> {
+      Checkpoint.write(file, Metadata.of("step", step), fill(u, step));
+      try (Checkpoint saved = Checkpoint.open(u.grid().communicator(), file)) {
+        saved.restore(fill(u, -1));
+        assertThat(saved.metadata().getInt("step")).isEqualTo(step);
+      }
+      requireOwned(u, step);
+    };
   }
 
   private static DoubleField fill(DoubleField u, int value) {

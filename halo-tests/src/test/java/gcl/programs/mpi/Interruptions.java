@@ -11,6 +11,7 @@ import gcl.settings.Settings;
 import gcl.transport.Transport;
 import gcl.transport.mpi.MpiRuntime;
 import gcl.transport.mpi.MpiTransport;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntConsumer;
@@ -27,9 +28,11 @@ final class Interruptions {
   private final FaultyTransport faulty = new FaultyTransport();
   private final CollectiveCall kind;
   private final long seed;
+  private final Path folder;
   private boolean struck;
 
-  private Interruptions(CollectiveCall kind, long seed) {
+  private Interruptions(CollectiveCall kind, long seed, Path folder) {
+    this.folder = folder;
     this.kind = kind;
     this.seed = seed;
   }
@@ -43,7 +46,7 @@ final class Interruptions {
         long chosen = seed;
         transport.runAndLeave(
             () -> {
-              if (run(transport, settings, kind, chosen)) {
+              if (run(transport, settings, kind, chosen, Path.of(args[1]))) {
                 System.out.println(CUT_SHORT + kind);
               }
             });
@@ -52,12 +55,16 @@ final class Interruptions {
   }
 
   /** Runs one rank's part of a job, and returns whether the fault has struck this rank. */
-  static boolean run(Transport transport, Settings settings, CollectiveCall kind, long seed) {
-    var job = new Interruptions(kind, seed);
+  static boolean run(
+      Transport transport, Settings settings, CollectiveCall kind, long seed, Path folder) {
+    var job = new Interruptions(kind, seed, folder);
     try {
       Jobs.run(job.faulty.wrap(transport), settings, job::program);
-    } catch (CommunicationException _) {
-      // A slow start has timed out, before any fault.
+    } catch (RuntimeException e) {
+      // On MPI a slow start may time out, before any fault.
+      if (!e.toString().contains("raise GCL_TIMEOUT")) {
+        throw e;
+      }
     }
     return job.struck;
   }
@@ -65,7 +72,7 @@ final class Interruptions {
   private void program(Communicator world) {
     var random = new Random(1000 * seed + kind.name().hashCode());
     Communicator comm = world.duplicate();
-    IntConsumer call = kind.prepare(comm, random);
+    IntConsumer call = kind.prepare(comm, random, folder.resolve(kind + "-" + seed + ".nc"));
     call.accept(1);
     long before = faulty.points();
     faulty.beginCall();
@@ -87,9 +94,10 @@ final class Interruptions {
       faulty.beginCall();
       int number = step;
       boolean returned = attempt(() -> call.accept(number), fault);
-      // Each of these steps makes its own object, which the next does without.
-      boolean anew = List.of("PLAN", "MESH", "WINDOW").contains(kind.name());
-      assertThat(returned && struck && !anew).as("a call returns after %s", fault).isFalse();
+
+      assertThat(returned && struck && !kind.startsAnew())
+          .as("a call returns after %s", fault)
+          .isFalse();
       step += returned || !triesAgain ? 1 : 0;
     }
     // Another communicator shares the rank's buffers, but none of the failed call's messages.

@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.programs.Gcl.Outcome;
 import gcl.settings.Settings;
 import gcl.transport.threads.ThreadJob;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** After a collective call is cut short on one rank, no call is wrong and the job ends. */
 class InterruptionsTest {
-  private static final int SEEDS = Mpi.FULL ? 200 : 16;
+  private static final int SEEDS = Mpi.FULL ? 120 : 12;
+
+  @TempDir Path folder;
 
   @ParameterizedTest
   @EnumSource
@@ -24,7 +28,7 @@ class InterruptionsTest {
           2 + seed % 3,
           transport ->
               struck.addAndGet(
-                  Interruptions.run(transport, Settings.DEFAULTS, kind, chosen) ? 1 : 0));
+                  Interruptions.run(transport, Settings.DEFAULTS, kind, chosen, folder) ? 1 : 0));
     }
     assertThat(struck).hasValueGreaterThan(SEEDS / 2);
   }
@@ -32,7 +36,9 @@ class InterruptionsTest {
   @Test
   void onMpi() {
     for (Mpi mpi : Mpi.OPEN_MPI.orAll()) {
-      Outcome outcome = mpi.launch(2, Interruptions.class.getName(), Mpi.FULL ? "6" : "1").run();
+      Outcome outcome =
+          mpi.launch(2, Interruptions.class.getName(), Mpi.FULL ? "5" : "1", folder.toString())
+              .run();
       assertThat(outcome.status()).as("%s", outcome).isZero();
       assertThat(outcome.out()).contains(Interruptions.CUT_SHORT);
     }

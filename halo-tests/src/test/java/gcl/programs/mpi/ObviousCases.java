@@ -28,6 +28,10 @@ import gcl.grid.Mesh;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
+import gcl.io.Checkpoint;
+import gcl.io.Metadata;
+import gcl.io.NetcdfReader;
+import gcl.io.NetcdfWriter;
 import gcl.memory.ScalarType;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.Particles;
@@ -50,6 +54,7 @@ final class ObviousCases {
           new Case("copies that differ are refused", ObviousCases::splitColumns),
           new Case("idle ranks have no say in a profile", ObviousCases::profile),
           new Case("an exchange follows a swap", ObviousCases::swap),
+          new Case("output and checkpoints follow a swap", ObviousCases::swapAndWrite),
           new Case("unlike fields do not swap", ObviousCases::unlikeFields),
           new Case("calls that name axes add up", ObviousCases::specsAddUp),
           new Case("deposits are conserved at walls", ObviousCases::deposits),
@@ -137,6 +142,28 @@ final class ObviousCases {
         }
         next.close();
         assertThat(Global.min(u).value()).isEqualTo(3);
+      }
+    }
+  }
+
+  private static void swapAndWrite(Communicator comm) {
+    try (var folder = new SharedFolder(comm);
+        Grid grid = Grid.of(7, 5).open(comm)) {
+      DoubleField u = grid.doubles("u");
+      DoubleField next = grid.doubles("next");
+      try (NetcdfWriter out = NetcdfWriter.to(folder.file("out.nc")).fields(u).create()) {
+        for (int step = 1; step <= 3; step++) {
+          next.owned().forEach((i, j, _) -> next.set(i, j, u.get(i, j) + 1));
+          u.swap(next);
+          out.append(step);
+        }
+      }
+      Checkpoint.write(folder.file("state.nc"), Metadata.NONE, u, next);
+      try (NetcdfReader out = NetcdfReader.open(comm, folder.file("out.nc"));
+          NetcdfReader state = NetcdfReader.open(comm, folder.file("state.nc"))) {
+        assertThat(out.variable("u").at("x", 6).at("y", 4).values()).containsExactly(1, 2, 3);
+        assertThat(state.variable("u").at("y", 4).values()).containsOnly(3);
+        assertThat(state.variable("next").at("y", 4).values()).containsOnly(2);
       }
     }
   }

@@ -19,11 +19,15 @@ import gcl.grid.Mesh;
 import gcl.halo.GhostCheck;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
+import gcl.io.Checkpoint;
+import gcl.io.Metadata;
+import gcl.io.NetcdfWriter;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.programs.mpi.Cases.Case;
 import gcl.window.Window;
+import java.nio.file.Path;
 import java.util.List;
 
 /** What an exchange holds between begin and end is refused to other calls, and nothing else is. */
@@ -32,6 +36,7 @@ final class OpenExchangeCases {
       List.of(
           new Case("a reverse exchange holds its owned cells", OpenExchangeCases::reverse),
           new Case("a forward exchange holds its ghosts", OpenExchangeCases::forward),
+          new Case("files keep off what is held", OpenExchangeCases::files),
           new Case("exchanges share a field but no ghost", OpenExchangeCases::twoExchanges),
           new Case("the accessors keep off what is held", OpenExchangeCases::accessors),
           new Case("meshes and particles are held too", OpenExchangeCases::lists),
@@ -112,6 +117,29 @@ final class OpenExchangeCases {
       assertThat(Global.sum(u)).isEqualTo(30 * comm.size()).isEqualTo(Global.sum(v));
       halo.end();
       u.swap(v);
+    }
+  }
+
+  private static void files(Communicator comm) {
+    try (var folder = new SharedFolder(comm);
+        Grid grid = open(comm)) {
+      DoubleField u = ones(grid, "u");
+      Path state = folder.file("state.nc");
+      Checkpoint.write(state, Metadata.NONE, u);
+      HaloExchange halo = HaloExchange.plan(u);
+      HaloExchange back = halo.reverse(Reduction.SUM);
+      try (NetcdfWriter out = NetcdfWriter.to(folder.file("out.nc")).fields(u).create();
+          Checkpoint saved = Checkpoint.open(comm, state)) {
+        halo.begin();
+        out.append(0);
+        refused(HELD, () -> saved.restore(u));
+        halo.end();
+        back.begin();
+        refused(HELD, () -> out.append(1), () -> Checkpoint.write(state, Metadata.NONE, u));
+        back.end();
+        out.append(1);
+        assertThat(out.records()).isEqualTo(2);
+      }
     }
   }
 

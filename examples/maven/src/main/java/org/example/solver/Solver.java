@@ -38,7 +38,7 @@ public final class Solver {
       for (int step = 0; step < STEPS; step++) {
         halo.exchange();
         u.owned().forEach((i, j, k) -> next.set(i, j, k, u.get(i - 1, j - 1, k)));
-        u.owned().forEach((i, j, k) -> u.set(i, j, k, next.get(i, j, k)));
+        u.swap(next);
       }
       DoubleField error = grid.doubles("error");
       u.owned().forEach((i, j, k) -> error.set(i, j, k, u.get(i, j, k) - exact(i, j, STEPS)));
