@@ -92,11 +92,10 @@ public final class Global {
         "Global.combineCopies",
         () -> {
           Inside.storage(field).requireFree("Global.combineCopies");
-          String copies = "the %s of the copies of field \"%s\" (%s, axes %s)";
-          Agreement.require(
-              comm,
-              List.of(
-                  copies.formatted(reduction, field.name(), field.type(), field.layout().axes())));
+          String fact =
+              "the %s of the copies of field \"%s\" (%s, axes %s)"
+                  .formatted(reduction, field.name(), field.type(), field.layout().axes());
+          Agreement.require(comm, List.of(fact));
           new Copies(field).combine(reduction);
         });
   }

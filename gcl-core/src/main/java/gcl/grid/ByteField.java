@@ -33,17 +33,14 @@ public sealed class ByteField extends GridField {
 
   /** Returns a cell, or its first component. */
   public byte get(int i, int j, int k) {
-    Backing memory = storage.backing();
-    return load(memory, denseAddress(memory, storage.readable(), i, j, k, Byte.BYTES));
+    return load(memory, denseAddress(readX, readY, readZ, i, j, k, Byte.BYTES));
   }
 
   /** Returns one component of a cell. */
   public final byte get(int i, int j, int k, int component) {
-    Backing memory = storage.backing();
-    long offset = offset(storage.readable(), i, j, k, component);
-    return unchecked
-        ? load(memory, memory.address() + offset)
-        : memory.segment().get(JAVA_BYTE, offset);
+    Backing in = memory;
+    long offset = offset(readX, readY, readZ, i, j, k, component);
+    return unchecked ? load(in, in.address + offset) : in.segment().get(JAVA_BYTE, offset);
   }
 
   /** Sets a cell of a field that has only the axis x. */
@@ -58,38 +55,37 @@ public sealed class ByteField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, byte value) {
-    Backing memory = storage.backing();
-    store(memory, denseAddress(memory, storage.writable(), i, j, k, Byte.BYTES), value);
+    store(memory, denseAddress(writeX, writeY, writeZ, i, j, k, Byte.BYTES), value);
   }
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, byte value) {
-    Backing memory = storage.backing();
-    long offset = offset(storage.writable(), i, j, k, component);
+    Backing in = memory;
+    long offset = offset(writeX, writeY, writeZ, i, j, k, component);
     if (unchecked) {
-      store(memory, memory.address() + offset, value);
+      store(in, in.address + offset, value);
     } else {
-      memory.segment().set(JAVA_BYTE, offset, value);
+      in.segment().set(JAVA_BYTE, offset, value);
     }
   }
 
-  private static byte load(Backing memory, long at) {
+  private static byte load(Backing in, long at) {
     try {
       return (byte) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
       throw Raw.unexpected(t);
     } finally {
-      Reference.reachabilityFence(memory);
+      Reference.reachabilityFence(in);
     }
   }
 
-  private static void store(Backing memory, long at, byte value) {
+  private static void store(Backing in, long at, byte value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
       throw Raw.unexpected(t);
     } finally {
-      Reference.reachabilityFence(memory);
+      Reference.reachabilityFence(in);
     }
   }
 

@@ -33,17 +33,16 @@ public sealed class DoubleField extends GridField {
 
   /** Returns a cell, or its first component. */
   public double get(int i, int j, int k) {
-    Backing memory = storage.backing();
-    return load(memory, denseAddress(memory, storage.readable(), i, j, k, Double.BYTES));
+    return load(memory, denseAddress(readX, readY, readZ, i, j, k, Double.BYTES));
   }
 
   /** Returns one component of a cell. */
   public final double get(int i, int j, int k, int component) {
-    Backing memory = storage.backing();
-    long offset = offset(storage.readable(), i, j, k, component);
+    Backing in = memory;
+    long offset = offset(readX, readY, readZ, i, j, k, component);
     return unchecked
-        ? load(memory, memory.address() + offset)
-        : memory.segment().get(JAVA_DOUBLE_UNALIGNED, offset);
+        ? load(in, in.address + offset)
+        : in.segment().get(JAVA_DOUBLE_UNALIGNED, offset);
   }
 
   /** Sets a cell of a field that has only the axis x. */
@@ -58,38 +57,37 @@ public sealed class DoubleField extends GridField {
 
   /** Sets a cell, or its first component. */
   public void set(int i, int j, int k, double value) {
-    Backing memory = storage.backing();
-    store(memory, denseAddress(memory, storage.writable(), i, j, k, Double.BYTES), value);
+    store(memory, denseAddress(writeX, writeY, writeZ, i, j, k, Double.BYTES), value);
   }
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, double value) {
-    Backing memory = storage.backing();
-    long offset = offset(storage.writable(), i, j, k, component);
+    Backing in = memory;
+    long offset = offset(writeX, writeY, writeZ, i, j, k, component);
     if (unchecked) {
-      store(memory, memory.address() + offset, value);
+      store(in, in.address + offset, value);
     } else {
-      memory.segment().set(JAVA_DOUBLE_UNALIGNED, offset, value);
+      in.segment().set(JAVA_DOUBLE_UNALIGNED, offset, value);
     }
   }
 
-  private static double load(Backing memory, long at) {
+  private static double load(Backing in, long at) {
     try {
       return (double) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
       throw Raw.unexpected(t);
     } finally {
-      Reference.reachabilityFence(memory);
+      Reference.reachabilityFence(in);
     }
   }
 
-  private static void store(Backing memory, long at, double value) {
+  private static void store(Backing in, long at, double value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
       throw Raw.unexpected(t);
     } finally {
-      Reference.reachabilityFence(memory);
+      Reference.reachabilityFence(in);
     }
   }
 

@@ -43,6 +43,20 @@ public abstract sealed class GridField implements AutoCloseable
   final int impliedJ;
   final int impliedK;
 
+  // What the accessors work on now, as Bounds describes it. They read no more than these words and
+  // call no more than they must, because the JIT inlines only so much into one loop.
+  Backing memory;
+
+  /** The address that the cell (0, 0, 0) would have in the library's own memory. */
+  private long cellZero;
+
+  long readX;
+  long readY;
+  long readZ;
+  long writeX;
+  long writeY;
+  long writeZ;
+
   private final Grid grid;
   private final Decomposition decomposition;
   private final Box domain;
@@ -51,6 +65,7 @@ public abstract sealed class GridField implements AutoCloseable
 
   // The layout again, in bytes and in fields that the JIT can keep in registers.
 
+  private final long origin;
   private final long strideX;
   private final long strideY;
   private final long strideZ;
@@ -75,8 +90,12 @@ public abstract sealed class GridField implements AutoCloseable
     strideX = layout.stride(X) * valueBytes;
     strideY = layout.stride(Y) * valueBytes;
     strideZ = layout.stride(Z) * valueBytes;
+    Box box = layout.allocated();
+    long first = box.isEmpty() ? 0 : layout.index(box.x0(), box.y0(), box.z0()) * valueBytes;
+    origin = first - box.x0() * strideX - box.y0() * strideY - box.z0() * strideZ;
     impliedJ = layout.axes().contains(Y) ? LEFT_OUT : 0;
     impliedK = layout.axes().contains(Z) ? LEFT_OUT : 0;
+    memory = storage.serve(this::use);
   }
 
   /**
@@ -205,31 +224,45 @@ public abstract sealed class GridField implements AutoCloseable
   }
 
   /** Returns the address of a cell of a dense field, whose values have this constant size. */
-  final long denseAddress(Backing memory, Bounds bounds, int i, int j, int k, long bytes) {
+  final long denseAddress(long xs, long ys, long zs, int i, int j, int k, long bytes) {
     try {
-      checkIndex(k - bounds.z0(), bounds.nz());
-      checkIndex(j - bounds.y0(), bounds.ny());
-      long row = memory.address() + bounds.origin() + k * strideZ + j * strideY;
+      checkIndex(k - (int) (zs >> 32), (int) zs);
+      checkIndex(j - (int) (ys >> 32), (int) ys);
+      long row = cellZero + k * strideZ + j * strideY + (xs >> 32) * bytes;
       return Raw.inBounds(row)
-          + checkIndex(i - bounds.x0(), bounds.nx() & LONGEST_DENSE_ROW) * bytes;
+          + checkIndex(i - (int) (xs >> 32), (int) xs & LONGEST_DENSE_ROW) * bytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, 0);
     }
   }
 
   /** Returns the byte offset of a value in any field. */
-  final long offset(Bounds bounds, int i, int j, int k, int component) {
+  final long offset(long xs, long ys, long zs, int i, int j, int k, int component) {
     try {
-      checkIndex(k - bounds.z0(), bounds.nz());
-      checkIndex(j - bounds.y0(), bounds.ny());
-      return bounds.origin()
+      checkIndex(k - (int) (zs >> 32), (int) zs);
+      checkIndex(j - (int) (ys >> 32), (int) ys);
+      checkIndex(i - (int) (xs >> 32), (int) xs);
+      return origin
           + k * strideZ
           + j * strideY
-          + checkIndex(i - bounds.x0(), bounds.nx()) * strideX
+          + i * strideX
           + (long) checkIndex(component, components) * valueBytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, component);
     }
+  }
+
+  private void use(Backing backing, Bounds readable, Bounds writable) {
+    if (!backing.equals(memory)) {
+      memory = backing;
+      cellZero = backing.address + origin;
+    }
+    readX = readable.x();
+    readY = readable.y();
+    readZ = readable.z();
+    writeX = writable.x();
+    writeY = writable.y();
+    writeZ = writable.z();
   }
 
   private static Box onAxesOf(Layout layout, Box box) {

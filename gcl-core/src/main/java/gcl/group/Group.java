@@ -161,7 +161,7 @@ public final class Group {
   void send(int member, MemorySegment data) {
     int peer = members[member];
     local.midway = true;
-    local.pending.add(wire.send(peer, tag(member), data), data, peer);
+    local.pending.add(wire.send(peer, tag(member), data), local.isUsers(data), peer);
   }
 
   /** Starts a receive that the next {@link #await} completes. */
@@ -169,7 +169,7 @@ public final class Group {
     int peer = members[member];
     local.midway = true;
     Transfer transfer = wire.receive(peer, tag, into);
-    local.pending.add(transfer, into, peer);
+    local.pending.add(transfer, local.isUsers(into), peer);
     return transfer;
   }
 

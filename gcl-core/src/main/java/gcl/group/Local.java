@@ -4,7 +4,6 @@ import gcl.os.Scratch;
 import gcl.transport.Endpoint;
 import gcl.transport.Rank;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,12 +45,15 @@ final class Local {
    * the library's own buffers are left to run, and later collectives get new buffers.
    */
   void cancelPending(Throwable cause) {
-    List<MemorySegment> own = List.of(rounds.buffers(), scratch.all(), spare.all());
-    pending.cancel(
-        cause, memory -> own.stream().allMatch(o -> o.asOverlappingSlice(memory).isEmpty()));
+    pending.cancel(cause);
     rounds = new Rounds();
     scratch = new Scratch();
     spare = new Scratch();
+  }
+
+  /** Returns whether a message lies outside the library's own buffers. */
+  boolean isUsers(MemorySegment data) {
+    return !(lies(data, rounds.buffers()) || lies(data, scratch.all()) || lies(data, spare.all()));
   }
 
   GroupCommunicator selfCommunicator(Group any) {
@@ -76,5 +78,10 @@ final class Local {
 
   boolean hasLeft() {
     return left;
+  }
+
+  private static boolean lies(MemorySegment data, MemorySegment buffer) {
+    long offset = data.address() - buffer.address();
+    return data.isNative() && offset >= 0 && offset <= buffer.byteSize();
   }
 }

@@ -5,11 +5,9 @@ import gcl.transport.Awaited;
 import gcl.transport.Progress;
 import gcl.transport.Rank;
 import gcl.transport.Transfer;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The transfers that a collective has started and not yet waited for. */
@@ -17,7 +15,7 @@ final class Pending implements Awaited {
   private final Progress progress;
   private final Recorder recorder;
   private @Nullable Transfer[] transfers = new Transfer[4];
-  private MemorySegment[] memory = new MemorySegment[4];
+  private boolean[] users = new boolean[4];
   private int[] peers = new int[4];
   private int count;
   private int complete;
@@ -29,14 +27,14 @@ final class Pending implements Awaited {
     this.recorder = self.recorder();
   }
 
-  void add(Transfer transfer, MemorySegment data, int worldRank) {
+  void add(Transfer transfer, boolean inUsersMemory, int worldRank) {
     if (count == peers.length) {
       transfers = Arrays.copyOf(transfers, 2 * count);
-      memory = Arrays.copyOf(memory, 2 * count);
+      users = Arrays.copyOf(users, 2 * count);
       peers = Arrays.copyOf(peers, 2 * count);
     }
     transfers[count] = transfer;
-    memory[count] = data;
+    users[count] = inUsersMemory;
     peers[count++] = worldRank;
   }
 
@@ -50,10 +48,10 @@ final class Pending implements Awaited {
     clear();
   }
 
-  /** Forgets all, and cancels those whose memory passes a test. */
-  void cancel(Throwable cause, Predicate<MemorySegment> toCancel) {
+  /** Forgets all, and cancels those in the user's memory. */
+  void cancel(Throwable cause) {
     for (int n = complete; n < count; n++) {
-      if (memory[n].byteSize() > 0 && toCancel.test(memory[n])) {
+      if (users[n]) {
         Objects.requireNonNull(transfers[n]).cancel(cause);
       }
     }
@@ -63,7 +61,6 @@ final class Pending implements Awaited {
   private void clear() {
     while (count > 0) {
       transfers[--count] = null;
-      memory[count] = MemorySegment.NULL;
     }
     complete = 0;
   }

@@ -304,6 +304,7 @@ public final class HaloExchange implements AutoCloseable {
       closed = true;
       home.disown(this);
       engine.close();
+      self.openExchanges().trim();
       blueprint.fields().stream().skip(planned.length).forEach(Storage::close); // a reverse's trays
     }
   }

@@ -57,8 +57,10 @@ public final class ExitGuard {
   }
 
   private static void fail(Guarded guarded) {
-    String cause = "rank %d has called System.exit inside its job; return or throw instead";
-    new Failure(Failure.WHILE_RUNNING, cause.formatted(guarded.rank)).print();
+    String cause =
+        "rank %d has called System.exit inside its job; return or throw instead"
+            .formatted(guarded.rank);
+    new Failure(Failure.WHILE_RUNNING, cause).print();
     LockSupport.parkNanos(GRACE.toNanos());
     try {
       guarded.endOthers.run();

@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  * memory stays mapped as long as this is reachable.
  */
 public final class Backing {
+  /** Where the library's own memory begins. */
+  public final long address;
+
   private final MemorySegment segment;
-  private final long address;
   private final @Nullable DeviceMemory deviceMemory;
   private Runnable release;
   private @Nullable Block knownGhosts;
@@ -35,11 +37,6 @@ public final class Backing {
 
   public MemorySegment segment() {
     return segment;
-  }
-
-  /** Returns where the library's own memory begins. */
-  public long address() {
-    return address;
   }
 
   DeviceMemory deviceMemory() {

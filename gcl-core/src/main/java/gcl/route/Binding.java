@@ -70,7 +70,8 @@ public final class Binding implements OpenExchanges.Holder {
   }
 
   /** Puts a field in a place, if it is open and fits. The kernels' safety rests on this check. */
-  @SuppressWarnings("ReferenceEquality") // a grid keeps one instance of each shape
+  // A grid keeps one instance of each shape, and a field one of its segment.
+  @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
   public void bind(int place, Storage field) {
     field.requireOpen();
     if (field.shape() != shapes.get(place)) {
@@ -134,7 +135,7 @@ public final class Binding implements OpenExchanges.Holder {
   /** Keeps the fields' pages on closing, as another rank may be left in the middle of a copy. */
   void abandon() {
     for (Storage field : storages) {
-      field.backing().abandon();
+      field.abandon();
     }
   }
 

@@ -81,13 +81,14 @@ public final class Flight implements Awaited {
     Schedule step = wiring.split();
     try {
       open(step);
-      binding.hold();
-      holding = true;
+
       step.start();
       step.flush();
       if (device != null) {
         device.begin(true);
       }
+      binding.hold(); // last, so that no neighbour waits for it
+      holding = true;
     } catch (RuntimeException | Error e) {
       breakOff(step, e);
       throw e;

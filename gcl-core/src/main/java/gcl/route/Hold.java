@@ -67,8 +67,8 @@ public final class Hold {
     this.exchange = exchange;
     this.reversed = reversed;
     this.need = need;
-    this.readable = Bounds.of(reversed ? shape.layout().allocated() : readable, shape);
-    this.writable = Bounds.of(writable, shape);
+    this.readable = Bounds.of(reversed ? shape.layout().allocated() : readable);
+    this.writable = Bounds.of(writable);
     this.padded = !shape.layout().padding().equals(Halo.NONE);
   }
 

@@ -4,19 +4,30 @@ import gcl.device.DeviceMemory;
 import gcl.group.Group;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 
 /** The inside of a field: its memory, and whether that may be used. */
 public final class Storage {
+  /** A field's accessors, which keep what they need in their own words. */
+  public interface Accessors {
+    /** Has them work on this memory, and on these cells of it, from now on. */
+    void use(Backing memory, Bounds readable, Bounds writable);
+  }
+
   private final Home home;
   private final String name;
   private final Shape shape;
   private final Bounds allocated;
-  private final List<Hold> holds = new ArrayList<>();
+
+  /**
+   * The first {@link #held} are in force. The others stay, since storing a reference costs a step
+   * time.
+   */
+  private Hold[] holds = {};
+
+  private int held;
   private Backing backing;
-  private Bounds readable;
-  private Bounds writable;
+  private Accessors accessors = (_, _, _) -> {};
   private boolean closed;
 
   /** Takes memory that {@code release} gives back. */
@@ -34,9 +45,14 @@ public final class Storage {
     this.name = name;
     this.shape = home.intern(shape);
     this.backing = backing;
-    allocated = Bounds.of(shape.layout().allocated(), shape);
-    readable = allocated;
-    writable = allocated;
+    allocated = Bounds.of(shape.layout().allocated());
+  }
+
+  /** Keeps a new field's accessors up to date, and returns its present memory. */
+  public Backing serve(Accessors ofField) {
+    accessors = ofField;
+    updateAccessors();
+    return backing;
   }
 
   public Home home() {
@@ -52,10 +68,6 @@ public final class Storage {
   }
 
   /** Returns the present memory, which a {@link #swap} changes. */
-  public Backing backing() {
-    return backing;
-  }
-
   public MemorySegment segment() {
     return backing.segment();
   }
@@ -65,16 +77,6 @@ public final class Storage {
     return backing.deviceMemory();
   }
 
-  /** Returns the cells that the solver may now read. */
-  public Bounds readable() {
-    return readable;
-  }
-
-  /** Returns the cells that the solver may now write. */
-  public Bounds writable() {
-    return writable;
-  }
-
   /** Returns whether another thread can touch the memory, which a user's arena may forbid. */
   public boolean reachableByThreads() {
     return !shape.access().checked() || !segment().isNative() || shape.onDevice();
@@ -82,7 +84,7 @@ public final class Storage {
 
   /** Returns whether an exchange of the field has begun and not ended. */
   public boolean isInFlight() {
-    return !holds.isEmpty();
+    return held > 0;
   }
 
   /** Returns the checking mode's record of the ghosts: laid out as the field, and zero at first. */
@@ -103,9 +105,9 @@ public final class Storage {
   /** Throws unless the field is open, and {@code call} may read all of its owned cells. */
   public void requireReadable(String call) {
     requireOpen();
-    for (int n = 0; n < holds.size(); n++) {
-      if (!holds.get(n).leavesOwnedCells()) {
-        throw heldBy(holds.get(n), call);
+    for (int n = 0; n < held; n++) {
+      if (!holds[n].leavesOwnedCells()) {
+        throw heldBy(holds[n], call);
       }
     }
   }
@@ -114,7 +116,7 @@ public final class Storage {
   public void requireFree(String call) {
     requireOpen();
     if (isInFlight()) {
-      throw heldBy(holds.getFirst(), call);
+      throw heldBy(holds[0], call);
     }
   }
 
@@ -141,6 +143,8 @@ public final class Storage {
       Backing own = backing;
       backing = other.backing;
       other.backing = own;
+      updateAccessors();
+      other.updateAccessors();
     }
   }
 
@@ -152,8 +156,7 @@ public final class Storage {
       }
       if (!closed) {
         closed = true;
-        readable = Bounds.NONE;
-        writable = Bounds.NONE;
+        updateAccessors();
         backing.close();
       }
     }
@@ -166,23 +169,37 @@ public final class Storage {
 
   /** Throws unless an exchange can take this hold beside those that others have. */
   void requireRoomFor(Hold wanted) {
-    for (int n = 0; n < holds.size(); n++) {
-      if (!holds.get(n).allows(wanted)) {
-        throw heldBy(holds.get(n), wanted.toString());
+    for (int n = 0; n < held; n++) {
+      if (!holds[n].allows(wanted)) {
+        throw heldBy(holds[n], wanted.toString());
       }
     }
   }
 
   void hold(Hold hold) {
-    holds.add(hold);
-    readable = hold.readable;
-    writable = hold.writable;
+    if (held == holds.length) {
+      holds = Arrays.copyOf(holds, held + 1);
+    }
+    if (!hold.equals(holds[held])) {
+      holds[held] = hold;
+    }
+    held++;
+    updateAccessors();
   }
 
   void release(Hold hold) {
-    holds.remove(hold);
-    readable = holds.isEmpty() ? allocated : holds.getLast().readable;
-    writable = holds.isEmpty() ? allocated : holds.getLast().writable;
+    held--;
+    for (int n = 0; n < held; n++) {
+      if (holds[n].equals(hold)) {
+        holds[n] = holds[held];
+      }
+    }
+    updateAccessors();
+  }
+
+  /** Leaves the memory to the collector, so that a neighbour never reads released pages. */
+  void abandon() {
+    backing.abandon();
   }
 
   IllegalStateException heldBy(Hold hold, String call) {
@@ -200,5 +217,14 @@ public final class Storage {
             + ": "
             + memory.heapBase().map(array -> array.getClass().getSimpleName()).orElse(segment)
         : shape.toString();
+  }
+
+  private void updateAccessors() {
+    if (held > 0) {
+      accessors.use(backing, holds[held - 1].readable, holds[held - 1].writable);
+    } else {
+      Bounds all = closed ? Bounds.NONE : allocated;
+      accessors.use(backing, all, all);
+    }
   }
 }

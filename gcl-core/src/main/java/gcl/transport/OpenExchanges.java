@@ -18,30 +18,40 @@ public final class OpenExchanges {
   /** Not a list, since a window's calls read this without the rank's turn. */
   private @Nullable Holder[] holders = new Holder[4];
 
+  /** How many of them are open. The others stay, since storing a reference costs a step time. */
+  private int open;
+
   /** Notes an exchange that has begun. */
   public void add(Holder holder) {
-    int free = 0;
-    while (free < holders.length && holders[free] != null) {
-      free++;
+    if (open == holders.length) {
+      holders = Arrays.copyOf(holders, 2 * open);
     }
-    if (free == holders.length) {
-      holders = Arrays.copyOf(holders, 2 * free);
+    if (!holder.equals(holders[open])) {
+      holders[open] = holder;
     }
-    holders[free] = holder;
+    open++;
   }
 
   /** Undoes {@link #add}. */
   public void remove(Holder holder) {
-    for (int n = 0; n < holders.length; n++) {
+    open--;
+    for (int n = 0; n < open; n++) {
       if (holder.equals(holders[n])) {
-        holders[n] = null;
+        holders[n] = holders[open];
       }
     }
   }
 
+  /** Lets go of the exchanges that are not open, so that closed fields can be collected. */
+  public void trim() {
+    Arrays.fill(holders, open, holders.length, null);
+  }
+
   /** Throws if {@code call} would touch what any of them holds. */
   public void requireApart(String call, MemorySegment memory, boolean writes) {
-    for (Holder holder : holders) {
+    @Nullable Holder[] now = holders;
+    for (int n = 0; n < Math.min(open, now.length); n++) {
+      Holder holder = now[n];
       if (holder != null) {
         holder.requireApart(call, memory, writes);
       }

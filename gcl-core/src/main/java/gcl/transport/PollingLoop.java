@@ -30,8 +30,10 @@ final class PollingLoop {
 
   /** Forgets the run, because something has moved. */
   void end() {
-    last = null;
-    idleNanos = 0;
+    if (last != null) {
+      last = null;
+      idleNanos = 0;
+    }
   }
 
   /**

@@ -26,7 +26,7 @@ final class Bundle {
 
   /** The scripts are the checkout's own: {@code bin/gcl} knows a bundle by its runtime. */
   private static final List<String> FROM_CHECKOUT =
-      List.of("README.md", "bin", "docs", "examples", "options");
+      List.of("README.md", "CHANGELOG.md", "bin", "docs", "examples", "options");
 
   private final ModuleFinder jdk = ModuleFinder.ofSystem();
   private final List<ResolvedModule> modules =

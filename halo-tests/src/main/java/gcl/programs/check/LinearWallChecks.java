@@ -81,8 +81,9 @@ final class LinearWallChecks {
       GridField field = fields.get(n);
       long difference = 0;
       for (int at = 0; at < u.get(n).length; at++) {
-        difference += Math.round(forward.get(n)[at] - constants.get(n)[at]) * (long) v.get(n)[at];
-        difference -= (long) u.get(n)[at] * (long) reverse.get(n)[at];
+        difference +=
+            Math.round(forward.get(n)[at] - constants.get(n)[at]) * Math.round(v.get(n)[at]);
+        difference -= Math.round(u.get(n)[at]) * Math.round(reverse.get(n)[at]);
       }
       // Integers wrap around, so only as many bits count as the type has.
       int unusedBits = Long.SIZE - Byte.SIZE * field.type().bytes();

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The README, or a page under docs. */
+/** The README, the changelog, or a page under docs. */
 record Page(Path path, String text) {
   private static final Pattern FENCED = Pattern.compile("(?ms)^ *```(\\w*)\\n(.*?)^ *```$");
   private static final Pattern LINK = Pattern.compile("]\\(([^)\\s]+)\\)");
@@ -21,7 +21,8 @@ record Page(Path path, String text) {
 
   static List<Page> all() throws IOException {
     try (Stream<Path> docs = Files.list(Gcl.ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(Gcl.ROOT.resolve("README.md")), docs.sorted())
+      return Stream.concat(
+              Stream.of("README.md", "CHANGELOG.md").map(Gcl.ROOT::resolve), docs.sorted())
           .filter(path -> path.toString().endsWith(".md"))
           .map(Page::at)
           .toList();

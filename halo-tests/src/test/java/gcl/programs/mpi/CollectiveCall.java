@@ -27,6 +27,7 @@ import gcl.window.Window;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -59,6 +60,8 @@ enum CollectiveCall {
   /** Too many doubles for any transport to send unasked. */
   private static final int LONG = 3000;
 
+  private static final List<Route> ROUTES = List.of(Route.values());
+
   /** Returns whether each step makes the object that it uses, so that one may follow a failure. */
   boolean startsAnew() {
     return this == PLAN || this == MESH || this == WINDOW;
@@ -66,7 +69,7 @@ enum CollectiveCall {
 
   /** Sets up what the calls need, and returns the step. What it opens ends with the job. */
   IntConsumer prepare(Communicator comm, Random random, Path file) {
-    Route route = Route.values()[random.nextInt(Route.values().length)];
+    Route route = ROUTES.get(random.nextInt(ROUTES.size()));
     double[] buffer = new double[LONG];
     return switch (this) {
       case ALL_REDUCE ->
@@ -166,7 +169,7 @@ enum CollectiveCall {
           assertThat(u.get(u.owned().x0(), 7)).isEqualTo(2 * step);
         }
         case PIN -> {
-          halo.pin(Route.values()[step % Route.values().length]);
+          halo.pin(ROUTES.get(step % ROUTES.size()));
           halo.exchange();
         }
         default -> halo.exchange();
@@ -179,7 +182,7 @@ enum CollectiveCall {
     DoubleField profile = u.grid().field("profile").axes(Y).doubles();
     int ranks = u.grid().communicator().size();
     return step -> {
-      assertThat(Global.sum(fill(u, step))).isEqualTo(step * u.domain().cells());
+      assertThat(Global.sum(fill(u, step))).isEqualTo(step * (double) u.domain().cells());
       assertThat(Global.min(u).value()).isEqualTo(step);
       Global.combineCopies(fill(profile, step), SUM);
       assertThat(Global.normMax(profile)).isEqualTo(step * ranks);
