@@ -95,7 +95,7 @@ public abstract sealed class GridField implements AutoCloseable
     origin = first - box.x0() * strideX - box.y0() * strideY - box.z0() * strideZ;
     impliedJ = layout.axes().contains(Y) ? LEFT_OUT : 0;
     impliedK = layout.axes().contains(Z) ? LEFT_OUT : 0;
-    memory = storage.serve(this::use);
+    memory = storage.serve(new Updates());
   }
 
   /**
@@ -252,19 +252,6 @@ public abstract sealed class GridField implements AutoCloseable
     }
   }
 
-  private void use(Backing backing, Bounds readable, Bounds writable) {
-    if (!backing.equals(memory)) {
-      memory = backing;
-      cellZero = backing.address + origin;
-    }
-    readX = readable.x();
-    readY = readable.y();
-    readZ = readable.z();
-    writeX = writable.x();
-    writeY = writable.y();
-    writeZ = writable.z();
-  }
-
   private static Box onAxesOf(Layout layout, Box box) {
     for (Axis axis : Axis.values()) {
       box = layout.axes().contains(axis) ? box : box.with(axis, 0, 1);
@@ -300,5 +287,24 @@ public abstract sealed class GridField implements AutoCloseable
         ("%s was touched between begin() and end(), in the %s (%d, %d, %d), which its exchange"
                 + " holds; keep to interior() meanwhile, and write to another field")
             .formatted(storage, owned().contains(i, j, k) ? "owned cell" : "ghost", i, j, k));
+  }
+
+  /** Hears of a swap, of closing, and of each exchange that begins or ends. */
+  private final class Updates implements Storage.Accessors {
+    @Override
+    public void moveTo(Backing backing) {
+      memory = backing;
+      cellZero = backing.address + origin;
+    }
+
+    @Override
+    public void allow(Bounds readable, Bounds writable) {
+      readX = readable.x();
+      readY = readable.y();
+      readZ = readable.z();
+      writeX = writable.x();
+      writeY = writable.y();
+      writeZ = writable.z();
+    }
   }
 }

@@ -17,6 +17,9 @@ final class Mover {
   /** From here on bandwidth counts for more than the number of messages. */
   private static final long LONG_BLOCK = 16 << 10;
 
+  /** Up to here an all-to-all passes blocks on through other ranks, to save messages. */
+  private static final long SHORT_BLOCK = 64;
+
   /** How many peers an all-to-all talks to at once. */
   private static final int WINDOW = 32;
 
@@ -129,6 +132,47 @@ final class Mover {
       }
     }
     group.await(purpose);
+  }
+
+  /** Is an all-to-all of blocks that all have one length. */
+  void allToAll(MemorySegment out, MemorySegment in, long bytes) {
+    if (bytes > SHORT_BLOCK || size <= WINDOW) {
+      Blocks blocks = Blocks.equal(size, bytes);
+      allToAll(out, blocks, in, blocks);
+      return;
+    }
+    // Bruck's algorithm: block n has n ranks to go, and makes the hop of each of n's bits in turn.
+    MemorySegment room = group.local().scratch.take(3 * bytes * size);
+    MemorySegment held = room.asSlice(0, size * bytes);
+    for (int n = 0; n < size; n++) {
+      MemorySegment.copy(out, (rank + n) % size * bytes, held, n * bytes, bytes);
+    }
+    for (int hop = 1; hop < size; hop *= 2) {
+      passOn(held, bytes, hop, room.asSlice(size * bytes));
+    }
+    for (int n = 0; n < size; n++) {
+      MemorySegment.copy(held, n * bytes, in, (rank - n + size) % size * bytes, bytes);
+    }
+  }
+
+  /** Trades the blocks whose index has the bit {@code hop} for those of the rank so far below. */
+  private void passOn(MemorySegment held, long bytes, int hop, MemorySegment room) {
+    long packed = 0;
+    for (int first = hop; first < size; first += 2 * hop) {
+      long run = Math.min(hop, size - first) * bytes;
+      MemorySegment.copy(held, first * bytes, room, packed, run);
+      packed += run;
+    }
+    MemorySegment arriving = room.asSlice(packed, packed);
+    receive((rank - hop + size) % size, arriving);
+    send((rank + hop) % size, room.asSlice(0, packed));
+    group.await(purpose);
+    long unpacked = 0;
+    for (int first = hop; first < size; first += 2 * hop) {
+      long run = Math.min(hop, size - first) * bytes;
+      MemorySegment.copy(arriving, unpacked, held, first * bytes, run);
+      unpacked += run;
+    }
   }
 
   /** Long blocks go straight to or from the root, so that nobody copies them on the way. */

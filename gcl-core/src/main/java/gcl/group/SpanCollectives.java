@@ -6,6 +6,7 @@ import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,24 +85,43 @@ final class SpanCollectives {
     }
     Span block = out.slice(0, out.count() / group.size());
     Blocks blocks = blocks(Operation.ALL_TO_ALL, block, null);
-    allToAll(out, blocks, in, blocks, () -> agree(Operation.ALL_TO_ALL, 0, block, null));
+    allToAll(
+        out,
+        blocks,
+        in,
+        blocks,
+        (from, into) ->
+            agree(Operation.ALL_TO_ALL, 0, block, null)
+                .allToAll(from, into, block.segment().byteSize()));
   }
 
   void allToAll(Span out, int[] outCounts, Span in, int[] inCounts) {
     Blocks outBlocks = unequal(Operation.ALL_TO_ALL, outCounts, out.type());
     Blocks inBlocks = unequal(Operation.ALL_TO_ALL, inCounts, out.type());
-    allToAll(out, outBlocks, in, inBlocks, () -> agreeInPairs(out.type(), outCounts, inCounts));
+    allToAll(
+        out,
+        outBlocks,
+        in,
+        inBlocks,
+        (from, into) -> {
+          agreeInPairs(out.type(), outCounts, inCounts);
+          new Mover(group, Operation.ALL_TO_ALL).allToAll(from, outBlocks, into, inBlocks);
+        });
   }
 
-  private void allToAll(Span out, Blocks outBlocks, Span in, Blocks inBlocks, Runnable agreement) {
+  private void allToAll(
+      Span out,
+      Blocks outBlocks,
+      Span in,
+      Blocks inBlocks,
+      BiConsumer<MemorySegment, MemorySegment> moving) {
     var operation = Operation.ALL_TO_ALL;
     MemorySegment from =
         Buffers.readable(group.self(), operation.method, holding(operation, out, out, outBlocks));
     MemorySegment into =
         Buffers.writable(group.self(), operation.method, holding(operation, in, out, inBlocks));
     Buffers.requireApart(operation.method, from, into);
-    agreement.run();
-    new Mover(group, operation).allToAll(from, outBlocks, into, inBlocks);
+    moving.accept(from, into);
   }
 
   /** Each count is hashed by its sender and by its receiver, and over all ranks these cancel. */

@@ -58,8 +58,8 @@ final class ValueCollectives {
     int[] inLengths = new int[group.size()];
     byte[] out = encode(Operation.ALL_TO_ALL, values, codec, outLengths);
     Mover mover = begin(Operation.ALL_TO_ALL, 0);
-    Blocks ints = Blocks.equal(group.size(), Integer.BYTES);
-    mover.allToAll(MemorySegment.ofArray(outLengths), ints, MemorySegment.ofArray(inLengths), ints);
+    mover.allToAll(
+        MemorySegment.ofArray(outLengths), MemorySegment.ofArray(inLengths), Integer.BYTES);
     Blocks inBlocks = Blocks.of(inLengths, 1);
     byte[] in = Encoding.room(inBlocks.total());
     mover.allToAll(

@@ -19,8 +19,10 @@ import gcl.route.Shape;
 import gcl.route.Storage;
 import gcl.settings.Settings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -116,13 +118,19 @@ record Blueprint(
 
   /** Returns what a split step holds of the first {@code count} fields, which are the solver's. */
   List<Hold> holds(int count, String exchange, boolean reversed) {
+    // Like fields share one, which then stays in cache.
+    Map<Shape, Hold> byShape = new HashMap<>();
     List<Hold> holds = new ArrayList<>();
     for (int n = 0; n < count; n++) {
-      Shape shape = fields.get(n).shape();
+      int place = n;
       holds.add(
-          needs.isEmpty()
-              ? Hold.onLists(exchange, reversed, shape)
-              : Hold.onBoxes(exchange, reversed, shape, needs.get(n), home.decomposition()));
+          byShape.computeIfAbsent(
+              fields.get(n).shape(),
+              shape ->
+                  needs.isEmpty()
+                      ? Hold.onLists(exchange, reversed, shape)
+                      : Hold.onBoxes(
+                          exchange, reversed, shape, needs.get(place), home.decomposition())));
     }
     return holds;
   }

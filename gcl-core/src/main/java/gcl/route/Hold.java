@@ -16,6 +16,9 @@ import java.util.List;
  * ghosts, and lets the ghosts be read.
  */
 public final class Hold {
+  /** What the accessors get back afterwards. */
+  final Bounds allocated;
+
   final Bounds readable;
   final Bounds writable;
   private final String exchange;
@@ -67,7 +70,8 @@ public final class Hold {
     this.exchange = exchange;
     this.reversed = reversed;
     this.need = need;
-    this.readable = Bounds.of(reversed ? shape.layout().allocated() : readable);
+    this.allocated = Bounds.of(shape.layout().allocated());
+    this.readable = reversed ? allocated : Bounds.of(readable);
     this.writable = Bounds.of(writable);
     this.padded = !shape.layout().padding().equals(Halo.NONE);
   }

@@ -5,19 +5,23 @@ import gcl.group.Group;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The inside of a field: its memory, and whether that may be used. */
 public final class Storage {
   /** A field's accessors, which keep what they need in their own words. */
   public interface Accessors {
-    /** Has them work on this memory, and on these cells of it, from now on. */
-    void use(Backing memory, Bounds readable, Bounds writable);
+    /** Has them work on this memory from now on. */
+    void moveTo(Backing memory);
+
+    /** Has them take these cells and refuse all others. */
+    void allow(Bounds readable, Bounds writable);
   }
 
   private final Home home;
   private final String name;
   private final Shape shape;
-  private final Bounds allocated;
 
   /**
    * The first {@link #held} are in force. The others stay, since storing a reference costs a step
@@ -27,7 +31,7 @@ public final class Storage {
 
   private int held;
   private Backing backing;
-  private Accessors accessors = (_, _, _) -> {};
+  private @Nullable Accessors accessors;
   private boolean closed;
 
   /** Takes memory that {@code release} gives back. */
@@ -45,13 +49,14 @@ public final class Storage {
     this.name = name;
     this.shape = home.intern(shape);
     this.backing = backing;
-    allocated = Bounds.of(shape.layout().allocated());
   }
 
   /** Keeps a new field's accessors up to date, and returns its present memory. */
   public Backing serve(Accessors ofField) {
     accessors = ofField;
-    updateAccessors();
+    Bounds all = Bounds.of(shape.layout().allocated());
+    ofField.allow(all, all);
+    ofField.moveTo(backing);
     return backing;
   }
 
@@ -143,8 +148,8 @@ public final class Storage {
       Backing own = backing;
       backing = other.backing;
       other.backing = own;
-      updateAccessors();
-      other.updateAccessors();
+      accessors().moveTo(backing);
+      other.accessors().moveTo(own);
     }
   }
 
@@ -156,7 +161,9 @@ public final class Storage {
       }
       if (!closed) {
         closed = true;
-        updateAccessors();
+        if (accessors != null) {
+          accessors.allow(Bounds.NONE, Bounds.NONE);
+        }
         backing.close();
       }
     }
@@ -184,7 +191,7 @@ public final class Storage {
       holds[held] = hold;
     }
     held++;
-    updateAccessors();
+    accessors().allow(hold.readable, hold.writable);
   }
 
   void release(Hold hold) {
@@ -192,9 +199,14 @@ public final class Storage {
     for (int n = 0; n < held; n++) {
       if (holds[n].equals(hold)) {
         holds[n] = holds[held];
+        break;
       }
     }
-    updateAccessors();
+    if (held > 0) {
+      accessors().allow(holds[0].readable, holds[0].writable);
+    } else {
+      accessors().allow(hold.allocated, hold.allocated);
+    }
   }
 
   /** Leaves the memory to the collector, so that a neighbour never reads released pages. */
@@ -219,12 +231,8 @@ public final class Storage {
         : shape.toString();
   }
 
-  private void updateAccessors() {
-    if (held > 0) {
-      accessors.use(backing, holds[held - 1].readable, holds[held - 1].writable);
-    } else {
-      Bounds all = closed ? Bounds.NONE : allocated;
-      accessors.use(backing, all, all);
-    }
+  /** Only the library's own trays have none, and those are never held or swapped. */
+  private Accessors accessors() {
+    return Objects.requireNonNull(accessors);
   }
 }

@@ -44,6 +44,24 @@ class GroupTest {
         });
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {33, 45, 64})
+  void shortBlocksReachTheirRanksThroughOthers(int ranks) {
+    Jobs.onThreads(
+        ranks,
+        Settings.DEFAULTS,
+        comm -> {
+          int[] out = IntStream.range(0, 3 * ranks).map(n -> 1000 * comm.rank() + n).toArray();
+          int[] in = new int[out.length];
+          comm.allToAll(Span.of(out), Span.of(in));
+          assertThat(in)
+              .containsExactly(
+                  IntStream.range(0, 3 * ranks)
+                      .map(n -> n / 3 * 1000 + 3 * comm.rank() + n % 3)
+                      .toArray());
+        });
+  }
+
   @Test
   void sumsFollowTheDocumentedTree() {
     double[] v = {1e16, 1, -1e16, 3, 0.1, 7e15};

@@ -296,9 +296,9 @@ final class ObviousCases {
   }
 
   private static void mesh(Communicator comm) {
-    long next = (comm.rank() + 1) % comm.size();
+    long next = (comm.rank() + 1L) % comm.size();
     try (Mesh mesh =
-        Mesh.open(comm, new long[] {comm.rank(), -1 - comm.rank()}, new long[] {next})) {
+        Mesh.open(comm, new long[] {comm.rank(), -1L - comm.rank()}, new long[] {next})) {
       DoubleField u = mesh.doubles("u");
       assertThat(u.interior().isEmpty()).isTrue();
       assertThat(u.rim()).containsExactly(u.owned());
@@ -307,7 +307,7 @@ final class ObviousCases {
   }
 
   private static void window(Communicator comm) {
-    int count = 5000;
+    long count = 5000;
     try (Window window = Window.allocate(comm, 8 * (count + 2))) {
       MemorySegment own = window.segment();
       Span all = Span.of(own, ScalarType.LONG);

@@ -185,7 +185,7 @@ final class OpenExchangeCases {
   }
 
   private static void lists(Communicator comm) {
-    long next = (comm.rank() + 1) % comm.size();
+    long next = (comm.rank() + 1L) % comm.size();
     try (Mesh mesh = Mesh.open(comm, new long[] {comm.rank()}, new long[] {next});
         Particles atoms = Particles.in(comm.size()).periodic(X).open(comm)) {
       DoubleField u = mesh.doubles("u");
