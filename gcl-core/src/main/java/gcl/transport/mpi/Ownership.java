@@ -5,6 +5,7 @@ import gcl.os.Failure;
 import gcl.os.LaunchedJob;
 import gcl.transport.Patience;
 import gcl.transport.mpi.binding.Binding;
+import gcl.transport.mpi.binding.Signals;
 import java.time.Duration;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +28,12 @@ final class Ownership {
 
   /** The launcher kills all ranks when one exits unfinalised, and they may have errors to print. */
   private static final Duration LAST_WORDS = Duration.ofMillis(500);
+
+  /**
+   * Over UCX's TCP, MPICH 4.0 hangs in {@code MPI_Finalize} if a rank answers another's disconnect
+   * while it is still in its last call before that. So all ranks first get time to leave that call.
+   */
+  private static final Duration SETTLING = Duration.ofMillis(100);
 
   private final Binding binding;
   private final Patience patience;
@@ -101,6 +108,7 @@ final class Ownership {
   }
 
   private boolean allExit() {
+    Signals.allowTermination();
     Gathering votes = vote(EXIT);
     Polling.await(patience.withoutTimeout(), "the exit of the process", votes::test);
     return firstFor(ANOTHER_JOB, votes).isEmpty();
@@ -118,6 +126,7 @@ final class Ownership {
 
   /** This may take long, as when a profiler writes its report there. */
   private void finalise() {
+    Polling.pause(SETTLING);
     CompletableFuture<?> finalised = CompletableFuture.runAsync(binding::finalise, mainThread);
     try {
       Polling.await(patience, "MPI_Finalize", finalised::isDone);

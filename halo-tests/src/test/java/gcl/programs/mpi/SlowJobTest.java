@@ -82,6 +82,24 @@ class SlowJobTest {
     assertThat(outcome.err()).isEmpty();
   }
 
+  /** The ranks' side: rank 1 exits, and rank 0 sends it a signal while it waits to finalise. */
+  static final class Signalled {
+    public static void main(String[] args) {
+      long[] other = new long[1];
+      World.run(comm -> other[0] = comm.allGather(ProcessHandle.current().pid())[1]);
+      while (other[0] != ProcessHandle.current().pid()) {
+        Faults.sleep(1000);
+        ProcessHandle.of(other[0]).ifPresent(ProcessHandle::destroy);
+      }
+    }
+  }
+
+  @Test
+  void aRankThatWaitsToExitStillObeysASignal() {
+    Outcome outcome = Mpi.OPEN_MPI.launch(2, Signalled.class.getName()).run();
+    assertThat(outcome.err()).as("%s", outcome).containsPattern("rank 1 .* signal 15");
+  }
+
   @Test
   void aRankThatWorksBetweenPollsIsNotWaiting() {
     Settings settings = Settings.DEFAULTS.with(Setting.TIMEOUT, "0.5", "the test");

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import gcl.os.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Map;
 
@@ -21,6 +22,10 @@ public final class Signals {
           "IPATH_NO_BACKTRACE", "1",
           "HFI_NO_BACKTRACE", "1");
 
+  private static final int SIGINT = 2;
+  private static final int SIGTERM = 15;
+  private static final MemorySegment DEFAULT_ACTION = MemorySegment.NULL;
+
   private Signals() {}
 
   /** Sets the variables that tell them so. Call this before MPI's library is loaded. */
@@ -34,6 +39,17 @@ public final class Signals {
       }
     } catch (Throwable t) {
       throw Libc.failure("setenv", t);
+    }
+  }
+
+  /** Lets Ctrl-C and a launcher end a JVM that is exiting already, which would ignore them. */
+  public static void allowTermination() {
+    MethodHandle signal = Libc.function("signal", FunctionDescriptor.ofVoid(JAVA_INT, ADDRESS));
+    try {
+      signal.invokeExact(SIGINT, DEFAULT_ACTION);
+      signal.invokeExact(SIGTERM, DEFAULT_ACTION);
+    } catch (Throwable t) {
+      throw Libc.failure("signal", t);
     }
   }
 }
