@@ -9,6 +9,7 @@ import gcl.group.Agreement;
 import gcl.group.Collective;
 import gcl.inside.Copies;
 import gcl.inside.Inside;
+import java.util.EnumSet;
 import java.util.List;
 
 /**
@@ -94,7 +95,8 @@ public final class Global {
           Inside.storage(field).requireFree("Global.combineCopies");
           String fact =
               "the %s of the copies of field \"%s\" (%s, axes %s)"
-                  .formatted(reduction, field.name(), field.type(), field.layout().axes());
+                  .formatted(
+                      reduction, field.name(), field.type(), EnumSet.copyOf(field.layout().axes()));
           Agreement.require(comm, List.of(fact));
           new Copies(field).combine(reduction);
         });

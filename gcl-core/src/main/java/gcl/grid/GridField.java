@@ -306,5 +306,15 @@ public abstract sealed class GridField implements AutoCloseable
       writeY = writable.y();
       writeZ = writable.z();
     }
+
+    @Override
+    public void narrow(Bounds readable, Bounds writable) {
+      readX = Bounds.intersect(readX, readable.x());
+      readY = Bounds.intersect(readY, readable.y());
+      readZ = Bounds.intersect(readZ, readable.z());
+      writeX = Bounds.intersect(writeX, writable.x());
+      writeY = Bounds.intersect(writeY, writable.y());
+      writeZ = Bounds.intersect(writeZ, writable.z());
+    }
   }
 }

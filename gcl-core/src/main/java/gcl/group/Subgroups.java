@@ -27,7 +27,12 @@ final class Subgroups {
       Group parent, Operation operation, OptionalInt colour, int key) {
     Local local = parent.local();
     int tag = colour.isPresent() ? local.self.tags().take() : Tags.WORLD;
-    local.rounds.agree(parent, operation, Call.of(operation), 0);
+    try {
+      local.rounds.agree(parent, operation, Call.of(operation), 0);
+    } catch (RuntimeException e) {
+      local.self.tags().release(tag);
+      throw e;
+    }
     long[] all = new long[WORDS * parent.size()];
     int own = WORDS * parent.rank();
     all[own + COLOUR] = colour.isPresent() ? colour.getAsInt() : NO_COLOUR;

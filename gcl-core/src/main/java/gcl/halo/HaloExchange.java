@@ -146,7 +146,11 @@ public final class HaloExchange implements AutoCloseable {
   /** Completes the exchange that {@link #begin} started. */
   public void end() {
     try (Turn _ = self.enter()) {
-      requireUsable();
+      if (engine.flight().isOpen()) {
+        group(); // If the rank has failed, the wait throws and lets go of the fields.
+      } else {
+        requireUsable();
+      }
       engine.end();
     }
   }

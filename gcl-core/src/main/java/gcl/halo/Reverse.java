@@ -9,6 +9,7 @@ import gcl.kernel.Access;
 import gcl.make.Make;
 import gcl.os.Block;
 import gcl.plan.Adjoint;
+import gcl.plan.Need;
 import gcl.plan.Operator;
 import gcl.plan.Plan;
 import gcl.plan.Reversal;
@@ -51,13 +52,17 @@ final class Reverse {
     }
     List<String> kind = new ArrayList<>(forward.kind());
     kind.add("in reverse");
+    List<Need> needs =
+        adjoint.isPresent()
+            ? forward.needs()
+            : forward.needs().stream().map(Need::withoutWalls).toList();
     return Blueprint.of(
             all,
             reversal.plan(theirStarts),
             List.of(reversal.folds(Operator.valueOf(reduction.name()))),
             kind,
             () -> plan)
-        .with(forward.needs(), adjoint.map(signs -> signs.walls(reversal)).orElse(WallPlan.NONE));
+        .with(needs, adjoint.map(signs -> signs.walls(reversal)).orElse(WallPlan.NONE));
   }
 
   /** Returns what the boundaries add to a sum, if there are any. */

@@ -21,6 +21,7 @@ import gcl.os.Block;
 import gcl.route.Storage;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -130,6 +131,7 @@ public final class Copies {
     return packed;
   }
 
+  /** Visits the cells with x fastest and z slowest, as ranks may lay them out differently. */
   private void forEachRow(RowCopy copy) {
     Layout layout = field.shape().layout();
     Box owned = layout.owned();
@@ -137,10 +139,11 @@ public final class Copies {
       return;
     }
     Axis fastest = layout.axes().getFirst();
-    long bytes = owned.size(fastest) * field.shape().cellBytes();
+    int cells = fastest == Collections.min(layout.axes()) ? owned.size(fastest) : 1;
+    long bytes = cells * field.shape().cellBytes();
     long[] packed = {0};
     owned
-        .with(fastest, owned.begin(fastest), owned.begin(fastest) + 1)
+        .with(fastest, owned.begin(fastest), owned.end(fastest) - cells + 1)
         .forEach(
             (i, j, k) -> {
               copy.copy(layout.index(i, j, k) * field.shape().type().bytes(), packed[0], bytes);

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -254,12 +255,16 @@ public final class Destination implements AutoCloseable {
     return own;
   }
 
-  private Path supersededName() {
-    String stem = shortened(name(path).replaceFirst("\\.nc$", ""));
+  /** Takes the name by creating it, as the lock on the path does not cover it. */
+  private Path supersededName() throws IOException {
+    String stem = name(path).replaceFirst("\\.nc$", "");
+    boolean fits = stem.getBytes(UTF_8).length <= 4 * LONGEST_STEM;
     for (int n = 1; ; n++) {
-      Path free = path.resolveSibling("%s.superseded-%d.nc".formatted(stem, n));
-      if (!Files.exists(free, NOFOLLOW_LINKS)) {
-        return free;
+      try {
+        return Files.createFile(
+            path.resolveSibling("%s.superseded-%d.nc".formatted(fits ? stem : uniqueStem(), n)));
+      } catch (FileAlreadyExistsException _) {
+        // The next number may be free.
       }
     }
   }

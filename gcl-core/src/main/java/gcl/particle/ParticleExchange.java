@@ -74,8 +74,8 @@ public final class ParticleExchange implements AutoCloseable {
   /** Completes what {@link #begin} started. */
   public void end() {
     try (Turn _ = refresh.enter()) {
-      refresh.requirePlanned();
       if (!begun) {
+        refresh.requirePlanned();
         throw new IllegalStateException(this + " has not begun; call begin() first");
       }
       begun = false;

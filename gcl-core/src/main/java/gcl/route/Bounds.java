@@ -18,6 +18,14 @@ public record Bounds(long x, long y, long z) {
     return new Bounds(range(box, Axis.X), range(box, Axis.Y), range(box, Axis.Z));
   }
 
+  /** Returns the indices that two words both take. */
+  public static long intersect(long one, long other) {
+    int begin = (int) Math.max(one >> Integer.SIZE, other >> Integer.SIZE);
+    int end =
+        (int) Math.min((one >> Integer.SIZE) + (int) one, (other >> Integer.SIZE) + (int) other);
+    return (long) begin << Integer.SIZE | Math.max(0, end - begin);
+  }
+
   private static long range(Box box, Axis axis) {
     return (long) box.begin(axis) << Integer.SIZE | box.size(axis);
   }

@@ -87,12 +87,13 @@ public final class Hold {
   }
 
   /**
-   * Returns whether a call on {@code memory} is sure to breach this hold on a field in {@code
-   * field}. A part of the field may be a row that is free, and its padding may be another's cells.
+   * Returns whether this hold on a field in {@code field} keeps a call off {@code memory}. A call
+   * may read a part of the field, which may be a free row. It may write a part of a padded one,
+   * whose padding may be another's cells.
    */
   boolean forbids(MemorySegment field, MemorySegment memory, boolean writes) {
     long shared = field.asOverlappingSlice(memory).map(MemorySegment::byteSize).orElse(0L);
-    return shared > 0 && (shared == field.byteSize() || (writes && !reversed && !padded));
+    return shared > 0 && (shared == field.byteSize() || (writes && !padded));
   }
 
   @Override

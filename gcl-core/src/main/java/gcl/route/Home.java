@@ -3,6 +3,7 @@ package gcl.route;
 import gcl.comm.Communicator;
 import gcl.geometry.Decomposition;
 import gcl.group.Group;
+import gcl.transport.OpenExchanges;
 import gcl.transport.Rank;
 import gcl.transport.Turn;
 import java.lang.ref.WeakReference;
@@ -104,6 +105,10 @@ public final class Home {
       closed = true;
       self.ledger().closed(this);
     }
+  }
+
+  OpenExchanges openExchanges() {
+    return self.openExchanges();
   }
 
   void stepBegins(Binding fields) {

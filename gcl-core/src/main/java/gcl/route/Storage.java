@@ -1,6 +1,7 @@
 package gcl.route;
 
 import gcl.device.DeviceMemory;
+import gcl.geometry.Halo;
 import gcl.group.Group;
 import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
@@ -17,6 +18,9 @@ public final class Storage {
 
     /** Has them take these cells and refuse all others. */
     void allow(Bounds readable, Bounds writable);
+
+    /** Has them refuse, besides, all cells outside these. */
+    void narrow(Bounds readable, Bounds writable);
   }
 
   private final Home home;
@@ -115,6 +119,7 @@ public final class Storage {
         throw heldBy(holds[n], call);
       }
     }
+    requireNoHeldAlias(call, false);
   }
 
   /** Throws unless the field is open and in no open exchange, as writing it or its ghosts needs. */
@@ -123,6 +128,7 @@ public final class Storage {
     if (isInFlight()) {
       throw heldBy(holds[0], call);
     }
+    requireNoHeldAlias(call, true);
   }
 
   /** Trades memory with another field, or throws and changes nothing. */
@@ -190,8 +196,11 @@ public final class Storage {
     if (!hold.equals(holds[held])) {
       holds[held] = hold;
     }
-    held++;
-    accessors().allow(hold.readable, hold.writable);
+    if (held++ == 0) {
+      accessors().allow(hold.readable, hold.writable);
+    } else {
+      accessors().narrow(hold.readable, hold.writable);
+    }
   }
 
   void release(Hold hold) {
@@ -202,10 +211,9 @@ public final class Storage {
         break;
       }
     }
-    if (held > 0) {
-      accessors().allow(holds[0].readable, holds[0].writable);
-    } else {
-      accessors().allow(hold.allocated, hold.allocated);
+    accessors().allow(hold.allocated, hold.allocated);
+    for (int n = 0; n < held; n++) {
+      accessors().narrow(holds[n].readable, holds[n].writable);
     }
   }
 
@@ -216,7 +224,7 @@ public final class Storage {
 
   IllegalStateException heldBy(Hold hold, String call) {
     return new IllegalStateException(
-        "%s is held by %s, which has begun and not ended; call its end() before %s"
+        "%s is held by %s, which has begun and not ended; call end() before %s"
             .formatted(this, hold, call));
   }
 
@@ -229,6 +237,13 @@ public final class Storage {
             + ": "
             + memory.heapBase().map(array -> array.getClass().getSimpleName()).orElse(segment)
         : shape.toString();
+  }
+
+  /** Two fields can lie in one array. One with padding may have its cells between the other's. */
+  private void requireNoHeldAlias(String call, boolean writes) {
+    if (!isInFlight() && shape.layout().padding().equals(Halo.NONE)) {
+      home.openExchanges().requireApart(call, segment(), writes);
+    }
   }
 
   /** Only the library's own trays have none, and those are never held or swapped. */

@@ -1,38 +1,51 @@
 package gcl.transport;
 
-import gcl.os.Libc;
-import gcl.os.ThreadClock;
+import gcl.os.ThreadUsage;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a program that waits by polling, as in {@code while (!request.test())}, from one that polls
- * now and then as it works. Only the first may be timed out or counted in a deadlock.
+ * now and then as it works.
  *
- * <p>It follows a run of polls during which nothing moves. A period of that run is idle if the
- * thread has used next to no processor time between the polls, because it spins, yields or sleeps.
+ * <p>It follows a run of polls during which nothing moves. The run is <em>idle</em> while the
+ * thread uses next to no processor time between the polls, because it spins, yields or sleeps. Such
+ * a loop may yet end by itself, at a deadline or when another thread has done its work. So it
+ * counts as <em>stalled</em> only after a long idle time in which the rest of the process was quiet
+ * too.
  */
 final class PollingLoop {
   private static final long PERIOD_NANOS = 250_000_000;
+  private static final long STALL_NANOS = 10_000_000_000L;
 
-  /** What a turn of a loop costs at most if it spins or yields, and if it sleeps. */
-  private static final long SPIN_NANOS = 2_000;
+  /** What an empty turn of a loop costs at most, and what a sleep adds. */
+  private static final long TURN_NANOS = 250;
 
-  private static final long SLEEP_NANOS = 100_000;
+  private static final long SLEEP_NANOS = 50_000;
+
+  /** The processor time that the idle loops of all ranks in this process have burnt. */
+  private static final AtomicLong burntNanos = new AtomicLong();
 
   private @Nullable Awaited last;
   private boolean varied;
-  private int periods;
+
   private long periodBegan;
-  private long clockAtBegin;
+  private @Nullable ThreadUsage usageAtPeriod;
   private long polls;
   private long nanosInPolls;
+
   private long idleNanos;
+  private long idleAtLook;
+  private long workAtLook;
+  private boolean stalled;
 
   /** Forgets the run, because something has moved. */
   void end() {
     if (last != null) {
       last = null;
-      idleNanos = 0;
+      usageAtPeriod = null;
+      endIdling();
     }
   }
 
@@ -42,7 +55,6 @@ final class PollingLoop {
   boolean count(Awaited awaited, long entered) {
     long now = System.nanoTime();
     if (last == null) {
-      periods = 0;
       varied = false;
       beginPeriod(now);
     } else {
@@ -54,11 +66,12 @@ final class PollingLoop {
     if (now - periodBegan < PERIOD_NANOS) {
       return false;
     }
-    // The first period is not judged, so that short runs never pay for reading the clock.
-    long clock = Libc.AVAILABLE && !Thread.currentThread().isVirtual() ? ThreadClock.nanos() : now;
-    boolean idle = periods++ > 0 && wasIdle(now - periodBegan, clock - clockAtBegin);
-    idleNanos = idle ? idleNanos + now - periodBegan : 0;
-    clockAtBegin = clock;
+    // The first period is not judged, so that short runs never pay for a system call.
+    ThreadUsage usage = ThreadUsage.now();
+    if (usageAtPeriod != null) {
+      judge(now - periodBegan, usage.since(usageAtPeriod));
+    }
+    usageAtPeriod = usage;
     beginPeriod(now);
     return true;
   }
@@ -66,6 +79,11 @@ final class PollingLoop {
   /** Returns how long the thread has done nothing but poll, or 0. */
   long idleNanos() {
     return idleNanos;
+  }
+
+  /** Returns whether the loop is taken to go on until another rank acts. */
+  boolean isStalled() {
+    return stalled;
   }
 
   /** Returns whether the run has polled several things, any of which may be enough to end it. */
@@ -79,9 +97,31 @@ final class PollingLoop {
     nanosInPolls = 0;
   }
 
-  private boolean wasIdle(long elapsed, long used) {
-    long forSleeping = Math.min(elapsed / 4, polls * SLEEP_NANOS);
+  private void judge(long elapsed, ThreadUsage used) {
     long clockError = elapsed / 50;
-    return used - nanosInPolls <= polls * SPIN_NANOS + forSleeping + clockError;
+    long allowed = polls * TURN_NANOS + used.sleeps() * SLEEP_NANOS + clockError;
+    if (used.userNanos() - nanosInPolls > allowed) {
+      endIdling();
+      return;
+    }
+    burntNanos.addAndGet(used.userNanos() + used.systemNanos());
+    boolean first = idleNanos == 0;
+    idleNanos += elapsed;
+    if (first || idleNanos - idleAtLook > STALL_NANOS) {
+      long work = processWorkNanos();
+      stalled = !first && work - workAtLook < (idleNanos - idleAtLook) / 4;
+      idleAtLook = idleNanos;
+      workAtLook = work;
+    }
+  }
+
+  private void endIdling() {
+    idleNanos = 0;
+    stalled = false;
+  }
+
+  private static long processWorkNanos() {
+    Duration used = ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
+    return used.toNanos() - burntNanos.get();
   }
 }

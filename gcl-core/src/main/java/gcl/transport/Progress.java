@@ -100,13 +100,13 @@ public final class Progress {
         await(awaited); // which takes what that rank has sent, or throws
         return true;
       }
-      long waited = pollingLoop.idleNanos();
-      if (waited == 0 || busy()) {
-        resume();
-      } else {
+      long waited = busy() ? 0 : pollingLoop.idleNanos();
+      if (waited > 0 && pollingLoop.isStalled()) {
         stall(awaited);
-        complainIfDue(awaited, waited);
+      } else {
+        resume();
       }
+      complainIfDue(awaited, waited);
       return false;
     } catch (VirtualMachineError e) {
       failure.record(e);
@@ -194,7 +194,7 @@ public final class Progress {
 
   /** Returns whether a polling program depends on a rank that has returned. */
   private boolean lacksReturnedRank(Awaited awaited) {
-    boolean waitsForThis = pollingLoop.idleNanos() > 0 && !pollingLoop.isVaried();
+    boolean waitsForThis = pollingLoop.isStalled() && !pollingLoop.isVaried();
     return (waitsForThis || awaited.isObligatory())
         && awaited.needs().stream().anyMatch(transport::hasReturned);
   }

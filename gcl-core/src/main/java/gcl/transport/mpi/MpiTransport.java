@@ -189,7 +189,7 @@ public final class MpiTransport implements Transport {
   public void runAndLeave(Runnable program) {
     try {
       HeapReserve.keep();
-      ExitGuard.run(wire.rank(), () -> binding.abort(Failure.WHILE_RUNNING), program);
+      ExitGuard.run(wire.rank(), () -> false, () -> binding.abort(Failure.WHILE_RUNNING), program);
       try (Turn _ = traffic.enter()) {
         awaitReturns();
         free();

@@ -96,7 +96,10 @@ final class RollCall {
    */
   boolean allLeft(boolean settled) {
     if (round == null) {
-      answer(settled ? LEFT : LEAVING, "");
+      // A polling loop can end by itself, and send a last message after it has said STUCK.
+      boolean gotAway = idleRounds > 0 && (moved || stalled);
+      stalled = false;
+      answer(gotAway ? MOVED : settled ? LEFT : LEAVING, "");
     } else if (roundEnded(round)) {
       requireHope();
     }

@@ -116,7 +116,7 @@ public final class ThreadJob {
       var transport = new ThreadTransport(this, rank);
       transport.checkJob();
       Block.separatePages();
-      ExitGuard.run(rank, () -> {}, () -> program.accept(transport));
+      ExitGuard.run(rank, () -> failure != null, () -> {}, () -> program.accept(transport));
       watch.returned(rank);
     } catch (Throwable t) {
       fail(rank, t);

@@ -26,6 +26,7 @@ import gcl.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +68,28 @@ public class DestinationTest {
           model.resume(empty, 0);
         });
     assertThat(namesIn(folder)).containsExactly("empty.nc", "in.cdl", "in.nc");
+  }
+
+  @Test
+  void longNamesThatBeginAlikeKeepTheirOwnEarlierOutputs() {
+    for (String stem : List.of("m".repeat(100), "n".repeat(251))) {
+      for (String member : List.of("1.nc", "2.nc")) {
+        Path path = folder.resolve(stem + member);
+        onModel(
+            1,
+            model -> {
+              for (int run = 0; run < 2; run++) {
+                try (var out = model.output(path).create()) {
+                  out.append(run);
+                }
+              }
+            });
+      }
+    }
+    assertThat(namesIn(folder))
+        .filteredOn(name -> name.endsWith(".superseded-1.nc"))
+        .hasSize(4)
+        .contains("m".repeat(100) + "2.superseded-1.nc");
   }
 
   @Test

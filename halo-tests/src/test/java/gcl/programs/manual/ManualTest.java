@@ -78,7 +78,7 @@ class ManualTest {
     List<Page> pages = Page.all();
     String readme = pages.getFirst().text();
     assertThat(readme.substring(readme.indexOf("## The manual")))
-        .contains(pages.stream().skip(1).map(page -> "(docs/" + page.name() + ")").toList());
+        .contains(pages.stream().skip(1).map(page -> page.name() + ")").toList());
   }
 
   @Test

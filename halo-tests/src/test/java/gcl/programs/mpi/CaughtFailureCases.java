@@ -1,6 +1,7 @@
 package gcl.programs.mpi;
 
 import static gcl.comm.Reduction.SUM;
+import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -32,6 +33,8 @@ final class CaughtFailureCases {
           new Case("a call that all ranks skip does no harm", CaughtFailureCases::refusedByAll),
           new Case("an operator that throws ends a communicator", CaughtFailureCases::operator),
           new Case("a boundary that throws ends an exchange", CaughtFailureCases::boundary),
+          new Case(
+              "an exchange can be closed after an error of the JVM", CaughtFailureCases::closing),
           new Case("fields that were given up are not read", CaughtFailureCases::lateNeighbour));
 
   private CaughtFailureCases() {}
@@ -137,6 +140,22 @@ final class CaughtFailureCases {
         hasFailed(halo::exchange, "no inflow yet");
         hasFailed(halo::begin, "no inflow yet");
       }
+    }
+  }
+
+  private static void closing(Communicator comm) {
+    try (Grid grid = Grid.of(4 * comm.size()).periodic(X).halo(1).open(comm);
+        HaloExchange halo = HaloExchange.plan(grid.doubles("u"))) {
+      Codec<Integer> broken =
+          Codec.of(
+              (_, _) -> {
+                throw new StackOverflowError("too deep");
+              },
+              _ -> 0);
+      halo.begin();
+      assertThatExceptionOfType(StackOverflowError.class)
+          .isThrownBy(() -> comm.allGather(1, broken));
+      hasFailed(halo::end, "too deep");
     }
   }
 

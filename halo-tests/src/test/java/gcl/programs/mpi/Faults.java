@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -28,6 +29,7 @@ enum Faults {
   THROWS_AFTER_JOINING,
   EXITS_BETWEEN_JOBS,
   EXITS,
+  EXITS_IN_ANOTHER_THREAD,
   KILLED,
   DEADLOCK,
   NEVER_ANSWERS,
@@ -124,6 +126,7 @@ enum Faults {
     switch (this) {
       case ONE_THROWS -> throw new ArithmeticException("the solver diverged");
       case EXITS -> System.exit(0);
+      case EXITS_IN_ANOTHER_THREAD -> CompletableFuture.runAsync(() -> System.exit(0)).join();
       case KILLED -> {
         kill(comm);
         comm.receive(0, 5, Span.of(new int[1]));

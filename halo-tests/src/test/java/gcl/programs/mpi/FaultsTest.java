@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
  */
 class FaultsTest {
   private static final Map<String, String> NO_TIME_OUT = Map.of("timeout", "never");
+  private static final String NO_MESSAGE =
+      "rank 1 has returned but rank 2 waits for rank 1 in receive with tag 5";
   private static final String IN_STEP_2 = " in end() of the exchange of \"u\", step 2";
 
   @Test
@@ -76,13 +78,19 @@ class FaultsTest {
     for (Outcome outcome : everywhere(OPEN_MPI, Faults.POLLS_EXCHANGE, NO_TIME_OUT)) {
       expect(outcome, 3, "gcl: rank 1 has returned but rank 2 waits for rank 1" + IN_STEP_2);
     }
-    for (Outcome outcome : everywhere(MPICH, Faults.POLLS_REQUEST, NO_TIME_OUT)) {
-      expect(outcome, 3, "rank 1 has returned but rank 2 waits for rank 1 in receive with tag 5");
-    }
   }
 
   @Test
-  void pollingCountsInADeadlock() {
+  void soDoesALoopThatOnlyPollsForItsMessage() {
+    expect(Aftermath.onThreads(Faults.POLLS_REQUEST::run, NO_TIME_OUT), 3, NO_MESSAGE);
+  }
+
+  @Test
+  @Tag("slow")
+  void pollingCountsInTheReportsOfMpiAndInADeadlock() {
+    for (Mpi mpi : MPICH.orAll()) {
+      expect(launch(mpi, Faults.POLLS_REQUEST, NO_TIME_OUT), 3, NO_MESSAGE);
+    }
     var settings = Map.of("timeout", "never", "checking", "on");
     for (Outcome outcome : everywhere(OPEN_MPI, Faults.POLLS_IN_DEADLOCK, settings)) {
       expect(outcome, 3, "; rank 2 waits for rank 1" + IN_STEP_2);
@@ -121,6 +129,7 @@ class FaultsTest {
   void threadsEndAPlainJvmWithTheStatusOfMpi() {
     assertThat(alone(Faults.ALL_THROW).status()).isEqualTo(2);
     expect(alone(Faults.EXITS), 3, "rank 1 has called System.exit inside its job");
+    expect(alone(Faults.EXITS_IN_ANOTHER_THREAD), 3, "a thread has called System.exit while rank");
   }
 
   @Test

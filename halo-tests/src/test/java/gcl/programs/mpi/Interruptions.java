@@ -2,6 +2,7 @@ package gcl.programs.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.World;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.error.CommunicationException;
@@ -14,6 +15,7 @@ import gcl.transport.mpi.MpiTransport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 
 /**
@@ -24,6 +26,7 @@ final class Interruptions {
   static final String CUT_SHORT = "cut short: ";
 
   private static final int STEPS = 6;
+  private static final int MOST_TRIES = 50;
 
   private final FaultyTransport faulty = new FaultyTransport();
   private final CollectiveCall kind;
@@ -37,21 +40,29 @@ final class Interruptions {
     this.seed = seed;
   }
 
-  /** Runs so many jobs of each kind on MPI, which takes seconds to see a deadlock by itself. */
+  /**
+   * Cuts so many jobs of each kind short on MPI. That takes seconds to see a deadlock, so the
+   * time-out is short. If it comes before the fault, the job does not count.
+   */
   public static void main(String[] args) {
     Settings settings = Settings.load().with(Setting.TIMEOUT, "0.4", "the test");
     for (CollectiveCall kind : CollectiveCall.values()) {
-      for (long seed = 0; seed < Integer.parseInt(args[0]); seed++) {
-        MpiTransport transport = MpiRuntime.joinWorld(settings);
-        long chosen = seed;
-        transport.runAndLeave(
-            () -> {
-              if (run(transport, settings, kind, chosen, Path.of(args[1]))) {
-                System.out.println(CUT_SHORT + kind);
-              }
-            });
+      int missing = Integer.parseInt(args[0]);
+      for (long seed = 0; missing > 0; seed++) {
+        assertThat(seed).as("tries of %s", kind).isLessThan(MOST_TRIES);
+        missing -= strikesOnMpi(settings, kind, seed, Path.of(args[1])) ? 1 : 0;
       }
+      System.out.println(CUT_SHORT + kind);
     }
+  }
+
+  private static boolean strikesOnMpi(
+      Settings settings, CollectiveCall kind, long seed, Path folder) {
+    var struck = new AtomicBoolean();
+    MpiTransport transport = MpiRuntime.joinWorld(settings);
+    transport.runAndLeave(() -> struck.set(run(transport, settings, kind, seed, folder)));
+    World.run(comm -> struck.set(comm.allReduce(struck.get() ? 1 : 0, Reduction.SUM) > 0));
+    return struck.get();
   }
 
   /** Runs one rank's part of a job, and returns whether the fault has struck this rank. */
@@ -78,6 +89,7 @@ final class Interruptions {
     faulty.beginCall();
     call.accept(2);
     long points = Math.max(1, faulty.points() - before);
+    world.barrier(); // so that the fault disturbs no rank that is still counting
 
     boolean victim = comm.rank() == random.nextInt(comm.size());
     boolean triesAgain = random.nextBoolean();

@@ -40,7 +40,9 @@ class InterruptionsTest {
           mpi.launch(2, Interruptions.class.getName(), Mpi.FULL ? "5" : "1", folder.toString())
               .run();
       assertThat(outcome.status()).as("%s", outcome).isZero();
-      assertThat(outcome.out()).contains(Interruptions.CUT_SHORT);
+      for (CollectiveCall kind : CollectiveCall.values()) {
+        assertThat(outcome.out()).contains(Interruptions.CUT_SHORT + kind);
+      }
     }
   }
 }

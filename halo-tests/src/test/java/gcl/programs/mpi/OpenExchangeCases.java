@@ -28,6 +28,7 @@ import gcl.particle.Particles;
 import gcl.programs.mpi.Cases.Case;
 import gcl.window.Window;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
 /** What an exchange holds between begin and end is refused to other calls, and nothing else is. */
@@ -39,6 +40,9 @@ final class OpenExchangeCases {
           new Case("files keep off what is held", OpenExchangeCases::files),
           new Case("exchanges share a field but no ghost", OpenExchangeCases::twoExchanges),
           new Case("the accessors keep off what is held", OpenExchangeCases::accessors),
+          new Case("so do they under two exchanges", OpenExchangeCases::twoHolds),
+          new Case("a second field on an array is held too", OpenExchangeCases::alias),
+          new Case("only a sum holds the cells at a wall", OpenExchangeCases::wall),
           new Case("meshes and particles are held too", OpenExchangeCases::lists),
           new Case("a boundary's function cannot call the library", OpenExchangeCases::reentry));
 
@@ -78,6 +82,10 @@ final class OpenExchangeCases {
           () -> Global.gather(0, u),
           () -> GhostCheck.verify(u),
           () -> comm.broadcast(0, Span.of(u.segment(), DOUBLE)),
+          () ->
+              comm.allReduce(
+                  Span.of(u.segment(), DOUBLE).slice(u.layout().index(u.owned().x0(), 2, 0), 1),
+                  Reduction.SUM),
           () -> halo.accumulate(Reduction.MAX),
           halo::exchange,
           halo::begin,
@@ -181,6 +189,57 @@ final class OpenExchangeCases {
       dense.set(own.x0() + 1, 2, dense.get(own.x1(), 2) + 1);
       back.end();
       assertThat(dense.get(own.x0() + 1, 2)).isEqualTo(2).isEqualTo(dense.get(own.x0(), 2));
+    }
+  }
+
+  private static void twoHolds(Communicator comm) {
+    try (Grid grid = Grid.of(6 * comm.size(), 5).periodic(X, Y).halo(1).ranks(0, 1).open(comm)) {
+      DoubleField u = ones(grid, "u");
+      HaloExchange alongX = HaloExchange.plan(Ghosts.FACES.along(X), u);
+      HaloExchange alongY = HaloExchange.plan(Ghosts.FACES.along(Y), u);
+      int i = grid.owned().x0();
+      alongX.begin();
+      alongY.begin();
+      refused(
+          "between begin() and end()",
+          () -> u.get(i - 1, 2),
+          () -> u.get(i, -1),
+          () -> u.set(i, 2, 5),
+          () -> u.set(i + 1, 4, 5));
+      u.set(i + 1, 3, u.get(i, 0));
+      alongX.end();
+      refused("between begin() and end()", () -> u.get(i, 5));
+      assertThat(u.get(i - 1, 2)).isEqualTo(1);
+      alongY.end();
+    }
+  }
+
+  private static void alias(Communicator comm) {
+    try (Grid grid = open(comm)) {
+      double[] array = new double[8 * 7];
+      Arrays.fill(array, 1);
+      DoubleField u = grid.field("u").in(array).doubles();
+      DoubleField same = grid.field("same").in(array).doubles();
+      HaloExchange back = HaloExchange.plan(u).reverse(Reduction.SUM);
+      back.begin();
+      refused(HELD, () -> Global.sum(same), () -> Global.combineCopies(same, Reduction.SUM));
+      back.end();
+      assertThat(Global.sum(same)).isEqualTo(40 * comm.size());
+    }
+  }
+
+  private static void wall(Communicator comm) {
+    try (Grid grid = Grid.of(6 * comm.size(), 5).halo(1).ranks(0, 1).open(comm)) {
+      DoubleField u = grid.field("u").boundary(Y, Boundary.even()).doubles();
+      HaloExchange halo = HaloExchange.plan(u);
+      int i = grid.owned().x0() + 1;
+      halo.reverse(Reduction.MAX).begin();
+      u.set(i, 0, 3);
+      halo.reverse(Reduction.MAX).end();
+      halo.reverse(Reduction.SUM).begin();
+      refused("in the owned cell", () -> u.set(i, 0, 4));
+      halo.reverse(Reduction.SUM).end();
+      assertThat(u.get(i, 0)).isEqualTo(3);
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.World;
 import gcl.comm.Communicator;
+import gcl.comm.Reduction;
 import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.group.Jobs;
@@ -18,6 +19,9 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -104,6 +108,35 @@ class SlowJobTest {
   void aRankThatWorksBetweenPollsIsNotWaiting() {
     Settings settings = Settings.DEFAULTS.with(Setting.TIMEOUT, "0.5", "the test");
     Jobs.onThreads(2, settings, SlowJobTest::workUnlessToldToStop);
+  }
+
+  @Test
+  void aLoopMayPollUntilItsOwnDeadline() {
+    pollWhileRankZeroWaits(2, () -> Faults.sleep(10));
+  }
+
+  @Test
+  @Tag("slow")
+  void aLoopMayDoLittleBetweenItsPollsOrLeaveTheWorkToAPool() {
+    double[] x = {0.5};
+    pollWhileRankZeroWaits(
+        12, () -> IntStream.range(0, 50).forEach(_ -> x[0] = StrictMath.cos(x[0])));
+    pollWhileRankZeroWaits(12, () -> CompletableFuture.runAsync(Faults::workBriefly).join());
+  }
+
+  private static void pollWhileRankZeroWaits(double seconds, Runnable between) {
+    World.run(
+        2,
+        comm -> {
+          for (double end = comm.time() + seconds;
+              comm.rank() == 1 && comm.time() < end;
+              between.run()) {
+            if (comm.tryProbe(0, 0).isPresent()) {
+              throw new AssertionError("nothing was sent");
+            }
+          }
+          assertThat(comm.allReduce(1, Reduction.SUM)).isEqualTo(2);
+        });
   }
 
   private static void workUnlessToldToStop(Communicator comm) {
