@@ -78,27 +78,28 @@ public final class Global {
   }
 
   /**
-   * Makes the copies of a field one, where it lacks an axis that is split. Each rank along that
-   * axis holds its own copy, such as the totals of its part of each column; this gives the owned
-   * cells of all of them the copies' reduction. Ranks with no cells along the axis get it, and add
-   * nothing. Where the axis is whole, nothing changes.
+   * Reduces the copies of a field that lacks a split axis into the owned cells of another field.
+   * Each rank along that axis has its own copy of {@code parts}, such as the totals of its part of
+   * each column. They keep their values, so they may go on growing. Ranks with no cells along the
+   * axis get the result, and add nothing. Where the axis is whole, this only copies.
    *
    * <p>Copies are combined in the field's type, in a fixed order. Another decomposition has other
    * partial sums, and so may round differently.
    */
-  public static void combineCopies(GridField field, Reduction reduction) {
-    Communicator comm = field.grid().communicator();
+  public static void combineCopies(GridField parts, GridField whole, Reduction reduction) {
+    Communicator comm = parts.grid().communicator();
     Collective.run(
         comm,
         "Global.combineCopies",
         () -> {
-          Inside.storage(field).requireFree("Global.combineCopies");
+          Inside.storage(parts).requireReadable("Global.combineCopies");
+          Inside.storage(whole).requireFree("Global.combineCopies");
           String fact =
               "the %s of the copies of field \"%s\" (%s, axes %s)"
                   .formatted(
-                      reduction, field.name(), field.type(), EnumSet.copyOf(field.layout().axes()));
+                      reduction, parts.name(), parts.type(), EnumSet.copyOf(parts.layout().axes()));
           Agreement.require(comm, List.of(fact));
-          new Copies(field).combine(reduction);
+          new Copies(parts).combineInto(new Copies(whole), reduction);
         });
   }
 

@@ -56,7 +56,7 @@ public final class FieldSpec {
    * Names the axes that the field has, fastest first, after those of earlier calls. With fewer than
    * the grid, as for a surface, the ranks along a missing axis each hold a copy, and exchange
    * nothing with each other. Sums, gathers and files refuse copies that differ, and {@code
-   * Global.combineCopies} makes them one.
+   * Global.combineCopies} reduces them into another field.
    */
   public FieldSpec axes(Axis... fastestFirst) {
     List<Axis> chosen = Stream.concat(namedAxes.stream(), Stream.of(fastestFirst)).toList();

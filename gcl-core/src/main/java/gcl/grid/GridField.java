@@ -271,7 +271,7 @@ public abstract sealed class GridField implements AutoCloseable
     storage.requireOpen();
     if (j == LEFT_OUT || k == LEFT_OUT) {
       return new IndexOutOfBoundsException(
-          "%s has the axes %s but got no index in %s; give an index for each axis, x first"
+          "%s has the axes %s but got no index in %s; give x first, and 0 for an axis that it lacks"
               .formatted(storage, layout().axes(), j == LEFT_OUT ? Y : Z));
     }
     if (!allocated().contains(i, j, k)) {
@@ -283,10 +283,19 @@ public abstract sealed class GridField implements AutoCloseable
       return new IndexOutOfBoundsException(
           "%s has components 0 to %d, not %d".formatted(storage, components - 1, component));
     }
+    boolean owned = owned().contains(i, j, k);
     return new IllegalStateException(
         ("%s was touched between begin() and end(), in the %s (%d, %d, %d), which its exchange"
-                + " holds; keep to interior() meanwhile, and write to another field")
-            .formatted(storage, owned().contains(i, j, k) ? "owned cell" : "ghost", i, j, k));
+                + " holds; %s meanwhile")
+            .formatted(
+                storage,
+                owned ? "owned cell" : "ghost",
+                i,
+                j,
+                k,
+                owned
+                    ? "touch only the cells of its interior(), or another field,"
+                    : "keep to interior()"));
   }
 
   /** Hears of a swap, of closing, and of each exchange that begins or ends. */

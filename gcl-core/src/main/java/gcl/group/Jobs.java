@@ -21,7 +21,7 @@ public final class Jobs {
 
   /** Runs {@code program} on {@code ranks} new threads, and waits for them. */
   public static void onThreads(int ranks, Settings settings, Consumer<Communicator> program) {
-    ThreadJob.run(ranks, transport -> run(transport, settings, program));
+    ThreadJob.run(ranks, settings, transport -> run(transport, settings, program));
   }
 
   /** Runs one rank's part of {@code program} on the calling thread. Collective. */

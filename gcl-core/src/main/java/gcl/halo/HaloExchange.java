@@ -174,8 +174,7 @@ public final class HaloExchange implements AutoCloseable {
                     + " lines on both sides, at all levels")
                 .formatted(this));
       }
-      bind(planned);
-      binding.requireFree("applyBoundaries");
+      bindFree("applyBoundaries");
       engine.applyBoundaries();
     }
   }
@@ -190,8 +189,8 @@ public final class HaloExchange implements AutoCloseable {
    * beyond a wall is added to the cell that it mirrors or continues, and subtracted for an odd
    * boundary. A point on a wall that the boundary sets becomes 0.
    *
-   * <p>Between its {@code begin} and {@code end}, ghosts may be read but not written, and the owned
-   * cells that have ghosts anywhere are off limits.
+   * <p>Between its {@code begin} and {@code end}, the ghosts and the owned cells that they go into
+   * are off limits.
    *
    * <p>The first call for a reduction plans it, and is collective. Later calls return the same
    * exchange, which closes with this one.
@@ -251,8 +250,7 @@ public final class HaloExchange implements AutoCloseable {
         home.communicator(),
         "tune",
         () -> {
-          bind(planned);
-          binding.requireFree("tune");
+          bindFree("tune");
           engine.failure().run(reversed ? engine::tuneReverse : engine::tune);
           resetCounters();
         });
@@ -325,6 +323,14 @@ public final class HaloExchange implements AutoCloseable {
         home.communicator(),
         "reverse",
         () -> new HaloExchange(Reverse.agree(blueprint, reduction), planned, true));
+  }
+
+  private void bindFree(String call) {
+    requireIdle();
+    for (GridField field : planned) {
+      Inside.storage(field).requireFree(call);
+    }
+    bind(planned);
   }
 
   private void bind(GridField field) {

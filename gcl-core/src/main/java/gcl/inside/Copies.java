@@ -17,6 +17,7 @@ import gcl.group.Agreement;
 import gcl.group.Arithmetic;
 import gcl.group.Hash;
 import gcl.memory.Layout;
+import gcl.memory.ScalarType;
 import gcl.os.Block;
 import gcl.route.Storage;
 import java.lang.foreign.Arena;
@@ -24,6 +25,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -76,31 +78,53 @@ public final class Copies {
     }
   }
 
-  /** Gives the owned cells of every copy their reduction over all copies. Collective. */
-  public void combine(Reduction reduction) {
-    if (!exist()) {
-      return;
-    }
-    Communicator holders = field.home().part(lacking, () -> comm.split(original(), 0));
+  /** Gives the owned cells of every copy of another field the reduction of these. Collective. */
+  public void combineInto(Copies target, Reduction reduction) {
+    requireFit(target);
+    ScalarType type = field.shape().type();
     try (Block whole = onHost();
         Arena arena = Arena.ofConfined()) {
       MemorySegment values = pack(whole.segment(), arena).asSlice(0, ownedBytes());
-      if (isIdle()) {
-        Arithmetic.of(field.shape().type(), reduction).fillWithIdentity(values);
+      if (exist()) {
+        if (isIdle()) {
+          Arithmetic.of(type, reduction).fillWithIdentity(values);
+        }
+        field
+            .home()
+            .part(lacking, () -> comm.split(original(), 0))
+            .allReduce(Span.of(values, type), reduction);
       }
-      holders.allReduce(Span.of(values, field.shape().type()), reduction);
-      forEachRow((at, from, bytes) -> MemorySegment.copy(values, from, whole.segment(), at, bytes));
-      if (field.shape().onDevice()) {
-        field.deviceMemory().upload(whole.segment());
-      }
+      target.unpack(values);
+    }
+  }
+
+  private void requireFit(Copies target) {
+    Storage other = target.field;
+    if (field.equals(other)) {
+      throw new IllegalArgumentException(
+          field
+              + " cannot take its own copies' result, which a later call would count again; give a second field");
+    }
+    Layout own = field.shape().layout();
+    Layout theirs = other.shape().layout();
+    if (!field.home().equals(other.home())
+        || field.shape().type() != other.shape().type()
+        || !lacking.equals(target.lacking)
+        || !own.staggered().equals(theirs.staggered())
+        || own.components() != theirs.components()) {
+      throw new IllegalArgumentException(
+          "%s is (%s) but field \"%s\" is (%s); combine into a field of the same grid, type, axes, staggering and components"
+              .formatted(field, field.shape(), other.name(), other.shape()));
     }
   }
 
   private String complaint() {
-    return ("field \"%s\" lacks %s, and ranks %d and %d hold different values for the same cells;"
-            + " keep whole columns with 1 rank along that in Grid's ranks(), or make the copies one"
-            + " with Global.combineCopies")
-        .formatted(field.name(), lacking, original(), comm.rank());
+    String counts =
+        grid.axes().stream()
+            .map(axis -> lacking.contains(axis) ? "1" : "0")
+            .collect(Collectors.joining(", "));
+    return "field \"%s\" lacks %s, and ranks %d and %d hold different values for the same cells; open the grid with ranks(%s) to keep whole columns, or call Global.combineCopies"
+        .formatted(field.name(), lacking, original(), comm.rank(), counts);
   }
 
   private long digest() {
@@ -129,6 +153,15 @@ public final class Copies {
     MemorySegment packed = arena.allocate(JAVA_LONG, Math.ceilDiv(ownedBytes(), Long.BYTES));
     forEachRow((at, to, bytes) -> MemorySegment.copy(whole, at, packed, to, bytes));
     return packed;
+  }
+
+  private void unpack(MemorySegment packed) {
+    try (Block whole = onHost()) {
+      forEachRow((at, from, bytes) -> MemorySegment.copy(packed, from, whole.segment(), at, bytes));
+      if (field.shape().onDevice()) {
+        field.deviceMemory().upload(whole.segment());
+      }
+    }
   }
 
   /** Visits the cells with x fastest and z slowest, as ranks may lay them out differently. */

@@ -85,7 +85,7 @@ record Selection(
     Map<Axis, Long> strides = new EnumMap<>(Axis.class);
     for (Axis axis : axes) {
       Integer place = places.get(axis);
-      if ((place == null ? 1 : length(place)) != field.domain().size(axis)) {
+      if (!fits(field, axis, place == null ? 1 : length(place))) {
         throw misfit(field, "use a grid of that size, or name the dimensions with along()");
       }
       if (place != null) {
@@ -146,6 +146,15 @@ record Selection(
     }
     ofComponents.ifPresent(free::add);
     return places;
+  }
+
+  /** ROMS, WRF and MOM6 repeat the first face at the end of a periodic axis. */
+  private static boolean fits(GridField field, Axis axis, long length) {
+    long spare = length - field.domain().size(axis);
+    return spare == 0
+        || (spare == 1
+            && field.staggered().contains(axis)
+            && field.grid().decomposition().isPeriodic(axis));
   }
 
   private void requireUnmarked(GridField field, int place) {

@@ -28,6 +28,8 @@ public final class HeapReserve {
   public static void keep() {
     if (reserve == null) {
       reserve = new byte[BYTES];
+      // A class that fails to load into a full heap is lost for good, and reports need these.
+      var _ = new Throwable().getStackTrace();
     }
   }
 

@@ -101,13 +101,6 @@ public final class Binding implements OpenExchanges.Holder {
     }
   }
 
-  /** Throws unless no field is in an open exchange. */
-  public void requireFree(String call) {
-    for (Storage field : storages) {
-      field.requireFree(call);
-    }
-  }
-
   @Override
   public void requireApart(String call, MemorySegment other, boolean writes) {
     for (int place = 0; place < holds.length; place++) {

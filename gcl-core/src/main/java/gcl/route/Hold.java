@@ -12,8 +12,8 @@ import java.util.List;
 
 /**
  * What an exchange holds of one field between {@code begin} and {@code end}. A forward exchange
- * holds the ghosts and lets the owned cells be read. A reverse one holds the owned cells that have
- * ghosts, and lets the ghosts be read.
+ * holds the ghosts and lets the owned cells be read. A reverse one holds the ghosts and the owned
+ * cells that they go into.
  */
 public final class Hold {
   /** What the accessors get back afterwards. */
@@ -55,14 +55,15 @@ public final class Hold {
         writable = upTo(writable, axis, end - minus);
       }
     }
-    return new Hold(exchange, reversed, shape, need, readable, writable);
+    return new Hold(exchange, reversed, shape, need, reversed ? writable : readable, writable);
   }
 
   /** Describes the hold on a field of a mesh, where any owned element may be one that is sent. */
   public static Hold onLists(String exchange, boolean reversed, Shape shape) {
     Layout layout = shape.layout();
     var need = new Need(layout.axes(), Halo.of(1), true, Need.EVERYWHERE);
-    return new Hold(exchange, reversed, shape, need, layout.owned(), layout.owned());
+    Box readable = reversed ? layout.allocated() : layout.owned();
+    return new Hold(exchange, reversed, shape, need, readable, layout.owned());
   }
 
   private Hold(
@@ -71,7 +72,7 @@ public final class Hold {
     this.reversed = reversed;
     this.need = need;
     this.allocated = Bounds.of(shape.layout().allocated());
-    this.readable = reversed ? allocated : Bounds.of(readable);
+    this.readable = Bounds.of(readable);
     this.writable = Bounds.of(writable);
     this.padded = !shape.layout().padding().equals(Halo.NONE);
   }

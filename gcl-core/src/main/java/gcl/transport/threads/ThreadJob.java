@@ -5,10 +5,14 @@ import gcl.error.RankFailedException;
 import gcl.os.Block;
 import gcl.os.ExitGuard;
 import gcl.os.HeapReserve;
+import gcl.settings.Settings;
+import gcl.transport.Patience;
 import gcl.transport.Transport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,7 @@ public final class ThreadJob {
   /** How long a failed job waits for ranks that are busy in the program's own code. */
   private static final long GRACE_MILLIS = 2000;
 
+  private final Settings settings;
   private final Inbox[] inboxes;
   private final Handles handles = new Handles();
   private final DeadlockWatch watch;
@@ -34,7 +39,7 @@ public final class ThreadJob {
   private int failedRank;
   private int running;
 
-  private ThreadJob(int ranks) {
+  private ThreadJob(int ranks, Settings settings) {
     if (ranks < 1 || ranks > MAX_RANKS) {
       throw new IllegalArgumentException(
           "a job on threads has 1 to %d ranks, not %d".formatted(MAX_RANKS, ranks));
@@ -46,11 +51,12 @@ public final class ThreadJob {
     watch = new DeadlockWatch(ranks);
     allReturned = new CountDownLatch(ranks);
     running = ranks;
+    this.settings = settings;
   }
 
   /** Runs {@code program} once on each of {@code ranks} new threads, and waits for them. */
-  public static void run(int ranks, Consumer<Transport> program) {
-    new ThreadJob(ranks).run(program);
+  public static void run(int ranks, Settings settings, Consumer<Transport> program) {
+    new ThreadJob(ranks, settings).run(program);
   }
 
   private void run(Consumer<Transport> program) {
@@ -80,7 +86,7 @@ public final class ThreadJob {
 
   /** Returns the transport of a job whose one rank is the caller. */
   public static Transport alone() {
-    return new ThreadTransport(new ThreadJob(1), 0);
+    return new ThreadTransport(new ThreadJob(1, Settings.DEFAULTS), 0);
   }
 
   /** Ends the job of a transport that {@link #alone} returned. */
@@ -129,7 +135,25 @@ public final class ThreadJob {
     } catch (Throwable t) {
       fail(rank, t);
     } finally {
-      returned();
+      if (returned()) {
+        warnUntilOver(rank);
+      }
+    }
+  }
+
+  /** Speaks up for the ranks that have returned, as they do on MPI, in case another never does. */
+  private void warnUntilOver(int rank) {
+    long since = System.nanoTime();
+    Patience patience = new Patience(rank, settings, Duration.ZERO).withoutTimeout();
+    try {
+      while (!over.await(1, TimeUnit.SECONDS)) {
+        long waited = System.nanoTime() - since;
+        if (patience.wearsThin(waited)) {
+          patience.complain(waited, "the end of the job");
+        }
+      }
+    } catch (InterruptedException _) {
+      // The job has failed, or the program has left this thread's flag set.
     }
   }
 
@@ -166,10 +190,12 @@ public final class ThreadJob {
     }
   }
 
-  private synchronized void returned() {
+  /** Returns whether the caller is the first to return from a job that goes on. */
+  private synchronized boolean returned() {
     if (--running == 0) {
       over.countDown();
     }
+    return running == size() - 1 && over.getCount() > 0;
   }
 
   private synchronized void fail(int rank, Throwable cause) {

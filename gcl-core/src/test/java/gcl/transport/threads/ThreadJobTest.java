@@ -165,7 +165,7 @@ class ThreadJobTest {
   void anImpossibleNumberOfRanksIsRefused() {
     for (int ranks : new int[] {0, -1, Integer.MAX_VALUE}) {
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> ThreadJob.run(ranks, _ -> {}))
+          .isThrownBy(() -> ThreadJob.run(ranks, Settings.DEFAULTS, _ -> {}))
           .withMessageContaining("1 to 16384 ranks");
     }
   }

@@ -160,7 +160,10 @@ class DeviceFaultsTest {
             host.owned().forEach((i, _, _) -> host.set(i, i + comm.rank()));
             row.upload(host);
             assertThatIllegalArgumentException().isThrownBy(() -> Global.sum(row));
-            Global.combineCopies(row, Reduction.SUM);
+            DoubleField onHost = grid.field("whole").axes(Axis.X).doubles();
+            Global.combineCopies(row, onHost, Reduction.SUM);
+            assertThat(Global.sum(onHost)).isEqualTo(2 * 21 + 7);
+            Global.combineCopies(onHost, row, Reduction.MAX);
             assertThat(Global.sum(row)).isEqualTo(2 * 21 + 7);
           }
         });

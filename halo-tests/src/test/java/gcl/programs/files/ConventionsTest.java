@@ -155,9 +155,9 @@ public class ConventionsTest {
     read(
         ncgen(
             """
-            dimensions: x_face = 3 ; west_east = 3 ; west_east_stag = 3 ; lon = 3 ;
-            variables: float ours(x_face), wrf(west_east_stag), mass(west_east), either(lon) ;
-            data: ours = 1, 2, 3 ; wrf = 4, 5, 6 ; mass = 0, 0, 0 ; either = 7, 8, 9 ;
+            dimensions: x_face = 3 ; west_east = 3 ; west_east_stag = 3 ; lon = 3 ; x_stag = 4 ;
+            variables: float ours(x_face), wrf(west_east_stag), mass(west_east), either(lon), both(x_stag) ;
+            data: ours = 1, 2, 3 ; wrf = 4, 5, 6 ; mass = 0, 0, 0 ; either = 7, 8, 9 ; both = 3, 2, 1, 3 ;
             """),
         LINE.periodic(X),
         (grid, in) -> {
@@ -170,6 +170,7 @@ public class ConventionsTest {
           expect(in.variable("ours"), faces, 1, 2, 3);
           expect(in.variable("wrf").along(X, "west_east_stag"), centres, 4, 5, 6);
           expect(in.variable("either"), faces, 7, 8, 9);
+          expect(in.variable("both"), faces, 3, 2, 1);
         });
   }
 

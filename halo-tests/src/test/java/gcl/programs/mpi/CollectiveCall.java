@@ -180,12 +180,13 @@ enum CollectiveCall {
 
   private static IntConsumer sums(DoubleField u) {
     DoubleField profile = u.grid().field("profile").axes(Y).doubles();
+    DoubleField combined = u.grid().field("combined").axes(Y).doubles();
     int ranks = u.grid().communicator().size();
     return step -> {
       assertThat(Global.sum(fill(u, step))).isEqualTo(step * (double) u.domain().cells());
       assertThat(Global.min(u).value()).isEqualTo(step);
-      Global.combineCopies(fill(profile, step), SUM);
-      assertThat(Global.normMax(profile)).isEqualTo(step * ranks);
+      Global.combineCopies(fill(profile, step), combined, SUM);
+      assertThat(Global.normMax(combined)).isEqualTo(step * ranks);
     };
   }
 

@@ -5,11 +5,14 @@ import static gcl.programs.mpi.Mpi.OMPI_JAVA;
 import static gcl.programs.mpi.Mpi.OPEN_MPI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.World;
+import gcl.comm.Communicator;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -71,6 +74,19 @@ class FaultsTest {
               " s for rank 1" + IN_STEP_2,
               "raise GCL_TIMEOUT");
     }
+  }
+
+  @Test
+  void aRankThatHasReturnedSpeaksUpOnThreads() {
+    Consumer<Communicator> program =
+        comm -> {
+          if (comm.rank() == 1) {
+            Faults.sleep(3000);
+            throw new IllegalStateException("at last");
+          }
+        };
+    Outcome outcome = Aftermath.onThreads(() -> World.run(2, program), Map.of("warn-after", "0.3"));
+    assertThat(outcome.err()).contains(" s for the end of the job, and goes on waiting");
   }
 
   @Test

@@ -26,6 +26,7 @@ class InterruptionsTest {
       long chosen = seed;
       ThreadJob.run(
           2 + seed % 3,
+          Settings.DEFAULTS,
           transport ->
               struck.addAndGet(
                   Interruptions.run(transport, Settings.DEFAULTS, kind, chosen, folder) ? 1 : 0));

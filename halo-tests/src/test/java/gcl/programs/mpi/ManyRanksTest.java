@@ -49,6 +49,7 @@ class ManyRanksTest {
     var all = new LongAdder();
     ThreadJob.run(
         ranks,
+        Settings.DEFAULTS,
         transport -> {
           var counting = new FaultyTransport();
           Jobs.run(counting.wrap(transport), Settings.DEFAULTS, planning);

@@ -99,15 +99,21 @@ final class ObviousCases {
       for (Runnable reader : readers) {
         assertThatIllegalArgumentException()
             .isThrownBy(reader::run)
-            .withMessageContainingAll("\"flux\" lacks [z]", "whole columns", "combineCopies");
+            .withMessageContainingAll("\"flux\" lacks [z]", "ranks(0, 0, 1)", "combineCopies");
       }
-      Global.combineCopies(flux, Reduction.SUM);
-      assertThat(Global.sum(flux)).isEqualTo(3 * 64);
+      DoubleField whole = grid.field("whole").axes(Y, X).halo(0).doubles();
+      Global.combineCopies(flux, whole, Reduction.SUM);
+      assertThat(Global.sum(whole)).isEqualTo(3 * 64);
+      for (DoubleField unfit : List.of(flux, gathered, grid.doubles("solid"))) {
+        assertThatIllegalArgumentException()
+            .isThrownBy(() -> Global.combineCopies(flux, unfit, Reduction.SUM));
+      }
 
       DoubleField totals = columnTotals(grid);
-      Global.combineCopies(totals, Reduction.SUM);
-      assertThat(Global.sum(totals)).isEqualTo(512);
-      assertThat(Arrays.stream(Global.gather(0, totals)).sum())
+      Global.combineCopies(totals, whole, Reduction.SUM);
+      Global.combineCopies(totals, whole, Reduction.SUM); // as for a running total
+      assertThat(Global.sum(whole)).isEqualTo(512);
+      assertThat(Arrays.stream(Global.gather(0, whole)).sum())
           .isEqualTo(comm.rank() == 0 ? 512 : 0);
     }
   }
@@ -115,11 +121,12 @@ final class ObviousCases {
   private static void profile(Communicator comm) {
     int[] parts = IntStream.range(0, comm.size()).map(rank -> rank == 0 ? 0 : 3).toArray();
     try (Grid grid = Grid.of(3 * comm.size() - 3, 4, 5).split(X, parts).open(comm)) {
+      IntField partial = grid.field("parts").axes(Z).components(2).ints();
       IntField least = grid.field("least").axes(Z).components(2).ints();
       if (!grid.owned().isEmpty()) {
-        least.owned().forEach((_, _, k) -> least.set(0, 0, k, 1, 10 * k + comm.rank()));
+        partial.owned().forEach((_, _, k) -> partial.set(0, 0, k, 1, 10 * k + comm.rank()));
       }
-      Global.combineCopies(least, Reduction.MIN);
+      Global.combineCopies(partial, least, Reduction.MIN);
       least.owned().forEach((_, _, k) -> assertThat(least.get(0, 0, k, 1)).isEqualTo(10 * k + 1));
       assertThat(Global.of(least).longSum()).isEqualTo(105);
     }

@@ -110,7 +110,7 @@ final class OpenExchangeCases {
       refused(
           HELD,
           () -> Global.scatter(0, all, u),
-          () -> Global.combineCopies(u, Reduction.SUM),
+          () -> Global.combineCopies(v, u, Reduction.SUM),
           () -> copy.run(v, u),
           () -> u.swap(v),
           () -> v.swap(u),
@@ -185,8 +185,11 @@ final class OpenExchangeCases {
 
       HaloExchange back = halo.reverse(Reduction.SUM);
       back.begin();
-      refused("between begin() and end()", () -> dense.set(own.x1(), 2, 5));
-      dense.set(own.x0() + 1, 2, dense.get(own.x1(), 2) + 1);
+      refused(
+          "between begin() and end()",
+          () -> dense.set(own.x1(), 2, 5),
+          () -> dense.get(own.x0(), 2));
+      dense.set(own.x0() + 1, 2, dense.get(own.x0() + 2, 2) + 1);
       back.end();
       assertThat(dense.get(own.x0() + 1, 2)).isEqualTo(2).isEqualTo(dense.get(own.x0(), 2));
     }
@@ -222,7 +225,10 @@ final class OpenExchangeCases {
       DoubleField same = grid.field("same").in(array).doubles();
       HaloExchange back = HaloExchange.plan(u).reverse(Reduction.SUM);
       back.begin();
-      refused(HELD, () -> Global.sum(same), () -> Global.combineCopies(same, Reduction.SUM));
+      refused(
+          HELD,
+          () -> Global.sum(same),
+          () -> Global.combineCopies(grid.doubles("v"), same, Reduction.SUM));
       back.end();
       assertThat(Global.sum(same)).isEqualTo(40 * comm.size());
     }

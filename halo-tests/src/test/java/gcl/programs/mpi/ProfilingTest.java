@@ -86,6 +86,7 @@ class ProfilingTest {
     var left = new AtomicInteger();
     ThreadJob.run(
         3,
+        Settings.DEFAULTS,
         transport ->
             assertThatThrownBy(() -> new Membership(transport, settings, left::incrementAndGet))
                 .isInstanceOf(IllegalArgumentException.class)

@@ -13,14 +13,19 @@ void main() {
           // block 1 of exchange.md
           assertThat(u.get(first - 2, 0, 0)).isEqualTo(1);
           // block 1 of debugging.md
+          DoubleField rho = grid.doubles("rho");
           // block 2 of exchange.md
-          assertThat(u.get(first, 0, 0)).isEqualTo(3);
+          assertThat(rho.get(first, 0, 0)).isEqualTo(2);
         }
         mesh(comm, comm.rank() * 10L);
       });
 }
 
 void work(Box box) {}
+
+void deposit(DoubleField rho) {
+  rho.allocated().forEach((i, j, k) -> rho.set(i, j, k, rho.get(i, j, k) + 1));
+}
 
 void mesh(Communicator comm, long id) {
   long[] owned = {id, id + 1};
