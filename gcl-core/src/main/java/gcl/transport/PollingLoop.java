@@ -19,9 +19,10 @@ final class PollingLoop {
   private static final long PERIOD_NANOS = 250_000_000;
   private static final long STALL_NANOS = 10_000_000_000L;
 
-  /** What an empty turn of a loop costs at most, and what a sleep adds. */
+  /** What an empty turn of a loop costs at most, and what a yield or a sleep adds. */
   private static final long TURN_NANOS = 250;
 
+  private static final long YIELD_NANOS = 5_000;
   private static final long SLEEP_NANOS = 50_000;
 
   /** The processor time that the idle loops of all ranks in this process have burnt. */
@@ -99,12 +100,15 @@ final class PollingLoop {
 
   private void judge(long elapsed, ThreadUsage used) {
     long clockError = elapsed / 50;
-    long allowed = polls * TURN_NANOS + used.sleeps() * SLEEP_NANOS + clockError;
-    if (used.userNanos() - nanosInPolls > allowed) {
+    // A yield spends a good part of its time in the kernel, and computing spends none there.
+    long yielding = Math.min(polls * YIELD_NANOS, 4 * used.systemNanos());
+    long allowed = polls * TURN_NANOS + yielding + used.sleeps() * SLEEP_NANOS + clockError;
+    long nanos = used.userNanos() + used.systemNanos();
+    if (nanos - nanosInPolls > allowed) {
       endIdling();
       return;
     }
-    burntNanos.addAndGet(used.userNanos() + used.systemNanos());
+    burntNanos.addAndGet(nanos);
     boolean first = idleNanos == 0;
     idleNanos += elapsed;
     if (first || idleNanos - idleAtLook > STALL_NANOS) {

@@ -81,7 +81,7 @@ enum Faults {
     halo.begin();
     switch (this) {
       case POLLS_EXCHANGE -> pollUntil(halo::test, Faults::workBriefly);
-      case POLLS_IN_DEADLOCK -> pollUntil(halo::test, Thread::onSpinWait);
+      case POLLS_IN_DEADLOCK -> pollUntil(halo::test, Thread::yield);
       case POLLS_REQUEST ->
           pollUntil(comm.startReceive(1, 5, Span.of(new int[1]))::test, () -> sleep(1));
       case POLLS_FOR_EVER -> pollUntil(() -> comm.tryProbe(1, 5).isPresent(), () -> sleep(20));
