@@ -129,7 +129,7 @@
       <!-- mvn -Ppit -pl gcl-core test-compile pitest:mutationCoverage mutates geometry and plan. -->
       <id>pit</id>
       <properties>
-        <pit.classes>gcl.geometry.*,gcl.plan.*</pit.classes>
+        <pit.classes>gcl.geometry.*,gcl.internal.plan.*</pit.classes>
       </properties>
       <build>
         <plugins>
@@ -147,7 +147,7 @@
             <configuration>
               <targetClasses>${pit.classes}</targetClasses>
               <!-- These need no second rank, and take a few seconds together. -->
-              <targetTests>gcl.geometry.*,gcl.plan.*</targetTests>
+              <targetTests>gcl.geometry.*,gcl.internal.plan.*</targetTests>
               <excludedGroups>slow</excludedGroups>
               <jvmArgs>-Xmx256m,-XX:+UseSerialGC,-XX:TieredStopAtLevel=1</jvmArgs>
               <timeoutConstant>1500</timeoutConstant>

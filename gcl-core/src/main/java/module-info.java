@@ -18,37 +18,37 @@ module gcl.core {
   exports gcl.memory;
   exports gcl.particle;
   exports gcl.window;
-  exports gcl.device to
+  exports gcl.internal.device to
       gcl.gpu,
       gcl.launch,
       gcl.programs;
-  exports gcl.plan to
+  exports gcl.internal.plan to
       gcl.gpu,
       gcl.programs;
-  exports gcl.os to
+  exports gcl.internal.os to
       gcl.gpu,
       gcl.launch,
       gcl.programs;
-  exports gcl.settings to
+  exports gcl.internal.settings to
       gcl.gpu,
       gcl.launch,
       gcl.ompi,
       gcl.programs;
-  exports gcl.group to
+  exports gcl.internal.runtime to
       gcl.gpu,
       gcl.ompi,
       gcl.programs;
-  exports gcl.transport to
+  exports gcl.internal.transport to
       gcl.gpu,
       gcl.ompi,
       gcl.programs;
-  exports gcl.transport.mpi to
+  exports gcl.internal.transport.mpi to
       gcl.ompi;
-  exports gcl.transport.mpi.binding to
+  exports gcl.internal.transport.mpi.binding to
       gcl.ompi;
-  exports gcl.transport.mpi.foreign to
+  exports gcl.internal.transport.mpi.foreign to
       gcl.launch;
 
-  uses gcl.device.DeviceProvider;
-  uses gcl.transport.mpi.binding.Binding;
+  uses gcl.internal.device.DeviceProvider;
+  uses gcl.internal.transport.mpi.binding.MpiBinding;
 }

@@ -10,6 +10,6 @@ module gcl.gpu {
   requires jocl;
   requires static org.jspecify;
 
-  provides gcl.device.DeviceProvider with
+  provides gcl.internal.device.DeviceProvider with
       gcl.gpu.GpuProvider;
 }

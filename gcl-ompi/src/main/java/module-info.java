@@ -10,6 +10,6 @@ module gcl.ompi {
 
   exports gcl.ompi;
 
-  provides gcl.transport.mpi.binding.Binding with
+  provides gcl.internal.transport.mpi.binding.MpiBinding with
       gcl.ompi.binding.JavaBinding;
 }

@@ -2,8 +2,8 @@ package gcl.comm;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import gcl.internal.os.Bytes;
 import gcl.memory.ScalarType;
-import gcl.os.Bytes;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -20,8 +20,7 @@ public final class Decomposition {
   private final Set<Axis> periodic;
   private final ProcessGrid processGrid;
 
-  /** Describes a grid with as many axes as there are splits. */
-  Decomposition(List<Split> splits, Set<Axis> periodic) {
+  private Decomposition(List<Split> splits, Set<Axis> periodic) {
     this.splits = List.copyOf(splits);
     this.periodic = Set.copyOf(periodic);
     if (splits.isEmpty() || splits.size() > 3) {
@@ -34,6 +33,11 @@ public final class Decomposition {
               .formatted(axes(), periodic));
     }
     this.processGrid = new ProcessGrid(split(X).parts(), split(Y).parts(), split(Z).parts());
+  }
+
+  /** Returns a grid with as many axes as there are splits. */
+  public static Decomposition of(List<Split> splits, Set<Axis> periodic) {
+    return new Decomposition(splits, periodic);
   }
 
   /** Returns the axes that the grid has. */
@@ -67,7 +71,7 @@ public final class Decomposition {
    * lower face of cell {@code i}, and has its owner. An axis that is not periodic has one more
    * point, which goes with the last cell.
    */
-  Decomposition staggered(Set<Axis> axes) {
+  public Decomposition staggered(Set<Axis> axes) {
     List<Split> points = new ArrayList<>();
     for (Axis axis : axes()) {
       points.add(axes.contains(axis) && !isPeriodic(axis) ? split(axis).extended() : split(axis));

@@ -23,7 +23,7 @@ public final class Split {
    * Returns parts that differ by one cell at most. The larger ones are in the middle, since the
    * ranks at the ends also have a boundary to compute.
    */
-  static Split even(int cells, int parts) {
+  public static Split even(int cells, int parts) {
     requireCells(cells);
     if (parts < 1 || parts > ProcessGrid.MOST_RANKS) {
       throw new IllegalArgumentException(
@@ -37,7 +37,7 @@ public final class Split {
   }
 
   /** Returns parts of these sizes, of which some may be 0. */
-  static Split of(int... sizes) {
+  public static Split of(int... sizes) {
     if (IntStream.of(sizes).anyMatch(size -> size < 0)) {
       throw new IllegalArgumentException(
           "the split " + Arrays.toString(sizes) + " has a negative part; give 0 or more cells");

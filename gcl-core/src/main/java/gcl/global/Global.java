@@ -5,10 +5,10 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.grid.DoubleField;
 import gcl.grid.GridField;
-import gcl.group.Agreement;
-import gcl.group.Collective;
 import gcl.inside.Copies;
 import gcl.inside.Inside;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
 import java.util.EnumSet;
 import java.util.List;
 

@@ -7,7 +7,6 @@ import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.inside.Inside;
-import gcl.make.Make;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -104,8 +103,7 @@ public final class Grids {
       return sizes;
     }
     int busy = (int) IntStream.of(sizes).filter(size -> size > 0).count();
-    int[] fewer =
-        sizes(Make.evenSplit(split.cells(), Math.clamp(split.cells() / leastCells, 1, busy)));
+    int[] fewer = sizes(Split.even(split.cells(), Math.clamp(split.cells() / leastCells, 1, busy)));
     int[] merged = new int[sizes.length];
     for (int n = 0; n < fewer.length; n++) {
       merged[(int) ((long) n * merged.length / fewer.length)] = fewer[n];
@@ -118,7 +116,7 @@ public final class Grids {
   }
 
   private static Decomposition boxes(Grid grid) {
-    if (Inside.home(grid).lists().isPresent()) {
+    if (Inside.gridState(grid).lists().isPresent()) {
       throw new IllegalArgumentException(
           "no grid derives from a mesh, whose indices are local; open another Mesh");
     }

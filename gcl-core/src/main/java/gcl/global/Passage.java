@@ -5,16 +5,16 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.grid.DeviceField;
 import gcl.grid.GridField;
-import gcl.group.Agreement;
-import gcl.group.Group;
 import gcl.inside.Inside;
-import gcl.route.Choice;
-import gcl.route.Choice.Way;
-import gcl.route.Facts;
-import gcl.route.Storage;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
-import gcl.transport.Rank;
+import gcl.internal.exchange.Facts;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.plan.RouteChoice;
+import gcl.internal.plan.RouteChoice.Way;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +46,7 @@ record Passage(Settings settings, boolean reachable, boolean crowded) {
     }
     requireOnHost(from);
     requireOnHost(to);
-    Rank self = Group.of(comm).self();
+    RankContext self = Group.of(comm).self();
     List<String> facts = new ArrayList<>();
     facts.addAll(facts("from", from));
     facts.addAll(facts("to", to));
@@ -69,20 +69,20 @@ record Passage(Settings settings, boolean reachable, boolean crowded) {
 
   /** Throws unless the field is open, on the host and on a grid. */
   static void requireOnHost(GridField field) {
-    Storage storage = Inside.storage(field);
+    FieldStorage storage = Inside.storage(field);
     storage.requireOpen();
     if (field instanceof DeviceField) {
       throw new IllegalArgumentException(
           storage + " is on a device, and cannot be redistributed; download it to a host field");
     }
-    if (storage.home().lists().isPresent()) {
+    if (storage.gridState().lists().isPresent()) {
       throw new IllegalArgumentException(
           storage + " is on a mesh, which has no boxes to redistribute; use a field of a Grid");
     }
   }
 
   /** Returns the route that the settings pin, if it can serve, and otherwise the rule's. */
-  Choice choice(Runs runs) {
+  RouteChoice choice(Runs runs) {
     String asked = settings.get(Setting.ROUTE);
     Way way;
     if (!settings.sharesMemory()) {
@@ -96,7 +96,7 @@ record Passage(Settings settings, boolean reachable, boolean crowded) {
     } else {
       way = crowded ? Way.BUFFERS : Way.RING;
     }
-    return new Choice(way, CHUNK_BYTES);
+    return new RouteChoice(way, CHUNK_BYTES);
   }
 
   private static List<String> facts(String side, GridField field) {

@@ -2,20 +2,20 @@ package gcl.global;
 
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
-import gcl.group.Collective;
-import gcl.group.Group;
 import gcl.inside.Copies;
 import gcl.inside.Inside;
-import gcl.plan.Plan;
-import gcl.plan.RedistributionPlanner;
-import gcl.route.Binding;
-import gcl.route.Flight;
-import gcl.route.Home;
-import gcl.route.Meter;
-import gcl.route.Storage;
-import gcl.route.Wiring;
-import gcl.transport.FailureState;
-import gcl.transport.Turn;
+import gcl.internal.exchange.BoundFields;
+import gcl.internal.exchange.Exchange;
+import gcl.internal.exchange.HostExecutor;
+import gcl.internal.exchange.PhaseTimer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridState;
+import gcl.internal.plan.Plan;
+import gcl.internal.plan.RedistributionPlanner;
+import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Group;
+import gcl.internal.transport.FailureState;
+import gcl.internal.transport.RankLock;
 import java.util.List;
 
 /**
@@ -33,14 +33,14 @@ import java.util.List;
 public final class Redistribution implements AutoCloseable {
   private final GridField from;
   private final GridField to;
-  private final List<Home> homes;
+  private final List<GridState> gridStates;
   private final Communicator communicator;
-  private final Binding binding;
-  private final Meter meter;
+  private final BoundFields binding;
+  private final PhaseTimer timer;
   private final FailureState failure;
   private final boolean hasCopies;
-  private final Flight flight;
-  private final Wiring wiring;
+  private final Exchange flight;
+  private final HostExecutor wiring;
   private boolean closed;
 
   private Redistribution(GridField from, GridField to, Passage.Runs runs) {
@@ -48,19 +48,20 @@ public final class Redistribution implements AutoCloseable {
     this.to = to;
     var passage = Passage.agree(from, to);
     communicator = from.grid().communicator();
-    homes = List.of(Inside.storage(from).home(), Inside.storage(to).home());
-    binding = new Binding(Inside.storage(from), Inside.storage(to));
+    gridStates = List.of(Inside.storage(from).gridState(), Inside.storage(to).gridState());
+    binding = new BoundFields(Inside.storage(from), Inside.storage(to));
     Plan plan =
         RedistributionPlanner.plan(
             from.decomposition(), to.decomposition(), from.layout().axes(), communicator.rank());
     Group group = Group.of(communicator);
-    meter = new Meter(communicator, toString(), plan.remote().size());
+    timer = new PhaseTimer(communicator, toString(), plan.remote().size());
     failure = group.self().progress().newFailureState();
     hasCopies = new Copies(from).exist();
-    flight = new Flight(failure, binding, meter, toString(), null);
+    flight = new Exchange(failure, binding, timer, toString(), null);
     group.notes().ifPresent(notes -> flight.inspectWith(new CallOrder(notes, plan)));
-    wiring = new Wiring(group, plan, () -> {}, List.of(), binding, passage.choice(runs), meter);
-    homes.forEach(home -> home.own(this, this::close));
+    wiring =
+        new HostExecutor(group, plan, () -> {}, List.of(), binding, passage.choice(runs), timer);
+    gridStates.forEach(gridState -> gridState.own(this, this::close));
   }
 
   /**
@@ -88,7 +89,7 @@ public final class Redistribution implements AutoCloseable {
    * Collective. When it returns, no other rank is reading or writing them.
    */
   public void run(GridField source, GridField target) {
-    try (Turn _ = Group.selfOf(communicator).enter()) {
+    try (RankLock _ = Group.selfOf(communicator).enter()) {
       if (closed) {
         throw new IllegalStateException(this + " is closed; use it before it or its grids close");
       }
@@ -109,13 +110,13 @@ public final class Redistribution implements AutoCloseable {
   /** Frees the buffers before the grids close, with no wait for other ranks. */
   @Override
   public void close() {
-    try (Turn _ = Group.selfOf(communicator).enter()) {
+    try (RankLock _ = Group.selfOf(communicator).enter()) {
       if (!closed && !failure.hasFailed()) {
         wiring.close();
       }
       closed = true;
-      meter.close();
-      homes.forEach(home -> home.disown(this));
+      timer.close();
+      gridStates.forEach(gridState -> gridState.disown(this));
     }
   }
 
@@ -125,10 +126,10 @@ public final class Redistribution implements AutoCloseable {
   }
 
   /** A copy in place would read cells that it has written, unless each is copied onto itself. */
-  private static void requireApart(Storage source, Storage target) {
+  private static void requireApart(FieldStorage source, FieldStorage target) {
     if (!source.equals(target)
-        && source.shape().bytes() > 0
-        && target.shape().bytes() > 0
+        && source.signature().bytes() > 0
+        && target.signature().bytes() > 0
         && source.segment().asOverlappingSlice(target.segment()).isPresent()) {
       throw new IllegalArgumentException(
           "%s overlaps field \"%s\" in memory; redistribute into memory of its own"

@@ -6,10 +6,9 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.global.Search.Goal;
 import gcl.grid.GridField;
-import gcl.group.Collective;
 import gcl.inside.Copies;
 import gcl.inside.Inside;
-import gcl.make.Make;
+import gcl.internal.runtime.Collective;
 import gcl.memory.ScalarType;
 import java.math.BigInteger;
 import java.util.List;
@@ -247,7 +246,7 @@ public final class Selection {
   }
 
   private void requireGlobalIndices(String what) {
-    if (Inside.storage(field).home().lists().isPresent()) {
+    if (Inside.storage(field).gridState().lists().isPresent()) {
       throw new IllegalArgumentException(
           ("field \"%s\" is on a mesh, whose indices are local, but %s needs global ones; loop"
                   + " over the owned elements, and reduce on the communicator")
@@ -273,7 +272,7 @@ public final class Selection {
   }
 
   private static Decomposition points(GridField field) {
-    return Make.staggered(field.grid().decomposition(), field.staggered());
+    return field.grid().decomposition().staggered(field.staggered());
   }
 
   private record Request(String what, Selection of) implements Totals.Question {

@@ -4,8 +4,8 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.group.Agreement;
-import gcl.group.Hash;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Hash;
 import java.util.Arrays;
 import java.util.List;
 

@@ -12,14 +12,14 @@ import gcl.geometry.Box;
 import gcl.grid.DeviceField;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
-import gcl.kernel.Access;
-import gcl.kernel.Kernel;
-import gcl.kernel.Move;
-import gcl.kernel.Raw;
-import gcl.kernel.Walk;
+import gcl.internal.kernel.Access;
+import gcl.internal.kernel.Kernel;
+import gcl.internal.kernel.Move;
+import gcl.internal.kernel.Raw;
+import gcl.internal.kernel.Walk;
+import gcl.internal.os.NativeBuffer;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.List;
@@ -47,12 +47,12 @@ final class Values implements AutoCloseable {
 
   private static final int LONGEST_RUN = 1 << 20;
   private static final long BUFFER_BYTES = 2L * BATCH * Long.BYTES;
-  private static final ThreadLocal<Block> BUFFERS =
-      ThreadLocal.withInitial(() -> Block.allocate(2 * BUFFER_BYTES));
+  private static final ThreadLocal<NativeBuffer> BUFFERS =
+      ThreadLocal.withInitial(() -> NativeBuffer.allocate(2 * BUFFER_BYTES));
 
   private final ScalarType type;
   private final int size;
-  private final @Nullable Block download;
+  private final @Nullable NativeBuffer download;
   private final MemorySegment memory;
   private final boolean inPlace;
 
@@ -93,7 +93,7 @@ final class Values implements AutoCloseable {
       offset = (layout.index(box.x0(), box.y0(), box.z0()) + Math.max(component, 0)) * size;
     }
     boolean adjacent = strides[0] == size;
-    boolean own = download != null || !Inside.storage(field).shape().access().checked();
+    boolean own = download != null || !Inside.storage(field).signature().access().checked();
     inPlace = own && adjacent && size == Long.BYTES;
     gatherer =
         adjacent ? null : Kernel.of(strided(BATCH, 0), Access.checked(memory), Access.UNCHECKED);
@@ -182,8 +182,8 @@ final class Values implements AutoCloseable {
     }
   }
 
-  private static Block fetch(DeviceField field) {
-    Block block = Block.allocate(field.layout().length() * field.type().bytes());
+  private static NativeBuffer fetch(DeviceField field) {
+    NativeBuffer block = NativeBuffer.allocate(field.layout().length() * field.type().bytes());
     try {
       Inside.storage(field).deviceMemory().download(block.segment());
       return block;

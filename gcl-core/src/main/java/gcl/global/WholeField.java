@@ -6,11 +6,11 @@ import gcl.geometry.Axis;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
-import gcl.group.Agreement;
-import gcl.group.Collective;
-import gcl.group.Group;
-import gcl.os.Bytes;
-import gcl.transport.Rank;
+import gcl.internal.os.Bytes;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -89,7 +89,7 @@ final class WholeField {
 
   /** Returns a span's memory, unless an open exchange holds it. */
   private static MemorySegment free(Span span, GridField field, String call, boolean writes) {
-    Rank self = Group.selfOf(field.grid().communicator());
+    RankContext self = Group.selfOf(field.grid().communicator());
     self.openExchanges().requireApart(call, span.segment(), writes);
     return span.segment();
   }

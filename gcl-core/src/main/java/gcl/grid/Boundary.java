@@ -1,7 +1,7 @@
 package gcl.grid;
 
-import gcl.plan.Rule;
-import gcl.plan.Rule.Kind;
+import gcl.internal.plan.BoundaryRule;
+import gcl.internal.plan.BoundaryRule.Kind;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -31,9 +31,9 @@ public final class Boundary {
   }
 
   /** None, one for all components, or one for each. */
-  final List<Rule> rules;
+  final List<BoundaryRule> rules;
 
-  private Boundary(List<Rule> rules) {
+  private Boundary(List<BoundaryRule> rules) {
     this.rules = rules;
   }
 
@@ -85,7 +85,7 @@ public final class Boundary {
    */
   public static Boundary of(Formula formula) {
     var calling = new Calling(Objects.requireNonNull(formula));
-    return new Boundary(List.of(new Rule(Kind.FORMULA, 0, calling)));
+    return new Boundary(List.of(new BoundaryRule(Kind.FORMULA, 0, calling)));
   }
 
   /**
@@ -117,11 +117,11 @@ public final class Boundary {
   }
 
   private static Boundary of(Kind kind, double value) {
-    return new Boundary(List.of(Rule.of(kind, value)));
+    return new Boundary(List.of(BoundaryRule.of(kind, value)));
   }
 
   /** As a record it equals any other that calls the same function. */
-  private record Calling(Formula formula) implements Rule.Formula {
+  private record Calling(Formula formula) implements BoundaryRule.Formula {
     @Override
     public double at(int i, int j, int k, double source) {
       return formula.at(i, j, k, source);

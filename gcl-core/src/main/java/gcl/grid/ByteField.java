@@ -2,9 +2,9 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import gcl.kernel.Raw;
-import gcl.route.Backing;
-import gcl.route.Storage;
+import gcl.internal.field.FieldBuffer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Raw;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
@@ -13,11 +13,11 @@ public sealed class ByteField extends GridField {
   private static final MethodHandle GET = Raw.getter(JAVA_BYTE);
   private static final MethodHandle SET = Raw.setter(JAVA_BYTE);
 
-  private ByteField(Grid grid, Storage storage) {
+  private ByteField(Grid grid, FieldStorage storage) {
     super(grid, storage);
   }
 
-  static ByteField of(Grid grid, Storage storage) {
+  static ByteField of(Grid grid, FieldStorage storage) {
     return isDense(storage) ? new ByteField(grid, storage) : new General(grid, storage);
   }
 
@@ -38,7 +38,7 @@ public sealed class ByteField extends GridField {
 
   /** Returns one component of a cell. */
   public final byte get(int i, int j, int k, int component) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(readX, readY, readZ, i, j, k, component);
     return unchecked ? load(in, in.address + offset) : in.segment().get(JAVA_BYTE, offset);
   }
@@ -60,7 +60,7 @@ public sealed class ByteField extends GridField {
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, byte value) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(writeX, writeY, writeZ, i, j, k, component);
     if (unchecked) {
       store(in, in.address + offset, value);
@@ -69,7 +69,7 @@ public sealed class ByteField extends GridField {
     }
   }
 
-  private static byte load(Backing in, long at) {
+  private static byte load(FieldBuffer in, long at) {
     try {
       return (byte) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -79,7 +79,7 @@ public sealed class ByteField extends GridField {
     }
   }
 
-  private static void store(Backing in, long at, byte value) {
+  private static void store(FieldBuffer in, long at, byte value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -91,7 +91,7 @@ public sealed class ByteField extends GridField {
 
   /** A field that is not {@linkplain GridField#isDense dense}. */
   private static final class General extends ByteField {
-    General(Grid grid, Storage storage) {
+    General(Grid grid, FieldStorage storage) {
       super(grid, storage);
     }
 

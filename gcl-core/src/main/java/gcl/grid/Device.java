@@ -1,9 +1,9 @@
 package gcl.grid;
 
 import gcl.comm.Communicator;
-import gcl.device.Accelerator;
-import gcl.device.DeviceProvider;
-import gcl.group.Collective;
+import gcl.internal.device.Accelerator;
+import gcl.internal.device.DeviceProvider;
+import gcl.internal.runtime.Collective;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package gcl.grid;
 
-import gcl.group.Group;
-import gcl.route.Storage;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.runtime.Group;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -15,7 +15,7 @@ import java.lang.foreign.MemorySegment;
 public final class DeviceField extends GridField {
   private final Device device;
 
-  DeviceField(Grid grid, Storage storage, Device device) {
+  DeviceField(Grid grid, FieldStorage storage, Device device) {
     super(grid, storage);
     this.device = device;
   }
@@ -78,7 +78,7 @@ public final class DeviceField extends GridField {
 
   private MemorySegment fitted(MemorySegment segment, String call, boolean writes) {
     storage.requireFree(call);
-    long bytes = storage.shape().bytes();
+    long bytes = storage.signature().bytes();
     if (segment.byteSize() < bytes) {
       throw new IllegalArgumentException(
           "%s has %d bytes but the segment has %d; size that by layout().length()"

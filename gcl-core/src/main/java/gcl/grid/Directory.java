@@ -1,9 +1,9 @@
 package gcl.grid;
 
 import gcl.comm.Communicator;
-import gcl.group.Agreement;
-import gcl.group.Hash;
-import gcl.plan.Listing;
+import gcl.internal.plan.PeerIndices;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Hash;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,7 +36,7 @@ final class Directory {
    * @throws IllegalArgumentException on all ranks, if an id has two owners, or is needed and has
    *     none
    */
-  static List<Listing> listings(Communicator comm, long[] owned, long[] needed) {
+  static List<PeerIndices> listings(Communicator comm, long[] owned, long[] needed) {
     var directory = new Directory(comm);
     directory.requireFew(owned.length, needed.length);
     return directory.order(directory.locate(owned, needed), owned.length);
@@ -94,16 +94,16 @@ final class Directory {
   }
 
   /** Tells each owner which of its indices this rank needs. */
-  private List<Listing> order(long[] addresses, int firstGhost) {
+  private List<PeerIndices> order(long[] addresses, int firstGhost) {
     var ordering = new Post(comm, Arrays.stream(addresses).mapToInt(Directory::rankOf).toArray());
     long[] ordered = ordering.send(addresses);
     int[] starts = ordering.senderStarts();
     int[][] ghosts = ordering.itemsByRank();
-    List<Listing> listings = new ArrayList<>();
+    List<PeerIndices> listings = new ArrayList<>();
     for (int peer = 0; peer < comm.size(); peer++) {
       if (starts[peer] < starts[peer + 1] || ghosts[peer].length > 0) {
         listings.add(
-            new Listing(
+            new PeerIndices(
                 peer,
                 Arrays.stream(ordered, starts[peer], starts[peer + 1])
                     .mapToInt(address -> (int) address)

@@ -2,9 +2,9 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
-import gcl.kernel.Raw;
-import gcl.route.Backing;
-import gcl.route.Storage;
+import gcl.internal.field.FieldBuffer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Raw;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
@@ -13,11 +13,11 @@ public sealed class DoubleField extends GridField {
   private static final MethodHandle GET = Raw.getter(JAVA_DOUBLE_UNALIGNED);
   private static final MethodHandle SET = Raw.setter(JAVA_DOUBLE_UNALIGNED);
 
-  private DoubleField(Grid grid, Storage storage) {
+  private DoubleField(Grid grid, FieldStorage storage) {
     super(grid, storage);
   }
 
-  static DoubleField of(Grid grid, Storage storage) {
+  static DoubleField of(Grid grid, FieldStorage storage) {
     return isDense(storage) ? new DoubleField(grid, storage) : new General(grid, storage);
   }
 
@@ -38,7 +38,7 @@ public sealed class DoubleField extends GridField {
 
   /** Returns one component of a cell. */
   public final double get(int i, int j, int k, int component) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(readX, readY, readZ, i, j, k, component);
     return unchecked
         ? load(in, in.address + offset)
@@ -62,7 +62,7 @@ public sealed class DoubleField extends GridField {
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, double value) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(writeX, writeY, writeZ, i, j, k, component);
     if (unchecked) {
       store(in, in.address + offset, value);
@@ -71,7 +71,7 @@ public sealed class DoubleField extends GridField {
     }
   }
 
-  private static double load(Backing in, long at) {
+  private static double load(FieldBuffer in, long at) {
     try {
       return (double) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -81,7 +81,7 @@ public sealed class DoubleField extends GridField {
     }
   }
 
-  private static void store(Backing in, long at, double value) {
+  private static void store(FieldBuffer in, long at, double value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -93,7 +93,7 @@ public sealed class DoubleField extends GridField {
 
   /** A field that is not {@linkplain GridField#isDense dense}. */
   private static final class General extends DoubleField {
-    General(Grid grid, Storage storage) {
+    General(Grid grid, FieldStorage storage) {
       super(grid, storage);
     }
 

@@ -2,42 +2,42 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import gcl.kernel.Access;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridState;
+import gcl.internal.kernel.Access;
+import gcl.internal.os.Bytes;
+import gcl.internal.os.FreeMemory;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.plan.BoundarySet;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
-import gcl.os.Bytes;
-import gcl.os.FreeMemory;
-import gcl.plan.Walls;
-import gcl.route.Home;
-import gcl.route.Shape;
-import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 
 /** Gets a new field its memory, or says why it cannot. */
 record FieldMemory(
-    Home home,
+    GridState gridState,
     String name,
     ScalarType type,
     Layout layout,
-    Walls walls,
+    BoundarySet walls,
     Function<String, IllegalArgumentException> refusal) {
   private static final long PAGE = 4096;
   private static final long BETWEEN_CHECKS = 16 << 20;
   private static final long WORTH_CHECKING = 1 << 20;
 
-  Storage allocate() {
-    var shape = new Shape(type, layout, Access.UNCHECKED, walls);
-    requireRoom(shape.bytes(), shape.bytes());
-    Block block = Block.allocate(shape.bytes());
+  FieldStorage allocate() {
+    var signature = new FieldSignature(type, layout, Access.UNCHECKED, walls);
+    requireRoom(signature.bytes(), signature.bytes());
+    NativeBuffer block = NativeBuffer.allocate(signature.bytes());
     try {
       touch(block.segment());
     } catch (IllegalArgumentException e) {
       block.close();
       throw e;
     }
-    return new Storage(home, name, shape, block.segment(), block::close);
+    return new FieldStorage(gridState, name, signature, block.segment(), block::close);
   }
 
   /** Places the pages near this core. The host's other ranks are taking theirs at the same time. */
@@ -60,12 +60,12 @@ record FieldMemory(
     }
   }
 
-  Storage wrap(MemorySegment memory) {
-    var shape = new Shape(type, layout, Access.checked(memory), walls);
+  FieldStorage wrap(MemorySegment memory) {
+    var signature = new FieldSignature(type, layout, Access.checked(memory), walls);
     if (memory.isReadOnly()) {
       throw refusal.apply("cannot lie in read-only memory; give it a writable segment");
     }
-    if (memory.byteSize() < shape.bytes()) {
+    if (memory.byteSize() < signature.bytes()) {
       throw refusal.apply(
           "needs %d %s values, ghosts included, but its memory holds %d; size that by layout().length()"
               .formatted(layout.length(), type, memory.byteSize() / type.bytes()));
@@ -76,6 +76,6 @@ record FieldMemory(
       throw refusal.apply(
           "of %ss cannot lie in a %s[]; give it a %s[]".formatted(type, held, type));
     }
-    return new Storage(home, name, shape, memory, () -> {});
+    return new FieldStorage(gridState, name, signature, memory, () -> {});
   }
 }

@@ -2,17 +2,16 @@ package gcl.grid;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import gcl.device.DeviceMemory;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
-import gcl.kernel.Access;
-import gcl.make.Make;
+import gcl.internal.device.DeviceMemory;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Access;
+import gcl.internal.plan.BoundarySet;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.plan.Walls;
-import gcl.route.Shape;
-import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -157,7 +156,7 @@ public final class FieldSpec {
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
     List<Axis> axes = namedAxes.isEmpty() ? grid.decomposition().axes() : namedAxes;
-    return Make.layout(owned(), halo, padding, axes, staggered, components);
+    return new Layout(owned(), halo, padding, axes, staggered, components);
   }
 
   /**
@@ -245,22 +244,24 @@ public final class FieldSpec {
   }
 
   private DeviceField create(Device device, ScalarType type, Supplier<DeviceMemory> source) {
-    grid.home().requireOpen();
+    grid.gridState().requireOpen();
     if (memory != null) {
       throw refusal("cannot lie both in host memory and on a device; leave out in()");
     }
-    var shape = new Shape(type, layout(), Access.NONE, walls(type, true));
-    var field = new DeviceField(grid, new Storage(grid.home(), name, shape, source.get()), device);
-    grid.home().own(field, field::close);
+    var signature = new FieldSignature(type, layout(), Access.NONE, walls(type, true));
+    var field =
+        new DeviceField(
+            grid, new FieldStorage(grid.gridState(), name, signature, source.get()), device);
+    grid.gridState().own(field, field::close);
     return field;
   }
 
-  private <F extends GridField> F create(ScalarType type, BiFunction<Grid, Storage, F> kind) {
-    grid.home().requireOpen();
+  private <F extends GridField> F create(ScalarType type, BiFunction<Grid, FieldStorage, F> kind) {
+    grid.gridState().requireOpen();
     var source =
-        new FieldMemory(grid.home(), name, type, layout(), walls(type, false), this::refusal);
+        new FieldMemory(grid.gridState(), name, type, layout(), walls(type, false), this::refusal);
     F field = kind.apply(grid, memory == null ? source.allocate() : source.wrap(memory));
-    grid.home().own(field, field::close);
+    grid.gridState().own(field, field::close);
     return field;
   }
 
@@ -278,8 +279,9 @@ public final class FieldSpec {
     return copy;
   }
 
-  private Walls walls(ScalarType type, boolean onDevice) {
-    if (grid.home().lists().isPresent() && !(staggered.isEmpty() && sides.equals(Sides.NONE))) {
+  private BoundarySet walls(ScalarType type, boolean onDevice) {
+    if (grid.gridState().lists().isPresent()
+        && !(staggered.isEmpty() && sides.equals(Sides.NONE))) {
       throw refusal(
           "is on a mesh, which has no faces or sides; leave out staggered() and boundary()");
     }
@@ -292,7 +294,7 @@ public final class FieldSpec {
   }
 
   private Box owned() {
-    return Make.staggered(grid.decomposition(), staggered).owned(grid.communicator().rank());
+    return grid.decomposition().staggered(staggered).owned(grid.communicator().rank());
   }
 
   private IllegalArgumentException refusal(String cause) {

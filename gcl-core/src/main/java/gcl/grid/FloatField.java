@@ -2,9 +2,9 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
-import gcl.kernel.Raw;
-import gcl.route.Backing;
-import gcl.route.Storage;
+import gcl.internal.field.FieldBuffer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Raw;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
@@ -13,11 +13,11 @@ public sealed class FloatField extends GridField {
   private static final MethodHandle GET = Raw.getter(JAVA_FLOAT_UNALIGNED);
   private static final MethodHandle SET = Raw.setter(JAVA_FLOAT_UNALIGNED);
 
-  private FloatField(Grid grid, Storage storage) {
+  private FloatField(Grid grid, FieldStorage storage) {
     super(grid, storage);
   }
 
-  static FloatField of(Grid grid, Storage storage) {
+  static FloatField of(Grid grid, FieldStorage storage) {
     return isDense(storage) ? new FloatField(grid, storage) : new General(grid, storage);
   }
 
@@ -38,7 +38,7 @@ public sealed class FloatField extends GridField {
 
   /** Returns one component of a cell. */
   public final float get(int i, int j, int k, int component) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(readX, readY, readZ, i, j, k, component);
     return unchecked
         ? load(in, in.address + offset)
@@ -62,7 +62,7 @@ public sealed class FloatField extends GridField {
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, float value) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(writeX, writeY, writeZ, i, j, k, component);
     if (unchecked) {
       store(in, in.address + offset, value);
@@ -71,7 +71,7 @@ public sealed class FloatField extends GridField {
     }
   }
 
-  private static float load(Backing in, long at) {
+  private static float load(FieldBuffer in, long at) {
     try {
       return (float) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -81,7 +81,7 @@ public sealed class FloatField extends GridField {
     }
   }
 
-  private static void store(Backing in, long at, float value) {
+  private static void store(FieldBuffer in, long at, float value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -93,7 +93,7 @@ public sealed class FloatField extends GridField {
 
   /** A field that is not {@linkplain GridField#isDense dense}. */
   private static final class General extends FloatField {
-    General(Grid grid, Storage storage) {
+    General(Grid grid, FieldStorage storage) {
       super(grid, storage);
     }
 

@@ -5,7 +5,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
-import gcl.route.Home;
+import gcl.internal.field.GridState;
 import java.util.List;
 
 /**
@@ -16,14 +16,14 @@ import java.util.List;
  * may compute with many threads, but one at a time calls the library.
  */
 public final class Grid implements AutoCloseable {
-  private final Home home;
+  private final GridState gridState;
   private final Halo halo;
   private final Box owned;
   private final Box interior;
   private final List<Box> rim;
 
   Grid(Communicator communicator, Decomposition decomposition, Halo halo) {
-    this.home = new Home(communicator, decomposition);
+    this.gridState = new GridState(communicator, decomposition);
     this.halo = halo;
     this.owned = decomposition.owned(communicator.rank());
     this.interior = decomposition.interior(communicator.rank(), halo);
@@ -47,12 +47,12 @@ public final class Grid implements AutoCloseable {
 
   /** Returns the ranks that share the grid. */
   public Communicator communicator() {
-    return home.communicator();
+    return gridState.communicator();
   }
 
   /** Returns who owns which cells. */
   public Decomposition decomposition() {
-    return home.decomposition();
+    return gridState.decomposition();
   }
 
   /** Returns the ghost lines that a field has unless it says otherwise. */
@@ -110,7 +110,7 @@ public final class Grid implements AutoCloseable {
    */
   @Override
   public void close() {
-    home.close();
+    gridState.close();
   }
 
   @Override
@@ -118,7 +118,7 @@ public final class Grid implements AutoCloseable {
     return "grid of " + decomposition();
   }
 
-  Home home() {
-    return home;
+  GridState gridState() {
+    return gridState;
   }
 }

@@ -8,13 +8,12 @@ import static java.util.Objects.checkIndex;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.kernel.Raw;
-import gcl.make.Make;
+import gcl.internal.field.AccessBounds;
+import gcl.internal.field.FieldBuffer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Raw;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.route.Backing;
-import gcl.route.Bounds;
-import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +35,7 @@ public abstract sealed class GridField implements AutoCloseable
   /** An index that no field has, which stands for one that the solver has left out. */
   private static final int LEFT_OUT = Integer.MIN_VALUE;
 
-  final Storage storage;
+  final FieldStorage storage;
   final boolean unchecked;
 
   // What the accessors that take fewer indices pass for the others.
@@ -45,7 +44,7 @@ public abstract sealed class GridField implements AutoCloseable
 
   // What the accessors work on now, as Bounds describes it. They read no more than these words and
   // call no more than they must, because the JIT inlines only so much into one loop.
-  Backing memory;
+  FieldBuffer memory;
 
   /** The address that the cell (0, 0, 0) would have in the library's own memory. */
   private long cellZero;
@@ -72,19 +71,19 @@ public abstract sealed class GridField implements AutoCloseable
   private final int valueBytes;
   private final int components;
 
-  GridField(Grid grid, Storage storage) {
-    Layout layout = storage.shape().layout();
+  GridField(Grid grid, FieldStorage storage) {
+    Layout layout = storage.signature().layout();
     this.grid = grid;
     this.storage = storage;
-    decomposition = Make.staggered(grid.decomposition(), layout.staggered());
+    decomposition = grid.decomposition().staggered(layout.staggered());
     domain = onAxesOf(layout, decomposition.domain());
     Box inner = grid.decomposition().interior(grid.communicator().rank(), layout.halo());
-    boolean onMesh = storage.home().lists().isPresent(); // where any element may touch a ghost
+    boolean onMesh = storage.gridState().lists().isPresent(); // where any element may touch a ghost
     interior = onMesh ? Box.of(0, 1, 1) : layout.owned().intersect(onAxesOf(layout, inner));
     rim = layout.owned().without(interior);
-    unchecked = !storage.shape().access().checked();
+    unchecked = !storage.signature().access().checked();
 
-    valueBytes = storage.shape().type().bytes();
+    valueBytes = storage.signature().type().bytes();
     components = layout.components();
 
     strideX = layout.stride(X) * valueBytes;
@@ -113,12 +112,12 @@ public abstract sealed class GridField implements AutoCloseable
 
   /** Returns the type of the values. */
   public final ScalarType type() {
-    return storage.shape().type();
+    return storage.signature().type();
   }
 
   /** Returns where each cell lies in {@link #segment}, or in the array that the field is in. */
   public final Layout layout() {
-    return storage.shape().layout();
+    return storage.signature().layout();
   }
 
   /** Returns the axes along which the field's points lie between the cells, in order. */
@@ -172,7 +171,7 @@ public abstract sealed class GridField implements AutoCloseable
    */
   public final MemorySegment segment() {
     storage.requireOpen();
-    if (storage.shape().onDevice()) {
+    if (storage.signature().onDevice()) {
       throw new IllegalArgumentException(storage + " is on a device; download it to the host");
     }
     return storage.segment();
@@ -202,12 +201,12 @@ public abstract sealed class GridField implements AutoCloseable
   public final void close() {
     storage.close();
 
-    storage.home().disown(this);
+    storage.gridState().disown(this);
   }
 
   @Override
   public final String toString() {
-    return "field \"%s\" (%s)".formatted(name(), storage.shape());
+    return "field \"%s\" (%s)".formatted(name(), storage.signature());
   }
 
   /**
@@ -215,9 +214,9 @@ public abstract sealed class GridField implements AutoCloseable
    * Knowing that stride makes a stencil as fast as on an array. Other fields get a subclass rather
    * than a flag because the JIT profiles classes at each call site, so they slow no other loop.
    */
-  static boolean isDense(Storage storage) {
-    Layout layout = storage.shape().layout();
-    return !storage.shape().access().checked()
+  static boolean isDense(FieldStorage storage) {
+    Layout layout = storage.signature().layout();
+    return !storage.signature().access().checked()
         && layout.axes().getFirst() == X
         && layout.components() == 1
         && layout.allocated().size(X) <= LONGEST_DENSE_ROW;
@@ -260,7 +259,7 @@ public abstract sealed class GridField implements AutoCloseable
   }
 
   private void requireBoxes(String call) {
-    if (storage.home().lists().isPresent()) {
+    if (storage.gridState().lists().isPresent()) {
       throw new IllegalStateException(
           "%s is on a mesh, whose indices are local, and has no %s; ask the Mesh"
               .formatted(storage, call));
@@ -299,15 +298,15 @@ public abstract sealed class GridField implements AutoCloseable
   }
 
   /** Hears of a swap, of closing, and of each exchange that begins or ends. */
-  private final class Updates implements Storage.Accessors {
+  private final class Updates implements FieldStorage.Accessors {
     @Override
-    public void moveTo(Backing backing) {
+    public void moveTo(FieldBuffer backing) {
       memory = backing;
       cellZero = backing.address + origin;
     }
 
     @Override
-    public void allow(Bounds readable, Bounds writable) {
+    public void allow(AccessBounds readable, AccessBounds writable) {
       readX = readable.x();
       readY = readable.y();
       readZ = readable.z();
@@ -317,13 +316,13 @@ public abstract sealed class GridField implements AutoCloseable
     }
 
     @Override
-    public void narrow(Bounds readable, Bounds writable) {
-      readX = Bounds.intersect(readX, readable.x());
-      readY = Bounds.intersect(readY, readable.y());
-      readZ = Bounds.intersect(readZ, readable.z());
-      writeX = Bounds.intersect(writeX, writable.x());
-      writeY = Bounds.intersect(writeY, writable.y());
-      writeZ = Bounds.intersect(writeZ, writable.z());
+    public void narrow(AccessBounds readable, AccessBounds writable) {
+      readX = AccessBounds.intersect(readX, readable.x());
+      readY = AccessBounds.intersect(readY, readable.y());
+      readZ = AccessBounds.intersect(readZ, readable.z());
+      writeX = AccessBounds.intersect(writeX, writable.x());
+      writeY = AccessBounds.intersect(writeY, writable.y());
+      writeZ = AccessBounds.intersect(writeZ, writable.z());
     }
   }
 }

@@ -8,9 +8,8 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
-import gcl.group.Agreement;
-import gcl.group.Collective;
-import gcl.make.Make;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +27,7 @@ public final class GridSpec {
 
   GridSpec(List<Integer> cells) {
     this(cells, Set.of(), Halo.NONE, List.of(0, 0, 0), Map.of());
-    cells.forEach(size -> Make.evenSplit(size, 1));
+    cells.forEach(size -> Split.even(size, 1));
   }
 
   private GridSpec(
@@ -93,7 +92,7 @@ public final class GridSpec {
    */
   public GridSpec split(Axis axis, int... sizes) {
     requireAxis(axis);
-    Split split = Make.split(sizes);
+    Split split = Split.of(sizes);
     if (split.cells() != along(axis, cells)) {
       throw new IllegalArgumentException(
           "the split %s has %d cells but the grid has %d in %s; make them add up"
@@ -116,9 +115,9 @@ public final class GridSpec {
                         new ProcessGridChooser.Wish(
                             along(a, cells), ranksAlong(a), halo.minus(a) + halo.plus(a)))
                 .toList());
-    return Make.decomposition(
+    return Decomposition.of(
         axes.stream()
-            .map(a -> splits.getOrDefault(a, Make.evenSplit(along(a, cells), grid.size(a))))
+            .map(a -> splits.getOrDefault(a, Split.even(along(a, cells), grid.size(a))))
             .toList(),
         periodic);
   }

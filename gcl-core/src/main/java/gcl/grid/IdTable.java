@@ -1,6 +1,6 @@
 package gcl.grid;
 
-import gcl.group.Hash;
+import gcl.internal.runtime.Hash;
 import java.util.Arrays;
 
 /** Finds an id's first position in an array, with 8 to 16 bytes for each and no boxing. */

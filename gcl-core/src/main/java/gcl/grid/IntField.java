@@ -2,9 +2,9 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
-import gcl.kernel.Raw;
-import gcl.route.Backing;
-import gcl.route.Storage;
+import gcl.internal.field.FieldBuffer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Raw;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
@@ -13,11 +13,11 @@ public sealed class IntField extends GridField {
   private static final MethodHandle GET = Raw.getter(JAVA_INT_UNALIGNED);
   private static final MethodHandle SET = Raw.setter(JAVA_INT_UNALIGNED);
 
-  private IntField(Grid grid, Storage storage) {
+  private IntField(Grid grid, FieldStorage storage) {
     super(grid, storage);
   }
 
-  static IntField of(Grid grid, Storage storage) {
+  static IntField of(Grid grid, FieldStorage storage) {
     return isDense(storage) ? new IntField(grid, storage) : new General(grid, storage);
   }
 
@@ -38,7 +38,7 @@ public sealed class IntField extends GridField {
 
   /** Returns one component of a cell. */
   public final int get(int i, int j, int k, int component) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(readX, readY, readZ, i, j, k, component);
     return unchecked ? load(in, in.address + offset) : in.segment().get(JAVA_INT_UNALIGNED, offset);
   }
@@ -60,7 +60,7 @@ public sealed class IntField extends GridField {
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, int value) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(writeX, writeY, writeZ, i, j, k, component);
     if (unchecked) {
       store(in, in.address + offset, value);
@@ -69,7 +69,7 @@ public sealed class IntField extends GridField {
     }
   }
 
-  private static int load(Backing in, long at) {
+  private static int load(FieldBuffer in, long at) {
     try {
       return (int) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -79,7 +79,7 @@ public sealed class IntField extends GridField {
     }
   }
 
-  private static void store(Backing in, long at, int value) {
+  private static void store(FieldBuffer in, long at, int value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -91,7 +91,7 @@ public sealed class IntField extends GridField {
 
   /** A field that is not {@linkplain GridField#isDense dense}. */
   private static final class General extends IntField {
-    General(Grid grid, Storage storage) {
+    General(Grid grid, FieldStorage storage) {
       super(grid, storage);
     }
 

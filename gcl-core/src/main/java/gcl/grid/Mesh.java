@@ -4,12 +4,13 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
-import gcl.group.Collective;
-import gcl.group.Hash;
-import gcl.make.Make;
-import gcl.plan.Listing;
-import gcl.route.Lists;
+import gcl.geometry.Split;
+import gcl.internal.field.IndexLists;
+import gcl.internal.plan.PeerIndices;
+import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Hash;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -29,13 +30,13 @@ public final class Mesh implements AutoCloseable {
   private final long[] ids;
   private final IdTable indices;
 
-  private Mesh(Communicator communicator, long[] owned, long[] needed, List<Listing> listings) {
+  private Mesh(Communicator communicator, long[] owned, long[] needed, List<PeerIndices> listings) {
     this.grid = listGrid(communicator, owned.length, needed.length);
     this.owned = owned.length;
     this.ids = Arrays.copyOf(owned, owned.length + needed.length);
     System.arraycopy(needed, 0, ids, owned.length, needed.length);
     this.indices = new IdTable(ids);
-    grid.home().follow(Lists.link(communicator, identity(), listings));
+    grid.gridState().follow(IndexLists.link(communicator, identity(), listings));
   }
 
   /**
@@ -148,9 +149,9 @@ public final class Mesh implements AutoCloseable {
     if (owned == 0) {
       parts[communicator.size()] = 1; // an axis has at least one cell, if need be on no rank
     }
-    var local = Make.decomposition(List.of(Make.split(parts)), Set.of());
+    var local = Decomposition.of(List.of(Split.of(parts)), Set.of());
     var grid = new Grid(communicator, local, Halo.NONE.with(Axis.X, 0, ghosts));
-    grid.home().follow(Lists.link(communicator, "index lists", List.of()));
+    grid.gridState().follow(IndexLists.link(communicator, "index lists", List.of()));
     return grid;
   }
 

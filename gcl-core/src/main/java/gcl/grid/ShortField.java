@@ -2,9 +2,9 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import gcl.kernel.Raw;
-import gcl.route.Backing;
-import gcl.route.Storage;
+import gcl.internal.field.FieldBuffer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Raw;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 
@@ -13,11 +13,11 @@ public sealed class ShortField extends GridField {
   private static final MethodHandle GET = Raw.getter(JAVA_SHORT_UNALIGNED);
   private static final MethodHandle SET = Raw.setter(JAVA_SHORT_UNALIGNED);
 
-  private ShortField(Grid grid, Storage storage) {
+  private ShortField(Grid grid, FieldStorage storage) {
     super(grid, storage);
   }
 
-  static ShortField of(Grid grid, Storage storage) {
+  static ShortField of(Grid grid, FieldStorage storage) {
     return isDense(storage) ? new ShortField(grid, storage) : new General(grid, storage);
   }
 
@@ -38,7 +38,7 @@ public sealed class ShortField extends GridField {
 
   /** Returns one component of a cell. */
   public final short get(int i, int j, int k, int component) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(readX, readY, readZ, i, j, k, component);
     return unchecked
         ? load(in, in.address + offset)
@@ -62,7 +62,7 @@ public sealed class ShortField extends GridField {
 
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, short value) {
-    Backing in = memory;
+    FieldBuffer in = memory;
     long offset = offset(writeX, writeY, writeZ, i, j, k, component);
     if (unchecked) {
       store(in, in.address + offset, value);
@@ -71,7 +71,7 @@ public sealed class ShortField extends GridField {
     }
   }
 
-  private static short load(Backing in, long at) {
+  private static short load(FieldBuffer in, long at) {
     try {
       return (short) Raw.inlinedLate(GET).invokeExact(at);
     } catch (Throwable t) {
@@ -81,7 +81,7 @@ public sealed class ShortField extends GridField {
     }
   }
 
-  private static void store(Backing in, long at, short value) {
+  private static void store(FieldBuffer in, long at, short value) {
     try {
       Raw.inlinedLate(SET).invokeExact(at, value);
     } catch (Throwable t) {
@@ -93,7 +93,7 @@ public sealed class ShortField extends GridField {
 
   /** A field that is not {@linkplain GridField#isDense dense}. */
   private static final class General extends ShortField {
-    General(Grid grid, Storage storage) {
+    General(Grid grid, FieldStorage storage) {
       super(grid, storage);
     }
 

@@ -2,10 +2,10 @@ package gcl.grid;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
+import gcl.internal.plan.BoundaryRule;
+import gcl.internal.plan.BoundarySet;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.plan.Rule;
-import gcl.plan.Walls;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -35,8 +35,8 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
   }
 
   /** Returns a rule for each component on each side, or says why the field cannot have them. */
-  Walls walls(Decomposition decomposition, Target field) {
-    Map<Axis, Walls.Pair> pairs = new HashMap<>();
+  BoundarySet walls(Decomposition decomposition, Target field) {
+    Map<Axis, BoundarySet.Pair> pairs = new HashMap<>();
     for (Axis axis : Axis.values()) {
       boolean present = field.layout.axes().contains(axis);
       boolean bounded = present && !decomposition.isPeriodic(axis);
@@ -48,22 +48,22 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
               "cannot have a boundary in %s, %s; leave the boundary out"
                   .formatted(axis, present ? "which is periodic" : "an axis that it lacks"));
         }
-        pairs.put(axis, new Walls.Pair(rules(ends.get(0), field), rules(ends.get(1), field)));
+        pairs.put(axis, new BoundarySet.Pair(rules(ends.get(0), field), rules(ends.get(1), field)));
       }
     }
-    return new Walls(pairs);
+    return new BoundarySet(pairs);
   }
 
-  private static List<Rule> rules(Boundary boundary, Target field) {
+  private static List<BoundaryRule> rules(Boundary boundary, Target field) {
     int components = field.layout.components();
-    List<Rule> rules = boundary.rules;
+    List<BoundaryRule> rules = boundary.rules;
     if (rules.size() > 1 && rules.size() != components) {
       throw field.refusal.apply(
           "has %d to a cell but the boundary %s is for %d components; give one for each"
               .formatted(components, boundary, rules.size()));
     }
-    for (Rule rule : rules) {
-      if (field.onDevice && rule.kind() == Rule.Kind.FORMULA) {
+    for (BoundaryRule rule : rules) {
+      if (field.onDevice && rule.kind() == BoundaryRule.Kind.FORMULA) {
         throw field.refusal.apply(
             "cannot have a function for a boundary, since a device runs no Java; give that side"
                 + " Boundary.none() and set its ghosts in a kernel of your own");

@@ -6,17 +6,17 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.GridState;
+import gcl.internal.plan.BoundarySet;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.HaloPlanner;
+import gcl.internal.plan.Indexing;
+import gcl.internal.plan.PeerCopies;
+import gcl.internal.plan.Plan;
 import gcl.memory.Layout;
-import gcl.plan.Copy;
-import gcl.plan.End;
-import gcl.plan.HaloPlanner;
-import gcl.plan.Indexing;
-import gcl.plan.Need;
-import gcl.plan.Plan;
-import gcl.plan.Traffic;
-import gcl.plan.Walls;
-import gcl.route.Home;
-import gcl.route.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -31,56 +31,61 @@ import java.util.stream.Stream;
  * @param filled for each field, the offsets of the ghosts that a step fills, in ascending order
  * @param owners serves every ghost that has an owner, filled or not
  */
-record Coverage(List<End> frozen, List<long[]> filled, Owners owners) {
+record Coverage(List<CopyRegion> frozen, List<long[]> filled, Owners owners) {
   /** Works out the cells of an exchange that fills ghosts. Collective. */
-  static Coverage forward(Home home, List<Shape> shapes, Plan plan) {
-    List<End> targets = ends(plan, Traffic::incoming, Copy::target);
-    List<End> frozen = new ArrayList<>();
-    for (int field = 0; field < shapes.size(); field++) {
-      frozen.add(new End(field, solversOwn(home, shapes.get(field)), Indexing.DIRECT));
+  static Coverage forward(GridState gridState, List<FieldSignature> signatures, Plan plan) {
+    List<CopyRegion> targets = ends(plan, PeerCopies::incoming, Copy::target);
+    List<CopyRegion> frozen = new ArrayList<>();
+    for (int field = 0; field < signatures.size(); field++) {
+      frozen.add(
+          new CopyRegion(field, solversOwn(gridState, signatures.get(field)), Indexing.DIRECT));
     }
-    boolean listed = home.lists().isPresent();
+    boolean listed = gridState.lists().isPresent();
     // Particles keep their ghosts among what their layout calls owned.
-    boolean mixed = listed && shapes.getFirst().layout().halo().equals(Halo.NONE);
+    boolean mixed = listed && signatures.getFirst().layout().halo().equals(Halo.NONE);
     return new Coverage(
-        mixed ? ends(plan, Traffic::outgoing, Copy::source) : frozen,
-        IntStream.range(0, shapes.size())
-            .mapToObj(field -> offsets(targets, field, shapes.get(field)))
+        mixed ? ends(plan, PeerCopies::outgoing, Copy::source) : frozen,
+        IntStream.range(0, signatures.size())
+            .mapToObj(field -> offsets(targets, field, signatures.get(field)))
             .toList(),
-        new Owners(listed ? plan : widest(home, shapes), shapes, home.communicator().rank()));
+        new Owners(
+            listed ? plan : widest(gridState, signatures),
+            signatures,
+            gridState.communicator().rank()));
   }
 
   /** Works out the cells of the reverse of {@code plan}, which reads ghosts and fills none. */
-  static Coverage reverse(Home home, List<Shape> shapes, Plan plan) {
-    List<Traffic> silent =
-        plan.remote().stream().map(t -> new Traffic(t.peer(), List.of(), List.of())).toList();
+  static Coverage reverse(GridState gridState, List<FieldSignature> signatures, Plan plan) {
+    List<PeerCopies> silent =
+        plan.remote().stream().map(t -> new PeerCopies(t.peer(), List.of(), List.of())).toList();
     return new Coverage(
-        ends(plan, Traffic::incoming, Copy::target),
-        shapes.stream().map(_ -> new long[0]).toList(),
-        new Owners(new Plan(List.of(), silent), shapes, home.communicator().rank()));
+        ends(plan, PeerCopies::incoming, Copy::target),
+        signatures.stream().map(_ -> new long[0]).toList(),
+        new Owners(new Plan(List.of(), silent), signatures, gridState.communicator().rank()));
   }
 
-  private static List<End> ends(
-      Plan plan, Function<Traffic, List<Copy>> direction, Function<Copy, End> end) {
+  private static List<CopyRegion> ends(
+      Plan plan, Function<PeerCopies, List<Copy>> direction, Function<Copy, CopyRegion> end) {
     Stream<Copy> remote = plan.remote().stream().map(direction).flatMap(List::stream);
     return Stream.concat(plan.local().stream(), remote).map(end).toList();
   }
 
-  private static long[] offsets(List<End> ends, int field, Shape shape) {
+  private static long[] offsets(List<CopyRegion> ends, int field, FieldSignature signature) {
     LongStream.Builder offsets = LongStream.builder();
     ends.stream()
         .filter(end -> end.field() == field)
-        .forEach(end -> Image.forEach(end, (i, j, k) -> offsets.add(Image.offset(shape, i, j, k))));
+        .forEach(
+            end -> Image.forEach(end, (i, j, k) -> offsets.add(Image.offset(signature, i, j, k))));
     return offsets.build().sorted().toArray();
   }
 
   /** On a device, the step itself may set the points that lie on a wall. */
-  private static Box solversOwn(Home home, Shape shape) {
-    Layout layout = shape.layout();
+  private static Box solversOwn(GridState gridState, FieldSignature signature) {
+    Layout layout = signature.layout();
     Box box = layout.owned();
-    Decomposition decomposition = home.decomposition();
+    Decomposition decomposition = gridState.decomposition();
     for (Axis axis : layout.staggered()) {
-      if (shape.onDevice() && !decomposition.isPeriodic(axis)) {
+      if (signature.onDevice() && !decomposition.isPeriodic(axis)) {
         box = box.intersect(box.with(axis, 1, Math.max(1, decomposition.domain().end(axis))));
       }
     }
@@ -88,28 +93,34 @@ record Coverage(List<End> frozen, List<long[]> filled, Owners owners) {
   }
 
   /** Plans all the ghost lines that every rank has allocated. */
-  private static Plan widest(Home home, List<Shape> shapes) {
+  private static Plan widest(GridState gridState, List<FieldSignature> signatures) {
     int[] lines =
-        shapes.stream()
-            .map(shape -> shape.layout().halo())
+        signatures.stream()
+            .map(signature -> signature.layout().halo())
             .flatMapToInt(
                 halo ->
                     Stream.of(Axis.values())
                         .flatMapToInt(axis -> IntStream.of(halo.minus(axis), halo.plus(axis))))
             .toArray();
-    home.communicator().allReduce(Span.of(lines), Reduction.MIN);
-    List<Need> needs = new ArrayList<>();
+    gridState.communicator().allReduce(Span.of(lines), Reduction.MIN);
+    List<GhostSpec> needs = new ArrayList<>();
     int next = 0;
-    for (Shape shape : shapes) {
+    for (FieldSignature signature : signatures) {
       Halo widths = Halo.NONE;
       for (Axis axis : Axis.values()) {
         widths = widths.with(axis, lines[next], lines[next + 1]);
         next += 2;
       }
-      Layout layout = shape.layout();
+      Layout layout = signature.layout();
       needs.add(
-          new Need(layout.axes(), layout.staggered(), widths, true, Need.EVERYWHERE, Walls.NONE));
+          new GhostSpec(
+              layout.axes(),
+              layout.staggered(),
+              widths,
+              true,
+              GhostSpec.EVERYWHERE,
+              BoundarySet.NONE));
     }
-    return HaloPlanner.plan(home.decomposition(), home.communicator().rank(), needs);
+    return HaloPlanner.plan(gridState.decomposition(), gridState.communicator().rank(), needs);
   }
 }

@@ -1,7 +1,7 @@
 package gcl.halo;
 
-import gcl.route.Choice;
-import gcl.route.Choice.Way;
+import gcl.internal.plan.RouteChoice;
+import gcl.internal.plan.RouteChoice.Way;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  *
  * @param pinned whether the user asked for it, so that tuning may change only its chunks
  */
-record Decision(Choice choice, String reason, boolean pinned) {
+record Decision(RouteChoice choice, String reason, boolean pinned) {
   /** The lines that so many bytes of short rows lie in still fit in a core's cache. */
   private static final long SHORT_ROW_CHUNK = 32 << 10;
 
@@ -26,7 +26,7 @@ record Decision(Choice choice, String reason, boolean pinned) {
   private static final long LARGE_MESSAGE = 4 << 20;
 
   /** Picks a route from the shape of the traffic alone. */
-  static Decision byRule(Profile profile) {
+  static Decision byRule(TrafficStats profile) {
     if (!profile.shared()) {
       return ruled(Route.MESSAGES, profile, "shared memory is off");
     }
@@ -52,7 +52,7 @@ record Decision(Choice choice, String reason, boolean pinned) {
   }
 
   /** Takes the route that the user asked for, or the rule's if it cannot serve these fields. */
-  static Decision pinned(Route route, String origin, Profile profile) {
+  static Decision pinned(Route route, String origin, TrafficStats profile) {
     if (possible(route, profile)) {
       return new Decision(choice(route, profile, 1), "pinned by " + origin, true);
     }
@@ -64,7 +64,7 @@ record Decision(Choice choice, String reason, boolean pinned) {
   }
 
   /** Returns the choices that tuning tries against this one. */
-  List<Choice> rivals(Profile profile) {
+  List<RouteChoice> rivals(TrafficStats profile) {
     boolean chunked = profile.largestMessage() > SMALL_MESSAGE;
     return Stream.of(
             choice(Route.STRAIGHT, profile, 1),
@@ -79,7 +79,7 @@ record Decision(Choice choice, String reason, boolean pinned) {
   }
 
   /** Returns this decision as tuning has changed it. */
-  Decision tuned(Choice best) {
+  Decision tuned(RouteChoice best) {
     return new Decision(best, pinned ? reason : "it was the fastest in tuning", pinned);
   }
 
@@ -87,29 +87,29 @@ record Decision(Choice choice, String reason, boolean pinned) {
     return route(choice);
   }
 
-  private static boolean possible(Route route, Profile profile) {
+  private static boolean possible(Route route, TrafficStats profile) {
     return route == Route.MESSAGES
         || (profile.shared() && (route != Route.STRAIGHT || profile.reachable()));
   }
 
-  private static Decision ruled(Route route, Profile profile, String reason) {
+  private static Decision ruled(Route route, TrafficStats profile, String reason) {
     return new Decision(choice(route, profile, 1), reason, false);
   }
 
   /** Returns a route with chunks of {@code scale} times the usual size. */
-  private static Choice choice(Route route, Profile profile, double scale) {
+  private static RouteChoice choice(Route route, TrafficStats profile, double scale) {
     long usual = profile.shortRows() ? SHORT_ROW_CHUNK : LONG_ROW_CHUNK;
     long bytes = (long) ((double) usual * scale);
     return switch (route) {
-      case RING -> new Choice(Way.RING, bytes);
-      case BUFFERS -> new Choice(Way.BUFFERS, bytes);
+      case RING -> new RouteChoice(Way.RING, bytes);
+      case BUFFERS -> new RouteChoice(Way.BUFFERS, bytes);
       case STRAIGHT ->
-          new Choice(profile.shortRows() ? Way.STRAIGHT_BY_PLANES : Way.STRAIGHT, bytes);
-      case MESSAGES -> new Choice(Way.MESSAGES, MESSAGE_CHUNK);
+          new RouteChoice(profile.shortRows() ? Way.STRAIGHT_BY_PLANES : Way.STRAIGHT, bytes);
+      case MESSAGES -> new RouteChoice(Way.MESSAGES, MESSAGE_CHUNK);
     };
   }
 
-  private static Route route(Choice choice) {
+  private static Route route(RouteChoice choice) {
     return switch (choice.way()) {
       case RING -> Route.RING;
       case BUFFERS -> Route.BUFFERS;

@@ -1,14 +1,14 @@
 package gcl.halo;
 
 import gcl.comm.Communicator;
-import gcl.group.Group;
-import gcl.route.Binding;
-import gcl.route.DeviceLeg;
-import gcl.route.Flight;
-import gcl.route.Meter;
-import gcl.route.WallLeg;
-import gcl.route.Wiring;
-import gcl.transport.FailureState;
+import gcl.internal.exchange.BoundFields;
+import gcl.internal.exchange.DeviceLeg;
+import gcl.internal.exchange.Exchange;
+import gcl.internal.exchange.HostBoundaries;
+import gcl.internal.exchange.HostExecutor;
+import gcl.internal.exchange.PhaseTimer;
+import gcl.internal.runtime.Group;
+import gcl.internal.transport.FailureState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,38 +16,44 @@ import org.jspecify.annotations.Nullable;
  * rank's turn and sees that each call is in order.
  */
 final class Engine {
-  private final Blueprint blueprint;
+  private final ExchangePlan exchangePlan;
   private final String name;
   private final FailureState failure;
-  private final Binding binding;
-  private final Meter meter;
-  private final WallLeg walls;
+  private final BoundFields binding;
+  private final PhaseTimer timer;
+  private final HostBoundaries walls;
   private final @Nullable DeviceLeg device;
-  private final Flight flight;
-  private final Router router;
+  private final Exchange flight;
+  private final RouteSelector router;
   private long steps;
 
   /** Connects to the neighbours. Collective. */
-  Engine(Blueprint blueprint, Binding binding, String name) {
-    this.blueprint = blueprint;
+  Engine(ExchangePlan exchangePlan, BoundFields binding, String name) {
+    this.exchangePlan = exchangePlan;
     this.binding = binding;
     this.name = name;
-    Communicator comm = blueprint.home().communicator();
+    Communicator comm = exchangePlan.gridState().communicator();
     failure = Group.of(comm).self().progress().newFailureState();
-    meter = new Meter(comm, name, blueprint.plan().remote().size());
-    walls = new WallLeg(blueprint.walls(), binding, meter);
+    timer = new PhaseTimer(comm, name, exchangePlan.plan().remote().size());
+    walls = new HostBoundaries(exchangePlan.walls(), binding, timer);
     device =
         DeviceLeg.connect(
-            comm, blueprint.plan(), blueprint.wraps(), blueprint.walls(), binding, meter, name);
-    flight = new Flight(failure, binding, meter, name, device);
-    router = new Router(blueprint, binding, meter, walls);
+            comm,
+            exchangePlan.plan(),
+            exchangePlan.wraps(),
+            exchangePlan.walls(),
+            binding,
+            timer,
+            name);
+    flight = new Exchange(failure, binding, timer, name, device);
+    router = new RouteSelector(exchangePlan, binding, timer, walls);
   }
 
-  Flight flight() {
+  Exchange flight() {
     return flight;
   }
 
-  Router router() {
+  RouteSelector router() {
     return router;
   }
 
@@ -84,7 +90,7 @@ final class Engine {
 
   /** Settles on a reverse's fastest route, with no device leg, whose folds would change cells. */
   void tuneReverse() {
-    var trial = new Flight(failure, binding, meter, name, null);
+    var trial = new Exchange(failure, binding, timer, name, null);
     boolean split = flight.wasSplit();
     router.tune(split ? wiring -> beginAndEnd(trial, wiring) : trial::run, split);
   }
@@ -97,12 +103,12 @@ final class Engine {
   }
 
   Counters counters() {
-    return Volume.of(blueprint, binding).counters(steps, meter);
+    return Volume.of(exchangePlan, binding).counters(steps, timer);
   }
 
   void resetCounters() {
     steps = 0;
-    meter.reset();
+    timer.reset();
   }
 
   /** Frees the links, unless a failure has left them in no known state. It is called once. */
@@ -110,7 +116,7 @@ final class Engine {
     if (!failure.hasFailed()) {
       router.close();
     }
-    meter.close();
+    timer.close();
     if (device != null) {
       device.close();
     }
@@ -141,7 +147,7 @@ final class Engine {
     }
   }
 
-  private static void beginAndEnd(Flight flight, Wiring wiring) {
+  private static void beginAndEnd(Exchange flight, HostExecutor wiring) {
     flight.begin(wiring);
     flight.end();
   }

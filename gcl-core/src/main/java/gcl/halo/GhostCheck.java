@@ -3,12 +3,12 @@ package gcl.halo;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
-import gcl.group.Agreement;
-import gcl.group.Collective;
-import gcl.group.Group;
 import gcl.halo.Owners.Ghost;
 import gcl.inside.Inside;
-import gcl.route.Storage;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Group;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -41,31 +41,31 @@ public final class GhostCheck {
    *     both values of the first; or if a field is in an exchange that has begun and not ended
    */
   public static void verify(Ghosts ghosts, GridField... fields) {
-    List<Storage> storages = Stream.of(fields).map(Inside::storage).toList();
+    List<FieldStorage> storages = Stream.of(fields).map(Inside::storage).toList();
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("there is no field to verify; give at least one");
     }
-    Communicator comm = storages.getFirst().home().communicator();
+    Communicator comm = storages.getFirst().gridState().communicator();
     Collective.run(comm, "GhostCheck.verify", () -> verify(ghosts, storages));
   }
 
-  private static void verify(Ghosts ghosts, List<Storage> fields) {
+  private static void verify(Ghosts ghosts, List<FieldStorage> fields) {
     fields.forEach(field -> field.requireFree("GhostCheck.verify"));
-    Blueprint blueprint = Blueprint.agree(ghosts, fields);
+    ExchangePlan exchangePlan = ExchangePlan.agree(ghosts, fields);
     List<Image> images = fields.stream().map(Image::of).toList();
     try {
-      new GhostCheck(images).run(blueprint);
+      new GhostCheck(images).run(exchangePlan);
     } finally {
       images.forEach(Image::close);
     }
   }
 
-  private void run(Blueprint blueprint) {
-    Communicator comm = blueprint.home().communicator();
+  private void run(ExchangePlan exchangePlan) {
+    Communicator comm = exchangePlan.gridState().communicator();
     var owners =
         new Owners(
-            blueprint.unwrapped().get(),
-            blueprint.fields().stream().map(Storage::shape).toList(),
+            exchangePlan.unwrapped().get(),
+            exchangePlan.fields().stream().map(FieldStorage::signature).toList(),
             comm.rank());
     int[] peers = owners.peers();
     long[][] packed = new long[peers.length][];

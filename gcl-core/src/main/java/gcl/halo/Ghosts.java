@@ -5,7 +5,7 @@ import static java.lang.Integer.signum;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
-import gcl.plan.Need;
+import gcl.internal.plan.GhostSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -21,10 +21,10 @@ import java.util.stream.Stream;
 public final class Ghosts {
   /** Faces, edges and corners, to each field's full width. */
   public static final Ghosts ALL =
-      new Ghosts(true, UnaryOperator.identity(), Optional.empty(), Need.EVERYWHERE);
+      new Ghosts(true, UnaryOperator.identity(), Optional.empty(), GhostSpec.EVERYWHERE);
 
   /** The ghosts that lie beyond the owned cells along one axis only: enough for a star stencil. */
-  public static final Ghosts FACES = new Ghosts(false, ALL.lines, ALL.axes, Need.EVERYWHERE);
+  public static final Ghosts FACES = new Ghosts(false, ALL.lines, ALL.axes, GhostSpec.EVERYWHERE);
 
   private final boolean corners;
   private final UnaryOperator<Halo> lines;

@@ -2,16 +2,16 @@ package gcl.halo;
 
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
-import gcl.group.Agreement;
-import gcl.group.Collective;
-import gcl.group.Group;
 import gcl.inside.Inside;
-import gcl.plan.WallPlan;
-import gcl.route.Binding;
-import gcl.route.Home;
-import gcl.route.Storage;
-import gcl.transport.Rank;
-import gcl.transport.Turn;
+import gcl.internal.exchange.BoundFields;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridState;
+import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.RankLock;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +39,11 @@ import java.util.stream.Stream;
  * <p>For device fields the same holds in the order of their queue. See {@link gcl.grid.DeviceMode}.
  */
 public final class HaloExchange implements AutoCloseable {
-  private final Blueprint blueprint;
-  private final Home home;
-  private final Rank self;
+  private final ExchangePlan exchangePlan;
+  private final GridState gridState;
+  private final RankContext self;
   private final GridField[] planned;
-  private final Binding binding;
+  private final BoundFields binding;
   private final Engine engine;
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
@@ -51,21 +51,24 @@ public final class HaloExchange implements AutoCloseable {
   private final boolean boundariesFetch;
   private boolean closed;
 
-  private HaloExchange(Blueprint blueprint, GridField[] planned, boolean reversed) {
-    this.blueprint = blueprint;
+  private HaloExchange(ExchangePlan exchangePlan, GridField[] planned, boolean reversed) {
+    this.exchangePlan = exchangePlan;
     this.planned = planned;
     this.reversed = reversed;
-    home = blueprint.home();
+    gridState = exchangePlan.gridState();
     self = group().self();
     binding =
-        new Binding(blueprint.fields(), blueprint.holds(planned.length, toString(), reversed));
+        new BoundFields(
+            exchangePlan.fields(), exchangePlan.holds(planned.length, toString(), reversed));
     needsDistinctFields =
-        reversed || binding.shapes().stream().anyMatch(shape -> !shape.walls().isEmpty());
+        reversed
+            || binding.signatures().stream().anyMatch(signature -> !signature.walls().isEmpty());
     boundariesFetch =
-        blueprint.needs().stream().anyMatch(need -> WallPlan.fetches(home.decomposition(), need));
-    engine = new Engine(blueprint, binding, toString());
-    Inspection.of(blueprint, planned.length, reversed).ifPresent(engine.flight()::inspectWith);
-    home.own(this, this::close);
+        exchangePlan.needs().stream()
+            .anyMatch(need -> BoundaryPlan.fetches(gridState.decomposition(), need));
+    engine = new Engine(exchangePlan, binding, toString());
+    Inspection.of(exchangePlan, planned.length, reversed).ifPresent(engine.flight()::inspectWith);
+    gridState.own(this, this::close);
   }
 
   /** Plans the exchange of all ghosts of these fields. Collective. */
@@ -78,14 +81,14 @@ public final class HaloExchange implements AutoCloseable {
    * memory. Collective: if the ranks disagree, it fails on all of them with both values.
    */
   public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
-    List<Storage> storages = Stream.of(fields).map(Inside::storage).toList();
+    List<FieldStorage> storages = Stream.of(fields).map(Inside::storage).toList();
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("an exchange has no fields; give it at least one");
     }
     return Collective.call(
-        storages.getFirst().home().communicator(),
+        storages.getFirst().gridState().communicator(),
         "HaloExchange.plan",
-        () -> new HaloExchange(Blueprint.agree(ghosts, storages), fields.clone(), false));
+        () -> new HaloExchange(ExchangePlan.agree(ghosts, storages), fields.clone(), false));
   }
 
   /** Fills the ghosts of the fields that this was planned with. */
@@ -95,7 +98,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Like {@link #exchange(GridField...)}, with no array to allocate. */
   public void exchange(GridField field) {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       bind(field);
       engine.run();
     }
@@ -105,7 +108,7 @@ public final class HaloExchange implements AutoCloseable {
    * Fills the ghosts of other fields, of the planned ones' shapes and kinds of memory, in order.
    */
   public void exchange(GridField... fields) {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       bind(fields);
       engine.run();
     }
@@ -118,7 +121,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Like {@link #begin(GridField...)}, with no array to allocate. */
   public void begin(GridField field) {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       bind(field);
       engine.begin();
     }
@@ -126,7 +129,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Starts {@link #exchange(GridField...)} and returns, with no wait for any other rank. */
   public void begin(GridField... fields) {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       bind(fields);
       engine.begin();
     }
@@ -137,7 +140,7 @@ public final class HaloExchange implements AutoCloseable {
    * now return at once. It does not replace {@code end}.
    */
   public boolean test() {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       requireUsable();
       return engine.flight().test();
     }
@@ -145,7 +148,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Completes the exchange that {@link #begin} started. */
   public void end() {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       if (engine.flight().isOpen()) {
         group(); // If the rank has failed, the wait throws and lets go of the fields.
       } else {
@@ -164,7 +167,7 @@ public final class HaloExchange implements AutoCloseable {
    * @throws IllegalStateException if a mirror needs cells that the exchange does not bring here
    */
   public void applyBoundaries() {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       if (reversed) {
         throw new IllegalStateException(this + " sets no ghosts; use the one that it came from");
       }
@@ -196,7 +199,7 @@ public final class HaloExchange implements AutoCloseable {
    * exchange, which closes with this one.
    */
   public HaloExchange reverse(Reduction reduction) {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       requireUsable();
       if (reversed) {
         throw new IllegalStateException(this + " has no reverse; use the one that it came from");
@@ -230,11 +233,11 @@ public final class HaloExchange implements AutoCloseable {
    */
   public void pin(Route route) {
     Collective.run(
-        home.communicator(),
+        gridState.communicator(),
         "pin",
         () -> {
           requireIdle();
-          Agreement.require(home.communicator(), List.of("the route " + route));
+          Agreement.require(gridState.communicator(), List.of("the route " + route));
           engine.failure().run(() -> engine.router().pin(route));
         });
   }
@@ -247,7 +250,7 @@ public final class HaloExchange implements AutoCloseable {
    */
   public void tune() {
     Collective.run(
-        home.communicator(),
+        gridState.communicator(),
         "tune",
         () -> {
           bindFree("tune");
@@ -263,7 +266,7 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
   public SortedMap<Integer, Long> messageSizes() {
-    return Volume.of(blueprint, binding).sent();
+    return Volume.of(exchangePlan, binding).sent();
   }
 
   /** Returns what this rank has done since planning, or since the counters were reset. */
@@ -276,11 +279,11 @@ public final class HaloExchange implements AutoCloseable {
    */
   public Summary summary() {
     return Collective.call(
-        home.communicator(),
+        gridState.communicator(),
         "summary",
         () -> {
           requireUsable();
-          return Summary.gather(home.communicator(), toString(), counters());
+          return Summary.gather(gridState.communicator(), toString(), counters());
         });
   }
 
@@ -296,7 +299,7 @@ public final class HaloExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       requireEnded();
       reverses.values().forEach(HaloExchange::requireEnded);
       reverses.values().forEach(HaloExchange::close);
@@ -304,10 +307,12 @@ public final class HaloExchange implements AutoCloseable {
         return;
       }
       closed = true;
-      home.disown(this);
+      gridState.disown(this);
       engine.close();
       self.openExchanges().trim();
-      blueprint.fields().stream().skip(planned.length).forEach(Storage::close); // a reverse's trays
+      exchangePlan.fields().stream()
+          .skip(planned.length)
+          .forEach(FieldStorage::close); // a reverse's trays
     }
   }
 
@@ -320,9 +325,9 @@ public final class HaloExchange implements AutoCloseable {
 
   private HaloExchange planReverse(Reduction reduction) {
     return Collective.call(
-        home.communicator(),
+        gridState.communicator(),
         "reverse",
-        () -> new HaloExchange(Reverse.agree(blueprint, reduction), planned, true));
+        () -> new HaloExchange(Reverse.agree(exchangePlan, reduction), planned, true));
   }
 
   private void bindFree(String call) {
@@ -378,6 +383,6 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Returns the grid's ranks, or throws if their communicator is closed or their job has ended. */
   private Group group() {
-    return Group.of(home.communicator());
+    return Group.of(gridState.communicator());
   }
 }

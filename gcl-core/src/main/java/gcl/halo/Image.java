@@ -9,39 +9,39 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.os.Block;
-import gcl.plan.End;
-import gcl.plan.IndexList;
-import gcl.route.Shape;
-import gcl.route.Storage;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.IndexList;
 import java.lang.foreign.MemorySegment;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** A field's bytes on the host, read and written cell by cell with every check. */
 final class Image implements AutoCloseable {
-  private final Storage field;
-  private final Shape shape;
-  private final Block block;
+  private final FieldStorage field;
+  private final FieldSignature signature;
+  private final NativeBuffer block;
   private boolean poisoned;
 
-  private Image(Storage field, Block block) {
+  private Image(FieldStorage field, NativeBuffer block) {
     this.field = field;
-    this.shape = field.shape();
+    this.signature = field.signature();
     this.block = block;
   }
 
   /** Returns the field's own memory, or a copy if that is on a device. */
-  static Image of(Storage field) {
-    return field.shape().onDevice()
+  static Image of(FieldStorage field) {
+    return field.signature().onDevice()
         ? copyOf(field)
-        : new Image(field, new Block(field.segment(), () -> {}));
+        : new Image(field, new NativeBuffer(field.segment(), () -> {}));
   }
 
   /** Returns a copy of the field's memory. */
-  static Image copyOf(Storage field) {
-    var image = new Image(field, Block.allocate(field.shape().bytes()));
-    if (field.shape().onDevice()) {
+  static Image copyOf(FieldStorage field) {
+    var image = new Image(field, NativeBuffer.allocate(field.signature().bytes()));
+    if (field.signature().onDevice()) {
       field.deviceMemory().download(image.bytes());
     } else {
       image.bytes().copyFrom(field.segment());
@@ -50,7 +50,7 @@ final class Image implements AutoCloseable {
   }
 
   /** Visits the cells of one end of a copy, in the same order as those of its other end. */
-  static void forEach(End end, Box.Visitor visitor) {
+  static void forEach(CopyRegion end, Box.Visitor visitor) {
     end.box()
         .forEach(
             end.indexing() instanceof IndexList list
@@ -59,11 +59,11 @@ final class Image implements AutoCloseable {
   }
 
   /** Returns where a cell begins in the memory of any field of this shape. */
-  static long offset(Shape shape, int i, int j, int k) {
-    return shape.layout().index(i, j, k) * shape.type().bytes();
+  static long offset(FieldSignature signature, int i, int j, int k) {
+    return signature.layout().index(i, j, k) * signature.type().bytes();
   }
 
-  Storage field() {
+  FieldStorage field() {
     return field;
   }
 
@@ -73,19 +73,19 @@ final class Image implements AutoCloseable {
 
   /** Returns whether the cell at {@code offset} has the bits of one in other memory. */
   boolean matches(long offset, MemorySegment other, long at) {
-    long length = shape.cellBytes();
+    long length = signature.cellBytes();
     return MemorySegment.mismatch(bytes(), offset, offset + length, other, at, at + length) < 0;
   }
 
   void copyCell(long offset, MemorySegment other, long at) {
-    MemorySegment.copy(bytes(), offset, other, at, shape.cellBytes());
+    MemorySegment.copy(bytes(), offset, other, at, signature.cellBytes());
   }
 
   /** Fills a cell with NaNs, or with the least value of an integer type. */
   void poison(long offset) {
     poisoned = true;
-    for (long at = offset; at < offset + shape.cellBytes(); at += shape.type().bytes()) {
-      switch (shape.type()) {
+    for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
+      switch (signature.type()) {
         case DOUBLE -> bytes().set(JAVA_DOUBLE_UNALIGNED, at, Double.NaN);
         case FLOAT -> bytes().set(JAVA_FLOAT_UNALIGNED, at, Float.NaN);
         case LONG -> bytes().set(JAVA_LONG_UNALIGNED, at, Long.MIN_VALUE);
@@ -98,14 +98,14 @@ final class Image implements AutoCloseable {
 
   /** Brings the poison to the device, if the field is on one. */
   void writeBack() {
-    if (poisoned && shape.onDevice()) {
+    if (poisoned && signature.onDevice()) {
       field.deviceMemory().upload(bytes());
     }
   }
 
   /** Returns a cell's indices along the axes that the field has. */
   String place(int i, int j, int k) {
-    return shape.layout().axes().stream()
+    return signature.layout().axes().stream()
         .sorted()
         .map(axis -> Integer.toString(axis == Axis.X ? i : axis == Axis.Y ? j : k))
         .collect(Collectors.joining(", ", "(", ")"));
@@ -113,11 +113,11 @@ final class Image implements AutoCloseable {
 
   /** Returns the values of a cell of this shape that lies in any memory. */
   String values(MemorySegment memory, long offset) {
-    boolean one = shape.layout().components() == 1;
+    boolean one = signature.layout().components() == 1;
     var text = one ? new StringJoiner("") : new StringJoiner(", ", "[", "]");
-    for (long at = offset; at < offset + shape.cellBytes(); at += shape.type().bytes()) {
+    for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
       text.add(
-          switch (shape.type()) {
+          switch (signature.type()) {
             case DOUBLE -> Double.toString(memory.get(JAVA_DOUBLE_UNALIGNED, at));
             case FLOAT -> Float.toString(memory.get(JAVA_FLOAT_UNALIGNED, at));
             case LONG -> Long.toString(memory.get(JAVA_LONG_UNALIGNED, at));

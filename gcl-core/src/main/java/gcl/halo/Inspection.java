@@ -1,15 +1,15 @@
 package gcl.halo;
 
-import gcl.group.Group;
-import gcl.group.Notes;
-import gcl.group.Replies;
 import gcl.halo.Owners.Ghost;
-import gcl.plan.End;
-import gcl.plan.Plan;
-import gcl.route.Home;
-import gcl.route.Inspector;
-import gcl.route.Shape;
-import gcl.route.Storage;
+import gcl.internal.exchange.Inspector;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridState;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.Plan;
+import gcl.internal.runtime.CallChecks;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.Replies;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -25,17 +25,17 @@ import java.util.stream.IntStream;
 final class Inspection implements Inspector {
   private static final int NAMES_SHOWN = 3;
 
-  private final Notes notes;
+  private final CallChecks notes;
   private final int count;
   private final boolean reversed;
   private final Coverage coverage;
   private final long plannedAt;
   private final Replies replies = new Replies();
-  private List<Storage> fields = List.of();
+  private List<FieldStorage> fields = List.of();
   private List<Image> copies = List.of();
   private long[] ownValues = {};
 
-  private Inspection(Notes notes, int count, boolean reversed, Coverage coverage) {
+  private Inspection(CallChecks notes, int count, boolean reversed, Coverage coverage) {
     this.notes = notes;
     this.count = count;
     this.reversed = reversed;
@@ -48,25 +48,25 @@ final class Inspection implements Inspector {
    *
    * @param count how many of the blueprint's fields are the solver's
    */
-  static Optional<Inspector> of(Blueprint blueprint, int count, boolean reversed) {
-    Home home = blueprint.home();
-    return Group.of(home.communicator())
+  static Optional<Inspector> of(ExchangePlan exchangePlan, int count, boolean reversed) {
+    GridState gridState = exchangePlan.gridState();
+    return Group.of(gridState.communicator())
         .notes()
         .map(
             notes -> {
-              List<Shape> shapes =
-                  blueprint.fields().stream().limit(count).map(Storage::shape).toList();
-              Plan plan = blueprint.unwrapped().get();
+              List<FieldSignature> signatures =
+                  exchangePlan.fields().stream().limit(count).map(FieldStorage::signature).toList();
+              Plan plan = exchangePlan.unwrapped().get();
               Coverage coverage =
                   reversed
-                      ? Coverage.reverse(home, shapes, plan)
-                      : Coverage.forward(home, shapes, plan);
+                      ? Coverage.reverse(gridState, signatures, plan)
+                      : Coverage.forward(gridState, signatures, plan);
               return new Inspection(notes, count, reversed, coverage);
             });
   }
 
   @Override
-  public void begin(boolean split, List<Storage> bound) {
+  public void begin(boolean split, List<FieldStorage> bound) {
     fields = bound.subList(0, count);
     List<Image> images = fields.stream().map(Image::of).toList();
     try {
@@ -113,7 +113,7 @@ final class Inspection implements Inspector {
   }
 
   private String call(boolean split) {
-    List<String> names = fields.stream().map(Storage::name).toList();
+    List<String> names = fields.stream().map(FieldStorage::name).toList();
     String shown =
         names.stream().limit(NAMES_SHOWN).collect(Collectors.joining("\", \"", "\"", "\""));
     String others =
@@ -146,13 +146,13 @@ final class Inspection implements Inspector {
     }
   }
 
-  private void requireUnchanged(End cells, Image now) {
+  private void requireUnchanged(CopyRegion cells, Image now) {
     MemorySegment before = copies.get(cells.field()).bytes();
-    Shape shape = now.field().shape();
+    FieldSignature signature = now.field().signature();
     Image.forEach(
         cells,
         (i, j, k) -> {
-          long offset = Image.offset(shape, i, j, k);
+          long offset = Image.offset(signature, i, j, k);
           if (!now.matches(offset, before, offset)) {
             throw new IllegalStateException(
                 ("%s was written between begin() and end(): the %s %s went from %s to %s; write"

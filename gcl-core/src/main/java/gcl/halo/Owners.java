@@ -1,9 +1,9 @@
 package gcl.halo;
 
-import gcl.plan.Copy;
-import gcl.plan.Plan;
-import gcl.plan.Traffic;
-import gcl.route.Shape;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.PeerCopies;
+import gcl.internal.plan.Plan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,19 +26,19 @@ final class Owners {
    */
   record Ghost(int field, int i, int j, int k, long offset, int owner) {}
 
-  private final List<Shape> shapes;
-  private final List<Traffic> traffic;
+  private final List<FieldSignature> signatures;
+  private final List<PeerCopies> traffic;
 
   /** Takes a plan whose every copy goes straight from an owner to a ghost. */
-  Owners(Plan plan, List<Shape> shapes, int rank) {
-    this.shapes = shapes;
+  Owners(Plan plan, List<FieldSignature> signatures, int rank) {
+    this.signatures = signatures;
     traffic = new ArrayList<>(plan.remote());
-    traffic.add(new Traffic(rank, plan.local(), plan.local()));
+    traffic.add(new PeerCopies(rank, plan.local(), plan.local()));
   }
 
   /** Returns the ranks that this one has traffic with. The last is this one itself. */
   int[] peers() {
-    return traffic.stream().mapToInt(Traffic::peer).toArray();
+    return traffic.stream().mapToInt(PeerCopies::peer).toArray();
   }
 
   /** Returns this rank's values for the nth peer's ghosts, in as many words as come back. */
@@ -48,12 +48,12 @@ final class Owners {
     MemorySegment values = MemorySegment.ofArray(words);
     long[] at = {0};
     for (Copy copy : traffic.get(n).outgoing()) {
-      Shape shape = shapes.get(copy.field());
+      FieldSignature signature = signatures.get(copy.field());
       Image.forEach(
           copy.source(),
           (i, j, k) -> {
-            fields.get(copy.field()).copyCell(Image.offset(shape, i, j, k), values, at[0]);
-            at[0] += shape.cellBytes();
+            fields.get(copy.field()).copyCell(Image.offset(signature, i, j, k), values, at[0]);
+            at[0] += signature.cellBytes();
           });
     }
     return words;
@@ -64,20 +64,20 @@ final class Owners {
     int owner = traffic.get(n).peer();
     long[] at = {0};
     for (Copy copy : traffic.get(n).incoming()) {
-      Shape shape = shapes.get(copy.field());
+      FieldSignature signature = signatures.get(copy.field());
       Image.forEach(
           copy.target(),
           (i, j, k) -> {
-            var ghost = new Ghost(copy.field(), i, j, k, Image.offset(shape, i, j, k), owner);
+            var ghost = new Ghost(copy.field(), i, j, k, Image.offset(signature, i, j, k), owner);
             visitor.visit(ghost, values, at[0]);
-            at[0] += shape.cellBytes();
+            at[0] += signature.cellBytes();
           });
     }
   }
 
   private long bytes(List<Copy> copies) {
     return copies.stream()
-        .mapToLong(copy -> copy.from().cells() * shapes.get(copy.field()).cellBytes())
+        .mapToLong(copy -> copy.from().cells() * signatures.get(copy.field()).cellBytes())
         .sum();
   }
 }

@@ -4,20 +4,20 @@ import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
-import gcl.group.Group;
-import gcl.kernel.Access;
-import gcl.make.Make;
-import gcl.os.Block;
-import gcl.plan.Adjoint;
-import gcl.plan.Need;
-import gcl.plan.Operator;
-import gcl.plan.Plan;
-import gcl.plan.Reversal;
-import gcl.plan.Traffic;
-import gcl.plan.WallPlan;
-import gcl.route.Home;
-import gcl.route.Shape;
-import gcl.route.Storage;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridState;
+import gcl.internal.kernel.Access;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.plan.Adjoint;
+import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.Operator;
+import gcl.internal.plan.PeerCopies;
+import gcl.internal.plan.Plan;
+import gcl.internal.plan.Reversal;
+import gcl.internal.runtime.Group;
+import gcl.memory.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,58 +31,60 @@ final class Reverse {
   private Reverse() {}
 
   /** Collective. The blueprint's fields are the forward one's, and then their new trays. */
-  static Blueprint agree(Blueprint forward, Reduction reduction) {
-    List<Storage> fields = forward.fields();
-    Blueprint.requireAgreement(
+  static ExchangePlan agree(ExchangePlan forward, Reduction reduction) {
+    List<FieldStorage> fields = forward.fields();
+    ExchangePlan.requireAgreement(
         List.of("a reverse exchange with " + reduction), fields, forward.kind());
     Optional<Adjoint> adjoint = reduction == Reduction.SUM ? adjoint(forward) : Optional.empty();
     Plan plan = adjoint.map(Adjoint::forward).orElseGet(forward.unwrapped());
     var reversal =
-        new Reversal(plan, fields.stream().map(field -> field.shape().layout().axes()).toList());
+        new Reversal(
+            plan, fields.stream().map(field -> field.signature().layout().axes()).toList());
     long[][] theirStarts =
-        Group.of(forward.home().communicator())
+        Group.of(forward.gridState().communicator())
             .swap(
-                plan.remote().stream().mapToInt(Traffic::peer).toArray(),
+                plan.remote().stream().mapToInt(PeerCopies::peer).toArray(),
                 reversal.starts(),
                 "planning a reverse exchange");
 
-    List<Storage> all = new ArrayList<>(fields);
+    List<FieldStorage> all = new ArrayList<>(fields);
     for (int place = 0; place < fields.size(); place++) {
       all.add(tray(fields.get(place), reversal.trayCells(place)));
     }
     List<String> kind = new ArrayList<>(forward.kind());
     kind.add("in reverse");
-    List<Need> needs =
+    List<GhostSpec> needs =
         adjoint.isPresent()
             ? forward.needs()
-            : forward.needs().stream().map(Need::withoutWalls).toList();
-    return Blueprint.of(
+            : forward.needs().stream().map(GhostSpec::withoutWalls).toList();
+    return ExchangePlan.of(
             all,
             reversal.plan(theirStarts),
             List.of(reversal.folds(Operator.valueOf(reduction.name()))),
             kind,
             () -> plan)
-        .with(needs, adjoint.map(signs -> signs.walls(reversal)).orElse(WallPlan.NONE));
+        .with(needs, adjoint.map(signs -> signs.walls(reversal)).orElse(BoundaryPlan.NONE));
   }
 
   /** Returns what the boundaries add to a sum, if there are any. */
-  private static Optional<Adjoint> adjoint(Blueprint forward) {
-    for (Storage field : forward.fields()) {
-      if (field.shape().walls().hasFormula()) {
+  private static Optional<Adjoint> adjoint(ExchangePlan forward) {
+    for (FieldStorage field : forward.fields()) {
+      if (field.signature().walls().hasFormula()) {
         throw new IllegalArgumentException(
             field
                 + " has a function for a boundary, which cannot be run backwards; sum in a field"
                 + " whose boundaries are of the other kinds");
       }
     }
-    Home home = forward.home();
+    GridState gridState = forward.gridState();
     return forward.needs().stream().allMatch(need -> need.walls().isEmpty())
         ? Optional.empty()
         : Optional.of(
-            new Adjoint(home.decomposition(), home.communicator().rank(), forward.needs()));
+            new Adjoint(
+                gridState.decomposition(), gridState.communicator().rank(), forward.needs()));
   }
 
-  private static Storage tray(Storage field, long cells) {
+  private static FieldStorage tray(FieldStorage field, long cells) {
     if (cells > MOST_TRAY_CELLS) {
       throw new IllegalArgumentException(
           "%s has %d ghosts of this rank's cells, but a reverse exchange takes %d; use more ranks"
@@ -91,19 +93,19 @@ final class Reverse {
     // A grid keeps every shape that it has seen, and lists of particles change their length.
     int step = Math.max(1, Integer.highestOneBit((int) cells) / SIZES_TO_A_DOUBLING);
     Box box = Box.of(Math.max(1, Math.ceilDiv((int) cells, step) * step), 1, 1);
-    Shape like = field.shape();
+    FieldSignature like = field.signature();
     int components = like.layout().components();
-    var layout = Make.layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), components);
+    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), components);
     String name = field.name() + " (arriving ghosts)";
     if (like.onDevice()) {
-      return new Storage(
-          field.home(),
+      return new FieldStorage(
+          field.gridState(),
           name,
-          new Shape(like.type(), layout, Access.NONE),
+          new FieldSignature(like.type(), layout, Access.NONE),
           field.deviceMemory().device().allocate(field + ", in reverse,", like.type(), layout));
     }
-    var shape = new Shape(like.type(), layout, Access.UNCHECKED);
-    Block block = Block.allocate(shape.bytes());
-    return new Storage(field.home(), name, shape, block.segment(), block::close);
+    var signature = new FieldSignature(like.type(), layout, Access.UNCHECKED);
+    NativeBuffer block = NativeBuffer.allocate(signature.bytes());
+    return new FieldStorage(field.gridState(), name, signature, block.segment(), block::close);
   }
 }

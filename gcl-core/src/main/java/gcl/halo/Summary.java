@@ -2,9 +2,9 @@ package gcl.halo;
 
 import gcl.comm.Communicator;
 import gcl.comm.Span;
-import gcl.trace.Balance;
-import gcl.trace.Kind;
-import gcl.trace.Share;
+import gcl.internal.trace.Balance;
+import gcl.internal.trace.Kind;
+import gcl.internal.trace.Share;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

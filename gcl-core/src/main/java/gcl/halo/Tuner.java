@@ -3,9 +3,9 @@ package gcl.halo;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.route.Choice;
-import gcl.route.Rehearsal;
-import gcl.route.Wiring;
+import gcl.internal.exchange.HostExecutor;
+import gcl.internal.exchange.Rehearsal;
+import gcl.internal.plan.RouteChoice;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -36,14 +36,14 @@ final class Tuner {
 
   private final Communicator comm;
   private final Rehearsal rehearsal;
-  private final Function<Choice, Wiring> connect;
-  private final Consumer<Wiring> exchange;
+  private final Function<RouteChoice, HostExecutor> connect;
+  private final Consumer<HostExecutor> exchange;
 
   Tuner(
       Communicator comm,
       Rehearsal rehearsal,
-      Function<Choice, Wiring> connect,
-      Consumer<Wiring> exchange) {
+      Function<RouteChoice, HostExecutor> connect,
+      Consumer<HostExecutor> exchange) {
     this.comm = comm;
     this.rehearsal = rehearsal;
     this.connect = connect;
@@ -51,19 +51,19 @@ final class Tuner {
   }
 
   /** Collective. */
-  Choice fastest(Choice first, List<Choice> rivals) {
+  RouteChoice fastest(RouteChoice first, List<RouteChoice> rivals) {
     if (rivals.isEmpty()) {
       return first;
     }
     long start = System.nanoTime();
     var waiting = new ArrayDeque<>(rivals);
-    Choice best = first;
+    RouteChoice best = first;
     // Buffers are closed only after a clean duel: after a failure a neighbour may still use them.
-    Wiring holder = connect.apply(first);
+    HostExecutor holder = connect.apply(first);
     for (int duel = 0; !waiting.isEmpty(); duel++) {
-      Choice rival = waiting.remove();
+      RouteChoice rival = waiting.remove();
       long nanos = duel == 0 ? FIRST_DUEL_NANOS : waiting.isEmpty() ? REMATCH_NANOS : DUEL_NANOS;
-      Wiring challenger = connect.apply(rival);
+      HostExecutor challenger = connect.apply(rival);
       boolean won = beats(challenger, holder, nanos);
       if (duel == 0) {
         waiting.add(won ? best : rival);
@@ -79,7 +79,7 @@ final class Tuner {
     return best;
   }
 
-  private boolean beats(Wiring challenger, Wiring holder, long nanos) {
+  private boolean beats(HostExecutor challenger, HostExecutor holder, long nanos) {
     double[] ratios = new double[MOST_TURNS];
     long start = System.nanoTime();
     long elapsed = 0;
@@ -96,7 +96,7 @@ final class Tuner {
   }
 
   /** Counts the solver's next writes too, since a route may leave their lines with another core. */
-  private long time(Wiring wiring) {
+  private long time(HostExecutor wiring) {
     comm.barrier();
     long start = System.nanoTime();
     exchange.accept(wiring);

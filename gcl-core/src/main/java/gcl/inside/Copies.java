@@ -13,13 +13,13 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Split;
 import gcl.grid.GridField;
-import gcl.group.Agreement;
-import gcl.group.Arithmetic;
-import gcl.group.Hash;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Arithmetic;
+import gcl.internal.runtime.Hash;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
-import gcl.route.Storage;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
@@ -38,7 +38,7 @@ public final class Copies {
     void copy(long inField, long packed, long bytes);
   }
 
-  private final Storage field;
+  private final FieldStorage field;
   private final Communicator comm;
   private final Decomposition grid;
   private final List<Axis> lacking;
@@ -81,8 +81,8 @@ public final class Copies {
   /** Gives the owned cells of every copy of another field the reduction of these. Collective. */
   public void combineInto(Copies target, Reduction reduction) {
     requireFit(target);
-    ScalarType type = field.shape().type();
-    try (Block whole = onHost();
+    ScalarType type = field.signature().type();
+    try (NativeBuffer whole = onHost();
         Arena arena = Arena.ofConfined()) {
       MemorySegment values = pack(whole.segment(), arena).asSlice(0, ownedBytes());
       if (exist()) {
@@ -90,7 +90,7 @@ public final class Copies {
           Arithmetic.of(type, reduction).fillWithIdentity(values);
         }
         field
-            .home()
+            .gridState()
             .part(lacking, () -> comm.split(original(), 0))
             .allReduce(Span.of(values, type), reduction);
       }
@@ -99,22 +99,22 @@ public final class Copies {
   }
 
   private void requireFit(Copies target) {
-    Storage other = target.field;
+    FieldStorage other = target.field;
     if (field.equals(other)) {
       throw new IllegalArgumentException(
           field
               + " cannot take its own copies' result, which a later call would count again; give a second field");
     }
-    Layout own = field.shape().layout();
-    Layout theirs = other.shape().layout();
-    if (!field.home().equals(other.home())
-        || field.shape().type() != other.shape().type()
+    Layout own = field.signature().layout();
+    Layout theirs = other.signature().layout();
+    if (!field.gridState().equals(other.gridState())
+        || field.signature().type() != other.signature().type()
         || !lacking.equals(target.lacking)
         || !own.staggered().equals(theirs.staggered())
         || own.components() != theirs.components()) {
       throw new IllegalArgumentException(
           "%s is (%s) but field \"%s\" is (%s); combine into a field of the same grid, type, axes, staggering and components"
-              .formatted(field, field.shape(), other.name(), other.shape()));
+              .formatted(field, field.signature(), other.name(), other.signature()));
     }
   }
 
@@ -128,7 +128,7 @@ public final class Copies {
   }
 
   private long digest() {
-    try (Block whole = onHost();
+    try (NativeBuffer whole = onHost();
         Arena arena = Arena.ofConfined()) {
       MemorySegment packed = pack(whole.segment(), arena);
       long digest = original();
@@ -139,11 +139,11 @@ public final class Copies {
     }
   }
 
-  private Block onHost() {
-    if (!field.shape().onDevice()) {
-      return new Block(field.segment(), () -> {});
+  private NativeBuffer onHost() {
+    if (!field.signature().onDevice()) {
+      return new NativeBuffer(field.segment(), () -> {});
     }
-    Block block = Block.allocate(field.shape().bytes());
+    NativeBuffer block = NativeBuffer.allocate(field.signature().bytes());
     field.deviceMemory().download(block.segment());
     return block;
   }
@@ -156,9 +156,9 @@ public final class Copies {
   }
 
   private void unpack(MemorySegment packed) {
-    try (Block whole = onHost()) {
+    try (NativeBuffer whole = onHost()) {
       forEachRow((at, from, bytes) -> MemorySegment.copy(packed, from, whole.segment(), at, bytes));
-      if (field.shape().onDevice()) {
+      if (field.signature().onDevice()) {
         field.deviceMemory().upload(whole.segment());
       }
     }
@@ -166,26 +166,26 @@ public final class Copies {
 
   /** Visits the cells with x fastest and z slowest, as ranks may lay them out differently. */
   private void forEachRow(RowCopy copy) {
-    Layout layout = field.shape().layout();
+    Layout layout = field.signature().layout();
     Box owned = layout.owned();
     if (owned.isEmpty()) {
       return;
     }
     Axis fastest = layout.axes().getFirst();
     int cells = fastest == Collections.min(layout.axes()) ? owned.size(fastest) : 1;
-    long bytes = cells * field.shape().cellBytes();
+    long bytes = cells * field.signature().cellBytes();
     long[] packed = {0};
     owned
         .with(fastest, owned.begin(fastest), owned.end(fastest) - cells + 1)
         .forEach(
             (i, j, k) -> {
-              copy.copy(layout.index(i, j, k) * field.shape().type().bytes(), packed[0], bytes);
+              copy.copy(layout.index(i, j, k) * field.signature().type().bytes(), packed[0], bytes);
               packed[0] += bytes;
             });
   }
 
   private long ownedBytes() {
-    return field.shape().layout().owned().cells() * field.shape().cellBytes();
+    return field.signature().layout().owned().cells() * field.signature().cellBytes();
   }
 
   private boolean isIdle() {

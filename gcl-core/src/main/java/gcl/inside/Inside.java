@@ -6,10 +6,10 @@ import gcl.comm.Communicator;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.grid.Mesh;
-import gcl.plan.Listing;
-import gcl.route.Home;
-import gcl.route.Lists;
-import gcl.route.Storage;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridState;
+import gcl.internal.field.IndexLists;
+import gcl.internal.plan.PeerIndices;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -26,10 +26,10 @@ public final class Inside {
       MethodHandles.Lookup own = MethodHandles.lookup();
       STORAGE =
           MethodHandles.privateLookupIn(GridField.class, own)
-              .findVarHandle(GridField.class, "storage", Storage.class);
+              .findVarHandle(GridField.class, "storage", FieldStorage.class);
       HOME =
           MethodHandles.privateLookupIn(Grid.class, own)
-              .findVarHandle(Grid.class, "home", Home.class);
+              .findVarHandle(Grid.class, "gridState", GridState.class);
       LIST_GRID =
           MethodHandles.privateLookupIn(Mesh.class, own)
               .findStatic(
@@ -44,13 +44,13 @@ public final class Inside {
   private Inside() {}
 
   /** Returns a field's memory and state. */
-  public static Storage storage(GridField field) {
-    return (Storage) STORAGE.get(field);
+  public static FieldStorage storage(GridField field) {
+    return (FieldStorage) STORAGE.get(field);
   }
 
   /** Returns what a grid's fields and exchanges have in common. */
-  public static Home home(Grid grid) {
-    return (Home) HOME.get(grid);
+  public static GridState gridState(Grid grid) {
+    return (GridState) HOME.get(grid);
   }
 
   /**
@@ -67,8 +67,10 @@ public final class Inside {
     }
   }
 
-  /** Has the exchanges that are planned from now on follow these lists. See {@link Lists#link}. */
-  public static void link(Grid listGrid, List<Listing> listings) {
-    home(listGrid).follow(Lists.link(listGrid.communicator(), "index lists", listings));
+  /**
+   * Has the exchanges that are planned from now on follow these lists. See {@link IndexLists#link}.
+   */
+  public static void link(Grid listGrid, List<PeerIndices> listings) {
+    gridState(listGrid).follow(IndexLists.link(listGrid.communicator(), "index lists", listings));
   }
 }

@@ -1,12 +1,12 @@
 package gcl.io;
 
 import gcl.geometry.Axis;
-import gcl.io.cdf.Attribute;
-import gcl.io.cdf.Dimension;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.ValueType;
-import gcl.io.cdf.Variable;
-import gcl.os.FileKind;
+import gcl.internal.netcdf.Attribute;
+import gcl.internal.netcdf.Dimension;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.netcdf.Variable;
+import gcl.internal.os.FileKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -1,10 +1,10 @@
 package gcl.io;
 
-import gcl.io.cdf.Attribute;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.PartialCrc;
-import gcl.io.cdf.ValueType;
-import gcl.io.cdf.Variable;
+import gcl.internal.netcdf.Attribute;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.PartialCrc;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.netcdf.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package gcl.io;
 
-import gcl.io.cdf.Attribute;
-import gcl.io.cdf.ValueType;
-import gcl.io.cdf.Variable;
+import gcl.internal.netcdf.Attribute;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.netcdf.Variable;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;

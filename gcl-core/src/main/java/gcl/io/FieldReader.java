@@ -3,8 +3,8 @@ package gcl.io;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
-import gcl.io.cdf.ValueType;
-import gcl.os.Scratch;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.os.Scratch;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -44,7 +44,7 @@ final class FieldReader implements AutoCloseable {
    */
   void read(GridField field, List<Placement> parts, Decoding decoding, Observer observer)
       throws IOException {
-    var cells = new Cells(field, staging);
+    var cells = new FieldPacker(field, staging);
     for (int component = 0; component < parts.size(); component++) {
       Placement placement = parts.get(component);
       var tiles = new Tiles(field.owned(), placement);

@@ -5,11 +5,11 @@ import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.grid.GridField;
 import gcl.inside.Copies;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.PartialCrc;
-import gcl.io.cdf.Variable;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.PartialCrc;
+import gcl.internal.netcdf.Variable;
+import gcl.internal.os.Scratch;
 import gcl.memory.ScalarType;
-import gcl.os.Scratch;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class FieldWriter implements AutoCloseable {
   private static final int BATCH_BYTES = 2 * FileBlocks.BYTES;
 
   private final JointFile file;
-  private final Verdict verdict;
+  private final CollectiveErrors verdict;
   private final Communicator post;
   private final Scratch staging = new Scratch();
   private final Scratch whole = new Scratch();
@@ -47,7 +47,7 @@ final class FieldWriter implements AutoCloseable {
   int write(GridField field, Variable variable, long offset) {
     long begin = variable.begin() + offset;
     Placement placement = Schema.placement(field, begin);
-    Cells cells = verdict.fromEach(() -> new Cells(field, staging));
+    FieldPacker cells = verdict.fromEach(() -> new FieldPacker(field, staging));
     var crc = new PartialCrc(begin + variable.bytes());
     new Copies(field).requireAlike();
     new Pass(cells, new FileBlocks(field, placement), crc).write();
@@ -70,13 +70,13 @@ final class FieldWriter implements AutoCloseable {
     /** The packed bytes of a portion, from the byte {@code first} on. */
     private record Packed(Portion portion, long first, MemorySegment bytes) {}
 
-    private final Cells cells;
+    private final FieldPacker cells;
     private final FileBlocks blocks;
     private final PartialCrc crc;
     private final int self = post.rank();
     private final Portion own;
 
-    Pass(Cells cells, FileBlocks blocks, PartialCrc crc) {
+    Pass(FieldPacker cells, FileBlocks blocks, PartialCrc crc) {
       this.cells = cells;
       this.blocks = blocks;
       this.crc = crc;

@@ -3,9 +3,9 @@ package gcl.io;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.os.Scratch;
 import gcl.memory.Layout;
-import gcl.os.Scratch;
-import gcl.route.Storage;
 import java.lang.foreign.MemorySegment;
 
 /** A field's memory as the host can reach it: all of it, or one stretch at a time of a device's. */
@@ -13,7 +13,7 @@ final class HostView {
   /** Tiles that span more than this cut across the layout, and would each fetch most of it. */
   private static final long LONGEST_STRETCH = 8L * Tiles.BYTES;
 
-  private final Storage storage;
+  private final FieldStorage storage;
   private final Scratch staging;
   private MemorySegment memory;
   private long begin;
@@ -23,13 +23,13 @@ final class HostView {
     this.storage = Inside.storage(field);
     this.staging = staging;
     storage.requireOpen();
-    this.memory = storage.shape().onDevice() ? MemorySegment.NULL : field.segment();
+    this.memory = storage.signature().onDevice() ? MemorySegment.NULL : field.segment();
   }
 
   /** Returns memory that holds a box, which is not empty, until the next call. */
   MemorySegment reach(Box box, boolean toChange) {
-    Layout layout = storage.shape().layout();
-    int bytes = storage.shape().type().bytes();
+    Layout layout = storage.signature().layout();
+    int bytes = storage.signature().type().bytes();
     long from = layout.index(box.x0(), box.y0(), box.z0()) * bytes;
     long to =
         (layout.index(box.x1() - 1, box.y1() - 1, box.z1() - 1) + layout.components()) * bytes;
@@ -37,7 +37,7 @@ final class HostView {
       putBack();
       boolean all = to - from > LONGEST_STRETCH;
       begin = all ? 0 : from;
-      memory = staging.take(all ? storage.shape().bytes() : to - from);
+      memory = staging.take(all ? storage.signature().bytes() : to - from);
       storage.deviceMemory().download(begin, memory); // also to keep the ghosts between the rows
     }
     changed |= toChange;
@@ -51,7 +51,7 @@ final class HostView {
 
   /** Takes any changes back to the device. */
   void putBack() {
-    if (changed && storage.shape().onDevice()) {
+    if (changed && storage.signature().onDevice()) {
       storage.deviceMemory().upload(memory, begin);
     }
     changed = false;

@@ -5,16 +5,16 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.group.Agreement;
-import gcl.group.Collective;
-import gcl.group.Group;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.HeaderReader;
-import gcl.io.cdf.Variable;
-import gcl.os.Destination;
-import gcl.os.FileKind;
-import gcl.transport.Rank;
-import gcl.transport.Turn;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.HeaderReader;
+import gcl.internal.netcdf.Variable;
+import gcl.internal.os.Destination;
+import gcl.internal.os.FileKind;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.RankLock;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -36,8 +36,8 @@ final class JointFile implements AutoCloseable {
 
   final Communicator comm;
   final Path path;
-  final Verdict verdict;
-  private final Rank self;
+  final CollectiveErrors verdict;
+  private final RankContext self;
   private final Flusher flusher = new Flusher();
   private @Nullable FileChannel channel;
 
@@ -59,7 +59,7 @@ final class JointFile implements AutoCloseable {
     this.comm = comm;
     this.self = Group.selfOf(comm);
     this.path = path;
-    this.verdict = new Verdict(comm, action + " " + path);
+    this.verdict = new CollectiveErrors(comm, action + " " + path);
   }
 
   /** Returns whether rank 0 finds something at a path. Collective. */
@@ -79,7 +79,7 @@ final class JointFile implements AutoCloseable {
           var file = new JointFile(comm, path, action);
           try {
             T opened = opening.apply(file);
-            file.self.ledger().opened(file, "a file");
+            file.self.leakTracker().opened(file, "a file");
             return opened;
           } catch (RuntimeException | Error e) {
             file.close();
@@ -133,7 +133,7 @@ final class JointFile implements AutoCloseable {
         verdict.fromFirst(
             () -> {
               destination = Destination.claim(path, kind);
-              self.ledger().releaseAtEnd(this, this::release);
+              self.leakTracker().releaseAtEnd(this, this::release);
               return destination().oldBytes();
             },
             0L,
@@ -253,8 +253,8 @@ final class JointFile implements AutoCloseable {
   /** Local. */
   @Override
   public void close() {
-    try (Turn _ = self.enter()) {
-      self.ledger().closed(this);
+    try (RankLock _ = self.enter()) {
+      self.leakTracker().closed(this);
       release();
     }
   }

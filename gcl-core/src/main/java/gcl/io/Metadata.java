@@ -2,9 +2,9 @@ package gcl.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import gcl.io.cdf.Attribute;
-import gcl.io.cdf.Names;
-import gcl.io.cdf.ValueType;
+import gcl.internal.netcdf.Attribute;
+import gcl.internal.netcdf.Names;
+import gcl.internal.netcdf.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,9 +2,9 @@ package gcl.io;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.Variable;
-import gcl.os.FileKind;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.Variable;
+import gcl.internal.os.FileKind;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -58,7 +58,7 @@ public final class NetcdfReader implements AutoCloseable {
   /** Returns a variable, of which nothing is read yet. Local. */
   public NetcdfVariable variable(String name) {
     try {
-      return new NetcdfVariable(file, new Selection(header, marks, header.require(name)));
+      return new NetcdfVariable(file, new VariableSlice(header, marks, header.require(name)));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("cannot read " + file.path + ": " + e.getMessage(), e);
     }

@@ -2,8 +2,8 @@ package gcl.io;
 
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
-import gcl.io.Contents.Coordinate;
-import gcl.io.Contents.Entry;
+import gcl.io.OutputContents.Coordinate;
+import gcl.io.OutputContents.Entry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,13 +19,13 @@ import java.util.function.DoubleUnaryOperator;
  */
 public final class NetcdfSpec {
   private final Path path;
-  private final Contents contents;
+  private final OutputContents contents;
 
   NetcdfSpec(Path path) {
-    this(path, new Contents(Metadata.NONE, Metadata.NONE, Map.of(), List.of()));
+    this(path, new OutputContents(Metadata.NONE, Metadata.NONE, Map.of(), List.of()));
   }
 
-  private NetcdfSpec(Path path, Contents contents) {
+  private NetcdfSpec(Path path, OutputContents contents) {
     this.path = path;
     this.contents = contents;
   }
@@ -34,7 +34,7 @@ public final class NetcdfSpec {
   public NetcdfSpec metadata(Metadata attributes) {
     return new NetcdfSpec(
         path,
-        new Contents(
+        new OutputContents(
             contents.global().and(attributes),
             contents.time(),
             contents.coordinates(),
@@ -45,7 +45,7 @@ public final class NetcdfSpec {
   public NetcdfSpec time(Metadata attributes) {
     return new NetcdfSpec(
         path,
-        new Contents(
+        new OutputContents(
             contents.global(),
             contents.time().and(attributes),
             contents.coordinates(),
@@ -62,7 +62,8 @@ public final class NetcdfSpec {
     var coordinates = new TreeMap<>(contents.coordinates());
     coordinates.put(axis, new Coordinate(position, attributes));
     return new NetcdfSpec(
-        path, new Contents(contents.global(), contents.time(), coordinates, contents.entries()));
+        path,
+        new OutputContents(contents.global(), contents.time(), coordinates, contents.entries()));
   }
 
   /** Adds fields that are written at each time, under their own names and with no attributes. */
@@ -119,6 +120,7 @@ public final class NetcdfSpec {
     var entries = new ArrayList<>(contents.entries());
     entries.addAll(List.of(more));
     return new NetcdfSpec(
-        path, new Contents(contents.global(), contents.time(), contents.coordinates(), entries));
+        path,
+        new OutputContents(contents.global(), contents.time(), contents.coordinates(), entries));
   }
 }

@@ -4,11 +4,11 @@ import gcl.comm.Codec;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
-import gcl.group.Agreement;
+import gcl.internal.netcdf.Dimension;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.runtime.Agreement;
 import gcl.io.Decoding.Choices;
 import gcl.io.Decoding.Invalid;
-import gcl.io.cdf.Dimension;
-import gcl.io.cdf.ValueType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -28,14 +28,14 @@ public final class NetcdfVariable {
   private static final int MOST_VALUES = 1 << 24;
 
   private final JointFile file;
-  private final Selection selection;
+  private final VariableSlice selection;
   private final Choices choices;
 
-  NetcdfVariable(JointFile file, Selection selection) {
+  NetcdfVariable(JointFile file, VariableSlice selection) {
     this(file, selection, Choices.NONE);
   }
 
-  private NetcdfVariable(JointFile file, Selection selection, Choices choices) {
+  private NetcdfVariable(JointFile file, VariableSlice selection, Choices choices) {
     this.file = file;
     this.selection = selection;
     this.choices = choices;
@@ -146,7 +146,7 @@ public final class NetcdfVariable {
   private double[] readLine() throws IOException {
     file.requireOpen();
     Decoding decoding = decoding(ValueType.DOUBLE);
-    Selection.Line line = selection.line();
+    VariableSlice.Line line = selection.line();
     if (line.length() > MOST_VALUES) {
       throw new IllegalArgumentException(
           "%s has more than %d values; read it into a field".formatted(this, MOST_VALUES));

@@ -1,11 +1,11 @@
 package gcl.io;
 
 import gcl.grid.GridField;
-import gcl.group.Agreement;
-import gcl.io.Contents.Entry;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.Variable;
-import gcl.os.FileKind;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.Variable;
+import gcl.internal.os.FileKind;
+import gcl.internal.runtime.Agreement;
+import gcl.io.OutputContents.Entry;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public final class NetcdfWriter implements AutoCloseable {
   private final Header header;
   private final Records records;
 
-  private NetcdfWriter(JointFile file, Contents contents, boolean resuming) {
+  private NetcdfWriter(JointFile file, OutputContents contents, boolean resuming) {
     this.file = file;
     this.timed = contents.timed();
     List<String> facts = contents.facts();
@@ -57,7 +57,7 @@ public final class NetcdfWriter implements AutoCloseable {
     return new NetcdfSpec(path);
   }
 
-  static NetcdfWriter open(Path path, Contents contents, boolean resuming) {
+  static NetcdfWriter open(Path path, OutputContents contents, boolean resuming) {
     return JointFile.handTo(
         contents.communicator(), path, "write", file -> new NetcdfWriter(file, contents, resuming));
   }
@@ -99,7 +99,7 @@ public final class NetcdfWriter implements AutoCloseable {
     file.close();
   }
 
-  private void fill(Contents contents) {
+  private void fill(OutputContents contents) {
     file.verdict.onFirst(
         () -> {
           file.write(0, MemorySegment.ofArray(header.encode()));

@@ -4,8 +4,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import gcl.comm.Codec;
 import gcl.error.FileException;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.ValueType;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.ValueType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
@@ -22,7 +22,7 @@ final class Records {
   private static final long COPY_STEP = 256 << 20;
 
   private final JointFile file;
-  private final Verdict verdict;
+  private final CollectiveErrors verdict;
 
   /** The time is the first value of a record. */
   private final long begin;

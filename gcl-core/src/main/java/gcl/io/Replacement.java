@@ -4,8 +4,8 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import gcl.error.FileException;
-import gcl.io.Verdict.Step;
-import gcl.os.Destination;
+import gcl.internal.os.Destination;
+import gcl.io.CollectiveErrors.Step;
 
 /** Has all ranks fill the draft of a {@link Destination}, which then replaces the old file. */
 final class Replacement {

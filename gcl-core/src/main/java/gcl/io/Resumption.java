@@ -4,12 +4,12 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.inside.Copies;
-import gcl.io.Contents.Entry;
-import gcl.io.cdf.Attribute;
-import gcl.io.cdf.Header;
-import gcl.io.cdf.ValueType;
-import gcl.io.cdf.Variable;
-import gcl.os.Scratch;
+import gcl.internal.netcdf.Attribute;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.netcdf.Variable;
+import gcl.internal.os.Scratch;
+import gcl.io.OutputContents.Entry;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param header that of the earlier run's file
  */
-record Resumption(JointFile file, Header header, Contents contents) {
+record Resumption(JointFile file, Header header, OutputContents contents) {
   /** These tell how a file came about, so each run may have its own. */
   private static final String PROVENANCE = "history|comment|date_.*";
 
@@ -104,7 +104,7 @@ record Resumption(JointFile file, Header header, Contents contents) {
     try (var reader = new FieldReader(file);
         var staging = new Scratch();
         var buffer = new Scratch()) {
-      var cells = new Cells(field, staging);
+      var cells = new FieldPacker(field, staging);
       for (long n = 0; n < tiles.count(); n++) {
         Box tile = tiles.get(n);
         MemorySegment theirs = reader.read(tile, placement, (_, _) -> {});

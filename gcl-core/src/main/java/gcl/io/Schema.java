@@ -5,11 +5,11 @@ import gcl.comm.Communicator.Likeness;
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
 import gcl.inside.Inside;
-import gcl.io.cdf.Attribute;
-import gcl.io.cdf.Dimension;
-import gcl.io.cdf.Names;
-import gcl.io.cdf.ValueType;
-import gcl.io.cdf.Variable;
+import gcl.internal.netcdf.Attribute;
+import gcl.internal.netcdf.Dimension;
+import gcl.internal.netcdf.Names;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.netcdf.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -104,7 +104,7 @@ final class Schema {
   }
 
   private static boolean isListed(GridField field) {
-    return Inside.storage(field).home().lists().isPresent();
+    return Inside.storage(field).gridState().lists().isPresent();
   }
 
   private static List<Dimension> dimensions(GridField field) {

@@ -42,7 +42,8 @@ public final class Layout {
    *     whatever the other arguments say
    * @param staggered the axes along which its points lie between the cells
    */
-  Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, Set<Axis> staggered, int components) {
+  public Layout(
+      Box owned, Halo halo, Halo padding, List<Axis> axes, Set<Axis> staggered, int components) {
     if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
       throw new IllegalArgumentException(
           "a field cannot have the axes " + axes + "; name at least one, and each once");

@@ -2,7 +2,7 @@ package gcl.particle;
 
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
-import gcl.transport.Turn;
+import gcl.internal.transport.RankLock;
 
 /**
  * An attribute's twin in a device's memory, laid out as its array is. Kernels work on it, and a
@@ -39,7 +39,7 @@ public final class DeviceAttribute {
 
   /** Returns JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}. */
   public <T> T handle(Class<T> type) {
-    try (Turn _ = attribute.particles().store().enter()) {
+    try (RankLock _ = attribute.particles().store().enter()) {
       T handle = field().handle(type);
       offered = arrangement();
       return handle;
@@ -48,7 +48,7 @@ public final class DeviceAttribute {
 
   /** Fills this from the host's array, after whatever is in the device's queue, and waits. */
   public void upload() {
-    try (Turn _ = attribute.particles().store().enter()) {
+    try (RankLock _ = attribute.particles().store().enter()) {
       DeviceField field = field();
       attribute.particles().ghosting().prepareUpload(attribute);
       field.upload(attribute.column().segment());
@@ -59,7 +59,7 @@ public final class DeviceAttribute {
 
   /** Copies this to the host's array, after whatever is in the device's queue, and waits. */
   public void download() {
-    try (Turn _ = attribute.particles().store().enter()) {
+    try (RankLock _ = attribute.particles().store().enter()) {
       DeviceField field = field();
       requireSince(offered, "download before they change, and upload after");
       field.download(attribute.column().segment());

@@ -3,8 +3,8 @@ package gcl.particle;
 import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
-import gcl.os.Bytes;
-import gcl.plan.Listing;
+import gcl.internal.os.Bytes;
+import gcl.internal.plan.PeerIndices;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -18,7 +18,7 @@ final class GhostSet {
   private final int first;
   private final int count;
   private final int[] shifts;
-  private final List<Listing> listings;
+  private final List<PeerIndices> listings;
 
   /** The indices of the ghosts that are periodic images. */
   private final int[] shifted;
@@ -96,7 +96,7 @@ final class GhostSet {
   }
 
   /** Returns which owned particle goes to which ghost. */
-  List<Listing> listings() {
+  List<PeerIndices> listings() {
     return listings;
   }
 
@@ -128,17 +128,17 @@ final class GhostSet {
   /**
    * Returns lists by which the offsets are ghosts of the images, so that summing back adds them.
    */
-  List<Listing> offsetListings() {
+  List<PeerIndices> offsetListings() {
     int[] offsets = IntStream.range(first + count, first + count + shifted.length).toArray();
-    return List.of(new Listing(space.rank(), shifted, offsets));
+    return List.of(new PeerIndices(space.rank(), shifted, offsets));
   }
 
-  private static List<Listing> listingsOf(Shipment shipment, int first) {
-    List<Listing> listings = new ArrayList<>();
+  private static List<PeerIndices> listingsOf(Shipment shipment, int first) {
+    List<PeerIndices> listings = new ArrayList<>();
     int row = first;
     for (int n = 0; n < shipment.peers().length; n++) {
       int[] rows = IntStream.range(row, row + shipment.incoming()[n]).toArray();
-      listings.add(new Listing(shipment.peers()[n], shipment.outgoing()[n], rows));
+      listings.add(new PeerIndices(shipment.peers()[n], shipment.outgoing()[n], rows));
       row += rows.length;
     }
     return listings;

@@ -1,7 +1,7 @@
 package gcl.particle;
 
 import gcl.comm.Communicator;
-import gcl.group.Agreement;
+import gcl.internal.runtime.Agreement;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

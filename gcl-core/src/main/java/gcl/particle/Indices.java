@@ -1,6 +1,6 @@
 package gcl.particle;
 
-import gcl.os.Bytes;
+import gcl.internal.os.Bytes;
 import java.util.Arrays;
 
 /** A growing list of ints, with no boxes. */

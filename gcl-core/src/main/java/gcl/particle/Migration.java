@@ -2,7 +2,7 @@ package gcl.particle;
 
 import gcl.comm.Communicator;
 import gcl.comm.Request;
-import gcl.group.Agreement;
+import gcl.internal.runtime.Agreement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package gcl.particle;
 
 import gcl.grid.Device;
+import gcl.internal.transport.RankLock;
 import gcl.memory.ScalarType;
-import gcl.transport.Turn;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -40,7 +40,7 @@ public final class ParticleAttribute<A> {
    * This is not collective, and copies nothing.
    */
   public DeviceAttribute on(Device device) {
-    try (Turn _ = particles.store().enter()) {
+    try (RankLock _ = particles.store().enter()) {
       return twins.computeIfAbsent(device, _ -> new DeviceAttribute(this, device));
     }
   }

@@ -3,7 +3,7 @@ package gcl.particle;
 import gcl.comm.Reduction;
 import gcl.error.CommunicationException;
 import gcl.halo.HaloExchange;
-import gcl.transport.Turn;
+import gcl.internal.transport.RankLock;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ public final class ParticleExchange implements AutoCloseable {
 
   /** Gives the ghosts their owners' values. Their positions keep their shifts. */
   public void exchange() {
-    try (Turn _ = refresh.enter()) {
+    try (RankLock _ = refresh.enter()) {
       halo().exchange();
       refresh.shift();
     } catch (CommunicationException | Error e) {
@@ -62,7 +62,7 @@ public final class ParticleExchange implements AutoCloseable {
    * owned particles' values may be read but not written, and the ghosts' are off limits.
    */
   public void begin() {
-    try (Turn _ = refresh.enter()) {
+    try (RankLock _ = refresh.enter()) {
       refresh.begin(halo());
       begun = true;
     } catch (CommunicationException | Error e) {
@@ -73,7 +73,7 @@ public final class ParticleExchange implements AutoCloseable {
 
   /** Completes what {@link #begin} started. */
   public void end() {
-    try (Turn _ = refresh.enter()) {
+    try (RankLock _ = refresh.enter()) {
       if (!begun) {
         refresh.requirePlanned();
         throw new IllegalStateException(this + " has not begun; call begin() first");
@@ -98,7 +98,7 @@ public final class ParticleExchange implements AutoCloseable {
    * exchange closes both.
    */
   public ParticleExchange reverse(Reduction reduction) {
-    try (Turn _ = refresh.enter()) {
+    try (RankLock _ = refresh.enter()) {
       if (this.reduction != null) {
         throw new IllegalStateException(this + " has no reverse; use the one that it came from");
       }
@@ -132,7 +132,7 @@ public final class ParticleExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (Turn _ = refresh.enter()) {
+    try (RankLock _ = refresh.enter()) {
       refresh.close();
     }
   }

@@ -9,9 +9,8 @@ import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
-import gcl.group.Agreement;
-import gcl.group.Collective;
-import gcl.make.Make;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -117,7 +116,7 @@ public final class ParticleSpec {
   }
 
   private Particles agree(Communicator communicator) {
-    var cells = Make.decomposition(splits.apply(communicator.size()), periodic);
+    var cells = Decomposition.of(splits.apply(communicator.size()), periodic);
     ProcessGrid grid = cells.processGrid();
     if (grid.ranks() != communicator.size()) {
       throw new IllegalArgumentException(
@@ -152,7 +151,7 @@ public final class ParticleSpec {
       Decomposition chosen = likeness.decompose(ranks);
       return chosen.axes().stream()
           .map(axis -> chosen.processGrid().size(axis))
-          .map(parts -> Make.evenSplit(parts, parts))
+          .map(parts -> Split.even(parts, parts))
           .toList();
     };
   }

@@ -4,9 +4,9 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.ProcessGrid;
-import gcl.group.Agreement;
-import gcl.group.Collective;
-import gcl.transport.Turn;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Collective;
+import gcl.internal.transport.RankLock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -189,7 +189,7 @@ public final class Particles implements AutoCloseable {
    * anywhere in the box, for {@link #migrate} to deliver. This is not collective.
    */
   public int add(int count) {
-    try (Turn _ = store.enter()) {
+    try (RankLock _ = store.enter()) {
       if (count < 0) {
         throw new IllegalArgumentException(
             "cannot add %d particles; use removeIf".formatted(count));
@@ -206,7 +206,7 @@ public final class Particles implements AutoCloseable {
    * keep their order, and none moves until all are tested. This is not collective.
    */
   public int removeIf(IntPredicate test) {
-    try (Turn _ = store.enter()) {
+    try (RankLock _ = store.enter()) {
       int[] doomed = IntStream.range(0, owned()).filter(test).toArray();
       change(() -> store.remove(doomed));
       return doomed.length;
@@ -218,7 +218,7 @@ public final class Particles implements AutoCloseable {
    * collective.
    */
   public void reorder(int[] order) {
-    try (Turn _ = store.enter()) {
+    try (RankLock _ = store.enter()) {
       store.requireOpen();
       int[] fixed = order.clone(); // it may be an attribute's own array
       store.requirePermutation(fixed);
@@ -274,7 +274,7 @@ public final class Particles implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (Turn _ = store.enter()) {
+    try (RankLock _ = store.enter()) {
       ghosting.close();
       store.close();
       wire.close();

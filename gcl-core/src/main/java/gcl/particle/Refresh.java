@@ -3,7 +3,7 @@ package gcl.particle;
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
-import gcl.transport.Turn;
+import gcl.internal.transport.RankLock;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,7 +44,7 @@ final class Refresh {
             .orElse(null);
   }
 
-  Turn enter() {
+  RankLock enter() {
     return particles.store().enter();
   }
 

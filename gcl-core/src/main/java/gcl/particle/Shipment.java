@@ -4,7 +4,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Request;
 import gcl.comm.Span;
-import gcl.group.Group;
+import gcl.internal.runtime.Group;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

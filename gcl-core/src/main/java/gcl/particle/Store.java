@@ -1,11 +1,11 @@
 package gcl.particle;
 
 import gcl.comm.Communicator;
-import gcl.group.Group;
-import gcl.os.Bytes;
-import gcl.transport.FailureState;
-import gcl.transport.Rank;
-import gcl.transport.Turn;
+import gcl.internal.os.Bytes;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.FailureState;
+import gcl.internal.transport.RankLock;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -16,7 +16,7 @@ final class Store {
   private static final int MOST_ROWS = 1 << 30;
 
   private final Communicator comm;
-  private final Rank self;
+  private final RankContext self;
   private final int rank;
   private final FailureState failure;
   private final List<Column<?>> columns = new ArrayList<>();
@@ -34,7 +34,7 @@ final class Store {
   }
 
   /** Takes the rank's turn for a whole call, so that another thread cannot stop it half-way. */
-  Turn enter() {
+  RankLock enter() {
     return self.enter();
   }
 

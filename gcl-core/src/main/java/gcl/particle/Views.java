@@ -8,7 +8,7 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import gcl.inside.Inside;
-import gcl.plan.Listing;
+import gcl.internal.plan.PeerIndices;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ final class Views implements AutoCloseable {
   private final Grid grid;
   private final Map<ParticleAttribute<?>, GridField> onHost = new HashMap<>();
   private final Map<Placed, DeviceField> onDevices = new HashMap<>();
-  private @Nullable List<Listing> linked;
+  private @Nullable List<PeerIndices> linked;
 
   Views(Communicator comm, int capacity) {
     grid = Inside.listGrid(comm, capacity);
@@ -41,7 +41,7 @@ final class Views implements AutoCloseable {
 
   /** Plans the exchange of some of these fields along lists. Collective. */
   @SuppressWarnings("ReferenceEquality") // all ranks must decide alike, whatever their lists hold
-  HaloExchange plan(List<Listing> listings, List<GridField> fields) {
+  HaloExchange plan(List<PeerIndices> listings, List<GridField> fields) {
     if (listings != linked) {
       Inside.link(grid, listings);
       linked = listings;

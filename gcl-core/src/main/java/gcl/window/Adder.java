@@ -1,6 +1,6 @@
 package gcl.window;
 
-import static gcl.kernel.Raw.MEMORY;
+import static gcl.internal.kernel.Raw.MEMORY;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;

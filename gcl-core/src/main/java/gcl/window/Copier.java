@@ -1,9 +1,9 @@
 package gcl.window;
 
-import gcl.kernel.Access;
-import gcl.kernel.Kernel;
-import gcl.kernel.Move;
-import gcl.kernel.Walk;
+import gcl.internal.kernel.Access;
+import gcl.internal.kernel.Kernel;
+import gcl.internal.kernel.Move;
+import gcl.internal.kernel.Walk;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -1,23 +1,23 @@
 package gcl.window;
 
+import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.RmaWindow.Atomic;
 import gcl.memory.ScalarType;
-import gcl.transport.Exposure.Atomic;
-import gcl.transport.Rank;
 import java.lang.foreign.MemorySegment;
 
 /** One thread's transfers with the parts that are mapped here. Each is over when it returns. */
 final class Direct {
   private static final int NO_LOCK = -1;
 
-  private final Rank self;
+  private final RankContext self;
   private final Adder adder = new Adder();
   private int held = NO_LOCK;
 
-  Direct(Rank self) {
+  Direct(RankContext self) {
     this.self = self;
   }
 
-  void run(Call call, Part part) {
+  void run(TransferCall call, Part part) {
     switch (call.verb()) {
       case PUT -> Copier.inward(call.memory(), call.here(), part.data, call.there());
       case GET -> Copier.outward(part.data, call.there(), call.memory(), call.here());
@@ -42,7 +42,7 @@ final class Direct {
     }
   }
 
-  private void accumulate(Call call, Part part) {
+  private void accumulate(TransferCall call, Part part) {
     var read = new Cursor(call.here());
     var write = new Cursor(call.there());
     try {

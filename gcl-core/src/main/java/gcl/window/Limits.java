@@ -1,8 +1,8 @@
 package gcl.window;
 
 import gcl.comm.Span;
+import gcl.internal.transport.FailureState;
 import gcl.memory.ScalarType;
-import gcl.transport.FailureState;
 
 /** What one rank's calls on a window must keep to. Each method throws, or does nothing. */
 final class Limits {

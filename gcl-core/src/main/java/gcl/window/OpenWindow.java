@@ -5,16 +5,16 @@ import static gcl.memory.ScalarType.LONG;
 
 import gcl.comm.Communicator;
 import gcl.comm.Span;
-import gcl.group.Buffers;
-import gcl.group.Collective;
-import gcl.group.Group;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.runtime.Buffers;
+import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.Awaited;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.RmaWindow.Atomic;
+import gcl.internal.transport.RmaWindow.Verb;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
-import gcl.transport.Awaited;
-import gcl.transport.Exposure.Atomic;
-import gcl.transport.Exposure.Verb;
-import gcl.transport.Rank;
-import gcl.transport.Turn;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The one window. It checks each call, and hands it to the direct way or to MPI. */
 final class OpenWindow implements Window {
   private final Communicator comm;
-  private final Rank self;
+  private final RankContext self;
   private final Limits limits;
 
   /** Null for a rank that only MPI reaches. */
@@ -35,7 +35,7 @@ final class OpenWindow implements Window {
   private final @Nullable Remote remote;
 
   private final Direct direct;
-  private final Courier courier;
+  private final BackgroundCopier courier;
   private final int ownRank;
   private final Arena lifetime = Arena.ofShared();
   private final MemorySegment segment;
@@ -51,8 +51,8 @@ final class OpenWindow implements Window {
         new Limits(
             ownRank, sizes, remote == null ? self.progress().newFailureState() : remote.failure);
     direct = new Direct(self);
-    courier = new Courier(self, direct);
-    self.ledger().opened(this, "a window");
+    courier = new BackgroundCopier(self, direct);
+    self.leakTracker().opened(this, "a window");
     MemorySegment data = part(ownRank).data;
     segment = data.reinterpret(lifetime, _ -> keepMapped(data));
   }
@@ -107,7 +107,7 @@ final class OpenWindow implements Window {
     limits.requireRange("accumulate", rank, offset, bytes);
     limits.requireSum("accumulate", scale, type, (bytes & (scale.elementBytes(type) - 1)) == 0);
     if (remote == null && !overlaps(memory, rank, offset, offset + bytes)) {
-      try (Turn _ = self.enter()) {
+      try (RankLock _ = self.enter()) {
         direct.accumulate(scale, type, memory, part(rank), offset);
       }
     } else {
@@ -147,7 +147,7 @@ final class OpenWindow implements Window {
 
   @Override
   public void fence(int rank) {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       limits.sizeOf("fence", rank);
       courier.finish(rank);
       if (remote != null) {
@@ -226,11 +226,11 @@ final class OpenWindow implements Window {
 
   @Override
   public void close() {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       if (!limits.close()) {
         return;
       }
-      self.ledger().closed(this);
+      self.leakTracker().closed(this);
       try {
         finishAll();
       } finally {
@@ -248,7 +248,7 @@ final class OpenWindow implements Window {
     }
   }
 
-  private Call checked(
+  private TransferCall checked(
       String name, Verb verb, Scale scale, Span span, Region here, int rank, Region there) {
     limits.requireRegions(name, span, here, rank, there);
     if (verb == Verb.ACCUMULATE) {
@@ -258,16 +258,16 @@ final class OpenWindow implements Window {
     }
     MemorySegment memory =
         verb == Verb.GET ? Buffers.writable(self, name, span) : Buffers.readable(self, name, span);
-    return new Call(verb, scale, span.type(), memory, here, rank, there);
+    return new TransferCall(verb, scale, span.type(), memory, here, rank, there);
   }
 
-  private void run(Call call) {
+  private void run(TransferCall call) {
     start(call, false).await();
     VarHandle.acquireFence();
   }
 
-  private Transfer start(Call call, boolean mayReturnEarly) {
-    try (Turn _ = self.enter()) {
+  private Transfer start(TransferCall call, boolean mayReturnEarly) {
+    try (RankLock _ = self.enter()) {
       if (call.here().bytes() == 0) {
         return Done.ALREADY;
       }
@@ -305,14 +305,16 @@ final class OpenWindow implements Window {
   }
 
   /** Reads all of a transfer's source before it writes any of its target. */
-  private void runThroughBuffer(Call call) {
+  private void runThroughBuffer(TransferCall call) {
     Region all = Region.of(0, call.here().bytes());
-    try (Block buffer = Block.allocate(all.bytes())) {
+    try (NativeBuffer buffer = NativeBuffer.allocate(all.bytes())) {
       MemorySegment memory = buffer.segment();
       if (call.verb() != Verb.GET) {
         Copier.inward(call.memory(), call.here(), memory, all);
       }
-      run(new Call(call.verb(), call.scale(), call.type(), memory, all, call.rank(), call.there()));
+      run(
+          new TransferCall(
+              call.verb(), call.scale(), call.type(), memory, all, call.rank(), call.there()));
       if (call.verb() == Verb.GET) {
         Copier.outward(memory, all, call.memory(), call.here());
       }
@@ -321,7 +323,7 @@ final class OpenWindow implements Window {
 
   private long atomic(
       String name, Atomic atomic, ScalarType type, int rank, long at, long value, long expected) {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       limits.requireCell(name, rank, at, type);
       attend();
       return remote != null
@@ -331,7 +333,7 @@ final class OpenWindow implements Window {
   }
 
   private void finishAll() {
-    try (Turn _ = self.enter()) {
+    try (RankLock _ = self.enter()) {
       courier.finish();
       if (remote != null && !remote.failure.hasFailed()) {
         remote.fence();
@@ -342,7 +344,7 @@ final class OpenWindow implements Window {
 
   private void attend() {
     if (remote != null) {
-      try (Turn _ = self.enter()) {
+      try (RankLock _ = self.enter()) {
         remote.attend();
       }
     }

@@ -1,12 +1,12 @@
 package gcl.window;
 
-import static gcl.kernel.Raw.MEMORY;
+import static gcl.internal.kernel.Raw.MEMORY;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.transport.RmaWindow.Atomic;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
-import gcl.transport.Exposure.Atomic;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
@@ -26,16 +26,16 @@ final class Part {
   private static final VarHandle LONG = JAVA_LONG.varHandle();
 
   /** Where the data begins in the block. */
-  static final long HEADER_BYTES = (long) LOCKS * Block.ALIGNMENT;
+  static final long HEADER_BYTES = (long) LOCKS * NativeBuffer.ALIGNMENT;
 
   /** A long in the header for a lock that is taken through MPI. */
-  static final long MPI_LOCK = Block.ALIGNMENT / 2;
+  static final long MPI_LOCK = NativeBuffer.ALIGNMENT / 2;
 
-  final Block block;
+  final NativeBuffer block;
   final MemorySegment data;
   private final long locks;
 
-  Part(Block block) {
+  Part(NativeBuffer block) {
     this.block = block;
     data = block.segment().asSlice(HEADER_BYTES);
     locks = block.segment().address();
@@ -87,6 +87,6 @@ final class Part {
   }
 
   private long addressOf(int lock) {
-    return locks + (long) lock * Block.ALIGNMENT;
+    return locks + (long) lock * NativeBuffer.ALIGNMENT;
   }
 }

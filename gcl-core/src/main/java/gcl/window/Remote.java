@@ -1,15 +1,15 @@
 package gcl.window;
 
+import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.Activity;
+import gcl.internal.transport.Awaited;
+import gcl.internal.transport.FailureState;
+import gcl.internal.transport.Progress;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.RmaWindow;
+import gcl.internal.transport.RmaWindow.Atomic;
+import gcl.internal.transport.RmaWindow.Verb;
 import gcl.memory.ScalarType;
-import gcl.transport.Activity;
-import gcl.transport.Awaited;
-import gcl.transport.Exposure;
-import gcl.transport.Exposure.Atomic;
-import gcl.transport.Exposure.Verb;
-import gcl.transport.FailureState;
-import gcl.transport.Progress;
-import gcl.transport.Rank;
-import gcl.transport.Turn;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -44,18 +44,18 @@ final class Remote implements Activity {
   }
 
   final FailureState failure;
-  private final Exposure exposure;
-  private final Rank self;
+  private final RmaWindow exposure;
+  private final RankContext self;
   private final Progress progress;
   private final int[] members;
   private final boolean oneHost;
   private final Adder adder = new Adder();
-  private final ArrayDeque<Shipment> flying = new ArrayDeque<>();
+  private final ArrayDeque<RemoteTransfer> flying = new ArrayDeque<>();
   private final BitSet unfenced = new BitSet();
   private final Map<Integer, Written> written = new HashMap<>();
   private long bytesFlying;
 
-  Remote(Exposure exposure, Rank self, int[] members) {
+  Remote(RmaWindow exposure, RankContext self, int[] members) {
     this.exposure = exposure;
     this.self = self;
     this.members = members;
@@ -65,12 +65,12 @@ final class Remote implements Activity {
     progress.add(this);
   }
 
-  Transfer start(Call call) {
+  Transfer start(TransferCall call) {
     while (flying.size() >= MOST_SHIPMENTS || bytesFlying > MOST_BYTES) {
       awaitOver(flying.getFirst(), "transfer");
       advance();
     }
-    var shipment = new Shipment(call, exposure, adder);
+    var shipment = new RemoteTransfer(call, exposure, adder);
     flying.addLast(shipment);
     bytesFlying += call.here().bytes();
     if (call.verb() != Verb.GET) {
@@ -100,7 +100,7 @@ final class Remote implements Activity {
   }
 
   void fence(int rank) {
-    for (Shipment shipment : List.copyOf(flying)) {
+    for (RemoteTransfer shipment : List.copyOf(flying)) {
       if (shipment.call.rank() == rank) {
         awaitOver(shipment, "fence");
       }
@@ -190,11 +190,11 @@ final class Remote implements Activity {
     }
   }
 
-  private void awaitOver(Shipment shipment, String purpose) {
+  private void awaitOver(RemoteTransfer shipment, String purpose) {
     await(until(shipment, shipment::isOver, purpose));
   }
 
-  private Wait until(Shipment shipment, BooleanSupplier reached, String purpose) {
+  private Wait until(RemoteTransfer shipment, BooleanSupplier reached, String purpose) {
     BooleanSupplier over =
         () -> {
           shipment.advance();
@@ -204,16 +204,16 @@ final class Remote implements Activity {
   }
 
   private final class Ticket implements Transfer {
-    private final Shipment shipment;
+    private final RemoteTransfer shipment;
     private boolean seenComplete;
 
-    Ticket(Shipment shipment) {
+    Ticket(RemoteTransfer shipment) {
       this.shipment = shipment;
     }
 
     @Override
     public boolean test() {
-      try (Turn _ = self.enter()) {
+      try (RankLock _ = self.enter()) {
         if (!shipment.isComplete()) {
           failure.requireNone("the window");
           progress.test(until(shipment, shipment::isComplete, "transfer"));
@@ -224,7 +224,7 @@ final class Remote implements Activity {
 
     @Override
     public void await() {
-      try (Turn _ = self.enter()) {
+      try (RankLock _ = self.enter()) {
         if (!shipment.isComplete()) {
           Remote.this.await(until(shipment, shipment::isComplete, "transfer"));
         }
@@ -233,7 +233,7 @@ final class Remote implements Activity {
     }
 
     private boolean noteIfComplete() {
-      Call call = shipment.call;
+      TransferCall call = shipment.call;
       if (!seenComplete && shipment.isComplete()) {
         seenComplete = true;
         if (call.verb() != Verb.GET) {

@@ -1,8 +1,8 @@
 package gcl.window;
 
 import gcl.error.CommunicationException;
-import gcl.settings.Setting;
-import gcl.transport.Rank;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.settings.Setting;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -17,7 +17,7 @@ final class Spin {
 
   /** Returns once {@code done}, or throws at the rank's time-out. */
   @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
-  static void until(BooleanSupplier done, Rank self, String awaited) {
+  static void until(BooleanSupplier done, RankContext self, String awaited) {
     long since = System.nanoTime();
     while (!done.getAsBoolean()) {
       long waited = System.nanoTime() - since;

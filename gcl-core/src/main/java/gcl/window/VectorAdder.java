@@ -1,7 +1,7 @@
 package gcl.window;
 
+import gcl.internal.os.NativeBuffer;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,7 +22,7 @@ final class VectorAdder {
   private static final int LONGEST_RUN = 1 << 30;
 
   /** Takes a source that makes no direct buffer, or one of another class, a little at a time. */
-  private final MemorySegment scratch = Block.allocate(4096).segment();
+  private final MemorySegment scratch = NativeBuffer.allocate(4096).segment();
 
   void add(double factor, ScalarType type, MemorySegment source, MemorySegment target) {
     boolean direct = source.isNative() && !source.isReadOnly();

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class DecompositionTest {
   private final Decomposition lopsided =
-      new Decomposition(List.of(Split.even(16, 3), Split.of(4, 0, 7), Split.even(3, 2)), Set.of(Y));
+      Decomposition.of(List.of(Split.even(16, 3), Split.of(4, 0, 7), Split.even(3, 2)), Set.of(Y));
 
   @Test
   void anEvenSplitPutsItsLargerPartsInTheMiddle() {

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import gcl.plan.Need;
+import gcl.internal.plan.GhostSpec;
 import java.util.List;
 import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -50,9 +50,9 @@ class ValuesTest {
   @Test
   void aGridHasOneToThreeAxesAndWrapsOnlyThose() {
     Split split = Split.of(2);
-    assertRefused(() -> new Decomposition(List.of(), Set.of()), "0 axes");
-    assertRefused(() -> new Decomposition(List.of(split, split, split, split), Set.of()), "4 axes");
-    assertRefused(() -> new Decomposition(List.of(split), Set.of(Y)), "periodic in [y]");
+    assertRefused(() -> Decomposition.of(List.of(), Set.of()), "0 axes");
+    assertRefused(() -> Decomposition.of(List.of(split, split, split, split), Set.of()), "4 axes");
+    assertRefused(() -> Decomposition.of(List.of(split), Set.of(Y)), "periodic in [y]");
   }
 
   @Test
@@ -84,12 +84,12 @@ class ValuesTest {
   @Test
   void aPlansWindowHoldsTheLargestFieldWithTheWidestHalo() {
     int points = Split.MOST_CELLS + 1;
-    assertThat(Need.EVERYWHERE)
+    assertThat(GhostSpec.EVERYWHERE)
         .isEqualTo(Box.of(points, points, points).grow(Halo.of(Halo.WIDEST)));
   }
 
   private static Decomposition grid(Set<Axis> periodic, int... sizes) {
-    return new Decomposition(List.of(Split.of(sizes), Split.of(3)), periodic);
+    return Decomposition.of(List.of(Split.of(sizes), Split.of(3)), periodic);
   }
 
   private static void assertRefused(ThrowingCallable call, String words) {

@@ -10,7 +10,7 @@ import gcl.comm.Communicator;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.inside.Inside;
-import gcl.plan.Listing;
+import gcl.internal.plan.PeerIndices;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -105,8 +105,8 @@ class MeshTest {
               Inside.link(
                   store,
                   List.of(
-                      new Listing(other, new int[] {pick, 0, pick}, new int[] {8, 4, 6}),
-                      new Listing(comm.rank(), new int[] {pick}, new int[] {5})));
+                      new PeerIndices(other, new int[] {pick, 0, pick}, new int[] {8, 4, 6}),
+                      new PeerIndices(comm.rank(), new int[] {pick}, new int[] {5})));
               try (HaloExchange halo = HaloExchange.plan(u)) {
                 halo.exchange();
               }
@@ -133,7 +133,8 @@ class MeshTest {
   }
 
   private static void link(Grid store, int from, int alsoFrom, int to, int alsoTo) {
-    Inside.link(store, List.of(new Listing(0, new int[] {from, alsoFrom}, new int[] {to, alsoTo})));
+    Inside.link(
+        store, List.of(new PeerIndices(0, new int[] {from, alsoFrom}, new int[] {to, alsoTo})));
   }
 
   private static Mesh pair(Communicator comm, long needed) {

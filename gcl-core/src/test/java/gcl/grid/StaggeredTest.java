@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.halo.HaloExchange;
-import gcl.make.Make;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +34,7 @@ class StaggeredTest {
 
   @Test
   void theLargestGridHasRoomForItsLastNode() {
-    Decomposition nodes = Make.staggered(Grid.of(1 << 30).decompose(2), Set.of(X));
+    Decomposition nodes = Grid.of(1 << 30).decompose(2).staggered(Set.of(X));
     assertThat(nodes.owned(1).x1()).isEqualTo((1 << 30) + 1);
   }
 

@@ -11,7 +11,7 @@ import gcl.error.RankFailedException;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
-import gcl.group.Group;
+import gcl.internal.runtime.Group;
 import java.lang.foreign.Arena;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -9,7 +9,7 @@ import gcl.grid.Grid;
 import gcl.grid.Mesh;
 import gcl.halo.HaloExchange;
 import gcl.inside.Inside;
-import gcl.plan.Listing;
+import gcl.internal.plan.PeerIndices;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -34,7 +34,7 @@ public final class ListBenchmark {
     int other = 1 - comm.rank();
     int[] sends = new Random(comm.rank()).ints(GHOSTS, 0, OWNED).sorted().toArray();
     var lists =
-        List.of(new Listing(other, sends, IntStream.range(OWNED, OWNED + GHOSTS).toArray()));
+        List.of(new PeerIndices(other, sends, IntStream.range(OWNED, OWNED + GHOSTS).toArray()));
     double[] array = new double[3 * (OWNED + GHOSTS)];
     double[] buffer = new double[3 * GHOSTS];
     time(comm, "by hand", 2000, () -> byHand(comm, array, sends, buffer));

@@ -6,9 +6,9 @@ import static gcl.geometry.Axis.Y;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.grid.Grid;
-import gcl.plan.HaloPlanner;
-import gcl.plan.Need;
-import gcl.plan.Plan;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.HaloPlanner;
+import gcl.internal.plan.Plan;
 import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -41,7 +41,7 @@ public class PlanBenchmark {
             .periodic(X, Y)
             .ranks(side, side, 1)
             .decompose(side * side);
-    var need = new Need(grid.axes(), Halo.of(3, 3, 0), true, Need.EVERYWHERE);
+    var need = new GhostSpec(grid.axes(), Halo.of(3, 3, 0), true, GhostSpec.EVERYWHERE);
     return HaloPlanner.plan(grid, side * side / 2, Collections.nCopies(50, need));
   }
 }

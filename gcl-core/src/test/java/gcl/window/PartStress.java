@@ -3,9 +3,9 @@ package gcl.window;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.transport.RmaWindow.Atomic;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
-import gcl.transport.Exposure.Atomic;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -22,7 +22,7 @@ public final class PartStress {
   private PartStress() {}
 
   private static Part part() {
-    return new Part(Block.allocate(Part.HEADER_BYTES + FLAG + Long.BYTES));
+    return new Part(NativeBuffer.allocate(Part.HEADER_BYTES + FLAG + Long.BYTES));
   }
 
   private static long add(Part part, long offset) {

@@ -5,8 +5,8 @@ import gcl.gpu.driver.Api;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Traits;
 import gcl.gpu.opencl.OpenCl;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import java.util.List;
 import java.util.OptionalInt;
 

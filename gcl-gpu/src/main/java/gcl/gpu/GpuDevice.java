@@ -1,30 +1,30 @@
 package gcl.gpu;
 
 import gcl.comm.Communicator;
-import gcl.device.Accelerator;
-import gcl.device.DeviceMemory;
-import gcl.device.DeviceRoute;
 import gcl.gpu.cuda.AwareMpi;
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Traits;
-import gcl.gpu.route.Fields;
-import gcl.gpu.route.GpuRoute;
-import gcl.gpu.route.Options;
-import gcl.gpu.route.WorkQueue;
+import gcl.gpu.exchange.DeviceFields;
+import gcl.gpu.exchange.GpuExecutor;
+import gcl.gpu.exchange.Options;
+import gcl.gpu.exchange.WorkQueue;
 import gcl.grid.DeviceMode;
-import gcl.group.Agreement;
-import gcl.group.Group;
+import gcl.internal.device.Accelerator;
+import gcl.internal.device.DeviceMemory;
+import gcl.internal.device.Executor;
+import gcl.internal.os.Bytes;
+import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.Plan;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.settings.Setting;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.Transport;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.os.Bytes;
-import gcl.plan.Copy;
-import gcl.plan.Plan;
-import gcl.plan.WallPlan;
-import gcl.settings.Setting;
-import gcl.transport.Rank;
-import gcl.transport.Transport;
-import gcl.transport.Turn;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,7 +36,7 @@ import java.util.function.LongFunction;
 
 /** One rank's open device. */
 final class GpuDevice implements Accelerator {
-  private final Rank self;
+  private final RankContext self;
   private final Traits traits;
   private final WorkQueue queue;
   private final Optional<String> againstGpuMode;
@@ -45,12 +45,12 @@ final class GpuDevice implements Accelerator {
   private DeviceMode mode = DeviceMode.SYNC;
   private boolean perFace;
 
-  GpuDevice(Driver driver, Rank self, Sharing sharing) {
+  GpuDevice(Driver driver, RankContext self, Sharing sharing) {
     this.self = self;
-    self.ledger().opened(this, "a device");
+    self.leakTracker().opened(this, "a device");
     traits = driver.traits();
     queue = new WorkQueue(driver, self, sharing.sharers());
-    self.ledger().checkIfLeftOpen(this, queue::requireRoutesSound);
+    self.leakTracker().checkIfLeftOpen(this, queue::requireRoutesSound);
     againstGpuMode = sharing.againstGpuMode();
     String asked = self.settings().get(Setting.GPU_AWARE_MPI);
     awareMpi =
@@ -108,11 +108,11 @@ final class GpuDevice implements Accelerator {
   }
 
   @Override
-  public DeviceRoute connect(
+  public Executor connect(
       Communicator comm,
       Plan plan,
       List<List<Copy>> stages,
-      WallPlan walls,
+      BoundaryPlan walls,
       NavigableMap<Integer, DeviceMemory> memories,
       String name) {
     boolean sharing = Group.of(comm).self().settings().get(Setting.SHARED_MEMORY);
@@ -131,15 +131,15 @@ final class GpuDevice implements Accelerator {
       requireNone(inGrid.againstGpuMode().map(GpuDevice::gpuModeRefusal));
       queue.noteSharers(inGrid.sharers());
     }
-    var fields = new Fields(memories.lastKey() + 1);
+    var fields = new DeviceFields(memories.lastKey() + 1);
     memories.forEach(
         (place, memory) -> {
           var own = (GpuMemory) memory;
           fields.add(place, own.type, own.layout, own.buffer);
         });
     var options = new Options(mode, awareMpi, perFace);
-    return GpuRoute.connect(
-        new GpuRoute.Order(comm, plan, stages, walls, fields, options, name), queue);
+    return GpuExecutor.connect(
+        new GpuExecutor.Order(comm, plan, stages, walls, fields, options, name), queue);
   }
 
   @Override
@@ -149,15 +149,15 @@ final class GpuDevice implements Accelerator {
 
   @Override
   public void finish() {
-    try (Turn _ = enter()) {
+    try (RankLock _ = enter()) {
       queue.finish();
     }
   }
 
   @Override
   public void close() {
-    try (Turn _ = enter()) {
-      self.ledger().closed(this);
+    try (RankLock _ = enter()) {
+      self.leakTracker().closed(this);
       queue.close(this::freeAll);
     }
   }
@@ -167,7 +167,7 @@ final class GpuDevice implements Accelerator {
     queue.freeAtEnd(this::freeAll);
   }
 
-  Turn enter() {
+  RankLock enter() {
     return self.enter();
   }
 
@@ -214,7 +214,7 @@ final class GpuDevice implements Accelerator {
               .formatted(owner, name()));
     }
     long bytes = layout.length() * type.bytes();
-    try (Turn _ = enter()) {
+    try (RankLock _ = enter()) {
       var memory = new GpuMemory(this, queue, type, layout, source.apply(bytes));
       open.add(memory);
       return memory;

@@ -1,12 +1,12 @@
 package gcl.gpu;
 
-import gcl.device.Accelerator;
-import gcl.device.DeviceMemory;
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.route.WorkQueue;
+import gcl.gpu.exchange.WorkQueue;
+import gcl.internal.device.Accelerator;
+import gcl.internal.device.DeviceMemory;
+import gcl.internal.transport.RankLock;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.transport.Turn;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -33,14 +33,14 @@ final class GpuMemory implements DeviceMemory {
 
   @Override
   public void upload(MemorySegment from, long offset) {
-    try (Turn _ = device.enter()) {
+    try (RankLock _ = device.enter()) {
       queue.upload(from, live(), offset);
     }
   }
 
   @Override
   public void download(long offset, MemorySegment to) {
-    try (Turn _ = device.enter()) {
+    try (RankLock _ = device.enter()) {
       queue.download(live(), offset, to);
     }
   }
@@ -48,7 +48,7 @@ final class GpuMemory implements DeviceMemory {
   @Override
   @SuppressWarnings("ReferenceEquality") // a copy onto itself, which drivers refuse, is no copy
   public void copyFrom(DeviceMemory source) {
-    try (Turn _ = device.enter()) {
+    try (RankLock _ = device.enter()) {
       if (source != this && layout.length() > 0) {
         queue.driver().copy(((GpuMemory) source).live(), live(), layout.length() * type.bytes());
       }
@@ -66,7 +66,7 @@ final class GpuMemory implements DeviceMemory {
 
   @Override
   public void close() {
-    try (Turn _ = device.enter()) {
+    try (RankLock _ = device.enter()) {
       if (queue.isSound()) {
         queue.finish();
         device.free(this);

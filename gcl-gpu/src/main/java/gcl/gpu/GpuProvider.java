@@ -2,14 +2,14 @@ package gcl.gpu;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.device.Accelerator;
-import gcl.device.DeviceProvider;
 import gcl.gpu.driver.Driver;
-import gcl.group.Agreement;
-import gcl.group.Group;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
-import gcl.transport.Rank;
+import gcl.internal.device.Accelerator;
+import gcl.internal.device.DeviceProvider;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -56,7 +56,7 @@ public final class GpuProvider implements DeviceProvider {
       Optional.ofNullable(driver).ifPresent(Driver::close);
       throw new IllegalArgumentException(first.get());
     }
-    Rank self = Group.of(comm).self();
+    RankContext self = Group.of(comm).self();
     var device = new GpuDevice(Objects.requireNonNull(driver), self, Sharing.of(comm, driver));
     try {
       String mode = self.settings().get(Setting.MODE);

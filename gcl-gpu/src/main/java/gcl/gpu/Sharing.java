@@ -4,7 +4,7 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Traits;
-import gcl.group.Group;
+import gcl.internal.runtime.Group;
 import java.util.Collections;
 import java.util.Optional;
 

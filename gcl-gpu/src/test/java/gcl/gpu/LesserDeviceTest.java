@@ -3,11 +3,11 @@ package gcl.gpu;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import gcl.World;
-import gcl.device.Accelerator;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.HostMemory;
 import gcl.gpu.driver.Traits;
 import gcl.grid.Grid;
+import gcl.internal.device.Accelerator;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.reflect.Proxy;

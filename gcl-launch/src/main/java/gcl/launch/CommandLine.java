@@ -1,15 +1,15 @@
 package gcl.launch;
 
+import gcl.internal.settings.Profile;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
+import gcl.internal.settings.Value;
 import gcl.launch.command.Command;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.flags.FlagParser;
-import gcl.settings.Profile;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
-import gcl.settings.Value;
 import java.util.List;
 import java.util.Optional;
 

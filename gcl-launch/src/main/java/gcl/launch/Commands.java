@@ -1,8 +1,8 @@
 package gcl.launch;
 
+import gcl.internal.settings.Spelling;
+import gcl.internal.settings.Value;
 import gcl.launch.command.Command;
-import gcl.settings.Spelling;
-import gcl.settings.Value;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;

@@ -2,9 +2,9 @@ package gcl.launch;
 
 import gcl.World;
 import gcl.error.RankFailedException;
-import gcl.os.Failure;
-import gcl.os.LaunchedJob;
-import gcl.transport.mpi.foreign.ForeignBinding;
+import gcl.internal.os.Failure;
+import gcl.internal.os.LaunchedJob;
+import gcl.internal.transport.mpi.foreign.ForeignBinding;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

@@ -1,10 +1,10 @@
 package gcl.launch;
 
+import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.start.Launched;
-import gcl.os.LaunchedJob;
 import java.util.List;
 import java.util.Optional;
 

@@ -2,11 +2,11 @@ package gcl.ompi;
 
 import gcl.World;
 import gcl.comm.Communicator;
-import gcl.group.Membership;
+import gcl.internal.runtime.Membership;
+import gcl.internal.settings.Settings;
+import gcl.internal.transport.mpi.MpiRuntime;
+import gcl.internal.transport.mpi.MpiTransport;
 import gcl.ompi.binding.JavaBinding;
-import gcl.settings.Settings;
-import gcl.transport.mpi.MpiRuntime;
-import gcl.transport.mpi.MpiTransport;
 import mpi.Comm;
 
 /** Starts a job inside a program that uses Open MPI's Java bindings. */

@@ -1,11 +1,11 @@
 package gcl.programs;
 
 import gcl.comm.Communicator;
-import gcl.device.Accelerator;
 import gcl.grid.Device;
 import gcl.grid.DeviceMode;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
+import gcl.internal.device.Accelerator;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package gcl.programs;
 
 import gcl.comm.Communicator;
 import gcl.grid.Device;
+import gcl.internal.settings.Settings;
 import gcl.launch.output.Json;
-import gcl.settings.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -12,7 +12,7 @@ import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static jcuda.driver.JCudaDriver.cuModuleUnload;
 
-import gcl.gpu.driver.Kernel;
+import gcl.gpu.driver.DeviceKernel;
 import gcl.gpu.driver.Traits;
 import java.nio.charset.StandardCharsets;
 import java.util.function.IntSupplier;
@@ -50,30 +50,30 @@ final class CuContext {
     boolean blocking = !System.getenv().getOrDefault("CUDA_LAUNCH_BLOCKING", "").matches("0*");
     traits =
         new Traits("cuda", name, Cuda.indexOf(device), bus[0], units, false, true, true, blocking);
-    call("cuModuleLoadData", () -> cuModuleLoadData(module, Kernel.text("exchange.ptx")));
+    call("cuModuleLoadData", () -> cuModuleLoadData(module, DeviceKernel.text("exchange.ptx")));
     // This also loads the function, which would otherwise wait for the device at its first launch.
     call("cuModuleGetFunction", () -> cuModuleGetFunction(function, module, "exchange"));
     int[] most = new int[1];
     int limit = CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
     call("cuFuncGetAttribute", () -> cuFuncGetAttribute(most, limit, function));
-    lanes = Math.min(Kernel.LANES, most[0]);
+    lanes = Math.min(DeviceKernel.LANES, most[0]);
   }
 
   static String nameOf(CUdevice device) {
     byte[] name = new byte[LONGEST_NAME];
-    Calls.call("cuDeviceGetName", () -> cuDeviceGetName(name, name.length, device));
+    CuCalls.call("cuDeviceGetName", () -> cuDeviceGetName(name, name.length, device));
     return new String(name, StandardCharsets.UTF_8).split("\0", -1)[0];
   }
 
   /** Makes a call with this context current, which it stays: any thread may be the caller. */
   int result(IntSupplier call) {
-    Calls.call("cuCtxSetCurrent", enter);
-    return Calls.result(call);
+    CuCalls.call("cuCtxSetCurrent", enter);
+    return CuCalls.result(call);
   }
 
   /** Like {@link #result}, but throws unless the call succeeds. */
   void call(String name, IntSupplier call) {
-    Calls.check(name, result(call));
+    CuCalls.check(name, result(call));
   }
 
   void close() {

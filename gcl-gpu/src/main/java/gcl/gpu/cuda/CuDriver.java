@@ -12,10 +12,10 @@ import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
 import static jcuda.driver.JCudaDriver.cuPointerGetAttribute;
 
 import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.DeviceKernel;
 import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.Event;
 import gcl.gpu.driver.HostMemory;
-import gcl.gpu.driver.Kernel;
-import gcl.gpu.driver.Mark;
 import gcl.gpu.driver.Traits;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -46,7 +46,7 @@ final class CuDriver implements Driver {
 
   @Override
   public Object context() {
-    return new Peers.Place(home.context, home.device);
+    return new PeerAccess.Place(home.context, home.device);
   }
 
   @Override
@@ -113,17 +113,17 @@ final class CuDriver implements Driver {
 
   @Override
   public Optional<Buffer> reach(Buffer theirs, Object theirContext) {
-    return Peers.reach(home, theirs, (Peers.Place) theirContext);
+    return PeerAccess.reach(home, theirs, (PeerAccess.Place) theirContext);
   }
 
   @Override
   public Optional<long[]> ticket(Buffer own) {
-    return Peers.ticket(home, own);
+    return PeerAccess.ticket(home, own);
   }
 
   @Override
   public Optional<Buffer> redeem(long[] ticket) {
-    return Peers.redeem(home, ticket);
+    return PeerAccess.redeem(home, ticket);
   }
 
   @Override
@@ -162,13 +162,13 @@ final class CuDriver implements Driver {
   }
 
   @Override
-  public Kernel kernel(Buffer table, long patienceNanos) {
+  public DeviceKernel kernel(Buffer table, long patienceNanos) {
     return new CuKernel(home, stream, table, patienceNanos);
   }
 
   @Override
-  public Mark mark() {
-    return new CuMark(home, stream);
+  public Event mark() {
+    return new CuEvent(home, stream);
   }
 
   @Override

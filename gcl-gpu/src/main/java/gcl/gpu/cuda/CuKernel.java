@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.driver.Kernel;
+import gcl.gpu.driver.DeviceKernel;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntSupplier;
@@ -12,7 +12,7 @@ import jcuda.Pointer;
 import jcuda.driver.CUstream;
 
 /** The kernel's one argument, a structure that the driver copies at each launch. */
-final class CuKernel implements Kernel {
+final class CuKernel implements DeviceKernel {
 
   private final CuContext home;
   private final MemorySegment arguments = Arena.ofAuto().allocate(JAVA_LONG, FIRST_SLOT + SLOTS);

@@ -1,6 +1,6 @@
 package gcl.gpu.cuda;
 
-import static gcl.gpu.cuda.Calls.call;
+import static gcl.gpu.cuda.CuCalls.call;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
 import static jcuda.driver.JCudaDriver.cuDeviceGet;
 import static jcuda.driver.JCudaDriver.cuDeviceGetCount;
@@ -93,7 +93,7 @@ public final class Cuda implements Api {
           "the driver is for CUDA %d.%d; install one for CUDA 12 or later, or use OpenCL"
               .formatted(version[0] / 1000, version[0] % 1000 / 10));
     }
-    int result = Calls.result(() -> cuInit(0));
+    int result = CuCalls.result(() -> cuInit(0));
     if (result != CUDA_SUCCESS) {
       throw noDevice(result);
     }

@@ -1,6 +1,6 @@
 package gcl.gpu.driver;
 
-import gcl.os.Block;
+import gcl.internal.os.NativeBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** Native memory of the host, and the way to give it back. */
@@ -10,7 +10,7 @@ public record HostMemory(MemorySegment segment, Runnable release) {
 
   /** Allocates zeroed pages that hold nothing else. */
   public static HostMemory pages(long bytes) {
-    return pagesIn(Block.allocate(roomFor(bytes)));
+    return pagesIn(NativeBuffer.allocate(roomFor(bytes)));
   }
 
   /** Returns the size of a block that has whole pages for this many bytes, wherever it begins. */
@@ -24,7 +24,7 @@ public record HostMemory(MemorySegment segment, Runnable release) {
   }
 
   /** Returns the pages in a block of the size that {@link #roomFor} gave. */
-  public static HostMemory pagesIn(Block block) {
+  public static HostMemory pagesIn(NativeBuffer block) {
     MemorySegment all = block.segment();
     return new HostMemory(
         all.asSlice(Math.floorMod(-all.address(), PAGE), all.byteSize() - PAGE), block::close);

@@ -1,6 +1,6 @@
 package gcl.gpu.opencl;
 
-import static gcl.gpu.opencl.Calls.call;
+import static gcl.gpu.opencl.ClCalls.call;
 import static org.jocl.CL.clReleaseMemObject;
 import static org.jocl.CL.clRetainMemObject;
 

@@ -1,6 +1,6 @@
 package gcl.gpu.opencl;
 
-import static gcl.gpu.opencl.Calls.obtain;
+import static gcl.gpu.opencl.ClCalls.obtain;
 import static org.jocl.CL.CL_DEVICE_DOUBLE_FP_CONFIG;
 import static org.jocl.CL.CL_DEVICE_MAX_COMPUTE_UNITS;
 import static org.jocl.CL.CL_DEVICE_NAME;
@@ -16,7 +16,7 @@ import static org.jocl.CL.clCreateCommandQueue;
 import static org.jocl.CL.clCreateProgramWithSource;
 import static org.jocl.CL.clGetProgramBuildInfo;
 
-import gcl.gpu.driver.Kernel;
+import gcl.gpu.driver.DeviceKernel;
 import gcl.gpu.driver.Traits;
 import java.util.function.IntSupplier;
 import org.jocl.cl_command_queue;
@@ -28,18 +28,18 @@ import org.jocl.cl_program;
 record ClContext(cl_context context, cl_device_id device, cl_program program, Traits traits) {
   static ClContext build(cl_context context, cl_device_id device) {
     Traits traits = traitsOf(device);
-    String[] source = {Kernel.text("exchange.cl")};
+    String[] source = {DeviceKernel.text("exchange.cl")};
     cl_program program =
         obtain(
             "clCreateProgramWithSource",
             status -> clCreateProgramWithSource(context, 1, source, null, status));
-    boolean flushes = (Calls.number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) == 0;
+    boolean flushes = (ClCalls.number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) == 0;
     String options = (traits.coherent() ? "-DGCL_POCL" : "") + (flushes ? " -DGCL_FLUSHES" : "");
     cl_device_id[] alone = {device};
     IntSupplier building = () -> clBuildProgram(program, 1, alone, options, null, null);
-    if (SignalGuard.around(() -> Calls.status(building)) != CL_SUCCESS) {
+    if (SignalGuard.around(() -> ClCalls.status(building)) != CL_SUCCESS) {
       String log =
-          Calls.text(
+          ClCalls.text(
               (bytes, into, written) ->
                   clGetProgramBuildInfo(
                       program, device, CL_PROGRAM_BUILD_LOG, bytes, into, written));
@@ -58,11 +58,11 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
   }
 
   static boolean isCpu(cl_device_id device) {
-    return (Calls.number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+    return (ClCalls.number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
   }
 
   static String nameOf(cl_device_id device) {
-    return Calls.text(device, CL_DEVICE_NAME) + (isCpu(device) ? " (a CPU)" : "");
+    return ClCalls.text(device, CL_DEVICE_NAME) + (isCpu(device) ? " (a CPU)" : "");
   }
 
   private static Traits traitsOf(cl_device_id device) {
@@ -72,16 +72,16 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
     // its other CPU drivers run a kernel inside the call that queues it.
     boolean pool =
         isCpu(device)
-            && Calls.text(device, CL_DEVICE_VERSION).matches("(?i).*pocl.*")
+            && ClCalls.text(device, CL_DEVICE_VERSION).matches("(?i).*pocl.*")
             && name.matches("(pthread|cpu)-(?!minimal).*");
     return new Traits(
         "opencl",
         name,
         index,
         name + " " + index,
-        (int) Calls.number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+        (int) ClCalls.number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
         isCpu(device),
-        Calls.number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+        ClCalls.number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
         pool,
         false);
   }

@@ -1,7 +1,7 @@
 package gcl.gpu.opencl;
 
-import static gcl.gpu.opencl.Calls.call;
-import static gcl.gpu.opencl.Calls.obtain;
+import static gcl.gpu.opencl.ClCalls.call;
+import static gcl.gpu.opencl.ClCalls.obtain;
 import static org.jocl.CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE;
 import static org.jocl.CL.CL_MAP_READ;
 import static org.jocl.CL.CL_MAP_WRITE;
@@ -23,13 +23,13 @@ import static org.jocl.CL.clGetMemObjectInfo;
 import static org.jocl.CL.clReleaseCommandQueue;
 
 import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.DeviceKernel;
 import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.Event;
 import gcl.gpu.driver.HostMemory;
-import gcl.gpu.driver.Kernel;
-import gcl.gpu.driver.Mark;
 import gcl.gpu.driver.Relay;
 import gcl.gpu.driver.Traits;
-import gcl.os.Bytes;
+import gcl.internal.os.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -80,7 +80,7 @@ final class ClDriver implements Driver {
 
   @Override
   public Buffer allocate(long bytes) {
-    long most = Calls.number(home.device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    long most = ClCalls.number(home.device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     if (bytes > most) {
       throw new IllegalArgumentException(
           "the device's memory holds no buffer above %s; use a smaller grid or more devices"
@@ -97,7 +97,7 @@ final class ClDriver implements Driver {
     }
     var owner = new cl_context();
     int status =
-        Calls.status(
+        ClCalls.status(
             () ->
                 clGetMemObjectInfo(
                     memory, CL_MEM_CONTEXT, Sizeof.POINTER, Pointer.to(owner), null));
@@ -184,13 +184,13 @@ final class ClDriver implements Driver {
   }
 
   @Override
-  public Kernel kernel(Buffer table, long patienceNanos) {
+  public DeviceKernel kernel(Buffer table, long patienceNanos) {
     return new ClKernel(home, queue, table, patienceNanos);
   }
 
   @Override
-  public Mark mark() {
-    return new ClMark(queue);
+  public Event mark() {
+    return new ClEvent(queue);
   }
 
   @Override
@@ -214,7 +214,7 @@ final class ClDriver implements Driver {
   }
 
   private static long about(cl_mem memory, int parameter) {
-    return Calls.number(
+    return ClCalls.number(
         (bytes, into, written) -> clGetMemObjectInfo(memory, parameter, bytes, into, written));
   }
 }

@@ -1,7 +1,7 @@
 package gcl.gpu.opencl;
 
-import static gcl.gpu.opencl.Calls.call;
-import static gcl.gpu.opencl.Calls.obtain;
+import static gcl.gpu.opencl.ClCalls.call;
+import static gcl.gpu.opencl.ClCalls.obtain;
 import static org.jocl.CL.CL_KERNEL_WORK_GROUP_SIZE;
 import static org.jocl.CL.clCreateKernel;
 import static org.jocl.CL.clEnqueueNDRangeKernel;
@@ -11,14 +11,14 @@ import static org.jocl.CL.clReleaseKernel;
 import static org.jocl.CL.clSetKernelArg;
 
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.driver.Kernel;
+import gcl.gpu.driver.DeviceKernel;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_kernel;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel object of its own, which keeps its arguments: a launch sets those that have changed. */
-final class ClKernel implements Kernel {
+final class ClKernel implements DeviceKernel {
 
   private final cl_command_queue queue;
   private final cl_kernel kernel;
@@ -29,7 +29,7 @@ final class ClKernel implements Kernel {
     this.queue = queue;
     kernel = obtain("clCreateKernel", status -> clCreateKernel(home.program(), "exchange", status));
     long most =
-        Calls.number(
+        ClCalls.number(
             (bytes, into, written) ->
                 clGetKernelWorkGroupInfo(
                     kernel, home.device(), CL_KERNEL_WORK_GROUP_SIZE, bytes, into, written));

@@ -1,7 +1,7 @@
 package gcl.gpu.opencl;
 
-import static gcl.gpu.opencl.Calls.call;
-import static gcl.gpu.opencl.Calls.obtain;
+import static gcl.gpu.opencl.ClCalls.call;
+import static gcl.gpu.opencl.ClCalls.obtain;
 import static org.jocl.CL.CL_COMPLETE;
 import static org.jocl.CL.clCreateUserEvent;
 import static org.jocl.CL.clEnqueueBarrierWithWaitList;
@@ -51,7 +51,7 @@ final class ClRelay implements Relay {
 
   @Override
   public void after(Runnable task) {
-    cl_event event = ClMark.marker(queue);
+    cl_event event = ClEvent.marker(queue);
     thread.execute(
         () -> {
           attempt(() -> call("clWaitForEvents", () -> clWaitForEvents(1, new cl_event[] {event})));

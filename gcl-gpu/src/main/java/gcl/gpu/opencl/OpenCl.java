@@ -1,7 +1,7 @@
 package gcl.gpu.opencl;
 
-import static gcl.gpu.opencl.Calls.call;
-import static gcl.gpu.opencl.Calls.obtain;
+import static gcl.gpu.opencl.ClCalls.call;
+import static gcl.gpu.opencl.ClCalls.obtain;
 import static org.jocl.CL.CL_DEVICE_TYPE_ALL;
 import static org.jocl.CL.CL_QUEUE_CONTEXT;
 import static org.jocl.CL.CL_QUEUE_DEVICE;
@@ -18,7 +18,7 @@ import static org.jocl.CL.clRetainCommandQueue;
 import gcl.gpu.driver.Api;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.NativeLibrary;
-import gcl.os.Libc;
+import gcl.internal.os.Libc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class OpenCl implements Api {
   public Driver attach(Object given) {
     var queue = (cl_command_queue) given;
     long properties =
-        Calls.number(
+        ClCalls.number(
             (bytes, into, written) ->
                 clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, bytes, into, written));
     if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
@@ -118,14 +118,14 @@ public final class OpenCl implements Api {
         LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName("JOCL_2_0_6")),
         REMEDY);
     int[] count = new int[1];
-    if (Calls.status(() -> clGetPlatformIDs(0, null, count)) != CL_SUCCESS || count[0] == 0) {
+    if (ClCalls.status(() -> clGetPlatformIDs(0, null, count)) != CL_SUCCESS || count[0] == 0) {
       throw new IllegalArgumentException("there is no OpenCL driver; " + REMEDY);
     }
     var platforms = new cl_platform_id[count[0]];
     call("clGetPlatformIDs", () -> clGetPlatformIDs(platforms.length, platforms, null));
     List<cl_device_id> all = new ArrayList<>();
     for (cl_platform_id platform : platforms) {
-      if (Calls.status(() -> clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, null, count))
+      if (ClCalls.status(() -> clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, null, count))
           == CL_SUCCESS) {
         var own = new cl_device_id[count[0]];
         call(

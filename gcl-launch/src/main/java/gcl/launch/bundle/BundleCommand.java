@@ -1,5 +1,8 @@
 package gcl.launch.bundle;
 
+import gcl.internal.os.Bytes;
+import gcl.internal.os.Destination;
+import gcl.internal.os.FileKind;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -7,9 +10,6 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.start.ScratchFolder;
 import gcl.launch.start.ShellCommand;
-import gcl.os.Bytes;
-import gcl.os.Destination;
-import gcl.os.FileKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,17 +1,17 @@
 package gcl.launch.doctor;
 
+import gcl.internal.settings.Key;
+import gcl.internal.settings.Profile;
+import gcl.internal.settings.ProfileFolder;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
+import gcl.internal.settings.Value;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Flag;
 import gcl.launch.start.Launcher;
 import gcl.launch.start.Site;
-import gcl.settings.Key;
-import gcl.settings.Profile;
-import gcl.settings.ProfileFolder;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
-import gcl.settings.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

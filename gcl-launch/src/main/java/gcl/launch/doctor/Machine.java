@@ -1,12 +1,12 @@
 package gcl.launch.doctor;
 
-import gcl.device.DeviceProvider;
+import gcl.internal.device.DeviceProvider;
+import gcl.internal.os.Bytes;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
+import gcl.internal.transport.mpi.foreign.ForeignBinding;
 import gcl.launch.start.LauncherKind;
 import gcl.launch.start.SearchPath;
-import gcl.os.Bytes;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
-import gcl.transport.mpi.foreign.ForeignBinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

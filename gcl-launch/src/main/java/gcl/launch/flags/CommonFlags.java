@@ -1,6 +1,6 @@
 package gcl.launch.flags;
 
-import gcl.settings.Setting;
+import gcl.internal.settings.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package gcl.launch.flags;
 
-import gcl.settings.Spelling;
+import gcl.internal.settings.Spelling;
 import java.io.Serial;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package gcl.launch.job;
 
+import gcl.internal.settings.Key;
 import gcl.launch.start.Launch;
 import gcl.launch.start.ShellCommand;
 import gcl.launch.start.Site;
-import gcl.settings.Key;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

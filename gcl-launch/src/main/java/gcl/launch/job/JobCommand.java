@@ -2,6 +2,8 @@ package gcl.launch.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import gcl.internal.settings.Key;
+import gcl.internal.settings.Profile;
 import gcl.launch.CommandLine;
 import gcl.launch.Commands;
 import gcl.launch.command.Command;
@@ -14,8 +16,6 @@ import gcl.launch.start.Launch;
 import gcl.launch.start.SearchPath;
 import gcl.launch.start.ShellCommand;
 import gcl.launch.start.Site;
-import gcl.settings.Key;
-import gcl.settings.Profile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

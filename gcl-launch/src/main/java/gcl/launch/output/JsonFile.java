@@ -1,8 +1,8 @@
 package gcl.launch.output;
 
+import gcl.internal.os.FileKind;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
-import gcl.os.FileKind;
 import java.util.Optional;
 
 /** The file that {@code --json} names. */

@@ -1,9 +1,9 @@
 package gcl.launch.output;
 
+import gcl.internal.os.Destination;
+import gcl.internal.os.FileKind;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.Flag;
-import gcl.os.Destination;
-import gcl.os.FileKind;
 import java.nio.file.Path;
 import java.util.Optional;
 

@@ -1,12 +1,12 @@
 package gcl.launch.run;
 
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
 import java.util.List;
 import java.util.Objects;
 

@@ -1,8 +1,8 @@
 package gcl.launch.start;
 
-import gcl.settings.TextFile;
-import gcl.settings.TextFile.Line;
-import gcl.settings.Value;
+import gcl.internal.settings.TextFile;
+import gcl.internal.settings.TextFile.Line;
+import gcl.internal.settings.Value;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

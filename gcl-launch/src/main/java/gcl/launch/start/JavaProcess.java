@@ -1,6 +1,6 @@
 package gcl.launch.start;
 
-import gcl.settings.Profile;
+import gcl.internal.settings.Profile;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package gcl.launch.start;
 
-import gcl.os.Failure;
+import gcl.internal.os.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

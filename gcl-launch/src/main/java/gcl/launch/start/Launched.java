@@ -1,6 +1,6 @@
 package gcl.launch.start;
 
-import gcl.settings.Profile;
+import gcl.internal.settings.Profile;
 import java.util.List;
 import java.util.Map;
 

@@ -1,7 +1,7 @@
 package gcl.launch.start;
 
-import gcl.settings.Key;
-import gcl.settings.Profile;
+import gcl.internal.settings.Key;
+import gcl.internal.settings.Profile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

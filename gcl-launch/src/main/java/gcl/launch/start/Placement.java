@@ -1,9 +1,9 @@
 package gcl.launch.start;
 
+import gcl.internal.settings.Key;
+import gcl.internal.settings.Profile;
+import gcl.internal.settings.Value;
 import gcl.launch.start.HostFile.Host;
-import gcl.settings.Key;
-import gcl.settings.Profile;
-import gcl.settings.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

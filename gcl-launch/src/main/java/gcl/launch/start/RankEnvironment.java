@@ -1,8 +1,8 @@
 package gcl.launch.start;
 
-import gcl.settings.Key;
-import gcl.settings.Profile;
-import gcl.settings.Value;
+import gcl.internal.settings.Key;
+import gcl.internal.settings.Profile;
+import gcl.internal.settings.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

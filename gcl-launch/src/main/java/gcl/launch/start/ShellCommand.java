@@ -1,7 +1,7 @@
 package gcl.launch.start;
 
-import gcl.os.Exec;
-import gcl.os.Failure;
+import gcl.internal.os.Exec;
+import gcl.internal.os.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package gcl.ompi.binding;
 
-import gcl.transport.mpi.binding.MpiException;
+import gcl.internal.transport.mpi.binding.MpiException;
 import mpi.MPI;
 import mpi.MPIException;
 

@@ -1,15 +1,15 @@
 package gcl.ompi.binding;
 
-import gcl.transport.mpi.binding.Binding;
-import gcl.transport.mpi.binding.MpiComm;
-import gcl.transport.mpi.binding.MpiRequest;
-import gcl.transport.mpi.binding.Signals;
+import gcl.internal.transport.mpi.binding.MpiBinding;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.MpiRequest;
+import gcl.internal.transport.mpi.binding.Signals;
 import mpi.Comm;
 import mpi.Intracomm;
 import mpi.MPI;
 
 /** Open MPI through its Java bindings. */
-public final class JavaBinding implements Binding {
+public final class JavaBinding implements MpiBinding {
   /** Returns a program's own communicator as the transport needs it. */
   public MpiComm wrap(Comm comm) {
     if (comm instanceof Intracomm members && !comm.isNull()) {

@@ -1,7 +1,7 @@
 package gcl.ompi.binding;
 
-import gcl.transport.mpi.binding.MpiComm;
-import gcl.transport.mpi.binding.MpiWindow;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.MpiWindow;
 import mpi.Group;
 import mpi.Intracomm;
 import mpi.MPI;

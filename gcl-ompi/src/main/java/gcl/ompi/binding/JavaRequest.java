@@ -1,10 +1,10 @@
 package gcl.ompi.binding;
 
 import gcl.error.CommunicationException;
-import gcl.transport.Endpoint;
-import gcl.transport.mpi.binding.MpiComm;
-import gcl.transport.mpi.binding.MpiRequest;
-import gcl.transport.mpi.binding.Operation;
+import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.MpiRequest;
+import gcl.internal.transport.mpi.binding.RequestKind;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
@@ -27,12 +27,13 @@ final class JavaRequest implements MpiRequest {
   private @Nullable Status status;
 
   @Override
-  public void post(Operation operation, MpiComm comm, int peer, int tag, long address, long bytes) {
+  public void post(
+      RequestKind operation, MpiComm comm, int peer, int tag, long address, long bytes) {
     Comm on = of(comm);
     ByteBuffer buffer = at(address);
     boolean large = bytes > Integer.MAX_VALUE;
     int count = large ? 1 : (int) bytes;
-    wantsStatus = operation == Operation.RECEIVE;
+    wantsStatus = operation == RequestKind.RECEIVE;
     try {
       Datatype type = large ? largeType(bytes) : MPI.BYTE;
       request =
@@ -161,11 +162,11 @@ final class JavaRequest implements MpiRequest {
     return MemorySegment.ofAddress(address).asByteBuffer();
   }
 
-  /** Returns the type that {@link Operation#BLOCK_BYTES} describes. */
+  /** Returns the type that {@link RequestKind#BLOCK_BYTES} describes. */
   private static Datatype largeType(long bytes) throws MPIException {
-    int odd = (int) (bytes % Operation.BLOCK_BYTES);
-    int blocks = Math.toIntExact(bytes / Operation.BLOCK_BYTES);
-    Datatype block = Datatype.createContiguous(Operation.BLOCK_BYTES, MPI.BYTE);
+    int odd = (int) (bytes % RequestKind.BLOCK_BYTES);
+    int blocks = Math.toIntExact(bytes / RequestKind.BLOCK_BYTES);
+    Datatype block = Datatype.createContiguous(RequestKind.BLOCK_BYTES, MPI.BYTE);
     try {
       Datatype type =
           Datatype.createStruct(

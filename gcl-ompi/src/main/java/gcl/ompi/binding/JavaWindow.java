@@ -2,12 +2,12 @@ package gcl.ompi.binding;
 
 import static gcl.ompi.binding.JavaRequest.at;
 
+import gcl.internal.transport.Pieces;
+import gcl.internal.transport.RmaWindow.Atomic;
+import gcl.internal.transport.RmaWindow.Verb;
+import gcl.internal.transport.mpi.binding.MpiRequest;
+import gcl.internal.transport.mpi.binding.MpiWindow;
 import gcl.memory.ScalarType;
-import gcl.transport.Exposure.Atomic;
-import gcl.transport.Exposure.Verb;
-import gcl.transport.Pieces;
-import gcl.transport.mpi.binding.MpiRequest;
-import gcl.transport.mpi.binding.MpiWindow;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import mpi.Comm;

@@ -1,10 +1,10 @@
 package gcl.programs.bench;
 
+import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
-import gcl.os.LaunchedJob;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

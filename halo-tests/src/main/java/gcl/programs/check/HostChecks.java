@@ -2,7 +2,7 @@ package gcl.programs.check;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.os.Libc;
+import gcl.internal.os.Libc;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;

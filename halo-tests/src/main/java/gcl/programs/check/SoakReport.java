@@ -2,9 +2,9 @@ package gcl.programs.check;
 
 import gcl.comm.Communicator;
 import gcl.halo.Route;
+import gcl.internal.os.Bytes;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
-import gcl.os.Bytes;
 import gcl.programs.check.SoakRound.Form;
 import java.util.ArrayList;
 import java.util.EnumMap;

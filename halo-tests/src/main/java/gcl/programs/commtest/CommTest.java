@@ -1,5 +1,8 @@
 package gcl.programs.commtest;
 
+import gcl.internal.os.Destination;
+import gcl.internal.os.Failure;
+import gcl.internal.os.FileKind;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -7,9 +10,6 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
-import gcl.os.Destination;
-import gcl.os.Failure;
-import gcl.os.FileKind;
 import gcl.programs.DeviceChoice;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

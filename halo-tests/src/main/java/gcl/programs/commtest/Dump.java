@@ -6,8 +6,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import gcl.geometry.Box;
-import gcl.os.Destination;
-import gcl.os.FileKind;
+import gcl.internal.os.Destination;
+import gcl.internal.os.FileKind;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

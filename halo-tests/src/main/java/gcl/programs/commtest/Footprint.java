@@ -6,8 +6,8 @@ import static gcl.geometry.Axis.Y;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.geometry.Box;
-import gcl.os.Bytes;
-import gcl.os.FreeMemory;
+import gcl.internal.os.Bytes;
+import gcl.internal.os.FreeMemory;
 import java.util.List;
 
 /** The memory that a run needs. Sizes are doubles here, since a user's can overflow a long. */

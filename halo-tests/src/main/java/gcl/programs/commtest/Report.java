@@ -2,7 +2,7 @@ package gcl.programs.commtest;
 
 import static java.util.stream.Collectors.joining;
 
-import gcl.os.Bytes;
+import gcl.internal.os.Bytes;
 import java.util.ArrayList;
 import java.util.Formatter;
 import java.util.List;

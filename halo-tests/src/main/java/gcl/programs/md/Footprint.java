@@ -1,8 +1,8 @@
 package gcl.programs.md;
 
 import gcl.geometry.Axis;
-import gcl.os.Bytes;
-import gcl.os.FreeMemory;
+import gcl.internal.os.Bytes;
+import gcl.internal.os.FreeMemory;
 
 /** The memory that a run needs. Sizes are doubles here, since a user's can overflow a long. */
 final class Footprint {

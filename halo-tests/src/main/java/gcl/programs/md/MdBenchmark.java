@@ -1,5 +1,6 @@
 package gcl.programs.md;
 
+import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -9,7 +10,6 @@ import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.launch.start.JavaProcess;
 import gcl.launch.start.ShellCommand;
-import gcl.os.LaunchedJob;
 import gcl.programs.Median;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Workshop;

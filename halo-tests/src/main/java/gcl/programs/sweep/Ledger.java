@@ -1,11 +1,11 @@
 package gcl.programs.sweep;
 
+import gcl.internal.settings.Key;
+import gcl.internal.settings.Profile;
+import gcl.internal.settings.Setting;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.output.Json;
-import gcl.settings.Key;
-import gcl.settings.Profile;
-import gcl.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package gcl.programs.sweep;
 
 import gcl.grid.DeviceMode;
+import gcl.internal.settings.Setting;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
-import gcl.settings.Setting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

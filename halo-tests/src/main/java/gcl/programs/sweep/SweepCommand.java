@@ -1,5 +1,8 @@
 package gcl.programs.sweep;
 
+import gcl.internal.os.FileKind;
+import gcl.internal.os.LaunchedJob;
+import gcl.internal.os.LockFile;
 import gcl.launch.Commands;
 import gcl.launch.Main;
 import gcl.launch.command.Command;
@@ -10,9 +13,6 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
-import gcl.os.FileKind;
-import gcl.os.LaunchedJob;
-import gcl.os.LockFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

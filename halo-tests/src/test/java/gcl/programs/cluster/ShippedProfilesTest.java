@@ -3,12 +3,12 @@ package gcl.programs.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import gcl.internal.settings.ProfileFolder;
 import gcl.launch.job.JobCommand;
 import gcl.launch.run.RunCommand;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import gcl.programs.commtest.CommTest;
-import gcl.settings.ProfileFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

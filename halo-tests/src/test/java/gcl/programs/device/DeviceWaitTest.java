@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import gcl.comm.Communicator;
-import gcl.device.Accelerator;
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
 import gcl.grid.Device;
 import gcl.grid.Grid;
 import gcl.halo.HaloExchange;
+import gcl.internal.device.Accelerator;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.time.Duration;

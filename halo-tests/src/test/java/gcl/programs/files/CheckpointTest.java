@@ -19,12 +19,12 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.grid.Mesh;
 import gcl.halo.HaloExchange;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import gcl.io.Checkpoint;
 import gcl.io.Metadata;
 import gcl.io.NetcdfWriter;
 import gcl.programs.Gcl;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -259,7 +259,9 @@ class CheckpointTest {
     onModel(1, model -> model.save(path, 1));
     Settings checking = Settings.DEFAULTS.with(Setting.CHECKING, "on", "the test");
     assertThatThrownBy(
-            () -> gcl.group.Jobs.onThreads(1, checking, comm -> Checkpoint.open(comm, path)))
+            () ->
+                gcl.internal.runtime.Jobs.onThreads(
+                    1, checking, comm -> Checkpoint.open(comm, path)))
         .hasMessageContaining("never closed a file from CheckpointTest.java");
   }
 

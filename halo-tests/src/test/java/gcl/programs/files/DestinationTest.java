@@ -9,20 +9,20 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import gcl.World;
 import gcl.comm.Communicator;
+import gcl.internal.os.Destination;
+import gcl.internal.os.FileKind;
+import gcl.internal.os.HostName;
+import gcl.internal.os.LockFile;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import gcl.io.NetcdfWriter;
 import gcl.launch.bundle.BundleCommand;
-import gcl.os.Destination;
-import gcl.os.FileKind;
-import gcl.os.HostName;
-import gcl.os.LockFile;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import gcl.programs.bench.window.ShiftCommand;
 import gcl.programs.commtest.CommTest;
 import gcl.programs.files.WatchedDisk.Action;
 import gcl.programs.sweep.SweepCommand;
-import gcl.settings.Setting;
-import gcl.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -194,7 +194,7 @@ public class DestinationTest {
     Path trace = folder.resolve("trace.json");
     Settings tracing = Settings.DEFAULTS.with(Setting.TRACE, trace.toString(), "the test");
     for (int ranks = 1; ranks <= 2; ranks++) {
-      gcl.group.Jobs.onThreads(ranks, tracing, Communicator::barrier);
+      gcl.internal.runtime.Jobs.onThreads(ranks, tracing, Communicator::barrier);
     }
     assertThat(trace).content().contains("rank 1 on");
     isRefused(Gcl.inThisJvm(new CommTest(), "--json=" + trace), "it is a trace");

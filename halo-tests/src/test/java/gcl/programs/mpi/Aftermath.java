@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import gcl.error.RankFailedException;
-import gcl.os.Failure;
+import gcl.internal.os.Failure;
 import gcl.programs.Eventually;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import gcl.World;
-import gcl.os.FreeMemory;
+import gcl.internal.os.FreeMemory;
 import gcl.programs.Gcl.Outcome;
 import gcl.programs.mpi.Cases.Case;
 import java.util.List;

@@ -1,9 +1,9 @@
 package gcl.programs.mpi;
 
-import gcl.transport.Endpoint;
-import gcl.transport.Repeated;
-import gcl.transport.Transfer;
-import gcl.transport.Transport;
+import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.MessageTransfer;
+import gcl.internal.transport.PersistentRequest;
+import gcl.internal.transport.Transport;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -15,7 +15,7 @@ import java.util.Set;
  */
 final class FaultyTransport {
   private static final Set<Class<?>> WRAPPED =
-      Set.of(Endpoint.class, Transfer.class, Repeated.class);
+      Set.of(Endpoint.class, MessageTransfer.class, PersistentRequest.class);
   private static final Set<String> STARTS = Set.of("send", "receive", "start", "open");
   private static final Set<String> POLLS = Set.of("test", "checkJob", "probe");
 

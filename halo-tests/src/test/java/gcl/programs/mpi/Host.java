@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import gcl.World;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
-import gcl.transport.mpi.binding.Signals;
+import gcl.internal.transport.mpi.binding.Signals;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -2,9 +2,9 @@ package gcl.programs.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.internal.settings.Settings;
+import gcl.internal.transport.threads.ThreadJob;
 import gcl.programs.Gcl.Outcome;
-import gcl.settings.Settings;
-import gcl.transport.threads.ThreadJob;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

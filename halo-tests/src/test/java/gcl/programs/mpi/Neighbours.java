@@ -8,7 +8,7 @@ import gcl.comm.Communicator;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.halo.HaloExchange;
-import gcl.os.SharedFile;
+import gcl.internal.os.SharedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

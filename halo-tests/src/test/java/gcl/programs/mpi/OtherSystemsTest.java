@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.World;
 import gcl.comm.Communicator;
 import gcl.grid.Grid;
-import gcl.os.Libc;
+import gcl.internal.os.Libc;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import gcl.programs.files.Jobs;

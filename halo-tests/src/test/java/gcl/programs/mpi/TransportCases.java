@@ -10,16 +10,16 @@ import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.error.CommunicationException;
-import gcl.group.Group;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.runtime.Group;
+import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.Envelope;
+import gcl.internal.transport.MessageTransfer;
+import gcl.internal.transport.PersistentRequest;
+import gcl.internal.transport.SharedMemory;
+import gcl.internal.transport.Transport;
 import gcl.memory.ScalarType;
-import gcl.os.Block;
 import gcl.programs.mpi.Cases.Case;
-import gcl.transport.Endpoint;
-import gcl.transport.Envelope;
-import gcl.transport.Repeated;
-import gcl.transport.SharedMemory;
-import gcl.transport.Transfer;
-import gcl.transport.Transport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
@@ -132,13 +132,13 @@ final class TransportCases {
 
   private static void repeated(Communicator comm) {
     Endpoint mail = open(comm);
-    MemorySegment out = Block.allocate(Long.BYTES).segment();
-    MemorySegment in = Block.allocate(Long.BYTES).segment();
+    MemorySegment out = NativeBuffer.allocate(Long.BYTES).segment();
+    MemorySegment in = NativeBuffer.allocate(Long.BYTES).segment();
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int runs = 1000;
     long least = Long.MAX_VALUE;
-    try (Repeated send = mail.repeatedSend(1 - comm.rank(), 0, out);
-        Repeated receive = mail.repeatedReceive(1 - comm.rank(), 0, in)) {
+    try (PersistentRequest send = mail.repeatedSend(1 - comm.rank(), 0, out);
+        PersistentRequest receive = mail.repeatedReceive(1 - comm.rank(), 0, in)) {
       BooleanSupplier complete = () -> send.test() && receive.test();
       for (int batch = 0; batch < 4; batch++) {
         long before = threads.getCurrentThreadAllocatedBytes();
@@ -160,7 +160,8 @@ final class TransportCases {
   private static void withdrawn(Communicator comm) {
     Endpoint mail = open(comm);
     int peer = 1 - comm.rank();
-    try (Repeated stale = mail.repeatedReceive(peer, 0, Block.allocate(Long.BYTES).segment())) {
+    try (PersistentRequest stale =
+        mail.repeatedReceive(peer, 0, NativeBuffer.allocate(Long.BYTES).segment())) {
       stale.start();
     }
     comm.barrier();
@@ -182,10 +183,10 @@ final class TransportCases {
     long theirs = Group.of(comm).swap(new int[] {peer}, handle, "the test")[0][0];
     var attached = memory.attach(peer, theirs, Long.BYTES);
     attached.ifPresent(block -> block.segment().set(JAVA_LONG, 0, 100 + comm.rank()));
-    attached.ifPresent(Block::close);
+    attached.ifPresent(NativeBuffer::close);
     comm.barrier();
     offer.withdraw().run();
-    try (Block own = offer.block()) {
+    try (NativeBuffer own = offer.block()) {
       return memory.reaches(peer) && own.segment().get(JAVA_LONG, 0) == 100 + peer;
     }
   }
@@ -201,7 +202,7 @@ final class TransportCases {
   private static void huge(Communicator comm) {
     Endpoint mail = open(comm);
     long bytes = (1L << 31) + 24;
-    try (Block block = Block.allocate(bytes + 4096)) {
+    try (NativeBuffer block = NativeBuffer.allocate(bytes + 4096)) {
       MemorySegment data = block.segment();
       long[] marks = {0, 16, 24, 1L << 30, (1L << 30) + 24, bytes - 8};
       if (comm.rank() == 0) {
@@ -213,7 +214,7 @@ final class TransportCases {
       await(comm, () -> mail.probe(0, 0) != null);
       assertThat(mail.probe(0, 0)).isEqualTo(new Envelope(0, 0, bytes));
       for (Envelope sent : List.of(new Envelope(0, 0, bytes), new Envelope(0, 1, 8))) {
-        Transfer receive = mail.receive(0, Endpoint.ANY, data);
+        MessageTransfer receive = mail.receive(0, Endpoint.ANY, data);
         await(comm, receive::test);
         assertThat(receive.envelope()).isEqualTo(sent);
       }

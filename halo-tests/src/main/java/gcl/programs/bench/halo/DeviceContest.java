@@ -2,11 +2,11 @@ package gcl.programs.bench.halo;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.device.Accelerator;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
 import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
+import gcl.internal.device.Accelerator;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.output.JsonFile;
 import gcl.launch.output.ProgressLine;

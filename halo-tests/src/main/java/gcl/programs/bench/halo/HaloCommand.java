@@ -1,12 +1,12 @@
 package gcl.programs.bench.halo;
 
+import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
-import gcl.os.LaunchedJob;
 import gcl.programs.DeviceChoice;
 import gcl.programs.bench.Chart;
 import java.util.List;

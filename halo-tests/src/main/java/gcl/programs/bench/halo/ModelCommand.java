@@ -5,15 +5,15 @@ import static gcl.geometry.Axis.Y;
 
 import gcl.geometry.Decomposition;
 import gcl.grid.Grid;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.HaloPlanner;
+import gcl.internal.plan.Plan;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.Flag;
-import gcl.plan.Copy;
-import gcl.plan.HaloPlanner;
-import gcl.plan.Need;
-import gcl.plan.Plan;
 import java.util.List;
 import java.util.Locale;
 
@@ -49,7 +49,9 @@ public final class ModelCommand implements Command {
       int rank = grid.processGrid().rank(side / 2, side / 2, 0);
       Plan plan =
           HaloPlanner.plan(
-              grid, rank, List.of(new Need(grid.axes(), COSMO.halo(), true, Need.EVERYWHERE)));
+              grid,
+              rank,
+              List.of(new GhostSpec(grid.axes(), COSMO.halo(), true, GhostSpec.EVERYWHERE)));
       long cells =
           plan.remote().stream()
               .flatMap(t -> t.outgoing().stream())

@@ -1,14 +1,14 @@
 package gcl.programs.bench.halo;
 
+import gcl.internal.os.Bytes;
+import gcl.internal.os.FileKind;
+import gcl.internal.os.FreeMemory;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
-import gcl.os.Bytes;
-import gcl.os.FileKind;
-import gcl.os.FreeMemory;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Chart;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package gcl.programs.bench.halo;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.group.Group;
+import gcl.internal.runtime.Group;
 import java.util.Arrays;
 import java.util.function.LongSupplier;
 

@@ -1,6 +1,7 @@
 package gcl.programs.bench.solver;
 
 import gcl.World;
+import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -8,7 +9,6 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
-import gcl.os.LaunchedJob;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Rounds;
 import gcl.programs.bench.Workshop;

@@ -1,12 +1,12 @@
 package gcl.programs.bench.window;
 
 import gcl.comm.Communicator;
+import gcl.internal.os.FileKind;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.flags.Arguments;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
-import gcl.os.FileKind;
 import gcl.programs.bench.Chart;
 import java.util.List;
 import java.util.Optional;

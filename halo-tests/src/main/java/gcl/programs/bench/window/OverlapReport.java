@@ -1,7 +1,7 @@
 package gcl.programs.bench.window;
 
+import gcl.internal.os.Bytes;
 import gcl.launch.output.Json;
-import gcl.os.Bytes;
 import gcl.programs.bench.Chart;
 import java.util.ArrayList;
 import java.util.List;

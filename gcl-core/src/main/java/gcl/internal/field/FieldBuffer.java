@@ -1,0 +1,64 @@
+package gcl.internal.field;
+
+import gcl.internal.device.DeviceMemory;
+import gcl.internal.os.NativeBuffer;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory that a field lies in, which is what two fields trade in a swap. The library's own
+ * memory stays mapped as long as this is reachable.
+ */
+public final class FieldBuffer {
+  /** Where the library's own memory begins. */
+  public final long address;
+
+  private final MemorySegment segment;
+  private final @Nullable DeviceMemory deviceMemory;
+  private Runnable release;
+  private @Nullable NativeBuffer knownGhosts;
+
+  /** Takes memory of the host, which {@code release} gives back. */
+  FieldBuffer(MemorySegment segment, Runnable release) {
+    this.segment = segment;
+    this.address = segment.address();
+    this.deviceMemory = null;
+    this.release = release;
+  }
+
+  /** Takes memory on a device. */
+  FieldBuffer(DeviceMemory memory) {
+    this.segment = MemorySegment.NULL;
+    this.address = 0;
+    this.deviceMemory = memory;
+    this.release = memory::close;
+  }
+
+  public MemorySegment segment() {
+    return segment;
+  }
+
+  DeviceMemory deviceMemory() {
+    return Objects.requireNonNull(deviceMemory);
+  }
+
+  MemorySegment knownGhosts(long bytes) {
+    if (knownGhosts == null) {
+      knownGhosts = NativeBuffer.allocate(bytes);
+    }
+    return knownGhosts.segment();
+  }
+
+  /** Leaves the memory to the collector, so that a neighbour never reads released pages. */
+  void abandon() {
+    release = () -> {};
+  }
+
+  void close() {
+    release.run();
+    if (knownGhosts != null) {
+      knownGhosts.close();
+    }
+  }
+}

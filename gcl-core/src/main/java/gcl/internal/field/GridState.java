@@ -1,0 +1,134 @@
+package gcl.internal.field;
+
+import gcl.comm.Communicator;
+import gcl.geometry.Decomposition;
+import gcl.internal.plan.RouteChoice;
+import gcl.internal.runtime.Group;
+import gcl.internal.runtime.OpenExchanges;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.RankLock;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+
+/** The inside of a grid: what its fields and exchanges have in common, and the list of them. */
+public final class GridState {
+  private final Communicator communicator;
+  private final Decomposition decomposition;
+  private final RankContext self;
+  private final Map<FieldSignature, WeakReference<FieldSignature>> signatures = new WeakHashMap<>();
+  private final Map<Object, RouteChoice> tuned = new HashMap<>();
+  private final Map<Object, Communicator> parts = new HashMap<>();
+  private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
+  private Optional<IndexLists> lists = Optional.empty();
+  private int stepsInFlight;
+  private boolean closed;
+
+  public GridState(Communicator communicator, Decomposition decomposition) {
+    this.communicator = communicator;
+    this.decomposition = decomposition;
+    this.self = Group.selfOf(communicator);
+    self.leakTracker().opened(this, "a grid, mesh or set of particles");
+  }
+
+  public Communicator communicator() {
+    return communicator;
+  }
+
+  public Decomposition decomposition() {
+    return decomposition;
+  }
+
+  /** Returns the index lists that exchanges here follow, unless they follow boxes. */
+  public Optional<IndexLists> lists() {
+    return lists;
+  }
+
+  /** Has the exchanges that are planned from now on follow these lists. */
+  public void follow(IndexLists next) {
+    requireOpen();
+    lists = Optional.of(next);
+  }
+
+  /** Returns what tuning has settled on, by a key that is the same on all ranks. */
+  public Map<Object, RouteChoice> tuned() {
+    return tuned;
+  }
+
+  /**
+   * Returns a communicator that lasts as long as the grid. The first call with a key makes it, and
+   * is collective.
+   */
+  public Communicator part(Object key, Supplier<Communicator> split) {
+    return parts.computeIfAbsent(
+        key,
+        _ -> {
+          Communicator part = split.get();
+          own(part, part::close);
+          return part;
+        });
+  }
+
+  /** Has {@link #close} run {@code closer}, unless the resource is disowned before. */
+  public synchronized void own(Object resource, Runnable closer) {
+    owned.put(resource, closer);
+  }
+
+  /** Forgets a resource that has been closed. */
+  public synchronized void disown(Object resource) {
+    owned.remove(resource);
+  }
+
+  /** Throws if the grid has been closed. */
+  public void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(
+          "rank %d: the grid is closed; use it inside its try block"
+              .formatted(communicator.rank()));
+    }
+  }
+
+  /** Closes the resources, the newest first, or none of them if an exchange is in flight. */
+  public synchronized void close() {
+    try (RankLock _ = self.enter()) {
+      if (stepsInFlight > 0) {
+        throw new IllegalStateException(
+            "rank %d: an exchange on the grid has begun and not ended; call end() first"
+                .formatted(communicator.rank()));
+      }
+      new ArrayList<>(owned.reversed().values()).forEach(Runnable::run);
+      closed = true;
+      self.leakTracker().closed(this);
+    }
+  }
+
+  OpenExchanges openExchanges() {
+    return self.openExchanges();
+  }
+
+  public void stepBegins(OpenExchanges.Holder fields) {
+    stepsInFlight++;
+    self.openExchanges().add(fields);
+  }
+
+  public void stepEnds(OpenExchanges.Holder fields) {
+    stepsInFlight--;
+    self.openExchanges().remove(fields);
+  }
+
+  /** Returns the one instance of a shape that the grid's fields and plans use. */
+  synchronized FieldSignature intern(FieldSignature signature) {
+    WeakReference<FieldSignature> known = signatures.get(signature);
+    FieldSignature instance = known == null ? null : known.get();
+    if (instance == null) {
+      signatures.put(signature, new WeakReference<>(signature));
+    }
+    return instance == null ? signature : instance;
+  }
+}

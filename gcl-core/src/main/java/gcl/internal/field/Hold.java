@@ -1,0 +1,120 @@
+package gcl.internal.field;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
+import gcl.internal.plan.GhostSpec;
+import gcl.memory.Layout;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * What an exchange holds of one field between {@code begin} and {@code end}. A forward exchange
+ * holds the ghosts and lets the owned cells be read. A reverse one holds the ghosts and the owned
+ * cells that they go into.
+ */
+public final class Hold {
+  /** What the accessors get back afterwards. */
+  final AccessBounds allocated;
+
+  final AccessBounds readable;
+  final AccessBounds writable;
+  private final String exchange;
+  private final boolean reversed;
+  private final GhostSpec need;
+  private final boolean padded;
+
+  /**
+   * Describes the hold on a field of a grid.
+   *
+   * @param exchange names the exchange in errors
+   */
+  public static Hold onBoxes(
+      String exchange,
+      boolean reversed,
+      FieldSignature signature,
+      GhostSpec need,
+      Decomposition cells) {
+    Layout layout = signature.layout();
+    Box domain = cells.staggered(need.staggered()).domain();
+    Box owned = layout.owned();
+    Box readable = layout.allocated();
+    Box writable = layout.allocated();
+    // What lies outside a window is free, and no box can say so.
+    for (Axis axis : need.window().equals(GhostSpec.EVERYWHERE) ? need.axes() : List.<Axis>of()) {
+      int minus = need.widths().minus(axis);
+      int plus = need.widths().plus(axis);
+      int begin = owned.begin(axis);
+      int end = owned.end(axis);
+      // Ghosts beyond an edge that has no boundary are the solver's.
+      boolean wraps = cells.isPeriodic(axis);
+      if (minus + plus > 0 && (wraps || begin > 0 || need.walls().bounds(axis, -1))) {
+        readable = minus > 0 ? from(readable, axis, begin) : readable;
+        writable = from(writable, axis, begin + plus);
+      }
+      if (minus + plus > 0 && (wraps || end < domain.end(axis) || need.walls().bounds(axis, end))) {
+        readable = plus > 0 ? upTo(readable, axis, end) : readable;
+        writable = upTo(writable, axis, end - minus);
+      }
+    }
+    return new Hold(exchange, reversed, signature, need, reversed ? writable : readable, writable);
+  }
+
+  /** Describes the hold on a field of a mesh, where any owned element may be one that is sent. */
+  public static Hold onLists(String exchange, boolean reversed, FieldSignature signature) {
+    Layout layout = signature.layout();
+    var need = new GhostSpec(layout.axes(), Halo.of(1), true, GhostSpec.EVERYWHERE);
+    Box readable = reversed ? layout.allocated() : layout.owned();
+    return new Hold(exchange, reversed, signature, need, readable, layout.owned());
+  }
+
+  private Hold(
+      String exchange,
+      boolean reversed,
+      FieldSignature signature,
+      GhostSpec need,
+      Box readable,
+      Box writable) {
+    this.exchange = exchange;
+    this.reversed = reversed;
+    this.need = need;
+    this.allocated = AccessBounds.of(signature.layout().allocated());
+    this.readable = AccessBounds.of(readable);
+    this.writable = AccessBounds.of(writable);
+    this.padded = !signature.layout().padding().equals(Halo.NONE);
+  }
+
+  /** Returns whether all owned cells may be read meanwhile. */
+  boolean leavesOwnedCells() {
+    return !reversed;
+  }
+
+  /** Returns whether both may be open at once. All ranks get the same answer. */
+  boolean allows(Hold other) {
+    return !reversed && !other.reversed && !need.meets(other.need);
+  }
+
+  /**
+   * Returns whether this hold on a field in {@code field} keeps a call off {@code memory}. A call
+   * may read a part of the field, which may be a free row. It may write a part of a padded one,
+   * whose padding may be another's cells.
+   */
+  public boolean forbids(MemorySegment field, MemorySegment memory, boolean writes) {
+    long shared = field.asOverlappingSlice(memory).map(MemorySegment::byteSize).orElse(0L);
+    return shared > 0 && (shared == field.byteSize() || (writes && !padded));
+  }
+
+  @Override
+  public String toString() {
+    return exchange;
+  }
+
+  private static Box from(Box box, Axis axis, int begin) {
+    return box.with(axis, Math.min(begin, box.end(axis)), box.end(axis));
+  }
+
+  private static Box upTo(Box box, Axis axis, int end) {
+    return box.with(axis, box.begin(axis), Math.max(end, box.begin(axis)));
+  }
+}

@@ -1,0 +1,64 @@
+package gcl.internal.kernel;
+
+/**
+ * A copy of planes of rows of bytes. A twinned move copies a second box of the same shape in the
+ * same pass, which pays for opposite faces: the end of one row and the start of the next share a
+ * cache line.
+ */
+public record Move(long rowBytes, int rows, int planes, Walk from, Walk to) {
+  /** Returns a move of this shape, with rows as long and as many to a plane as it can have. */
+  public static Move of(long rowBytes, int rows, int planes, Walk from, Walk to) {
+    boolean joined = rows == 1 || (from.row() == rowBytes && to.row() == rowBytes);
+    return joined && (rows > 1 || planes > 1)
+        ? of(rowBytes * rows, planes, 1, planesAsRows(from), planesAsRows(to))
+        : new Move(rowBytes, rows, planes, from, to);
+  }
+
+  /** Returns whether there is a second box. */
+  public boolean twinned() {
+    return to.twin() != 0;
+  }
+
+  /** Returns whether every row begins and ends at a multiple of eight bytes. */
+  boolean inWholeWords() {
+    return rowBytes % Long.BYTES == 0 && from.inWholeWords() && to.inWholeWords();
+  }
+
+  /** Returns whether two single moves can be made in one pass. */
+  public boolean fits(Move other) {
+    return !twinned()
+        && !other.twinned()
+        && rowBytes == other.rowBytes
+        && rows == other.rows
+        && planes == other.planes
+        && to.start() != other.to.start()
+        && from.sameSteps(other.from)
+        && to.sameSteps(other.to);
+  }
+
+  /** Returns the move that does this one and {@code other}, which {@link #fits}. */
+  public Move twinnedWith(Move other) {
+    return new Move(rowBytes, rows, planes, from.twinnedWith(other.from), to.twinnedWith(other.to));
+  }
+
+  /** Proves, once, what unchecked kernels take on trust: that the move stays in its memory. */
+  public Move within(long sourceBytes, long targetBytes) {
+    if (!stays(from, sourceBytes) || !stays(to, targetBytes)) {
+      throw new IndexOutOfBoundsException(
+          "%s leaves its %d and %d bytes".formatted(this, sourceBytes, targetBytes));
+    }
+    return this;
+  }
+
+  private boolean stays(Walk walk, long bytes) {
+    long lastRow = walk.start() + (rows - 1) * walk.row() + (planes - 1) * walk.plane();
+    return walk.row() >= 0
+        && walk.plane() >= 0
+        && walk.start() + Math.min(walk.twin(), 0) >= 0
+        && lastRow + Math.max(walk.twin(), 0) + rowBytes <= bytes;
+  }
+
+  private static Walk planesAsRows(Walk walk) {
+    return new Walk(walk.start(), walk.plane(), 0, walk.twin());
+  }
+}

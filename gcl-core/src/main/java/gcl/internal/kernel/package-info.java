@@ -1,0 +1,5 @@
+/**
+ * Copies, folds and fills of strided or listed memory. All unchecked access of an exchange is in
+ * this package.
+ */
+package gcl.internal.kernel;

@@ -1,0 +1,186 @@
+package gcl.internal.netcdf;
+
+import gcl.internal.os.Bytes;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * What a file holds, and where. After the header come the fixed variables, then the records, each
+ * with one slice of every record variable. It is immutable.
+ */
+public final class Header {
+  /** The largest header that is read or written. */
+  public static final int MOST_BYTES = 16 << 20;
+
+  /** Where a file keeps {@link #records}, in 8 bytes if it is CDF-5. */
+  public static final int RECORDS_AT = 4;
+
+  /** The most dimensions, attributes and variables, taken together. */
+  static final int MOST_ENTRIES = 100_000;
+
+  static final int DIMENSIONS_TAG = 10;
+  static final int VARIABLES_TAG = 11;
+  static final int ATTRIBUTES_TAG = 12;
+
+  private static final int MOST_NAMES_SHOWN = 20;
+
+  private final long records;
+  private final List<Dimension> dimensions;
+  private final List<Attribute> attributes;
+  private final List<Variable> variables;
+  private final Map<String, Variable> byName = new HashMap<>();
+  private final long recordBytes;
+
+  /** Describes a file whose variables have been placed. */
+  public Header(
+      long records,
+      List<Dimension> dimensions,
+      List<Attribute> attributes,
+      List<Variable> variables) {
+    this.records = records;
+    this.dimensions = dimensions;
+    this.attributes = attributes;
+    this.variables = variables;
+    variables.forEach(each -> byName.putIfAbsent(each.name(), each));
+    List<Variable> sliced = variables.stream().filter(Variable::isRecord).toList();
+    this.recordBytes =
+        sliced.size() == 1
+            ? sliced.getFirst().bytes()
+            : sliced.stream().mapToLong(Variable::paddedBytes).reduce(0, Math::addExact);
+  }
+
+  /** Returns the header of a CDF-5 file with no gaps and no records yet, fixed variables first. */
+  public static Header layOut(List<Attribute> attributes, List<Variable> variables) {
+    var names = new HashSet<String>();
+    for (Variable variable : variables) {
+      if (!names.add(variable.name())) {
+        throw new IllegalArgumentException(
+            "two variables would be called \"%s\"; give one field another name in the file"
+                .formatted(variable.name()));
+      }
+    }
+    var ordered = new ArrayList<>(variables.stream().filter(each -> !each.isRecord()).toList());
+    ordered.addAll(variables.stream().filter(Variable::isRecord).toList());
+    List<Dimension> dimensions =
+        variables.stream().flatMap(each -> each.dimensions().stream()).distinct().toList();
+    long at = new Header(0, dimensions, attributes, ordered).checkedBytes();
+    List<Variable> placed = new ArrayList<>();
+    for (Variable each : ordered) {
+      placed.add(new Variable(each.name(), each.type(), each.dimensions(), each.attributes(), at));
+      at = Math.addExact(at, each.paddedBytes());
+    }
+    return new Header(0, dimensions, attributes, List.copyOf(placed));
+  }
+
+  /** Returns the number of whole records. */
+  public long records() {
+    return records;
+  }
+
+  public List<Dimension> dimensions() {
+    return dimensions;
+  }
+
+  public List<Attribute> attributes() {
+    return attributes;
+  }
+
+  public List<Variable> variables() {
+    return variables;
+  }
+
+  /** Returns the header as a CDF-5 file begins with it. */
+  public byte[] encode() {
+    return HeaderWriter.encode(this);
+  }
+
+  public Optional<Variable> variable(String name) {
+    return Optional.ofNullable(byName.getOrDefault(name, byName.get(Names.normal(name))));
+  }
+
+  /** Returns a variable, or throws with the names that there are. */
+  public Variable require(String name) {
+    return variable(name).orElseThrow(() -> lacking(name));
+  }
+
+  /** Returns the length of a dimension, which for the record dimension is the records so far. */
+  public long length(Dimension dimension) {
+    return dimension.isRecord() ? records : dimension.length();
+  }
+
+  /** Returns the distance from one record to the next. A lone record variable is not padded. */
+  public long recordBytes() {
+    return recordBytes;
+  }
+
+  /** Returns where the first record begins, or the largest long if there can be none. */
+  public long recordsBegin() {
+    return variables.stream()
+        .filter(Variable::isRecord)
+        .mapToLong(Variable::begin)
+        .reduce(Long.MAX_VALUE, Math::min);
+  }
+
+  /** Returns the bytes that follow a variable's values, which the format wants to be fills. */
+  public static MemorySegment padding(Variable variable) {
+    ValueType type = variable.type();
+    long fill =
+        variable
+            .attribute("_FillValue")
+            .filter(given -> given.count() == 1)
+            .map(given -> given.values()[0])
+            .orElse(type.defaultFill());
+    var padding = MemorySegment.ofArray(new byte[(int) (-variable.bytes() & 3)]);
+    for (long at = 0; at < padding.byteSize(); at += type.bytes()) {
+      type.set(padding, at, fill);
+    }
+    return padding;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Header that
+        && records == that.records
+        && dimensions.equals(that.dimensions)
+        && attributes.equals(that.attributes)
+        && variables.equals(that.variables);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(records, dimensions, attributes, variables);
+  }
+
+  static long padded(long bytes) {
+    return Math.addExact(bytes, 3) & ~3L;
+  }
+
+  private IllegalArgumentException lacking(String name) {
+    return new IllegalArgumentException(
+        "it has no \"%s\"; choose among %s%s"
+            .formatted(
+                name,
+                variables.stream().limit(MOST_NAMES_SHOWN).map(Variable::name).toList(),
+                variables.size() > MOST_NAMES_SHOWN ? " and others" : ""));
+  }
+
+  private int checkedBytes() {
+    int bytes = encode().length;
+    long entries =
+        variables.stream().mapToLong(each -> 1L + each.attributes().size()).sum()
+            + dimensions.size()
+            + attributes.size();
+    if (bytes > MOST_BYTES || entries > MOST_ENTRIES) {
+      throw new IllegalArgumentException(
+          "its header would have %s and %d entries, but may have %s and %d; keep large data in fields"
+              .formatted(Bytes.format(bytes), entries, Bytes.format(MOST_BYTES), MOST_ENTRIES));
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,58 @@
+package gcl.internal.netcdf;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * A named array.
+ *
+ * @param dimensions slowest first
+ * @param begin where in the file its first value lies
+ */
+public record Variable(
+    String name,
+    ValueType type,
+    List<Dimension> dimensions,
+    List<Attribute> attributes,
+    long begin) {
+  /** Describes a variable that {@link Header#layOut} has yet to place. */
+  public Variable(
+      String name, ValueType type, List<Dimension> dimensions, List<Attribute> attributes) {
+    this(name, type, dimensions, attributes, 0);
+  }
+
+  /** Returns whether it has a slice in each record. */
+  public boolean isRecord() {
+    return !dimensions.isEmpty() && dimensions.getFirst().isRecord();
+  }
+
+  /** Returns the size of its values, or of those in one record. */
+  public long bytes() {
+    long bytes = type.bytes();
+    for (Dimension dimension : dimensions) {
+      bytes = Math.multiplyExact(bytes, Math.max(dimension.length(), 1));
+    }
+    return bytes;
+  }
+
+  public Optional<Attribute> attribute(String wanted) {
+    return Attribute.find(attributes, wanted);
+  }
+
+  public Variable withAttributes(List<Attribute> others) {
+    return new Variable(name, type, dimensions, others, begin);
+  }
+
+  long paddedBytes() {
+    return Header.padded(bytes());
+  }
+
+  /** Returns a text such as {@code double u(time, y=5, x=7)}. */
+  @Override
+  public String toString() {
+    return dimensions.stream()
+        .map(Dimension::toString)
+        .collect(Collectors.joining(", ", type + " " + name + "(", ")"));
+  }
+}

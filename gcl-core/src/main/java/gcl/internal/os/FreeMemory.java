@@ -1,0 +1,76 @@
+package gcl.internal.os;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** How much more memory this process can touch before Linux would kill it. */
+public final class FreeMemory {
+  private FreeMemory() {}
+
+  /** Returns the bytes that the host and the job's control groups leave; unknown is unlimited. */
+  public static long bytes() {
+    return under(Path.of("/"));
+  }
+
+  static long under(Path root) {
+    OptionalLong kib = number(root.resolve("proc/meminfo"), "MemAvailable:");
+    long free = kib.isPresent() ? kib.getAsLong() << 10 : Long.MAX_VALUE;
+    Path groups = root.resolve("sys/fs/cgroup");
+    for (String line : lines(root.resolve("proc/self/cgroup"))) {
+      String[] parts = line.split(":/?", 3);
+      if (parts.length == 3 && parts[1].isEmpty()) {
+        free = Math.min(free, Version.TWO.free(groups, parts[2]));
+      } else if (parts.length == 3 && parts[1].equals("memory")) {
+        free = Math.min(free, Version.ONE.free(groups.resolve("memory"), parts[2]));
+      }
+    }
+    return free;
+  }
+
+  private enum Version {
+    ONE("memory.limit_in_bytes", "total_rss "),
+    TWO("memory.max", "anon ");
+
+    private final String limitFile;
+    private final String usedKey;
+
+    Version(String limitFile, String usedKey) {
+      this.limitFile = limitFile;
+      this.usedKey = usedKey;
+    }
+
+    /** A batch system sets its limit on some ancestor of the process's own group. */
+    long free(Path top, String own) {
+      long free = Long.MAX_VALUE;
+      for (@Nullable Path group = top.resolve(own);
+          group != null && group.startsWith(top);
+          group = group.getParent()) {
+        long limit = number(group.resolve(limitFile), "").orElse(Long.MAX_VALUE);
+        free = Math.min(free, limit - number(group.resolve("memory.stat"), usedKey).orElse(0));
+      }
+      return Math.max(0, free);
+    }
+  }
+
+  private static OptionalLong number(Path file, String key) {
+    for (String line : lines(file)) {
+      if (line.startsWith(key)) {
+        String digits = line.substring(key.length()).replaceAll("\\D", "");
+        return digits.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(digits));
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  private static List<String> lines(Path file) {
+    try {
+      return Files.readAllLines(file);
+    } catch (IOException _) {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package gcl.internal.os;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of huge pages that one rank's blocks are cut from, one after another.
+ *
+ * <p>A halo touches a few lines of every page of a field, so on small pages it spends much of its
+ * time on finding them. Blocks that share huge pages get them whatever their size, and waste at
+ * most the end of the last. No address is given out twice, and the slab is unmapped once none of
+ * its blocks is reachable.
+ */
+final class Slab {
+  private static final long HUGE_PAGE = 2 << 20;
+
+  private static final long USUAL_BYTES = 64 << 20;
+
+  /**
+   * Address space that is left to the JVM under {@code ulimit -v}, if closed blocks can give it.
+   */
+  private static final long HEADROOM = 256 << 20;
+
+  private static final int LOOKS_AFTER_COLLECTING = 50;
+  private static final long NANOS_BETWEEN_LOOKS = 10_000_000;
+
+  /** The slab that a rank cuts from at present. */
+  private static final class Current {
+    private @Nullable Slab slab;
+
+    synchronized MemorySegment cut(long room) {
+      if (slab == null || slab.memory.byteSize() - slab.used < room) {
+        slab = new Slab(USUAL_BYTES);
+      }
+      return slab.cut(room);
+    }
+  }
+
+  private static final Current OF_PROCESS = new Current();
+
+  /** A thread rank has its own, since a page lies near the core that first writes it. */
+  private static final ThreadLocal<Current> current =
+      new InheritableThreadLocal<>() {
+        @Override
+        protected Current initialValue() {
+          return OF_PROCESS;
+        }
+      };
+
+  private static final AtomicBoolean anyClosed = new AtomicBoolean();
+
+  private static final AtomicInteger blocks = new AtomicInteger();
+
+  private final MemorySegment memory;
+  private long used;
+
+  @SuppressWarnings("restricted")
+  private Slab(long bytes) {
+    long length = bytes + HUGE_PAGE;
+    reclaimAddresses(length + HEADROOM);
+    long mapping = Pages.mmap(0, length, Pages.MAP_PRIVATE_ANONYMOUS, -1);
+    if (mapping == -1) {
+      throw Pages.refusal(bytes);
+    }
+    memory =
+        MemorySegment.ofAddress(roundUp(mapping, HUGE_PAGE))
+            .reinterpret(bytes, Arena.ofAuto(), _ -> Pages.munmap(mapping, length));
+    Pages.madvise(memory.address(), bytes, Pages.MADV_HUGEPAGE);
+  }
+
+  static NativeBuffer allocate(long bytes) {
+    // Blocks that all began on a page boundary would compete for the same cache sets.
+    long stagger = (blocks.getAndIncrement() * 9L & 31) * NativeBuffer.ALIGNMENT;
+    long room = roundUp(stagger + bytes, Pages.GRAIN);
+    MemorySegment pages =
+        room > USUAL_BYTES / 2 ? new Slab(room).cut(room) : current.get().cut(room);
+    return new NativeBuffer(pages.asSlice(stagger, bytes), () -> release(pages));
+  }
+
+  static void separate() {
+    current.set(new Current());
+  }
+
+  /** Has the collector unmap closed blocks if so many bytes cannot be mapped beside them. */
+  private static void reclaimAddresses(long bytes) {
+    if (!canMap(bytes) && anyClosed.getAndSet(false)) {
+      System.gc();
+      for (int look = 0; look < LOOKS_AFTER_COLLECTING && !canMap(bytes); look++) {
+        LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
+      }
+    }
+  }
+
+  private static boolean canMap(long bytes) {
+    long mapping = Pages.mmap(0, bytes, Pages.MAP_PRIVATE_ANONYMOUS, -1);
+    if (mapping != -1) {
+      Pages.munmap(mapping, bytes);
+    }
+    return mapping != -1;
+  }
+
+  private MemorySegment cut(long room) {
+    used += room;
+    return memory.asSlice(used - room, room);
+  }
+
+  private static void release(MemorySegment pages) {
+    anyClosed.set(true);
+    Pages.release(pages);
+  }
+
+  private static long roundUp(long value, long unit) {
+    return Math.ceilDiv(value, unit) * unit;
+  }
+}

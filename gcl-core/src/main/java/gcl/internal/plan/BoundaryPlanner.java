@@ -1,0 +1,197 @@
+package gcl.internal.plan;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.internal.plan.AxisPlanner.Run;
+import gcl.internal.plan.BoundaryRule.Kind;
+import gcl.internal.plan.Mirror.Hop;
+import gcl.internal.plan.Mirror.Trail;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Plans one field's physical boundaries on one rank. The axes take turns, x first, and each works
+ * on the ghosts that the earlier ones have set, which settles edges and corners.
+ */
+final class BoundaryPlanner {
+  private final Decomposition cells;
+  private final Decomposition points;
+  private final int rank;
+  private final int field;
+  private final GhostSpec need;
+  private long fills;
+
+  BoundaryPlanner(Decomposition decomposition, int rank, int field, GhostSpec need) {
+    this.cells = decomposition;
+    this.points = decomposition.staggered(need.staggered());
+    this.rank = rank;
+    this.field = field;
+    this.need = need;
+  }
+
+  /** Returns the stages that set the owned points on the walls. */
+  List<List<Fill>> onWalls() {
+    return onWalls(this::owned);
+  }
+
+  /** Returns the stages that set those, and the ghosts of other ranks' points on the walls. */
+  List<List<Fill>> onWallsWithGhosts() {
+    var allLevels =
+        new GhostSpec(
+            need.axes(),
+            need.staggered(),
+            need.widths(),
+            true,
+            GhostSpec.EVERYWHERE,
+            BoundarySet.NONE);
+    return onWalls(axis -> joined(new AxisPlanner(cells, axis, allLevels).inDomain(part(axis))));
+  }
+
+  private List<List<Fill>> onWalls(Function<Axis, List<Run>> held) {
+    List<List<Fill>> stages = new ArrayList<>();
+    for (Axis axis : Axis.values()) {
+      if (need.staggered().contains(axis)) {
+        List<Fill> stage = new ArrayList<>();
+        onWall(stage, axis, 0, need.walls().along(axis).minus(), held);
+        onWall(stage, axis, points.split(axis).cells() - 1, need.walls().along(axis).plus(), held);
+        stages.add(stage);
+      }
+    }
+    stages.removeIf(List::isEmpty);
+    return stages;
+  }
+
+  /** Returns the stages that set the ghosts beyond the walls, once all others are filled. */
+  List<List<Fill>> beyondWalls() {
+    List<List<Fill>> stages = new ArrayList<>();
+    for (Axis axis : Axis.values()) {
+      Mirror mirror = mirror(axis);
+      List<Trail> trails = mirror.trails(part(axis));
+      List<Patch> patches =
+          trails.isEmpty() ? List.of() : patches(axis, other -> filled(other, axis));
+      int firstStage = stages.size();
+      for (Trail trail : trails) {
+        int source = trail.source().orElse(trail.ghost());
+        int from = mirror.holds(part(axis), source) ? source : trail.ghost(); // else it was fetched
+        int stage = firstStage;
+        for (Hop hop : trail.hops()) {
+          if (from != trail.ghost() || hop.rule().kind() != Kind.EVEN) {
+            if (stage == stages.size()) {
+              stages.add(new ArrayList<>());
+            }
+            add(stages.get(stage++), patches, trail.component(), from, trail.ghost(), hop);
+          }
+          from = trail.ghost();
+        }
+      }
+    }
+    stages.removeIf(List::isEmpty);
+    return stages;
+  }
+
+  private void onWall(
+      List<Fill> stage,
+      Axis axis,
+      int wall,
+      List<BoundaryRule> rules,
+      Function<Axis, List<Run>> held) {
+    if (held.apply(axis).stream()
+        .anyMatch(run -> wall >= run.to() && wall < run.to() + run.length())) {
+      List<Patch> patches = patches(axis, held);
+      for (int component = 0; component < rules.size(); component++) {
+        BoundaryRule rule = rules.get(component);
+        if (rule.bindsWall()) {
+          add(stage, patches, component, wall, wall, new Hop(wall, rule.onWall()));
+        }
+      }
+    }
+  }
+
+  private void add(
+      List<Fill> stage, List<Patch> patches, int component, int from, int to, Hop hop) {
+    fills += patches.size();
+    AxisPlanner.requireFew((double) fills, need);
+    for (Patch patch : patches) {
+      Box at = patch.at.shift(patch.normal, hop.index());
+      stage.add(new Fill(field, component, patch.line(from), patch.line(to), at, hop.rule()));
+    }
+  }
+
+  /** Returns the products of the other axes' runs. */
+  private List<Patch> patches(Axis normal, Function<Axis, List<Run>> runsAlong) {
+    List<Patch> patches = List.of(new Patch(normal, Box.of(1, 1, 1), Box.of(1, 1, 1)));
+    for (Axis axis : need.axes()) {
+      if (axis != normal) {
+        List<Run> runs = runsAlong.apply(axis);
+        AxisPlanner.requireFew((double) patches.size() * runs.size(), need);
+        patches = patches.stream().flatMap(p -> runs.stream().map(r -> p.with(axis, r))).toList();
+      }
+    }
+    return patches;
+  }
+
+  private List<Run> owned(Axis axis) {
+    Box owned = points.owned(rank);
+    int begin = owned.begin(axis);
+    return owned.size(axis) == 0
+        ? List.of()
+        : List.of(new Run(part(axis), begin, begin, owned.size(axis), false));
+  }
+
+  /** Returns the lines along an axis that hold values when the turn of {@code normal} comes. */
+  private List<Run> filled(Axis axis, Axis normal) {
+    List<Run> runs = new ArrayList<>(new AxisPlanner(cells, axis, need).inDomain(part(axis)));
+    if (axis.compareTo(normal) < 0) {
+      mirror(axis).ghosts(part(axis)).forEach(n -> runs.add(new Run(part(axis), n, n, 1, true)));
+    } else {
+      runs.addAll(mirror(axis).fetches(part(axis)));
+    }
+    runs.removeIf(run -> run.ghost() && !need.corners());
+    runs.sort(Comparator.comparingInt(Run::to));
+    return joined(runs);
+  }
+
+  /** Joins the runs that follow each other, both in the field and in what they are images of. */
+  private static List<Run> joined(List<Run> runs) {
+    List<Run> joined = new ArrayList<>();
+    for (Run run : runs) {
+      if (!joined.isEmpty() && joined.getLast().continuesIn(run)) {
+        Run last = joined.removeLast();
+        joined.add(
+            new Run(last.peer(), last.from(), last.to(), last.length() + run.length(), true));
+      } else {
+        joined.add(run);
+      }
+    }
+    return joined;
+  }
+
+  private Mirror mirror(Axis axis) {
+    return new Mirror(points.split(axis), axis, need);
+  }
+
+  private int part(Axis axis) {
+    return points.processGrid().coordinate(rank, axis);
+  }
+
+  /**
+   * A piece of a wall, at index 0 of its normal.
+   *
+   * @param at the points that those of {@code box} are images of
+   */
+  private record Patch(Axis normal, Box box, Box at) {
+    Patch with(Axis axis, Run run) {
+      return new Patch(
+          normal,
+          box.with(axis, run.to(), run.to() + run.length()),
+          at.with(axis, run.from(), run.from() + run.length()));
+    }
+
+    Box line(int index) {
+      return box.shift(normal, index);
+    }
+  }
+}

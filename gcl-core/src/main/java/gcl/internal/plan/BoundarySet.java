@@ -1,0 +1,84 @@
+package gcl.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import gcl.geometry.Axis;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A field's physical boundaries, on the axes that have any. */
+public record BoundarySet(Map<Axis, Pair> pairs) {
+  /** No boundary anywhere. */
+  public static final BoundarySet NONE = new BoundarySet(Map.of());
+
+  /** The two ends of an axis. Each has a rule for every component, or no rule. */
+  public record Pair(List<BoundaryRule> minus, List<BoundaryRule> plus) {
+    private static final Pair OPEN = new Pair(List.of(), List.of());
+
+    /** Returns the rules of the end that an index outside the domain lies beyond. */
+    List<BoundaryRule> facing(int index) {
+      return index < 0 ? minus : plus;
+    }
+
+    @Override
+    public String toString() {
+      return minus.equals(plus) ? text(minus) : text(minus) + "/" + text(plus);
+    }
+
+    private static String text(List<BoundaryRule> rules) {
+      return switch ((int) rules.stream().distinct().count()) {
+        case 0 -> "none";
+        case 1 -> rules.getFirst().toString();
+        default -> rules.toString();
+      };
+    }
+  }
+
+  public BoundarySet {
+    pairs = Map.copyOf(pairs);
+  }
+
+  public boolean isEmpty() {
+    return pairs.isEmpty();
+  }
+
+  /**
+   * Returns whether there is a boundary at the end that an index outside the domain lies beyond.
+   */
+  public boolean bounds(Axis axis, int index) {
+    return !along(axis).facing(index).isEmpty();
+  }
+
+  /** Returns whether a user's function gives any value along an axis. */
+  public boolean hasFormula(Axis axis) {
+    return Stream.concat(along(axis).minus.stream(), along(axis).plus.stream())
+        .anyMatch(rule -> rule.kind() == BoundaryRule.Kind.FORMULA);
+  }
+
+  /** Returns whether a user's function gives any value. */
+  public boolean hasFormula() {
+    return pairs.keySet().stream().anyMatch(this::hasFormula);
+  }
+
+  /** Returns the number of components that the rules are for, or 0 if there are none. */
+  int components() {
+    return pairs.values().stream()
+        .mapToInt(pair -> Math.max(pair.minus.size(), pair.plus.size()))
+        .max()
+        .orElse(0);
+  }
+
+  Pair along(Axis axis) {
+    return pairs.getOrDefault(axis, Pair.OPEN);
+  }
+
+  /** Returns a clause such as ", boundary odd/even in x" for each axis that has one. */
+  @Override
+  public String toString() {
+    return Stream.of(Axis.values())
+        .filter(pairs::containsKey)
+        .map(axis -> ", boundary " + pairs.get(axis) + " in " + axis)
+        .collect(joining());
+  }
+}

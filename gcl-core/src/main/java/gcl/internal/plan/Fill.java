@@ -1,0 +1,31 @@
+package gcl.internal.plan;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One component of one line of points, on a wall or beyond it, that a rank sets from another line
+ * of the same field or from itself. The three boxes have one size, and are one point thick.
+ *
+ * @param field the field's place in the exchange
+ * @param from the sources
+ * @param to the points that are set
+ * @param at the positions that a user's function is told
+ */
+public record Fill(int field, int component, Box from, Box to, Box at, BoundaryRule rule) {
+  /** Returns the fill of the same points by another rule. */
+  Fill with(BoundaryRule other) {
+    return new Fill(field, component, from, to, at, other);
+  }
+
+  /** Returns all three axes in a field's order, but for those with one point, which come last. */
+  public List<Axis> order(List<Axis> fastestFirst) {
+    return Stream.concat(fastestFirst.stream(), Stream.of(Axis.values()))
+        .distinct()
+        .sorted(Comparator.comparing(axis -> to.size(axis) == 1))
+        .toList();
+  }
+}

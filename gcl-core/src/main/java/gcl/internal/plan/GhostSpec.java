@@ -1,0 +1,65 @@
+package gcl.internal.plan;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The ghosts that every rank needs of one field.
+ *
+ * @param axes the axes that the field has; ranks along any other each hold a field of their own
+ * @param staggered those along which its points lie between the cells
+ * @param widths the lines to fill
+ * @param corners whether ghosts beyond the owned cells on several axes at once are filled
+ * @param window the box outside which nothing is filled
+ * @param walls what lies beyond the domain
+ */
+public record GhostSpec(
+    List<Axis> axes,
+    Set<Axis> staggered,
+    Halo widths,
+    boolean corners,
+    Box window,
+    BoundarySet walls) {
+  private static final int MOST_POINTS = (1 << 30) + 1;
+  private static final int WIDEST_HALO = 1 << 24;
+
+  /** The window that leaves nothing out: the nodes of the largest grid, with the widest halo. */
+  public static final Box EVERYWHERE =
+      Box.of(MOST_POINTS, MOST_POINTS, MOST_POINTS).grow(Halo.of(WIDEST_HALO));
+
+  /** Describes the need of a field at the cells' centres, with no boundaries. */
+  public GhostSpec(List<Axis> axes, Halo widths, boolean corners, Box window) {
+    this(axes, Set.of(), widths, corners, window, BoundarySet.NONE);
+  }
+
+  /** Returns whether serving this and another need of the same field would set a point twice. */
+  public boolean meets(GhostSpec other) {
+    boolean sameSide = false;
+    boolean sameLevels = true;
+    for (int n = 0; n < axes.size(); n++) {
+      Axis axis = axes.get(n);
+      if (staggered.contains(axis) && walls.hasFormula(axis)) {
+        return true; // on the wall itself
+      }
+      sameSide |= Math.min(widths.minus(axis), other.widths.minus(axis)) > 0;
+      sameSide |= Math.min(widths.plus(axis), other.widths.plus(axis)) > 0;
+      sameLevels &=
+          Math.max(window.begin(axis), other.window.begin(axis))
+              < Math.min(window.end(axis), other.window.end(axis));
+    }
+    return sameSide && sameLevels;
+  }
+
+  /** Returns this need with other widths. */
+  GhostSpec with(Halo lines) {
+    return new GhostSpec(axes, staggered, lines, corners, window, walls);
+  }
+
+  /** Returns the need of the ghosts that have an owner. */
+  public GhostSpec withoutWalls() {
+    return new GhostSpec(axes, staggered, widths, corners, window, BoundarySet.NONE);
+  }
+}

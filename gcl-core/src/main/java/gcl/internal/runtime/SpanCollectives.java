@@ -1,0 +1,208 @@
+package gcl.internal.runtime;
+
+import gcl.comm.Codec;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.memory.ScalarType;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives that move spans: they check the arguments, have the ranks agree on them, and call
+ * the {@link CollectiveAlgorithms}. Counts that are null are equal.
+ */
+final class SpanCollectives {
+  private final Group group;
+
+  SpanCollectives(Group group) {
+    this.group = group;
+  }
+
+  void broadcast(int root, Span values) {
+    var operation = Operation.BROADCAST;
+    long kind = CallHeader.of(operation, values.type()) | group.root(operation, root);
+    boolean own = group.rank() == root;
+    MemorySegment data =
+        own
+            ? Buffers.readable(group.self(), operation.method, values)
+            : Buffers.writable(group.self(), operation.method, values);
+    long bytes = data.byteSize();
+    if (bytes > RecursiveDoubling.CAPACITY) {
+      rounds().agree(group, operation, kind, values.count());
+      new CollectiveAlgorithms(group, operation).broadcast(root, data);
+    } else if (own) {
+      rounds().values().copyFrom(data);
+      rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
+    } else {
+      rounds().values().asSlice(0, bytes).fill((byte) 0);
+      rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
+      MemorySegment.copy(rounds().values(), 0, data, 0, bytes);
+    }
+  }
+
+  void gather(int root, Span own, Span all, int @Nullable [] counts) {
+    var operation = Operation.GATHER;
+    long rootBits = group.root(operation, root);
+    Displacements blocks = blocks(operation, own, counts);
+    MemorySegment from = Buffers.readable(group.self(), operation.method, own);
+    MemorySegment into =
+        group.rank() == root
+            ? Buffers.writable(group.self(), operation.method, holding(operation, all, own, blocks))
+            : MemorySegment.NULL;
+    agree(operation, rootBits, own, counts).gather(root, from, into, blocks);
+  }
+
+  void scatter(int root, Span all, Span own, int @Nullable [] counts) {
+    var operation = Operation.SCATTER;
+    long rootBits = group.root(operation, root);
+    Displacements blocks = blocks(operation, own, counts);
+    MemorySegment into = Buffers.writable(group.self(), operation.method, own);
+    MemorySegment from =
+        group.rank() == root
+            ? Buffers.readable(group.self(), operation.method, holding(operation, all, own, blocks))
+            : MemorySegment.NULL;
+    agree(operation, rootBits, own, counts).scatter(root, from, blocks, into);
+  }
+
+  void allGather(Span own, Span all, int @Nullable [] counts) {
+    var operation = Operation.ALL_GATHER;
+    Displacements blocks = blocks(operation, own, counts);
+    MemorySegment from = Buffers.readable(group.self(), operation.method, own);
+    MemorySegment into =
+        Buffers.writable(group.self(), operation.method, holding(operation, all, own, blocks));
+    CollectiveAlgorithms algorithms = agree(operation, 0, own, counts);
+    blocks.slice(into, group.rank()).copyFrom(from);
+    algorithms.allGather(into, blocks);
+  }
+
+  void allToAll(Span out, Span in) {
+    if (out.count() % group.size() != 0) {
+      throw group.badInput(
+          Operation.ALL_TO_ALL.method,
+          "cannot cut %s into %d equal blocks; pass counts".formatted(out, group.size()));
+    }
+    Span block = out.slice(0, out.count() / group.size());
+    Displacements blocks = blocks(Operation.ALL_TO_ALL, block, null);
+    allToAll(
+        out,
+        blocks,
+        in,
+        blocks,
+        (from, into) ->
+            agree(Operation.ALL_TO_ALL, 0, block, null)
+                .allToAll(from, into, block.segment().byteSize()));
+  }
+
+  void allToAll(Span out, int[] outCounts, Span in, int[] inCounts) {
+    Displacements outBlocks = unequal(Operation.ALL_TO_ALL, outCounts, out.type());
+    Displacements inBlocks = unequal(Operation.ALL_TO_ALL, inCounts, out.type());
+    allToAll(
+        out,
+        outBlocks,
+        in,
+        inBlocks,
+        (from, into) -> {
+          agreeInPairs(out.type(), outCounts, inCounts);
+          new CollectiveAlgorithms(group, Operation.ALL_TO_ALL)
+              .allToAll(from, outBlocks, into, inBlocks);
+        });
+  }
+
+  private void allToAll(
+      Span out,
+      Displacements outBlocks,
+      Span in,
+      Displacements inBlocks,
+      BiConsumer<MemorySegment, MemorySegment> moving) {
+    var operation = Operation.ALL_TO_ALL;
+    MemorySegment from =
+        Buffers.readable(group.self(), operation.method, holding(operation, out, out, outBlocks));
+    MemorySegment into =
+        Buffers.writable(group.self(), operation.method, holding(operation, in, out, inBlocks));
+    Buffers.requireApart(operation.method, from, into);
+    moving.accept(from, into);
+  }
+
+  /** Each count is hashed by its sender and by its receiver, and over all ranks these cancel. */
+  private void agreeInPairs(ScalarType type, int[] outCounts, int[] inCounts) {
+    int rank = group.rank();
+    long balance = 0;
+    for (int peer = 0; peer < group.size(); peer++) {
+      balance += Hash.of(rank, peer, outCounts[peer]) - Hash.of(peer, rank, inCounts[peer]);
+    }
+    long kind = CallHeader.of(Operation.ALL_TO_ALL, type) | CallHeader.UNEQUAL;
+    if (rounds().reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
+      throw group.agreed(new IllegalArgumentException(firstMismatch(outCounts, inCounts)));
+    }
+  }
+
+  private String firstMismatch(int[] outCounts, int[] inCounts) {
+    int[] coming = new int[group.size()];
+    allToAll(Span.of(outCounts), Span.of(coming));
+    int peer = Arrays.mismatch(coming, inCounts);
+    String own =
+        peer < 0
+            ? ""
+            : "in allToAll rank %d sends %d values to rank %d, which expects %d; make the counts match"
+                .formatted(peer, coming[peer], group.rank(), inCounts[peer]);
+    return new ValueCollectives(group)
+        .allReduce(own, (lower, higher) -> lower.isEmpty() ? higher : lower, Codec.STRING);
+  }
+
+  private CollectiveAlgorithms agree(
+      Operation operation, long rootBits, Span own, int @Nullable [] counts) {
+    long kind = CallHeader.of(operation, own.type()) | rootBits;
+    if (counts == null) {
+      rounds().agree(group, operation, kind, own.count());
+    } else {
+      rounds().agree(group, operation, kind | CallHeader.UNEQUAL, Hash.of(counts));
+    }
+    return new CollectiveAlgorithms(group, operation);
+  }
+
+  private Displacements blocks(Operation operation, Span own, int @Nullable [] counts) {
+    if (counts == null) {
+      return Displacements.equal(group.size(), own.segment().byteSize());
+    }
+    Displacements blocks = unequal(operation, counts, own.type());
+    if (counts[group.rank()] != own.count()) {
+      throw group.badInput(
+          operation.method,
+          "got %s as this rank's own, but its count is %d; make them match"
+              .formatted(own, counts[group.rank()]));
+    }
+    return blocks;
+  }
+
+  private Displacements unequal(Operation operation, int[] counts, ScalarType type) {
+    if (counts.length != group.size()) {
+      throw group.badInput(
+          operation.method,
+          "got %d counts; pass one for each of the %d ranks"
+              .formatted(counts.length, group.size()));
+    }
+    for (int count : counts) {
+      if (count < 0) {
+        throw group.badInput(operation.method, "got the count " + count + "; pass 0 or more");
+      }
+    }
+    return Displacements.of(counts, type.bytes());
+  }
+
+  /** Returns the part of {@code all} that the blocks take up. */
+  private Span holding(Operation operation, Span all, Span like, Displacements blocks) {
+    long count = blocks.total() / like.type().bytes();
+    if (all.type() != like.type() || all.count() < count) {
+      throw group.badInput(
+          operation.method,
+          "got %s for all ranks' blocks; pass at least %d %ss".formatted(all, count, like.type()));
+    }
+    return all.slice(0, count);
+  }
+
+  private RecursiveDoubling rounds() {
+    return group.local().rounds;
+  }
+}

@@ -1,0 +1,93 @@
+package gcl.internal.settings;
+
+import java.util.List;
+import java.util.Locale;
+
+/** A profile's keys on how to start a job. Every {@link Setting} is a key besides. */
+public enum Key {
+  LAUNCHER(Form.COMMAND),
+  LAUNCHER_KIND("openmpi", "hydra", "slurm", "alps", "other"),
+  LAUNCHER_ARGS(Form.WORDS),
+  MPI_ROOT(Form.PATH),
+  MCA(Form.WORDS),
+  HOSTFILE(Form.PATH),
+  RANKS_PER_HOST(Form.COUNT),
+  CORES_PER_HOST(Form.COUNT),
+  MAP_BY("core", "socket", "host"),
+  BIND_TO("none", "hwthread", "core", "socket", "numa"),
+  MODULES(Form.WORDS),
+  ENV(Form.WORDS),
+  WRAPPER(Form.COMMAND),
+  JDK(Form.PATH),
+  JAVA_FLAGS(Form.WORDS),
+  PARTITION(Form.NAME),
+  ACCOUNT(Form.NAME),
+  TIME(Form.TIME),
+  GPUS_PER_HOST(Form.COUNT),
+  CONSTRAINT(Form.NAME),
+  SBATCH_ARGS(Form.WORDS);
+
+  /** What kind of value a key has. */
+  enum Form {
+    WORDS("", ""),
+    COMMAND("", ""),
+    PATH("", ""),
+    CHOICE("", ""),
+    COUNT("0*[1-9]\\d{0,8}", "a whole number of at least 1"),
+    NAME("[^\\s'\"\\\\#;]+", "one word, as Slurm spells it"),
+    TIME("(\\d+-)?\\d+(:\\d+){0,2}|(?i)unlimited", "MINUTES, HH:MM:SS or DAYS-HH:MM:SS");
+
+    private final String pattern;
+    private final String expected;
+
+    Form(String pattern, String expected) {
+      this.pattern = pattern;
+      this.expected = expected;
+    }
+  }
+
+  private final Form form;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+  private final List<String> choices;
+
+  Key(Form form) {
+    this.form = form;
+    this.choices = List.of();
+  }
+
+  Key(String... choices) {
+    this.form = Form.CHOICE;
+    this.choices = List.of(choices);
+  }
+
+  /** Returns the environment variable that overrules the profile, such as {@code GCL_TIME}. */
+  public String variable() {
+    return "GCL_".concat(name());
+  }
+
+  Form form() {
+    return form;
+  }
+
+  /** Returns {@code value} in its usual spelling, or refuses it. */
+  Value check(Value value) {
+    String text = value.text();
+    if (form == Form.CHOICE) {
+      String word = text.toLowerCase(Locale.ROOT);
+      if (!choices.contains(word)) {
+        throw invalid(value, "one of " + String.join(", ", choices));
+      }
+      return new Value(List.of(word), value.origin());
+    }
+    if (!form.pattern.isEmpty() && !text.matches(form.pattern)) {
+      throw invalid(value, form.expected);
+    }
+    return value;
+  }
+
+  private IllegalArgumentException invalid(Value value, String expected) {
+    return new IllegalArgumentException(
+        "%s: %s is \"%s\"; set it to %s".formatted(value.origin(), this, value.text(), expected));
+  }
+}

@@ -1,0 +1,93 @@
+package gcl.internal.trace;
+
+import static java.util.Comparator.comparingLong;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.StringJoiner;
+
+/** How the time in one exchange or collective is spread over its ranks. */
+public record Balance(String name, List<Share> shares) {
+  private static final double NANOS_PER_MILLI = 1e6;
+
+  /** A rank is blamed only if it has cost the others this much of their time in the exchange. */
+  private static final double NOTABLE = 0.1;
+
+  /** Returns the rank that spent least on {@code kind}. */
+  public Share least(Kind kind) {
+    return shares.stream().min(comparingLong(share -> share.nanos(kind))).orElseThrow();
+  }
+
+  /** Returns the rank that spent most on {@code kind}. */
+  public Share most(Kind kind) {
+    return shares.stream().max(comparingLong(share -> share.nanos(kind))).orElseThrow();
+  }
+
+  /** Returns the mean over the ranks, in nanoseconds. */
+  public double mean(Kind kind) {
+    return shares.stream().mapToLong(share -> share.nanos(kind)).average().orElseThrow();
+  }
+
+  /**
+   * Returns the rank that the others wait for, if one stands out. A rank that comes last finds its
+   * neighbours ready, and delays spread from neighbour to neighbour, so it is the one that waits
+   * least. A rank with no neighbours never waits, and holds up nobody.
+   */
+  public OptionalInt straggler() {
+    List<Share> byWait =
+        shares.stream().filter(Share::connected).sorted(comparingLong(Share::waiting)).toList();
+    if (byWait.size() < 2) {
+      return OptionalInt.empty();
+    }
+    Share last = byWait.getFirst();
+    Share typical = byWait.get((byWait.size() + 1) / 2); // the median of the others
+    long lost = typical.waiting() - last.waiting();
+    return lost > last.waiting() && lost > NOTABLE * typical.nanos(Kind.STEP)
+        ? OptionalInt.of(last.rank())
+        : OptionalInt.empty();
+  }
+
+  /** Returns the table of an exchange. */
+  public String ofExchange() {
+    return table("step", Kind.values());
+  }
+
+  /** Returns the table of a collective, in which only the waits are timed. */
+  String ofCollective() {
+    return table("round", Kind.WAIT);
+  }
+
+  private String table(String unit, Kind... kinds) {
+    long steps = shares.stream().mapToLong(Share::steps).max().orElseThrow();
+    OptionalInt straggler = straggler();
+    var lines = new StringJoiner("\n");
+    lines.add(
+        "%s: %s on %s; %s"
+            .formatted(
+                name,
+                count(steps, unit),
+                count(shares.size(), "rank"),
+                straggler.isPresent()
+                    ? "the others wait for rank " + straggler.getAsInt()
+                    : "no one rank holds up the others"));
+    lines.add("  ms            least  rank         mean         most  rank");
+    for (Kind kind : kinds) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "  %-6s %12.3f %5d %12.3f %12.3f %5d",
+              kind == Kind.STEP ? "all" : kind,
+              least(kind).nanos(kind) / NANOS_PER_MILLI,
+              least(kind).rank(),
+              mean(kind) / NANOS_PER_MILLI,
+              most(kind).nanos(kind) / NANOS_PER_MILLI,
+              most(kind).rank()));
+    }
+    return lines.toString();
+  }
+
+  private static String count(long count, String unit) {
+    return count + " " + unit + (count == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,20 @@
+package gcl.internal.trace;
+
+/**
+ * One rank's time in one exchange or collective, in nanoseconds.
+ *
+ * @param connected whether the rank has anybody to wait for
+ */
+public record Share(
+    int rank, boolean connected, long steps, long pack, long send, long waiting, long unpack) {
+  /** Returns the time spent on {@code kind}, or for a step, on all four. */
+  public long nanos(Kind kind) {
+    return switch (kind) {
+      case PACK -> pack;
+      case SEND -> send;
+      case WAIT -> waiting;
+      case UNPACK -> unpack;
+      case STEP -> pack + send + waiting + unpack;
+    };
+  }
+}

@@ -1,0 +1,109 @@
+package gcl.internal.transport.mpi;
+
+import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.Envelope;
+import gcl.internal.transport.MessageTransfer;
+import gcl.internal.transport.PersistentRequest;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.MpiRequest;
+import gcl.internal.transport.mpi.binding.RequestKind;
+import java.lang.foreign.MemorySegment;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One MPI communicator of our own. */
+final class MpiEndpoint implements Endpoint {
+  private final RequestPool traffic;
+  private final MpiComm comm;
+  private final Set<MpiEndpoint> open;
+  private final int rank;
+  private final int size;
+  private boolean closed;
+
+  /** Creates an endpoint that is in {@code open} until it is closed. */
+  MpiEndpoint(RequestPool traffic, MpiComm comm, Set<MpiEndpoint> open) {
+    this.traffic = traffic;
+    this.comm = comm;
+    this.open = open;
+    this.rank = comm.rank();
+    this.size = comm.size();
+    open.add(this);
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public MessageTransfer send(int to, int tag, MemorySegment data) {
+    try (RankLock _ = traffic.enter()) {
+      return SingleMessage.start(traffic, RequestKind.SEND, comm(), to, tag, data);
+    }
+  }
+
+  @Override
+  public MessageTransfer receive(int from, int tag, MemorySegment into) {
+    try (RankLock _ = traffic.enter()) {
+      return SingleMessage.start(traffic, RequestKind.RECEIVE, comm(), from, tag, into);
+    }
+  }
+
+  @Override
+  public @Nullable Envelope probe(int from, int tag) {
+    try (RankLock _ = traffic.enter()) {
+      MpiRequest request = traffic.takeRequest();
+      try {
+        return request.probe(comm(), from, tag)
+            ? new Envelope(request.source(), request.tag(), request.bytes())
+            : null;
+      } finally {
+        traffic.giveRequest(request);
+      }
+    }
+  }
+
+  @Override
+  public PersistentRequest repeatedSend(int to, int tag, MemorySegment data) {
+    try (RankLock _ = traffic.enter()) {
+      return PersistentMessage.open(traffic, RequestKind.PERSISTENT_SEND, comm(), to, tag, data);
+    }
+  }
+
+  @Override
+  public PersistentRequest repeatedReceive(int from, int tag, MemorySegment into) {
+    try (RankLock _ = traffic.enter()) {
+      return PersistentMessage.open(
+          traffic, RequestKind.PERSISTENT_RECEIVE, comm(), from, tag, into);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (RankLock _ = traffic.lock.take()) {
+      if (closed || traffic.isClosed()) {
+        return;
+      }
+      // MPICH would hand a message that nobody received to the next communicator with this context.
+      boolean drained = probe(ANY, ANY) == null;
+      closed = true;
+      open.remove(this);
+      if (drained) {
+        comm.free();
+      }
+    }
+  }
+
+  private MpiComm comm() {
+    if (closed) {
+      throw new IllegalStateException("the communicator is closed; use it only while it is open");
+    }
+    return comm;
+  }
+}

@@ -1,0 +1,294 @@
+package gcl.internal.transport.mpi;
+
+import gcl.error.CommunicationException;
+import gcl.error.RankFailedException;
+import gcl.internal.os.ExitGuard;
+import gcl.internal.os.Failure;
+import gcl.internal.os.HeapReserve;
+import gcl.internal.os.HostName;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
+import gcl.internal.transport.Awaited;
+import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.RmaWindow;
+import gcl.internal.transport.SharedHeap;
+import gcl.internal.transport.SharedMemory;
+import gcl.internal.transport.Transport;
+import gcl.internal.transport.WaitTimeout;
+import gcl.internal.transport.mpi.binding.MpiBinding;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.MpiException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * One rank's part in one job on MPI. It works on copies of the communicator that it is given: the
+ * wire, and one for control, which carries the {@link DeadlockDetector}, {@link Departures} and the
+ * claims of an {@link Abort}.
+ */
+public final class MpiTransport implements Transport {
+  /** MPI finishes some sends and answers after their requests are complete, if it is called. */
+  private static final int IDLE_ADVANCES_PER_CALL = 128;
+
+  /** MPI shows no progress within a message, so each byte under way is given time, at 10 MB/s. */
+  private static final long NANOS_PER_BYTE = 100;
+
+  /** How long a failing rank waits for another of its threads to leave the library. */
+  private static final Duration EVICTION = Duration.ofSeconds(1);
+
+  private final MpiBinding binding;
+  private final WaitTimeout timeout;
+  private final WaitTimeout patienceAtEnd;
+  private final Runnable ended;
+  private final RequestPool traffic;
+  private final RmaWindows exposures;
+  private final Set<MpiEndpoint> endpoints = new HashSet<>();
+  private final MpiComm controlComm;
+  private final Endpoint control;
+  private final MpiComm wireComm;
+  private final Endpoint wire;
+  private final Hosts hosts;
+  private final String host = HostName.get();
+  private final DeadlockDetector deadlockDetector;
+  private final Departures departures;
+  private int idleAdvances;
+  private boolean stalled;
+  private long stalledSince;
+  private boolean allReturned;
+  private volatile boolean failed;
+
+  MpiTransport(MpiBinding binding, MpiComm parent, Settings settings, Runnable ended) {
+    this.binding = binding;
+    this.ended = ended;
+    timeout = MpiRuntime.startPatience(parent.rank(), settings);
+    patienceAtEnd = timeout.withoutTimeout();
+    traffic = new RequestPool(binding, new RankLock(parent.rank()));
+    exposures = new RmaWindows(traffic, timeout);
+    controlComm = copy(parent);
+    control = new MpiEndpoint(traffic, controlComm, endpoints);
+    wireComm = copy(controlComm);
+    wire = new MpiEndpoint(traffic, wireComm, endpoints);
+    var introductions = new Gathering(binding.newRequest(), controlComm, Hosts.introduction());
+    Polling.await(timeout, "MPI_Iallgather", introductions::test);
+    hosts = new Hosts(introductions, wire.rank());
+    deadlockDetector =
+        new DeadlockDetector(
+            controlComm, binding.newRequest(), this::dataMayCome, settings.get(Setting.CHECKING));
+    departures = new Departures(control);
+  }
+
+  @Override
+  public String name() {
+    return binding.name();
+  }
+
+  @Override
+  public Endpoint wire() {
+    return wire;
+  }
+
+  @Override
+  public Endpoint open(int[] members, long id) {
+    try (RankLock _ = traffic.enter()) {
+      return new MpiEndpoint(traffic, create(members, id), endpoints);
+    } catch (MpiException e) {
+      throw new CommunicationException(
+          "rank %d has %d communicators open and cannot make another; close some. %s"
+              .formatted(wire.rank(), endpoints.size() - 2, e.getMessage()),
+          e);
+    }
+  }
+
+  @Override
+  public RmaWindow expose(int[] members, long id, NativeBuffer block, long longest) {
+    try (RankLock _ = traffic.enter()) {
+      return exposures.open(create(members, id), members, block, longest);
+    }
+  }
+
+  @Override
+  public String host() {
+    return host;
+  }
+
+  @Override
+  public SharedMemory sharedMemory() {
+    return new MpiSharedMemory(hosts);
+  }
+
+  @Override
+  public Optional<SharedHeap> sharedHeap() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean crowded() {
+    return hosts.crowded();
+  }
+
+  @Override
+  public boolean hasSpareCore() {
+    return hosts.hasSpareCore();
+  }
+
+  @Override
+  public boolean advance() {
+    boolean serving = exposures.advance();
+    if (traffic.isIdle() && (serving || ++idleAdvances % IDLE_ADVANCES_PER_CALL == 0)) {
+      control.probe(Endpoint.ANY, Abort.TAG);
+    }
+    return traffic.advance();
+  }
+
+  @Override
+  public RankLock lock() {
+    return traffic.lock;
+  }
+
+  @Override
+  public boolean hasReturned(int rank) {
+    return !allReturned && departures.hasReturned(rank) && !dataMayCome();
+  }
+
+  /** A rank that fails aborts the job, so only its own other threads can learn of that here. */
+  @Override
+  public void checkJob() {
+    traffic.requireAccess();
+    if (failed) {
+      throw new CommunicationException("this rank has failed on another thread");
+    }
+  }
+
+  @Override
+  public void stalled(Awaited awaited) {
+    if (!stalled) {
+      stalled = true;
+      stalledSince = System.nanoTime();
+    }
+    if (!allReturned) {
+      deadlockDetector.stalled(awaited);
+    }
+  }
+
+  @Override
+  public void resumed() {
+    stalled = false;
+    deadlockDetector.resumed();
+  }
+
+  /**
+   * Runs this rank's {@code program} and then leaves. If it throws, this prints why and aborts the
+   * job, as the other ranks may be anywhere.
+   */
+  public void runAndLeave(Runnable program) {
+    try {
+      HeapReserve.keep();
+      ExitGuard.run(wire.rank(), () -> false, () -> binding.abort(Failure.WHILE_RUNNING), program);
+      try (RankLock _ = traffic.enter()) {
+        awaitReturns();
+        free();
+      }
+    } catch (Throwable t) {
+      failed = true;
+      HeapReserve.release();
+      try {
+        throw abort(t);
+      } catch (OutOfMemoryError e) {
+        throw HeapReserve.halt(e);
+      }
+    }
+  }
+
+  /**
+   * Waits until all ranks leave, and frees all that the job holds.
+   *
+   * @throws CommunicationException if the other ranks can never leave, as they wait for this one
+   */
+  public void leave() {
+    if (traffic.isClosed()) {
+      return;
+    }
+    requireMpi();
+    try (RankLock _ = traffic.enter()) {
+      try {
+        if (!deadlockDetector.hopeless()) {
+          awaitReturns();
+          free();
+        }
+      } finally {
+        traffic.close();
+      }
+    }
+  }
+
+  @Override
+  public void awaitReturns() {
+    if (allReturned) {
+      return;
+    }
+    requireMpi();
+    try (RankLock _ = traffic.enter()) {
+      deadlockDetector.requireHope();
+      Polling.await(
+          patienceAtEnd,
+          "the end of the job",
+          () -> {
+            traffic.advance();
+            departures.answer();
+            return deadlockDetector.allLeft(departures.settled());
+          });
+      allReturned = true;
+    }
+  }
+
+  private Error abort(Throwable cause) {
+    if (!Polling.within(EVICTION, traffic.lock::tryTake) || traffic.isClosed()) {
+      Abort.process(new RankFailedException(wire.rank(), cause));
+    }
+    return Abort.job(binding, control, cause);
+  }
+
+  private void requireMpi() {
+    if (binding.finalised()) {
+      traffic.close();
+      throw new IllegalStateException("MPI was finalised under an open World; close that first");
+    }
+  }
+
+  private boolean dataMayCome() {
+    long bytes = traffic.bytesUnderWay() + exposures.bytesUnderWay();
+    return System.nanoTime() - stalledSince < bytes * NANOS_PER_BYTE;
+  }
+
+  private void free() {
+    exposures.freeAll();
+    traffic.settle();
+    List.copyOf(endpoints).forEach(Endpoint::close);
+    traffic.close();
+    ended.run();
+  }
+
+  /** Only a copy can be made without blocking, which in MPICH holds on to a shared core. */
+  private MpiComm create(int[] members, long id) {
+    if (members.length == wire.size()
+        && IntStream.range(0, members.length).allMatch(rank -> members[rank] == rank)) {
+      return copy(wireComm);
+    }
+    // Open MPI does not keep this call's messages apart from others with its tag.
+    int tag = Endpoint.MAX_TAG - Math.floorMod(id, Endpoint.MAX_TAG - Departures.LAST_TAG);
+    return Polling.blocking(
+        timeout, "MPI_Comm_create_group", () -> controlComm.subset(members, tag), Abort::process);
+  }
+
+  private MpiComm copy(MpiComm comm) {
+    MpiComm.Copying copying = comm.startCopy();
+    Polling.await(timeout, "MPI_Comm_idup", copying::test);
+    return copying.result();
+  }
+}

@@ -1,0 +1,146 @@
+package gcl.internal.transport.mpi;
+
+import gcl.error.CommunicationException;
+import gcl.internal.os.Failure;
+import gcl.internal.os.LaunchedJob;
+import gcl.internal.transport.WaitTimeout;
+import gcl.internal.transport.mpi.binding.MpiBinding;
+import gcl.internal.transport.mpi.binding.Signals;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/**
+ * An MPI that we started, and so finalise as the JVM exits.
+ *
+ * <p>{@code MPI_Finalize} blocks until all ranks call it, and a rank that exits because of an
+ * exception would hang there while the rest wait for it in their next job. So all vote before each
+ * job and before the exit. A split vote ends the job.
+ */
+final class Ownership {
+  private static final long ANOTHER_JOB = 1;
+  private static final long EXIT = 2;
+
+  /** The launcher kills all ranks when one exits unfinalised, and they may have errors to print. */
+  private static final Duration LAST_WORDS = Duration.ofMillis(500);
+
+  /**
+   * Over UCX's TCP, MPICH 4.0 hangs in {@code MPI_Finalize} if a rank answers another's disconnect
+   * while it is still in its last call before that. So all ranks first get time to leave that call.
+   */
+  private static final Duration SETTLING = Duration.ofMillis(100);
+
+  private final MpiBinding binding;
+  private final WaitTimeout timeout;
+
+  /** MPI wants to be finalised by the thread that started it, which no program's thread assures. */
+  private final ExecutorService mainThread =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("gcl-mpi").factory());
+
+  private Ownership(MpiBinding binding, WaitTimeout timeout) {
+    this.timeout = timeout;
+    this.binding = binding;
+  }
+
+  /**
+   * Starts MPI. Collective.
+   *
+   * @param mayFinalise asked at the exit: whether no job is open, or left in disorder
+   */
+  static Ownership start(MpiBinding binding, WaitTimeout timeout, BooleanSupplier mayFinalise) {
+    var owner = new Ownership(binding, timeout);
+    CompletableFuture<?> started = CompletableFuture.runAsync(binding::start, owner.mainThread);
+    Polling.await(timeout, "MPI_Init_thread", started::isDone);
+    rethrow(started);
+    if (!binding.allowsAnyThread()) {
+      throw new IllegalArgumentException(
+          "%s does not offer MPI_THREAD_SERIALIZED; use an MPI that was built with threads"
+              .formatted(binding));
+    }
+    int launched = LaunchedJob.detect().map(LaunchedJob::size).orElse(0);
+    if (launched > 1 && binding.world().size() == 1) {
+      throw new IllegalArgumentException(
+          ("the launcher started %d ranks but %s sees only one, so it belongs to another MPI; use"
+                  + " its own launcher, or set GCL_MPI_LIBRARY to the launcher's library")
+              .formatted(launched, binding));
+    }
+
+    Runtime.getRuntime()
+        .addShutdownHook(Thread.ofPlatform().unstarted(() -> owner.exit(mayFinalise)));
+    return owner;
+  }
+
+  /** Waits until every rank is ready for a job, however long some work alone before it. */
+  void beginJob(WaitTimeout limit) {
+    Gathering votes = vote(ANOTHER_JOB);
+    Polling.await(limit.withoutTimeout(), "the start of a job", votes::test);
+    firstFor(EXIT, votes)
+        .ifPresent(
+            rank -> {
+              throw new CommunicationException(
+                  "rank %d has exited instead of joining this job; run the same jobs on every rank"
+                      .formatted(rank));
+            });
+  }
+
+  private void exit(BooleanSupplier mayFinalise) {
+    if (binding.finalised()) {
+      return;
+    }
+    if (!mayFinalise.getAsBoolean()) {
+      Polling.pause(LAST_WORDS);
+    } else if (allExit()) {
+      finalise();
+    } else {
+      abort();
+    }
+  }
+
+  /** This JVM's own status may be 0, which a launcher could report for the whole job. */
+  private void abort() {
+    Polling.pause(LAST_WORDS);
+    binding.abort(Failure.WHILE_RUNNING);
+  }
+
+  private boolean allExit() {
+    Signals.allowTermination();
+    Gathering votes = vote(EXIT);
+    Polling.await(timeout.withoutTimeout(), "the exit of the process", votes::test);
+    return firstFor(ANOTHER_JOB, votes).isEmpty();
+  }
+
+  private Gathering vote(long choice) {
+    return new Gathering(binding.newRequest(), binding.world(), choice);
+  }
+
+  private static OptionalInt firstFor(long choice, Gathering votes) {
+    return IntStream.range(0, votes.ranks())
+        .filter(rank -> votes.word(rank, 0) == choice)
+        .findFirst();
+  }
+
+  /** This may take long, as when a profiler writes its report there. */
+  private void finalise() {
+    Polling.pause(SETTLING);
+    CompletableFuture<?> finalised = CompletableFuture.runAsync(binding::finalise, mainThread);
+    try {
+      Polling.await(timeout, "MPI_Finalize", finalised::isDone);
+    } catch (CommunicationException e) {
+      Abort.process(e);
+    }
+    rethrow(finalised);
+  }
+
+  private static void rethrow(CompletableFuture<?> result) {
+    try {
+      result.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+}

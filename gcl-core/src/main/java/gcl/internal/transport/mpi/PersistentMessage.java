@@ -1,0 +1,90 @@
+package gcl.internal.transport.mpi;
+
+import gcl.internal.transport.PersistentRequest;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.RequestKind;
+import java.lang.foreign.MemorySegment;
+
+/** A message on a persistent request. */
+final class PersistentMessage extends MpiMessage implements PersistentRequest {
+  private boolean delivered = true;
+  private boolean closed;
+
+  private PersistentMessage(
+      RequestPool traffic, boolean receives, int peer, int tag, MemorySegment data) {
+    super(traffic, receives, peer, tag, data);
+  }
+
+  static PersistentRequest open(
+      RequestPool traffic,
+      RequestKind operation,
+      MpiComm comm,
+      int peer,
+      int tag,
+      MemorySegment data) {
+    var message = new PersistentMessage(traffic, operation.receives(), peer, tag, data);
+    message.post(operation, comm);
+    traffic.opened(message);
+    return message;
+  }
+
+  @Override
+  public void start() {
+    try (RankLock _ = traffic.enter()) {
+      if (closed || !hasLanded()) {
+        throw new IllegalStateException(
+            this + " was started " + (closed ? "after it was closed" : "before it was complete"));
+      }
+      copyIn();
+      request.start();
+      delivered = false;
+      traffic.add(this);
+    }
+  }
+
+  @Override
+  public boolean test() {
+    try (RankLock _ = traffic.lock.take()) {
+      if (!hasLanded()) {
+        return false;
+      }
+      if (!delivered && !closed) {
+        copyOut(bytes());
+        delivered = true;
+      }
+      return true;
+    }
+  }
+
+  @Override
+  void completed() {
+    if (closed) {
+      release();
+    }
+  }
+
+  /** A receive that stayed posted would take a message from the next user of its tag. */
+  @Override
+  public void close() {
+    try (RankLock _ = traffic.lock.take()) {
+      if (closed || traffic.isClosed()) {
+        return;
+      }
+      traffic.requireAccess();
+      closed = true;
+      traffic.closed(this);
+      if (place == LANDED) {
+        release();
+      } else {
+        withdraw();
+        poll();
+      }
+    }
+  }
+
+  private void release() {
+    freeRequest();
+    releaseStage();
+  }
+}

@@ -1,0 +1,108 @@
+package gcl.internal.transport.mpi;
+
+import gcl.error.CommunicationException;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.transport.RmaWindow;
+import gcl.internal.transport.WaitTimeout;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.MpiException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/**
+ * One rank's MPI windows.
+ *
+ * <p>{@code MPI_Win_free} blocks for all members, and a rank may close a window because it is
+ * failing. So closing only gives the pages back. MPI's window is freed when its members are next
+ * known to be together: as they make another, or as the job ends.
+ */
+final class RmaWindows {
+  /** Other ranks may write to a window that is never freed, whatever becomes of its job. */
+  private static final Set<MpiRmaWindow> unfreed = ConcurrentHashMap.newKeySet();
+
+  @SuppressWarnings("ArrayRecordComponent") // it is never compared
+  private record Entry(MpiRmaWindow exposure, int[] members) {}
+
+  private final RequestPool traffic;
+  private final WaitTimeout timeout;
+
+  /** Oldest first, which is an order that all ranks agree on. */
+  private final List<Entry> entries = new ArrayList<>();
+
+  RmaWindows(RequestPool traffic, WaitTimeout timeout) {
+    this.traffic = traffic;
+    this.timeout = timeout;
+  }
+
+  /** Makes a window that takes over {@code comm}, whose ranks are the world's {@code members}. */
+  RmaWindow open(MpiComm comm, int[] members, NativeBuffer block, long longest) {
+    freeClosed(comm, members);
+    try {
+      MpiRmaWindow exposure =
+          Polling.blocking(
+              timeout,
+              "MPI_Win_create",
+              () -> new MpiRmaWindow(traffic, comm, block, longest),
+              Abort::process);
+      unfreed.add(exposure);
+      entries.add(new Entry(exposure, members));
+      return exposure;
+    } catch (MpiException e) {
+      comm.free();
+      throw new CommunicationException(
+          ("this MPI cannot make a window over these ranks (%s); with Open MPI 4 on a network"
+                  + " without RDMA, set OMPI_MCA_osc=sm,pt2pt")
+              .formatted(e.getMessage()),
+          e);
+    } catch (IllegalArgumentException e) {
+      comm.free();
+      throw e;
+    }
+  }
+
+  /** Returns whether any window may still be reached, which needs this rank to call MPI. */
+  boolean advance() {
+    boolean reachable = false;
+    for (int n = 0; n < entries.size(); n++) {
+      reachable |= !entries.get(n).exposure.releaseIfAllClosed();
+    }
+    return reachable;
+  }
+
+  /** Returns the bytes of this rank's one-sided operations that are under way. */
+  long bytesUnderWay() {
+    return entries.stream().mapToLong(entry -> entry.exposure.bytesUnderWay()).sum();
+  }
+
+  /** Frees every window. All ranks of the job are about to call this. */
+  void freeAll() {
+    List.copyOf(entries).forEach(this::free);
+  }
+
+  private void freeClosed(MpiComm comm, int[] members) {
+    List<Entry> theirs =
+        entries.stream().filter(entry -> Arrays.equals(entry.members, members)).toList();
+    if (theirs.isEmpty()) {
+      return;
+    }
+    long[] closed = theirs.stream().mapToLong(entry -> entry.exposure.isClosed() ? 1 : 0).toArray();
+    var all = new Gathering(traffic.takeRequest(), comm, closed);
+    Polling.await(timeout, "MPI_Iallgather", all::test);
+    for (int n = 0; n < closed.length; n++) {
+      int index = n;
+      if (IntStream.range(0, members.length).allMatch(rank -> all.word(rank, index) == 1)) {
+        free(theirs.get(n));
+      }
+    }
+  }
+
+  private void free(Entry entry) {
+    entry.exposure.free(timeout);
+    entries.removeIf(other -> other.exposure.equals(entry.exposure));
+    unfreed.remove(entry.exposure);
+  }
+}

@@ -1,0 +1,88 @@
+package gcl.internal.transport.mpi;
+
+import gcl.internal.transport.Envelope;
+import gcl.internal.transport.MessageTransfer;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.binding.RequestKind;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+
+/** A message that travels once. Its request and buffer then serve the next. */
+final class SingleMessage extends MpiMessage implements MessageTransfer {
+  /** How long MPI gets to finish a message that is given up. */
+  private static final Duration CANCELLING = Duration.ofSeconds(1);
+
+  private int sourceTaken;
+  private int tagTaken;
+  private long bytesTaken;
+  private boolean delivered;
+
+  private SingleMessage(
+      RequestPool traffic, boolean receives, int peer, int tag, MemorySegment data) {
+    super(traffic, receives, peer, tag, data);
+  }
+
+  static MessageTransfer start(
+      RequestPool traffic,
+      RequestKind operation,
+      MpiComm comm,
+      int peer,
+      int tag,
+      MemorySegment data) {
+    var message = new SingleMessage(traffic, operation.receives(), peer, tag, data);
+    message.copyIn();
+    message.post(operation, comm);
+    traffic.add(message);
+    return message;
+  }
+
+  @Override
+  void completed() {
+    if (receives) {
+      sourceTaken = request.source();
+      tagTaken = request.tag();
+      bytesTaken = request.bytes();
+    } else {
+      releaseStage();
+      delivered = true;
+    }
+    traffic.giveRequest(request);
+  }
+
+  @Override
+  public boolean test() {
+    try (RankLock _ = traffic.lock.take()) {
+      if (!hasLanded()) {
+        return false;
+      }
+      if (!delivered) {
+        copyOut(bytesTaken);
+        releaseStage();
+        delivered = true;
+      }
+      return true;
+    }
+  }
+
+  @Override
+  public void cancel(Throwable cause) {
+    if (place == LANDED || traffic.isClosed()) {
+      return;
+    }
+    withdraw();
+    if (isInPlace() && !Polling.within(CANCELLING, this::isOutOfMpi)) {
+      Abort.process(cause);
+    }
+  }
+
+  private boolean isOutOfMpi() {
+    poll();
+    return place == LANDED;
+  }
+
+  @Override
+  public Envelope envelope() {
+    return new Envelope(sourceTaken, tagTaken, bytesTaken);
+  }
+}

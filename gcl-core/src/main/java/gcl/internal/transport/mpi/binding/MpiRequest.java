@@ -1,0 +1,38 @@
+package gcl.internal.transport.mpi.binding;
+
+/**
+ * Holds one MPI request at a time, and the status of the last receive or probe. Communicators are
+ * those of the same binding, {@link gcl.internal.transport.Endpoint#ANY} is the wildcard, and the
+ * caller keeps the memory at each address alive.
+ */
+public interface MpiRequest {
+  /** Starts a transfer, or sets up a persistent one, of any number of bytes. */
+  void post(RequestKind operation, MpiComm comm, int peer, int tag, long address, long bytes);
+
+  /** Starts {@code MPI_Iallgather} of {@code bytes} from each rank. */
+  void allGather(MpiComm comm, long from, long into, int bytes);
+
+  /** Calls {@code MPI_Iprobe}, and returns whether there is a message. */
+  boolean probe(MpiComm comm, int source, int tag);
+
+  /** Starts a persistent request. */
+  void start();
+
+  /** Calls {@code MPI_Test}. If that throws, the request is gone. */
+  boolean test();
+
+  /** Asks MPI to cancel a receive, which must still be tested until it is complete. */
+  void cancel();
+
+  /** Calls {@code MPI_Request_free}. */
+  void free();
+
+  /** Returns the sender of the message last received or probed. */
+  int source();
+
+  /** Returns the tag of the message last received or probed. */
+  int tag();
+
+  /** Returns the length of the message last received or probed. */
+  long bytes();
+}

@@ -1,0 +1,65 @@
+package gcl.internal.transport.threads;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parcels that any rank has sent to one rank: Vyukov's linked queue for many producers and one
+ * consumer. A sender swaps itself in as the newest and then links the one before to it. The owner
+ * watches the link of the parcel that it took last, so that one stays in the queue until the next
+ * is taken.
+ */
+final class Inbox {
+  // The two ends sit amid unused slots, so that nothing else shares their cache lines.
+  private static final int NEWEST = 32;
+  private static final int TAKEN = 2 * NEWEST;
+
+  private static final VarHandle LATER;
+
+  static {
+    try {
+      LATER =
+          MethodHandles.lookup().findVarHandle(QueuedMessage.class, "later", QueuedMessage.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Parcel has no link", e);
+    }
+  }
+
+  private final AtomicReferenceArray<QueuedMessage> ends = new AtomicReferenceArray<>(3 * NEWEST);
+  private volatile @Nullable Thread sleeper;
+
+  Inbox() {
+    QueuedMessage none = QueuedMessage.copying(0, 0, 0, MemorySegment.NULL);
+    ends.set(NEWEST, none);
+    ends.set(TAKEN, none);
+  }
+
+  void add(QueuedMessage parcel) {
+    LATER.setRelease(ends.getAndSet(NEWEST, parcel), parcel);
+    LockSupport.unpark(sleeper);
+  }
+
+  /** Returns the oldest parcel that has not been taken, or null. */
+  @Nullable QueuedMessage take() {
+    QueuedMessage taken = ends.getPlain(TAKEN);
+    var parcel = (QueuedMessage) LATER.getAcquire(taken);
+    if (parcel != null) {
+      taken.later = null; // ready for its sender to use again, and no chain for the collector
+      ends.setPlain(TAKEN, parcel);
+    }
+    return parcel;
+  }
+
+  /** Sleeps until a parcel comes, or for {@code nanos} at most. */
+  void sleep(long nanos) {
+    sleeper = Thread.currentThread();
+    if (ends.get(NEWEST).equals(ends.getPlain(TAKEN))) {
+      LockSupport.parkNanos(nanos);
+    }
+    sleeper = null;
+  }
+}

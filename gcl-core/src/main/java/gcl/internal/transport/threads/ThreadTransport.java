@@ -1,0 +1,185 @@
+package gcl.internal.transport.threads;
+
+import gcl.internal.os.HostName;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.transport.Awaited;
+import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.Leftover;
+import gcl.internal.transport.RankLock;
+import gcl.internal.transport.RmaWindow;
+import gcl.internal.transport.SharedHeap;
+import gcl.internal.transport.SharedMemory;
+import gcl.internal.transport.Transport;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One thread rank's access to the others. */
+final class ThreadTransport implements Transport {
+  private static final long WIRE = Long.MIN_VALUE;
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  /** With more ranks to a core than this, their polls between naps would fill the core. */
+  private static final int THRONG = 16;
+
+  /** Several times what a poll and its two sleeps cost. A parcel ends the sleep at once. */
+  private static final long SLEEP_NANOS_PER_RANK = 100_000;
+
+  private final ThreadJob job;
+  private final int rank;
+  private final Inbox inbox;
+  private final DeadlockWatch.Witness witness;
+  private final Map<Long, Mailbox> mailboxes = new HashMap<>();
+  private final Mailbox wireMailbox = new Mailbox();
+  private final Endpoint wire;
+  private final RankLock lock;
+
+  /** Read by the ranks that copy from this one's memory. */
+  final AtomicBoolean sendsCancelled = new AtomicBoolean();
+
+  private boolean moved;
+
+  ThreadTransport(ThreadJob job, int rank) {
+    this.job = job;
+    this.rank = rank;
+    lock = new RankLock(rank);
+    inbox = job.inbox(rank);
+    witness = job.watch().new Witness(rank);
+    wire = new ThreadEndpoint(this, WIRE, rank, job.size(), member -> member);
+  }
+
+  @Override
+  public String name() {
+    return "threads";
+  }
+
+  @Override
+  public Endpoint wire() {
+    return wire;
+  }
+
+  @Override
+  public Endpoint open(int[] members, long id) {
+    int own = 0;
+    while (members[own] != rank) {
+      own++;
+    }
+    return new ThreadEndpoint(this, id, own, members.length, member -> members[member]);
+  }
+
+  @Override
+  public RmaWindow expose(int[] members, long id, NativeBuffer block, long longest) {
+    throw new IllegalStateException("threads share all memory, so they expose none");
+  }
+
+  @Override
+  public String host() {
+    return HostName.get();
+  }
+
+  @Override
+  public SharedMemory sharedMemory() {
+    return job.handles();
+  }
+
+  @Override
+  public Optional<SharedHeap> sharedHeap() {
+    return Optional.of(job.handles());
+  }
+
+  @Override
+  public boolean crowded() {
+    return job.size() > CORES;
+  }
+
+  @Override
+  public boolean hasSpareCore() {
+    return job.size() < CORES;
+  }
+
+  @Override
+  public boolean advance() {
+    sortInbox();
+    boolean any = moved;
+    moved = false;
+    return any;
+  }
+
+  @Override
+  public RankLock lock() {
+    return lock;
+  }
+
+  @Override
+  public boolean hasReturned(int other) {
+    return job.watch().hasReturned(other);
+  }
+
+  @Override
+  public Optional<Runnable> freeAtEnd(Leftover leftover) {
+    return Optional.of(job.leftovers().add(leftover));
+  }
+
+  @Override
+  public void awaitReturns() {
+    job.awaitReturns(rank);
+  }
+
+  @Override
+  public void cancelSends() {
+    sendsCancelled.set(true);
+  }
+
+  @Override
+  public void checkJob() {
+    job.check();
+  }
+
+  @Override
+  public void stalled(Awaited awaited) {
+    witness.stalled(awaited);
+    int ranksPerCore = job.size() / CORES;
+    if (ranksPerCore > THRONG) {
+      inbox.sleep(ranksPerCore * SLEEP_NANOS_PER_RANK);
+    }
+  }
+
+  @Override
+  public void resumed() {
+    witness.resumed();
+  }
+
+  /**
+   * Has the next {@link #advance} report progress. All that can end another rank's wait calls this,
+   * which is what keeps the deadlock watch from a false alarm.
+   */
+  void noteProgress() {
+    moved = true;
+  }
+
+  ThreadJob job() {
+    return job;
+  }
+
+  void post(int worldRank, QueuedMessage parcel) {
+    job.inbox(worldRank).add(parcel);
+    noteProgress();
+  }
+
+  void sortInbox() {
+    for (QueuedMessage parcel = inbox.take(); parcel != null; parcel = inbox.take()) {
+      mailbox(parcel.space).arrive(parcel);
+      noteProgress();
+    }
+  }
+
+  /** A parcel may come before this rank has opened its space. */
+  Mailbox mailbox(long space) {
+    return space == WIRE ? wireMailbox : mailboxes.computeIfAbsent(space, _ -> new Mailbox());
+  }
+
+  void forget(long space) {
+    mailboxes.remove(space);
+  }
+}

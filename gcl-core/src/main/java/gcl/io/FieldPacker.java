@@ -1,0 +1,149 @@
+package gcl.io;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.grid.GridField;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.os.Scratch;
+import gcl.memory.Layout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** Moves a field's values, in any layout, to and from buffers that are in a file's order. */
+final class FieldPacker {
+  /** Values at equal distances, in a buffer and in the field's memory. Both count bytes. */
+  private interface Line {
+    void move(long packedAt, long packedStep, long at, long step, long count);
+  }
+
+  private final GridField field;
+  private final HostView view;
+  private final ValueType type;
+  private final int bytes;
+
+  /** Works on a field that is on a device by way of {@code staging}. */
+  FieldPacker(GridField field, Scratch staging) {
+    this.field = field;
+    this.view = new HostView(field, staging);
+    this.type = ValueType.of(field.type());
+    this.bytes = type.bytes();
+  }
+
+  /** Takes what was unpacked back to the device, if the field is on one. */
+  void putBack() {
+    view.putBack();
+  }
+
+  /** Copies a box of whole cells to a buffer, as big-endian values. */
+  void pack(Box box, MemorySegment buffer, Placement packed) {
+    if (box.isEmpty()) {
+      return;
+    }
+    MemorySegment memory = view.reach(box, false);
+    forEachLine(
+        box,
+        packed,
+        0,
+        bytes,
+        (packedAt, packedStep, at, step, count) -> {
+          if (packedStep == bytes && step == bytes) {
+            MemorySegment.copy(memory, ours(), at, buffer, theirs(), packedAt, count);
+          } else {
+            for (long n = 0; n < count; n++) {
+              type.set(buffer, packedAt + n * packedStep, get(memory, at + n * step));
+            }
+          }
+        });
+  }
+
+  /** Fills a tile from a buffer, whose cells hold the components from {@code component} on. */
+  void unpack(Box box, MemorySegment buffer, Placement packed, int component, Decoding decoding) {
+    MemorySegment memory = view.reach(box, true);
+    ValueType stored = decoding.stored();
+    boolean verbatim = decoding.isVerbatim();
+    forEachLine(
+        box,
+        packed,
+        component,
+        stored.bytes(),
+        (packedAt, packedStep, at, step, count) -> {
+          if (verbatim && packedStep == bytes && step == bytes) {
+            MemorySegment.copy(buffer, theirs(), packedAt, memory, ours(), at, count);
+          } else {
+            for (long n = 0; n < count; n++) {
+              set(
+                  memory,
+                  at + n * step,
+                  decoding.decode(stored.get(buffer, packedAt + n * packedStep)));
+            }
+          }
+        });
+  }
+
+  private void forEachLine(Box box, Placement packed, int first, int valueBytes, Line line) {
+    Layout layout = field.layout();
+    Axis slow = packed.order().get(0);
+    Axis middle = packed.order().get(1);
+    long components = packed.cellBytes() / valueBytes;
+    long step = layout.stride(packed.fastest()) * bytes;
+    int length = box.size(packed.fastest());
+    long corner = (layout.index(box.x0(), box.y0(), box.z0()) + first) * bytes - view.begin();
+    long packedCorner = packed.at(box);
+    long packedPlane = packed.stride(slow);
+    long packedRow = packed.stride(middle);
+    for (int plane = 0; plane < box.size(slow); plane++) {
+      for (int row = 0; row < box.size(middle); row++) {
+        long at = corner + (plane * layout.stride(slow) + row * layout.stride(middle)) * bytes;
+        long packedAt = packedCorner + plane * packedPlane + row * packedRow;
+        if (step == components * bytes) {
+          line.move(packedAt, valueBytes, at, bytes, length * components);
+        } else {
+          for (long c = 0; c < components; c++) {
+            line.move(packedAt + c * valueBytes, packed.cellBytes(), at + c * bytes, step, length);
+          }
+        }
+      }
+    }
+  }
+
+  private long get(MemorySegment memory, long at) {
+    return switch (bytes) {
+      case 1 -> memory.get(JAVA_BYTE, at);
+      case 2 -> memory.get(JAVA_SHORT_UNALIGNED, at);
+      case 4 -> memory.get(JAVA_INT_UNALIGNED, at);
+      default -> memory.get(JAVA_LONG_UNALIGNED, at);
+    };
+  }
+
+  private void set(MemorySegment memory, long at, long value) {
+    switch (bytes) {
+      case 1 -> memory.set(JAVA_BYTE, at, (byte) value);
+      case 2 -> memory.set(JAVA_SHORT_UNALIGNED, at, (short) value);
+      case 4 -> memory.set(JAVA_INT_UNALIGNED, at, (int) value);
+      default -> memory.set(JAVA_LONG_UNALIGNED, at, value);
+    }
+  }
+
+  private ValueLayout ours() {
+    return switch (bytes) {
+      case 1 -> JAVA_BYTE;
+      case 2 -> JAVA_SHORT_UNALIGNED;
+      case 4 -> JAVA_INT_UNALIGNED;
+      default -> JAVA_LONG_UNALIGNED;
+    };
+  }
+
+  private ValueLayout theirs() {
+    return switch (bytes) {
+      case 1 -> JAVA_BYTE;
+      case 2 -> ValueType.TWO_BYTES;
+      case 4 -> ValueType.FOUR_BYTES;
+      default -> ValueType.EIGHT_BYTES;
+    };
+  }
+}

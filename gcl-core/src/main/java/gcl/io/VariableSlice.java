@@ -1,0 +1,241 @@
+package gcl.io;
+
+import static gcl.geometry.Axis.X;
+
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import gcl.internal.netcdf.Dimension;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.Names;
+import gcl.internal.netcdf.Variable;
+import gcl.io.AxisMarks.Direction;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * A slice of a variable, and how its dimensions meet a field's axes. A dimension is known by its
+ * place in the variable, which may have the same one twice.
+ *
+ * @param fixed the one index that is taken of some dimensions
+ * @param chosen the dimensions that the user has given to axes
+ */
+record VariableSlice(
+    Header header,
+    AxisMarks marks,
+    Variable variable,
+    Map<Integer, Long> fixed,
+    Map<Axis, Integer> chosen) {
+  /** At most one dimension of values, placed along x. */
+  record Line(long length, Placement placement) {}
+
+  VariableSlice(Header header, AxisMarks marks, Variable variable) {
+    this(header, marks, variable, Map.of(), Map.of());
+  }
+
+  Dimension dimension(String name) {
+    return variable.dimensions().get(place(name));
+  }
+
+  VariableSlice at(String dimension, long index) {
+    int place = place(dimension);
+    if (index < 0 || index >= length(place)) {
+      throw new IllegalArgumentException(
+          "%s has no index %d in \"%s\"; that counts from 0 and has the length %d"
+              .formatted(variable, index, dimension, length(place)));
+    }
+    var more = new TreeMap<>(fixed);
+    more.put(place, index);
+    return new VariableSlice(header, marks, variable, more, chosen);
+  }
+
+  VariableSlice along(Axis axis, String dimension) {
+    var more = new TreeMap<>(chosen);
+    more.put(axis, place(dimension));
+    return new VariableSlice(header, marks, variable, fixed, more);
+  }
+
+  Line line() {
+    List<Integer> free = free();
+    if (free.size() > 1) {
+      throw new IllegalArgumentException(
+          variable + " has several dimensions; take one with at(), or read it into a field");
+    }
+    int bytes = variable.type().bytes();
+    return free.isEmpty()
+        ? new Line(1, Placement.of(origin(), Map.of(), bytes))
+        : new Line(
+            length(free.getFirst()),
+            Placement.of(origin(), Map.of(X, stride(free.getFirst())), bytes));
+  }
+
+  /** Returns one placement of whole cells or, if components lie apart, one for each. */
+  List<Placement> placements(GridField field) {
+    List<Axis> axes = Placement.USUAL.stream().filter(field.layout().axes()::contains).toList();
+    int components = field.layout().components();
+    List<Integer> free = free();
+    if (free.size() > axes.size() + (components > 1 ? 1 : 0)) {
+      throw misfit(field, "take one index of \"%s\" with at()".formatted(name(free.getFirst())));
+    }
+    Map<Axis, Integer> places = match(field, axes, free);
+    Map<Axis, Long> strides = new EnumMap<>(Axis.class);
+    for (Axis axis : axes) {
+      Integer place = places.get(axis);
+      if (!fits(field, axis, place == null ? 1 : length(place))) {
+        throw misfit(field, "use a grid of that size, or name the dimensions with along()");
+      }
+      if (place != null) {
+        strides.put(axis, stride(place));
+      }
+    }
+    long bytes = variable.type().bytes();
+    if ((free.isEmpty() ? 1 : length(free.getFirst())) != components || free.size() > 1) {
+      throw misfit(field, "give the field as many components as the dimension that is left");
+    }
+    long apart = free.isEmpty() ? bytes : stride(free.getFirst());
+    return apart == bytes
+        ? List.of(Placement.of(origin(), strides, components * bytes))
+        : IntStream.range(0, components)
+            .mapToObj(c -> Placement.of(origin() + c * apart, strides, bytes))
+            .toList();
+  }
+
+  @Override
+  public String toString() {
+    return "%s at %s along %s".formatted(variable, fixed, chosen);
+  }
+
+  /** Gives dimensions to axes, and leaves in {@code free} the one for the components, if any. */
+  private Map<Axis, Integer> match(GridField field, List<Axis> axes, List<Integer> free) {
+    Map<Axis, Integer> places = new EnumMap<>(Axis.class);
+    chosen.forEach(
+        (axis, place) -> {
+          if (!axes.contains(axis) || !free.remove(/* element */ place)) {
+            throw misfit(field, "\"%s\" cannot run along %s".formatted(name(place), axis));
+          }
+          places.put(axis, place);
+        });
+    for (Axis axis : axes) {
+      Optional<Integer> marked =
+          free.stream()
+              .filter(p -> direction(p).equals(Optional.of(Direction.of(axis))))
+              .findFirst();
+      if (marked.isPresent()) {
+        requireSamePoints(field, axis, marked.get());
+        places.put(axis, marked.get());
+        free.remove(/* element */ marked.get());
+      }
+    }
+    int components = field.layout().components();
+    Optional<Integer> ofComponents =
+        free.reversed().stream()
+            .filter(p -> components > 1 && length(p) == components)
+            .filter(p -> !direction(p).equals(Optional.of(Direction.TIME)))
+            .findFirst();
+    ofComponents.ifPresent(free::remove);
+    free.forEach(place -> requireUnmarked(field, place));
+    List<Axis> open = new ArrayList<>(axes);
+    open.removeIf(axis -> places.containsKey(axis) || field.domain().size(axis) == 1);
+    while (!open.isEmpty() && !free.isEmpty()) {
+      requireSamePoints(field, open.getLast(), free.getLast());
+      places.put(open.removeLast(), free.removeLast());
+    }
+    ofComponents.ifPresent(free::add);
+    return places;
+  }
+
+  /** ROMS, WRF and MOM6 repeat the first face at the end of a periodic axis. */
+  private static boolean fits(GridField field, Axis axis, long length) {
+    long spare = length - field.domain().size(axis);
+    return spare == 0
+        || (spare == 1
+            && field.staggered().contains(axis)
+            && field.grid().decomposition().isPeriodic(axis));
+  }
+
+  private void requireUnmarked(GridField field, int place) {
+    Optional<Direction> direction = direction(place);
+    if (direction.isPresent()) {
+      throw misfit(
+          field,
+          "\"%s\" runs along %s, so take one index of it with at(), or give it an axis with along()"
+              .formatted(name(place), direction.get()));
+    }
+  }
+
+  private void requireSamePoints(GridField field, Axis axis, int place) {
+    Dimension dimension = variable.dimensions().get(place);
+    boolean staggered = field.staggered().contains(axis);
+    if (staggered ? marks.isCentres(dimension) : marks.isFaces(dimension)) {
+      throw misfit(
+          field,
+          "\"%s\" counts the cells' %s, so use a field that is %s in %s, or insist with along()"
+              .formatted(
+                  name(place),
+                  staggered ? "centres" : "faces",
+                  staggered ? "not staggered" : "staggered",
+                  axis));
+    }
+  }
+
+  /** Returns the places that are not fixed. One of length 1 has no order, and so needs no axis. */
+  private List<Integer> free() {
+    List<Integer> free = new ArrayList<>();
+    IntStream.range(0, variable.dimensions().size())
+        .filter(place -> !fixed.containsKey(place))
+        .filter(place -> length(place) != 1 || chosen.containsValue(place))
+        .forEach(free::add);
+    return free;
+  }
+
+  /** Returns the axis that the file marks a dimension as, unless the user has given that away. */
+  private Optional<Direction> direction(int place) {
+    return marks
+        .direction(variable, variable.dimensions().get(place))
+        .filter(marked -> chosen.keySet().stream().map(Direction::of).noneMatch(marked::equals));
+  }
+
+  private long origin() {
+    return variable.begin()
+        + fixed.entrySet().stream().mapToLong(e -> e.getValue() * stride(e.getKey())).sum();
+  }
+
+  private long stride(int place) {
+    if (variable.dimensions().get(place).isRecord()) {
+      return header.recordBytes();
+    }
+    return IntStream.range(place + 1, variable.dimensions().size())
+        .mapToLong(this::length)
+        .reduce(variable.type().bytes(), (a, b) -> a * b);
+  }
+
+  private long length(int place) {
+    return header.length(variable.dimensions().get(place));
+  }
+
+  private String name(int place) {
+    return variable.dimensions().get(place).name();
+  }
+
+  private int place(String dimension) {
+    return IntStream.range(0, variable.dimensions().size())
+        .filter(place -> name(place).equals(Names.normal(dimension)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "%s has no dimension \"%s\"; name one of those"
+                        .formatted(variable, dimension)));
+  }
+
+  private IllegalArgumentException misfit(GridField field, String remedy) {
+    String records = variable.isRecord() ? " with %d records".formatted(header.records()) : "";
+    return new IllegalArgumentException(
+        "%s%s does not fit the field %s; %s"
+            .formatted(variable, records, Schema.describe(field.name(), field), remedy));
+  }
+}

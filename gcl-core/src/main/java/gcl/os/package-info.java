@@ -1,5 +1,0 @@
-/**
- * What the operating system offers beyond the JDK. Where an extra is missing, the library does
- * without it. {@link gcl.os.Destination} guards the paths of all outputs.
- */
-package gcl.os;

@@ -1,9 +1,0 @@
-package gcl.plan;
-
-import java.util.List;
-
-/**
- * What one rank and one other send each other. Both work out the same lists, in the same order, so
- * a message needs no description of its contents.
- */
-public record Traffic(int peer, List<Copy> outgoing, List<Copy> incoming) {}

@@ -1,2 +1,0 @@
-/** Which region of which field goes where: pure functions of geometry or of index lists. */
-package gcl.plan;

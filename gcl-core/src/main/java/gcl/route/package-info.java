@@ -1,4 +1,0 @@
-/**
- * Runs a plan: one link to each neighbouring rank, the copies within the rank, and the boundaries.
- */
-package gcl.route;

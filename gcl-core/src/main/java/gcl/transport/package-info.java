@@ -1,4 +1,0 @@
-/**
- * The interface to other ranks, which threads and MPI implement, and the one way to wait for them.
- */
-package gcl.transport;

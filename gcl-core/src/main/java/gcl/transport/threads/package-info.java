@@ -1,5 +1,0 @@
-/**
- * Ranks as threads of one JVM. A sender drops a parcel in the receiver's inbox, and the receiver
- * alone matches parcels with its receives, so matching needs no lock.
- */
-package gcl.transport.threads;

@@ -1,0 +1,171 @@
+package gcl.window;
+
+import gcl.internal.os.Affinity;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.settings.Setting;
+import gcl.internal.transport.RankLock;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out large direct transfers on a thread of its own while the rank computes. A rank that
+ * waits for one that has not begun does it itself, so a courier that gets no core delays nobody.
+ */
+final class BackgroundCopier {
+  /** A shorter copy takes less than handing it over. */
+  private static final long FEWEST_BYTES = 32 << 10;
+
+  /** Waking takes longer than copying a megabyte, so the thread stays awake between close calls. */
+  private static final long AWAKE_NANOS = 1_000_000;
+
+  private static final long LIFE_NANOS = 1_000_000_000;
+
+  private final RankContext self;
+  private final Direct ranksOwn;
+  private final boolean wanted;
+  private final Queue<Errand> posted = new ConcurrentLinkedQueue<>();
+
+  /** Those that the rank has not yet seen complete, oldest first. */
+  private final ArrayDeque<Errand> open = new ArrayDeque<>();
+
+  private @Nullable Thread thread;
+  private volatile boolean dismissed;
+
+  BackgroundCopier(RankContext self, Direct ranksOwn) {
+    this.self = self;
+    this.ranksOwn = ranksOwn;
+    wanted =
+        switch (self.settings().get(Setting.BACKGROUND_COPY)) {
+          case "auto" -> self.transport().hasSpareCore() && Affinity.get().length > 1;
+          case "on" -> true;
+          default -> false;
+        };
+  }
+
+  /** Starts a transfer, or if that would not pay, does it now. */
+  Transfer start(TransferCall call, Part part) {
+    if (!wanted || call.here().bytes() < FEWEST_BYTES || !call.memory().isAccessibleBy(awake())) {
+      ranksOwn.run(call, part);
+      return Done.ALREADY;
+    }
+    while (!open.isEmpty() && open.getFirst().done) {
+      open.removeFirst().await();
+    }
+    var errand = new Errand(call, part);
+    open.addLast(errand);
+    posted.add(errand);
+    LockSupport.unpark(thread);
+    return errand;
+  }
+
+  /** Completes the transfers with one rank. */
+  void finish(int rank) {
+    if (!open.isEmpty()) {
+      open.stream().filter(errand -> errand.call.rank() == rank).forEach(Errand::await);
+      open.removeIf(errand -> errand.call.rank() == rank);
+    }
+  }
+
+  /** Completes all transfers. */
+  void finish() {
+    while (!open.isEmpty()) {
+      open.removeFirst().await();
+    }
+  }
+
+  void dismiss() {
+    dismissed = true;
+    LockSupport.unpark(thread);
+  }
+
+  /** The thread ends when it has long been idle, so that a window left open does not keep it. */
+  private Thread awake() {
+    if (thread == null || !thread.isAlive()) {
+      String name = "courier-" + self.transport().wire().rank();
+      thread = Thread.ofPlatform().daemon().name(name).start(this::serve);
+    }
+    return thread;
+  }
+
+  private void serve() {
+    var direct = new Direct(self);
+    long lastBusy = System.nanoTime();
+    for (long idle = 0; idle < LIFE_NANOS && !dismissed; idle = System.nanoTime() - lastBusy) {
+      Errand errand = posted.poll();
+      if (errand != null) {
+        errand.runUnlessTaken(direct);
+        lastBusy = System.nanoTime();
+      } else if (idle < AWAKE_NANOS) {
+        Thread.onSpinWait();
+      } else {
+        LockSupport.parkNanos(LIFE_NANOS - idle);
+      }
+    }
+  }
+
+  private final class Errand implements Transfer {
+    private final TransferCall call;
+    private final Part part;
+    private final AtomicBoolean taken = new AtomicBoolean();
+    private @Nullable Throwable failure;
+    private volatile boolean done;
+
+    Errand(TransferCall call, Part part) {
+      this.call = call;
+      this.part = part;
+    }
+
+    @Override
+    public boolean test() {
+      if (!done) {
+        self.progress().advance();
+        if (!taken.get()) {
+          awake(); // it may have been on its way out when this was posted
+        }
+        return false;
+      }
+      await();
+      return true;
+    }
+
+    @Override
+    public void await() {
+      try (RankLock _ = self.enter()) {
+        runUnlessTaken(ranksOwn);
+      }
+      if (!done) {
+        Spin.until(this::advanceUnlessDone, self, "its own copy in the background");
+      }
+      Throwable thrown = failure;
+      failure = null;
+      if (thrown instanceof RuntimeException exception) {
+        throw exception;
+      } else if (thrown instanceof Error error) {
+        throw error;
+      }
+    }
+
+    private boolean advanceUnlessDone() {
+      if (!done) {
+        self.progress().advance();
+      }
+      return done;
+    }
+
+    void runUnlessTaken(Direct direct) {
+      if (!taken.get() && taken.compareAndSet(false, true)) {
+        try {
+          direct.run(call, part);
+        } catch (RuntimeException | Error e) {
+          failure = e; // as when the span's arena was closed, or its mapped file cut short
+        } finally {
+          done = true;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package gcl.internal.plan;
+
+import static gcl.geometry.Axis.X;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Follows each ghost of a reversed plan into its tray and on to its owner. */
+class ReversalTest {
+  @Test
+  void everyGhostOfABoxReachesItsOwnerInOrder() {
+    var random = new Random(4);
+    for (int n = 0; n < 60; n++) {
+      Scene scene = Scene.draw(random).withoutWalls();
+      List<Plan> plans = new ArrayList<>();
+      Map<Cell, Cell> owners = new HashMap<>();
+      for (int rank = 0; rank < scene.ranks(); rank++) {
+        plans.add(HaloPlanner.plan(scene.grid(), rank, scene.needs()));
+        for (int field = 0; field < scene.needs().size(); field++) {
+          scene.ghosts(rank, field).forEach(ghost -> owners.put(ghost, scene.owner(ghost)));
+        }
+      }
+      checkReverse(plans, scene.needs().stream().map(GhostSpec::axes).toList(), owners);
+    }
+  }
+
+  @Test
+  void listsGoForwardAndBack() {
+    var random = new Random(5);
+    for (int n = 0; n < 100; n++) {
+      int ranks = 1 + random.nextInt(3);
+      int[][][] sends = new int[ranks][ranks][];
+      int[][][] receives = new int[ranks][ranks][];
+      Map<Cell, Cell> owners = new HashMap<>();
+      for (int to = 0; to < ranks; to++) {
+        for (int from = 0; from < ranks; from++) {
+          int count = random.nextInt(5);
+          sends[from][to] = indices(random, count, 0, random.ints(count, 0, 6).toArray());
+          int[] backwards = IntStream.range(0, count).map(m -> 4 - m).toArray();
+          receives[to][from] = indices(random, count, 10 + 10 * from, backwards);
+          for (int m = 0; m < 2 * count; m++) {
+            owners.put(
+                new Cell(to, m % 2, receives[to][from][m / 2], 0, 0),
+                new Cell(from, m % 2, sends[from][to][m / 2], 0, 0));
+          }
+        }
+      }
+      List<Plan> plans = new ArrayList<>();
+      for (int rank = 0; rank < ranks; rank++) {
+        List<PeerIndices> own = new ArrayList<>();
+        List<PeerIndices> theirs = new ArrayList<>();
+        for (int peer = 0; peer < ranks; peer++) {
+          own.add(new PeerIndices(peer, sends[rank][peer], receives[rank][peer]));
+          theirs.add(new PeerIndices(rank, sends[peer][rank], receives[peer][rank]));
+        }
+        plans.add(ListPlanner.repeat(ListPlanner.plan(rank, own, theirs), 2));
+      }
+      assertThat(sources(plans)).isEqualTo(owners);
+      checkReverse(plans, List.of(List.of(X), List.of(X)), owners);
+    }
+  }
+
+  /** Returns indices from {@code base} on: consecutive ones, or the scattered ones given. */
+  private static int[] indices(Random random, int count, int base, int[] scattered) {
+    int first = random.nextInt(3);
+    IntStream picks =
+        random.nextBoolean() ? IntStream.range(first, first + count) : IntStream.of(scattered);
+    return picks.map(index -> base + index).toArray();
+  }
+
+  private static void checkReverse(
+      List<Plan> plans, List<List<Axis>> axes, Map<Cell, Cell> owners) {
+    List<Reversal> reversals = plans.stream().map(plan -> new Reversal(plan, axes)).toList();
+    List<Plan> back = new ArrayList<>();
+    for (Plan plan : plans) {
+      int rank = back.size();
+      long[][] theirStarts =
+          peers(plan).stream()
+              .map(peer -> reversals.get(peer).starts()[peers(plans.get(peer)).indexOf(rank)])
+              .toArray(long[][]::new);
+      back.add(reversals.get(rank).plan(theirStarts));
+    }
+    Map<Cell, Cell> trays = sources(back);
+    Map<Cell, Cell> reached = new HashMap<>();
+    for (int rank = 0; rank < plans.size(); rank++) {
+      List<Copy> folds = reversals.get(rank).folds(Operator.MAX);
+      assertThat(folds).isSortedAccordingTo(Comparator.comparingInt(Copy::field));
+      Map<Cell, List<Cell>> arrivals = arrivals(rank, folds);
+      int own = rank;
+      arrivals.forEach(
+          (owner, inTray) -> {
+            List<Cell> ghosts = inTray.stream().map(trays::get).toList();
+            assertThat(ghosts)
+                .isSortedAccordingTo(Comparator.comparingInt(g -> g.rank() == own ? -1 : g.rank()));
+            ghosts.forEach(ghost -> assertThat(reached.put(ghost, owner)).isNull());
+          });
+      for (int field = 0; field < axes.size(); field++) {
+        int length = (int) reversals.get(rank).trayCells(field);
+        int tray = axes.size() + field;
+        assertThat(Set.copyOf(Cell.of(rank, tray, Box.of(length, 1, 1))))
+            .isEqualTo(
+                Set.copyOf(
+                    trays.keySet().stream()
+                        .filter(c -> c.rank() == own && c.field() == tray)
+                        .toList()));
+      }
+      checkChains(rank, Chains.of(folds), arrivals);
+    }
+    assertThat(reached).isEqualTo(owners);
+  }
+
+  private static void checkChains(int rank, List<List<Copy>> chains, Map<Cell, List<Cell>> serial) {
+    Set<Cell> taken = new HashSet<>();
+    for (List<Copy> chain : chains) {
+      List<Cell> lanes = Cell.of(rank, chain.getFirst().target());
+      lanes.forEach(lane -> assertThat(taken.add(lane)).isTrue());
+      for (Copy fold : chain) {
+        List<Cell> targets = Cell.of(rank, fold.target());
+        assertThat(targets).isNotEmpty().isEqualTo(lanes.subList(0, targets.size()));
+        lanes = targets;
+      }
+    }
+    assertThat(arrivals(rank, chains.stream().flatMap(List::stream).toList())).isEqualTo(serial);
+  }
+
+  /** Returns for each cell those that are folded into it, in their order. */
+  private static Map<Cell, List<Cell>> arrivals(int rank, List<Copy> folds) {
+    Map<Cell, List<Cell>> arrivals = new HashMap<>();
+    for (Copy fold : folds) {
+      assertThat(fold.operator()).isEqualTo(Operator.MAX);
+      List<Cell> from = Cell.of(rank, fold.source());
+      List<Cell> to = Cell.of(rank, fold.target());
+      if (fold.source().indexing() instanceof Indexing.Packed packed) {
+        assertThat(packed.start(fold.from())).isEqualTo(from.getFirst().i());
+      }
+      for (int n = 0; n < to.size(); n++) {
+        arrivals.computeIfAbsent(to.get(n), _ -> new ArrayList<>()).add(from.get(n));
+      }
+    }
+    return arrivals;
+  }
+
+  /** Returns for each cell that the plans set the one that it is copied from. */
+  private static Map<Cell, Cell> sources(List<Plan> plans) {
+    Map<Cell, Cell> sources = new HashMap<>();
+    for (int rank = 0; rank < plans.size(); rank++) {
+      Plan plan = plans.get(rank);
+      var local = new PeerCopies(rank, plan.local(), plan.local());
+      for (PeerCopies traffic : Stream.concat(Stream.of(local), plan.remote().stream()).toList()) {
+        Plan theirs = plans.get(traffic.peer());
+        List<Copy> sent =
+            traffic.peer() == rank
+                ? plan.local()
+                : theirs.remote().get(peers(theirs).indexOf(rank)).outgoing();
+        assertThat(sent).hasSameSizeAs(traffic.incoming());
+        for (int n = 0; n < sent.size(); n++) {
+          List<Cell> from = Cell.of(traffic.peer(), sent.get(n).source());
+          List<Cell> to = Cell.of(rank, sent.get(n).target());
+          assertThat(Cell.of(traffic.peer(), traffic.incoming().get(n).source())).isEqualTo(from);
+          assertThat(Cell.of(rank, traffic.incoming().get(n).target())).isEqualTo(to);
+          IntStream.range(0, to.size()).forEach(m -> sources.put(to.get(m), from.get(m)));
+        }
+      }
+    }
+    return sources;
+  }
+
+  private static List<Integer> peers(Plan plan) {
+    return plan.remote().stream().map(PeerCopies::peer).toList();
+  }
+}

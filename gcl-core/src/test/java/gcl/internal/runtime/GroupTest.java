@@ -1,0 +1,162 @@
+package gcl.internal.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Request;
+import gcl.comm.Span;
+import gcl.internal.settings.Settings;
+import gcl.memory.ScalarType;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What {@code gcl check}, which covers the rest, cannot see or has no time for. */
+class GroupTest {
+  @Test
+  void closedCommunicatorsGiveTheirTagsBack() {
+    Jobs.onThreads(
+        1,
+        Settings.DEFAULTS,
+        comm -> {
+          for (int n = 0; n < 40_000; n++) {
+            comm.duplicate().close();
+          }
+          assertThat(Group.of(comm).self().tags().take()).isEqualTo(1);
+        });
+  }
+
+  @Test
+  void freshTagsStartOverAfterTheLargest() {
+    Jobs.onThreads(
+        1,
+        Settings.DEFAULTS,
+        comm -> {
+          int[] tags = IntStream.generate(comm::freshTag).limit(16_385).toArray();
+          assertThat(tags).startsWith(16_384, 16_385).endsWith(32_767, 16_384);
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {33, 45, 64})
+  void shortBlocksReachTheirRanksThroughOthers(int ranks) {
+    Jobs.onThreads(
+        ranks,
+        Settings.DEFAULTS,
+        comm -> {
+          int[] out = IntStream.range(0, 3 * ranks).map(n -> 1000 * comm.rank() + n).toArray();
+          int[] in = new int[out.length];
+          comm.allToAll(Span.of(out), Span.of(in));
+          assertThat(in)
+              .containsExactly(
+                  IntStream.range(0, 3 * ranks)
+                      .map(n -> n / 3 * 1000 + 3 * comm.rank() + n % 3)
+                      .toArray());
+        });
+  }
+
+  @Test
+  void sumsFollowTheDocumentedTree() {
+    double[] v = {1e16, 1, -1e16, 3, 0.1, 7e15};
+    Jobs.onThreads(
+        6,
+        Settings.DEFAULTS,
+        comm ->
+            assertThat(comm.allReduce(v[comm.rank()], Reduction.SUM))
+                .isEqualTo(((v[0] + v[1]) + (v[2] + v[3])) + (v[4] + v[5])));
+  }
+
+  /** Long blocks take other ways than short ones, and 5 ranks make leaves and inner ranks. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 700, 30_000})
+  void whatIsOnlySentMayBeReadOnly(int count) {
+    int ranks = 5;
+    int[] whole = IntStream.range(0, ranks * count).toArray();
+    Span all = Span.of(MemorySegment.ofArray(whole).asReadOnly(), ScalarType.INT);
+    Jobs.onThreads(
+        ranks,
+        Settings.DEFAULTS,
+        comm -> {
+          int first = comm.rank() * count;
+          Span own = all.slice(first, count);
+          for (int root : new int[] {0, 3}) {
+            boolean isRoot = comm.rank() == root;
+            int[] got = new int[whole.length];
+            comm.broadcast(root, isRoot ? all : Span.of(got));
+            assertThat(isRoot || Arrays.equals(got, whole)).as("broadcast").isTrue();
+            Arrays.fill(got, -1);
+            comm.gather(root, own, Span.of(got));
+            assertThat(!isRoot || Arrays.equals(got, whole)).as("gather").isTrue();
+            comm.scatter(root, all, Span.of(got, 0, count));
+            assertThat(got[count - 1]).as("scatter").isEqualTo(first + count - 1);
+            Arrays.fill(got, -1);
+            comm.reduce(root, isRoot ? Span.of(got) : all, Reduction.MAX);
+            assertThat(!isRoot || Arrays.equals(got, whole)).as("reduce").isTrue();
+          }
+          int[] got = new int[whole.length];
+          comm.allGather(own, Span.of(got));
+          assertThat(Arrays.equals(got, whole)).as("allGather").isTrue();
+          comm.allToAll(all, Span.of(got));
+          assertThat(got[4 * count]).as("allToAll").isEqualTo(first);
+        });
+  }
+
+  @Test
+  void aSwapInvolvesItsPeersAlone() {
+    Jobs.onThreads(
+        3,
+        Settings.DEFAULTS,
+        comm -> {
+          int rank = comm.rank();
+          if (rank != 1) {
+            long[][] answers =
+                Group.of(comm)
+                    .swap(new int[] {2 - rank, rank}, new long[][] {{rank, 5}, {9}}, "a test");
+            assertThat(answers).isDeepEqualTo(new long[][] {{2 - rank, 5}, {9}});
+          }
+        });
+  }
+
+  @Test
+  void aSwapThatMeetsACollectiveIsAnError() {
+    assertThatThrownBy(
+            () ->
+                Jobs.onThreads(
+                    2,
+                    Settings.DEFAULTS,
+                    comm -> {
+                      if (comm.rank() == 0) {
+                        comm.barrier();
+                      } else {
+                        Group.of(comm).swap(new int[] {0}, new long[][] {{-1, -1, -1}}, "a test");
+                      }
+                    }))
+        .hasMessageContaining("same calls in the same order");
+  }
+
+  @Test
+  void nothingWorksAfterTheJob() {
+    var world = new AtomicReference<Communicator>();
+    var request = new AtomicReference<Request>();
+    Jobs.onThreads(
+        1,
+        Settings.DEFAULTS,
+        comm -> {
+          world.set(comm);
+          request.set(comm.startReceive(0, 0, Span.of(new int[1])));
+        });
+    assertThatIllegalStateException()
+        .isThrownBy(world.get()::barrier)
+        .withMessageContaining("job had ended");
+    assertThatIllegalStateException()
+        .isThrownBy(request.get()::await)
+        .withMessageContaining("job had ended");
+  }
+}

@@ -1,0 +1,56 @@
+package gcl.gpu.exchange;
+
+import gcl.internal.plan.PeerCopies;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's end of its traffic with one other. Every link signals both ways at every step.
+ *
+ * @param mapped the board's page, if kernels signal and wait on it
+ * @param courier what plays the neighbour's part on the board, if cells go as messages
+ * @param twin the neighbour's fields, if it is on the same device in the same process
+ */
+record DeviceLink(
+    PeerCopies traffic,
+    Way way,
+    SignalPage board,
+    @Nullable Slot mapped,
+    MessageBuffer outbox,
+    MessageBuffer inbox,
+    @Nullable MessageProxy courier,
+    Optional<DeviceFields> twin) {
+
+  /** How the cells travel. */
+  enum Way {
+    DEVICE_MEMORY("device memory"),
+    HOST_MEMORY("shared host memory"),
+    MESSAGES("messages"),
+    DEVICE_MESSAGES("messages in device memory");
+
+    final String words;
+
+    Way(String words) {
+      this.words = words;
+    }
+  }
+
+  Slot page() {
+    return Objects.requireNonNull(mapped);
+  }
+
+  /** Moves the messages along, if there are any, and returns whether something happened. */
+  boolean forward(long step) {
+    return courier != null && courier.advance(step);
+  }
+
+  /** Returns whether the step's messages, if there are any, have gone and come. */
+  boolean forwarded(long step) {
+    return courier == null || courier.done(step);
+  }
+
+  boolean arrived(long step) {
+    return board.read(SignalPage.ARRIVED) >= step;
+  }
+}

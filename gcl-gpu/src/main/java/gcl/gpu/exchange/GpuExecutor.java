@@ -1,0 +1,237 @@
+package gcl.gpu.exchange;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import gcl.comm.Communicator;
+import gcl.error.CommunicationException;
+import gcl.gpu.driver.Buffer;
+import gcl.internal.device.DeviceMemory;
+import gcl.internal.device.Executor;
+import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.plan.Chains;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.Plan;
+import gcl.internal.runtime.Group;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What the routes of all modes have in common: their links, their steps and their end. */
+public abstract sealed class GpuExecutor implements Executor
+    permits HostDrivenExecutor, StreamExecutor {
+  /**
+   * An exchange that is to be connected.
+   *
+   * @param stages the copies within the rank that follow the plan, one list after another
+   * @param name completes "... waits in"
+   */
+  public record Order(
+      Communicator comm,
+      Plan plan,
+      List<List<Copy>> stages,
+      BoundaryPlan walls,
+      DeviceFields fields,
+      Options options,
+      String name) {}
+
+  final Order order;
+  final WorkQueue queue;
+  final Holdings holdings;
+  final DeviceLink[] links;
+
+  /** Sets the owned points on the walls, before anything is packed. */
+  final Launches onWalls;
+
+  /**
+   * The order's stages and boundaries. Each has launches to itself, since it reads what others have
+   * written.
+   */
+  final Launches last;
+
+  /** The boundaries with no step around them. */
+  private final Launches boundaries;
+
+  /** The step that was begun last, from 1. */
+  long step;
+
+  /** The step that was ended last. */
+  long ended;
+
+  private boolean closed;
+
+  GpuExecutor(Order order, WorkQueue queue, Holdings holdings) {
+    this.order = order;
+    this.queue = queue;
+    this.holdings = holdings;
+    links =
+        new Connector(Group.of(order.comm), queue, order.options, order.fields, holdings)
+            .connect(order.plan.remote())
+            .toArray(DeviceLink[]::new);
+    var script = new LaunchSequence(false).fill(order.walls.onTrays(), order.fields);
+    for (List<Copy> stage : order.stages) {
+      List<Copy> plain = stage.stream().filter(copy -> !copy.folds()).toList();
+      script.cut().unpack(DeviceMove.direct(plain, order.fields, order.fields));
+      for (List<Copy> chain : Chains.of(stage.stream().filter(Copy::folds).toList())) {
+        script.fold(DeviceMove.direct(chain, order.fields, order.fields));
+      }
+    }
+    last = new Launches(script.fill(order.walls.after(), order.fields), queue, holdings);
+    onWalls =
+        new Launches(
+            new LaunchSequence(false).fill(order.walls.before(), order.fields), queue, holdings);
+    LaunchSequence alone = new LaunchSequence(false).fill(order.walls.beforeAlone(), order.fields);
+    boundaries = new Launches(alone.fill(order.walls.after(), order.fields), queue, holdings);
+  }
+
+  /** Connects with the plan's peers, all of which make this call with the same mode. */
+  public static Executor connect(Order order, WorkQueue queue) {
+    queue.finish(); // allocating can wait for the device, and a wait in the driver has no deadline
+    var holdings = new Holdings();
+    try {
+      GpuExecutor route =
+          order.options.streamOrdered()
+              ? new StreamExecutor(order, queue, holdings)
+              : new HostDrivenExecutor(order, queue, holdings);
+      queue.add(route);
+      return route;
+    } catch (RuntimeException | Error e) {
+      queue.fail(); // the neighbours are left half connected, and may have begun to write
+      queue.keep(holdings);
+      throw e;
+    }
+  }
+
+  @Override
+  public final void bind(int place, DeviceMemory memory) {
+    order.fields.bind(place, memory.handle(Buffer.class));
+  }
+
+  @Override
+  public final void applyBoundaries() {
+    boundaries.run(step);
+  }
+
+  @Override
+  public final void abandon() {
+    queue.fail();
+  }
+
+  @Override
+  public final String describe() {
+    String ways =
+        Arrays.stream(links)
+            .collect(groupingBy(this::wayOf, TreeMap::new, counting()))
+            .entrySet()
+            .stream()
+            .map(way -> "%s to %d".formatted(way.getKey(), way.getValue()))
+            .collect(joining(", "));
+    return "%s mode on %s, %s; %s"
+        .formatted(
+            order.options.mode(),
+            queue.driver().traits().api(),
+            launches() == 1 ? "1 launch a step" : launches() + " launches a step",
+            links.length == 0 ? "no neighbours" : ways + " of " + links.length + " neighbours");
+  }
+
+  @Override
+  public final void close() {
+    if (!closed && queue.isSound()) {
+      queue.finish();
+      closed = true;
+      holdings.close();
+      queue.remove(this);
+    }
+  }
+
+  /** Returns the launches in a blocking step. */
+  abstract int launches();
+
+  /** Returns whether the step still waits for this neighbour. */
+  abstract boolean lags(DeviceLink link);
+
+  String wayOf(DeviceLink link) {
+    return link.way().words;
+  }
+
+  final boolean isInStep() {
+    return step > ended;
+  }
+
+  final Launches compile(LaunchSequence script) {
+    return new Launches(script, queue, holdings);
+  }
+
+  final LaunchSequence script() {
+    return new LaunchSequence(order.options.perFace());
+  }
+
+  final boolean forward() {
+    boolean moved = false;
+    for (DeviceLink link : links) {
+      moved |= link.forward(step);
+    }
+    return moved;
+  }
+
+  final boolean noneLags() {
+    for (DeviceLink link : links) {
+      if (lags(link)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  final void tellAll(long word, long value) {
+    for (DeviceLink link : links) {
+      link.board().tell(word, value);
+    }
+  }
+
+  /** Returns whether the device's queue holds a wait whose signal is not in any queue yet. */
+  boolean starves() {
+    return false;
+  }
+
+  /** Completes "its device waits for ...", if it does. */
+  final Optional<String> awaitedByDevice() {
+    List<Integer> ranks =
+        Arrays.stream(links)
+            .filter(link -> !link.arrived(ended))
+            .map(link -> link.traffic().peer())
+            .toList();
+    return ranks.isEmpty()
+        ? Optional.empty()
+        : Optional.of("rank %d in %s, by step %d".formatted(ranks.getFirst(), order.name, ended));
+  }
+
+  final void cancel() {
+    for (DeviceLink link : links) {
+      link.board().write(SignalPage.CANCELLED, 1);
+    }
+  }
+
+  /** Throws if a step that the device has run has left wrong ghosts. */
+  void requireSound() {
+    for (DeviceLink link : links) {
+      requireInTime(
+          link.board().read(SignalPage.GAVE_UP), order.comm.rank(), link.traffic().peer());
+      // A device that has given up goes on, and overwrites cells that this one has yet to unpack.
+      requireInTime(
+          link.board().readMirror(SignalPage.GAVE_UP), link.traffic().peer(), order.comm.rank());
+    }
+  }
+
+  private void requireInTime(long late, int waiting, int awaited) {
+    if (late != 0) {
+      throw new CommunicationException(
+          ("the device of rank %d timed out waiting for rank %d in %s, step %d; check that all"
+                  + " ranks make the same calls in the same order, or if a rank is merely slow,"
+                  + " raise GCL_TIMEOUT")
+              .formatted(waiting, awaited, order.name, late));
+    }
+  }
+}

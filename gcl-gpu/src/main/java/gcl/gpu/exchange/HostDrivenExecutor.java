@@ -1,0 +1,160 @@
+package gcl.gpu.exchange;
+
+import gcl.gpu.driver.Event;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The modes mpi and sync. The host has the device pack, waits for that, signals, waits for the
+ * neighbours, has the device unpack, and waits for that too. No kernel ever waits.
+ */
+final class HostDrivenExecutor extends GpuExecutor {
+  /**
+   * The launches of a step.
+   *
+   * @param twins the neighbours whose fields the second half reads, in place of buffers
+   */
+  private record Form(Ports ports, List<DeviceLink> twins, Launches first, Launches second) {}
+
+  private final Form buffered;
+
+  /** A neighbour must stay until its fields are read, so only a blocking step can read them. */
+  private final Form blocking;
+
+  private final Event packed;
+  private final Event unpacked;
+  private Form form;
+  private Stage stage = Stage.WAIT;
+  private boolean filled = true;
+
+  HostDrivenExecutor(Order order, WorkQueue queue, Holdings holdings) {
+    super(order, queue, holdings);
+    buffered = form(List.of());
+    List<DeviceLink> twins = Arrays.stream(links).filter(link -> link.twin().isPresent()).toList();
+    blocking = twins.isEmpty() || order.options().perFace() ? buffered : form(twins);
+    form = buffered;
+    packed = holdings.keep(queue.driver().mark());
+    unpacked = holdings.keep(queue.driver().mark());
+  }
+
+  @Override
+  public void begin(boolean split) {
+    step++;
+    form = split ? buffered : blocking;
+    stage = Stage.PACK;
+    filled = false;
+    onWalls.run(step);
+    form.first.run(step);
+    form.ports.deliver(queue.driver(), step);
+    packed.set();
+    if (split) { // the neighbours must be able to end with no further call of this rank's
+      queue.await(packed);
+      advance();
+    }
+  }
+
+  @Override
+  public boolean advance() {
+    boolean moved = false;
+    if (stage == Stage.PACK && packed.reached()) {
+      tellAll(SignalPage.ARRIVED, step);
+      stage = Stage.WAIT;
+      moved = true;
+    }
+    moved |= forward();
+    if (stage == Stage.WAIT && !filled && allArrived()) {
+      form.ports.collect(queue.driver(), step);
+      form.second.run(step);
+      last.run(step);
+      unpacked.set();
+      stage = Stage.UNPACK;
+      moved = true;
+    }
+    if (stage == Stage.UNPACK && unpacked.reached()) {
+      tellAll(SignalPage.FINISHED, step);
+      stage = Stage.WAIT;
+      filled = true;
+      moved = true;
+    }
+    if (!moved) {
+      queue.makeWay();
+    }
+    return moved;
+  }
+
+  @Override
+  public boolean done() {
+    return noneLags() && filled;
+  }
+
+  @Override
+  public void end() {
+    ended = step;
+  }
+
+  @Override
+  public Stage stage() {
+    return stage;
+  }
+
+  @Override
+  public boolean busy() {
+    return stage != Stage.WAIT && !queue.starved();
+  }
+
+  @Override
+  public List<Integer> laggards() {
+    return stage == Stage.WAIT
+        ? Arrays.stream(links).filter(this::lags).map(link -> link.traffic().peer()).toList()
+        : List.of();
+  }
+
+  @Override
+  int launches() {
+    return blocking.first.count() + blocking.second.count() + onWalls.count() + last.count();
+  }
+
+  @Override
+  String wayOf(DeviceLink link) {
+    return blocking.twins.contains(link) ? "field to field (buffers if split)" : super.wayOf(link);
+  }
+
+  @Override
+  boolean lags(DeviceLink link) {
+    boolean reading = !form.twins.isEmpty() && link.twin().isPresent();
+    return !link.arrived(step)
+        || !link.forwarded(step)
+        || (reading && link.board().read(SignalPage.FINISHED) < step);
+  }
+
+  private boolean allArrived() {
+    for (DeviceLink link : links) {
+      if (!link.arrived(step)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Form form(List<DeviceLink> twins) {
+    DeviceFields fields = order.fields();
+    var ports =
+        new Ports(Arrays.stream(links).filter(link -> !twins.contains(link)).toList(), fields);
+    List<DeviceMove> second = new ArrayList<>(ports.unpacking());
+    for (DeviceLink link : twins) {
+      second.addAll(
+          DeviceMove.direct(link.traffic().incoming(), link.twin().orElseThrow(), fields));
+    }
+    // With nothing to pack, the copies within the rank join the second launch and save the first.
+    boolean packs = !ports.links().isEmpty();
+    if (!packs) {
+      second.addAll(DeviceMove.direct(order.plan().local(), fields, fields));
+    }
+    return new Form(
+        ports,
+        twins,
+        compile(script().pack(ports.packing(packs ? order.plan().local() : List.of()))),
+        compile(script().unpack(second)));
+  }
+}

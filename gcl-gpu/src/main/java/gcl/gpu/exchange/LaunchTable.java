@@ -1,0 +1,164 @@
+package gcl.gpu.exchange;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import gcl.gpu.driver.DeviceKernel;
+import gcl.internal.plan.IndexList;
+import gcl.memory.ScalarType;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+
+/** What one launch does, in the rows that {@code exchange.cl} declares. */
+final class LaunchTable {
+  /** One pass for a group of {@link DeviceKernel#LANES} lanes, each with four loads in flight. */
+  private static final int TILE_WORDS = 4 * DeviceKernel.LANES;
+
+  private static final int ROW_LENGTH = 16;
+  private static final int REAL = 8;
+
+  final List<long[]> packs = new ArrayList<>();
+  final List<long[]> signals = new ArrayList<>();
+  final List<long[]> waits = new ArrayList<>();
+  final List<long[]> unpacks = new ArrayList<>();
+  private final SequencedMap<Slot, Integer> slots = new LinkedHashMap<>();
+
+  /** Where each list begins among the indices that follow the rows. Many fields share one. */
+  private final Map<IndexList, Integer> lists = new HashMap<>();
+
+  /** Where the two halves of each boundary's number lie among them. */
+  private final Map<Long, Integer> operands = new HashMap<>();
+
+  private int listed = 1;
+
+  /** Returns whether there is room for the two slots that one more entry can need. */
+  boolean hasRoom() {
+    return slots.size() + 2 <= DeviceKernel.SLOTS;
+  }
+
+  boolean isEmpty() {
+    return slots.isEmpty();
+  }
+
+  /**
+   * Cuts a chain of moves, as a rule just one, into tiles, which it adds to {@link #packs} or
+   * {@link #unpacks}. Those that begin at the same word lie side by side, and one group runs them
+   * in turn.
+   */
+  void add(List<long[]> tiles, List<DeviceMove> chain) {
+    int length = chain.size();
+    for (long first = 0; first < chain.getFirst().words(); first += TILE_WORDS) {
+      while (chain.get(length - 1).words() <= first) {
+        length--;
+      }
+      for (int n = 0; n < length; n++) {
+        tiles.add(tile(chain.get(n), first, n == 0 ? length : 0, operation(chain.get(n))));
+      }
+    }
+  }
+
+  /** Cuts a line of a boundary into tiles, which it adds to {@link #unpacks}. */
+  void add(BoundaryMove wall) {
+    if (operands.putIfAbsent(wall.operand(), listed) == null) {
+      listed = Math.addExact(listed, 2);
+    }
+    int operation = wall.operation() == 0 ? 0 : wall.operation() | real(wall.move());
+    for (long first = 0; first < wall.move().words(); first += TILE_WORDS) {
+      unpacks.add(tile(wall.move(), first, operands.get(wall.operand()), operation));
+    }
+  }
+
+  /** Adds one side of a board to {@link #signals} or {@link #waits}. */
+  void add(List<long[]> flags, Slot page, long offset) {
+    flags.add(new long[] {number(page), offset});
+  }
+
+  /** Returns the slots, in the order of their numbers. */
+  List<Slot> slots() {
+    return List.copyOf(slots.keySet());
+  }
+
+  long[] words() {
+    long[] header = {packs.size(), signals.size(), waits.size(), unpacks.size()};
+    int rows = 1 + packs.size() + signals.size() + waits.size() + unpacks.size();
+    long[] words = new long[Math.addExact(rows * ROW_LENGTH, Math.ceilDiv(listed, 2))];
+    int at = 0;
+    for (List<long[]> part : List.of(List.of(header), packs, signals, waits, unpacks)) {
+      for (long[] row : part) {
+        System.arraycopy(row, 0, words, at, row.length);
+        at += ROW_LENGTH;
+      }
+    }
+    MemorySegment indices = MemorySegment.ofArray(words).asSlice((long) at * Long.BYTES);
+    lists.forEach(
+        (list, start) ->
+            indices
+                .asSlice((long) start * Integer.BYTES)
+                .copyFrom(MemorySegment.ofArray(list.indices())));
+    operands.forEach(
+        (bits, start) -> indices.set(JAVA_LONG_UNALIGNED, (long) start * Integer.BYTES, bits));
+    return words;
+  }
+
+  private long[] tile(DeviceMove move, long first, int chain, int operation) {
+    long line = first / move.width();
+    long plane = line / move.rows();
+    return new long[] {
+      move.type().bytes(),
+      Math.min(TILE_WORDS, move.words() - first),
+      move.width(),
+      move.rows(),
+      first % move.width(),
+      line % move.rows(),
+      number(move.from().slot()),
+      move.from().start() + plane * move.from().plane(),
+      move.from().row(),
+      move.from().plane(),
+      number(move.to().slot()),
+      move.to().start() + plane * move.to().plane(),
+      move.to().row(),
+      move.to().plane(),
+      halves(listStart(move.from()), listStart(move.to())),
+      halves(chain, operation)
+    };
+  }
+
+  /** Returns where a side's indices begin among the table's, or 0 if it has none. */
+  private int listStart(DeviceMove.Side side) {
+    IndexList list = side.list();
+    if (list == null) {
+      return 0;
+    }
+    if (lists.putIfAbsent(list, listed) == null) {
+      listed = Math.addExact(listed, list.indices().length);
+    }
+    return lists.get(list) + side.firstListed();
+  }
+
+  private static int operation(DeviceMove move) {
+    int real = real(move);
+    return switch (move.operator()) {
+      case REPLACE -> 0;
+      case SUM -> 1 | real;
+      case PRODUCT -> 2 | real;
+      case MIN -> 3 | real;
+      case MAX -> 4 | real;
+    };
+  }
+
+  private static int real(DeviceMove move) {
+    return move.type() == ScalarType.DOUBLE || move.type() == ScalarType.FLOAT ? REAL : 0;
+  }
+
+  private static long halves(int low, int high) {
+    return low | (long) high << Integer.SIZE;
+  }
+
+  private int number(Slot slot) {
+    return slots.computeIfAbsent(slot, _ -> slots.size());
+  }
+}

@@ -1,0 +1,57 @@
+package gcl.gpu.exchange;
+
+import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.DeviceKernel;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** A script whose tables are on the device. */
+final class Launches {
+  /** Enough to hide the latency of memory, and to even out tiles of unequal cost. */
+  private static final int GROUPS_PER_UNIT = 8;
+
+  private record Launch(DeviceKernel kernel, List<Slot> slots, int groups) {}
+
+  private final Launch[] launches;
+  private long runs;
+
+  Launches(LaunchSequence script, WorkQueue queue, Holdings holdings) {
+    launches = script.tables().stream().map(t -> upload(t, queue, holdings)).toArray(Launch[]::new);
+  }
+
+  /** Queues the launches. */
+  void run(long step) {
+    for (Launch launch : launches) {
+      for (int n = 0; n < launch.slots.size(); n++) {
+        launch.kernel.set(n, launch.slots.get(n).at(step));
+      }
+      launch.kernel.launch(launch.groups, step, runs);
+    }
+    runs++;
+  }
+
+  int count() {
+    return launches.length;
+  }
+
+  private static Launch upload(LaunchTable table, WorkQueue queue, Holdings holdings) {
+    MemorySegment words = MemorySegment.ofArray(table.words());
+    Buffer buffer = holdings.keep(queue.driver().allocate(words.byteSize()));
+    queue.upload(words, buffer, 0);
+    DeviceKernel kernel = queue.driver().kernel(buffer, queue.patienceNanos());
+    holdings.onClose(kernel::close);
+    int tiles = Math.max(table.packs.size(), table.unpacks.size());
+    return new Launch(kernel, table.slots(), Math.clamp(tiles, 1, mostGroups(table, queue)));
+  }
+
+  /**
+   * Groups that wait keep their places. Where ranks share a device, each takes no more groups than
+   * its share of whole units, so that a neighbour's kernels of any size still find room.
+   */
+  private static int mostGroups(LaunchTable table, WorkQueue queue) {
+    int units = queue.driver().traits().units();
+    return table.waits.isEmpty() || queue.sharers() == 1
+        ? units * GROUPS_PER_UNIT
+        : Math.max(1, units / queue.sharers());
+  }
+}

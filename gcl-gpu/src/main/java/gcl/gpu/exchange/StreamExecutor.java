@@ -1,0 +1,247 @@
+package gcl.gpu.exchange;
+
+import gcl.gpu.driver.Event;
+import gcl.gpu.driver.Relay;
+import gcl.grid.DeviceMode;
+import gcl.internal.runtime.Group;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The modes async and gpu, in which the device's queue packs, signals, waits and unpacks.
+ *
+ * <p>The host holds a step back for three reasons. It forwards messages, which no device can send.
+ * It keeps within a few steps of its device. And where ranks are threads, it queues a wait only
+ * once the neighbour has queued the signal: allocating, freeing or loading can wait for all of a
+ * process's kernels, so a neighbour that did so before signalling would never return.
+ */
+final class StreamExecutor extends GpuExecutor {
+  private static final int STEPS_BETWEEN_MARKS = 8;
+
+  private final Ports ports;
+  private final boolean oneProcess;
+  private final long patienceNanos;
+
+  /** A launch that holds its thread is made only once it has nothing left to wait for. */
+  private final boolean blocking;
+
+  /**
+   * Signals and waits in place of kernels. It also makes the copies through host memory, which is
+   * not yet ready for them when the host queues a step.
+   */
+  private final @Nullable Relay relay;
+
+  private final boolean staged;
+
+  private final Launches first;
+  private final Launches second;
+
+  /** All of a blocking step, in the mode gpu. */
+  private final @Nullable Launches whole;
+
+  private final Event recent;
+  private boolean halved;
+
+  StreamExecutor(Order order, WorkQueue queue, Holdings holdings) {
+    super(order, queue, holdings);
+    ports = new Ports(List.of(links), order.fields());
+    staged = ports.isStaged();
+    oneProcess = Group.of(order.comm()).self().transport().sharedHeap().isPresent();
+    patienceNanos = queue.patienceNanos();
+    blocking = queue.driver().traits().blocking();
+    relay =
+        order.options().kernelsSignal(queue.driver()) ? null : queue.driver().relay().orElseThrow();
+    List<DeviceLink> flags = relay == null ? ports.links() : List.of();
+    List<DeviceMove> packing = ports.packing(order.plan().local());
+    List<DeviceMove> unpacking = ports.unpacking();
+    if (order.options().mode() == DeviceMode.GPU) {
+      first = compile(script().pack(packing).signal(flags));
+      second = compile(script().await(flags).unpack(unpacking));
+      whole =
+          blocking
+              ? null
+              : compile(script().pack(packing).signal(flags).await(flags).unpack(unpacking));
+    } else { // a wait that has a launch to itself takes one group, and leaves the device free
+      first = compile(script().pack(packing).cut().signal(flags));
+      second = compile(script().await(flags).cut().unpack(unpacking));
+      whole = null;
+    }
+    recent = holdings.keep(queue.driver().mark());
+  }
+
+  @Override
+  public void begin(boolean split) {
+    requireSound();
+    step++;
+    onWalls.run(step);
+    halved = split || whole == null;
+    if (!halved && whole != null) {
+      meet();
+      whole.run(step);
+      tellAll(SignalPage.QUEUED, step);
+      meet();
+      return;
+    }
+    first.run(step);
+    if (relay != null) {
+      send(relay, step);
+    }
+    tellAll(SignalPage.QUEUED, step);
+  }
+
+  @Override
+  public boolean advance() {
+    boolean moved = forward();
+    if (!moved) {
+      if (relay != null) {
+        relay.requireSound(); // or the host would wait for a signal that never comes
+      }
+      queue.makeWay();
+    }
+    return moved;
+  }
+
+  @Override
+  public boolean done() {
+    return noneLags() && !throttled();
+  }
+
+  @Override
+  public void end() {
+    queue.driver(); // which throws if another exchange has failed the device since begin
+    ended = step;
+    if (halved) {
+      if (relay != null) {
+        receive(relay, step);
+      }
+      second.run(step);
+    }
+    last.run(step);
+    if (step % STEPS_BETWEEN_MARKS == 0) {
+      recent.set();
+    }
+  }
+
+  @Override
+  public Stage stage() {
+    return Stage.WAIT;
+  }
+
+  @Override
+  public boolean busy() {
+    for (DeviceLink link : links) {
+      MessageProxy courier = link.courier();
+      if (courier != null && courier.idle(step)) {
+        return true;
+      }
+    }
+    return throttled() && !queue.starved();
+  }
+
+  @Override
+  public List<Integer> laggards() {
+    return Arrays.stream(links)
+        .filter(link -> lags(link) || !link.arrived(ended))
+        .map(link -> link.traffic().peer())
+        .toList();
+  }
+
+  @Override
+  int launches() {
+    return (whole != null ? whole.count() : first.count() + second.count())
+        + onWalls.count()
+        + last.count();
+  }
+
+  @Override
+  String wayOf(DeviceLink link) {
+    return super.wayOf(link) + (link.courier() == null ? "" : " forwarded by the host");
+  }
+
+  @Override
+  boolean starves() {
+    for (DeviceLink link : links) {
+      if (link.courier() == null && link.board().read(SignalPage.QUEUED) < ended) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  boolean lags(DeviceLink link) {
+    if (link.courier() != null) {
+      return !link.forwarded(step);
+    }
+    return blocking
+        ? !link.arrived(step)
+        : oneProcess && link.board().read(SignalPage.QUEUED) < step;
+  }
+
+  @Override
+  void requireSound() {
+    super.requireSound();
+    if (relay != null) {
+      relay.requireSound();
+    }
+  }
+
+  private void send(Relay relay, long sent) {
+    relay.after(
+        () -> {
+          ports.deliver(relay, sent);
+          tellAll(SignalPage.ARRIVED, sent);
+        });
+    if (staged) { // so that the copies wait behind no later kernel, and an idle queue has none
+      relay.until(() -> true, () -> {});
+    }
+  }
+
+  private void receive(Relay relay, long awaited) {
+    relay.until(new Gate(awaited), () -> ports.collect(relay, awaited));
+  }
+
+  private boolean throttled() {
+    return step % STEPS_BETWEEN_MARKS == 0 && !recent.reached();
+  }
+
+  /** One kernel waits before its neighbour's is queued, so no thread may be elsewhere meanwhile. */
+  private void meet() {
+    if (oneProcess) {
+      order.comm().barrier();
+    }
+  }
+
+  /** The kernel's wait, as the relay's thread makes it. */
+  private final class Gate implements BooleanSupplier {
+    private final long awaited;
+    private boolean waiting;
+    private long since;
+
+    Gate(long awaited) {
+      this.awaited = awaited;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      if (!waiting) {
+        waiting = true;
+        since = System.nanoTime();
+      }
+      for (DeviceLink link : links) {
+        SignalPage board = link.board();
+        if (!link.arrived(awaited)
+            && board.read(SignalPage.CANCELLED) == 0
+            && board.read(SignalPage.GAVE_UP) == 0) {
+          if (System.nanoTime() - since > patienceNanos) {
+            board.write(SignalPage.GAVE_UP, awaited);
+          }
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+}

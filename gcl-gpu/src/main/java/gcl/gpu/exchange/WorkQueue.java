@@ -1,0 +1,319 @@
+package gcl.gpu.exchange;
+
+import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.Event;
+import gcl.gpu.driver.HostMemory;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.settings.Setting;
+import gcl.internal.transport.Activity;
+import gcl.internal.transport.Awaited;
+import gcl.internal.transport.Leftover;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A driver's queue as its rank uses it: waits for it go through the rank's progress, and a failure
+ * ends every wait on the device.
+ */
+public final class WorkQueue {
+  private static final long BOUNCE_BYTES = 4 << 20;
+  private static final long GRACE_NANOS = 1_000_000_000;
+  private static final long NAP_NANOS = 100_000;
+
+  /**
+   * After a failure a kernel of any rank may still use its host pages, so they stay mapped until
+   * the queues of all ranks have drained.
+   */
+  private static final Queue<Object> wrecks = new ConcurrentLinkedQueue<>();
+
+  private record Loan(SignalPage board, Holdings holdings) {}
+
+  private final Driver driver;
+  private final RankContext self;
+  private final Event end;
+  private final HostMemory bounce;
+  private final Wait wait;
+  private final List<GpuExecutor> routes = new ArrayList<>();
+  private final List<Loan> loans = new ArrayList<>();
+  private final List<Holdings> halfConnected = new ArrayList<>();
+  private Optional<Runnable> withdrawal = Optional.empty();
+  private int sharers;
+  private Duration patience;
+  private boolean failed;
+  private boolean closed;
+
+  /** Takes over a driver, whose device {@code sharers} ranks use, this one included. */
+  public WorkQueue(Driver driver, RankContext self, int sharers) {
+    this.driver = driver;
+    this.self = self;
+    this.sharers = sharers;
+    patience = self.settings().get(Setting.TIMEOUT);
+    end = driver.mark();
+    wait = new Wait();
+    bounce = driver.pinned(BOUNCE_BYTES);
+  }
+
+  /** Returns the driver, unless the queue has failed or is closed. */
+  public Driver driver() {
+    if (closed || failed) {
+      throw new IllegalStateException(
+          closed
+              ? "the device is closed; close it after the grids that use it"
+              : "the device has failed before; its fields cannot be trusted");
+    }
+    return driver;
+  }
+
+  /** Returns whether the queue has neither failed nor been closed. */
+  public boolean isSound() {
+    return !failed && !closed;
+  }
+
+  /** Takes note that at least so many ranks use the device. */
+  public void noteSharers(int count) {
+    sharers = Math.max(sharers, count);
+  }
+
+  /** Sets how long a wait on the device lasts at most, in the routes connected from now on. */
+  public void timeOutAfter(Duration limit) {
+    patience = limit;
+  }
+
+  /** Waits for all that is queued, and throws if a wait on the device has timed out. */
+  public void finish() {
+    driver();
+    try {
+      end.set();
+      await(end);
+      requireRoutesSound();
+    } catch (RuntimeException | Error e) {
+      fail();
+      throw e;
+    }
+  }
+
+  /** Throws if an exchange has failed on the device, unless that is known. It calls no driver. */
+  public void requireRoutesSound() {
+    for (int n = 0; isSound() && n < routes.size(); n++) {
+      routes.get(n).requireSound();
+    }
+  }
+
+  /** Copies any segment into a buffer from a byte offset on, and waits for that. */
+  public void upload(MemorySegment from, Buffer to, long offset) {
+    for (long at = 0; at < from.byteSize(); at += BOUNCE_BYTES) {
+      Driver open = driver();
+      MemorySegment piece = piece(from, at);
+      open.upload(piece.copyFrom(from.asSlice(at, piece.byteSize())), to, offset + at);
+      finish();
+    }
+  }
+
+  /** Fills any segment from a byte offset of a buffer on, and waits for that. */
+  public void download(Buffer from, long offset, MemorySegment to) {
+    for (long at = 0; at < to.byteSize(); at += BOUNCE_BYTES) {
+      driver().download(from, offset + at, piece(to, at));
+      finish();
+      to.asSlice(at).copyFrom(piece(to, at));
+    }
+  }
+
+  /** Has the job's end do what {@link #close} could not, or was never called to do. */
+  public void freeAtEnd(Runnable last) {
+    withdrawal = self.transport().freeAtEnd(new Remains(last));
+  }
+
+  /** Closes the routes that are still open, runs {@code last}, and frees the driver. */
+  public void close(Runnable last) {
+    try {
+      if (routes.stream().anyMatch(GpuExecutor::isInStep)) {
+        fail(); // its neighbours may be writing to its buffers
+      }
+      if (isSound()) {
+        finish();
+        List.copyOf(routes).forEach(GpuExecutor::close);
+        last.run();
+        // A loan that is not back by then stays allocated, as closing waits for no other rank.
+        briefly(this::reap);
+        if (loans.isEmpty() || withdrawal.isEmpty()) {
+          withdrawal.ifPresent(Runnable::run);
+          closeDriver();
+        }
+      }
+    } finally {
+      closed = true;
+    }
+  }
+
+  int sharers() {
+    return sharers;
+  }
+
+  long patienceNanos() {
+    return patience.toNanos();
+  }
+
+  void add(GpuExecutor route) {
+    routes.add(route);
+    reap();
+  }
+
+  void remove(GpuExecutor route) {
+    routes.remove(route);
+    reap();
+  }
+
+  /** Frees buffers once the neighbour has let go of them, which CUDA's IPC demands. */
+  void closeOnceReleased(SignalPage board, Holdings holdings) {
+    loans.add(new Loan(board, holdings));
+  }
+
+  /** Keeps what a route that failed to connect had come to hold. */
+  void keep(Holdings holdings) {
+    halfConnected.add(holdings);
+  }
+
+  void await(Event mark) {
+    wait.mark = mark;
+    self.progress().add(wait);
+    try {
+      self.progress().await(wait);
+    } finally {
+      self.progress().remove(wait);
+    }
+  }
+
+  /** Returns whether the device holds a wait that a neighbour has not yet queued the signal for. */
+  boolean starved() {
+    for (int n = 0; n < routes.size(); n++) {
+      if (routes.get(n).starves()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Lets the device's threads run, if it needs the core that this rank polls on. */
+  @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
+  void makeWay() {
+    if (driver.traits().cpu()) {
+      Thread.yield();
+    }
+  }
+
+  /** Ends the device's waits, and gives it a moment to drain, so that the process can end. */
+  void fail() {
+    if (!isSound()) {
+      return;
+    }
+    failed = true;
+    wrecks.add(this);
+    routes.forEach(GpuExecutor::cancel);
+    try {
+      end.set();
+      briefly(end::reached);
+    } catch (RuntimeException _) {
+      // The device itself has failed, and the caller is throwing the first sign of that.
+    }
+  }
+
+  private void closeDriver() {
+    end.close();
+    bounce.release().run();
+    driver.close();
+  }
+
+  private MemorySegment piece(MemorySegment whole, long at) {
+    return bounce.segment().asSlice(0, Math.min(BOUNCE_BYTES, whole.byteSize() - at));
+  }
+
+  private boolean reap() {
+    for (Loan loan : List.copyOf(loans)) {
+      if (loan.board.read(SignalPage.RELEASED) != 0) {
+        loans.remove(loan);
+        loan.holdings.close();
+      }
+    }
+    return loans.isEmpty();
+  }
+
+  private static void briefly(BooleanSupplier over) {
+    long since = System.nanoTime();
+    while (!over.getAsBoolean() && System.nanoTime() - since < GRACE_NANOS) {
+      LockSupport.parkNanos(NAP_NANOS);
+    }
+  }
+
+  /** The queue as its rank has left it. */
+  private final class Remains implements Leftover {
+    private final Runnable last;
+
+    Remains(Runnable last) {
+      this.last = last;
+    }
+
+    @Override
+    public boolean drain() {
+      fail();
+      closed = true;
+      try {
+        end.set();
+        briefly(end::reached);
+        return end.reached();
+      } catch (RuntimeException _) {
+        return false; // the device itself has failed
+      }
+    }
+
+    @Override
+    public void free() {
+      routes.forEach(route -> route.holdings.close());
+      halfConnected.forEach(Holdings::close);
+      loans.forEach(loan -> loan.holdings.close());
+      last.run();
+      closeDriver();
+      wrecks.remove(WorkQueue.this);
+    }
+  }
+
+  /** A wait for the device, which is at work unless it waits for a neighbour in its turn. */
+  private final class Wait implements Awaited, Activity {
+    private Event mark = end;
+
+    @Override
+    public boolean poll() {
+      return mark.reached();
+    }
+
+    @Override
+    public boolean advance() {
+      makeWay();
+      return false;
+    }
+
+    @Override
+    public boolean busy() {
+      return !starved();
+    }
+
+    @Override
+    public String describe() {
+      return Arrays.stream(routes.toArray(GpuExecutor[]::new))
+          .filter(Objects::nonNull) // another thread may be looking
+          .flatMap(route -> route.awaitedByDevice().stream())
+          .findFirst()
+          .map(what -> "its device, which waits for " + what)
+          .orElse("its device");
+    }
+  }
+}

@@ -1,8 +1,0 @@
-package gcl.gpu.route;
-
-import gcl.gpu.driver.Buffer;
-
-/** Something that a table names, and that each launch looks up anew: a field or a buffer. */
-interface Slot {
-  Buffer at(long step);
-}
