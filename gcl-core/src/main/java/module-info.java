@@ -25,6 +25,11 @@ module gcl.core {
   exports gcl.internal.plan to
       gcl.gpu,
       gcl.programs;
+  exports gcl.internal.trace to
+      gcl.gpu;
+  exports gcl.internal.topology to
+      gcl.gpu,
+      gcl.programs;
   exports gcl.internal.os to
       gcl.gpu,
       gcl.launch,

@@ -1,5 +1,8 @@
 package gcl;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +11,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import gcl.grid.DeviceMode;
+import gcl.halo.Route;
+import gcl.internal.field.GridAccess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.module.ModuleDescriptor;
@@ -28,6 +34,7 @@ class ArchitectureTest {
           "gcl.internal.trace",
           "gcl.geometry",
           "gcl.memory",
+          "gcl.internal.topology",
           "gcl.internal.plan",
           "gcl.internal.kernel",
           "gcl.internal.transport",
@@ -40,9 +47,9 @@ class ArchitectureTest {
           "gcl.window",
           "gcl.internal.device",
           "gcl.internal.field",
+          "gcl.internal.checking",
           "gcl.internal.exchange",
           "gcl.grid",
-          "gcl.inside",
           "gcl.halo",
           "gcl.global",
           "gcl.particle",
@@ -55,6 +62,7 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("gcl");
 
+  /** Two enums are plain values for any package, and {@link GridAccess} is the one way back up. */
   @Test
   void aPackageUsesOnlyThoseBeforeIt() {
     assertThat(CORE.stream().map(JavaClass::getPackageName).distinct()).isSubsetOf(LAYERS);
@@ -62,9 +70,12 @@ class ArchitectureTest {
       noClasses()
           .that()
           .resideInAPackage(LAYERS.get(n))
+          .and()
+          .doNotBelongToAnyOf(GridAccess.class)
           .should()
-          .dependOnClassesThat()
-          .resideInAnyPackage(LAYERS.subList(n + 1, LAYERS.size()).toArray(String[]::new))
+          .dependOnClassesThat(
+              resideInAnyPackage(LAYERS.subList(n + 1, LAYERS.size()).toArray(String[]::new))
+                  .and(not(belongToAnyOf(Route.class, DeviceMode.class))))
           .allowEmptyShould(true)
           .check(CORE);
     }

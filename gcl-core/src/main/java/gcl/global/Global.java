@@ -5,8 +5,9 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.grid.DoubleField;
 import gcl.grid.GridField;
-import gcl.inside.Copies;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Replicas;
+import gcl.internal.plan.Components;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.Collective;
 import java.util.EnumSet;
@@ -29,7 +30,7 @@ public final class Global {
 
   /** Starts a reduction over a box or a component of a field. This is not collective. */
   public static Selection of(GridField field) {
-    return new Selection(field, null, Values.ALL);
+    return new Selection(field, null, Components.ALL);
   }
 
   /** Returns the sum: short for {@code of(field).sum()}, and likewise those that follow. */
@@ -92,14 +93,15 @@ public final class Global {
         comm,
         "Global.combineCopies",
         () -> {
-          Inside.storage(parts).requireReadable("Global.combineCopies");
-          Inside.storage(whole).requireFree("Global.combineCopies");
+          GridAccess.storage(parts).requireReadable("Global.combineCopies");
+          GridAccess.storage(whole).requireFree("Global.combineCopies");
           String fact =
               "the %s of the copies of field \"%s\" (%s, axes %s)"
                   .formatted(
                       reduction, parts.name(), parts.type(), EnumSet.copyOf(parts.layout().axes()));
           Agreement.require(comm, List.of(fact));
-          new Copies(parts).combineInto(new Copies(whole), reduction);
+          new Replicas(GridAccess.storage(parts))
+              .combineInto(new Replicas(GridAccess.storage(whole)), reduction);
         });
   }
 

@@ -6,7 +6,7 @@ import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -116,11 +116,13 @@ public final class Grids {
   }
 
   private static Decomposition boxes(Grid grid) {
-    if (Inside.gridState(grid).lists().isPresent()) {
-      throw new IllegalArgumentException(
-          "no grid derives from a mesh, whose indices are local; open another Mesh");
-    }
-    return grid.decomposition();
+    return GridAccess.state(grid)
+        .space()
+        .global()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "no grid derives from a mesh, whose indices are local; open another Mesh"));
   }
 
   private static GridSpec like(Grid grid, Function<Axis, int[]> sizes) {

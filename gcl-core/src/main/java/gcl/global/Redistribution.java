@@ -1,22 +1,24 @@
 package gcl.global;
 
-import gcl.comm.Communicator;
+import gcl.geometry.Axis;
+import gcl.grid.DeviceField;
 import gcl.grid.GridField;
-import gcl.inside.Copies;
-import gcl.inside.Inside;
-import gcl.internal.exchange.BoundFields;
+import gcl.internal.checking.CheckedCells;
 import gcl.internal.exchange.Exchange;
-import gcl.internal.exchange.HostExecutor;
-import gcl.internal.exchange.PhaseTimer;
+import gcl.internal.exchange.ExchangePlan;
+import gcl.internal.exchange.ExchangePlan.Kind;
 import gcl.internal.field.FieldStorage;
-import gcl.internal.field.GridState;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Hold;
+import gcl.internal.field.Replicas;
 import gcl.internal.plan.Plan;
-import gcl.internal.plan.RedistributionPlanner;
+import gcl.internal.plan.Planner;
 import gcl.internal.runtime.Collective;
-import gcl.internal.runtime.Group;
-import gcl.internal.transport.FailureState;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.transport.RankLock;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Copies a field to one that is decomposed differently: to or from one rank, from pencils to
@@ -24,44 +26,28 @@ import java.util.List;
  *
  * <p>The two grids share a communicator, and either may leave ranks empty, as those from {@link
  * Grids} do. The fields have the same points, type and components. They may differ in axis order,
- * halo, padding and kind of host memory, and must not overlap in memory. Owned points are copied,
- * and ghosts stay as they are. Where the fields lack an axis, the source's copies along it are
- * refused if they differ, and all copies of the target are filled.
+ * halo, padding and kind of host memory, and must not overlap in memory. Both lie on the host, or
+ * both on one device. Owned points are copied, and ghosts stay as they are. Where the fields lack
+ * an axis, the source's copies along it are refused if they differ, and all copies of the target
+ * are filled.
+ *
+ * <p>It runs as a {@link gcl.halo.HaloExchange} does, with the same routes, modes and contract. All
+ * ranks use the same form: {@link #run}, or {@link #begin} and {@link #end}. Between those two the
+ * source may be read but not written, and the target is off limits.
  *
  * <p>Closing either grid closes the redistribution.
  */
 public final class Redistribution implements AutoCloseable {
   private final GridField from;
   private final GridField to;
-  private final List<GridState> gridStates;
-  private final Communicator communicator;
-  private final BoundFields binding;
-  private final PhaseTimer timer;
-  private final FailureState failure;
-  private final boolean hasCopies;
-  private final Exchange flight;
-  private final HostExecutor wiring;
-  private boolean closed;
+  private final Exchange exchange;
+  private final boolean hasReplicas;
 
-  private Redistribution(GridField from, GridField to, Passage.Runs runs) {
+  private Redistribution(GridField from, GridField to, Kind kind) {
     this.from = from;
     this.to = to;
-    var passage = Passage.agree(from, to);
-    communicator = from.grid().communicator();
-    gridStates = List.of(Inside.storage(from).gridState(), Inside.storage(to).gridState());
-    binding = new BoundFields(Inside.storage(from), Inside.storage(to));
-    Plan plan =
-        RedistributionPlanner.plan(
-            from.decomposition(), to.decomposition(), from.layout().axes(), communicator.rank());
-    Group group = Group.of(communicator);
-    timer = new PhaseTimer(communicator, toString(), plan.remote().size());
-    failure = group.self().progress().newFailureState();
-    hasCopies = new Copies(from).exist();
-    flight = new Exchange(failure, binding, timer, toString(), null);
-    group.notes().ifPresent(notes -> flight.inspectWith(new CallOrder(notes, plan)));
-    wiring =
-        new HostExecutor(group, plan, () -> {}, List.of(), binding, passage.choice(runs), timer);
-    gridStates.forEach(gridState -> gridState.own(this, this::close));
+    exchange = new Exchange(agree(from, to, kind));
+    hasReplicas = new Replicas(GridAccess.storage(from)).exist();
   }
 
   /**
@@ -69,14 +55,14 @@ public final class Redistribution implements AutoCloseable {
    * them with both values.
    */
   public static Redistribution plan(GridField from, GridField to) {
-    return plan(from, to, Passage.Runs.MANY);
+    return plan(from, to, Kind.REDISTRIBUTION);
   }
 
-  static Redistribution plan(GridField from, GridField to, Passage.Runs runs) {
+  static Redistribution plan(GridField from, GridField to, Kind kind) {
     return Collective.call(
         from.grid().communicator(),
         "Redistribution.plan",
-        () -> new Redistribution(from, to, runs));
+        () -> new Redistribution(from, to, kind));
   }
 
   /** Copies between the fields that this was planned with. Collective. */
@@ -89,40 +75,132 @@ public final class Redistribution implements AutoCloseable {
    * Collective. When it returns, no other rank is reading or writing them.
    */
   public void run(GridField source, GridField target) {
-    try (RankLock _ = Group.selfOf(communicator).enter()) {
-      if (closed) {
-        throw new IllegalStateException(this + " is closed; use it before it or its grids close");
-      }
-      failure.requireNone(this);
-      Group.of(communicator); // throws if that is closed
-      binding.bind(0, Inside.storage(source));
-      binding.bind(1, Inside.storage(target));
-      requireApart(Inside.storage(source), Inside.storage(target));
-      Inside.storage(source).requireReadable("copying from it");
-      Inside.storage(target).requireFree("copying to it");
-      if (hasCopies) {
-        Collective.run(communicator, "run", new Copies(source)::requireAlike);
-      }
-      flight.run(wiring);
+    try (RankLock _ = exchange.enterIdle()) {
+      bind(GridAccess.storage(source), GridAccess.storage(target));
+      exchange.run();
     }
   }
 
-  /** Frees the buffers before the grids close, with no wait for other ranks. */
+  /**
+   * Starts {@link #run()} and returns. It waits for other ranks only if the source has copies to
+   * compare.
+   */
+  public void begin() {
+    begin(from, to);
+  }
+
+  /** Starts {@link #run(GridField, GridField)}, as {@link #begin()} does. */
+  public void begin(GridField source, GridField target) {
+    try (RankLock _ = exchange.enterIdle()) {
+      bind(GridAccess.storage(source), GridAccess.storage(target));
+      exchange.begin();
+    }
+  }
+
+  /**
+   * Advances the copy as far as it goes without waiting, and returns whether {@link #end} would now
+   * return at once. It does not replace {@code end}.
+   */
+  public boolean test() {
+    return exchange.test();
+  }
+
+  /** Completes the copy that {@link #begin} started. */
+  public void end() {
+    exchange.end();
+  }
+
+  /**
+   * Frees the buffers before the grids close, with no wait for other ranks.
+   *
+   * @throws IllegalStateException if the copy has begun and not ended
+   */
   @Override
   public void close() {
-    try (RankLock _ = Group.selfOf(communicator).enter()) {
-      if (!closed && !failure.hasFailed()) {
-        wiring.close();
-      }
-      closed = true;
-      timer.close();
-      gridStates.forEach(gridState -> gridState.disown(this));
-    }
+    exchange.close();
   }
 
   @Override
   public String toString() {
-    return "the redistribution of \"%s\" to \"%s\"".formatted(from.name(), to.name());
+    return exchange.toString();
+  }
+
+  /** Throws unless the field is open and on a grid. */
+  static void requireOnGrid(GridField field) {
+    FieldStorage storage = GridAccess.storage(field);
+    storage.requireOpen();
+    if (storage.gridState().space().global().isEmpty()) {
+      throw new IllegalArgumentException(
+          storage + " is on a mesh, which has no boxes to redistribute; use a field of a Grid");
+    }
+  }
+
+  private void bind(FieldStorage source, FieldStorage target) {
+    source.requireReadable("copying from it");
+    target.requireFree("copying to it");
+    exchange.fields().bind(0, source);
+    exchange.fields().bind(1, target);
+    requireApart(source, target);
+    if (hasReplicas) {
+      Collective.run(source.gridState().communicator(), "run", new Replicas(source)::requireAlike);
+    }
+  }
+
+  /** Checks the fields against the other ranks', and then against each other. Collective. */
+  private static ExchangePlan agree(GridField from, GridField to, Kind kind) {
+    List<FieldStorage> fields = List.of(GridAccess.storage(from), GridAccess.storage(to));
+    GroupCommunicator comm = fields.getFirst().gridState().communicator();
+    if (!comm.equals(to.grid().communicator())) {
+      throw new IllegalArgumentException(
+          ("fields \"%s\" and \"%s\" lie on different communicators; open both grids on one, and"
+                  + " leave ranks empty as Grids.merged does")
+              .formatted(from.name(), to.name()));
+    }
+    requireOnGrid(from);
+    requireOnGrid(to);
+    List<String> facts = new ArrayList<>(facts("from", from));
+    facts.addAll(facts("to", to));
+    ExchangePlan.requireAgreement(comm, facts);
+    if (!contents(from).equals(contents(to))) {
+      throw new IllegalArgumentException(
+          "field \"%s\" has %s but field \"%s\" has %s; redistribute between like fields"
+              .formatted(from.name(), contents(from), to.name(), contents(to)));
+    }
+
+    // The target's fastest axis follows the source's, so a chunk covers whole lines on both sides.
+    List<Axis> order =
+        Stream.concat(from.layout().axes().stream().limit(1), to.layout().axes().stream())
+            .distinct()
+            .toList();
+    Plan plan =
+        Planner.redistribution(from.decomposition(), to.decomposition(), order, comm.rank());
+    String name = "the redistribution of \"%s\" to \"%s\"".formatted(from.name(), to.name());
+    List<Hold> holds =
+        Hold.onCopy(name, fields.getFirst().signature(), fields.getLast().signature());
+    return new ExchangePlan(
+        kind, name, fields, holds, plan, facts, () -> CheckedCells.ofRedistribution(fields, plan));
+  }
+
+  private static List<String> facts(String side, GridField field) {
+    List<String> facts = new ArrayList<>();
+    facts.add(
+        "a redistribution %s field \"%s\" (%s, in the order %s)"
+            .formatted(side, field.name(), contents(field), field.layout().axes()));
+    facts.addAll(ExchangePlan.facts("a redistribution " + side, field.decomposition()));
+    return facts;
+  }
+
+  /** Returns all that the two sides must have in common. */
+  private static String contents(GridField field) {
+    int components = field.layout().components();
+    return field.type()
+        + (components == 1 ? "s" : " x" + components)
+        + (field instanceof DeviceField ? " on a device" : "")
+        + " along "
+        + field.layout().axes().stream().sorted().toList()
+        + " at "
+        + field.domain()
+        + (field.staggered().isEmpty() ? "" : ", staggered in " + field.staggered());
   }
 
   /** A copy in place would read cells that it has written, unless each is copied onto itself. */

@@ -6,9 +6,11 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.global.Search.Goal;
 import gcl.grid.GridField;
-import gcl.inside.Copies;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Replicas;
+import gcl.internal.plan.Components;
 import gcl.internal.runtime.Collective;
+import gcl.internal.topology.CartesianPartition;
 import gcl.memory.ScalarType;
 import java.math.BigInteger;
 import java.util.List;
@@ -28,12 +30,12 @@ public final class Selection {
 
   private final GridField field;
   private final @Nullable Box window;
-  private final int component;
+  private final Components components;
 
-  Selection(GridField field, @Nullable Box window, int component) {
+  Selection(GridField field, @Nullable Box window, Components components) {
     this.field = Objects.requireNonNull(field);
     this.window = window;
-    this.component = component;
+    this.components = components;
   }
 
   /**
@@ -42,21 +44,19 @@ public final class Selection {
    */
   public Selection within(Box box) {
     requireGlobalIndices("a box");
-    for (Axis axis : Axis.values()) {
-      box = field.layout().axes().contains(axis) ? box : box.with(axis, 0, 1);
-    }
-    return new Selection(field, window == null ? box : window.intersect(box), component);
+    Box within = CartesianPartition.onAxes(box, field.layout().axes());
+    return new Selection(field, window == null ? within : window.intersect(within), components);
   }
 
   /** Keeps one component of each cell. */
   public Selection component(int index) {
-    int components = field.layout().components();
-    if (index < 0 || index >= components) {
+    int count = field.layout().components();
+    if (index < 0 || index >= count) {
       throw new IllegalArgumentException(
           "field \"%s\" has no component %d; choose from 0 to %d"
-              .formatted(field.name(), index, components - 1));
+              .formatted(field.name(), index, count - 1));
     }
-    return new Selection(field, window, index);
+    return new Selection(field, window, Components.only(index));
   }
 
   /** Returns the sum. */
@@ -89,7 +89,7 @@ public final class Selection {
    * one is selected here.
    */
   public double dot(GridField other) {
-    int theirs = other.layout().components() == 1 ? Values.ALL : component;
+    Components theirs = other.layout().components() == 1 ? Components.ALL : components;
     BiConsumer<Values, ExactSum> products =
         (own, sum) -> {
           try (var values =
@@ -146,7 +146,7 @@ public final class Selection {
 
   @Override
   public String toString() {
-    return (component == Values.ALL ? "" : "component " + component + " of ")
+    return (components.equals(Components.ALL) ? "" : "component " + components.first() + " of ")
         + "field \"%s\"".formatted(field.name())
         + (window == null ? "" : " within " + window);
   }
@@ -171,13 +171,13 @@ public final class Selection {
 
   /** Throws unless the field has one value in each place, which no exchange is changing. */
   private static void requireWhole(GridField field, String what) {
-    Inside.storage(field).requireReadable("taking " + what);
-    new Copies(field).requireAlike();
+    GridAccess.storage(field).requireReadable("taking " + what);
+    new Replicas(GridAccess.storage(field)).requireAlike();
   }
 
   private ExactSum addUp(String what, BiConsumer<Values, ExactSum> terms) {
     ExactSum sum = ExactSum.scratch();
-    try (var values = new Values(field, share(), component, field.layout().axes(), Values.LEFT)) {
+    try (var values = new Values(field, share(), components, field.layout().axes(), Values.LEFT)) {
       terms.accept(values, sum);
     }
     Totals.add(communicator(), sum, new Request(what, this));
@@ -196,15 +196,15 @@ public final class Selection {
 
     long[] own = {Long.MAX_VALUE, Long.MAX_VALUE, 0, 0, 0, 0};
     if (search.place() >= 0) {
-      int components = component == Values.ALL ? field.layout().components() : 1;
-      long cell = search.place() / components;
+      int width = components.count(field.layout());
+      long cell = search.place() / width;
       for (Axis axis : order) {
         own[3 - axis.index()] = box.begin(axis) + cell % box.size(axis);
         cell /= box.size(axis);
       }
       own[0] = ~search.key();
       own[1] = order.contains(Axis.Z) ? own[1] : 0;
-      own[4] = Math.max(component, 0) + search.place() % components;
+      own[4] = components.first() + search.place() % width;
       own[5] = Double.doubleToRawLongBits(search.value());
     }
     long[] best = Totals.first(communicator(), own, new Request(what, this));
@@ -220,14 +220,14 @@ public final class Selection {
   }
 
   private Search search(Goal goal, List<Axis> order, long enough) {
-    try (var values = new Values(field, share(), component, order, Values.LEFT)) {
+    try (var values = new Values(field, share(), components, order, Values.LEFT)) {
       return new Search(goal, values, enough);
     }
   }
 
   /** Returns the selected points that this rank answers for. */
   private Box share() {
-    if (!new Copies(field).isOriginal()) {
+    if (!new Replicas(GridAccess.storage(field)).isOriginal()) {
       return NOTHING;
     }
     return window == null ? field.owned() : field.owned().intersect(window);
@@ -246,7 +246,7 @@ public final class Selection {
   }
 
   private void requireGlobalIndices(String what) {
-    if (Inside.storage(field).gridState().lists().isPresent()) {
+    if (GridAccess.storage(field).gridState().space().global().isEmpty()) {
       throw new IllegalArgumentException(
           ("field \"%s\" is on a mesh, whose indices are local, but %s needs global ones; loop"
                   + " over the owned elements, and reduce on the communicator")
@@ -257,6 +257,7 @@ public final class Selection {
   private void requireSamePoints(GridField other) {
     if (!other.grid().communicator().equals(communicator())
         || !points(other).equals(points(field))
+        || !other.owned().equals(field.owned())
         || !Set.copyOf(other.layout().axes()).equals(Set.copyOf(field.layout().axes()))) {
       throw new IllegalArgumentException(
           ("%s and %s do not have the same points on the same ranks; give both one grid, and the"
@@ -264,21 +265,23 @@ public final class Selection {
               .formatted(field, other));
     }
     int theirs = other.layout().components();
-    if (theirs != field.layout().components() && (theirs != 1 || component == Values.ALL)) {
+    if (theirs != field.layout().components()
+        && (theirs != 1 || components.equals(Components.ALL))) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d components but field \"%s\" has %d; give both as many"
               .formatted(field.name(), field.layout().components(), other.name(), theirs));
     }
   }
 
-  private static Decomposition points(GridField field) {
-    return field.grid().decomposition().staggered(field.staggered());
+  private static Optional<Decomposition> points(GridField field) {
+    return GridAccess.state(field.grid()).space().staggered(field.staggered()).global();
   }
 
   private record Request(String what, Selection of) implements Totals.Question {
     @Override
     public int hash() {
-      return Objects.hash(what, of.field.name(), of.component) * 31 + corners(of.window);
+      return Objects.hash(what, of.field.name(), of.components.first(), of.components.limit()) * 31
+          + corners(of.window);
     }
 
     @Override

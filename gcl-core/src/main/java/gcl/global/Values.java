@@ -9,16 +9,18 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.grid.DeviceField;
 import gcl.grid.GridField;
-import gcl.inside.Inside;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.HostView;
 import gcl.internal.kernel.Access;
 import gcl.internal.kernel.Kernel;
 import gcl.internal.kernel.Move;
 import gcl.internal.kernel.Raw;
 import gcl.internal.kernel.Walk;
 import gcl.internal.os.NativeBuffer;
-import gcl.memory.Layout;
+import gcl.internal.plan.Components;
+import gcl.internal.plan.StridedView;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -34,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  * arithmetic. All else passes through a small buffer. Either stays mapped until {@link #close}.
  */
 final class Values implements AutoCloseable {
-  /** In place of a component: all of them, one after the other. */
-  static final int ALL = -1;
 
   /** The places of a thread's two buffers, for the two sides of a dot product. */
   static final int LEFT = 0;
@@ -52,7 +52,7 @@ final class Values implements AutoCloseable {
 
   private final ScalarType type;
   private final int size;
-  private final @Nullable NativeBuffer download;
+  private final HostView onHost;
   private final MemorySegment memory;
   private final boolean inPlace;
 
@@ -68,32 +68,32 @@ final class Values implements AutoCloseable {
   private long left;
 
   /** Walks the components of a cell, and then the field's axes in {@code order}. */
-  Values(GridField field, Box box, int component, List<Axis> order, int side) {
-    Layout layout = field.layout();
+  Values(GridField field, Box box, Components components, List<Axis> order, int side) {
+    FieldStorage storage = GridAccess.storage(field);
     type = field.type();
     size = type.bytes();
     buffer = BUFFERS.get().segment().asSlice(side * BUFFER_BYTES, BUFFER_BYTES);
-    download = field instanceof DeviceField distant ? fetch(distant) : null;
-    memory = download == null ? field.segment() : download.segment();
-
-    counts[0] = component == ALL ? layout.components() : 1;
+    onHost = HostView.of(storage);
+    memory = onHost.all(false);
     strides[0] = size;
-    left = box.cells() * counts[0];
-    int loop = 0;
-    for (Axis axis : order) {
-      long stride = layout.stride(axis) * size;
-      if (counts[loop] == 1) {
-        strides[loop] = stride;
-      } else if (counts[loop] * strides[loop] != stride) {
-        strides[++loop] = stride;
+    if (!box.isEmpty()) {
+      StridedView view = StridedView.of(field.layout(), box, order, components);
+      offset = view.start() * size;
+      left = view.values();
+      counts[0] = view.width();
+      int loop = 0;
+      for (StridedView.Loop next : view.loops()) { // joins the loops that continue each other
+        long stride = next.stride() * size;
+        if (counts[loop] == 1) {
+          strides[loop] = stride;
+        } else if (counts[loop] * strides[loop] != stride) {
+          strides[++loop] = stride;
+        }
+        counts[loop] *= next.count();
       }
-      counts[loop] *= box.size(axis);
-    }
-    if (left > 0) {
-      offset = (layout.index(box.x0(), box.y0(), box.z0()) + Math.max(component, 0)) * size;
     }
     boolean adjacent = strides[0] == size;
-    boolean own = download != null || !Inside.storage(field).signature().access().checked();
+    boolean own = storage.signature().onDevice() || !storage.signature().access().checked();
     inPlace = own && adjacent && size == Long.BYTES;
     gatherer =
         adjacent ? null : Kernel.of(strided(BATCH, 0), Access.checked(memory), Access.UNCHECKED);
@@ -143,9 +143,7 @@ final class Values implements AutoCloseable {
   @Override
   public void close() {
     try {
-      if (download != null) {
-        download.close();
-      }
+      onHost.close();
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -179,17 +177,6 @@ final class Values implements AutoCloseable {
         value = Raw.MEMORY.get(JAVA_BYTE, narrow + n);
       }
       Raw.MEMORY.set(JAVA_DOUBLE_UNALIGNED, words + (long) n * Double.BYTES, value);
-    }
-  }
-
-  private static NativeBuffer fetch(DeviceField field) {
-    NativeBuffer block = NativeBuffer.allocate(field.layout().length() * field.type().bytes());
-    try {
-      Inside.storage(field).deviceMemory().download(block.segment());
-      return block;
-    } catch (RuntimeException e) {
-      block.close();
-      throw e;
     }
   }
 }

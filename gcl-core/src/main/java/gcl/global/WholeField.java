@@ -3,9 +3,12 @@ package gcl.global;
 import gcl.comm.Communicator;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
+import gcl.grid.DeviceField;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.internal.exchange.ExchangePlan;
+import gcl.internal.field.GridAccess;
 import gcl.internal.os.Bytes;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.Collective;
@@ -27,7 +30,7 @@ final class WholeField {
         field,
         into,
         spec -> create(spec.in(free(into, field, "Global.gather", true)), field),
-        whole -> Redistribution.plan(field, whole, Passage.Runs.ONCE).run());
+        whole -> Redistribution.plan(field, whole, ExchangePlan.Kind.SINGLE_COPY).run());
   }
 
   static void scatter(int root, Span values, GridField field) {
@@ -37,12 +40,12 @@ final class WholeField {
         field,
         values,
         spec -> holding(free(values, field, "Global.scatter", false), spec, field),
-        whole -> Redistribution.plan(whole, field, Passage.Runs.ONCE).run());
+        whole -> Redistribution.plan(whole, field, ExchangePlan.Kind.SINGLE_COPY).run());
   }
 
   /** Returns the length of the array that this rank needs. */
   static int arrayLength(int root, GridField field) {
-    Passage.requireOnHost(field);
+    requireOnHost(field);
     if (count(field) > Bytes.LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d values, too many for an array; gather it into a Span of a segment"
@@ -64,7 +67,7 @@ final class WholeField {
         comm,
         call,
         () -> {
-          Passage.requireOnHost(field);
+          requireOnHost(field);
           Agreement.require(comm, List.of("the root " + root));
           Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
           try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
@@ -125,5 +128,14 @@ final class WholeField {
 
   private static long count(GridField field) {
     return Math.multiplyExact(field.domain().cells(), field.layout().components());
+  }
+
+  private static void requireOnHost(GridField field) {
+    Redistribution.requireOnGrid(field);
+    if (field instanceof DeviceField) {
+      throw new IllegalArgumentException(
+          GridAccess.storage(field)
+              + " is on a device, and a span is on the host; download it to a host field");
+    }
   }
 }

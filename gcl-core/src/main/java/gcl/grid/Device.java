@@ -5,7 +5,6 @@ import gcl.internal.device.Accelerator;
 import gcl.internal.device.DeviceProvider;
 import gcl.internal.runtime.Collective;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -82,7 +81,7 @@ public final class Device implements AutoCloseable {
 
   /** Returns the mode that an exchange takes if it is planned now. */
   public DeviceMode mode() {
-    return DeviceMode.valueOf(accelerator.mode().toUpperCase(Locale.ROOT));
+    return accelerator.mode();
   }
 
   /**
@@ -91,7 +90,7 @@ public final class Device implements AutoCloseable {
    * @throws IllegalArgumentException on all ranks, with the reason, if it cannot run safely here
    */
   public void use(DeviceMode mode) {
-    accelerator.use(mode.toString());
+    accelerator.use(mode);
   }
 
   /**

@@ -8,6 +8,7 @@ import gcl.geometry.Halo;
 import gcl.internal.device.DeviceMemory;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.kernel.Access;
 import gcl.internal.plan.BoundarySet;
 import gcl.memory.Layout;
@@ -62,10 +63,9 @@ public final class FieldSpec {
     if (fastestFirst.length == 0) {
       throw refusal("cannot have the axes []; name at least one");
     }
-    if (!grid.decomposition().axes().containsAll(chosen)) {
+    if (!space().axes().containsAll(chosen)) {
       throw refusal(
-          "cannot have the axes %s; choose among the grid's, %s"
-              .formatted(chosen, grid.decomposition().axes()));
+          "cannot have the axes %s; choose among the grid's, %s".formatted(chosen, space().axes()));
     }
     return with(copy -> copy.namedAxes = chosen);
   }
@@ -155,7 +155,7 @@ public final class FieldSpec {
 
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
-    List<Axis> axes = namedAxes.isEmpty() ? grid.decomposition().axes() : namedAxes;
+    List<Axis> axes = namedAxes.isEmpty() ? space().axes() : namedAxes;
     return new Layout(owned(), halo, padding, axes, staggered, components);
   }
 
@@ -280,13 +280,15 @@ public final class FieldSpec {
   }
 
   private BoundarySet walls(ScalarType type, boolean onDevice) {
-    if (grid.gridState().lists().isPresent()
-        && !(staggered.isEmpty() && sides.equals(Sides.NONE))) {
+    if (space() instanceof IndexSpace.Cells cells) {
+      return sides.walls(
+          cells.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
+    }
+    if (!staggered.isEmpty() || !sides.equals(Sides.NONE)) {
       throw refusal(
           "is on a mesh, which has no faces or sides; leave out staggered() and boundary()");
     }
-    return sides.walls(
-        grid.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
+    return BoundarySet.NONE;
   }
 
   private static Set<Axis> union(Set<Axis> axes, Axis... more) {
@@ -294,7 +296,11 @@ public final class FieldSpec {
   }
 
   private Box owned() {
-    return grid.decomposition().staggered(staggered).owned(grid.communicator().rank());
+    return space().staggered(staggered).owned();
+  }
+
+  private IndexSpace space() {
+    return grid.gridState().space();
   }
 
   private IllegalArgumentException refusal(String cause) {

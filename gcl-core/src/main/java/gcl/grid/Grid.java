@@ -5,6 +5,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
 import java.util.List;
 
@@ -16,18 +17,24 @@ import java.util.List;
  * may compute with many threads, but one at a time calls the library.
  */
 public final class Grid implements AutoCloseable {
+  static {
+    GridAccess.install(
+        new GridAccess.Members(
+            field -> field.storage, Grid::gridState, state -> new Grid(state, Halo.NONE)));
+  }
+
   private final GridState gridState;
   private final Halo halo;
   private final Box owned;
   private final Box interior;
   private final List<Box> rim;
 
-  Grid(Communicator communicator, Decomposition decomposition, Halo halo) {
-    this.gridState = new GridState(communicator, decomposition);
+  Grid(GridState gridState, Halo halo) {
+    this.gridState = gridState;
     this.halo = halo;
-    this.owned = decomposition.owned(communicator.rank());
-    this.interior = decomposition.interior(communicator.rank(), halo);
-    this.rim = decomposition.rim(communicator.rank(), halo);
+    this.owned = gridState.space().owned();
+    this.interior = gridState.space().interior(halo);
+    this.rim = owned.without(interior);
   }
 
   /** Starts describing a grid of one axis. */
@@ -50,9 +57,15 @@ public final class Grid implements AutoCloseable {
     return gridState.communicator();
   }
 
-  /** Returns who owns which cells. */
+  /** Returns who owns which cells. The grid of a mesh's field throws. */
   public Decomposition decomposition() {
-    return gridState.decomposition();
+    return gridState
+        .space()
+        .global()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "a mesh has local indices, and no decomposition; ask the Mesh"));
   }
 
   /** Returns the ghost lines that a field has unless it says otherwise. */
@@ -115,7 +128,7 @@ public final class Grid implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "grid of " + decomposition();
+    return gridState.space().global().map(cells -> "grid of " + cells).orElse("grid of a mesh");
   }
 
   GridState gridState() {

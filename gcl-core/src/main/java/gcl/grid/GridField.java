@@ -11,7 +11,9 @@ import gcl.geometry.Decomposition;
 import gcl.internal.field.AccessBounds;
 import gcl.internal.field.FieldBuffer;
 import gcl.internal.field.FieldStorage;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.kernel.Raw;
+import gcl.internal.topology.CartesianPartition;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
@@ -57,8 +59,7 @@ public abstract sealed class GridField implements AutoCloseable
   long writeZ;
 
   private final Grid grid;
-  private final Decomposition decomposition;
-  private final Box domain;
+  private final IndexSpace points;
   private final Box interior;
   private final List<Box> rim;
 
@@ -75,11 +76,12 @@ public abstract sealed class GridField implements AutoCloseable
     Layout layout = storage.signature().layout();
     this.grid = grid;
     this.storage = storage;
-    decomposition = grid.decomposition().staggered(layout.staggered());
-    domain = onAxesOf(layout, decomposition.domain());
-    Box inner = grid.decomposition().interior(grid.communicator().rank(), layout.halo());
-    boolean onMesh = storage.gridState().lists().isPresent(); // where any element may touch a ghost
-    interior = onMesh ? Box.of(0, 1, 1) : layout.owned().intersect(onAxesOf(layout, inner));
+    IndexSpace cells = storage.gridState().space();
+    points = cells.staggered(layout.staggered());
+    interior =
+        layout
+            .owned()
+            .intersect(CartesianPartition.onAxes(cells.interior(layout.halo()), layout.axes()));
     rim = layout.owned().without(interior);
     unchecked = !storage.signature().access().checked();
 
@@ -99,7 +101,7 @@ public abstract sealed class GridField implements AutoCloseable
 
   /**
    * Returns the grid that owns this field. For a field of a {@link Mesh} that is the mesh's own,
-   * whose boxes and decomposition hold this rank's local indices and say nothing of other ranks.
+   * whose boxes hold this rank's local indices, and which has no decomposition.
    */
   public final Grid grid() {
     return grid;
@@ -130,14 +132,12 @@ public abstract sealed class GridField implements AutoCloseable
    * mesh throws.
    */
   public final Decomposition decomposition() {
-    requireBoxes("decomposition");
-    return decomposition;
+    return global("decomposition");
   }
 
   /** Returns the field's points on all ranks together, without ghosts. A field of a mesh throws. */
   public final Box domain() {
-    requireBoxes("domain");
-    return domain;
+    return CartesianPartition.onAxes(global("domain").domain(), layout().axes());
   }
 
   /** Returns this rank's share of the {@link #domain}. */
@@ -251,19 +251,14 @@ public abstract sealed class GridField implements AutoCloseable
     }
   }
 
-  private static Box onAxesOf(Layout layout, Box box) {
-    for (Axis axis : Axis.values()) {
-      box = layout.axes().contains(axis) ? box : box.with(axis, 0, 1);
-    }
-    return box;
-  }
-
-  private void requireBoxes(String call) {
-    if (storage.gridState().lists().isPresent()) {
-      throw new IllegalStateException(
-          "%s is on a mesh, whose indices are local, and has no %s; ask the Mesh"
-              .formatted(storage, call));
-    }
+  private Decomposition global(String call) {
+    return points
+        .global()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "%s is on a mesh, whose indices are local, and has no %s; ask the Mesh"
+                        .formatted(storage, call)));
   }
 
   private RuntimeException outside(int i, int j, int k, int component) {
@@ -282,6 +277,7 @@ public abstract sealed class GridField implements AutoCloseable
       return new IndexOutOfBoundsException(
           "%s has components 0 to %d, not %d".formatted(storage, components - 1, component));
     }
+    storage.requireNoRedistribution("get() or set()");
     boolean owned = owned().contains(i, j, k);
     return new IllegalStateException(
         ("%s was touched between begin() and end(), in the %s (%d, %d, %d), which its exchange"

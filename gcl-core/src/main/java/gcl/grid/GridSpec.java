@@ -8,8 +8,11 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
+import gcl.internal.field.GridState;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -135,7 +138,11 @@ public final class GridSpec {
     List<String> facts = new ArrayList<>(List.of("a grid of " + decomposition));
     splits.keySet().stream().sorted().forEach(a -> facts.add(a + " split into " + splits.get(a)));
     Agreement.require(communicator, facts);
-    return new Grid(communicator, decomposition, halo);
+    return new Grid(
+        new GridState(
+            GroupCommunicator.of(communicator),
+            new IndexSpace.Cells(decomposition, communicator.rank())),
+        halo);
   }
 
   private int ranksAlong(Axis axis) {

@@ -4,16 +4,16 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
-import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
-import gcl.geometry.Split;
+import gcl.internal.field.GridState;
 import gcl.internal.field.IndexLists;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.PeerIndices;
 import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.Hash;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 
 /**
  * One rank's part of a set of elements with global ids, such as the cells or the vertices of an
@@ -31,12 +31,18 @@ public final class Mesh implements AutoCloseable {
   private final IdTable indices;
 
   private Mesh(Communicator communicator, long[] owned, long[] needed, List<PeerIndices> listings) {
-    this.grid = listGrid(communicator, owned.length, needed.length);
+
     this.owned = owned.length;
     this.ids = Arrays.copyOf(owned, owned.length + needed.length);
     System.arraycopy(needed, 0, ids, owned.length, needed.length);
     this.indices = new IdTable(ids);
-    grid.gridState().follow(IndexLists.link(communicator, identity(), listings));
+    var space =
+        new IndexSpace.Elements(
+            owned.length, IndexLists.link(communicator, identity(communicator), listings));
+    this.grid =
+        new Grid(
+            new GridState(GroupCommunicator.of(communicator), space),
+            Halo.NONE.with(Axis.X, 0, needed.length));
   }
 
   /**
@@ -140,25 +146,10 @@ public final class Mesh implements AutoCloseable {
     return "mesh of %d owned elements and %d ghosts".formatted(owned, ghosts());
   }
 
-  /**
-   * Returns a grid of local indices: in its decomposition, which is private, this rank is first.
-   */
-  static Grid listGrid(Communicator communicator, int owned, int ghosts) {
-    int[] parts = new int[communicator.size() + (owned == 0 ? 1 : 0)];
-    parts[communicator.rank()] = owned;
-    if (owned == 0) {
-      parts[communicator.size()] = 1; // an axis has at least one cell, if need be on no rank
-    }
-    var local = Decomposition.of(List.of(Split.of(parts)), Set.of());
-    var grid = new Grid(communicator, local, Halo.NONE.with(Axis.X, 0, ghosts));
-    grid.gridState().follow(IndexLists.link(communicator, "index lists", List.of()));
-    return grid;
-  }
-
   /** Returns words by which ranks that plan an exchange on different meshes notice. Collective. */
-  private String identity() {
-    long[] sums = {owned, ghosts(), Hash.mix(Arrays.hashCode(ids) + 31L * communicator().rank())};
-    communicator().allReduce(Span.of(sums), Reduction.SUM);
+  private String identity(Communicator communicator) {
+    long[] sums = {owned, ghosts(), Hash.mix(Arrays.hashCode(ids) + 31L * communicator.rank())};
+    communicator.allReduce(Span.of(sums), Reduction.SUM);
     return "mesh #%08x of %d elements and %d ghosts".formatted((int) sums[2], sums[0], sums[1]);
   }
 }

@@ -1,6 +1,14 @@
 package gcl.halo;
 
+import gcl.internal.exchange.Exchange;
+import gcl.internal.exchange.ExchangePlan;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.Plan;
+import gcl.internal.trace.Phase;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What an exchange has done on one rank. A {@link Summary} compares its times over all ranks. */
 public final class Counters {
@@ -14,25 +22,24 @@ public final class Counters {
   private final long bytesLocal;
   private final long messagesSent;
 
-  Counters(
-      long steps,
-      Duration pack,
-      Duration send,
-      Duration waiting,
-      Duration unpack,
-      long bytesSent,
-      long bytesReceived,
-      long bytesLocal,
-      long messagesSent) {
-    this.steps = steps;
-    this.pack = pack;
-    this.send = send;
-    this.waiting = waiting;
-    this.unpack = unpack;
-    this.bytesSent = bytesSent;
-    this.bytesReceived = bytesReceived;
-    this.bytesLocal = bytesLocal;
-    this.messagesSent = messagesSent;
+  /** Reads an exchange, given the sizes of the messages that it sends in a step. */
+  Counters(Exchange exchange, Collection<Long> messages) {
+    ExchangePlan sizes = exchange.plan();
+    Plan plan = sizes.plan();
+    List<Copy> local =
+        Stream.concat(plan.local().stream(), plan.stages().stream().flatMap(List::stream))
+            .filter(copy -> !copy.combines())
+            .toList();
+    steps = exchange.steps();
+    pack = exchange.spent(Phase.PACK);
+    send = exchange.spent(Phase.SEND);
+    waiting = exchange.spent(Phase.WAIT);
+    unpack = exchange.spent(Phase.UNPACK);
+    bytesSent = steps * messages.stream().mapToLong(Long::longValue).sum();
+    bytesReceived =
+        steps * plan.remote().stream().mapToLong(t -> sizes.bytesInto(t.incoming())).sum();
+    bytesLocal = steps * sizes.bytesInto(local);
+    messagesSent = steps * messages.size();
   }
 
   /** Returns the number of steps completed. */

@@ -2,20 +2,21 @@ package gcl.halo;
 
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
-import gcl.inside.Inside;
 import gcl.internal.exchange.BoundFields;
+import gcl.internal.exchange.Exchange;
+import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.field.FieldStorage;
-import gcl.internal.field.GridState;
-import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.field.GridAccess;
+import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.Collective;
-import gcl.internal.runtime.Group;
-import gcl.internal.runtime.RankContext;
 import gcl.internal.transport.RankLock;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -39,36 +40,24 @@ import java.util.stream.Stream;
  * <p>For device fields the same holds in the order of their queue. See {@link gcl.grid.DeviceMode}.
  */
 public final class HaloExchange implements AutoCloseable {
-  private final ExchangePlan exchangePlan;
-  private final GridState gridState;
-  private final RankContext self;
+  private final HaloPattern pattern;
   private final GridField[] planned;
-  private final BoundFields binding;
-  private final Engine engine;
+  private final Exchange exchange;
+  private final BoundFields bound;
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
   private final boolean needsDistinctFields;
   private final boolean boundariesFetch;
-  private boolean closed;
 
-  private HaloExchange(ExchangePlan exchangePlan, GridField[] planned, boolean reversed) {
-    this.exchangePlan = exchangePlan;
+  private HaloExchange(HaloPattern pattern, ExchangePlan plan, GridField[] planned) {
+    this.pattern = pattern;
     this.planned = planned;
-    this.reversed = reversed;
-    gridState = exchangePlan.gridState();
-    self = group().self();
-    binding =
-        new BoundFields(
-            exchangePlan.fields(), exchangePlan.holds(planned.length, toString(), reversed));
+    exchange = new Exchange(plan);
+    bound = exchange.fields();
+    reversed = plan.kind() == ExchangePlan.Kind.REVERSE;
     needsDistinctFields =
-        reversed
-            || binding.signatures().stream().anyMatch(signature -> !signature.walls().isEmpty());
-    boundariesFetch =
-        exchangePlan.needs().stream()
-            .anyMatch(need -> BoundaryPlan.fetches(gridState.decomposition(), need));
-    engine = new Engine(exchangePlan, binding, toString());
-    Inspection.of(exchangePlan, planned.length, reversed).ifPresent(engine.flight()::inspectWith);
-    gridState.own(this, this::close);
+        reversed || pattern.specs().stream().anyMatch(spec -> !spec.walls().isEmpty());
+    boundariesFetch = pattern.boundariesFetch();
   }
 
   /** Plans the exchange of all ghosts of these fields. Collective. */
@@ -81,14 +70,17 @@ public final class HaloExchange implements AutoCloseable {
    * memory. Collective: if the ranks disagree, it fails on all of them with both values.
    */
   public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
-    List<FieldStorage> storages = Stream.of(fields).map(Inside::storage).toList();
+    List<FieldStorage> storages = Stream.of(fields).map(GridAccess::storage).toList();
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("an exchange has no fields; give it at least one");
     }
     return Collective.call(
         storages.getFirst().gridState().communicator(),
         "HaloExchange.plan",
-        () -> new HaloExchange(ExchangePlan.agree(ghosts, storages), fields.clone(), false));
+        () -> {
+          HaloPattern pattern = HaloPattern.agree(ghosts, storages);
+          return new HaloExchange(pattern, pattern.forward(), fields.clone());
+        });
   }
 
   /** Fills the ghosts of the fields that this was planned with. */
@@ -98,9 +90,9 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Like {@link #exchange(GridField...)}, with no array to allocate. */
   public void exchange(GridField field) {
-    try (RankLock _ = self.enter()) {
+    try (RankLock _ = exchange.enterIdle()) {
       bind(field);
-      engine.run();
+      exchange.run();
     }
   }
 
@@ -108,9 +100,9 @@ public final class HaloExchange implements AutoCloseable {
    * Fills the ghosts of other fields, of the planned ones' shapes and kinds of memory, in order.
    */
   public void exchange(GridField... fields) {
-    try (RankLock _ = self.enter()) {
+    try (RankLock _ = exchange.enterIdle()) {
       bind(fields);
-      engine.run();
+      exchange.run();
     }
   }
 
@@ -121,17 +113,17 @@ public final class HaloExchange implements AutoCloseable {
 
   /** Like {@link #begin(GridField...)}, with no array to allocate. */
   public void begin(GridField field) {
-    try (RankLock _ = self.enter()) {
+    try (RankLock _ = exchange.enterIdle()) {
       bind(field);
-      engine.begin();
+      exchange.begin();
     }
   }
 
   /** Starts {@link #exchange(GridField...)} and returns, with no wait for any other rank. */
   public void begin(GridField... fields) {
-    try (RankLock _ = self.enter()) {
+    try (RankLock _ = exchange.enterIdle()) {
       bind(fields);
-      engine.begin();
+      exchange.begin();
     }
   }
 
@@ -140,22 +132,12 @@ public final class HaloExchange implements AutoCloseable {
    * now return at once. It does not replace {@code end}.
    */
   public boolean test() {
-    try (RankLock _ = self.enter()) {
-      requireUsable();
-      return engine.flight().test();
-    }
+    return exchange.test();
   }
 
   /** Completes the exchange that {@link #begin} started. */
   public void end() {
-    try (RankLock _ = self.enter()) {
-      if (engine.flight().isOpen()) {
-        group(); // If the rank has failed, the wait throws and lets go of the fields.
-      } else {
-        requireUsable();
-      }
-      engine.end();
-    }
+    exchange.end();
   }
 
   /**
@@ -167,7 +149,7 @@ public final class HaloExchange implements AutoCloseable {
    * @throws IllegalStateException if a mirror needs cells that the exchange does not bring here
    */
   public void applyBoundaries() {
-    try (RankLock _ = self.enter()) {
+    try (RankLock _ = exchange.enterIdle()) {
       if (reversed) {
         throw new IllegalStateException(this + " sets no ghosts; use the one that it came from");
       }
@@ -178,7 +160,7 @@ public final class HaloExchange implements AutoCloseable {
                 .formatted(this));
       }
       bindFree("applyBoundaries");
-      engine.applyBoundaries();
+      exchange.applyBoundaries();
     }
   }
 
@@ -199,13 +181,13 @@ public final class HaloExchange implements AutoCloseable {
    * exchange, which closes with this one.
    */
   public HaloExchange reverse(Reduction reduction) {
-    try (RankLock _ = self.enter()) {
-      requireUsable();
+    try (RankLock _ = pattern.communicator().context().enter()) {
+      exchange.requireUsable();
       if (reversed) {
         throw new IllegalStateException(this + " has no reverse; use the one that it came from");
       }
       HaloExchange known = reverses.get(reduction);
-      if (known == null || known.closed) {
+      if (known == null || known.exchange.isClosed()) {
         known = planReverse(reduction);
         reverses.put(reduction, known);
       }
@@ -218,13 +200,14 @@ public final class HaloExchange implements AutoCloseable {
    * reverse(reduction).exchange()}.
    */
   public void accumulate(Reduction reduction) {
-    requireIdle();
+    exchange.requireUsable();
+    exchange.requireEnded();
     reverse(reduction).exchange();
   }
 
   /** Returns the route in use for the fields on the host. */
   public Route route() {
-    return engine.router().route();
+    return exchange.route();
   }
 
   /**
@@ -233,12 +216,13 @@ public final class HaloExchange implements AutoCloseable {
    */
   public void pin(Route route) {
     Collective.run(
-        gridState.communicator(),
+        pattern.communicator(),
         "pin",
         () -> {
-          requireIdle();
-          Agreement.require(gridState.communicator(), List.of("the route " + route));
-          engine.failure().run(() -> engine.router().pin(route));
+          try (RankLock _ = exchange.enterIdle()) {
+            Agreement.require(pattern.communicator(), List.of("the route " + route));
+            exchange.pin(route);
+          }
         });
   }
 
@@ -250,28 +234,40 @@ public final class HaloExchange implements AutoCloseable {
    */
   public void tune() {
     Collective.run(
-        gridState.communicator(),
+        pattern.communicator(),
         "tune",
         () -> {
-          bindFree("tune");
-          engine.failure().run(reversed ? engine::tuneReverse : engine::tune);
-          resetCounters();
+          try (RankLock _ = exchange.enterIdle()) {
+            bindFree("tune");
+            exchange.tune();
+            if (!reversed) {
+              exchange.repeat();
+            }
+            resetCounters();
+          }
         });
   }
 
   /** Returns one line that says which route is in use, and why. */
   public String describe() {
-    return engine.describe();
+    return exchange.describe();
   }
 
   /** Returns the bytes that this rank sends in a step, by the rank that gets them. */
   public SortedMap<Integer, Long> messageSizes() {
-    return Volume.of(exchangePlan, binding).sent();
+    ExchangePlan plan = exchange.plan();
+    SortedMap<Integer, Long> sent = new TreeMap<>();
+    for (PeerCopies copies : plan.plan().remote()) {
+      if (!copies.outgoing().isEmpty()) {
+        sent.put(copies.peer(), plan.bytesFrom(copies.outgoing()));
+      }
+    }
+    return Collections.unmodifiableSortedMap(sent);
   }
 
   /** Returns what this rank has done since planning, or since the counters were reset. */
   public Counters counters() {
-    return engine.counters();
+    return new Counters(exchange, messageSizes().values());
   }
 
   /**
@@ -279,17 +275,17 @@ public final class HaloExchange implements AutoCloseable {
    */
   public Summary summary() {
     return Collective.call(
-        gridState.communicator(),
+        pattern.communicator(),
         "summary",
         () -> {
-          requireUsable();
-          return Summary.gather(gridState.communicator(), toString(), counters());
+          exchange.requireUsable();
+          return Summary.gather(pattern.communicator(), toString(), counters());
         });
   }
 
   /** Sets the counters to zero. */
   public void resetCounters() {
-    engine.resetCounters();
+    exchange.resetCounters();
   }
 
   /**
@@ -299,90 +295,53 @@ public final class HaloExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (RankLock _ = self.enter()) {
-      requireEnded();
-      reverses.values().forEach(HaloExchange::requireEnded);
+    try (RankLock _ = pattern.communicator().context().enter()) {
+      exchange.requireEnded();
+      reverses.values().forEach(reverse -> reverse.exchange.requireEnded());
       reverses.values().forEach(HaloExchange::close);
-      if (closed) {
-        return;
-      }
-      closed = true;
-      gridState.disown(this);
-      engine.close();
-      self.openExchanges().trim();
-      exchangePlan.fields().stream()
-          .skip(planned.length)
-          .forEach(FieldStorage::close); // a reverse's trays
+      exchange.close();
     }
   }
 
   @Override
   public String toString() {
-    String others = planned.length == 1 ? "" : " and " + (planned.length - 1) + " more";
-    String kind = reversed ? "the reverse exchange" : "the exchange";
-    return kind + " of \"" + planned[0].name() + "\"" + others;
+    return exchange.toString();
   }
 
   private HaloExchange planReverse(Reduction reduction) {
     return Collective.call(
-        gridState.communicator(),
+        pattern.communicator(),
         "reverse",
-        () -> new HaloExchange(Reverse.agree(exchangePlan, reduction), planned, true));
+        () -> new HaloExchange(pattern, ReversePlanning.plan(pattern, reduction), planned));
   }
 
   private void bindFree(String call) {
-    requireIdle();
     for (GridField field : planned) {
-      Inside.storage(field).requireFree(call);
+      GridAccess.storage(field).requireFree(call);
     }
     bind(planned);
   }
 
   private void bind(GridField field) {
     requireCount(1);
-    binding.bind(0, Inside.storage(field));
+    bound.bind(0, GridAccess.storage(field));
   }
 
   private void bind(GridField[] fields) {
     requireCount(fields.length);
     for (int n = 0; n < fields.length; n++) {
-      binding.bind(n, Inside.storage(fields[n]));
+      bound.bind(n, GridAccess.storage(fields[n]));
     }
     if (needsDistinctFields) {
-      binding.requireDistinct();
+      bound.requireDistinct();
     }
   }
 
   private void requireCount(int count) {
-    requireIdle();
     if (count != planned.length) {
       throw new IllegalArgumentException(
           "%s was planned for %d fields but got %d; pass as many, in the same order"
               .formatted(this, planned.length, count));
     }
-  }
-
-  private void requireIdle() {
-    requireUsable();
-    requireEnded();
-  }
-
-  private void requireEnded() {
-    if (engine.flight().isOpen()) {
-      throw new IllegalStateException(this + " has begun and not ended; call end() first");
-    }
-  }
-
-  private void requireUsable() {
-    if (closed) {
-      throw new IllegalStateException(this + " is closed; use it before it or its grid closes");
-    }
-    engine.failure().requireNone(this);
-    group();
-  }
-
-  /** Returns the grid's ranks, or throws if their communicator is closed or their job has ended. */
-  private Group group() {
-    return Group.of(gridState.communicator());
   }
 }

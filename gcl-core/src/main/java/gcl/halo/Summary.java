@@ -1,13 +1,11 @@
 package gcl.halo;
 
+import gcl.comm.Codec;
 import gcl.comm.Communicator;
-import gcl.comm.Span;
 import gcl.internal.trace.Balance;
-import gcl.internal.trace.Kind;
+import gcl.internal.trace.Phase;
 import gcl.internal.trace.Share;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.OptionalInt;
 
 /**
@@ -71,54 +69,47 @@ public final class Summary {
 
   /** Brings together each rank's counters. Collective. */
   static Summary gather(Communicator comm, String name, Counters own) {
-    long[] words = {
-      own.bytesSent() + own.bytesReceived(),
-      own.steps(),
-      own.pack().toNanos(),
-      own.send().toNanos(),
-      own.waiting().toNanos(),
-      own.unpack().toNanos()
-    };
-    long[] all = new long[words.length * comm.size()];
-    comm.allGather(Span.of(words), Span.of(all));
-    List<Share> shares = new ArrayList<>();
-    for (int rank = 0, at = 0; at < all.length; rank++, at += words.length) {
-      shares.add(
-          new Share(
-              rank, all[at] > 0, all[at + 1], all[at + 2], all[at + 3], all[at + 4], all[at + 5]));
-    }
-    return new Summary(new Balance(name, shares));
+    var share =
+        new Share(
+            comm.rank(),
+            own.bytesSent() + own.bytesReceived() > 0,
+            own.steps(),
+            own.pack().toNanos(),
+            own.send().toNanos(),
+            own.waiting().toNanos(),
+            own.unpack().toNanos());
+    return new Summary(new Balance(name, comm.allGather(share, Codec.ofRecord(Share.class))));
   }
 
   /** Returns the time spent copying into buffers. */
   public Spread pack() {
-    return spread(Kind.PACK);
+    return spread(Phase.PACK);
   }
 
   /** Returns the time spent handing messages to the transport. */
   public Spread send() {
-    return spread(Kind.SEND);
+    return spread(Phase.SEND);
   }
 
   /** Returns the time spent waiting for neighbours. */
   public Spread waiting() {
-    return spread(Kind.WAIT);
+    return spread(Phase.WAIT);
   }
 
   /** Returns the time spent filling ghosts. */
   public Spread unpack() {
-    return spread(Kind.UNPACK);
+    return spread(Phase.UNPACK);
   }
 
   /** Returns the sum of the other four, taken rank by rank. */
   public Spread total() {
-    return spread(Kind.STEP);
+    return spread(Phase.STEP);
   }
 
   /**
-   * Returns the rank that the others wait for, if one stands out. That is the rank with neighbours
-   * that waits least, provided that the median of the others waits twice as long, and that the
-   * difference is a tenth of its time in the exchange.
+   * Returns the rank that the others wait for, if one stands out. Of the ranks that have
+   * neighbours, that is the one that waits least. It is named when the median wait of the others is
+   * over twice its own, and the difference is over 10 % of their time in the exchange.
    */
   public OptionalInt straggler() {
     return balance.straggler();
@@ -129,14 +120,14 @@ public final class Summary {
     return balance.ofExchange();
   }
 
-  private Spread spread(Kind kind) {
-    Share least = balance.least(kind);
-    Share most = balance.most(kind);
+  private Spread spread(Phase phase) {
+    Share least = balance.least(phase);
+    Share most = balance.most(phase);
     return new Spread(
-        Duration.ofNanos(least.nanos(kind)),
+        Duration.ofNanos(least.nanos(phase)),
         least.rank(),
-        Duration.ofNanos(Math.round(balance.mean(kind))),
-        Duration.ofNanos(most.nanos(kind)),
+        Duration.ofNanos(Math.round(balance.mean(phase))),
+        Duration.ofNanos(most.nanos(phase)),
         most.rank());
   }
 }

@@ -3,7 +3,8 @@ package gcl.io;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
-import gcl.inside.Copies;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Replicas;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.PartialCrc;
 import gcl.internal.netcdf.Variable;
@@ -187,7 +188,7 @@ public final class Checkpoint implements AutoCloseable {
               var crc = new PartialCrc(variable.begin() + variable.bytes());
               Placement placement = Schema.placement(field, variable.begin());
               reader.read(field, List.of(placement), new Decoding(variable), crc::add);
-              shares[n] = new Copies(field).isOriginal() ? crc.share() : 0;
+              shares[n] = new Replicas(GridAccess.storage(field)).isOriginal() ? crc.share() : 0;
             }
           });
     }

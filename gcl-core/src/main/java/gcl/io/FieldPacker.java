@@ -8,9 +8,12 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.HostView;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.os.Scratch;
-import gcl.memory.Layout;
+import gcl.internal.plan.Components;
+import gcl.internal.plan.StridedView;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -29,7 +32,7 @@ final class FieldPacker {
   /** Works on a field that is on a device by way of {@code staging}. */
   FieldPacker(GridField field, Scratch staging) {
     this.field = field;
-    this.view = new HostView(field, staging);
+    this.view = new HostView(GridAccess.storage(field), staging);
     this.type = ValueType.of(field.type());
     this.bytes = type.bytes();
   }
@@ -86,21 +89,26 @@ final class FieldPacker {
   }
 
   private void forEachLine(Box box, Placement packed, int first, int valueBytes, Line line) {
-    Layout layout = field.layout();
     Axis slow = packed.order().get(0);
     Axis middle = packed.order().get(1);
-    long components = packed.cellBytes() / valueBytes;
-    long step = layout.stride(packed.fastest()) * bytes;
-    int length = box.size(packed.fastest());
-    long corner = (layout.index(box.x0(), box.y0(), box.z0()) + first) * bytes - view.begin();
+    int components = (int) (packed.cellBytes() / valueBytes);
+    StridedView cells =
+        StridedView.of(
+            field.layout(),
+            box,
+            packed.order().reversed(),
+            new Components(first, first + components));
+    long step = cells.stride(0) * bytes;
+    long length = cells.count(0);
+    long corner = cells.start() * bytes - view.begin();
     long packedCorner = packed.at(box);
     long packedPlane = packed.stride(slow);
     long packedRow = packed.stride(middle);
-    for (int plane = 0; plane < box.size(slow); plane++) {
-      for (int row = 0; row < box.size(middle); row++) {
-        long at = corner + (plane * layout.stride(slow) + row * layout.stride(middle)) * bytes;
+    for (int plane = 0; plane < cells.count(2); plane++) {
+      for (int row = 0; row < cells.count(1); row++) {
+        long at = corner + (plane * cells.stride(2) + row * cells.stride(1)) * bytes;
         long packedAt = packedCorner + plane * packedPlane + row * packedRow;
-        if (step == components * bytes) {
+        if (step == (long) components * bytes) {
           line.move(packedAt, valueBytes, at, bytes, length * components);
         } else {
           for (long c = 0; c < components; c++) {

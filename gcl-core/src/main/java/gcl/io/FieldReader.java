@@ -2,7 +2,7 @@ package gcl.io;
 
 import gcl.geometry.Box;
 import gcl.grid.GridField;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.os.Scratch;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class FieldReader implements AutoCloseable {
 
   /** Throws if a field is closed, or in an exchange that has begun and not ended. */
   static void requireFillable(GridField field) {
-    Inside.storage(field).requireFree("filling it");
+    GridAccess.storage(field).requireFree("filling it");
   }
 
   /**

@@ -4,7 +4,8 @@ import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.grid.GridField;
-import gcl.inside.Copies;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Replicas;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.PartialCrc;
 import gcl.internal.netcdf.Variable;
@@ -49,7 +50,7 @@ final class FieldWriter implements AutoCloseable {
     Placement placement = Schema.placement(field, begin);
     FieldPacker cells = verdict.fromEach(() -> new FieldPacker(field, staging));
     var crc = new PartialCrc(begin + variable.bytes());
-    new Copies(field).requireAlike();
+    new Replicas(GridAccess.storage(field)).requireAlike();
     new Pass(cells, new FileBlocks(field, placement), crc).write();
     verdict.onFirst(() -> file.write(begin + variable.bytes(), Header.padding(variable)));
     return crc.share();

@@ -3,7 +3,8 @@ package gcl.io;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
-import gcl.inside.Copies;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Replicas;
 import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.ValueType;
@@ -36,7 +37,7 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
     file.verdict.onAll(
         () -> {
           for (Entry entry : contents.entries()) {
-            if (!entry.timed() && new Copies(entry.field()).isOriginal()) {
+            if (!entry.timed() && new Replicas(GridAccess.storage(entry.field())).isOriginal()) {
               requireSameConstant(entry.field(), header.require(entry.name()));
             }
           }

@@ -4,7 +4,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Communicator.Likeness;
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Names;
@@ -63,7 +63,7 @@ final class Schema {
           "field \"%s\" is a mesh's, whose indices are local; files hold the fields of grids"
               .formatted(field.name()));
     }
-    Inside.storage(field).requireReadable("using it with a file");
+    GridAccess.storage(field).requireReadable("using it with a file");
     Likeness likeness = comm.compare(field.grid().communicator());
     if (likeness != Likeness.IDENTICAL && likeness != Likeness.CONGRUENT) {
       throw new IllegalArgumentException(
@@ -104,7 +104,7 @@ final class Schema {
   }
 
   private static boolean isListed(GridField field) {
-    return Inside.storage(field).gridState().lists().isPresent();
+    return GridAccess.storage(field).gridState().space().global().isEmpty();
   }
 
   private static List<Dimension> dimensions(GridField field) {

@@ -7,7 +7,7 @@ import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerIndices;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ final class Views implements AutoCloseable {
   private @Nullable List<PeerIndices> linked;
 
   Views(Communicator comm, int capacity) {
-    grid = Inside.listGrid(comm, capacity);
+    grid = GridAccess.listGrid(comm, capacity);
   }
 
   GridField of(ParticleAttribute<?> attribute) {
@@ -43,7 +43,7 @@ final class Views implements AutoCloseable {
   @SuppressWarnings("ReferenceEquality") // all ranks must decide alike, whatever their lists hold
   HaloExchange plan(List<PeerIndices> listings, List<GridField> fields) {
     if (listings != linked) {
-      Inside.link(grid, listings);
+      GridAccess.link(grid, listings);
       linked = listings;
     }
     return HaloExchange.plan(fields.toArray(GridField[]::new));

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out large direct transfers on a thread of its own while the rank computes. A rank that
- * waits for one that has not begun does it itself, so a courier that gets no core delays nobody.
+ * waits for one that has not begun does it itself, so a copier that gets no core delays nobody.
  */
 final class BackgroundCopier {
   /** A shorter copy takes less than handing it over. */
@@ -27,10 +27,10 @@ final class BackgroundCopier {
   private final RankContext self;
   private final Direct ranksOwn;
   private final boolean wanted;
-  private final Queue<Errand> posted = new ConcurrentLinkedQueue<>();
+  private final Queue<CopyTask> posted = new ConcurrentLinkedQueue<>();
 
   /** Those that the rank has not yet seen complete, oldest first. */
-  private final ArrayDeque<Errand> open = new ArrayDeque<>();
+  private final ArrayDeque<CopyTask> open = new ArrayDeque<>();
 
   private @Nullable Thread thread;
   private volatile boolean dismissed;
@@ -39,11 +39,9 @@ final class BackgroundCopier {
     this.self = self;
     this.ranksOwn = ranksOwn;
     wanted =
-        switch (self.settings().get(Setting.BACKGROUND_COPY)) {
-          case "auto" -> self.transport().hasSpareCore() && Affinity.get().length > 1;
-          case "on" -> true;
-          default -> false;
-        };
+        self.settings()
+            .get(Setting.BACKGROUND_COPY)
+            .orElseGet(() -> self.transport().hasSpareCore() && Affinity.get().length > 1);
   }
 
   /** Starts a transfer, or if that would not pay, does it now. */
@@ -55,18 +53,18 @@ final class BackgroundCopier {
     while (!open.isEmpty() && open.getFirst().done) {
       open.removeFirst().await();
     }
-    var errand = new Errand(call, part);
-    open.addLast(errand);
-    posted.add(errand);
+    var task = new CopyTask(call, part);
+    open.addLast(task);
+    posted.add(task);
     LockSupport.unpark(thread);
-    return errand;
+    return task;
   }
 
   /** Completes the transfers with one rank. */
   void finish(int rank) {
     if (!open.isEmpty()) {
-      open.stream().filter(errand -> errand.call.rank() == rank).forEach(Errand::await);
-      open.removeIf(errand -> errand.call.rank() == rank);
+      open.stream().filter(task -> task.call.rank() == rank).forEach(CopyTask::await);
+      open.removeIf(task -> task.call.rank() == rank);
     }
   }
 
@@ -85,7 +83,7 @@ final class BackgroundCopier {
   /** The thread ends when it has long been idle, so that a window left open does not keep it. */
   private Thread awake() {
     if (thread == null || !thread.isAlive()) {
-      String name = "courier-" + self.transport().wire().rank();
+      String name = "gcl-copier-" + self.transport().wire().rank();
       thread = Thread.ofPlatform().daemon().name(name).start(this::serve);
     }
     return thread;
@@ -95,9 +93,9 @@ final class BackgroundCopier {
     var direct = new Direct(self);
     long lastBusy = System.nanoTime();
     for (long idle = 0; idle < LIFE_NANOS && !dismissed; idle = System.nanoTime() - lastBusy) {
-      Errand errand = posted.poll();
-      if (errand != null) {
-        errand.runUnlessTaken(direct);
+      CopyTask task = posted.poll();
+      if (task != null) {
+        task.runUnlessTaken(direct);
         lastBusy = System.nanoTime();
       } else if (idle < AWAKE_NANOS) {
         Thread.onSpinWait();
@@ -107,14 +105,14 @@ final class BackgroundCopier {
     }
   }
 
-  private final class Errand implements Transfer {
+  private final class CopyTask implements Transfer {
     private final TransferCall call;
     private final Part part;
     private final AtomicBoolean taken = new AtomicBoolean();
     private @Nullable Throwable failure;
     private volatile boolean done;
 
-    Errand(TransferCall call, Part part) {
+    CopyTask(TransferCall call, Part part) {
       this.call = call;
       this.part = part;
     }

@@ -35,7 +35,7 @@ final class OpenWindow implements Window {
   private final @Nullable Remote remote;
 
   private final Direct direct;
-  private final BackgroundCopier courier;
+  private final BackgroundCopier copier;
   private final int ownRank;
   private final Arena lifetime = Arena.ofShared();
   private final MemorySegment segment;
@@ -51,7 +51,7 @@ final class OpenWindow implements Window {
         new Limits(
             ownRank, sizes, remote == null ? self.progress().newFailureState() : remote.failure);
     direct = new Direct(self);
-    courier = new BackgroundCopier(self, direct);
+    copier = new BackgroundCopier(self, direct);
     self.leakTracker().opened(this, "a window");
     MemorySegment data = part(ownRank).data;
     segment = data.reinterpret(lifetime, _ -> keepMapped(data));
@@ -149,7 +149,7 @@ final class OpenWindow implements Window {
   public void fence(int rank) {
     try (RankLock _ = self.enter()) {
       limits.sizeOf("fence", rank);
-      courier.finish(rank);
+      copier.finish(rank);
       if (remote != null) {
         remote.fence(rank);
       }
@@ -234,7 +234,7 @@ final class OpenWindow implements Window {
       try {
         finishAll();
       } finally {
-        courier.dismiss();
+        copier.dismiss();
         for (int rank = 0; rank < parts.length; rank++) {
           if (parts[rank] != null && (remote == null || rank != ownRank)) {
             part(rank).block.close();
@@ -286,7 +286,7 @@ final class OpenWindow implements Window {
         }
       }
       if (mayReturnEarly) {
-        return courier.start(call, part(call.rank()));
+        return copier.start(call, part(call.rank()));
       }
       direct.run(call, part(call.rank()));
       return Done.ALREADY;
@@ -334,7 +334,7 @@ final class OpenWindow implements Window {
 
   private void finishAll() {
     try (RankLock _ = self.enter()) {
-      courier.finish();
+      copier.finish();
       if (remote != null && !remote.failure.hasFailed()) {
         remote.fence();
       }

@@ -19,6 +19,8 @@ import gcl.halo.HaloExchange;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,42 @@ class GlobalTest {
           Selection plane = Global.of(u).within(new Box(1, 9, 0, 5, 0, 3));
           assertThat(plane.within(new Box(0, 9, 0, 5, 2, 3)).min())
               .isEqualTo(new CellValue(71, 1, 0, 2, 0));
+        });
+  }
+
+  @Test
+  void anOpenRedistributionLetsItsSourceBeReadAndHoldsItsTarget() {
+    onThreeRanks(
+        (comm, u) -> {
+          try (Grid whole = Grids.onRank(u.grid(), 1).open(comm)) {
+            DoubleField all = whole.doubles("all");
+            Redistribution gather = Redistribution.plan(u, all);
+            HaloExchange halo = HaloExchange.plan(u);
+            gather.begin();
+            assertThat(Global.sum(u)).isEqualTo(104 * 105 / 2);
+            List<Runnable> misuses =
+                new ArrayList<>(
+                    List.of(
+                        halo::begin,
+                        gather::run,
+                        gather::close,
+                        whole::close,
+                        () -> Global.sum(all)));
+            u.owned().forEach((i, j, k) -> misuses.add(() -> u.set(i, j, k, u.get(i, j, k))));
+            all.owned().forEach((i, j, k) -> misuses.add(() -> all.get(i, j, k)));
+            for (Runnable misuse : misuses) {
+              assertThatIllegalStateException()
+                  .isThrownBy(misuse::run)
+                  .withMessageContaining("call end()");
+            }
+            while (!gather.test()) {
+              Thread.onSpinWait();
+            }
+            gather.end();
+            all.owned()
+                .forEach((i, j, k) -> assertThat(all.get(i, j, k)).isEqualTo(i + 7 * j + 35 * k));
+            halo.exchange();
+          }
         });
   }
 

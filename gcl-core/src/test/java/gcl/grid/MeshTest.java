@@ -9,7 +9,7 @@ import gcl.World;
 import gcl.comm.Communicator;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerIndices;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -84,7 +84,8 @@ class MeshTest {
               Grid grid = Grid.of(4).open(comm)) {
             DoubleField u = mesh.doubles("u");
             assertRefused(() -> HaloExchange.plan(Ghosts.FACES, u), "fills all of its ghosts");
-            assertRefused(() -> HaloExchange.plan(u, grid.doubles("v")), "first field's mesh");
+            assertRefused(
+                () -> HaloExchange.plan(u, grid.doubles("v")), "another mesh than the first field");
             assertRefused(() -> HaloExchange.plan(grid.doubles("v"), u), "another grid");
             assertRefused(() -> HaloExchange.plan(mesh.field("w").halo(0).doubles()), "its halo");
             assertRefused(() -> HaloExchange.plan(mesh.field("w").staggered(X).ints()), "stagger");
@@ -97,12 +98,12 @@ class MeshTest {
     World.run(
         2,
         comm -> {
-          try (Grid store = Inside.listGrid(comm, 9 + comm.rank())) {
+          try (Grid store = GridAccess.listGrid(comm, 9 + comm.rank())) {
             IntField u = store.field("u").ints();
             IntStream.range(0, 4).forEach(n -> u.set(n, 10 * comm.rank() + n));
             int other = 1 - comm.rank();
             for (int pick = 0; pick < 4; pick++) {
-              Inside.link(
+              GridAccess.link(
                   store,
                   List.of(
                       new PeerIndices(other, new int[] {pick, 0, pick}, new int[] {8, 4, 6}),
@@ -123,7 +124,7 @@ class MeshTest {
     World.run(
         1,
         comm -> {
-          try (Grid store = Inside.listGrid(comm, 4)) {
+          try (Grid store = GridAccess.listGrid(comm, 4)) {
             assertRefused(() -> link(store, 0, 1, 2, 2), "receive index 2 twice");
             assertRefused(() -> link(store, 0, 2, 2, 3), "both send and receive index 2");
             link(store, 0, 1, 4, 2);
@@ -133,7 +134,7 @@ class MeshTest {
   }
 
   private static void link(Grid store, int from, int alsoFrom, int to, int alsoTo) {
-    Inside.link(
+    GridAccess.link(
         store, List.of(new PeerIndices(0, new int[] {from, alsoFrom}, new int[] {to, alsoTo})));
   }
 

@@ -240,7 +240,7 @@ class CheckingTest {
     BiConsumer<Grid, DoubleField> swapped =
         (grid, u) -> gather(grid, u, grid.communicator().rank() == 0 ? u : grid.doubles("v"));
     assertThat(failure(() -> onGrid(ON, swapped)))
-        .hasMessageContainingAll("rank 0 calls run() from \"u\"", "1 calls run() from \"v\"");
+        .hasMessageContainingAll("rank 0 calls run() of \"u\"", "1 calls run() of \"v\"");
   }
 
   private static void gather(Grid grid, DoubleField planned, DoubleField source) {

@@ -8,7 +8,7 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.Mesh;
 import gcl.halo.HaloExchange;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerIndices;
 import java.util.Arrays;
 import java.util.List;
@@ -38,9 +38,9 @@ public final class ListBenchmark {
     double[] array = new double[3 * (OWNED + GHOSTS)];
     double[] buffer = new double[3 * GHOSTS];
     time(comm, "by hand", 2000, () -> byHand(comm, array, sends, buffer));
-    try (Grid store = Inside.listGrid(comm, OWNED + GHOSTS)) {
+    try (Grid store = GridAccess.listGrid(comm, OWNED + GHOSTS)) {
       DoubleField x = store.field("x").components(3).in(array).doubles();
-      Inside.link(store, lists);
+      GridAccess.link(store, lists);
       HaloExchange halo = HaloExchange.plan(x);
       time(comm, "forward", 2000, halo::exchange);
       time(comm, "reverse", 2000, () -> halo.accumulate(Reduction.SUM));
@@ -49,7 +49,7 @@ public final class ListBenchmark {
           "link, plan, one step, close",
           3000,
           () -> {
-            Inside.link(store, lists);
+            GridAccess.link(store, lists);
             try (HaloExchange fresh = HaloExchange.plan(x)) {
               fresh.exchange();
             }

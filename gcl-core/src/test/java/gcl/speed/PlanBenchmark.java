@@ -7,8 +7,8 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.grid.Grid;
 import gcl.internal.plan.GhostSpec;
-import gcl.internal.plan.HaloPlanner;
 import gcl.internal.plan.Plan;
+import gcl.internal.plan.Planner;
 import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -42,6 +42,6 @@ public class PlanBenchmark {
             .ranks(side, side, 1)
             .decompose(side * side);
     var need = new GhostSpec(grid.axes(), Halo.of(3, 3, 0), true, GhostSpec.EVERYWHERE);
-    return HaloPlanner.plan(grid, side * side / 2, Collections.nCopies(50, need));
+    return Planner.halo(grid, side * side / 2, Collections.nCopies(50, need));
   }
 }

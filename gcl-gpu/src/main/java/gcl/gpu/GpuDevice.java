@@ -11,16 +11,15 @@ import gcl.gpu.exchange.Options;
 import gcl.gpu.exchange.WorkQueue;
 import gcl.grid.DeviceMode;
 import gcl.internal.device.Accelerator;
+import gcl.internal.device.DeviceExecutor;
 import gcl.internal.device.DeviceMemory;
-import gcl.internal.device.Executor;
 import gcl.internal.os.Bytes;
-import gcl.internal.plan.BoundaryPlan;
-import gcl.internal.plan.Copy;
 import gcl.internal.plan.Plan;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.Group;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.settings.Setting;
+import gcl.internal.trace.Phase;
 import gcl.internal.transport.RankLock;
 import gcl.internal.transport.Transport;
 import gcl.memory.Layout;
@@ -28,11 +27,12 @@ import gcl.memory.ScalarType;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /** One rank's open device. */
 final class GpuDevice implements Accelerator {
@@ -52,11 +52,11 @@ final class GpuDevice implements Accelerator {
     queue = new WorkQueue(driver, self, sharing.sharers());
     self.leakTracker().checkIfLeftOpen(this, queue::requireRoutesSound);
     againstGpuMode = sharing.againstGpuMode();
-    String asked = self.settings().get(Setting.GPU_AWARE_MPI);
+
     awareMpi =
         traits.api().equals("cuda")
             && self.transport().sharedHeap().isEmpty()
-            && (asked.equals("auto") ? AwareMpi.detect() : asked.equals("on"));
+            && self.settings().get(Setting.GPU_AWARE_MPI).orElseGet(AwareMpi::detect);
   }
 
   @Override
@@ -70,21 +70,16 @@ final class GpuDevice implements Accelerator {
   }
 
   @Override
-  public String mode() {
-    return mode.toString();
+  public DeviceMode mode() {
+    return mode;
   }
 
   @Override
-  public Optional<String> refusal(String asked) {
-    return againstGpuMode
-        .filter(_ -> asked.equals(DeviceMode.GPU.toString()))
-        .map(GpuDevice::gpuModeRefusal);
-  }
-
-  @Override
-  public void use(String asked) {
-    requireNone(refusal(asked));
-    mode = DeviceMode.valueOf(asked.toUpperCase(Locale.ROOT));
+  public void use(DeviceMode asked) {
+    if (asked == DeviceMode.GPU) {
+      requireNone(againstGpuMode.map(GpuDevice::gpuModeRefusal));
+    }
+    mode = asked;
   }
 
   @Override
@@ -108,12 +103,11 @@ final class GpuDevice implements Accelerator {
   }
 
   @Override
-  public Executor connect(
+  public DeviceExecutor connect(
       Communicator comm,
       Plan plan,
-      List<List<Copy>> stages,
-      BoundaryPlan walls,
-      NavigableMap<Integer, DeviceMemory> memories,
+      NavigableMap<Integer, Supplier<DeviceMemory>> memories,
+      Consumer<Phase> timer,
       String name) {
     boolean sharing = Group.of(comm).self().settings().get(Setting.SHARED_MEMORY);
     Agreement.require(
@@ -134,12 +128,12 @@ final class GpuDevice implements Accelerator {
     var fields = new DeviceFields(memories.lastKey() + 1);
     memories.forEach(
         (place, memory) -> {
-          var own = (GpuMemory) memory;
-          fields.add(place, own.type, own.layout, own.buffer);
+          var own = (GpuMemory) memory.get();
+          fields.add(place, own.type, own.layout, () -> ((GpuMemory) memory.get()).buffer);
         });
     var options = new Options(mode, awareMpi, perFace);
     return GpuExecutor.connect(
-        new GpuExecutor.Order(comm, plan, stages, walls, fields, options, name), queue);
+        new GpuExecutor.Order(comm, plan, fields, options, timer, name), queue);
   }
 
   @Override

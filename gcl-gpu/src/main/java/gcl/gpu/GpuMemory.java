@@ -58,10 +58,7 @@ final class GpuMemory implements DeviceMemory {
   @Override
   public <T> T handle(Class<T> wanted) {
     String api = queue.driver().traits().api();
-    // A route asks for the buffer at every step, which must allocate nothing.
-    return wanted == Buffer.class
-        ? wanted.cast(buffer)
-        : Handles.pick(List.of(buffer.handle()), wanted, "a field on " + api);
+    return Handles.pick(List.of(buffer.handle()), wanted, "a field on " + api);
   }
 
   @Override
@@ -76,7 +73,7 @@ final class GpuMemory implements DeviceMemory {
 
   /** Another thread may have closed the field since the caller found it open. */
   private Buffer live() {
-    queue.driver();
+    queue.requireSound();
     if (!device.holds(this)) {
       throw new IllegalStateException("a field is closed; use it before it or its grid closes");
     }

@@ -3,6 +3,7 @@ package gcl.gpu;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.gpu.driver.Driver;
+import gcl.grid.DeviceMode;
 import gcl.internal.device.Accelerator;
 import gcl.internal.device.DeviceProvider;
 import gcl.internal.runtime.Agreement;
@@ -59,11 +60,13 @@ public final class GpuProvider implements DeviceProvider {
     RankContext self = Group.of(comm).self();
     var device = new GpuDevice(Objects.requireNonNull(driver), self, Sharing.of(comm, driver));
     try {
-      String mode = self.settings().get(Setting.MODE);
-      Agreement.require(comm, List.of("a device on " + device.api(), "the mode " + mode));
-      if (!mode.equals("auto")) {
-        device.use(mode);
-      }
+      Optional<DeviceMode> mode = self.settings().get(Setting.MODE);
+      Agreement.require(
+          comm,
+          List.of(
+              "a device on " + device.api(),
+              "the mode " + mode.map(DeviceMode::toString).orElse("auto")));
+      mode.ifPresent(device::use);
     } catch (IllegalArgumentException e) {
       device.close();
       throw e;

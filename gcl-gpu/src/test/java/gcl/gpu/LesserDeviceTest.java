@@ -6,6 +6,7 @@ import gcl.World;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.HostMemory;
 import gcl.gpu.driver.Traits;
+import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
 import gcl.internal.device.Accelerator;
 import gcl.memory.Layout;
@@ -32,7 +33,7 @@ class LesserDeviceTest {
                 .withMessageContainingAll("Lesser has no double precision", "use floats");
           }
           assertThatIllegalArgumentException()
-              .isThrownBy(() -> device.use("gpu"))
+              .isThrownBy(() -> device.use(DeviceMode.GPU))
               .withMessageContainingAll("flags in host memory", "use the mode async");
         });
   }

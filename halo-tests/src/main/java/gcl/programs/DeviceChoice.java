@@ -3,12 +3,11 @@ package gcl.programs;
 import gcl.comm.Communicator;
 import gcl.grid.Device;
 import gcl.grid.DeviceMode;
-import gcl.internal.device.Accelerator;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +21,12 @@ public record DeviceChoice(String kind, List<DeviceMode> modes) {
   public static DeviceChoice read() {
     Settings settings = Settings.load();
     String kind = settings.get(Setting.DEVICE).replace("auto", "cpu");
-    String mode = settings.get(Setting.MODE);
-    if (kind.equals("cpu") && List.of("async", "gpu").contains(mode)) {
+    Optional<DeviceMode> mode = settings.get(Setting.MODE);
+    if (kind.equals("cpu")
+        && mode.filter(Set.of(DeviceMode.ASYNC, DeviceMode.GPU)::contains).isPresent()) {
       throw new IllegalArgumentException(
           "the mode %s needs a device's queue, which the CPU lacks; add --device=gpu or --device=opencl, or use --mode=sync"
-              .formatted(mode));
+              .formatted(mode.get()));
     }
     // A profile's index is for those of the machine's programs that use a device.
     String origin = settings.origin(Setting.DEVICE_INDEX);
@@ -37,16 +37,20 @@ public record DeviceChoice(String kind, List<DeviceMode> modes) {
           "%s picks a device, but the fields are on the CPU; add --device=gpu or --device=opencl, or leave it out"
               .formatted(origin));
     }
-    return new DeviceChoice(
-        kind,
-        Stream.of(DeviceMode.values())
-            .filter(each -> mode.equals("auto") || mode.equals(each.toString()))
-            .toList());
+    return new DeviceChoice(kind, mode.map(List::of).orElse(List.of(DeviceMode.values())));
   }
 
   /** Returns why a mode cannot run on a device, if so. */
   public static Optional<String> refusal(Device device, DeviceMode mode) {
-    return device.handle(Accelerator.class).refusal(mode.toString());
+    DeviceMode before = device.mode();
+    try {
+      device.use(mode);
+      return Optional.empty();
+    } catch (IllegalArgumentException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    } finally {
+      device.use(before);
+    }
   }
 
   /**

@@ -1,17 +1,17 @@
 package gcl.internal.device;
 
 import gcl.comm.Communicator;
-import gcl.internal.plan.BoundaryPlan;
-import gcl.internal.plan.Copy;
+import gcl.grid.DeviceMode;
 import gcl.internal.plan.Plan;
+import gcl.internal.trace.Phase;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.time.Duration;
-import java.util.List;
 import java.util.NavigableMap;
-import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** One rank's queue on one device. A {@code mode} is a value of the setting of that name. */
+/** One rank's queue on one device. */
 public interface Accelerator {
   /** Returns the programming interface, as the setting {@code device} spells it. */
   String api();
@@ -20,13 +20,10 @@ public interface Accelerator {
   String name();
 
   /** Returns the mode of the exchanges that are planned from now on. */
-  String mode();
+  DeviceMode mode();
 
-  /** Returns why a mode cannot run here, if so. The answer is the same on all ranks. */
-  Optional<String> refusal(String mode);
-
-  /** Changes the {@link #mode}, or throws its {@link #refusal}. */
-  void use(String mode);
+  /** Changes the {@link #mode}, or throws on all ranks with why it cannot run here. */
+  void use(DeviceMode mode);
 
   /** Has later exchanges launch once for each face and field, as hand-written solvers do. */
   void launchPerFace(boolean on);
@@ -46,17 +43,15 @@ public interface Accelerator {
   /**
    * Connects a plan to its neighbours. Collective.
    *
-   * @param stages the copies within the rank that follow the plan, one list after another
-   * @param walls the physical boundaries, which come before and after all that
-   * @param fields the memory of each field that the plan names, by its place
+   * @param fields gives the memory that is now bound in each place that the plan names
+   * @param timer hears what a step is at
    * @param name completes "rank 2 waits for rank 3 in ..."
    */
-  Executor connect(
+  DeviceExecutor connect(
       Communicator comm,
       Plan plan,
-      List<List<Copy>> stages,
-      BoundaryPlan walls,
-      NavigableMap<Integer, DeviceMemory> fields,
+      NavigableMap<Integer, Supplier<DeviceMemory>> fields,
+      Consumer<Phase> timer,
       String name);
 
   /** Returns the object of this type that the programming interface knows the device by. */

@@ -1,52 +1,30 @@
 package gcl.internal.device;
 
+import gcl.internal.transport.Activity;
 import java.util.List;
 
-/** A plan on a device, connected and ready to run. A step is begun, advanced until done, ended. */
-public interface Executor {
-  /** What a step is held up by. */
-  enum Stage {
-    PACK,
-    WAIT,
-    UNPACK
-  }
-
-  /** Puts other memory, of the planned shape and device, in a place. */
-  void bind(int place, DeviceMemory memory);
-
+/**
+ * Carries out a plan's share of the fields on the host, or on a device. A step is begun, advanced
+ * until it is done, and ended.
+ */
+public interface Executor extends Activity {
   /**
-   * Starts a step.
+   * Starts a step on the fields now bound.
    *
-   * @param split false if all ranks stay in the step until they have ended it
+   * @param split false if all ranks stay in the step until they have ended it; if true, the
+   *     neighbours can end it with no further call of this rank's
    */
   void begin(boolean split);
-
-  /** Does what can be done without waiting, and returns whether there was anything. */
-  boolean advance();
 
   /** Returns whether the host has nothing more to wait for. */
   boolean done();
 
   /** Queues what remains of a step that is done. */
-  void end();
-
-  /** Queues the plan's boundaries alone, with no step. */
-  void applyBoundaries();
-
-  Stage stage();
-
-  /** Returns whether the step waits for this rank's own device, which needs no help to finish. */
-  boolean busy();
+  default void end() {}
 
   /** Returns the ranks that the step still needs. */
   List<Integer> laggards();
 
-  /** Gives up after a failure: the device stops waiting, and nothing that it may use is freed. */
+  /** Gives the step up after a failure. Nothing that a neighbour may still use is freed. */
   void abandon();
-
-  /** Returns one line that says who drives the exchange, and how it reaches each neighbour. */
-  String describe();
-
-  /** Waits for the queue, and frees the buffers. */
-  void close();
 }

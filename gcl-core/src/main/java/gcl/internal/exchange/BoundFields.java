@@ -1,76 +1,45 @@
 package gcl.internal.exchange;
 
-import gcl.geometry.Axis;
+import gcl.internal.device.DeviceMemory;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridState;
 import gcl.internal.field.Hold;
-import gcl.internal.plan.Chunker;
-import gcl.internal.plan.Chunker.Grain;
-import gcl.internal.plan.Copy;
 import gcl.internal.runtime.OpenExchanges;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
-/** The fields that a plan works on. Others of the same shapes can take their places. */
+/** The fields that a plan works on. Others with the same signatures can take their places. */
 public final class BoundFields implements OpenExchanges.Holder {
-  private final Purpose purpose;
+  private final boolean redistributes;
   private final List<FieldSignature> signatures;
-  private final List<Grain> grains;
+  private final GridState[] grids;
   private final FieldStorage[] storages;
   private final MemorySegment[] memory;
   private final Hold[] holds;
+  private final OpenExchanges openExchanges;
   private final Set<FieldStorage> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /**
-   * Binds fields, of which any two that a copy joins have the same order of axes.
-   *
-   * @param holds what a split step holds of each, but for the library's own, which come last
-   */
-  public BoundFields(List<FieldStorage> fields, List<Hold> holds) {
-    this(
-        Purpose.EXCHANGE,
-        fields,
-        holds,
-        fields.stream().map(field -> field.signature().grain()).toList());
-  }
-
-  /** Binds two fields of any grids and orders of axes, for copies from place 0 into place 1. */
-  public BoundFields(FieldStorage source, FieldStorage target) {
-    this(
-        Purpose.REDISTRIBUTION,
-        List.of(source, target),
-        List.of(),
-        List.of(tile(source.signature(), target.signature())));
-  }
-
-  private BoundFields(
-      Purpose purpose, List<FieldStorage> fields, List<Hold> holds, List<Grain> grains) {
-    this.holds = holds.toArray(Hold[]::new);
-    this.purpose = purpose;
-    this.grains = grains;
+  BoundFields(ExchangePlan plan) {
+    List<FieldStorage> fields = plan.fields();
+    redistributes = plan.kind().isRedistribution();
     signatures = fields.stream().map(FieldStorage::signature).toList();
+    grids = fields.stream().map(FieldStorage::gridState).distinct().toArray(GridState[]::new);
     storages = fields.toArray(FieldStorage[]::new);
     memory = fields.stream().map(FieldStorage::segment).toArray(MemorySegment[]::new);
-  }
-
-  /** Returns the shapes that the plan was made for. */
-  public List<FieldSignature> signatures() {
-    return signatures;
-  }
-
-  /** Returns the size of these copies' cells. */
-  public long bytes(List<Copy> copies) {
-    return Chunker.bytes(copies, grains);
-  }
-
-  /** Returns the share of some stages of copies that is on the host, without any left empty. */
-  public List<List<Copy>> hostShare(List<List<Copy>> stages) {
-    return share(stages, false);
+    holds = plan.holds().toArray(Hold[]::new);
+    openExchanges = plan.communicator().context().openExchanges();
+    List<FieldStorage> onDevice =
+        fields.stream().filter(field -> field.signature().onDevice()).toList();
+    onDevice.forEach(field -> requireSameDevice(field, onDevice.getFirst()));
   }
 
   /** Puts a field in a place, if it is open and fits. The kernels' safety rests on this check. */
@@ -87,7 +56,7 @@ public final class BoundFields implements OpenExchanges.Holder {
     // A store would take the line from the ranks that read it.
     if (storages[place] != field || memory[place] != field.segment()) {
       if (field.signature().onDevice()) {
-        DeviceLeg.requireDevice(field, storages[place].deviceMemory());
+        requireSameDevice(field, storages[place]);
       }
       storages[place] = field;
       memory[place] = field.segment();
@@ -114,9 +83,40 @@ public final class BoundFields implements OpenExchanges.Holder {
     }
   }
 
+  /** Returns the signatures that the plan was made for. */
+  List<FieldSignature> signatures() {
+    return signatures;
+  }
+
+  List<GridState> grids() {
+    return List.of(grids);
+  }
+
+  /** Returns the memory of the host's fields, in an array that follows {@link #bind}. */
+  MemorySegment[] memory() {
+    return memory;
+  }
+
+  /** Returns the solver's fields, in a list that follows {@link #bind}. */
+  List<FieldStorage> solvers() {
+    return Arrays.asList(storages).subList(0, holds.length);
+  }
+
+  /** Returns the places of the fields on a device, each with what gives its present memory. */
+  NavigableMap<Integer, Supplier<DeviceMemory>> onDevice() {
+    NavigableMap<Integer, Supplier<DeviceMemory>> places = new TreeMap<>();
+    IntStream.range(0, storages.length)
+        .filter(place -> signatures.get(place).onDevice())
+        .forEach(place -> places.put(place, () -> storages[place].deviceMemory()));
+    return places;
+  }
+
   /** Marks the fields as in use until {@link #release}. */
   void hold() {
-    storages[0].gridState().stepBegins(this);
+    openExchanges.add(this);
+    for (GridState grid : grids) {
+      grid.stepBegins();
+    }
     for (int place = 0; place < holds.length; place++) {
       storages[place].hold(holds[place]);
     }
@@ -126,7 +126,10 @@ public final class BoundFields implements OpenExchanges.Holder {
     for (int place = 0; place < holds.length; place++) {
       storages[place].release(holds[place]);
     }
-    storages[0].gridState().stepEnds(this);
+    for (GridState grid : grids) {
+      grid.stepEnds();
+    }
+    openExchanges.remove(this);
   }
 
   /** Keeps the fields' pages on closing, as another rank may be left in the middle of a copy. */
@@ -136,42 +139,11 @@ public final class BoundFields implements OpenExchanges.Holder {
     }
   }
 
-  Purpose purpose() {
-    return purpose;
-  }
-
-  List<List<Copy>> deviceShare(List<List<Copy>> stages) {
-    return share(stages, true);
-  }
-
-  /** Returns how to cut and pack the copies out of each place. */
-  List<Grain> grains() {
-    return grains;
-  }
-
-  FieldStorage storage(int place) {
-    return storages[place];
-  }
-
-  MemorySegment[] memory() {
-    return memory;
-  }
-
-  private List<List<Copy>> share(List<List<Copy>> stages, boolean onDevice) {
-    Predicate<Copy> wanted = copy -> signatures.get(copy.field()).onDevice() == onDevice;
-    return stages.stream()
-        .map(stage -> stage.stream().filter(wanted).toList())
-        .filter(stage -> !stage.isEmpty())
-        .toList();
-  }
-
-  /**
-   * The target's fastest axis follows the source's, so a chunk covers whole lines on both sides.
-   */
-  private static Grain tile(FieldSignature source, FieldSignature target) {
-    Stream<Axis> axes =
-        Stream.concat(source.layout().axes().stream().limit(1), target.layout().axes().stream());
-    return new Grain(axes.distinct().toList(), source.cellBytes());
+  private static void requireSameDevice(FieldStorage field, FieldStorage other) {
+    if (!field.deviceMemory().device().equals(other.deviceMemory().device())) {
+      throw new IllegalArgumentException(
+          field + " is on another Device than the exchange; plan one exchange for each");
+    }
   }
 
   private IllegalArgumentException misfit(int place, FieldStorage field) {
@@ -182,12 +154,13 @@ public final class BoundFields implements OpenExchanges.Holder {
                   + " the same Boundary, or trade their contents with swap()")
               .formatted(field, bound.name()));
     }
+    String noun = redistributes ? "redistribution" : "exchange";
     String cause =
         field.gridState().equals(bound.gridState())
             ? "is (%s) but the %s was planned for (%s)"
-                .formatted(field.describe(), purpose.noun, bound.describe())
-            : "belongs to another grid than the " + purpose.noun;
+                .formatted(field.describe(), noun, bound.describe())
+            : "belongs to another grid than the " + noun;
     return new IllegalArgumentException(
-        "%s %s; plan %s %s for it".formatted(field, cause, purpose.article, purpose.noun));
+        "%s %s; plan %s for it".formatted(field, cause, (redistributes ? "a " : "an ") + noun));
   }
 }

@@ -1,18 +1,26 @@
 package gcl.internal.exchange;
 
-import gcl.geometry.Axis;
-import gcl.geometry.Box;
 import gcl.internal.exchange.Chunk.Op;
 import gcl.internal.field.FieldSignature;
+import gcl.internal.kernel.Access;
 import gcl.internal.kernel.Kernel;
 import gcl.internal.kernel.ListKernel;
 import gcl.internal.kernel.Move;
+import gcl.internal.kernel.Rows;
+import gcl.internal.kernel.Walk;
 import gcl.internal.plan.Chunker;
-import gcl.internal.plan.Chunker.Grain;
 import gcl.internal.plan.Copy;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.IndexList;
+import gcl.internal.plan.PeerCopies;
+import gcl.internal.plan.StridedCopy;
+import gcl.internal.plan.StridedView;
+import gcl.memory.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns copies of cells into chunks of moves of bytes, and proves their bounds. */
@@ -20,24 +28,39 @@ final class ChunkCompiler {
   /** A twin is looked for among this many earlier moves, which cover a plane's other copies. */
   private static final int TWIN_SEARCH = 8;
 
-  private final List<FieldSignature> signatures;
-  private final List<Grain> grains;
+  /** One end of a copy: in a field, or in the buffer that holds its chunk, so many bytes in. */
+  private record Side(StridedView view, long offset, Access access, long memoryBytes) {
+    static Side inField(List<FieldSignature> fields, CopyRegion region) {
+      FieldSignature field = fields.get(region.field());
+      StridedView view = StridedView.of(field.layout(), region);
+      // A move knows nothing of a list, whose cells the view has proved to lie in the field.
+      return new Side(
+          view, 0, field.access(), view.list() == null ? field.bytes() : Long.MAX_VALUE);
+    }
+
+    Rows rows() {
+      IndexList list = view.list();
+      return list == null
+          ? Rows.inOrder(access)
+          : new Rows(access, list.indices(), view.firstListed());
+    }
+  }
+
+  private final List<FieldSignature> fields;
   private final long chunkBytes;
 
-  ChunkCompiler(BoundFields binding, long chunkBytes) {
-    this.signatures = binding.signatures();
-    this.grains = binding.grains();
+  /** Takes the signatures of this rank's fields. */
+  ChunkCompiler(List<FieldSignature> fields, long chunkBytes) {
+    this.fields = fields;
     this.chunkBytes = chunkBytes;
   }
 
-  /** Compiles copies from this rank's fields into buffers. */
-  Chunk[] packing(List<Copy> copies) {
-    return compile(copies, signatures, null);
-  }
-
-  /** Compiles copies from buffers into this rank's fields. */
-  Chunk[] unpacking(List<Copy> copies) {
-    return compile(copies, null, signatures);
+  /** Compiles the copies to and from a peer to pass through buffers. */
+  PeerChunks buffered(PeerCopies copies) {
+    Chunk[] packs = compile(copies.outgoing(), fields, null);
+    Chunk[] unpacks = compile(copies.incoming(), null, fields);
+    int count = Math.max(packs.length, unpacks.length);
+    return new PeerChunks(copies.peer(), Chunk.padded(packs, count), Chunk.padded(unpacks, count));
   }
 
   /** Compiles copies from field to field. */
@@ -45,76 +68,79 @@ final class ChunkCompiler {
     return compile(copies, sources, targets);
   }
 
-  /** A side with no shapes is a buffer. There is always a chunk, so that every link signals. */
+  /** Compiles copies between this rank's fields. */
+  Chunk[] local(List<Copy> copies) {
+    return compile(copies, fields, fields);
+  }
+
+  /** Returns the size of copies into this rank's fields. */
+  long bytesInto(List<Copy> copies) {
+    return copies.stream()
+        .mapToLong(copy -> fields.get(copy.target().field()).bytes(copy.target()))
+        .sum();
+  }
+
+  /** A side with no fields is a buffer. There is always a chunk, so that every link signals. */
   private Chunk[] compile(
       List<Copy> copies,
       @Nullable List<FieldSignature> sources,
       @Nullable List<FieldSignature> targets) {
-    // Cutting would reorder folds, and so make the last bits of a sum depend on the chunks' size.
-    boolean whole = copies.isEmpty() || copies.stream().anyMatch(Copy::folds);
-    return (whole ? Stream.of(copies) : Chunker.cut(copies, grains, chunkBytes).stream())
-        .map(chunk -> chunk(chunk, sources, targets))
-        .toArray(Chunk[]::new);
-  }
-
-  private Chunk chunk(
-      List<Copy> copies,
-      @Nullable List<FieldSignature> sources,
-      @Nullable List<FieldSignature> targets) {
-    long bytes = Chunker.bytes(copies, grains);
-    List<Op> ops = new ArrayList<>();
-    long offset = 0;
-    for (Copy copy : copies) {
-      Grain grain = grains.get(copy.field());
-      List<Axis> order = copy.order(grain.axes());
-      Side buffer = Side.inBuffer(offset, grain.cellBytes(), copy.from(), order, bytes);
-      add(
-          ops,
-          copy,
-          order,
-          sources == null ? buffer : Side.inField(sources.get(copy.field()), copy.source(), order),
-          targets == null
-              ? buffer
-              : Side.inField(targets.get(copy.target().field()), copy.target(), order));
-      offset += copy.from().cells() * grain.cellBytes();
-    }
-    return new Chunk(ops.toArray(Op[]::new), bytes);
-  }
-
-  private void add(List<Op> ops, Copy copy, List<Axis> order, Side from, Side to) {
-    long cell = grains.get(copy.field()).cellBytes();
-    Box box = copy.from();
-    int columns = box.size(order.get(0));
-    int rows = box.size(order.get(1));
-    int planes = box.size(order.get(2));
-    if (from.rows().listed() || to.rows().listed()) {
-      ops.add(op(copy, new Move(cell, columns, 1, from.alongRow(), to.alongRow()), from, to));
-    } else if (to.cell() != cell) { // a transposition: the target has another fastest axis
-      for (int plane = 0; plane < planes; plane++) {
-        Move move = Move.of(cell, rows, columns, from.byColumns(plane), to.byColumns(plane));
-        ops.add(op(copy, move, from, to));
+    List<FieldSignature> known = sources == null ? Objects.requireNonNull(targets) : sources;
+    Function<Copy, CopyRegion> inField = sources == null ? Copy::target : Copy::source;
+    ToLongFunction<Copy> size =
+        copy -> known.get(inField.apply(copy).field()).bytes(inField.apply(copy));
+    // Cutting would reorder what is combined, and so make a sum's last bits depend on the chunks.
+    boolean whole = copies.isEmpty() || copies.stream().anyMatch(Copy::combines);
+    List<Chunk> chunks = new ArrayList<>();
+    for (List<Copy> chunk : whole ? List.of(copies) : Chunker.cut(copies, size, chunkBytes)) {
+      long bytes = chunk.stream().mapToLong(size).sum();
+      List<Op> ops = new ArrayList<>();
+      long offset = 0;
+      for (Copy copy : chunk) {
+        Side field = Side.inField(known, inField.apply(copy));
+        var buffer = new Side(field.view.packedAt(0), offset, Access.UNCHECKED, bytes);
+        Side to = targets == null ? buffer : Side.inField(targets, copy.target());
+        ScalarType type = known.get(inField.apply(copy).field()).type();
+        add(ops, copy, type, sources == null ? buffer : field, to);
+        offset += size.applyAsLong(copy);
       }
-    } else {
-      Move move = Move.of(cell * columns, rows, planes, from.walk(), to.walk());
-      ops.add(op(copy, copy.folds() ? move : withTwin(ops, copy, move), from, to));
+      chunks.add(new Chunk(ops.toArray(Op[]::new), bytes));
     }
+    return chunks.toArray(Chunk[]::new);
   }
 
-  private Op op(Copy copy, Move move, Side from, Side to) {
-    Kernel kernel =
-        copy.folds() || from.rows().listed() || to.rows().listed()
-            ? new ListKernel(
-                move, signatures.get(copy.field()).type(), copy.operator(), from.rows(), to.rows())
-            : Kernel.of(move, from.rows().access(), to.rows().access());
-    return new Op(
-        copy.field(), copy.target().field(), move.within(from.bytes(), to.bytes()), kernel);
+  private static void add(List<Op> ops, Copy copy, ScalarType type, Side from, Side to) {
+    List<StridedCopy> parts = StridedCopy.between(from.view, to.view);
+    boolean listed = from.rows().listed() || to.rows().listed();
+    for (StridedCopy part : parts) {
+      long rowBytes = part.width() * type.bytes();
+      Walk reads = Walk.of(part.from(), type, from.offset);
+      Walk writes = Walk.of(part.to(), type, to.offset);
+      Move move =
+          listed
+              ? new Move(rowBytes, part.rows(), 1, reads, writes)
+              : Move.of(rowBytes, part.rows(), part.planes(), reads, writes);
+      Kernel kernel;
+      if (listed || copy.combines()) {
+        kernel = new ListKernel(move, type, copy.operator(), from.rows(), to.rows());
+      } else {
+        move = parts.size() == 1 ? withTwin(ops, copy, move) : move;
+        kernel = Kernel.of(move, from.access, to.access);
+      }
+      ops.add(
+          new Op(
+              copy.source().field(),
+              copy.target().field(),
+              move.within(from.memoryBytes, to.memoryBytes),
+              kernel));
+    }
   }
 
   /** Takes a recent move that fits out of {@code ops}, and returns both as one. */
   private static Move withTwin(List<Op> ops, Copy copy, Move move) {
     for (int n = ops.size() - 1; n >= Math.max(0, ops.size() - TWIN_SEARCH); n--) {
       Op op = ops.get(n);
-      if (op.source() == copy.field()
+      if (op.source() == copy.source().field()
           && op.target() == copy.target().field()
           && !(op.kernel() instanceof ListKernel)
           && op.move().fits(move)) {

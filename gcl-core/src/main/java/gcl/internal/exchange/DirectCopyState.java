@@ -33,7 +33,7 @@ final class DirectCopyState {
     return signatures;
   }
 
-  /** Returns the current step's fields. They stay put while a claimed errand is not yet done. */
+  /** Returns the current step's fields. They stay put while a claimed task is not yet done. */
   MemorySegment[] fields() {
     return fields;
   }
@@ -53,7 +53,7 @@ final class DirectCopyState {
     return counts.getAcquire(BEGUN);
   }
 
-  /** Claims the next errand and returns its count, or returns -1 if {@code limit} are claimed. */
+  /** Claims the next task and returns its count, or returns -1 if {@code limit} are claimed. */
   long claim(long limit) {
     for (long next = counts.getAcquire(CLAIMED); next < limit; next = counts.getAcquire(CLAIMED)) {
       if (counts.compareAndSet(CLAIMED, next, next + 1)) {
@@ -63,7 +63,7 @@ final class DirectCopyState {
     return -1;
   }
 
-  /** Releases a claimed errand: its reads of both ranks' cells and its writes to their ghosts. */
+  /** Releases a claimed task: its reads of both ranks' cells and its writes to their ghosts. */
   void publishCopied() {
     counts.getAndIncrement(COPIED);
   }

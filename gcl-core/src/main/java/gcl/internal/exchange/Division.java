@@ -9,15 +9,17 @@ import java.util.stream.Stream;
  * rank's division is the mirror image of this one.
  */
 @SuppressWarnings("ArrayRecordComponent") // walked at every step, and never compared
-record Division(Errand[] own, Errand[] other) {
+record Division(CopyTask[] own, CopyTask[] other) {
   /** What is claimed at once: a chunk into this rank's ghosts, and one into the other's. */
-  record Errand(Chunk fetch, Chunk delivery) {}
+  record CopyTask(Chunk fetch, Chunk delivery) {}
 
   /** Has each rank fill its own ghosts, which leaves them in its cache. */
   static Division byTarget(Chunk[] fetches, Chunk[] deliveries) {
     return new Division(
-        Stream.of(fetches).map(chunk -> new Errand(chunk, Chunk.EMPTY)).toArray(Errand[]::new),
-        Stream.of(deliveries).map(chunk -> new Errand(Chunk.EMPTY, chunk)).toArray(Errand[]::new));
+        Stream.of(fetches).map(chunk -> new CopyTask(chunk, Chunk.EMPTY)).toArray(CopyTask[]::new),
+        Stream.of(deliveries)
+            .map(chunk -> new CopyTask(Chunk.EMPTY, chunk))
+            .toArray(CopyTask[]::new));
   }
 
   /**
@@ -30,12 +32,12 @@ record Division(Errand[] own, Errand[] other) {
     int half = Math.ceilDiv(Math.max(fetches.length, deliveries.length), 2);
     Chunk[] in = Chunk.padded(fetches, 2 * half);
     Chunk[] out = Chunk.padded(deliveries, 2 * half);
-    Errand[] all =
+    CopyTask[] all =
         IntStream.range(0, 2 * half)
-            .mapToObj(n -> new Errand(in[n], out[n]))
-            .toArray(Errand[]::new);
-    Errand[] front = Arrays.copyOfRange(all, 0, half);
-    Errand[] back = Arrays.copyOfRange(all, half, 2 * half);
+            .mapToObj(n -> new CopyTask(in[n], out[n]))
+            .toArray(CopyTask[]::new);
+    CopyTask[] front = Arrays.copyOfRange(all, 0, half);
+    CopyTask[] back = Arrays.copyOfRange(all, half, 2 * half);
     return first ? new Division(front, back) : new Division(back, front);
   }
 }

@@ -1,231 +1,305 @@
 package gcl.internal.exchange;
 
-import gcl.internal.exchange.PhaseTimer.Phase;
+import gcl.halo.Route;
+import gcl.internal.checking.StepChecker;
+import gcl.internal.device.Accelerator;
+import gcl.internal.device.DeviceExecutor;
+import gcl.internal.device.DeviceMemory;
+import gcl.internal.device.Executor;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.plan.Plan;
 import gcl.internal.runtime.Group;
-import gcl.internal.transport.Awaited;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.runtime.RankContext;
+import gcl.internal.trace.Account;
+import gcl.internal.trace.Phase;
+import gcl.internal.trace.PhaseTimer;
 import gcl.internal.transport.FailureState;
-import gcl.internal.transport.Progress;
+import gcl.internal.transport.RankLock;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
- * The life of an exchange's steps: each is begun, advanced and ended, or breaks the exchange. The
- * caller has the rank's turn, from before it binds the fields.
+ * A plan that is connected to its neighbours and can be run. Every halo exchange, reverse exchange,
+ * redistribution and refresh of particles is one of these.
+ *
+ * <p>To run a step, a caller takes the lock with {@link #enterIdle}, binds the fields, and calls
+ * {@link #run} or {@link #begin}. Whatever cuts a call short makes the exchange refuse all others,
+ * since the ranks may then be at different steps.
  */
-public final class Exchange implements Awaited {
-  private final Progress progress;
-  private final BoundFields binding;
-  private final PhaseTimer timer;
-  private final String name;
-  private final @Nullable DeviceLeg device;
-  private final Group group;
+public final class Exchange {
+  private final ExchangePlan plan;
+  private final GroupCommunicator comm;
+  private final RankContext context;
   private final FailureState failure;
-  private @Nullable Inspector inspector;
-  private @Nullable Schedule schedule;
-  private boolean split;
-  private boolean holding;
+  private final BoundFields fields;
+  private final PhaseTimer timer;
+  private final HostBoundaries boundaries;
+  private final Optional<DeviceExecutor> device;
+  private final RouteSelector routes;
+  private final Optional<StepChecker> checker;
+  private final Step step;
   private long steps;
+  private boolean closed;
 
-  /**
-   * Sets up an exchange.
-   *
-   * @param failure hears of a step that fails, which leaves the links in no known state
-   * @param name completes "rank 2 waits for rank 3 in ..."
-   */
-  public Exchange(
-      FailureState failure,
-      BoundFields binding,
-      PhaseTimer timer,
-      String name,
-      @Nullable DeviceLeg device) {
-    this.failure = failure;
-    this.binding = binding;
-    this.timer = timer;
-    this.name = name;
-    this.device = device;
-    this.group = Group.of(binding.storage(0).gridState().communicator());
-    this.progress = group.self().progress();
+  /** Connects to the neighbours. Collective. Closing a grid of the fields closes the exchange. */
+  public Exchange(ExchangePlan plan) {
+    this.plan = plan;
+    comm = plan.communicator();
+    context = comm.context();
+    failure = context.progress().newFailureState();
+    fields = new BoundFields(plan);
+    Account account =
+        context.recorder().open(plan.name(), comm::worldRanks, !plan.plan().remote().isEmpty());
+    timer = new PhaseTimer(comm.worldRank(comm.rank()), plan.name(), account);
+    Plan onHost = plan.share(false);
+    boundaries = new HostBoundaries(onHost.boundaries(), fields, timer, context.transport().lock());
+    device = connectDevice();
+    routes =
+        new RouteSelector(
+            plan,
+            onHost,
+            (share, choice) -> new HostExecutor(comm, share, choice, fields, boundaries, timer));
+    checker =
+        Group.of(comm)
+            .notes()
+            .map(
+                calls ->
+                    new StepChecker(
+                        calls, plan.kind()::call, fields.solvers(), plan.checkedCells().get()));
+    step = new Step(plan, fields, timer);
+    step.use(executors());
+    fields.grids().forEach(grid -> grid.own(this, this::close));
   }
 
-  /** Has the checking mode look at every step. */
-  public void inspectWith(Inspector inspector) {
-    this.inspector = inspector;
+  public ExchangePlan plan() {
+    return plan;
   }
 
-  /** Returns whether a step has begun and not ended. */
-  public boolean isOpen() {
-    return schedule != null;
-  }
-
-  /** Returns whether the last step was split into begin and end. */
-  public boolean wasSplit() {
-    return split;
-  }
-
-  /** Runs a whole step in the form that the last one had. */
-  public void repeat(HostExecutor wiring) {
-    if (split) {
-      begin(wiring);
-      end();
-    } else {
-      run(wiring);
+  /** Takes the rank's lock, or throws if the exchange is closed, has failed or is in a step. */
+  public RankLock enterIdle() {
+    RankLock lock = context.enter();
+    try {
+      requireUsable();
+      requireEnded();
+    } catch (RuntimeException | Error e) {
+      lock.close();
+      throw e;
     }
+    return lock;
+  }
+
+  /** Returns the fields of the next step, which a caller with the lock may replace. */
+  public BoundFields fields() {
+    return fields;
   }
 
   /** Runs a whole step. */
-  public void run(HostExecutor wiring) {
-    split = false;
-    complete(wiring.blocking(), true);
+  public void run() {
+    failure.run(this, Exchange::wholeStep);
   }
 
   /** Starts a step, and sends what the neighbours need to finish theirs. */
-  public void begin(HostExecutor wiring) {
-    split = true;
-    Schedule step = wiring.split();
-    try {
-      open(step);
-
-      step.start();
-      step.flush();
-      if (device != null) {
-        device.begin(true);
-      }
-      binding.hold(); // last, so that no neighbour waits for it
-      holding = true;
-    } catch (RuntimeException | Error e) {
-      breakOff(step, e);
-      throw e;
-    }
-    timer.enter(Phase.OUTSIDE);
+  public void begin() {
+    failure.run(this, Exchange::firstHalf);
   }
 
   /** Does all that needs no waiting, and returns whether the open step is complete. */
   public boolean test() {
-    Schedule step = current();
-    try {
-      return progress.test(this);
-    } catch (RuntimeException | Error e) {
-      breakOff(step, e);
-      throw e;
+    try (RankLock _ = context.enter()) {
+      requireUsable();
+      requireBegun();
+      try {
+        return step.test();
+      } catch (RuntimeException | Error e) {
+        failure.record(e);
+        throw e;
+      }
     }
   }
 
   /** Completes the open step. */
   public void end() {
-    complete(current(), false);
+    try (RankLock _ = context.enter()) {
+      if (!step
+          .isOpen()) { // If the rank has failed, an open step's wait throws and frees the fields.
+        requireUsable();
+      }
+      comm.requireOpen();
+      requireBegun();
+      failure.run(this, Exchange::secondHalf);
+    }
   }
 
-  @Override
-  public boolean poll() {
-    boolean heard = inspector == null || inspector.done(); // first, as it explains a stall
-    return current().done() && (device == null || device.done()) && heard;
+  /** Applies the boundaries of the fields now bound, with no step. */
+  public void applyBoundaries() {
+    failure.run(this, Exchange::boundariesAlone);
   }
 
-  @Override
+  /** Returns the route of the fields on the host. */
+  public Route route() {
+    return routes.route();
+  }
+
+  /** Takes this route from now on, if it can serve. Collective. */
+  public void pin(Route route) {
+    failure.run(() -> routes.pin(route));
+    step.use(executors());
+  }
+
+  /**
+   * Settles on the route that moves the host's fields fastest, in the form of the last step.
+   * Collective. Its steps apply no boundaries, and combine nothing into owned cells.
+   */
+  public void tune() {
+    boolean split = step.isSplit();
+    Consumer<HostExecutor> trial =
+        executor -> {
+          step.use(List.of(executor));
+          if (split) {
+            step.begin();
+            step.end();
+          } else {
+            step.run();
+          }
+        };
+    failure.run(() -> routes.tune(fields, trial, split));
+    step.use(executors());
+  }
+
+  /** Runs a whole step in the form that the last one had. */
+  public void repeat() {
+    if (step.isSplit()) {
+      begin();
+      end();
+    } else {
+      run();
+    }
+  }
+
+  /** Returns one line that says how the fields travel, and why. */
   public String describe() {
-    List<Integer> ranks = needs();
-    String whom = ranks.size() == 1 ? "rank " + ranks.getFirst() : "ranks " + ranks;
-    return "%s in %s of %s, step %d"
-        .formatted(
-            device != null && ranks.isEmpty() ? "its device" : whom,
-            split ? "end()" : binding.purpose().call,
-            name,
-            steps);
+    if (device.isEmpty()) {
+      return routes.describe();
+    }
+    boolean onlyDevice = fields.signatures().stream().allMatch(FieldSignature::onDevice);
+    return device.get().describe() + (onlyDevice ? "" : "; for host fields, " + routes.describe());
+  }
+
+  /** Returns the number of steps since {@link #resetCounters}. */
+  public long steps() {
+    return steps;
+  }
+
+  /** Returns the time that those steps have spent in a phase. */
+  public Duration spent(Phase phase) {
+    return timer.spent(phase);
+  }
+
+  public void resetCounters() {
+    steps = 0;
+    timer.reset();
+  }
+
+  /** Throws if the exchange or its communicator is closed or has failed. */
+  public void requireUsable() {
+    if (closed) {
+      throw new IllegalStateException(this + " is closed; use it before it or its grid closes");
+    }
+    failure.requireNone(this);
+    comm.requireOpen();
+  }
+
+  /** Throws if a step has begun and not ended. */
+  public void requireEnded() {
+    if (step.isOpen()) {
+      throw new IllegalStateException(this + " has begun and not ended; call end() first");
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Frees the buffers and the exchange's own fields, with no wait for other ranks. */
+  public void close() {
+    try (RankLock _ = context.enter()) {
+      requireEnded();
+      if (closed) {
+        return;
+      }
+      closed = true;
+      fields.grids().forEach(grid -> grid.disown(this));
+      if (!failure.hasFailed()) { // or the links are in no known state
+        routes.executor().close();
+      }
+      timer.close();
+      device.ifPresent(DeviceExecutor::close);
+      context.openExchanges().trim();
+      plan.fields().stream().skip(plan.holds().size()).forEach(FieldStorage::close);
+    }
   }
 
   @Override
-  public List<Integer> needs() {
-    Schedule step = schedule;
-    List<Integer> ranks = step == null ? List.of() : step.laggards();
-    if (device != null && ranks.isEmpty()) {
-      ranks = device.laggards();
-    }
-    if (inspector != null && ranks.isEmpty()) {
-      ranks = inspector.laggards();
-    }
-    return ranks.stream().map(group::worldRank).toList();
+  public String toString() {
+    return plan.name();
   }
 
-  @Override
-  public boolean isObligatory() {
-    return true;
+  private void wholeStep() {
+    boundaries.before();
+    step.run();
+    finish();
   }
 
-  /** Throws unless a step has begun and not ended. */
-  public void requireBegun() {
-    current();
+  private void firstHalf() {
+    boundaries.before();
+    step.begin();
   }
 
-  private void open(Schedule step) {
-    if (inspector != null) {
-      inspector.begin(
-          split,
-          IntStream.range(0, binding.signatures().size()).mapToObj(binding::storage).toList());
-    }
-    schedule = step;
+  private void secondHalf() {
+    step.end();
+    finish();
+  }
+
+  private void finish() {
+    checker.ifPresent(StepChecker::verify);
+    boundaries.after();
     steps++;
-    timer.begin();
+  }
 
-    progress.add(step);
-    if (device != null) {
-      progress.add(device);
+  private void boundariesAlone() {
+    boundaries.alone();
+    device.ifPresent(DeviceExecutor::applyBoundaries);
+  }
+
+  private void requireBegun() {
+    if (!step.isOpen()) {
+      throw new IllegalStateException(this + " has not begun; call begin() first");
     }
   }
 
-  private void complete(Schedule step, boolean start) {
-    try {
-      if (start) {
-        open(step);
-      }
-      timer.enter(start ? Phase.PACK : Phase.WAIT);
-      if (start) {
-        step.start();
-        if (device != null) {
-          device.begin(false);
-        }
-      }
-      progress.await(this);
-      if (device != null) {
-        device.end();
-      }
-    } catch (RuntimeException | Error e) {
-      breakOff(step, e);
-      throw e;
-    }
-    shut(step);
-    if (inspector != null) {
-      inspector.end();
-    }
+  /** The checker comes first, since it poisons ghosts that the others fill. */
+  private List<Executor> executors() {
+    List<Executor> all = new ArrayList<>();
+    checker.ifPresent(all::add);
+    all.add(routes.executor());
+    device.ifPresent(all::add);
+    return all;
   }
 
-  private void breakOff(Schedule step, Throwable cause) {
-    failure.record(cause);
-    step.abandon();
-    binding.abandon();
-    if (device != null) {
-      device.abandon();
+  private Optional<DeviceExecutor> connectDevice() {
+    NavigableMap<Integer, Supplier<DeviceMemory>> memory = fields.onDevice();
+    if (memory.isEmpty()) {
+      return Optional.empty();
     }
-    shut(step);
-  }
-
-  private void shut(Schedule step) {
-    progress.remove(step);
-    if (device != null) {
-      progress.remove(device);
-    }
-    if (holding) {
-      holding = false;
-      binding.release();
-    }
-    schedule = null;
-    timer.end();
-  }
-
-  private Schedule current() {
-    if (schedule == null) {
-      throw new IllegalStateException(name + " has not begun; call begin() first");
-    }
-    return schedule;
+    Accelerator accelerator = memory.firstEntry().getValue().get().device();
+    return Optional.of(
+        accelerator.connect(comm, plan.share(true), memory, timer::enterIfRunning, plan.name()));
   }
 }

@@ -3,12 +3,12 @@ package gcl.internal.exchange;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import gcl.internal.exchange.PhaseTimer.Phase;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.kernel.FillKernel;
 import gcl.internal.plan.BoundaryPlan;
 import gcl.internal.plan.Fill;
-import gcl.internal.runtime.Group;
+import gcl.internal.trace.Phase;
+import gcl.internal.trace.PhaseTimer;
 import gcl.internal.transport.RankLock;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
@@ -19,47 +19,46 @@ import java.util.List;
  * just outside a step, while no other rank touches them, and never inside another call's wait: so a
  * user's function is called at the same place in the program on every rank.
  */
-public final class HostBoundaries {
-  private final BoundFields binding;
+final class HostBoundaries {
+  private final BoundFields fields;
   private final PhaseTimer timer;
   private final RankLock lock;
   private final FillKernel[][] before;
-  private final FillKernel[][] onTrays;
+  private final FillKernel[][] onStaged;
   private final FillKernel[][] after;
   private final FillKernel[][] beforeAlone;
 
-  /** Compiles the share of a plan that is on the host. */
-  public HostBoundaries(BoundaryPlan plan, BoundFields binding, PhaseTimer timer) {
-    this.binding = binding;
+  HostBoundaries(BoundaryPlan share, BoundFields fields, PhaseTimer timer, RankLock lock) {
+    this.fields = fields;
     this.timer = timer;
-    BoundaryPlan share = plan.only(place -> !binding.signatures().get(place).onDevice());
+
     before = sweeps(share.before());
-    onTrays = sweeps(share.onTrays());
+    onStaged = sweeps(share.onStaged());
     after = sweeps(share.after());
     beforeAlone = sweeps(share.beforeAlone());
-    lock = Group.selfOf(binding.storage(0).gridState().communicator()).transport().lock();
+    this.lock = lock;
   }
 
   /** Sets the owned points on the walls, before a step begins. */
-  public void before() {
+  void before() {
     run(before, Phase.PACK);
   }
 
   /**
    * Gives the ghosts that have arrived in a reverse exchange their signs. This calls no function.
    */
-  public void onTrays() {
-    run(onTrays, Phase.UNPACK);
+  void onStaged() {
+    run(onStaged, Phase.UNPACK);
   }
 
   /** Applies the boundaries with no step. */
-  public void alone() {
+  void alone() {
     run(beforeAlone, Phase.UNPACK);
     after();
   }
 
   /** Sets the ghosts beyond the walls, after a step has ended. */
-  public void after() {
+  void after() {
     run(after, Phase.UNPACK);
   }
 
@@ -71,7 +70,7 @@ public final class HostBoundaries {
     lock.setInFunction(true);
     try {
       for (FillKernel[] sweep : sweeps) {
-        MemorySegment memory = binding.memory()[sweep[0].field()];
+        MemorySegment memory = fields.memory()[sweep[0].field()];
         for (int row = 0; row < sweep[0].rows(); row++) {
           for (FillKernel kernel : sweep) {
             kernel.row(memory, row);
@@ -80,7 +79,7 @@ public final class HostBoundaries {
       }
     } finally {
       lock.setInFunction(false);
-      timer.enter(Phase.OUTSIDE);
+      timer.pause();
     }
   }
 
@@ -100,7 +99,7 @@ public final class HostBoundaries {
   }
 
   private FillKernel kernel(Fill fill) {
-    FieldSignature signature = binding.signatures().get(fill.field());
+    FieldSignature signature = fields.signatures().get(fill.field());
     return new FillKernel(fill, signature.type(), signature.layout(), signature.access());
   }
 }

@@ -1,168 +1,185 @@
 package gcl.internal.exchange;
 
-import gcl.internal.plan.Copy;
-import gcl.internal.plan.PeerCopies;
+import gcl.internal.device.Executor;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.RouteChoice;
-import gcl.internal.plan.RouteChoice.Way;
-import gcl.internal.runtime.Group;
-import gcl.internal.transport.SharedHeap;
-import java.util.ArrayList;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.trace.Phase;
+import gcl.internal.trace.PhaseTimer;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A plan, connected to its neighbours and ready to run. */
-public final class HostExecutor implements AutoCloseable {
+/**
+ * Carries out a plan for the fields on the host. Each round gives one chunk to every link, makes
+ * one chunk of local copies and takes one chunk from every link, so all work on the same planes
+ * while they are in cache. A round does whatever it can and never waits, so ranks cannot block each
+ * other. Some local copies come last, as they read what has arrived: wraps, and the combining of a
+ * reverse exchange.
+ */
+final class HostExecutor implements Executor {
   private static final long SMALLEST_LOCAL_CHUNK = 16 << 10;
 
-  private final Group group;
-  private final BoundFields binding;
-  private final List<Link> blockingLinks = new ArrayList<>();
-  private final List<Link> splitLinks = new ArrayList<>();
-  private final List<Runnable> closers = new ArrayList<>();
-  private final Schedule blocking;
-  private final Schedule split;
-  private int messageLinks;
+  private final Links connected;
+  private final Link[] blockingLinks;
+  private final Link[] splitLinks;
 
-  /**
-   * Connects with the plan's peers, all of which make this call with the same choice.
-   *
-   * @param arrived runs when the plan's copies are complete
-   * @param stages the copies within the rank that follow the plan, one list after another
-   */
-  public HostExecutor(
-      Group group,
+  private final Chunk[] local;
+  private final HostBoundaries boundaries;
+  private final Chunk[] last;
+  private final MemorySegment[] fields;
+  private final PhaseTimer timer;
+  private boolean split;
+  private int copied;
+  private boolean done;
+  private @Nullable RuntimeException failure;
+
+  /** Connects with the plan's peers, all of which make this call with the same choice. */
+  HostExecutor(
+      GroupCommunicator comm,
       Plan plan,
-      Runnable arrived,
-      List<List<Copy>> stages,
-      BoundFields binding,
       RouteChoice choice,
+      BoundFields bound,
+      HostBoundaries boundaries,
       PhaseTimer timer) {
-    this.group = group;
-    this.binding = binding;
-    var compiler = new ChunkCompiler(binding, choice.chunkBytes());
-    switch (choice.way()) {
-      case STRAIGHT, STRAIGHT_BY_PLANES -> connectStraight(plan.remote(), compiler, choice.way());
-      case RING, BUFFERS, MESSAGES ->
-          connectBuffered(
-              plan.remote().stream().map(t -> PeerChunks.of(t, compiler)).toList(), choice.way());
-    }
-    Chunk[] local =
-        new ChunkCompiler(binding, localChunkBytes(plan, choice))
-            .direct(plan.local(), binding.signatures(), binding.signatures());
-    Chunk[] last =
-        stages.stream()
-            .flatMap(
-                stage ->
-                    Stream.of(compiler.direct(stage, binding.signatures(), binding.signatures())))
+    var compiler = new ChunkCompiler(bound.signatures(), choice.chunkBytes());
+    this.connected = new Links(comm, plan.remote(), choice, compiler, bound);
+    this.blockingLinks = connected.blocking();
+    this.splitLinks = connected.split();
+    this.local =
+        new ChunkCompiler(bound.signatures(), localChunkBytes(plan, choice, compiler))
+            .local(plan.local());
+    this.last =
+        plan.stages().stream()
+            .flatMap(stage -> Stream.of(compiler.local(stage)))
             .toArray(Chunk[]::new);
-    blocking = new Schedule(blockingLinks, local, arrived, last, binding.memory(), timer);
-    split = new Schedule(splitLinks, local, arrived, last, binding.memory(), timer);
+    this.boundaries = boundaries;
+    this.fields = bound.memory();
+    this.timer = timer;
   }
 
-  /** Returns the schedule for a step that all ranks stay in until it is complete. */
-  public Schedule blocking() {
-    return blocking;
+  @Override
+  public void begin(boolean split) {
+    this.split = split;
+    copied = 0;
+    done = false;
+    for (Link link : links()) {
+      link.start();
+    }
+    while (split && give()) {
+      copyLocally();
+    }
   }
 
-  /** Returns the schedule for a step that needs no more of a neighbour than that it has begun. */
-  public Schedule split() {
-    return split;
+  /** Any call's wait may be the one that runs this, so a failure is also kept for end(). */
+  @Override
+  public boolean advance() {
+    try {
+      boolean moved = false;
+      // Polling MPI between chunks would copy the peer's message in while it waits for ours.
+      while (failure == null && !done && round()) {
+        moved = true;
+      }
+      return moved;
+    } catch (RuntimeException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  @Override
+  public boolean done() {
+    if (failure != null) {
+      throw failure;
+    }
+    return done;
+  }
+
+  @Override
+  public void abandon() {
+    for (Link link : links()) {
+      link.abandon();
+    }
+  }
+
+  @Override
+  public List<Integer> laggards() {
+    return Arrays.stream(links()).filter(link -> !link.done()).map(Link::peer).toList();
   }
 
   /** Returns how many neighbours are reached by messages. */
-  public int messageLinks() {
-    return messageLinks;
+  int messageLinks() {
+    return connected.byMessages();
   }
 
   /** Frees the buffers. No step is in flight. */
-  @Override
-  public void close() {
-    closers.forEach(Runnable::run);
-    closers.clear();
+  void close() {
+    connected.close();
   }
 
-  private void connectStraight(List<PeerCopies> remote, ChunkCompiler compiler, Way way) {
-    SharedHeap heap = group.self().transport().sharedHeap().orElseThrow();
-    List<DirectCopyState> own =
-        remote.stream()
-            .map(_ -> new DirectCopyState(binding.signatures(), binding.memory()))
-            .toList();
-    long[][] handles =
-        group.swap(
-            remote.stream().mapToInt(PeerCopies::peer).toArray(),
-            own.stream().map(shown -> new long[] {heap.put(shown)}).toArray(long[][]::new),
-            SharedBuffers.PURPOSE);
-    for (int n = 0; n < handles.length; n++) {
-      PeerCopies traffic = remote.get(n);
-      DirectCopyState other = heap.take(handles[n][0], DirectCopyState.class);
-      Chunk[] fetches =
-          compiler.direct(traffic.incoming(), other.signatures(), binding.signatures());
-      Chunk[] deliveries =
-          compiler.direct(traffic.outgoing(), binding.signatures(), other.signatures());
-      Division division =
-          way == Way.STRAIGHT_BY_PLANES
-              ? Division.byPlanes(fetches, deliveries, group.rank() < traffic.peer())
-              : Division.byTarget(fetches, deliveries);
-      add(new StraightLink(traffic.peer(), division, own.get(n), other));
+  private Link[] links() {
+    return split ? splitLinks : blockingLinks;
+  }
+
+  private boolean round() {
+    boolean outside = timer.isPaused(); // another call's wait is advancing us
+    boolean moved = give();
+    moved |= copyLocally();
+    for (Link link : links()) {
+      moved |= link.take(timer);
     }
-  }
-
-  private void connectBuffered(List<PeerChunks> remote, Way way) {
-    List<Optional<SharedBuffers>> shared = SharedBuffers.share(group, remote, way);
-    List<PeerChunks> distant = new ArrayList<>();
-    for (int n = 0; n < remote.size(); n++) {
-      PeerChunks chunks = remote.get(n);
-      shared.get(n).ifPresentOrElse(this::add, () -> distant.add(chunks));
+    if (!done && allHasArrived()) {
+      boundaries.onStaged();
+      timer.enter(Phase.UNPACK);
+      for (Chunk chunk : last) {
+        chunk.copy(fields, fields);
+      }
+      done = true;
+      moved = true;
     }
-    if (!distant.isEmpty()) {
-      connectMessages(distant);
+    if (outside) {
+      timer.pause();
+    } else if (!moved) {
+      timer.enter(Phase.WAIT);
     }
+    return moved;
   }
 
-  private void connectMessages(List<PeerChunks> remote) {
-    int tag = group.self().tags().take();
-    long[][] ownTag = new long[remote.size()][];
-    Arrays.fill(ownTag, new long[] {tag});
-    long[][] peerTags =
-        group.swap(
-            remote.stream().mapToInt(PeerChunks::peer).toArray(), ownTag, SharedBuffers.PURPOSE);
-    for (int n = 0; n < peerTags.length; n++) {
-      var address =
-          new MessageLink.Address(
-              group.self().transport().wire(),
-              group.worldRank(remote.get(n).peer()),
-              tag,
-              (int) peerTags[n][0]);
-      var link = new MessageLink(remote.get(n), binding.memory(), address);
-      add(link);
-      closers.add(link::close);
+  private boolean allHasArrived() {
+    for (Link link : links()) {
+      if (!link.done()) {
+        return false;
+      }
     }
-    closers.add(() -> group.self().tags().release(tag));
-    messageLinks = remote.size();
+    return copied == local.length;
   }
 
-  private void add(SharedBuffers shared) {
-    Link buffers = shared.buffers(binding.memory());
-    splitLinks.add(buffers);
-    blockingLinks.add(shared.ring(binding.memory()).orElse(buffers));
-    closers.add(shared::close);
+  private boolean give() {
+    boolean moved = false;
+    for (Link link : links()) {
+      moved |= link.give(timer);
+    }
+    return moved;
   }
 
-  private void add(Link link) {
-    blockingLinks.add(link);
-    splitLinks.add(link);
+  private boolean copyLocally() {
+    if (copied == local.length) {
+      return false;
+    }
+    timer.enter(Phase.UNPACK);
+    local[copied++].copy(fields, fields);
+    return true;
   }
 
   /** Gives the local copies as many chunks as the busiest link, so that they keep pace with it. */
-  private long localChunkBytes(Plan plan, RouteChoice choice) {
+  private static long localChunkBytes(Plan plan, RouteChoice choice, ChunkCompiler compiler) {
     long busiest =
-        plan.remote().stream().mapToLong(t -> binding.bytes(t.incoming())).max().orElse(0);
+        plan.remote().stream().mapToLong(t -> compiler.bytesInto(t.incoming())).max().orElse(0);
     long rounds = Math.ceilDiv(busiest, choice.chunkBytes());
     return rounds == 0
         ? choice.chunkBytes()
-        : Math.max(binding.bytes(plan.local()) / rounds * 9 / 8, SMALLEST_LOCAL_CHUNK);
+        : Math.max(compiler.bytesInto(plan.local()) / rounds * 9 / 8, SMALLEST_LOCAL_CHUNK);
   }
 }

@@ -1,5 +1,7 @@
 package gcl.internal.exchange;
 
+import gcl.internal.trace.PhaseTimer;
+
 /**
  * One rank's end of its traffic with one other. No method waits, and none allocates.
  *

@@ -1,8 +1,9 @@
 package gcl.internal.exchange;
 
-import gcl.internal.exchange.PhaseTimer.Phase;
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.transport.Endpoint;
+import gcl.internal.runtime.PeerSetup.MessageAddress;
+import gcl.internal.trace.Phase;
+import gcl.internal.trace.PhaseTimer;
 import gcl.internal.transport.PersistentRequest;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -21,18 +22,15 @@ final class MessageLink implements Link, AutoCloseable {
   private int unpacked;
   private boolean sent;
 
-  /** Where the messages go: the peer's number on the wire, and the tags that each side chose. */
-  record Address(Endpoint wire, int peer, int ownTag, int peerTag) {}
-
-  MessageLink(PeerChunks chunks, MemorySegment[] fields, Address address) {
+  MessageLink(PeerChunks chunks, MemorySegment[] fields, MessageAddress address) {
     this.chunks = chunks;
     this.fields = fields;
     outbox = buffer(chunks.packs());
     inbox = buffer(chunks.unpacks());
     outParts = parts(outbox, chunks.packs());
     inParts = parts(inbox, chunks.unpacks());
-    send = address.wire.repeatedSend(address.peer, address.peerTag, outbox.segment());
-    receive = address.wire.repeatedReceive(address.peer, address.ownTag, inbox.segment());
+    send = address.send(outbox.segment());
+    receive = address.receive(inbox.segment());
   }
 
   @Override

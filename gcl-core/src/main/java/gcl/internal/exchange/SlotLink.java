@@ -1,6 +1,7 @@
 package gcl.internal.exchange;
 
-import gcl.internal.exchange.PhaseTimer.Phase;
+import gcl.internal.trace.Phase;
+import gcl.internal.trace.PhaseTimer;
 import java.lang.foreign.MemorySegment;
 
 /**

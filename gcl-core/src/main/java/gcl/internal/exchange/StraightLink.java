@@ -1,20 +1,21 @@
 package gcl.internal.exchange;
 
 import gcl.error.CommunicationException;
-import gcl.internal.exchange.Division.Errand;
-import gcl.internal.exchange.PhaseTimer.Phase;
+import gcl.internal.exchange.Division.CopyTask;
+import gcl.internal.trace.Phase;
+import gcl.internal.trace.PhaseTimer;
 
 /**
  * Copies from field to field, with no buffer. Once both ranks have begun, either may claim any
- * errand. Each does its own share first and then what is left of the other's, so one rank can
- * finish the step alone while the other computes.
+ * task. Each does its own share first and then what is left of the other's, so one rank can finish
+ * the step alone while the other computes.
  */
 final class StraightLink implements Link {
   private final int peer;
   private final DirectCopyState own;
   private final DirectCopyState other;
-  private final Errand[] ownShare;
-  private final Errand[] otherShare;
+  private final CopyTask[] ownShare;
+  private final CopyTask[] otherShare;
   private long step;
   private boolean busy;
 
@@ -68,15 +69,15 @@ final class StraightLink implements Link {
     own.publishAbandoned();
   }
 
-  private boolean doOne(Errand[] share, DirectCopyState counts, PhaseTimer timer) {
+  private boolean doOne(CopyTask[] share, DirectCopyState counts, PhaseTimer timer) {
     long claimed = counts.claim(step * share.length);
     if (claimed < 0) {
       return false;
     }
     timer.enter(Phase.UNPACK);
-    Errand errand = share[(int) (claimed % share.length)];
-    errand.fetch().copy(other.fields(), own.fields());
-    errand.delivery().copy(own.fields(), other.fields());
+    CopyTask task = share[(int) (claimed % share.length)];
+    task.fetch().copy(other.fields(), own.fields());
+    task.delivery().copy(own.fields(), other.fields());
     counts.publishCopied();
     return true;
   }

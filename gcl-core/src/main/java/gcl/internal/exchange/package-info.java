@@ -1,4 +1,5 @@
 /**
- * Runs a plan: one link to each neighbouring rank, the copies within the rank, and the boundaries.
+ * Runs a plan. Start at {@link gcl.internal.exchange.Exchange}, which has an executor for the
+ * fields on the host, with one link to each neighbouring rank, and another for those on a device.
  */
 package gcl.internal.exchange;

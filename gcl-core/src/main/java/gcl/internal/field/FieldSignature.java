@@ -2,7 +2,7 @@ package gcl.internal.field;
 
 import gcl.internal.kernel.Access;
 import gcl.internal.plan.BoundarySet;
-import gcl.internal.plan.Chunker.Grain;
+import gcl.internal.plan.CopyRegion;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 
@@ -33,9 +33,9 @@ public record FieldSignature(ScalarType type, Layout layout, Access access, Boun
     return type == other.type && layout.equals(other.layout) && access.equals(other.access);
   }
 
-  /** Returns what cutting this field's copies into chunks needs to know. */
-  public Grain grain() {
-    return new Grain(layout.axes(), cellBytes());
+  /** Returns the size of a region of this field. */
+  public long bytes(CopyRegion region) {
+    return region.box().cells() * region.components().count(layout) * type.bytes();
   }
 
   @Override

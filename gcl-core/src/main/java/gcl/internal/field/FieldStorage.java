@@ -142,6 +142,15 @@ public final class FieldStorage {
     requireNoHeldAlias(call, true);
   }
 
+  /** Throws if the field is in a redistribution that has begun and not ended. */
+  public void requireNoRedistribution(String call) {
+    for (int n = 0; n < held; n++) {
+      if (holds[n].isRedistribution()) {
+        throw heldBy(holds[n], call);
+      }
+    }
+  }
+
   /** Trades memory with another field, or throws and changes nothing. */
   public void swap(FieldStorage other) {
     try (RankLock _ = Group.selfOf(gridState.communicator()).enter()) {
@@ -257,7 +266,7 @@ public final class FieldStorage {
     }
   }
 
-  /** Only the library's own trays have none, and those are never held or swapped. */
+  /** Only the library's own staging buffers have none, and those are never held or swapped. */
   private Accessors accessors() {
     return Objects.requireNonNull(accessors);
   }

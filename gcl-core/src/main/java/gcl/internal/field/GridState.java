@@ -1,9 +1,8 @@
 package gcl.internal.field;
 
 import gcl.comm.Communicator;
-import gcl.geometry.Decomposition;
 import gcl.internal.plan.RouteChoice;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.OpenExchanges;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.transport.RankLock;
@@ -12,48 +11,41 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 
 /** The inside of a grid: what its fields and exchanges have in common, and the list of them. */
 public final class GridState {
-  private final Communicator communicator;
-  private final Decomposition decomposition;
+  private final GroupCommunicator communicator;
   private final RankContext self;
   private final Map<FieldSignature, WeakReference<FieldSignature>> signatures = new WeakHashMap<>();
   private final Map<Object, RouteChoice> tuned = new HashMap<>();
   private final Map<Object, Communicator> parts = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
-  private Optional<IndexLists> lists = Optional.empty();
+  private IndexSpace space;
   private int stepsInFlight;
   private boolean closed;
 
-  public GridState(Communicator communicator, Decomposition decomposition) {
+  public GridState(GroupCommunicator communicator, IndexSpace space) {
     this.communicator = communicator;
-    this.decomposition = decomposition;
-    this.self = Group.selfOf(communicator);
+    this.space = space;
+    this.self = communicator.context();
     self.leakTracker().opened(this, "a grid, mesh or set of particles");
   }
 
-  public Communicator communicator() {
+  public GroupCommunicator communicator() {
     return communicator;
   }
 
-  public Decomposition decomposition() {
-    return decomposition;
+  public IndexSpace space() {
+    return space;
   }
 
-  /** Returns the index lists that exchanges here follow, unless they follow boxes. */
-  public Optional<IndexLists> lists() {
-    return lists;
-  }
-
-  /** Has the exchanges that are planned from now on follow these lists. */
-  public void follow(IndexLists next) {
+  /** Has the exchanges of a mesh that are planned from now on follow these lists. */
+  public void follow(IndexLists lists) {
     requireOpen();
-    lists = Optional.of(next);
+    space = new IndexSpace.Elements(space.owned().x1(), lists);
   }
 
   /** Returns what tuning has settled on, by a key that is the same on all ranks. */
@@ -112,14 +104,13 @@ public final class GridState {
     return self.openExchanges();
   }
 
-  public void stepBegins(OpenExchanges.Holder fields) {
+  /** Keeps the grid from closing until {@link #stepEnds}. */
+  public void stepBegins() {
     stepsInFlight++;
-    self.openExchanges().add(fields);
   }
 
-  public void stepEnds(OpenExchanges.Holder fields) {
+  public void stepEnds() {
     stepsInFlight--;
-    self.openExchanges().remove(fields);
   }
 
   /** Returns the one instance of a shape that the grid's fields and plans use. */

@@ -8,21 +8,29 @@ import gcl.internal.plan.GhostSpec;
 import gcl.memory.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an exchange holds of one field between {@code begin} and {@code end}. A forward exchange
  * holds the ghosts and lets the owned cells be read. A reverse one holds the ghosts and the owned
- * cells that they go into.
+ * cells that they go into. A redistribution lets its source be read, and holds all of its target.
  */
 public final class Hold {
+  private enum Use {
+    FILL,
+    COMBINE,
+    READ,
+    WRITE
+  }
+
   /** What the accessors get back afterwards. */
   final AccessBounds allocated;
 
   final AccessBounds readable;
   final AccessBounds writable;
   private final String exchange;
-  private final boolean reversed;
-  private final GhostSpec need;
+  private final Use use;
+  private final @Nullable GhostSpec need;
   private final boolean padded;
 
   /**
@@ -58,26 +66,36 @@ public final class Hold {
         writable = upTo(writable, axis, end - minus);
       }
     }
-    return new Hold(exchange, reversed, signature, need, reversed ? writable : readable, writable);
+    return reversed
+        ? new Hold(exchange, Use.COMBINE, signature, need, writable, writable)
+        : new Hold(exchange, Use.FILL, signature, need, readable, writable);
   }
 
   /** Describes the hold on a field of a mesh, where any owned element may be one that is sent. */
   public static Hold onLists(String exchange, boolean reversed, FieldSignature signature) {
     Layout layout = signature.layout();
-    var need = new GhostSpec(layout.axes(), Halo.of(1), true, GhostSpec.EVERYWHERE);
-    Box readable = reversed ? layout.allocated() : layout.owned();
-    return new Hold(exchange, reversed, signature, need, readable, layout.owned());
+    return reversed
+        ? new Hold(exchange, Use.COMBINE, signature, null, layout.allocated(), layout.owned())
+        : new Hold(exchange, Use.FILL, signature, null, layout.owned(), layout.owned());
+  }
+
+  /** Describes the holds of a redistribution on its source and on its target. */
+  public static List<Hold> onCopy(String exchange, FieldSignature source, FieldSignature target) {
+    Box none = Box.of(0, 0, 0);
+    return List.of(
+        new Hold(exchange, Use.READ, source, null, source.layout().allocated(), none),
+        new Hold(exchange, Use.WRITE, target, null, none, none));
   }
 
   private Hold(
       String exchange,
-      boolean reversed,
+      Use use,
       FieldSignature signature,
-      GhostSpec need,
+      @Nullable GhostSpec need,
       Box readable,
       Box writable) {
     this.exchange = exchange;
-    this.reversed = reversed;
+    this.use = use;
     this.need = need;
     this.allocated = AccessBounds.of(signature.layout().allocated());
     this.readable = AccessBounds.of(readable);
@@ -87,22 +105,36 @@ public final class Hold {
 
   /** Returns whether all owned cells may be read meanwhile. */
   boolean leavesOwnedCells() {
-    return !reversed;
+    return use == Use.FILL || use == Use.READ;
   }
 
-  /** Returns whether both may be open at once. All ranks get the same answer. */
+  boolean isRedistribution() {
+    return use == Use.READ || use == Use.WRITE;
+  }
+
+  /**
+   * Returns whether {@code other} may be taken while this is in force. All ranks get the same
+   * answer.
+   */
   boolean allows(Hold other) {
-    return !reversed && !other.reversed && !need.meets(other.need);
+    if (other.use == Use.READ) {
+      return leavesOwnedCells();
+    }
+    return use == Use.FILL
+        && other.use == Use.FILL
+        && need != null
+        && other.need != null
+        && !need.meets(other.need);
   }
 
   /**
    * Returns whether this hold on a field in {@code field} keeps a call off {@code memory}. A call
-   * may read a part of the field, which may be a free row. It may write a part of a padded one,
-   * whose padding may be another's cells.
+   * may read a part of a halo exchange's field, which may be a free row. It may write a part of a
+   * padded one, whose padding may be another's cells.
    */
   public boolean forbids(MemorySegment field, MemorySegment memory, boolean writes) {
     long shared = field.asOverlappingSlice(memory).map(MemorySegment::byteSize).orElse(0L);
-    return shared > 0 && (shared == field.byteSize() || (writes && !padded));
+    return shared > 0 && (shared == field.byteSize() || ((writes || use == Use.WRITE) && !padded));
   }
 
   @Override

@@ -21,6 +21,10 @@ import java.util.List;
  * @param span the length that a field needs for them
  */
 public record IndexLists(String name, Plan plan, int span) {
+  /** No copies at all. */
+  public static final IndexLists NONE =
+      new IndexLists("index lists", new Plan(List.of(), List.of()), 0);
+
   private static final String PURPOSE = "planning an exchange of index lists";
 
   /**

@@ -1,15 +1,14 @@
 package gcl.internal.kernel;
 
 import gcl.geometry.Axis;
-import gcl.geometry.Box;
 import gcl.internal.plan.BoundaryRule;
 import gcl.internal.plan.Fill;
+import gcl.internal.plan.StridedCopy;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes a {@link Fill} in host memory, a row at a time. */
@@ -50,13 +49,14 @@ public final class FillKernel {
     this.fill = fill;
     operand = fill.rule().operand();
     along = order.get(0);
-    across = order.get(1);
-    length = fill.to().size(along);
-    rows = fill.to().size(across);
-    from = start(fill.from(), fill.component(), layout) * type.bytes();
-    to = start(fill.to(), fill.component(), layout) * type.bytes();
-    step = layout.stride(along) * type.bytes();
-    rowStep = layout.stride(across) * type.bytes();
+    across = order.get(Math.min(1, order.size() - 1));
+    StridedCopy values = fill.in(layout);
+    length = values.rows();
+    rows = values.planes();
+    from = values.from().start() * type.bytes();
+    to = values.to().start() * type.bytes();
+    step = values.to().stride(0) * type.bytes();
+    rowStep = values.to().stride(1) * type.bytes();
     var wanted = new Case(fill.rule().kind(), type, access, step == type.bytes());
     loop = loaded.computeIfAbsent(wanted, _ -> TEMPLATE.load(wanted, Loop.class));
   }
@@ -83,12 +83,5 @@ public final class FillKernel {
 
   private int index(Axis axis, int row, int n) {
     return fill.at().begin(axis) + (axis == along ? n : axis == across ? row : 0);
-  }
-
-  /** Returns the offset of a box's first value, or throws unless its last is in the field too. */
-  private static long start(Box box, int component, Layout layout) {
-    long _ = layout.index(box.x1() - 1, box.y1() - 1, box.z1() - 1);
-    return layout.index(box.x0(), box.y0(), box.z0())
-        + Objects.checkIndex(component, layout.components());
   }
 }

@@ -1,14 +1,14 @@
 package gcl.internal.kernel;
 
-import gcl.internal.plan.Operator;
+import gcl.internal.plan.Copy.Operator;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A kernel that gathers, scatters or folds rows. Its moves are never twinned. */
+/** A kernel that gathers, scatters or combines rows. Its moves are never twinned. */
 public final class ListKernel extends Kernel {
-  /** From here on a bulk copy is faster, and unrolling a fold gains nothing. */
+  /** From here on a bulk copy is faster, and unrolling the arithmetic gains nothing. */
   private static final int LONG_ROW = 65;
 
   private static final Template TEMPLATE = new Template(ListLoop.class);

@@ -7,7 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import gcl.internal.plan.Operator;
+import gcl.internal.plan.Copy.Operator;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -93,17 +93,18 @@ final class ListLoop implements ListKernel.Loop {
       store(out, write, load(in, read));
     } else if (WORD == ScalarType.DOUBLE) {
       double old = out.get(JAVA_DOUBLE_UNALIGNED, write);
-      out.set(JAVA_DOUBLE_UNALIGNED, write, fold(old, in.get(JAVA_DOUBLE_UNALIGNED, read)));
+      out.set(JAVA_DOUBLE_UNALIGNED, write, combine(old, in.get(JAVA_DOUBLE_UNALIGNED, read)));
     } else if (WORD == ScalarType.FLOAT) {
       // A double is so much wider that rounding twice gives what float arithmetic would.
       double old = out.get(JAVA_FLOAT_UNALIGNED, write);
-      out.set(JAVA_FLOAT_UNALIGNED, write, (float) fold(old, in.get(JAVA_FLOAT_UNALIGNED, read)));
+      out.set(
+          JAVA_FLOAT_UNALIGNED, write, (float) combine(old, in.get(JAVA_FLOAT_UNALIGNED, read)));
     } else {
-      store(out, write, fold(load(out, write), load(in, read)));
+      store(out, write, combine(load(out, write), load(in, read)));
     }
   }
 
-  private static double fold(double old, double value) {
+  private static double combine(double old, double value) {
     if (OPERATOR == Operator.SUM) {
       return old + value;
     }
@@ -113,7 +114,7 @@ final class ListLoop implements ListKernel.Loop {
     return OPERATOR == Operator.MIN ? Math.min(old, value) : Math.max(old, value);
   }
 
-  private static long fold(long old, long value) {
+  private static long combine(long old, long value) {
     if (OPERATOR == Operator.SUM) {
       return old + value;
     }

@@ -51,11 +51,14 @@ public record Move(long rowBytes, int rows, int planes, Walk from, Walk to) {
   }
 
   private boolean stays(Walk walk, long bytes) {
-    long lastRow = walk.start() + (rows - 1) * walk.row() + (planes - 1) * walk.plane();
-    return walk.row() >= 0
-        && walk.plane() >= 0
-        && walk.start() + Math.min(walk.twin(), 0) >= 0
-        && lastRow + Math.max(walk.twin(), 0) + rowBytes <= bytes;
+    long lowest = walk.start();
+    long highest = walk.start();
+    for (long span :
+        new long[] {(rows - 1) * walk.row(), (planes - 1) * walk.plane(), walk.twin()}) {
+      lowest += Math.min(span, 0);
+      highest += Math.max(span, 0);
+    }
+    return lowest >= 0 && highest + rowBytes <= bytes;
   }
 
   private static Walk planesAsRows(Walk walk) {

@@ -10,14 +10,15 @@ import java.util.function.IntPredicate;
  * other, and may read what earlier stages have set.
  *
  * @param before the stages that set owned points on the walls, so that neighbours get them too
- * @param onTrays the stages that an {@link Adjoint} runs between its copies and its folds
+ * @param onStaged the stages that an {@link Adjoint} runs on the ghosts that have arrived, before
+ *     they are added
  * @param after the stages that set the ghosts beyond the walls, once all others are filled
  * @param beforeAlone takes the place of {@code before} where nothing is exchanged, and so also sets
  *     the ghosts on the walls
  */
 public record BoundaryPlan(
     List<List<Fill>> before,
-    List<List<Fill>> onTrays,
+    List<List<Fill>> onStaged,
     List<List<Fill>> after,
     List<List<Fill>> beforeAlone) {
   /** The plan for fields with no boundaries. */
@@ -25,11 +26,11 @@ public record BoundaryPlan(
       new BoundaryPlan(List.of(), List.of(), List.of(), List.of());
 
   /** Returns a rank's plan for fields with these needs. */
-  public static BoundaryPlan of(Decomposition decomposition, int rank, List<GhostSpec> needs) {
+  public static BoundaryPlan of(Decomposition decomposition, int rank, List<GhostSpec> specs) {
     var plan = new BoundaryPlan(new ArrayList<>(), List.of(), new ArrayList<>(), new ArrayList<>());
-    for (int field = 0; field < needs.size(); field++) {
-      if (!needs.get(field).walls().isEmpty()) {
-        var planner = new BoundaryPlanner(decomposition, rank, field, needs.get(field));
+    for (int field = 0; field < specs.size(); field++) {
+      if (!specs.get(field).walls().isEmpty()) {
+        var planner = new BoundaryPlanner(decomposition, rank, field, specs.get(field));
         merge(plan.before, planner.onWalls());
         merge(plan.after, planner.beyondWalls());
         merge(plan.beforeAlone, planner.onWallsWithGhosts());
@@ -42,7 +43,7 @@ public record BoundaryPlan(
   public BoundaryPlan only(IntPredicate places) {
     return new BoundaryPlan(
         only(before, places),
-        only(onTrays, places),
+        only(onStaged, places),
         only(after, places),
         only(beforeAlone, places));
   }
@@ -51,9 +52,12 @@ public record BoundaryPlan(
    * Returns whether any rank lacks a cell that its boundaries need, so that only an exchange can
    * apply them.
    */
-  public static boolean fetches(Decomposition decomposition, GhostSpec need) {
-    return need.walls().pairs().keySet().stream()
-        .anyMatch(axis -> new AxisPlanner(decomposition, axis, need).fetches());
+  public static boolean fetches(Decomposition decomposition, GhostSpec spec) {
+    Decomposition points = decomposition.staggered(spec.staggered());
+    return spec.walls().pairs().keySet().stream()
+        .anyMatch(
+            axis ->
+                new Mirror(points.split(axis).cells(), axis, spec).anyFetches(points.split(axis)));
   }
 
   private static List<List<Fill>> only(List<List<Fill>> stages, IntPredicate places) {

@@ -3,10 +3,12 @@ package gcl.internal.plan;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.internal.plan.AxisPlanner.Run;
 import gcl.internal.plan.BoundaryRule.Kind;
 import gcl.internal.plan.Mirror.Hop;
+import gcl.internal.plan.Mirror.Run;
 import gcl.internal.plan.Mirror.Trail;
+import gcl.internal.topology.Seam;
+import gcl.internal.topology.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,19 +19,18 @@ import java.util.function.Function;
  * on the ghosts that the earlier ones have set, which settles edges and corners.
  */
 final class BoundaryPlanner {
-  private final Decomposition cells;
-  private final Decomposition points;
-  private final int rank;
+  private final Topology topology;
+  private final Box owned;
   private final int field;
-  private final GhostSpec need;
+  private final GhostSpec spec;
   private long fills;
 
-  BoundaryPlanner(Decomposition decomposition, int rank, int field, GhostSpec need) {
-    this.cells = decomposition;
-    this.points = decomposition.staggered(need.staggered());
-    this.rank = rank;
+  BoundaryPlanner(Decomposition decomposition, int rank, int field, GhostSpec spec) {
+    Decomposition points = decomposition.staggered(spec.staggered());
+    this.topology = Topology.of(points, spec.axes());
+    this.owned = points.owned(rank);
     this.field = field;
-    this.need = need;
+    this.spec = spec;
   }
 
   /** Returns the stages that set the owned points on the walls. */
@@ -41,22 +42,23 @@ final class BoundaryPlanner {
   List<List<Fill>> onWallsWithGhosts() {
     var allLevels =
         new GhostSpec(
-            need.axes(),
-            need.staggered(),
-            need.widths(),
+            spec.axes(),
+            spec.staggered(),
+            spec.widths(),
             true,
             GhostSpec.EVERYWHERE,
             BoundarySet.NONE);
-    return onWalls(axis -> joined(new AxisPlanner(cells, axis, allLevels).inDomain(part(axis))));
+    return onWalls(axis -> joined(inDomain(axis, allLevels)));
   }
 
   private List<List<Fill>> onWalls(Function<Axis, List<Run>> held) {
     List<List<Fill>> stages = new ArrayList<>();
     for (Axis axis : Axis.values()) {
-      if (need.staggered().contains(axis)) {
+      if (spec.staggered().contains(axis)) {
         List<Fill> stage = new ArrayList<>();
-        onWall(stage, axis, 0, need.walls().along(axis).minus(), held);
-        onWall(stage, axis, points.split(axis).cells() - 1, need.walls().along(axis).plus(), held);
+        onWall(stage, axis, 0, spec.walls().along(axis).minus(), held);
+        onWall(
+            stage, axis, topology.domain().size(axis) - 1, spec.walls().along(axis).plus(), held);
         stages.add(stage);
       }
     }
@@ -69,13 +71,13 @@ final class BoundaryPlanner {
     List<List<Fill>> stages = new ArrayList<>();
     for (Axis axis : Axis.values()) {
       Mirror mirror = mirror(axis);
-      List<Trail> trails = mirror.trails(part(axis));
+      List<Trail> trails = mirror.trails(owned);
       List<Patch> patches =
           trails.isEmpty() ? List.of() : patches(axis, other -> filled(other, axis));
       int firstStage = stages.size();
       for (Trail trail : trails) {
         int source = trail.source().orElse(trail.ghost());
-        int from = mirror.holds(part(axis), source) ? source : trail.ghost(); // else it was fetched
+        int from = mirror.holds(owned, source) ? source : trail.ghost(); // else it was fetched
         int stage = firstStage;
         for (Hop hop : trail.hops()) {
           if (from != trail.ghost() || hop.rule().kind() != Kind.EVEN) {
@@ -113,7 +115,7 @@ final class BoundaryPlanner {
   private void add(
       List<Fill> stage, List<Patch> patches, int component, int from, int to, Hop hop) {
     fills += patches.size();
-    AxisPlanner.requireFew((double) fills, need);
+    Topology.requireFew((double) fills);
     for (Patch patch : patches) {
       Box at = patch.at.shift(patch.normal, hop.index());
       stage.add(new Fill(field, component, patch.line(from), patch.line(to), at, hop.rule()));
@@ -123,10 +125,10 @@ final class BoundaryPlanner {
   /** Returns the products of the other axes' runs. */
   private List<Patch> patches(Axis normal, Function<Axis, List<Run>> runsAlong) {
     List<Patch> patches = List.of(new Patch(normal, Box.of(1, 1, 1), Box.of(1, 1, 1)));
-    for (Axis axis : need.axes()) {
+    for (Axis axis : spec.axes()) {
       if (axis != normal) {
         List<Run> runs = runsAlong.apply(axis);
-        AxisPlanner.requireFew((double) patches.size() * runs.size(), need);
+        Topology.requireFew((double) patches.size() * runs.size());
         patches = patches.stream().flatMap(p -> runs.stream().map(r -> p.with(axis, r))).toList();
       }
     }
@@ -134,22 +136,22 @@ final class BoundaryPlanner {
   }
 
   private List<Run> owned(Axis axis) {
-    Box owned = points.owned(rank);
+
     int begin = owned.begin(axis);
     return owned.size(axis) == 0
         ? List.of()
-        : List.of(new Run(part(axis), begin, begin, owned.size(axis), false));
+        : List.of(new Run(begin, begin, owned.size(axis), false));
   }
 
   /** Returns the lines along an axis that hold values when the turn of {@code normal} comes. */
   private List<Run> filled(Axis axis, Axis normal) {
-    List<Run> runs = new ArrayList<>(new AxisPlanner(cells, axis, need).inDomain(part(axis)));
+    List<Run> runs = new ArrayList<>(inDomain(axis, spec));
     if (axis.compareTo(normal) < 0) {
-      mirror(axis).ghosts(part(axis)).forEach(n -> runs.add(new Run(part(axis), n, n, 1, true)));
+      mirror(axis).ghosts(owned).forEach(n -> runs.add(new Run(n, n, 1, true)));
     } else {
-      runs.addAll(mirror(axis).fetches(part(axis)));
+      runs.addAll(mirror(axis).fetches(owned));
     }
-    runs.removeIf(run -> run.ghost() && !need.corners());
+    runs.removeIf(run -> run.ghost() && !spec.corners());
     runs.sort(Comparator.comparingInt(Run::to));
     return joined(runs);
   }
@@ -158,10 +160,9 @@ final class BoundaryPlanner {
   private static List<Run> joined(List<Run> runs) {
     List<Run> joined = new ArrayList<>();
     for (Run run : runs) {
-      if (!joined.isEmpty() && joined.getLast().continuesIn(run)) {
+      if (!joined.isEmpty() && continues(joined.getLast(), run)) {
         Run last = joined.removeLast();
-        joined.add(
-            new Run(last.peer(), last.from(), last.to(), last.length() + run.length(), true));
+        joined.add(new Run(last.from(), last.to(), last.length() + run.length(), true));
       } else {
         joined.add(run);
       }
@@ -170,11 +171,25 @@ final class BoundaryPlanner {
   }
 
   private Mirror mirror(Axis axis) {
-    return new Mirror(points.split(axis), axis, need);
+    return new Mirror(topology.domain().size(axis), axis, spec);
   }
 
-  private int part(Axis axis) {
-    return points.processGrid().coordinate(rank, axis);
+  private static boolean continues(Run run, Run next) {
+    return next.from() == run.from() + run.length() && next.to() == run.to() + run.length();
+  }
+
+  /** Returns the block's own lines and the wanted ghosts that have owners, by ascending index. */
+  private List<Run> inDomain(Axis axis, GhostSpec wanted) {
+    List<Run> runs = new ArrayList<>();
+    for (Run run : new Mirror(topology.domain().size(axis), axis, wanted).around(owned)) {
+      Box line = Box.of(1, 1, 1).with(axis, run.to(), run.to() + run.length());
+      for (Seam piece : topology.resolve(Seam.identity(line))) {
+        Box box = piece.box();
+        runs.add(new Run(piece.source().begin(axis), box.begin(axis), box.size(axis), run.ghost()));
+      }
+    }
+    runs.sort(Comparator.comparingInt(Run::to));
+    return runs;
   }
 
   /**

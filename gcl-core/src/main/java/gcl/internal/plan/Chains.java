@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.internal.topology.Direction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -14,20 +15,25 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
- * Recuts folds so that a device can run them in parallel, with no atomics and with the result of
- * running them one after another. No two chains touch the same cell. Within a chain the nth cell of
- * every fold is the same cell of the target, so one lane can take it through all of them in order;
- * no fold is longer than the one before.
+ * Recuts combining copies so that a device can run them in parallel, with no atomics and with the
+ * result of running them one after another. No two chains touch the same cell. Within a chain the
+ * nth cell of every copy is the same cell of the target, so one lane can take it through all of
+ * them in order; no copy is longer than the one before.
  */
 public final class Chains {
   private Chains() {}
 
-  /** Returns the chains for folds of one operator, with one source for each target field. */
-  public static List<List<Copy>> of(List<Copy> folds) {
+  /**
+   * Returns the chains for copies of one operator that go up their targets' axes, with one source
+   * for each target field.
+   */
+  public static List<List<Copy>> of(List<Copy> copies) {
     List<List<Copy>> chains = new ArrayList<>();
     for (List<Copy> ofField :
-        folds.stream().collect(groupingBy(Copy::field, LinkedHashMap::new, toList())).values()) {
-      if (ofField.stream().anyMatch(fold -> fold.target().indexing() instanceof IndexList)) {
+        copies.stream()
+            .collect(groupingBy(copy -> copy.target().field(), LinkedHashMap::new, toList()))
+            .values()) {
+      if (ofField.stream().anyMatch(copy -> copy.target().indexing() instanceof IndexList)) {
         chains.add(ofLists(ofField));
       } else {
         chains.addAll(ofBoxes(ofField));
@@ -37,13 +43,13 @@ public final class Chains {
   }
 
   /** Cuts every box wherever any begins or ends, after which two are the same or do not meet. */
-  private static List<List<Copy>> ofBoxes(List<Copy> folds) {
-    List<Copy> pieces = folds;
+  private static List<List<Copy>> ofBoxes(List<Copy> copies) {
+    List<Copy> pieces = copies;
     for (Axis axis : Axis.values()) {
       NavigableSet<Integer> cuts = new TreeSet<>();
-      for (Copy fold : folds) {
-        cuts.add(fold.to().begin(axis));
-        cuts.add(fold.to().end(axis));
+      for (Copy copy : copies) {
+        cuts.add(copy.to().begin(axis));
+        cuts.add(copy.to().end(axis));
       }
       pieces = pieces.stream().flatMap(piece -> cut(piece, axis, cuts).stream()).toList();
     }
@@ -52,24 +58,30 @@ public final class Chains {
     return List.copyOf(byTarget.values());
   }
 
-  private static List<Copy> cut(Copy fold, Axis axis, NavigableSet<Integer> cuts) {
+  private static List<Copy> cut(Copy copy, Axis axis, NavigableSet<Integer> cuts) {
+    int loop = copy.target().order().stream().map(Direction::axis).toList().indexOf(axis);
+    if (loop < 0) {
+      return List.of(copy);
+    }
+
     List<Copy> pieces = new ArrayList<>();
-    int begin = fold.to().begin(axis);
-    int shift = fold.from().begin(axis) - begin;
-    for (int end : cuts.subSet(begin, false, fold.to().end(axis), true)) {
-      pieces.add(fold.slice(axis, begin + shift, end + shift));
+    int first = copy.to().begin(axis);
+
+    int begin = first;
+    for (int end : cuts.subSet(first, false, copy.to().end(axis), true)) {
+      pieces.add(copy.slice(loop, begin - first, end - first));
       begin = end;
     }
     return pieces;
   }
 
   /**
-   * Lists the targets once, those with the most sources first. Fold {@code k} then brings the kth
+   * Lists the targets once, those with the most sources first. Copy {@code k} then brings the kth
    * source of as many of them as have one.
    */
-  private static List<Copy> ofLists(List<Copy> folds) {
-    int[] sources = indices(folds.stream().map(Copy::source).toList());
-    int[] targets = indices(folds.stream().map(Copy::target).toList());
+  private static List<Copy> ofLists(List<Copy> copies) {
+    int[] sources = indices(copies.stream().map(Copy::source).toList());
+    int[] targets = indices(copies.stream().map(Copy::target).toList());
     int[] counts = new int[Arrays.stream(targets).max().orElseThrow() + 1];
     int[] turns = new int[targets.length];
     int[] lengths = new int[targets.length + 1];
@@ -97,12 +109,12 @@ public final class Chains {
       layers.get(turns[n])[positions[targets[n]]] = sources[n];
     }
 
-    Copy any = folds.getFirst();
-    var all = new IndexList(ordered);
+    Copy any = copies.getFirst();
+    CopyRegion all = CopyRegion.listed(any.target().field(), ordered);
     List<Copy> chain = new ArrayList<>();
     for (int[] layer : layers) {
-      var target = new CopyRegion(any.target().field(), Box.of(layer.length, 1, 1), all);
-      chain.add(new Copy(CopyRegion.listed(any.field(), layer), target, any.operator()));
+      CopyRegion target = all.slice(0, 0, layer.length);
+      chain.add(new Copy(CopyRegion.listed(any.source().field(), layer), target, any.operator()));
     }
     return chain;
   }

@@ -2,28 +2,36 @@ package gcl.internal.plan;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.internal.topology.Direction;
+import gcl.internal.topology.Seam;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
- * One region that goes from one rank's field to a region of the same size in another's, or its own.
- * Only copies within a rank may have another operator than {@link Operator#REPLACE}; those are
- * called folds.
+ * One region that goes from one rank's field to a region in another's, or its own. The nth cell in
+ * the source's order goes to the nth in the target's, so a copy can turn or mirror its box. Only
+ * copies within a rank may have another operator than {@link Operator#REPLACE}.
  */
 public record Copy(CopyRegion source, CopyRegion target, Operator operator) {
+  /** What a copy does to a value of its target. All but the first match {@code Reduction}'s. */
+  public enum Operator {
+    REPLACE,
+    SUM,
+    PRODUCT,
+    MIN,
+    MAX
+  }
+
   /** Describes a plain copy. */
   public Copy(CopyRegion source, CopyRegion target) {
     this(source, target, Operator.REPLACE);
   }
 
-  /** Describes a plain copy between two boxes of the field at this place in the exchange. */
-  public Copy(int field, Box from, Box to) {
-    this(new CopyRegion(field, from, Indexing.DIRECT), new CopyRegion(field, to, Indexing.DIRECT));
-  }
-
-  /** Returns the place of the sender's field. */
-  public int field() {
-    return source.field();
+  /** Returns the copy that fills a seam's box along these axes, within the field in place 0. */
+  static Copy of(Seam seam, List<Axis> fastestFirst) {
+    List<Direction> order = Direction.ascending(fastestFirst);
+    List<Direction> turned = order.stream().map(seam.map()::apply).toList();
+    return new Copy(new CopyRegion(0, seam.source(), turned), new CopyRegion(0, seam.box(), order));
   }
 
   /** Returns the sender's box. */
@@ -37,28 +45,32 @@ public record Copy(CopyRegion source, CopyRegion target, Operator operator) {
   }
 
   /** Returns whether the target's old values take part. */
-  public boolean folds() {
+  public boolean combines() {
     return operator != Operator.REPLACE;
   }
 
-  /** Returns all three axes in the order that the cells are walked, given the sending field's. */
-  public List<Axis> order(List<Axis> fieldAxes) {
-    List<Axis> own =
-        source.indexing() instanceof Indexing.Packed packed ? packed.axes() : fieldAxes;
-    return Stream.concat(own.stream(), Stream.of(Axis.values())).distinct().toList();
+  /** Returns this copy between the fields in other places. */
+  public Copy between(int sourceField, int targetField) {
+    return new Copy(source.in(sourceField), target.in(targetField), operator);
   }
 
-  /** Returns this copy with its target in the field at another place. */
-  public Copy into(int field) {
-    return new Copy(source, target.in(field), operator);
+  /**
+   * Returns the copy the other way, within one field. It too goes up its target's axes, so that all
+   * copies into the same cells visit them in the same order.
+   */
+  Copy reversed() {
+    List<Axis> sourceAxes = source.order().stream().map(Direction::axis).toList();
+    List<Direction> turned = new ArrayList<>();
+    for (Direction way : target.order()) {
+      int loop = sourceAxes.indexOf(way.axis());
+      turned.add(
+          new Direction(target.order().get(loop).axis(), source.order().get(loop).descending()));
+    }
+    return new Copy(target.inOrder(turned), source.inOrder(target.order()));
   }
 
-  /** Returns the part whose sending cells lie from {@code begin} up to {@code end} on an axis. */
-  Copy slice(Axis axis, int begin, int end) {
-    int shift = to().begin(axis) - from().begin(axis);
-    return new Copy(
-        source.with(from().with(axis, begin, end)),
-        target.with(to().with(axis, begin + shift, end + shift)),
-        operator);
+  /** Returns the part that {@link CopyRegion#slice} gives at both ends. */
+  Copy slice(int loop, int begin, int end) {
+    return new Copy(source.slice(loop, begin, end), target.slice(loop, begin, end), operator);
   }
 }

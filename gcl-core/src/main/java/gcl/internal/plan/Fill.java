@@ -2,9 +2,9 @@ package gcl.internal.plan;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.memory.Layout;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * One component of one line of points, on a wall or beyond it, that a rank sets from another line
@@ -21,11 +21,16 @@ public record Fill(int field, int component, Box from, Box to, Box at, BoundaryR
     return new Fill(field, component, from, to, at, other);
   }
 
-  /** Returns all three axes in a field's order, but for those with one point, which come last. */
-  public List<Axis> order(List<Axis> fastestFirst) {
-    return Stream.concat(fastestFirst.stream(), Stream.of(Axis.values()))
-        .distinct()
-        .sorted(Comparator.comparing(axis -> to.size(axis) == 1))
-        .toList();
+  /** Returns a field's axes, fastest first, but for those with one point, which come last. */
+  public List<Axis> order(List<Axis> fieldAxes) {
+    return fieldAxes.stream().sorted(Comparator.comparing(axis -> to.size(axis) == 1)).toList();
+  }
+
+  /** Returns where its sources and its points lie in a field of this layout. Each is a row. */
+  public StridedCopy in(Layout layout) {
+    List<Axis> order = order(layout.axes());
+    return new StridedCopy(
+        StridedView.of(layout, from, order, Components.only(component)),
+        StridedView.of(layout, to, order, Components.only(component)));
   }
 }

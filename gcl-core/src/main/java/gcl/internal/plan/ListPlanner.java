@@ -2,7 +2,6 @@ package gcl.internal.plan;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Plans an exchange of index lists: one copy for each peer, direction and field. */
 public final class ListPlanner {
@@ -28,21 +27,6 @@ public final class ListPlanner {
       }
     }
     return new Plan(local, remote);
-  }
-
-  /** Returns the plan that does for this many fields what {@code single} does for one. */
-  public static Plan repeat(Plan single, int fields) {
-    UnaryOperator<List<Copy>> repeated =
-        copies -> {
-          List<Copy> all = new ArrayList<>();
-          for (int field = 0; field < fields; field++) {
-            for (Copy copy : copies) {
-              all.add(new Copy(copy.source().in(field), copy.target().in(field)));
-            }
-          }
-          return all;
-        };
-    return single.map(repeated);
   }
 
   private static List<Copy> copies(int[] from, int[] to) {

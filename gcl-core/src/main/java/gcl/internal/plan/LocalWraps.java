@@ -4,8 +4,10 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
-import gcl.internal.plan.AxisPlanner.Run;
+import gcl.internal.topology.Seam;
+import gcl.internal.topology.Topology;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -30,32 +32,34 @@ public final class LocalWraps {
   }
 
   /** Takes over what it can of a field's need, and returns the rest. */
-  public GhostSpec take(int field, GhostSpec need) {
-    Decomposition points = decomposition.staggered(need.staggered());
-    Box reach = points.domain().grow(need.widths());
-    if (!need.corners()
-        || !reach.intersect(need.window()).equals(reach)
-        || BoundaryPlan.fetches(decomposition, need)) { // whose sources land beyond the wrapped box
-      return need;
+  public GhostSpec take(int field, GhostSpec spec) {
+    Decomposition points = decomposition.staggered(spec.staggered());
+    Box reach = points.domain().grow(spec.widths());
+    if (!spec.corners()
+        || !reach.intersect(spec.window()).equals(reach)
+        || BoundaryPlan.fetches(decomposition, spec)) { // whose sources land beyond the wrapped box
+      return spec;
     }
     // The fastest axis stays: its rows are short, and cheap only while their lines are in cache.
-    List<Axis> axes = need.axes().stream().skip(1).filter(this::wrapsWithinRank).toList();
-    Halo rest = need.widths();
+    List<Axis> axes = spec.axes().stream().skip(1).filter(this::wrapsWithinRank).toList();
+    Halo rest = spec.widths();
     for (Axis axis : axes) {
       rest = rest.with(axis, 0, 0);
     }
-    Box filled = filled(points, need.axes(), rest);
+    Box filled = filled(points, spec.axes(), rest);
     for (int stage = 0; stage < axes.size() && !filled.isEmpty(); stage++) {
       Axis axis = axes.get(stage);
-      for (Run run : new AxisPlanner(decomposition, axis, need).incoming(0)) {
-        if (run.ghost()) {
-          Box from = filled.with(axis, run.from(), run.from() + run.length());
-          stages.get(stage).add(new Copy(field, from, from.shift(axis, run.to() - run.from())));
-        }
+      Box wrapped = filled.with(axis, reach.begin(axis), reach.end(axis));
+      List<Seam> pieces =
+          new ArrayList<>(Topology.periodic(filled, List.of(axis)).resolve(Seam.identity(wrapped)));
+      pieces.remove(Seam.identity(filled));
+      pieces.sort(Comparator.comparingInt(piece -> piece.box().begin(axis)));
+      for (Seam piece : pieces) {
+        stages.get(stage).add(Copy.of(piece, spec.axes()).between(field, field));
       }
-      filled = filled.with(axis, reach.begin(axis), reach.end(axis));
+      filled = wrapped;
     }
-    return need.with(rest);
+    return spec.with(rest);
   }
 
   private boolean wrapsWithinRank(Axis axis) {

@@ -1,9 +1,10 @@
 package gcl.internal.plan;
 
 import gcl.geometry.Axis;
+import gcl.geometry.Box;
 import gcl.geometry.Split;
-import gcl.internal.plan.AxisPlanner.Run;
 import gcl.internal.plan.BoundaryRule.Kind;
+import gcl.internal.topology.Topology;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,15 @@ import java.util.stream.IntStream;
  * that its value comes from, by way of the opposite wall if the halo is wider than the domain.
  */
 final class Mirror {
+  /**
+   * Consecutive lines of a block.
+   *
+   * @param from the first of the lines that they are copies of
+   * @param to the first of them
+   * @param ghost whether they lie outside the block's own range on this axis
+   */
+  record Run(int from, int to, int length, boolean ghost) {}
+
   /** A rule, applied at an index. */
   record Hop(int index, BoundaryRule rule) {}
 
@@ -27,60 +37,73 @@ final class Mirror {
    */
   record Trail(int ghost, int component, OptionalInt source, List<Hop> hops) {}
 
-  private final Split split;
   private final Axis axis;
-  private final GhostSpec need;
+  private final GhostSpec spec;
   private final BoundarySet.Pair walls;
   private final int points;
 
-  /** Takes the split of the field's own points. */
-  Mirror(Split split, Axis axis, GhostSpec need) {
-    this.split = split;
+  /** Takes the number of the field's points on the axis. */
+  Mirror(int points, Axis axis, GhostSpec spec) {
+
     this.axis = axis;
-    this.need = need;
-    this.walls = need.walls().along(axis);
-    this.points = split.cells();
+    this.spec = spec;
+    this.walls = spec.walls().along(axis);
+    this.points = points;
   }
 
-  /** Returns the ghosts that a part needs beyond the walls, ascending. */
-  IntStream ghosts(int part) {
-    boolean idle = split.begin(part) == split.end(part);
-    IntStream below = IntStream.range(first(part), Math.min(0, limit(part)));
-    IntStream above = IntStream.range(Math.max(points, first(part)), limit(part));
+  /** Returns a block's own lines, and the wanted ghosts on each side, whatever they stand for. */
+  List<Run> around(Box owned) {
+    int[] cuts = {first(owned), owned.begin(axis), owned.end(axis), limit(owned)};
+    List<Run> runs = new ArrayList<>();
+    for (int n = 0; n < 3 && owned.size(axis) > 0; n++) {
+      int begin = Math.max(cuts[n], first(owned));
+      int end = Math.min(cuts[n + 1], limit(owned));
+      if (begin < end) {
+        runs.add(new Run(begin, begin, end - begin, n != 1));
+      }
+    }
+    return runs;
+  }
+
+  /** Returns the ghosts that a block needs beyond the walls, ascending. */
+  IntStream ghosts(Box owned) {
+    boolean idle = owned.size(axis) == 0;
+    IntStream below = IntStream.range(first(owned), Math.min(0, limit(owned)));
+    IntStream above = IntStream.range(Math.max(points, first(owned)), limit(owned));
     return IntStream.concat(
         idle || walls.minus().isEmpty() ? IntStream.empty() : below,
         idle || walls.plus().isEmpty() ? IntStream.empty() : above);
   }
 
   /** Returns the trails of those ghosts. */
-  List<Trail> trails(int part) {
+  List<Trail> trails(Box owned) {
     List<Trail> trails = new ArrayList<>();
     long hops = 0;
-    for (int ghost : ghosts(part).toArray()) {
+    for (int ghost : ghosts(owned).toArray()) {
       for (int component = 0; component < walls.facing(ghost).size(); component++) {
         trails.add(trace(ghost, component));
         hops += trails.getLast().hops().size();
-        AxisPlanner.requireFew((double) hops, need);
+        Topology.requireFew((double) hops);
       }
     }
     return trails;
   }
 
-  /** Returns whether the exchange leaves a part with a line of the domain in its own place. */
-  boolean holds(int part, int line) {
-    return line >= first(part) && line < limit(part);
+  /** Returns whether the exchange leaves a block with a line of the domain in its own place. */
+  boolean holds(Box owned, int line) {
+    return line >= first(owned) && line < limit(owned);
   }
 
   /**
-   * Returns the sources that a part does not hold, as runs into the very ghosts that need them.
+   * Returns the sources that a block does not hold, as runs into the very ghosts that need them.
    * Only a halo that is lopsided, or cut by a window, has any.
    */
-  List<Run> fetches(int part) {
+  List<Run> fetches(Box owned) {
     Map<Integer, Run> byGhost = new LinkedHashMap<>();
-    for (Trail trail : trails(part)) {
-      if (trail.source().isPresent() && !holds(part, trail.source().getAsInt())) {
+    for (Trail trail : trails(owned)) {
+      if (trail.source().isPresent() && !holds(owned, trail.source().getAsInt())) {
         int line = trail.source().getAsInt();
-        var run = new Run(split.partOf(line), line, trail.ghost(), 1, true);
+        var run = new Run(line, trail.ghost(), 1, true);
         if (!byGhost.computeIfAbsent(trail.ghost(), _ -> run).equals(run)) {
           throw new IllegalArgumentException(
               ("the components of the boundary %s in %s need different lines that the exchange"
@@ -92,13 +115,11 @@ final class Mirror {
     return List.copyOf(byGhost.values());
   }
 
-  /** Returns runs from each line of the domain to the ghosts of a part that depend on it. */
-  List<Run> images(int part) {
+  /** Returns runs from each line of the domain to the ghosts of a block that depend on it. */
+  List<Run> images(Box owned) {
     List<Run> runs = new ArrayList<>();
-    for (Trail trail : trails(part)) {
-      trail
-          .source()
-          .ifPresent(line -> runs.add(new Run(split.partOf(line), line, trail.ghost(), 1, true)));
+    for (Trail trail : trails(owned)) {
+      trail.source().ifPresent(line -> runs.add(new Run(line, trail.ghost(), 1, true)));
     }
     return runs.stream().distinct().toList();
   }
@@ -113,14 +134,13 @@ final class Mirror {
     return !trail.source().equals(OptionalInt.of(line)) ? 0 : flips % 2 == 0 ? 1 : -1;
   }
 
-  /** Returns the parts that can have ghosts beyond a wall. */
-  IntStream partsNearWalls() {
-    if (!need.walls().pairs().containsKey(axis)) {
-      return IntStream.empty();
-    }
-    int below = split.partOf(Math.min(need.widths().minus(axis), points - 1));
-    int above = split.partOf(Math.max(points - 1 - need.widths().plus(axis), 0));
-    return IntStream.concat(IntStream.rangeClosed(0, below), IntStream.range(above, split.parts()));
+  /** Returns whether any of the parts of a split lacks a source. */
+  boolean anyFetches(Split split) {
+    int below = split.partOf(Math.min(spec.widths().minus(axis), points - 1));
+    int above = split.partOf(Math.max(points - 1 - spec.widths().plus(axis), 0));
+    return IntStream.concat(IntStream.rangeClosed(0, below), IntStream.range(above, split.parts()))
+        .mapToObj(part -> Box.of(1, 1, 1).with(axis, split.begin(part), split.end(part)))
+        .anyMatch(owned -> !fetches(owned).isEmpty());
   }
 
   private Trail trace(int ghost, int component) {
@@ -131,7 +151,7 @@ final class Mirror {
         throw new IllegalArgumentException(
             ("a mirror of the halo %s reaches across all %d points in %s, to a side with no"
                     + " boundary; give that side one, or use a narrower halo")
-                .formatted(need.widths(), points, axis));
+                .formatted(spec.widths(), points, axis));
       }
       BoundaryRule rule = walls.facing(index).get(component);
       int source = sourceOf(index, rule);
@@ -139,7 +159,7 @@ final class Mirror {
       if (rule.kind() == Kind.FIXED) {
         return new Trail(ghost, component, OptionalInt.empty(), hops.reversed());
       }
-      AxisPlanner.requireFew(hops.size(), need);
+      Topology.requireFew(hops.size());
       index = source;
     }
     return new Trail(ghost, component, OptionalInt.of(index), hops.reversed());
@@ -152,14 +172,14 @@ final class Mirror {
       return outermost;
     }
     int beyond = index - outermost;
-    return outermost - beyond + (need.staggered().contains(axis) ? 0 : Integer.signum(beyond));
+    return outermost - beyond + (spec.staggered().contains(axis) ? 0 : Integer.signum(beyond));
   }
 
-  private int first(int part) {
-    return Math.max(split.begin(part) - need.widths().minus(axis), need.window().begin(axis));
+  private int first(Box owned) {
+    return Math.max(owned.begin(axis) - spec.widths().minus(axis), spec.window().begin(axis));
   }
 
-  private int limit(int part) {
-    return Math.min(split.end(part) + need.widths().plus(axis), need.window().end(axis));
+  private int limit(Box owned) {
+    return Math.min(owned.end(axis) + spec.widths().plus(axis), spec.window().end(axis));
   }
 }

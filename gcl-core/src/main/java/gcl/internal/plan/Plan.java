@@ -1,31 +1,104 @@
 package gcl.internal.plan;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
  * One rank's share of a movement of data.
  *
  * @param local the copies within the rank
- * @param remote the traffic with each other rank that it has any with, by ascending rank
+ * @param remote the copies to and from each other rank, by ascending rank
+ * @param stages more copies within the rank, list after list, which read what all before have set
+ * @param boundaries the physical boundaries, which come before and after all that
  */
-public record Plan(List<Copy> local, List<PeerCopies> remote) {
-  /** Returns the share of the fields in some places, without the ranks that it does not touch. */
-  public Plan only(IntPredicate places) {
-    return map(copies -> copies.stream().filter(copy -> places.test(copy.field())).toList());
+public record Plan(
+    List<Copy> local, List<PeerCopies> remote, List<List<Copy>> stages, BoundaryPlan boundaries) {
+  /** Leaves out the ranks and the stages that have no copies. */
+  public Plan {
+    remote = remote.stream().filter(copies -> !copies.isEmpty()).toList();
+    stages = stages.stream().filter(stage -> !stage.isEmpty()).toList();
   }
 
-  /** Returns the plan with each list of copies changed, without the ranks that are left none. */
-  Plan map(UnaryOperator<List<Copy>> change) {
+  /** Describes copies that may run in any order. */
+  public Plan(List<Copy> local, List<PeerCopies> remote) {
+    this(local, remote, List.of(), BoundaryPlan.NONE);
+  }
+
+  /**
+   * Joins the copies of one plan for each of {@code n} fields. Block {@code b} of field {@code f}
+   * gets the place {@code b * n + f}.
+   */
+  public static Plan together(List<Plan> ofFields) {
+    List<Copy> local = new ArrayList<>();
+    SortedMap<Integer, PeerCopies> byPeer = new TreeMap<>();
+    int fields = ofFields.size();
+    for (int n = 0; n < fields; n++) {
+      int field = n;
+      Plan placed =
+          ofFields
+              .get(n)
+              .map(
+                  copy ->
+                      copy.between(
+                          copy.source().field() * fields + field,
+                          copy.target().field() * fields + field));
+      local.addAll(placed.local);
+      for (PeerCopies copies : placed.remote) {
+        PeerCopies.in(byPeer, copies.peer()).outgoing().addAll(copies.outgoing());
+        PeerCopies.in(byPeer, copies.peer()).incoming().addAll(copies.incoming());
+      }
+    }
+    return new Plan(local, List.copyOf(byPeer.values()));
+  }
+
+  /** Returns these copies with stages and boundaries. */
+  public Plan with(List<List<Copy>> laterStages, BoundaryPlan withBoundaries) {
+    return new Plan(local, remote, laterStages, withBoundaries);
+  }
+
+  /** Returns the other ranks, ascending. */
+  public int[] peers() {
+    return remote.stream().mapToInt(PeerCopies::peer).toArray();
+  }
+
+  /** Returns the share of this rank's fields in some places. */
+  public Plan only(IntPredicate places) {
+    UnaryOperator<List<Copy>> bySource =
+        copies -> filter(copies, copy -> places.test(copy.source().field()));
+    UnaryOperator<List<Copy>> byTarget =
+        copies -> filter(copies, copy -> places.test(copy.target().field()));
+    return change(bySource, byTarget)
+        .with(stages.stream().map(bySource).toList(), boundaries.only(places));
+  }
+
+  /** Returns the local and remote copies, each of them changed. */
+  public Plan map(UnaryOperator<Copy> change) {
+    UnaryOperator<List<Copy>> each = copies -> copies.stream().map(change).toList();
+    return change(each, each);
+  }
+
+  /** Returns the local and remote copies, less those of cells onto themselves. */
+  Plan withoutCopiesInPlace() {
+    return new Plan(filter(local, copy -> !copy.source().equals(copy.target())), remote);
+  }
+
+  private Plan change(UnaryOperator<List<Copy>> fromHere, UnaryOperator<List<Copy>> fromPeers) {
     return new Plan(
-        change.apply(local),
+        fromHere.apply(local),
         remote.stream()
             .map(
                 t ->
                     new PeerCopies(
-                        t.peer(), change.apply(t.outgoing()), change.apply(t.incoming())))
-            .filter(t -> !t.outgoing().isEmpty() || !t.incoming().isEmpty())
+                        t.peer(), fromHere.apply(t.outgoing()), fromPeers.apply(t.incoming())))
             .toList());
+  }
+
+  private static List<Copy> filter(List<Copy> copies, Predicate<Copy> kept) {
+    return copies.stream().filter(kept).toList();
   }
 }

@@ -1,6 +1,6 @@
 package gcl.internal.plan;
 
-import gcl.geometry.Axis;
+import gcl.internal.plan.Copy.Operator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -8,67 +8,76 @@ import java.util.function.BiConsumer;
 
 /**
  * A plan run backwards. Plain copies, which may come in any order and by any route, collect the
- * ghosts of each field side by side in a <em>tray</em> on their owner's rank. Folds then combine
- * them with the owned cells in a fixed order: the rank's own ghosts first, then the others' by
- * ascending rank.
+ * ghosts of each field side by side in a <em>staging buffer</em> on their owner's rank. They are
+ * then combined with the owned cells in a fixed order: the rank's own ghosts first, then the
+ * others' by ascending rank.
  *
- * <p>With {@code n} fields, the tray of the one at place {@code f} is at place {@code n + f}.
+ * <p>With {@code n} fields, the staging buffer of the one at place {@code f} is at place {@code n +
+ * f}.
  */
 public final class Reversal {
   private final Plan forward;
-  private final List<List<Axis>> axes;
-  private final long[] trayCells;
+
+  private final long[] stagedCells;
   private final long[][] starts;
   private final List<Copy> local;
   private final List<List<Copy>> incoming = new ArrayList<>();
 
   /**
-   * Lays out the trays.
+   * Lays out the staging buffers.
    *
    * @param forward fills each ghost straight from its owner
-   * @param axes of each field, fastest first
+   * @param fields how many there are
    */
-  public Reversal(Plan forward, List<List<Axis>> axes) {
+  public Reversal(Plan forward, int fields) {
     this.forward = forward;
-    this.axes = axes;
-    trayCells = new long[axes.size()];
+
+    stagedCells = new long[fields];
     starts = new long[forward.remote().size()][];
-    local = intoTrays(forward.local(), trayCells);
+    local = intoStaging(forward.local(), stagedCells);
     for (int n = 0; n < starts.length; n++) {
-      starts[n] = trayCells.clone();
-      incoming.add(intoTrays(forward.remote().get(n).outgoing(), trayCells));
+      starts[n] = stagedCells.clone();
+      incoming.add(intoStaging(forward.remote().get(n).outgoing(), stagedCells));
     }
   }
 
-  /** Returns the cells that a field's tray must hold. */
-  public long trayCells(int field) {
-    return trayCells[field];
+  /** Returns the cells that a field's staging buffer must hold. */
+  public long stagedCells(int field) {
+    return stagedCells[field];
   }
 
-  /** Returns, for each of the plan's peers, where its ghosts begin in each of this rank's trays. */
+  /**
+   * Returns, for each of the plan's peers, where its ghosts begin in each of this rank's staging
+   * buffers.
+   */
   public long[][] starts() {
     return starts;
   }
 
   /**
-   * Returns the copies into the trays, given what each peer's {@link #starts} has for this rank.
+   * Returns the copies into the staging buffers, given what each peer's {@link #starts} has for
+   * this rank.
    */
   public Plan plan(long[][] theirStarts) {
     List<PeerCopies> remote = new ArrayList<>();
     for (int n = 0; n < starts.length; n++) {
-      PeerCopies traffic = forward.remote().get(n);
-      List<Copy> outgoing = intoTrays(traffic.incoming(), theirStarts[n].clone());
-      remote.add(new PeerCopies(traffic.peer(), outgoing, incoming.get(n)));
+      PeerCopies copies = forward.remote().get(n);
+      List<Copy> outgoing = intoStaging(copies.incoming(), theirStarts[n].clone());
+      remote.add(new PeerCopies(copies.peer(), outgoing, incoming.get(n)));
     }
     return new Plan(local, remote);
   }
 
-  /** Returns the folds from the trays into the owned cells, in the order that they must keep. */
-  public List<Copy> folds(Operator operator) {
-    List<Copy> folds = new ArrayList<>();
-    forEachArrival((sent, inTray) -> folds.add(new Copy(inTray, sent.source(), operator)));
-    folds.sort(Comparator.comparingInt(Copy::field)); // stable, and kinder to the cache
-    return folds;
+  /**
+   * Returns the copies that combine the ghosts into the owned cells, in the order they must keep.
+   */
+  public List<Copy> combines(Operator operator) {
+    List<Copy> combines = new ArrayList<>();
+    forEachArrival(
+        (sent, staged) -> combines.add(new Copy(staged, sent.reversed().target(), operator)));
+    combines.sort(
+        Comparator.comparingInt(copy -> copy.target().field())); // stable, and kinder to the cache
+    return combines;
   }
 
   /** Visits each forward copy out of this rank's cells, with the place where its ghosts arrive. */
@@ -86,14 +95,14 @@ public final class Reversal {
     }
   }
 
-  /** Reverses copies into the trays from the cells {@code next} on, which it advances. */
-  private List<Copy> intoTrays(List<Copy> copies, long[] next) {
+  /** Reverses copies into the staging buffers from the cells {@code next} on, which it advances. */
+  private List<Copy> intoStaging(List<Copy> copies, long[] next) {
     List<Copy> reversed = new ArrayList<>();
     for (Copy copy : copies) {
-      int field = copy.field();
-      var packed = new Indexing.Packed(copy.from(), axes.get(field), next[field]);
+      int field = copy.source().field();
+      Copy back = copy.reversed();
       reversed.add(
-          new Copy(copy.target(), new CopyRegion(axes.size() + field, copy.from(), packed)));
+          new Copy(back.source(), back.target().packedIn(stagedCells.length + field, next[field])));
       next[field] += copy.from().cells();
     }
     return reversed;

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The one communicator: who its members are, and how it is made, divided and closed. */
-final class GroupCommunicator
+public final class GroupCommunicator
     implements Communicator, ReducingCalls, DistributingCalls, MessagingCalls {
   private final Group group;
   private final Reducer reducer;
@@ -23,6 +23,15 @@ final class GroupCommunicator
     spans = new SpanCollectives(group);
     encoded = new ValueCollectives(group);
     messages = new PointToPoint(group, group.self().transport().open(group.members(), id));
+  }
+
+  /** Returns a communicator that a program has passed in, which may be closed. */
+  public static GroupCommunicator of(Communicator comm) {
+    if (comm instanceof GroupCommunicator ours) {
+      return ours;
+    }
+    throw new IllegalArgumentException(
+        "this communicator is not the library's own; use one that comes from World");
   }
 
   static GroupCommunicator closable(Group group, long id) {
@@ -153,6 +162,21 @@ final class GroupCommunicator
         messages.close();
       }
     }
+  }
+
+  /** Returns what this rank's communicators and exchanges have in common. */
+  public RankContext context() {
+    return group.self();
+  }
+
+  /** Returns the number that {@code member} has in the world. */
+  public int worldRank(int member) {
+    return group.worldRank(member);
+  }
+
+  /** Throws if this is closed, or its job has ended. */
+  public void requireOpen() {
+    group.requireOpen("a method of the library");
   }
 
   Local local() {

@@ -1,5 +1,7 @@
 package gcl.internal.settings;
 
+import gcl.grid.DeviceMode;
+import gcl.halo.Route;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -8,9 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * One thing that a user can set.
+ * One thing that a user can set. An empty value stands for {@code auto}, unless it says otherwise.
  *
  * @param name lower case, with hyphens
  * @param fallback the text in force when nobody sets it
@@ -60,15 +63,13 @@ public record Setting<T>(
       new Setting<>("trace", "off", "off or the path of a file", Setting::fileOrOff);
 
   /** The route that every halo exchange takes; {@code auto} leaves it to the rule. */
-  public static final Setting<String> ROUTE =
-      choice("route", "auto", "ring", "straight", "buffers", "messages");
+  public static final Setting<Optional<Route>> ROUTE = autoOr("route", Route.class);
 
   /** Whether the ranks of one host reach each other's halos and windows through shared memory. */
   public static final Setting<Boolean> SHARED_MEMORY = onOrOff("shared-memory", "on");
 
   /** Whether a window's large non-blocking copies get a thread; {@code auto} if a core is free. */
-  public static final Setting<String> BACKGROUND_COPY =
-      choice("background-copy", "auto", "on", "off");
+  public static final Setting<Optional<Boolean>> BACKGROUND_COPY = autoOnOrOff("background-copy");
 
   /** The file of the MPI library; {@code auto} finds the one that belongs to the launcher. */
   public static final Setting<String> MPI_LIBRARY =
@@ -83,10 +84,10 @@ public record Setting<T>(
       new Setting<>("device-index", "auto", "auto or a whole number from 0", Setting::index);
 
   /** Who drives an exchange; {@code auto} is {@code sync}. */
-  public static final Setting<String> MODE = choice("mode", "auto", "mpi", "sync", "async", "gpu");
+  public static final Setting<Optional<DeviceMode>> MODE = autoOr("mode", DeviceMode.class);
 
   /** Whether MPI is handed a device's addresses; {@code auto} asks it and the environment. */
-  public static final Setting<String> GPU_AWARE_MPI = choice("gpu-aware-mpi", "auto", "on", "off");
+  public static final Setting<Optional<Boolean>> GPU_AWARE_MPI = autoOnOrOff("gpu-aware-mpi");
 
   /** Every setting. */
   public static final List<Setting<?>> ALL =
@@ -143,6 +144,23 @@ public record Setting<T>(
           require(choices.contains(word));
           return word;
         });
+  }
+
+  private static <E extends Enum<E>> Setting<Optional<E>> autoOr(String name, Class<E> type) {
+    List<E> values = List.of(type.getEnumConstants());
+    String[] words =
+        Stream.concat(Stream.of("auto"), values.stream().map(E::toString)).toArray(String[]::new);
+    return choice(name, words)
+        .map(word -> values.stream().filter(value -> value.toString().equals(word)).findAny());
+  }
+
+  private static Setting<Optional<Boolean>> autoOnOrOff(String name) {
+    return choice(name, "auto", "on", "off")
+        .map(word -> word.equals("auto") ? Optional.empty() : Optional.of(word.equals("on")));
+  }
+
+  private <U> Setting<U> map(Function<T, U> meaning) {
+    return new Setting<>(name, fallback, expected, parser.andThen(meaning));
   }
 
   private static Setting<Boolean> onOrOff(String name, String fallback) {

@@ -1,20 +1,25 @@
 package gcl.internal.settings;
 
+import gcl.grid.DeviceMode;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force: the first of flag, system property, environment, profile and default. */
 public final class Settings {
   /** No setting but the defaults. */
-  public static final Settings DEFAULTS = new Settings(Map.of());
+  public static final Settings DEFAULTS =
+      new Settings(
+          Setting.ALL.stream().collect(Collectors.toMap(Setting::name, Settings::fallback)));
 
   private static final String ORIGIN = ".origin";
 
-  private record Entry(String text, String origin) {}
+  private record Entry(Object value, String text, String origin, boolean isSet) {}
 
   private final Map<String, Entry> entries;
 
@@ -66,21 +71,21 @@ public final class Settings {
     if (text == null || text.isBlank()) {
       return this;
     }
-    setting.parse(text, origin);
     var changed = new HashMap<>(entries);
-    changed.put(setting.name(), new Entry(text, origin));
+    changed.put(setting.name(), new Entry(setting.parse(text, origin), text, origin, true));
     return new Settings(changed);
   }
 
   /** Returns the value in force. */
+  @SuppressWarnings("unchecked") // each entry holds what its own setting has parsed
   public <T> T get(Setting<T> setting) {
-    Entry entry = entry(setting);
-    return setting.parse(entry.text(), entry.origin());
+    return (T) entry(setting).value();
   }
 
   /** Returns whether host fields may go through shared memory, which the mode mpi forbids. */
   public boolean sharesMemory() {
-    return get(Setting.SHARED_MEMORY) && !get(Setting.MODE).equals("mpi");
+    return get(Setting.SHARED_MEMORY)
+        && get(Setting.MODE).orElse(DeviceMode.SYNC) != DeviceMode.MPI;
   }
 
   /** Returns the value in force as it was written. */
@@ -90,7 +95,7 @@ public final class Settings {
 
   /** Returns whether anybody has set this, even to its default. */
   public boolean isSet(Setting<?> setting) {
-    return entries.containsKey(setting.name());
+    return entry(setting).isSet();
   }
 
   /** Returns where the value in force came from: a flag, a variable, or a file and line. */
@@ -120,6 +125,11 @@ public final class Settings {
   }
 
   private Entry entry(Setting<?> setting) {
-    return entries.getOrDefault(setting.name(), new Entry(setting.fallback(), "the default"));
+    return Objects.requireNonNull(entries.get(setting.name()));
+  }
+
+  private static Entry fallback(Setting<?> setting) {
+    return new Entry(
+        setting.parse(setting.fallback(), "the default"), setting.fallback(), "the default", false);
   }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class Account {
   private final int number;
   private final @Nullable Timeline timeline;
-  private final long[] nanos = new long[Kind.values().length];
+  private final long[] nanos = new long[Phase.values().length];
   private long steps;
   private boolean connected;
   private boolean open;
@@ -18,13 +18,13 @@ public final class Account {
   }
 
   /** Adds a span between two readings of {@link System#nanoTime}. */
-  public void add(Kind kind, long from, long to) {
-    nanos[kind.ordinal()] += to - from;
-    if (kind == Kind.STEP) {
+  public void add(Phase phase, long from, long to) {
+    nanos[phase.ordinal()] += to - from;
+    if (phase == Phase.STEP) {
       steps++;
     }
     if (timeline != null) {
-      timeline.add(number, kind, steps, from, to);
+      timeline.add(number, phase, steps, from, to);
     }
   }
 
@@ -46,7 +46,7 @@ public final class Account {
   /** Adds a collective's wait, which is all that there is to its step. */
   void addWait(long from, long to) {
     steps++;
-    add(Kind.WAIT, from, to);
+    add(Phase.WAIT, from, to);
   }
 
   Share share(int rank) {
@@ -54,9 +54,9 @@ public final class Account {
         rank,
         connected,
         steps,
-        nanos[Kind.PACK.ordinal()],
-        nanos[Kind.SEND.ordinal()],
-        nanos[Kind.WAIT.ordinal()],
-        nanos[Kind.UNPACK.ordinal()]);
+        nanos[Phase.PACK.ordinal()],
+        nanos[Phase.SEND.ordinal()],
+        nanos[Phase.WAIT.ordinal()],
+        nanos[Phase.UNPACK.ordinal()]);
   }
 }

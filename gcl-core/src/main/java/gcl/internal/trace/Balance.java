@@ -14,19 +14,19 @@ public record Balance(String name, List<Share> shares) {
   /** A rank is blamed only if it has cost the others this much of their time in the exchange. */
   private static final double NOTABLE = 0.1;
 
-  /** Returns the rank that spent least on {@code kind}. */
-  public Share least(Kind kind) {
-    return shares.stream().min(comparingLong(share -> share.nanos(kind))).orElseThrow();
+  /** Returns the rank that spent least on {@code phase}. */
+  public Share least(Phase phase) {
+    return shares.stream().min(comparingLong(share -> share.nanos(phase))).orElseThrow();
   }
 
-  /** Returns the rank that spent most on {@code kind}. */
-  public Share most(Kind kind) {
-    return shares.stream().max(comparingLong(share -> share.nanos(kind))).orElseThrow();
+  /** Returns the rank that spent most on {@code phase}. */
+  public Share most(Phase phase) {
+    return shares.stream().max(comparingLong(share -> share.nanos(phase))).orElseThrow();
   }
 
   /** Returns the mean over the ranks, in nanoseconds. */
-  public double mean(Kind kind) {
-    return shares.stream().mapToLong(share -> share.nanos(kind)).average().orElseThrow();
+  public double mean(Phase phase) {
+    return shares.stream().mapToLong(share -> share.nanos(phase)).average().orElseThrow();
   }
 
   /**
@@ -43,22 +43,22 @@ public record Balance(String name, List<Share> shares) {
     Share last = byWait.getFirst();
     Share typical = byWait.get((byWait.size() + 1) / 2); // the median of the others
     long lost = typical.waiting() - last.waiting();
-    return lost > last.waiting() && lost > NOTABLE * typical.nanos(Kind.STEP)
+    return lost > last.waiting() && lost > NOTABLE * typical.nanos(Phase.STEP)
         ? OptionalInt.of(last.rank())
         : OptionalInt.empty();
   }
 
   /** Returns the table of an exchange. */
   public String ofExchange() {
-    return table("step", Kind.values());
+    return table("step", Phase.values());
   }
 
   /** Returns the table of a collective, in which only the waits are timed. */
   String ofCollective() {
-    return table("round", Kind.WAIT);
+    return table("round", Phase.WAIT);
   }
 
-  private String table(String unit, Kind... kinds) {
+  private String table(String unit, Phase... phases) {
     long steps = shares.stream().mapToLong(Share::steps).max().orElseThrow();
     OptionalInt straggler = straggler();
     var lines = new StringJoiner("\n");
@@ -72,17 +72,17 @@ public record Balance(String name, List<Share> shares) {
                     ? "the others wait for rank " + straggler.getAsInt()
                     : "no one rank holds up the others"));
     lines.add("  ms            least  rank         mean         most  rank");
-    for (Kind kind : kinds) {
+    for (Phase phase : phases) {
       lines.add(
           String.format(
               Locale.ROOT,
               "  %-6s %12.3f %5d %12.3f %12.3f %5d",
-              kind == Kind.STEP ? "all" : kind,
-              least(kind).nanos(kind) / NANOS_PER_MILLI,
-              least(kind).rank(),
-              mean(kind) / NANOS_PER_MILLI,
-              most(kind).nanos(kind) / NANOS_PER_MILLI,
-              most(kind).rank()));
+              phase == Phase.STEP ? "all" : phase,
+              least(phase).nanos(phase) / NANOS_PER_MILLI,
+              least(phase).rank(),
+              mean(phase) / NANOS_PER_MILLI,
+              most(phase).nanos(phase) / NANOS_PER_MILLI,
+              most(phase).rank()));
     }
     return lines.toString();
   }

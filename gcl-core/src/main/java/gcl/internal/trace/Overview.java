@@ -26,8 +26,8 @@ public final class Overview {
   public String toString() {
     List<Title> titles =
         shares.keySet().stream()
-            .filter(title -> balance(title).most(Kind.STEP).steps() > 0)
-            .sorted(comparingDouble(title -> -balance(title).mean(Kind.STEP)))
+            .filter(title -> balance(title).most(Phase.STEP).steps() > 0)
+            .sorted(comparingDouble(title -> -balance(title).mean(Phase.STEP)))
             .toList();
     var tables = new StringJoiner("\n").setEmptyValue("no exchange or collective has run");
     for (Title title : titles.subList(0, Math.min(titles.size(), MOST_TABLES))) {

@@ -7,9 +7,9 @@ package gcl.internal.trace;
  */
 public record Share(
     int rank, boolean connected, long steps, long pack, long send, long waiting, long unpack) {
-  /** Returns the time spent on {@code kind}, or for a step, on all four. */
-  public long nanos(Kind kind) {
-    return switch (kind) {
+  /** Returns the time spent on {@code phase}, or for a step, on all four. */
+  public long nanos(Phase phase) {
+    return switch (phase) {
       case PACK -> pack;
       case SEND -> send;
       case WAIT -> waiting;

@@ -62,8 +62,8 @@ public final class StepEvent extends Event {
   }
 
   /** Charges time within the step. */
-  public void add(Kind kind, long nanos) {
-    switch (kind) {
+  public void add(Phase phase, long nanos) {
+    switch (phase) {
       case PACK -> pack += nanos;
       case SEND -> send += nanos;
       case WAIT -> waiting += nanos;

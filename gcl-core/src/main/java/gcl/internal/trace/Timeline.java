@@ -7,13 +7,13 @@ import java.util.Arrays;
 public final class Timeline {
   private static final int WORDS = 3;
   private static final int FIRST_SPANS = 256;
-  private static final int KIND_BITS = 3;
+  private static final int PHASE_BITS = 3;
   private static final int ACCOUNT_BITS = 13;
-  private static final Kind[] KINDS = Kind.values();
+  private static final Phase[] PHASES = Phase.values();
 
   /** Reads spans. */
   interface Reader {
-    void span(int account, Kind kind, long step, long from, long to);
+    void span(int account, Phase phase, long step, long from, long to);
   }
 
   private final int mostWords;
@@ -41,7 +41,7 @@ public final class Timeline {
     return Math.max(0, added - mostWords / WORDS);
   }
 
-  void add(int account, Kind kind, long step, long from, long to) {
+  void add(int account, Phase phase, long step, long from, long to) {
     if (next == mostWords) {
       next = 0;
     } else if (next == words.length) {
@@ -49,7 +49,7 @@ public final class Timeline {
     }
     words[next++] = from;
     words[next++] = to;
-    words[next++] = (((step << ACCOUNT_BITS) | account) << KIND_BITS) | kind.ordinal();
+    words[next++] = (((step << ACCOUNT_BITS) | account) << PHASE_BITS) | phase.ordinal();
     added++;
   }
 
@@ -57,9 +57,9 @@ public final class Timeline {
     for (int at = 0; at < words.length; at += WORDS) {
       long what = words[at + 2];
       reader.span(
-          (int) (what >>> KIND_BITS) & ((1 << ACCOUNT_BITS) - 1),
-          KINDS[(int) what & ((1 << KIND_BITS) - 1)],
-          what >>> (KIND_BITS + ACCOUNT_BITS),
+          (int) (what >>> PHASE_BITS) & ((1 << ACCOUNT_BITS) - 1),
+          PHASES[(int) what & ((1 << PHASE_BITS) - 1)],
+          what >>> (PHASE_BITS + ACCOUNT_BITS),
           words[at],
           words[at + 1]);
     }

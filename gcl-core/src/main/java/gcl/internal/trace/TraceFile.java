@@ -74,13 +74,13 @@ public final class TraceFile {
     }
     Timeline.read(
         part.spans,
-        (account, kind, step, from, to) -> {
+        (account, phase, step, from, to) -> {
           boolean collective = part.titles.get(account).isCollective();
           int track = first + (collective ? COLLECTIVES : account + 1);
-          begin("X", collective ? names.get(account) : "\"" + kind + "\"", process, track);
+          begin("X", collective ? names.get(account) : "\"" + phase + "\"", process, track);
           micros("ts", clock.toRoot(from) - origin);
           micros("dur", clock.toRoot(to) - clock.toRoot(from));
-          if (kind == Kind.STEP) {
+          if (phase == Phase.STEP) {
             line.append(",\"args\":{\"step\":").append(step).append('}');
           }
           end();

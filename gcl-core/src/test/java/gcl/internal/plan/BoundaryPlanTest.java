@@ -12,6 +12,7 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.internal.plan.BoundaryRule.Kind;
+import gcl.internal.topology.Topology;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +27,7 @@ class BoundaryPlanTest {
     return Decomposition.of(List.of(splits), periodic);
   }
 
-  private static GhostSpec need(
+  private static GhostSpec spec(
       Decomposition grid, Halo widths, Map<Axis, BoundarySet.Pair> walls) {
     return new GhostSpec(
         grid.axes(), Set.of(), widths, true, GhostSpec.EVERYWHERE, new BoundarySet(walls));
@@ -36,12 +37,12 @@ class BoundaryPlanTest {
     return new BoundarySet.Pair(List.of(rules), List.of(rules));
   }
 
-  private static void assertRefused(Decomposition grid, GhostSpec need, String words) {
+  private static void assertRefused(Decomposition grid, GhostSpec spec, String words) {
     assertThatIllegalArgumentException()
         .isThrownBy(
             () -> {
-              HaloPlanner.plan(grid, 0, List.of(need));
-              BoundaryPlan.of(grid, 0, List.of(need));
+              Planner.halo(grid, 0, List.of(spec));
+              BoundaryPlan.of(grid, 0, List.of(spec));
             })
         .withMessageContaining(words);
   }
@@ -49,8 +50,8 @@ class BoundaryPlanTest {
   @Test
   void aLineBeyondAWallIsOneFillWithItsCorners() {
     Decomposition grid = grid(Set.of(), Split.of(3, 4), Split.of(5));
-    GhostSpec need = need(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN), Y, both(EVEN)));
-    assertThat(BoundaryPlan.of(grid, 0, List.of(need)).after().getLast())
+    GhostSpec spec = spec(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN), Y, both(EVEN)));
+    assertThat(BoundaryPlan.of(grid, 0, List.of(spec)).after().getLast())
         .map(Fill::to)
         .containsExactly(new Box(-2, 5, -1, 0, 0, 1), new Box(-2, 5, 5, 6, 0, 1));
   }
@@ -58,9 +59,9 @@ class BoundaryPlanTest {
   @Test
   void aLevelGradientCopiesBitForBit() {
     Decomposition grid = grid(Set.of(), Split.of(3));
-    GhostSpec need =
-        need(grid, Halo.of(1, 0, 0), Map.of(X, both(BoundaryRule.of(Kind.GRADIENT, 0))));
-    assertThat(BoundaryPlan.of(grid, 0, List.of(need)).after().getFirst())
+    GhostSpec spec =
+        spec(grid, Halo.of(1, 0, 0), Map.of(X, both(BoundaryRule.of(Kind.GRADIENT, 0))));
+    assertThat(BoundaryPlan.of(grid, 0, List.of(spec)).after().getFirst())
         .map(Fill::rule)
         .containsExactly(EVEN, EVEN);
   }
@@ -68,8 +69,8 @@ class BoundaryPlanTest {
   @Test
   void aShareOfThePlanHasOnlyItsFieldsStages() {
     Decomposition grid = grid(Set.of(), Split.of(3));
-    GhostSpec plain = need(grid, Halo.of(1, 0, 0), Map.of());
-    GhostSpec walled = need(grid, Halo.of(1, 0, 0), Map.of(X, both(FIXED)));
+    GhostSpec plain = spec(grid, Halo.of(1, 0, 0), Map.of());
+    GhostSpec walled = spec(grid, Halo.of(1, 0, 0), Map.of(X, both(FIXED)));
     var onFaces =
         new GhostSpec(grid.axes(), Set.of(X), Halo.NONE, true, plain.window(), walled.walls());
     BoundaryPlan all = BoundaryPlan.of(grid, 0, List.of(plain, walled, onFaces));
@@ -84,7 +85,7 @@ class BoundaryPlanTest {
   void slowAxesThatAreNotSplitWrapInWholeRowsAndPlanes() {
     Decomposition grid = grid(Set.of(X, Y, Z), Split.of(3), Split.of(5), Split.of(4));
     var wraps = new LocalWraps(grid, 0);
-    assertThat(wraps.take(0, need(grid, Halo.of(1), Map.of())).widths())
+    assertThat(wraps.take(0, spec(grid, Halo.of(1), Map.of())).widths())
         .isEqualTo(Halo.of(1, 0, 0));
     assertThat(wraps.stages())
         .map(stage -> stage.getFirst().to())
@@ -94,7 +95,7 @@ class BoundaryPlanTest {
   @Test
   void wallsKeepAnAxisFromWrappingOnlyIfAMirrorFetches() {
     Decomposition grid = grid(Set.of(Y), Split.of(1, 4), Split.of(5));
-    GhostSpec even = need(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN)));
+    GhostSpec even = spec(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN)));
     GhostSpec lopsided = even.with(new Halo(2, 0, 1, 1, 0, 0));
     assertThat(new LocalWraps(grid, 0).take(0, even).widths()).isEqualTo(Halo.of(2, 0, 0));
     assertThat(new LocalWraps(grid, 0).take(0, lopsided)).isEqualTo(lopsided);
@@ -103,17 +104,17 @@ class BoundaryPlanTest {
   @Test
   void aMirrorFetchesNoLineThatItsRankHolds() {
     Decomposition grid = grid(Set.of(), Split.of(3));
-    GhostSpec need = need(grid, new Halo(0, 3, 0, 0, 0, 0), Map.of(X, both(EVEN)));
-    assertThat(HaloPlanner.plan(grid, 0, List.of(need)).local()).isEmpty();
+    GhostSpec spec = spec(grid, new Halo(0, 3, 0, 0, 0, 0), Map.of(X, both(EVEN)));
+    assertThat(Planner.halo(grid, 0, List.of(spec)).local()).isEmpty();
   }
 
   @Test
   void mirrorsOfTooManyHopsAreRefused() {
     Decomposition grid = grid(Set.of(), Split.of(1));
-    GhostSpec wide = need(grid, Halo.of(2000, 0, 0), Map.of(X, both(EVEN)));
-    AxisPlanner.requireFew(1 << 17, wide);
+    GhostSpec wide = spec(grid, Halo.of(2000, 0, 0), Map.of(X, both(EVEN)));
+    Topology.requireFew(1 << 17);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> HaloPlanner.plan(grid, 0, List.of(wide)))
+        .isThrownBy(() -> Planner.halo(grid, 0, List.of(wide)))
         .withMessageContaining("more than 131072 pieces");
     Box farthest = GhostSpec.EVERYWHERE.with(X, -(1 << 24), 1 - (1 << 24));
     var oneGhost =
@@ -133,9 +134,9 @@ class BoundaryPlanTest {
 
   private static void assertTooManyFills(Halo widths) {
     Decomposition grid = grid(Set.of(X, Y), Split.of(1), Split.of(1), Split.of(1));
-    GhostSpec need = need(grid, widths, Map.of(Z, both(FIXED)));
+    GhostSpec spec = spec(grid, widths, Map.of(Z, both(FIXED)));
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> BoundaryPlan.of(grid, 0, List.of(need)))
+        .isThrownBy(() -> BoundaryPlan.of(grid, 0, List.of(spec)))
         .withMessageContaining("use a narrower one");
   }
 
@@ -143,7 +144,7 @@ class BoundaryPlanTest {
   void mirrorsThatCannotBeServedAreRefused() {
     Decomposition grid = grid(Set.of(), Split.of(1, 2));
     var oneWall = new BoundarySet.Pair(List.of(EVEN), List.of());
-    assertRefused(grid, need(grid, Halo.of(4, 0, 0), Map.of(X, oneWall)), "side with no boundary");
+    assertRefused(grid, spec(grid, Halo.of(4, 0, 0), Map.of(X, oneWall)), "side with no boundary");
 
     BoundarySet.Pair mixed = both(EVEN, BoundaryRule.of(Kind.GRADIENT, 1));
     Box belowTheWall = GhostSpec.EVERYWHERE.with(X, -2, -1);

@@ -7,12 +7,12 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
-import gcl.internal.plan.Chunker.Grain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.Test;
 
 class ChunkerTest {
@@ -25,16 +25,16 @@ class ChunkerTest {
       var grid =
           Decomposition.of(
               List.of(Split.even(7, 2), Split.even(5, 1), Split.even(9, 1)), Set.copyOf(axes));
-      var need = new GhostSpec(axes, Halo.of(random.nextInt(1, 4)), true, GhostSpec.EVERYWHERE);
-      List<Copy> copies =
-          HaloPlanner.plan(grid, 0, List.of(need, need)).remote().getFirst().incoming();
-      List<Grain> grains = List.of(new Grain(axes, 8), new Grain(axes, 3));
+      var spec = new GhostSpec(axes, Halo.of(random.nextInt(1, 4)), true, GhostSpec.EVERYWHERE);
+      List<Copy> copies = Planner.halo(grid, 0, List.of(spec, spec)).remote().getFirst().incoming();
+      ToLongFunction<Copy> size =
+          copy -> copy.from().cells() * (copy.source().field() == 0 ? 8 : 3);
       long limit = 8L + random.nextInt(1 << random.nextInt(12));
 
-      List<List<Copy>> chunks = Chunker.cut(copies, grains, limit);
+      List<List<Copy>> chunks = Chunker.cut(copies, size, limit);
 
       assertThat(chunks)
-          .allMatch(chunk -> !chunk.isEmpty() && Chunker.bytes(chunk, grains) <= limit);
+          .allMatch(chunk -> !chunk.isEmpty() && chunk.stream().mapToLong(size).sum() <= limit);
       assertThat(cells(chunks.stream().flatMap(List::stream).toList())).isEqualTo(cells(copies));
     }
   }
@@ -43,7 +43,7 @@ class ChunkerTest {
   void chunksAreAsFullAndTheirCopiesAsFewAsTheLimitAllows() {
     Copy block = copy(new Box(0, 2, 0, 6, 0, 1));
     assertThat(cut(48, block))
-        .containsExactly(List.of(block.slice(Axis.Y, 0, 3)), List.of(block.slice(Axis.Y, 3, 6)));
+        .containsExactly(List.of(block.slice(1, 0, 3)), List.of(block.slice(1, 3, 6)));
     Copy small = copy(new Box(0, 2, 9, 10, 0, 1));
     assertThat(cut(112, block, small)).containsExactly(List.of(block, small));
   }
@@ -58,11 +58,11 @@ class ChunkerTest {
   }
 
   private static Copy copy(Box box) {
-    return new Copy(0, box, box);
+    return Cell.copy(List.of(Axis.X, Axis.Y), box, box);
   }
 
   private static List<List<Copy>> cut(long limit, Copy... copies) {
-    return Chunker.cut(List.of(copies), List.of(new Grain(List.of(Axis.X, Axis.Y), 8)), limit);
+    return Chunker.cut(List.of(copies), copy -> copy.from().cells() * 8, limit);
   }
 
   private static List<String> cells(List<Copy> copies) {
@@ -73,7 +73,7 @@ class ChunkerTest {
               .map(a -> copy.to().begin(a) - copy.from().begin(a))
               .toList()
               .toString();
-      copy.to().forEach((i, j, k) -> cells.add(List.of(copy.field(), i, j, k) + shift));
+      copy.to().forEach((i, j, k) -> cells.add(List.of(copy.source().field(), i, j, k) + shift));
     }
     Collections.sort(cells);
     return cells;

@@ -7,19 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import gcl.geometry.Box;
-import gcl.geometry.Decomposition;
-import gcl.geometry.Split;
 import gcl.internal.plan.BoundaryRule.Kind;
+import gcl.internal.topology.Direction;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** The small values that plans are made of. */
 class PartsTest {
   private final Box box = Box.of(4, 1, 3);
-  private final Copy first = new Copy(0, box, box.shift(X, 4));
-  private final Copy second = new Copy(1, box, box.shift(X, 4));
+  private final Copy first = Cell.copy(List.of(X, Y, Z), box, box.shift(X, 4));
+  private final Copy second = first.between(1, 1);
 
   @Test
   void aShareOfAPlanLeavesOutTheRanksThatItDoesNotTouch() {
@@ -31,29 +29,22 @@ class PartsTest {
   }
 
   @Test
-  void aCopyIsWalkedInTheOrderOfItsSource() {
-    assertThat(first.order(List.of(Z))).containsExactly(Z, X, Y);
-    var packed = new CopyRegion(2, box, new Indexing.Packed(box, List.of(Y, Z), 0));
-    var fold = new Copy(packed, first.target(), Operator.SUM);
-    assertThat(fold.order(List.of(X))).containsExactly(Y, Z, X);
-    assertThat(fold.folds()).isTrue();
-    assertThat(first.folds()).isFalse();
-    assertThat(first.into(1)).isEqualTo(new Copy(first.source(), second.target()));
-  }
-
-  @Test
-  void aPackedBoxHasStridesAlongAllAxes() {
-    var packed = new Indexing.Packed(box, List.of(Z, X), 7);
-    assertThat(List.of(X, Y, Z)).map(packed::stride).containsExactly(3L, 12L, 1L);
+  void aShareGoesByTheFieldsOfThisRank() {
+    Copy across = first.between(0, 1);
+    var plan = new Plan(List.of(), List.of(new PeerCopies(1, List.of(across), List.of(across))));
+    assertThat(plan.only(field -> field == 0).remote())
+        .containsExactly(new PeerCopies(1, List.of(across), List.of()));
+    assertThat(plan.only(field -> field == 1).remote())
+        .containsExactly(new PeerCopies(1, List.of(), List.of(across)));
   }
 
   @Test
   void consecutiveIndicesNeedNoList() {
     assertThat(CopyRegion.listed(1, new int[] {5, 6, 7}))
-        .isEqualTo(new CopyRegion(1, new Box(5, 8, 0, 1, 0, 1), Indexing.DIRECT));
+        .isEqualTo(new CopyRegion(1, new Box(5, 8, 0, 1, 0, 1), Direction.ascending(List.of(X))));
     CopyRegion scattered = CopyRegion.listed(1, new int[] {5, 9, 0});
     assertThat(((IndexList) scattered.indexing()).greatest()).isEqualTo(9);
-    assertThat(scattered.with(new Box(1, 3, 0, 1, 0, 1)).index(1)).isZero();
+    assertThat(scattered.slice(0, 1, 3).index(1)).isZero();
     assertThatIndexOutOfBoundsException().isThrownBy(() -> CopyRegion.listed(0, new int[] {3, -1}));
   }
 
@@ -71,28 +62,17 @@ class PartsTest {
   }
 
   @Test
-  void chainsCutTheSourcesOfFoldsWithTheirTargets() {
-    var wide = new Copy(0, new Box(10, 14, 0, 1, 0, 1), Box.of(4, 1, 1));
-    var narrow = new Copy(0, new Box(20, 22, 0, 1, 0, 1), new Box(2, 4, 0, 1, 0, 1));
+  void chainsCutTheSourcesWithTheirTargets() {
+    var wide = Cell.copy(List.of(X), new Box(10, 14, 0, 1, 0, 1), Box.of(4, 1, 1));
+    var narrow = Cell.copy(List.of(X), new Box(20, 22, 0, 1, 0, 1), new Box(2, 4, 0, 1, 0, 1));
     assertThat(Chains.of(List.of(wide, narrow)))
-        .containsExactly(List.of(wide.slice(X, 10, 12)), List.of(wide.slice(X, 12, 14), narrow));
-  }
-
-  @Test
-  void ofRanksAlongAnAxisThatAFieldLacksOneSendsToAll() {
-    var grid = Decomposition.of(List.of(Split.of(4), Split.of(0, 2, 1)), Set.of());
-    assertThat(List.of(0, 1, 2))
-        .map(rank -> RedistributionPlanner.plan(grid, grid, List.of(X), rank).remote())
-        .map(
-            remote ->
-                remote.stream().filter(t -> !t.outgoing().isEmpty()).map(PeerCopies::peer).toList())
-        .containsExactly(List.of(), List.of(0, 2), List.of());
+        .containsExactly(List.of(wide.slice(0, 0, 2)), List.of(wide.slice(0, 2, 4), narrow));
   }
 
   @Test
   void aFillWalksItsThinAxisLast() {
     var fill = new Fill(0, 0, box, box, box, BoundaryRule.of(Kind.EVEN, 0));
-    assertThat(fill.order(List.of(Y, Z))).containsExactly(Z, X, Y);
+    assertThat(fill.order(List.of(Y, Z))).containsExactly(Z, Y);
   }
 
   @Test

@@ -35,9 +35,9 @@ class PlanRunTest {
     for (int rank = 0; rank < scene.ranks(); rank++) {
       wraps.add(new LocalWraps(scene.grid(), rank));
       List<GhostSpec> rest = new ArrayList<>();
-      for (GhostSpec need : scene.needs()) {
+      for (GhostSpec spec : scene.specs()) {
         int field = rest.size();
-        rest.add(wrapping ? wraps.get(rank).take(field, need) : need);
+        rest.add(wrapping ? wraps.get(rank).take(field, spec) : spec);
         for (Value value : values(scene.owned(rank, field))) {
           memory.put(value, Scene.initial(value.cell, value.component));
           expected.put(value, scene.expected(value.cell, value.component));
@@ -46,17 +46,17 @@ class PlanRunTest {
           expected.put(value, scene.expected(value.cell, value.component));
         }
       }
-      plans.add(HaloPlanner.plan(scene.grid(), rank, rest));
-      walls.add(BoundaryPlan.of(scene.grid(), rank, scene.needs()));
+      plans.add(Planner.halo(scene.grid(), rank, rest));
+      walls.add(BoundaryPlan.of(scene.grid(), rank, scene.specs()));
     }
 
     IntStream.range(0, scene.ranks()).forEach(rank -> fill(rank, walls.get(rank).before()));
     for (int rank = 0; rank < scene.ranks(); rank++) {
       copy(rank, rank, plans.get(rank).local());
-      for (PeerCopies traffic : plans.get(rank).remote()) {
-        assertThat(plans.get(traffic.peer()).remote())
-            .contains(new PeerCopies(rank, traffic.incoming(), traffic.outgoing()));
-        copy(traffic.peer(), rank, traffic.incoming());
+      for (PeerCopies copies : plans.get(rank).remote()) {
+        assertThat(plans.get(copies.peer()).remote())
+            .contains(new PeerCopies(rank, copies.incoming(), copies.outgoing()));
+        copy(copies.peer(), rank, copies.incoming());
       }
     }
     for (int rank = 0; rank < scene.ranks(); rank++) {

@@ -1,11 +1,11 @@
 package gcl.internal.plan;
 
-import static gcl.geometry.Axis.X;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.internal.plan.Copy.Operator;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Follows each ghost of a reversed plan into its tray and on to its owner. */
+/** Follows each ghost of a reversed plan into its staging buffer and on to its owner. */
 class ReversalTest {
   @Test
   void everyGhostOfABoxReachesItsOwnerInOrder() {
@@ -27,12 +27,12 @@ class ReversalTest {
       List<Plan> plans = new ArrayList<>();
       Map<Cell, Cell> owners = new HashMap<>();
       for (int rank = 0; rank < scene.ranks(); rank++) {
-        plans.add(HaloPlanner.plan(scene.grid(), rank, scene.needs()));
-        for (int field = 0; field < scene.needs().size(); field++) {
+        plans.add(Planner.halo(scene.grid(), rank, scene.specs()));
+        for (int field = 0; field < scene.specs().size(); field++) {
           scene.ghosts(rank, field).forEach(ghost -> owners.put(ghost, scene.owner(ghost)));
         }
       }
-      checkReverse(plans, scene.needs().stream().map(GhostSpec::axes).toList(), owners);
+      checkReverse(plans, 2, owners);
     }
   }
 
@@ -65,10 +65,10 @@ class ReversalTest {
           own.add(new PeerIndices(peer, sends[rank][peer], receives[rank][peer]));
           theirs.add(new PeerIndices(rank, sends[peer][rank], receives[peer][rank]));
         }
-        plans.add(ListPlanner.repeat(ListPlanner.plan(rank, own, theirs), 2));
+        plans.add(Plan.together(Collections.nCopies(2, ListPlanner.plan(rank, own, theirs))));
       }
       assertThat(sources(plans)).isEqualTo(owners);
-      checkReverse(plans, List.of(List.of(X), List.of(X)), owners);
+      checkReverse(plans, 2, owners);
     }
   }
 
@@ -80,9 +80,9 @@ class ReversalTest {
     return picks.map(index -> base + index).toArray();
   }
 
-  private static void checkReverse(
-      List<Plan> plans, List<List<Axis>> axes, Map<Cell, Cell> owners) {
-    List<Reversal> reversals = plans.stream().map(plan -> new Reversal(plan, axes)).toList();
+  /** Takes the plans of all ranks for the fields in so many places. */
+  static void checkReverse(List<Plan> plans, int fields, Map<Cell, Cell> owners) {
+    List<Reversal> reversals = plans.stream().map(plan -> new Reversal(plan, fields)).toList();
     List<Plan> back = new ArrayList<>();
     for (Plan plan : plans) {
       int rank = back.size();
@@ -92,31 +92,32 @@ class ReversalTest {
               .toArray(long[][]::new);
       back.add(reversals.get(rank).plan(theirStarts));
     }
-    Map<Cell, Cell> trays = sources(back);
+    Map<Cell, Cell> staging = sources(back);
     Map<Cell, Cell> reached = new HashMap<>();
     for (int rank = 0; rank < plans.size(); rank++) {
-      List<Copy> folds = reversals.get(rank).folds(Operator.MAX);
-      assertThat(folds).isSortedAccordingTo(Comparator.comparingInt(Copy::field));
-      Map<Cell, List<Cell>> arrivals = arrivals(rank, folds);
+      List<Copy> combines = reversals.get(rank).combines(Operator.MAX);
+      assertThat(combines)
+          .isSortedAccordingTo(Comparator.comparingInt(copy -> copy.target().field()));
+      Map<Cell, List<Cell>> arrivals = arrivals(rank, combines);
       int own = rank;
       arrivals.forEach(
-          (owner, inTray) -> {
-            List<Cell> ghosts = inTray.stream().map(trays::get).toList();
+          (owner, staged) -> {
+            List<Cell> ghosts = staged.stream().map(staging::get).toList();
             assertThat(ghosts)
                 .isSortedAccordingTo(Comparator.comparingInt(g -> g.rank() == own ? -1 : g.rank()));
             ghosts.forEach(ghost -> assertThat(reached.put(ghost, owner)).isNull());
           });
-      for (int field = 0; field < axes.size(); field++) {
-        int length = (int) reversals.get(rank).trayCells(field);
-        int tray = axes.size() + field;
-        assertThat(Set.copyOf(Cell.of(rank, tray, Box.of(length, 1, 1))))
+      for (int field = 0; field < fields; field++) {
+        int length = (int) reversals.get(rank).stagedCells(field);
+        int place = fields + field;
+        assertThat(Set.copyOf(Cell.of(rank, place, Box.of(length, 1, 1))))
             .isEqualTo(
                 Set.copyOf(
-                    trays.keySet().stream()
-                        .filter(c -> c.rank() == own && c.field() == tray)
+                    staging.keySet().stream()
+                        .filter(c -> c.rank() == own && c.field() == place)
                         .toList()));
       }
-      checkChains(rank, Chains.of(folds), arrivals);
+      checkChains(rank, Chains.of(combines), arrivals);
     }
     assertThat(reached).isEqualTo(owners);
   }
@@ -126,8 +127,8 @@ class ReversalTest {
     for (List<Copy> chain : chains) {
       List<Cell> lanes = Cell.of(rank, chain.getFirst().target());
       lanes.forEach(lane -> assertThat(taken.add(lane)).isTrue());
-      for (Copy fold : chain) {
-        List<Cell> targets = Cell.of(rank, fold.target());
+      for (Copy combine : chain) {
+        List<Cell> targets = Cell.of(rank, combine.target());
         assertThat(targets).isNotEmpty().isEqualTo(lanes.subList(0, targets.size()));
         lanes = targets;
       }
@@ -135,16 +136,14 @@ class ReversalTest {
     assertThat(arrivals(rank, chains.stream().flatMap(List::stream).toList())).isEqualTo(serial);
   }
 
-  /** Returns for each cell those that are folded into it, in their order. */
-  private static Map<Cell, List<Cell>> arrivals(int rank, List<Copy> folds) {
+  /** Returns for each cell those that are combined into it, in their order. */
+  private static Map<Cell, List<Cell>> arrivals(int rank, List<Copy> combines) {
     Map<Cell, List<Cell>> arrivals = new HashMap<>();
-    for (Copy fold : folds) {
-      assertThat(fold.operator()).isEqualTo(Operator.MAX);
-      List<Cell> from = Cell.of(rank, fold.source());
-      List<Cell> to = Cell.of(rank, fold.target());
-      if (fold.source().indexing() instanceof Indexing.Packed packed) {
-        assertThat(packed.start(fold.from())).isEqualTo(from.getFirst().i());
-      }
+    for (Copy combine : combines) {
+      assertThat(combine.operator()).isEqualTo(Operator.MAX);
+      List<Cell> from = Cell.of(rank, combine.source());
+      List<Cell> to = Cell.of(rank, combine.target());
+
       for (int n = 0; n < to.size(); n++) {
         arrivals.computeIfAbsent(to.get(n), _ -> new ArrayList<>()).add(from.get(n));
       }
@@ -153,23 +152,23 @@ class ReversalTest {
   }
 
   /** Returns for each cell that the plans set the one that it is copied from. */
-  private static Map<Cell, Cell> sources(List<Plan> plans) {
+  static Map<Cell, Cell> sources(List<Plan> plans) {
     Map<Cell, Cell> sources = new HashMap<>();
     for (int rank = 0; rank < plans.size(); rank++) {
       Plan plan = plans.get(rank);
       var local = new PeerCopies(rank, plan.local(), plan.local());
-      for (PeerCopies traffic : Stream.concat(Stream.of(local), plan.remote().stream()).toList()) {
-        Plan theirs = plans.get(traffic.peer());
+      for (PeerCopies copies : Stream.concat(Stream.of(local), plan.remote().stream()).toList()) {
+        Plan theirs = plans.get(copies.peer());
         List<Copy> sent =
-            traffic.peer() == rank
+            copies.peer() == rank
                 ? plan.local()
                 : theirs.remote().get(peers(theirs).indexOf(rank)).outgoing();
-        assertThat(sent).hasSameSizeAs(traffic.incoming());
+        assertThat(sent).hasSameSizeAs(copies.incoming());
         for (int n = 0; n < sent.size(); n++) {
-          List<Cell> from = Cell.of(traffic.peer(), sent.get(n).source());
+          List<Cell> from = Cell.of(copies.peer(), sent.get(n).source());
           List<Cell> to = Cell.of(rank, sent.get(n).target());
-          assertThat(Cell.of(traffic.peer(), traffic.incoming().get(n).source())).isEqualTo(from);
-          assertThat(Cell.of(rank, traffic.incoming().get(n).target())).isEqualTo(to);
+          assertThat(Cell.of(copies.peer(), copies.incoming().get(n).source())).isEqualTo(from);
+          assertThat(Cell.of(rank, copies.incoming().get(n).target())).isEqualTo(to);
           IntStream.range(0, to.size()).forEach(m -> sources.put(to.get(m), from.get(m)));
         }
       }

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A small random grid with two fields, and what each ghost must hold, found point by point. */
-record Scene(Decomposition grid, List<GhostSpec> needs) {
+record Scene(Decomposition grid, List<GhostSpec> specs) {
   static final int COMPONENTS = 2;
 
   private static final BoundaryRule.Formula FORMULA = (i, j, k, s) -> 3 * s + i + 16 * j + 256 * k;
@@ -26,7 +26,7 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
     List<Axis> axes = List.of(Axis.values()).subList(0, 1 + random.nextInt(3));
     List<Split> splits = axes.stream().map(_ -> split(random, 5 - axes.size())).toList();
     var grid = Decomposition.of(splits, Set.copyOf(some(axes, random)));
-    return new Scene(grid, List.of(need(grid, random), need(grid, random)));
+    return new Scene(grid, List.of(spec(grid, random), spec(grid, random)));
   }
 
   int ranks() {
@@ -34,7 +34,7 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
   }
 
   Scene withoutWalls() {
-    return new Scene(grid, needs.stream().map(GhostSpec::withoutWalls).toList());
+    return new Scene(grid, specs.stream().map(GhostSpec::withoutWalls).toList());
   }
 
   List<Cell> owned(int rank, int field) {
@@ -43,22 +43,22 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
 
   /** Returns the ghosts that an exchange must fill. */
   List<Cell> ghosts(int rank, int field) {
-    GhostSpec need = needs.get(field);
+    GhostSpec spec = specs.get(field);
     Box own = box(rank, field);
-    return Cell.of(rank, field, own.isEmpty() ? own : own.grow(need.widths())).stream()
+    return Cell.of(rank, field, own.isEmpty() ? own : own.grow(spec.widths())).stream()
         .filter(
             cell -> {
               int outside = 0;
-              for (Axis axis : need.axes()) {
+              for (Axis axis : spec.axes()) {
                 int at = cell.at(axis);
-                if (at < need.window().begin(axis)
-                    || at >= need.window().end(axis)
+                if (at < spec.window().begin(axis)
+                    || at >= spec.window().end(axis)
                     || (beyondWall(cell, axis) && rules(cell, axis).isEmpty())) {
                   return false;
                 }
                 outside += at < own.begin(axis) || at >= own.end(axis) ? 1 : 0;
               }
-              return outside == 1 || (outside > 1 && need.corners());
+              return outside == 1 || (outside > 1 && spec.corners());
             })
         .toList();
   }
@@ -69,7 +69,7 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
     int[] place = new int[3];
     for (Axis axis : Axis.values()) {
       place[axis.index()] =
-          needs.get(cell.field()).axes().contains(axis)
+          specs.get(cell.field()).axes().contains(axis)
               ? points(cell.field()).split(axis).partOf(image.at(axis))
               : grid.processGrid().coordinate(cell.rank(), axis);
     }
@@ -94,7 +94,7 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
     double value = initial(owner, component);
     for (Axis axis : Axis.values()) {
       boolean onWall = owner.at(axis) == 0 || owner.at(axis) == count(cell, axis) - 1;
-      if (onWall && needs.get(cell.field()).staggered().contains(axis)) {
+      if (onWall && specs.get(cell.field()).staggered().contains(axis)) {
         List<BoundaryRule> rules = rules(owner, axis);
         value = rules.isEmpty() ? value : onWall(rules.get(component), owner, value);
       }
@@ -114,7 +114,7 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
     BoundaryRule rule = rules(cell, axis).get(component);
     int at = cell.at(axis);
     int edge = at < 0 ? 0 : count(cell, axis) - 1;
-    int gap = needs.get(cell.field()).staggered().contains(axis) ? 0 : at < 0 ? -1 : 1;
+    int gap = specs.get(cell.field()).staggered().contains(axis) ? 0 : at < 0 ? -1 : 1;
     Cell image = cell.with(axis, 2 * edge + gap - at);
     Cell told = wrapped(cell);
     return switch (rule.kind()) {
@@ -141,23 +141,23 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
   }
 
   private List<BoundaryRule> rules(Cell cell, Axis axis) {
-    BoundarySet.Pair pair = needs.get(cell.field()).walls().pairs().get(axis);
+    BoundarySet.Pair pair = specs.get(cell.field()).walls().pairs().get(axis);
     return pair == null ? List.of() : cell.at(axis) <= 0 ? pair.minus() : pair.plus();
   }
 
   private int count(Cell cell, Axis axis) {
-    boolean extra = needs.get(cell.field()).staggered().contains(axis) && !grid.isPeriodic(axis);
+    boolean extra = specs.get(cell.field()).staggered().contains(axis) && !grid.isPeriodic(axis);
     return grid.split(axis).cells() + (extra ? 1 : 0);
   }
 
   private Decomposition points(int field) {
-    return grid.staggered(needs.get(field).staggered());
+    return grid.staggered(specs.get(field).staggered());
   }
 
   private Box box(int rank, int field) {
     Box box = points(field).owned(rank);
     for (Axis axis : Axis.values()) {
-      box = needs.get(field).axes().contains(axis) ? box : box.with(axis, 0, 1);
+      box = specs.get(field).axes().contains(axis) ? box : box.with(axis, 0, 1);
     }
     return box;
   }
@@ -168,7 +168,7 @@ record Scene(Decomposition grid, List<GhostSpec> needs) {
     return Split.of(sizes);
   }
 
-  private static GhostSpec need(Decomposition grid, Random random) {
+  private static GhostSpec spec(Decomposition grid, Random random) {
     List<Axis> axes = new ArrayList<>(grid.axes());
     Collections.shuffle(axes, random);
     if (axes.size() > 1 && random.nextInt(6) == 0) {

@@ -15,13 +15,13 @@ class ModeOfScriptsTest {
     Settings settings =
         Settings.DEFAULTS.withModeOfScripts(
             Map.of("COMM_USE_COMM", comm, "COMM_USE_ASYNC", async, "COMM_USE_GPU_COMM", gpu));
-    assertThat(settings.get(Setting.MODE)).isEqualTo(mode);
+    assertThat(settings.get(Setting.MODE).orElseThrow()).hasToString(mode);
     assertThat(settings.sharesMemory()).isEqualTo(!mode.equals("mpi"));
   }
 
   @Test
   void noneLeavesTheModeOpenAndOtherValuesAreRefused() {
-    assertThat(Settings.DEFAULTS.withModeOfScripts(Map.of()).get(Setting.MODE)).isEqualTo("auto");
+    assertThat(Settings.DEFAULTS.withModeOfScripts(Map.of()).get(Setting.MODE)).isEmpty();
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Settings.DEFAULTS.withModeOfScripts(Map.of("COMM_USE_ASYNC", "1")))
         .withMessageContainingAll("[0, 1, 0]", "1 1 0 (async)");

@@ -41,7 +41,7 @@ class RecorderTest {
   void theAccountsAreBoundedAndLoseNoTime() {
     recorder.start(0);
     for (int n = 0; n < 3 * Recorder.MOST_ACCOUNTS; n++) {
-      open("field " + n).add(Kind.PACK, 10, 12);
+      open("field " + n).add(Phase.PACK, 10, 12);
     }
     assertThat(recorder.titles()).hasSize(Recorder.MOST_ACCOUNTS + 1);
     assertThat(recorder.shares().stream().mapToLong(Share::pack).sum())
@@ -53,14 +53,14 @@ class RecorderTest {
   void aTimelineKeepsTheNewestSpansInOrder(int added) {
     var timeline = new Timeline(700);
     for (long n = 0; n < added; n++) {
-      timeline.add(Recorder.MOST_ACCOUNTS + 1, Kind.STEP, n << 32, n, n + 5);
+      timeline.add(Recorder.MOST_ACCOUNTS + 1, Phase.STEP, n << 32, n, n + 5);
     }
     List<Long> starts = new ArrayList<>();
     Timeline.read(
         timeline.words(),
-        (account, kind, step, from, to) -> {
-          assertThat(List.of(account, kind, step, to))
-              .isEqualTo(List.of(Recorder.MOST_ACCOUNTS + 1, Kind.STEP, from << 32, from + 5));
+        (account, phase, step, from, to) -> {
+          assertThat(List.of(account, phase, step, to))
+              .isEqualTo(List.of(Recorder.MOST_ACCOUNTS + 1, Phase.STEP, from << 32, from + 5));
           starts.add(from);
         });
     assertThat(timeline.dropped()).isEqualTo(Math.max(0, added - 700));

@@ -107,7 +107,7 @@ final class CuDriver implements Driver {
         pages.segment(),
         () -> {
           mapping.close();
-          pages.release().run();
+          pages.close();
         });
   }
 
@@ -162,12 +162,12 @@ final class CuDriver implements Driver {
   }
 
   @Override
-  public DeviceKernel kernel(Buffer table, long patienceNanos) {
-    return new CuKernel(home, stream, table, patienceNanos);
+  public DeviceKernel kernel(Buffer table, long timeoutNanos) {
+    return new CuKernel(home, stream, table, timeoutNanos);
   }
 
   @Override
-  public Event mark() {
+  public Event event() {
     return new CuEvent(home, stream);
   }
 

@@ -19,10 +19,10 @@ final class CuKernel implements DeviceKernel {
   private final IntSupplier launch;
   private int groups;
 
-  CuKernel(CuContext home, CUstream stream, Buffer table, long patienceNanos) {
+  CuKernel(CuContext home, CUstream stream, Buffer table, long timeoutNanos) {
     this.home = home;
     arguments.setAtIndex(JAVA_LONG, TABLE, ((CuBuffer) table).address());
-    arguments.setAtIndex(JAVA_LONG, PATIENCE, patienceNanos);
+    arguments.setAtIndex(JAVA_LONG, PATIENCE, timeoutNanos);
     Pointer list = Pointer.to(Pointer.to(arguments.asByteBuffer()));
     launch =
         () -> cuLaunchKernel(home.function, groups, 1, 1, home.lanes, 1, 1, 0, stream, list, null);

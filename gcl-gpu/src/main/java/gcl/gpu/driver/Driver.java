@@ -57,10 +57,10 @@ public interface Driver extends HostTransfers {
   void copy(Buffer from, Buffer to, long bytes);
 
   /** Prepares launches of the kernel on a table, each wait in which lasts this long at most. */
-  DeviceKernel kernel(Buffer table, long patienceNanos);
+  DeviceKernel kernel(Buffer table, long timeoutNanos);
 
   /** Returns a new mark. */
-  Event mark();
+  Event event();
 
   /** Returns the way to signal and wait with no kernel, on a device that should not spin. */
   default Optional<Relay> relay() {

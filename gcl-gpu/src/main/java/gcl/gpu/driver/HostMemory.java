@@ -1,10 +1,11 @@
 package gcl.gpu.driver;
 
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.os.Resources.Resource;
 import java.lang.foreign.MemorySegment;
 
 /** Native memory of the host, and the way to give it back. */
-public record HostMemory(MemorySegment segment, Runnable release) {
+public record HostMemory(MemorySegment segment, Runnable release) implements Resource {
   /** Drivers pin and map whole pages, and refuse a page that is pinned already. */
   public static final long PAGE = 4096;
 
@@ -28,5 +29,10 @@ public record HostMemory(MemorySegment segment, Runnable release) {
     MemorySegment all = block.segment();
     return new HostMemory(
         all.asSlice(Math.floorMod(-all.address(), PAGE), all.byteSize() - PAGE), block::close);
+  }
+
+  @Override
+  public void close() {
+    release.run();
   }
 }

@@ -1,12 +1,10 @@
 package gcl.gpu.exchange;
 
 import gcl.geometry.Axis;
-import gcl.geometry.Box;
 import gcl.gpu.exchange.DeviceFields.Place;
 import gcl.internal.plan.BoundaryRule;
+import gcl.internal.plan.Copy.Operator;
 import gcl.internal.plan.Fill;
-import gcl.internal.plan.Operator;
-import java.util.List;
 
 /**
  * A {@link Fill} as the kernel makes it: a move whose rows are one word long, since it sets one
@@ -20,18 +18,10 @@ record BoundaryMove(DeviceMove move, BoundaryRule rule) {
 
   static BoundaryMove of(Fill fill, DeviceFields fields) {
     Place field = fields.get(fill.field());
-    Box box = fill.to();
-    List<Axis> order = fill.order(field.layout.axes());
+    var face =
+        new DeviceMove.Face(fill.field(), Axis.X, 0); // boundaries are never launched by face
     return new BoundaryMove(
-        new DeviceMove(
-            field.type,
-            Operator.REPLACE,
-            1,
-            box.size(order.get(0)),
-            box.size(order.get(1)),
-            side(field, fill.from(), fill.component(), order),
-            side(field, box, fill.component(), order),
-            new DeviceMove.Face(fill.field(), order.get(2), box.begin(order.get(2)))),
+        new DeviceMove(field.type(), Operator.REPLACE, fill.in(field.layout()), field, field, face),
         fill.rule());
   }
 
@@ -53,15 +43,5 @@ record BoundaryMove(DeviceMove move, BoundaryRule rule) {
       case FLOAT -> Float.floatToRawIntBits((float) rule.operand());
       default -> (long) rule.operand();
     };
-  }
-
-  /** Kernels check nothing, so this throws for a box that leaves the field. */
-  private static DeviceMove.Side side(Place field, Box box, int component, List<Axis> order) {
-    long _ = field.layout.index(box.x1() - 1, box.y1() - 1, box.z1() - 1);
-    return new DeviceMove.Side(
-        field,
-        field.layout.index(box.x0(), box.y0(), box.z0()) + component,
-        field.layout.stride(order.get(0)),
-        field.layout.stride(order.get(1)));
   }
 }

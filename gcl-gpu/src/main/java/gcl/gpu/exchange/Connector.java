@@ -4,6 +4,7 @@ import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.HostMemory;
 import gcl.gpu.exchange.DeviceLink.Way;
+import gcl.internal.os.Resources;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Group;
 import gcl.internal.settings.Setting;
@@ -23,15 +24,16 @@ final class Connector {
   private final Driver driver;
   private final Options options;
   private final DeviceFields fields;
-  private final Holdings holdings;
+  private final Resources resources;
 
-  Connector(Group group, WorkQueue queue, Options options, DeviceFields fields, Holdings holdings) {
+  Connector(
+      Group group, WorkQueue queue, Options options, DeviceFields fields, Resources resources) {
     this.group = group;
     this.queue = queue;
     this.driver = queue.driver();
     this.options = options;
     this.fields = fields;
-    this.holdings = holdings;
+    this.resources = resources;
   }
 
   /** Pairs of one host talk one after another, which ends since each goes by ascending rank. */
@@ -39,15 +41,15 @@ final class Connector {
     boolean sharing = options.sharesMemory() && group.self().settings().get(Setting.SHARED_MEMORY);
     List<DeviceLink> links = new ArrayList<>();
     List<PeerCopies> distant = new ArrayList<>();
-    for (PeerCopies traffic : remote) {
-      var pair = new Pair(group, traffic.peer());
+    for (PeerCopies copies : remote) {
+      var pair = new Pair(group, copies.peer());
       Optional<DeviceLink> near =
-          sharing && pair.onOneHost() ? near(traffic, pair) : Optional.empty();
-      near.ifPresentOrElse(links::add, () -> distant.add(traffic));
+          sharing && pair.onOneHost() ? near(copies, pair) : Optional.empty();
+      near.ifPresentOrElse(links::add, () -> distant.add(copies));
     }
     if (!distant.isEmpty()) {
       int tag = group.self().tags().take();
-      holdings.onClose(() -> group.self().tags().release(tag));
+      resources.add(() -> group.self().tags().release(tag));
       long[][] own = new long[distant.size()][];
       Arrays.fill(own, new long[] {tag});
       int[] peers = distant.stream().mapToInt(PeerCopies::peer).toArray();
@@ -59,26 +61,27 @@ final class Connector {
     return links;
   }
 
-  private Optional<DeviceLink> near(PeerCopies traffic, Pair pair) {
+  private Optional<DeviceLink> near(PeerCopies copies, Pair pair) {
     Optional<HostMemory> page = pair.share(HostMemory.PAGE);
     if (page.isEmpty()) {
       return Optional.empty();
     }
     // The neighbour may hold these a little longer than this rank needs them.
-    var lent = new Holdings();
-    SignalPage board = SignalPage.of(lent.keep(page.get()), pair.isLower());
-    holdings.onClose(
+    var lent = new Resources();
+    SignalPage signals = SignalPage.of(lent.keep(page.get()).segment(), pair.isLower());
+    resources.add(
         () -> {
-          board.tell(SignalPage.RELEASED, 1);
-          queue.closeOnceReleased(board, lent);
+          signals.tell(SignalPage.RELEASED, 1);
+          queue.closeOnceReleased(signals, lent);
         });
-    return inDeviceMemory(traffic, pair, board, lent).or(() -> inHostMemory(traffic, pair, board));
+    return inDeviceMemory(copies, pair, signals, lent)
+        .or(() -> inHostMemory(copies, pair, signals));
   }
 
   private Optional<DeviceLink> inDeviceMemory(
-      PeerCopies traffic, Pair pair, SignalPage board, Holdings lent) {
-    long bytes = fields.bytes(traffic.incoming());
-    var candidates = new Holdings();
+      PeerCopies copies, Pair pair, SignalPage signals, Resources lent) {
+    long bytes = fields.bytesFrom(copies);
+    var candidates = new Resources();
     List<Buffer> inboxes =
         List.of(candidates.keep(driver.allocate(bytes)), candidates.keep(driver.allocate(bytes)));
     Optional<Pair.Reach> reach = pair.reach(driver, inboxes, fields);
@@ -86,37 +89,37 @@ final class Connector {
       candidates.close();
       return Optional.empty();
     }
-    lent.onClose(candidates::close);
-    reach.get().outboxes().forEach(holdings::keep);
+    lent.add(candidates::close);
+    reach.get().outboxes().forEach(resources::keep);
     var outbox = new MessageBuffer(reach.get().outboxes(), List.of());
     var inbox = new MessageBuffer(inboxes, List.of());
     return Optional.of(
         new DeviceLink(
-            traffic,
+            copies,
             Way.DEVICE_MEMORY,
-            board,
-            map(board),
+            signals,
+            map(signals),
             outbox,
             inbox,
             null,
             reach.get().twin()));
   }
 
-  private Optional<DeviceLink> inHostMemory(PeerCopies traffic, Pair pair, SignalPage board) {
-    long out = fields.bytes(traffic.outgoing());
-    long in = fields.bytes(traffic.incoming());
+  private Optional<DeviceLink> inHostMemory(PeerCopies copies, Pair pair, SignalPage signals) {
+    long out = fields.bytesTo(copies);
+    long in = fields.bytesFrom(copies);
     long lowers = 2 * HostMemory.rounded(pair.isLower() ? out : in);
     return pair.share(2 * HostMemory.rounded(out) + 2 * HostMemory.rounded(in))
-        .map(holdings::keep)
+        .map(pages -> resources.keep(pages).segment())
         .map(
             shared -> {
-              MessageBuffer outbox = crate(shared.asSlice(pair.isLower() ? 0 : lowers), out, 2);
-              MessageBuffer inbox = crate(shared.asSlice(pair.isLower() ? lowers : 0), in, 2);
+              MessageBuffer outbox = buffer(shared.asSlice(pair.isLower() ? 0 : lowers), out, 2);
+              MessageBuffer inbox = buffer(shared.asSlice(pair.isLower() ? lowers : 0), in, 2);
               return new DeviceLink(
-                  traffic,
+                  copies,
                   Way.HOST_MEMORY,
-                  board,
-                  map(board),
+                  signals,
+                  map(signals),
                   outbox,
                   inbox,
                   null,
@@ -124,64 +127,67 @@ final class Connector {
             });
   }
 
-  private DeviceLink byMessages(PeerCopies traffic, int ownTag, int peerTag) {
-    Message out = message(fields.bytes(traffic.outgoing()));
-    Message in = message(fields.bytes(traffic.incoming()));
+  private DeviceLink byMessages(PeerCopies copies, int ownTag, int peerTag) {
+    Message out = message(fields.bytesTo(copies));
+    Message in = message(fields.bytesFrom(copies));
     Endpoint wire = group.self().transport().wire();
-    int peer = group.worldRank(traffic.peer());
+    int peer = group.worldRank(copies.peer());
     PersistentRequest send = wire.repeatedSend(peer, peerTag, out.memory);
-    holdings.onClose(send::close);
+    resources.add(send::close);
     PersistentRequest receive = wire.repeatedReceive(peer, ownTag, in.memory);
-    holdings.onClose(receive::close);
-    SignalPage board = SignalPage.of(holdings.keep(HostMemory.pages(HostMemory.PAGE)), true);
+    resources.add(receive::close);
+    SignalPage signals =
+        SignalPage.of(resources.keep(HostMemory.pages(HostMemory.PAGE)).segment(), true);
     return new DeviceLink(
-        traffic,
+        copies,
         options.deviceMessages() ? Way.DEVICE_MESSAGES : Way.MESSAGES,
-        board,
-        map(board),
-        out.crate,
-        in.crate,
-        new MessageProxy(board.mirror(), send, receive),
+        signals,
+        map(signals),
+        out.buffer,
+        in.buffer,
+        new MessageProxy(signals.mirror(), send, receive),
         Optional.empty());
   }
 
   /** The same bytes, as kernels and as the transport see them. */
-  private record Message(MessageBuffer crate, MemorySegment memory) {}
+  private record Message(MessageBuffer buffer, MemorySegment memory) {}
 
   private Message message(long bytes) {
     if (options.deviceMessages()) {
-      Buffer buffer = holdings.keep(driver.allocate(bytes));
+      Buffer buffer = resources.keep(driver.allocate(bytes));
       return new Message(
           new MessageBuffer(List.of(buffer), List.of()),
           driver.address(buffer, bytes).orElseThrow());
     }
     MemorySegment host =
-        holdings.keep(options.mapsHost(driver) ? HostMemory.pages(bytes) : driver.pinned(bytes));
-    return new Message(crate(host, bytes, 1), host.asSlice(0, bytes));
+        resources
+            .keep(options.mapsHost(driver) ? HostMemory.pages(bytes) : driver.pinned(bytes))
+            .segment();
+    return new Message(buffer(host, bytes, 1), host.asSlice(0, bytes));
   }
 
   /**
-   * Returns a crate of {@code turns} buffers at the start of host memory, each on its own pages.
+   * Returns a buffer of {@code turns} buffers at the start of host memory, each on its own pages.
    */
-  private MessageBuffer crate(MemorySegment host, long bytes, int turns) {
+  private MessageBuffer buffer(MemorySegment host, long bytes, int turns) {
     List<Buffer> buffers = new ArrayList<>();
     List<MemorySegment> staged = new ArrayList<>();
     long stride = HostMemory.rounded(bytes);
     for (int turn = 0; turn < turns; turn++) {
       if (options.mapsHost(driver)) {
-        buffers.add(holdings.keep(driver.map(host.asSlice(turn * stride, stride))));
+        buffers.add(resources.keep(driver.map(host.asSlice(turn * stride, stride))));
       } else {
         staged.add(host.asSlice(turn * stride, bytes));
       }
     }
     return new MessageBuffer(
-        buffers.isEmpty() ? List.of(holdings.keep(driver.allocate(bytes))) : buffers, staged);
+        buffers.isEmpty() ? List.of(resources.keep(driver.allocate(bytes))) : buffers, staged);
   }
 
-  private @Nullable Slot map(SignalPage board) {
+  private @Nullable Slot map(SignalPage signals) {
     if (!options.kernelsSignal(driver)) {
       return null;
     }
-    return new MessageBuffer(List.of(holdings.keep(driver.map(board.page()))), List.of());
+    return new MessageBuffer(List.of(resources.keep(driver.map(signals.page()))), List.of());
   }
 }

@@ -2,10 +2,14 @@ package gcl.gpu.exchange;
 
 import gcl.gpu.driver.Buffer;
 import gcl.internal.plan.Copy;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.PeerCopies;
+import gcl.internal.plan.StridedView;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,21 +17,11 @@ import org.jspecify.annotations.Nullable;
  * the buffers only between this rank's signal and its own answer, while they stay as they are.
  */
 public final class DeviceFields {
-  /** One place: a shape, and the buffer that is in it now. */
-  static final class Place implements Slot {
-    final ScalarType type;
-    final Layout layout;
-    private Buffer buffer;
-
-    private Place(ScalarType type, Layout layout, Buffer buffer) {
-      this.type = type;
-      this.layout = layout;
-      this.buffer = buffer;
-    }
-
+  /** One place: a type and a layout, and what gives the buffer that is in it now. */
+  record Place(ScalarType type, Layout layout, Supplier<Buffer> buffer) implements Slot {
     @Override
     public Buffer at(long step) {
-      return buffer;
+      return buffer.get();
     }
   }
 
@@ -39,7 +33,7 @@ public final class DeviceFields {
   }
 
   /** Adds a place, while planning. */
-  public void add(int place, ScalarType type, Layout layout, Buffer buffer) {
+  public void add(int place, ScalarType type, Layout layout, Supplier<Buffer> buffer) {
     places[place] = new Place(type, layout, buffer);
   }
 
@@ -47,19 +41,29 @@ public final class DeviceFields {
     return Objects.requireNonNull(places[place]);
   }
 
-  void bind(int place, Buffer buffer) {
-    get(place).buffer = buffer;
+  StridedView view(CopyRegion region) {
+    return StridedView.of(get(region.field()).layout, region);
   }
 
-  /** Returns the room that a copy takes in a buffer, in which each starts aligned for any type. */
-  long bytes(Copy copy) {
-    Place place = get(copy.field());
-    long bytes = copy.from().cells() * place.layout.components() * place.type.bytes();
+  /**
+   * Returns the room that a region takes in a buffer, in which each starts aligned for any type.
+   */
+  long bytes(CopyRegion region) {
+    long bytes = view(region).values() * get(region.field()).type.bytes();
     return Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES;
   }
 
-  /** Returns the size of a buffer for these copies, which is never 0. */
-  long bytes(List<Copy> copies) {
-    return Math.max(Long.BYTES, copies.stream().mapToLong(this::bytes).sum());
+  /** Returns the size of the buffer for what goes to a peer, which is never 0. */
+  long bytesTo(PeerCopies peer) {
+    return bytes(peer.outgoing().stream().map(Copy::source));
+  }
+
+  /** Returns the size of the buffer for what comes from a peer, which is never 0. */
+  long bytesFrom(PeerCopies peer) {
+    return bytes(peer.incoming().stream().map(Copy::target));
+  }
+
+  private long bytes(Stream<CopyRegion> regions) {
+    return Math.max(Long.BYTES, regions.mapToLong(this::bytes).sum());
   }
 }

@@ -8,18 +8,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's end of its traffic with one other. Every link signals both ways at every step.
  *
- * @param mapped the board's page, if kernels signal and wait on it
- * @param courier what plays the neighbour's part on the board, if cells go as messages
+ * @param mapped the signal page, if kernels signal and wait on it
+ * @param proxy what plays the neighbour's part on the signal page, if cells go as messages
  * @param twin the neighbour's fields, if it is on the same device in the same process
  */
 record DeviceLink(
-    PeerCopies traffic,
+    PeerCopies copies,
     Way way,
-    SignalPage board,
+    SignalPage signals,
     @Nullable Slot mapped,
     MessageBuffer outbox,
     MessageBuffer inbox,
-    @Nullable MessageProxy courier,
+    @Nullable MessageProxy proxy,
     Optional<DeviceFields> twin) {
 
   /** How the cells travel. */
@@ -42,15 +42,15 @@ record DeviceLink(
 
   /** Moves the messages along, if there are any, and returns whether something happened. */
   boolean forward(long step) {
-    return courier != null && courier.advance(step);
+    return proxy != null && proxy.advance(step);
   }
 
   /** Returns whether the step's messages, if there are any, have gone and come. */
   boolean forwarded(long step) {
-    return courier == null || courier.done(step);
+    return proxy == null || proxy.done(step);
   }
 
   boolean arrived(long step) {
-    return board.read(SignalPage.ARRIVED) >= step;
+    return signals.read(SignalPage.ARRIVED) >= step;
   }
 }

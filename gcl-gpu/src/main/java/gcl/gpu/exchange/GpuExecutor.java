@@ -6,40 +6,39 @@ import static java.util.stream.Collectors.joining;
 
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
-import gcl.gpu.driver.Buffer;
-import gcl.internal.device.DeviceMemory;
-import gcl.internal.device.Executor;
-import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.device.DeviceExecutor;
+import gcl.internal.os.Resources;
 import gcl.internal.plan.Chains;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.Plan;
 import gcl.internal.runtime.Group;
+import gcl.internal.trace.Phase;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** What the routes of all modes have in common: their links, their steps and their end. */
-public abstract sealed class GpuExecutor implements Executor
+public abstract sealed class GpuExecutor implements DeviceExecutor
     permits HostDrivenExecutor, StreamExecutor {
   /**
    * An exchange that is to be connected.
    *
-   * @param stages the copies within the rank that follow the plan, one list after another
+   * @param timer hears what a step is at
    * @param name completes "... waits in"
    */
   public record Order(
       Communicator comm,
       Plan plan,
-      List<List<Copy>> stages,
-      BoundaryPlan walls,
       DeviceFields fields,
       Options options,
+      Consumer<Phase> timer,
       String name) {}
 
   final Order order;
   final WorkQueue queue;
-  final Holdings holdings;
+  final Resources resources;
   final DeviceLink[] links;
 
   /** Sets the owned points on the walls, before anything is packed. */
@@ -62,55 +61,57 @@ public abstract sealed class GpuExecutor implements Executor
 
   private boolean closed;
 
-  GpuExecutor(Order order, WorkQueue queue, Holdings holdings) {
+  GpuExecutor(Order order, WorkQueue queue, Resources resources) {
     this.order = order;
     this.queue = queue;
-    this.holdings = holdings;
+    this.resources = resources;
     links =
-        new Connector(Group.of(order.comm), queue, order.options, order.fields, holdings)
+        new Connector(Group.of(order.comm), queue, order.options, order.fields, resources)
             .connect(order.plan.remote())
             .toArray(DeviceLink[]::new);
-    var script = new LaunchSequence(false).fill(order.walls.onTrays(), order.fields);
-    for (List<Copy> stage : order.stages) {
-      List<Copy> plain = stage.stream().filter(copy -> !copy.folds()).toList();
-      script.cut().unpack(DeviceMove.direct(plain, order.fields, order.fields));
-      for (List<Copy> chain : Chains.of(stage.stream().filter(Copy::folds).toList())) {
-        script.fold(DeviceMove.direct(chain, order.fields, order.fields));
+    var sequence = new LaunchSequence(false).fill(order.plan.boundaries().onStaged(), order.fields);
+    for (List<Copy> stage : order.plan.stages()) {
+      List<Copy> plain = stage.stream().filter(copy -> !copy.combines()).toList();
+      sequence.cut().unpack(DeviceMove.direct(plain, order.fields, order.fields));
+      for (List<Copy> chain : Chains.of(stage.stream().filter(Copy::combines).toList())) {
+        sequence.combine(chain, order.fields);
       }
     }
-    last = new Launches(script.fill(order.walls.after(), order.fields), queue, holdings);
+    last =
+        new Launches(
+            sequence.fill(order.plan.boundaries().after(), order.fields), queue, resources);
     onWalls =
         new Launches(
-            new LaunchSequence(false).fill(order.walls.before(), order.fields), queue, holdings);
-    LaunchSequence alone = new LaunchSequence(false).fill(order.walls.beforeAlone(), order.fields);
-    boundaries = new Launches(alone.fill(order.walls.after(), order.fields), queue, holdings);
+            new LaunchSequence(false).fill(order.plan.boundaries().before(), order.fields),
+            queue,
+            resources);
+    LaunchSequence alone =
+        new LaunchSequence(false).fill(order.plan.boundaries().beforeAlone(), order.fields);
+    boundaries =
+        new Launches(alone.fill(order.plan.boundaries().after(), order.fields), queue, resources);
   }
 
   /** Connects with the plan's peers, all of which make this call with the same mode. */
-  public static Executor connect(Order order, WorkQueue queue) {
+  public static DeviceExecutor connect(Order order, WorkQueue queue) {
     queue.finish(); // allocating can wait for the device, and a wait in the driver has no deadline
-    var holdings = new Holdings();
+    var resources = new Resources();
     try {
       GpuExecutor route =
           order.options.streamOrdered()
-              ? new StreamExecutor(order, queue, holdings)
-              : new HostDrivenExecutor(order, queue, holdings);
+              ? new StreamExecutor(order, queue, resources)
+              : new HostDrivenExecutor(order, queue, resources);
       queue.add(route);
       return route;
     } catch (RuntimeException | Error e) {
       queue.fail(); // the neighbours are left half connected, and may have begun to write
-      queue.keep(holdings);
+      queue.retain(resources);
       throw e;
     }
   }
 
   @Override
-  public final void bind(int place, DeviceMemory memory) {
-    order.fields.bind(place, memory.handle(Buffer.class));
-  }
-
-  @Override
   public final void applyBoundaries() {
+    queue.requireSound();
     boundaries.run(step);
   }
 
@@ -141,7 +142,7 @@ public abstract sealed class GpuExecutor implements Executor
     if (!closed && queue.isSound()) {
       queue.finish();
       closed = true;
-      holdings.close();
+      resources.close();
       queue.remove(this);
     }
   }
@@ -160,11 +161,11 @@ public abstract sealed class GpuExecutor implements Executor
     return step > ended;
   }
 
-  final Launches compile(LaunchSequence script) {
-    return new Launches(script, queue, holdings);
+  final Launches compile(LaunchSequence sequence) {
+    return new Launches(sequence, queue, resources);
   }
 
-  final LaunchSequence script() {
+  final LaunchSequence sequence() {
     return new LaunchSequence(order.options.perFace());
   }
 
@@ -187,7 +188,7 @@ public abstract sealed class GpuExecutor implements Executor
 
   final void tellAll(long word, long value) {
     for (DeviceLink link : links) {
-      link.board().tell(word, value);
+      link.signals().tell(word, value);
     }
   }
 
@@ -201,7 +202,7 @@ public abstract sealed class GpuExecutor implements Executor
     List<Integer> ranks =
         Arrays.stream(links)
             .filter(link -> !link.arrived(ended))
-            .map(link -> link.traffic().peer())
+            .map(link -> link.copies().peer())
             .toList();
     return ranks.isEmpty()
         ? Optional.empty()
@@ -210,7 +211,7 @@ public abstract sealed class GpuExecutor implements Executor
 
   final void cancel() {
     for (DeviceLink link : links) {
-      link.board().write(SignalPage.CANCELLED, 1);
+      link.signals().write(SignalPage.CANCELLED, 1);
     }
   }
 
@@ -218,10 +219,10 @@ public abstract sealed class GpuExecutor implements Executor
   void requireSound() {
     for (DeviceLink link : links) {
       requireInTime(
-          link.board().read(SignalPage.GAVE_UP), order.comm.rank(), link.traffic().peer());
+          link.signals().read(SignalPage.GAVE_UP), order.comm.rank(), link.copies().peer());
       // A device that has given up goes on, and overwrites cells that this one has yet to unpack.
       requireInTime(
-          link.board().readMirror(SignalPage.GAVE_UP), link.traffic().peer(), order.comm.rank());
+          link.signals().readMirror(SignalPage.GAVE_UP), link.copies().peer(), order.comm.rank());
     }
   }
 

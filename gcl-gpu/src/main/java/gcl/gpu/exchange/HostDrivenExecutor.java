@@ -1,6 +1,8 @@
 package gcl.gpu.exchange;
 
 import gcl.gpu.driver.Event;
+import gcl.internal.os.Resources;
+import gcl.internal.trace.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,24 +27,26 @@ final class HostDrivenExecutor extends GpuExecutor {
   private final Event packed;
   private final Event unpacked;
   private Form form;
-  private Stage stage = Stage.WAIT;
+  private Phase phase = Phase.WAIT;
   private boolean filled = true;
 
-  HostDrivenExecutor(Order order, WorkQueue queue, Holdings holdings) {
-    super(order, queue, holdings);
+  HostDrivenExecutor(Order order, WorkQueue queue, Resources resources) {
+    super(order, queue, resources);
     buffered = form(List.of());
     List<DeviceLink> twins = Arrays.stream(links).filter(link -> link.twin().isPresent()).toList();
     blocking = twins.isEmpty() || order.options().perFace() ? buffered : form(twins);
     form = buffered;
-    packed = holdings.keep(queue.driver().mark());
-    unpacked = holdings.keep(queue.driver().mark());
+    packed = resources.keep(queue.driver().event());
+    unpacked = resources.keep(queue.driver().event());
   }
 
   @Override
   public void begin(boolean split) {
+    queue.requireSound();
     step++;
     form = split ? buffered : blocking;
-    stage = Stage.PACK;
+    phase = Phase.PACK;
+    order.timer().accept(phase);
     filled = false;
     onWalls.run(step);
     form.first.run(step);
@@ -56,24 +60,25 @@ final class HostDrivenExecutor extends GpuExecutor {
 
   @Override
   public boolean advance() {
+    order.timer().accept(phase);
     boolean moved = false;
-    if (stage == Stage.PACK && packed.reached()) {
+    if (phase == Phase.PACK && packed.reached()) {
       tellAll(SignalPage.ARRIVED, step);
-      stage = Stage.WAIT;
+      phase = Phase.WAIT;
       moved = true;
     }
     moved |= forward();
-    if (stage == Stage.WAIT && !filled && allArrived()) {
+    if (phase == Phase.WAIT && !filled && allArrived()) {
       form.ports.collect(queue.driver(), step);
       form.second.run(step);
       last.run(step);
       unpacked.set();
-      stage = Stage.UNPACK;
+      phase = Phase.UNPACK;
       moved = true;
     }
-    if (stage == Stage.UNPACK && unpacked.reached()) {
+    if (phase == Phase.UNPACK && unpacked.reached()) {
       tellAll(SignalPage.FINISHED, step);
-      stage = Stage.WAIT;
+      phase = Phase.WAIT;
       filled = true;
       moved = true;
     }
@@ -94,19 +99,14 @@ final class HostDrivenExecutor extends GpuExecutor {
   }
 
   @Override
-  public Stage stage() {
-    return stage;
-  }
-
-  @Override
   public boolean busy() {
-    return stage != Stage.WAIT && !queue.starved();
+    return phase != Phase.WAIT && !queue.starved();
   }
 
   @Override
   public List<Integer> laggards() {
-    return stage == Stage.WAIT
-        ? Arrays.stream(links).filter(this::lags).map(link -> link.traffic().peer()).toList()
+    return phase == Phase.WAIT
+        ? Arrays.stream(links).filter(this::lags).map(link -> link.copies().peer()).toList()
         : List.of();
   }
 
@@ -125,7 +125,7 @@ final class HostDrivenExecutor extends GpuExecutor {
     boolean reading = !form.twins.isEmpty() && link.twin().isPresent();
     return !link.arrived(step)
         || !link.forwarded(step)
-        || (reading && link.board().read(SignalPage.FINISHED) < step);
+        || (reading && link.signals().read(SignalPage.FINISHED) < step);
   }
 
   private boolean allArrived() {
@@ -143,8 +143,7 @@ final class HostDrivenExecutor extends GpuExecutor {
         new Ports(Arrays.stream(links).filter(link -> !twins.contains(link)).toList(), fields);
     List<DeviceMove> second = new ArrayList<>(ports.unpacking());
     for (DeviceLink link : twins) {
-      second.addAll(
-          DeviceMove.direct(link.traffic().incoming(), link.twin().orElseThrow(), fields));
+      second.addAll(DeviceMove.direct(link.copies().incoming(), link.twin().orElseThrow(), fields));
     }
     // With nothing to pack, the copies within the rank join the second launch and save the first.
     boolean packs = !ports.links().isEmpty();
@@ -154,7 +153,7 @@ final class HostDrivenExecutor extends GpuExecutor {
     return new Form(
         ports,
         twins,
-        compile(script().pack(ports.packing(packs ? order.plan().local() : List.of()))),
-        compile(script().unpack(second)));
+        compile(sequence().pack(ports.packing(packs ? order.plan().local() : List.of()))),
+        compile(sequence().unpack(second)));
   }
 }

@@ -3,6 +3,7 @@ package gcl.gpu.exchange;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import gcl.internal.plan.Copy;
 import gcl.internal.plan.Fill;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,7 +32,7 @@ final class LaunchSequence {
   LaunchSequence signal(List<DeviceLink> links) {
     for (DeviceLink link : links) {
       LaunchTable table = open();
-      table.add(table.signals, link.page(), link.board().mirror().offset());
+      table.add(table.signals, link.page(), link.signals().mirror().offset());
     }
     return this;
   }
@@ -39,7 +40,7 @@ final class LaunchSequence {
   LaunchSequence await(List<DeviceLink> links) {
     for (DeviceLink link : links) {
       LaunchTable table = open();
-      table.add(table.waits, link.page(), link.board().offset());
+      table.add(table.waits, link.page(), link.signals().offset());
     }
     return this;
   }
@@ -48,10 +49,15 @@ final class LaunchSequence {
     return add(moves, table -> table.unpacks);
   }
 
-  /** Adds one of the {@link gcl.internal.plan.Chains}. */
-  LaunchSequence fold(List<DeviceMove> chain) {
-    LaunchTable table = open();
-    table.add(table.unpacks, chain);
+  /** Adds one of the {@link gcl.internal.plan.Chains}. Its copies all fall into moves alike. */
+  LaunchSequence combine(List<Copy> chain, DeviceFields fields) {
+    List<List<DeviceMove>> moves =
+        chain.stream().map(copy -> DeviceMove.direct(copy, fields, fields)).toList();
+    for (int n = 0; n < moves.getFirst().size(); n++) {
+      int part = n;
+      LaunchTable table = open();
+      table.add(table.unpacks, moves.stream().map(ofCopy -> ofCopy.get(part)).toList());
+    }
     return this;
   }
 

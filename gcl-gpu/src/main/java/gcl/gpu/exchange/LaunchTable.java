@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import gcl.gpu.driver.DeviceKernel;
 import gcl.internal.plan.IndexList;
+import gcl.internal.plan.StridedCopy;
+import gcl.internal.plan.StridedView;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -72,7 +74,7 @@ final class LaunchTable {
     }
   }
 
-  /** Adds one side of a board to {@link #signals} or {@link #waits}. */
+  /** Adds one side of a signal page to {@link #signals} or {@link #waits}. */
   void add(List<long[]> flags, Slot page, long offset) {
     flags.add(new long[] {number(page), offset});
   }
@@ -105,30 +107,33 @@ final class LaunchTable {
   }
 
   private long[] tile(DeviceMove move, long first, int chain, int operation) {
-    long line = first / move.width();
-    long plane = line / move.rows();
+    StridedCopy values = move.values();
+    StridedView from = values.from();
+    StridedView to = values.to();
+    long line = first / values.width();
+    long plane = line / values.rows();
     return new long[] {
       move.type().bytes(),
       Math.min(TILE_WORDS, move.words() - first),
-      move.width(),
-      move.rows(),
-      first % move.width(),
-      line % move.rows(),
-      number(move.from().slot()),
-      move.from().start() + plane * move.from().plane(),
-      move.from().row(),
-      move.from().plane(),
-      number(move.to().slot()),
-      move.to().start() + plane * move.to().plane(),
-      move.to().row(),
-      move.to().plane(),
-      halves(listStart(move.from()), listStart(move.to())),
+      values.width(),
+      values.rows(),
+      first % values.width(),
+      line % values.rows(),
+      number(move.from()),
+      from.start() + plane * from.stride(1),
+      from.stride(0),
+      from.stride(1),
+      number(move.to()),
+      to.start() + plane * to.stride(1),
+      to.stride(0),
+      to.stride(1),
+      halves(listStart(from), listStart(to)),
       halves(chain, operation)
     };
   }
 
   /** Returns where a side's indices begin among the table's, or 0 if it has none. */
-  private int listStart(DeviceMove.Side side) {
+  private int listStart(StridedView side) {
     IndexList list = side.list();
     if (list == null) {
       return 0;

@@ -2,10 +2,11 @@ package gcl.gpu.exchange;
 
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.DeviceKernel;
+import gcl.internal.os.Resources;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** A script whose tables are on the device. */
+/** A sequence whose tables are on the device. */
 final class Launches {
   /** Enough to hide the latency of memory, and to even out tiles of unequal cost. */
   private static final int GROUPS_PER_UNIT = 8;
@@ -15,8 +16,9 @@ final class Launches {
   private final Launch[] launches;
   private long runs;
 
-  Launches(LaunchSequence script, WorkQueue queue, Holdings holdings) {
-    launches = script.tables().stream().map(t -> upload(t, queue, holdings)).toArray(Launch[]::new);
+  Launches(LaunchSequence sequence, WorkQueue queue, Resources resources) {
+    launches =
+        sequence.tables().stream().map(t -> upload(t, queue, resources)).toArray(Launch[]::new);
   }
 
   /** Queues the launches. */
@@ -34,12 +36,12 @@ final class Launches {
     return launches.length;
   }
 
-  private static Launch upload(LaunchTable table, WorkQueue queue, Holdings holdings) {
+  private static Launch upload(LaunchTable table, WorkQueue queue, Resources resources) {
     MemorySegment words = MemorySegment.ofArray(table.words());
-    Buffer buffer = holdings.keep(queue.driver().allocate(words.byteSize()));
+    Buffer buffer = resources.keep(queue.driver().allocate(words.byteSize()));
     queue.upload(words, buffer, 0);
-    DeviceKernel kernel = queue.driver().kernel(buffer, queue.patienceNanos());
-    holdings.onClose(kernel::close);
+    DeviceKernel kernel = queue.driver().kernel(buffer, queue.timeoutNanos());
+    resources.add(kernel::close);
     int tiles = Math.max(table.packs.size(), table.unpacks.size());
     return new Launch(kernel, table.slots(), Math.clamp(tiles, 1, mostGroups(table, queue)));
   }

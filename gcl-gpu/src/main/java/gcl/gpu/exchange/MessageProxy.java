@@ -2,18 +2,18 @@ package gcl.gpu.exchange;
 
 import gcl.internal.transport.PersistentRequest;
 
-/** Stands in for a distant neighbour on a board: it turns signals into messages, and back. */
+/** Stands in for a distant neighbour on a signal page: it turns signals into messages, and back. */
 final class MessageProxy {
-  private final SignalPage board;
+  private final SignalPage signals;
   private final PersistentRequest send;
   private final PersistentRequest receive;
   private long started;
   private long sent;
   private long received;
 
-  /** Takes the neighbour's side of the board. */
-  MessageProxy(SignalPage board, PersistentRequest send, PersistentRequest receive) {
-    this.board = board;
+  /** Takes the neighbour's side of the signal page. */
+  MessageProxy(SignalPage signals, PersistentRequest send, PersistentRequest receive) {
+    this.signals = signals;
     this.send = send;
     this.receive = receive;
   }
@@ -21,7 +21,7 @@ final class MessageProxy {
   boolean advance(long step) {
     long before = started + sent + received;
     // The signal also says that the last step is unpacked, so one inbox is enough.
-    if (started < step && board.read(SignalPage.ARRIVED) >= step) {
+    if (started < step && signals.read(SignalPage.ARRIVED) >= step) {
       receive.start();
       send.start();
       started = step;
@@ -31,7 +31,7 @@ final class MessageProxy {
     }
     if (received < started && receive.test()) {
       received = started;
-      board.tell(SignalPage.ARRIVED, received);
+      signals.tell(SignalPage.ARRIVED, received);
     }
     return started + sent + received != before;
   }

@@ -13,7 +13,7 @@ record Ports(List<DeviceLink> links, DeviceFields fields) {
             links.stream()
                 .flatMap(
                     link ->
-                        DeviceMove.packing(link.traffic().outgoing(), fields, link.outbox())
+                        DeviceMove.packing(link.copies().outgoing(), fields, link.outbox())
                             .stream()),
             DeviceMove.direct(local, fields, fields).stream())
         .toList();
@@ -22,7 +22,7 @@ record Ports(List<DeviceLink> links, DeviceFields fields) {
   List<DeviceMove> unpacking() {
     return links.stream()
         .flatMap(
-            link -> DeviceMove.unpacking(link.traffic().incoming(), link.inbox(), fields).stream())
+            link -> DeviceMove.unpacking(link.copies().incoming(), link.inbox(), fields).stream())
         .toList();
   }
 

@@ -3,7 +3,9 @@ package gcl.gpu.exchange;
 import gcl.gpu.driver.Event;
 import gcl.gpu.driver.Relay;
 import gcl.grid.DeviceMode;
+import gcl.internal.os.Resources;
 import gcl.internal.runtime.Group;
+import gcl.internal.trace.Phase;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -18,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * process's kernels, so a neighbour that did so before signalling would never return.
  */
 final class StreamExecutor extends GpuExecutor {
-  private static final int STEPS_BETWEEN_MARKS = 8;
+  private static final int STEPS_BETWEEN_EVENTS = 8;
 
   private final Ports ports;
   private final boolean oneProcess;
-  private final long patienceNanos;
+  private final long timeoutNanos;
 
   /** A launch that holds its thread is made only once it has nothing left to wait for. */
   private final boolean blocking;
@@ -44,12 +46,12 @@ final class StreamExecutor extends GpuExecutor {
   private final Event recent;
   private boolean halved;
 
-  StreamExecutor(Order order, WorkQueue queue, Holdings holdings) {
-    super(order, queue, holdings);
+  StreamExecutor(Order order, WorkQueue queue, Resources resources) {
+    super(order, queue, resources);
     ports = new Ports(List.of(links), order.fields());
     staged = ports.isStaged();
     oneProcess = Group.of(order.comm()).self().transport().sharedHeap().isPresent();
-    patienceNanos = queue.patienceNanos();
+    timeoutNanos = queue.timeoutNanos();
     blocking = queue.driver().traits().blocking();
     relay =
         order.options().kernelsSignal(queue.driver()) ? null : queue.driver().relay().orElseThrow();
@@ -57,23 +59,25 @@ final class StreamExecutor extends GpuExecutor {
     List<DeviceMove> packing = ports.packing(order.plan().local());
     List<DeviceMove> unpacking = ports.unpacking();
     if (order.options().mode() == DeviceMode.GPU) {
-      first = compile(script().pack(packing).signal(flags));
-      second = compile(script().await(flags).unpack(unpacking));
+      first = compile(sequence().pack(packing).signal(flags));
+      second = compile(sequence().await(flags).unpack(unpacking));
       whole =
           blocking
               ? null
-              : compile(script().pack(packing).signal(flags).await(flags).unpack(unpacking));
+              : compile(sequence().pack(packing).signal(flags).await(flags).unpack(unpacking));
     } else { // a wait that has a launch to itself takes one group, and leaves the device free
-      first = compile(script().pack(packing).cut().signal(flags));
-      second = compile(script().await(flags).cut().unpack(unpacking));
+      first = compile(sequence().pack(packing).cut().signal(flags));
+      second = compile(sequence().await(flags).cut().unpack(unpacking));
       whole = null;
     }
-    recent = holdings.keep(queue.driver().mark());
+    recent = resources.keep(queue.driver().event());
   }
 
   @Override
   public void begin(boolean split) {
+    queue.requireSound();
     requireSound();
+    order.timer().accept(Phase.PACK);
     step++;
     onWalls.run(step);
     halved = split || whole == null;
@@ -93,6 +97,7 @@ final class StreamExecutor extends GpuExecutor {
 
   @Override
   public boolean advance() {
+    order.timer().accept(Phase.WAIT);
     boolean moved = forward();
     if (!moved) {
       if (relay != null) {
@@ -110,7 +115,8 @@ final class StreamExecutor extends GpuExecutor {
 
   @Override
   public void end() {
-    queue.driver(); // which throws if another exchange has failed the device since begin
+    queue.requireSound(); // another exchange may have failed the device since begin
+    order.timer().accept(Phase.UNPACK);
     ended = step;
     if (halved) {
       if (relay != null) {
@@ -119,21 +125,16 @@ final class StreamExecutor extends GpuExecutor {
       second.run(step);
     }
     last.run(step);
-    if (step % STEPS_BETWEEN_MARKS == 0) {
+    if (step % STEPS_BETWEEN_EVENTS == 0) {
       recent.set();
     }
   }
 
   @Override
-  public Stage stage() {
-    return Stage.WAIT;
-  }
-
-  @Override
   public boolean busy() {
     for (DeviceLink link : links) {
-      MessageProxy courier = link.courier();
-      if (courier != null && courier.idle(step)) {
+      MessageProxy proxy = link.proxy();
+      if (proxy != null && proxy.idle(step)) {
         return true;
       }
     }
@@ -144,7 +145,7 @@ final class StreamExecutor extends GpuExecutor {
   public List<Integer> laggards() {
     return Arrays.stream(links)
         .filter(link -> lags(link) || !link.arrived(ended))
-        .map(link -> link.traffic().peer())
+        .map(link -> link.copies().peer())
         .toList();
   }
 
@@ -157,13 +158,13 @@ final class StreamExecutor extends GpuExecutor {
 
   @Override
   String wayOf(DeviceLink link) {
-    return super.wayOf(link) + (link.courier() == null ? "" : " forwarded by the host");
+    return super.wayOf(link) + (link.proxy() == null ? "" : " forwarded by the host");
   }
 
   @Override
   boolean starves() {
     for (DeviceLink link : links) {
-      if (link.courier() == null && link.board().read(SignalPage.QUEUED) < ended) {
+      if (link.proxy() == null && link.signals().read(SignalPage.QUEUED) < ended) {
         return true;
       }
     }
@@ -172,12 +173,12 @@ final class StreamExecutor extends GpuExecutor {
 
   @Override
   boolean lags(DeviceLink link) {
-    if (link.courier() != null) {
+    if (link.proxy() != null) {
       return !link.forwarded(step);
     }
     return blocking
         ? !link.arrived(step)
-        : oneProcess && link.board().read(SignalPage.QUEUED) < step;
+        : oneProcess && link.signals().read(SignalPage.QUEUED) < step;
   }
 
   @Override
@@ -204,7 +205,7 @@ final class StreamExecutor extends GpuExecutor {
   }
 
   private boolean throttled() {
-    return step % STEPS_BETWEEN_MARKS == 0 && !recent.reached();
+    return step % STEPS_BETWEEN_EVENTS == 0 && !recent.reached();
   }
 
   /** One kernel waits before its neighbour's is queued, so no thread may be elsewhere meanwhile. */
@@ -231,12 +232,12 @@ final class StreamExecutor extends GpuExecutor {
         since = System.nanoTime();
       }
       for (DeviceLink link : links) {
-        SignalPage board = link.board();
+        SignalPage signals = link.signals();
         if (!link.arrived(awaited)
-            && board.read(SignalPage.CANCELLED) == 0
-            && board.read(SignalPage.GAVE_UP) == 0) {
-          if (System.nanoTime() - since > patienceNanos) {
-            board.write(SignalPage.GAVE_UP, awaited);
+            && signals.read(SignalPage.CANCELLED) == 0
+            && signals.read(SignalPage.GAVE_UP) == 0) {
+          if (System.nanoTime() - since > timeoutNanos) {
+            signals.write(SignalPage.GAVE_UP, awaited);
           }
           return false;
         }

@@ -4,6 +4,7 @@ import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Event;
 import gcl.gpu.driver.HostMemory;
+import gcl.internal.os.Resources;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.settings.Setting;
 import gcl.internal.transport.Activity;
@@ -34,9 +35,9 @@ public final class WorkQueue {
    * After a failure a kernel of any rank may still use its host pages, so they stay mapped until
    * the queues of all ranks have drained.
    */
-  private static final Queue<Object> wrecks = new ConcurrentLinkedQueue<>();
+  private static final Queue<Object> failedQueues = new ConcurrentLinkedQueue<>();
 
-  private record Loan(SignalPage board, Holdings holdings) {}
+  private record LentBuffers(SignalPage signals, Resources resources) {}
 
   private final Driver driver;
   private final RankContext self;
@@ -44,11 +45,11 @@ public final class WorkQueue {
   private final HostMemory bounce;
   private final Wait wait;
   private final List<GpuExecutor> routes = new ArrayList<>();
-  private final List<Loan> loans = new ArrayList<>();
-  private final List<Holdings> halfConnected = new ArrayList<>();
+  private final List<LentBuffers> lentBuffers = new ArrayList<>();
+  private final List<Resources> halfConnected = new ArrayList<>();
   private Optional<Runnable> withdrawal = Optional.empty();
   private int sharers;
-  private Duration patience;
+  private Duration timeout;
   private boolean failed;
   private boolean closed;
 
@@ -57,21 +58,26 @@ public final class WorkQueue {
     this.driver = driver;
     this.self = self;
     this.sharers = sharers;
-    patience = self.settings().get(Setting.TIMEOUT);
-    end = driver.mark();
+    timeout = self.settings().get(Setting.TIMEOUT);
+    end = driver.event();
     wait = new Wait();
     bounce = driver.pinned(BOUNCE_BYTES);
   }
 
   /** Returns the driver, unless the queue has failed or is closed. */
   public Driver driver() {
+    requireSound();
+    return driver;
+  }
+
+  /** Throws if the queue has failed, or is closed and so has freed its kernels. */
+  public void requireSound() {
     if (closed || failed) {
       throw new IllegalStateException(
           closed
               ? "the device is closed; close it after the grids that use it"
               : "the device has failed before; its fields cannot be trusted");
     }
-    return driver;
   }
 
   /** Returns whether the queue has neither failed nor been closed. */
@@ -86,12 +92,12 @@ public final class WorkQueue {
 
   /** Sets how long a wait on the device lasts at most, in the routes connected from now on. */
   public void timeOutAfter(Duration limit) {
-    patience = limit;
+    timeout = limit;
   }
 
   /** Waits for all that is queued, and throws if a wait on the device has timed out. */
   public void finish() {
-    driver();
+    requireSound();
     try {
       end.set();
       await(end);
@@ -145,7 +151,7 @@ public final class WorkQueue {
         last.run();
         // A loan that is not back by then stays allocated, as closing waits for no other rank.
         briefly(this::reap);
-        if (loans.isEmpty() || withdrawal.isEmpty()) {
+        if (lentBuffers.isEmpty() || withdrawal.isEmpty()) {
           withdrawal.ifPresent(Runnable::run);
           closeDriver();
         }
@@ -159,8 +165,8 @@ public final class WorkQueue {
     return sharers;
   }
 
-  long patienceNanos() {
-    return patience.toNanos();
+  long timeoutNanos() {
+    return timeout.toNanos();
   }
 
   void add(GpuExecutor route) {
@@ -174,17 +180,17 @@ public final class WorkQueue {
   }
 
   /** Frees buffers once the neighbour has let go of them, which CUDA's IPC demands. */
-  void closeOnceReleased(SignalPage board, Holdings holdings) {
-    loans.add(new Loan(board, holdings));
+  void closeOnceReleased(SignalPage signals, Resources resources) {
+    lentBuffers.add(new LentBuffers(signals, resources));
   }
 
   /** Keeps what a route that failed to connect had come to hold. */
-  void keep(Holdings holdings) {
-    halfConnected.add(holdings);
+  void retain(Resources resources) {
+    halfConnected.add(resources);
   }
 
-  void await(Event mark) {
-    wait.mark = mark;
+  void await(Event event) {
+    wait.event = event;
     self.progress().add(wait);
     try {
       self.progress().await(wait);
@@ -217,7 +223,7 @@ public final class WorkQueue {
       return;
     }
     failed = true;
-    wrecks.add(this);
+    failedQueues.add(this);
     routes.forEach(GpuExecutor::cancel);
     try {
       end.set();
@@ -229,7 +235,7 @@ public final class WorkQueue {
 
   private void closeDriver() {
     end.close();
-    bounce.release().run();
+    bounce.close();
     driver.close();
   }
 
@@ -238,13 +244,13 @@ public final class WorkQueue {
   }
 
   private boolean reap() {
-    for (Loan loan : List.copyOf(loans)) {
-      if (loan.board.read(SignalPage.RELEASED) != 0) {
-        loans.remove(loan);
-        loan.holdings.close();
+    for (LentBuffers loan : List.copyOf(lentBuffers)) {
+      if (loan.signals.read(SignalPage.RELEASED) != 0) {
+        lentBuffers.remove(loan);
+        loan.resources.close();
       }
     }
-    return loans.isEmpty();
+    return lentBuffers.isEmpty();
   }
 
   private static void briefly(BooleanSupplier over) {
@@ -277,22 +283,22 @@ public final class WorkQueue {
 
     @Override
     public void free() {
-      routes.forEach(route -> route.holdings.close());
-      halfConnected.forEach(Holdings::close);
-      loans.forEach(loan -> loan.holdings.close());
+      routes.forEach(route -> route.resources.close());
+      halfConnected.forEach(Resources::close);
+      lentBuffers.forEach(loan -> loan.resources.close());
       last.run();
       closeDriver();
-      wrecks.remove(WorkQueue.this);
+      failedQueues.remove(WorkQueue.this);
     }
   }
 
   /** A wait for the device, which is at work unless it waits for a neighbour in its turn. */
   private final class Wait implements Awaited, Activity {
-    private Event mark = end;
+    private Event event = end;
 
     @Override
     public boolean poll() {
-      return mark.reached();
+      return event.reached();
     }
 
     @Override

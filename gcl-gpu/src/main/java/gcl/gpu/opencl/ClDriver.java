@@ -184,12 +184,12 @@ final class ClDriver implements Driver {
   }
 
   @Override
-  public DeviceKernel kernel(Buffer table, long patienceNanos) {
-    return new ClKernel(home, queue, table, patienceNanos);
+  public DeviceKernel kernel(Buffer table, long timeoutNanos) {
+    return new ClKernel(home, queue, table, timeoutNanos);
   }
 
   @Override
-  public Event mark() {
+  public Event event() {
     return new ClEvent(queue);
   }
 

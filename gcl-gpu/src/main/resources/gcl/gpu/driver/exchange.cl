@@ -1,4 +1,4 @@
-// The one kernel. It packs, signals, waits and unpacks or folds, or does any part of that, as its table says.
+// The one kernel. It packs, signals, waits and unpacks or combines, or does any part of that, as its table says.
 // This text is OpenCL C, CUDA (run gcl-gpu/make-ptx after a change) and, for tests, plain C.
 
 #define SLOTS 120 // with the other arguments, within the 1,024 bytes that all OpenCL devices take
@@ -80,7 +80,7 @@ FUNCTION i64 nanos() {
 #endif
 
 // A table is a header, then tiles to pack, flags to raise, flags to wait for and tiles to unpack.
-// Each is a row of 16 numbers, which gcl.gpu.route.Table writes. Lists of indices follow.
+// Each is a row of 16 numbers, which gcl.gpu.exchange.LaunchTable writes. Lists of indices follow.
 typedef struct {
   i64 packs, signals, waits, unpacks, gap[4];
   u32 tickets, finished; // these count on from one run to the next
@@ -104,7 +104,7 @@ typedef struct {
   i64 slot, offset, rest[14];
 } Flag;
 
-// One side of a gcl.gpu.route.Board, in host memory.
+// One side of a gcl.gpu.exchange.SignalPage, in host memory.
 typedef struct {
   i64 arrived, cancelled, gaveUp;
 } Board;

@@ -33,7 +33,7 @@ final class LibraryExchange implements Exchange {
 
   @Override
   public void tune() {
-    if (Settings.load().get(Setting.ROUTE).equals("auto")) {
+    if (Settings.load().get(Setting.ROUTE).isEmpty()) {
       handlers.forEach(HaloExchange::tune); // all but the first reuse its result
     }
   }

@@ -17,7 +17,7 @@ import gcl.grid.Grid;
 import gcl.halo.GhostCheck;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
-import gcl.inside.Inside;
+import gcl.internal.field.GridAccess;
 import gcl.programs.mpi.Racing;
 import java.util.List;
 import java.util.Map;
@@ -191,7 +191,9 @@ class DeviceFaultsTest {
             assertThat(host.get(x0 - 1, -1)).isNaN();
             faces.begin();
             host.set(x0 + 2, 1, 2.0);
-            Inside.storage(u).deviceMemory().upload(host.segment()); // as a solver's kernel might
+            GridAccess.storage(u)
+                .deviceMemory()
+                .upload(host.segment()); // as a solver's kernel might
             assertThatIllegalStateException()
                 .isThrownBy(faces::end)
                 .withMessageContaining("the owned cell (%d, 1) went from 1.0 to 2.0", x0 + 2);

@@ -7,8 +7,8 @@ import gcl.geometry.Decomposition;
 import gcl.grid.Grid;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.GhostSpec;
-import gcl.internal.plan.HaloPlanner;
 import gcl.internal.plan.Plan;
+import gcl.internal.plan.Planner;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -48,7 +48,7 @@ public final class ModelCommand implements Command {
               .decompose(side * side);
       int rank = grid.processGrid().rank(side / 2, side / 2, 0);
       Plan plan =
-          HaloPlanner.plan(
+          Planner.halo(
               grid,
               rank,
               List.of(new GhostSpec(grid.axes(), COSMO.halo(), true, GhostSpec.EVERYWHERE)));

@@ -1,0 +1,111 @@
+package gcl.halo;
+
+import gcl.comm.Reduction;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import gcl.internal.checking.CheckedCells;
+import gcl.internal.exchange.ExchangePlan;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.kernel.Access;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.plan.Adjoint;
+import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.plan.Copy.Operator;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.Plan;
+import gcl.internal.plan.Reversal;
+import gcl.internal.runtime.PeerSetup;
+import gcl.memory.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Plans an exchange in reverse, as {@link Reversal} describes it. */
+final class ReversePlanning {
+  private static final int MOST_STAGED_CELLS = 1 << 30;
+  private static final int SIZES_TO_A_DOUBLING = 8;
+
+  private ReversePlanning() {}
+
+  /** Collective. The plan's fields are the forward one's, and then their new staging buffers. */
+  static ExchangePlan plan(HaloPattern forward, Reduction reduction) {
+    List<FieldStorage> fields =
+        forward.agreed(List.of("a reverse exchange with " + reduction)).fields();
+    Optional<Adjoint> adjoint = reduction == Reduction.SUM ? adjoint(forward) : Optional.empty();
+    Plan direct = adjoint.map(Adjoint::forward).orElseGet(forward::direct);
+    var reversal = new Reversal(direct, fields.size());
+    long[][] theirStarts =
+        new PeerSetup(forward.communicator(), "planning a reverse exchange")
+            .swap(direct.peers(), reversal.starts());
+    Plan plan =
+        reversal
+            .plan(theirStarts)
+            .with(
+                List.of(reversal.combines(Operator.valueOf(reduction.name()))),
+                adjoint.map(signs -> signs.walls(reversal)).orElse(BoundaryPlan.NONE));
+
+    List<FieldStorage> all = new ArrayList<>(fields);
+    for (int place = 0; place < fields.size(); place++) {
+      all.add(staging(fields.get(place), reversal.stagedCells(place)));
+    }
+    List<GhostSpec> moved =
+        adjoint.isPresent()
+            ? forward.specs()
+            : forward.specs().stream().map(GhostSpec::withoutWalls).toList();
+    String name = forward.name("the reverse exchange");
+    return new ExchangePlan(
+        ExchangePlan.Kind.REVERSE,
+        name,
+        all,
+        forward.holds(name, moved, true),
+        plan,
+        forward.kinds(),
+        () -> CheckedCells.ofReverse(fields, direct));
+  }
+
+  /** Returns what the boundaries add to a sum, if there are any. */
+  private static Optional<Adjoint> adjoint(HaloPattern forward) {
+    for (FieldStorage field : forward.fields()) {
+      if (field.signature().walls().hasFormula()) {
+        throw new IllegalArgumentException(
+            field
+                + " has a function for a boundary, which cannot be run backwards; sum in a field"
+                + " whose boundaries are of the other kinds");
+      }
+    }
+    return forward.specs().stream().allMatch(spec -> spec.walls().isEmpty())
+        ? Optional.empty()
+        : forward
+            .space()
+            .global()
+            .map(grid -> new Adjoint(grid, forward.communicator().rank(), forward.specs()));
+  }
+
+  private static FieldStorage staging(FieldStorage field, long cells) {
+    if (cells > MOST_STAGED_CELLS) {
+      throw new IllegalArgumentException(
+          "%s has %d ghosts of this rank's cells, but a reverse exchange takes %d; use more ranks"
+              .formatted(field, cells, MOST_STAGED_CELLS));
+    }
+    // A grid keeps every shape that it has seen, and lists of particles change their length.
+    int step = Math.max(1, Integer.highestOneBit((int) cells) / SIZES_TO_A_DOUBLING);
+    Box box = Box.of(Math.max(1, Math.ceilDiv((int) cells, step) * step), 1, 1);
+    FieldSignature like = field.signature();
+    int components = like.layout().components();
+    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), components);
+    String name = field.name() + " (arriving ghosts)";
+    if (like.onDevice()) {
+      return new FieldStorage(
+          field.gridState(),
+          name,
+          new FieldSignature(like.type(), layout, Access.NONE),
+          field.deviceMemory().device().allocate(field + ", in reverse,", like.type(), layout));
+    }
+    var signature = new FieldSignature(like.type(), layout, Access.UNCHECKED);
+    NativeBuffer block = NativeBuffer.allocate(signature.bytes());
+    return new FieldStorage(field.gridState(), name, signature, block.segment(), block::close);
+  }
+}

@@ -1,0 +1,128 @@
+package gcl.internal.checking;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.HostView;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.IndexList;
+import gcl.internal.topology.Direction;
+import java.lang.foreign.MemorySegment;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** A field's bytes on the host, read and written cell by cell with every check. */
+final class CellAccess implements AutoCloseable {
+  private final FieldStorage field;
+  private final FieldSignature signature;
+  private final HostView view;
+  private final MemorySegment bytes;
+
+  CellAccess(FieldStorage field) {
+    this.field = field;
+    this.signature = field.signature();
+    this.view = HostView.of(field);
+    this.bytes = view.all(false);
+  }
+
+  /** Visits the cells of one end of a copy, in the same order as those of its other end. */
+  static void forEach(CopyRegion region, Box.Visitor visitor) {
+    Box box = region.box();
+    int[] at = {box.x0(), box.y0(), box.z0()};
+    for (long cell = 0; cell < box.cells(); cell++) {
+      long rest = cell;
+      for (Direction way : region.order()) {
+        Axis axis = way.axis();
+        int turn = (int) (rest % box.size(axis));
+        at[axis.index()] = way.descending() ? box.end(axis) - 1 - turn : box.begin(axis) + turn;
+        rest /= box.size(axis);
+      }
+      visitor.visit(
+          region.indexing() instanceof IndexList list ? list.indices()[at[0]] : at[0],
+          at[1],
+          at[2]);
+    }
+  }
+
+  /** Returns where a cell begins in the memory of any field of this shape. */
+  static long offset(FieldSignature signature, int i, int j, int k) {
+    return signature.layout().index(i, j, k) * signature.type().bytes();
+  }
+
+  FieldStorage field() {
+    return field;
+  }
+
+  MemorySegment bytes() {
+    return bytes;
+  }
+
+  /** Returns whether the cell at {@code offset} has the bits of one in other memory. */
+  boolean matches(long offset, MemorySegment other, long at) {
+    long length = signature.cellBytes();
+    return MemorySegment.mismatch(bytes(), offset, offset + length, other, at, at + length) < 0;
+  }
+
+  void copyCell(long offset, MemorySegment other, long at) {
+    MemorySegment.copy(bytes(), offset, other, at, signature.cellBytes());
+  }
+
+  /** Fills a cell with NaNs, or with the least value of an integer type. */
+  void poison(long offset) {
+    view.all(true);
+    for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
+      switch (signature.type()) {
+        case DOUBLE -> bytes().set(JAVA_DOUBLE_UNALIGNED, at, Double.NaN);
+        case FLOAT -> bytes().set(JAVA_FLOAT_UNALIGNED, at, Float.NaN);
+        case LONG -> bytes().set(JAVA_LONG_UNALIGNED, at, Long.MIN_VALUE);
+        case INT -> bytes().set(JAVA_INT_UNALIGNED, at, Integer.MIN_VALUE);
+        case SHORT -> bytes().set(JAVA_SHORT_UNALIGNED, at, Short.MIN_VALUE);
+        case BYTE -> bytes().set(JAVA_BYTE, at, Byte.MIN_VALUE);
+      }
+    }
+  }
+
+  /** Brings the poison to the device, if the field is on one. */
+  void writeBack() {
+    view.putBack();
+  }
+
+  /** Returns a cell's indices along the axes that the field has. */
+  String place(int i, int j, int k) {
+    return signature.layout().axes().stream()
+        .sorted()
+        .map(axis -> Integer.toString(axis == Axis.X ? i : axis == Axis.Y ? j : k))
+        .collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  /** Returns the values of a cell of this shape that lies in any memory. */
+  String values(MemorySegment memory, long offset) {
+    boolean one = signature.layout().components() == 1;
+    var text = one ? new StringJoiner("") : new StringJoiner(", ", "[", "]");
+    for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
+      text.add(
+          switch (signature.type()) {
+            case DOUBLE -> Double.toString(memory.get(JAVA_DOUBLE_UNALIGNED, at));
+            case FLOAT -> Float.toString(memory.get(JAVA_FLOAT_UNALIGNED, at));
+            case LONG -> Long.toString(memory.get(JAVA_LONG_UNALIGNED, at));
+            case INT -> Integer.toString(memory.get(JAVA_INT_UNALIGNED, at));
+            case SHORT -> Short.toString(memory.get(JAVA_SHORT_UNALIGNED, at));
+            case BYTE -> Byte.toString(memory.get(JAVA_BYTE, at));
+          });
+    }
+    return text.toString();
+  }
+
+  @Override
+  public void close() {
+    view.close();
+  }
+}

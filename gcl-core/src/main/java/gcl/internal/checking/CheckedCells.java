@@ -1,0 +1,168 @@
+package gcl.internal.checking;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.plan.BoundarySet;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.PeerCopies;
+import gcl.internal.plan.Plan;
+import gcl.internal.plan.Planner;
+import gcl.internal.topology.Direction;
+import gcl.memory.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The cells that the checking mode looks at in an exchange. */
+public final class CheckedCells {
+  /** Those that the solver may not write during a step. */
+  final List<CopyRegion> frozen;
+
+  /** What an error calls such a cell. */
+  final String frozenKind;
+
+  /** For each field, the offsets of the ghosts that a step fills, in ascending order. */
+  final List<long[]> filled;
+
+  /** Serves every ghost that has an owner, filled or not. */
+  final OwnerValues owners;
+
+  private CheckedCells(
+      List<CopyRegion> frozen, String frozenKind, List<long[]> filled, OwnerValues owners) {
+    this.frozen = frozen;
+    this.frozenKind = frozenKind;
+    this.filled = filled;
+    this.owners = owners;
+  }
+
+  /**
+   * Works out the cells of an exchange that fills ghosts straight from their owners. Collective.
+   */
+  public static CheckedCells ofHalo(List<FieldStorage> fields, Plan plan) {
+    Communicator comm = fields.getFirst().gridState().communicator();
+    List<FieldSignature> signatures = fields.stream().map(FieldStorage::signature).toList();
+    Optional<Decomposition> grid = fields.getFirst().gridState().space().global();
+    List<CopyRegion> frozen = new ArrayList<>();
+    for (FieldSignature signature : signatures) {
+      Box box = grid.map(cells -> solversOwn(cells, signature)).orElse(signature.layout().owned());
+      frozen.add(new CopyRegion(frozen.size(), box, Direction.ascending(List.of(Axis.values()))));
+    }
+    // Particles keep their ghosts among what their layout calls owned.
+    boolean mixed = grid.isEmpty() && signatures.getFirst().layout().halo().equals(Halo.NONE);
+    List<CopyRegion> targets = targets(plan);
+    return new CheckedCells(
+        mixed ? sources(plan) : frozen,
+        "owned cell",
+        IntStream.range(0, fields.size())
+            .mapToObj(field -> offsets(targets, field, signatures.get(field)))
+            .toList(),
+        new OwnerValues(
+            grid.map(cells -> widest(comm, cells, signatures)).orElse(plan),
+            signatures,
+            comm.rank()));
+  }
+
+  /** Works out the cells of the reverse of {@code forward}, which reads ghosts and fills none. */
+  public static CheckedCells ofReverse(List<FieldStorage> fields, Plan forward) {
+    return withoutGhosts(fields, forward, targets(forward), "ghost");
+  }
+
+  /** Works out the cells of a redistribution. */
+  public static CheckedCells ofRedistribution(List<FieldStorage> fields, Plan plan) {
+    return withoutGhosts(fields, plan, sources(plan), "owned cell");
+  }
+
+  private static CheckedCells withoutGhosts(
+      List<FieldStorage> fields, Plan plan, List<CopyRegion> frozen, String frozenKind) {
+    int rank = fields.getFirst().gridState().communicator().rank();
+    return new CheckedCells(
+        frozen,
+        frozenKind,
+        fields.stream().map(_ -> new long[0]).toList(),
+        OwnerValues.none(plan.peers(), rank));
+  }
+
+  private static List<CopyRegion> sources(Plan plan) {
+    return ends(plan, PeerCopies::outgoing, Copy::source);
+  }
+
+  private static List<CopyRegion> targets(Plan plan) {
+    return ends(plan, PeerCopies::incoming, Copy::target);
+  }
+
+  private static List<CopyRegion> ends(
+      Plan plan, Function<PeerCopies, List<Copy>> direction, Function<Copy, CopyRegion> end) {
+    Stream<Copy> remote = plan.remote().stream().map(direction).flatMap(List::stream);
+    return Stream.concat(plan.local().stream(), remote).map(end).toList();
+  }
+
+  private static long[] offsets(List<CopyRegion> ends, int field, FieldSignature signature) {
+    LongStream.Builder offsets = LongStream.builder();
+    ends.stream()
+        .filter(end -> end.field() == field)
+        .forEach(
+            end ->
+                CellAccess.forEach(
+                    end, (i, j, k) -> offsets.add(CellAccess.offset(signature, i, j, k))));
+    return offsets.build().sorted().toArray();
+  }
+
+  /** On a device, the step itself may set the points that lie on a wall. */
+  private static Box solversOwn(Decomposition decomposition, FieldSignature signature) {
+    Layout layout = signature.layout();
+    Box box = layout.owned();
+
+    for (Axis axis : layout.staggered()) {
+      if (signature.onDevice() && !decomposition.isPeriodic(axis)) {
+        box = box.intersect(box.with(axis, 1, Math.max(1, decomposition.domain().end(axis))));
+      }
+    }
+    return box;
+  }
+
+  /** Plans all the ghost lines that every rank has allocated. */
+  private static Plan widest(
+      Communicator comm, Decomposition grid, List<FieldSignature> signatures) {
+    int[] lines =
+        signatures.stream()
+            .map(signature -> signature.layout().halo())
+            .flatMapToInt(
+                halo ->
+                    Stream.of(Axis.values())
+                        .flatMapToInt(axis -> IntStream.of(halo.minus(axis), halo.plus(axis))))
+            .toArray();
+    comm.allReduce(Span.of(lines), Reduction.MIN);
+    List<GhostSpec> needs = new ArrayList<>();
+    int next = 0;
+    for (FieldSignature signature : signatures) {
+      Halo widths = Halo.NONE;
+      for (Axis axis : Axis.values()) {
+        widths = widths.with(axis, lines[next], lines[next + 1]);
+        next += 2;
+      }
+      Layout layout = signature.layout();
+      needs.add(
+          new GhostSpec(
+              layout.axes(),
+              layout.staggered(),
+              widths,
+              true,
+              GhostSpec.EVERYWHERE,
+              BoundarySet.NONE));
+    }
+    return Planner.halo(grid, comm.rank(), needs);
+  }
+}

@@ -1,0 +1,179 @@
+package gcl.internal.checking;
+
+import gcl.internal.checking.OwnerValues.Ghost;
+import gcl.internal.device.Executor;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.runtime.CallChecks;
+import gcl.internal.runtime.Replies;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The checking mode of one exchange. As a step begins, it tells each neighbour which call this is
+ * and what the owned cells hold, copies the fields, and poisons the ghosts in flight. As the step
+ * ends, it compares the fields with their copies, and poisons the ghosts that are left stale.
+ */
+public final class StepChecker implements Executor {
+  private static final int NAMES_SHOWN = 3;
+
+  private final CallChecks calls;
+  private final Function<Boolean, String> method;
+  private final List<FieldStorage> fields;
+  private final CheckedCells checked;
+  private final long plannedAt;
+  private final Replies replies = new Replies();
+  private List<NativeBuffer> copies = List.of();
+  private long[] ownValues = {};
+
+  /**
+   * Sets up the checks.
+   *
+   * @param method names the call that begins a step, given whether that is split
+   * @param fields the solver's, in a list that follows those now bound
+   */
+  public StepChecker(
+      CallChecks calls,
+      Function<Boolean, String> method,
+      List<FieldStorage> fields,
+      CheckedCells checked) {
+    this.calls = calls;
+    this.method = method;
+    this.fields = fields;
+    this.checked = checked;
+    this.plannedAt = calls.calls();
+  }
+
+  @Override
+  public void begin(boolean split) {
+    List<CellAccess> images = fields.stream().map(CellAccess::new).toList();
+    try {
+      tellNeighbours(calls.count(call(split)), images);
+      if (split) {
+        copies = images.stream().map(StepChecker::copyOf).toList();
+        IntStream.range(0, fields.size())
+            .forEach(field -> poisonInFlight(field, images.get(field)));
+      }
+    } finally {
+      images.forEach(CellAccess::close);
+    }
+  }
+
+  @Override
+  public boolean done() {
+    return replies.test();
+  }
+
+  @Override
+  public List<Integer> laggards() {
+    return replies.laggards();
+  }
+
+  @Override
+  public boolean advance() {
+    return false;
+  }
+
+  @Override
+  public void abandon() {}
+
+  /** Throws for a mistake in the step that has just ended. */
+  public void verify() {
+    List<CellAccess> images = fields.stream().map(CellAccess::new).toList();
+    try {
+      if (!copies.isEmpty()) {
+        checked.frozen.forEach(end -> requireUnchanged(end, images.get(end.field())));
+      }
+      OwnerValues.Visitor judge = (ghost, values, at) -> judge(ghost, images, values, at);
+      List<MemorySegment> theirs = replies.enclosures();
+      for (int n = 0; n < theirs.size(); n++) {
+        checked.owners.visit(n, theirs.get(n), judge);
+      }
+      checked.owners.visit(theirs.size(), MemorySegment.ofArray(ownValues), judge);
+      images.forEach(CellAccess::writeBack);
+    } finally {
+      images.forEach(CellAccess::close);
+      copies.forEach(NativeBuffer::close);
+      copies = List.of();
+      replies.clear();
+    }
+  }
+
+  private String call(boolean split) {
+    List<String> names = fields.stream().map(FieldStorage::name).toList();
+    String shown =
+        names.stream().limit(NAMES_SHOWN).collect(Collectors.joining("\", \"", "\"", "\""));
+    String others =
+        names.size() > NAMES_SHOWN
+            ? " and %d more (checksum %08x)".formatted(names.size() - NAMES_SHOWN, names.hashCode())
+            : "";
+    return "%s of %s%s (planned in call %d)"
+        .formatted(method.apply(split), shown, others, plannedAt);
+  }
+
+  private void tellNeighbours(String call, List<CellAccess> images) {
+    int[] peers = checked.owners.peers();
+    for (int n = 0; n < peers.length - 1; n++) {
+      MemorySegment values = MemorySegment.ofArray(checked.owners.pack(n, images));
+      replies.add(calls.send(peers[n], call, values));
+    }
+    ownValues = checked.owners.pack(peers.length - 1, images);
+  }
+
+  /** Another exchange of the same field may be filling ghosts, which a poison would race with. */
+  private void poisonInFlight(int field, CellAccess image) {
+    if (!image.field().isInFlight()) {
+      Arrays.stream(checked.filled.get(field)).forEach(image::poison);
+      image.writeBack();
+    }
+  }
+
+  private void requireUnchanged(CopyRegion cells, CellAccess now) {
+    MemorySegment before = copies.get(cells.field()).segment();
+    FieldSignature signature = now.field().signature();
+    CellAccess.forEach(
+        cells,
+        (i, j, k) -> {
+          long offset = CellAccess.offset(signature, i, j, k);
+          if (!now.matches(offset, before, offset)) {
+            throw new IllegalStateException(
+                ("%s was written between begin() and end(): the %s %s went from %s to %s; write"
+                        + " to another field meanwhile, or after end()")
+                    .formatted(
+                        now.field(),
+                        checked.frozenKind,
+                        now.place(i, j, k),
+                        now.values(before, offset),
+                        now.values(now.bytes(), offset)));
+          }
+        });
+  }
+
+  /**
+   * Poisons a ghost that differs from its owner, unless the solver has written it. That shows as a
+   * value other than the one it had when it was last known to be the library's.
+   */
+  private void judge(Ghost ghost, List<CellAccess> images, MemorySegment values, long at) {
+    CellAccess image = images.get(ghost.field());
+    MemorySegment known = image.field().knownGhosts();
+    long offset = ghost.offset();
+    boolean filled = Arrays.binarySearch(checked.filled.get(ghost.field()), offset) >= 0;
+    if (filled || image.matches(offset, values, at)) {
+      image.copyCell(offset, known, offset);
+    } else if (image.matches(offset, known, offset) && !image.field().isInFlight()) {
+      image.poison(offset);
+    }
+  }
+
+  private static NativeBuffer copyOf(CellAccess field) {
+    NativeBuffer copy = NativeBuffer.allocate(field.bytes().byteSize());
+    copy.segment().copyFrom(field.bytes());
+    return copy;
+  }
+}

@@ -1,0 +1,68 @@
+package gcl.internal.field;
+
+import gcl.comm.Communicator;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.internal.plan.PeerIndices;
+import gcl.internal.runtime.GroupCommunicator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The library's own way into grids and fields, whose package could share these members with others
+ * only by promising them to everybody. {@link Grid} hands them over as its class is initialised.
+ */
+public final class GridAccess {
+  /** The members of {@code gcl.grid} that other packages use. */
+  public record Members(
+      Function<GridField, FieldStorage> storage,
+      Function<Grid, GridState> state,
+      Function<GridState, Grid> grid) {}
+
+  private static @Nullable Members installed;
+
+  /** Holds them as a constant, which the JIT sees through. */
+  private static final class Loaded {
+    static final Members MEMBERS;
+
+    static {
+      var _ = Grid.of(1);
+      MEMBERS = Objects.requireNonNull(installed);
+    }
+  }
+
+  private GridAccess() {}
+
+  /** Is called by {@link Grid}, once. */
+  public static void install(Members members) {
+    installed = members;
+  }
+
+  /** Returns a field's memory and state. */
+  public static FieldStorage storage(GridField field) {
+    return Loaded.MEMBERS.storage.apply(field);
+  }
+
+  /** Returns what a grid's fields and exchanges have in common. */
+  public static GridState state(Grid grid) {
+    return Loaded.MEMBERS.state.apply(grid);
+  }
+
+  /**
+   * Returns a grid whose fields have the local indices 0 up to {@code capacity}, and are exchanged
+   * as {@link #link} says. This is not collective: a rank may replace its own with a larger one.
+   */
+  public static Grid listGrid(Communicator comm, int capacity) {
+    var space = new IndexSpace.Elements(capacity, IndexLists.NONE);
+    return Loaded.MEMBERS.grid.apply(new GridState(GroupCommunicator.of(comm), space));
+  }
+
+  /**
+   * Has the exchanges that are planned from now on follow these lists. See {@link IndexLists#link}.
+   */
+  public static void link(Grid listGrid, List<PeerIndices> lists) {
+    state(listGrid).follow(IndexLists.link(listGrid.communicator(), IndexLists.NONE.name(), lists));
+  }
+}

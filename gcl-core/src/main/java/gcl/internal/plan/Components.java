@@ -1,0 +1,21 @@
+package gcl.internal.plan;
+
+import gcl.memory.Layout;
+import java.util.Objects;
+
+/** The values of a cell from {@code first} up to {@code limit}. */
+public record Components(int first, int limit) {
+  /** All that a cell has. */
+  public static final Components ALL = new Components(0, Integer.MAX_VALUE);
+
+  /** Returns just one. */
+  public static Components only(int component) {
+    return new Components(component, component + 1);
+  }
+
+  /** Returns their number in a cell of this layout, or throws if it lacks any. */
+  public int count(Layout layout) {
+    int end = equals(ALL) ? layout.components() : limit;
+    return end - Objects.checkFromToIndex(first, end, layout.components());
+  }
+}
