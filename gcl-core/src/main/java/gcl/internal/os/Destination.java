@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.CopyOption;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -157,13 +158,13 @@ public final class Destination implements AutoCloseable {
 
   /** Puts the draft, which has been synced, in the place of any old file. */
   public void publishDraft() throws IOException {
-    rename(draft(), path);
+    rename(draft(), path, ATOMIC_MOVE);
     draft = null;
   }
 
   /** Gives the draft, which has been synced, a free name beside the file, and returns that. */
   public Path keepDraftAsSuperseded() throws IOException {
-    Path kept = rename(draft(), supersededName());
+    Path kept = supersede(draft());
     draft = null;
     return kept;
   }
@@ -175,7 +176,7 @@ public final class Destination implements AutoCloseable {
 
   /** Gives the old file a free name beside the path, and returns that. */
   public Path keepFileAsSuperseded() throws IOException {
-    return rename(path, supersededName());
+    return supersede(path);
   }
 
   /** Removes the draft, if there is one. */
@@ -255,27 +256,30 @@ public final class Destination implements AutoCloseable {
     return own;
   }
 
-  /** Takes the name by creating it, as the lock on the path does not cover it. */
-  private Path supersededName() throws IOException {
-    String stem = name(path).replaceFirst("\\.nc$", "");
+  /** Each path has its own series of such names, so that the lock on the path covers them too. */
+  private Path supersede(Path file) throws IOException {
+    String ending = name(path).endsWith(".nc") ? ".nc" : "";
+    String stem = name(path).substring(0, name(path).length() - ending.length());
     boolean fits = stem.getBytes(UTF_8).length <= 4 * LONGEST_STEM;
     for (int n = 1; ; n++) {
+      Path kept = path.resolveSibling((fits ? stem : uniqueStem()) + ".superseded-" + n + ending);
       try {
-        return Files.createFile(
-            path.resolveSibling("%s.superseded-%d.nc".formatted(fits ? stem : uniqueStem(), n)));
+        if (!Files.exists(kept, NOFOLLOW_LINKS)) {
+          return rename(file, kept);
+        }
       } catch (FileAlreadyExistsException _) {
         // The next number may be free.
       }
     }
   }
 
-  private Path rename(Path from, Path to) throws IOException {
+  private Path rename(Path from, Path to, CopyOption... options) throws IOException {
     if (!isPosix()) { // Windows, which cannot open a folder
-      return Files.move(from, to, ATOMIC_MOVE);
+      return Files.move(from, to, options);
     }
     try (FileChannel folder = FileChannel.open(folder(path), READ)) {
       folder.force(true);
-      Files.move(from, to, ATOMIC_MOVE);
+      Files.move(from, to, options);
       folder.force(true);
       return to;
     }

@@ -46,7 +46,7 @@ public class ResumeTest {
   @Test
   void createKeepsTheOldFileUnlessTheNewOneEqualsIt() {
     World.run(3, comm -> createAgain(comm, folder));
-    assertThat(namesIn(folder)).containsExactly("b", "b.superseded-1.nc");
+    assertThat(namesIn(folder)).containsExactly("b", "b.superseded-1");
   }
 
   @Test
