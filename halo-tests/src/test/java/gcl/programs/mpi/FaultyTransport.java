@@ -1,5 +1,6 @@
 package gcl.programs.mpi;
 
+import gcl.error.CommunicationException;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.PersistentRequest;
@@ -63,6 +64,12 @@ final class FaultyTransport {
     boolean isPoint = starts || (!polled && POLLS.contains(method.getName()));
     polled = isPoint ? !starts : polled;
     boolean fails = isPoint && points++ == faultyPoint;
+    // From a transfer's test, this exception would say that the transfer is over with an error.
+    if (fails && method.getName().equals("test") && fault instanceof CommunicationException) {
+      faultyPoint++;
+      polled = false;
+      fails = false;
+    }
     // Only the JVM can fail a call that has taken effect.
     if (fails && !(fault instanceof VirtualMachineError)) {
       throw fault;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One MPI communicator of our own. */
 final class MpiEndpoint implements Endpoint {
-  private final RequestPool traffic;
+  private final RequestPool requests;
   private final MpiComm comm;
   private final Set<MpiEndpoint> open;
   private final int rank;
@@ -22,8 +22,8 @@ final class MpiEndpoint implements Endpoint {
   private boolean closed;
 
   /** Creates an endpoint that is in {@code open} until it is closed. */
-  MpiEndpoint(RequestPool traffic, MpiComm comm, Set<MpiEndpoint> open) {
-    this.traffic = traffic;
+  MpiEndpoint(RequestPool requests, MpiComm comm, Set<MpiEndpoint> open) {
+    this.requests = requests;
     this.comm = comm;
     this.open = open;
     this.rank = comm.rank();
@@ -43,51 +43,51 @@ final class MpiEndpoint implements Endpoint {
 
   @Override
   public MessageTransfer send(int to, int tag, MemorySegment data) {
-    try (RankLock _ = traffic.enter()) {
-      return SingleMessage.start(traffic, RequestKind.SEND, comm(), to, tag, data);
+    try (RankLock _ = requests.enter()) {
+      return SingleMessage.start(requests, RequestKind.SEND, comm(), to, tag, data);
     }
   }
 
   @Override
   public MessageTransfer receive(int from, int tag, MemorySegment into) {
-    try (RankLock _ = traffic.enter()) {
-      return SingleMessage.start(traffic, RequestKind.RECEIVE, comm(), from, tag, into);
+    try (RankLock _ = requests.enter()) {
+      return SingleMessage.start(requests, RequestKind.RECEIVE, comm(), from, tag, into);
     }
   }
 
   @Override
   public @Nullable Envelope probe(int from, int tag) {
-    try (RankLock _ = traffic.enter()) {
-      MpiRequest request = traffic.takeRequest();
+    try (RankLock _ = requests.enter()) {
+      MpiRequest request = requests.takeRequest();
       try {
         return request.probe(comm(), from, tag)
             ? new Envelope(request.source(), request.tag(), request.bytes())
             : null;
       } finally {
-        traffic.giveRequest(request);
+        requests.giveRequest(request);
       }
     }
   }
 
   @Override
   public PersistentRequest repeatedSend(int to, int tag, MemorySegment data) {
-    try (RankLock _ = traffic.enter()) {
-      return PersistentMessage.open(traffic, RequestKind.PERSISTENT_SEND, comm(), to, tag, data);
+    try (RankLock _ = requests.enter()) {
+      return PersistentMessage.open(requests, RequestKind.PERSISTENT_SEND, comm(), to, tag, data);
     }
   }
 
   @Override
   public PersistentRequest repeatedReceive(int from, int tag, MemorySegment into) {
-    try (RankLock _ = traffic.enter()) {
+    try (RankLock _ = requests.enter()) {
       return PersistentMessage.open(
-          traffic, RequestKind.PERSISTENT_RECEIVE, comm(), from, tag, into);
+          requests, RequestKind.PERSISTENT_RECEIVE, comm(), from, tag, into);
     }
   }
 
   @Override
   public void close() {
-    try (RankLock _ = traffic.lock.take()) {
-      if (closed || traffic.isClosed()) {
+    try (RankLock _ = requests.lock.take()) {
+      if (closed || requests.isClosed()) {
         return;
       }
       // MPICH would hand a message that nobody received to the next communicator with this context.

@@ -15,7 +15,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   /** The {@link #place} of a message that is not under way. */
   static final int LANDED = -1;
 
-  final RequestPool traffic;
+  final RequestPool requests;
   final MpiRequest request;
   final boolean receives;
   final int peer;
@@ -30,17 +30,17 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   private boolean requestGone;
   private boolean withdrawn;
 
-  MpiMessage(RequestPool traffic, boolean receives, int peer, int tag, MemorySegment data) {
+  MpiMessage(RequestPool requests, boolean receives, int peer, int tag, MemorySegment data) {
     if (receives && data.isReadOnly()) {
       throw new IllegalArgumentException("receive: the buffer is read-only; pass a writable one");
     }
-    this.traffic = traffic;
-    this.request = traffic.takeRequest();
+    this.requests = requests;
+    this.request = requests.takeRequest();
     this.receives = receives;
     this.peer = peer;
     this.tag = tag;
     this.data = data;
-    this.stage = Staging.staysPut(data) ? null : traffic.staging.take(data.byteSize());
+    this.stage = Staging.staysPut(data) ? null : requests.staging.take(data.byteSize());
   }
 
   /** Hears, on whichever call notices, that MPI has completed the request. */
@@ -64,7 +64,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   final void poll() {
     try {
       if (request.test()) {
-        traffic.remove(this);
+        requests.remove(this);
         completed();
       }
     } catch (MpiException e) {
@@ -72,7 +72,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
       failure =
           e.truncated() ? tooLong(e) : new CommunicationException(this + ": " + e.getMessage(), e);
       if (place != LANDED) {
-        traffic.remove(this);
+        requests.remove(this);
       }
       if (!e.truncated()) {
         MpiRuntime.keepForever(this);
@@ -83,8 +83,8 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   /** Returns whether MPI has done with the message, and throws if that went wrong. */
   final boolean hasLanded() {
     if (place != LANDED) {
-      traffic.requireAccess();
-      traffic.tested();
+      requests.requireAccess();
+      requests.tested();
       poll();
     }
     if (failure != null) {
@@ -105,7 +105,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   /** Stops following a message that MPI may complete at any time, or never. */
   final void abandon() {
     failure = new CommunicationException(this + " was given up before it was complete");
-    traffic.remove(this);
+    requests.remove(this);
     freeRequest();
     MpiRuntime.keepForever(this);
   }
@@ -131,7 +131,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
 
   final void releaseStage() {
     if (stage != null && failure == null) {
-      traffic.staging.give(stage);
+      requests.staging.give(stage);
     }
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One MPI window over a block of our own, on a communicator of its own. */
 final class MpiRmaWindow implements RmaWindow {
-  private final RequestPool traffic;
+  private final RequestPool requests;
   private final MpiComm comm;
   private final MpiWindow window;
   private final NativeBuffer block;
@@ -40,8 +40,8 @@ final class MpiRmaWindow implements RmaWindow {
   private boolean released;
   private boolean freed;
 
-  MpiRmaWindow(RequestPool traffic, MpiComm comm, NativeBuffer block, long longest) {
-    this.traffic = traffic;
+  MpiRmaWindow(RequestPool requests, MpiComm comm, NativeBuffer block, long longest) {
+    this.requests = requests;
     this.comm = comm;
     this.block = block;
     echoes = Arena.ofAuto().allocate(comm.size());
@@ -55,15 +55,15 @@ final class MpiRmaWindow implements RmaWindow {
 
   @Override
   public NativeBuffer borrow(long bytes) {
-    try (RankLock _ = traffic.lock.take()) {
-      return traffic.staging.take(bytes);
+    try (RankLock _ = requests.lock.take()) {
+      return requests.staging.take(bytes);
     }
   }
 
   @Override
   public void giveBack(NativeBuffer buffer) {
-    try (RankLock _ = traffic.lock.take()) {
-      traffic.staging.give(buffer);
+    try (RankLock _ = requests.lock.take()) {
+      requests.staging.give(buffer);
     }
   }
 
@@ -71,7 +71,7 @@ final class MpiRmaWindow implements RmaWindow {
   public BooleanSupplier start(
       Verb verb, ScalarType type, MemorySegment data, int rank, Pieces pieces) {
     try (RankLock _ = enter()) {
-      MpiRequest request = traffic.takeRequest();
+      MpiRequest request = requests.takeRequest();
       window.start(request, verb, type, data.address(), rank, pieces);
       return new Flight(request).holding(data);
     }
@@ -87,7 +87,7 @@ final class MpiRmaWindow implements RmaWindow {
         window.compareAndSwap(type, cells.address(), rank, offset);
         return ping(rank);
       }
-      MpiRequest request = traffic.takeRequest();
+      MpiRequest request = requests.takeRequest();
       window.startFetch(request, atomic, type, cells.address(), rank, offset);
       return new Flight(request).holding(cells);
     }
@@ -123,9 +123,9 @@ final class MpiRmaWindow implements RmaWindow {
 
   @Override
   public void close() {
-    try (RankLock _ = traffic.lock.take()) {
-      if (farewell == null && !traffic.isClosed()) {
-        farewell = new Gathering(traffic.takeRequest(), comm, 0);
+    try (RankLock _ = requests.lock.take()) {
+      if (farewell == null && !requests.isClosed()) {
+        farewell = new Gathering(requests.takeRequest(), comm, 0);
       }
     }
   }
@@ -162,7 +162,7 @@ final class MpiRmaWindow implements RmaWindow {
 
   /** A thread that found the window open may get here after another has closed and freed it. */
   private RankLock enter() {
-    RankLock lock = traffic.enter();
+    RankLock lock = requests.enter();
     if (freed) {
       lock.close();
       throw new IllegalStateException("the window is closed; use it only while it is open");
@@ -192,12 +192,12 @@ final class MpiRmaWindow implements RmaWindow {
 
     @Override
     public boolean getAsBoolean() {
-      try (RankLock _ = traffic.lock.take()) {
+      try (RankLock _ = requests.lock.take()) {
         if (request != null) {
-          traffic.requireAccess();
+          requests.requireAccess();
           if (request.test()) {
             flying.remove(this);
-            traffic.giveRequest(request);
+            requests.giveRequest(request);
             request = null;
           }
         }

@@ -34,7 +34,7 @@ public final class MpiRuntime {
   public static MpiTransport joinWorld(Settings settings) {
     MpiBinding binding = binding(settings);
     int rank = LaunchedJob.detect().map(LaunchedJob::rank).orElse(0);
-    WaitTimeout limit = startPatience(rank, settings);
+    WaitTimeout limit = startTimeout(rank, settings);
     if (binding.started()) {
       requireUsable(binding);
     }
@@ -110,7 +110,7 @@ public final class MpiRuntime {
             .formatted(name));
   }
 
-  static WaitTimeout startPatience(int rank, Settings settings) {
+  static WaitTimeout startTimeout(int rank, Settings settings) {
     return new WaitTimeout(rank, settings, SHORTEST_START_LIMIT);
   }
 

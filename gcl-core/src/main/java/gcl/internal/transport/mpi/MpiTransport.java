@@ -11,6 +11,7 @@ import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.internal.transport.Awaited;
 import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.RankLock;
 import gcl.internal.transport.RmaWindow;
 import gcl.internal.transport.SharedHeap;
@@ -20,11 +21,13 @@ import gcl.internal.transport.WaitTimeout;
 import gcl.internal.transport.mpi.binding.MpiBinding;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiException;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
@@ -42,12 +45,18 @@ public final class MpiTransport implements Transport {
   /** How long a failing rank waits for another of its threads to leave the library. */
   private static final Duration EVICTION = Duration.ofSeconds(1);
 
+  /** The last of the tags on the control communicator that have one use. */
+  private static final int ARRIVAL_TAG = Departures.LAST_TAG + 1;
+
+  /** A member that takes longer is asked whether it has returned. */
+  private static final Duration PROMPT_ARRIVAL = Duration.ofMillis(500);
+
   private final MpiBinding binding;
   private final WaitTimeout timeout;
-  private final WaitTimeout patienceAtEnd;
+  private final WaitTimeout timeoutAtEnd;
   private final Runnable ended;
-  private final RequestPool traffic;
-  private final RmaWindows exposures;
+  private final RequestPool requests;
+  private final RmaWindows windows;
   private final Set<MpiEndpoint> endpoints = new HashSet<>();
   private final MpiComm controlComm;
   private final Endpoint control;
@@ -66,14 +75,14 @@ public final class MpiTransport implements Transport {
   MpiTransport(MpiBinding binding, MpiComm parent, Settings settings, Runnable ended) {
     this.binding = binding;
     this.ended = ended;
-    timeout = MpiRuntime.startPatience(parent.rank(), settings);
-    patienceAtEnd = timeout.withoutTimeout();
-    traffic = new RequestPool(binding, new RankLock(parent.rank()));
-    exposures = new RmaWindows(traffic, timeout);
+    timeout = MpiRuntime.startTimeout(parent.rank(), settings);
+    timeoutAtEnd = timeout.withoutTimeout();
+    requests = new RequestPool(binding, new RankLock(parent.rank()));
+    windows = new RmaWindows(requests, timeout);
     controlComm = copy(parent);
-    control = new MpiEndpoint(traffic, controlComm, endpoints);
+    control = new MpiEndpoint(requests, controlComm, endpoints);
     wireComm = copy(controlComm);
-    wire = new MpiEndpoint(traffic, wireComm, endpoints);
+    wire = new MpiEndpoint(requests, wireComm, endpoints);
     var introductions = new Gathering(binding.newRequest(), controlComm, Hosts.introduction());
     Polling.await(timeout, "MPI_Iallgather", introductions::test);
     hosts = new Hosts(introductions, wire.rank());
@@ -95,8 +104,8 @@ public final class MpiTransport implements Transport {
 
   @Override
   public Endpoint open(int[] members, long id) {
-    try (RankLock _ = traffic.enter()) {
-      return new MpiEndpoint(traffic, create(members, id), endpoints);
+    try (RankLock _ = requests.enter()) {
+      return new MpiEndpoint(requests, create(members, id), endpoints);
     } catch (MpiException e) {
       throw new CommunicationException(
           "rank %d has %d communicators open and cannot make another; close some. %s"
@@ -107,8 +116,8 @@ public final class MpiTransport implements Transport {
 
   @Override
   public RmaWindow expose(int[] members, long id, NativeBuffer block, long longest) {
-    try (RankLock _ = traffic.enter()) {
-      return exposures.open(create(members, id), members, block, longest);
+    try (RankLock _ = requests.enter()) {
+      return windows.open(create(members, id), members, block, longest);
     }
   }
 
@@ -139,16 +148,16 @@ public final class MpiTransport implements Transport {
 
   @Override
   public boolean advance() {
-    boolean serving = exposures.advance();
-    if (traffic.isIdle() && (serving || ++idleAdvances % IDLE_ADVANCES_PER_CALL == 0)) {
+    boolean serving = windows.advance();
+    if (requests.isIdle() && (serving || ++idleAdvances % IDLE_ADVANCES_PER_CALL == 0)) {
       control.probe(Endpoint.ANY, Abort.TAG);
     }
-    return traffic.advance();
+    return requests.advance();
   }
 
   @Override
   public RankLock lock() {
-    return traffic.lock;
+    return requests.lock;
   }
 
   @Override
@@ -159,7 +168,7 @@ public final class MpiTransport implements Transport {
   /** A rank that fails aborts the job, so only its own other threads can learn of that here. */
   @Override
   public void checkJob() {
-    traffic.requireAccess();
+    requests.requireAccess();
     if (failed) {
       throw new CommunicationException("this rank has failed on another thread");
     }
@@ -190,7 +199,7 @@ public final class MpiTransport implements Transport {
     try {
       HeapReserve.keep();
       ExitGuard.run(wire.rank(), () -> false, () -> binding.abort(Failure.WHILE_RUNNING), program);
-      try (RankLock _ = traffic.enter()) {
+      try (RankLock _ = requests.enter()) {
         awaitReturns();
         free();
       }
@@ -211,18 +220,18 @@ public final class MpiTransport implements Transport {
    * @throws CommunicationException if the other ranks can never leave, as they wait for this one
    */
   public void leave() {
-    if (traffic.isClosed()) {
+    if (requests.isClosed()) {
       return;
     }
     requireMpi();
-    try (RankLock _ = traffic.enter()) {
+    try (RankLock _ = requests.enter()) {
       try {
         if (!deadlockDetector.hopeless()) {
           awaitReturns();
           free();
         }
       } finally {
-        traffic.close();
+        requests.close();
       }
     }
   }
@@ -233,13 +242,13 @@ public final class MpiTransport implements Transport {
       return;
     }
     requireMpi();
-    try (RankLock _ = traffic.enter()) {
+    try (RankLock _ = requests.enter()) {
       deadlockDetector.requireHope();
       Polling.await(
-          patienceAtEnd,
+          timeoutAtEnd,
           "the end of the job",
           () -> {
-            traffic.advance();
+            requests.advance();
             departures.answer();
             return deadlockDetector.allLeft(departures.settled());
           });
@@ -248,7 +257,7 @@ public final class MpiTransport implements Transport {
   }
 
   private Error abort(Throwable cause) {
-    if (!Polling.within(EVICTION, traffic.lock::tryTake) || traffic.isClosed()) {
+    if (!Polling.within(EVICTION, requests.lock::tryTake) || requests.isClosed()) {
       Abort.process(new RankFailedException(wire.rank(), cause));
     }
     return Abort.job(binding, control, cause);
@@ -256,34 +265,64 @@ public final class MpiTransport implements Transport {
 
   private void requireMpi() {
     if (binding.finalised()) {
-      traffic.close();
+      requests.close();
       throw new IllegalStateException("MPI was finalised under an open World; close that first");
     }
   }
 
   private boolean dataMayCome() {
-    long bytes = traffic.bytesUnderWay() + exposures.bytesUnderWay();
+    long bytes = requests.bytesUnderWay() + windows.bytesUnderWay();
     return System.nanoTime() - stalledSince < bytes * NANOS_PER_BYTE;
   }
 
   private void free() {
-    exposures.freeAll();
-    traffic.settle();
+    windows.freeAll();
+    requests.settle();
     List.copyOf(endpoints).forEach(Endpoint::close);
-    traffic.close();
+    requests.close();
     ended.run();
   }
 
   /** Only a copy can be made without blocking, which in MPICH holds on to a shared core. */
   private MpiComm create(int[] members, long id) {
+    awaitMembers(members);
     if (members.length == wire.size()
         && IntStream.range(0, members.length).allMatch(rank -> members[rank] == rank)) {
       return copy(wireComm);
     }
     // Open MPI does not keep this call's messages apart from others with its tag.
-    int tag = Endpoint.MAX_TAG - Math.floorMod(id, Endpoint.MAX_TAG - Departures.LAST_TAG);
+    int tag = Endpoint.MAX_TAG - Math.floorMod(id, Endpoint.MAX_TAG - ARRIVAL_TAG);
     return Polling.blocking(
         timeout, "MPI_Comm_create_group", () -> controlComm.subset(members, tag), Abort::process);
+  }
+
+  /**
+   * Waits, in a barrier of empty messages, until all members are about to make a communicator. One
+   * that has failed on its way here never comes, which MPI's own call could not find out.
+   */
+  private void awaitMembers(int[] members) {
+    int own = IntStream.range(0, members.length).filter(n -> members[n] == wire.rank()).sum();
+    for (int distance = 1; distance < members.length; distance *= 2) {
+      int from = members[(own - distance + members.length) % members.length];
+      control.send(members[(own + distance) % members.length], ARRIVAL_TAG, MemorySegment.NULL);
+      MessageTransfer arrival = control.receive(from, ARRIVAL_TAG, MemorySegment.NULL);
+      BooleanSupplier arrived =
+          () -> {
+            requests.advance();
+            return arrival.test();
+          };
+      if (!Polling.within(PROMPT_ARRIVAL, arrived)) {
+        Polling.await(
+            timeout,
+            "making a communicator",
+            () -> departures.hasReturned(from) || arrived.getAsBoolean());
+        if (!Polling.within(PROMPT_ARRIVAL, arrived)) {
+          throw new CommunicationException(
+              "rank %d has returned but rank %d waits for it in making a communicator; check that all ranks make the same calls in the same order"
+                  .formatted(from, wire.rank()));
+        }
+      }
+    }
   }
 
   private MpiComm copy(MpiComm comm) {

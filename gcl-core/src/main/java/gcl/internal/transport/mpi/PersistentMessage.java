@@ -12,26 +12,26 @@ final class PersistentMessage extends MpiMessage implements PersistentRequest {
   private boolean closed;
 
   private PersistentMessage(
-      RequestPool traffic, boolean receives, int peer, int tag, MemorySegment data) {
-    super(traffic, receives, peer, tag, data);
+      RequestPool requests, boolean receives, int peer, int tag, MemorySegment data) {
+    super(requests, receives, peer, tag, data);
   }
 
   static PersistentRequest open(
-      RequestPool traffic,
+      RequestPool requests,
       RequestKind operation,
       MpiComm comm,
       int peer,
       int tag,
       MemorySegment data) {
-    var message = new PersistentMessage(traffic, operation.receives(), peer, tag, data);
+    var message = new PersistentMessage(requests, operation.receives(), peer, tag, data);
     message.post(operation, comm);
-    traffic.opened(message);
+    requests.opened(message);
     return message;
   }
 
   @Override
   public void start() {
-    try (RankLock _ = traffic.enter()) {
+    try (RankLock _ = requests.enter()) {
       if (closed || !hasLanded()) {
         throw new IllegalStateException(
             this + " was started " + (closed ? "after it was closed" : "before it was complete"));
@@ -39,13 +39,13 @@ final class PersistentMessage extends MpiMessage implements PersistentRequest {
       copyIn();
       request.start();
       delivered = false;
-      traffic.add(this);
+      requests.add(this);
     }
   }
 
   @Override
   public boolean test() {
-    try (RankLock _ = traffic.lock.take()) {
+    try (RankLock _ = requests.lock.take()) {
       if (!hasLanded()) {
         return false;
       }
@@ -67,13 +67,13 @@ final class PersistentMessage extends MpiMessage implements PersistentRequest {
   /** A receive that stayed posted would take a message from the next user of its tag. */
   @Override
   public void close() {
-    try (RankLock _ = traffic.lock.take()) {
-      if (closed || traffic.isClosed()) {
+    try (RankLock _ = requests.lock.take()) {
+      if (closed || requests.isClosed()) {
         return;
       }
-      traffic.requireAccess();
+      requests.requireAccess();
       closed = true;
-      traffic.closed(this);
+      requests.closed(this);
       if (place == LANDED) {
         release();
       } else {

@@ -27,14 +27,14 @@ final class RmaWindows {
   @SuppressWarnings("ArrayRecordComponent") // it is never compared
   private record Entry(MpiRmaWindow exposure, int[] members) {}
 
-  private final RequestPool traffic;
+  private final RequestPool requests;
   private final WaitTimeout timeout;
 
   /** Oldest first, which is an order that all ranks agree on. */
   private final List<Entry> entries = new ArrayList<>();
 
-  RmaWindows(RequestPool traffic, WaitTimeout timeout) {
-    this.traffic = traffic;
+  RmaWindows(RequestPool requests, WaitTimeout timeout) {
+    this.requests = requests;
     this.timeout = timeout;
   }
 
@@ -46,7 +46,7 @@ final class RmaWindows {
           Polling.blocking(
               timeout,
               "MPI_Win_create",
-              () -> new MpiRmaWindow(traffic, comm, block, longest),
+              () -> new MpiRmaWindow(requests, comm, block, longest),
               Abort::process);
       unfreed.add(exposure);
       entries.add(new Entry(exposure, members));
@@ -90,7 +90,7 @@ final class RmaWindows {
       return;
     }
     long[] closed = theirs.stream().mapToLong(entry -> entry.exposure.isClosed() ? 1 : 0).toArray();
-    var all = new Gathering(traffic.takeRequest(), comm, closed);
+    var all = new Gathering(requests.takeRequest(), comm, closed);
     Polling.await(timeout, "MPI_Iallgather", all::test);
     for (int n = 0; n < closed.length; n++) {
       int index = n;

@@ -19,21 +19,21 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
   private boolean delivered;
 
   private SingleMessage(
-      RequestPool traffic, boolean receives, int peer, int tag, MemorySegment data) {
-    super(traffic, receives, peer, tag, data);
+      RequestPool requests, boolean receives, int peer, int tag, MemorySegment data) {
+    super(requests, receives, peer, tag, data);
   }
 
   static MessageTransfer start(
-      RequestPool traffic,
+      RequestPool requests,
       RequestKind operation,
       MpiComm comm,
       int peer,
       int tag,
       MemorySegment data) {
-    var message = new SingleMessage(traffic, operation.receives(), peer, tag, data);
+    var message = new SingleMessage(requests, operation.receives(), peer, tag, data);
     message.copyIn();
     message.post(operation, comm);
-    traffic.add(message);
+    requests.add(message);
     return message;
   }
 
@@ -47,12 +47,12 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
       releaseStage();
       delivered = true;
     }
-    traffic.giveRequest(request);
+    requests.giveRequest(request);
   }
 
   @Override
   public boolean test() {
-    try (RankLock _ = traffic.lock.take()) {
+    try (RankLock _ = requests.lock.take()) {
       if (!hasLanded()) {
         return false;
       }
@@ -67,7 +67,7 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
 
   @Override
   public void cancel(Throwable cause) {
-    if (place == LANDED || traffic.isClosed()) {
+    if (place == LANDED || requests.isClosed()) {
       return;
     }
     withdraw();

@@ -38,20 +38,20 @@ final class Inbox {
     ends.set(TAKEN, none);
   }
 
-  void add(QueuedMessage parcel) {
-    LATER.setRelease(ends.getAndSet(NEWEST, parcel), parcel);
+  void add(QueuedMessage message) {
+    LATER.setRelease(ends.getAndSet(NEWEST, message), message);
     LockSupport.unpark(sleeper);
   }
 
   /** Returns the oldest parcel that has not been taken, or null. */
   @Nullable QueuedMessage take() {
     QueuedMessage taken = ends.getPlain(TAKEN);
-    var parcel = (QueuedMessage) LATER.getAcquire(taken);
-    if (parcel != null) {
+    var message = (QueuedMessage) LATER.getAcquire(taken);
+    if (message != null) {
       taken.later = null; // ready for its sender to use again, and no chain for the collector
-      ends.setPlain(TAKEN, parcel);
+      ends.setPlain(TAKEN, message);
     }
-    return parcel;
+    return message;
   }
 
   /** Sleeps until a parcel comes, or for {@code nanos} at most. */

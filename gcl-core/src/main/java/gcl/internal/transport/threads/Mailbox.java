@@ -12,21 +12,21 @@ final class Mailbox {
   private @Nullable Receive firstReceive;
   private @Nullable Receive lastReceive;
 
-  void arrive(QueuedMessage parcel) {
+  void arrive(QueuedMessage message) {
     for (Receive before = null, r = firstReceive; r != null; before = r, r = r.next) {
-      if (r.matches(parcel)) {
+      if (r.matches(message)) {
         unlink(before, r);
-        r.take(parcel);
+        r.take(message);
         return;
       }
     }
-    parcel.next = null;
+    message.next = null;
     if (lastParcel == null) {
-      firstParcel = parcel;
+      firstParcel = message;
     } else {
-      lastParcel.next = parcel;
+      lastParcel.next = message;
     }
-    lastParcel = parcel;
+    lastParcel = message;
   }
 
   void post(Receive receive) {
@@ -47,11 +47,11 @@ final class Mailbox {
   }
 
   @Nullable QueuedMessage peek(int from, int tag) {
-    QueuedMessage parcel = firstParcel;
-    while (parcel != null && !Receive.matches(from, tag, parcel)) {
-      parcel = parcel.next;
+    QueuedMessage message = firstParcel;
+    while (message != null && !Receive.matches(from, tag, message)) {
+      message = message.next;
     }
-    return parcel;
+    return message;
   }
 
   void withdraw(Receive receive) {
@@ -67,13 +67,13 @@ final class Mailbox {
     return firstReceive == null;
   }
 
-  private void unlink(@Nullable QueuedMessage before, QueuedMessage parcel) {
+  private void unlink(@Nullable QueuedMessage before, QueuedMessage message) {
     if (before == null) {
-      firstParcel = parcel.next;
+      firstParcel = message.next;
     } else {
-      before.next = parcel.next;
+      before.next = message.next;
     }
-    if (parcel.next == null) {
+    if (message.next == null) {
       lastParcel = before;
     }
   }

@@ -30,37 +30,37 @@ final class Receive implements MessageTransfer, PersistentRequest {
     this.into = into;
   }
 
-  static boolean matches(int from, int tag, QueuedMessage parcel) {
-    return (from == parcel.source || from == Endpoint.ANY)
-        && (tag == parcel.tag || tag == Endpoint.ANY);
+  static boolean matches(int from, int tag, QueuedMessage message) {
+    return (from == message.source || from == Endpoint.ANY)
+        && (tag == message.tag || tag == Endpoint.ANY);
   }
 
-  boolean matches(QueuedMessage parcel) {
-    return matches(from, tag, parcel);
+  boolean matches(QueuedMessage message) {
+    return matches(from, tag, message);
   }
 
   /** A failure is kept for this receive's own test, since any call may be the one that sorts. */
-  void take(QueuedMessage parcel) {
-    sourceTaken = parcel.source;
-    tagTaken = parcel.tag;
-    bytesTaken = parcel.bytes();
+  void take(QueuedMessage message) {
+    sourceTaken = message.source;
+    tagTaken = message.tag;
+    bytesTaken = message.bytes();
     if (bytesTaken > into.byteSize()) {
       failure =
           new CommunicationException(
               "%s has %d bytes but the buffer holds %d; receive into a longer buffer"
                   .formatted(taken(), bytesTaken, into.byteSize()));
     } else {
-      copy(parcel);
+      copy(message);
     }
     pending = false;
-    parcel.release();
+    message.release();
     transport.noteProgress();
   }
 
-  private void copy(QueuedMessage parcel) {
+  private void copy(QueuedMessage message) {
     try {
-      parcel.copyTo(into);
-      if (parcel.wasCancelled()) {
+      message.copyTo(into);
+      if (message.wasCancelled()) {
         failure = new CommunicationException(taken() + " was given up by its sender, which failed");
       }
     } catch (IllegalStateException | IllegalArgumentException | WrongThreadException e) {

@@ -77,11 +77,11 @@ final class Send implements PersistentRequest {
     if (confined) {
       readable.segment().copyFrom(data);
     }
-    QueuedMessage.Lent parcel = previous;
+    QueuedMessage.Lent message = previous;
     previous = current;
-    current = parcel;
-    parcel.held = true;
-    transport.post(to, parcel);
+    current = message;
+    message.held = true;
+    transport.post(to, message);
   }
 
   @Override

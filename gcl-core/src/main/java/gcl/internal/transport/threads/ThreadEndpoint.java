@@ -17,10 +17,10 @@ final class ThreadEndpoint implements Endpoint {
    */
   private static final long LARGEST_EAGER = 4000;
 
-  private record Sent(QueuedMessage parcel) implements MessageTransfer {
+  private record Sent(QueuedMessage message) implements MessageTransfer {
     @Override
     public Envelope envelope() {
-      return parcel.envelope();
+      return message.envelope();
     }
 
     @Override
@@ -62,9 +62,9 @@ final class ThreadEndpoint implements Endpoint {
   @Override
   public MessageTransfer send(int to, int tag, MemorySegment data) {
     if (data.byteSize() <= LARGEST_EAGER) {
-      QueuedMessage parcel = QueuedMessage.copying(space, rank, tag, data);
-      transport.post(worldRank(to), parcel);
-      return new Sent(parcel);
+      QueuedMessage message = QueuedMessage.copying(space, rank, tag, data);
+      transport.post(worldRank(to), message);
+      return new Sent(message);
     }
     return new Send(transport, worldRank(to), space, rank, tag, data).once();
   }
@@ -79,8 +79,8 @@ final class ThreadEndpoint implements Endpoint {
   @Override
   public @Nullable Envelope probe(int from, int tag) {
     transport.sortInbox();
-    QueuedMessage parcel = mailbox.peek(from, tag);
-    return parcel == null ? null : parcel.envelope();
+    QueuedMessage message = mailbox.peek(from, tag);
+    return message == null ? null : message.envelope();
   }
 
   @Override

@@ -162,14 +162,14 @@ final class ThreadTransport implements Transport {
     return job;
   }
 
-  void post(int worldRank, QueuedMessage parcel) {
-    job.inbox(worldRank).add(parcel);
+  void post(int worldRank, QueuedMessage message) {
+    job.inbox(worldRank).add(message);
     noteProgress();
   }
 
   void sortInbox() {
-    for (QueuedMessage parcel = inbox.take(); parcel != null; parcel = inbox.take()) {
-      mailbox(parcel.space).arrive(parcel);
+    for (QueuedMessage message = inbox.take(); message != null; message = inbox.take()) {
+      mailbox(message.space).arrive(message);
       noteProgress();
     }
   }

@@ -22,9 +22,9 @@ public final class InboxStress {
   private static long drain(Inbox inbox, long digits) {
     long[] word = new long[1];
     long all = digits;
-    for (QueuedMessage parcel = inbox.take(); parcel != null; parcel = inbox.take()) {
-      parcel.copyTo(MemorySegment.ofArray(word));
-      parcel.release();
+    for (QueuedMessage message = inbox.take(); message != null; message = inbox.take()) {
+      message.copyTo(MemorySegment.ofArray(word));
+      message.release();
       all = 10 * all + word[0];
     }
     return all;
@@ -36,9 +36,9 @@ public final class InboxStress {
 
   private static void send(Inbox inbox, long value) {
     long[] word = new long[1];
-    QueuedMessage parcel = lent(word);
+    QueuedMessage message = lent(word);
     word[0] = value;
-    inbox.add(parcel);
+    inbox.add(message);
   }
 
   @JCStressTest
