@@ -27,7 +27,7 @@ public final class Main {
     try {
       return dispatch(new Commands(commands), words);
     } catch (RuntimeException | Error e) {
-      return ExitStatus.of(LastWords.say(e));
+      return ExitStatus.of(StartupFailure.report(e));
     }
   }
 
@@ -45,7 +45,7 @@ public final class Main {
     }
     Invocation invocation = line.invocation();
     List<String> ignored = invocation.profile().ignored();
-    if (!ignored.isEmpty() && speaksForJob()) {
+    if (!ignored.isEmpty() && isRoot()) {
       System.err.printf(
           "gcl: nothing is compiled, so these settings of %s are not used: %s%n",
           invocation.profile().file().orElseThrow(), String.join(", ", ignored));
@@ -70,13 +70,13 @@ public final class Main {
   }
 
   private static ExitStatus print(String text) {
-    if (speaksForJob()) {
+    if (isRoot()) {
       System.out.println(text);
     }
     return ExitStatus.SUCCESS;
   }
 
-  private static boolean speaksForJob() {
+  private static boolean isRoot() {
     return LaunchedJob.detect().map(job -> job.rank() == 0).orElse(true);
   }
 }

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells when this JVM's compilers have next to nothing left to do. */
 public final class JitWatch {
-  private static final long RESTING_MILLIS = 5;
+  private static final long IDLE_MILLIS = 5;
 
   private final @Nullable CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
   private final long windowNanos;
   private long windowBegan = System.nanoTime();
   private long compiledMillis = compiledMillis();
-  private boolean rested;
+  private boolean idle;
 
-  /** Watches for a moment's rest, which keeps a short run short. */
+  /** Watches a short window, which keeps a short run short. */
   public JitWatch() {
     this(Duration.ofMillis(200));
   }
@@ -26,25 +26,27 @@ public final class JitWatch {
     windowNanos = window.toNanos();
   }
 
-  /** Outwaits a compilation on a rank's own core, which takes long and counts only when over. */
-  public static JitWatch patient() {
+  /**
+   * Watches a long window: on a rank's own core a compilation is slow, and counts only when over.
+   */
+  public static JitWatch forBoundRanks() {
     return new JitWatch(Duration.ofMillis(600));
   }
 
   /** Returns whether a whole window has passed with hardly any compiling. Call it often. */
-  public boolean hasRested() {
-    if (!rested && System.nanoTime() - windowBegan >= windowNanos) {
+  public boolean isIdle() {
+    if (!idle && System.nanoTime() - windowBegan >= windowNanos) {
       long before = compiledMillis;
       windowBegan = System.nanoTime();
       compiledMillis = compiledMillis();
-      rested = compiledMillis - before <= RESTING_MILLIS;
+      idle = compiledMillis - before <= IDLE_MILLIS;
     }
-    return rested;
+    return idle;
   }
 
-  /** Runs {@code work} until every rank's JIT has rested, at most so often. Collective. */
-  public void outwait(Communicator comm, int most, IntConsumer work) {
-    for (int n = 0; n < most && !comm.all(hasRested()); n++) {
+  /** Runs {@code work} until every rank's JIT is idle, at most so often. Collective. */
+  public void runUntilIdle(Communicator comm, int most, IntConsumer work) {
+    for (int n = 0; n < most && !comm.all(isIdle()); n++) {
       work.accept(n);
     }
   }

@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 /** One call of a command: what the user typed, and the way to its ranks. */
 public final class Invocation {
   /** Takes the place of starting the ranks, in a dry run. */
-  public interface Rehearsal {
+  public interface DryRunListener {
     /** Is told the launch, which for ranks on threads is of one process. */
     void wouldStart(Launch launch, int ranks);
   }
@@ -35,7 +35,7 @@ public final class Invocation {
   private final Arguments arguments;
   private final Site site;
   private final Settings settings;
-  private final Optional<Rehearsal> rehearsal;
+  private final Optional<DryRunListener> dryRun;
 
   /**
    * Creates a call under the settings now in force.
@@ -51,21 +51,21 @@ public final class Invocation {
       Arguments arguments,
       Site site,
       Settings settings,
-      Optional<Rehearsal> rehearsal) {
+      Optional<DryRunListener> dryRun) {
     this.name = List.copyOf(name);
     this.arguments = arguments;
     this.site = site;
     this.settings = settings;
-    this.rehearsal = rehearsal;
+    this.dryRun = dryRun;
   }
 
   /** Returns this call with one more flag for the processes that it launches. */
   public Invocation with(Flag flag, String value) {
-    return new Invocation(name, arguments.with(flag, value), site, settings, rehearsal);
+    return new Invocation(name, arguments.with(flag, value), site, settings, dryRun);
   }
 
   /** Returns this call as a dry run at another site, which tells {@code listener}. */
-  public Invocation rehearsed(Site elsewhere, Rehearsal listener) {
+  public Invocation asDryRun(Site elsewhere, DryRunListener listener) {
     Arguments dry = arguments.with(CommonFlags.DRY_RUN, "");
     return new Invocation(name, dry, elsewhere, settings, Optional.of(listener));
   }
@@ -131,7 +131,7 @@ public final class Invocation {
     boolean here = onThreads() || job().isPresent();
     if (arguments.has(CommonFlags.DRY_RUN)) {
       Launch launch = launch(here, ranks);
-      rehearsal.orElse((_, _) -> System.out.println(launch.command())).wouldStart(launch, ranks);
+      dryRun.orElse((_, _) -> System.out.println(launch.command())).wouldStart(launch, ranks);
       return ExitStatus.SUCCESS;
     }
     if (here && (Launched.isThisProcess() || !site.shapesProcesses())) {
@@ -151,7 +151,7 @@ public final class Invocation {
   }
 
   private Optional<LaunchedJob> job() {
-    boolean joins = rehearsal.isEmpty() && !settings.get(Setting.TRANSPORT).equals("threads");
+    boolean joins = dryRun.isEmpty() && !settings.get(Setting.TRANSPORT).equals("threads");
     return joins ? LaunchedJob.detect() : Optional.empty();
   }
 

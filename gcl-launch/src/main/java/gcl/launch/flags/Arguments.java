@@ -66,9 +66,9 @@ public final class Arguments {
   }
 
   /** Returns which of some flags that overrule each other was given last. */
-  public Optional<Flag> lastOf(Flag... rivals) {
+  public Optional<Flag> lastOf(Flag... alternatives) {
     return latestFirst.stream()
-        .flatMap(given -> Arrays.stream(rivals).filter(given.flag::is))
+        .flatMap(given -> Arrays.stream(alternatives).filter(given.flag::is))
         .findFirst();
   }
 

@@ -109,21 +109,21 @@ public final class JobCommand implements Command {
     String name = "gcl-" + line.command().name().replace(' ', '-');
     Path folder = Path.of("").toAbsolutePath();
     var scripts = new ArrayList<BatchScript>();
-    Invocation rehearsed =
-        inner.rehearsed(
+    Invocation dryRun =
+        inner.asDryRun(
             site,
             (Launch launch, int ranks) -> {
               int tasks = launch.processes();
               scripts.add(new BatchScript(name, site, launch, tasks, ranks / tasks, folder));
             });
     if (line.command().isOneJob()) {
-      line.command().run(rehearsed);
+      line.command().run(dryRun);
     }
     if (scripts.size() == 1) {
       return scripts.getFirst();
     }
-    int tasks = own.integer(RANKS, 1).orElse(line.command().mostRanks(rehearsed));
-    return new BatchScript(name, site, rehearsed.asWhole(), tasks, 1, folder);
+    int tasks = own.integer(RANKS, 1).orElse(line.command().mostRanks(dryRun));
+    return new BatchScript(name, site, dryRun.asWhole(), tasks, 1, folder);
   }
 
   /** The job's {@code -n} is the command's {@code --ranks}, whatever letter and form that has. */

@@ -21,7 +21,7 @@ public final class Launched {
   static final int WRONG_RESULT = 100;
 
   /** Goes in front of an argument that a launcher might take for its own, or drop. */
-  private static final String SHIELD = "%";
+  private static final String ESCAPE = "%";
 
   private static final String AT_RISK = "(?s)|:|--?\\w*mca|--?(am|tune|app)|%.*";
 
@@ -40,12 +40,12 @@ public final class Launched {
     return process
         .withProperty(Profile.PROPERTY, Profile.NO_NAME)
         .withProperty(PROPERTY, "true")
-        .withArguments(process.arguments().stream().map(Launched::shield).toList());
+        .withArguments(process.arguments().stream().map(Launched::escape).toList());
   }
 
   /** Returns this process's arguments as the user typed them. */
   public static List<String> arguments(List<String> received) {
-    return isThisProcess() ? received.stream().map(Launched::unshield).toList() : received;
+    return isThisProcess() ? received.stream().map(Launched::unescape).toList() : received;
   }
 
   /** Returns the code by which this process tells of {@code status}. */
@@ -53,11 +53,11 @@ public final class Launched {
     return status == 1 && isThisProcess() && System.getenv(WATCHED) != null ? WRONG_RESULT : status;
   }
 
-  static String shield(String word) {
-    return word.matches(AT_RISK) ? SHIELD + word : word;
+  static String escape(String word) {
+    return word.matches(AT_RISK) ? ESCAPE + word : word;
   }
 
-  static String unshield(String word) {
-    return word.startsWith(SHIELD) ? word.substring(SHIELD.length()) : word;
+  static String unescape(String word) {
+    return word.startsWith(ESCAPE) ? word.substring(ESCAPE.length()) : word;
   }
 }

@@ -28,7 +28,7 @@ final class LauncherChoice {
         Site.namesLauncher(profile) ? profile.words(Key.LAUNCHER) : List.of("mpirun");
     String program = program(named.getFirst());
     LauncherKind kind = statedKind().orElseGet(() -> LauncherKind.of(program, searchPath()));
-    var arguments = new ArrayList<>(new Placement(profile).arguments(kind));
+    var arguments = new ArrayList<>(new RankPlacement(profile).arguments(kind));
     switch (kind) {
       case OPENMPI -> arguments.addAll(forOpenMpi());
       case SLURM -> arguments.addAll(forSlurm());

@@ -68,19 +68,19 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
 
   private Process start(ProcessBuilder builder) throws IOException {
     builder.environment().putAll(environment);
-    return Children.start(builder);
+    return ChildProcesses.start(builder);
   }
 
   private static OptionalInt await(Process process, Optional<Duration> limit) {
     try {
       boolean inTime = process.waitFor(limit.orElse(ChronoUnit.FOREVER.getDuration()));
-      Children.stopIfExiting();
+      ChildProcesses.stopIfExiting();
       return inTime ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       return OptionalInt.of(Failure.WHILE_RUNNING);
     } finally {
-      Children.end(process);
+      ChildProcesses.end(process);
     }
   }
 

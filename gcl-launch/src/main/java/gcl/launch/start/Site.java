@@ -67,7 +67,7 @@ public record Site(
 
   /** Returns the launch of an MPI job. */
   public Launch launch(int ranks, JavaProcess process) {
-    var placement = new Placement(profile);
+    var placement = new RankPlacement(profile);
     placement.requireRoomFor(ranks);
     int onHost = Math.min(ranks, placement.mostPerHost().orElse(MOST_RANKS_ON_A_HOST));
     int cores =

@@ -127,11 +127,11 @@ class LaunchTest {
   }
 
   @Test
-  void wordsThatALauncherWouldTakeAreShielded() {
+  void wordsThatALauncherWouldTakeAreEscaped() {
     List<String> typed = List.of(":", "", "--mca", "%", "%:", "a:b");
     List<String> sent = Launched.mark(JAVA.withArguments(typed)).arguments();
     assertThat(sent).doesNotContain(":", "", "--mca").contains("a:b");
-    assertThat(sent.stream().map(Launched::unshield)).isEqualTo(typed);
+    assertThat(sent.stream().map(Launched::unescape)).isEqualTo(typed);
   }
 
   @Test

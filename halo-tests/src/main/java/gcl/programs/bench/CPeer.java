@@ -53,11 +53,11 @@ public record CPeer(Class<?> owner, List<String> operations) {
   }
 
   private Map<String, Double> measure(int ranks, double seconds) {
-    try (var workshop = new Workshop()) {
-      workshop.unpack(CPeer.class, "stopwatch.h");
-      Path program = workshop.build(workshop.unpack(owner, "peer.c"), List.of("-O2"));
+    try (var builder = new CBuilder()) {
+      builder.unpack(CPeer.class, "stopwatch.h");
+      Path program = builder.build(builder.unpack(owner, "peer.c"), List.of("-O2"));
       String output =
-          workshop.launch(
+          builder.launch(
               ranks, program, List.of(Integer.toString(ranks), Double.toString(seconds)));
       return output
           .lines()

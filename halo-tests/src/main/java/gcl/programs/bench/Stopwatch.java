@@ -20,8 +20,8 @@ public record Stopwatch(Communicator comm) {
 
   /** Returns the time of a period of {@code seconds} once the JIT has run out of work. */
   public double warmMicroseconds(Runnable operation, double seconds) {
-    JitWatch.patient()
-        .outwait(comm, LONGEST_WARM_UP_PERIODS, _ -> microseconds(operation, seconds));
+    JitWatch.forBoundRanks()
+        .runUntilIdle(comm, LONGEST_WARM_UP_PERIODS, _ -> microseconds(operation, seconds));
     return microseconds(operation, seconds);
   }
 

@@ -18,15 +18,15 @@ import java.util.Optional;
 
 /** Checks and times halo exchanges, in the place of the C++ program of this name. */
 public final class CommTest implements Command {
-  private final Trial.Fault fault;
+  private final RankRun.Fault fault;
   private final Path picture;
 
   /** Creates the command. */
   public CommTest() {
-    this(Trial.Fault.NONE, Path.of("commtest-wrong-cells.svg"));
+    this(RankRun.Fault.NONE, Path.of("commtest-wrong-cells.svg"));
   }
 
-  CommTest(Trial.Fault fault, Path picture) {
+  CommTest(RankRun.Fault fault, Path picture) {
     this.fault = fault;
     this.picture = picture;
   }
@@ -49,45 +49,45 @@ public final class CommTest implements Command {
 
   @Override
   public List<Flag> flags() {
-    return Flags.ALL;
+    return CommTestFlags.ALL;
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    Setup setup = Setup.of(arguments, invocation.ranks());
+    CommTestSetup setup = CommTestSetup.of(arguments, invocation.ranks());
     Optional<JsonFile> json = JsonFile.of(arguments);
     DeviceChoice device = DeviceChoice.read();
     boolean oneHost = invocation.onThreads();
     if (oneHost && !arguments.has(CommonFlags.DRY_RUN)) {
-      Footprint.requireRoomForAll(setup); // before a thread starts for each rank
+      MemoryEstimate.requireRoomForAll(setup); // before a thread starts for each rank
     }
     return invocation.onRanks(
         setup.ranks(),
         comm -> {
           if (!oneHost) {
-            Footprint.requireRoomOnEachHost(setup, comm);
+            MemoryEstimate.requireRoomOnEachHost(setup, comm);
           }
-          return Trial.run(comm, setup, device, fault)
-              .map(results -> report(results, json, !arguments.has(Flags.NO_PICTURE)))
+          return RankRun.run(comm, setup, device, fault)
+              .map(results -> report(results, json, !arguments.has(CommTestFlags.NO_PICTURE)))
               .orElse(ExitStatus.SUCCESS);
         });
   }
 
-  private ExitStatus report(Results results, Optional<JsonFile> json, boolean withPicture) {
-    System.out.print(Report.of(results));
+  private ExitStatus report(CommTestResults results, Optional<JsonFile> json, boolean withPicture) {
+    System.out.print(TextReport.of(results));
     json.ifPresent(file -> file.write(JsonReport.of(results)));
     if (results.validated()) {
       return ExitStatus.SUCCESS;
     }
-    System.err.println(Report.wrongCells(results));
+    System.err.println(TextReport.wrongCells(results));
     if (withPicture) {
       draw(results);
     }
     return ExitStatus.WRONG_RESULT;
   }
 
-  private void draw(Results results) {
+  private void draw(CommTestResults results) {
     try {
       Destination.write(picture, FileKind.SVG, Picture.of(results));
       System.err.println("They are marked in " + picture.toAbsolutePath());

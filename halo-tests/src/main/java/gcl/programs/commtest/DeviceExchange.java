@@ -6,14 +6,14 @@ import gcl.grid.GridField;
 import java.util.List;
 
 /** The library's exchange of twins of the tracers on a device. The host's are for checking. */
-final class DeviceExchange implements Exchange {
+final class DeviceExchange implements TracerExchange {
   private final Device device;
   private final List<GridField> originals;
   private final List<DeviceField> twins;
   private final DeviceField spare;
   private final LibraryExchange library;
 
-  DeviceExchange(Setup setup, List<GridField> originals, Device device) {
+  DeviceExchange(CommTestSetup setup, List<GridField> originals, Device device) {
     this.device = device;
     this.originals = originals;
     twins = originals.stream().map(this::twin).toList();
@@ -45,13 +45,13 @@ final class DeviceExchange implements Exchange {
   }
 
   @Override
-  public void resetTally() {
-    library.resetTally();
+  public void resetStats() {
+    library.resetStats();
   }
 
   @Override
-  public Tally tally(int steps) {
-    return library.tally(steps);
+  public ExchangeStats stats(int steps) {
+    return library.stats(steps);
   }
 
   @Override

@@ -32,28 +32,28 @@ record Domain(
     boolean slice) {
 
   static Domain of(Arguments arguments) {
-    int nblines = arguments.count(Flags.NBLINES, 0);
-    int exchanged = arguments.integer(Flags.NBL_EXCHG, 0).orElse(Math.min(3, nblines));
+    int nblines = arguments.count(CommTestFlags.NBLINES, 0);
+    int exchanged = arguments.integer(CommTestFlags.NBL_EXCHG, 0).orElse(Math.min(3, nblines));
     if (exchanged > nblines) {
       throw new IllegalArgumentException(
           "--nbl_exchg=%d exchanges more lines than --nblines=%d allocates; lower it, or raise --nblines"
               .formatted(exchanged, nblines));
     }
-    boolean slice = arguments.has(Flags.L2DIM);
-    int ie = length(arguments, Flags.IE, nblines);
-    int je = slice ? 2 * nblines + 1 : length(arguments, Flags.JE, nblines);
+    boolean slice = arguments.has(CommTestFlags.L2DIM);
+    int ie = length(arguments, CommTestFlags.IE, nblines);
+    int je = slice ? 2 * nblines + 1 : length(arguments, CommTestFlags.JE, nblines);
     if (slice) {
-      requireForSlice(arguments, Flags.JE, je);
-      requireForSlice(arguments, Flags.NPROCY, 1);
+      requireForSlice(arguments, CommTestFlags.JE, je);
+      requireForSlice(arguments, CommTestFlags.NPROCY, 1);
     }
     return new Domain(
         ie,
         je,
-        arguments.count(Flags.KE),
+        arguments.count(CommTestFlags.KE),
         nblines,
         exchanged,
-        arguments.has(Flags.LPERI_X),
-        arguments.has(Flags.LPERI_Y) || slice,
+        arguments.has(CommTestFlags.LPERI_X),
+        arguments.has(CommTestFlags.LPERI_Y) || slice,
         slice);
   }
 
@@ -108,13 +108,15 @@ record Domain(
    * Deals the cells to the process grid that the flags give, or to one chosen for {@code ranks}.
    */
   Decomposition decompose(Arguments arguments, OptionalInt ranks) {
-    if (ranks.isPresent() && !arguments.has(Flags.NPROCX) && !arguments.has(Flags.NPROCY)) {
+    if (ranks.isPresent()
+        && !arguments.has(CommTestFlags.NPROCX)
+        && !arguments.has(CommTestFlags.NPROCY)) {
       Decomposition chosen = grid(0, slice ? 1 : 0).decompose(ranks.getAsInt());
       requireCellsFor(chosen.processGrid().x(), chosen.processGrid().y());
       return chosen;
     }
-    int nprocx = arguments.count(Flags.NPROCX);
-    int nprocy = arguments.count(Flags.NPROCY);
+    int nprocx = arguments.count(CommTestFlags.NPROCX);
+    int nprocy = arguments.count(CommTestFlags.NPROCY);
     requireCellsFor(nprocx, nprocy);
     return grid(nprocx, nprocy).decompose(new ProcessGrid(nprocx, nprocy, 1).ranks());
   }
@@ -124,7 +126,11 @@ record Domain(
       throw new IllegalArgumentException(
           "%d x %d ranks cannot each have some of the %d x %d cells inside the boundary lines; use fewer ranks, or raise %s"
               .formatted(
-                  nprocx, nprocy, cells(X), cells(Y), nprocx > cells(X) ? Flags.IE : Flags.JE));
+                  nprocx,
+                  nprocy,
+                  cells(X),
+                  cells(Y),
+                  nprocx > cells(X) ? CommTestFlags.IE : CommTestFlags.JE));
     }
   }
 }

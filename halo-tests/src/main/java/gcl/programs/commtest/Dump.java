@@ -17,7 +17,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 
 /** {@code --dump}: one rank's fields after an exchange of numbered cells, in NumPy's format 1.0. */
-record Dump(Setup setup, int rank, Tracers tracers) {
+record Dump(CommTestSetup setup, int rank, Tracers tracers) {
   private static final byte[] MAGIC_AND_VERSION = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
   private static final int ALIGNMENT = 64;
 
@@ -42,7 +42,7 @@ record Dump(Setup setup, int rank, Tracers tracers) {
     tracers.write(
         (tracer, j, k, row) -> {
           for (int n = 0; n < row.length; n++) {
-            long number = Pattern.number(setup.domain(), tracer, first + n, j, k);
+            long number = ExpectedValues.number(setup.domain(), tracer, first + n, j, k);
             row[n] = owned.contains(first + n, j, k) ? (double) number : Double.NaN;
           }
         });

@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 final class JsonReport {
   private JsonReport() {}
 
-  static Json of(Results results) {
-    Setup setup = results.setup();
+  static Json of(CommTestResults results) {
+    CommTestSetup setup = results.setup();
     Json json =
         new Json()
             .put("validated", results.validated())
@@ -22,7 +22,7 @@ final class JsonReport {
         "tasks", IntStream.range(0, setup.ranks()).mapToObj(rank -> task(results, rank)).toList());
   }
 
-  private static Json settings(Setup setup) {
+  private static Json settings(CommTestSetup setup) {
     Domain domain = setup.domain();
     return new Json()
         .put("nprocx", setup.decomposition().processGrid().x())
@@ -41,7 +41,7 @@ final class JsonReport {
         .put("random", setup.random());
   }
 
-  private static Json timing(Timing timing, Setup setup) {
+  private static Json timing(Timing timing, CommTestSetup setup) {
     var seconds = new Json();
     timing
         .phases()
@@ -66,7 +66,7 @@ final class JsonReport {
         .put("max", spread.max());
   }
 
-  private static Json task(Results results, int rank) {
+  private static Json task(CommTestResults results, int rank) {
     Task task = results.setup().task(rank);
     return new Json()
         .put("ipos", task.ipos())

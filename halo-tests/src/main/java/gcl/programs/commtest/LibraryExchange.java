@@ -7,17 +7,17 @@ import gcl.halo.HaloExchange;
 import gcl.halo.Route;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
-import gcl.programs.commtest.Tally.Phase;
+import gcl.programs.commtest.ExchangeStats.Phase;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.stream.Gatherers;
 
 /** The library's exchange: one plan for each handler, run one after the other. */
-final class LibraryExchange implements Exchange {
+final class LibraryExchange implements TracerExchange {
   private final List<HaloExchange> handlers;
 
-  LibraryExchange(Setup setup, List<? extends GridField> tracers) {
+  LibraryExchange(CommTestSetup setup, List<? extends GridField> tracers) {
     Ghosts ghosts = Ghosts.ALL.lines(setup.domain().exchanged());
     handlers =
         tracers.stream()
@@ -39,12 +39,12 @@ final class LibraryExchange implements Exchange {
   }
 
   @Override
-  public void resetTally() {
+  public void resetStats() {
     handlers.forEach(HaloExchange::resetCounters);
   }
 
   @Override
-  public Tally tally(int steps) {
+  public ExchangeStats stats(int steps) {
     var seconds = new EnumMap<Phase, Double>(Phase.class);
     for (HaloExchange handler : handlers) {
       Counters counters = handler.counters();
@@ -54,7 +54,7 @@ final class LibraryExchange implements Exchange {
       seconds.merge(Phase.UNPACK, seconds(counters.unpack()), Double::sum);
     }
     HaloExchange first = handlers.getFirst();
-    return new Tally(
+    return new ExchangeStats(
         seconds, first.counters().bytesLocal() / steps, List.copyOf(first.messageSizes().values()));
   }
 

@@ -30,7 +30,7 @@ final class Picture {
   /** Beyond this many rectangles, a rank's marks are drawn as the one that holds them all. */
   private static final int MOST_MARKS = 2000;
 
-  private final Results results;
+  private final CommTestResults results;
   private final Domain domain;
   private final ProcessGrid grid;
   private final int spacing;
@@ -38,7 +38,7 @@ final class Picture {
   private final double height;
   private final Formatter svg = new Formatter(Locale.ROOT);
 
-  private Picture(Results results) {
+  private Picture(CommTestResults results) {
     this.results = results;
     domain = results.setup().domain();
     grid = results.setup().decomposition().processGrid();
@@ -50,7 +50,7 @@ final class Picture {
     height = HEADER + tall * scale + MARGIN;
   }
 
-  static String of(Results results) {
+  static String of(CommTestResults results) {
     var picture = new Picture(results);
     picture.header();
     for (int rank = 0; rank < picture.grid.ranks(); rank++) {
@@ -72,7 +72,7 @@ final class Picture {
         <text x="%3$d" y="54">Each rank's cells from above, i to the right and j upwards. \
         A mark stands for any level of any tracer.</text>
         """,
-        WIDTH, height, MARGIN, Report.count(results.wrongCells(), "wrong cell"));
+        WIDTH, height, MARGIN, TextReport.count(results.wrongCells(), "wrong cell"));
     legend(0, WRONG, "wrong");
     legend(90, OWNED, "owned");
     legend(180, EXCHANGED, "ghosts to be filled");

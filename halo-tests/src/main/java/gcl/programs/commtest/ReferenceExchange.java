@@ -8,7 +8,7 @@ import gcl.comm.Request;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.ProcessGrid;
-import gcl.programs.commtest.Tally.Phase;
+import gcl.programs.commtest.ExchangeStats.Phase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.Optional;
  * COSMO's classic exchange: one field at a time, first west and east, then south and north with the
  * x ghosts included so that corners arrive. It shares no planning or packing with the library.
  */
-final class ReferenceExchange implements Exchange {
+final class ReferenceExchange implements TracerExchange {
   /** One neighbour. A message's tag is the direction, 0 or 1, in which it travels. */
   private record Side(int neighbour, int direction, Strip outgoing, Strip incoming) {}
 
@@ -30,7 +30,7 @@ final class ReferenceExchange implements Exchange {
   private record Sweep(List<Side> sides, List<Wrap> wraps) {}
 
   private final Communicator comm;
-  private final Setup setup;
+  private final CommTestSetup setup;
   private final List<Tracer> tracers;
   private final List<Sweep> sweeps;
   private final List<Request> requests = new ArrayList<>();
@@ -40,7 +40,7 @@ final class ReferenceExchange implements Exchange {
   private double waiting;
   private double unpacking;
 
-  ReferenceExchange(Communicator comm, Setup setup, List<Tracer> tracers) {
+  ReferenceExchange(Communicator comm, CommTestSetup setup, List<Tracer> tracers) {
     this.comm = comm;
     this.setup = setup;
     this.tracers = tracers;
@@ -53,7 +53,7 @@ final class ReferenceExchange implements Exchange {
   }
 
   /** Says why this scheme cannot serve a process grid, if it cannot. */
-  static Optional<String> obstacle(Domain domain, ProcessGrid grid) {
+  static Optional<String> refusal(Domain domain, ProcessGrid grid) {
     for (Axis axis : domain.slice() ? List.of(X) : List.of(X, Y)) {
       int narrowest = domain.cells(axis) / grid.size(axis);
       if (narrowest < domain.exchanged() && (grid.size(axis) > 1 || domain.periodic(axis))) {
@@ -146,12 +146,12 @@ final class ReferenceExchange implements Exchange {
   }
 
   @Override
-  public void resetTally() {
+  public void resetStats() {
     packing = sending = waiting = unpacking = 0;
   }
 
   @Override
-  public Tally tally(int steps) {
+  public ExchangeStats stats(int steps) {
     Map<Phase, Double> seconds =
         Map.of(
             Phase.PACK, packing, Phase.SEND, sending, Phase.WAIT, waiting, Phase.UNPACK, unpacking);
@@ -165,7 +165,7 @@ final class ReferenceExchange implements Exchange {
       }
     }
     long localBytes = wrapped * setup.precision().bytes() * setup.tracersPerHandler();
-    return new Tally(seconds, localBytes, messages);
+    return new ExchangeStats(seconds, localBytes, messages);
   }
 
   @Override

@@ -39,10 +39,10 @@ final class StepTimer {
 
   private final Communicator comm;
   private final Tracers tracers;
-  private final Exchange exchange;
+  private final TracerExchange exchange;
   private final ProgressLine progress;
 
-  StepTimer(Communicator comm, Tracers tracers, Exchange exchange, ProgressLine progress) {
+  StepTimer(Communicator comm, Tracers tracers, TracerExchange exchange, ProgressLine progress) {
     this.comm = comm;
     this.tracers = tracers;
     this.exchange = exchange;
@@ -59,7 +59,7 @@ final class StepTimer {
     var jit = new JitWatch();
     return run(
         activity,
-        (_, seconds) -> seconds / (jit.hasRested() ? SHORTEST_WARM_SECONDS : LONGEST_WARM_SECONDS));
+        (_, seconds) -> seconds / (jit.isIdle() ? SHORTEST_WARM_SECONDS : LONGEST_WARM_SECONDS));
   }
 
   /** Runs the given number of steps, or else as many as fit in half a second and at least five. */

@@ -1,6 +1,6 @@
 package gcl.programs.commtest;
 
-import gcl.programs.commtest.Tally.Phase;
+import gcl.programs.commtest.ExchangeStats.Phase;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.TreeMap;
  *
  * @param stepSeconds the median over steps of the slowest rank's time for all handlers
  * @param totals each rank's seconds in all steps
- * @param tallies each rank's account
+ * @param stats each rank's account
  */
 record Timing(
     Scheme scheme,
@@ -22,7 +22,7 @@ record Timing(
     int steps,
     double stepSeconds,
     List<Double> totals,
-    List<Tally> tallies) {
+    List<ExchangeStats> stats) {
 
   /** Returns the seconds of each phase and of the whole, under the report's names. */
   Map<String, Spread> phases() {
@@ -30,7 +30,7 @@ record Timing(
     for (Phase phase : Phase.values()) {
       phases.put(
           phase.name().toLowerCase(Locale.ROOT),
-          Spread.of(tallies.stream().map(tally -> tally.seconds(phase)).toList()));
+          Spread.of(stats.stream().map(own -> own.seconds(phase)).toList()));
     }
     phases.put("Total", Spread.of(totals));
     return phases;
@@ -43,7 +43,7 @@ record Timing(
   /** Returns how many messages of each size all ranks send for one handler in one step. */
   SortedMap<Long, Long> messages() {
     var counts = new TreeMap<Long, Long>();
-    tallies.forEach(tally -> tally.messages().forEach(size -> counts.merge(size, 1L, Long::sum)));
+    stats.forEach(own -> own.messages().forEach(size -> counts.merge(size, 1L, Long::sum)));
     return counts;
   }
 
@@ -54,7 +54,7 @@ record Timing(
 
   /** Returns the bytes that ranks copy within themselves for one handler in one step. */
   long localBytes() {
-    return tallies.stream().mapToLong(Tally::localBytes).sum();
+    return stats.stream().mapToLong(ExchangeStats::localBytes).sum();
   }
 
   /** Returns the bytes of ghosts that all ranks together fill in a second. */

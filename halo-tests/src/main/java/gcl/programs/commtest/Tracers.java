@@ -25,7 +25,7 @@ final class Tracers {
   private final Box allocated;
   private final Box unsent;
 
-  Tracers(Grid grid, Setup setup, int rank) {
+  Tracers(Grid grid, CommTestSetup setup, int rank) {
     all =
         IntStream.range(0, setup.tracers())
             .mapToObj(number -> Tracer.allocate(grid, "tracer " + number, setup.precision()))
@@ -35,7 +35,7 @@ final class Tracers {
     unsent = withoutSent(withoutSent(owned, X, setup, rank), Y, setup, rank);
   }
 
-  private static Box withoutSent(Box box, Axis axis, Setup setup, int rank) {
+  private static Box withoutSent(Box box, Axis axis, CommTestSetup setup, int rank) {
     int lines = setup.domain().exchanged();
     int below = setup.decomposition().neighbour(rank, axis, -1).isPresent() ? lines : 0;
     int above = setup.decomposition().neighbour(rank, axis, 1).isPresent() ? lines : 0;

@@ -13,7 +13,7 @@ import java.util.List;
 final class Validator {
   static final int CELLS_NAMED = 8;
 
-  private final Setup setup;
+  private final CommTestSetup setup;
   private final int rank;
   private final Tracers tracers;
   private final ProgressLine progress;
@@ -22,7 +22,7 @@ final class Validator {
   private long count;
   private int round;
 
-  Validator(Setup setup, int rank, Tracers tracers, ProgressLine progress) {
+  Validator(CommTestSetup setup, int rank, Tracers tracers, ProgressLine progress) {
     this.setup = setup;
     this.rank = rank;
     this.tracers = tracers;
@@ -31,27 +31,27 @@ final class Validator {
 
   /** Checks one step on fresh data. This is collective, as the step is. */
   void check(Scheme scheme, Runnable step) {
-    var pattern = new Pattern(setup, rank, round++);
+    var values = new ExpectedValues(setup, rank, round++);
     String activity = "checking " + scheme;
     tracers.write(
         (tracer, j, k, row) -> {
           showProgress(activity, tracer, j);
-          pattern.before(tracer, j, k, row);
+          values.before(tracer, j, k, row);
         });
     step.run();
     double[] expected = new double[tracers.allocated().size(X)];
     tracers.read(
         (tracer, j, k, found) -> {
           showProgress(activity, setup.tracers() + tracer, j);
-          pattern.after(tracer, j, k, expected);
+          values.after(tracer, j, k, expected);
           if (!Arrays.equals(expected, found)) {
             note(scheme, tracer, j, k, expected, found);
           }
         });
   }
 
-  Findings findings() {
-    return new Findings(count, List.copyOf(first), columns);
+  WrongCells findings() {
+    return new WrongCells(count, List.copyOf(first), columns);
   }
 
   private void showProgress(String activity, int done, int j) {

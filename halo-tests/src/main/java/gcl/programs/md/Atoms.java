@@ -18,19 +18,19 @@ import gcl.particle.Particles;
 final class Atoms {
   private static final Axis[] AXES = {X, Y, Z};
 
-  private final Setup setup;
+  private final MdSetup setup;
   private final double[] positions;
   private final double[] momenta;
   private int count;
 
-  private Atoms(Setup setup, int capacity) {
+  private Atoms(MdSetup setup, int capacity) {
     this.setup = setup;
     this.positions = new double[3 * capacity];
     this.momenta = new double[3 * capacity];
   }
 
   /** Opens the crystal's periodic box, with no atoms yet. Collective. */
-  static Particles box(Setup setup, Communicator comm) {
+  static Particles box(MdSetup setup, Communicator comm) {
     Crystal crystal = setup.crystal();
     return Particles.in(crystal.length(X), crystal.length(Y), crystal.length(Z))
         .periodic(X, Y, Z)
@@ -39,14 +39,14 @@ final class Atoms {
   }
 
   /** Adds the caller's atoms, with no net momentum and at the exact temperature. Collective. */
-  static void fill(Particles box, ParticleAttribute<double[]> momenta, Setup setup) {
+  static void fill(Particles box, ParticleAttribute<double[]> momenta, MdSetup setup) {
     Atoms start = of(setup, box.communicator());
     box.add(start.count);
     System.arraycopy(start.positions, 0, box.positions().array(), 0, 3 * start.count);
     System.arraycopy(start.momenta, 0, momenta.array(), 0, 3 * start.count);
   }
 
-  private static Atoms of(Setup setup, Communicator comm) {
+  private static Atoms of(MdSetup setup, Communicator comm) {
     int[] begin = corner(setup, comm.rank(), 0);
     int[] end = corner(setup, comm.rank(), 1);
     int cells = (end[0] - begin[0]) * (end[1] - begin[1]) * (end[2] - begin[2]);
@@ -72,7 +72,7 @@ final class Atoms {
     return 0.5 * sum / mass;
   }
 
-  private static int[] corner(Setup setup, int rank, int offset) {
+  private static int[] corner(MdSetup setup, int rank, int offset) {
     var corner = new int[3];
     for (int d = 0; d < 3; d++) {
       long place = (long) setup.grid().coordinate(rank, AXES[d]) + offset;

@@ -34,7 +34,7 @@ final class BlowUp extends RuntimeException {
   }
 
   /** Throws if the total energy has drifted by more than there was at first, and at least 1 eV. */
-  static void checkEnergy(Row first, Row now) {
+  static void checkEnergy(OutputRow first, OutputRow now) {
     if (!Double.isFinite(now.total())) {
       throw new BlowUp(now.step(), "the energy is no finite number");
     }

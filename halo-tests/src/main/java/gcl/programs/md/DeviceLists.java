@@ -20,16 +20,16 @@ final class DeviceLists implements AutoCloseable {
   private final Particles atoms;
   private final Device device;
   private final double reach;
-  private final Cells cells;
-  private final int[] runs = new int[Cells.MOST_RUN_BOUNDS];
+  private final LinkCells cells;
+  private final int[] runs = new int[LinkCells.MOST_RUN_BOUNDS];
   private int[] table = new int[1];
   private DeviceField field;
 
-  DeviceLists(Particles atoms, Device device, Setup setup) {
+  DeviceLists(Particles atoms, Device device, MdSetup setup) {
     this.atoms = atoms;
     this.device = device;
     reach = setup.potential().cutoff() + Neighbours.SKIN;
-    cells = new Cells(atoms, reach, setup.crystal().density());
+    cells = new LinkCells(atoms, reach, setup.crystal().density());
     field = allocate();
   }
 

@@ -9,7 +9,7 @@ final class DeviceModel {
 
   private DeviceModel() {}
 
-  static double[] of(Setup setup) {
+  static double[] of(MdSetup setup) {
     Potential potential = setup.potential();
     DoubleStream.Builder model = DoubleStream.builder();
     model.add(setup.dt()).add(potential.element().mass());

@@ -36,7 +36,7 @@ final class DeviceStepper implements Stepper {
 
   private final Communicator comm;
   private final Device device;
-  private final Setup setup;
+  private final MdSetup setup;
   private final Clock clock;
   private final DeviceKernels kernels;
   private final DeviceField model;
@@ -56,7 +56,7 @@ final class DeviceStepper implements Stepper {
   /** The steps that the lists are expected to last, the same on all ranks. */
   private int allowance;
 
-  DeviceStepper(Communicator comm, Device device, Setup setup, Clock clock) {
+  DeviceStepper(Communicator comm, Device device, MdSetup setup, Clock clock) {
     this.comm = comm;
     this.device = device;
     this.setup = setup;

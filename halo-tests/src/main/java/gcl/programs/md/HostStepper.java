@@ -10,7 +10,7 @@ import gcl.programs.md.Clock.Phase;
 /** Steps on the CPU. Atoms change owners only when the neighbour lists are built again. */
 final class HostStepper implements Stepper {
   private final Communicator comm;
-  private final Setup setup;
+  private final MdSetup setup;
   private final Clock clock;
   private final double mass;
   private final Particles atoms;
@@ -21,7 +21,7 @@ final class HostStepper implements Stepper {
   private double[] positionsAtBuild = {};
   private int step;
 
-  HostStepper(Communicator comm, Setup setup, Clock clock) {
+  HostStepper(Communicator comm, MdSetup setup, Clock clock) {
     this.comm = comm;
     this.setup = setup;
     this.clock = clock;

@@ -1,7 +1,7 @@
 package gcl.programs.md;
 
 import gcl.launch.start.SearchPath;
-import gcl.programs.bench.Workshop;
+import gcl.programs.bench.CBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** LAMMPS on the proxy's own job: the same lattice, table, temperature, steps and process grid. */
-record Lammps(Path program, Workshop workshop, Setup setup, Path table) {
+record Lammps(Path program, CBuilder builder, MdSetup setup, Path table) {
   /** That of its own EAM benchmark, and a thinner one that suits a cold crystal. */
   static final List<Double> SKINS = List.of(1.0, 0.6);
 
@@ -30,9 +30,9 @@ record Lammps(Path program, Workshop workshop, Setup setup, Path table) {
 
   /** Runs it once, and checks that it did the job whose energy at step 0 is {@code potential}. */
   double loopSeconds(double skin, double potential) throws IOException {
-    Path input = workshop.unpack(Lammps.class, "in.eam");
+    Path input = builder.unpack(Lammps.class, "in.eam");
     int ranks = setup.grid().ranks();
-    String text = workshop.launch(ranks, program, flags(skin, input));
+    String text = builder.launch(ranks, program, flags(skin, input));
     Matcher loop = LOOP.matcher(text);
     Matcher energy = ENERGY.matcher(text);
     boolean same =

@@ -12,7 +12,7 @@ import gcl.launch.start.JavaProcess;
 import gcl.launch.start.ShellCommand;
 import gcl.programs.Median;
 import gcl.programs.bench.BenchFlags;
-import gcl.programs.bench.Workshop;
+import gcl.programs.bench.CBuilder;
 import gcl.programs.md.Laps.Lap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,11 +44,11 @@ public final class MdBenchmark implements Command {
   public List<Flag> flags() {
     return List.of(
         BenchFlags.RANKS,
-        Flags.NX,
-        Flags.NY,
-        Flags.NZ,
-        Flags.STEPS,
-        Flags.FOLDER,
+        MdFlags.NX,
+        MdFlags.NY,
+        MdFlags.NZ,
+        MdFlags.STEPS,
+        MdFlags.FOLDER,
         ROUNDS,
         CommonFlags.JSON);
   }
@@ -79,12 +79,12 @@ public final class MdBenchmark implements Command {
             .without(ROUNDS)
             .without(CommonFlags.JSON)
             .without(CommonFlags.RANKS)
-            .with(Flags.RANKS, Integer.toString(ranks))
-            .with(Flags.EAM, "")
-            .with(Flags.TABLE, "Cu_u6.eam")
-            .with(Flags.STEPS, Integer.toString(arguments.count(Flags.STEPS)));
+            .with(MdFlags.RANKS, Integer.toString(ranks))
+            .with(MdFlags.EAM, "")
+            .with(MdFlags.TABLE, "Cu_u6.eam")
+            .with(MdFlags.STEPS, Integer.toString(arguments.count(MdFlags.STEPS)));
     PotentialChoice choice = PotentialChoice.of(eam, System.getenv());
-    Setup setup = Setup.of(eam, choice.potential(), OptionalInt.empty());
+    MdSetup setup = MdSetup.of(eam, choice.potential(), OptionalInt.empty());
     if (arguments.has(CommonFlags.DRY_RUN)) {
       return ExitStatus.of(ours(eam).run());
     }
@@ -94,48 +94,49 @@ public final class MdBenchmark implements Command {
     Path program =
         Lammps.find()
             .orElseThrow(() -> new IllegalArgumentException("there is no lmp; install lammps"));
-    try (var workshop = new Workshop()) {
+    try (var builder = new CBuilder()) {
       Path table = choice.folder().orElseThrow().resolve("Cu_u6.eam");
-      race(new Lammps(program, workshop, setup, table), eam, rounds).report(json);
+      compare(new Lammps(program, builder, setup, table), eam, rounds).report(json);
       return ExitStatus.SUCCESS;
     } catch (IOException e) {
       throw new UncheckedIOException("a run failed", e);
     }
   }
 
-  private static Laps race(Lammps lammps, Arguments eam, int rounds) throws IOException {
-    Setup setup = lammps.setup();
+  private static Laps compare(Lammps lammps, Arguments eam, int rounds) throws IOException {
+    MdSetup setup = lammps.setup();
     Crystal crystal = setup.crystal();
     Arguments larger =
-        eam.with(Flags.NX, Long.toString(2L * crystal.nx()))
-            .with(Flags.NY, Long.toString(2L * crystal.ny()))
-            .with(Flags.NZ, Long.toString(Math.round(2.5 * crystal.nz())));
+        eam.with(MdFlags.NX, Long.toString(2L * crystal.nx()))
+            .with(MdFlags.NY, Long.toString(2L * crystal.ny()))
+            .with(MdFlags.NZ, Long.toString(Math.round(2.5 * crystal.nz())));
     var laps = new Laps();
     for (int round = 0; round < rounds; round++) {
       System.err.printf(Locale.ROOT, "round %d of %d%n", round + 1, rounds);
-      double potential = runOurs(lammps.workshop(), eam, laps.ours);
+      double potential = runOurs(lammps.builder(), eam, laps.ours);
       for (double skin : Lammps.SKINS) {
         long start = System.nanoTime();
         double loop = lammps.loopSeconds(skin, potential);
-        double microseconds = Results.microseconds(loop, setup.steps(), crystal.atoms());
+        double microseconds = MdResults.microseconds(loop, setup.steps(), crystal.atoms());
         laps.ofLammps(skin).add(new Lap(secondsSince(start), microseconds));
       }
       if (round == rounds / 2) { // long enough to need no repeats
-        runOurs(lammps.workshop(), larger, laps.larger);
+        runOurs(lammps.builder(), larger, laps.larger);
       }
     }
     return laps;
   }
 
   /** Adds a lap, and returns the potential energy of an atom at step 0. */
-  private static double runOurs(Workshop workshop, Arguments arguments, List<Lap> laps)
+  private static double runOurs(CBuilder builder, Arguments arguments, List<Lap> laps)
       throws IOException {
     long start = System.nanoTime();
-    String text = workshop.run(ours(arguments));
+    String text = builder.run(ours(arguments));
     double wall = secondsSince(start);
-    List<Row> rows = text.lines().flatMap(line -> Report.row(line).stream()).toList();
+    List<OutputRow> rows = text.lines().flatMap(line -> MdReport.row(line).stream()).toList();
     laps.add(
-        new Lap(wall, Median.of(rows.stream().skip(1).mapToDouble(Row::microseconds).toArray())));
+        new Lap(
+            wall, Median.of(rows.stream().skip(1).mapToDouble(OutputRow::microseconds).toArray())));
     return rows.getFirst().potential();
   }
 

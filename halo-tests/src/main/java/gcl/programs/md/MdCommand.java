@@ -33,50 +33,50 @@ public final class MdCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return Flags.ALL;
+    return MdFlags.ALL;
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     PotentialChoice choice = PotentialChoice.of(arguments, System.getenv());
-    Setup setup = Setup.of(arguments, choice.potential(), invocation.ranks());
+    MdSetup setup = MdSetup.of(arguments, choice.potential(), invocation.ranks());
     var notices = new ArrayList<>(choice.notices());
-    if (arguments.has(Flags.METHOD)) {
+    if (arguments.has(MdFlags.METHOD)) {
       notices.add("-m chooses a kernel of CoMD's CUDA fork, and has no effect here");
     }
 
     var job = new Job(setup, DeviceChoice.read(), notices, JsonFile.of(arguments));
     int ranks = setup.grid().ranks();
     if (invocation.onThreads() && !arguments.has(CommonFlags.DRY_RUN)) {
-      Footprint.requireRoom(setup, ranks); // before a thread starts for each rank
+      MemoryCheck.requireRoom(setup, ranks); // before a thread starts for each rank
     }
     // Another host may lack the variable through which the table was found.
     return choice
         .folder()
-        .map(folder -> invocation.with(Flags.FOLDER, folder.toString()))
+        .map(folder -> invocation.with(MdFlags.FOLDER, folder.toString()))
         .orElse(invocation)
         .onRanks(ranks, job::run);
   }
 
   /** What each rank does. */
   private record Job(
-      Setup setup, DeviceChoice deviceChoice, List<String> notices, Optional<JsonFile> json) {
+      MdSetup setup, DeviceChoice deviceChoice, List<String> notices, Optional<JsonFile> json) {
 
     ExitStatus run(Communicator comm) {
-      boolean speaks = comm.rank() == 0;
-      if (speaks) {
+      boolean isRoot = comm.rank() == 0;
+      if (isRoot) {
         notices.forEach(notice -> System.err.println("gcl: " + notice));
       }
       if (!comm.transport().equals("threads")) {
-        Footprint.requireRoom(setup, 1);
+        MemoryCheck.requireRoom(setup, 1);
         requireSameTable(comm);
       }
       var clock = new Clock();
       try (Device device = deviceChoice.open(comm);
           Stepper stepper = stepper(comm, device, clock)) {
         var place = Place.of(comm, device);
-        return simulate(new Simulation(comm, setup, stepper, clock), place, speaks);
+        return simulate(new Simulation(comm, setup, stepper, clock), place, isRoot);
       }
     }
 
@@ -86,19 +86,19 @@ public final class MdCommand implements Command {
           : new DeviceStepper(comm, device, setup, clock);
     }
 
-    private ExitStatus simulate(Simulation simulation, Place place, boolean speaks) {
+    private ExitStatus simulate(Simulation simulation, Place place, boolean isRoot) {
       try {
-        if (!speaks) {
+        if (!isRoot) {
           simulation.run(place, _ -> {});
           return ExitStatus.SUCCESS;
         }
-        System.out.print(Report.header(setup, place));
-        Results results = simulation.run(place, row -> System.out.println(Report.line(row)));
-        System.out.print(Report.closing(results));
-        json.ifPresent(file -> file.write(Report.json(results)));
+        System.out.print(MdReport.header(setup, place));
+        MdResults results = simulation.run(place, row -> System.out.println(MdReport.line(row)));
+        System.out.print(MdReport.closing(results));
+        json.ifPresent(file -> file.write(MdReport.json(results)));
         return ExitStatus.SUCCESS;
       } catch (BlowUp e) {
-        if (speaks) {
+        if (isRoot) {
           System.err.println("gcl: " + e.getMessage());
         }
         return ExitStatus.FAILURE;

@@ -6,8 +6,8 @@ import java.util.Arrays;
 /**
  * Verlet lists: the pairs of atoms, at least one of them owned, that are within the cutoff. They
  * are picked at each step from candidates that were within the cutoff and a skin at the last build.
- * Atoms go by their slots in {@link Cells}, which keeps neighbours close in memory, and a pair is
- * in the list of its earlier slot alone.
+ * Atoms go by their slots in {@link LinkCells}, which keeps neighbours close in memory, and a pair
+ * is in the list of its earlier slot alone.
  *
  * <p>Here and in the forces, a small method does one atom's work. It is called so often that the
  * JIT compiles it within the first step.
@@ -18,10 +18,10 @@ final class Neighbours {
 
   private static final int ROOTS_AT_ONCE = 1024;
 
-  private final Cells cells;
+  private final LinkCells cells;
   private final double cutoff;
   private final double density;
-  private final int[] runs = new int[Cells.MOST_RUN_BOUNDS];
+  private final int[] runs = new int[LinkCells.MOST_RUN_BOUNDS];
 
   private int size;
   private int[] atomInSlot = {};
@@ -35,7 +35,7 @@ final class Neighbours {
 
   Neighbours(Particles atoms, double cutoff, double density) {
     this.cutoff = cutoff;
-    this.cells = new Cells(atoms, reach(), density);
+    this.cells = new LinkCells(atoms, reach(), density);
     this.density = density;
   }
 

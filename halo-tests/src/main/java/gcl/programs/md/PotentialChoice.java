@@ -27,21 +27,21 @@ record PotentialChoice(Potential potential, Optional<Path> folder, List<String> 
           TableFormat.SETFL, List.of("Cu01.eam.alloy", "Cu_mishin1.eam.alloy"));
 
   static PotentialChoice of(Arguments arguments, Map<String, String> environment) {
-    Optional<String> named = arguments.text(Flags.TABLE);
+    Optional<String> named = arguments.text(MdFlags.TABLE);
     TableFormat format =
         arguments
-            .choice(Flags.FORMAT, TableFormat.class)
+            .choice(MdFlags.FORMAT, TableFormat.class)
             .orElse(TableFormat.ofName(named.orElse("")));
-    if (!arguments.has(Flags.EAM)) {
+    if (!arguments.has(MdFlags.EAM)) {
       Optional<Flag> idle =
-          arguments.lastOf(Flags.FOLDER, Flags.TABLE, Flags.FORMAT, Flags.ELEMENT);
+          arguments.lastOf(MdFlags.FOLDER, MdFlags.TABLE, MdFlags.FORMAT, MdFlags.ELEMENT);
       List<String> notices = idle.map(flag -> flag + " has no effect without -e").stream().toList();
       return new PotentialChoice(LennardJones.COPPER, Optional.empty(), notices);
     }
-    Optional<String> element = arguments.text(Flags.ELEMENT);
+    Optional<String> element = arguments.text(MdFlags.ELEMENT);
     if (element.isPresent() && format == TableFormat.FUNCFL) {
       throw new IllegalArgumentException(
-          Flags.ELEMENT + " picks from a setfl or fs table; name one with -p, or leave it out");
+          MdFlags.ELEMENT + " picks from a setfl or fs table; name one with -p, or leave it out");
     }
     List<String> names = named.map(List::of).orElse(DEFAULTS.getOrDefault(format, List.of()));
     if (names.isEmpty()) {
@@ -69,11 +69,11 @@ record PotentialChoice(Potential potential, Optional<Path> folder, List<String> 
   }
 
   private static List<Path> folders(Arguments arguments, Map<String, String> environment) {
-    if (arguments.has(Flags.FOLDER)) {
-      return arguments.path(Flags.FOLDER).stream().toList();
+    if (arguments.has(MdFlags.FOLDER)) {
+      return arguments.path(MdFlags.FOLDER).stream().toList();
     }
     var folders = new ArrayList<>(List.of(Path.of("pots")));
-    if (arguments.has(Flags.TABLE)) {
+    if (arguments.has(MdFlags.TABLE)) {
       folders.add(Path.of("."));
     }
     for (String folder : environment.getOrDefault(VARIABLE, "").split(":", -1)) {

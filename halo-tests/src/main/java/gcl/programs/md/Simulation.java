@@ -5,7 +5,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.programs.Place;
 import gcl.programs.md.Clock.Phase;
-import gcl.programs.md.Results.Share;
+import gcl.programs.md.MdResults.Share;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -15,11 +15,11 @@ import java.util.function.Consumer;
 /** One rank's run from the first row to the last, on whatever does the steps. */
 final class Simulation {
   private final Communicator comm;
-  private final Setup setup;
+  private final MdSetup setup;
   private final Stepper stepper;
   private final Clock clock;
 
-  Simulation(Communicator comm, Setup setup, Stepper stepper, Clock clock) {
+  Simulation(Communicator comm, MdSetup setup, Stepper stepper, Clock clock) {
     this.comm = comm;
     this.setup = setup;
     this.stepper = stepper;
@@ -31,9 +31,9 @@ final class Simulation {
    *
    * @throws BlowUp on all ranks together
    */
-  Results run(Place place, Consumer<Row> listener) {
-    var rows = new ArrayList<Row>();
-    Row first = advance(0, 0);
+  MdResults run(Place place, Consumer<OutputRow> listener) {
+    var rows = new ArrayList<OutputRow>();
+    OutputRow first = advance(0, 0);
     BlowUp.checkEnergy(first, first);
     listener.accept(first);
     rows.add(first);
@@ -42,16 +42,16 @@ final class Simulation {
     double start = comm.time();
     while (rows.getLast().step() < setup.steps()) {
       int done = rows.getLast().step();
-      Row row = advance(done, Math.min(setup.printRate(), setup.steps() - done));
+      OutputRow row = advance(done, Math.min(setup.printRate(), setup.steps() - done));
       BlowUp.checkEnergy(first, row);
       listener.accept(row);
       rows.add(row);
     }
     double seconds = comm.allReduce(comm.time() - start, Reduction.MAX);
-    return new Results(setup, place, List.copyOf(rows), seconds, shares());
+    return new MdResults(setup, place, List.copyOf(rows), seconds, shares());
   }
 
-  private Row advance(int done, int steps) {
+  private OutputRow advance(int done, int steps) {
     double start = comm.time();
     if (steps > 0) {
       stepper.advance(steps);
@@ -61,9 +61,9 @@ final class Simulation {
     comm.allReduce(Span.of(sums), Reduction.SUM);
     clock.charge(Phase.REDUCTIONS);
     long atoms = (long) sums[2];
-    double microseconds = Results.microseconds(comm.time() - start, steps, atoms);
+    double microseconds = MdResults.microseconds(comm.time() - start, steps, atoms);
     int step = done + steps;
-    return new Row(
+    return new OutputRow(
         step, step * setup.dt(), sums[0] / sums[2], sums[1] / sums[2], microseconds, atoms);
   }
 

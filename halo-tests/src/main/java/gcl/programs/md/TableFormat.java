@@ -34,7 +34,7 @@ enum TableFormat {
               text.positive("the cutoff"));
       // Many tables stop one step short of their cutoff, give or take a rounding.
       if (sampling.cutoff > (sampling.distances + 1.0) * sampling.dR) {
-        throw text.complaint(
+        throw text.error(
             "the cutoff of %s lies beyond the %d distances %s apart; correct one of the three"
                 .formatted(sampling.cutoff, sampling.distances, sampling.dR));
       }
@@ -150,9 +150,9 @@ enum TableFormat {
         return n;
       }
     }
-    throw text.complaint(
+    throw text.error(
         "the table has no %s; set %s to one of %s"
-            .formatted(name, Flags.ELEMENT, String.join(", ", names)));
+            .formatted(name, MdFlags.ELEMENT, String.join(", ", names)));
   }
 
   private static Element element(TableText text) {

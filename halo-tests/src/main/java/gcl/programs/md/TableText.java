@@ -50,7 +50,7 @@ final class TableText {
 
   String word(String what) {
     if (!hasWord()) {
-      throw complaint("the file ends before %s; it has been cut short".formatted(what));
+      throw error("the file ends before %s; it has been cut short".formatted(what));
     }
     return words.nextToken();
   }
@@ -89,15 +89,14 @@ final class TableText {
     for (int n = 0; n < count; n++) {
       boolean startsLine = !words.hasMoreTokens();
       if (!hasWord()) {
-        throw complaint(
+        throw error(
             "the file ends after %d of the %d values of %s; it has been cut short, or its header counts too many"
                 .formatted(n, count, function));
       }
       if (byLines && startsLine) { // a stray value before the last line would shift the rest
         int onLine = words.countTokens();
         if (width > 0 && onLine != width && n + onLine < count) {
-          throw complaint(
-              "this line has %d values, and the one before it %d".formatted(onLine, width));
+          throw error("this line has %d values, and the one before it %d".formatted(onLine, width));
         }
         width = onLine;
       }
@@ -107,7 +106,7 @@ final class TableText {
       String word = words.nextToken();
       values[n] = parse(word);
       if (!Double.isFinite(values[n])) {
-        throw complaint(
+        throw error(
             "value %d of %s is %s, which is no finite number; correct it, or the counts in the header"
                 .formatted(n + 1, function, quote(word)));
       }
@@ -121,20 +120,20 @@ final class TableText {
   /** Refuses more values, since a count that is too low would have shifted the functions. */
   void end() {
     if (hasWord()) {
-      throw complaint(
+      throw error(
           "%s follows the last value; remove it, or correct the counts in the header"
               .formatted(quote(words.nextToken())));
     }
   }
 
   /** Returns an error in the line that was read last. */
-  IllegalArgumentException complaint(String problem) {
+  IllegalArgumentException error(String problem) {
     return new IllegalArgumentException(file + ":" + Math.max(1, line) + ": " + problem);
   }
 
   /** Returns an error for a word of a header, which may mean that the format is another. */
   IllegalArgumentException unfit(String what, String word, String expected) {
-    return complaint("%s is %s, not %s; %s".formatted(what, quote(word), expected, advice));
+    return error("%s is %s, not %s; %s".formatted(what, quote(word), expected, advice));
   }
 
   private boolean hasWord() {

@@ -17,7 +17,7 @@ record Outcome(
   }
 
   /** Returns one word. A run is refused if it says that it cannot be done as it was asked for. */
-  String verdict() {
+  String result() {
     return switch (status) {
       case SUCCESS -> "ok";
       case WRONG_RESULT -> "wrong";
@@ -28,6 +28,6 @@ record Outcome(
 
   @Override
   public String toString() {
-    return String.format(Locale.ROOT, "%s after %.1f s", verdict(), wallSeconds);
+    return String.format(Locale.ROOT, "%s after %.1f s", result(), wallSeconds);
   }
 }

@@ -9,8 +9,8 @@ import gcl.launch.flags.FlagParser;
 import gcl.launch.output.Json;
 import gcl.launch.run.RunCommand;
 import gcl.programs.commtest.CommTest;
+import gcl.programs.md.BoxShape;
 import gcl.programs.md.MdCommand;
-import gcl.programs.md.Shape;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,10 +24,11 @@ sealed interface Program {
   static Program of(List<String> words) {
     List<String> rest = words.subList(1, words.size());
     return switch (words.getFirst().toLowerCase(Locale.ROOT)) {
-      case "md" -> new Md(Shape.of(parse(new MdCommand(), rest, "xproc", "yproc", "zproc")), rest);
-      case "commtest" -> new Halo(parse(new CommTest(), rest, "nprocx", "nprocy"), rest);
-      case "run" -> Own.of(rest);
-      default -> Own.of(words);
+      case "md" ->
+          new MdProgram(BoxShape.of(parse(new MdCommand(), rest, "xproc", "yproc", "zproc")), rest);
+      case "commtest" -> new CommTestProgram(parse(new CommTest(), rest, "nprocx", "nprocy"), rest);
+      case "run" -> UserProgram.of(rest);
+      default -> UserProgram.of(words);
     };
   }
 
@@ -73,7 +74,7 @@ sealed interface Program {
   }
 
   /** The molecular-dynamics proxy. */
-  record Md(Shape shape, List<String> words) implements Program {
+  record MdProgram(BoxShape shape, List<String> words) implements Program {
     @Override
     public String command() {
       return "md";
@@ -109,7 +110,7 @@ sealed interface Program {
   }
 
   /** CommTest, which chooses its own process grid and says which. */
-  record Halo(Arguments arguments, List<String> words) implements Program {
+  record CommTestProgram(Arguments arguments, List<String> words) implements Program {
     @Override
     public String command() {
       return "commtest";
@@ -144,8 +145,8 @@ sealed interface Program {
   }
 
   /** A user's program, for which the library chooses the process grid. */
-  record Own(String size, List<String> words) implements Program {
-    static Own of(List<String> words) {
+  record UserProgram(String size, List<String> words) implements Program {
+    static UserProgram of(List<String> words) {
       List<String> operands = parse(new RunCommand(), words).operands();
       if (operands.isEmpty()) {
         throw new IllegalArgumentException("run needs a program; name a source file, class or jar");
@@ -155,7 +156,7 @@ sealed interface Program {
         throw new IllegalArgumentException("there is no file " + program + "; check the path");
       }
       String name = program.replaceAll("^.*/|\\.(java|jar|class)$", "");
-      return new Own(name.replaceAll("[^\\p{L}\\p{N}_.-]", "_"), words);
+      return new UserProgram(name.replaceAll("[^\\p{L}\\p{N}_.-]", "_"), words);
     }
 
     @Override

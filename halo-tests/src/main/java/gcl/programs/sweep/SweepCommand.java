@@ -73,61 +73,63 @@ public final class SweepCommand implements Command {
           "sweep starts a job for each run; start it with no launcher, and give it a profile or --transport=mpi");
     }
     if (arguments.has(CommonFlags.DRY_RUN)) {
-      return rehearse(study);
+      return dryRun(study);
     }
     Path folder = prepare(Study.folder(arguments));
     Optional<JsonFile> json = JsonFile.of(arguments);
-    var runner = new Runner(study.program(), folder.resolve("run.log"), limit);
+    var launcher = new RunLauncher(study.program(), folder.resolve("run.log"), limit);
     var table = output(folder.resolve("sweep.csv"), FileKind.SWEEP_TABLE);
     var chart = output(folder.resolve("sweep.svg"), FileKind.SVG);
     try (LockFile _ = lock(folder)) {
-      var summary =
-          new Summary(study, runAll(study, runner, Ledger.of(invocation), arguments.has(FRESH)));
-      System.out.print("\n" + summary.table());
-      table.write(summary.csv());
-      chart.write(summary.svg());
-      json.ifPresent(file -> file.write(summary.json()));
+      var report =
+          new SweepReport(
+              study, runAll(study, launcher, CompletedRuns.of(invocation), arguments.has(FRESH)));
+      System.out.print("\n" + report.table());
+      table.write(report.csv());
+      chart.write(report.svg());
+      json.ifPresent(file -> file.write(report.json()));
       System.out.println(
           "Each run's output, run.log, sweep.csv and sweep.svg are in " + folder.toAbsolutePath());
-      return summary.status();
+      return report.status();
     } catch (IOException e) {
       throw new UncheckedIOException("cannot write the sweep's files", e);
     }
   }
 
-  private static List<Outcome> runAll(Study study, Runner runner, Ledger ledger, boolean fresh)
+  private static List<Outcome> runAll(
+      Study study, RunLauncher launcher, CompletedRuns completed, boolean fresh)
       throws IOException {
     if (fresh) { // all at once, or an interrupted sweep would resume with older runs
       for (Run run : study.runs()) {
-        ledger.forget(run);
+        completed.remove(run);
       }
     }
     var outcomes = new ArrayList<Outcome>();
     for (Run run : study.runs()) {
       System.out.print("[" + (outcomes.size() + 1) + "/" + study.runs().size() + "] " + run + ": ");
       System.out.flush();
-      Optional<Outcome> earlier = ledger.recall(run, InputFiles.of(study.program()));
+      Optional<Outcome> earlier = completed.find(run, InputFiles.of(study.program()));
       Outcome outcome =
-          earlier.isPresent() ? earlier.get() : runAnew(run, runner, ledger, study.program());
+          earlier.isPresent() ? earlier.get() : runAnew(run, launcher, completed, study.program());
       System.out.println(earlier.isPresent() ? "done before; " + FRESH + " repeats it" : outcome);
       outcomes.add(outcome);
     }
     return outcomes;
   }
 
-  private static Outcome runAnew(Run run, Runner runner, Ledger ledger, Program program)
-      throws IOException {
-    ledger.forget(run);
+  private static Outcome runAnew(
+      Run run, RunLauncher launcher, CompletedRuns completed, Program program) throws IOException {
+    completed.remove(run);
     InputFiles before = InputFiles.of(program);
-    Outcome outcome = runner.run(run);
+    Outcome outcome = launcher.run(run);
     if (outcome.succeeded()) {
-      ledger.remember(outcome, before.withoutOutput(InputFiles.of(program)));
+      completed.add(outcome, before.withoutOutput(InputFiles.of(program)));
     }
     return outcome;
   }
 
   /** Has each run print its own launch, or its refusal. No results are to be written. */
-  private static ExitStatus rehearse(Study study) {
+  private static ExitStatus dryRun(Study study) {
     List<Command> commands = Commands.installed().all();
     boolean any = false;
     for (Run run : study.runs()) {

@@ -26,7 +26,7 @@ class SlurmTest {
 
   @Test
   @Tag("slow")
-  void theContestantsOfABenchmarkShareAnAllocation() {
+  void theJobsOfABenchmarkShareAnAllocation() {
     String session =
         "salloc -n 2 \"$0\" bench halo --options=slurm --baseline-only --workload=small --rounds=1";
     Outcome outcome = Gcl.process(SLURM, "timeout", "120", "sh", "-c", session, Gcl.SCRIPT).run();

@@ -13,17 +13,17 @@ import org.junit.jupiter.api.Test;
 
 /** What flags mean, without running anything. */
 class SetupTest {
-  private static Setup setup(OptionalInt job, String... flags) {
-    return Setup.of(new FlagParser(Flags.ALL).parse(List.of(flags)), job);
+  private static CommTestSetup setup(OptionalInt job, String... flags) {
+    return CommTestSetup.of(new FlagParser(CommTestFlags.ALL).parse(List.of(flags)), job);
   }
 
-  private static Setup setup(String... flags) {
+  private static CommTestSetup setup(String... flags) {
     return setup(OptionalInt.empty(), flags);
   }
 
   @Test
   void theDefaultsAreThoseOfTheCppProgram() {
-    Setup setup = setup();
+    CommTestSetup setup = setup();
     assertThat(setup.domain()).isEqualTo(new Domain(128, 112, 60, 3, 3, false, false, false));
     assertThat(List.of(setup.ranks(), setup.handlers(), setup.tracers())).containsExactly(1, 1, 50);
     assertThat(setup.schemes()).containsExactly(Scheme.GCL, Scheme.FORTRAN);
@@ -57,16 +57,16 @@ class SetupTest {
 
   @Test
   void theReportOfThousandsOfRanksIsShort() {
-    Setup setup = setup("-a", "64", "-b", "64", "--ie=1000", "--je=1000");
-    var right = new Findings(0, List.of(), new BitSet());
+    CommTestSetup setup = setup("-a", "64", "-b", "64", "--ie=1000", "--je=1000");
+    var right = new WrongCells(0, List.of(), new BitSet());
     var results =
-        new Results(
+        new CommTestResults(
             setup,
             new Place("mpi", "cpu", "", "sync"),
             Collections.nCopies(4096, "n"),
             Collections.nCopies(4096, right),
             List.of());
-    assertThat(Report.of(results).lines())
+    assertThat(TextReport.of(results).lines())
         .hasSizeLessThan(40)
         .contains("ID: 0 to 4095 validated")
         .anyMatch(line -> line.startsWith("4095 "));

@@ -31,10 +31,10 @@ class WrongCellTest {
     tracer.writeRow(i, j, k, new double[] {value});
   }
 
-  private Outcome run(Scheme struck, Consumer<Tracer> damage, String... more) {
-    Trial.Fault fault =
+  private Outcome run(Scheme faulty, Consumer<Tracer> damage, String... more) {
+    RankRun.Fault fault =
         (scheme, rank, tracers) -> {
-          if (scheme == struck && rank == 1) {
+          if (scheme == faulty && rank == 1) {
             damage.accept(tracers.getLast());
           }
         };

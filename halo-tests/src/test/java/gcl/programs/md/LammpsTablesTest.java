@@ -115,7 +115,7 @@ class LammpsTablesTest {
     return outcome
         .out()
         .lines()
-        .flatMap(line -> Report.row(line).stream())
+        .flatMap(line -> MdReport.row(line).stream())
         .findFirst()
         .orElseThrow()
         .potential();

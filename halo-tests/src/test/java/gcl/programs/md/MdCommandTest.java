@@ -53,19 +53,19 @@ class MdCommandTest {
   @ParameterizedTest
   @CsvSource({"2,2x1x1", "4,2x2x1", "8,2x2x2", "16,4x2x2", "32,4x4x2", "7,7x1x1"})
   void aCubeGetsTheStudysGrids(int ranks, String grid) {
-    assertThat(new Shape(80, 80, 80).gridFor(ranks)).hasToString(grid);
+    assertThat(new BoxShape(80, 80, 80).gridFor(ranks)).hasToString(grid);
   }
 
   @Test
   void aRodIsCutAcross() {
-    assertThat(new Shape(4, 4, 64).gridFor(8)).hasToString("1x1x8");
+    assertThat(new BoxShape(4, 4, 64).gridFor(8)).hasToString("1x1x8");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"-x 1 -y 1 -z 1", "-x 1 -y 2 -z 3 -i 3 -k 2"})
   void aBoxUnderTheCutoffHasTheCrystalsEnergy(String flags) {
-    List<Row> rows = rows(flags + " -T 0 -N 3");
-    assertThat(rows).extracting(Row::step).containsExactly(0, 3);
+    List<OutputRow> rows = rows(flags + " -T 0 -N 3");
+    assertThat(rows).extracting(OutputRow::step).containsExactly(0, 3);
     assertThat(rows.getLast().total()).isCloseTo(-1.243619295078, within(1e-10));
   }
 
@@ -73,10 +73,10 @@ class MdCommandTest {
   @ValueSource(strings = {"-l 4", "-l 9", "-e -d nowhere"})
   void aMeltIsTheSameOnEveryGrid(String kind) {
     String flags = kind + " -x 5 -y 3 -z 4 -T 9000 -r 0.2 -D 2 -N 130 -n 60";
-    List<Row> one = rows(flags);
-    assertThat(one).extracting(Row::step).containsExactly(0, 60, 120, 130);
+    List<OutputRow> one = rows(flags);
+    assertThat(one).extracting(OutputRow::step).containsExactly(0, 60, 120, 130);
     assertThat(one.getLast().total()).isCloseTo(one.getFirst().total(), within(5e-3));
-    Row many = rows(flags + " -i 3 -k 2").getLast();
+    OutputRow many = rows(flags + " -i 3 -k 2").getLast();
     assertThat(many.atoms()).isEqualTo(240);
     assertThat(many.potential()).isCloseTo(one.getLast().potential(), within(1e-9));
   }
@@ -96,7 +96,7 @@ class MdCommandTest {
   @CsvSource({"-t setfl,-3.54", "-p CuNi.eam.alloy --element=Ni,-4.45", "-p Au_u3.eam,-3.93"})
   void otherTablesGiveTheirCohesiveEnergies(String flags, double energy) {
     Reference.assumeTables();
-    Row row = rows("-e -x 3 -y 3 -z 3 -N 0 " + flags).getFirst();
+    OutputRow row = rows("-e -x 3 -y 3 -z 3 -N 0 " + flags).getFirst();
     assertThat(row.potential()).isCloseTo(energy, within(1e-2));
   }
 
@@ -155,12 +155,12 @@ class MdCommandTest {
     return Gcl.inThisJvm(new MdCommand(), flags.split(" +"));
   }
 
-  private static List<Row> rows(String flags) {
+  private static List<OutputRow> rows(String flags) {
     return rows(md(flags));
   }
 
-  private static List<Row> rows(Outcome outcome) {
+  private static List<OutputRow> rows(Outcome outcome) {
     assertThat(outcome.status()).as(outcome.err()).isZero();
-    return outcome.out().lines().flatMap(line -> Report.row(line).stream()).toList();
+    return outcome.out().lines().flatMap(line -> MdReport.row(line).stream()).toList();
   }
 }

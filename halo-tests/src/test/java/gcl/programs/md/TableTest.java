@@ -167,7 +167,7 @@ class TableTest {
   @Test
   void theVariableComesBeforeThePackage() throws IOException {
     Files.writeString(folder.resolve("Cu_u6.eam"), FUNCFL);
-    var arguments = new FlagParser(Flags.ALL).parse(List.of("-e"));
+    var arguments = new FlagParser(MdFlags.ALL).parse(List.of("-e"));
     var choice = PotentialChoice.of(arguments, Map.of("LAMMPS_POTENTIALS", folder.toString()));
     assertThat(choice.potential().cutoff()).isEqualTo(6);
   }

@@ -151,16 +151,16 @@ class SweepTest {
 
   @Test
   void usersTextStaysTextAndSpeedUpIsOverTheFirstTime() throws Exception {
-    var program = new Program.Own("x", List.of("x.jar", "<script>&\u0001"));
-    var summary =
-        new Summary(
+    var program = new Program.UserProgram("x", List.of("x.jar", "<script>&\u0001"));
+    var report =
+        new SweepReport(
             new Study(program, List.of(DeviceMode.MPI), List.of(1, 2, 4), List.of()),
             List.of(
                 outcome(1, ExitStatus.WRONG_RESULT, Double.NaN, "=SUM(1,\"2\")"),
                 outcome(2, ExitStatus.SUCCESS, 6, ""),
                 outcome(4, ExitStatus.SUCCESS, 4, "")));
-    assertThat(summary.status()).isEqualTo(ExitStatus.WRONG_RESULT);
-    assertThat(summary.csv().lines().skip(1))
+    assertThat(report.status()).isEqualTo(ExitStatus.WRONG_RESULT);
+    assertThat(report.csv().lines().skip(1))
         .containsExactly(
             "mpi,1,,wrong,,,9.000,out,\"'=SUM(1,\"\"2\"\")\"",
             "mpi,2,,ok,6.000000,1.0000,9.000,out,",
@@ -168,7 +168,7 @@ class SweepTest {
     Document svg =
         DocumentBuilderFactory.newInstance()
             .newDocumentBuilder()
-            .parse(new InputSource(new StringReader(summary.svg())));
+            .parse(new InputSource(new StringReader(report.svg())));
     assertThat(svg.getDocumentElement().getTextContent())
         .contains("Time of run x.jar <script>&", "Speed-up of", "mpi (gaps: wrong)");
   }

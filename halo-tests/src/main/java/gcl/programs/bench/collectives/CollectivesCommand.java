@@ -25,7 +25,8 @@ public final class CollectivesCommand implements Command {
       Flag.of("only", "NAME", "time just the operations whose names start with NAME");
   private static final Flag MILLIS = BenchFlags.MILLIS.withDefault(300);
   private static final CPeer PEER =
-      new CPeer(CollectivesCommand.class, List.of(Operation.ROUND_TRIP, Operation.ALL_REDUCE));
+      new CPeer(
+          CollectivesCommand.class, List.of(TimedOperation.ROUND_TRIP, TimedOperation.ALL_REDUCE));
 
   /** Creates the command. */
   public CollectivesCommand() {}
@@ -49,7 +50,7 @@ public final class CollectivesCommand implements Command {
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     int ranks = invocation.ranks(BenchFlags.RANKS);
-    List<Operation> operations = chosen(arguments.text(ONLY).orElse(""));
+    List<TimedOperation> operations = chosen(arguments.text(ONLY).orElse(""));
     double seconds = arguments.count(MILLIS) / 1e3;
     Optional<JsonFile> json = JsonFile.of(arguments);
     Map<String, Double> peer = PEER.times(arguments, ranks, seconds);
@@ -74,27 +75,30 @@ public final class CollectivesCommand implements Command {
   }
 
   private static Map<String, Double> measure(
-      Communicator comm, List<Operation> operations, double seconds) {
+      Communicator comm, List<TimedOperation> operations, double seconds) {
     comm.spreadOverCores(); // as a launcher binds C's ranks
     var stopwatch = new Stopwatch(comm);
     Map<String, Double> times = new LinkedHashMap<>();
-    for (Operation operation : operations) {
+    for (TimedOperation operation : operations) {
       Runnable once = operation.setUp().apply(comm);
       times.put(operation.name(), stopwatch.warmMicroseconds(once, seconds));
     }
     return times;
   }
 
-  private static List<Operation> chosen(String start) {
-    List<Operation> chosen =
-        Operation.ALL.stream().filter(operation -> operation.name().startsWith(start)).toList();
+  private static List<TimedOperation> chosen(String start) {
+    List<TimedOperation> chosen =
+        TimedOperation.ALL.stream()
+            .filter(operation -> operation.name().startsWith(start))
+            .toList();
     if (chosen.isEmpty()) {
       throw new IllegalArgumentException(
           "%s is \"%s\"; set it to one of %s"
               .formatted(
                   ONLY,
                   start,
-                  String.join(", ", Operation.ALL.stream().map(Operation::name).toList())));
+                  String.join(
+                      ", ", TimedOperation.ALL.stream().map(TimedOperation::name).toList())));
     }
     return chosen;
   }

@@ -93,8 +93,8 @@ final class DeviceTrack implements AutoCloseable {
     grid.close();
   }
 
-  private Cells cells(int number) {
-    return new Cells(workload, spare.layout(), onHost, number);
+  private FieldCells cells(int number) {
+    return new FieldCells(workload, spare.layout(), onHost, number);
   }
 
   private DeviceField field(String name) {

@@ -39,12 +39,12 @@ public final class HaloCommand implements Command {
             WorkloadFlags.ALL.stream(),
             Stream.of(
                 CommonFlags.RANKS.withDefault("the workload's 2, or --grid's"),
-                Race.ROUNDS,
-                Race.MILLIS,
-                Race.OVERLAP,
+                BenchOptions.ROUNDS,
+                BenchOptions.MILLIS,
+                BenchOptions.OVERLAP,
                 NO_PEERS,
                 BASELINE_ONLY,
-                Runner.PACED,
+                PacedJob.PACED,
                 CommonFlags.JSON,
                 Chart.FLAG))
         .toList();
@@ -57,27 +57,34 @@ public final class HaloCommand implements Command {
 
   @Override
   public ExitStatus run(Invocation invocation) {
-    var race = new Race(invocation);
+    var options = new BenchOptions(invocation);
     Arguments arguments = invocation.arguments();
     DeviceChoice device = DeviceChoice.read();
     if (device.onDevice()) {
       for (Flag flag :
-          List.of(Race.OVERLAP, BASELINE_ONLY, Runner.PACED, Chart.FLAG, WorkloadFlags.ARRAYS)) {
+          List.of(
+              BenchOptions.OVERLAP,
+              BASELINE_ONLY,
+              PacedJob.PACED,
+              Chart.FLAG,
+              WorkloadFlags.ARRAYS)) {
         if (arguments.has(flag)) {
           throw new IllegalArgumentException(flag + " is for the CPU; leave it or --device out");
         }
       }
       return invocation.onRanks(
-          race.ranks,
-          new DeviceContest(device, race.workloads, race.rounds, race.seconds, race.json)::run);
+          options.ranks,
+          new DeviceComparison(
+                  device, options.workloads, options.rounds, options.seconds, options.json)
+              ::run);
     }
     if (!arguments.has(NO_PEERS)
-        && !arguments.has(Runner.PACED)
+        && !arguments.has(PacedJob.PACED)
         && !arguments.has(CommonFlags.DRY_RUN)
         && LaunchedJob.detect().isEmpty()
-        && Contest.hold(race, arguments.has(BASELINE_ONLY))) {
+        && PeerComparison.tryRun(options, arguments.has(BASELINE_ONLY))) {
       return ExitStatus.SUCCESS;
     }
-    return invocation.onRanks(race.ranks, new Solo(race, arguments.has(Runner.PACED))::run);
+    return invocation.onRanks(options.ranks, new Solo(options, arguments.has(PacedJob.PACED))::run);
   }
 }

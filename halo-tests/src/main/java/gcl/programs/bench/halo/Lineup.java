@@ -8,13 +8,13 @@ import java.util.Map;
 /** Some C programs, started on one workload. One that fails is left out, with a notice. */
 final class Lineup implements AutoCloseable {
   private final Workload workload;
-  private final Map<String, Runner> runners = new LinkedHashMap<>();
+  private final Map<String, PacedJob> jobs = new LinkedHashMap<>();
 
   Lineup(Peers peers, List<String> names, Workload workload, double seconds) {
     this.workload = workload;
     for (String name : names.stream().filter(peers.names()::contains).toList()) {
       try {
-        runners.put(name, peers.start(name, workload, seconds));
+        jobs.put(name, peers.start(name, workload, seconds));
       } catch (IOException e) {
         leaveOut(name, e);
       }
@@ -24,11 +24,11 @@ final class Lineup implements AutoCloseable {
   /** Returns the microseconds of each program in one more round. */
   Map<String, Double> round() {
     Map<String, Double> times = new LinkedHashMap<>();
-    new LinkedHashMap<>(runners)
+    new LinkedHashMap<>(jobs)
         .forEach(
-            (name, runner) -> {
+            (name, job) -> {
               try {
-                runner.round().values().forEach(micros -> times.put(name, micros));
+                job.round().values().forEach(micros -> times.put(name, micros));
               } catch (IOException e) {
                 leaveOut(name, e);
               }
@@ -38,14 +38,14 @@ final class Lineup implements AutoCloseable {
 
   @Override
   public void close() {
-    runners.values().forEach(Runner::close);
+    jobs.values().forEach(PacedJob::close);
   }
 
   private void leaveOut(String name, IOException cause) {
     System.err.printf("gcl: %s is left out of %s: %s%n", name, workload.name(), cause.getMessage());
-    Runner runner = runners.remove(name);
-    if (runner != null) {
-      runner.close();
+    PacedJob job = jobs.remove(name);
+    if (job != null) {
+      job.close();
     }
   }
 }

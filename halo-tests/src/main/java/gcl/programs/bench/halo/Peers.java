@@ -2,7 +2,7 @@ package gcl.programs.bench.halo;
 
 import gcl.geometry.Axis;
 import gcl.launch.start.ShellCommand;
-import gcl.programs.bench.Workshop;
+import gcl.programs.bench.CBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,20 +25,20 @@ final class Peers {
 
   private static final List<String> OPTIMISE = List.of("-O3", "-march=native");
 
-  private final Workshop workshop;
+  private final CBuilder builder;
   private final Map<String, Path> programs = new LinkedHashMap<>();
 
   /** Builds the programs. Only PETSc's may be missing, with a notice. */
-  Peers(Workshop workshop) throws IOException {
-    this.workshop = workshop;
-    workshop.unpack(Peers.class, "harness.h");
+  Peers(CBuilder builder) throws IOException {
+    this.builder = builder;
+    builder.unpack(Peers.class, "harness.h");
     Path baseline = build("tuned_halo.c", List.of());
     programs.put(BASELINE, baseline);
     programs.put(FLOOR, baseline);
     programs.put(DATATYPES, build("datatypes.c", List.of()));
     try {
       String flags =
-          workshop.run(
+          builder.run(
               new ShellCommand(Map.of(), List.of("pkg-config", "--cflags", "--libs", "PETSc")));
       programs.put(PETSC, build("dmda.c", List.of(flags.strip().split("\\s+"))));
     } catch (IOException _) {
@@ -52,7 +52,7 @@ final class Peers {
   }
 
   /** Starts one program, which is timed for about {@code seconds} in each round. */
-  Runner start(String name, Workload workload, double seconds) throws IOException {
+  PacedJob start(String name, Workload workload, double seconds) throws IOException {
     List<String> words = new ArrayList<>(arguments(workload));
     long steps = (long) (seconds * GHOST_BYTES_PER_SECOND / workload.ghostBytes());
     words.add(Integer.toString(Math.clamp(steps, 11, 100_000)));
@@ -60,7 +60,7 @@ final class Peers {
       words.add("floor");
     }
     Path program = Objects.requireNonNull(programs.get(name));
-    return new Runner(workshop.command(workload.ranks().ranks(), program, words));
+    return new PacedJob(builder.command(workload.ranks().ranks(), program, words));
   }
 
   /** Describes doubles with x fastest, in rows of as many bytes as the workload's. */
@@ -92,8 +92,8 @@ final class Peers {
   }
 
   private Path build(String source, List<String> flags) throws IOException {
-    return workshop.build(
-        workshop.unpack(Peers.class, source),
+    return builder.build(
+        builder.unpack(Peers.class, source),
         Stream.concat(OPTIMISE.stream(), flags.stream()).toList());
   }
 }

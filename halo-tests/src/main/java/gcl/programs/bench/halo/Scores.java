@@ -26,27 +26,27 @@ final class Scores {
     rounds.add(round);
   }
 
-  List<String> contestants() {
+  List<String> variants() {
     return rounds.stream().flatMap(round -> round.keySet().stream()).distinct().toList();
   }
 
-  boolean has(String contestant) {
-    return !rounds(contestant).isEmpty();
+  boolean has(String variant) {
+    return !rounds(variant).isEmpty();
   }
 
-  List<Double> rounds(String contestant) {
-    return rounds.stream().map(round -> round.get(contestant)).filter(Objects::nonNull).toList();
+  List<Double> rounds(String variant) {
+    return rounds.stream().map(round -> round.get(variant)).filter(Objects::nonNull).toList();
   }
 
-  Spread micros(String contestant) {
-    return Spread.of(rounds(contestant));
+  Spread micros(String variant) {
+    return Spread.of(rounds(variant));
   }
 
   /** Returns how many times as fast as {@code baseline} a contestant was in their common rounds. */
-  Spread speedUp(String contestant, String baseline) {
+  Spread speedUp(String variant, String baseline) {
     List<Double> ratios =
         rounds.stream()
-            .map(r -> r.getOrDefault(baseline, Double.NaN) / r.getOrDefault(contestant, Double.NaN))
+            .map(r -> r.getOrDefault(baseline, Double.NaN) / r.getOrDefault(variant, Double.NaN))
             .filter(ratio -> !ratio.isNaN())
             .toList();
     return Spread.of(ratios.isEmpty() ? List.of(Double.NaN) : ratios);

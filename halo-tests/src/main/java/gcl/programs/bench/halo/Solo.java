@@ -10,16 +10,16 @@ import java.util.Map;
 /**
  * Checks and times the variants on the ranks of this job, with no other program.
  *
- * @param paced whether the job is a {@link Runner}
+ * @param paced whether the job is a {@link PacedJob}
  */
-record Solo(Race race, boolean paced) {
+record Solo(BenchOptions options, boolean paced) {
   ExitStatus run(Communicator comm) {
     comm.spreadOverCores(); // as a launcher binds C's ranks
     Map<String, Scores> results = new LinkedHashMap<>();
-    for (Workload workload : race.workloads) {
-      try (var track = new Track(workload, comm);
+    for (Workload workload : options.workloads) {
+      try (var fields = new WorkloadFields(workload, comm);
           var progress = ProgressLine.of(comm.rank())) {
-        var variants = new Variants(track, comm, race.seconds, race.overlap);
+        var variants = new Variants(fields, comm, options.seconds, options.overlap);
         List<String> wrong = variants.wrong();
         if (!wrong.isEmpty()) {
           if (comm.rank() == 0) {
@@ -29,19 +29,19 @@ record Solo(Race race, boolean paced) {
         }
         variants.warmUp();
         if (paced) {
-          Runner.serve(comm, () -> variants.round(""));
+          PacedJob.serve(comm, () -> variants.round(""));
           return ExitStatus.SUCCESS;
         }
         var scores = new Scores();
-        for (int round = 0; round < race.rounds; round++) {
-          progress.show(workload.name(), round, race.rounds);
+        for (int round = 0; round < options.rounds; round++) {
+          progress.show(workload.name(), round, options.rounds);
           scores.add(variants.round(comm.transport() + " "));
         }
         results.put(workload.name(), scores);
       }
     }
     if (comm.rank() == 0) {
-      race.publish(new Standings(comm.transport(), results));
+      options.publish(new HaloReport(comm.transport(), results));
     }
     return ExitStatus.SUCCESS;
   }

@@ -28,18 +28,18 @@ final class Variants {
   private static final double LONGEST_WARM_UP_SECONDS = 10;
 
   private final Communicator comm;
-  private final Track track;
+  private final WorkloadFields fields;
   private final double seconds;
   private final SequencedMap<String, LongSupplier> steps = new LinkedHashMap<>();
   private final double tuningMicros;
 
   /** Each variant will be timed for about {@code seconds} in a round. */
-  Variants(Track track, Communicator comm, double seconds, boolean overlap) {
+  Variants(WorkloadFields fields, Communicator comm, double seconds, boolean overlap) {
     this.seconds = seconds;
     this.comm = comm;
-    this.track = track;
-    List<HaloExchange> ruled = track.plan();
-    List<HaloExchange> tuned = track.plan();
+    this.fields = fields;
+    List<HaloExchange> ruled = fields.plan();
+    List<HaloExchange> tuned = fields.plan();
     warmUp(List.of(blocking(ruled)));
     double start = comm.time();
     tuned.forEach(HaloExchange::tune);
@@ -59,7 +59,7 @@ final class Variants {
   /** Returns the variants that leave a wrong cell. */
   List<String> wrong() {
     return steps.entrySet().stream()
-        .filter(variant -> track.countWrong(variant.getValue()) > 0)
+        .filter(variant -> fields.countWrong(variant.getValue()) > 0)
         .map(Map.Entry::getKey)
         .toList();
   }
@@ -72,24 +72,24 @@ final class Variants {
   /** Returns the microseconds of each variant, by its name after a prefix. */
   Map<String, Double> round(String prefix) {
     var _ =
-        track.time(
+        fields.time(
             steps.firstEntry().getValue(), seconds); // a core that has slept is slow at first
     Map<String, Double> micros = new LinkedHashMap<>();
-    steps.forEach((name, step) -> micros.put(prefix + name, track.time(step, seconds)));
+    steps.forEach((name, step) -> micros.put(prefix + name, fields.time(step, seconds)));
     micros.put(prefix + TUNING, tuningMicros);
     return micros;
   }
 
   private void warmUp(List<LongSupplier> variants) {
-    var jit = JitWatch.patient();
+    var jit = JitWatch.forBoundRanks();
     double deadline = comm.time() + LONGEST_WARM_UP_SECONDS;
     do {
-      variants.forEach(step -> track.time(step, seconds / variants.size()));
-    } while (!comm.all(jit.hasRested() || comm.time() > deadline));
+      variants.forEach(step -> fields.time(step, seconds / variants.size()));
+    } while (!comm.all(jit.isIdle() || comm.time() > deadline));
   }
 
   private void addPinned(Route route) {
-    List<HaloExchange> pinned = track.plan();
+    List<HaloExchange> pinned = fields.plan();
     pinned.forEach(exchange -> exchange.pin(route));
     if (pinned.getFirst().route() == route) {
       steps.put(route.toString(), blocking(pinned));

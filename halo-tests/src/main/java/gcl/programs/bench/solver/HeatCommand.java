@@ -10,8 +10,8 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.programs.bench.BenchFlags;
+import gcl.programs.bench.CBuilder;
 import gcl.programs.bench.Rounds;
-import gcl.programs.bench.Workshop;
 import gcl.programs.bench.solver.Heat.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,20 +64,20 @@ public final class HeatCommand implements Command {
       throw new IllegalArgumentException(
           "bench heat starts C's MPI job itself, which a rank of one cannot; run it with --transport=threads and no launcher");
     }
-    return invocation.inProcesses(ranks, () -> race(heat, ranks, rounds, file));
+    return invocation.inProcesses(ranks, () -> compare(heat, ranks, rounds, file));
   }
 
-  private static ExitStatus race(Heat heat, int ranks, int count, Optional<JsonFile> file) {
+  private static ExitStatus compare(Heat heat, int ranks, int count, Optional<JsonFile> file) {
 
     var rounds = new Rounds();
-    try (var workshop = new Workshop()) {
+    try (var builder = new CBuilder()) {
       Path program =
-          workshop.build(
-              workshop.unpack(HeatCommand.class, "heat.c"), List.of("-O3", "-march=native", "-lm"));
+          builder.build(
+              builder.unpack(HeatCommand.class, "heat.c"), List.of("-O3", "-march=native", "-lm"));
       inJava(heat, ranks); // for the JIT
       for (int round = 0; round < count; round++) {
         Result ours = inJava(heat, ranks);
-        Result theirs = inC(workshop, program, heat, ranks);
+        Result theirs = inC(builder, program, heat, ranks);
         if (!(Math.abs(ours.norm() - theirs.norm()) <= TOLERANCE * ours.norm())) {
           System.err.printf("gcl: the norm is %s, but C's is %s%n", ours.norm(), theirs.norm());
           return ExitStatus.WRONG_RESULT;
@@ -107,10 +107,10 @@ public final class HeatCommand implements Command {
     return Objects.requireNonNull(result.get());
   }
 
-  private static Result inC(Workshop workshop, Path program, Heat heat, int ranks)
+  private static Result inC(CBuilder builder, Path program, Heat heat, int ranks)
       throws IOException {
     String output =
-        workshop.launch(ranks, program, List.of("" + ranks, "" + heat.size(), "" + heat.steps()));
+        builder.launch(ranks, program, List.of("" + ranks, "" + heat.size(), "" + heat.steps()));
     Matcher line = PRINTED.matcher(output);
     if (!line.find()) {
       throw new IOException("it printed no time: " + output);

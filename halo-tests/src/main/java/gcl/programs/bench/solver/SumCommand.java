@@ -95,17 +95,18 @@ public final class SumCommand implements Command {
         var random = new SplittableRandom(comm.rank());
         double[] a = fill(u, data, random);
         double[] b = fill(v, data, random);
-        rows.put("sum " + data.name(), race(comm, rounds, () -> Global.sum(u), () -> sum(a)));
-        rows.put("dot " + data.name(), race(comm, rounds, () -> Global.dot(u, v), () -> dot(a, b)));
+        rows.put("sum " + data.name(), compare(comm, rounds, () -> Global.sum(u), () -> sum(a)));
+        rows.put(
+            "dot " + data.name(), compare(comm, rounds, () -> Global.dot(u, v), () -> dot(a, b)));
       }
       DoubleField w = grid.field("w").in(new double[(int) u.layout().length()]).doubles();
       double[] c = fill(w, DATA.getFirst(), new SplittableRandom(comm.rank()));
-      rows.put("sum in a double[]", race(comm, rounds, () -> Global.sum(w), () -> sum(c)));
+      rows.put("sum in a double[]", compare(comm, rounds, () -> Global.sum(w), () -> sum(c)));
     }
     return rows;
   }
 
-  private static Rounds race(Communicator comm, int count, Runnable exact, DoubleSupplier loop) {
+  private static Rounds compare(Communicator comm, int count, Runnable exact, DoubleSupplier loop) {
     Runnable plain = () -> comm.allReduce(loop.getAsDouble(), Reduction.SUM);
     var stopwatch = new Stopwatch(comm);
     stopwatch.warmMicroseconds(exact, count * ROUND_SECONDS);

@@ -57,8 +57,8 @@ public final class OverlapCommand implements Command {
           try (Window window = Window.allocate(comm, Pairs.WINDOW_BYTES)) {
             var pairs = new Pairs(comm, window, seed, samples);
             pairs.warmUp();
-            Map<Pattern, List<Overlap>> tables = new LinkedHashMap<>();
-            Pattern.ALL.forEach(pattern -> tables.put(pattern, pairs.measure(pattern)));
+            Map<TransferPattern, List<Overlap>> tables = new LinkedHashMap<>();
+            TransferPattern.ALL.forEach(pattern -> tables.put(pattern, pairs.measure(pattern)));
             var report = new OverlapReport(comm.transport(), ranks, seed, tables);
             return outputs.publish(
                 comm, report.text(), report.json(), report.chart(), pairs.faults());

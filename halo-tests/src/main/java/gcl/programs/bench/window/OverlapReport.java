@@ -9,7 +9,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The results of {@code gcl bench overlap}: for each pattern, a row for each size. */
-record OverlapReport(String transport, int ranks, int seed, Map<Pattern, List<Overlap>> tables) {
+record OverlapReport(
+    String transport, int ranks, int seed, Map<TransferPattern, List<Overlap>> tables) {
   String text() {
     var text = new StringBuilder(title());
     text.append("; sizes in bytes, times in microseconds, ratios in percent\n");

@@ -58,20 +58,22 @@ final class Pairs {
     active = place % 2 == 0;
   }
 
-  /** Runs every pattern until the JIT rests. */
+  /** Runs every pattern until the JIT is idle. */
   void warmUp() {
     List<Supplier<Transfer>> starts =
-        Pattern.ALL.stream().flatMap(p -> SIZES.stream().map(bytes -> start(p, bytes))).toList();
+        TransferPattern.ALL.stream()
+            .flatMap(p -> SIZES.stream().map(bytes -> start(p, bytes)))
+            .toList();
     var jit = new JitWatch();
     int rounds = active ? WARM_UP_ROUNDS_PER_SAMPLE * samples : 0;
-    for (int round = 0; round < rounds && !jit.hasRested(); round++) {
+    for (int round = 0; round < rounds && !jit.isIdle(); round++) {
       starts.forEach(start -> Overlap.measure(start, work, 1));
     }
     window.barrier();
   }
 
   /** Returns a row for each of {@link #SIZES}, averaged over the pairs. */
-  List<Overlap> measure(Pattern pattern) {
+  List<Overlap> measure(TransferPattern pattern) {
     return SIZES.stream().map(bytes -> measure(pattern, bytes)).toList();
   }
 
@@ -80,7 +82,7 @@ final class Pairs {
     return faults;
   }
 
-  private Overlap measure(Pattern pattern, int bytes) {
+  private Overlap measure(TransferPattern pattern, int bytes) {
     if (!comm.all(isRight(pattern, bytes))) {
       faults.add("%s of %d bytes".formatted(pattern, bytes));
     }
@@ -93,12 +95,12 @@ final class Pairs {
     return new Overlap(sums[0] / pairs, sums[1] / pairs, sums[2] / pairs);
   }
 
-  private Supplier<Transfer> start(Pattern pattern, int bytes) {
+  private Supplier<Transfer> start(TransferPattern pattern, int bytes) {
     Region region = pattern.region(bytes / Double.BYTES);
     return () -> pattern.action().start(window, own, region, partner);
   }
 
-  private boolean isRight(Pattern pattern, int bytes) {
+  private boolean isRight(TransferPattern pattern, int bytes) {
     int doubles = bytes / Double.BYTES;
     MemorySegment memory = active ? own.segment() : window.segment();
     for (int n = 0; n < 2 * doubles; n++) {

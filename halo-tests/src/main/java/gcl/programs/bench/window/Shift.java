@@ -130,7 +130,7 @@ final class Shift {
 
   private void warmUp(Action action) {
     new JitWatch()
-        .outwait(
+        .runUntilIdle(
             comm,
             LONGEST_WARM_UP_ROWS,
             n -> {

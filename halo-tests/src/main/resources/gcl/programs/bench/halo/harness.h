@@ -1,4 +1,4 @@
-/* What the C contestants share: fields, checking and timing. Each defines plan() and exchange().
+/* What the C programs share: fields, checking and timing. Each defines plan() and exchange().
  *
  *   mpicc -O3 -march=native tuned_halo.c -o tuned_halo
  *   echo | mpirun --bind-to core -np 2 ./tuned_halo NX NY NZ HX HY HZ FIELDS PX PY PZ STEPS [floor]

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
-import gcl.programs.bench.Workshop;
+import gcl.programs.bench.CBuilder;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,7 +19,7 @@ class CollectivesCommandTest {
     Path json = folder.resolve("times.json");
     Outcome outcome = bench("-n", "3", "--millis=1", "--c-times=2,4", "--json=" + json);
     assertThat(outcome.status()).as(outcome.err()).isZero();
-    for (Operation operation : Operation.ALL) {
+    for (TimedOperation operation : TimedOperation.ALL) {
       assertThat(outcome.out()).containsPattern(operation.name() + " +[0-9]+\\.[0-9]{3}");
     }
     assertThat(json).content().contains("\"c_us\": 2.0", "\"c_us\": 4.0", "\"ratio\"");
@@ -37,10 +37,10 @@ class CollectivesCommandTest {
 
   @Test
   void theCompilerBelongsToTheLauncher() {
-    assertThat(Workshop.compiler("mpiexec.mpich")).isEqualTo("mpicc.mpich");
-    assertThat(Workshop.compiler("/opt/mpirun/bin/mpiexec.hydra"))
+    assertThat(CBuilder.compiler("mpiexec.mpich")).isEqualTo("mpicc.mpich");
+    assertThat(CBuilder.compiler("/opt/mpirun/bin/mpiexec.hydra"))
         .isEqualTo("/opt/mpirun/bin/mpicc");
-    assertThat(Workshop.compiler("srun")).isEqualTo("mpicc");
+    assertThat(CBuilder.compiler("srun")).isEqualTo("mpicc");
   }
 
   @Test

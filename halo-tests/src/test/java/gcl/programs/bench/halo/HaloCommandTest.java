@@ -46,24 +46,25 @@ class HaloCommandTest {
 
   @Test
   void threadsAndTheBaselineAreTimedAndDrawn() throws Exception {
-    assertThat(raceAndDraw("--baseline-only")).contains("threads tuned", "tuned C", "floor");
+    assertThat(timeAndDraw("--baseline-only")).contains("threads tuned", "tuned C", "floor");
   }
 
   @Test
   @Tag("slow")
-  void everyContestantIsTimedAndDrawn() throws Exception {
-    assertThat(raceAndDraw())
+  void everyVariantIsTimedAndDrawn() throws Exception {
+    assertThat(timeAndDraw())
         .contains(
             "threads straight", "mpi ring", "messages split", "tuned C", "floor", "MPI datatypes");
   }
 
   @Test
-  void contestantsGetTheFlagsOfSettings() {
+  void pacedJobsGetTheFlagsOfSettings() {
     var command = new HaloCommand();
     var parser = new FlagParser(CommonFlags.after(command.flags()));
     var arguments = parser.parse(List.of("--workload=small", "--route=ring"));
-    var race = new Race(new Invocation(List.of("bench", "halo"), arguments, Profile.NONE));
-    assertThat(race.paced(race.workloads.getFirst())).contains("--route=ring");
+    var options =
+        new BenchOptions(new Invocation(List.of("bench", "halo"), arguments, Profile.NONE));
+    assertThat(options.paced(options.workloads.getFirst())).contains("--route=ring");
   }
 
   @Test
@@ -71,13 +72,13 @@ class HaloCommandTest {
     World.run(
         2,
         comm -> {
-          try (var track = new Track(floats(2), comm)) {
-            List<HaloExchange> all = track.plan();
+          try (var fields = new WorkloadFields(floats(2), comm)) {
+            List<HaloExchange> all = fields.plan();
             assertThat(
-                    track.countWrong(
+                    fields.countWrong(
                         () -> all.stream().skip(1).mapToLong(HaloCommandTest::step).sum()))
                 .isEqualTo(2 * 2 * (9 * 11 * 10 - 7 * 5 * 6));
-            assertThat(track.countWrong(() -> all.stream().mapToLong(HaloCommandTest::step).sum()))
+            assertThat(fields.countWrong(() -> all.stream().mapToLong(HaloCommandTest::step).sum()))
                 .isZero();
           }
         });
@@ -110,8 +111,8 @@ class HaloCommandTest {
     assertThat(step.exchangeMicros()).isCloseTo(16 + 26_208_000 * 0.0015, within(1e-6));
   }
 
-  /** Runs a short race, checks the files that it writes, and returns what it prints. */
-  private String raceAndDraw(String... flags) throws Exception {
+  /** Runs a short comparison, checks the files that it writes, and returns what it prints. */
+  private String timeAndDraw(String... flags) throws Exception {
     Gcl.assumeInstalled("mpicc.openmpi");
     Path json = folder.resolve("halo.json");
     Path svg = folder.resolve("halo.svg");

@@ -1,0 +1,111 @@
+package gcl.programs.bench.halo;
+
+import gcl.launch.output.ProgressLine;
+import gcl.launch.start.JavaProcess;
+import gcl.programs.bench.CBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs each of our transports, and then the other C programs, in turn with the baseline. */
+final class PeerComparison {
+  /**
+   * One of our transports.
+   *
+   * @param flags those that select it
+   * @param peers the C programs that it takes turns with, beside the baseline
+   */
+  record Entry(String name, List<String> flags, List<String> peers) {}
+
+  static final Entry THREADS =
+      new Entry("threads", List.of("--transport=threads"), List.of(Peers.FLOOR));
+  static final List<Entry> ENTRIES =
+      List.of(
+          THREADS,
+          new Entry("mpi", List.of("--transport=mpi", "--shared-memory=on"), List.of()),
+          new Entry("messages", List.of("--transport=mpi", "--shared-memory=off"), List.of()));
+
+  private static final List<String> OTHERS = List.of(Peers.DATATYPES, Peers.PETSC);
+
+  /** Three jobs have their fields at once, and PETSc has them twice. */
+  private static final int RESIDENT_COPIES = 4;
+
+  private final Peers peers;
+  private final BenchOptions options;
+  private final boolean baselineOnly;
+
+  private PeerComparison(CBuilder builder, BenchOptions options, boolean baselineOnly)
+      throws IOException {
+    this.peers = new Peers(builder);
+    this.options = options;
+    this.baselineOnly = baselineOnly;
+  }
+
+  /**
+   * Runs and publishes the comparison, or returns false, with a notice, if there are no peers to be
+   * had.
+   */
+  static boolean tryRun(BenchOptions options, boolean baselineOnly) {
+    if (!options.hasRoomFor(RESIDENT_COPIES)) {
+      System.err.println("gcl: the other programs are left out: memory is too short for them too");
+      return false;
+    }
+    boolean started = false;
+    try (var builder = new CBuilder();
+        var progress = ProgressLine.of(0)) {
+      var comparison = new PeerComparison(builder, options, baselineOnly);
+      started = true;
+      Map<String, Scores> results = new LinkedHashMap<>();
+      for (Workload workload : options.workloads) {
+        results.put(workload.name(), comparison.run(workload, progress));
+      }
+      progress.wipe();
+      options.publish(new HaloReport(THREADS.name(), results));
+      return true;
+    } catch (IOException e) {
+      if (started) {
+        throw new UncheckedIOException(e.getMessage(), e);
+      }
+      System.err.println("gcl: the other programs are left out: " + e.getMessage());
+      return false;
+    }
+  }
+
+  /** Runs one workload. If one of our runs fails, so does this. */
+  private Scores run(Workload workload, ProgressLine progress) throws IOException {
+    var scores = new Scores();
+    long done = 0;
+    long all = (baselineOnly ? 1 : ENTRIES.size() + 1L) * options.rounds;
+    try (Lineup baseline = lineup(List.of(Peers.BASELINE), workload)) {
+      for (Entry entry : baselineOnly ? List.of(THREADS) : ENTRIES) {
+        var words = Stream.concat(options.paced(workload).stream(), entry.flags.stream()).toList();
+        try (Lineup others = lineup(entry.peers, workload);
+            var ours = new PacedJob(JavaProcess.likeThis(words).command())) {
+          for (int round = 0; round < options.rounds; round++) {
+            progress.show(workload.name(), done++, all);
+            Map<String, Double> times = others.round();
+            times.putAll(baseline.round());
+            ours.round().forEach((name, micros) -> times.put(entry.name + " " + name, micros));
+            scores.add(times);
+          }
+        }
+      }
+      try (Lineup others = lineup(baselineOnly ? List.of() : OTHERS, workload)) {
+        for (int round = 0; round < options.rounds && !baselineOnly; round++) {
+          progress.show(workload.name(), done++, all);
+          Map<String, Double> times = baseline.round();
+          times.putAll(others.round());
+          scores.add(times);
+        }
+      }
+    }
+    return scores;
+  }
+
+  private Lineup lineup(List<String> names, Workload workload) {
+    return new Lineup(peers, names, workload, options.seconds);
+  }
+}

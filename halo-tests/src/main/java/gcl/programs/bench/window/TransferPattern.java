@@ -1,0 +1,55 @@
+package gcl.programs.bench.window;
+
+import gcl.window.Region;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** A kind of transfer whose overlap is measured. */
+record TransferPattern(Action action, Shape shape) {
+  static final List<TransferPattern> ALL =
+      List.of(
+          new TransferPattern(Action.PUT, Shape.CONTIGUOUS),
+          new TransferPattern(Action.GET, Shape.CONTIGUOUS),
+          new TransferPattern(Action.PUT, Shape.STRIDED),
+          new TransferPattern(Action.GET, Shape.STRIDED),
+          new TransferPattern(Action.ACCUMULATE, Shape.STRIDED),
+          new TransferPattern(Action.PUT, Shape.VECTOR),
+          new TransferPattern(Action.GET, Shape.VECTOR),
+          new TransferPattern(Action.ACCUMULATE, Shape.VECTOR));
+
+  enum Shape {
+    CONTIGUOUS,
+    STRIDED,
+    VECTOR
+  }
+
+  /** Returns how many doubles a piece has: the squarest way to cut the message up evenly. */
+  int pieceLength(int doubles) {
+    int pieces = shape == Shape.CONTIGUOUS ? 1 : (int) Math.sqrt(doubles);
+    while (doubles % pieces != 0) {
+      pieces--;
+    }
+    return doubles / pieces;
+  }
+
+  /** Returns pieces with gaps as long as themselves between. */
+  Region region(int doubles) {
+    int pieces = doubles / pieceLength(doubles);
+    long bytes = (long) pieceLength(doubles) * Double.BYTES;
+    long[] offsets = new long[pieces];
+    long[] lengths = new long[pieces];
+    Arrays.setAll(offsets, piece -> 2 * bytes * piece);
+    Arrays.fill(lengths, bytes);
+    return switch (shape) {
+      case CONTIGUOUS -> Region.of(0, bytes);
+      case STRIDED -> Region.of(0, bytes).repeated(pieces, 2 * bytes);
+      case VECTOR -> Region.ofPieces(offsets, lengths);
+    };
+  }
+
+  @Override
+  public String toString() {
+    return shape.name().toLowerCase(Locale.ROOT) + " " + action;
+  }
+}

@@ -1,0 +1,125 @@
+package gcl.programs.commtest;
+
+import gcl.comm.Codec;
+import gcl.comm.Communicator;
+import gcl.grid.Device;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.launch.output.ProgressLine;
+import gcl.programs.DeviceChoice;
+import gcl.programs.Place;
+import gcl.programs.commtest.StepTimer.Steps;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What one rank does. Both schemes work on the same fields, so these are held once. */
+final class RankRun {
+  /** Runs between a checked exchange and its check, where a test can spoil a cell. */
+  @FunctionalInterface
+  interface Fault {
+    Fault NONE = (_, _, _) -> {};
+
+    void inject(Scheme scheme, int rank, List<Tracer> tracers);
+  }
+
+  /** A run on fewer bytes than this is a quick look, unless it names its number of steps. */
+  private static final double SMALL_BYTES = 64 << 20;
+
+  /** Tuning runs some dozens of steps, which takes too long if each is longer than this. */
+  private static final double LONGEST_TUNED_SECONDS = 0.05;
+
+  private final Communicator comm;
+  private final CommTestSetup setup;
+  private final Fault fault;
+  private final @Nullable Device device;
+  private final ProgressLine progress;
+  private final Tracers tracers;
+  private final Validator validator;
+
+  private RankRun(
+      Communicator comm,
+      CommTestSetup setup,
+      Fault fault,
+      Grid grid,
+      @Nullable Device device,
+      ProgressLine progress) {
+    this.comm = comm;
+    this.setup = setup;
+    this.fault = fault;
+    this.device = device;
+    this.progress = progress;
+    this.tracers = new Tracers(grid, setup, comm.rank());
+    this.validator = new Validator(setup, comm.rank(), tracers, progress);
+  }
+
+  /** Checks and times each scheme. This is collective; rank 0 alone gets the results. */
+  static Optional<CommTestResults> run(
+      Communicator comm, CommTestSetup setup, DeviceChoice choice, Fault fault) {
+    try (Device device = choice.open(comm);
+        Grid grid = setup.grid().open(comm);
+        ProgressLine progress = ProgressLine.of(comm.rank())) {
+      var run = new RankRun(comm, setup, fault, grid, device, progress);
+      List<Timing> timings = setup.schemes().stream().map(run::run).toList();
+      List<String> hosts = comm.gather(0, comm.host(), Codec.STRING);
+      List<WrongCells> findings = comm.gather(0, run.validator.findings(), WrongCells.CODEC);
+      return comm.rank() == 0
+          ? Optional.of(
+              new CommTestResults(setup, Place.of(comm, device), hosts, findings, timings))
+          : Optional.empty();
+    }
+  }
+
+  /** The first check sees the exchange as planned; the second sees it tuned and compiled. */
+  private Timing run(Scheme scheme) {
+    TracerExchange exchange =
+        switch (scheme) {
+          case GCL -> library();
+          case FORTRAN -> new ReferenceExchange(comm, setup, tracers.all());
+        };
+    check(scheme, exchange);
+    Timing timing = time(scheme, exchange);
+    check(scheme, exchange);
+    var dump = new Dump(setup, comm.rank(), tracers);
+    setup.dump().ifPresent(folder -> dump.write(folder, scheme, exchange::stepOnTracers));
+    return timing;
+  }
+
+  private TracerExchange library() {
+    List<GridField> fields = tracers.all().stream().map(Tracer::field).toList();
+    return device == null
+        ? new LibraryExchange(setup, fields)
+        : new DeviceExchange(setup, fields, device);
+  }
+
+  private void check(Scheme scheme, TracerExchange exchange) {
+    validator.check(
+        scheme,
+        () -> {
+          exchange.stepOnTracers();
+          fault.inject(scheme, comm.rank(), tracers.all());
+        });
+  }
+
+  private Timing time(Scheme scheme, TracerExchange exchange) {
+    var timer = new StepTimer(comm, tracers, exchange, progress);
+    boolean small = MemoryEstimate.fields(setup) < SMALL_BYTES;
+    String warming = "warming up " + scheme;
+    Steps warm =
+        small && setup.steps().isEmpty()
+            ? timer.warmUpBriefly(warming)
+            : timer.warmUpFully(warming);
+    if (!small && warm.medianSeconds() <= LONGEST_TUNED_SECONDS) {
+      exchange.tune();
+    }
+    exchange.resetStats();
+    Steps steps = timer.time("timing " + scheme, setup.steps());
+    return new Timing(
+        scheme,
+        exchange.describe(),
+        steps.count(),
+        steps.medianSeconds(),
+        comm.gather(0, steps.ownSeconds(), Codec.DOUBLE),
+        comm.gather(0, exchange.stats(steps.count()), ExchangeStats.CODEC));
+  }
+}

@@ -1,0 +1,26 @@
+package gcl.programs.md;
+
+import gcl.programs.Place;
+import gcl.programs.md.Clock.Phase;
+import java.util.List;
+
+/**
+ * What a finished run has found.
+ *
+ * @param seconds the wall time of all steps, without the setting up
+ */
+record MdResults(
+    MdSetup setup, Place place, List<OutputRow> rows, double seconds, List<Share> shares) {
+
+  /** The seconds that the ranks spent in one phase. */
+  record Share(Phase phase, double least, double mean, double most) {}
+
+  /** Returns the wall time for each of all atoms and each step, or 0 if there was no step. */
+  double microsecondsPerAtomStep() {
+    return microseconds(seconds, setup.steps(), setup.crystal().atoms());
+  }
+
+  static double microseconds(double seconds, int steps, long atoms) {
+    return steps == 0 ? 0 : 1e6 * seconds / steps / (double) atoms;
+  }
+}
