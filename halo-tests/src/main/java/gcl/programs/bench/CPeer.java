@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * A C program that times some of a benchmark's operations with {@code stopwatch.h}.
+ * A C program that times some of a benchmark's operations with {@code timer.h}.
  *
  * @param owner the class beside which {@code peer.c} lies
  * @param operations the names of what it times, in its order

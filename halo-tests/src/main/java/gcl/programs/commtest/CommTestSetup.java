@@ -5,6 +5,7 @@ import gcl.grid.GridSpec;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.programs.Precision;
+import gcl.programs.StepTimer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

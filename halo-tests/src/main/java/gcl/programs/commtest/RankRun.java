@@ -7,8 +7,11 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.launch.output.ProgressLine;
 import gcl.programs.DeviceChoice;
+import gcl.programs.JitWatch;
 import gcl.programs.Place;
-import gcl.programs.commtest.StepTimer.Steps;
+import gcl.programs.StepTimer;
+import gcl.programs.StepTimer.Goal;
+import gcl.programs.StepTimer.Steps;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,11 @@ final class RankRun {
 
   /** Tuning runs some dozens of steps, which takes too long if each is longer than this. */
   private static final double LONGEST_TUNED_SECONDS = 0.05;
+
+  private static final int FEWEST_STEPS = 5;
+  private static final double TIMED_SECONDS = 0.5;
+  private static final double SHORTEST_WARM_SECONDS = 0.2;
+  private static final double LONGEST_WARM_SECONDS = 2;
 
   private final Communicator comm;
   private final CommTestSetup setup;
@@ -102,18 +110,14 @@ final class RankRun {
   }
 
   private Timing time(Scheme scheme, TracerExchange exchange) {
-    var timer = new StepTimer(comm, tracers, exchange, progress);
     boolean small = MemoryEstimate.fields(setup) < SMALL_BYTES;
-    String warming = "warming up " + scheme;
-    Steps warm =
-        small && setup.steps().isEmpty()
-            ? timer.warmUpBriefly(warming)
-            : timer.warmUpFully(warming);
+    Goal warmUp = small && setup.steps().isEmpty() ? briefWarmUp() : fullWarmUp();
+    Steps warm = runUntil(warmUp, exchange, "warming up " + scheme);
     if (!small && warm.medianSeconds() <= LONGEST_TUNED_SECONDS) {
       exchange.tune();
     }
     exchange.resetStats();
-    Steps steps = timer.time("timing " + scheme, setup.steps());
+    Steps steps = runUntil(this::timedShare, exchange, "timing " + scheme);
     return new Timing(
         scheme,
         exchange.describe(),
@@ -121,5 +125,31 @@ final class RankRun {
         steps.medianSeconds(),
         comm.gather(0, steps.ownSeconds(), Codec.DOUBLE),
         comm.gather(0, exchange.stats(steps.count()), ExchangeStats.CODEC));
+  }
+
+  private Steps runUntil(Goal goal, TracerExchange exchange, String activity) {
+    return new StepTimer(comm, () -> exchange.prepare(tracers))
+        .runUntil(
+            goal, exchange::step, share -> progress.show(activity, (long) (100 * share), 100));
+  }
+
+  /** Lasts just long enough that the JIT compiles the inner loops. */
+  private static Goal briefWarmUp() {
+    return (_, seconds) -> seconds / SHORTEST_WARM_SECONDS;
+  }
+
+  /** Lasts until the JIT has run out of work. */
+  private static Goal fullWarmUp() {
+    var jit = new JitWatch();
+    return (_, seconds) -> seconds / (jit.isIdle() ? SHORTEST_WARM_SECONDS : LONGEST_WARM_SECONDS);
+  }
+
+  /**
+   * Asks for the user's number of steps, or else as many as fit in half a second and at least five.
+   */
+  private double timedShare(int steps, double seconds) {
+    return setup.steps().isPresent()
+        ? (double) steps / setup.steps().getAsInt()
+        : Math.min((double) steps / FEWEST_STEPS, seconds / TIMED_SECONDS);
   }
 }

@@ -8,12 +8,15 @@ import gcl.comm.Request;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.ProcessGrid;
+import gcl.programs.PhaseClock;
 import gcl.programs.commtest.ExchangeStats.Phase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * COSMO's classic exchange: one field at a time, first west and east, then south and north with the
@@ -34,11 +37,7 @@ final class ReferenceExchange implements TracerExchange {
   private final List<Tracer> tracers;
   private final List<Sweep> sweeps;
   private final List<Request> requests = new ArrayList<>();
-  private long lapBegan;
-  private double packing;
-  private double sending;
-  private double waiting;
-  private double unpacking;
+  private final PhaseClock<Phase> clock = new PhaseClock<>(Phase.class);
 
   ReferenceExchange(Communicator comm, CommTestSetup setup, List<Tracer> tracers) {
     this.comm = comm;
@@ -106,7 +105,7 @@ final class ReferenceExchange implements TracerExchange {
 
   @Override
   public void step() {
-    lapBegan = System.nanoTime();
+    clock.skip();
     for (Tracer tracer : tracers) {
       for (Sweep sweep : sweeps) {
         if (!sweep.sides.isEmpty()) {
@@ -115,7 +114,7 @@ final class ReferenceExchange implements TracerExchange {
         for (Wrap wrap : sweep.wraps) {
           tracer.copyInto(wrap.ghosts, wrap.di, wrap.dj);
         }
-        unpacking += lap();
+        clock.charge(Phase.UNPACK);
       }
     }
   }
@@ -124,37 +123,29 @@ final class ReferenceExchange implements TracerExchange {
     for (Side side : sides) {
       tracer.pack(side.outgoing);
     }
-    packing += lap();
+    clock.charge(Phase.PACK);
     for (Side side : sides) {
       requests.add(comm.startReceive(side.neighbour, 1 - side.direction, side.incoming.buffer));
       requests.add(comm.startSend(side.neighbour, side.direction, side.outgoing.buffer));
     }
-    sending += lap();
+    clock.charge(Phase.SEND);
     requests.forEach(Request::await);
     requests.clear();
-    waiting += lap();
+    clock.charge(Phase.WAIT);
     for (Side side : sides) {
       tracer.unpack(side.incoming);
     }
   }
 
-  /** Returns the seconds since the last call. */
-  private double lap() {
-    long before = lapBegan;
-    lapBegan = System.nanoTime();
-    return (double) (lapBegan - before) * 1e-9;
-  }
-
   @Override
   public void resetStats() {
-    packing = sending = waiting = unpacking = 0;
+    clock.restart();
   }
 
   @Override
   public ExchangeStats stats(int steps) {
     Map<Phase, Double> seconds =
-        Map.of(
-            Phase.PACK, packing, Phase.SEND, sending, Phase.WAIT, waiting, Phase.UNPACK, unpacking);
+        Stream.of(Phase.values()).collect(Collectors.toMap(phase -> phase, clock::seconds));
     long wrapped = 0;
     var messages = new ArrayList<Long>();
     for (Sweep sweep : sweeps) {

@@ -10,9 +10,10 @@ import gcl.memory.ScalarType;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
-import gcl.programs.md.Clock.Phase;
+import gcl.programs.PhaseClock;
 import gcl.programs.md.DeviceKernels.Kernel;
 import gcl.programs.md.DeviceKernels.Memory;
+import gcl.programs.md.Stepper.Phase;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,7 +38,7 @@ final class DeviceStepper implements Stepper {
   private final Communicator comm;
   private final Device device;
   private final MdSetup setup;
-  private final Clock clock;
+  private final PhaseClock<Phase> clock;
   private final DeviceKernels kernels;
   private final DeviceField model;
   private final Particles atoms;
@@ -56,7 +57,7 @@ final class DeviceStepper implements Stepper {
   /** The steps that the lists are expected to last, the same on all ranks. */
   private int allowance;
 
-  DeviceStepper(Communicator comm, Device device, MdSetup setup, Clock clock) {
+  DeviceStepper(Communicator comm, Device device, MdSetup setup, PhaseClock<Phase> clock) {
     this.comm = comm;
     this.device = device;
     this.setup = setup;

@@ -3,7 +3,8 @@ package gcl.programs.md;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
-import gcl.programs.md.Clock.Phase;
+import gcl.programs.PhaseClock;
+import gcl.programs.md.Stepper.Phase;
 
 /**
  * Embedded-atom forces. A pair's force depends on F'(rho) of both its atoms, so that is computed
@@ -15,11 +16,11 @@ final class EamForces extends Forces {
   private final Table embedding;
   private final ParticleAttribute<double[]> derivative;
   private final ParticleExchange halo;
-  private final Clock clock;
+  private final PhaseClock<Phase> clock;
   private double[] densityBySlot = {};
   private double[] derivativeBySlot = {};
 
-  EamForces(Eam potential, Neighbours neighbours, Particles atoms, Clock clock) {
+  EamForces(Eam potential, Neighbours neighbours, Particles atoms, PhaseClock<Phase> clock) {
     super(neighbours);
     this.pair = potential.pair();
     this.terms = new RadialTerms(potential);

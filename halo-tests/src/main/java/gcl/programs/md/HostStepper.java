@@ -5,13 +5,14 @@ import gcl.comm.Reduction;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
-import gcl.programs.md.Clock.Phase;
+import gcl.programs.PhaseClock;
+import gcl.programs.md.Stepper.Phase;
 
 /** Steps on the CPU. Atoms change owners only when the neighbour lists are built again. */
 final class HostStepper implements Stepper {
   private final Communicator comm;
   private final MdSetup setup;
-  private final Clock clock;
+  private final PhaseClock<Phase> clock;
   private final double mass;
   private final Particles atoms;
   private final ParticleAttribute<double[]> momenta;
@@ -21,7 +22,7 @@ final class HostStepper implements Stepper {
   private double[] positionsAtBuild = {};
   private int step;
 
-  HostStepper(Communicator comm, MdSetup setup, Clock clock) {
+  HostStepper(Communicator comm, MdSetup setup, PhaseClock<Phase> clock) {
     this.comm = comm;
     this.setup = setup;
     this.clock = clock;

@@ -1,5 +1,7 @@
 package gcl.programs.md;
 
+import static gcl.programs.StepTimer.secondsSince;
+
 import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
@@ -144,9 +146,5 @@ public final class MdBenchmark implements Command {
     var words = new ArrayList<>(List.of("md"));
     words.addAll(arguments.words());
     return JavaProcess.likeThis(words).command();
-  }
-
-  private static double secondsSince(long start) {
-    return 1e-9 * (double) (System.nanoTime() - start);
   }
 }

@@ -10,7 +10,9 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.programs.DeviceChoice;
+import gcl.programs.PhaseClock;
 import gcl.programs.Place;
+import gcl.programs.md.Stepper.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +74,7 @@ public final class MdCommand implements Command {
         MemoryCheck.requireRoom(setup, 1);
         requireSameTable(comm);
       }
-      var clock = new Clock();
+      var clock = new PhaseClock<>(Phase.class);
       try (Device device = deviceChoice.open(comm);
           Stepper stepper = stepper(comm, device, clock)) {
         var place = Place.of(comm, device);
@@ -80,7 +82,7 @@ public final class MdCommand implements Command {
       }
     }
 
-    private Stepper stepper(Communicator comm, @Nullable Device device, Clock clock) {
+    private Stepper stepper(Communicator comm, @Nullable Device device, PhaseClock<Phase> clock) {
       return device == null
           ? new HostStepper(comm, setup, clock)
           : new DeviceStepper(comm, device, setup, clock);

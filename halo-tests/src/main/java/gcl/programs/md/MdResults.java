@@ -1,7 +1,7 @@
 package gcl.programs.md;
 
 import gcl.programs.Place;
-import gcl.programs.md.Clock.Phase;
+import gcl.programs.md.Stepper.Phase;
 import java.util.List;
 
 /**

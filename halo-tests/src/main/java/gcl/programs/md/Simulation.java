@@ -3,9 +3,10 @@ package gcl.programs.md;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
+import gcl.programs.PhaseClock;
 import gcl.programs.Place;
-import gcl.programs.md.Clock.Phase;
 import gcl.programs.md.MdResults.Share;
+import gcl.programs.md.Stepper.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -17,9 +18,9 @@ final class Simulation {
   private final Communicator comm;
   private final MdSetup setup;
   private final Stepper stepper;
-  private final Clock clock;
+  private final PhaseClock<Phase> clock;
 
-  Simulation(Communicator comm, MdSetup setup, Stepper stepper, Clock clock) {
+  Simulation(Communicator comm, MdSetup setup, Stepper stepper, PhaseClock<Phase> clock) {
     this.comm = comm;
     this.setup = setup;
     this.stepper = stepper;

@@ -5,6 +5,20 @@ package gcl.programs.md;
  * atoms to their owners and computed their forces, so it has the totals of step 0.
  */
 interface Stepper extends AutoCloseable {
+  /** What the time of a step is divided among. */
+  enum Phase {
+    /** Densities, embedding and forces. */
+    FORCES,
+    /** Building the neighbour lists. */
+    NEIGHBOURS,
+    /** Moving momenta and positions on. */
+    INTEGRATION,
+    /** Migration, ghosts and their refreshes, with the wait for the neighbours. */
+    HALO,
+    /** Sums and maxima over all ranks, with the wait for the slowest. */
+    REDUCTIONS
+  }
+
   /**
    * What one rank's owned atoms add up to.
    *

@@ -8,6 +8,7 @@ import gcl.launch.command.ExitStatus;
 import gcl.launch.output.Json;
 import gcl.launch.start.JavaProcess;
 import gcl.launch.start.ShellCommand;
+import gcl.programs.StepTimer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -42,7 +43,7 @@ record RunLauncher(Program program, Path log, Optional<Duration> limit) {
     append("=== %s, start %s\n%s\n".formatted(run, now(), new ShellCommand(Map.of(), words)));
     long start = System.nanoTime();
     OptionalInt code = JavaProcess.likeThis(run.words()).command().runInto(run.output(), limit);
-    Outcome outcome = outcome(run, code, 1e-9 * (double) (System.nanoTime() - start));
+    Outcome outcome = outcome(run, code, StepTimer.secondsSince(start));
     try (OutputStream out = Files.newOutputStream(log, APPEND)) {
       Files.copy(run.output(), out);
     }

@@ -1,5 +1,5 @@
 /*
- * Times a C peer's operations in the same batches as Stopwatch.java. A peer is started with the
+ * Times a C peer's operations in the same batches as StepTimer.java. A peer is started with the
  * arguments RANKS SECONDS, and prints its medians in microseconds, with commas between.
  */
 #include <mpi.h>

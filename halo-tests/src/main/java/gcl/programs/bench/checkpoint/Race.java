@@ -10,8 +10,8 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.io.Checkpoint;
 import gcl.io.Metadata;
+import gcl.programs.StepTimer;
 import gcl.programs.bench.Rounds;
-import gcl.programs.bench.Stopwatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
@@ -36,7 +36,7 @@ final class Race {
     Path saved = stem.resolveSibling(stem.getFileName() + ".nc");
     int[] ranks = {1, 1, 1};
     ranks[split.index()] = comm.size();
-    var stopwatch = new Stopwatch(comm);
+    var timer = new StepTimer(comm);
     var rounds = new Rounds();
     try (Grid grid = Grid.of(cells, cells, cells).halo(1).ranks(ranks).open(comm)) {
       DoubleField u = grid.doubles("u");
@@ -47,8 +47,8 @@ final class Race {
       double megabytes = (double) u.domain().cells() * Double.BYTES / 1e6;
       for (int round = -WARM_UP_ROUNDS; round < count; round++) {
         Metadata scalars = Metadata.of("step", round);
-        double ours = stopwatch.seconds(() -> Checkpoint.write(saved, scalars, u), 1);
-        double plain = stopwatch.seconds(() -> write(stem, bytes, at), 1);
+        double ours = timer.batchSeconds(() -> Checkpoint.write(saved, scalars, u), 1);
+        double plain = timer.batchSeconds(() -> write(stem, bytes, at), 1);
         delete(comm, stem);
         if (round >= 0) {
           rounds.add(megabytes / ours, megabytes / plain);

@@ -9,9 +9,9 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
+import gcl.programs.StepTimer;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CPeer;
-import gcl.programs.bench.Stopwatch;
 import gcl.programs.bench.Timetable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,11 +77,11 @@ public final class CollectivesCommand implements Command {
   private static Map<String, Double> measure(
       Communicator comm, List<TimedOperation> operations, double seconds) {
     comm.spreadOverCores(); // as a launcher binds C's ranks
-    var stopwatch = new Stopwatch(comm);
+    var timer = new StepTimer(comm);
     Map<String, Double> times = new LinkedHashMap<>();
     for (TimedOperation operation : operations) {
       Runnable once = operation.setUp().apply(comm);
-      times.put(operation.name(), stopwatch.warmMicroseconds(once, seconds));
+      times.put(operation.name(), timer.warmBatchedMicros(once, seconds));
     }
     return times;
   }

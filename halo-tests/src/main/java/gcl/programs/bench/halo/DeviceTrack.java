@@ -9,6 +9,7 @@ import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
+import gcl.programs.StepTimer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -78,14 +79,7 @@ final class DeviceTrack implements AutoCloseable {
           fields.forEach(field -> field.copyFrom(spare));
           device.finish();
         };
-    return new StepClock(comm, rewrite)
-        .time(
-            () -> {
-              long start = System.nanoTime();
-              step.run();
-              return System.nanoTime() - start;
-            },
-            seconds);
+    return new StepTimer(comm, rewrite).stepMicros(StepTimer.timed(step), seconds);
   }
 
   @Override

@@ -8,6 +8,7 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import gcl.memory.ScalarType;
+import gcl.programs.StepTimer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -55,7 +56,8 @@ final class WorkloadFields implements AutoCloseable {
    * @param step returns the nanoseconds that count
    */
   double time(LongSupplier step, double seconds) {
-    return new StepClock(comm, () -> cells.forEach(FieldCells::rewriteRim)).time(step, seconds);
+    return new StepTimer(comm, () -> cells.forEach(FieldCells::rewriteRim))
+        .stepMicros(step, seconds);
   }
 
   @Override

@@ -13,9 +13,9 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
+import gcl.programs.StepTimer;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Rounds;
-import gcl.programs.bench.Stopwatch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,14 +108,13 @@ public final class SumCommand implements Command {
 
   private static Rounds compare(Communicator comm, int count, Runnable exact, DoubleSupplier loop) {
     Runnable plain = () -> comm.allReduce(loop.getAsDouble(), Reduction.SUM);
-    var stopwatch = new Stopwatch(comm);
-    stopwatch.warmMicroseconds(exact, count * ROUND_SECONDS);
-    stopwatch.warmMicroseconds(plain, count * ROUND_SECONDS);
+    var timer = new StepTimer(comm);
+    timer.warmBatchedMicros(exact, count * ROUND_SECONDS);
+    timer.warmBatchedMicros(plain, count * ROUND_SECONDS);
     var rounds = new Rounds();
     for (int round = 0; round < count; round++) {
       rounds.add(
-          stopwatch.microseconds(exact, ROUND_SECONDS),
-          stopwatch.microseconds(plain, ROUND_SECONDS));
+          timer.batchedMicros(exact, ROUND_SECONDS), timer.batchedMicros(plain, ROUND_SECONDS));
     }
     return rounds;
   }

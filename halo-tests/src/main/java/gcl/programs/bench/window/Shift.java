@@ -8,7 +8,7 @@ import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import gcl.programs.JitWatch;
 import gcl.programs.Median;
-import gcl.programs.bench.Stopwatch;
+import gcl.programs.StepTimer;
 import gcl.window.Window;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -76,11 +76,11 @@ final class Shift {
   /** Returns the microseconds of a call to the next rank and a fence, with no barrier. */
   Map<String, Double> calls() {
     fill(own, comm.rank(), LARGEST);
-    var stopwatch = new Stopwatch(comm);
+    var timer = new StepTimer(comm);
     Map<String, Double> times = new LinkedHashMap<>();
     for (Action action : Action.values()) {
       for (int bytes : CALL_SIZES) {
-        times.put(name(action, bytes), stopwatch.warmMicroseconds(call(action, bytes), seconds));
+        times.put(name(action, bytes), timer.warmBatchedMicros(call(action, bytes), seconds));
       }
     }
     return times;
@@ -88,7 +88,7 @@ final class Shift {
 
   /** Returns the speed of the largest put or get over that of {@code memcpy}, taking turns. */
   double overMemcpy(Action action) {
-    var stopwatch = new Stopwatch(comm);
+    var timer = new StepTimer(comm);
     Runnable ours = call(action, LARGEST);
     Runnable plain =
         action == Action.PUT
@@ -96,8 +96,7 @@ final class Shift {
             : () -> Memcpy.copy(window.segment(), own);
     double[] ratios = new double[TURNS_WITH_MEMCPY];
     double turn = seconds / 4;
-    Arrays.setAll(
-        ratios, _ -> stopwatch.microseconds(plain, turn) / stopwatch.microseconds(ours, turn));
+    Arrays.setAll(ratios, _ -> timer.batchedMicros(plain, turn) / timer.batchedMicros(ours, turn));
     return Median.of(ratios);
   }
 
