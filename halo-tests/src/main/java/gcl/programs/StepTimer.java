@@ -107,7 +107,7 @@ public record StepTimer(Communicator comm, Runnable prepare) {
     times = Arrays.copyOf(times, steps);
     double own = Arrays.stream(times).sum();
     comm.allReduce(Span.of(times), Reduction.MAX);
-    return new Steps(steps, own, Median.of(times));
+    return new Steps(steps, own, Statistics.of(times).median());
   }
 
   /** Returns {@link #batchedMicros} once the JIT has run out of work. */
@@ -129,7 +129,7 @@ public record StepTimer(Communicator comm, Runnable prepare) {
         repeats *= 2;
       }
     }
-    return Median.of(times.build().toArray());
+    return Statistics.of(times.build().toArray()).median();
   }
 
   /** Returns the seconds of one batch. */

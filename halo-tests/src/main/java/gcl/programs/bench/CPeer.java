@@ -1,6 +1,8 @@
 package gcl.programs.bench;
 
+import gcl.comm.Communicator;
 import gcl.internal.os.LaunchedJob;
+import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -26,8 +29,29 @@ public record CPeer(Class<?> owner, List<String> operations) {
       Flag.of(
           "c-times", "US,US...", "the column C of an earlier run, for a job in which C cannot run");
 
-  /** Returns C's microseconds for each operation, or nothing if it is not to or cannot be run. */
-  public Map<String, Double> times(Arguments arguments, int ranks, double seconds) {
+  /** Times C, and then runs {@code body} on each rank with C's microseconds for each operation. */
+  public ExitStatus onRanks(
+      Invocation invocation,
+      int ranks,
+      double seconds,
+      BiFunction<Communicator, Map<String, Double>, ExitStatus> body) {
+    Map<String, Double> times = times(invocation.arguments(), ranks, seconds);
+    // Ranks that a launcher starts cannot start one themselves, so they are told C's times.
+    String text =
+        times.values().stream()
+            .map(time -> String.format(Locale.ROOT, "%.5f", time))
+            .collect(Collectors.joining(","));
+    Invocation told = times.isEmpty() ? invocation : invocation.with(C_TIMES, text);
+    return told.onRanks(
+        ranks,
+        comm -> {
+          comm.spreadOverCores(); // as a launcher binds C's ranks
+          return body.apply(comm, times);
+        });
+  }
+
+  /** Returns nothing if C is not to be run, or cannot be. */
+  private Map<String, Double> times(Arguments arguments, int ranks, double seconds) {
     Optional<String> given = arguments.text(C_TIMES);
     if (given.isPresent()) {
       return parse(given.get())
@@ -41,15 +65,6 @@ public record CPeer(Class<?> owner, List<String> operations) {
     // More polling C ranks than cores would time the scheduler.
     boolean fits = ranks <= Runtime.getRuntime().availableProcessors();
     return wanted && fits && LaunchedJob.detect().isEmpty() ? measure(ranks, seconds) : Map.of();
-  }
-
-  /** Ranks that a launcher starts cannot start one themselves, so they are told C's times. */
-  public static Invocation passOn(Invocation invocation, Map<String, Double> times) {
-    String text =
-        times.values().stream()
-            .map(time -> String.format(Locale.ROOT, "%.5f", time))
-            .collect(Collectors.joining(","));
-    return times.isEmpty() ? invocation : invocation.with(C_TIMES, text);
   }
 
   private Map<String, Double> measure(int ranks, double seconds) {

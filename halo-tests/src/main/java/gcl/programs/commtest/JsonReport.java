@@ -1,6 +1,7 @@
 package gcl.programs.commtest;
 
 import gcl.launch.output.Json;
+import gcl.programs.Statistics;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
@@ -58,7 +59,7 @@ final class JsonReport {
         .put("seconds", seconds);
   }
 
-  private static Json of(Spread spread) {
+  private static Json of(Statistics spread) {
     return new Json()
         .put("mean", spread.mean())
         .put("std_dev", spread.deviation())

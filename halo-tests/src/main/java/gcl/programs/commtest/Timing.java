@@ -1,5 +1,6 @@
 package gcl.programs.commtest;
 
+import gcl.programs.Statistics;
 import gcl.programs.commtest.ExchangeStats.Phase;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -25,14 +26,14 @@ record Timing(
     List<ExchangeStats> stats) {
 
   /** Returns the seconds of each phase and of the whole, under the report's names. */
-  Map<String, Spread> phases() {
-    var phases = new LinkedHashMap<String, Spread>();
+  Map<String, Statistics> phases() {
+    var phases = new LinkedHashMap<String, Statistics>();
     for (Phase phase : Phase.values()) {
       phases.put(
           phase.name().toLowerCase(Locale.ROOT),
-          Spread.of(stats.stream().map(own -> own.seconds(phase)).toList()));
+          Statistics.of(stats.stream().map(own -> own.seconds(phase)).toList()));
     }
-    phases.put("Total", Spread.of(totals));
+    phases.put("Total", Statistics.of(totals));
     return phases;
   }
 

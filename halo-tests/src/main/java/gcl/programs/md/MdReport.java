@@ -3,7 +3,9 @@ package gcl.programs.md;
 import gcl.geometry.ProcessGrid;
 import gcl.launch.output.Json;
 import gcl.programs.Place;
-import gcl.programs.md.MdResults.Share;
+import gcl.programs.Statistics;
+import gcl.programs.md.Stepper.Phase;
+import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -68,25 +70,21 @@ final class MdReport {
   }
 
   static String closing(MdResults results) {
-    var text = new StringBuilder("\nSeconds in         least       mean       most   share\n");
-    for (Share share : results.shares()) {
-      text.append(
-          String.format(
-              Locale.ROOT,
-              "%-13s %10.4f %10.4f %10.4f %5.1f %%\n",
-              name(share),
-              share.least(),
-              share.mean(),
-              share.most(),
-              100 * share.mean() / Math.max(results.seconds(), Double.MIN_NORMAL)));
+    var text = new Formatter(Locale.ROOT);
+    text.format("\nSeconds in         least       mean       most   share\n");
+    for (var phase : results.phases().entrySet()) {
+      Statistics seconds = phase.getValue();
+      double share = 100 * seconds.mean() / Math.max(results.seconds(), Double.MIN_NORMAL);
+      text.format(
+          "%-13s %10.4f %10.4f %10.4f %5.1f %%\n",
+          name(phase.getKey()), seconds.min(), seconds.mean(), seconds.max(), share);
     }
-    return text
-        + String.format(
-            Locale.ROOT,
-            "\nAll steps took %.4f s, or %.4f us per atom and step. The total energy changed by %.2e eV per atom.\n",
-            results.seconds(),
-            results.microsecondsPerAtomStep(),
-            results.rows().getLast().total() - results.rows().getFirst().total());
+    text.format(
+        "\nAll steps took %.4f s, or %.4f us per atom and step. The total energy changed by %.2e eV per atom.\n",
+        results.seconds(),
+        results.microsecondsPerAtomStep(),
+        results.rows().getLast().total() - results.rows().getFirst().total());
+    return text.toString();
   }
 
   static Json json(MdResults results) {
@@ -94,11 +92,7 @@ final class MdReport {
     Crystal crystal = setup.crystal();
     ProcessGrid grid = setup.grid();
     var phases = new Json();
-    for (Share share : results.shares()) {
-      phases.put(
-          name(share),
-          new Json().put("min", share.least()).put("mean", share.mean()).put("max", share.most()));
-    }
+    results.phases().forEach((phase, seconds) -> phases.put(name(phase), json(seconds)));
     Json json =
         new Json()
             .put("potential", setup.potential().name())
@@ -127,7 +121,14 @@ final class MdReport {
         .put("atoms", row.atoms());
   }
 
-  private static String name(Share share) {
-    return share.phase().name().toLowerCase(Locale.ROOT);
+  private static Json json(Statistics seconds) {
+    return new Json()
+        .put("min", seconds.min())
+        .put("mean", seconds.mean())
+        .put("max", seconds.max());
+  }
+
+  private static String name(Phase phase) {
+    return phase.name().toLowerCase(Locale.ROOT);
   }
 }

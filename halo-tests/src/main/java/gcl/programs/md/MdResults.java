@@ -1,19 +1,23 @@
 package gcl.programs.md;
 
 import gcl.programs.Place;
+import gcl.programs.Statistics;
 import gcl.programs.md.Stepper.Phase;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a finished run has found.
  *
  * @param seconds the wall time of all steps, without the setting up
+ * @param phases the seconds that the ranks spent in each
  */
 record MdResults(
-    MdSetup setup, Place place, List<OutputRow> rows, double seconds, List<Share> shares) {
-
-  /** The seconds that the ranks spent in one phase. */
-  record Share(Phase phase, double least, double mean, double most) {}
+    MdSetup setup,
+    Place place,
+    List<OutputRow> rows,
+    double seconds,
+    Map<Phase, Statistics> phases) {
 
   /** Returns the wall time for each of all atoms and each step, or 0 if there was no step. */
   double microsecondsPerAtomStep() {

@@ -5,12 +5,12 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.programs.PhaseClock;
 import gcl.programs.Place;
-import gcl.programs.md.MdResults.Share;
+import gcl.programs.Statistics;
 import gcl.programs.md.Stepper.Phase;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** One rank's run from the first row to the last, on whatever does the steps. */
@@ -49,7 +49,7 @@ final class Simulation {
       rows.add(row);
     }
     double seconds = comm.allReduce(comm.time() - start, Reduction.MAX);
-    return new MdResults(setup, place, List.copyOf(rows), seconds, shares());
+    return new MdResults(setup, place, List.copyOf(rows), seconds, phases());
   }
 
   private OutputRow advance(int done, int steps) {
@@ -68,13 +68,11 @@ final class Simulation {
         step, step * setup.dt(), sums[0] / sums[2], sums[1] / sums[2], microseconds, atoms);
   }
 
-  private List<Share> shares() {
-    var shares = new ArrayList<Share>();
+  private Map<Phase, Statistics> phases() {
+    var phases = new EnumMap<Phase, Statistics>(Phase.class);
     for (Phase phase : Phase.values()) {
-      DoubleSummaryStatistics all =
-          Arrays.stream(comm.allGather(clock.seconds(phase))).summaryStatistics();
-      shares.add(new Share(phase, all.getMin(), all.getAverage(), all.getMax()));
+      phases.put(phase, Statistics.of(comm.allGather(clock.seconds(phase))));
     }
-    return List.copyOf(shares);
+    return phases;
   }
 }

@@ -8,15 +8,12 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
-import gcl.launch.output.JsonFile;
 import gcl.programs.StepTimer;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CPeer;
-import gcl.programs.bench.Timetable;
-import java.util.LinkedHashMap;
+import gcl.programs.bench.ResultFiles;
+import gcl.programs.bench.ResultTable;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /** {@code gcl bench collectives}. */
 public final class CollectivesCommand implements Command {
@@ -52,38 +49,32 @@ public final class CollectivesCommand implements Command {
     int ranks = invocation.ranks(BenchFlags.RANKS);
     List<TimedOperation> operations = chosen(arguments.text(ONLY).orElse(""));
     double seconds = arguments.count(MILLIS) / 1e3;
-    Optional<JsonFile> json = JsonFile.of(arguments);
-    Map<String, Double> peer = PEER.times(arguments, ranks, seconds);
-    return CPeer.passOn(invocation, peer)
-        .onRanks(
-            ranks,
-            comm -> {
-              var table = new Timetable(measure(comm, operations, seconds), peer);
-              if (comm.rank() == 0) {
-                report(comm, table, json);
-              }
-              return ExitStatus.SUCCESS;
-            });
+    var files = ResultFiles.of(arguments);
+    return PEER.onRanks(
+        invocation,
+        ranks,
+        seconds,
+        (comm, inC) -> {
+          var timer = new StepTimer(comm);
+          var table = new ResultTable();
+          for (TimedOperation operation : operations) {
+            Runnable once = operation.setUp().apply(comm);
+            table.addOnce(operation.name(), timer.warmBatchedMicros(once, seconds), inC);
+          }
+          if (comm.rank() == 0) {
+            report(comm, table, !inC.isEmpty(), files);
+          }
+          return ExitStatus.SUCCESS;
+        });
   }
 
-  private static void report(Communicator comm, Timetable table, Optional<JsonFile> file) {
+  private static void report(
+      Communicator comm, ResultTable table, boolean withC, ResultFiles files) {
     System.out.printf(
         "Microseconds for one operation, with -n %d on %s%n", comm.size(), comm.transport());
-    System.out.print(table.text("operation"));
     Json json = new Json().put("transport", comm.transport()).put("ranks", comm.size());
-    file.ifPresent(to -> to.write(json.put("operations", table.json())));
-  }
-
-  private static Map<String, Double> measure(
-      Communicator comm, List<TimedOperation> operations, double seconds) {
-    comm.spreadOverCores(); // as a launcher binds C's ranks
-    var timer = new StepTimer(comm);
-    Map<String, Double> times = new LinkedHashMap<>();
-    for (TimedOperation operation : operations) {
-      Runnable once = operation.setUp().apply(comm);
-      times.put(operation.name(), timer.warmBatchedMicros(once, seconds));
-    }
-    return times;
+    json.put("operations", table.json(row -> row.json("us", "c")));
+    files.publish(table.textOfOneRound("operation", withC), json);
   }
 
   private static List<TimedOperation> chosen(String start) {

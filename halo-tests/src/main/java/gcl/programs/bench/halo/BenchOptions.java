@@ -1,19 +1,15 @@
 package gcl.programs.bench.halo;
 
 import gcl.internal.os.Bytes;
-import gcl.internal.os.FileKind;
 import gcl.internal.os.FreeMemory;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
-import gcl.launch.output.JsonFile;
-import gcl.launch.output.OutputFile;
 import gcl.programs.bench.BenchFlags;
-import gcl.programs.bench.Chart;
+import gcl.programs.bench.ResultFiles;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** What one call of {@code gcl bench halo} asks to be timed, and where the results go. */
 final class BenchOptions {
@@ -29,9 +25,8 @@ final class BenchOptions {
   final int rounds;
   final double seconds;
   final boolean overlap;
-  final Optional<JsonFile> json;
+  final ResultFiles files;
   private final Arguments arguments;
-  private final Optional<OutputFile> chart;
 
   BenchOptions(Invocation invocation) {
     arguments = invocation.arguments();
@@ -40,8 +35,7 @@ final class BenchOptions {
     rounds = arguments.count(ROUNDS);
     seconds = arguments.count(MILLIS) / 1e3;
     overlap = arguments.has(OVERLAP);
-    json = JsonFile.of(arguments);
-    chart = OutputFile.of(arguments, Chart.FLAG, FileKind.SVG);
+    files = ResultFiles.of(arguments);
     if (invocation.ranks().orElse(ranks) != ranks) {
       throw new IllegalArgumentException(
           "the workload has %d ranks, not %d; give --grid a process grid of that many"
@@ -71,9 +65,7 @@ final class BenchOptions {
   }
 
   void publish(HaloReport report) {
-    System.out.print(report.text());
-    json.ifPresent(file -> file.write(report.json()));
-    chart.ifPresent(file -> file.write(report.chart()));
+    files.publish(report.text(), report.json(), report::chart);
   }
 
   private static void requireRoom(Workload workload, int ranksHere) {

@@ -8,27 +8,19 @@ import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
 import gcl.internal.device.Accelerator;
 import gcl.launch.command.ExitStatus;
-import gcl.launch.output.JsonFile;
 import gcl.launch.output.ProgressLine;
 import gcl.memory.ScalarType;
 import gcl.programs.DeviceChoice;
+import gcl.programs.bench.ResultTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * {@code gcl bench halo --device}: each mode beside a baseline, which is the mode sync through
  * buffers with one launch for each face and field.
- *
- * @param seconds for how long each variant is timed in a round
  */
-record DeviceComparison(
-    DeviceChoice choice,
-    List<Workload> workloads,
-    int rounds,
-    double seconds,
-    Optional<JsonFile> json) {
+record DeviceComparison(DeviceChoice choice, BenchOptions options) {
   static final String BASELINE = "baseline";
 
   /** Larger than any GPU's cache. */
@@ -40,8 +32,8 @@ record DeviceComparison(
     try (Device device = Device.open(comm, choice.kind())) {
       List<String> refusals = choice.refusals(device);
       List<DeviceMode> modes = choice.modesOn(device);
-      Map<Workload, Scores> results = new LinkedHashMap<>();
-      for (Workload workload : workloads) {
+      var results = new ResultTable();
+      for (Workload workload : options.workloads) {
         try (var fields = new DeviceTrack(workload, comm, device)) {
           Map<String, Runnable> steps = plan(fields, device, modes);
           List<String> wrong =
@@ -55,14 +47,14 @@ record DeviceComparison(
             }
             return ExitStatus.WRONG_RESULT;
           }
-          results.put(workload, compare(workload.name(), fields, steps, comm));
+          compare(workload.name(), fields, steps, comm, results);
         }
       }
       double rate = comm.broadcast(0, comm.rank() == 0 ? copyRate(comm, device) : 0, Codec.DOUBLE);
       if (comm.rank() == 0) {
-        var report = new DeviceReport(device, comm.transport(), rate, refusals, results);
-        System.out.print(report.text());
-        json.ifPresent(file -> file.write(report.json()));
+        var report =
+            new DeviceReport(device, comm.transport(), rate, refusals, options.workloads, results);
+        options.files.publish(report.text(), report.json());
       }
       return ExitStatus.SUCCESS;
     }
@@ -83,20 +75,22 @@ record DeviceComparison(
   }
 
   /** The variants take turns, after two rounds that warm the JIT up. */
-  private Scores compare(
-      String name, DeviceTrack fields, Map<String, Runnable> steps, Communicator comm) {
-    var scores = new Scores();
+  private void compare(
+      String name,
+      DeviceTrack fields,
+      Map<String, Runnable> steps,
+      Communicator comm,
+      ResultTable results) {
     try (var progress = ProgressLine.of(comm.rank())) {
-      for (int round = -2; round < rounds; round++) {
-        progress.show(name, round + 2, rounds + 2);
+      for (int round = -2; round < options.rounds; round++) {
+        progress.show(name, round + 2, options.rounds + 2);
         Map<String, Double> times = new LinkedHashMap<>();
-        steps.forEach((variant, step) -> times.put(variant, fields.time(step, seconds)));
+        steps.forEach((variant, step) -> times.put(variant, fields.time(step, options.seconds)));
         if (round >= 0) {
-          scores.add(times);
+          results.row(name).add(times);
         }
       }
     }
-    return scores;
   }
 
   /** Returns the bytes that the device copies in a second, at best, with nothing else to do. */
@@ -105,7 +99,7 @@ record DeviceComparison(
       DeviceField from = grid.field("from").on(device, ScalarType.LONG);
       DeviceField to = grid.field("to").on(device, ScalarType.LONG);
       double shortest = Double.MAX_VALUE;
-      for (int round = 0; round < rounds; round++) {
+      for (int round = 0; round < options.rounds; round++) {
         device.finish();
         double start = comm.time();
         for (int n = 0; n < COPIES; n++) {

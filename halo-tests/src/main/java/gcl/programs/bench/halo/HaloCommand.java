@@ -72,11 +72,7 @@ public final class HaloCommand implements Command {
           throw new IllegalArgumentException(flag + " is for the CPU; leave it or --device out");
         }
       }
-      return invocation.onRanks(
-          options.ranks,
-          new DeviceComparison(
-                  device, options.workloads, options.rounds, options.seconds, options.json)
-              ::run);
+      return invocation.onRanks(options.ranks, new DeviceComparison(device, options)::run);
     }
     if (!arguments.has(NO_PEERS)
         && !arguments.has(PacedJob.PACED)

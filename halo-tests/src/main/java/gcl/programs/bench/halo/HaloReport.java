@@ -1,8 +1,11 @@
 package gcl.programs.bench.halo;
 
 import gcl.launch.output.Json;
+import gcl.programs.Statistics;
 import gcl.programs.bench.Chart;
-import gcl.programs.bench.halo.Scores.Spread;
+import gcl.programs.bench.ResultTable;
+import gcl.programs.bench.ResultTable.Row;
+import java.util.Formatter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,19 +17,19 @@ import java.util.stream.Stream;
  *
  * @param transport the one whose tuned time stands for the library
  */
-record HaloReport(String transport, Map<String, Scores> workloads) {
+record HaloReport(String transport, ResultTable results) {
   private static final List<String> NOT_STEPS =
       List.of(Variants.TUNING, Variants.ON_TIME, Variants.LATE);
 
   String text() {
-    var text = new StringBuilder();
-    workloads.forEach((name, scores) -> text.append(table(name, scores)));
-    if (workloads.size() > 1) {
-      text.append("geometric mean of the speed-ups\n");
-      for (String variant : steps(workloads.values().iterator().next())) {
+    var text = new Formatter(Locale.ROOT);
+    results.rows().forEach((name, row) -> print(text, name, row));
+    if (results.rows().size() > 1) {
+      text.format("geometric mean of the speed-ups%n");
+      for (String variant : steps(first())) {
         double log = speedUps(variant).stream().mapToDouble(Math::log).average().orElseThrow();
         if (!Double.isNaN(log)) {
-          text.append(String.format(Locale.ROOT, "  %-20s %20.2f%n", variant, Math.exp(log)));
+          text.format("  %-20s %20.2f%n", variant, Math.exp(log));
         }
       }
     }
@@ -34,13 +37,11 @@ record HaloReport(String transport, Map<String, Scores> workloads) {
   }
 
   Json json() {
-    Map<String, Json> all = new LinkedHashMap<>();
-    workloads.forEach((name, scores) -> all.put(name, json(scores)));
-    return new Json().put("transport", transport).put("workloads", all);
+    return new Json().put("transport", transport).put("workloads", results.json(this::json));
   }
 
   String chart() {
-    Scores first = workloads.values().iterator().next();
+    Row first = first();
     Stream<String> shown =
         first.has(Peers.BASELINE)
             ? Stream.concat(
@@ -50,7 +51,7 @@ record HaloReport(String transport, Map<String, Scores> workloads) {
     return new Chart(
             "Halo exchange",
             "times as fast as " + baseline(first),
-            List.copyOf(workloads.keySet()),
+            List.copyOf(results.rows().keySet()),
             shown.filter(first::has).map(c -> new Chart.Series(label(c), speedUps(c))).toList())
         .bars();
   }
@@ -64,57 +65,50 @@ record HaloReport(String transport, Map<String, Scores> workloads) {
     };
   }
 
-  private String table(String name, Scores scores) {
-    String baseline = baseline(scores);
-    var text =
-        new StringBuilder(
-            String.format(
-                "%-22s %12s   times as fast as %s (least to most)%n", name, "step, us", baseline));
-    for (String variant : scores.variants()) {
-      text.append(
-          String.format(Locale.ROOT, "  %-20s %12.2f", variant, scores.micros(variant).median()));
-      if (steps(scores).contains(variant)) {
-        Spread ratio = scores.speedUp(variant, baseline);
-        text.append(
-            String.format(
-                Locale.ROOT, " %7.2f (%.2f to %.2f)", ratio.median(), ratio.least(), ratio.most()));
+  private void print(Formatter text, String name, Row row) {
+    String baseline = baseline(row);
+    text.format("%-22s %12s   times as fast as %s (least to most)%n", name, "step, us", baseline);
+    for (String variant : row.columns()) {
+      text.format("  %-20s %12.2f", variant, row.median(variant));
+      if (steps(row).contains(variant)) {
+        Statistics ratio = row.ratio(baseline, variant);
+        text.format(" %7.2f (%.2f to %.2f)", ratio.median(), ratio.min(), ratio.max());
       }
-      text.append('\n');
+      text.format("%n");
     }
-    return text.append('\n').toString();
+    text.format("%n");
   }
 
-  private Json json(Scores scores) {
+  private Json json(Row row) {
     Map<String, Json> variants = new LinkedHashMap<>();
-    for (String variant : scores.variants()) {
-      var json =
-          new Json()
-              .put("us", scores.micros(variant).median())
-              .put("rounds_us", scores.rounds(variant));
-      if (steps(scores).contains(variant)) {
-        json.put("speed_up", scores.speedUp(variant, baseline(scores)).median());
+    for (String variant : row.columns()) {
+      var json = new Json().put("us", row.median(variant)).put("rounds_us", row.values(variant));
+      if (steps(row).contains(variant)) {
+        json.put("speed_up", row.ratio(baseline(row), variant).median());
       }
       variants.put(variant, json);
     }
     return new Json()
-        .put("step_us", scores.micros(transport + " " + Variants.TUNED).median())
-        .put("baseline", baseline(scores))
+        .put("step_us", row.statistics(transport + " " + Variants.TUNED).median())
+        .put("baseline", baseline(row))
         .put("contestants", variants);
   }
 
   private List<Double> speedUps(String variant) {
-    return workloads.values().stream()
-        .map(s -> s.has(variant) ? s.speedUp(variant, baseline(s)).median() : Double.NaN)
+    return results.rows().values().stream()
+        .map(s -> s.has(variant) ? s.ratio(baseline(s), variant).median() : Double.NaN)
         .toList();
   }
 
-  private String baseline(Scores scores) {
-    return scores.has(Peers.BASELINE) ? Peers.BASELINE : transport + " " + Variants.RULE;
+  private Row first() {
+    return results.rows().values().iterator().next();
   }
 
-  private static List<String> steps(Scores scores) {
-    return scores.variants().stream()
-        .filter(c -> NOT_STEPS.stream().noneMatch(c::endsWith))
-        .toList();
+  private String baseline(Row row) {
+    return row.has(Peers.BASELINE) ? Peers.BASELINE : transport + " " + Variants.RULE;
+  }
+
+  private static List<String> steps(Row row) {
+    return row.columns().stream().filter(c -> NOT_STEPS.stream().noneMatch(c::endsWith)).toList();
   }
 }

@@ -3,9 +3,10 @@ package gcl.programs.bench.halo;
 import gcl.launch.output.ProgressLine;
 import gcl.launch.start.JavaProcess;
 import gcl.programs.bench.CBuilder;
+import gcl.programs.bench.ResultTable;
+import gcl.programs.bench.ResultTable.Row;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -58,9 +59,9 @@ final class PeerComparison {
         var progress = ProgressLine.of(0)) {
       var comparison = new PeerComparison(builder, options, baselineOnly);
       started = true;
-      Map<String, Scores> results = new LinkedHashMap<>();
+      var results = new ResultTable();
       for (Workload workload : options.workloads) {
-        results.put(workload.name(), comparison.run(workload, progress));
+        comparison.run(workload, results.row(workload.name()), progress);
       }
       progress.wipe();
       options.publish(new HaloReport(THREADS.name(), results));
@@ -75,8 +76,8 @@ final class PeerComparison {
   }
 
   /** Runs one workload. If one of our runs fails, so does this. */
-  private Scores run(Workload workload, ProgressLine progress) throws IOException {
-    var scores = new Scores();
+  private void run(Workload workload, Row row, ProgressLine progress) throws IOException {
+
     long done = 0;
     long all = (baselineOnly ? 1 : ENTRIES.size() + 1L) * options.rounds;
     try (Lineup baseline = lineup(List.of(Peers.BASELINE), workload)) {
@@ -89,7 +90,7 @@ final class PeerComparison {
             Map<String, Double> times = others.round();
             times.putAll(baseline.round());
             ours.round().forEach((name, micros) -> times.put(entry.name + " " + name, micros));
-            scores.add(times);
+            row.add(times);
           }
         }
       }
@@ -98,11 +99,10 @@ final class PeerComparison {
           progress.show(workload.name(), done++, all);
           Map<String, Double> times = baseline.round();
           times.putAll(others.round());
-          scores.add(times);
+          row.add(times);
         }
       }
     }
-    return scores;
   }
 
   private Lineup lineup(List<String> names, Workload workload) {

@@ -3,9 +3,8 @@ package gcl.programs.bench.halo;
 import gcl.comm.Communicator;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.output.ProgressLine;
-import java.util.LinkedHashMap;
+import gcl.programs.bench.ResultTable;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Checks and times the variants on the ranks of this job, with no other program.
@@ -15,7 +14,7 @@ import java.util.Map;
 record Solo(BenchOptions options, boolean paced) {
   ExitStatus run(Communicator comm) {
     comm.spreadOverCores(); // as a launcher binds C's ranks
-    Map<String, Scores> results = new LinkedHashMap<>();
+    var results = new ResultTable();
     for (Workload workload : options.workloads) {
       try (var fields = new WorkloadFields(workload, comm);
           var progress = ProgressLine.of(comm.rank())) {
@@ -32,12 +31,11 @@ record Solo(BenchOptions options, boolean paced) {
           PacedJob.serve(comm, () -> variants.round(""));
           return ExitStatus.SUCCESS;
         }
-        var scores = new Scores();
+
         for (int round = 0; round < options.rounds; round++) {
           progress.show(workload.name(), round, options.rounds);
-          scores.add(variants.round(comm.transport() + " "));
+          results.row(workload.name()).add(variants.round(comm.transport() + " "));
         }
-        results.put(workload.name(), scores);
       }
     }
     if (comm.rank() == 0) {

@@ -12,7 +12,7 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
-import gcl.programs.Median;
+import gcl.programs.Statistics;
 
 /** The solver of {@code examples/Heat3D.java} with a clock, and the twin of {@code heat.c}. */
 record Heat(int size, int steps) {
@@ -44,7 +44,7 @@ record Heat(int size, int steps) {
         times[step] = comm.allReduce(comm.time() - begun, Reduction.MAX);
         u.swap(next);
       }
-      return new Result(Median.of(times) * 1e6, Global.norm2(u));
+      return new Result(Statistics.of(times).median() * 1e6, Global.norm2(u));
     }
   }
 

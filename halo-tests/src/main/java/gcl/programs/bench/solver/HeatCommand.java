@@ -8,17 +8,17 @@ import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
-import gcl.launch.output.JsonFile;
+import gcl.launch.output.Json;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CBuilder;
-import gcl.programs.bench.Rounds;
+import gcl.programs.bench.ResultFiles;
+import gcl.programs.bench.ResultTable;
 import gcl.programs.bench.solver.Heat.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,17 +59,17 @@ public final class HeatCommand implements Command {
     int ranks = invocation.ranks(BenchFlags.RANKS);
     var heat = new Heat(arguments.count(CELLS, Math.max(ranks, 2)), arguments.count(STEPS));
     int rounds = arguments.count(ROUNDS);
-    Optional<JsonFile> file = JsonFile.of(arguments);
+    var files = ResultFiles.of(arguments);
     if (!invocation.onThreads() || LaunchedJob.detect().isPresent()) {
       throw new IllegalArgumentException(
           "bench heat starts C's MPI job itself, which a rank of one cannot; run it with --transport=threads and no launcher");
     }
-    return invocation.inProcesses(ranks, () -> compare(heat, ranks, rounds, file));
+    return invocation.inProcesses(ranks, () -> compare(heat, ranks, rounds, files));
   }
 
-  private static ExitStatus compare(Heat heat, int ranks, int count, Optional<JsonFile> file) {
+  private static ExitStatus compare(Heat heat, int ranks, int count, ResultFiles files) {
 
-    var rounds = new Rounds();
+    var table = new ResultTable();
     try (var builder = new CBuilder()) {
       Path program =
           builder.build(
@@ -82,16 +82,14 @@ public final class HeatCommand implements Command {
           System.err.printf("gcl: the norm is %s, but C's is %s%n", ours.norm(), theirs.norm());
           return ExitStatus.WRONG_RESULT;
         }
-        rounds.add(ours.microseconds(), theirs.microseconds());
+        table.row("heat").add(ours.microseconds(), theirs.microseconds());
       }
     } catch (IOException e) {
       throw new UncheckedIOException("the C program cannot be had: " + e.getMessage(), e);
     }
     System.out.printf("Microseconds for a step of %d^3 cells, with -n %d%n", heat.size(), ranks);
-    System.out.println(Rounds.heading("C with MPI"));
-    System.out.println(rounds.row("heat"));
-    file.ifPresent(
-        to -> to.write(rounds.json("us", "c").put("cells", heat.size()).put("ranks", ranks)));
+    Json json = table.row("heat").json("us", "c").put("cells", heat.size()).put("ranks", ranks);
+    files.publish(table.textOfRounds("", "C with MPI"), json);
     return ExitStatus.SUCCESS;
   }
 

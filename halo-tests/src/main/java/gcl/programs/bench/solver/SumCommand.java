@@ -12,14 +12,12 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
-import gcl.launch.output.JsonFile;
 import gcl.programs.StepTimer;
 import gcl.programs.bench.BenchFlags;
-import gcl.programs.bench.Rounds;
-import java.util.LinkedHashMap;
+import gcl.programs.bench.ResultFiles;
+import gcl.programs.bench.ResultTable;
+import gcl.programs.bench.ResultTable.Row;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
@@ -69,25 +67,23 @@ public final class SumCommand implements Command {
     int size = arguments.count(CELLS, 1, MOST_CELLS);
     int rounds = arguments.count(ROUNDS);
 
-    Optional<JsonFile> file = JsonFile.of(arguments);
+    var files = ResultFiles.of(arguments);
     return invocation.onRanks(
         invocation.ranks(RANKS),
         comm -> {
-          Map<String, Rounds> rows = measure(comm, size, rounds);
+          ResultTable table = measure(comm, size, rounds);
           if (comm.rank() == 0) {
             System.out.printf("Microseconds for %d^3 doubles, with -n %d%n", size, comm.size());
-            System.out.println(Rounds.heading("plain loop"));
-            rows.forEach((name, row) -> System.out.println(row.row(name)));
-            var json = new Json();
-            rows.forEach((name, row) -> json.put(name, row.json("us", "plain")));
-            file.ifPresent(to -> to.write(new Json().put("cells", size).put("operations", json)));
+            Json operations = table.json(row -> row.json("us", "plain"));
+            Json json = new Json().put("cells", size).put("operations", operations);
+            files.publish(table.textOfRounds("", "plain loop"), json);
           }
           return ExitStatus.SUCCESS;
         });
   }
 
-  private static Map<String, Rounds> measure(Communicator comm, int size, int rounds) {
-    Map<String, Rounds> rows = new LinkedHashMap<>();
+  private static ResultTable measure(Communicator comm, int size, int rounds) {
+    var table = new ResultTable();
     try (Grid grid = Grid.of(size, size, size).halo(1).open(comm)) {
       DoubleField u = grid.doubles("u");
       DoubleField v = grid.doubles("v");
@@ -95,28 +91,27 @@ public final class SumCommand implements Command {
         var random = new SplittableRandom(comm.rank());
         double[] a = fill(u, data, random);
         double[] b = fill(v, data, random);
-        rows.put("sum " + data.name(), compare(comm, rounds, () -> Global.sum(u), () -> sum(a)));
-        rows.put(
-            "dot " + data.name(), compare(comm, rounds, () -> Global.dot(u, v), () -> dot(a, b)));
+        compare(comm, rounds, table.row("sum " + data.name()), () -> Global.sum(u), () -> sum(a));
+        compare(
+            comm, rounds, table.row("dot " + data.name()), () -> Global.dot(u, v), () -> dot(a, b));
       }
       DoubleField w = grid.field("w").in(new double[(int) u.layout().length()]).doubles();
       double[] c = fill(w, DATA.getFirst(), new SplittableRandom(comm.rank()));
-      rows.put("sum in a double[]", compare(comm, rounds, () -> Global.sum(w), () -> sum(c)));
+      compare(comm, rounds, table.row("sum in a double[]"), () -> Global.sum(w), () -> sum(c));
     }
-    return rows;
+    return table;
   }
 
-  private static Rounds compare(Communicator comm, int count, Runnable exact, DoubleSupplier loop) {
+  private static void compare(
+      Communicator comm, int count, Row row, Runnable exact, DoubleSupplier loop) {
     Runnable plain = () -> comm.allReduce(loop.getAsDouble(), Reduction.SUM);
     var timer = new StepTimer(comm);
     timer.warmBatchedMicros(exact, count * ROUND_SECONDS);
     timer.warmBatchedMicros(plain, count * ROUND_SECONDS);
-    var rounds = new Rounds();
+
     for (int round = 0; round < count; round++) {
-      rounds.add(
-          timer.batchedMicros(exact, ROUND_SECONDS), timer.batchedMicros(plain, ROUND_SECONDS));
+      row.add(timer.batchedMicros(exact, ROUND_SECONDS), timer.batchedMicros(plain, ROUND_SECONDS));
     }
-    return rounds;
   }
 
   /** Returns the same values in an array with no ghosts. */

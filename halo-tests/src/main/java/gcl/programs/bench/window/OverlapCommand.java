@@ -8,6 +8,7 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.Chart;
+import gcl.programs.bench.ResultFiles;
 import gcl.window.Window;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class OverlapCommand implements Command {
     }
     int samples = arguments.count(SAMPLES, 1, MOST_SAMPLES);
     int seed = arguments.count(SEED, 0);
-    var outputs = Outputs.of(arguments);
+    var files = ResultFiles.of(arguments);
     return invocation.onRanks(
         ranks,
         comm -> {
@@ -60,8 +61,8 @@ public final class OverlapCommand implements Command {
             Map<TransferPattern, List<Overlap>> tables = new LinkedHashMap<>();
             TransferPattern.ALL.forEach(pattern -> tables.put(pattern, pairs.measure(pattern)));
             var report = new OverlapReport(comm.transport(), ranks, seed, tables);
-            return outputs.publish(
-                comm, report.text(), report.json(), report.chart(), pairs.faults());
+            return files.publishChecked(
+                comm, report.text(), report.json(), report::chart, pairs.wrong());
           }
         });
   }

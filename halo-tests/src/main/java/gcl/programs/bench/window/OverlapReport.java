@@ -4,6 +4,7 @@ import gcl.internal.os.Bytes;
 import gcl.launch.output.Json;
 import gcl.programs.bench.Chart;
 import java.util.ArrayList;
+import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,23 +13,16 @@ import java.util.Map;
 record OverlapReport(
     String transport, int ranks, int seed, Map<TransferPattern, List<Overlap>> tables) {
   String text() {
-    var text = new StringBuilder(title());
-    text.append("; sizes in bytes, times in microseconds, ratios in percent\n");
+    var text = new Formatter(Locale.ROOT);
+    text.format("%s; sizes in bytes, times in microseconds, ratios in percent%n", title());
     tables.forEach(
         (pattern, rows) -> {
-          text.append("%n%s%n".formatted(pattern));
-          text.append("msg size |     nowork |      total |    overlap | ratio\n");
+          text.format("%n%s%nmsg size |     nowork |      total |    overlap | ratio%n", pattern);
           for (int n = 0; n < rows.size(); n++) {
             Overlap row = rows.get(n);
-            text.append(
-                String.format(
-                    Locale.ROOT,
-                    "%8d | %10.3f | %10.3f | %10.3f | %5.1f%n",
-                    Pairs.SIZES.get(n),
-                    row.nowork(),
-                    row.total(),
-                    row.overlap(),
-                    row.ratio()));
+            text.format(
+                "%8d | %10.3f | %10.3f | %10.3f | %5.1f%n",
+                Pairs.SIZES.get(n), row.nowork(), row.total(), row.overlap(), row.ratio());
           }
         });
     return text.toString();

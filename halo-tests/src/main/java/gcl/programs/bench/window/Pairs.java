@@ -45,7 +45,7 @@ final class Pairs {
   private final boolean active;
   private final Span own = Span.of(Arena.ofAuto().allocate(WINDOW_BYTES, 128), ScalarType.DOUBLE);
   private final Work work = new Work();
-  private final List<String> faults = new ArrayList<>();
+  private final List<String> wrong = new ArrayList<>();
 
   Pairs(Communicator comm, Window window, int seed, int samples) {
     this.comm = comm;
@@ -78,13 +78,13 @@ final class Pairs {
   }
 
   /** Returns the transfers that any rank found wrong. */
-  List<String> faults() {
-    return faults;
+  List<String> wrong() {
+    return wrong;
   }
 
   private Overlap measure(TransferPattern pattern, int bytes) {
     if (!comm.all(isRight(pattern, bytes))) {
-      faults.add("%s of %d bytes".formatted(pattern, bytes));
+      wrong.add("%s of %d bytes".formatted(pattern, bytes));
     }
     Overlap found =
         active ? Overlap.measure(start(pattern, bytes), work, samples) : new Overlap(0, 0, 0);

@@ -7,14 +7,14 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import gcl.programs.JitWatch;
-import gcl.programs.Median;
+import gcl.programs.Statistics;
 import gcl.programs.StepTimer;
+import gcl.programs.bench.ResultTable;
 import gcl.window.Window;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -61,7 +61,7 @@ final class Shift {
   private final double seconds;
   private final MemorySegment own = Arena.ofAuto().allocate(LARGEST, 128);
   private final MemorySegment expected = Arena.ofAuto().allocate(LARGEST, 128);
-  private final List<String> faults = new ArrayList<>();
+  private final List<String> wrong = new ArrayList<>();
 
   Shift(Communicator comm, Window window, double seconds) {
     this.comm = comm;
@@ -74,16 +74,17 @@ final class Shift {
   }
 
   /** Returns the microseconds of a call to the next rank and a fence, with no barrier. */
-  Map<String, Double> calls() {
+  ResultTable calls(Map<String, Double> inC) {
     fill(own, comm.rank(), LARGEST);
     var timer = new StepTimer(comm);
-    Map<String, Double> times = new LinkedHashMap<>();
+    var table = new ResultTable();
     for (Action action : Action.values()) {
       for (int bytes : CALL_SIZES) {
-        times.put(name(action, bytes), timer.warmBatchedMicros(call(action, bytes), seconds));
+        double micros = timer.warmBatchedMicros(call(action, bytes), seconds);
+        table.addOnce(name(action, bytes), micros, inC);
       }
     }
-    return times;
+    return table;
   }
 
   /** Returns the speed of the largest put or get over that of {@code memcpy}, taking turns. */
@@ -97,7 +98,7 @@ final class Shift {
     double[] ratios = new double[TURNS_WITH_MEMCPY];
     double turn = seconds / 4;
     Arrays.setAll(ratios, _ -> timer.batchedMicros(plain, turn) / timer.batchedMicros(ours, turn));
-    return Median.of(ratios);
+    return Statistics.of(ratios).median();
   }
 
   List<Sweep> sweeps() {
@@ -114,8 +115,8 @@ final class Shift {
   }
 
   /** Returns the transfers that any rank found wrong. */
-  List<String> faults() {
-    return faults;
+  List<String> wrong() {
+    return wrong;
   }
 
   private Runnable call(Action action, int bytes) {
@@ -144,7 +145,7 @@ final class Shift {
     }
     Span span = span(action, bytes);
     if (!comm.all(isRight(action, step, span))) {
-      faults.add("%s of %d bytes".formatted(action, bytes));
+      wrong.add("%s of %d bytes".formatted(action, bytes));
     }
     average(action, step, span);
     return average(action, step, span);

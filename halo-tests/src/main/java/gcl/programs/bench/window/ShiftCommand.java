@@ -9,10 +9,10 @@ import gcl.launch.flags.Flag;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CPeer;
 import gcl.programs.bench.Chart;
-import gcl.programs.bench.Timetable;
+import gcl.programs.bench.ResultFiles;
+import gcl.programs.bench.ResultTable;
 import gcl.window.Window;
 import java.util.List;
-import java.util.Map;
 
 /** {@code gcl bench shift}. */
 public final class ShiftCommand implements Command {
@@ -47,27 +47,27 @@ public final class ShiftCommand implements Command {
       throw new IllegalArgumentException("a shift needs another rank; use -n 2 or more");
     }
     double seconds = arguments.count(MILLIS) / 1e3;
-    var outputs = Outputs.of(arguments);
-    Map<String, Double> peer = PEER.times(arguments, ranks, seconds);
-    return CPeer.passOn(invocation, peer)
-        .onRanks(
-            ranks,
-            comm -> {
-              comm.spreadOverCores(); // as a launcher binds C's ranks
-              try (Window window = Window.allocate(comm, Shift.LARGEST)) {
-                var shift = new Shift(comm, window, seconds);
-                var calls = new Timetable(shift.calls(), peer);
-                var report =
-                    new ShiftReport(
-                        comm.transport(),
-                        ranks,
-                        shift.sweeps(),
-                        calls,
-                        shift.overMemcpy(Action.PUT),
-                        shift.overMemcpy(Action.GET));
-                return outputs.publish(
-                    comm, report.text(), report.json(), report.chart(), shift.faults());
-              }
-            });
+    var files = ResultFiles.of(arguments);
+    return PEER.onRanks(
+        invocation,
+        ranks,
+        seconds,
+        (comm, inC) -> {
+          try (Window window = Window.allocate(comm, Shift.LARGEST)) {
+            var shift = new Shift(comm, window, seconds);
+            ResultTable calls = shift.calls(inC);
+            var report =
+                new ShiftReport(
+                    comm.transport(),
+                    ranks,
+                    shift.sweeps(),
+                    calls,
+                    !inC.isEmpty(),
+                    shift.overMemcpy(Action.PUT),
+                    shift.overMemcpy(Action.GET));
+            return files.publishChecked(
+                comm, report.text(), report.json(), report::chart, shift.wrong());
+          }
+        });
   }
 }

@@ -3,9 +3,10 @@ package gcl.programs.bench.window;
 import gcl.internal.os.Bytes;
 import gcl.launch.output.Json;
 import gcl.programs.bench.Chart;
-import gcl.programs.bench.Timetable;
+import gcl.programs.bench.ResultTable;
 import gcl.programs.bench.window.Shift.Sweep;
 import java.util.ArrayList;
+import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -19,32 +20,32 @@ record ShiftReport(
     String transport,
     int ranks,
     List<Sweep> sweeps,
-    Timetable calls,
+    ResultTable calls,
+    boolean withC,
     double putOverMemcpy,
     double getOverMemcpy) {
 
   String text() {
-    var text = new StringBuilder(title()).append(", averages of a transfer and its barrier\n");
+    var text = new Formatter(Locale.ROOT);
+    text.format("%s, averages of a transfer and its barrier%n", title());
     for (Sweep sweep : sweeps) {
-      text.append("%n%s %s%n".formatted(sweep.action(), sweep.direction()));
-      text.append("%12s %12s %18s%n".formatted("size (bytes)", "time (us)", "bandwidth (MB/s)"));
+      text.format("%n%s %s%n", sweep.action(), sweep.direction());
+      text.format("%12s %12s %18s%n", "size (bytes)", "time (us)", "bandwidth (MB/s)");
       for (int n = 0; n < Shift.SIZES.size(); n++) {
         double time = sweep.microseconds().get(n);
         int bytes = Shift.SIZES.get(n);
-        text.append(
-            Double.isNaN(time)
-                ? "%12d %12s %18s%n".formatted(bytes, "n/a", "n/a")
-                : String.format(Locale.ROOT, "%12d %12.3f %18.1f%n", bytes, time, bytes / time));
+        if (Double.isNaN(time)) {
+          text.format("%12d %12s %18s%n", bytes, "n/a", "n/a");
+        } else {
+          text.format("%12d %12.3f %18.1f%n", bytes, time, bytes / time);
+        }
       }
     }
-    text.append("%nMedian microseconds of one call and its fence%n".formatted());
-    text.append(calls.text("call and bytes"));
-    text.append(
-        String.format(
-            Locale.ROOT,
-            "At 8 MiB, put has %.2f and get %.2f of the speed of C's memcpy%n",
-            putOverMemcpy,
-            getOverMemcpy));
+    text.format("%nMedian microseconds of one call and its fence%n");
+    text.format("%s", calls.textOfOneRound("call and bytes", withC));
+    text.format(
+        "At 8 MiB, put has %.2f and get %.2f of the speed of C's memcpy%n",
+        putOverMemcpy, getOverMemcpy);
     return text.toString();
   }
 
@@ -54,7 +55,7 @@ record ShiftReport(
         .put("transport", transport)
         .put("ranks", ranks)
         .put("shifts", sweeps.stream().map(ShiftReport::json).toList())
-        .put("calls", calls.json())
+        .put("calls", calls.json(row -> row.json("us", "c")))
         .put("put_over_memcpy", putOverMemcpy)
         .put("get_over_memcpy", getOverMemcpy);
   }
