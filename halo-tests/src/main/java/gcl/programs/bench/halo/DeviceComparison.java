@@ -8,20 +8,28 @@ import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
 import gcl.internal.device.Accelerator;
 import gcl.launch.command.ExitStatus;
+import gcl.launch.output.Json;
 import gcl.launch.output.ProgressLine;
 import gcl.memory.ScalarType;
 import gcl.programs.DeviceChoice;
+import gcl.programs.Statistics;
 import gcl.programs.bench.ResultTable;
+import gcl.programs.bench.ResultTable.Row;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Formatter;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.LongSupplier;
 
 /**
  * {@code gcl bench halo --device}: each mode beside a baseline, which is the mode sync through
  * buffers with one launch for each face and field.
  */
 record DeviceComparison(DeviceChoice choice, BenchOptions options) {
-  static final String BASELINE = "baseline";
+  private static final String BASELINE = "baseline";
 
   /** Larger than any GPU's cache. */
   private static final int COPY_BYTES = 128 << 20;
@@ -34,17 +42,9 @@ record DeviceComparison(DeviceChoice choice, BenchOptions options) {
       List<DeviceMode> modes = choice.modesOn(device);
       var results = new ResultTable();
       for (Workload workload : options.workloads) {
-        try (var fields = new DeviceTrack(workload, comm, device)) {
-          Map<String, Runnable> steps = plan(fields, device, modes);
-          List<String> wrong =
-              steps.entrySet().stream()
-                  .filter(entry -> !fields.isRight(entry.getValue()))
-                  .map(Map.Entry::getKey)
-                  .toList();
-          if (!wrong.isEmpty()) {
-            if (comm.rank() == 0) {
-              System.err.println("gcl: " + workload.name() + " has wrong ghosts after " + wrong);
-            }
+        try (var fields = new WorkloadFields.OnDevice(workload, comm, device)) {
+          Map<String, LongSupplier> steps = plan(fields, device, modes);
+          if (!fields.areRightAfter(steps)) {
             return ExitStatus.WRONG_RESULT;
           }
           compare(workload.name(), fields, steps, comm, results);
@@ -60,16 +60,16 @@ record DeviceComparison(DeviceChoice choice, BenchOptions options) {
     }
   }
 
-  private static Map<String, Runnable> plan(
-      DeviceTrack fields, Device device, List<DeviceMode> modes) {
-    Map<String, Runnable> steps = new LinkedHashMap<>();
+  private static Map<String, LongSupplier> plan(
+      WorkloadFields.OnDevice fields, Device device, List<DeviceMode> modes) {
+    Map<String, LongSupplier> steps = new LinkedHashMap<>();
     device.use(DeviceMode.SYNC);
     device.handle(Accelerator.class).launchPerFace(true);
-    steps.put(BASELINE, fields.plan());
+    steps.put(BASELINE, fields.planStep());
     device.handle(Accelerator.class).launchPerFace(false);
     for (DeviceMode mode : modes) {
       device.use(mode);
-      steps.put(mode.toString(), fields.plan());
+      steps.put(mode.toString(), fields.planStep());
     }
     return steps;
   }
@@ -77,8 +77,8 @@ record DeviceComparison(DeviceChoice choice, BenchOptions options) {
   /** The variants take turns, after two rounds that warm the JIT up. */
   private void compare(
       String name,
-      DeviceTrack fields,
-      Map<String, Runnable> steps,
+      WorkloadFields fields,
+      Map<String, LongSupplier> steps,
       Communicator comm,
       ResultTable results) {
     try (var progress = ProgressLine.of(comm.rank())) {
@@ -109,6 +109,81 @@ record DeviceComparison(DeviceChoice choice, BenchOptions options) {
         shortest = Math.min(shortest, comm.time() - start);
       }
       return (double) COPY_BYTES * COPIES / shortest;
+    }
+  }
+
+  /**
+   * The results on a device, as text and as JSON.
+   *
+   * @param copyRate the bytes that the device copies in a second
+   * @param refusals why each mode that did not run did not
+   */
+  private record DeviceReport(
+      Device device,
+      String transport,
+      double copyRate,
+      List<String> refusals,
+      List<Workload> workloads,
+      ResultTable results) {
+
+    String text() {
+      var text = new Formatter(Locale.ROOT);
+      text.format("%s, transport %s; it copies %.1f GB/s%n", device, transport, copyRate / 1e9);
+      text.format("The baseline launches once for each face and field.%n");
+      refusals.forEach(refusal -> text.format("Not timed, since %s%n", refusal));
+      for (Workload workload : workloads) {
+        Row row = results.row(workload.name());
+        text.format("%n%-12s %12s %25s %12s%n", workload.name(), "us", "least - most", "speed-up");
+        for (String name : row.columns()) {
+          Statistics micros = row.statistics(name);
+          text.format(
+              "  %-10s %12.1f %12.1f - %10.1f %12.2f%n",
+              name,
+              micros.median(),
+              micros.min(),
+              micros.max(),
+              row.ratio(BASELINE, name).median());
+        }
+        text.format(
+            "  %-10s %12.1f   for one rank's ghosts, at that rate%n",
+            "plain copy", copyMicros(workload));
+      }
+      return text.toString();
+    }
+
+    Json json() {
+      var byName = new Json();
+      workloads.forEach(workload -> byName.put(workload.name(), json(workload)));
+      return new Json()
+          .put("device", device.api())
+          .put("device_name", device.name())
+          .put("transport", transport)
+          .put("copy_bytes_per_second", copyRate)
+          .put("refused", refusals)
+          .put("workloads", byName);
+    }
+
+    private Json json(Workload workload) {
+      Row row = results.row(workload.name());
+      List<String> names = row.columns().stream().filter(n -> !n.equals(BASELINE)).toList();
+      var modes = new Json();
+      names.forEach(name -> modes.put(name, entry(row, name)));
+      String best = Collections.min(names, Comparator.comparingDouble(row::median));
+      return entry(row, best)
+          .put("best_mode", best)
+          .put("baseline_us", row.median(BASELINE))
+          .put("copy_us", copyMicros(workload))
+          .put("modes", modes);
+    }
+
+    private static Json entry(Row row, String name) {
+      return new Json()
+          .put("step_us", row.median(name))
+          .put("speed_up", row.ratio(BASELINE, name).median());
+    }
+
+    private double copyMicros(Workload workload) {
+      return workload.ghostBytes() / copyRate * 1e6;
     }
   }
 }

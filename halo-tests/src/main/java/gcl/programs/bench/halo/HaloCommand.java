@@ -1,5 +1,6 @@
 package gcl.programs.bench.halo;
 
+import gcl.comm.Communicator;
 import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
@@ -7,8 +8,10 @@ import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
+import gcl.launch.output.ProgressLine;
 import gcl.programs.DeviceChoice;
 import gcl.programs.bench.Chart;
+import gcl.programs.bench.ResultTable;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -81,6 +84,40 @@ public final class HaloCommand implements Command {
         && PeerComparison.tryRun(options, arguments.has(BASELINE_ONLY))) {
       return ExitStatus.SUCCESS;
     }
-    return invocation.onRanks(options.ranks, new Solo(options, arguments.has(PacedJob.PACED))::run);
+    boolean paced = arguments.has(PacedJob.PACED);
+    return invocation.onRanks(options.ranks, comm -> runWithoutPeers(comm, options, paced));
+  }
+
+  /**
+   * Checks and times the variants on the ranks of this job, with no other program.
+   *
+   * @param paced whether the job is a {@link PacedJob}
+   */
+  private static ExitStatus runWithoutPeers(
+      Communicator comm, BenchOptions options, boolean paced) {
+    comm.spreadOverCores(); // as a launcher binds C's ranks
+    var results = new ResultTable();
+    for (Workload workload : options.workloads) {
+      try (var fields = new WorkloadFields.OnHost(workload, comm);
+          var progress = ProgressLine.of(comm.rank())) {
+        var variants = new Variants(fields, comm, options.seconds, options.overlap);
+        if (!variants.areRight()) {
+          return ExitStatus.WRONG_RESULT;
+        }
+        variants.warmUp();
+        if (paced) {
+          PacedJob.serve(comm, () -> variants.round(""));
+          return ExitStatus.SUCCESS;
+        }
+        for (int round = 0; round < options.rounds; round++) {
+          progress.show(workload.name(), round, options.rounds);
+          results.row(workload.name()).add(variants.round(comm.transport() + " "));
+        }
+      }
+    }
+    if (comm.rank() == 0) {
+      options.publish(new HaloReport(comm.transport(), results));
+    }
+    return ExitStatus.SUCCESS;
   }
 }

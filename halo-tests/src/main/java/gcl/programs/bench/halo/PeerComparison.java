@@ -5,6 +5,7 @@ import gcl.launch.start.JavaProcess;
 import gcl.programs.bench.CBuilder;
 import gcl.programs.bench.ResultTable;
 import gcl.programs.bench.ResultTable.Row;
+import gcl.programs.bench.halo.Peers.PeerJobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -80,10 +81,10 @@ final class PeerComparison {
 
     long done = 0;
     long all = (baselineOnly ? 1 : ENTRIES.size() + 1L) * options.rounds;
-    try (Lineup baseline = lineup(List.of(Peers.BASELINE), workload)) {
+    try (PeerJobs baseline = start(List.of(Peers.BASELINE), workload)) {
       for (Entry entry : baselineOnly ? List.of(THREADS) : ENTRIES) {
         var words = Stream.concat(options.paced(workload).stream(), entry.flags.stream()).toList();
-        try (Lineup others = lineup(entry.peers, workload);
+        try (PeerJobs others = start(entry.peers, workload);
             var ours = new PacedJob(JavaProcess.likeThis(words).command())) {
           for (int round = 0; round < options.rounds; round++) {
             progress.show(workload.name(), done++, all);
@@ -94,7 +95,7 @@ final class PeerComparison {
           }
         }
       }
-      try (Lineup others = lineup(baselineOnly ? List.of() : OTHERS, workload)) {
+      try (PeerJobs others = start(baselineOnly ? List.of() : OTHERS, workload)) {
         for (int round = 0; round < options.rounds && !baselineOnly; round++) {
           progress.show(workload.name(), done++, all);
           Map<String, Double> times = baseline.round();
@@ -105,7 +106,7 @@ final class PeerComparison {
     }
   }
 
-  private Lineup lineup(List<String> names, Workload workload) {
-    return new Lineup(peers, names, workload, options.seconds);
+  private PeerJobs start(List<String> names, Workload workload) {
+    return peers.startAll(names, workload, options.seconds);
   }
 }

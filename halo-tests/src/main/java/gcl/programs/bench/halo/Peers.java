@@ -47,12 +47,13 @@ final class Peers {
     }
   }
 
-  List<String> names() {
-    return List.copyOf(programs.keySet());
+  /** Starts those of the named programs that were built. */
+  PeerJobs startAll(List<String> names, Workload workload, double seconds) {
+    return new PeerJobs(names, workload, seconds);
   }
 
   /** Starts one program, which is timed for about {@code seconds} in each round. */
-  PacedJob start(String name, Workload workload, double seconds) throws IOException {
+  private PacedJob start(String name, Workload workload, double seconds) throws IOException {
     List<String> words = new ArrayList<>(arguments(workload));
     long steps = (long) (seconds * GHOST_BYTES_PER_SECOND / workload.ghostBytes());
     words.add(Integer.toString(Math.clamp(steps, 11, 100_000)));
@@ -95,5 +96,51 @@ final class Peers {
     return builder.build(
         builder.unpack(Peers.class, source),
         Stream.concat(OPTIMISE.stream(), flags.stream()).toList());
+  }
+
+  /** Some C programs, started on one workload. One that fails is left out, with a notice. */
+  final class PeerJobs implements AutoCloseable {
+    private final Workload workload;
+    private final Map<String, PacedJob> jobs = new LinkedHashMap<>();
+
+    private PeerJobs(List<String> names, Workload workload, double seconds) {
+      this.workload = workload;
+      for (String name : names.stream().filter(programs::containsKey).toList()) {
+        try {
+          jobs.put(name, start(name, workload, seconds));
+        } catch (IOException e) {
+          leaveOut(name, e);
+        }
+      }
+    }
+
+    /** Returns the microseconds of each program in one more round. */
+    Map<String, Double> round() {
+      Map<String, Double> times = new LinkedHashMap<>();
+      new LinkedHashMap<>(jobs)
+          .forEach(
+              (name, job) -> {
+                try {
+                  job.round().values().forEach(micros -> times.put(name, micros));
+                } catch (IOException e) {
+                  leaveOut(name, e);
+                }
+              });
+      return times;
+    }
+
+    @Override
+    public void close() {
+      jobs.values().forEach(PacedJob::close);
+    }
+
+    private void leaveOut(String name, IOException cause) {
+      System.err.printf(
+          "gcl: %s is left out of %s: %s%n", name, workload.name(), cause.getMessage());
+      PacedJob job = jobs.remove(name);
+      if (job != null) {
+        job.close();
+      }
+    }
   }
 }

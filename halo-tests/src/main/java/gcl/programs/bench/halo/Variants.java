@@ -56,12 +56,9 @@ final class Variants {
     }
   }
 
-  /** Returns the variants that leave a wrong cell. */
-  List<String> wrong() {
-    return steps.entrySet().stream()
-        .filter(variant -> fields.countWrong(variant.getValue()) > 0)
-        .map(Map.Entry::getKey)
-        .toList();
+  /** Returns whether every variant leaves the right ghosts. */
+  boolean areRight() {
+    return fields.areRightAfter(steps);
   }
 
   /** Runs all variants until the JIT has run out of work. */
@@ -71,9 +68,8 @@ final class Variants {
 
   /** Returns the microseconds of each variant, by its name after a prefix. */
   Map<String, Double> round(String prefix) {
-    var _ =
-        fields.time(
-            steps.firstEntry().getValue(), seconds); // a core that has slept is slow at first
+    // A core that has slept is slow at first.
+    var _ = fields.time(steps.firstEntry().getValue(), seconds);
     Map<String, Double> micros = new LinkedHashMap<>();
     steps.forEach((name, step) -> micros.put(prefix + name, fields.time(step, seconds)));
     micros.put(prefix + TUNING, tuningMicros);

@@ -72,7 +72,7 @@ class HaloCommandTest {
     World.run(
         2,
         comm -> {
-          try (var fields = new WorkloadFields(floats(2), comm)) {
+          try (var fields = new WorkloadFields.OnHost(floats(2), comm)) {
             List<HaloExchange> all = fields.plan();
             assertThat(
                     fields.countWrong(
