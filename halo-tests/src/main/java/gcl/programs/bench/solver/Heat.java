@@ -22,9 +22,9 @@ record Heat(int size, int steps) {
    * @param microseconds the median over the steps of the slowest rank's time
    * @param norm the 2-norm of the last field
    */
-  record Result(double microseconds, double norm) {}
+  record HeatResult(double microseconds, double norm) {}
 
-  Result run(Communicator comm) {
+  HeatResult run(Communicator comm) {
     try (Grid grid =
         Grid.of(size, size, size).periodic(X, Y, Z).halo(1).ranks(1, 1, 0).open(comm)) {
       DoubleField u = grid.doubles("u");
@@ -44,7 +44,7 @@ record Heat(int size, int steps) {
         times[step] = comm.allReduce(comm.time() - begun, Reduction.MAX);
         u.swap(next);
       }
-      return new Result(Statistics.of(times).median() * 1e6, Global.norm2(u));
+      return new HeatResult(Statistics.of(times).median() * 1e6, Global.norm2(u));
     }
   }
 

@@ -13,7 +13,7 @@ import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CBuilder;
 import gcl.programs.bench.ResultFiles;
 import gcl.programs.bench.ResultTable;
-import gcl.programs.bench.solver.Heat.Result;
+import gcl.programs.bench.solver.Heat.HeatResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -76,8 +76,8 @@ public final class HeatCommand implements Command {
               builder.unpack(HeatCommand.class, "heat.c"), List.of("-O3", "-march=native", "-lm"));
       inJava(heat, ranks); // for the JIT
       for (int round = 0; round < count; round++) {
-        Result ours = inJava(heat, ranks);
-        Result theirs = inC(builder, program, heat, ranks);
+        HeatResult ours = inJava(heat, ranks);
+        HeatResult theirs = inC(builder, program, heat, ranks);
         if (!(Math.abs(ours.norm() - theirs.norm()) <= TOLERANCE * ours.norm())) {
           System.err.printf("gcl: the norm is %s, but C's is %s%n", ours.norm(), theirs.norm());
           return ExitStatus.WRONG_RESULT;
@@ -94,8 +94,8 @@ public final class HeatCommand implements Command {
   }
 
   /** A job for each round, so that no waiting rank takes a core from C. */
-  private static Result inJava(Heat heat, int ranks) {
-    var result = new AtomicReference<>(new Result(0, 0));
+  private static HeatResult inJava(Heat heat, int ranks) {
+    var result = new AtomicReference<>(new HeatResult(0, 0));
     World.run(
         ranks,
         comm -> {
@@ -105,7 +105,7 @@ public final class HeatCommand implements Command {
     return Objects.requireNonNull(result.get());
   }
 
-  private static Result inC(CBuilder builder, Path program, Heat heat, int ranks)
+  private static HeatResult inC(CBuilder builder, Path program, Heat heat, int ranks)
       throws IOException {
     String output =
         builder.launch(ranks, program, List.of("" + ranks, "" + heat.size(), "" + heat.steps()));
@@ -113,6 +113,6 @@ public final class HeatCommand implements Command {
     if (!line.find()) {
       throw new IOException("it printed no time: " + output);
     }
-    return new Result(Double.parseDouble(line.group(1)), Double.parseDouble(line.group(2)));
+    return new HeatResult(Double.parseDouble(line.group(1)), Double.parseDouble(line.group(2)));
   }
 }

@@ -34,7 +34,7 @@ record Overlap(double nowork, double total, double overlap) {
    * Tries ever more work, and keeps the most that left the total as it was. Runs of samples with
    * and without it alternate, so that a drift of the machine does not pass for either result.
    */
-  static Overlap measure(Supplier<Transfer> start, Work work, int samples) {
+  static Overlap measure(Supplier<Transfer> start, BusyWork work, int samples) {
     long[] idle = new long[samples];
     long[] busy = new long[samples];
     sample(start, work, 0, idle, busy);
@@ -53,7 +53,7 @@ record Overlap(double nowork, double total, double overlap) {
   }
 
   private static void sample(
-      Supplier<Transfer> start, Work work, long steps, long[] idle, long[] busy) {
+      Supplier<Transfer> start, BusyWork work, long steps, long[] idle, long[] busy) {
     for (int first = 0; first < idle.length; first += RUN) {
       int end = Math.min(first + RUN, idle.length);
       for (int n = first; n < end; n++) {
@@ -67,7 +67,7 @@ record Overlap(double nowork, double total, double overlap) {
     Arrays.sort(busy);
   }
 
-  private static long nanos(Supplier<Transfer> start, Work work, long steps) {
+  private static long nanos(Supplier<Transfer> start, BusyWork work, long steps) {
     long begun = System.nanoTime();
     Transfer started = start.get();
     work.run(steps);
@@ -77,5 +77,42 @@ record Overlap(double nowork, double total, double overlap) {
 
   private static double median(long[] sorted) {
     return (double) sorted[sorted.length / 2];
+  }
+
+  /** Arithmetic of a chosen length that touches no memory, so it competes with no transfer. */
+  static final class BusyWork {
+    private static final int CALIBRATION_STEPS = 20_000;
+    private static final int CALIBRATIONS = 1001;
+
+    private final double stepsPerNano;
+
+    /** Each step needs the one before, and the result is published, so the JIT can drop none. */
+    private volatile long state = 1;
+
+    BusyWork() {
+      long[] nanos = new long[CALIBRATIONS];
+      for (int n = 0; n < nanos.length; n++) {
+        long start = System.nanoTime();
+        run(CALIBRATION_STEPS);
+        nanos[n] = System.nanoTime() - start;
+      }
+      Arrays.sort(nanos);
+      stepsPerNano = (double) CALIBRATION_STEPS / Math.max(1, nanos[nanos.length / 4]);
+    }
+
+    /** Returns how many steps take this long. */
+    long steps(double nanos) {
+      return (long) (nanos * stepsPerNano);
+    }
+
+    void run(long steps) {
+      long x = state;
+      for (long n = 0; n < steps; n++) {
+        x ^= x << 13;
+        x ^= x >>> 7;
+        x ^= x << 17;
+      }
+      state = x;
+    }
   }
 }

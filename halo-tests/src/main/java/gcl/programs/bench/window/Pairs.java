@@ -7,6 +7,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import gcl.programs.JitWatch;
+import gcl.programs.bench.window.Overlap.BusyWork;
 import gcl.window.Region;
 import gcl.window.Transfer;
 import gcl.window.Window;
@@ -44,7 +45,7 @@ final class Pairs {
   private final int partner;
   private final boolean active;
   private final Span own = Span.of(Arena.ofAuto().allocate(WINDOW_BYTES, 128), ScalarType.DOUBLE);
-  private final Work work = new Work();
+  private final BusyWork work = new BusyWork();
   private final List<String> wrong = new ArrayList<>();
 
   Pairs(Communicator comm, Window window, int seed, int samples) {

@@ -1,10 +1,13 @@
 package gcl.programs.bench.window;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
+import gcl.internal.os.Libc;
 import gcl.memory.ScalarType;
 import gcl.programs.JitWatch;
 import gcl.programs.Statistics;
@@ -12,7 +15,9 @@ import gcl.programs.StepTimer;
 import gcl.programs.bench.ResultTable;
 import gcl.window.Window;
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -45,12 +50,15 @@ final class Shift {
 
   private static final int LONGEST_WARM_UP_ROWS = 40;
 
+  private static final MethodHandle MEMCPY =
+      Libc.function("memcpy", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG));
+
   /**
    * One action in one direction.
    *
    * @param microseconds for each of {@link #SIZES}; NaN where the action does not apply
    */
-  record Sweep(Action action, boolean forward, List<Double> microseconds) {
+  record Curve(Action action, boolean forward, List<Double> microseconds) {
     String direction() {
       return forward ? "forward" : "backward";
     }
@@ -93,25 +101,25 @@ final class Shift {
     Runnable ours = call(action, LARGEST);
     Runnable plain =
         action == Action.PUT
-            ? () -> Memcpy.copy(own, window.segment())
-            : () -> Memcpy.copy(window.segment(), own);
+            ? () -> memcpy(own, window.segment())
+            : () -> memcpy(window.segment(), own);
     double[] ratios = new double[TURNS_WITH_MEMCPY];
     double turn = seconds / 4;
     Arrays.setAll(ratios, _ -> timer.batchedMicros(plain, turn) / timer.batchedMicros(ours, turn));
     return Statistics.of(ratios).median();
   }
 
-  List<Sweep> sweeps() {
-    List<Sweep> sweeps = new ArrayList<>();
+  List<Curve> curves() {
+    List<Curve> curves = new ArrayList<>();
     for (Action action : Action.values()) {
       warmUp(action);
       for (boolean forward : List.of(true, false)) {
         int step = forward ? 1 : -1;
-        sweeps.add(
-            new Sweep(action, forward, SIZES.stream().map(n -> row(action, step, n)).toList()));
+        curves.add(
+            new Curve(action, forward, SIZES.stream().map(n -> row(action, step, n)).toList()));
       }
     }
-    return sweeps;
+    return curves;
   }
 
   /** Returns the transfers that any rank found wrong. */
@@ -208,5 +216,17 @@ final class Shift {
   /** Differs between ranks in its lowest bytes too, which are all that the shortest rows move. */
   private static double value(int rank, int index) {
     return index + Math.PI * (rank + 1);
+  }
+
+  /**
+   * The C library's copy, which large transfers are measured against, of as many bytes as both
+   * have.
+   */
+  private static void memcpy(MemorySegment from, MemorySegment to) {
+    try {
+      MEMCPY.invokeExact(to, from, Math.min(from.byteSize(), to.byteSize()));
+    } catch (Throwable t) {
+      throw Libc.failure("memcpy", t);
+    }
   }
 }

@@ -6,19 +6,19 @@ import java.util.List;
 import java.util.Locale;
 
 /** A kind of transfer whose overlap is measured. */
-record TransferPattern(Action action, Shape shape) {
+record TransferPattern(Action action, Arrangement arrangement) {
   static final List<TransferPattern> ALL =
       List.of(
-          new TransferPattern(Action.PUT, Shape.CONTIGUOUS),
-          new TransferPattern(Action.GET, Shape.CONTIGUOUS),
-          new TransferPattern(Action.PUT, Shape.STRIDED),
-          new TransferPattern(Action.GET, Shape.STRIDED),
-          new TransferPattern(Action.ACCUMULATE, Shape.STRIDED),
-          new TransferPattern(Action.PUT, Shape.VECTOR),
-          new TransferPattern(Action.GET, Shape.VECTOR),
-          new TransferPattern(Action.ACCUMULATE, Shape.VECTOR));
+          new TransferPattern(Action.PUT, Arrangement.CONTIGUOUS),
+          new TransferPattern(Action.GET, Arrangement.CONTIGUOUS),
+          new TransferPattern(Action.PUT, Arrangement.STRIDED),
+          new TransferPattern(Action.GET, Arrangement.STRIDED),
+          new TransferPattern(Action.ACCUMULATE, Arrangement.STRIDED),
+          new TransferPattern(Action.PUT, Arrangement.VECTOR),
+          new TransferPattern(Action.GET, Arrangement.VECTOR),
+          new TransferPattern(Action.ACCUMULATE, Arrangement.VECTOR));
 
-  enum Shape {
+  enum Arrangement {
     CONTIGUOUS,
     STRIDED,
     VECTOR
@@ -26,7 +26,7 @@ record TransferPattern(Action action, Shape shape) {
 
   /** Returns how many doubles a piece has: the squarest way to cut the message up evenly. */
   int pieceLength(int doubles) {
-    int pieces = shape == Shape.CONTIGUOUS ? 1 : (int) Math.sqrt(doubles);
+    int pieces = arrangement == Arrangement.CONTIGUOUS ? 1 : (int) Math.sqrt(doubles);
     while (doubles % pieces != 0) {
       pieces--;
     }
@@ -41,7 +41,7 @@ record TransferPattern(Action action, Shape shape) {
     long[] lengths = new long[pieces];
     Arrays.setAll(offsets, piece -> 2 * bytes * piece);
     Arrays.fill(lengths, bytes);
-    return switch (shape) {
+    return switch (arrangement) {
       case CONTIGUOUS -> Region.of(0, bytes);
       case STRIDED -> Region.of(0, bytes).repeated(pieces, 2 * bytes);
       case VECTOR -> Region.ofPieces(offsets, lengths);
@@ -50,6 +50,6 @@ record TransferPattern(Action action, Shape shape) {
 
   @Override
   public String toString() {
-    return shape.name().toLowerCase(Locale.ROOT) + " " + action;
+    return arrangement.name().toLowerCase(Locale.ROOT) + " " + action;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import gcl.programs.bench.CBuilder;
+import gcl.programs.bench.collectives.CollectivesCommand.TimedOperation;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
