@@ -96,6 +96,12 @@ record Domain(
     return index + nblines + 1;
   }
 
+  /** Returns the number of a cell in the whole field, boundary lines included. */
+  long number(int tracer, int i, int j, int k) {
+    long row = j + nblines + je * (k + (long) ke * tracer);
+    return i + nblines + ie * row;
+  }
+
   /** Returns the grid; 0 ranks along an axis leaves their number to the library. */
   GridSpec grid(int nprocx, int nprocy) {
     return Grid.of(cells(X), cells(Y), ke)

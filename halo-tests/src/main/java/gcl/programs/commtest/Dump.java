@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import gcl.geometry.Box;
 import gcl.internal.os.Destination;
 import gcl.internal.os.FileKind;
+import gcl.programs.commtest.TracerExchange.Scheme;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -42,7 +43,7 @@ record Dump(CommTestSetup setup, int rank, Tracers tracers) {
     tracers.write(
         (tracer, j, k, row) -> {
           for (int n = 0; n < row.length; n++) {
-            long number = ExpectedValues.number(setup.domain(), tracer, first + n, j, k);
+            long number = setup.domain().number(tracer, first + n, j, k);
             row[n] = owned.contains(first + n, j, k) ? (double) number : Double.NaN;
           }
         });

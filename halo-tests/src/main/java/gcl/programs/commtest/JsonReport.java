@@ -2,6 +2,8 @@ package gcl.programs.commtest;
 
 import gcl.launch.output.Json;
 import gcl.programs.Statistics;
+import gcl.programs.commtest.CommTestResults.Timing;
+import gcl.programs.commtest.CommTestSetup.Task;
 import java.util.Locale;
 import java.util.stream.IntStream;
 

@@ -1,5 +1,7 @@
 package gcl.programs.commtest;
 
+import gcl.grid.Device;
+import gcl.grid.DeviceField;
 import gcl.grid.GridField;
 import gcl.halo.Counters;
 import gcl.halo.Ghosts;
@@ -7,14 +9,15 @@ import gcl.halo.HaloExchange;
 import gcl.halo.Route;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
-import gcl.programs.commtest.ExchangeStats.Phase;
+import gcl.programs.commtest.TracerExchange.ExchangeStats;
+import gcl.programs.commtest.TracerExchange.ExchangeStats.Phase;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.stream.Gatherers;
 
 /** The library's exchange: one plan for each handler, run one after the other. */
-final class LibraryExchange implements TracerExchange {
+sealed class LibraryExchange implements TracerExchange {
   private final List<HaloExchange> handlers;
 
   LibraryExchange(CommTestSetup setup, List<? extends GridField> tracers) {
@@ -67,5 +70,56 @@ final class LibraryExchange implements TracerExchange {
     HaloExchange first = handlers.getFirst();
     boolean direct = first.route() == Route.STRAIGHT;
     return first.describe() + (direct ? "; it copies directly, which counts as unpack" : "");
+  }
+
+  /** The library's exchange of twins of the tracers on a device. The host's are for checking. */
+  static final class DeviceExchange extends LibraryExchange {
+    private final Device device;
+    private final List<GridField> originals;
+    private final List<DeviceField> twins;
+    private final DeviceField spare;
+
+    DeviceExchange(CommTestSetup setup, List<GridField> originals, Device device) {
+      this(setup, originals, originals.stream().map(field -> twin(field, device)).toList(), device);
+    }
+
+    private DeviceExchange(
+        CommTestSetup setup, List<GridField> originals, List<DeviceField> twins, Device device) {
+      super(setup, twins);
+      this.device = device;
+      this.originals = originals;
+      this.twins = twins;
+      spare = twin(originals.getFirst(), device);
+    }
+
+    @Override
+    public void step() {
+      super.step();
+      device.finish();
+    }
+
+    @Override
+    public void stepOnTracers() {
+      for (int n = 0; n < twins.size(); n++) {
+        twins.get(n).upload(originals.get(n));
+      }
+      super.step();
+      for (int n = 0; n < twins.size(); n++) {
+        twins.get(n).download(originals.get(n));
+      }
+    }
+
+    @Override
+    public void prepare(Tracers tracers) {
+      twins.forEach(twin -> twin.copyFrom(spare));
+      device.finish();
+    }
+
+    @Override
+    public void tune() {}
+
+    private static DeviceField twin(GridField original, Device device) {
+      return original.grid().field(original.name()).on(device, original.type());
+    }
   }
 }

@@ -9,7 +9,9 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.ProcessGrid;
 import gcl.programs.PhaseClock;
-import gcl.programs.commtest.ExchangeStats.Phase;
+import gcl.programs.commtest.Tracer.Strip;
+import gcl.programs.commtest.TracerExchange.ExchangeStats;
+import gcl.programs.commtest.TracerExchange.ExchangeStats.Phase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,18 +26,18 @@ import java.util.stream.Stream;
  */
 final class ReferenceExchange implements TracerExchange {
   /** One neighbour. A message's tag is the direction, 0 or 1, in which it travels. */
-  private record Side(int neighbour, int direction, Strip outgoing, Strip incoming) {}
+  private record Neighbour(int rank, int direction, Strip outgoing, Strip incoming) {}
 
   /** Ghosts that a rank which is its own neighbour takes from cells this far away. */
   private record Wrap(Box ghosts, int di, int dj) {}
 
   /** The work along one axis. */
-  private record Sweep(List<Side> sides, List<Wrap> wraps) {}
+  private record AxisPass(List<Neighbour> sides, List<Wrap> wraps) {}
 
   private final Communicator comm;
   private final CommTestSetup setup;
   private final List<Tracer> tracers;
-  private final List<Sweep> sweeps;
+  private final List<AxisPass> passes;
   private final List<Request> requests = new ArrayList<>();
   private final PhaseClock<Phase> clock = new PhaseClock<>(Phase.class);
 
@@ -48,7 +50,7 @@ final class ReferenceExchange implements TracerExchange {
     int west = neighbour(X, 0) < 0 ? 0 : lines;
     int east = neighbour(X, 1) < 0 ? 0 : lines;
     Box widened = owned.with(X, owned.x0() - west, owned.x1() + east);
-    sweeps = lines == 0 ? List.of() : List.of(sweep(X, owned), sweep(Y, widened));
+    passes = lines == 0 ? List.of() : List.of(pass(X, owned), pass(Y, widened));
   }
 
   /** Says why this scheme cannot serve a process grid, if it cannot. */
@@ -69,12 +71,12 @@ final class ReferenceExchange implements TracerExchange {
     return setup.decomposition().neighbour(comm.rank(), axis, 2 * direction - 1).orElse(-1);
   }
 
-  private Sweep sweep(Axis axis, Box box) {
+  private AxisPass pass(Axis axis, Box box) {
     if (neighbour(axis, 0) == comm.rank()) {
-      return new Sweep(List.of(), wraps(axis, box));
+      return new AxisPass(List.of(), wraps(axis, box));
     }
     int lines = setup.domain().exchanged();
-    var sides = new ArrayList<Side>();
+    var sides = new ArrayList<Neighbour>();
     for (int direction = 0; direction < 2; direction++) {
       int first = direction == 0 ? box.begin(axis) : box.end(axis) - lines;
       Box sent = box.with(axis, first, first + lines);
@@ -82,10 +84,10 @@ final class ReferenceExchange implements TracerExchange {
       if (neighbour(axis, direction) >= 0) {
         Strip outgoing = new Strip(sent, setup.precision());
         Strip incoming = new Strip(ghosts, setup.precision());
-        sides.add(new Side(neighbour(axis, direction), direction, outgoing, incoming));
+        sides.add(new Neighbour(neighbour(axis, direction), direction, outgoing, incoming));
       }
     }
-    return new Sweep(sides, List.of());
+    return new AxisPass(sides, List.of());
   }
 
   /** The one row of a slice is a period shorter than the ghosts, so it is copied several times. */
@@ -107,11 +109,11 @@ final class ReferenceExchange implements TracerExchange {
   public void step() {
     clock.skip();
     for (Tracer tracer : tracers) {
-      for (Sweep sweep : sweeps) {
-        if (!sweep.sides.isEmpty()) {
-          swap(tracer, sweep.sides);
+      for (AxisPass pass : passes) {
+        if (!pass.sides.isEmpty()) {
+          swap(tracer, pass.sides);
         }
-        for (Wrap wrap : sweep.wraps) {
+        for (Wrap wrap : pass.wraps) {
           tracer.copyInto(wrap.ghosts, wrap.di, wrap.dj);
         }
         clock.charge(Phase.UNPACK);
@@ -119,20 +121,20 @@ final class ReferenceExchange implements TracerExchange {
     }
   }
 
-  private void swap(Tracer tracer, List<Side> sides) {
-    for (Side side : sides) {
+  private void swap(Tracer tracer, List<Neighbour> sides) {
+    for (Neighbour side : sides) {
       tracer.pack(side.outgoing);
     }
     clock.charge(Phase.PACK);
-    for (Side side : sides) {
-      requests.add(comm.startReceive(side.neighbour, 1 - side.direction, side.incoming.buffer));
-      requests.add(comm.startSend(side.neighbour, side.direction, side.outgoing.buffer));
+    for (Neighbour side : sides) {
+      requests.add(comm.startReceive(side.rank, 1 - side.direction, side.incoming.buffer));
+      requests.add(comm.startSend(side.rank, side.direction, side.outgoing.buffer));
     }
     clock.charge(Phase.SEND);
     requests.forEach(Request::await);
     requests.clear();
     clock.charge(Phase.WAIT);
-    for (Side side : sides) {
+    for (Neighbour side : sides) {
       tracer.unpack(side.incoming);
     }
   }
@@ -148,9 +150,9 @@ final class ReferenceExchange implements TracerExchange {
         Stream.of(Phase.values()).collect(Collectors.toMap(phase -> phase, clock::seconds));
     long wrapped = 0;
     var messages = new ArrayList<Long>();
-    for (Sweep sweep : sweeps) {
-      wrapped += sweep.wraps.stream().mapToLong(wrap -> wrap.ghosts.cells()).sum();
-      for (Side side : sweep.sides) {
+    for (AxisPass pass : passes) {
+      wrapped += pass.wraps.stream().mapToLong(wrap -> wrap.ghosts.cells()).sum();
+      for (Neighbour side : pass.sides) {
         long bytes = side.outgoing.buffer.segment().byteSize();
         messages.addAll(Collections.nCopies(setup.tracersPerHandler(), bytes));
       }

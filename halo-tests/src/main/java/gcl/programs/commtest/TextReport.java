@@ -3,6 +3,9 @@ package gcl.programs.commtest;
 import static java.util.stream.Collectors.joining;
 
 import gcl.internal.os.Bytes;
+import gcl.programs.commtest.CommTestResults.Timing;
+import gcl.programs.commtest.CommTestSetup.Task;
+import gcl.programs.commtest.Validator.WrongCells;
 import java.util.ArrayList;
 import java.util.Formatter;
 import java.util.List;

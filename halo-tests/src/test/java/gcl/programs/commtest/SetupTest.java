@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.geometry.ProcessGrid;
 import gcl.launch.flags.FlagParser;
 import gcl.programs.Place;
+import gcl.programs.commtest.TracerExchange.Scheme;
+import gcl.programs.commtest.Validator.WrongCells;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;

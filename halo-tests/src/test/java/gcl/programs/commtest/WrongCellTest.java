@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.geometry.Box;
 import gcl.programs.Gcl.Outcome;
+import gcl.programs.commtest.TracerExchange.Scheme;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
