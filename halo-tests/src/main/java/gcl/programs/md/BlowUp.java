@@ -1,5 +1,6 @@
 package gcl.programs.md;
 
+import gcl.programs.md.MdResults.OutputRow;
 import java.io.Serial;
 import java.util.Locale;
 

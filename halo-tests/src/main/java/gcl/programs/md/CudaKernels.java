@@ -26,7 +26,7 @@ import jcuda.driver.CUstream;
 final class CudaKernels implements DeviceKernels {
   private final CUstream stream;
   private final CUmodule module = new CUmodule();
-  private final Map<Kernel, CUfunction> functions = new EnumMap<>(Kernel.class);
+  private final Map<MdKernel, CUfunction> functions = new EnumMap<>(MdKernel.class);
   private int lanes = LANES;
   private int blocks;
   private Pointer arguments = new Pointer();
@@ -35,7 +35,7 @@ final class CudaKernels implements DeviceKernels {
     stream = device.handle(CUstream.class);
     check("cuCtxSetCurrent", cuCtxSetCurrent(device.handle(CUcontext.class)));
     check("cuModuleLoadData", cuModuleLoadData(module, DeviceKernels.text("md.ptx")));
-    for (Kernel kernel : Kernel.values()) {
+    for (MdKernel kernel : MdKernel.values()) {
       var function = new CUfunction();
       // This also loads the function, which would otherwise wait for the device at its first
       // launch.
@@ -58,7 +58,7 @@ final class CudaKernels implements DeviceKernels {
   }
 
   @Override
-  public void launch(Kernel kernel) {
+  public void launch(MdKernel kernel) {
     check(
         "cuLaunchKernel",
         cuLaunchKernel(

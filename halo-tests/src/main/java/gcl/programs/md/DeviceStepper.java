@@ -11,8 +11,9 @@ import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.programs.PhaseClock;
-import gcl.programs.md.DeviceKernels.Kernel;
+import gcl.programs.md.DeviceKernels.MdKernel;
 import gcl.programs.md.DeviceKernels.Memory;
+import gcl.programs.md.Potential.Eam;
 import gcl.programs.md.Stepper.Phase;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ final class DeviceStepper implements Stepper {
     this.device = device;
     this.setup = setup;
     this.clock = clock;
-    double[] constants = DeviceModel.of(setup);
+    double[] constants = DeviceKernels.model(setup);
     model =
         Grid.of(constants.length).open(comm.self()).field("model").on(device, ScalarType.DOUBLE);
     model.upload(MemorySegment.ofArray(constants));
@@ -99,11 +100,11 @@ final class DeviceStepper implements Stepper {
   }
 
   @Override
-  public Totals totals() {
+  public LocalSums totals() {
     energies.on(device).download();
     double potential = Arrays.stream(energies.array(), 0, atoms.owned()).sum();
     clock.charge(Phase.FORCES);
-    return new Totals(
+    return new LocalSums(
         potential, Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass()), atoms.owned());
   }
 
@@ -119,10 +120,10 @@ final class DeviceStepper implements Stepper {
   /** Takes these steps if the lists hold through them all, and otherwise none. */
   private boolean tryBatch(int steps) {
     for (int n = 0; n < steps; n++) {
-      kernels.launch(Kernel.DRIFT);
+      kernels.launch(MdKernel.DRIFT);
       exchange(positionHalo);
       computeForces();
-      kernels.launch(Kernel.KICK);
+      kernels.launch(MdKernel.KICK);
     }
     farthest.on(device).download();
     clock.charge(Phase.FORCES);
@@ -140,7 +141,7 @@ final class DeviceStepper implements Stepper {
 
   private void stepWithNewLists() {
     step++;
-    kernels.launch(Kernel.DRIFT);
+    kernels.launch(MdKernel.DRIFT);
     download(positions, momenta);
     double[] r = positions.array();
     double[] from = anchors.array();
@@ -149,7 +150,7 @@ final class DeviceStepper implements Stepper {
     BlowUp.checkMove(step, moved, setup.potential());
     rebuild();
     computeForces();
-    kernels.launch(Kernel.KICK);
+    kernels.launch(MdKernel.KICK);
     checkpoint(0);
   }
 
@@ -185,11 +186,11 @@ final class DeviceStepper implements Stepper {
 
   private void computeForces() {
     if (slopeHalo.isPresent()) {
-      kernels.launch(Kernel.EMBED);
+      kernels.launch(MdKernel.EMBED);
       exchange(slopeHalo.get());
-      kernels.launch(Kernel.EMBEDDED_FORCES);
+      kernels.launch(MdKernel.EMBEDDED_FORCES);
     } else {
-      kernels.launch(Kernel.LENNARD_JONES);
+      kernels.launch(MdKernel.LENNARD_JONES);
     }
   }
 

@@ -1,12 +1,13 @@
 package gcl.programs.md;
 
+import gcl.programs.md.Potential.LennardJones;
 import java.util.Arrays;
 
 /**
  * Forces on the CPU. A pair with a ghost is computed by both of its ranks, so nothing has to be
  * summed back, and what adds up on a ghost is never read.
  */
-abstract sealed class Forces permits LennardJonesForces, EamForces {
+abstract sealed class Forces permits Forces.LennardJonesForces, EamForces {
   final Neighbours neighbours;
   private double[] bySlot = {};
 
@@ -112,5 +113,33 @@ abstract sealed class Forces permits LennardJonesForces, EamForces {
       sum += share * pairEnergy(distances[n]);
     }
     return sum;
+  }
+
+  /** Forces that come from pairs alone. */
+  static final class LennardJonesForces extends Forces {
+    private final LennardJones potential;
+
+    LennardJonesForces(LennardJones potential, Neighbours neighbours) {
+      super(neighbours);
+      this.potential = potential;
+    }
+
+    @Override
+    void prepare() {}
+
+    @Override
+    double slopeOverDistance(int slot, int other, double distance) {
+      return potential.slopeOverDistance(distance * distance);
+    }
+
+    @Override
+    double pairEnergy(double distance) {
+      return potential.energy(distance * distance);
+    }
+
+    @Override
+    double ownEnergy(int slot) {
+      return 0;
+    }
   }
 }

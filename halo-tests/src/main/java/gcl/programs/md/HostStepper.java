@@ -6,6 +6,9 @@ import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.programs.PhaseClock;
+import gcl.programs.md.Forces.LennardJonesForces;
+import gcl.programs.md.Potential.Eam;
+import gcl.programs.md.Potential.LennardJones;
 import gcl.programs.md.Stepper.Phase;
 
 /** Steps on the CPU. Atoms change owners only when the neighbour lists are built again. */
@@ -65,11 +68,11 @@ final class HostStepper implements Stepper {
   }
 
   @Override
-  public Totals totals() {
+  public LocalSums totals() {
     double potential = forces.energy();
     clock.charge(Phase.FORCES);
     double kinetic = Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass);
-    return new Totals(potential, kinetic, atoms.owned());
+    return new LocalSums(potential, kinetic, atoms.owned());
   }
 
   @Override

@@ -20,16 +20,16 @@ final class LinkCells {
   /** The most numbers that {@link #runsAfter} lists. */
   static final int MOST_RUN_BOUNDS = 2 * (SPAN + 1) * (2 * SPAN + 1);
 
-  private final Division x;
-  private final Division y;
-  private final Division z;
+  private final AxisCells x;
+  private final AxisCells y;
+  private final AxisCells z;
   private final int[] starts;
 
-  private record Division(double origin, double cellsPerLength, int count) {
-    static Division of(Particles atoms, Axis axis, double reach, double edge) {
+  private record AxisCells(double origin, double cellsPerLength, int count) {
+    static AxisCells of(Particles atoms, Axis axis, double reach, double edge) {
       double length = atoms.end(axis) - atoms.begin(axis) + 2 * reach;
       int count = Math.max(1, (int) (length / edge));
-      return new Division(atoms.begin(axis) - reach, count / length, count);
+      return new AxisCells(atoms.begin(axis) - reach, count / length, count);
     }
 
     int cell(double coordinate) {
@@ -40,9 +40,9 @@ final class LinkCells {
   /** Divides the rank's subdomain. In a thin gas the cells grow, so that few of them are empty. */
   LinkCells(Particles atoms, double reach, double density) {
     double edge = Math.max(reach / SPAN, Math.cbrt(1 / density));
-    x = Division.of(atoms, X, reach, edge);
-    y = Division.of(atoms, Y, reach, edge);
-    z = Division.of(atoms, Z, reach, edge);
+    x = AxisCells.of(atoms, X, reach, edge);
+    y = AxisCells.of(atoms, Y, reach, edge);
+    z = AxisCells.of(atoms, Z, reach, edge);
     starts = new int[x.count * y.count * z.count + 2];
   }
 

@@ -18,6 +18,7 @@ import gcl.programs.bench.CBuilder;
 import gcl.programs.bench.ResultFiles;
 import gcl.programs.bench.ResultTable;
 import gcl.programs.bench.ResultTable.Row;
+import gcl.programs.md.MdResults.OutputRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import gcl.geometry.ProcessGrid;
 import gcl.launch.output.Json;
 import gcl.programs.Place;
 import gcl.programs.Statistics;
+import gcl.programs.md.MdResults.OutputRow;
 import gcl.programs.md.Stepper.Phase;
 import java.util.Formatter;
 import java.util.List;

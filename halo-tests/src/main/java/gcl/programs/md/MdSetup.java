@@ -3,6 +3,7 @@ package gcl.programs.md;
 import gcl.geometry.ProcessGrid;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.Flag;
+import gcl.programs.md.Potential.Element;
 import java.util.OptionalInt;
 
 /**

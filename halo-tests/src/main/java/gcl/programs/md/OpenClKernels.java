@@ -34,7 +34,7 @@ import org.jocl.cl_program;
 final class OpenClKernels implements DeviceKernels {
   private final cl_command_queue queue;
   private final cl_program program;
-  private final Map<Kernel, cl_kernel> kernels = new EnumMap<>(Kernel.class);
+  private final Map<MdKernel, cl_kernel> kernels = new EnumMap<>(MdKernel.class);
 
   /** It is fixed, since PoCL compiles a kernel anew for each size of a group. */
   private final long[] group = {LANES};
@@ -53,7 +53,7 @@ final class OpenClKernels implements DeviceKernels {
           "%s cannot build md's kernels, which need OpenCL 1.2 with doubles. Its log: %s"
               .formatted(device.name(), log(id)));
     }
-    for (Kernel kernel : Kernel.values()) {
+    for (MdKernel kernel : MdKernel.values()) {
       cl_kernel made = clCreateKernel(program, kernel.entry(), status);
       check("clCreateKernel", status[0]);
       long[] most = new long[1];
@@ -80,7 +80,7 @@ final class OpenClKernels implements DeviceKernels {
   }
 
   @Override
-  public void launch(Kernel kernel) {
+  public void launch(MdKernel kernel) {
     check(
         "clEnqueueNDRangeKernel",
         clEnqueueNDRangeKernel(queue, kernels.get(kernel), 1, null, lanes, group, 0, null, null));

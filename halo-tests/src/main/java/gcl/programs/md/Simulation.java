@@ -6,6 +6,7 @@ import gcl.comm.Span;
 import gcl.programs.PhaseClock;
 import gcl.programs.Place;
 import gcl.programs.Statistics;
+import gcl.programs.md.MdResults.OutputRow;
 import gcl.programs.md.Stepper.Phase;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -14,18 +15,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** One rank's run from the first row to the last, on whatever does the steps. */
-final class Simulation {
-  private final Communicator comm;
-  private final MdSetup setup;
-  private final Stepper stepper;
-  private final PhaseClock<Phase> clock;
-
-  Simulation(Communicator comm, MdSetup setup, Stepper stepper, PhaseClock<Phase> clock) {
-    this.comm = comm;
-    this.setup = setup;
-    this.stepper = stepper;
-    this.clock = clock;
-  }
+record Simulation(Communicator comm, MdSetup setup, Stepper stepper, PhaseClock<Phase> clock) {
 
   /**
    * Takes all steps, and tells {@code listener} of each row as it is known. Collective.
@@ -57,7 +47,7 @@ final class Simulation {
     if (steps > 0) {
       stepper.advance(steps);
     }
-    Stepper.Totals own = stepper.totals();
+    Stepper.LocalSums own = stepper.totals();
     double[] sums = {own.potential(), own.kinetic(), (double) own.atoms()};
     comm.allReduce(Span.of(sums), Reduction.SUM);
     clock.charge(Phase.REDUCTIONS);

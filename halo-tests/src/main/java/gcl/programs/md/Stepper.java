@@ -25,7 +25,7 @@ interface Stepper extends AutoCloseable {
    * @param potential in eV, with half of each pair that another rank or a periodic image shares
    * @param kinetic in eV
    */
-  record Totals(double potential, double kinetic, long atoms) {}
+  record LocalSums(double potential, double kinetic, long atoms) {}
 
   /**
    * Takes steps, of which only the last has to compute energies. Collective.
@@ -35,7 +35,7 @@ interface Stepper extends AutoCloseable {
   void advance(int steps);
 
   /** Returns this rank's totals after the latest step. Local. */
-  Totals totals();
+  LocalSums totals();
 
   @Override
   void close();

@@ -1,5 +1,7 @@
 package gcl.programs.md;
 
+import gcl.programs.md.Potential.Eam;
+import gcl.programs.md.Potential.Element;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

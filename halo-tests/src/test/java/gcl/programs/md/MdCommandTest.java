@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.google.gson.JsonObject;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import gcl.programs.md.Atoms.AtomRandom;
+import gcl.programs.md.MdResults.OutputRow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.within;
 
 import gcl.launch.flags.FlagParser;
+import gcl.programs.md.EamForces.RadialTerms;
+import gcl.programs.md.Potential.Eam;
+import gcl.programs.md.Potential.Element;
+import gcl.programs.md.PotentialChoice.BuiltInCopper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
