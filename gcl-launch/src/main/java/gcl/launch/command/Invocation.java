@@ -23,40 +23,29 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** One call of a command: what the user typed, and the way to its ranks. */
-public final class Invocation {
+/**
+ * One call of a command: what the user typed, and the way to its ranks.
+ *
+ * @param name the words that select the command
+ * @param arguments the flags and operands, the profile's default flags among them
+ * @param site how jobs start on this machine
+ * @param settings those in force
+ */
+public record Invocation(
+    List<String> name,
+    Arguments arguments,
+    Site site,
+    Settings settings,
+    Optional<DryRunListener> dryRun) {
   /** Takes the place of starting the ranks, in a dry run. */
   public interface DryRunListener {
     /** Is told the launch, which for ranks on threads is of one process. */
     void wouldStart(Launch launch, int ranks);
   }
 
-  private final List<String> name;
-  private final Arguments arguments;
-  private final Site site;
-  private final Settings settings;
-  private final Optional<DryRunListener> dryRun;
-
-  /**
-   * Creates a call under the settings now in force.
-   *
-   * @param name the words that select the command
-   */
+  /** Creates a call under the settings now in force. */
   public Invocation(List<String> name, Arguments arguments, Profile profile) {
-    this(name, arguments, Site.of(profile), Settings.load(profile), Optional.empty());
-  }
-
-  private Invocation(
-      List<String> name,
-      Arguments arguments,
-      Site site,
-      Settings settings,
-      Optional<DryRunListener> dryRun) {
-    this.name = List.copyOf(name);
-    this.arguments = arguments;
-    this.site = site;
-    this.settings = settings;
-    this.dryRun = dryRun;
+    this(List.copyOf(name), arguments, Site.of(profile), Settings.load(profile), Optional.empty());
   }
 
   /** Returns this call with one more flag for the processes that it launches. */
@@ -68,21 +57,6 @@ public final class Invocation {
   public Invocation asDryRun(Site elsewhere, DryRunListener listener) {
     Arguments dry = arguments.with(CommonFlags.DRY_RUN, "");
     return new Invocation(name, dry, elsewhere, settings, Optional.of(listener));
-  }
-
-  /** Returns the flags and operands, the profile's default flags among them. */
-  public Arguments arguments() {
-    return arguments;
-  }
-
-  /** Returns the settings in force. */
-  public Settings settings() {
-    return settings;
-  }
-
-  /** Returns how jobs start on this machine. */
-  public Site site() {
-    return site;
   }
 
   /** Returns the profile, with what the environment overrules in it. */

@@ -5,6 +5,7 @@ import gcl.internal.settings.Profile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -21,6 +22,9 @@ public record Site(
 
   /** A guess that errs towards small heaps, for a job whose hosts we do not know. */
   private static final int MOST_RANKS_ON_A_HOST = 128;
+
+  /** Fields lie outside the heaps, so the heaps together get only half of the host. */
+  private static final int HUNDREDTHS_OF_A_PERCENT = 5000;
 
   /** Returns the site of a profile in this process's environment. */
   public static Site of(Profile profile) {
@@ -78,7 +82,7 @@ public record Site(
         Optional.of(launcher()),
         ranks,
         profile.words(Key.WRAPPER),
-        shaped(process, FairShare.flags(onHost, cores)));
+        shaped(process, shareOfHost(onHost, cores)));
   }
 
   /** Returns the launcher, which need not be installed here. */
@@ -113,6 +117,21 @@ public record Site(
     }
     Path home = profile.text(Key.JDK).map(Path::of).orElse(process.home());
     return new JavaProcess(home, List.copyOf(flags), process.arguments());
+  }
+
+  /**
+   * Returns the flags that size the JVMs that share a host. By itself each would take a quarter of
+   * the memory and a collector thread for every core. {@code bin/gcl} does the same sums under a
+   * user's own launcher.
+   */
+  private static List<String> shareOfHost(int ranksOnHost, int cores) {
+    if (ranksOnHost < 2) {
+      return List.of();
+    }
+    int share = Math.max(1, HUNDREDTHS_OF_A_PERCENT / ranksOnHost);
+    return List.of(
+        String.format(Locale.ROOT, "-XX:MaxRAMPercentage=%d.%02d", share / 100, share % 100),
+        "-XX:ParallelGCThreads=" + Math.max(1, cores / ranksOnHost));
   }
 
   RankEnvironment rankEnvironment() {

@@ -9,6 +9,7 @@ import gcl.launch.output.Json;
 import gcl.launch.start.JavaProcess;
 import gcl.launch.start.ShellCommand;
 import gcl.programs.StepTimer;
+import gcl.programs.sweep.Study.Run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,6 +22,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -86,5 +88,34 @@ record RunLauncher(Program program, Path log, Optional<Duration> limit) {
     return OffsetDateTime.now(ZoneId.systemDefault())
         .truncatedTo(ChronoUnit.SECONDS)
         .format(DateTimeFormatter.ISO_OFFSET_DATE_TIME);
+  }
+
+  /**
+   * How a run ended.
+   *
+   * @param grid its process grid, or empty if that is not known
+   * @param time in the program's own measure, or NaN
+   * @param reason why it has no time, or empty
+   */
+  record Outcome(
+      Run run, ExitStatus status, String grid, double time, double wallSeconds, String reason) {
+    boolean succeeded() {
+      return status == ExitStatus.SUCCESS;
+    }
+
+    /** Returns one word. A run is refused if it says that it cannot be done as it was asked for. */
+    String result() {
+      return switch (status) {
+        case SUCCESS -> "ok";
+        case WRONG_RESULT -> "wrong";
+        case BAD_INPUT -> "refused";
+        case FAILURE -> "failed";
+      };
+    }
+
+    @Override
+    public String toString() {
+      return String.format(Locale.ROOT, "%s after %.1f s", result(), wallSeconds);
+    }
   }
 }

@@ -102,4 +102,18 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
   private static List<String> settings(Arguments arguments) {
     return CommonFlags.settingsIn(arguments.without(CommonFlags.flag(Setting.MODE)));
   }
+
+  /**
+   * One mode on one number of ranks.
+   *
+   * @param words all that follows {@code gcl}
+   * @param output gets what it prints
+   * @param results where it writes its JSON, if it has any
+   */
+  record Run(DeviceMode mode, int ranks, List<String> words, Path output, Path results) {
+    @Override
+    public String toString() {
+      return mode + " on " + ranks + (ranks == 1 ? " rank" : " ranks");
+    }
+  }
 }

@@ -4,6 +4,7 @@ import gcl.grid.DeviceMode;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.output.Json;
 import gcl.programs.bench.Chart;
+import gcl.programs.sweep.RunLauncher.Outcome;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -6,6 +6,8 @@ import gcl.grid.DeviceMode;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.job.JobCommand;
 import gcl.programs.Gcl;
+import gcl.programs.sweep.RunLauncher.Outcome;
+import gcl.programs.sweep.Study.Run;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;

@@ -24,16 +24,14 @@ public final class ModelCommand implements Command {
   private static final int STRONG_CELLS = 8000;
 
   private static final Flag LATENCY =
-      Flag.of("latency", "NS", "the cost of each message (default 2000)");
+      Flag.of("latency", "NS", "the cost of each message").withDefault(2000);
   private static final Flag BANDWIDTH =
-      Flag.of("bandwidth", "MB/S", "each rank's share of the network (default 1000)");
+      Flag.of("bandwidth", "MB/S", "each rank's share of the network").withDefault(1000);
   private static final Flag COPY_RATE =
-      Flag.of("copy-rate", "MB/S", "the pace of packing and of unpacking (default 3000)");
+      Flag.of("copy-rate", "MB/S", "the pace of packing and of unpacking").withDefault(3000);
   private static final Flag UPDATE_RATE =
-      Flag.of(
-          "update-rate",
-          "M/S",
-          "millions of values that a rank computes in a second (default 200)");
+      Flag.of("update-rate", "M/S", "millions of values that a rank computes in a second")
+          .withDefault(200);
 
   /** A machine, in microseconds and in bytes or values for each microsecond. */
   record Rates(double latency, double bandwidth, double copy, double update) {}
@@ -106,10 +104,10 @@ public final class ModelCommand implements Command {
     Arguments arguments = invocation.arguments();
     var rates =
         new Rates(
-            arguments.integer(LATENCY, 0).orElse(2000) / 1e3,
-            arguments.integer(BANDWIDTH, 1).orElse(1000),
-            arguments.integer(COPY_RATE, 1).orElse(3000),
-            arguments.integer(UPDATE_RATE, 1).orElse(200));
+            arguments.count(LATENCY, 0) / 1e3,
+            arguments.count(BANDWIDTH),
+            arguments.count(COPY_RATE),
+            arguments.count(UPDATE_RATE));
     String columns = "\n    ranks  messages   MB sent  exchange ms  efficiency";
     System.out.println("A model, not a measurement: 50 fields of doubles, 60 levels, halo 3.");
     System.out.println("\nWeak scaling, 64x112 columns for each rank" + columns);
