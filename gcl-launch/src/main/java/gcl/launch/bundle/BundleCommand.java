@@ -3,7 +3,7 @@ package gcl.launch.bundle;
 import gcl.internal.os.Bytes;
 import gcl.internal.os.Destination;
 import gcl.internal.os.FileKind;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.CommonFlags;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code gcl bundle}. */
-public final class BundleCommand implements Command {
+public final class BundleCommand extends AbstractCommand {
   private static final String FOLDER = "gcl4j";
 
   private static final List<String> ENDINGS = List.of(".tar.xz", ".tar.gz", ".tar");
@@ -28,21 +28,8 @@ public final class BundleCommand implements Command {
           .withLetter('o');
 
   /** Creates the command. */
-  public BundleCommand() {}
-
-  @Override
-  public String name() {
-    return "bundle";
-  }
-
-  @Override
-  public String summary() {
-    return "packs gcl, its manual and a Java runtime into one archive";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(OUTPUT);
+  public BundleCommand() {
+    super("bundle", "packs gcl, its manual and a Java runtime into one archive", OUTPUT);
   }
 
   @Override

@@ -6,10 +6,9 @@ import gcl.internal.settings.ProfileFolder;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.internal.settings.Value;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
-import gcl.launch.flags.Flag;
 import gcl.launch.start.Launcher;
 import gcl.launch.start.Site;
 import java.nio.file.Path;
@@ -18,23 +17,10 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Shows what was found and what is in force. It starts no job and contacts no host. */
-public final class DoctorCommand implements Command {
+public final class DoctorCommand extends AbstractCommand {
   /** Creates the command. */
-  public DoctorCommand() {}
-
-  @Override
-  public String name() {
-    return "doctor";
-  }
-
-  @Override
-  public String summary() {
-    return "shows what was found, what is set, and how to get what is missing";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of();
+  public DoctorCommand() {
+    super("doctor", "shows what was found, what is set, and how to get what is missing");
   }
 
   @Override

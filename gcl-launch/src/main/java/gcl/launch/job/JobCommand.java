@@ -6,6 +6,7 @@ import gcl.internal.settings.Key;
 import gcl.internal.settings.Profile;
 import gcl.launch.CommandLine;
 import gcl.launch.Commands;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -27,7 +28,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Prints or submits the batch script of another command, whose input is checked first. */
-public final class JobCommand implements Command {
+public final class JobCommand extends AbstractCommand {
   private record Directive(Flag flag, Key key) {
     Directive {
       flag = flag.withDefault("the profile's " + key);
@@ -52,22 +53,17 @@ public final class JobCommand implements Command {
 
   /** Creates the command. */
   public JobCommand() {
-    this.commands = Commands::installed;
+    this(Commands::installed);
   }
 
   /** Creates the command for just these others. */
   public JobCommand(List<Command> others) {
-    this.commands = () -> new Commands(others);
+    this(() -> new Commands(others));
   }
 
-  @Override
-  public String name() {
-    return "job";
-  }
-
-  @Override
-  public String summary() {
-    return "prints the Slurm batch script of another command, or submits it";
+  private JobCommand(Supplier<Commands> commands) {
+    super("job", "prints the Slurm batch script of another command, or submits it");
+    this.commands = commands;
   }
 
   @Override

@@ -2,7 +2,7 @@ package gcl.launch.run;
 
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.CommonFlags;
@@ -14,28 +14,18 @@ import java.util.Objects;
  * Starts a user's program on N ranks. It runs in this JVM, not in a child, which would lose the
  * open socket through which MPICH's launcher talks to a rank.
  */
-public final class RunCommand implements Command {
+public final class RunCommand extends AbstractCommand {
   private static final Flag CLASS_PATH =
       Flag.of("class-path", "PATH", "folders and jars that the program needs")
           .withDefault("CLASSPATH, or the current folder");
 
   /** Creates the command. */
-  public RunCommand() {}
-
-  @Override
-  public String name() {
-    return "run";
-  }
-
-  @Override
-  public String summary() {
-    return "starts a source file, class or jar of yours on N ranks";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(
-        CommonFlags.RANKS.withDefault("the profile's RANKS, or one for each core"), CLASS_PATH);
+  public RunCommand() {
+    super(
+        "run",
+        "starts a source file, class or jar of yours on N ranks",
+        CommonFlags.RANKS.withDefault("the profile's RANKS, or one for each core"),
+        CLASS_PATH);
   }
 
   @Override

@@ -3,7 +3,7 @@ package gcl.programs.commtest;
 import gcl.internal.os.Destination;
 import gcl.internal.os.Failure;
 import gcl.internal.os.FileKind;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Checks and times halo exchanges, in the place of the C++ program of this name. */
-public final class CommTest implements Command {
+public final class CommTest extends AbstractCommand {
   private final RankRun.Fault fault;
   private final Path picture;
 
@@ -27,6 +27,7 @@ public final class CommTest implements Command {
   }
 
   CommTest(RankRun.Fault fault, Path picture) {
+    super("commtest", "checks and times halo exchanges");
     this.fault = fault;
     this.picture = picture;
   }
@@ -35,16 +36,6 @@ public final class CommTest implements Command {
   public static String size(Arguments arguments) {
     Domain domain = Domain.of(arguments);
     return domain.ie() + "x" + domain.je() + "x" + domain.ke();
-  }
-
-  @Override
-  public String name() {
-    return "commtest";
-  }
-
-  @Override
-  public String summary() {
-    return "checks and times halo exchanges";
   }
 
   @Override

@@ -3,7 +3,7 @@ package gcl.programs.md;
 import static gcl.programs.StepTimer.secondsSince;
 
 import gcl.internal.os.LaunchedJob;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -31,7 +31,7 @@ import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 
 /** Times {@code gcl md -e} and LAMMPS in turns, each from the start of its process to its end. */
-public final class MdBenchmark implements Command {
+public final class MdBenchmark extends AbstractCommand {
   private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(5);
 
   private static final String OURS = "gcl md";
@@ -46,16 +46,8 @@ public final class MdBenchmark implements Command {
   private static final String PER_ATOM = "us_per_atom_step";
 
   /** Creates the command. */
-  public MdBenchmark() {}
-
-  @Override
-  public String name() {
-    return "bench md";
-  }
-
-  @Override
-  public String summary() {
-    return "times gcl md -e beside LAMMPS, and at ten times the atoms";
+  public MdBenchmark() {
+    super("bench md", "times gcl md -e beside LAMMPS, and at ten times the atoms");
   }
 
   @Override

@@ -5,7 +5,7 @@ import gcl.geometry.Axis;
 import gcl.grid.Device;
 import gcl.internal.os.Bytes;
 import gcl.internal.os.FreeMemory;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -23,18 +23,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Molecular dynamics, in the place of the proxy application CoMD. */
-public final class MdCommand implements Command {
+public final class MdCommand extends AbstractCommand {
   /** Creates the command. */
-  public MdCommand() {}
-
-  @Override
-  public String name() {
-    return "md";
-  }
-
-  @Override
-  public String summary() {
-    return "runs molecular dynamics with CoMD's flags";
+  public MdCommand() {
+    super("md", "runs molecular dynamics with CoMD's flags");
   }
 
   @Override

@@ -5,6 +5,7 @@ import gcl.internal.os.LaunchedJob;
 import gcl.internal.os.LockFile;
 import gcl.launch.Commands;
 import gcl.launch.Main;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.Command;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -26,22 +27,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Runs one program over modes and rank counts, and compares the runs. */
-public final class SweepCommand implements Command {
+public final class SweepCommand extends AbstractCommand {
   private static final Flag FRESH = Flag.of("fresh", "repeat the runs that have succeeded before");
   private static final Flag LIMIT =
       Flag.of("limit", "SECONDS", "end a run that takes longer, and go on").withDefault("none");
 
   /** Creates the command. */
-  public SweepCommand() {}
-
-  @Override
-  public String name() {
-    return "sweep";
-  }
-
-  @Override
-  public String summary() {
-    return "runs md, commtest or a program of yours over modes and rank counts";
+  public SweepCommand() {
+    super("sweep", "runs md, commtest or a program of yours over modes and rank counts");
   }
 
   @Override

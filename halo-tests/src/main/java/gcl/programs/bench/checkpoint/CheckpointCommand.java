@@ -11,7 +11,7 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.io.Checkpoint;
 import gcl.io.Metadata;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -34,7 +34,7 @@ import java.util.SplittableRandom;
 import java.util.UUID;
 
 /** {@code gcl bench checkpoint}. */
-public final class CheckpointCommand implements Command {
+public final class CheckpointCommand extends AbstractCommand {
   private static final int WARM_UP_ROUNDS = 2;
   private static final int PIECE = 1 << 20;
 
@@ -44,21 +44,15 @@ public final class CheckpointCommand implements Command {
       Flag.of("folder", "DIR", "where to write for a while").withDefault("the current folder");
 
   /** Creates the command. */
-  public CheckpointCommand() {}
-
-  @Override
-  public String name() {
-    return "bench checkpoint";
-  }
-
-  @Override
-  public String summary() {
-    return "times a checkpoint beside a plain synced write of as many bytes";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(BenchFlags.RANKS, CELLS, ROUNDS, FOLDER, CommonFlags.JSON);
+  public CheckpointCommand() {
+    super(
+        "bench checkpoint",
+        "times a checkpoint beside a plain synced write of as many bytes",
+        BenchFlags.RANKS,
+        CELLS,
+        ROUNDS,
+        FOLDER,
+        CommonFlags.JSON);
   }
 
   @Override

@@ -5,7 +5,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Request;
 import gcl.comm.Span;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -24,7 +24,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** {@code gcl bench collectives}. */
-public final class CollectivesCommand implements Command {
+public final class CollectivesCommand extends AbstractCommand {
 
   private static final Flag ONLY =
       Flag.of("only", "NAME", "time just the operations whose names start with NAME");
@@ -34,21 +34,16 @@ public final class CollectivesCommand implements Command {
           CollectivesCommand.class, List.of(TimedOperation.ROUND_TRIP, TimedOperation.ALL_REDUCE));
 
   /** Creates the command. */
-  public CollectivesCommand() {}
-
-  @Override
-  public String name() {
-    return "bench collectives";
-  }
-
-  @Override
-  public String summary() {
-    return "times each operation of the communicator";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(BenchFlags.RANKS, ONLY, MILLIS, CPeer.NO_PEERS, CPeer.C_TIMES, CommonFlags.JSON);
+  public CollectivesCommand() {
+    super(
+        "bench collectives",
+        "times each operation of the communicator",
+        BenchFlags.RANKS,
+        ONLY,
+        MILLIS,
+        CPeer.NO_PEERS,
+        CPeer.C_TIMES,
+        CommonFlags.JSON);
   }
 
   @Override

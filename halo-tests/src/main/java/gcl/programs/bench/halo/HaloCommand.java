@@ -2,7 +2,7 @@ package gcl.programs.bench.halo;
 
 import gcl.comm.Communicator;
 import gcl.internal.os.LaunchedJob;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** {@code gcl bench halo}. */
-public final class HaloCommand implements Command {
+public final class HaloCommand extends AbstractCommand {
   private static final Flag NO_PEERS =
       Flag.of("no-peers", "leave the other programs out, and time one transport");
 
@@ -24,16 +24,8 @@ public final class HaloCommand implements Command {
       Flag.of("baseline-only", "time only threads, tuned C and its floor, which is quicker");
 
   /** Creates the command. */
-  public HaloCommand() {}
-
-  @Override
-  public String name() {
-    return "bench halo";
-  }
-
-  @Override
-  public String summary() {
-    return "times halo exchanges beside C with MPI";
+  public HaloCommand() {
+    super("bench halo", "times halo exchanges beside C with MPI");
   }
 
   @Override

@@ -9,7 +9,7 @@ import gcl.internal.plan.Copy;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** {@code gcl bench model}: real plans of the cosmo workload, priced at stated rates. */
-public final class ModelCommand implements Command {
+public final class ModelCommand extends AbstractCommand {
   private static final Workload COSMO = Workload.STANDARD.getFirst();
   private static final List<Integer> SIDES = List.of(2, 10, 32, 100, 320, 1000);
   private static final int STRONG_CELLS = 8000;
@@ -77,21 +77,14 @@ public final class ModelCommand implements Command {
   }
 
   /** Creates the command. */
-  public ModelCommand() {}
-
-  @Override
-  public String name() {
-    return "bench model";
-  }
-
-  @Override
-  public String summary() {
-    return "estimates scaling up to a million ranks; it measures nothing";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(LATENCY, BANDWIDTH, COPY_RATE, UPDATE_RATE);
+  public ModelCommand() {
+    super(
+        "bench model",
+        "estimates scaling up to a million ranks; it measures nothing",
+        LATENCY,
+        BANDWIDTH,
+        COPY_RATE,
+        UPDATE_RATE);
   }
 
   @Override

@@ -2,7 +2,7 @@ package gcl.programs.bench.solver;
 
 import gcl.World;
 import gcl.internal.os.LaunchedJob;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -24,7 +24,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code gcl bench heat}: a whole solver on threads, beside the same in C with MPI. */
-public final class HeatCommand implements Command {
+public final class HeatCommand extends AbstractCommand {
 
   /** C fuses multiplications with additions, and sums in another order. */
   private static final double TOLERANCE = 1e-9;
@@ -36,21 +36,15 @@ public final class HeatCommand implements Command {
   private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(9);
 
   /** Creates the command. */
-  public HeatCommand() {}
-
-  @Override
-  public String name() {
-    return "bench heat";
-  }
-
-  @Override
-  public String summary() {
-    return "times the heat example beside the same solver in C with MPI";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(BenchFlags.RANKS, CELLS, STEPS, ROUNDS, CommonFlags.JSON);
+  public HeatCommand() {
+    super(
+        "bench heat",
+        "times the heat example beside the same solver in C with MPI",
+        BenchFlags.RANKS,
+        CELLS,
+        STEPS,
+        ROUNDS,
+        CommonFlags.JSON);
   }
 
   @Override

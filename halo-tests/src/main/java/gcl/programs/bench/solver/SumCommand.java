@@ -5,7 +5,7 @@ import gcl.comm.Reduction;
 import gcl.global.Global;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -23,7 +23,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
 
 /** {@code gcl bench sum}: exact sums of a field, beside plain loops over an array. */
-public final class SumCommand implements Command {
+public final class SumCommand extends AbstractCommand {
   private static final double ROUND_SECONDS = 0.01;
 
   /** The plain loop's values are one array. */
@@ -44,21 +44,14 @@ public final class SumCommand implements Command {
           new Data("wide", random -> Math.scalb(random.nextGaussian(), random.nextInt(-400, 400))));
 
   /** Creates the command. */
-  public SumCommand() {}
-
-  @Override
-  public String name() {
-    return "bench sum";
-  }
-
-  @Override
-  public String summary() {
-    return "times exact sums and dot products beside plain loops";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(RANKS, CELLS, ROUNDS, CommonFlags.JSON);
+  public SumCommand() {
+    super(
+        "bench sum",
+        "times exact sums and dot products beside plain loops",
+        RANKS,
+        CELLS,
+        ROUNDS,
+        CommonFlags.JSON);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package gcl.programs.bench.window;
 
 import gcl.internal.os.Bytes;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** {@code gcl bench overlap}. */
-public final class OverlapCommand implements Command {
+public final class OverlapCommand extends AbstractCommand {
   private static final int MOST_SAMPLES = 1_000_000;
 
   private static final Flag SAMPLES =
@@ -29,21 +29,15 @@ public final class OverlapCommand implements Command {
       Flag.of("seed", "N", "where the pairs of ranks come from").withDefault(1);
 
   /** Creates the command. */
-  public OverlapCommand() {}
-
-  @Override
-  public String name() {
-    return "bench overlap";
-  }
-
-  @Override
-  public String summary() {
-    return "measures how much work hides behind a one-sided transfer";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(BenchFlags.RANKS, SAMPLES, SEED, CommonFlags.JSON, Chart.FLAG);
+  public OverlapCommand() {
+    super(
+        "bench overlap",
+        "measures how much work hides behind a one-sided transfer",
+        BenchFlags.RANKS,
+        SAMPLES,
+        SEED,
+        CommonFlags.JSON,
+        Chart.FLAG);
   }
 
   @Override

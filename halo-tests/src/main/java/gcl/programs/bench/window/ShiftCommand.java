@@ -1,7 +1,7 @@
 package gcl.programs.bench.window;
 
 import gcl.internal.os.Bytes;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -22,28 +22,22 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** {@code gcl bench shift}. */
-public final class ShiftCommand implements Command {
+public final class ShiftCommand extends AbstractCommand {
 
   private static final Flag MILLIS = BenchFlags.MILLIS.withDefault(100);
   private static final CPeer PEER = new CPeer(ShiftCommand.class, Shift.CALLS);
 
   /** Creates the command. */
-  public ShiftCommand() {}
-
-  @Override
-  public String name() {
-    return "bench shift";
-  }
-
-  @Override
-  public String summary() {
-    return "times one-sided accumulate, put and get round a ring of ranks";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(
-        BenchFlags.RANKS, MILLIS, CPeer.NO_PEERS, CPeer.C_TIMES, CommonFlags.JSON, Chart.FLAG);
+  public ShiftCommand() {
+    super(
+        "bench shift",
+        "times one-sided accumulate, put and get round a ring of ranks",
+        BenchFlags.RANKS,
+        MILLIS,
+        CPeer.NO_PEERS,
+        CPeer.C_TIMES,
+        CommonFlags.JSON,
+        Chart.FLAG);
   }
 
   @Override
