@@ -2,10 +2,10 @@ package gcl.launch.start;
 
 import gcl.internal.os.Failure;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A job that is yet to start: a launcher runs copies of one process, or that runs alone.
@@ -47,17 +47,10 @@ public record Launch(
 
   /** Returns the command that starts the job in a shell that has loaded the modules. */
   public ShellCommand afterModules() {
-    var variables = new HashMap<String, String>();
-    var words = new ArrayList<String>();
-    if (launcher.isPresent()) {
-      variables.putAll(launcher.get().environment());
-      words.addAll(List.of(launcher.get().program(), "-n", Integer.toString(processes)));
-      words.addAll(launcher.get().arguments());
-    }
-    variables.putAll(environment);
-    words.addAll(wrapper);
-    words.addAll(process.command().words());
-    return new ShellCommand(Map.copyOf(variables), List.copyOf(words));
+    List<String> words =
+        Stream.concat(wrapper.stream(), process.command().words().stream()).toList();
+    var alone = new ShellCommand(Map.of(), words);
+    return launcher.map(with -> with.command(processes, words)).orElse(alone).with(environment);
   }
 
   /** Runs the job to its end, and returns its exit status. */

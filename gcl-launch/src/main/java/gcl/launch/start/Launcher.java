@@ -1,6 +1,7 @@
 package gcl.launch.start;
 
 import gcl.internal.settings.Profile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -19,6 +20,14 @@ public record Launcher(String program, List<String> arguments, Map<String, Strin
     Launcher launcher = Site.of(Profile.load()).launcher();
     launcher.requireInstalled();
     return launcher;
+  }
+
+  /** Returns the command that starts so many processes, which all run {@code each}. */
+  public ShellCommand command(int processes, List<String> each) {
+    var words = new ArrayList<>(List.of(program, "-n", Integer.toString(processes)));
+    words.addAll(arguments);
+    words.addAll(each);
+    return new ShellCommand(environment, List.copyOf(words));
   }
 
   void requireInstalled() {

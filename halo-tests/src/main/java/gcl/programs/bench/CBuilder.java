@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * A temporary folder in which C programs are built, with the compiler that belongs to the launcher,
@@ -67,11 +68,8 @@ public final class CBuilder implements AutoCloseable {
 
   /** Returns the command that starts a program under the launcher. */
   public ShellCommand command(int ranks, Path program, List<String> arguments) {
-    var words = new ArrayList<>(List.of(launcher.program(), "-n", Integer.toString(ranks)));
-    words.addAll(launcher.arguments());
-    words.add(program.toString());
-    words.addAll(arguments);
-    return new ShellCommand(launcher.environment(), words);
+    return launcher.command(
+        ranks, Stream.concat(Stream.of(program.toString()), arguments.stream()).toList());
   }
 
   /** Runs any command, and returns what it printed. */

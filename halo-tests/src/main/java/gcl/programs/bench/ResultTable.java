@@ -79,6 +79,7 @@ public final class ResultTable {
   }
 
   private final Map<String, Row> rows = new LinkedHashMap<>();
+  private boolean withC;
 
   /** Returns a row, which is empty at first. */
   public Row row(String name) {
@@ -91,6 +92,7 @@ public final class ResultTable {
 
   /** Adds an operation's only round, with the time of the {@link CPeer} if that has one. */
   public void addOnce(String name, double micros, Map<String, Double> inC) {
+    withC |= !inC.isEmpty();
     Double peer = inC.get(name);
     row(name).add(peer == null ? Map.of(OURS, micros) : Map.of(OURS, micros, PEER, peer));
   }
@@ -116,7 +118,7 @@ public final class ResultTable {
   }
 
   /** Returns what {@link #addOnce} has added, with {@code heading} above the names. */
-  public String textOfOneRound(String heading, boolean withC) {
+  public String textOfOneRound(String heading) {
     var text = new Formatter(Locale.ROOT).format("%-20s %10s", heading, "GCL4J");
     text.format("%s%n", withC ? " %10s %10s".formatted("C", "GCL4J / C") : "");
     rows.forEach(

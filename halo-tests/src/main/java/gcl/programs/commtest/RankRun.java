@@ -22,7 +22,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one rank does. Both schemes work on the same fields, so these are held once. */
-final class RankRun {
+record RankRun(
+    Communicator comm,
+    CommTestSetup setup,
+    Fault fault,
+    @Nullable Device device,
+    ProgressLine progress,
+    Tracers tracers,
+    Validator validator) {
   /** Runs between a checked exchange and its check, where a test can spoil a cell. */
   @FunctionalInterface
   interface Fault {
@@ -42,40 +49,18 @@ final class RankRun {
   private static final double SHORTEST_WARM_SECONDS = 0.2;
   private static final double LONGEST_WARM_SECONDS = 2;
 
-  private final Communicator comm;
-  private final CommTestSetup setup;
-  private final Fault fault;
-  private final @Nullable Device device;
-  private final ProgressLine progress;
-  private final Tracers tracers;
-  private final Validator validator;
-
-  private RankRun(
-      Communicator comm,
-      CommTestSetup setup,
-      Fault fault,
-      Grid grid,
-      @Nullable Device device,
-      ProgressLine progress) {
-    this.comm = comm;
-    this.setup = setup;
-    this.fault = fault;
-    this.device = device;
-    this.progress = progress;
-    this.tracers = new Tracers(grid, setup, comm.rank());
-    this.validator = new Validator(setup, comm.rank(), tracers, progress);
-  }
-
   /** Checks and times each scheme. This is collective; rank 0 alone gets the results. */
   static Optional<CommTestResults> run(
       Communicator comm, CommTestSetup setup, DeviceChoice choice, Fault fault) {
     try (Device device = choice.open(comm);
         Grid grid = setup.grid().open(comm);
         ProgressLine progress = ProgressLine.of(comm.rank())) {
-      var run = new RankRun(comm, setup, fault, grid, device, progress);
+      var tracers = new Tracers(grid, setup, comm.rank());
+      var validator = new Validator(setup, comm.rank(), tracers, progress);
+      var run = new RankRun(comm, setup, fault, device, progress, tracers, validator);
       List<Timing> timings = setup.schemes().stream().map(run::run).toList();
       List<String> hosts = comm.gather(0, comm.host(), Codec.STRING);
-      List<WrongCells> findings = comm.gather(0, run.validator.findings(), WrongCells.CODEC);
+      List<WrongCells> findings = comm.gather(0, validator.findings(), WrongCells.CODEC);
       return comm.rank() == 0
           ? Optional.of(
               new CommTestResults(setup, Place.of(comm, device), hosts, findings, timings))

@@ -1,7 +1,6 @@
 package gcl.programs.md;
 
 import gcl.comm.Communicator;
-import gcl.comm.Reduction;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
 import gcl.grid.DeviceMode;
@@ -9,12 +8,9 @@ import gcl.grid.Grid;
 import gcl.memory.ScalarType;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
-import gcl.particle.Particles;
-import gcl.programs.PhaseClock;
 import gcl.programs.md.DeviceKernels.MdKernel;
 import gcl.programs.md.DeviceKernels.Memory;
 import gcl.programs.md.Potential.Eam;
-import gcl.programs.md.Stepper.Phase;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,20 +28,15 @@ import java.util.stream.Stream;
  * fastest atom seems to allow, and asks afterwards. Between batches the host has the positions and
  * momenta, so it can take back a batch in which some atom went too far.
  */
-final class DeviceStepper implements Stepper {
+final class DeviceStepper extends Stepper {
   /** This bounds the work that is lost with a batch. */
   private static final int LONGEST_BATCH = 25;
 
-  private final Communicator comm;
   private final Device device;
-  private final MdSetup setup;
-  private final PhaseClock<Phase> clock;
   private final DeviceKernels kernels;
   private final DeviceField model;
-  private final Particles atoms;
   private final DeviceLists lists;
   private final ParticleAttribute<double[]> positions;
-  private final ParticleAttribute<double[]> momenta;
   private final ParticleAttribute<double[]> forces;
   private final ParticleAttribute<double[]> anchors;
   private final ParticleAttribute<double[]> farthest;
@@ -58,21 +49,16 @@ final class DeviceStepper implements Stepper {
   /** The steps that the lists are expected to last, the same on all ranks. */
   private int allowance;
 
-  DeviceStepper(Communicator comm, Device device, MdSetup setup, PhaseClock<Phase> clock) {
-    this.comm = comm;
+  DeviceStepper(Communicator comm, Device device, MdSetup setup) {
+    super(comm, setup);
     this.device = device;
-    this.setup = setup;
-    this.clock = clock;
     double[] constants = DeviceKernels.model(setup);
     model =
         Grid.of(constants.length).open(comm.self()).field("model").on(device, ScalarType.DOUBLE);
     model.upload(MemorySegment.ofArray(constants));
     kernels = DeviceKernels.load(device);
-
-    atoms = Atoms.box(setup, comm);
     lists = new DeviceLists(atoms, device, setup);
     positions = atoms.positions();
-    momenta = atoms.doubles("momentum", 3);
     forces = atoms.doubles("force", 3);
     anchors = atoms.doubles("position at the build", 3);
     farthest = atoms.doubles("farthest move, squared", 1);
@@ -90,7 +76,7 @@ final class DeviceStepper implements Stepper {
   }
 
   @Override
-  public void advance(int steps) {
+  void advance(int steps) {
     for (int last = step + steps; step < last; ) {
       int batch = Math.min(last - step, allowance);
       if (batch == 0 || !tryBatch(batch)) {
@@ -100,18 +86,15 @@ final class DeviceStepper implements Stepper {
   }
 
   @Override
-  public LocalSums totals() {
+  double potentialEnergy() {
     energies.on(device).download();
-    double potential = Arrays.stream(energies.array(), 0, atoms.owned()).sum();
-    clock.charge(Phase.FORCES);
-    return new LocalSums(
-        potential, Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass()), atoms.owned());
+    return Arrays.stream(energies.array(), 0, atoms.owned()).sum();
   }
 
   @Override
   public void close() {
     device.finish();
-    atoms.close();
+    super.close();
     lists.close();
     model.grid().close();
     kernels.close();
@@ -161,7 +144,7 @@ final class DeviceStepper implements Stepper {
     double[] rest = new double[3];
     double speed =
         rootOfGreatest(n -> Neighbours.square(p[3 * n], p[3 * n + 1], p[3 * n + 2], rest, 0))
-            / mass();
+            / mass;
     allowance = (int) Math.min(LONGEST_BATCH, (Neighbours.SKIN / 2 - moved) / (speed * setup.dt()));
   }
 
@@ -213,15 +196,8 @@ final class DeviceStepper implements Stepper {
     clock.charge(Phase.FORCES);
   }
 
-  /** Returns the root of the greatest square among all ranks' atoms; infinity if one is NaN. */
+  /** Returns the root of the greatest square among all ranks' atoms. */
   private double rootOfGreatest(IntToDoubleFunction square) {
-    double own = IntStream.range(0, atoms.owned()).mapToDouble(square).max().orElse(0);
-    double all = comm.allReduce(Double.isNaN(own) ? Double.POSITIVE_INFINITY : own, Reduction.MAX);
-    clock.charge(Phase.REDUCTIONS);
-    return Math.sqrt(all);
-  }
-
-  private double mass() {
-    return setup.potential().element().mass();
+    return rootOfGreatest(IntStream.range(0, atoms.owned()).mapToDouble(square).max().orElse(0));
   }
 }

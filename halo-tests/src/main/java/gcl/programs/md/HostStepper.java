@@ -1,38 +1,22 @@
 package gcl.programs.md;
 
 import gcl.comm.Communicator;
-import gcl.comm.Reduction;
-import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
-import gcl.particle.Particles;
-import gcl.programs.PhaseClock;
 import gcl.programs.md.Forces.LennardJonesForces;
 import gcl.programs.md.Potential.Eam;
 import gcl.programs.md.Potential.LennardJones;
-import gcl.programs.md.Stepper.Phase;
 
 /** Steps on the CPU. Atoms change owners only when the neighbour lists are built again. */
-final class HostStepper implements Stepper {
-  private final Communicator comm;
-  private final MdSetup setup;
-  private final PhaseClock<Phase> clock;
-  private final double mass;
-  private final Particles atoms;
-  private final ParticleAttribute<double[]> momenta;
+final class HostStepper extends Stepper {
+
   private final ParticleExchange halo;
   private final Neighbours neighbours;
   private final Forces forces;
   private double[] positionsAtBuild = {};
   private int step;
 
-  HostStepper(Communicator comm, MdSetup setup, PhaseClock<Phase> clock) {
-    this.comm = comm;
-    this.setup = setup;
-    this.clock = clock;
-
-    mass = setup.potential().element().mass();
-    atoms = Atoms.box(setup, comm);
-    momenta = atoms.doubles("momentum", 3);
+  HostStepper(Communicator comm, MdSetup setup) {
+    super(comm, setup);
     halo = ParticleExchange.plan(atoms.positions());
     neighbours = new Neighbours(atoms, setup.potential().cutoff(), setup.crystal().density());
     forces =
@@ -46,14 +30,13 @@ final class HostStepper implements Stepper {
   }
 
   @Override
-  public void advance(int steps) {
+  void advance(int steps) {
     for (int n = 0; n < steps; n++) {
       step++;
       forces.kick(momenta.array(), setup.dt() / 2);
-      double moved = drift();
+      double square = drift();
       clock.charge(Phase.INTEGRATION);
-      double farthest = comm.allReduce(moved, Reduction.MAX);
-      clock.charge(Phase.REDUCTIONS);
+      double farthest = rootOfGreatest(square);
       BlowUp.checkMove(step, farthest, setup.potential());
       if (farthest > Neighbours.SKIN / 2) {
         rebuild();
@@ -68,16 +51,8 @@ final class HostStepper implements Stepper {
   }
 
   @Override
-  public LocalSums totals() {
-    double potential = forces.energy();
-    clock.charge(Phase.FORCES);
-    double kinetic = Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass);
-    return new LocalSums(potential, kinetic, atoms.owned());
-  }
-
-  @Override
-  public void close() {
-    atoms.close();
+  double potentialEnergy() {
+    return forces.energy();
   }
 
   private void rebuild() {
@@ -96,7 +71,7 @@ final class HostStepper implements Stepper {
     clock.charge(Phase.FORCES);
   }
 
-  /** Moves the atoms on, and returns the farthest that one has come since the lists were built. */
+  /** Moves the atoms on, and returns the square of the farthest move since the lists' build. */
   private double drift() {
     double[] positions = atoms.positions().array();
     double[] p = momenta.array();
@@ -105,8 +80,7 @@ final class HostStepper implements Stepper {
     for (int atom = 0, owned = atoms.owned(); atom < owned; atom++) {
       farthest = Math.max(farthest, drift(atom, positions, p, factor));
     }
-    // MPI's maximum may drop a NaN.
-    return Double.isNaN(farthest) ? Double.POSITIVE_INFINITY : Math.sqrt(farthest);
+    return farthest;
   }
 
   private double drift(int atom, double[] positions, double[] p, double factor) {

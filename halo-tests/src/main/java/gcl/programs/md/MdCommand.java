@@ -13,14 +13,11 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.programs.DeviceChoice;
-import gcl.programs.PhaseClock;
 import gcl.programs.Place;
 import gcl.programs.md.Potential.Eam;
-import gcl.programs.md.Stepper.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Molecular dynamics, in the place of the proxy application CoMD. */
 public final class MdCommand extends AbstractCommand {
@@ -70,18 +67,15 @@ public final class MdCommand extends AbstractCommand {
         MemoryCheck.requireRoom(setup, 1);
         requireSameTable(comm);
       }
-      var clock = new PhaseClock<>(Phase.class);
-      try (Device device = deviceChoice.open(comm);
-          Stepper stepper = stepper(comm, device, clock)) {
-        var place = Place.of(comm, device);
-        return simulate(new Simulation(comm, setup, stepper, clock), place, isRoot);
-      }
-    }
 
-    private Stepper stepper(Communicator comm, @Nullable Device device, PhaseClock<Phase> clock) {
-      return device == null
-          ? new HostStepper(comm, setup, clock)
-          : new DeviceStepper(comm, device, setup, clock);
+      try (Device device = deviceChoice.open(comm);
+          Stepper stepper =
+              device == null
+                  ? new HostStepper(comm, setup)
+                  : new DeviceStepper(comm, device, setup)) {
+        var place = Place.of(comm, device);
+        return simulate(new Simulation(comm, setup, stepper), place, isRoot);
+      }
     }
 
     private ExitStatus simulate(Simulation simulation, Place place, boolean isRoot) {

@@ -3,7 +3,6 @@ package gcl.programs.md;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.programs.PhaseClock;
 import gcl.programs.Place;
 import gcl.programs.Statistics;
 import gcl.programs.md.MdResults.OutputRow;
@@ -15,7 +14,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** One rank's run from the first row to the last, on whatever does the steps. */
-record Simulation(Communicator comm, MdSetup setup, Stepper stepper, PhaseClock<Phase> clock) {
+record Simulation(Communicator comm, MdSetup setup, Stepper stepper) {
 
   /**
    * Takes all steps, and tells {@code listener} of each row as it is known. Collective.
@@ -29,7 +28,7 @@ record Simulation(Communicator comm, MdSetup setup, Stepper stepper, PhaseClock<
     listener.accept(first);
     rows.add(first);
     comm.barrier();
-    clock.restart();
+    stepper.clock.restart();
     double start = comm.time();
     while (rows.getLast().step() < setup.steps()) {
       int done = rows.getLast().step();
@@ -50,7 +49,7 @@ record Simulation(Communicator comm, MdSetup setup, Stepper stepper, PhaseClock<
     Stepper.LocalSums own = stepper.totals();
     double[] sums = {own.potential(), own.kinetic(), (double) own.atoms()};
     comm.allReduce(Span.of(sums), Reduction.SUM);
-    clock.charge(Phase.REDUCTIONS);
+    stepper.clock.charge(Phase.REDUCTIONS);
     long atoms = (long) sums[2];
     double microseconds = MdResults.microseconds(comm.time() - start, steps, atoms);
     int step = done + steps;
@@ -61,7 +60,7 @@ record Simulation(Communicator comm, MdSetup setup, Stepper stepper, PhaseClock<
   private Map<Phase, Statistics> phases() {
     var phases = new EnumMap<Phase, Statistics>(Phase.class);
     for (Phase phase : Phase.values()) {
-      phases.put(phase, Statistics.of(comm.allGather(clock.seconds(phase))));
+      phases.put(phase, Statistics.of(comm.allGather(stepper.clock.seconds(phase))));
     }
     return phases;
   }

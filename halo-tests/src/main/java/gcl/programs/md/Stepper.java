@@ -1,10 +1,16 @@
 package gcl.programs.md;
 
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.particle.ParticleAttribute;
+import gcl.particle.Particles;
+import gcl.programs.PhaseClock;
+
 /**
  * Moves one rank's atoms by velocity Verlet, on the CPU or on a device. A new one has dealt the
  * atoms to their owners and computed their forces, so it has the totals of step 0.
  */
-interface Stepper extends AutoCloseable {
+abstract sealed class Stepper implements AutoCloseable permits HostStepper, DeviceStepper {
   /** What the time of a step is divided among. */
   enum Phase {
     /** Densities, embedding and forces. */
@@ -27,16 +33,49 @@ interface Stepper extends AutoCloseable {
    */
   record LocalSums(double potential, double kinetic, long atoms) {}
 
+  final Communicator comm;
+  final MdSetup setup;
+  final PhaseClock<Phase> clock = new PhaseClock<>(Phase.class);
+  final double mass;
+  final Particles atoms;
+  final ParticleAttribute<double[]> momenta;
+
+  Stepper(Communicator comm, MdSetup setup) {
+    this.comm = comm;
+    this.setup = setup;
+    mass = setup.potential().element().mass();
+    atoms = Atoms.box(setup, comm);
+    momenta = atoms.doubles("momentum", 3);
+  }
+
   /**
    * Takes steps, of which only the last has to compute energies. Collective.
    *
    * @throws BlowUp on all ranks together
    */
-  void advance(int steps);
+  abstract void advance(int steps);
 
   /** Returns this rank's totals after the latest step. Local. */
-  LocalSums totals();
+  final LocalSums totals() {
+    double potential = potentialEnergy();
+    clock.charge(Phase.FORCES);
+    double kinetic = Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass);
+    return new LocalSums(potential, kinetic, atoms.owned());
+  }
+
+  abstract double potentialEnergy();
+
+  /** Returns the root of the greatest of the ranks' squares; infinity if one is NaN. Collective. */
+  final double rootOfGreatest(double square) {
+    // MPI's maximum may drop a NaN.
+    double all =
+        comm.allReduce(Double.isNaN(square) ? Double.POSITIVE_INFINITY : square, Reduction.MAX);
+    clock.charge(Phase.REDUCTIONS);
+    return Math.sqrt(all);
+  }
 
   @Override
-  void close();
+  public void close() {
+    atoms.close();
+  }
 }

@@ -65,19 +65,18 @@ public final class CollectivesCommand extends AbstractCommand {
             table.addOnce(operation.name(), timer.warmBatchedMicros(once, seconds), inC);
           }
           if (comm.rank() == 0) {
-            report(comm, table, !inC.isEmpty(), files);
+            report(comm, table, files);
           }
           return ExitStatus.SUCCESS;
         });
   }
 
-  private static void report(
-      Communicator comm, ResultTable table, boolean withC, ResultFiles files) {
+  private static void report(Communicator comm, ResultTable table, ResultFiles files) {
     System.out.printf(
         "Microseconds for one operation, with -n %d on %s%n", comm.size(), comm.transport());
     Json json = new Json().put("transport", comm.transport()).put("ranks", comm.size());
     json.put("operations", table.json(row -> row.json("us", "c")));
-    files.publish(table.textOfOneRound("operation", withC), json);
+    files.publish(table.textOfOneRound("operation"), json);
   }
 
   private static List<TimedOperation> chosen(String start) {

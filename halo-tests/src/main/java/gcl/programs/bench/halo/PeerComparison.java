@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Runs each of our transports, and then the other C programs, in turn with the baseline. */
-final class PeerComparison {
+record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
   /**
    * One of our transports.
    *
@@ -35,17 +35,6 @@ final class PeerComparison {
   /** Three jobs have their fields at once, and PETSc has them twice. */
   private static final int RESIDENT_COPIES = 4;
 
-  private final Peers peers;
-  private final BenchOptions options;
-  private final boolean baselineOnly;
-
-  private PeerComparison(CBuilder builder, BenchOptions options, boolean baselineOnly)
-      throws IOException {
-    this.peers = new Peers(builder);
-    this.options = options;
-    this.baselineOnly = baselineOnly;
-  }
-
   /**
    * Runs and publishes the comparison, or returns false, with a notice, if there are no peers to be
    * had.
@@ -58,7 +47,7 @@ final class PeerComparison {
     boolean started = false;
     try (var builder = new CBuilder();
         var progress = ProgressLine.of(0)) {
-      var comparison = new PeerComparison(builder, options, baselineOnly);
+      var comparison = new PeerComparison(new Peers(builder), options, baselineOnly);
       started = true;
       var results = new ResultTable();
       for (Workload workload : options.workloads) {

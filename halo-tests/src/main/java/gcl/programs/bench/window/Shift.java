@@ -53,16 +53,15 @@ final class Shift {
   private static final MethodHandle MEMCPY =
       Libc.function("memcpy", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG));
 
-  /**
-   * One action in one direction.
-   *
-   * @param microseconds for each of {@link #SIZES}; NaN where the action does not apply
-   */
-  record Curve(Action action, boolean forward, List<Double> microseconds) {
-    String direction() {
-      return forward ? "forward" : "backward";
+  /** The average time of one transfer and its barrier; NaN where the action does not apply. */
+  record SizeTime(int bytes, double microseconds) {
+    double megabytesPerSecond() {
+      return bytes / microseconds;
     }
   }
+
+  /** One action in one direction, at each of {@link #SIZES}. */
+  record Curve(Action action, String direction, List<SizeTime> rows) {}
 
   private final Communicator comm;
   private final Window window;
@@ -113,10 +112,10 @@ final class Shift {
     List<Curve> curves = new ArrayList<>();
     for (Action action : Action.values()) {
       warmUp(action);
-      for (boolean forward : List.of(true, false)) {
-        int step = forward ? 1 : -1;
-        curves.add(
-            new Curve(action, forward, SIZES.stream().map(n -> row(action, step, n)).toList()));
+      for (int step : List.of(1, -1)) {
+        List<SizeTime> rows =
+            SIZES.stream().map(n -> new SizeTime(n, row(action, step, n))).toList();
+        curves.add(new Curve(action, step == 1 ? "forward" : "backward", rows));
       }
     }
     return curves;

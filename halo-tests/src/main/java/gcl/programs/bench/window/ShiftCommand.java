@@ -14,12 +14,11 @@ import gcl.programs.bench.Chart;
 import gcl.programs.bench.ResultFiles;
 import gcl.programs.bench.ResultTable;
 import gcl.programs.bench.window.Shift.Curve;
+import gcl.programs.bench.window.Shift.SizeTime;
 import gcl.window.Window;
-import java.util.ArrayList;
 import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /** {@code gcl bench shift}. */
 public final class ShiftCommand extends AbstractCommand {
@@ -57,15 +56,10 @@ public final class ShiftCommand extends AbstractCommand {
           try (Window window = Window.allocate(comm, Shift.LARGEST)) {
             var shift = new Shift(comm, window, seconds);
             ResultTable calls = shift.calls(inC);
-            var report =
-                new ShiftReport(
-                    comm.transport(),
-                    ranks,
-                    shift.curves(),
-                    calls,
-                    !inC.isEmpty(),
-                    shift.overMemcpy(Action.PUT),
-                    shift.overMemcpy(Action.GET));
+            List<Curve> curves = shift.curves();
+            double put = shift.overMemcpy(Action.PUT);
+            double get = shift.overMemcpy(Action.GET);
+            var report = new ShiftReport(comm.transport(), ranks, curves, calls, put, get);
             return files.publishChecked(
                 comm, report.text(), report.json(), report::chart, shift.wrong());
           }
@@ -82,7 +76,6 @@ public final class ShiftCommand extends AbstractCommand {
       int ranks,
       List<Curve> curves,
       ResultTable calls,
-      boolean withC,
       double putOverMemcpy,
       double getOverMemcpy) {
 
@@ -92,18 +85,17 @@ public final class ShiftCommand extends AbstractCommand {
       for (Curve curve : curves) {
         text.format("%n%s %s%n", curve.action(), curve.direction());
         text.format("%12s %12s %18s%n", "size (bytes)", "time (us)", "bandwidth (MB/s)");
-        for (int n = 0; n < Shift.SIZES.size(); n++) {
-          double time = curve.microseconds().get(n);
-          int bytes = Shift.SIZES.get(n);
-          if (Double.isNaN(time)) {
-            text.format("%12d %12s %18s%n", bytes, "n/a", "n/a");
+        for (SizeTime row : curve.rows()) {
+          if (Double.isNaN(row.microseconds())) {
+            text.format("%12d %12s %18s%n", row.bytes(), "n/a", "n/a");
           } else {
-            text.format("%12d %12.3f %18.1f%n", bytes, time, bytes / time);
+            text.format(
+                "%12d %12.3f %18.1f%n", row.bytes(), row.microseconds(), row.megabytesPerSecond());
           }
         }
       }
       text.format("%nMedian microseconds of one call and its fence%n");
-      text.format("%s", calls.textOfOneRound("call and bytes", withC));
+      text.format("%s", calls.textOfOneRound("call and bytes"));
       text.format(
           "At 8 MiB, put has %.2f and get %.2f of the speed of C's memcpy%n",
           putOverMemcpy, getOverMemcpy);
@@ -122,10 +114,7 @@ public final class ShiftCommand extends AbstractCommand {
     }
 
     String chart() {
-      List<Chart.Series> series =
-          curves.stream()
-              .map(s -> new Chart.Series(s.action() + " " + s.direction(), bandwidths(s)))
-              .toList();
+      List<Chart.Series> series = curves.stream().map(ShiftReport::series).toList();
       List<String> sizes = Shift.SIZES.stream().map(Bytes::format).toList();
       return new Chart(title(), "MB/s from each rank", sizes, series).lines();
     }
@@ -135,24 +124,23 @@ public final class ShiftCommand extends AbstractCommand {
     }
 
     private static Json json(Curve curve) {
-      List<Json> rows = new ArrayList<>();
-      for (int n = 0; n < Shift.SIZES.size(); n++) {
-        rows.add(
-            new Json()
-                .put("bytes", Shift.SIZES.get(n))
-                .put("us", curve.microseconds().get(n))
-                .put("mb_per_s", bandwidths(curve).get(n)));
-      }
+
       return new Json()
           .put("operation", curve.action().toString())
           .put("direction", curve.direction())
-          .put("rows", rows);
+          .put("rows", curve.rows().stream().map(ShiftReport::json).toList());
     }
 
-    private static List<Double> bandwidths(Curve curve) {
-      return IntStream.range(0, Shift.SIZES.size())
-          .mapToObj(n -> Shift.SIZES.get(n) / curve.microseconds().get(n))
-          .toList();
+    private static Json json(SizeTime row) {
+      return new Json()
+          .put("bytes", row.bytes())
+          .put("us", row.microseconds())
+          .put("mb_per_s", row.megabytesPerSecond());
+    }
+
+    private static Chart.Series series(Curve curve) {
+      List<Double> bandwidths = curve.rows().stream().map(SizeTime::megabytesPerSecond).toList();
+      return new Chart.Series(curve.action() + " " + curve.direction(), bandwidths);
     }
   }
 }
