@@ -42,7 +42,7 @@ public record StepTimer(Communicator comm, Runnable prepare) {
 
   /** Says what share of a series is over, after some steps and seconds; 1 or more ends it. */
   @FunctionalInterface
-  public interface Goal {
+  public interface StopRule {
     double share(int steps, double seconds);
   }
 
@@ -89,8 +89,8 @@ public record StepTimer(Communicator comm, Runnable prepare) {
     return micros[micros.length / 2]; // of two in the middle, harness.h takes the upper too
   }
 
-  /** Runs single steps until all ranks have met the goal, and tells {@code progress} its share. */
-  public Steps runUntil(Goal goal, Runnable step, DoubleConsumer progress) {
+  /** Runs single steps until all ranks have met the rule, and tells {@code progress} its share. */
+  public Steps runUntil(StopRule rule, Runnable step, DoubleConsumer progress) {
     LongSupplier timed = timed(step);
     double[] times = new double[256];
     int steps = 0;
@@ -102,7 +102,7 @@ public record StepTimer(Communicator comm, Runnable prepare) {
       }
       beginSample();
       times[steps++] = (double) timed.getAsLong() / 1e9;
-      share = goal.share(steps, secondsSince(began));
+      share = rule.share(steps, secondsSince(began));
     }
     times = Arrays.copyOf(times, steps);
     double own = Arrays.stream(times).sum();

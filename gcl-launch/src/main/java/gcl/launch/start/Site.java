@@ -66,7 +66,7 @@ public record Site(
         Optional.empty(),
         1,
         profile.words(Key.WRAPPER),
-        shaped(process, List.of()));
+        withJvmOptions(process, List.of()));
   }
 
   /** Returns the launch of an MPI job. */
@@ -82,7 +82,7 @@ public record Site(
         Optional.of(launcher()),
         ranks,
         profile.words(Key.WRAPPER),
-        shaped(process, shareOfHost(onHost, cores)));
+        withJvmOptions(process, shareOfHost(onHost, cores)));
   }
 
   /** Returns the launcher, which need not be installed here. */
@@ -106,7 +106,7 @@ public record Site(
   }
 
   /** Of the JVM's flags, GCL_JAVA_FLAGS beats the profile's, which beat the fair share. */
-  private JavaProcess shaped(JavaProcess process, List<String> share) {
+  private JavaProcess withJvmOptions(JavaProcess process, List<String> share) {
     var flags = new ArrayList<>(share);
     flags.addAll(process.flags());
     List<String> profiles = profile.words(Key.JAVA_FLAGS);

@@ -1,9 +1,9 @@
 package gcl.programs.commtest;
 
-import gcl.programs.Place;
+import gcl.programs.RunLocation;
 import gcl.programs.Statistics;
 import gcl.programs.commtest.TracerExchange.ExchangeStats;
-import gcl.programs.commtest.TracerExchange.ExchangeStats.Phase;
+import gcl.programs.commtest.TracerExchange.ExchangeStats.ExchangePhase;
 import gcl.programs.commtest.TracerExchange.Scheme;
 import gcl.programs.commtest.Validator.WrongCells;
 import java.util.Collections;
@@ -24,7 +24,7 @@ import java.util.TreeMap;
  */
 record CommTestResults(
     CommTestSetup setup,
-    Place place,
+    RunLocation place,
     List<String> hosts,
     List<WrongCells> findings,
     List<Timing> timings) {
@@ -49,7 +49,7 @@ record CommTestResults(
    *
    * @param stepSeconds the median over steps of the slowest rank's time for all handlers
    * @param totals each rank's seconds in all steps
-   * @param stats each rank's account
+   * @param stats by rank
    */
   record Timing(
       Scheme scheme,
@@ -62,7 +62,7 @@ record CommTestResults(
     /** Returns the seconds of each phase and of the whole, under the report's names. */
     Map<String, Statistics> phases() {
       var phases = new LinkedHashMap<String, Statistics>();
-      for (Phase phase : Phase.values()) {
+      for (ExchangePhase phase : ExchangePhase.values()) {
         phases.put(
             phase.name().toLowerCase(Locale.ROOT),
             Statistics.of(stats.stream().map(own -> own.seconds(phase)).toList()));

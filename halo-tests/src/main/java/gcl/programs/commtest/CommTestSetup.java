@@ -117,11 +117,11 @@ record CommTestSetup(
     return domain.grid(decomposition.processGrid().x(), decomposition.processGrid().y());
   }
 
-  Task task(int rank) {
+  TaskLayout task(int rank) {
     var grid = decomposition.processGrid();
     Box owned = decomposition.owned(rank);
     int ghosts = 2 * domain.nblines();
-    return new Task(
+    return new TaskLayout(
         List.of(grid.coordinate(rank, X), grid.coordinate(rank, Y)),
         List.of(
             decomposition.neighbour(rank, X, -1).orElse(-1),
@@ -140,7 +140,7 @@ record CommTestSetup(
    * @param ipos the first and last owned position in x; likewise {@code jpos} in y
    * @param size the local ie and je, ghosts included
    */
-  record Task(
+  record TaskLayout(
       List<Integer> coordinates,
       List<Integer> neighbours,
       List<Integer> ipos,

@@ -3,7 +3,7 @@ package gcl.programs.commtest;
 import gcl.launch.output.Json;
 import gcl.programs.Statistics;
 import gcl.programs.commtest.CommTestResults.Timing;
-import gcl.programs.commtest.CommTestSetup.Task;
+import gcl.programs.commtest.CommTestSetup.TaskLayout;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
@@ -70,7 +70,7 @@ final class JsonReport {
   }
 
   private static Json task(CommTestResults results, int rank) {
-    Task task = results.setup().task(rank);
+    TaskLayout task = results.setup().task(rank);
     return new Json()
         .put("ipos", task.ipos())
         .put("jpos", task.jpos())

@@ -10,7 +10,7 @@ import gcl.halo.Route;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.programs.commtest.TracerExchange.ExchangeStats;
-import gcl.programs.commtest.TracerExchange.ExchangeStats.Phase;
+import gcl.programs.commtest.TracerExchange.ExchangeStats.ExchangePhase;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -48,13 +48,13 @@ sealed class LibraryExchange implements TracerExchange {
 
   @Override
   public ExchangeStats stats(int steps) {
-    var seconds = new EnumMap<Phase, Double>(Phase.class);
+    var seconds = new EnumMap<ExchangePhase, Double>(ExchangePhase.class);
     for (HaloExchange handler : handlers) {
       Counters counters = handler.counters();
-      seconds.merge(Phase.PACK, seconds(counters.pack()), Double::sum);
-      seconds.merge(Phase.SEND, seconds(counters.send()), Double::sum);
-      seconds.merge(Phase.WAIT, seconds(counters.waiting()), Double::sum);
-      seconds.merge(Phase.UNPACK, seconds(counters.unpack()), Double::sum);
+      seconds.merge(ExchangePhase.PACK, seconds(counters.pack()), Double::sum);
+      seconds.merge(ExchangePhase.SEND, seconds(counters.send()), Double::sum);
+      seconds.merge(ExchangePhase.WAIT, seconds(counters.waiting()), Double::sum);
+      seconds.merge(ExchangePhase.UNPACK, seconds(counters.unpack()), Double::sum);
     }
     HaloExchange first = handlers.getFirst();
     return new ExchangeStats(
@@ -72,24 +72,24 @@ sealed class LibraryExchange implements TracerExchange {
     return first.describe() + (direct ? "; it copies directly, which counts as unpack" : "");
   }
 
-  /** The library's exchange of twins of the tracers on a device. The host's are for checking. */
+  /** The library's exchange of copies of the tracers on a device. The host's are for checking. */
   static final class DeviceExchange extends LibraryExchange {
     private final Device device;
     private final List<GridField> originals;
-    private final List<DeviceField> twins;
+    private final List<DeviceField> copies;
     private final DeviceField spare;
 
     DeviceExchange(CommTestSetup setup, List<GridField> originals, Device device) {
-      this(setup, originals, originals.stream().map(field -> twin(field, device)).toList(), device);
+      this(setup, originals, originals.stream().map(field -> copy(field, device)).toList(), device);
     }
 
     private DeviceExchange(
-        CommTestSetup setup, List<GridField> originals, List<DeviceField> twins, Device device) {
-      super(setup, twins);
+        CommTestSetup setup, List<GridField> originals, List<DeviceField> copies, Device device) {
+      super(setup, copies);
       this.device = device;
       this.originals = originals;
-      this.twins = twins;
-      spare = twin(originals.getFirst(), device);
+      this.copies = copies;
+      spare = copy(originals.getFirst(), device);
     }
 
     @Override
@@ -100,25 +100,25 @@ sealed class LibraryExchange implements TracerExchange {
 
     @Override
     public void stepOnTracers() {
-      for (int n = 0; n < twins.size(); n++) {
-        twins.get(n).upload(originals.get(n));
+      for (int n = 0; n < copies.size(); n++) {
+        copies.get(n).upload(originals.get(n));
       }
       super.step();
-      for (int n = 0; n < twins.size(); n++) {
-        twins.get(n).download(originals.get(n));
+      for (int n = 0; n < copies.size(); n++) {
+        copies.get(n).download(originals.get(n));
       }
     }
 
     @Override
     public void prepare(Tracers tracers) {
-      twins.forEach(twin -> twin.copyFrom(spare));
+      copies.forEach(copy -> copy.copyFrom(spare));
       device.finish();
     }
 
     @Override
     public void tune() {}
 
-    private static DeviceField twin(GridField original, Device device) {
+    private static DeviceField copy(GridField original, Device device) {
       return original.grid().field(original.name()).on(device, original.type());
     }
   }

@@ -8,10 +8,10 @@ import gcl.grid.GridField;
 import gcl.launch.output.ProgressLine;
 import gcl.programs.DeviceChoice;
 import gcl.programs.JitWatch;
-import gcl.programs.Place;
+import gcl.programs.RunLocation;
 import gcl.programs.StepTimer;
-import gcl.programs.StepTimer.Goal;
 import gcl.programs.StepTimer.Steps;
+import gcl.programs.StepTimer.StopRule;
 import gcl.programs.commtest.CommTestResults.Timing;
 import gcl.programs.commtest.LibraryExchange.DeviceExchange;
 import gcl.programs.commtest.TracerExchange.ExchangeStats;
@@ -63,7 +63,7 @@ record RankRun(
       List<WrongCells> findings = comm.gather(0, validator.findings(), WrongCells.CODEC);
       return comm.rank() == 0
           ? Optional.of(
-              new CommTestResults(setup, Place.of(comm, device), hosts, findings, timings))
+              new CommTestResults(setup, RunLocation.of(comm, device), hosts, findings, timings))
           : Optional.empty();
     }
   }
@@ -101,7 +101,7 @@ record RankRun(
 
   private Timing time(Scheme scheme, TracerExchange exchange) {
     boolean small = MemoryEstimate.fields(setup) < SMALL_BYTES;
-    Goal warmUp = small && setup.steps().isEmpty() ? briefWarmUp() : fullWarmUp();
+    StopRule warmUp = small && setup.steps().isEmpty() ? briefWarmUp() : fullWarmUp();
     Steps warm = runUntil(warmUp, exchange, "warming up " + scheme);
     if (!small && warm.medianSeconds() <= LONGEST_TUNED_SECONDS) {
       exchange.tune();
@@ -117,19 +117,19 @@ record RankRun(
         comm.gather(0, exchange.stats(steps.count()), ExchangeStats.CODEC));
   }
 
-  private Steps runUntil(Goal goal, TracerExchange exchange, String activity) {
+  private Steps runUntil(StopRule rule, TracerExchange exchange, String activity) {
     return new StepTimer(comm, () -> exchange.prepare(tracers))
         .runUntil(
-            goal, exchange::step, share -> progress.show(activity, (long) (100 * share), 100));
+            rule, exchange::step, share -> progress.show(activity, (long) (100 * share), 100));
   }
 
   /** Lasts just long enough that the JIT compiles the inner loops. */
-  private static Goal briefWarmUp() {
+  private static StopRule briefWarmUp() {
     return (_, seconds) -> seconds / SHORTEST_WARM_SECONDS;
   }
 
   /** Lasts until the JIT has run out of work. */
-  private static Goal fullWarmUp() {
+  private static StopRule fullWarmUp() {
     var jit = new JitWatch();
     return (_, seconds) -> seconds / (jit.isIdle() ? SHORTEST_WARM_SECONDS : LONGEST_WARM_SECONDS);
   }

@@ -9,9 +9,9 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.ProcessGrid;
 import gcl.programs.PhaseClock;
-import gcl.programs.commtest.Tracer.Strip;
+import gcl.programs.commtest.Tracer.HaloStrip;
 import gcl.programs.commtest.TracerExchange.ExchangeStats;
-import gcl.programs.commtest.TracerExchange.ExchangeStats.Phase;
+import gcl.programs.commtest.TracerExchange.ExchangeStats.ExchangePhase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 final class ReferenceExchange implements TracerExchange {
   /** One neighbour. A message's tag is the direction, 0 or 1, in which it travels. */
-  private record Neighbour(int rank, int direction, Strip outgoing, Strip incoming) {}
+  private record Neighbour(int rank, int direction, HaloStrip outgoing, HaloStrip incoming) {}
 
   /** Ghosts that a rank which is its own neighbour takes from cells this far away. */
   private record Wrap(Box ghosts, int di, int dj) {}
@@ -39,7 +39,7 @@ final class ReferenceExchange implements TracerExchange {
   private final List<Tracer> tracers;
   private final List<AxisPass> passes;
   private final List<Request> requests = new ArrayList<>();
-  private final PhaseClock<Phase> clock = new PhaseClock<>(Phase.class);
+  private final PhaseClock<ExchangePhase> clock = new PhaseClock<>(ExchangePhase.class);
 
   ReferenceExchange(Communicator comm, CommTestSetup setup, List<Tracer> tracers) {
     this.comm = comm;
@@ -82,8 +82,8 @@ final class ReferenceExchange implements TracerExchange {
       Box sent = box.with(axis, first, first + lines);
       Box ghosts = sent.shift(axis, direction == 0 ? -lines : lines);
       if (neighbour(axis, direction) >= 0) {
-        Strip outgoing = new Strip(sent, setup.precision());
-        Strip incoming = new Strip(ghosts, setup.precision());
+        HaloStrip outgoing = new HaloStrip(sent, setup.precision());
+        HaloStrip incoming = new HaloStrip(ghosts, setup.precision());
         sides.add(new Neighbour(neighbour(axis, direction), direction, outgoing, incoming));
       }
     }
@@ -116,7 +116,7 @@ final class ReferenceExchange implements TracerExchange {
         for (Wrap wrap : pass.wraps) {
           tracer.copyInto(wrap.ghosts, wrap.di, wrap.dj);
         }
-        clock.charge(Phase.UNPACK);
+        clock.charge(ExchangePhase.UNPACK);
       }
     }
   }
@@ -125,15 +125,15 @@ final class ReferenceExchange implements TracerExchange {
     for (Neighbour side : sides) {
       tracer.pack(side.outgoing);
     }
-    clock.charge(Phase.PACK);
+    clock.charge(ExchangePhase.PACK);
     for (Neighbour side : sides) {
       requests.add(comm.startReceive(side.rank, 1 - side.direction, side.incoming.buffer));
       requests.add(comm.startSend(side.rank, side.direction, side.outgoing.buffer));
     }
-    clock.charge(Phase.SEND);
+    clock.charge(ExchangePhase.SEND);
     requests.forEach(Request::await);
     requests.clear();
-    clock.charge(Phase.WAIT);
+    clock.charge(ExchangePhase.WAIT);
     for (Neighbour side : sides) {
       tracer.unpack(side.incoming);
     }
@@ -146,8 +146,8 @@ final class ReferenceExchange implements TracerExchange {
 
   @Override
   public ExchangeStats stats(int steps) {
-    Map<Phase, Double> seconds =
-        Stream.of(Phase.values()).collect(Collectors.toMap(phase -> phase, clock::seconds));
+    Map<ExchangePhase, Double> seconds =
+        Stream.of(ExchangePhase.values()).collect(Collectors.toMap(phase -> phase, clock::seconds));
     long wrapped = 0;
     var messages = new ArrayList<Long>();
     for (AxisPass pass : passes) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import gcl.internal.os.Bytes;
 import gcl.programs.commtest.CommTestResults.Timing;
-import gcl.programs.commtest.CommTestSetup.Task;
+import gcl.programs.commtest.CommTestSetup.TaskLayout;
 import gcl.programs.commtest.Validator.WrongCells;
 import java.util.ArrayList;
 import java.util.Formatter;
@@ -88,7 +88,7 @@ final class TextReport {
         rows.add(List.of("...", "", "", "", "", "", "(" + hidden + " more in --json)"));
         rank += hidden;
       }
-      Task task = setup.task(rank);
+      TaskLayout task = setup.task(rank);
       rows.add(
           List.of(
               Integer.toString(rank),

@@ -29,9 +29,9 @@ sealed interface Tracer {
 
   void increment(int from, int to, int j, int k);
 
-  void pack(Strip strip);
+  void pack(HaloStrip strip);
 
-  void unpack(Strip strip);
+  void unpack(HaloStrip strip);
 
   /** Fills a box from the cells that lie {@code di} and {@code dj} away. */
   void copyInto(Box box, int di, int dj);
@@ -59,7 +59,7 @@ sealed interface Tracer {
     }
 
     @Override
-    public void pack(Strip strip) {
+    public void pack(HaloStrip strip) {
       Box box = strip.box;
       int n = 0;
       for (int k = box.z0(); k < box.z1(); k++) {
@@ -72,7 +72,7 @@ sealed interface Tracer {
     }
 
     @Override
-    public void unpack(Strip strip) {
+    public void unpack(HaloStrip strip) {
       Box box = strip.box;
       int n = 0;
       for (int k = box.z0(); k < box.z1(); k++) {
@@ -119,7 +119,7 @@ sealed interface Tracer {
     }
 
     @Override
-    public void pack(Strip strip) {
+    public void pack(HaloStrip strip) {
       Box box = strip.box;
       int n = 0;
       for (int k = box.z0(); k < box.z1(); k++) {
@@ -132,7 +132,7 @@ sealed interface Tracer {
     }
 
     @Override
-    public void unpack(Strip strip) {
+    public void unpack(HaloStrip strip) {
       Box box = strip.box;
       int n = 0;
       for (int k = box.z0(); k < box.z1(); k++) {
@@ -157,14 +157,14 @@ sealed interface Tracer {
   }
 
   /** A box of cells that the reference exchange sends or receives, with its buffer. */
-  final class Strip {
+  final class HaloStrip {
     final Box box;
     // The array of the other precision is empty.
     final double[] doubles;
     final float[] floats;
     final Span buffer;
 
-    Strip(Box box, Precision precision) {
+    HaloStrip(Box box, Precision precision) {
       int cells = Math.toIntExact(box.cells());
       boolean single = precision == Precision.SINGLE;
       this.box = box;

@@ -28,7 +28,10 @@ interface TracerExchange {
   /** Forgets the steps so far. */
   void resetStats();
 
-  /** Returns the account of the steps since the last reset, of which there were {@code steps}. */
+  /**
+   * Returns the times and sizes of the steps since the last reset, of which there were {@code
+   * steps}.
+   */
   ExchangeStats stats(int steps);
 
   /** Returns one line on how the cells travel. */
@@ -51,14 +54,14 @@ interface TracerExchange {
   }
 
   /**
-   * One rank's account of an exchange.
+   * One rank's times and sizes of an exchange.
    *
    * @param seconds spent in each phase, over all timed steps and handlers
    * @param localBytes what one handler copies within the rank in one step
    * @param messages the bytes of each message that one handler sends to other ranks in one step
    */
-  record ExchangeStats(Map<Phase, Double> seconds, long localBytes, List<Long> messages) {
-    enum Phase {
+  record ExchangeStats(Map<ExchangePhase, Double> seconds, long localBytes, List<Long> messages) {
+    enum ExchangePhase {
       PACK,
       SEND,
       WAIT,
@@ -67,12 +70,12 @@ interface TracerExchange {
 
     static final Codec<ExchangeStats> CODEC = Codec.of(ExchangeStats::write, ExchangeStats::read);
 
-    double seconds(Phase phase) {
+    double seconds(ExchangePhase phase) {
       return seconds.getOrDefault(phase, 0.0);
     }
 
     private void write(DataOutput out) throws IOException {
-      for (Phase phase : Phase.values()) {
+      for (ExchangePhase phase : ExchangePhase.values()) {
         out.writeDouble(seconds(phase));
       }
       out.writeLong(localBytes);
@@ -80,8 +83,8 @@ interface TracerExchange {
     }
 
     private static ExchangeStats read(DataInput in) throws IOException {
-      var seconds = new EnumMap<Phase, Double>(Phase.class);
-      for (Phase phase : Phase.values()) {
+      var seconds = new EnumMap<ExchangePhase, Double>(ExchangePhase.class);
+      for (ExchangePhase phase : ExchangePhase.values()) {
         seconds.put(phase, in.readDouble());
       }
       return new ExchangeStats(

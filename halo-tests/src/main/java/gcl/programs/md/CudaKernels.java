@@ -50,7 +50,7 @@ final class CudaKernels implements DeviceKernels {
   }
 
   @Override
-  public void bind(int atoms, List<Memory> buffers) {
+  public void bind(int atoms, List<KernelArgument> buffers) {
     blocks = Math.ceilDiv(Math.max(atoms, 1), lanes);
     Stream<Pointer> addresses = buffers.stream().map(b -> Pointer.to(b.handle(CUdeviceptr.class)));
     Pointer count = Pointer.to(new long[] {atoms});

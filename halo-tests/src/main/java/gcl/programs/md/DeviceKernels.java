@@ -29,7 +29,7 @@ interface DeviceKernels extends AutoCloseable {
   }
 
   /** Memory on the device, as a field or an attribute hands it out. */
-  interface Memory {
+  interface KernelArgument {
     <T> T handle(Class<T> type);
   }
 
@@ -78,7 +78,7 @@ interface DeviceKernels extends AutoCloseable {
   }
 
   /** Sets the arguments of all later launches, in the order of the source. */
-  void bind(int atoms, List<Memory> buffers);
+  void bind(int atoms, List<KernelArgument> buffers);
 
   /** Queues a kernel with a lane for each atom, and does not wait. */
   void launch(MdKernel kernel);

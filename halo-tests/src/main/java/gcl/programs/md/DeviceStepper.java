@@ -8,8 +8,8 @@ import gcl.grid.Grid;
 import gcl.memory.ScalarType;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
+import gcl.programs.md.DeviceKernels.KernelArgument;
 import gcl.programs.md.DeviceKernels.MdKernel;
-import gcl.programs.md.DeviceKernels.Memory;
 import gcl.programs.md.Potential.Eam;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class DeviceStepper extends Stepper {
   private final DeviceLists lists;
   private final ParticleAttribute<double[]> positions;
   private final ParticleAttribute<double[]> forces;
-  private final ParticleAttribute<double[]> anchors;
+  private final ParticleAttribute<double[]> atBuild;
   private final ParticleAttribute<double[]> farthest;
   private final ParticleAttribute<double[]> slopes;
   private final ParticleAttribute<double[]> energies;
@@ -47,7 +47,7 @@ final class DeviceStepper extends Stepper {
   private int step;
 
   /** The steps that the lists are expected to last, the same on all ranks. */
-  private int allowance;
+  private int stepsLeft;
 
   DeviceStepper(Communicator comm, Device device, MdSetup setup) {
     super(comm, setup);
@@ -60,7 +60,7 @@ final class DeviceStepper extends Stepper {
     lists = new DeviceLists(atoms, device, setup);
     positions = atoms.positions();
     forces = atoms.doubles("force", 3);
-    anchors = atoms.doubles("position at the build", 3);
+    atBuild = atoms.doubles("position at the build", 3);
     farthest = atoms.doubles("farthest move, squared", 1);
     slopes = atoms.doubles("embedding slope", 1);
     energies = atoms.doubles("energy", 1);
@@ -78,7 +78,7 @@ final class DeviceStepper extends Stepper {
   @Override
   void advance(int steps) {
     for (int last = step + steps; step < last; ) {
-      int batch = Math.min(last - step, allowance);
+      int batch = Math.min(last - step, stepsLeft);
       if (batch == 0 || !tryBatch(batch)) {
         stepWithNewLists();
       }
@@ -109,7 +109,7 @@ final class DeviceStepper extends Stepper {
       kernels.launch(MdKernel.KICK);
     }
     farthest.on(device).download();
-    clock.charge(Phase.FORCES);
+    clock.charge(MdPhase.FORCES);
     double[] squares = farthest.array();
     double moved = rootOfGreatest(atom -> squares[atom]);
     if (moved > Neighbours.SKIN / 2) {
@@ -127,7 +127,7 @@ final class DeviceStepper extends Stepper {
     kernels.launch(MdKernel.DRIFT);
     download(positions, momenta);
     double[] r = positions.array();
-    double[] from = anchors.array();
+    double[] from = atBuild.array();
     double moved =
         rootOfGreatest(n -> Neighbours.square(r[3 * n], r[3 * n + 1], r[3 * n + 2], from, n));
     BlowUp.checkMove(step, moved, setup.potential());
@@ -145,26 +145,26 @@ final class DeviceStepper extends Stepper {
     double speed =
         rootOfGreatest(n -> Neighbours.square(p[3 * n], p[3 * n + 1], p[3 * n + 2], rest, 0))
             / mass;
-    allowance = (int) Math.min(LONGEST_BATCH, (Neighbours.SKIN / 2 - moved) / (speed * setup.dt()));
+    stepsLeft = (int) Math.min(LONGEST_BATCH, (Neighbours.SKIN / 2 - moved) / (speed * setup.dt()));
   }
 
   /** Nothing is in flight here, so this is where device memory is allocated and freed. */
   private void rebuild() {
     atoms.migrate();
-    clock.charge(Phase.HALO);
+    clock.charge(MdPhase.HALO);
     atoms.reorder(lists.orderByCell());
-    clock.charge(Phase.NEIGHBOURS);
+    clock.charge(MdPhase.NEIGHBOURS);
     atoms.findGhosts(lists.reach(), atoms.positions());
-    clock.charge(Phase.HALO);
+    clock.charge(MdPhase.HALO);
     lists.build();
-    System.arraycopy(positions.array(), 0, anchors.array(), 0, 3 * atoms.owned());
+    System.arraycopy(positions.array(), 0, atBuild.array(), 0, 3 * atoms.owned());
     Arrays.fill(farthest.array(), 0);
-    upload(positions, momenta, anchors, farthest);
-    List<Memory> buffers = new ArrayList<>(List.of(model::handle, lists.field()::handle));
-    Stream.of(positions, momenta, forces, anchors, farthest, slopes, energies)
+    upload(positions, momenta, atBuild, farthest);
+    List<KernelArgument> buffers = new ArrayList<>(List.of(model::handle, lists.field()::handle));
+    Stream.of(positions, momenta, forces, atBuild, farthest, slopes, energies)
         .forEach(attribute -> buffers.add(attribute.on(device)::handle));
     kernels.bind(atoms.owned(), buffers);
-    clock.charge(Phase.NEIGHBOURS);
+    clock.charge(MdPhase.NEIGHBOURS);
   }
 
   private void computeForces() {
@@ -182,9 +182,9 @@ final class DeviceStepper extends Stepper {
     if (device.mode() == DeviceMode.MPI || device.mode() == DeviceMode.SYNC) {
       device.finish(); // the exchange would wait for the kernels too, and be charged for them
     }
-    clock.charge(Phase.FORCES);
+    clock.charge(MdPhase.FORCES);
     halo.exchange();
-    clock.charge(Phase.HALO);
+    clock.charge(MdPhase.HALO);
   }
 
   private void upload(ParticleAttribute<?>... attributes) {
@@ -193,7 +193,7 @@ final class DeviceStepper extends Stepper {
 
   private void download(ParticleAttribute<?>... attributes) {
     Stream.of(attributes).forEach(attribute -> attribute.on(device).download());
-    clock.charge(Phase.FORCES);
+    clock.charge(MdPhase.FORCES);
   }
 
   /** Returns the root of the greatest square among all ranks' atoms. */

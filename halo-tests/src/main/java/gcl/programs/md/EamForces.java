@@ -5,7 +5,7 @@ import gcl.particle.ParticleExchange;
 import gcl.particle.Particles;
 import gcl.programs.PhaseClock;
 import gcl.programs.md.Potential.Eam;
-import gcl.programs.md.Stepper.Phase;
+import gcl.programs.md.Stepper.MdPhase;
 
 /**
  * Embedded-atom forces. A pair's force depends on F'(rho) of both its atoms, so that is computed
@@ -17,11 +17,11 @@ final class EamForces extends Forces {
   private final Table embedding;
   private final ParticleAttribute<double[]> derivative;
   private final ParticleExchange halo;
-  private final PhaseClock<Phase> clock;
+  private final PhaseClock<MdPhase> clock;
   private double[] densityBySlot = {};
   private double[] derivativeBySlot = {};
 
-  EamForces(Eam potential, Neighbours neighbours, Particles atoms, PhaseClock<Phase> clock) {
+  EamForces(Eam potential, Neighbours neighbours, Particles atoms, PhaseClock<MdPhase> clock) {
     super(neighbours);
     this.pair = potential.pair();
     this.terms = new RadialTerms(potential);
@@ -37,9 +37,9 @@ final class EamForces extends Forces {
     densityBySlot = zeroed(densityBySlot, size);
     derivativeBySlot = zeroed(derivativeBySlot, size);
     embed(size, derivative.array());
-    clock.charge(Phase.FORCES);
+    clock.charge(MdPhase.FORCES);
     halo.exchange();
-    clock.charge(Phase.HALO);
+    clock.charge(MdPhase.HALO);
     gather(size, derivative.array());
   }
 

@@ -35,18 +35,18 @@ final class HostStepper extends Stepper {
       step++;
       forces.kick(momenta.array(), setup.dt() / 2);
       double square = drift();
-      clock.charge(Phase.INTEGRATION);
+      clock.charge(MdPhase.INTEGRATION);
       double farthest = rootOfGreatest(square);
       BlowUp.checkMove(step, farthest, setup.potential());
       if (farthest > Neighbours.SKIN / 2) {
         rebuild();
       } else {
         halo.exchange();
-        clock.charge(Phase.HALO);
+        clock.charge(MdPhase.HALO);
       }
       computeForces();
       forces.kick(momenta.array(), setup.dt() / 2);
-      clock.charge(Phase.INTEGRATION);
+      clock.charge(MdPhase.INTEGRATION);
     }
   }
 
@@ -58,17 +58,17 @@ final class HostStepper extends Stepper {
   private void rebuild() {
     atoms.migrate();
     atoms.findGhosts(neighbours.reach(), atoms.positions());
-    clock.charge(Phase.HALO);
+    clock.charge(MdPhase.HALO);
     neighbours.build(atoms);
     positionsAtBuild = Forces.zeroed(positionsAtBuild, 3 * atoms.owned());
     System.arraycopy(atoms.positions().array(), 0, positionsAtBuild, 0, 3 * atoms.owned());
-    clock.charge(Phase.NEIGHBOURS);
+    clock.charge(MdPhase.NEIGHBOURS);
   }
 
   private void computeForces() {
     neighbours.update(atoms.positions().array());
     forces.compute();
-    clock.charge(Phase.FORCES);
+    clock.charge(MdPhase.FORCES);
   }
 
   /** Moves the atoms on, and returns the square of the farthest move since the lists' build. */

@@ -13,7 +13,7 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.programs.DeviceChoice;
-import gcl.programs.Place;
+import gcl.programs.RunLocation;
 import gcl.programs.md.Potential.Eam;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,12 +73,12 @@ public final class MdCommand extends AbstractCommand {
               device == null
                   ? new HostStepper(comm, setup)
                   : new DeviceStepper(comm, device, setup)) {
-        var place = Place.of(comm, device);
+        var place = RunLocation.of(comm, device);
         return simulate(new Simulation(comm, setup, stepper), place, isRoot);
       }
     }
 
-    private ExitStatus simulate(Simulation simulation, Place place, boolean isRoot) {
+    private ExitStatus simulate(Simulation simulation, RunLocation place, boolean isRoot) {
       try {
         if (!isRoot) {
           simulation.run(place, _ -> {});

@@ -2,10 +2,10 @@ package gcl.programs.md;
 
 import gcl.geometry.ProcessGrid;
 import gcl.launch.output.Json;
-import gcl.programs.Place;
+import gcl.programs.RunLocation;
 import gcl.programs.Statistics;
 import gcl.programs.md.MdResults.OutputRow;
-import gcl.programs.md.Stepper.Phase;
+import gcl.programs.md.Stepper.MdPhase;
 import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class MdReport {
   private MdReport() {}
 
-  static String header(MdSetup setup, Place place) {
+  static String header(MdSetup setup, RunLocation place) {
     Crystal crystal = setup.crystal();
     return String.format(
         Locale.ROOT,
@@ -129,7 +129,7 @@ final class MdReport {
         .put("max", seconds.max());
   }
 
-  private static String name(Phase phase) {
+  private static String name(MdPhase phase) {
     return phase.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,8 +1,8 @@
 package gcl.programs.md;
 
-import gcl.programs.Place;
+import gcl.programs.RunLocation;
 import gcl.programs.Statistics;
-import gcl.programs.md.Stepper.Phase;
+import gcl.programs.md.Stepper.MdPhase;
 import java.util.List;
 import java.util.Map;
 
@@ -14,10 +14,10 @@ import java.util.Map;
  */
 record MdResults(
     MdSetup setup,
-    Place place,
+    RunLocation place,
     List<OutputRow> rows,
     double seconds,
-    Map<Phase, Statistics> phases) {
+    Map<MdPhase, Statistics> phases) {
 
   /** Returns the wall time for each of all atoms and each step, or 0 if there was no step. */
   double microsecondsPerAtomStep() {

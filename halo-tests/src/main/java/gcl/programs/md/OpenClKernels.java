@@ -67,7 +67,7 @@ final class OpenClKernels implements DeviceKernels {
   }
 
   @Override
-  public void bind(int atoms, List<Memory> buffers) {
+  public void bind(int atoms, List<KernelArgument> buffers) {
     lanes[0] = Math.ceilDiv(Math.max(atoms, 1), group[0]) * group[0];
     Pointer count = Pointer.to(new long[] {atoms});
     for (cl_kernel kernel : kernels.values()) {

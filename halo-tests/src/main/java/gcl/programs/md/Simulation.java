@@ -3,10 +3,10 @@ package gcl.programs.md;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.programs.Place;
+import gcl.programs.RunLocation;
 import gcl.programs.Statistics;
 import gcl.programs.md.MdResults.OutputRow;
-import gcl.programs.md.Stepper.Phase;
+import gcl.programs.md.Stepper.MdPhase;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,7 +21,7 @@ record Simulation(Communicator comm, MdSetup setup, Stepper stepper) {
    *
    * @throws BlowUp on all ranks together
    */
-  MdResults run(Place place, Consumer<OutputRow> listener) {
+  MdResults run(RunLocation place, Consumer<OutputRow> listener) {
     var rows = new ArrayList<OutputRow>();
     OutputRow first = advance(0, 0);
     BlowUp.checkEnergy(first, first);
@@ -49,7 +49,7 @@ record Simulation(Communicator comm, MdSetup setup, Stepper stepper) {
     Stepper.LocalSums own = stepper.totals();
     double[] sums = {own.potential(), own.kinetic(), (double) own.atoms()};
     comm.allReduce(Span.of(sums), Reduction.SUM);
-    stepper.clock.charge(Phase.REDUCTIONS);
+    stepper.clock.charge(MdPhase.REDUCTIONS);
     long atoms = (long) sums[2];
     double microseconds = MdResults.microseconds(comm.time() - start, steps, atoms);
     int step = done + steps;
@@ -57,9 +57,9 @@ record Simulation(Communicator comm, MdSetup setup, Stepper stepper) {
         step, step * setup.dt(), sums[0] / sums[2], sums[1] / sums[2], microseconds, atoms);
   }
 
-  private Map<Phase, Statistics> phases() {
-    var phases = new EnumMap<Phase, Statistics>(Phase.class);
-    for (Phase phase : Phase.values()) {
+  private Map<MdPhase, Statistics> phases() {
+    var phases = new EnumMap<MdPhase, Statistics>(MdPhase.class);
+    for (MdPhase phase : MdPhase.values()) {
       phases.put(phase, Statistics.of(comm.allGather(stepper.clock.seconds(phase))));
     }
     return phases;

@@ -12,7 +12,7 @@ import gcl.programs.PhaseClock;
  */
 abstract sealed class Stepper implements AutoCloseable permits HostStepper, DeviceStepper {
   /** What the time of a step is divided among. */
-  enum Phase {
+  enum MdPhase {
     /** Densities, embedding and forces. */
     FORCES,
     /** Building the neighbour lists. */
@@ -35,7 +35,7 @@ abstract sealed class Stepper implements AutoCloseable permits HostStepper, Devi
 
   final Communicator comm;
   final MdSetup setup;
-  final PhaseClock<Phase> clock = new PhaseClock<>(Phase.class);
+  final PhaseClock<MdPhase> clock = new PhaseClock<>(MdPhase.class);
   final double mass;
   final Particles atoms;
   final ParticleAttribute<double[]> momenta;
@@ -58,7 +58,7 @@ abstract sealed class Stepper implements AutoCloseable permits HostStepper, Devi
   /** Returns this rank's totals after the latest step. Local. */
   final LocalSums totals() {
     double potential = potentialEnergy();
-    clock.charge(Phase.FORCES);
+    clock.charge(MdPhase.FORCES);
     double kinetic = Atoms.kineticEnergy(momenta.array(), atoms.owned(), mass);
     return new LocalSums(potential, kinetic, atoms.owned());
   }
@@ -70,7 +70,7 @@ abstract sealed class Stepper implements AutoCloseable permits HostStepper, Devi
     // MPI's maximum may drop a NaN.
     double all =
         comm.allReduce(Double.isNaN(square) ? Double.POSITIVE_INFINITY : square, Reduction.MAX);
-    clock.charge(Phase.REDUCTIONS);
+    clock.charge(MdPhase.REDUCTIONS);
     return Math.sqrt(all);
   }
 

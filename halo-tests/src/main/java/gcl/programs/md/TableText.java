@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.StringTokenizer;
 
-/** The words of a table's file, however many stand on a line. Each complaint names the line. */
+/** The words of a table's file, however many stand on a line. Each error names the line. */
 final class TableText {
   private static final int MOST_MEGABYTES = 100;
   private static final int MOST_BYTES = MOST_MEGABYTES * 1_000_000;

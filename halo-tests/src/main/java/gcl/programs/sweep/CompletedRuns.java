@@ -7,7 +7,7 @@ import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.output.Json;
 import gcl.programs.sweep.RunLauncher.Outcome;
-import gcl.programs.sweep.Study.Run;
+import gcl.programs.sweep.Study.SweepRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,32 +20,31 @@ import java.util.stream.Stream;
 
 /**
  * Remembers the runs that succeeded, so that a sweep goes on where it was interrupted. A run counts
- * again only with the same command line, circumstances and input files, and while its output is
- * there.
+ * again only with the same command line, settings and input files, and while its output is there.
  *
- * @param circumstances the profile and the settings, which may come from the environment
+ * @param settings the profile and the settings, which may come from the environment
  */
-record CompletedRuns(List<String> circumstances) {
+record CompletedRuns(List<String> settings) {
   static CompletedRuns of(Invocation invocation) {
-    var circumstances = new ArrayList<String>();
+    var settings = new ArrayList<String>();
     Profile profile = invocation.profile();
-    profile.file().ifPresent(file -> circumstances.add(file.toString()));
+    profile.file().ifPresent(file -> settings.add(file.toString()));
     for (Key key : Key.values()) {
       if (key != Key.TIME) { // a sweep that has run out of time is resumed with more
-        circumstances.add(key + "=" + profile.words(key));
+        settings.add(key + "=" + profile.words(key));
       }
     }
-    profile.environment().forEach((name, value) -> circumstances.add(name + "=" + value.words()));
-    profile.defaultFlags().forEach((name, value) -> circumstances.add(name + "=" + value.words()));
+    profile.environment().forEach((name, value) -> settings.add(name + "=" + value.words()));
+    profile.defaultFlags().forEach((name, value) -> settings.add(name + "=" + value.words()));
     for (Setting<?> setting : Setting.ALL) {
       if (!setting.equals(Setting.MODE)) {
-        circumstances.add(setting.name() + "=" + invocation.settings().text(setting));
+        settings.add(setting.name() + "=" + invocation.settings().text(setting));
       }
     }
-    return new CompletedRuns(List.copyOf(circumstances));
+    return new CompletedRuns(List.copyOf(settings));
   }
 
-  Optional<Outcome> find(Run run, InputFiles inputs) {
+  Optional<Outcome> find(SweepRun run, InputFiles inputs) {
     return Json.read(entry(run))
         .filter(entry -> entry.text("of").equals(Optional.of(identity(run))))
         .filter(
@@ -62,7 +61,7 @@ record CompletedRuns(List<String> circumstances) {
                     ""));
   }
 
-  void remove(Run run) throws IOException {
+  void remove(SweepRun run) throws IOException {
     Files.deleteIfExists(entry(run));
   }
 
@@ -78,11 +77,11 @@ record CompletedRuns(List<String> circumstances) {
     Files.writeString(entry(outcome.run()), entry + "\n");
   }
 
-  private String identity(Run run) {
-    return String.join("\n", run.words()) + "\n\n" + String.join("\n", circumstances);
+  private String identity(SweepRun run) {
+    return String.join("\n", run.words()) + "\n\n" + String.join("\n", settings);
   }
 
-  private static Path entry(Run run) {
+  private static Path entry(SweepRun run) {
     return Path.of(run.results() + ".done");
   }
 

@@ -9,7 +9,7 @@ import gcl.launch.output.Json;
 import gcl.launch.start.JavaProcess;
 import gcl.launch.start.ShellCommand;
 import gcl.programs.StepTimer;
-import gcl.programs.sweep.Study.Run;
+import gcl.programs.sweep.Study.SweepRun;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -38,7 +38,7 @@ record RunLauncher(Program program, Path log, Optional<Duration> limit) {
   /** A run that fails says why at its end. */
   private static final int TAIL_BYTES = 1 << 16;
 
-  Outcome run(Run run) throws IOException {
+  Outcome run(SweepRun run) throws IOException {
     Files.deleteIfExists(run.results());
     var words = new ArrayList<>(List.of("gcl"));
     words.addAll(run.words());
@@ -53,7 +53,7 @@ record RunLauncher(Program program, Path log, Optional<Duration> limit) {
     return outcome;
   }
 
-  private Outcome outcome(Run run, OptionalInt code, double wallSeconds) throws IOException {
+  private Outcome outcome(SweepRun run, OptionalInt code, double wallSeconds) throws IOException {
     ExitStatus status = code.isEmpty() ? ExitStatus.FAILURE : ExitStatus.of(code.getAsInt());
     Json results = Json.read(run.results()).orElseGet(Json::new);
     String grid = program.grid(run.ranks(), results).map(Object::toString).orElse("");
@@ -98,7 +98,12 @@ record RunLauncher(Program program, Path log, Optional<Duration> limit) {
    * @param reason why it has no time, or empty
    */
   record Outcome(
-      Run run, ExitStatus status, String grid, double time, double wallSeconds, String reason) {
+      SweepRun run,
+      ExitStatus status,
+      String grid,
+      double time,
+      double wallSeconds,
+      String reason) {
     boolean succeeded() {
       return status == ExitStatus.SUCCESS;
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The runs that the flags ask for, by mode and then by ranks. */
-record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<Run> runs) {
+record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<SweepRun> runs) {
   static final Flag MODES =
       Flag.of("modes", "MODE,...", "which of mpi, sync, async and gpu to run")
           .withDefault("all, or --mode's");
@@ -39,7 +39,7 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
     String size = size(arguments, program);
     Path folder = folder(arguments);
     Path hidden = folder.resolve(PRIVATE_FOLDER).toAbsolutePath().normalize();
-    var runs = new ArrayList<Run>();
+    var runs = new ArrayList<SweepRun>();
     for (DeviceMode mode : modes) {
       for (int count : ranks) {
         String name = "out_" + count + "proc_" + size + "_" + mode;
@@ -48,7 +48,8 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
         words.addAll(settings(arguments));
         words.addAll(program.flags(count, results));
         words.addAll(program.words());
-        runs.add(new Run(mode, count, List.copyOf(words), folder.resolve(name + ".txt"), results));
+        runs.add(
+            new SweepRun(mode, count, List.copyOf(words), folder.resolve(name + ".txt"), results));
       }
     }
     return new Study(program, modes, ranks, List.copyOf(runs));
@@ -110,7 +111,7 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
    * @param output gets what it prints
    * @param results where it writes its JSON, if it has any
    */
-  record Run(DeviceMode mode, int ranks, List<String> words, Path output, Path results) {
+  record SweepRun(DeviceMode mode, int ranks, List<String> words, Path output, Path results) {
     @Override
     public String toString() {
       return mode + " on " + ranks + (ranks == 1 ? " rank" : " ranks");

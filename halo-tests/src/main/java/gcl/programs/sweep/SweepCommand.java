@@ -16,7 +16,7 @@ import gcl.launch.output.JsonFile;
 import gcl.launch.output.OutputFile;
 import gcl.programs.sweep.CompletedRuns.InputFiles;
 import gcl.programs.sweep.RunLauncher.Outcome;
-import gcl.programs.sweep.Study.Run;
+import gcl.programs.sweep.Study.SweepRun;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -96,12 +96,12 @@ public final class SweepCommand extends AbstractCommand {
       Study study, RunLauncher launcher, CompletedRuns completed, boolean fresh)
       throws IOException {
     if (fresh) { // all at once, or an interrupted sweep would resume with older runs
-      for (Run run : study.runs()) {
+      for (SweepRun run : study.runs()) {
         completed.remove(run);
       }
     }
     var outcomes = new ArrayList<Outcome>();
-    for (Run run : study.runs()) {
+    for (SweepRun run : study.runs()) {
       System.out.print("[" + (outcomes.size() + 1) + "/" + study.runs().size() + "] " + run + ": ");
       System.out.flush();
       Optional<Outcome> earlier = completed.find(run, InputFiles.of(study.program()));
@@ -114,7 +114,8 @@ public final class SweepCommand extends AbstractCommand {
   }
 
   private static Outcome runAnew(
-      Run run, RunLauncher launcher, CompletedRuns completed, Program program) throws IOException {
+      SweepRun run, RunLauncher launcher, CompletedRuns completed, Program program)
+      throws IOException {
     completed.remove(run);
     InputFiles before = InputFiles.of(program);
     Outcome outcome = launcher.run(run);
@@ -128,7 +129,7 @@ public final class SweepCommand extends AbstractCommand {
   private static ExitStatus dryRun(Study study) {
     List<Command> commands = Commands.installed().all();
     boolean any = false;
-    for (Run run : study.runs()) {
+    for (SweepRun run : study.runs()) {
       System.out.println("# " + run + ", into " + run.output().getFileName());
       var words = new ArrayList<>(run.words());
       words.remove("--json=" + run.results());

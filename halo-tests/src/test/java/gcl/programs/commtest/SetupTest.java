@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.geometry.ProcessGrid;
 import gcl.launch.flags.FlagParser;
-import gcl.programs.Place;
+import gcl.programs.RunLocation;
 import gcl.programs.commtest.TracerExchange.Scheme;
 import gcl.programs.commtest.Validator.WrongCells;
 import java.util.BitSet;
@@ -64,7 +64,7 @@ class SetupTest {
     var results =
         new CommTestResults(
             setup,
-            new Place("mpi", "cpu", "", "sync"),
+            new RunLocation("mpi", "cpu", "", "sync"),
             Collections.nCopies(4096, "n"),
             Collections.nCopies(4096, right),
             List.of());

@@ -7,7 +7,7 @@ import gcl.launch.command.ExitStatus;
 import gcl.launch.job.JobCommand;
 import gcl.programs.Gcl;
 import gcl.programs.sweep.RunLauncher.Outcome;
-import gcl.programs.sweep.Study.Run;
+import gcl.programs.sweep.Study.SweepRun;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -176,7 +176,7 @@ class SweepTest {
   }
 
   private static Outcome outcome(int ranks, ExitStatus status, double time, String reason) {
-    var run = new Run(DeviceMode.MPI, ranks, List.of(), Path.of("out"), Path.of("results"));
+    var run = new SweepRun(DeviceMode.MPI, ranks, List.of(), Path.of("out"), Path.of("results"));
     return new Outcome(run, status, "", time, 9, reason);
   }
 

@@ -74,12 +74,12 @@ final class FieldCells {
     }
   }
 
-  private interface Visitor {
+  private interface CellVisitor {
     void visit(long at, int i, int j, int k);
   }
 
   /** Visits the rim and the ghosts, by their positions in memory. */
-  private void visit(Visitor visitor) {
+  private void visit(CellVisitor visitor) {
     for (int k = 0; k < owned[2] + 2 * halo[2]; k++) {
       for (int j = 0; j < owned[1] + 2 * halo[1]; j++) {
         boolean hollow = isDeep(1, j) && isDeep(2, k);

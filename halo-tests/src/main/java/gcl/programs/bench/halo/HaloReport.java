@@ -45,7 +45,8 @@ record HaloReport(String transport, ResultTable results) {
     Stream<String> shown =
         first.has(Peers.BASELINE)
             ? Stream.concat(
-                PeerComparison.ENTRIES.stream().map(entry -> entry.name() + " " + Variants.TUNED),
+                PeerComparison.TRANSPORTS.stream()
+                    .map(choice -> choice.name() + " " + Variants.TUNED),
                 Stream.of(Peers.BASELINE, Peers.DATATYPES, Peers.PETSC))
             : steps(first).stream();
     return new Chart(

@@ -37,8 +37,8 @@ public final class ModelCommand extends AbstractCommand {
   record Rates(double latency, double bandwidth, double copy, double update) {}
 
   /** One rank's step, with no overlap of work and exchange. */
-  record Step(int messages, long bytes, double exchangeMicros, double workMicros) {
-    static Step of(int nx, int ny, int side, Rates rates) {
+  record ModelledStep(int messages, long bytes, double exchangeMicros, double workMicros) {
+    static ModelledStep of(int nx, int ny, int side, Rates rates) {
       Decomposition grid =
           Grid.of(nx, ny, COSMO.owned().z1())
               .periodic(X, Y)
@@ -58,7 +58,7 @@ public final class ModelCommand extends AbstractCommand {
               .sum();
       long bytes = cells * COSMO.fields() * Double.BYTES;
       int messages = plan.remote().size();
-      return new Step(
+      return new ModelledStep(
           messages,
           bytes,
           messages * rates.latency + (double) bytes * (1 / rates.bandwidth + 2 / rates.copy),
@@ -107,14 +107,16 @@ public final class ModelCommand extends AbstractCommand {
     SIDES.forEach(
         side ->
             print(
-                side, Step.of(COSMO.owned().x1() * side, COSMO.owned().y1() * side, side, rates)));
+                side,
+                ModelledStep.of(
+                    COSMO.owned().x1() * side, COSMO.owned().y1() * side, side, rates)));
     System.out.println(
         "\nStrong scaling, " + STRONG_CELLS + "x" + STRONG_CELLS + " columns in all" + columns);
-    SIDES.forEach(side -> print(side, Step.of(STRONG_CELLS, STRONG_CELLS, side, rates)));
+    SIDES.forEach(side -> print(side, ModelledStep.of(STRONG_CELLS, STRONG_CELLS, side, rates)));
     return ExitStatus.SUCCESS;
   }
 
-  private static void print(int side, Step step) {
+  private static void print(int side, ModelledStep step) {
     System.out.printf(Locale.ROOT, "%9d %s%n", side * side, step.text());
   }
 }

@@ -73,7 +73,7 @@ final class PacedJob implements AutoCloseable {
   /** Is the job's side: runs rounds until the input ends. Collective. */
   static void serve(Communicator comm, Supplier<Map<String, Double>> round) {
     var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    while (comm.rank() == 0 ? lead(comm, input) : follow(comm)) {
+    while (comm.rank() == 0 ? readAndForward(comm, input) : awaitRoot(comm)) {
       Map<String, Double> times = round.get();
       if (comm.rank() == 0) {
         times.forEach((name, micros) -> System.out.println(name + "\t" + micros));
@@ -81,7 +81,7 @@ final class PacedJob implements AutoCloseable {
     }
   }
 
-  private static boolean lead(Communicator comm, BufferedReader input) {
+  private static boolean readAndForward(Communicator comm, BufferedReader input) {
     System.out.println(READY);
     try {
       int[] more = {input.readLine() == null ? 0 : 1};
@@ -94,7 +94,7 @@ final class PacedJob implements AutoCloseable {
     }
   }
 
-  private static boolean follow(Communicator comm) {
+  private static boolean awaitRoot(Communicator comm) {
     int[] more = {0};
     Request word = comm.startReceive(0, 0, Span.of(more));
     while (!word.test()) {

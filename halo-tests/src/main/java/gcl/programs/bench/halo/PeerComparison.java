@@ -20,15 +20,16 @@ record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
    * @param flags those that select it
    * @param peers the C programs that it takes turns with, beside the baseline
    */
-  record Entry(String name, List<String> flags, List<String> peers) {}
+  record TransportChoice(String name, List<String> flags, List<String> peers) {}
 
-  static final Entry THREADS =
-      new Entry("threads", List.of("--transport=threads"), List.of(Peers.FLOOR));
-  static final List<Entry> ENTRIES =
+  static final TransportChoice THREADS =
+      new TransportChoice("threads", List.of("--transport=threads"), List.of(Peers.FLOOR));
+  static final List<TransportChoice> TRANSPORTS =
       List.of(
           THREADS,
-          new Entry("mpi", List.of("--transport=mpi", "--shared-memory=on"), List.of()),
-          new Entry("messages", List.of("--transport=mpi", "--shared-memory=off"), List.of()));
+          new TransportChoice("mpi", List.of("--transport=mpi", "--shared-memory=on"), List.of()),
+          new TransportChoice(
+              "messages", List.of("--transport=mpi", "--shared-memory=off"), List.of()));
 
   private static final List<String> OTHERS = List.of(Peers.DATATYPES, Peers.PETSC);
 
@@ -69,17 +70,17 @@ record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
   private void run(Workload workload, Row row, ProgressLine progress) throws IOException {
 
     long done = 0;
-    long all = (baselineOnly ? 1 : ENTRIES.size() + 1L) * options.rounds;
+    long all = (baselineOnly ? 1 : TRANSPORTS.size() + 1L) * options.rounds;
     try (PeerJobs baseline = start(List.of(Peers.BASELINE), workload)) {
-      for (Entry entry : baselineOnly ? List.of(THREADS) : ENTRIES) {
-        var words = Stream.concat(options.paced(workload).stream(), entry.flags.stream()).toList();
-        try (PeerJobs others = start(entry.peers, workload);
+      for (TransportChoice choice : baselineOnly ? List.of(THREADS) : TRANSPORTS) {
+        var words = Stream.concat(options.paced(workload).stream(), choice.flags.stream()).toList();
+        try (PeerJobs others = start(choice.peers, workload);
             var ours = new PacedJob(JavaProcess.likeThis(words).command())) {
           for (int round = 0; round < options.rounds; round++) {
             progress.show(workload.name(), done++, all);
             Map<String, Double> times = others.round();
             times.putAll(baseline.round());
-            ours.round().forEach((name, micros) -> times.put(entry.name + " " + name, micros));
+            ours.round().forEach((name, micros) -> times.put(choice.name + " " + name, micros));
             row.add(times);
           }
         }

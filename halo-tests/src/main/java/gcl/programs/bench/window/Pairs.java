@@ -112,14 +112,17 @@ final class Pairs {
       start(pattern, bytes).get().await();
     }
     window.barrier();
-    boolean receives = active == (pattern.action() == Action.GET);
+    boolean receives = active == (pattern.action() == TransferKind.GET);
     int piece = pattern.pieceLength(doubles);
     boolean right = true;
     for (int n = 0; n < 2 * doubles; n++) {
       double expected = value(comm.rank(), n);
       if (receives && n / piece % 2 == 0) {
         double sent = value(partner, n);
-        expected = pattern.action() == Action.ACCUMULATE ? expected + Action.FACTOR * sent : sent;
+        expected =
+            pattern.action() == TransferKind.ACCUMULATE
+                ? expected + TransferKind.FACTOR * sent
+                : sent;
       }
       right &= memory.getAtIndex(JAVA_DOUBLE, n) == expected;
     }

@@ -39,7 +39,7 @@ final class Shift {
 
   /** The names of the C peer's times, in its order. */
   static final List<String> CALLS =
-      Stream.of(Action.values())
+      Stream.of(TransferKind.values())
           .flatMap(action -> CALL_SIZES.stream().map(bytes -> name(action, bytes)))
           .toList();
 
@@ -61,7 +61,7 @@ final class Shift {
   }
 
   /** One action in one direction, at each of {@link #SIZES}. */
-  record Curve(Action action, String direction, List<SizeTime> rows) {}
+  record Curve(TransferKind action, String direction, List<SizeTime> rows) {}
 
   private final Communicator comm;
   private final Window window;
@@ -76,7 +76,7 @@ final class Shift {
     this.seconds = seconds;
   }
 
-  static String name(Action action, int bytes) {
+  static String name(TransferKind action, int bytes) {
     return action + "-" + bytes;
   }
 
@@ -85,7 +85,7 @@ final class Shift {
     fill(own, comm.rank(), LARGEST);
     var timer = new StepTimer(comm);
     var table = new ResultTable();
-    for (Action action : Action.values()) {
+    for (TransferKind action : TransferKind.values()) {
       for (int bytes : CALL_SIZES) {
         double micros = timer.warmBatchedMicros(call(action, bytes), seconds);
         table.addOnce(name(action, bytes), micros, inC);
@@ -95,11 +95,11 @@ final class Shift {
   }
 
   /** Returns the speed of the largest put or get over that of {@code memcpy}, taking turns. */
-  double overMemcpy(Action action) {
+  double overMemcpy(TransferKind action) {
     var timer = new StepTimer(comm);
     Runnable ours = call(action, LARGEST);
     Runnable plain =
-        action == Action.PUT
+        action == TransferKind.PUT
             ? () -> memcpy(own, window.segment())
             : () -> memcpy(window.segment(), own);
     double[] ratios = new double[TURNS_WITH_MEMCPY];
@@ -110,7 +110,7 @@ final class Shift {
 
   List<Curve> curves() {
     List<Curve> curves = new ArrayList<>();
-    for (Action action : Action.values()) {
+    for (TransferKind action : TransferKind.values()) {
       warmUp(action);
       for (int step : List.of(1, -1)) {
         List<SizeTime> rows =
@@ -126,7 +126,7 @@ final class Shift {
     return wrong;
   }
 
-  private Runnable call(Action action, int bytes) {
+  private Runnable call(TransferKind action, int bytes) {
     Span span = span(action, bytes);
     int next = along(1);
     return () -> {
@@ -135,7 +135,7 @@ final class Shift {
     };
   }
 
-  private void warmUp(Action action) {
+  private void warmUp(TransferKind action) {
     new JitWatch()
         .runUntilIdle(
             comm,
@@ -146,8 +146,8 @@ final class Shift {
             });
   }
 
-  private double row(Action action, int step, int bytes) {
-    if (action == Action.ACCUMULATE && bytes < Double.BYTES) {
+  private double row(TransferKind action, int step, int bytes) {
+    if (action == TransferKind.ACCUMULATE && bytes < Double.BYTES) {
       return Double.NaN;
     }
     Span span = span(action, bytes);
@@ -159,7 +159,7 @@ final class Shift {
   }
 
   /** Returns the average of one transfer and its barrier, over rounds of all distances. */
-  private double average(Action action, int step, Span span) {
+  private double average(TransferKind action, int step, Span span) {
     double spent = 0;
     long transfers = 0;
     for (long rounds = 1; spent < seconds * ROW_SHARE; rounds += rounds / 2 + 1) {
@@ -177,7 +177,7 @@ final class Shift {
     return spent / transfers * 1e6;
   }
 
-  private boolean isRight(Action action, int step, Span span) {
+  private boolean isRight(TransferKind action, int step, Span span) {
     long bytes = span.segment().byteSize();
     boolean right = true;
     for (int distance = 1; distance < comm.size(); distance++) {
@@ -186,19 +186,20 @@ final class Shift {
       window.barrier();
       action.run(window, span, along(step * distance));
       window.barrier();
-      int source = along((action == Action.GET ? step : -step) * distance);
+      int source = along((action == TransferKind.GET ? step : -step) * distance);
       for (int n = 0; n < Math.ceilDiv(bytes, Double.BYTES); n++) {
-        double sum = value(comm.rank(), n) + Action.FACTOR * value(source, n);
-        expected.setAtIndex(JAVA_DOUBLE, n, action == Action.ACCUMULATE ? sum : value(source, n));
+        double sum = value(comm.rank(), n) + TransferKind.FACTOR * value(source, n);
+        expected.setAtIndex(
+            JAVA_DOUBLE, n, action == TransferKind.ACCUMULATE ? sum : value(source, n));
       }
-      MemorySegment found = action == Action.GET ? own : window.segment();
+      MemorySegment found = action == TransferKind.GET ? own : window.segment();
       right &= MemorySegment.mismatch(found, 0, bytes, expected, 0, bytes) < 0;
     }
     return right;
   }
 
-  private Span span(Action action, int bytes) {
-    ScalarType type = action == Action.ACCUMULATE ? ScalarType.DOUBLE : ScalarType.BYTE;
+  private Span span(TransferKind action, int bytes) {
+    ScalarType type = action == TransferKind.ACCUMULATE ? ScalarType.DOUBLE : ScalarType.BYTE;
     return Span.of(own.asSlice(0, bytes), type);
   }
 

@@ -57,8 +57,8 @@ public final class ShiftCommand extends AbstractCommand {
             var shift = new Shift(comm, window, seconds);
             ResultTable calls = shift.calls(inC);
             List<Curve> curves = shift.curves();
-            double put = shift.overMemcpy(Action.PUT);
-            double get = shift.overMemcpy(Action.GET);
+            double put = shift.overMemcpy(TransferKind.PUT);
+            double get = shift.overMemcpy(TransferKind.GET);
             var report = new ShiftReport(comm.transport(), ranks, curves, calls, put, get);
             return files.publishChecked(
                 comm, report.text(), report.json(), report::chart, shift.wrong());

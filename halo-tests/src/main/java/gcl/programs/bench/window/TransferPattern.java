@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.Locale;
 
 /** A kind of transfer whose overlap is measured. */
-record TransferPattern(Action action, Arrangement arrangement) {
+record TransferPattern(TransferKind action, Arrangement arrangement) {
   static final List<TransferPattern> ALL =
       List.of(
-          new TransferPattern(Action.PUT, Arrangement.CONTIGUOUS),
-          new TransferPattern(Action.GET, Arrangement.CONTIGUOUS),
-          new TransferPattern(Action.PUT, Arrangement.STRIDED),
-          new TransferPattern(Action.GET, Arrangement.STRIDED),
-          new TransferPattern(Action.ACCUMULATE, Arrangement.STRIDED),
-          new TransferPattern(Action.PUT, Arrangement.VECTOR),
-          new TransferPattern(Action.GET, Arrangement.VECTOR),
-          new TransferPattern(Action.ACCUMULATE, Arrangement.VECTOR));
+          new TransferPattern(TransferKind.PUT, Arrangement.CONTIGUOUS),
+          new TransferPattern(TransferKind.GET, Arrangement.CONTIGUOUS),
+          new TransferPattern(TransferKind.PUT, Arrangement.STRIDED),
+          new TransferPattern(TransferKind.GET, Arrangement.STRIDED),
+          new TransferPattern(TransferKind.ACCUMULATE, Arrangement.STRIDED),
+          new TransferPattern(TransferKind.PUT, Arrangement.VECTOR),
+          new TransferPattern(TransferKind.GET, Arrangement.VECTOR),
+          new TransferPattern(TransferKind.ACCUMULATE, Arrangement.VECTOR));
 
   enum Arrangement {
     CONTIGUOUS,

@@ -105,7 +105,8 @@ class HaloCommandTest {
   @Test
   void theModelPricesARealPlan() {
     var step =
-        ModelCommand.Step.of(64_000, 112_000, 1000, new ModelCommand.Rates(2, 1000, 4000, 200));
+        ModelCommand.ModelledStep.of(
+            64_000, 112_000, 1000, new ModelCommand.Rates(2, 1000, 4000, 200));
     assertThat(step.messages()).isEqualTo(8);
     assertThat(step.bytes()).isEqualTo((70 * 118 - 64 * 112) * 60 * 50 * 8);
     assertThat(step.exchangeMicros()).isCloseTo(16 + 26_208_000 * 0.0015, within(1e-6));

@@ -8,7 +8,7 @@ import gcl.window.Window;
 import java.util.Locale;
 
 /** What a timed transfer does. */
-enum Action {
+enum TransferKind {
   ACCUMULATE,
   PUT,
   GET;

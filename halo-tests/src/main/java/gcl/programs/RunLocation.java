@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param device cpu, opencl or cuda
  * @param deviceName that of this rank's device, or empty for the CPU
  */
-public record Place(String transport, String device, String deviceName, String mode) {
+public record RunLocation(String transport, String device, String deviceName, String mode) {
   /** Describes a rank with this device, or with null on the CPU. */
-  public static Place of(Communicator comm, @Nullable Device device) {
+  public static RunLocation of(Communicator comm, @Nullable Device device) {
     return device == null
-        ? new Place(comm.transport(), "cpu", "", Settings.load().sharesMemory() ? "sync" : "mpi")
-        : new Place(comm.transport(), device.api(), device.name(), device.mode().toString());
+        ? new RunLocation(
+            comm.transport(), "cpu", "", Settings.load().sharesMemory() ? "sync" : "mpi")
+        : new RunLocation(comm.transport(), device.api(), device.name(), device.mode().toString());
   }
 
   /** Adds the members by which every program's JSON tells this, and returns {@code json}. */
