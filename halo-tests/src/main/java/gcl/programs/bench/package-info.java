@@ -1,2 +1,2 @@
-/** What the benchmarks share: the programs that they are compared with, and charts. */
+/** What the benchmarks share: the C programs beside them, their table of results, and charts. */
 package gcl.programs.bench;

@@ -144,7 +144,7 @@ int main(int argc, char **argv) {
       MPI_Barrier(MPI_COMM_WORLD);
       double start = MPI_Wtime();
       exchange();
-      if (crowded) MPI_Barrier(MPI_COMM_WORLD); /* as StepClock.awaitOthers */
+      if (crowded) MPI_Barrier(MPI_COMM_WORLD); /* as StepTimer.awaitOthers */
       if (step >= 0) micros[step] = (MPI_Wtime() - start) * 1e6;
       if (crowded) MPI_Barrier(MPI_COMM_WORLD);
     }
