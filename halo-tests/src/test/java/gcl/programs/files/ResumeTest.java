@@ -156,7 +156,7 @@ public class ResumeTest {
         model.append(out, 0.5);
       }
       assertThat(model.times(path)).containsExactly(0.5);
-      assertThat(model.times(folder.resolve("b.superseded-1.nc"))).containsExactly(0.0, 1.0);
+      assertThat(model.times(folder.resolve("b.superseded-1"))).containsExactly(0.0, 1.0);
     }
   }
 
