@@ -18,18 +18,20 @@ module gcl.core {
   exports gcl.memory;
   exports gcl.particle;
   exports gcl.window;
-  exports gcl.internal.device to
-      gcl.gpu,
-      gcl.launch,
-      gcl.programs;
+
+  // What a device module and an MPI binding implement, and what they need for that.
+  exports gcl.internal.spi to
+      gcl.gpu;
   exports gcl.internal.plan to
       gcl.gpu,
       gcl.programs;
-  exports gcl.internal.trace to
-      gcl.gpu;
-  exports gcl.internal.topology to
-      gcl.gpu,
-      gcl.programs;
+  exports gcl.internal.transport.mpi.binding to
+      gcl.ompi;
+  exports gcl.internal.job to
+      gcl.launch,
+      gcl.ompi;
+
+  // Utilities that know nothing of ranks or grids.
   exports gcl.internal.os to
       gcl.gpu,
       gcl.launch,
@@ -37,23 +39,8 @@ module gcl.core {
   exports gcl.internal.settings to
       gcl.gpu,
       gcl.launch,
-      gcl.ompi,
       gcl.programs;
-  exports gcl.internal.runtime to
-      gcl.gpu,
-      gcl.ompi,
-      gcl.programs;
-  exports gcl.internal.transport to
-      gcl.gpu,
-      gcl.ompi,
-      gcl.programs;
-  exports gcl.internal.transport.mpi to
-      gcl.ompi;
-  exports gcl.internal.transport.mpi.binding to
-      gcl.ompi;
-  exports gcl.internal.transport.mpi.foreign to
-      gcl.launch;
 
-  uses gcl.internal.device.DeviceProvider;
+  uses gcl.internal.spi.DeviceProvider;
   uses gcl.internal.transport.mpi.binding.MpiBinding;
 }

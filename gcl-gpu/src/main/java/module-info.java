@@ -1,8 +1,9 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Fields on OpenCL and CUDA devices. It exports nothing: see {@code gcl.grid.Device}. */
+/** Fields on OpenCL and CUDA devices. A solver reaches it through {@code gcl.grid.Device}. */
 @NullMarked
-@SuppressWarnings("requires-automatic") // JOCL and JCuda have no module descriptors
+// JOCL and JCuda have no module descriptors, and the programs are compiled after this module.
+@SuppressWarnings({"requires-automatic", "module"})
 module gcl.gpu {
   requires gcl.core;
   requires java.logging; // for JOCL and JCuda, which cannot say so
@@ -10,6 +11,9 @@ module gcl.gpu {
   requires jocl;
   requires static org.jspecify;
 
-  provides gcl.internal.device.DeviceProvider with
+  exports gcl.gpu.trial to
+      gcl.programs;
+
+  provides gcl.internal.spi.DeviceProvider with
       gcl.gpu.GpuProvider;
 }

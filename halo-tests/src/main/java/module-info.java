@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module gcl.programs {
   requires gcl.launch;
   requires java.management;
+  requires static gcl.gpu;
   requires static jcuda;
   requires static jocl;
   requires static org.jspecify;

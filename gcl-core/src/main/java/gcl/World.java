@@ -1,6 +1,7 @@
 package gcl;
 
 import gcl.comm.Communicator;
+import gcl.internal.job.Start;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 

@@ -11,9 +11,11 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import gcl.comm.Communicator;
 import gcl.grid.DeviceMode;
 import gcl.halo.Route;
 import gcl.internal.field.GridAccess;
+import gcl.internal.runtime.GroupCommunicator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.module.ModuleDescriptor;
@@ -31,21 +33,21 @@ class ArchitectureTest {
           "gcl.error",
           "gcl.internal.settings",
           "gcl.internal.os",
-          "gcl.internal.trace",
           "gcl.geometry",
           "gcl.memory",
           "gcl.internal.topology",
           "gcl.internal.plan",
           "gcl.internal.kernel",
+          "gcl.comm",
+          "gcl.internal.spi",
+          "gcl.internal.trace",
+          "gcl.internal.transport.mpi.binding",
           "gcl.internal.transport",
           "gcl.internal.transport.threads",
-          "gcl.internal.transport.mpi.binding",
           "gcl.internal.transport.mpi.foreign",
           "gcl.internal.transport.mpi",
-          "gcl.comm",
           "gcl.internal.runtime",
           "gcl.window",
-          "gcl.internal.device",
           "gcl.internal.field",
           "gcl.internal.checking",
           "gcl.internal.exchange",
@@ -55,6 +57,7 @@ class ArchitectureTest {
           "gcl.particle",
           "gcl.internal.netcdf",
           "gcl.io",
+          "gcl.internal.job",
           "gcl");
 
   private static final JavaClasses CORE =
@@ -62,7 +65,10 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("gcl");
 
-  /** Two enums are plain values for any package, and {@link GridAccess} is the one way back up. */
+  /**
+   * Two enums and an interface are plain types for any package, and {@link GridAccess} is the one
+   * way back up.
+   */
   @Test
   void aPackageUsesOnlyThoseBeforeIt() {
     assertThat(CORE.stream().map(JavaClass::getPackageName).distinct()).isSubsetOf(LAYERS);
@@ -75,7 +81,7 @@ class ArchitectureTest {
           .should()
           .dependOnClassesThat(
               resideInAnyPackage(LAYERS.subList(n + 1, LAYERS.size()).toArray(String[]::new))
-                  .and(not(belongToAnyOf(Route.class, DeviceMode.class))))
+                  .and(not(belongToAnyOf(Route.class, DeviceMode.class, World.class))))
           .allowEmptyShould(true)
           .check(CORE);
     }
@@ -106,5 +112,20 @@ class ArchitectureTest {
 
   private static List<String> exported(ModuleDescriptor module) {
     return module.exports().stream().filter(e -> !e.isQualified()).map(Exports::source).toList();
+  }
+
+  /**
+   * A program's communicator becomes the library's own where it comes in, and is then handed on.
+   */
+  @Test
+  void noInternalPackageDowncastsACommunicator() {
+    noClasses()
+        .that()
+        .resideInAPackage("gcl.internal..")
+        .and()
+        .doNotBelongToAnyOf(GroupCommunicator.class)
+        .should()
+        .callMethod(GroupCommunicator.class, "of", Communicator.class)
+        .check(CORE);
   }
 }

@@ -9,7 +9,7 @@ import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
 import gcl.internal.plan.Components;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.EnumSet;
 import java.util.List;
 
@@ -45,7 +45,8 @@ public final class Global {
 
   /** Returns several sums of all ranks' own terms, for the latency of one. */
   public static double[] sums(Communicator communicator, ExactSum... terms) {
-    return Collective.call(communicator, "Global.sums", () -> addUp(communicator, terms));
+    return GroupCommunicator.of(communicator)
+        .collective("Global.sums", () -> addUp(communicator, terms));
   }
 
   /** Returns the sum of the products of two fields that have the same points on the same ranks. */
@@ -88,9 +89,8 @@ public final class Global {
    * partial sums, and so may round differently.
    */
   public static void combineCopies(GridField parts, GridField whole, Reduction reduction) {
-    Communicator comm = parts.grid().communicator();
-    Collective.run(
-        comm,
+    GroupCommunicator comm = GridAccess.communicator(parts);
+    comm.runCollective(
         "Global.combineCopies",
         () -> {
           GridAccess.storage(parts).requireReadable("Global.combineCopies");
@@ -111,14 +111,14 @@ public final class Global {
    * Redistribution} to a grid from {@link Grids#onRank}.
    */
   public static double[] gather(int root, DoubleField field) {
-    return Collective.call(
-        field.grid().communicator(),
-        "Global.gather",
-        () -> {
-          double[] all = new double[WholeField.arrayLength(root, field)];
-          gather(root, field, Span.of(all));
-          return all;
-        });
+    return GridAccess.communicator(field)
+        .collective(
+            "Global.gather",
+            () -> {
+              double[] all = new double[WholeField.arrayLength(root, field)];
+              gather(root, field, Span.of(all));
+              return all;
+            });
   }
 
   /**

@@ -13,9 +13,8 @@ import gcl.internal.field.Hold;
 import gcl.internal.field.Replicas;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
-import gcl.internal.runtime.Collective;
 import gcl.internal.runtime.GroupCommunicator;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -59,10 +58,8 @@ public final class Redistribution implements AutoCloseable {
   }
 
   static Redistribution plan(GridField from, GridField to, Kind kind) {
-    return Collective.call(
-        from.grid().communicator(),
-        "Redistribution.plan",
-        () -> new Redistribution(from, to, kind));
+    return GridAccess.communicator(from)
+        .collective("Redistribution.plan", () -> new Redistribution(from, to, kind));
   }
 
   /** Copies between the fields that this was planned with. Collective. */
@@ -142,7 +139,7 @@ public final class Redistribution implements AutoCloseable {
     exchange.fields().bind(1, target);
     requireApart(source, target);
     if (hasReplicas) {
-      Collective.run(source.gridState().communicator(), "run", new Replicas(source)::requireAlike);
+      source.gridState().communicator().runCollective("run", new Replicas(source)::requireAlike);
     }
   }
 

@@ -1,6 +1,6 @@
 package gcl.global;
 
-import gcl.comm.Communicator;
+import gcl.comm.Codec;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
@@ -9,15 +9,18 @@ import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
 import gcl.internal.plan.Components;
-import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.topology.CartesianPartition;
 import gcl.memory.ScalarType;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -97,14 +100,14 @@ public final class Selection {
             Terms.addProducts(own, values, sum);
           }
         };
-    return Collective.call(
-        communicator(),
-        "Global.dot",
-        () -> {
-          requireSamePoints(other);
-          requireWhole(other, "a dot product");
-          return total("the dot product with \"" + other.name() + "\"", products).value();
-        });
+    return communicator()
+        .collective(
+            "Global.dot",
+            () -> {
+              requireSamePoints(other);
+              requireWhole(other, "a dot product");
+              return total("the dot product with \"" + other.name() + "\"", products).value();
+            });
   }
 
   /** Returns the sum of the magnitudes. */
@@ -160,13 +163,13 @@ public final class Selection {
   }
 
   private <T> T reduce(String what, Supplier<T> reduction) {
-    return Collective.call(
-        communicator(),
-        "a reduction",
-        () -> {
-          requireWhole(field, what);
-          return reduction.get();
-        });
+    return communicator()
+        .collective(
+            "a reduction",
+            () -> {
+              requireWhole(field, what);
+              return reduction.get();
+            });
   }
 
   /** Throws unless the field has one value in each place, which no exchange is changing. */
@@ -180,7 +183,11 @@ public final class Selection {
     try (var values = new Values(field, share(), components, field.layout().axes(), Values.LEFT)) {
       terms.accept(values, sum);
     }
-    Totals.add(communicator(), sum, new Request(what, this));
+    long[] words = new long[ExactSum.WORDS + 1];
+    sum.copyWords(words, 0);
+    sumAgreeing(what, words);
+    sum.clear();
+    sum.addWords(words, 0);
     return sum;
   }
 
@@ -207,7 +214,8 @@ public final class Selection {
       own[4] = components.first() + search.place() % width;
       own[5] = Double.doubleToRawLongBits(search.value());
     }
-    long[] best = Totals.first(communicator(), own, new Request(what, this));
+    sumAgreeing(what, new long[1]);
+    long[] best = communicator().allReduce(own, BinaryOperator.minBy(Arrays::compare), Codec.LONGS);
     return best[1] == Long.MAX_VALUE
         ? Optional.empty()
         : Optional.of(
@@ -217,6 +225,15 @@ public final class Selection {
                 (int) best[2],
                 (int) best[1],
                 (int) best[4]));
+  }
+
+  /** Ranks that were asked for different things fail, rather than add them up. */
+  private void sumAgreeing(String what, long[] words) {
+    Box box = window == null ? NOTHING : window; // A record's own hash may differ between JVMs.
+    int corners =
+        Objects.hash(window == null, box.x0(), box.x1(), box.y0(), box.y1(), box.z0(), box.z1());
+    int hash = Objects.hash(what, field.name(), components.first(), components.limit(), corners);
+    Agreement.sum(communicator(), words, hash, () -> List.of(what + " of " + this));
   }
 
   private Search search(Goal goal, List<Axis> order, long enough) {
@@ -233,8 +250,8 @@ public final class Selection {
     return window == null ? field.owned() : field.owned().intersect(window);
   }
 
-  private Communicator communicator() {
-    return field.grid().communicator();
+  private GroupCommunicator communicator() {
+    return GridAccess.communicator(field);
   }
 
   private CellValue required(Optional<CellValue> found) {
@@ -275,25 +292,5 @@ public final class Selection {
 
   private static Optional<Decomposition> points(GridField field) {
     return GridAccess.state(field.grid()).space().staggered(field.staggered()).global();
-  }
-
-  private record Request(String what, Selection of) implements Totals.Question {
-    @Override
-    public int hash() {
-      return Objects.hash(what, of.field.name(), of.components.first(), of.components.limit()) * 31
-          + corners(of.window);
-    }
-
-    @Override
-    public String text() {
-      return what + " of " + of;
-    }
-
-    /** A record's own hash may differ between JVMs. */
-    private static int corners(@Nullable Box box) {
-      return box == null
-          ? 0
-          : Objects.hash(box.x0(), box.x1(), box.y0(), box.y1(), box.z0(), box.z1());
-    }
   }
 }

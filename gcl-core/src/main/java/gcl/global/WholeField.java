@@ -1,6 +1,5 @@
 package gcl.global;
 
-import gcl.comm.Communicator;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.grid.DeviceField;
@@ -11,8 +10,7 @@ import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.field.GridAccess;
 import gcl.internal.os.Bytes;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Collective;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -62,9 +60,8 @@ final class WholeField {
       Span all,
       Function<FieldSpec, GridField> wrap,
       Consumer<GridField> copy) {
-    Communicator comm = field.grid().communicator();
-    Collective.run(
-        comm,
+    GroupCommunicator comm = GridAccess.communicator(field);
+    comm.runCollective(
         call,
         () -> {
           requireOnHost(field);
@@ -92,7 +89,7 @@ final class WholeField {
 
   /** Returns a span's memory, unless an open exchange holds it. */
   private static MemorySegment free(Span span, GridField field, String call, boolean writes) {
-    RankContext self = Group.selfOf(field.grid().communicator());
+    RankContext self = GridAccess.communicator(field).context();
     self.openExchanges().requireApart(call, span.segment(), writes);
     return span.segment();
   }

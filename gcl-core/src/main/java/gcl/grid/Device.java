@@ -1,12 +1,14 @@
 package gcl.grid;
 
 import gcl.comm.Communicator;
-import gcl.internal.device.Accelerator;
-import gcl.internal.device.DeviceProvider;
-import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.DeviceServices;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.spi.Accelerator;
+import gcl.internal.spi.DeviceProvider;
+import gcl.internal.spi.RankServices;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /**
  * One rank's queue on a GPU: an OpenCL command queue or a CUDA stream. It needs {@code gcl-gpu} at
@@ -29,7 +31,7 @@ public final class Device implements AutoCloseable {
    * GPU, or else a CPU that OpenCL offers. Collective.
    */
   public static Device open(Communicator comm) {
-    return start(comm, provider -> provider.open(comm, "auto"));
+    return start(comm, (provider, ranks) -> provider.open(ranks, "auto"));
   }
 
   /**
@@ -42,7 +44,7 @@ public final class Device implements AutoCloseable {
    *     it
    */
   public static Device open(Communicator comm, String api) {
-    return start(comm, provider -> provider.open(comm, checked(api)));
+    return start(comm, (provider, ranks) -> provider.open(ranks, checked(api)));
   }
 
   /**
@@ -55,7 +57,7 @@ public final class Device implements AutoCloseable {
    *     device-index} names another device than the queue's
    */
   public static Device attach(Communicator comm, Object queue) {
-    return start(comm, provider -> provider.attach(comm, Objects.requireNonNull(queue)));
+    return start(comm, (provider, ranks) -> provider.attach(ranks, Objects.requireNonNull(queue)));
   }
 
   /**
@@ -98,7 +100,7 @@ public final class Device implements AutoCloseable {
    * {@code CUstream}, {@code CUcontext} or {@code CUdevice}, valid until this is closed.
    */
   public <T> T handle(Class<T> type) {
-    return type.isInstance(accelerator) ? type.cast(accelerator) : accelerator.handle(type);
+    return accelerator.handle(type);
   }
 
   /**
@@ -120,9 +122,12 @@ public final class Device implements AutoCloseable {
     return api() + " on " + name();
   }
 
-  private static Device start(Communicator comm, Function<DeviceProvider, Accelerator> opening) {
-    return Collective.call(
-        comm, "Device.open", () -> new Device(opening.apply(DeviceProvider.find())));
+  private static Device start(
+      Communicator comm, BiFunction<DeviceProvider, RankServices, Accelerator> opening) {
+    var group = GroupCommunicator.of(comm);
+    return group.collective(
+        "Device.open",
+        () -> new Device(opening.apply(DeviceProvider.find(), new DeviceServices(group))));
   }
 
   private static String checked(String api) {

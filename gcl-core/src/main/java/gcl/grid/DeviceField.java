@@ -1,7 +1,6 @@
 package gcl.grid;
 
 import gcl.internal.field.FieldStorage;
-import gcl.internal.runtime.Group;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -85,7 +84,7 @@ public final class DeviceField extends GridField {
               .formatted(storage, bytes, segment.byteSize()));
     }
     MemorySegment part = segment.asSlice(0, bytes);
-    Group.selfOf(grid().communicator()).openExchanges().requireApart(call, part, writes);
+    storage.gridState().communicator().context().openExchanges().requireApart(call, part, writes);
     return part;
   }
 }

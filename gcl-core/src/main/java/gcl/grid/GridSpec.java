@@ -11,7 +11,6 @@ import gcl.geometry.Split;
 import gcl.internal.field.GridState;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Collective;
 import gcl.internal.runtime.GroupCommunicator;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -130,18 +129,17 @@ public final class GridSpec {
    * they describe different grids. The communicator must stay open as long as the grid.
    */
   public Grid open(Communicator communicator) {
-    return Collective.call(communicator, "Grid.open", () -> agree(communicator));
+    var comm = GroupCommunicator.of(communicator);
+    return comm.collective("Grid.open", () -> agree(comm));
   }
 
-  private Grid agree(Communicator communicator) {
+  private Grid agree(GroupCommunicator communicator) {
     Decomposition decomposition = decompose(communicator.size());
     List<String> facts = new ArrayList<>(List.of("a grid of " + decomposition));
     splits.keySet().stream().sorted().forEach(a -> facts.add(a + " split into " + splits.get(a)));
     Agreement.require(communicator, facts);
     return new Grid(
-        new GridState(
-            GroupCommunicator.of(communicator),
-            new IndexSpace.Cells(decomposition, communicator.rank())),
+        new GridState(communicator, new IndexSpace.Cells(decomposition, communicator.rank())),
         halo);
   }
 

@@ -9,7 +9,6 @@ import gcl.internal.field.GridState;
 import gcl.internal.field.IndexLists;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.PeerIndices;
-import gcl.internal.runtime.Collective;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.Hash;
 import java.util.Arrays;
@@ -30,7 +29,8 @@ public final class Mesh implements AutoCloseable {
   private final long[] ids;
   private final IdTable indices;
 
-  private Mesh(Communicator communicator, long[] owned, long[] needed, List<PeerIndices> listings) {
+  private Mesh(
+      GroupCommunicator communicator, long[] owned, long[] needed, List<PeerIndices> listings) {
 
     this.owned = owned.length;
     this.ids = Arrays.copyOf(owned, owned.length + needed.length);
@@ -40,9 +40,7 @@ public final class Mesh implements AutoCloseable {
         new IndexSpace.Elements(
             owned.length, IndexLists.link(communicator, identity(communicator), listings));
     this.grid =
-        new Grid(
-            new GridState(GroupCommunicator.of(communicator), space),
-            Halo.NONE.with(Axis.X, 0, needed.length));
+        new Grid(new GridState(communicator, space), Halo.NONE.with(Axis.X, 0, needed.length));
   }
 
   /**
@@ -57,11 +55,9 @@ public final class Mesh implements AutoCloseable {
    *     none
    */
   public static Mesh open(Communicator communicator, long[] owned, long[] needed) {
-    return Collective.call(
-        communicator,
-        "Mesh.open",
-        () ->
-            new Mesh(communicator, owned, needed, Directory.listings(communicator, owned, needed)));
+    var comm = GroupCommunicator.of(communicator);
+    return comm.collective(
+        "Mesh.open", () -> new Mesh(comm, owned, needed, Directory.listings(comm, owned, needed)));
   }
 
   /** Returns the ranks that share the mesh. */

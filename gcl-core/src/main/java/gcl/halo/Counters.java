@@ -4,7 +4,7 @@ import gcl.internal.exchange.Exchange;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.Plan;
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.Phase;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

@@ -1,11 +1,10 @@
 package gcl.halo;
 
-import gcl.comm.Communicator;
 import gcl.grid.GridField;
 import gcl.internal.checking.StaleGhosts;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
-import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,9 +32,8 @@ public final class GhostCheck {
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("there is no field to verify; give at least one");
     }
-    Communicator comm = storages.getFirst().gridState().communicator();
-    Collective.run(
-        comm,
+    GroupCommunicator comm = storages.getFirst().gridState().communicator();
+    comm.runCollective(
         "GhostCheck.verify",
         () -> {
           storages.forEach(field -> field.requireFree("GhostCheck.verify"));

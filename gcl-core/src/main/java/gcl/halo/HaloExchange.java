@@ -9,8 +9,7 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Collective;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -74,13 +73,16 @@ public final class HaloExchange implements AutoCloseable {
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("an exchange has no fields; give it at least one");
     }
-    return Collective.call(
-        storages.getFirst().gridState().communicator(),
-        "HaloExchange.plan",
-        () -> {
-          HaloPattern pattern = HaloPattern.agree(ghosts, storages);
-          return new HaloExchange(pattern, pattern.forward(), fields.clone());
-        });
+    return storages
+        .getFirst()
+        .gridState()
+        .communicator()
+        .collective(
+            "HaloExchange.plan",
+            () -> {
+              HaloPattern pattern = HaloPattern.agree(ghosts, storages);
+              return new HaloExchange(pattern, pattern.forward(), fields.clone());
+            });
   }
 
   /** Fills the ghosts of the fields that this was planned with. */
@@ -215,15 +217,16 @@ public final class HaloExchange implements AutoCloseable {
    * taken and {@link #describe} says why.
    */
   public void pin(Route route) {
-    Collective.run(
-        pattern.communicator(),
-        "pin",
-        () -> {
-          try (RankLock _ = exchange.enterIdle()) {
-            Agreement.require(pattern.communicator(), List.of("the route " + route));
-            exchange.pin(route);
-          }
-        });
+    pattern
+        .communicator()
+        .runCollective(
+            "pin",
+            () -> {
+              try (RankLock _ = exchange.enterIdle()) {
+                Agreement.require(pattern.communicator(), List.of("the route " + route));
+                exchange.pin(route);
+              }
+            });
   }
 
   /**
@@ -233,19 +236,20 @@ public final class HaloExchange implements AutoCloseable {
    * which this call is then free. A {@link #reverse} changes no cell at all.
    */
   public void tune() {
-    Collective.run(
-        pattern.communicator(),
-        "tune",
-        () -> {
-          try (RankLock _ = exchange.enterIdle()) {
-            bindFree("tune");
-            exchange.tune();
-            if (!reversed) {
-              exchange.repeat();
-            }
-            resetCounters();
-          }
-        });
+    pattern
+        .communicator()
+        .runCollective(
+            "tune",
+            () -> {
+              try (RankLock _ = exchange.enterIdle()) {
+                bindFree("tune");
+                exchange.tune();
+                if (!reversed) {
+                  exchange.repeat();
+                }
+                resetCounters();
+              }
+            });
   }
 
   /** Returns one line that says which route is in use, and why. */
@@ -274,13 +278,14 @@ public final class HaloExchange implements AutoCloseable {
    * Returns the spread of the counters' times over the ranks, and whom they wait for. Collective.
    */
   public Summary summary() {
-    return Collective.call(
-        pattern.communicator(),
-        "summary",
-        () -> {
-          exchange.requireUsable();
-          return Summary.gather(pattern.communicator(), toString(), counters());
-        });
+    return pattern
+        .communicator()
+        .collective(
+            "summary",
+            () -> {
+              exchange.requireUsable();
+              return Summary.gather(pattern.communicator(), toString(), counters());
+            });
   }
 
   /** Sets the counters to zero. */
@@ -309,10 +314,11 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   private HaloExchange planReverse(Reduction reduction) {
-    return Collective.call(
-        pattern.communicator(),
-        "reverse",
-        () -> new HaloExchange(pattern, ReversePlanning.plan(pattern, reduction), planned));
+    return pattern
+        .communicator()
+        .collective(
+            "reverse",
+            () -> new HaloExchange(pattern, ReversePlanning.plan(pattern, reduction), planned));
   }
 
   private void bindFree(String call) {

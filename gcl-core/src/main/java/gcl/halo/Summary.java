@@ -2,8 +2,8 @@ package gcl.halo;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
+import gcl.internal.spi.Phase;
 import gcl.internal.trace.Balance;
-import gcl.internal.trace.Phase;
 import gcl.internal.trace.Share;
 import java.time.Duration;
 import java.util.OptionalInt;

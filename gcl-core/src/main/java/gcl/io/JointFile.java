@@ -11,10 +11,9 @@ import gcl.internal.netcdf.Variable;
 import gcl.internal.os.Destination;
 import gcl.internal.os.FileKind;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Collective;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class JointFile implements AutoCloseable {
   private static final int USUAL_HEADER = 16 << 10;
 
-  final Communicator comm;
+  final GroupCommunicator comm;
   final Path path;
   final CollectiveErrors verdict;
   private final RankContext self;
@@ -56,8 +55,8 @@ final class JointFile implements AutoCloseable {
         comm,
         List.of("a call to " + action + " " + absolute),
         "give all ranks the same path, an absolute one if their working folders differ");
-    this.comm = comm;
-    this.self = Group.selfOf(comm);
+    this.comm = GroupCommunicator.of(comm);
+    this.self = this.comm.context();
     this.path = path;
     this.verdict = new CollectiveErrors(comm, action + " " + path);
   }
@@ -120,7 +119,7 @@ final class JointFile implements AutoCloseable {
    * own: a call that is cut short makes its communicator fail.
    */
   private static <T> T collectively(Communicator comm, Supplier<T> work) {
-    return Collective.call(comm, "a method of a file", work);
+    return GroupCommunicator.of(comm).collective("a method of a file", work);
   }
 
   /**

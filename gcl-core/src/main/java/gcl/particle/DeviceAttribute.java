@@ -2,7 +2,7 @@ package gcl.particle;
 
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 
 /**
  * An attribute's twin in a device's memory, laid out as its array is. Kernels work on it, and a

@@ -1,10 +1,10 @@
 package gcl.particle;
 
-import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.internal.os.Bytes;
 import gcl.internal.plan.PeerIndices;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,7 +39,7 @@ final class GhostSet {
    * {@linkplain #writeOffsets offsets}. Collective.
    */
   static GhostSet find(
-      Communicator comm, Space space, Store store, double[] positions, double cutoff) {
+      GroupCommunicator comm, Space space, Store store, double[] positions, double cutoff) {
     var search = new GhostSearch(space, cutoff, positions, store.owned());
     Shipment shipment = Shipment.announce(comm, space, search.particles());
     store.requireRoom(shipment.arrivals());

@@ -1,7 +1,7 @@
 package gcl.particle;
 
-import gcl.comm.Communicator;
 import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's present ghosts, if it has any, and the exchanges that are planned for each new set. */
 final class Ghosting {
-  private final Communicator wire;
+  private final GroupCommunicator wire;
   private final Space space;
   private final Store store;
   private final ParticleAttribute<double[]> positions;
@@ -19,7 +19,8 @@ final class Ghosting {
   private @Nullable GhostSet ghosts;
   private long arrangement;
 
-  Ghosting(Communicator wire, Space space, Store store, ParticleAttribute<double[]> positions) {
+  Ghosting(
+      GroupCommunicator wire, Space space, Store store, ParticleAttribute<double[]> positions) {
     this.wire = wire;
     this.space = space;
     this.store = store;

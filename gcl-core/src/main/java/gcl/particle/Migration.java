@@ -1,8 +1,8 @@
 package gcl.particle;
 
-import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ final class Migration {
    *
    * @throws IllegalArgumentException on all ranks, if any has one that no rank can own
    */
-  static int[] strays(Communicator comm, Space space, double[] positions, int owned) {
+  static int[] strays(GroupCommunicator comm, Space space, double[] positions, int owned) {
     var outside = new Indices();
     for (int n = 0; n < owned; n++) {
       if (!space.holds(positions, n)) {
@@ -37,7 +37,7 @@ final class Migration {
   }
 
   /** Throws on all ranks unless every particle is with its owner. Collective. */
-  static void requireNoStrays(Communicator comm, Space space, double[] positions, int owned) {
+  static void requireNoStrays(GroupCommunicator comm, Space space, double[] positions, int owned) {
     Optional<String> stray =
         IntStream.of(strays(comm, space, positions, owned))
             .mapToObj(n -> space.stray(positions, n))
@@ -46,7 +46,8 @@ final class Migration {
   }
 
   /** Wraps the strays into the box, and sends off those that are another rank's. Collective. */
-  static void run(Communicator comm, Space space, Store store, double[] positions, int[] strays) {
+  static void run(
+      GroupCommunicator comm, Space space, Store store, double[] positions, int[] strays) {
     var leaving = new Indices();
     Map<Integer, Indices> byOwner = new HashMap<>();
     for (int n : strays) {

@@ -1,7 +1,7 @@
 package gcl.particle;
 
 import gcl.grid.Device;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import gcl.memory.ScalarType;
 import java.util.HashMap;
 import java.util.Map;

@@ -3,7 +3,7 @@ package gcl.particle;
 import gcl.comm.Reduction;
 import gcl.error.CommunicationException;
 import gcl.halo.HaloExchange;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,7 @@ import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -112,10 +112,11 @@ public final class ParticleSpec {
    * the particles.
    */
   public Particles open(Communicator communicator) {
-    return Collective.call(communicator, "Particles.open", () -> agree(communicator));
+    var comm = GroupCommunicator.of(communicator);
+    return comm.collective("Particles.open", () -> agree(comm));
   }
 
-  private Particles agree(Communicator communicator) {
+  private Particles agree(GroupCommunicator communicator) {
     var cells = Decomposition.of(splits.apply(communicator.size()), periodic);
     ProcessGrid grid = cells.processGrid();
     if (grid.ranks() != communicator.size()) {

@@ -5,8 +5,8 @@ import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.ProcessGrid;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Collective;
-import gcl.internal.transport.RankLock;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.spi.RankLock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,10 +23,10 @@ import java.util.stream.IntStream;
  * up to date. A call that changes which particles are owned, or their order, drops the ghosts.
  */
 public final class Particles implements AutoCloseable {
-  private final Communicator communicator;
+  private final GroupCommunicator communicator;
 
   /** Keeps the library's messages apart from the solver's. */
-  private final Communicator wire;
+  private final GroupCommunicator wire;
 
   private final Space space;
   private final Store store;
@@ -34,7 +34,7 @@ public final class Particles implements AutoCloseable {
   private final Ghosting ghosting;
   private final List<ParticleAttribute<?>> attributes = new ArrayList<>();
 
-  Particles(Communicator communicator, Space space) {
+  Particles(GroupCommunicator communicator, Space space) {
     this.communicator = communicator;
     this.wire = communicator.duplicate();
     this.space = space;
@@ -236,8 +236,7 @@ public final class Particles implements AutoCloseable {
    */
   public void migrate() {
     store.requireOpen();
-    Collective.run(
-        wire,
+    wire.runCollective(
         "migrate",
         () -> {
           ghosting.requireIdle();
@@ -256,8 +255,7 @@ public final class Particles implements AutoCloseable {
    */
   public void findGhosts(double cutoff, ParticleAttribute<?>... only) {
     store.requireOpen();
-    Collective.run(
-        wire,
+    wire.runCollective(
         "findGhosts",
         () -> {
           ghosting.requireIdle();
@@ -325,7 +323,7 @@ public final class Particles implements AutoCloseable {
 
   private <T> T collective(String call, Supplier<T> body) {
     store.requireOpen();
-    return Collective.call(wire, call, body);
+    return wire.collective(call, body);
   }
 
   /** Drops the ghosts, and then changes the owned particles. */

@@ -3,7 +3,7 @@ package gcl.particle;
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package gcl.particle;
 
-import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Request;
 import gcl.comm.Span;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.runtime.PeerSetup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * @param incoming how many come from each
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record Shipment(Communicator comm, int[] peers, int[][] outgoing, int[] incoming) {
+record Shipment(GroupCommunicator comm, int[] peers, int[][] outgoing, int[] incoming) {
   private static final int TAG = 0;
   private static final int[] NOTHING = {};
 
@@ -29,7 +29,7 @@ record Shipment(Communicator comm, int[] peers, int[][] outgoing, int[] incoming
    * Tells the receivers what is coming. Collective. The ranks first agree how far anything goes,
    * and then talk only to those within that reach, so the cost does not follow the number of ranks.
    */
-  static Shipment announce(Communicator comm, Space space, Map<Integer, int[]> byReceiver) {
+  static Shipment announce(GroupCommunicator comm, Space space, Map<Integer, int[]> byReceiver) {
     int[] reach = new int[space.dimensions()];
     for (int receiver : byReceiver.keySet()) {
       Arrays.setAll(reach, axis -> Math.max(reach[axis], space.hops(axis, receiver)));
@@ -38,7 +38,7 @@ record Shipment(Communicator comm, int[] peers, int[][] outgoing, int[] incoming
     int[] near = space.ranksWithin(reach);
     long[][] counts = new long[near.length][];
     Arrays.setAll(counts, n -> new long[] {byReceiver.getOrDefault(near[n], NOTHING).length});
-    long[][] answers = Group.of(comm).swap(near, counts, "the counting of particles");
+    long[][] answers = new PeerSetup(comm, "the counting of particles").swap(near, counts);
     int[] busy =
         IntStream.range(0, near.length).filter(n -> counts[n][0] + answers[n][0] > 0).toArray();
     return new Shipment(

@@ -1,11 +1,10 @@
 package gcl.particle;
 
-import gcl.comm.Communicator;
 import gcl.internal.os.Bytes;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.FailureState;
-import gcl.internal.transport.RankLock;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -15,7 +14,7 @@ final class Store {
   /** The most cells that a field can have. */
   private static final int MOST_ROWS = 1 << 30;
 
-  private final Communicator comm;
+  private final GroupCommunicator comm;
   private final RankContext self;
   private final int rank;
   private final FailureState failure;
@@ -25,9 +24,9 @@ final class Store {
   private int owned;
   private boolean closed;
 
-  Store(Communicator comm) {
+  Store(GroupCommunicator comm) {
     this.comm = comm;
-    this.self = Group.selfOf(comm);
+    this.self = comm.context();
     this.rank = comm.rank();
     this.failure = self.progress().newFailureState();
     this.views = new Views(comm, capacity);

@@ -1,6 +1,5 @@
 package gcl.particle;
 
-import gcl.comm.Communicator;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
 import gcl.grid.FieldSpec;
@@ -9,6 +8,7 @@ import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerIndices;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class Views implements AutoCloseable {
   private final Map<Placed, DeviceField> onDevices = new HashMap<>();
   private @Nullable List<PeerIndices> linked;
 
-  Views(Communicator comm, int capacity) {
+  Views(GroupCommunicator comm, int capacity) {
     grid = GridAccess.listGrid(comm, capacity);
   }
 

@@ -3,7 +3,7 @@ package gcl.window;
 import gcl.internal.os.Affinity;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.settings.Setting;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -136,7 +136,7 @@ final class BackgroundCopier {
         runUnlessTaken(ranksOwn);
       }
       if (!done) {
-        Spin.until(this::advanceUnlessDone, self, "its own copy in the background");
+        self.awaitThread(this::advanceUnlessDone, "its own copy in the background");
       }
       Throwable thrown = failure;
       failure = null;

@@ -1,7 +1,7 @@
 package gcl.window;
 
 import gcl.internal.runtime.RankContext;
-import gcl.internal.transport.RmaWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 
@@ -73,7 +73,7 @@ final class Direct {
     if (lock != held) {
       release(part);
       if (!part.tryLock(lock)) {
-        Spin.until(() -> part.tryLock(lock), self, "another accumulate on the same window");
+        self.awaitThread(() -> part.tryLock(lock), "another accumulate on the same window");
       }
       held = lock;
     }

@@ -3,17 +3,15 @@ package gcl.window;
 import static gcl.memory.ScalarType.INT;
 import static gcl.memory.ScalarType.LONG;
 
-import gcl.comm.Communicator;
 import gcl.comm.Span;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.runtime.Buffers;
-import gcl.internal.runtime.Collective;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
-import gcl.internal.transport.Awaited;
-import gcl.internal.transport.RankLock;
-import gcl.internal.transport.RmaWindow.Atomic;
-import gcl.internal.transport.RmaWindow.Verb;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.RankLock;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
 import gcl.memory.ScalarType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one window. It checks each call, and hands it to the direct way or to MPI. */
 final class OpenWindow implements Window {
-  private final Communicator comm;
+  private final GroupCommunicator comm;
   private final RankContext self;
   private final Limits limits;
 
@@ -41,11 +39,12 @@ final class OpenWindow implements Window {
   private final MemorySegment segment;
 
   @SuppressWarnings("restricted")
-  OpenWindow(Communicator comm, long[] sizes, @Nullable Part[] parts, @Nullable Remote remote) {
+  OpenWindow(
+      GroupCommunicator comm, long[] sizes, @Nullable Part[] parts, @Nullable Remote remote) {
     this.comm = comm;
     this.parts = parts;
     this.remote = remote;
-    self = Group.of(comm).self();
+    self = comm.context();
     ownRank = comm.rank();
     limits =
         new Limits(
@@ -165,8 +164,7 @@ final class OpenWindow implements Window {
 
   @Override
   public void barrier() {
-    Collective.run(
-        comm,
+    comm.runCollective(
         "barrier",
         () -> {
           limits.requireOpen("barrier");

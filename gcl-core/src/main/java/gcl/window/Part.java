@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.transport.RmaWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;

@@ -1,14 +1,14 @@
 package gcl.window;
 
 import gcl.internal.runtime.RankContext;
-import gcl.internal.transport.Activity;
-import gcl.internal.transport.Awaited;
+import gcl.internal.spi.Activity;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.FailureState;
 import gcl.internal.transport.Progress;
-import gcl.internal.transport.RankLock;
 import gcl.internal.transport.RmaWindow;
-import gcl.internal.transport.RmaWindow.Atomic;
-import gcl.internal.transport.RmaWindow.Verb;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
 import gcl.memory.ScalarType;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -158,7 +158,7 @@ final class Remote implements Activity {
   /** Within one host, Open MPI 4 crashes in a 64-bit {@code MPI_Compare_and_swap}. */
   private long compareAndSwapUnderLock(
       ScalarType type, int rank, long at, long value, long expected) {
-    Spin.until(() -> swapLock(rank, 1) == 0, self, "another compare-and-swap on the same window");
+    self.awaitThread(() -> swapLock(rank, 1) == 0, "another compare-and-swap on the same window");
     long old = fetch(Atomic.ADD, type, rank, at, 0, 0);
     if (old == expected) {
       fetch(Atomic.SWAP, type, rank, at, value, 0);

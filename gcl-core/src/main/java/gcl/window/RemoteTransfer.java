@@ -1,9 +1,9 @@
 package gcl.window;
 
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.transport.Pieces;
 import gcl.internal.transport.RmaWindow;
-import gcl.internal.transport.RmaWindow.Verb;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
+import gcl.internal.transport.mpi.binding.Pieces;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package gcl.window;
 
-import gcl.internal.transport.RmaWindow.Verb;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 

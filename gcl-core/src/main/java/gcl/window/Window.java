@@ -2,7 +2,7 @@ package gcl.window;
 
 import gcl.comm.Communicator;
 import gcl.comm.Span;
-import gcl.internal.runtime.Collective;
+import gcl.internal.runtime.GroupCommunicator;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -22,7 +22,8 @@ public interface Window extends AutoCloseable {
    * @throws IllegalArgumentException on all ranks, if a size is negative or does not fit in memory
    */
   static Window allocate(Communicator comm, long bytes) {
-    return Collective.call(comm, "Window.allocate", () -> WindowSetup.open(comm, bytes));
+    var group = GroupCommunicator.of(comm);
+    return group.collective("Window.allocate", () -> WindowSetup.open(group, bytes));
   }
 
   /** Returns this rank's part, which is aligned to a cache line and dies with the window. */

@@ -2,19 +2,21 @@ package gcl.window;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.internal.os.Bytes;
 import gcl.internal.os.FreeMemory;
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.runtime.PeerSetup;
 import gcl.internal.settings.Setting;
 import gcl.internal.transport.RmaWindow;
 import gcl.internal.transport.SharedMemory;
 import gcl.internal.transport.SharedMemory.Offer;
 import gcl.internal.transport.Transport;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -26,21 +28,20 @@ final class WindowSetup {
   private static final long WORTH_CHECKING = 1 << 20;
   private static final long LARGEST_PART = 1L << 46;
 
-  private final Communicator comm;
-  private final Group group;
+  private final GroupCommunicator comm;
   private final Transport transport;
   private final SharedMemory memory;
   private final long[] sizes;
 
-  private WindowSetup(Communicator comm, long bytes) {
+  private WindowSetup(GroupCommunicator comm, long bytes) {
     this.comm = comm;
-    group = Group.of(comm);
-    transport = group.self().transport();
+
+    transport = comm.context().transport();
     memory = transport.sharedMemory();
     sizes = gather(bytes);
   }
 
-  static Window open(Communicator comm, long bytes) {
+  static Window open(GroupCommunicator comm, long bytes) {
     var opening = new WindowSetup(comm, bytes);
     opening.requireRoom();
     return opening.open();
@@ -62,8 +63,6 @@ final class WindowSetup {
     } catch (RuntimeException e) {
       Arrays.stream(parts).filter(Objects::nonNull).forEach(part -> part.block.close());
       throw e;
-    } finally {
-      offer.ifPresent(made -> made.withdraw().run());
     }
   }
 
@@ -71,28 +70,26 @@ final class WindowSetup {
   private boolean shares() {
     return neighbours().count() > 1
         && (transport.sharedHeap().isPresent()
-            || group.self().settings().get(Setting.SHARED_MEMORY));
+            || comm.context().settings().get(Setting.SHARED_MEMORY));
   }
 
   private void attach(@Nullable Part[] parts, Optional<Offer> offer) {
-    long[] offers = gather(offer.isPresent() ? 1 : 0, offer.map(Offer::handle).orElse(0L));
-    for (int rank : neighbours().toArray()) {
-      if (parts[rank] == null && offers[2 * rank] == 1) {
-        parts[rank] =
-            memory
-                .attach(group.worldRank(rank), offers[2 * rank + 1], lengthOn(rank))
-                .map(Part::new)
-                .orElse(null);
-      }
+    int[] peers = neighbours().filter(rank -> rank != comm.rank()).toArray();
+    long[] lengths = IntStream.of(peers).mapToLong(this::lengthOn).toArray();
+    List<Optional<NativeBuffer>> theirs =
+        new PeerSetup(comm, "Window.open")
+            .attach(peers, Collections.nCopies(peers.length, offer), lengths);
+    for (int n = 0; n < peers.length; n++) {
+      parts[peers[n]] = theirs.get(n).map(Part::new).orElse(null);
     }
   }
 
   private Remote expose(NativeBuffer own) {
     int[] members = comm.worldRanks();
-    long id = comm.broadcast(0, group.freshId());
+    long id = comm.broadcast(0, comm.context().freshId());
     long longest = Part.HEADER_BYTES + Arrays.stream(sizes).max().orElseThrow();
     RmaWindow exposure = transport.expose(members, id, own, longest);
-    return new Remote(exposure, group.self(), members);
+    return new Remote(exposure, comm.context(), members);
   }
 
   /** Linux grants any amount, and kills the process when it is touched. */
@@ -116,7 +113,7 @@ final class WindowSetup {
 
   /** Returns the ranks on this host, this one among them. */
   private IntStream neighbours() {
-    return IntStream.range(0, sizes.length).filter(rank -> memory.reaches(group.worldRank(rank)));
+    return IntStream.range(0, sizes.length).filter(rank -> memory.reaches(comm.worldRank(rank)));
   }
 
   private long lengthOn(int rank) {

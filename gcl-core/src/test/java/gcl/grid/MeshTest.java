@@ -11,6 +11,7 @@ import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerIndices;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -98,7 +99,7 @@ class MeshTest {
     World.run(
         2,
         comm -> {
-          try (Grid store = GridAccess.listGrid(comm, 9 + comm.rank())) {
+          try (Grid store = GridAccess.listGrid(GroupCommunicator.of(comm), 9 + comm.rank())) {
             IntField u = store.field("u").ints();
             IntStream.range(0, 4).forEach(n -> u.set(n, 10 * comm.rank() + n));
             int other = 1 - comm.rank();
@@ -124,7 +125,7 @@ class MeshTest {
     World.run(
         1,
         comm -> {
-          try (Grid store = GridAccess.listGrid(comm, 4)) {
+          try (Grid store = GridAccess.listGrid(GroupCommunicator.of(comm), 4)) {
             assertRefused(() -> link(store, 0, 1, 2, 2), "receive index 2 twice");
             assertRefused(() -> link(store, 0, 2, 2, 3), "both send and receive index 2");
             link(store, 0, 1, 4, 2);

@@ -11,7 +11,7 @@ import gcl.geometry.Halo;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.Jobs;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
@@ -237,7 +237,7 @@ class HaloExchangeTest {
               }
               early = n == 1000 ? liveHeap() : early;
             }
-            assertThat(Group.of(comm).self().tags().take()).isLessThan(5);
+            assertThat(GroupCommunicator.of(comm).context().tags().take()).isLessThan(5);
             assertThat(liveHeap()).isLessThan(early + (8 << 20));
           }
         });

@@ -11,7 +11,7 @@ import gcl.error.RankFailedException;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
 import java.lang.foreign.Arena;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -171,7 +171,9 @@ class MisuseTest {
               Grid grid = Grid.of(4).periodic(X).halo(1).open(comm)) {
             HaloExchange halo = HaloExchange.plan(grid.field("u").in(arena.allocate(48)).doubles());
             halo.begin();
-            var elsewhere = CompletableFuture.runAsync(Group.of(comm).self().progress()::advance);
+            var elsewhere =
+                CompletableFuture.runAsync(
+                    GroupCommunicator.of(comm).context().progress()::advance);
             assertThatExceptionOfType(CompletionException.class).isThrownBy(elsewhere::join);
             assertThatExceptionOfType(WrongThreadException.class).isThrownBy(halo::end);
             assertThatIllegalStateException()

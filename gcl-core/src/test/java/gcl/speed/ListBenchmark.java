@@ -10,6 +10,7 @@ import gcl.grid.Mesh;
 import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerIndices;
+import gcl.internal.runtime.GroupCommunicator;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -38,7 +39,7 @@ public final class ListBenchmark {
     double[] array = new double[3 * (OWNED + GHOSTS)];
     double[] buffer = new double[3 * GHOSTS];
     time(comm, "by hand", 2000, () -> byHand(comm, array, sends, buffer));
-    try (Grid store = GridAccess.listGrid(comm, OWNED + GHOSTS)) {
+    try (Grid store = GridAccess.listGrid(GroupCommunicator.of(comm), OWNED + GHOSTS)) {
       DoubleField x = store.field("x").components(3).in(array).doubles();
       GridAccess.link(store, lists);
       HaloExchange halo = HaloExchange.plan(x);

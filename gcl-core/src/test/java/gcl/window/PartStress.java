@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.transport.RmaWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
 import gcl.memory.ScalarType;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;

@@ -1,6 +1,5 @@
 package gcl.gpu;
 
-import gcl.comm.Communicator;
 import gcl.gpu.cuda.AwareMpi;
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
@@ -9,22 +8,19 @@ import gcl.gpu.exchange.DeviceFields;
 import gcl.gpu.exchange.GpuExecutor;
 import gcl.gpu.exchange.Options;
 import gcl.gpu.exchange.WorkQueue;
+import gcl.gpu.trial.Handicaps;
 import gcl.grid.DeviceMode;
-import gcl.internal.device.Accelerator;
-import gcl.internal.device.DeviceExecutor;
-import gcl.internal.device.DeviceMemory;
 import gcl.internal.os.Bytes;
 import gcl.internal.plan.Plan;
-import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Group;
-import gcl.internal.runtime.RankContext;
 import gcl.internal.settings.Setting;
-import gcl.internal.trace.Phase;
-import gcl.internal.transport.RankLock;
-import gcl.internal.transport.Transport;
+import gcl.internal.spi.Accelerator;
+import gcl.internal.spi.DeviceExecutor;
+import gcl.internal.spi.DeviceMemory;
+import gcl.internal.spi.Phase;
+import gcl.internal.spi.RankLock;
+import gcl.internal.spi.RankServices;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
@@ -36,26 +32,26 @@ import java.util.function.Supplier;
 
 /** One rank's open device. */
 final class GpuDevice implements Accelerator {
-  private final RankContext self;
+  private final RankServices self;
+  private final Runnable untrack;
   private final Traits traits;
   private final WorkQueue queue;
   private final Optional<String> againstGpuMode;
   private final boolean awareMpi;
   private final Set<GpuMemory> open = new LinkedHashSet<>();
   private DeviceMode mode = DeviceMode.SYNC;
-  private boolean perFace;
 
-  GpuDevice(Driver driver, RankContext self, Sharing sharing) {
+  GpuDevice(Driver driver, RankServices self, Sharing sharing) {
     this.self = self;
-    self.leakTracker().opened(this, "a device");
+
     traits = driver.traits();
     queue = new WorkQueue(driver, self, sharing.sharers());
-    self.leakTracker().checkIfLeftOpen(this, queue::requireRoutesSound);
+    untrack = self.track(queue::requireRoutesSound);
     againstGpuMode = sharing.againstGpuMode();
 
     awareMpi =
         traits.api().equals("cuda")
-            && self.transport().sharedHeap().isEmpty()
+            && !self.isOneProcess()
             && self.settings().get(Setting.GPU_AWARE_MPI).orElseGet(AwareMpi::detect);
   }
 
@@ -83,16 +79,6 @@ final class GpuDevice implements Accelerator {
   }
 
   @Override
-  public void launchPerFace(boolean on) {
-    perFace = on;
-  }
-
-  @Override
-  public void timeOutAfter(Duration limit) {
-    queue.timeOutAfter(limit);
-  }
-
-  @Override
   public DeviceMemory allocate(String owner, ScalarType type, Layout layout) {
     return memory(owner, type, layout, this::zeros);
   }
@@ -104,24 +90,23 @@ final class GpuDevice implements Accelerator {
 
   @Override
   public DeviceExecutor connect(
-      Communicator comm,
+      RankServices ranks,
       Plan plan,
       NavigableMap<Integer, Supplier<DeviceMemory>> memories,
       Consumer<Phase> timer,
       String name) {
-    boolean sharing = Group.of(comm).self().settings().get(Setting.SHARED_MEMORY);
-    Agreement.require(
-        comm, List.of("a device on " + api(), "the mode " + mode, "shared memory " + sharing));
-    Transport transport = Group.of(comm).self().transport();
-    boolean some = comm.size() > 1 && comm.size() < transport.wire().size();
-    if (mode == DeviceMode.GPU && transport.sharedHeap().isPresent() && some) {
+    boolean sharing = ranks.settings().get(Setting.SHARED_MEMORY);
+    ranks.requireAgreement(
+        List.of("a device on " + api(), "the mode " + mode, "shared memory " + sharing));
+    int size = ranks.communicator().size();
+    if (mode == DeviceMode.GPU && size > 1 && size < ranks.ranksInProcess()) {
       throw new IllegalArgumentException(
           gpuModeRefusal(
               "the grid has only some of the process's ranks, and a call of another's to the driver could stop its kernels"));
     }
     if (mode
         == DeviceMode.GPU) { // the device may have been opened by fewer ranks than the grid has
-      Sharing inGrid = Sharing.of(comm, queue.driver());
+      Sharing inGrid = Sharing.of(ranks, queue.driver());
       requireNone(inGrid.againstGpuMode().map(GpuDevice::gpuModeRefusal));
       queue.noteSharers(inGrid.sharers());
     }
@@ -131,9 +116,9 @@ final class GpuDevice implements Accelerator {
           var own = (GpuMemory) memory.get();
           fields.add(place, own.type, own.layout, () -> ((GpuMemory) memory.get()).buffer);
         });
-    var options = new Options(mode, awareMpi, perFace);
+    var options = new Options(mode, awareMpi, Handicaps.LAUNCH_PER_FACE.orElse(false));
     return GpuExecutor.connect(
-        new GpuExecutor.Order(comm, plan, fields, options, timer, name), queue);
+        new GpuExecutor.Order(ranks, plan, fields, options, timer, name), queue);
   }
 
   @Override
@@ -151,7 +136,7 @@ final class GpuDevice implements Accelerator {
   @Override
   public void close() {
     try (RankLock _ = enter()) {
-      self.leakTracker().closed(this);
+      untrack.run();
       queue.close(this::freeAll);
     }
   }

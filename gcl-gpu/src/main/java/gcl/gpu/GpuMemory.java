@@ -2,9 +2,9 @@ package gcl.gpu;
 
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.exchange.WorkQueue;
-import gcl.internal.device.Accelerator;
-import gcl.internal.device.DeviceMemory;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.Accelerator;
+import gcl.internal.spi.DeviceMemory;
+import gcl.internal.spi.RankLock;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;

@@ -4,13 +4,11 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.gpu.driver.Driver;
 import gcl.grid.DeviceMode;
-import gcl.internal.device.Accelerator;
-import gcl.internal.device.DeviceProvider;
-import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Group;
-import gcl.internal.runtime.RankContext;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
+import gcl.internal.spi.Accelerator;
+import gcl.internal.spi.DeviceProvider;
+import gcl.internal.spi.RankServices;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -28,41 +26,43 @@ public final class GpuProvider implements DeviceProvider {
   }
 
   @Override
-  public Accelerator open(Communicator comm, String name) {
+  public Accelerator open(RankServices ranks, String name) {
+    Communicator comm = ranks.communicator();
     List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
     int onHost = Collections.frequency(hosts.subList(0, comm.rank()), comm.host());
-    Settings settings = Group.of(comm).self().settings();
-    GpuDevice device = start(comm, () -> DeviceRequest.of(name, settings).open(onHost));
+    Settings settings = ranks.settings();
+    GpuDevice device = start(ranks, () -> DeviceRequest.of(name, settings).open(onHost));
     device.freeAtEnd(); // not for a user's queue, which may be gone by then
     return device;
   }
 
   @Override
-  public Accelerator attach(Communicator comm, Object queue) {
-    Settings settings = Group.of(comm).self().settings();
-    return start(comm, () -> DeviceRequest.of(apiOf(queue), settings).attach(queue));
+  public Accelerator attach(RankServices ranks, Object queue) {
+    Settings settings = ranks.settings();
+    return start(ranks, () -> DeviceRequest.of(apiOf(queue), settings).attach(queue));
   }
 
   /** Opens a driver on every rank, or fails on all with the first rank's reason. */
-  static GpuDevice start(Communicator comm, Supplier<Driver> opening) {
+  static GpuDevice start(RankServices ranks, Supplier<Driver> opening) {
+    Communicator comm = ranks.communicator();
     Driver driver = null;
-    String problem = "";
+    Optional<String> problem = Optional.empty();
     try {
       driver = opening.get();
     } catch (IllegalArgumentException e) {
-      problem = "rank %d on %s: %s".formatted(comm.rank(), comm.host(), e.getMessage());
+      problem =
+          Optional.of("rank %d on %s: %s".formatted(comm.rank(), comm.host(), e.getMessage()));
     }
-    Optional<String> first = Sharing.first(comm, problem);
+    Optional<String> first = ranks.firstComplaint(problem);
     if (first.isPresent()) {
       Optional.ofNullable(driver).ifPresent(Driver::close);
       throw new IllegalArgumentException(first.get());
     }
-    RankContext self = Group.of(comm).self();
-    var device = new GpuDevice(Objects.requireNonNull(driver), self, Sharing.of(comm, driver));
+
+    var device = new GpuDevice(Objects.requireNonNull(driver), ranks, Sharing.of(ranks, driver));
     try {
-      Optional<DeviceMode> mode = self.settings().get(Setting.MODE);
-      Agreement.require(
-          comm,
+      Optional<DeviceMode> mode = ranks.settings().get(Setting.MODE);
+      ranks.requireAgreement(
           List.of(
               "a device on " + device.api(),
               "the mode " + mode.map(DeviceMode::toString).orElse("auto")));

@@ -4,7 +4,7 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Traits;
-import gcl.internal.runtime.Group;
+import gcl.internal.spi.RankServices;
 import java.util.Collections;
 import java.util.Optional;
 
@@ -19,12 +19,13 @@ record Sharing(int sharers, Optional<String> againstGpuMode) {
   private static final int MOST_WAITING_KERNELS = 2;
 
   /** Collective. */
-  static Sharing of(Communicator comm, Driver driver) {
+  static Sharing of(RankServices ranks, Driver driver) {
+    Communicator comm = ranks.communicator();
     Traits traits = driver.traits();
     String own = comm.host() + " " + traits.identity();
     int sharers = Collections.frequency(comm.allGather(own, Codec.STRING), own);
     // Processes have pools or contexts of their own, which the system runs in turn.
-    boolean oneProcess = Group.of(comm).self().transport().sharedHeap().isPresent();
+    boolean oneProcess = ranks.isOneProcess();
     int most = Math.min(MOST_WAITING_KERNELS, traits.units());
     String queue = driver.queueName().orElse("");
     boolean ownQueue =
@@ -39,12 +40,7 @@ record Sharing(int sharers, Optional<String> againstGpuMode) {
     } else if (oneProcess && sharers > 1 && !ownQueue) {
       cause = "ranks that share a device also share a queue, or one is in CUDA's default stream";
     }
-    return new Sharing(sharers, first(comm, cause));
-  }
-
-  /** Returns, on all ranks, the text of the lowest that has one. Collective. */
-  static Optional<String> first(Communicator comm, String own) {
-    String first = comm.allReduce(own, (low, high) -> low.isEmpty() ? high : low, Codec.STRING);
-    return first.isEmpty() ? Optional.empty() : Optional.of(first);
+    return new Sharing(
+        sharers, ranks.firstComplaint(Optional.of(cause).filter(text -> !text.isEmpty())));
   }
 }

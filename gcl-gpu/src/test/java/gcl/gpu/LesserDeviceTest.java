@@ -8,7 +8,9 @@ import gcl.gpu.driver.HostMemory;
 import gcl.gpu.driver.Traits;
 import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
-import gcl.internal.device.Accelerator;
+import gcl.internal.runtime.DeviceServices;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.spi.Accelerator;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.reflect.Proxy;
@@ -25,7 +27,9 @@ class LesserDeviceTest {
     World.run(
         1,
         comm -> {
-          Accelerator device = GpuProvider.start(comm, LesserDeviceTest::driver);
+          Accelerator device =
+              GpuProvider.start(
+                  new DeviceServices(GroupCommunicator.of(comm)), LesserDeviceTest::driver);
           try (Grid grid = Grid.of(5).open(comm)) {
             Layout layout = grid.field("u").layout();
             assertThatIllegalArgumentException()

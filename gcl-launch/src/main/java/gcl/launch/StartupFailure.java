@@ -2,9 +2,9 @@ package gcl.launch;
 
 import gcl.World;
 import gcl.error.RankFailedException;
+import gcl.internal.job.Start;
 import gcl.internal.os.Failure;
 import gcl.internal.os.LaunchedJob;
-import gcl.internal.transport.mpi.foreign.ForeignBinding;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +35,7 @@ final class StartupFailure {
     if (!defers) {
       (job.rank() == 0 ? failure : new Failure(failure.status(), named)).print();
     }
-    if (job.size() != 1 && !ForeignBinding.isLoaded()) {
+    if (job.size() != 1 && !Start.hasLoadedMpi()) {
       endJob(defers ? new IllegalArgumentException(named) : new Failure.Told(failure.status()));
     }
     if (defers) {

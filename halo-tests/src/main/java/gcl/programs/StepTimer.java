@@ -1,9 +1,10 @@
 package gcl.programs;
 
+import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.internal.runtime.Group;
+import gcl.internal.os.Affinity;
 import java.util.Arrays;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongSupplier;
@@ -71,7 +72,7 @@ public record StepTimer(Communicator comm, Runnable prepare) {
    * @param step returns the nanoseconds that count
    */
   public double stepMicros(LongSupplier step, double seconds) {
-    boolean crowded = comm.any(Group.selfOf(comm).transport().crowded());
+    boolean crowded = comm.any(hasMoreRanksThanCores());
     LongSupplier timed = crowded ? () -> step.getAsLong() + awaitOthers() : step;
     double start = comm.time();
     double[] micros = new double[0];
@@ -146,6 +147,12 @@ public record StepTimer(Communicator comm, Runnable prepare) {
     for (int n = from; n < micros.length; n++) {
       beginSample();
       micros[n] = (double) step.getAsLong() / 1e3;
+    }
+  }
+
+  private boolean hasMoreRanksThanCores() {
+    try (Communicator host = comm.splitByHost()) {
+      return host.size() > host.allReduce(comm.affinity(), Affinity::union, Codec.INTS).length;
     }
   }
 

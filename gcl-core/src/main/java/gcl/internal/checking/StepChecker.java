@@ -1,13 +1,13 @@
 package gcl.internal.checking;
 
 import gcl.internal.checking.OwnerValues.Ghost;
-import gcl.internal.device.Executor;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.runtime.CallChecks;
-import gcl.internal.runtime.Replies;
+import gcl.internal.runtime.CallChecks.Replies;
+import gcl.internal.spi.Executor;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,11 @@
 package gcl.internal.exchange;
 
-import gcl.internal.device.DeviceMemory;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridState;
 import gcl.internal.field.Hold;
 import gcl.internal.runtime.OpenExchanges;
+import gcl.internal.spi.DeviceMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Collections;

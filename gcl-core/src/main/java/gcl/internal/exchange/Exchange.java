@@ -2,21 +2,21 @@ package gcl.internal.exchange;
 
 import gcl.halo.Route;
 import gcl.internal.checking.StepChecker;
-import gcl.internal.device.Accelerator;
-import gcl.internal.device.DeviceExecutor;
-import gcl.internal.device.DeviceMemory;
-import gcl.internal.device.Executor;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.plan.Plan;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.DeviceServices;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
+import gcl.internal.spi.Accelerator;
+import gcl.internal.spi.DeviceExecutor;
+import gcl.internal.spi.DeviceMemory;
+import gcl.internal.spi.Executor;
+import gcl.internal.spi.Phase;
+import gcl.internal.spi.RankLock;
 import gcl.internal.trace.Account;
-import gcl.internal.trace.Phase;
 import gcl.internal.trace.PhaseTimer;
 import gcl.internal.transport.FailureState;
-import gcl.internal.transport.RankLock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,8 +67,7 @@ public final class Exchange {
             onHost,
             (share, choice) -> new HostExecutor(comm, share, choice, fields, boundaries, timer));
     checker =
-        Group.of(comm)
-            .notes()
+        comm.callChecks()
             .map(
                 calls ->
                     new StepChecker(
@@ -300,6 +299,11 @@ public final class Exchange {
     }
     Accelerator accelerator = memory.firstEntry().getValue().get().device();
     return Optional.of(
-        accelerator.connect(comm, plan.share(true), memory, timer::enterIfRunning, plan.name()));
+        accelerator.connect(
+            new DeviceServices(comm),
+            plan.share(true),
+            memory,
+            timer::enterIfRunning,
+            plan.name()));
   }
 }

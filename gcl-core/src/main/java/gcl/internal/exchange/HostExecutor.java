@@ -1,10 +1,10 @@
 package gcl.internal.exchange;
 
-import gcl.internal.device.Executor;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.RouteChoice;
 import gcl.internal.runtime.GroupCommunicator;
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.Executor;
+import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

@@ -1,13 +1,14 @@
 package gcl.internal.exchange;
 
 import gcl.halo.Route;
+import gcl.internal.exchange.StraightLink.Division;
 import gcl.internal.os.Resources;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.plan.RouteChoice;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.PeerSetup;
-import gcl.internal.runtime.PeerSetup.MessageAddress;
-import gcl.internal.runtime.PeerSetup.SharedBuffers;
+import gcl.internal.spi.Peers.MessageAddress;
+import gcl.internal.spi.Peers.SharedBuffers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -100,7 +101,7 @@ final class Links {
         continue;
       }
       SharedBuffers pair = shared.get(n).get();
-      resources.add(pair::close);
+      resources.add(pair);
       Link whole = slotLink(chunks, pair, 0, chunks.stepSlots());
       split.add(whole);
       blocking.add(

@@ -1,10 +1,10 @@
 package gcl.internal.exchange;
 
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.runtime.PeerSetup.MessageAddress;
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.Peers.MessageAddress;
+import gcl.internal.spi.PersistentRequest;
+import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
-import gcl.internal.transport.PersistentRequest;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

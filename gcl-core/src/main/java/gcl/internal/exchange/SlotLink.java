@@ -1,6 +1,6 @@
 package gcl.internal.exchange;
 
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
 import java.lang.foreign.MemorySegment;
 

@@ -1,10 +1,10 @@
 package gcl.internal.exchange;
 
-import gcl.internal.device.Executor;
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.Activity;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.Executor;
+import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
-import gcl.internal.transport.Activity;
-import gcl.internal.transport.Awaited;
 import gcl.internal.transport.Progress;
 import java.util.List;
 import java.util.stream.Stream;

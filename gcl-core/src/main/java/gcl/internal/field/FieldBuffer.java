@@ -1,7 +1,7 @@
 package gcl.internal.field;
 
-import gcl.internal.device.DeviceMemory;
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.spi.DeviceMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,8 @@
 package gcl.internal.field;
 
 import gcl.geometry.Halo;
-import gcl.internal.device.DeviceMemory;
-import gcl.internal.runtime.Group;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.DeviceMemory;
+import gcl.internal.spi.RankLock;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
@@ -153,7 +152,7 @@ public final class FieldStorage {
 
   /** Trades memory with another field, or throws and changes nothing. */
   public void swap(FieldStorage other) {
-    try (RankLock _ = Group.selfOf(gridState.communicator()).enter()) {
+    try (RankLock _ = gridState.communicator().context().enter()) {
       requireFree("swap");
       other.requireFree("swap");
       if (!gridState.equals(other.gridState)) {
@@ -181,7 +180,7 @@ public final class FieldStorage {
 
   /** Gives the memory back. Does nothing the second time. */
   public void close() {
-    try (RankLock _ = Group.selfOf(gridState.communicator()).enter()) {
+    try (RankLock _ = gridState.communicator().context().enter()) {
       if (isInFlight()) {
         throw new IllegalStateException(this + " is being exchanged; call end() before closing it");
       }

@@ -1,6 +1,5 @@
 package gcl.internal.field;
 
-import gcl.comm.Communicator;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.internal.plan.PeerIndices;
@@ -45,6 +44,11 @@ public final class GridAccess {
     return Loaded.MEMBERS.storage.apply(field);
   }
 
+  /** Returns the ranks that share a field's grid. */
+  public static GroupCommunicator communicator(GridField field) {
+    return storage(field).gridState().communicator();
+  }
+
   /** Returns what a grid's fields and exchanges have in common. */
   public static GridState state(Grid grid) {
     return Loaded.MEMBERS.state.apply(grid);
@@ -54,15 +58,16 @@ public final class GridAccess {
    * Returns a grid whose fields have the local indices 0 up to {@code capacity}, and are exchanged
    * as {@link #link} says. This is not collective: a rank may replace its own with a larger one.
    */
-  public static Grid listGrid(Communicator comm, int capacity) {
+  public static Grid listGrid(GroupCommunicator comm, int capacity) {
     var space = new IndexSpace.Elements(capacity, IndexLists.NONE);
-    return Loaded.MEMBERS.grid.apply(new GridState(GroupCommunicator.of(comm), space));
+    return Loaded.MEMBERS.grid.apply(new GridState(comm, space));
   }
 
   /**
    * Has the exchanges that are planned from now on follow these lists. See {@link IndexLists#link}.
    */
   public static void link(Grid listGrid, List<PeerIndices> lists) {
-    state(listGrid).follow(IndexLists.link(listGrid.communicator(), IndexLists.NONE.name(), lists));
+    GridState state = state(listGrid);
+    state.follow(IndexLists.link(state.communicator(), IndexLists.NONE.name(), lists));
   }
 }

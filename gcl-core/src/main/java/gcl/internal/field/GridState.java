@@ -5,7 +5,7 @@ import gcl.internal.plan.RouteChoice;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.OpenExchanges;
 import gcl.internal.runtime.RankContext;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,10 +2,10 @@ package gcl.internal.field;
 
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
-import gcl.internal.plan.ListPlanner;
 import gcl.internal.plan.PeerIndices;
 import gcl.internal.plan.Plan;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.runtime.PeerSetup;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,8 +31,8 @@ public record IndexLists(String name, Plan plan, int span) {
    * Joins copies of a rank's listings with its peers'. Only those take part, and each names this
    * rank. No index is received twice, or received and sent.
    */
-  public static IndexLists link(Communicator comm, String name, List<PeerIndices> listings) {
-    Group group = Group.of(comm);
+  public static IndexLists link(GroupCommunicator comm, String name, List<PeerIndices> listings) {
+
     List<PeerIndices> own =
         listings.stream()
             .filter(listing -> !listing.isEmpty())
@@ -40,36 +40,36 @@ public record IndexLists(String name, Plan plan, int span) {
             .map(
                 kept -> new PeerIndices(kept.peer(), kept.sends().clone(), kept.receives().clone()))
             .toList();
-    requireSound(group, own);
+    requireSound(comm, own);
     List<PeerIndices> remote =
-        own.stream().filter(listing -> listing.peer() != group.rank()).toList();
+        own.stream().filter(listing -> listing.peer() != comm.rank()).toList();
     long[][] answers =
-        group.swap(
-            remote.stream().mapToInt(PeerIndices::peer).toArray(),
-            remote.stream().map(IndexLists::encode).toArray(long[][]::new),
-            PURPOSE);
+        new PeerSetup(comm, PURPOSE)
+            .swap(
+                remote.stream().mapToInt(PeerIndices::peer).toArray(),
+                remote.stream().map(IndexLists::encode).toArray(long[][]::new));
     List<PeerIndices> theirs = new ArrayList<>();
     int next = 0;
     for (PeerIndices listing : own) {
-      long[] words = listing.peer() == group.rank() ? encode(listing) : answers[next++];
-      theirs.add(decode(group.rank(), listing, words));
+      long[] words = listing.peer() == comm.rank() ? encode(listing) : answers[next++];
+      theirs.add(decode(comm.rank(), listing, words));
     }
     int span = own.stream().mapToInt(PeerIndices::span).max().orElse(0);
-    return new IndexLists(name, ListPlanner.plan(group.rank(), own, theirs), span);
+    return new IndexLists(name, PeerIndices.plan(comm.rank(), own, theirs), span);
   }
 
   /** A cell that is written twice, or read and written, would make the result a race. */
-  private static void requireSound(Group group, List<PeerIndices> own) {
+  private static void requireSound(Communicator comm, List<PeerIndices> own) {
     var written = new BitSet();
     int last = -1;
     for (PeerIndices listing : own) {
-      if (listing.peer() <= last || listing.peer() >= group.size()) {
-        throw refusal(group, "name rank %d twice, or there is no such rank", listing.peer());
+      if (listing.peer() <= last || listing.peer() >= comm.size()) {
+        throw refusal(comm, "name rank %d twice, or there is no such rank", listing.peer());
       }
       last = listing.peer();
       for (int index : listing.receives()) {
         if (written.get(index)) {
-          throw refusal(group, "receive index %d twice", index);
+          throw refusal(comm, "receive index %d twice", index);
         }
         written.set(index);
       }
@@ -77,15 +77,15 @@ public record IndexLists(String name, Plan plan, int span) {
     for (PeerIndices listing : own) {
       for (int index : listing.sends()) {
         if (written.get(index)) {
-          throw refusal(group, "both send and receive index %d", index);
+          throw refusal(comm, "both send and receive index %d", index);
         }
       }
     }
   }
 
-  private static IllegalArgumentException refusal(Group group, String fault, int value) {
+  private static IllegalArgumentException refusal(Communicator comm, String fault, int value) {
     return new IllegalArgumentException(
-        "rank %d: the index lists %s".formatted(group.rank(), fault.formatted(value)));
+        "rank %d: the index lists %s".formatted(comm.rank(), fault.formatted(value)));
   }
 
   /** Returns the number of sends in one word, and then the sends and receives, two to a word. */

@@ -113,4 +113,12 @@ public final class Affinity {
       throw Libc.failure("the affinity functions", t);
     }
   }
+
+  /** Returns the CPUs that are in either list, ascending. */
+  public static int[] union(int[] these, int[] those) {
+    return IntStream.concat(Arrays.stream(these), Arrays.stream(those))
+        .distinct()
+        .sorted()
+        .toArray();
+  }
 }

@@ -3,6 +3,7 @@ package gcl.internal.runtime;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
+import gcl.comm.Span;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,8 @@ import java.util.function.Supplier;
 public final class Agreement {
   private static final String SEPARATOR = "\0";
 
+  private static final String SAME_ARGUMENTS = "give all ranks the same arguments";
+
   private Agreement() {}
 
   /**
@@ -21,18 +24,48 @@ public final class Agreement {
    * @param facts each completes "rank 2 has ..."
    */
   public static void require(Communicator comm, List<String> facts) {
-    require(comm, facts, "give all ranks the same arguments");
+    require(comm, facts, SAME_ARGUMENTS);
   }
 
   /** Does the same, and ends the complaint with this remedy. */
   public static void require(Communicator comm, List<String> facts, String remedy) {
-    String own = String.join(SEPARATOR, facts);
-    String first = comm.broadcast(0, own, Codec.STRING);
-    Optional<String> dissent =
-        own.equals(first)
-            ? Optional.empty()
-            : Optional.of(dissent(comm.rank(), own, first) + "; " + remedy);
-    settle(comm, dissent, IllegalArgumentException::new);
+    sum(comm, new long[1], Hash.of(String.join(SEPARATOR, facts)), () -> facts, remedy);
+  }
+
+  /**
+   * Sums words over all ranks, and checks their facts for the latency of that one collective.
+   *
+   * @param words the last of them is this method's own
+   * @param hash of the facts, the same in every JVM
+   * @param facts are asked for only if the ranks disagree
+   */
+  public static void sum(Communicator comm, long[] words, long hash, Supplier<List<String>> facts) {
+    sum(comm, words, hash, facts, SAME_ARGUMENTS);
+  }
+
+  private static void sum(
+      Communicator comm, long[] words, long hash, Supplier<List<String>> facts, String remedy) {
+    // Unscrambled, hashes that step with the rank would average to the middle one's.
+    long checksum = Hash.mix(hash);
+    words[words.length - 1] = checksum;
+    comm.allReduce(Span.of(words), Reduction.SUM);
+    if (words[words.length - 1] != checksum * comm.size()) {
+      String own = String.join(SEPARATOR, facts.get());
+      String first = comm.broadcast(0, own, Codec.STRING);
+      Optional<String> dissent =
+          own.equals(first)
+              ? Optional.empty()
+              : Optional.of(dissent(comm.rank(), own, first) + "; " + remedy);
+      settle(comm, dissent, IllegalArgumentException::new);
+    }
+  }
+
+  /** Returns, on every rank, the complaint of the lowest rank that has one. Collective. */
+  public static Optional<String> firstComplaint(Communicator comm, Optional<String> complaint) {
+    int lowest = comm.allReduce(complaint.isPresent() ? comm.rank() : comm.size(), Reduction.MIN);
+    return lowest < comm.size()
+        ? Optional.of(comm.broadcast(lowest, complaint.orElse(""), Codec.STRING))
+        : Optional.empty();
   }
 
   /**
@@ -43,9 +76,9 @@ public final class Agreement {
    */
   public static void settle(
       Communicator comm, Optional<String> complaint, Function<String, RuntimeException> failure) {
-    int lowest = comm.allReduce(complaint.isPresent() ? comm.rank() : comm.size(), Reduction.MIN);
-    if (lowest < comm.size()) {
-      throw failure.apply(comm.broadcast(lowest, complaint.orElse(""), Codec.STRING));
+    Optional<String> first = firstComplaint(comm, complaint);
+    if (first.isPresent()) {
+      throw failure.apply(first.get());
     }
   }
 

@@ -10,7 +10,9 @@ import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -61,7 +63,7 @@ public final class CallChecks {
   }
 
   private Endpoint endpoint() {
-    return Objects.requireNonNull(group.local().noteEndpoint);
+    return Objects.requireNonNull(group.context().checkEndpoint);
   }
 
   /** Starts the receives of the member's notes that have come, which are of any length. */
@@ -138,6 +140,41 @@ public final class CallChecks {
                     + " every rank")
                 .formatted(group.rank(), call, member, theirs));
       }
+    }
+  }
+
+  /** The {@link CallChecks} that one step expects from its neighbours. */
+  public static final class Replies {
+    private final List<Reply> replies = new ArrayList<>();
+
+    /** Expects one more. */
+    public void add(Reply reply) {
+      replies.add(reply);
+    }
+
+    /** Returns whether all are here, and throws if one is for another call. */
+    public boolean test() {
+      boolean all = true;
+      for (Reply reply : replies) {
+        all &= reply.test(); // every one, as any may be the one that explains a stall
+      }
+      return all;
+    }
+
+    /** Returns the neighbours that have not been heard from. */
+    public List<Integer> laggards() {
+      return replies.stream().filter(reply -> !reply.hasArrived()).map(Reply::member).toList();
+    }
+
+    /** Returns what came with each, in the order in which they were added. */
+    public List<MemorySegment> enclosures() {
+      return replies.stream().map(Reply::enclosure).toList();
+    }
+
+    /** Frees them, and expects none. */
+    public void clear() {
+      replies.forEach(Reply::close);
+      replies.clear();
     }
   }
 }

@@ -143,7 +143,7 @@ final class CollectiveAlgorithms {
       return;
     }
     // Bruck's algorithm: block n has n ranks to go, and makes the hop of each of n's bits in turn.
-    MemorySegment room = group.local().scratch.take(3 * bytes * size);
+    MemorySegment room = group.context().scratch.take(3 * bytes * size);
     MemorySegment held = room.asSlice(0, size * bytes);
     for (int n = 0; n < size; n++) {
       MemorySegment.copy(out, (rank + n) % size * bytes, held, n * bytes, bytes);
@@ -204,7 +204,7 @@ final class CollectiveAlgorithms {
       return new Held(all, blocks, 0);
     }
     long bytes = blocks.bytes(rank, edges.getFirst().end);
-    return new Held(edges.size() == 1 ? own : group.local().scratch.take(bytes), blocks, rank);
+    return new Held(edges.size() == 1 ? own : group.context().scratch.take(bytes), blocks, rank);
   }
 
   private void down(List<Edge> edges, Function<Edge, MemorySegment> load) {

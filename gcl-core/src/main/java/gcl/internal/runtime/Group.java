@@ -1,11 +1,10 @@
 package gcl.internal.runtime;
 
-import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.FailureState;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.RankLock;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
@@ -19,14 +18,14 @@ import java.util.stream.LongStream;
  * <p>Each member receives under one tag on the wire. That is enough, since members make their
  * collective calls in the same order and messages between two ranks keep theirs.
  */
-public final class Group {
-  private final Local local;
+final class Group {
+  private final RankContext context;
   private final Endpoint wire;
   private final int[] members;
   private final IntUnaryOperator tags;
   private final int rank;
   private final int tag;
-  private final CallChecks notes = new CallChecks(this);
+  private final CallChecks callChecks = new CallChecks(this);
   private final FailureState failure;
 
   /**
@@ -39,54 +38,35 @@ public final class Group {
   private String lastCollective = "";
   private boolean closed;
 
-  Group(Local local, int[] members, IntUnaryOperator tags, int rank, int epoch) {
-    this.local = local;
-    this.failure = local.self.progress().newFailureState();
+  Group(RankContext context, int[] members, IntUnaryOperator tags, int rank, int epoch) {
+    this.context = context;
+    this.failure = context.progress().newFailureState();
     this.epoch = epoch;
-    this.wire = local.self.transport().wire();
+    this.wire = context.transport().wire();
     this.members = members;
     this.tags = tags;
     this.rank = rank;
     this.tag = tags.applyAsInt(rank);
   }
 
-  /** Returns the group behind an open communicator. */
-  public static Group of(Communicator comm) {
-    if (comm instanceof GroupCommunicator ours) {
-      return ours.openGroup("a method of the library");
-    }
-    throw new IllegalArgumentException(
-        "this communicator is not the library's own; use one that comes from World");
-  }
-
-  /** Returns the rank behind a communicator, which may be closed. */
-  public static RankContext selfOf(Communicator comm) {
-    return comm instanceof GroupCommunicator ours ? ours.local().self : of(comm).self();
-  }
-
   /** Returns what this rank's communicators and exchanges have in common. */
-  public RankContext self() {
-    return local.self;
+  RankContext context() {
+    return context;
   }
 
   /** Returns this rank's number in the group. */
-  public int rank() {
+  int rank() {
     return rank;
   }
 
   /** Returns the number of members. */
-  public int size() {
+  int size() {
     return members.length;
   }
 
   /** Returns the number that {@code member} has in the world. */
-  public int worldRank(int member) {
+  int worldRank(int member) {
     return members[member];
-  }
-
-  /** Returns a number that no rank of the job has had or will have. */
-  public long freshId() {
-    return local.freshId();
   }
 
   /**
@@ -95,7 +75,7 @@ public final class Group {
    *
    * @param purpose completes "rank 2 waits for rank 3 in ..."
    */
-  public long[][] swap(int[] peers, long[][] words, String purpose) {
+  long[][] swap(int[] peers, long[][] words, String purpose) {
     return collective(purpose, () -> swapWords(peers, words, purpose));
   }
 
@@ -130,12 +110,8 @@ public final class Group {
   }
 
   /** Returns the checking mode's messages between the members, if that mode is on. */
-  public Optional<CallChecks> notes() {
-    return local.noteEndpoint == null ? Optional.empty() : Optional.of(notes);
-  }
-
-  Local local() {
-    return local;
+  Optional<CallChecks> callChecks() {
+    return context.checkEndpoint == null ? Optional.empty() : Optional.of(callChecks);
   }
 
   /** Returns the members' world ranks, not to be changed. */
@@ -154,35 +130,35 @@ public final class Group {
       own++;
     }
     int[] worldRanks = Arrays.stream(chosen).map(this::worldRank).toArray();
-    return new Group(local, worldRanks, theirTags, own, firstEpoch);
+    return new Group(context, worldRanks, theirTags, own, firstEpoch);
   }
 
   /** Starts a send that the next {@link #await} completes. */
   void send(int member, MemorySegment data) {
     int peer = members[member];
-    local.midway = true;
-    local.pending.add(wire.send(peer, tag(member), data), local.isUsers(data), peer);
+    context.midway = true;
+    context.pending.add(wire.send(peer, tag(member), data), context.isUsers(data), peer);
   }
 
   /** Starts a receive that the next {@link #await} completes. */
   MessageTransfer receive(int member, MemorySegment into) {
     int peer = members[member];
-    local.midway = true;
+    context.midway = true;
     MessageTransfer transfer = wire.receive(peer, tag, into);
-    local.pending.add(transfer, local.isUsers(into), peer);
+    context.pending.add(transfer, context.isUsers(into), peer);
     return transfer;
   }
 
   void await(String purpose) {
-    local.pending.await(purpose, purpose.equals(lastCollective) ? collectives : 0);
+    context.pending.await(purpose, purpose.equals(lastCollective) ? collectives : 0);
   }
 
   /** Counts a collective of all members. */
   void count(Operation operation) {
     collectives++;
     lastCollective = operation.method;
-    if (local.noteEndpoint != null) {
-      notes.count(operation.method);
+    if (context.checkEndpoint != null) {
+      callChecks.count(operation.method);
     }
   }
 
@@ -196,7 +172,7 @@ public final class Group {
    */
   <T> T collective(String call, Supplier<T> body) {
     try (RankLock _ = enter(call)) {
-      if (local.midway) {
+      if (context.midway) {
         throw new IllegalStateException(
             "rank %d: a codec or an operator has called %s inside another collective; leave that out"
                 .formatted(rank, call));
@@ -205,9 +181,9 @@ public final class Group {
       try {
         return body.get();
       } catch (Throwable t) {
-        if (local.midway) {
+        if (context.midway) {
           failure.record(t);
-          local.cancelPending(t);
+          context.cancelPending(t);
         } else if (t instanceof Error || t instanceof CommunicationException) {
           failure.record(t);
         } else if (nestedCalls == 1) {
@@ -216,7 +192,7 @@ public final class Group {
         throw t;
       } finally {
         nestedCalls--;
-        local.midway = false;
+        context.midway = false;
       }
     }
   }
@@ -231,10 +207,9 @@ public final class Group {
         });
   }
 
-  /** Returns an exception that all ranks are about to throw, with no message left on its way. */
-  RuntimeException agreed(RuntimeException onAllRanks) {
-    local.midway = false;
-    return onAllRanks;
+  /** Notes that no message of the collective is left on its way, so all ranks may throw alike. */
+  void endMessages() {
+    context.midway = false;
   }
 
   int epoch() {
@@ -247,7 +222,7 @@ public final class Group {
 
   /** Takes the rank's turn, or throws if the communicator is closed or has failed. */
   RankLock enter(String call) {
-    RankLock lock = local.self.enter();
+    RankLock lock = context.enter();
     try {
       requireOpen(call);
       failure.requireNone("the communicator");
@@ -259,7 +234,7 @@ public final class Group {
   }
 
   void requireOpen(String call) {
-    local.requireJob(call);
+    context.requireJob(call);
     if (closed) {
       throw new IllegalStateException(
           "rank %d: %s was called on a closed communicator; close it later".formatted(rank, call));
@@ -285,12 +260,12 @@ public final class Group {
 
   /** Gives back this rank's tag, and returns whether the group was open. */
   boolean close() {
-    if (closed || local.hasLeft()) {
+    if (closed || context.hasLeft()) {
       return false;
     }
     closed = true;
     if (!failure.hasFailed()) { // or messages may still come under that tag
-      local.self.tags().release(tag);
+      context.tags().release(tag);
     }
     return true;
   }

@@ -19,4 +19,9 @@ public final class Hash {
     }
     return hash;
   }
+
+  /** Returns such a hash of a text. */
+  static long of(String text) {
+    return of(text.chars().toArray());
+  }
 }

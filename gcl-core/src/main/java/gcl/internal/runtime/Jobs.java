@@ -24,23 +24,23 @@ public final class Jobs {
 
   /** Runs one rank's part of {@code program} on the calling thread. Collective. */
   public static void run(Transport transport, Settings settings, Consumer<Communicator> program) {
-    Communicator world = join(transport, settings);
+    GroupCommunicator world = join(transport, settings);
     try {
       Runnable report = Profiling.start(world, settings);
       program.accept(world);
       report.run();
-      requireAllClosed(world);
+      world.context().leakTracker().requireAllClosed();
     } finally {
-      leave(world);
+      world.context().leave();
     }
   }
 
   /** Returns this rank's communicator over all ranks. Collective, and once for each transport. */
-  public static Communicator join(Transport transport, Settings settings) {
-    var local = new Local(RankContext.of(transport, settings));
+  public static GroupCommunicator join(Transport transport, Settings settings) {
+    var context = new RankContext(transport, settings);
     int[] everyone = IntStream.range(0, transport.wire().size()).toArray();
-    var group = new Group(local, everyone, _ -> Tags.WORLD, transport.wire().rank(), 0);
-    Communicator world = GroupCommunicator.lasting(group, WORLD_ID);
+    var group = new Group(context, everyone, _ -> Tags.WORLD, transport.wire().rank(), 0);
+    GroupCommunicator world = GroupCommunicator.lasting(group, WORLD_ID);
     if (transport.sharedHeap().isEmpty()) { // a launcher may not carry a variable to all hosts
       Agreement.require(
           world,
@@ -50,22 +50,9 @@ public final class Jobs {
               "TRACE " + onOrOff(settings.get(Setting.TRACE).isPresent())));
     }
     if (settings.get(Setting.CHECKING)) {
-      local.noteEndpoint = transport.open(everyone, NOTES_ID);
+      context.checkEndpoint = transport.open(everyone, NOTES_ID);
     }
     return world;
-  }
-
-  /** Throws, in the checking mode, if the program has left anything open. */
-  static void requireAllClosed(Communicator world) {
-    Group.selfOf(world).leakTracker().requireAllClosed();
-  }
-
-  /**
-   * Makes every later call on this rank's communicators throw. It does not touch the transport,
-   * whose owner frees the endpoints that are still open.
-   */
-  static void leave(Communicator world) {
-    ((GroupCommunicator) world).local().leave();
   }
 
   private static String onOrOff(boolean on) {

@@ -4,10 +4,12 @@ import gcl.comm.Messaging;
 import gcl.comm.Request;
 import gcl.comm.Status;
 import gcl.error.CommunicationException;
-import gcl.internal.transport.Awaited;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.RankLock;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** One of a program's own sends or receives. */
 final class MessageRequest implements Request, Awaited {
@@ -53,18 +55,18 @@ final class MessageRequest implements Request, Awaited {
 
   @Override
   public boolean test() {
-    try (RankLock _ = group.self().enter()) {
-      group.local().requireJob("test");
-      return group.self().progress().test(this);
+    try (RankLock _ = group.context().enter()) {
+      group.context().requireJob("test");
+      return group.context().progress().test(this);
     }
   }
 
   @Override
   public Status await() {
-    try (RankLock _ = group.self().enter()) {
-      group.local().requireJob("await");
+    try (RankLock _ = group.context().enter()) {
+      group.context().requireJob("await");
       awaited = true;
-      group.self().progress().await(this);
+      group.context().progress().await(this);
       return bytesSent == RECEIVING
           ? PointToPoint.status(transfer.envelope())
           : new Status(group.rank(), tag, bytesSent);
@@ -115,7 +117,59 @@ final class MessageRequest implements Request, Awaited {
     return awaited;
   }
 
-  boolean belongsTo(Local local) {
-    return group.local().equals(local);
+  boolean belongsTo(RankContext context) {
+    return group.context().equals(context);
+  }
+
+  /** A wait for whichever of several requests completes first. */
+  static final class AnyOf implements Awaited {
+    private final MessageRequest[] requests;
+    private final int[] open;
+
+    private AnyOf(MessageRequest[] requests) {
+      this.requests = requests;
+      open = IntStream.range(0, requests.length).filter(n -> !requests[n].wasAwaited()).toArray();
+    }
+
+    /**
+     * Returns the indices of up to {@code most} complete requests that no wait has returned yet.
+     */
+    static int[] await(Group group, List<Request> requests, int most) {
+      var any =
+          new AnyOf(
+              requests.stream().map(request -> own(group, request)).toArray(MessageRequest[]::new));
+      if (any.open.length > 0) {
+        group.context().progress().await(any);
+      }
+      int[] complete =
+          Arrays.stream(any.open).filter(n -> any.requests[n].poll()).limit(most).toArray();
+      for (int n : complete) {
+        any.requests[n].await();
+      }
+      return complete;
+    }
+
+    private static MessageRequest own(Group group, Request request) {
+      if (request instanceof MessageRequest started && started.belongsTo(group.context())) {
+        return started;
+      }
+      throw group.badInput("a wait", "got a request that this rank did not start; pass its own");
+    }
+
+    @Override
+    public boolean poll() {
+      for (int n : open) {
+        if (requests[n].poll()) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public String describe() {
+      String first = requests[open[0]].describe();
+      return open.length == 1 ? first : "any of " + open.length + " requests, such as " + first;
+    }
   }
 }

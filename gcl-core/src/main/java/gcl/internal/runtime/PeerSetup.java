@@ -2,8 +2,9 @@ package gcl.internal.runtime;
 
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.os.Resources;
+import gcl.internal.spi.Peers;
+import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.PersistentRequest;
 import gcl.internal.transport.SharedHeap;
 import gcl.internal.transport.SharedMemory;
 import gcl.internal.transport.SharedMemory.Offer;
@@ -16,42 +17,32 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The ways in which a rank connects with its peers. Only those take part in a call, and each of
- * them names this rank in its own.
+ * Connects a rank with its peers.
  *
  * @param purpose completes "rank 2 waits for rank 3 in ..."
  */
-public record PeerSetup(GroupCommunicator comm, String purpose) {
-  /** A block of this rank's and a block of a peer's, which both ranks see. */
-  public record SharedBuffers(NativeBuffer own, NativeBuffer other) {
-    /** Gives up this rank's hold on both. */
-    public void close() {
-      own.close();
-      other.close();
-    }
-  }
+public record PeerSetup(GroupCommunicator comm, String purpose) implements Peers {
 
-  /** Where messages to and from a peer go: its number on the wire, and the tag that each chose. */
-  public record MessageAddress(Endpoint wire, int peer, int ownTag, int peerTag) {
-    /** Sets up the send of this memory. */
+  /** A peer's number on the wire, and the tag that each side receives under. */
+  private record Tagged(Endpoint wire, int peer, int ownTag, int peerTag)
+      implements MessageAddress {
+    @Override
     public PersistentRequest send(MemorySegment data) {
       return wire.repeatedSend(peer, peerTag, data);
     }
 
-    /** Sets up the receive into this memory. */
+    @Override
     public PersistentRequest receive(MemorySegment into) {
       return wire.repeatedReceive(peer, ownTag, into);
     }
   }
 
-  /**
-   * Sends {@code words[n]} to {@code peers[n]}, and returns what each sent back, which is as long.
-   */
+  @Override
   public long[][] swap(int[] peers, long[][] words) {
-    return Group.of(comm).swap(peers, words, purpose);
+    return comm.openGroup(purpose).swap(peers, words, purpose);
   }
 
-  /** Hands each peer an object, and returns theirs. All ranks are threads of this process. */
+  @Override
   public <T> List<T> swapObjects(int[] peers, List<T> own, Class<T> type) {
     SharedHeap heap = comm.context().transport().sharedHeap().orElseThrow();
     long[][] handles =
@@ -61,7 +52,7 @@ public record PeerSetup(GroupCommunicator comm, String purpose) {
     return Stream.of(handles).map(handle -> heap.take(handle[0], type)).toList();
   }
 
-  /** Returns an address for messages with each peer, which holds until {@code owner} closes. */
+  @Override
   public List<MessageAddress> addresses(int[] peers, Resources owner) {
     if (peers.length == 0) {
       return List.of();
@@ -74,19 +65,17 @@ public record PeerSetup(GroupCommunicator comm, String purpose) {
     long[][] theirs = swap(peers, own);
     Endpoint wire = context.transport().wire();
     return IntStream.range(0, peers.length)
-        .mapToObj(n -> new MessageAddress(wire, comm.worldRank(peers[n]), tag, (int) theirs[n][0]))
+        .<MessageAddress>mapToObj(
+            n -> new Tagged(wire, comm.worldRank(peers[n]), tag, (int) theirs[n][0]))
         .toList();
   }
 
-  /** Returns whether a peer is on this rank's host. */
+  @Override
   public boolean isNear(int peer) {
     return memory().reaches(comm.worldRank(peer));
   }
 
-  /**
-   * Shares a new, zeroed block of {@code ownBytes[n]} with each peer, and one of the peer's. The
-   * result is empty, on both sides, for a peer with which that cannot be done.
-   */
+  @Override
   public List<Optional<SharedBuffers>> share(int[] peers, long[] ownBytes, long[] theirBytes) {
     List<Optional<Offer>> offers =
         IntStream.range(0, peers.length)

@@ -1,7 +1,7 @@
 package gcl.internal.runtime;
 
+import gcl.internal.spi.Awaited;
 import gcl.internal.trace.Recorder;
-import gcl.internal.transport.Awaited;
 import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.Progress;
 import java.util.Arrays;
@@ -21,9 +21,9 @@ final class Pending implements Awaited {
   private String purpose = "";
   private long number;
 
-  Pending(RankContext self) {
-    this.progress = self.progress();
-    this.recorder = self.recorder();
+  Pending(Progress progress, Recorder recorder) {
+    this.progress = progress;
+    this.recorder = recorder;
   }
 
   void add(MessageTransfer transfer, boolean inUsersMemory, int worldRank) {

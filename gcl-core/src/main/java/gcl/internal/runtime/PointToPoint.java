@@ -5,7 +5,7 @@ import gcl.comm.Message;
 import gcl.comm.Messaging;
 import gcl.comm.Span;
 import gcl.comm.Status;
-import gcl.internal.transport.Awaited;
+import gcl.internal.spi.Awaited;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
@@ -49,14 +49,14 @@ final class PointToPoint {
 
   MessageRequest startSend(int to, int tag, Span data) {
     requireAddress("send", to, tag);
-    MemorySegment memory = Buffers.readable(group.self(), "send", data);
+    MemorySegment memory = Buffers.readable(group.context(), "send", data);
     MessageTransfer transfer = group.failure().call(() -> endpoint.send(to, tag, memory));
     return MessageRequest.send(group, transfer, to, tag, memory.byteSize());
   }
 
   MessageRequest startReceive(int from, int tag, Span into) {
     requirePattern("receive", from, tag);
-    MemorySegment memory = Buffers.writable(group.self(), "receive", into);
+    MemorySegment memory = Buffers.writable(group.context(), "receive", into);
     MessageTransfer transfer = group.failure().call(() -> endpoint.receive(from, tag, memory));
     return MessageRequest.receive(group, transfer, from, tag);
   }
@@ -72,7 +72,7 @@ final class PointToPoint {
   Status sendReceive(int to, Span data, int from, Span into, int tag) {
     String call = "sendReceive";
     requireAddress(call, to, tag);
-    Buffers.requireApart(call, Buffers.readable(group.self(), call, data), into.segment());
+    Buffers.requireApart(call, Buffers.readable(group.context(), call, data), into.segment());
     MessageRequest receive = startReceive(from, tag, into);
     try {
       startSend(to, tag, data).awaitOrCancel();
@@ -85,14 +85,14 @@ final class PointToPoint {
 
   Optional<Status> tryProbe(int from, int tag) {
     requirePattern("probe", from, tag);
-    return group.self().progress().test(new Arrival(this, "tryProbe", from, tag))
+    return group.context().progress().test(new Arrival(this, "tryProbe", from, tag))
         ? look(from, tag)
         : Optional.empty();
   }
 
   Status probe(String call, int from, int tag) {
     requirePattern(call, from, tag);
-    group.self().progress().await(new Arrival(this, call, from, tag));
+    group.context().progress().await(new Arrival(this, call, from, tag));
     return look(from, tag).orElseThrow();
   }
 

@@ -15,13 +15,14 @@ import gcl.internal.trace.Share;
 import gcl.internal.trace.Timeline;
 import gcl.internal.trace.Title;
 import gcl.internal.trace.TraceFile;
+import gcl.internal.transport.Transport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The summary and the trace of a whole job, for which rank 0 hears from one rank after another. */
-final class Profiling {
+public final class Profiling {
   /** The ranks share this many spans, which keeps the file near 80 MB. */
   private static final int JOB_SPANS = 1 << 20;
 
@@ -36,6 +37,7 @@ final class Profiling {
   private record Totals(List<Title> titles, List<Share> shares) {}
 
   private final Communicator comm;
+  private final Transport transport;
   private final Recorder recorder;
   private final boolean summary;
   private final Optional<Path> trace;
@@ -43,8 +45,9 @@ final class Profiling {
   private final List<Reading> firstReadings;
   private boolean reported;
 
-  private Profiling(Communicator world, Settings settings) {
-    recorder = Group.selfOf(world).recorder();
+  private Profiling(GroupCommunicator world, Settings settings) {
+    recorder = world.context().recorder();
+    transport = world.context().transport();
     summary = settings.get(Setting.SUMMARY);
     trace = settings.get(Setting.TRACE);
     Agreement.fromEach( // a bad path must not waste a run
@@ -68,7 +71,7 @@ final class Profiling {
    * Starts recording if the settings ask for it, and returns what reports when the program has
    * returned. If they do, both are collective.
    */
-  static Runnable start(Communicator world, Settings settings) {
+  public static Runnable start(GroupCommunicator world, Settings settings) {
     return settings.get(Setting.SUMMARY) || settings.get(Setting.TRACE).isPresent()
         ? new Profiling(world, settings)::report
         : () -> {};
@@ -82,7 +85,7 @@ final class Profiling {
     recorder.stop();
     try (comm) {
       // A rank that has returned too early must be found out as it is without profiling.
-      Group.selfOf(comm).transport().awaitReturns();
+      transport.awaitReturns();
       if (summary) {
         printSummary();
       }

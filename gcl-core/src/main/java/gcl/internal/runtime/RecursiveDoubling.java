@@ -160,9 +160,10 @@ final class RecursiveDoubling {
             ? new IllegalArgumentException(both + "pass the same on every rank")
             : new IllegalStateException(
                 both + "make the same calls in the same order on every rank");
-    return CallHeader.isCollective(lower) && CallHeader.isCollective(higher)
-        ? group.agreed(mismatch)
-        : mismatch;
+    if (CallHeader.isCollective(lower) && CallHeader.isCollective(higher)) {
+      group.endMessages();
+    }
+    return mismatch;
   }
 
   private static long word(MemorySegment message, int index) {

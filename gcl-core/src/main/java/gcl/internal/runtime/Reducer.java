@@ -52,11 +52,11 @@ final class Reducer {
 
   /** Finds the extremes, and then the least of the ranks whose own values they are. */
   int[] locate(Operation operation, Span values, Reduction reduction) {
-    MemorySegment data = Buffers.writable(group.self(), operation.method, values);
+    MemorySegment data = Buffers.writable(group.context(), operation.method, values);
     if (values.count() > Bytes.LONGEST_ARRAY) {
       throw group.badInput(operation.method, "got " + values + "; pass fewer than 2^31 at a time");
     }
-    MemorySegment own = group.local().spare.take(data.byteSize()).copyFrom(data);
+    MemorySegment own = group.context().spare.take(data.byteSize()).copyFrom(data);
     reduce(operation, 0, values, reduction, true);
     var arithmetic = Arithmetic.of(values.type(), reduction);
     int[] holders = new int[(int) values.count()];
@@ -66,7 +66,7 @@ final class Reducer {
   }
 
   void scan(Operation operation, Span values, Reduction reduction) {
-    MemorySegment data = Buffers.writable(group.self(), operation.method, values);
+    MemorySegment data = Buffers.writable(group.context(), operation.method, values);
     var arithmetic = Arithmetic.of(values.type(), reduction);
     rounds()
         .agree(
@@ -84,8 +84,8 @@ final class Reducer {
       Operation operation, long rootBits, Span values, Reduction reduction, boolean wanted) {
     MemorySegment data =
         wanted
-            ? Buffers.writable(group.self(), operation.method, values)
-            : Buffers.readable(group.self(), operation.method, values);
+            ? Buffers.writable(group.context(), operation.method, values)
+            : Buffers.readable(group.context(), operation.method, values);
     long kind = CallHeader.of(operation, values.type(), reduction) | rootBits;
     var arithmetic = Arithmetic.of(values.type(), reduction);
     long bytes = data.byteSize();
@@ -101,7 +101,7 @@ final class Reducer {
     for (long at = 0; at < bytes; at += SLAB) {
       MemorySegment slab = slab(data, at);
       allReduceSlab(
-          wanted ? slab : group.local().spare.take(slab.byteSize()).copyFrom(slab),
+          wanted ? slab : group.context().spare.take(slab.byteSize()).copyFrom(slab),
           arithmetic,
           operation);
     }
@@ -128,7 +128,7 @@ final class Reducer {
 
   private void shiftUp(MemorySegment data, Arithmetic arithmetic) {
     int rank = group.rank();
-    MemorySegment below = group.local().scratch.take(data.byteSize());
+    MemorySegment below = group.context().scratch.take(data.byteSize());
     if (rank > 0) {
       group.receive(rank - 1, below);
     } else {
@@ -191,7 +191,7 @@ final class Reducer {
 
   private void receiveAndCombine(
       int peer, MemorySegment data, Arithmetic arithmetic, Operation operation) {
-    MemorySegment theirs = group.local().scratch.take(data.byteSize());
+    MemorySegment theirs = group.context().scratch.take(data.byteSize());
     group.receive(peer, theirs);
     group.await(operation.method);
     boolean lower = group.rank() < peer;
@@ -199,6 +199,6 @@ final class Reducer {
   }
 
   private RecursiveDoubling rounds() {
-    return group.local().rounds;
+    return group.context().rounds;
   }
 }

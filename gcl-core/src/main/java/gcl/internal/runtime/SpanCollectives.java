@@ -1,11 +1,12 @@
 package gcl.internal.runtime;
 
-import gcl.comm.Codec;
+import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class SpanCollectives {
   private final Group group;
 
-  SpanCollectives(Group group) {
+  private final Communicator comm;
+
+  SpanCollectives(Group group, Communicator comm) {
+    this.comm = comm;
     this.group = group;
   }
 
@@ -26,8 +30,8 @@ final class SpanCollectives {
     boolean own = group.rank() == root;
     MemorySegment data =
         own
-            ? Buffers.readable(group.self(), operation.method, values)
-            : Buffers.writable(group.self(), operation.method, values);
+            ? Buffers.readable(group.context(), operation.method, values)
+            : Buffers.writable(group.context(), operation.method, values);
     long bytes = data.byteSize();
     if (bytes > RecursiveDoubling.CAPACITY) {
       rounds().agree(group, operation, kind, values.count());
@@ -46,10 +50,11 @@ final class SpanCollectives {
     var operation = Operation.GATHER;
     long rootBits = group.root(operation, root);
     Displacements blocks = blocks(operation, own, counts);
-    MemorySegment from = Buffers.readable(group.self(), operation.method, own);
+    MemorySegment from = Buffers.readable(group.context(), operation.method, own);
     MemorySegment into =
         group.rank() == root
-            ? Buffers.writable(group.self(), operation.method, holding(operation, all, own, blocks))
+            ? Buffers.writable(
+                group.context(), operation.method, holding(operation, all, own, blocks))
             : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).gather(root, from, into, blocks);
   }
@@ -58,10 +63,11 @@ final class SpanCollectives {
     var operation = Operation.SCATTER;
     long rootBits = group.root(operation, root);
     Displacements blocks = blocks(operation, own, counts);
-    MemorySegment into = Buffers.writable(group.self(), operation.method, own);
+    MemorySegment into = Buffers.writable(group.context(), operation.method, own);
     MemorySegment from =
         group.rank() == root
-            ? Buffers.readable(group.self(), operation.method, holding(operation, all, own, blocks))
+            ? Buffers.readable(
+                group.context(), operation.method, holding(operation, all, own, blocks))
             : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).scatter(root, from, blocks, into);
   }
@@ -69,9 +75,9 @@ final class SpanCollectives {
   void allGather(Span own, Span all, int @Nullable [] counts) {
     var operation = Operation.ALL_GATHER;
     Displacements blocks = blocks(operation, own, counts);
-    MemorySegment from = Buffers.readable(group.self(), operation.method, own);
+    MemorySegment from = Buffers.readable(group.context(), operation.method, own);
     MemorySegment into =
-        Buffers.writable(group.self(), operation.method, holding(operation, all, own, blocks));
+        Buffers.writable(group.context(), operation.method, holding(operation, all, own, blocks));
     CollectiveAlgorithms algorithms = agree(operation, 0, own, counts);
     blocks.slice(into, group.rank()).copyFrom(from);
     algorithms.allGather(into, blocks);
@@ -118,9 +124,10 @@ final class SpanCollectives {
       BiConsumer<MemorySegment, MemorySegment> moving) {
     var operation = Operation.ALL_TO_ALL;
     MemorySegment from =
-        Buffers.readable(group.self(), operation.method, holding(operation, out, out, outBlocks));
+        Buffers.readable(
+            group.context(), operation.method, holding(operation, out, out, outBlocks));
     MemorySegment into =
-        Buffers.writable(group.self(), operation.method, holding(operation, in, out, inBlocks));
+        Buffers.writable(group.context(), operation.method, holding(operation, in, out, inBlocks));
     Buffers.requireApart(operation.method, from, into);
     moving.accept(from, into);
   }
@@ -134,21 +141,20 @@ final class SpanCollectives {
     }
     long kind = CallHeader.of(Operation.ALL_TO_ALL, type) | CallHeader.UNEQUAL;
     if (rounds().reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
-      throw group.agreed(new IllegalArgumentException(firstMismatch(outCounts, inCounts)));
+      group.endMessages();
+      Agreement.settle(comm, mismatch(outCounts, inCounts), IllegalArgumentException::new);
     }
   }
 
-  private String firstMismatch(int[] outCounts, int[] inCounts) {
+  private Optional<String> mismatch(int[] outCounts, int[] inCounts) {
     int[] coming = new int[group.size()];
-    allToAll(Span.of(outCounts), Span.of(coming));
+    comm.allToAll(Span.of(outCounts), Span.of(coming));
     int peer = Arrays.mismatch(coming, inCounts);
-    String own =
-        peer < 0
-            ? ""
-            : "in allToAll rank %d sends %d values to rank %d, which expects %d; make the counts match"
-                .formatted(peer, coming[peer], group.rank(), inCounts[peer]);
-    return new ValueCollectives(group)
-        .allReduce(own, (lower, higher) -> lower.isEmpty() ? higher : lower, Codec.STRING);
+    return peer < 0
+        ? Optional.empty()
+        : Optional.of(
+            "in allToAll rank %d sends %d values to rank %d, which expects %d; make the counts match"
+                .formatted(peer, coming[peer], group.rank(), inCounts[peer]));
   }
 
   private CollectiveAlgorithms agree(
@@ -203,6 +209,6 @@ final class SpanCollectives {
   }
 
   private RecursiveDoubling rounds() {
-    return group.local().rounds;
+    return group.context().rounds;
   }
 }

@@ -24,12 +24,12 @@ final class Subgroups {
 
   static Optional<GroupCommunicator> split(
       Group parent, Operation operation, OptionalInt colour, int key) {
-    Local local = parent.local();
-    int tag = colour.isPresent() ? local.self.tags().take() : Tags.WORLD;
+    RankContext context = parent.context();
+    int tag = colour.isPresent() ? context.tags().take() : Tags.WORLD;
     try {
-      local.rounds.agree(parent, operation, CallHeader.of(operation), 0);
+      context.rounds.agree(parent, operation, CallHeader.of(operation), 0);
     } catch (RuntimeException e) {
-      local.self.tags().release(tag);
+      context.tags().release(tag);
       throw e;
     }
     long[] all = new long[WORDS * parent.size()];
@@ -37,7 +37,7 @@ final class Subgroups {
     all[own + COLOUR] = colour.isPresent() ? colour.getAsInt() : NO_COLOUR;
     all[own + KEY] = key;
     all[own + TAG] = tag;
-    all[own + ID] = local.freshId();
+    all[own + ID] = context.freshId();
     new CollectiveAlgorithms(parent, operation)
         .allGather(
             MemorySegment.ofArray(all), Displacements.equal(parent.size(), WORDS * Long.BYTES));
@@ -78,9 +78,9 @@ final class Subgroups {
   }
 
   static GroupCommunicator self(Group any) {
-    int tag = any.self().tags().take();
+    int tag = any.context().tags().take();
     return GroupCommunicator.lasting(
-        any.part(new int[] {any.rank()}, _ -> tag, 0), any.local().freshId());
+        any.part(new int[] {any.rank()}, _ -> tag, 0), any.context().freshId());
   }
 
   static Likeness compare(Group first, Group second) {

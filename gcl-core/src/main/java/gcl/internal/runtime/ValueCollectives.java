@@ -149,6 +149,6 @@ final class ValueCollectives {
   }
 
   private RecursiveDoubling rounds() {
-    return group.local().rounds;
+    return group.context().rounds;
   }
 }

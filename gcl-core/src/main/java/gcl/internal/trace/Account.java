@@ -1,5 +1,6 @@
 package gcl.internal.trace;
 
+import gcl.internal.spi.Phase;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the spans of one exchange, or one collective, on one rank. It allocates nothing. */

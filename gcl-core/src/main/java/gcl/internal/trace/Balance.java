@@ -2,6 +2,7 @@ package gcl.internal.trace;
 
 import static java.util.Comparator.comparingLong;
 
+import gcl.internal.spi.Phase;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;

@@ -2,6 +2,7 @@ package gcl.internal.trace;
 
 import static java.util.Comparator.comparingDouble;
 
+import gcl.internal.spi.Phase;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

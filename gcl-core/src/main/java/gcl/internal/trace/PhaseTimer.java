@@ -1,5 +1,6 @@
 package gcl.internal.trace;
 
+import gcl.internal.spi.Phase;
 import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,7 @@
 package gcl.internal.trace;
 
+import gcl.internal.spi.Phase;
+
 /**
  * One rank's time in one exchange or collective, in nanoseconds.
  *

@@ -1,5 +1,6 @@
 package gcl.internal.trace;
 
+import gcl.internal.spi.Phase;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;

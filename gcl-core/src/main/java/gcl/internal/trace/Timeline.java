@@ -1,5 +1,6 @@
 package gcl.internal.trace;
 
+import gcl.internal.spi.Phase;
 import java.util.Arrays;
 
 /** The newest spans of one rank, three longs to each: start, end, and what it was. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import gcl.internal.os.Destination;
 import gcl.internal.os.FileKind;
+import gcl.internal.spi.Phase;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

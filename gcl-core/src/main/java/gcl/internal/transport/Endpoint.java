@@ -1,5 +1,7 @@
 package gcl.internal.transport;
 
+import gcl.internal.spi.PersistentRequest;
+import gcl.internal.transport.mpi.binding.MpiRequest;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Endpoint extends AutoCloseable {
   /** Stands for any source or any tag. */
-  int ANY = -1;
+  int ANY = MpiRequest.ANY;
 
   /** The largest tag that every MPI must accept. */
   int MAX_TAG = 32_767;

@@ -1,6 +1,7 @@
 package gcl.internal.transport;
 
 import gcl.internal.os.ThreadUsage;
+import gcl.internal.spi.Awaited;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

@@ -1,26 +1,26 @@
 package gcl.internal.transport;
 
 import gcl.error.CommunicationException;
+import gcl.internal.os.IdleStrategy;
 import gcl.internal.settings.Settings;
+import gcl.internal.spi.Activity;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.RankLock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The one place where a rank waits. Every wait advances all of the rank's open activities, notices
  * a failed job or a rank that has returned, and speaks up as its {@link WaitTimeout} says.
  *
- * <p>A wait spins, then yields, then parks. Nobody unparks it, so a signal costs its sender one
- * store, also between processes. Instead each nap is short beside the time already waited.
+ * <p>A wait spins, then yields, then naps, as {@link IdleStrategy} has it.
  */
 public final class Progress {
   private static final int NOBODY = -1;
   private static final int SPINS = 2_000;
   private static final int CROWDED_SPINS = 4;
   private static final long YIELD_NANOS = 2_000_000;
-  private static final long LONGEST_NAP_NANOS = 1_000_000;
-  private static final int WAITED_PER_NAP = 64;
 
   /** How often a stalled wait asks whether the ranks that it needs are still there. */
   private static final long LOOK_NANOS = 500_000_000;
@@ -241,6 +241,6 @@ public final class Progress {
           "rank %d was interrupted while it waited for %s"
               .formatted(transport.wire().rank(), awaited.describe()));
     }
-    LockSupport.parkNanos(Math.min(waited / WAITED_PER_NAP, LONGEST_NAP_NANOS));
+    IdleStrategy.nap(waited);
   }
 }

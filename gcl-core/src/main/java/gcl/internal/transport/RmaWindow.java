@@ -1,6 +1,9 @@
 package gcl.internal.transport;
 
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
+import gcl.internal.transport.mpi.binding.Pieces;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BooleanSupplier;
@@ -13,19 +16,6 @@ import java.util.function.BooleanSupplier;
  * keeps saying so. Until then the transport keeps the operation's memory alive.
  */
 public interface RmaWindow {
-  /** What a transfer does. */
-  enum Verb {
-    PUT,
-    GET,
-    ACCUMULATE
-  }
-
-  /** What an atomic operation does to the int or long that it fetches. */
-  enum Atomic {
-    ADD,
-    SWAP,
-    COMPARE_AND_SWAP
-  }
 
   /** Returns whether {@link #start} can work on this memory, rather than on a borrowed buffer. */
   boolean takes(MemorySegment memory);

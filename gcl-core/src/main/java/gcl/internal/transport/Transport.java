@@ -1,6 +1,9 @@
 package gcl.internal.transport;
 
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.Leftover;
+import gcl.internal.spi.RankLock;
 import java.util.Optional;
 
 /** One rank's access to the others. Ranks are numbered as in the world. Nothing here waits. */

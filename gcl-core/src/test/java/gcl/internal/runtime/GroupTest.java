@@ -29,7 +29,7 @@ class GroupTest {
           for (int n = 0; n < 40_000; n++) {
             comm.duplicate().close();
           }
-          assertThat(Group.of(comm).self().tags().take()).isEqualTo(1);
+          assertThat(GroupCommunicator.of(comm).context().tags().take()).isEqualTo(1);
         });
   }
 
@@ -117,8 +117,8 @@ class GroupTest {
           int rank = comm.rank();
           if (rank != 1) {
             long[][] answers =
-                Group.of(comm)
-                    .swap(new int[] {2 - rank, rank}, new long[][] {{rank, 5}, {9}}, "a test");
+                new PeerSetup(GroupCommunicator.of(comm), "a test")
+                    .swap(new int[] {2 - rank, rank}, new long[][] {{rank, 5}, {9}});
             assertThat(answers).isDeepEqualTo(new long[][] {{2 - rank, 5}, {9}});
           }
         });
@@ -135,7 +135,8 @@ class GroupTest {
                       if (comm.rank() == 0) {
                         comm.barrier();
                       } else {
-                        Group.of(comm).swap(new int[] {0}, new long[][] {{-1, -1, -1}}, "a test");
+                        new PeerSetup(GroupCommunicator.of(comm), "a test")
+                            .swap(new int[] {0}, new long[][] {{-1, -1, -1}});
                       }
                     }))
         .hasMessageContaining("same calls in the same order");

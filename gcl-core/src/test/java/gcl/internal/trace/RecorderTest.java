@@ -2,6 +2,7 @@ package gcl.internal.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.internal.spi.Phase;
 import gcl.internal.trace.Alignment.Reading;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,20 +6,19 @@ import gcl.gpu.driver.HostMemory;
 import gcl.gpu.exchange.DeviceLink.Way;
 import gcl.internal.os.Resources;
 import gcl.internal.plan.PeerCopies;
-import gcl.internal.runtime.Group;
 import gcl.internal.settings.Setting;
-import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.PersistentRequest;
+import gcl.internal.spi.Peers.MessageAddress;
+import gcl.internal.spi.PersistentRequest;
+import gcl.internal.spi.RankServices;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Links a rank with each neighbour, in the most direct way that the mode and the pair allow. */
 final class Connector {
-  private final Group group;
+  private final RankServices ranks;
   private final WorkQueue queue;
   private final Driver driver;
   private final Options options;
@@ -27,8 +26,12 @@ final class Connector {
   private final Resources resources;
 
   Connector(
-      Group group, WorkQueue queue, Options options, DeviceFields fields, Resources resources) {
-    this.group = group;
+      RankServices ranks,
+      WorkQueue queue,
+      Options options,
+      DeviceFields fields,
+      Resources resources) {
+    this.ranks = ranks;
     this.queue = queue;
     this.driver = queue.driver();
     this.options = options;
@@ -38,25 +41,19 @@ final class Connector {
 
   /** Pairs of one host talk one after another, which ends since each goes by ascending rank. */
   List<DeviceLink> connect(List<PeerCopies> remote) {
-    boolean sharing = options.sharesMemory() && group.self().settings().get(Setting.SHARED_MEMORY);
+    boolean sharing = options.sharesMemory() && ranks.settings().get(Setting.SHARED_MEMORY);
     List<DeviceLink> links = new ArrayList<>();
     List<PeerCopies> distant = new ArrayList<>();
     for (PeerCopies copies : remote) {
-      var pair = new Pair(group, copies.peer());
+      var pair = new Pair(ranks, copies.peer());
       Optional<DeviceLink> near =
           sharing && pair.onOneHost() ? near(copies, pair) : Optional.empty();
       near.ifPresentOrElse(links::add, () -> distant.add(copies));
     }
-    if (!distant.isEmpty()) {
-      int tag = group.self().tags().take();
-      resources.add(() -> group.self().tags().release(tag));
-      long[][] own = new long[distant.size()][];
-      Arrays.fill(own, new long[] {tag});
-      int[] peers = distant.stream().mapToInt(PeerCopies::peer).toArray();
-      long[][] theirs = group.swap(peers, own, Pair.PURPOSE);
-      for (int n = 0; n < peers.length; n++) {
-        links.add(byMessages(distant.get(n), tag, (int) theirs[n][0]));
-      }
+    int[] peers = distant.stream().mapToInt(PeerCopies::peer).toArray();
+    List<MessageAddress> addresses = ranks.peers(Pair.PURPOSE).addresses(peers, resources);
+    for (int n = 0; n < peers.length; n++) {
+      links.add(byMessages(distant.get(n), addresses.get(n)));
     }
     return links;
   }
@@ -127,14 +124,13 @@ final class Connector {
             });
   }
 
-  private DeviceLink byMessages(PeerCopies copies, int ownTag, int peerTag) {
+  private DeviceLink byMessages(PeerCopies copies, MessageAddress address) {
     Message out = message(fields.bytesTo(copies));
     Message in = message(fields.bytesFrom(copies));
-    Endpoint wire = group.self().transport().wire();
-    int peer = group.worldRank(copies.peer());
-    PersistentRequest send = wire.repeatedSend(peer, peerTag, out.memory);
+
+    PersistentRequest send = address.send(out.memory);
     resources.add(send::close);
-    PersistentRequest receive = wire.repeatedReceive(peer, ownTag, in.memory);
+    PersistentRequest receive = address.receive(in.memory);
     resources.add(receive::close);
     SignalPage signals =
         SignalPage.of(resources.keep(HostMemory.pages(HostMemory.PAGE)).segment(), true);

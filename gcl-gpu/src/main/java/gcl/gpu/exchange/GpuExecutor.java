@@ -4,15 +4,14 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
-import gcl.internal.device.DeviceExecutor;
 import gcl.internal.os.Resources;
 import gcl.internal.plan.Chains;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.Plan;
-import gcl.internal.runtime.Group;
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.DeviceExecutor;
+import gcl.internal.spi.Phase;
+import gcl.internal.spi.RankServices;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +28,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
    * @param name completes "... waits in"
    */
   public record Order(
-      Communicator comm,
+      RankServices ranks,
       Plan plan,
       DeviceFields fields,
       Options options,
@@ -66,7 +65,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
     this.queue = queue;
     this.resources = resources;
     links =
-        new Connector(Group.of(order.comm), queue, order.options, order.fields, resources)
+        new Connector(order.ranks, queue, order.options, order.fields, resources)
             .connect(order.plan.remote())
             .toArray(DeviceLink[]::new);
     var sequence = new LaunchSequence(false).fill(order.plan.boundaries().onStaged(), order.fields);
@@ -219,10 +218,14 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   void requireSound() {
     for (DeviceLink link : links) {
       requireInTime(
-          link.signals().read(SignalPage.GAVE_UP), order.comm.rank(), link.copies().peer());
+          link.signals().read(SignalPage.GAVE_UP),
+          order.ranks.communicator().rank(),
+          link.copies().peer());
       // A device that has given up goes on, and overwrites cells that this one has yet to unpack.
       requireInTime(
-          link.signals().readMirror(SignalPage.GAVE_UP), link.copies().peer(), order.comm.rank());
+          link.signals().readMirror(SignalPage.GAVE_UP),
+          link.copies().peer(),
+          order.ranks.communicator().rank());
     }
   }
 

@@ -2,7 +2,7 @@ package gcl.gpu.exchange;
 
 import gcl.gpu.driver.Event;
 import gcl.internal.os.Resources;
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

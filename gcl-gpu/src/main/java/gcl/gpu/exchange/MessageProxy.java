@@ -1,6 +1,6 @@
 package gcl.gpu.exchange;
 
-import gcl.internal.transport.PersistentRequest;
+import gcl.internal.spi.PersistentRequest;
 
 /** Stands in for a distant neighbour on a signal page: it turns signals into messages, and back. */
 final class MessageProxy {

@@ -3,18 +3,14 @@ package gcl.gpu.exchange;
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.HostMemory;
-import gcl.internal.os.NativeBuffer;
-import gcl.internal.runtime.Group;
-import gcl.internal.transport.SharedHeap;
-import gcl.internal.transport.SharedMemory;
-import gcl.internal.transport.SharedMemory.Offer;
+import gcl.internal.spi.RankServices;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
 /** This rank and one other, finding out what they can share. Both make the same calls. */
-record Pair(Group group, int peer) {
+record Pair(RankServices ranks, int peer) {
   static final String PURPOSE = "planning an exchange of device fields";
 
   private static final int TICKET_WORDS = 8;
@@ -26,39 +22,36 @@ record Pair(Group group, int peer) {
   private record Shown(Object context, List<Buffer> inboxes, DeviceFields fields) {}
 
   boolean isLower() {
-    return group.rank() < peer;
+    return ranks.communicator().rank() < peer;
   }
 
   boolean onOneHost() {
-    return group.self().transport().sharedMemory().reaches(group.worldRank(peer));
+    return ranks.peers(PURPOSE).isNear(peer);
   }
 
-  /** Returns zeroed pages that both see, or on both sides nothing. */
+  /** Returns zeroed pages that both see, or on both sides nothing. The lower rank brings them. */
   Optional<HostMemory> share(long bytes) {
-    SharedMemory memory = group.self().transport().sharedMemory();
-    long room = HostMemory.roomFor(bytes);
-    Optional<Offer> offer = isLower() ? memory.offer(room) : Optional.empty();
-    long[] theirs = swap(offer.map(own -> new long[] {1, own.handle()}).orElse(new long[2]));
-    Optional<NativeBuffer> block =
-        theirs[0] == 1
-            ? memory.attach(group.worldRank(peer), theirs[1], room)
-            : offer.map(Offer::block);
-    boolean shared = both(block.isPresent());
-    offer.ifPresent(own -> own.withdraw().run());
-    if (!shared) {
-      block.ifPresent(NativeBuffer::close);
-    }
-    return block.filter(_ -> shared).map(HostMemory::pagesIn);
+    long[] room = {HostMemory.roomFor(bytes)};
+    long[] token = {1};
+    return ranks
+        .peers(PURPOSE)
+        .share(new int[] {peer}, isLower() ? room : token, isLower() ? token : room)
+        .getFirst()
+        .map(
+            both -> {
+              (isLower() ? both.other() : both.own()).close();
+              return HostMemory.pagesIn(isLower() ? both.own() : both.other());
+            });
   }
 
   /** Opens each side's inboxes to the other's kernels, or on both sides gives nothing. */
   Optional<Reach> reach(Driver driver, List<Buffer> inboxes, DeviceFields fields) {
     List<Buffer> outboxes = new ArrayList<>();
     Optional<DeviceFields> twin = Optional.empty();
-    Optional<SharedHeap> heap = group.self().transport().sharedHeap();
-    if (heap.isPresent()) {
-      long handle = heap.get().put(new Shown(driver.context(), inboxes, fields));
-      Shown theirs = heap.get().take(swap(new long[] {handle})[0], Shown.class);
+    if (ranks.isOneProcess()) {
+      List<Shown> own = List.of(new Shown(driver.context(), inboxes, fields));
+      Shown theirs =
+          ranks.peers(PURPOSE).swapObjects(new int[] {peer}, own, Shown.class).getFirst();
       theirs.inboxes.forEach(box -> driver.reach(box, theirs.context).ifPresent(outboxes::add));
       // Each rank would read a buffer while its owner writes the ghosts in it. OpenCL leaves that
       // undefined, so it takes a device whose buffers are known to be plain memory.
@@ -86,6 +79,6 @@ record Pair(Group group, int peer) {
   }
 
   private long[] swap(long[] words) {
-    return group.swap(new int[] {peer}, new long[][] {words}, PURPOSE)[0];
+    return ranks.peers(PURPOSE).swap(new int[] {peer}, new long[][] {words})[0];
   }
 }

@@ -4,8 +4,7 @@ import gcl.gpu.driver.Event;
 import gcl.gpu.driver.Relay;
 import gcl.grid.DeviceMode;
 import gcl.internal.os.Resources;
-import gcl.internal.runtime.Group;
-import gcl.internal.trace.Phase;
+import gcl.internal.spi.Phase;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -50,7 +49,7 @@ final class StreamExecutor extends GpuExecutor {
     super(order, queue, resources);
     ports = new Ports(List.of(links), order.fields());
     staged = ports.isStaged();
-    oneProcess = Group.of(order.comm()).self().transport().sharedHeap().isPresent();
+    oneProcess = order.ranks().isOneProcess();
     timeoutNanos = queue.timeoutNanos();
     blocking = queue.driver().traits().blocking();
     relay =
@@ -211,7 +210,7 @@ final class StreamExecutor extends GpuExecutor {
   /** One kernel waits before its neighbour's is queued, so no thread may be elsewhere meanwhile. */
   private void meet() {
     if (oneProcess) {
-      order.comm().barrier();
+      order.ranks().communicator().barrier();
     }
   }
 

@@ -4,12 +4,14 @@ import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Event;
 import gcl.gpu.driver.HostMemory;
+import gcl.gpu.trial.Handicaps;
+import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.Resources;
-import gcl.internal.runtime.RankContext;
 import gcl.internal.settings.Setting;
-import gcl.internal.transport.Activity;
-import gcl.internal.transport.Awaited;
-import gcl.internal.transport.Leftover;
+import gcl.internal.spi.Activity;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.Leftover;
+import gcl.internal.spi.RankServices;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,8 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 
 /**
  * A driver's queue as its rank uses it: waits for it go through the rank's progress, and a failure
@@ -28,8 +28,7 @@ import java.util.function.BooleanSupplier;
  */
 public final class WorkQueue {
   private static final long BOUNCE_BYTES = 4 << 20;
-  private static final long GRACE_NANOS = 1_000_000_000;
-  private static final long NAP_NANOS = 100_000;
+  private static final Duration GRACE = Duration.ofSeconds(1);
 
   /**
    * After a failure a kernel of any rank may still use its host pages, so they stay mapped until
@@ -40,7 +39,7 @@ public final class WorkQueue {
   private record LentBuffers(SignalPage signals, Resources resources) {}
 
   private final Driver driver;
-  private final RankContext self;
+  private final RankServices self;
   private final Event end;
   private final HostMemory bounce;
   private final Wait wait;
@@ -49,16 +48,16 @@ public final class WorkQueue {
   private final List<Resources> halfConnected = new ArrayList<>();
   private Optional<Runnable> withdrawal = Optional.empty();
   private int sharers;
-  private Duration timeout;
+
   private boolean failed;
   private boolean closed;
 
   /** Takes over a driver, whose device {@code sharers} ranks use, this one included. */
-  public WorkQueue(Driver driver, RankContext self, int sharers) {
+  public WorkQueue(Driver driver, RankServices self, int sharers) {
     this.driver = driver;
     this.self = self;
     this.sharers = sharers;
-    timeout = self.settings().get(Setting.TIMEOUT);
+
     end = driver.event();
     wait = new Wait();
     bounce = driver.pinned(BOUNCE_BYTES);
@@ -88,11 +87,6 @@ public final class WorkQueue {
   /** Takes note that at least so many ranks use the device. */
   public void noteSharers(int count) {
     sharers = Math.max(sharers, count);
-  }
-
-  /** Sets how long a wait on the device lasts at most, in the routes connected from now on. */
-  public void timeOutAfter(Duration limit) {
-    timeout = limit;
   }
 
   /** Waits for all that is queued, and throws if a wait on the device has timed out. */
@@ -136,7 +130,7 @@ public final class WorkQueue {
 
   /** Has the job's end do what {@link #close} could not, or was never called to do. */
   public void freeAtEnd(Runnable last) {
-    withdrawal = self.transport().freeAtEnd(new Remains(last));
+    withdrawal = self.freeAtEnd(new Remains(last));
   }
 
   /** Closes the routes that are still open, runs {@code last}, and frees the driver. */
@@ -150,7 +144,7 @@ public final class WorkQueue {
         List.copyOf(routes).forEach(GpuExecutor::close);
         last.run();
         // A loan that is not back by then stays allocated, as closing waits for no other rank.
-        briefly(this::reap);
+        IdleStrategy.within(GRACE, this::reap);
         if (lentBuffers.isEmpty() || withdrawal.isEmpty()) {
           withdrawal.ifPresent(Runnable::run);
           closeDriver();
@@ -165,8 +159,9 @@ public final class WorkQueue {
     return sharers;
   }
 
+  /** Returns how long a wait on the device may last, in an exchange that is being planned. */
   long timeoutNanos() {
-    return timeout.toNanos();
+    return Handicaps.DEVICE_TIMEOUT.orElse(self.settings().get(Setting.TIMEOUT)).toNanos();
   }
 
   void add(GpuExecutor route) {
@@ -191,12 +186,7 @@ public final class WorkQueue {
 
   void await(Event event) {
     wait.event = event;
-    self.progress().add(wait);
-    try {
-      self.progress().await(wait);
-    } finally {
-      self.progress().remove(wait);
-    }
+    self.await(wait, wait);
   }
 
   /** Returns whether the device holds a wait that a neighbour has not yet queued the signal for. */
@@ -227,7 +217,7 @@ public final class WorkQueue {
     routes.forEach(GpuExecutor::cancel);
     try {
       end.set();
-      briefly(end::reached);
+      IdleStrategy.within(GRACE, end::reached);
     } catch (RuntimeException _) {
       // The device itself has failed, and the caller is throwing the first sign of that.
     }
@@ -253,13 +243,6 @@ public final class WorkQueue {
     return lentBuffers.isEmpty();
   }
 
-  private static void briefly(BooleanSupplier over) {
-    long since = System.nanoTime();
-    while (!over.getAsBoolean() && System.nanoTime() - since < GRACE_NANOS) {
-      LockSupport.parkNanos(NAP_NANOS);
-    }
-  }
-
   /** The queue as its rank has left it. */
   private final class Remains implements Leftover {
     private final Runnable last;
@@ -274,8 +257,7 @@ public final class WorkQueue {
       closed = true;
       try {
         end.set();
-        briefly(end::reached);
-        return end.reached();
+        return IdleStrategy.within(GRACE, end::reached);
       } catch (RuntimeException _) {
         return false; // the device itself has failed
       }

@@ -14,10 +14,11 @@ import static org.jocl.CL.clWaitForEvents;
 import gcl.error.CommunicationException;
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Relay;
+import gcl.internal.os.IdleStrategy;
+import gcl.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -29,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * of its threads. One host thread is enough, since it meets them in the queue's own order.
  */
 final class ClRelay implements Relay {
-  private static final long YIELD_NANOS = 200_000;
-  private static final long LONGEST_NAP_NANOS = 1_000_000;
-  private static final int WAITED_PER_NAP = 32;
 
   private final cl_context context;
   private final cl_command_queue queue;
@@ -43,10 +41,10 @@ final class ClRelay implements Relay {
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("gcl-relay").factory());
   private volatile @Nullable RuntimeException failure;
 
-  ClRelay(ClContext home, cl_command_queue queue) {
-    this.context = home.context();
+  ClRelay(ClContext shared, cl_command_queue queue) {
+    this.context = shared.context();
     this.queue = queue;
-    this.transfers = new ClTransfers(home.newQueue(), /* blocking= */ true);
+    this.transfers = new ClTransfers(shared.newQueue(), /* blocking= */ true);
   }
 
   @Override
@@ -68,7 +66,7 @@ final class ClRelay implements Relay {
         () -> clEnqueueBarrierWithWaitList(queue, 1, new cl_event[] {gate}, null));
     thread.execute(
         () -> {
-          attempt(() -> poll(open));
+          attempt(() -> IdleStrategy.within(Setting.NEVER, open));
           attempt(task);
           call("clSetUserEventStatus", () -> clSetUserEventStatus(gate, CL_COMPLETE));
           call("clReleaseEvent", () -> clReleaseEvent(gate));
@@ -108,19 +106,6 @@ final class ClRelay implements Relay {
         task.run();
       } catch (RuntimeException e) {
         failure = e;
-      }
-    }
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
-  private static void poll(BooleanSupplier open) {
-    long since = System.nanoTime();
-    while (!open.getAsBoolean()) {
-      long waited = System.nanoTime() - since;
-      if (waited < YIELD_NANOS) {
-        Thread.yield();
-      } else {
-        LockSupport.parkNanos(Math.min(waited / WAITED_PER_NAP, LONGEST_NAP_NANOS));
       }
     }
   }

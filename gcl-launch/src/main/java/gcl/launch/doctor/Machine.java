@@ -1,10 +1,10 @@
 package gcl.launch.doctor;
 
-import gcl.internal.device.DeviceProvider;
+import gcl.grid.Device;
+import gcl.internal.job.Start;
 import gcl.internal.os.Bytes;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
-import gcl.internal.transport.mpi.foreign.ForeignBinding;
 import gcl.launch.start.LauncherKind;
 import gcl.launch.start.SearchPath;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class Machine {
   static String mpi(Settings settings) {
     Optional<String> named =
         Optional.of(settings.get(Setting.MPI_LIBRARY)).filter(file -> !file.equals("auto"));
-    return orMissing(() -> ForeignBinding.describe(named));
+    return orMissing(() -> Start.describeMpi(named));
   }
 
   static String javaBindings() {
@@ -54,7 +54,7 @@ final class Machine {
   }
 
   static String devices(String api) {
-    return orMissing(() -> String.join("; ", DeviceProvider.find().list(api)));
+    return orMissing(() -> String.join("; ", Device.list(api)));
   }
 
   static String sharedMemory(Path folder) {

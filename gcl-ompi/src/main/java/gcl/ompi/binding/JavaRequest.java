@@ -1,7 +1,6 @@
 package gcl.ompi.binding;
 
 import gcl.error.CommunicationException;
-import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import gcl.internal.transport.mpi.binding.RequestKind;
@@ -146,11 +145,11 @@ final class JavaRequest implements MpiRequest {
   }
 
   private static int orAnySource(int rank) {
-    return rank == Endpoint.ANY ? MPI.ANY_SOURCE : rank;
+    return rank == MpiRequest.ANY ? MPI.ANY_SOURCE : rank;
   }
 
   private static int orAnyTag(int tag) {
-    return tag == Endpoint.ANY ? MPI.ANY_TAG : tag;
+    return tag == MpiRequest.ANY ? MPI.ANY_TAG : tag;
   }
 
   private static Comm of(MpiComm comm) {

@@ -2,11 +2,11 @@ package gcl.ompi.binding;
 
 import static gcl.ompi.binding.JavaRequest.at;
 
-import gcl.internal.transport.Pieces;
-import gcl.internal.transport.RmaWindow.Atomic;
-import gcl.internal.transport.RmaWindow.Verb;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import gcl.internal.transport.mpi.binding.MpiWindow;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
+import gcl.internal.transport.mpi.binding.Pieces;
 import gcl.memory.ScalarType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -8,10 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
+import gcl.gpu.trial.Handicaps;
 import gcl.grid.Device;
+import gcl.grid.DeviceField;
 import gcl.grid.Grid;
 import gcl.halo.HaloExchange;
-import gcl.internal.device.Accelerator;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.time.Duration;
@@ -180,10 +181,10 @@ class DeviceWaitTest {
    */
   private static void timeOut(
       Communicator comm, Device device, CompletableFuture<Boolean> drained) {
-    if (comm.rank() == 0) {
-      device.handle(Accelerator.class).timeOutAfter(Duration.ofMillis(10));
-    }
-    HaloExchange halo = HaloExchange.plan(DeviceFieldTest.open(comm).field("u").on(device, DOUBLE));
+    DeviceField u = DeviceFieldTest.open(comm).field("u").on(device, DOUBLE);
+    Duration limit = comm.rank() == 0 ? Duration.ofMillis(10) : Duration.ofHours(1);
+    HaloExchange halo =
+        ScopedValue.where(Handicaps.DEVICE_TIMEOUT, limit).call(() -> HaloExchange.plan(u));
     comm.barrier();
     Runnable release = comm.rank() == 1 ? Raw.block(device) : () -> {};
     halo.exchange();

@@ -1,9 +1,9 @@
 package gcl.programs.mpi;
 
 import gcl.error.CommunicationException;
+import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.PersistentRequest;
 import gcl.internal.transport.Transport;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -11,11 +11,12 @@ import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.error.CommunicationException;
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.runtime.Group;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.runtime.PeerSetup;
+import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.PersistentRequest;
 import gcl.internal.transport.SharedMemory;
 import gcl.internal.transport.Transport;
 import gcl.memory.ScalarType;
@@ -180,7 +181,8 @@ final class TransportCases {
     SharedMemory memory = transport(comm).sharedMemory();
     SharedMemory.Offer offer = memory.offer(Long.BYTES).orElseThrow();
     long[][] handle = {{offer.handle()}};
-    long theirs = Group.of(comm).swap(new int[] {peer}, handle, "the test")[0][0];
+    long theirs =
+        new PeerSetup(GroupCommunicator.of(comm), "the test").swap(new int[] {peer}, handle)[0][0];
     var attached = memory.attach(peer, theirs, Long.BYTES);
     attached.ifPresent(block -> block.segment().set(JAVA_LONG, 0, 100 + comm.rank()));
     attached.ifPresent(NativeBuffer::close);
@@ -223,7 +225,7 @@ final class TransportCases {
   }
 
   private static Transport transport(Communicator comm) {
-    return Group.of(comm).self().transport();
+    return GroupCommunicator.of(comm).context().transport();
   }
 
   private static Endpoint open(Communicator comm) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import gcl.comm.Communicator;
-import gcl.internal.runtime.Group;
-import gcl.internal.transport.RankLock;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.spi.RankLock;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -37,7 +37,7 @@ final class TwoThreads {
                         assertThatIllegalStateException()
                             .isThrownBy(call::run)
                             .withMessageContaining(COLLISION));
-    try (RankLock _ = Group.selfOf(comm).enter()) {
+    try (RankLock _ = GroupCommunicator.of(comm).context().enter()) {
       CompletableFuture.runAsync(refusals, Thread.ofPlatform()::start).join();
     }
   }

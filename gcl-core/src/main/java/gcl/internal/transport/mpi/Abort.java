@@ -2,6 +2,7 @@ package gcl.internal.transport.mpi;
 
 import gcl.error.RankFailedException;
 import gcl.internal.os.Failure;
+import gcl.internal.os.IdleStrategy;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.mpi.binding.MpiBinding;
@@ -36,13 +37,13 @@ final class Abort {
     System.out.flush();
     try {
       if (!winsTheWord(control)) {
-        Polling.pause(SILENCE);
+        IdleStrategy.pause(SILENCE);
       }
     } catch (RuntimeException e) {
       cause.addSuppressed(e); // better said twice than not at all
     }
     failure.print();
-    Polling.pause(FORWARDING);
+    IdleStrategy.pause(FORWARDING);
     try {
       binding.abort(failure.status());
     } finally {
@@ -55,7 +56,7 @@ final class Abort {
   static void process(Throwable cause) {
     Failure failure = Failure.of(cause);
     failure.print();
-    Polling.pause(FORWARDING);
+    IdleStrategy.pause(FORWARDING);
     Runtime.getRuntime().halt(failure.status());
   }
 
@@ -63,7 +64,7 @@ final class Abort {
     int rank = control.rank();
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(rank);
     Duration hesitation = HESITATION.multipliedBy(bits + 1L);
-    if (Polling.within(hesitation, () -> control.probe(Endpoint.ANY, TAG) != null)) {
+    if (IdleStrategy.within(hesitation, () -> control.probe(Endpoint.ANY, TAG) != null)) {
       return false;
     }
     for (int other = 0; other < control.size(); other++) {
@@ -71,7 +72,7 @@ final class Abort {
         control.send(other, TAG, MemorySegment.NULL);
       }
     }
-    return !Polling.within(CROSSING, () -> nextClaimant(control) < rank);
+    return !IdleStrategy.within(CROSSING, () -> nextClaimant(control) < rank);
   }
 
   private static int nextClaimant(Endpoint control) {

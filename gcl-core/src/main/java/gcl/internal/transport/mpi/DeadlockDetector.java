@@ -3,7 +3,7 @@ package gcl.internal.transport.mpi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import gcl.error.CommunicationException;
-import gcl.internal.transport.Awaited;
+import gcl.internal.spi.Awaited;
 import gcl.internal.transport.Deadlock;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;

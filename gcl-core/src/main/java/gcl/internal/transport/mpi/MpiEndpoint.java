@@ -1,10 +1,10 @@
 package gcl.internal.transport.mpi;
 
+import gcl.internal.spi.PersistentRequest;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.PersistentRequest;
-import gcl.internal.transport.RankLock;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import gcl.internal.transport.mpi.binding.RequestKind;

@@ -4,13 +4,15 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.transport.Pieces;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.RmaWindow;
 import gcl.internal.transport.WaitTimeout;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import gcl.internal.transport.mpi.binding.MpiWindow;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
+import gcl.internal.transport.mpi.binding.Pieces;
 import gcl.memory.ScalarType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

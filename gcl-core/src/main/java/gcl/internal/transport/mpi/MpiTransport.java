@@ -6,13 +6,14 @@ import gcl.internal.os.ExitGuard;
 import gcl.internal.os.Failure;
 import gcl.internal.os.HeapReserve;
 import gcl.internal.os.HostName;
+import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
-import gcl.internal.transport.Awaited;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.RankLock;
 import gcl.internal.transport.RmaWindow;
 import gcl.internal.transport.SharedHeap;
 import gcl.internal.transport.SharedMemory;
@@ -257,7 +258,7 @@ public final class MpiTransport implements Transport {
   }
 
   private Error abort(Throwable cause) {
-    if (!Polling.within(EVICTION, requests.lock::tryTake) || requests.isClosed()) {
+    if (!IdleStrategy.within(EVICTION, requests.lock::tryTake) || requests.isClosed()) {
       Abort.process(new RankFailedException(wire.rank(), cause));
     }
     return Abort.job(binding, control, cause);
@@ -311,12 +312,12 @@ public final class MpiTransport implements Transport {
             requests.advance();
             return arrival.test();
           };
-      if (!Polling.within(PROMPT_ARRIVAL, arrived)) {
+      if (!IdleStrategy.within(PROMPT_ARRIVAL, arrived)) {
         Polling.await(
             timeout,
             "making a communicator",
             () -> departures.hasReturned(from) || arrived.getAsBoolean());
-        if (!Polling.within(PROMPT_ARRIVAL, arrived)) {
+        if (!IdleStrategy.within(PROMPT_ARRIVAL, arrived)) {
           throw new CommunicationException(
               "rank %d has returned but rank %d waits for it in making a communicator; check that all ranks make the same calls in the same order"
                   .formatted(from, wire.rank()));

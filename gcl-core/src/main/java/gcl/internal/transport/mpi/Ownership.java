@@ -2,6 +2,7 @@ package gcl.internal.transport.mpi;
 
 import gcl.error.CommunicationException;
 import gcl.internal.os.Failure;
+import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.LaunchedJob;
 import gcl.internal.transport.WaitTimeout;
 import gcl.internal.transport.mpi.binding.MpiBinding;
@@ -93,7 +94,7 @@ final class Ownership {
       return;
     }
     if (!mayFinalise.getAsBoolean()) {
-      Polling.pause(LAST_WORDS);
+      IdleStrategy.pause(LAST_WORDS);
     } else if (allExit()) {
       finalise();
     } else {
@@ -103,7 +104,7 @@ final class Ownership {
 
   /** This JVM's own status may be 0, which a launcher could report for the whole job. */
   private void abort() {
-    Polling.pause(LAST_WORDS);
+    IdleStrategy.pause(LAST_WORDS);
     binding.abort(Failure.WHILE_RUNNING);
   }
 
@@ -126,7 +127,7 @@ final class Ownership {
 
   /** This may take long, as when a profiler writes its report there. */
   private void finalise() {
-    Polling.pause(SETTLING);
+    IdleStrategy.pause(SETTLING);
     CompletableFuture<?> finalised = CompletableFuture.runAsync(binding::finalise, mainThread);
     try {
       Polling.await(timeout, "MPI_Finalize", finalised::isDone);

@@ -1,7 +1,7 @@
 package gcl.internal.transport.mpi;
 
-import gcl.internal.transport.PersistentRequest;
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.PersistentRequest;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.RequestKind;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,7 @@
 package gcl.internal.transport.mpi;
 
 import gcl.error.CommunicationException;
+import gcl.internal.os.IdleStrategy;
 import gcl.internal.transport.WaitTimeout;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -12,35 +13,14 @@ import java.util.function.Supplier;
 /** The waits of the transport itself: for a job's start and end, and for a new communicator. */
 final class Polling {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
-  private static final long YIELD_NANOS = 500_000;
-  private static final long LONGEST_NAP_NANOS = 1_000_000;
-  private static final int WAITED_PER_NAP = 64;
 
   private Polling() {}
-
-  /** Returns whether {@code done} came true within {@code limit}. */
-  @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
-  static boolean within(Duration limit, BooleanSupplier done) {
-    long since = System.nanoTime();
-    while (!done.getAsBoolean()) {
-      long waited = System.nanoTime() - since;
-      if (waited > limit.toNanos()) {
-        return false;
-      }
-      if (waited < YIELD_NANOS) {
-        Thread.yield();
-      } else {
-        LockSupport.parkNanos(Math.min(waited / WAITED_PER_NAP, LONGEST_NAP_NANOS));
-      }
-    }
-    return true;
-  }
 
   /** Waits for the other ranks to do their part of {@code call}. */
   static void await(WaitTimeout timeout, String call, BooleanSupplier done) {
     long since = System.nanoTime();
     try {
-      while (!within(BETWEEN_LOOKS, done)) {
+      while (!IdleStrategy.within(BETWEEN_LOOKS, done)) {
         long waited = System.nanoTime() - since;
         if (timeout.isOverdue(waited)) {
           timeout.complain(waited, "the other ranks in " + call);
@@ -75,9 +55,5 @@ final class Polling {
       over.set(true);
       LockSupport.unpark(watchdog);
     }
-  }
-
-  static void pause(Duration time) {
-    within(time, () -> false);
   }
 }

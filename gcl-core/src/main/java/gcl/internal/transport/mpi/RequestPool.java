@@ -1,6 +1,6 @@
 package gcl.internal.transport.mpi;
 
-import gcl.internal.transport.RankLock;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.mpi.binding.MpiBinding;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import java.util.ArrayDeque;

@@ -1,8 +1,9 @@
 package gcl.internal.transport.mpi;
 
+import gcl.internal.os.IdleStrategy;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.RankLock;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.RequestKind;
 import java.lang.foreign.MemorySegment;
@@ -71,7 +72,7 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
       return;
     }
     withdraw();
-    if (isInPlace() && !Polling.within(CANCELLING, this::isOutOfMpi)) {
+    if (isInPlace() && !IdleStrategy.within(CANCELLING, this::isOutOfMpi)) {
       Abort.process(cause);
     }
   }

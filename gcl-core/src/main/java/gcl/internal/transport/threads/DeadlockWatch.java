@@ -1,6 +1,6 @@
 package gcl.internal.transport.threads;
 
-import gcl.internal.transport.Awaited;
+import gcl.internal.spi.Awaited;
 import gcl.internal.transport.Deadlock;
 import java.util.BitSet;
 import java.util.Objects;

@@ -1,10 +1,10 @@
 package gcl.internal.transport.threads;
 
 import gcl.error.CommunicationException;
+import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.PersistentRequest;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package gcl.internal.transport.threads;
 
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.PersistentRequest;
 import java.lang.foreign.MemorySegment;
 
 /** A send that is complete once the receiver has copied the data. */

@@ -1,9 +1,9 @@
 package gcl.internal.transport.threads;
 
+import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
-import gcl.internal.transport.PersistentRequest;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;

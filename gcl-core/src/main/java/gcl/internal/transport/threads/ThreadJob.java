@@ -6,11 +6,14 @@ import gcl.internal.os.ExitGuard;
 import gcl.internal.os.HeapReserve;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.settings.Settings;
+import gcl.internal.spi.Leftover;
 import gcl.internal.transport.Transport;
 import gcl.internal.transport.WaitTimeout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -233,5 +236,25 @@ public final class ThreadJob {
 
   DeadlockWatch watch() {
     return watch;
+  }
+
+  /** What the ranks of a job have not freed, because they failed or forgot. */
+  static final class Leftovers {
+    private final Set<Leftover> all = ConcurrentHashMap.newKeySet();
+
+    /** Adds one, and returns what takes it out again. */
+    Runnable add(Leftover leftover) {
+      all.add(leftover);
+      return () -> all.remove(leftover);
+    }
+
+    /** Frees them all, or none if any is still at work and so may write to another's memory. */
+    void free() {
+      List<Leftover> left = List.copyOf(all);
+      all.clear();
+      if (left.stream().filter(Leftover::drain).count() == left.size()) {
+        left.forEach(Leftover::free);
+      }
+    }
   }
 }

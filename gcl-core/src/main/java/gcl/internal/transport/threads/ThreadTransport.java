@@ -2,10 +2,10 @@ package gcl.internal.transport.threads;
 
 import gcl.internal.os.HostName;
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.transport.Awaited;
+import gcl.internal.spi.Awaited;
+import gcl.internal.spi.Leftover;
+import gcl.internal.spi.RankLock;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.Leftover;
-import gcl.internal.transport.RankLock;
 import gcl.internal.transport.RmaWindow;
 import gcl.internal.transport.SharedHeap;
 import gcl.internal.transport.SharedMemory;

@@ -2,11 +2,11 @@ package gcl.programs.bench.halo;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
+import gcl.gpu.trial.Handicaps;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
 import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
-import gcl.internal.device.Accelerator;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.output.Json;
 import gcl.launch.output.ProgressLine;
@@ -64,9 +64,7 @@ record DeviceComparison(DeviceChoice choice, BenchOptions options) {
       WorkloadFields.OnDevice fields, Device device, List<DeviceMode> modes) {
     Map<String, LongSupplier> steps = new LinkedHashMap<>();
     device.use(DeviceMode.SYNC);
-    device.handle(Accelerator.class).launchPerFace(true);
-    steps.put(BASELINE, fields.planStep());
-    device.handle(Accelerator.class).launchPerFace(false);
+    steps.put(BASELINE, ScopedValue.where(Handicaps.LAUNCH_PER_FACE, true).call(fields::planStep));
     for (DeviceMode mode : modes) {
       device.use(mode);
       steps.put(mode.toString(), fields.planStep());

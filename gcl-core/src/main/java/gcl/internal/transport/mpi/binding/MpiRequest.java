@@ -2,10 +2,13 @@ package gcl.internal.transport.mpi.binding;
 
 /**
  * Holds one MPI request at a time, and the status of the last receive or probe. Communicators are
- * those of the same binding, {@link gcl.internal.transport.Endpoint#ANY} is the wildcard, and the
+ * those of the same binding, {@link gcl.internal.transport.MpiRequest#ANY} is the wildcard, and the
  * caller keeps the memory at each address alive.
  */
 public interface MpiRequest {
+  /** Stands for any source or any tag. */
+  int ANY = -1;
+
   /** Starts a transfer, or sets up a persistent one, of any number of bytes. */
   void post(RequestKind operation, MpiComm comm, int peer, int tag, long address, long bytes);
 

@@ -1,8 +1,5 @@
 package gcl.internal.transport.mpi.binding;
 
-import gcl.internal.transport.Pieces;
-import gcl.internal.transport.RmaWindow.Atomic;
-import gcl.internal.transport.RmaWindow.Verb;
 import gcl.memory.ScalarType;
 
 /**
@@ -10,6 +7,20 @@ import gcl.memory.ScalarType;
  * Requests are those of the same binding, and the caller keeps the memory at each address alive.
  */
 public interface MpiWindow {
+  /** What a transfer does. */
+  enum Verb {
+    PUT,
+    GET,
+    ACCUMULATE
+  }
+
+  /** What an atomic operation does to the int or long that it fetches. */
+  enum Atomic {
+    ADD,
+    SWAP,
+    COMPARE_AND_SWAP
+  }
+
   /** Where an atomic operation's value, expected value and result lie, from its address on. */
   int VALUE = 0;
 

@@ -3,7 +3,6 @@ package gcl.internal.transport.mpi.foreign;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import gcl.internal.transport.mpi.binding.RequestKind;
@@ -145,11 +144,11 @@ final class ForeignRequest implements MpiRequest {
   }
 
   private int rank(int rank) {
-    return rank == Endpoint.ANY ? abi.anySource() : rank;
+    return rank == MpiRequest.ANY ? abi.anySource() : rank;
   }
 
   private int tag(int tag) {
-    return tag == Endpoint.ANY ? abi.anyTag() : tag;
+    return tag == MpiRequest.ANY ? abi.anyTag() : tag;
   }
 
   private static long of(MpiComm comm) {

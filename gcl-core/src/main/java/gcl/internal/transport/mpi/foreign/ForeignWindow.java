@@ -3,11 +3,11 @@ package gcl.internal.transport.mpi.foreign;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import gcl.internal.transport.Pieces;
-import gcl.internal.transport.RmaWindow.Atomic;
-import gcl.internal.transport.RmaWindow.Verb;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import gcl.internal.transport.mpi.binding.MpiWindow;
+import gcl.internal.transport.mpi.binding.MpiWindow.Atomic;
+import gcl.internal.transport.mpi.binding.MpiWindow.Verb;
+import gcl.internal.transport.mpi.binding.Pieces;
 import gcl.memory.ScalarType;
 import java.lang.foreign.Arena;
 

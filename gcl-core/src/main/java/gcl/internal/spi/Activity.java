@@ -1,4 +1,4 @@
-package gcl.internal.transport;
+package gcl.internal.spi;
 
 /** Work in flight, such as an open exchange, that every wait of its rank moves along. */
 public interface Activity {

@@ -1,6 +1,5 @@
-package gcl.internal.device;
+package gcl.internal.spi;
 
-import gcl.internal.transport.Activity;
 import java.util.List;
 
 /**

@@ -1,4 +1,4 @@
-package gcl.internal.trace;
+package gcl.internal.spi;
 
 import java.util.Locale;
 

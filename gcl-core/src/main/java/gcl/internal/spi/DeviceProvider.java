@@ -1,6 +1,5 @@
-package gcl.internal.device;
+package gcl.internal.spi;
 
-import gcl.comm.Communicator;
 import java.util.List;
 import java.util.ServiceLoader;
 
@@ -24,8 +23,8 @@ public interface DeviceProvider {
   List<String> list(String api);
 
   /** Gives each rank a new queue on a device that the settings allow too. Collective. */
-  Accelerator open(Communicator comm, String api);
+  Accelerator open(RankServices ranks, String api);
 
   /** Works in a queue of the user's. Collective. */
-  Accelerator attach(Communicator comm, Object queue);
+  Accelerator attach(RankServices ranks, Object queue);
 }

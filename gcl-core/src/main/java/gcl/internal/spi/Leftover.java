@@ -1,4 +1,4 @@
-package gcl.internal.transport;
+package gcl.internal.spi;
 
 /** What a rank may leave behind that the collector cannot free, such as a device's memory. */
 public interface Leftover {

@@ -1,4 +1,4 @@
-package gcl.internal.device;
+package gcl.internal.spi;
 
 /** The executor of the fields on a device, which applies their boundaries too. */
 public interface DeviceExecutor extends Executor {

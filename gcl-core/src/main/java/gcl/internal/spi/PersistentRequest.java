@@ -1,4 +1,4 @@
-package gcl.internal.transport;
+package gcl.internal.spi;
 
 /** A persistent send or receive. Starting and testing it allocate nothing on the heap. */
 public interface PersistentRequest extends AutoCloseable {

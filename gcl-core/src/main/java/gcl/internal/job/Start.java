@@ -1,35 +1,31 @@
-package gcl;
+package gcl.internal.job;
 
+import gcl.World;
 import gcl.comm.Communicator;
 import gcl.error.RankFailedException;
 import gcl.internal.os.Failure;
 import gcl.internal.os.LaunchedJob;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.Jobs;
-import gcl.internal.runtime.Membership;
+import gcl.internal.runtime.Profiling;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.internal.transport.Transport;
 import gcl.internal.transport.mpi.MpiRuntime;
 import gcl.internal.transport.mpi.MpiTransport;
+import gcl.internal.transport.mpi.binding.MpiBinding;
+import gcl.internal.transport.mpi.binding.MpiComm;
+import gcl.internal.transport.mpi.foreign.ForeignBinding;
 import gcl.internal.transport.threads.ThreadJob;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Picks the transport for {@link World}, and starts a job on it. */
-final class Start {
-  private record Joined(Membership membership) implements World {
-    @Override
-    public Communicator communicator() {
-      return membership.world();
-    }
-
-    @Override
-    public void close() {
-      membership.leave();
-    }
-  }
+public final class Start {
 
   private record Exiting(UncaughtExceptionHandler usual) implements UncaughtExceptionHandler {
     @Override
@@ -43,7 +39,7 @@ final class Start {
 
   private Start() {}
 
-  static void run(OptionalInt ranks, Consumer<Communicator> program) {
+  public static void run(OptionalInt ranks, Consumer<Communicator> program) {
     Objects.requireNonNull(program, "program");
     Settings settings = Settings.load();
     if (!wantsMpi(settings)) {
@@ -59,18 +55,35 @@ final class Start {
         });
   }
 
-  static World join() {
+  public static World join() {
     Settings settings = Settings.load();
     if (wantsMpi(settings)) {
       return joined(MpiRuntime.joinWorld(settings), settings);
     }
     Transport alone = ThreadJob.alone();
-    return new Joined(new Membership(alone, settings, () -> ThreadJob.end(alone)));
+    return new Membership(alone, settings, () -> ThreadJob.end(alone));
   }
 
-  static World attach(int fortranHandle) {
+  public static World attach(int fortranHandle) {
     Settings settings = Settings.load();
     return joined(MpiRuntime.attach(fortranHandle, settings), settings);
+  }
+
+  /** Joins a job on another binding. It asks for {@code comm} only if MPI may be called. */
+  public static World attach(MpiBinding binding, Supplier<MpiComm> comm) {
+    Settings settings = Settings.load();
+    MpiRuntime.requireUsable(binding);
+    return joined(MpiRuntime.attach(binding, comm.get(), settings), settings);
+  }
+
+  /** Returns whether this process has loaded an MPI library. */
+  public static boolean hasLoadedMpi() {
+    return ForeignBinding.isLoaded();
+  }
+
+  /** Returns the version and the file of this MPI library, or of the one that a job would find. */
+  public static String describeMpi(Optional<String> file) {
+    return ForeignBinding.describe(file);
   }
 
   /** Has a failed job that ends {@code main} give the status it would on MPI, and not Java's 1. */
@@ -83,7 +96,7 @@ final class Start {
   }
 
   private static World joined(MpiTransport transport, Settings settings) {
-    return new Joined(new Membership(transport, settings, transport::leave));
+    return new Membership(transport, settings, transport::leave);
   }
 
   private static boolean wantsMpi(Settings settings) {
@@ -99,6 +112,45 @@ final class Start {
       throw new IllegalArgumentException(
           "the program asks for %d ranks but the job has %d; launch it with -n %d"
               .formatted(asked, size, asked));
+    }
+  }
+
+  /** One rank's part in a job that the program itself joins and leaves. */
+  public static final class Membership implements World {
+    private final GroupCommunicator world;
+    private final Runnable report;
+    private final Runnable disconnect;
+
+    /**
+     * Joins the job. Collective.
+     *
+     * @param disconnect ends the transport, with all other ranks
+     */
+    public Membership(Transport transport, Settings settings, Runnable disconnect) {
+      this.disconnect = disconnect;
+      try {
+        world = Jobs.join(transport, settings);
+        report = Profiling.start(world, settings);
+      } catch (IllegalArgumentException e) { // which all ranks throw alike
+        disconnect.run();
+        throw e;
+      }
+    }
+
+    @Override
+    public Communicator communicator() {
+      return world;
+    }
+
+    @Override
+    public void close() {
+      try {
+        report.run();
+      } finally {
+        world.context().leave();
+        disconnect.run();
+      }
+      world.context().leakTracker().requireAllClosed();
     }
   }
 }

@@ -1,4 +1,4 @@
-package gcl.internal.transport;
+package gcl.internal.spi;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package gcl.internal.transport;
+package gcl.internal.transport.mpi.binding;
 
 import java.util.Arrays;
 

@@ -1,12 +1,9 @@
-package gcl.internal.device;
+package gcl.internal.spi;
 
-import gcl.comm.Communicator;
 import gcl.grid.DeviceMode;
 import gcl.internal.plan.Plan;
-import gcl.internal.trace.Phase;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import java.time.Duration;
 import java.util.NavigableMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,15 +22,6 @@ public interface Accelerator {
   /** Changes the {@link #mode}, or throws on all ranks with why it cannot run here. */
   void use(DeviceMode mode);
 
-  /** Has later exchanges launch once for each face and field, as hand-written solvers do. */
-  void launchPerFace(boolean on);
-
-  /**
-   * Has the device's own waits in later exchanges end after this long. At first they follow the
-   * setting {@code timeout}, as the host's waits do.
-   */
-  void timeOutAfter(Duration limit);
-
   /** Allocates a field's memory, zeroed. Errors start with {@code owner}. */
   DeviceMemory allocate(String owner, ScalarType type, Layout layout);
 
@@ -48,7 +36,7 @@ public interface Accelerator {
    * @param name completes "rank 2 waits for rank 3 in ..."
    */
   DeviceExecutor connect(
-      Communicator comm,
+      RankServices ranks,
       Plan plan,
       NavigableMap<Integer, Supplier<DeviceMemory>> fields,
       Consumer<Phase> timer,

@@ -1,4 +1,4 @@
-package gcl.internal.device;
+package gcl.internal.spi;
 
 import java.lang.foreign.MemorySegment;
 

@@ -1,0 +1,2 @@
+/** Picks the transport, and starts a job on it. */
+package gcl.internal.job;
