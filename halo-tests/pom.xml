@@ -30,6 +30,24 @@
 
   <profiles>
     <profile>
+      <!-- Off when bin/gcl builds, since no tests are compiled then and the jar does not exist. -->
+      <id>shared-tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>gcl4j</groupId>
+          <artifactId>gcl-core</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <!-- Has gcl-ompi built before the tests that start it. -->
       <id>ompi</id>
       <activation>

@@ -1,21 +1,14 @@
 package gcl.programs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import gcl.Processes;
 import gcl.launch.Main;
 import gcl.launch.command.Command;
 import java.io.ByteArrayOutputStream;
-import java.io.File;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 
@@ -24,16 +17,14 @@ public final class Gcl {
   public static final Path ROOT = Path.of(System.getProperty("tests.root"));
   public static final String SCRIPT = ROOT.resolve("bin/gcl").toString();
 
-  private static final Duration LIMIT = Duration.ofMinutes(8);
-
   /** How a run ended, and what it printed. */
   public record Outcome(int status, String out, String err) {}
 
   private final ProcessBuilder builder;
 
   private Gcl(List<String> words) {
-    builder = new ProcessBuilder(words).directory(ROOT.toFile());
-    builder.environment().keySet().removeIf(name -> name.matches("JAVA_TOOL_OPTIONS|CLASSPATH"));
+    builder = Processes.builder(words).directory(ROOT.toFile());
+
     builder.environment().put("GCL_NO_BUILD", "1"); // Maven is at work on the jars already
     builder.environment().put("GCL_OPTIONS", "none"); // whatever the developer's link picks
   }
@@ -69,25 +60,8 @@ public final class Gcl {
 
   /** Runs the process to its end. */
   public Outcome run() {
-    try {
-      Path out = Files.createTempFile("gcl", ".out");
-      Path err = Files.createTempFile("gcl", ".err");
-      Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
-      try {
-        process.getOutputStream().close();
-        assertTrue(process.waitFor(LIMIT), () -> builder.command() + " did not end");
-        return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
-      } finally {
-        process.descendants().forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly();
-        Files.delete(out);
-        Files.delete(err);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (InterruptedException e) {
-      throw new AssertionError(e);
-    }
+    Processes.Exit exit = Processes.run(builder);
+    return new Outcome(exit.status(), exit.out(), exit.err());
   }
 
   /** Runs {@code command} with these flags in this JVM, on threads. */
@@ -113,12 +87,6 @@ public final class Gcl {
 
   /** Skips the test if {@code program} is missing, or fails it under GCL_TESTS_REQUIRE_ALL=1. */
   public static void assumeInstalled(String program) {
-    boolean installed =
-        Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
-    if ("1".equals(System.getenv("GCL_TESTS_REQUIRE_ALL"))) {
-      assertTrue(installed, program + " is not installed");
-    }
-    assumeTrue(installed, program + " is not installed");
+    Processes.assumeInstalled(program);
   }
 }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import gcl.World;
+import gcl.programs.Examples;
 import gcl.programs.Gcl;
 import gcl.programs.device.Backend;
-import gcl.programs.global.Examples;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

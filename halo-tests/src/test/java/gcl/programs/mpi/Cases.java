@@ -1,21 +1,15 @@
 package gcl.programs.mpi;
 
+import gcl.PortableCases;
+import gcl.PortableCases.Case;
 import gcl.World;
-import gcl.comm.Communicator;
-import gcl.programs.particle.ParticleProperties;
+import gcl.particle.ParticleProperties;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The ranks' side of {@link CasesTest}. Each case is a job of its own, in the same processes. */
 final class Cases {
-  record Case(String name, Consumer<Communicator> body) {
-    @Override
-    public String toString() {
-      return name;
-    }
-  }
 
   private static final Case PARTICLES =
       new Case(
@@ -24,14 +18,8 @@ final class Cases {
               ParticleProperties.check(
                   comm, Optional.empty(), Boolean.getBoolean("tests.full") ? 100 : 20));
 
-  /** Those that also run on threads, and on more ranks than two. */
-  static final List<Case> PORTABLE =
-      Stream.of(ObviousCases.ALL, OpenExchangeCases.ALL, CaughtFailureCases.ALL)
-          .flatMap(List::stream)
-          .toList();
-
   static final List<Case> QUICK =
-      Stream.of(TransportCases.QUICK, HaloCases.QUICK, List.of(PARTICLES), PORTABLE)
+      Stream.of(TransportCases.QUICK, HaloCases.QUICK, List.of(PARTICLES), PortableCases.ALL)
           .flatMap(List::stream)
           .toList();
   static final List<Case> HUGE = List.of(TransportCases.HUGE, HaloCases.HUGE);

@@ -3,33 +3,19 @@ package gcl.programs.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import gcl.World;
+import gcl.PortableCases.Case;
 import gcl.internal.os.FreeMemory;
 import gcl.programs.Gcl.Outcome;
-import gcl.programs.mpi.Cases.Case;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class CasesTest {
   @ParameterizedTest
   @EnumSource
   void hardCasesPass(Mpi mpi) {
     expect(mpi, "quick", Cases.QUICK);
-  }
-
-  static List<Case> portable() {
-    return Cases.PORTABLE;
-  }
-
-  @ParameterizedTest
-  @MethodSource("portable")
-  void portableCasesPassOnThreads(Case each) {
-    for (int ranks = 2; ranks <= 4; ranks++) {
-      World.run(ranks, each.body());
-    }
   }
 
   @Tag("slow")

@@ -1,7 +1,7 @@
 package gcl.programs.mpi;
 
-import static gcl.programs.files.Jobs.failsAlike;
-import static gcl.programs.files.Jobs.refused;
+import static gcl.io.Jobs.failsAlike;
+import static gcl.io.Jobs.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.World;
@@ -12,18 +12,18 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.io.Checkpoint;
+import gcl.io.ConventionsTest;
+import gcl.io.DestinationTest;
+import gcl.io.Jobs;
 import gcl.io.Metadata;
+import gcl.io.Model;
 import gcl.io.NetcdfReader;
 import gcl.io.NetcdfWriter;
+import gcl.io.ResumeTest;
+import gcl.io.Values;
+import gcl.io.WriteRangesTest;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
-import gcl.programs.files.ConventionsTest;
-import gcl.programs.files.DestinationTest;
-import gcl.programs.files.Jobs;
-import gcl.programs.files.Model;
-import gcl.programs.files.ResumeTest;
-import gcl.programs.files.Values;
-import gcl.programs.files.WriteRangesTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import static gcl.geometry.Axis.Y;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import gcl.PortableCases.Case;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Halo;
@@ -14,7 +15,6 @@ import gcl.grid.Grid;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
-import gcl.programs.mpi.Cases.Case;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -5,6 +5,7 @@ import static gcl.geometry.Axis.Y;
 import static gcl.memory.ScalarType.DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.TwoThreads;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import gcl.PortableCases.Case;
 import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
@@ -20,7 +21,6 @@ import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.SharedMemory;
 import gcl.internal.transport.Transport;
 import gcl.memory.ScalarType;
-import gcl.programs.mpi.Cases.Case;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
