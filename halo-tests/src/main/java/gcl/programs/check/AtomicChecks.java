@@ -31,8 +31,8 @@ final class AtomicChecks {
 
   private AtomicChecks() {}
 
-  private static void contention(Communicator comm, Trial trial) {
-    long sums = trial.cases() < CASES_FOR_ALL_SUMS ? 250L * trial.cases() : SUMS;
+  private static void contention(Communicator comm, CheckRun run) {
+    long sums = run.cases() < CASES_FOR_ALL_SUMS ? 250L * run.cases() : SUMS;
     Span half = Span.of(new double[] {0.5});
     Scale twice = Scale.of(2);
     try (Window window = Window.allocate(comm, comm.rank() == 0 ? Double.BYTES : 0)) {
@@ -42,14 +42,14 @@ final class AtomicChecks {
       }
       window.barrier();
       if (comm.rank() == 0) {
-        trial.expect("the sum", window.segment().get(JAVA_DOUBLE, 0), (double) sums * comm.size());
+        run.expect("the sum", window.segment().get(JAVA_DOUBLE, 0), (double) sums * comm.size());
       }
     }
   }
 
   /** The longs lie at 0, 8 and 16 and the ints at 24, 28 and 32, all on the last rank. */
-  private static void atomics(Communicator comm, Trial trial) {
-    int turns = TURNS_TO_A_CASE * trial.cases();
+  private static void atomics(Communicator comm, CheckRun run) {
+    int turns = TURNS_TO_A_CASE * run.cases();
     int all = turns * comm.size();
     int host = comm.size() - 1;
     long unit = 1L << 33;
@@ -78,7 +78,7 @@ final class AtomicChecks {
       for (int n = 0; n < ends.length; n++) {
         LongStream seen =
             comm.allGather(fetched[n], Codec.LONGS).stream().flatMapToLong(Arrays::stream);
-        trial.expect(
+        run.expect(
             "the values that " + names.get(n) + " fetched and left, sorted",
             LongStream.concat(seen, LongStream.of(comm.broadcast(host, ends[n])))
                 .sorted()
@@ -86,29 +86,29 @@ final class AtomicChecks {
             LongStream.rangeClosed(0, all).toArray());
       }
       comm.allReduce(Span.of(won), Reduction.SUM);
-      trial.expect("the winners of compare-and-swap", won, new long[] {turns, turns});
+      run.expect("the winners of compare-and-swap", won, new long[] {turns, turns});
       if (comm.rank() == host) {
-        trial.expect("the long that they left", window.segment().get(JAVA_LONG, 16), turns * unit);
-        trial.expect("the int that they left", window.segment().get(JAVA_INT, 32), -turns);
+        run.expect("the long that they left", window.segment().get(JAVA_LONG, 16), turns * unit);
+        run.expect("the int that they left", window.segment().get(JAVA_INT, 32), -turns);
       }
     }
   }
 
   /** Data goes round a ring, and an empty put tells the sender that it may write again. */
-  private static void flags(Communicator comm, Trial trial) {
+  private static void flags(Communicator comm, CheckRun run) {
     int length = 3000;
     long arrived = 0;
     long taken = 8;
     long data = 16;
     long[] values = new long[length];
     try (Window window = Window.allocate(comm, data + length * 8L)) {
-      for (long step = 1; step <= TURNS_TO_A_CASE * (long) trial.cases(); step++) {
+      for (long step = 1; step <= TURNS_TO_A_CASE * (long) run.cases(); step++) {
         Arrays.fill(values, step * comm.size() + comm.rank());
         window.putAndRaise(Span.of(values), Ring.next(comm), data, arrived);
         window.awaitFlag(arrived, step);
         long[] seen = window.segment().asSlice(data).toArray(JAVA_LONG);
         Arrays.fill(values, step * comm.size() + Ring.previous(comm));
-        trial.expect("the data behind flag " + step, seen, values);
+        run.expect("the data behind flag " + step, seen, values);
         window.putAndRaise(Span.of(new long[0]), Ring.previous(comm), 0, taken);
         window.awaitFlag(taken, step);
       }

@@ -7,6 +7,6 @@ import java.util.function.BiConsumer;
  * One named part of the contract.
  *
  * @param name the topic, a dot, and what is checked
- * @param body runs on every rank of the world, and reports to the trial instead of throwing
+ * @param body runs on every rank of the world, and reports to the run instead of throwing
  */
-record Check(String name, BiConsumer<Communicator, Trial> body) {}
+record Check(String name, BiConsumer<Communicator, CheckRun> body) {}

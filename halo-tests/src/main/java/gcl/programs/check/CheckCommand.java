@@ -42,7 +42,7 @@ public final class CheckCommand implements Command {
       Flag.of("need-gpu", "refuse the CPU, also as a device of OpenCL");
 
   private final Supplier<List<Check>> checks;
-  private final Consumer<HaloRig> beforeEnd;
+  private final Consumer<HaloFixture> beforeEnd;
 
   /** Creates the command. */
   public CheckCommand() {
@@ -53,8 +53,8 @@ public final class CheckCommand implements Command {
     this(() -> checks, _ -> {});
   }
 
-  /** Lets a test spoil the soak's exchanges, between their begin and end. */
-  CheckCommand(Supplier<List<Check>> checks, Consumer<HaloRig> beforeEnd) {
+  /** Lets a test inject a fault into the soak's exchanges, between their begin and end. */
+  CheckCommand(Supplier<List<Check>> checks, Consumer<HaloFixture> beforeEnd) {
     this.checks = checks;
     this.beforeEnd = beforeEnd;
   }
@@ -112,7 +112,7 @@ public final class CheckCommand implements Command {
             device,
             beforeEnd,
             JsonFile.of(arguments));
-    int ranks = invocation.onThreads() ? Soak.crowd() : Soak.FEWEST_RANKS;
+    int ranks = invocation.onThreads() ? Soak.oversubscribed() : Soak.FEWEST_RANKS;
     return invocation.onRanks(invocation.ranks().orElse(ranks), soak::run);
   }
 
@@ -147,9 +147,9 @@ public final class CheckCommand implements Command {
   private static ExitStatus run(Communicator world, Suite suite, Optional<JsonFile> json) {
     var report = new CheckReport(world, suite);
     report.begin();
-    List<Suite.Result> results = suite.run(world, report::add);
+    List<Suite.CheckResult> results = suite.run(world, report::add);
     report.end(results, json);
-    return results.stream().allMatch(Suite.Result::passed)
+    return results.stream().allMatch(Suite.CheckResult::passed)
         ? ExitStatus.SUCCESS
         : ExitStatus.WRONG_RESULT;
   }

@@ -3,12 +3,12 @@ package gcl.programs.check;
 import gcl.comm.Communicator;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
-import gcl.programs.check.Suite.Result;
+import gcl.programs.check.Suite.CheckResult;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What {@code gcl check} prints and writes. All ranks call it, and rank 0 speaks. */
+/** What {@code gcl check} prints and writes. All ranks call it, and rank 0 prints. */
 record CheckReport(Communicator world, Suite suite) {
   void begin() {
     print(
@@ -20,15 +20,15 @@ record CheckReport(Communicator world, Suite suite) {
     print("%s", line);
   }
 
-  void add(Result result) {
+  void add(CheckResult result) {
     print("%-6s %-32s %6.2f s", result.passed() ? "ok" : "FAILED", result.name(), result.seconds());
   }
 
-  void end(List<Result> results, Optional<JsonFile> file) {
+  void end(List<CheckResult> results, Optional<JsonFile> file) {
     if (world.rank() != 0) {
       return;
     }
-    List<Result> failed = results.stream().filter(result -> !result.passed()).toList();
+    List<CheckResult> failed = results.stream().filter(result -> !result.passed()).toList();
     print("%d of %d checks passed", results.size() - failed.size(), results.size());
     failed.forEach(
         result ->
@@ -36,7 +36,7 @@ record CheckReport(Communicator world, Suite suite) {
     file.ifPresent(target -> target.write(json(results).put("passed", failed.isEmpty())));
   }
 
-  private Json json(List<Result> results) {
+  private Json json(List<CheckResult> results) {
     return new Json()
         .put("transport", world.transport())
         .put("ranks", world.size())
@@ -45,7 +45,7 @@ record CheckReport(Communicator world, Suite suite) {
         .put("checks", results.stream().map(CheckReport::json).toList());
   }
 
-  private static Json json(Result result) {
+  private static Json json(CheckResult result) {
     Json json =
         new Json()
             .put("name", result.name())

@@ -64,30 +64,30 @@ final class DeviceChecks {
     return "device." + mode + ".";
   }
 
-  private static BiConsumer<Communicator, Trial> onDevice(
-      String kind, DeviceMode mode, BiConsumer<Communicator, Trial> body) {
-    return (comm, trial) -> {
+  private static BiConsumer<Communicator, CheckRun> onDevice(
+      String kind, DeviceMode mode, BiConsumer<Communicator, CheckRun> body) {
+    return (comm, run) -> {
       try (Device device = Device.open(comm, kind)) {
         device.use(mode);
-        trial.runOn(device);
-        body.accept(comm, trial);
+        run.runOn(device);
+        body.accept(comm, run);
       }
     };
   }
 
   /** One rank's ghosts are read late by work that was queued first, while the others hurry on. */
-  private static void slowReader(Communicator comm, Trial trial) {
-    try (Grid grid = Strip.open(comm)) {
-      var strip = new Strip(grid, trial);
+  private static void slowReader(Communicator comm, CheckRun run) {
+    try (Grid grid = PeriodicStrip.open(comm)) {
+      var strip = new PeriodicStrip(grid, run);
       DeviceField u = strip.field("u");
       DeviceField seen = strip.field("seen");
-      Runnable dawdle = dawdling(grid, trial.device().orElseThrow());
+      Runnable delay = busyWork(grid, run.device().orElseThrow());
       HaloExchange halo = HaloExchange.plan(u);
       for (int step = 0; step < 4; step++) {
         strip.fill(u, step);
         comm.barrier();
         if (comm.rank() == step / 2 % comm.size()) {
-          dawdle.run();
+          delay.run();
         }
         seen.copyFrom(u);
         exchange(halo, step % 2 == 0);
@@ -98,8 +98,8 @@ final class DeviceChecks {
   }
 
   /** Returns what keeps the device busy for a while: as many copies as it takes on this one. */
-  private static Runnable dawdling(Grid grid, Device device) {
-    FieldSpec large = grid.field("ballast").components(4096);
+  private static Runnable busyWork(Grid grid, Device device) {
+    FieldSpec large = grid.field("large").components(4096);
     DeviceField from = large.on(device, DOUBLE);
     DeviceField to = large.on(device, DOUBLE);
     for (int copies = 1; ; copies *= 2) {
@@ -116,12 +116,12 @@ final class DeviceChecks {
   }
 
   /** The host looks only now and then, at copies, so that it runs well ahead of the device. */
-  private static void inFlight(Communicator comm, Trial trial) {
+  private static void inFlight(Communicator comm, CheckRun run) {
     int exchanges = 4;
     int steps = 1000;
     int stepsUnseen = 25;
-    try (Grid grid = Strip.open(comm)) {
-      var strip = new Strip(grid, trial);
+    try (Grid grid = PeriodicStrip.open(comm)) {
+      var strip = new PeriodicStrip(grid, run);
       List<DeviceField> fields = strip.fields("u", exchanges);
       List<DeviceField> history = strip.fields("history", exchanges * stepsUnseen);
       List<DeviceField> data = strip.fields("data", 101); // so a stale step has other values
@@ -148,9 +148,9 @@ final class DeviceChecks {
   }
 
   /** More fields than one launch can name. */
-  private static void manyFields(Communicator comm, Trial trial) {
-    try (Grid grid = Strip.open(comm)) {
-      var strip = new Strip(grid, trial);
+  private static void manyFields(Communicator comm, CheckRun run) {
+    try (Grid grid = PeriodicStrip.open(comm)) {
+      var strip = new PeriodicStrip(grid, run);
       List<DeviceField> fields = strip.fields("u", 130);
       HaloExchange halo = HaloExchange.plan(fields.toArray(GridField[]::new));
       for (int step = 0; step < 3; step++) {
@@ -166,9 +166,9 @@ final class DeviceChecks {
   }
 
   /** A driver may wait for every kernel to allocate or free, and a neighbour's may be waiting. */
-  private static void allocating(Communicator comm, Trial trial) {
-    try (Grid grid = Strip.open(comm)) {
-      var strip = new Strip(grid, trial);
+  private static void allocating(Communicator comm, CheckRun run) {
+    try (Grid grid = PeriodicStrip.open(comm)) {
+      var strip = new PeriodicStrip(grid, run);
       DeviceField u = strip.field("u");
       HaloExchange halo = HaloExchange.plan(u);
       for (int step = 0; step < 40; step++) {
@@ -185,7 +185,7 @@ final class DeviceChecks {
   }
 
   /** Each rank sends the next 64 messages of 2^20 doubles, which become its lower ghosts. */
-  private static void ring(Communicator comm, Trial trial) {
+  private static void ring(Communicator comm, CheckRun run) {
     int length = 1 << 20;
     int ranks = comm.size();
     try (Grid grid =
@@ -194,7 +194,7 @@ final class DeviceChecks {
             .halo(new Halo(1, 0, 0, 0, 0, 0))
             .ranks(ranks, 1)
             .open(comm)) {
-      DeviceField u = grid.field("ring").axes(Y, X).on(trial.device().orElseThrow(), DOUBLE);
+      DeviceField u = grid.field("ring").axes(Y, X).on(run.device().orElseThrow(), DOUBLE);
       HaloExchange halo = HaloExchange.plan(u);
       double[] values = new double[2 * length];
       int before = Math.floorMod(comm.rank() - 1, ranks);
@@ -211,7 +211,7 @@ final class DeviceChecks {
         while (right < length && values[right] == theirs + right) {
           right++;
         }
-        trial.expect("the number of right values in message " + message, right, length);
+        run.expect("the number of right values in message " + message, right, length);
       }
     }
   }
@@ -226,7 +226,7 @@ final class DeviceChecks {
   }
 
   /** A small periodic grid, whose cells hold their position and the number of a data set. */
-  private record Strip(Grid grid, Trial trial) {
+  private record PeriodicStrip(Grid grid, CheckRun run) {
     private static final int COLUMNS = 5;
     private static final int ROWS = 7;
 
@@ -239,7 +239,7 @@ final class DeviceChecks {
     }
 
     DeviceField field(String name) {
-      return grid.field(name).on(trial.device().orElseThrow(), DOUBLE);
+      return grid.field(name).on(run.device().orElseThrow(), DOUBLE);
     }
 
     List<DeviceField> fields(String name, int count) {
@@ -253,7 +253,7 @@ final class DeviceChecks {
     void expect(String what, DeviceField field, int set, boolean exchanged) {
       double[] found = new double[(int) field.layout().length()];
       field.download(MemorySegment.ofArray(found));
-      trial.expect(what, found, image(field, set, exchanged));
+      run.expect(what, found, image(field, set, exchanged));
     }
 
     private double[] image(DeviceField field, int set, boolean exchanged) {

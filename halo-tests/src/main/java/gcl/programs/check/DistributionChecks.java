@@ -22,36 +22,36 @@ final class DistributionChecks {
 
   private DistributionChecks() {}
 
-  private static void scalars(Communicator comm, Trial trial) {
+  private static void scalars(Communicator comm, CheckRun run) {
     int rank = comm.rank();
     int last = comm.size() - 1;
-    trial.expect("the int", comm.broadcast(last, -rank), -last);
-    trial.expect("the long", comm.broadcast(0, Long.MIN_VALUE + rank), Long.MIN_VALUE);
-    trial.expect("the double", comm.broadcast(last, rank + 0.1), last + 0.1);
-    trial.expect("the ints", comm.allGather(rank), ranks(comm).toArray());
-    trial.expect("the longs", comm.allGather((long) rank), ranks(comm).asLongStream().toArray());
-    trial.expect(
+    run.expect("the int", comm.broadcast(last, -rank), -last);
+    run.expect("the long", comm.broadcast(0, Long.MIN_VALUE + rank), Long.MIN_VALUE);
+    run.expect("the double", comm.broadcast(last, rank + 0.1), last + 0.1);
+    run.expect("the ints", comm.allGather(rank), ranks(comm).toArray());
+    run.expect("the longs", comm.allGather((long) rank), ranks(comm).asLongStream().toArray());
+    run.expect(
         "the doubles", comm.allGather((double) rank), ranks(comm).asDoubleStream().toArray());
   }
 
-  private static void broadcast(Communicator comm, Trial trial) {
+  private static void broadcast(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          int root = trial.random().nextInt(comm.size());
-          int count = samples.count() * Math.min(comm.size(), 8) + trial.random().nextInt(2);
+          int root = run.random().nextInt(comm.size());
+          int count = samples.count() * Math.min(comm.size(), 8) + run.random().nextInt(2);
           Span values = samples.span(samples.values(comm.rank(), count));
           comm.broadcast(root, values);
-          trial.expect(values.toString(), Samples.read(values), samples.values(root, count));
+          run.expect(values.toString(), Samples.read(values), samples.values(root, count));
         });
   }
 
-  private static void gather(Communicator comm, Trial trial) {
+  private static void gather(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          int root = trial.random().nextInt(comm.size());
-          boolean equal = trial.random().nextBoolean();
+          int root = run.random().nextInt(comm.size());
+          boolean equal = run.random().nextBoolean();
           int[] counts = samples.counts(comm.size(), equal);
           int[] expected = comm.rank() == root ? everyones(samples, counts) : new int[0];
           Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
@@ -61,16 +61,16 @@ final class DistributionChecks {
           } else {
             comm.gather(root, own, all, counts);
           }
-          trial.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
+          run.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
         });
   }
 
-  private static void scatter(Communicator comm, Trial trial) {
+  private static void scatter(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          int root = trial.random().nextInt(comm.size());
-          boolean equal = trial.random().nextBoolean();
+          int root = run.random().nextInt(comm.size());
+          boolean equal = run.random().nextBoolean();
           int[] counts = samples.counts(comm.size(), equal);
           Span all = samples.span(comm.rank() == root ? everyones(samples, counts) : new int[0]);
           Span own = samples.span(Samples.poison(counts[comm.rank()]));
@@ -79,18 +79,18 @@ final class DistributionChecks {
           } else {
             comm.scatter(root, all, own, counts);
           }
-          trial.expect(
+          run.expect(
               "a block of " + Arrays.toString(counts),
               Samples.read(own),
               samples.values(comm.rank(), counts[comm.rank()]));
         });
   }
 
-  private static void allGather(Communicator comm, Trial trial) {
+  private static void allGather(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          boolean equal = trial.random().nextBoolean();
+          boolean equal = run.random().nextBoolean();
           int[] counts = samples.counts(comm.size(), equal);
           int[] expected = everyones(samples, counts);
           Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
@@ -100,17 +100,17 @@ final class DistributionChecks {
           } else {
             comm.allGather(own, all, counts);
           }
-          trial.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
+          run.expect("blocks of " + Arrays.toString(counts), Samples.read(all), expected);
         });
   }
 
-  private static void allToAll(Communicator comm, Trial trial) {
+  private static void allToAll(Communicator comm, CheckRun run) {
     int rank = comm.rank();
     int size = comm.size();
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          boolean equal = trial.random().nextBoolean();
+          boolean equal = run.random().nextBoolean();
           int[] counts = samples.counts(size, equal);
           int[] outCounts = ranks(comm).map(to -> counts[(rank + 2 * to) % size]).toArray();
           int[] inCounts = ranks(comm).map(from -> counts[(from + 2 * rank) % size]).toArray();
@@ -126,28 +126,28 @@ final class DistributionChecks {
           } else {
             comm.allToAll(out, outCounts, in, inCounts);
           }
-          trial.expect("blocks of " + Arrays.toString(inCounts), Samples.read(in), expected);
+          run.expect("blocks of " + Arrays.toString(inCounts), Samples.read(in), expected);
         });
   }
 
-  private static void codec(Communicator comm, Trial trial) {
+  private static void codec(Communicator comm, CheckRun run) {
     int rank = comm.rank();
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          int root = trial.random().nextInt(comm.size());
+          int root = run.random().nextInt(comm.size());
           int[] lengths = samples.counts(comm.size(), false);
           List<String> texts =
               list(
                   comm, owner -> Character.toString(0x3b1 + owner % 24).repeat(lengths[owner] / 2));
           String own = texts.get(rank);
-          trial.expect("broadcast", comm.broadcast(root, own, Codec.STRING), texts.get(root));
-          trial.expect(
+          run.expect("broadcast", comm.broadcast(root, own, Codec.STRING), texts.get(root));
+          run.expect(
               "gather", comm.gather(root, own, Codec.STRING), rank == root ? texts : List.of());
-          trial.expect(
+          run.expect(
               "scatter", comm.scatter(root, rank == root ? texts : List.of(), Codec.STRING), own);
-          trial.expect("allGather", comm.allGather(own, Codec.STRING), texts);
-          trial.expect(
+          run.expect("allGather", comm.allGather(own, Codec.STRING), texts);
+          run.expect(
               "allToAll",
               comm.allToAll(list(comm, to -> own + to), Codec.STRING),
               list(comm, from -> texts.get(from) + rank));

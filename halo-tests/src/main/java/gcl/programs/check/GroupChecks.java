@@ -31,14 +31,14 @@ final class GroupChecks {
 
   private GroupChecks() {}
 
-  private static void duplicate(Communicator comm, Trial trial) {
+  private static void duplicate(Communicator comm, CheckRun run) {
     try (Communicator copy = comm.duplicate()) {
-      trial.expect("the members", copy.worldRanks(), comm.worldRanks());
+      run.expect("the members", copy.worldRanks(), comm.worldRanks());
       Request first = comm.startSend(next(comm), 1, "original", Codec.STRING);
       Request second = copy.startSend(next(comm), 1, "copy", Codec.STRING);
-      trial.expect(
+      run.expect(
           "the copy's message", copy.receive(previous(comm), 1, Codec.STRING).value(), "copy");
-      trial.expect(
+      run.expect(
           "the original's message",
           comm.receive(previous(comm), 1, Codec.STRING).value(),
           "original");
@@ -46,18 +46,18 @@ final class GroupChecks {
     }
   }
 
-  private static void split(Communicator comm, Trial trial) {
+  private static void split(Communicator comm, CheckRun run) {
     int rank = comm.rank();
-    trial.repeat(
+    run.repeat(
         () -> {
           int none = 2;
-          int[] colours = trial.random().ints(comm.size(), -1, none + 1).toArray();
-          int[] keys = trial.random().ints(comm.size(), -2, 2).toArray();
+          int[] colours = run.random().ints(comm.size(), -1, none + 1).toArray();
+          int[] keys = run.random().ints(comm.size(), -2, 2).toArray();
           Optional<Communicator> part =
               comm.split(
                   colours[rank] == none ? OptionalInt.empty() : OptionalInt.of(colours[rank]),
                   keys[rank]);
-          trial.expect("whether there is a communicator", part.isPresent(), colours[rank] != none);
+          run.expect("whether there is a communicator", part.isPresent(), colours[rank] != none);
           int[] members =
               ranks(comm)
                   .filter(other -> colours[other] == colours[rank])
@@ -65,22 +65,22 @@ final class GroupChecks {
                   .sorted(Comparator.comparingInt(other -> keys[other]))
                   .mapToInt(other -> other)
                   .toArray();
-          part.ifPresent(made -> exercise(comm, made, members, trial));
+          part.ifPresent(made -> exercise(comm, made, members, run));
         });
   }
 
-  private static void host(Communicator comm, Trial trial) {
+  private static void host(Communicator comm, CheckRun run) {
     List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
     String own = hosts.get(comm.rank());
     exercise(
         comm,
         comm.splitByHost(),
         ranks(comm).filter(other -> hosts.get(other).equals(own)).toArray(),
-        trial);
+        run);
   }
 
   /** Only the ranks that are in both take part, while the others go on to a barrier. */
-  private static void intersection(Communicator comm, Trial trial) {
+  private static void intersection(Communicator comm, CheckRun run) {
     int rank = comm.rank();
     int last = comm.size() - 1;
     try (Communicator upper = comm.split(rank > 0 ? 1 : 0, -rank);
@@ -90,59 +90,59 @@ final class GroupChecks {
             comm,
             upper.intersection(lower),
             IntStream.range(1, last).map(n -> last - n).toArray(),
-            trial);
+            run);
       }
       upper.barrier();
-      exercise(comm, comm.intersection(comm.self()), new int[] {rank}, trial);
+      exercise(comm, comm.intersection(comm.self()), new int[] {rank}, run);
     }
   }
 
-  private static void compare(Communicator comm, Trial trial) {
+  private static void compare(Communicator comm, CheckRun run) {
     boolean alone = comm.size() == 1;
     try (Communicator copy = comm.duplicate();
         Communicator reversed = comm.split(0, -comm.rank());
         Communicator half = comm.split(comm.rank() % 2, 0)) {
-      trial.expect("itself", comm.compare(comm), Likeness.IDENTICAL);
-      trial.expect("a copy", comm.compare(copy), Likeness.CONGRUENT);
-      trial.expect(
+      run.expect("itself", comm.compare(comm), Likeness.IDENTICAL);
+      run.expect("a copy", comm.compare(copy), Likeness.CONGRUENT);
+      run.expect(
           "the reverse", comm.compare(reversed), alone ? Likeness.CONGRUENT : Likeness.SIMILAR);
-      trial.expect("a half", comm.compare(half), alone ? Likeness.CONGRUENT : Likeness.UNEQUAL);
-      trial.expect("a half is a subset", half.isSubsetOf(reversed));
-      trial.expect("whether the whole is a subset", comm.isSubsetOf(half), alone);
+      run.expect("a half", comm.compare(half), alone ? Likeness.CONGRUENT : Likeness.UNEQUAL);
+      run.expect("a half is a subset", half.isSubsetOf(reversed));
+      run.expect("whether the whole is a subset", comm.isSubsetOf(half), alone);
     }
   }
 
   /** Rank 0 works alone before all work together. */
-  private static void self(Communicator comm, Trial trial) {
+  private static void self(Communicator comm, CheckRun run) {
     if (comm.rank() == 0) {
-      exercise(comm, comm.self().duplicate(), new int[] {0}, trial);
+      exercise(comm, comm.self().duplicate(), new int[] {0}, run);
     }
-    exercise(comm, comm.self(), new int[] {comm.rank()}, trial);
-    trial.expect("the self communicator", comm.self().compare(comm.self()), Likeness.IDENTICAL);
-    trial.expect("the sum", comm.allReduce(1, Reduction.SUM), comm.size());
+    exercise(comm, comm.self(), new int[] {comm.rank()}, run);
+    run.expect("the self communicator", comm.self().compare(comm.self()), Likeness.IDENTICAL);
+    run.expect("the sum", comm.allReduce(1, Reduction.SUM), comm.size());
   }
 
-  private static void many(Communicator comm, Trial trial) {
+  private static void many(Communicator comm, CheckRun run) {
     List<Communicator> live = Stream.generate(comm::duplicate).limit(LIVE).toList();
     for (int n = LIVE - 1; n >= 0; n -= 100) {
-      exercise(comm, live.get(n), ranks(comm).toArray(), trial);
+      exercise(comm, live.get(n), ranks(comm).toArray(), run);
     }
     live.forEach(Communicator::close);
-    exercise(comm, comm.duplicate(), ranks(comm).toArray(), trial);
+    exercise(comm, comm.duplicate(), ranks(comm).toArray(), run);
   }
 
   /**
    * Checks that {@code part} has these members, by a collective and by a message, and closes it.
    */
-  private static void exercise(Communicator world, Communicator part, int[] members, Trial trial) {
+  private static void exercise(Communicator world, Communicator part, int[] members, CheckRun run) {
     try (part) {
-      trial.expect("the world ranks", part.worldRanks(), members);
-      trial.expect("the members that gather", part.allGather(world.rank()), members);
+      run.expect("the world ranks", part.worldRanks(), members);
+      run.expect("the members that gather", part.allGather(world.rank()), members);
       Request send = part.startSend(next(part), 2, world.rank(), Codec.INT);
       var message = part.receive(Communicator.ANY_SOURCE, 2, Codec.INT);
       send.await();
-      trial.expect("the source", message.source(), previous(part));
-      trial.expect("the sender", message.value(), part.worldRanks()[previous(part)]);
+      run.expect("the source", message.source(), previous(part));
+      run.expect("the sender", message.value(), part.worldRanks()[previous(part)]);
     }
   }
 

@@ -32,7 +32,7 @@ record HaloCase(
     Route route) {
 
   /** Whose memory a field lies in. */
-  enum Memory {
+  enum Allocation {
     GRID,
     ARRAY,
     CONFINED_SEGMENT
@@ -46,11 +46,16 @@ record HaloCase(
       Halo halo,
       Halo padding,
       int components,
-      Memory memory,
+      Allocation memory,
       Map<Axis, WallCase> walls) {
     /** A field at the cells' centres, with no boundaries. */
     FieldCase(
-        ScalarType type, List<Axis> axes, Halo halo, Halo padding, int components, Memory memory) {
+        ScalarType type,
+        List<Axis> axes,
+        Halo halo,
+        Halo padding,
+        int components,
+        Allocation memory) {
       this(type, axes, Set.of(), halo, padding, components, memory, Map.of());
     }
 

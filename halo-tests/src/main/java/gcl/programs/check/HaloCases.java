@@ -1,14 +1,14 @@
 package gcl.programs.check;
 
-import static gcl.programs.check.Chance.pick;
+import static gcl.programs.check.Randoms.pick;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.halo.Route;
 import gcl.memory.ScalarType;
+import gcl.programs.check.HaloCase.Allocation;
 import gcl.programs.check.HaloCase.FieldCase;
-import gcl.programs.check.HaloCase.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -48,12 +48,19 @@ final class HaloCases {
   private HaloCase draw(int ranks) {
     List<List<Integer>> parts = IntStream.of(processGrid(ranks)).mapToObj(this::parts).toList();
     Optional<Halo> lines = oneIn(3) ? Optional.of(halo(() -> random.nextInt(3))) : Optional.empty();
-    Memory common = pick(random, Memory.GRID, Memory.GRID, Memory.ARRAY, Memory.CONFINED_SEGMENT);
+    Allocation common =
+        pick(
+            random,
+            Allocation.GRID,
+            Allocation.GRID,
+            Allocation.ARRAY,
+            Allocation.CONFINED_SEGMENT);
     List<FieldCase> fields =
         Stream.generate(
                 () ->
                     field(
-                        lines.orElse(Halo.NONE), oneIn(4) ? pick(random, Memory.values()) : common))
+                        lines.orElse(Halo.NONE),
+                        oneIn(4) ? pick(random, Allocation.values()) : common))
             .limit(1 + random.nextInt(3))
             .toList();
     int level = random.nextInt(-2, 4);
@@ -91,7 +98,7 @@ final class HaloCases {
     return sizes;
   }
 
-  private FieldCase field(Halo least, Memory memory) {
+  private FieldCase field(Halo least, Allocation memory) {
     List<Axis> order = new ArrayList<>(axes);
     if (oneIn(2)) {
       Collections.shuffle(order, random);

@@ -14,8 +14,8 @@ import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
 import gcl.memory.ScalarType;
+import gcl.programs.check.HaloCase.Allocation;
 import gcl.programs.check.HaloCase.FieldCase;
-import gcl.programs.check.HaloCase.Memory;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -40,30 +40,30 @@ final class HaloChecks {
 
   private HaloChecks() {}
 
-  private static void random(Communicator comm, Trial trial) {
-    trial.repeat(() -> bothForms(HaloCases.draw(trial.random(), comm.size()), comm, trial));
+  private static void random(Communicator comm, CheckRun run) {
+    run.repeat(() -> bothForms(HaloCases.draw(run.random(), comm.size()), comm, run));
   }
 
   /** Checks a case blocking, split, and split with tests. */
-  static void bothForms(HaloCase spec, Communicator comm, Trial trial) {
-    try (var rig = new HaloRig(spec, comm, trial)) {
-      rig.exchange();
-      rig.begin();
-      rig.end();
-      rig.begin();
-      rig.test();
-      rig.end();
+  static void bothForms(HaloCase spec, Communicator comm, CheckRun run) {
+    try (var fixture = new HaloFixture(spec, comm, run)) {
+      fixture.exchange();
+      fixture.begin();
+      fixture.end();
+      fixture.begin();
+      fixture.test();
+      fixture.end();
     }
   }
 
   /** Half of the ranks end A first and reduce before it; the others end B first and reduce last. */
-  private static void endedInAnyOrder(Communicator comm, Trial trial) {
+  private static void endedInAnyOrder(Communicator comm, CheckRun run) {
     onEachRoute(
         comm,
-        trial,
+        run,
         spec -> {
-          try (var a = new HaloRig(spec, comm, trial);
-              var b = new HaloRig(spec, comm, trial)) {
+          try (var a = new HaloFixture(spec, comm, run);
+              var b = new HaloFixture(spec, comm, run)) {
             for (int step = 0; step < 3; step++) {
               a.begin();
               b.begin();
@@ -72,30 +72,30 @@ final class HaloChecks {
               (even ? a : b).end();
               (even ? b : a).end();
               sum = even ? sum : comm.allReduce(1, Reduction.SUM);
-              trial.expect("the sum", sum, comm.size());
+              run.expect("the sum", sum, comm.size());
             }
           }
         });
   }
 
   /** Each rank ends only after the one before it has, and rank 0 by nothing but tests. */
-  private static void endNeedsOnlyBegin(Communicator comm, Trial trial) {
+  private static void endNeedsOnlyBegin(Communicator comm, CheckRun run) {
     onEachRoute(
         comm,
-        trial,
+        run,
         spec -> {
-          try (var rig = new HaloRig(spec, comm, trial)) {
-            rig.begin();
+          try (var fixture = new HaloFixture(spec, comm, run)) {
+            fixture.begin();
             if (comm.rank() > 0) {
               comm.receive(comm.rank() - 1, 0, Span.of(new int[1]));
             } else {
               double deadline = comm.time() + 60;
-              while (!rig.test() && comm.time() < deadline) {
+              while (!fixture.test() && comm.time() < deadline) {
                 Thread.onSpinWait();
               }
-              trial.expect("tests complete an exchange", rig.test());
+              run.expect("tests complete an exchange", fixture.test());
             }
-            rig.end();
+            fixture.end();
             if (comm.rank() + 1 < comm.size()) {
               comm.send(comm.rank() + 1, 0, Span.of(new int[1]));
             }
@@ -104,32 +104,32 @@ final class HaloChecks {
   }
 
   /** The last rank needs no ghosts, and must still not overrun its neighbour's buffers. */
-  private static void oneWay(Communicator comm, Trial trial) {
-    for (Route route : routes(trial)) {
-      try (var rig =
-          new HaloRig(
-              strip(comm.size(), 5, new Halo(0, 2, 0, 0, 0, 0), Set.of(), route), comm, trial)) {
+  private static void oneWay(Communicator comm, CheckRun run) {
+    for (Route route : routes(run)) {
+      try (var fixture =
+          new HaloFixture(
+              strip(comm.size(), 5, new Halo(0, 2, 0, 0, 0, 0), Set.of(), route), comm, run)) {
         for (int step = 0; step < 20; step++) {
-          rig.begin();
-          rig.end();
-          rig.exchange();
+          fixture.begin();
+          fixture.end();
+          fixture.exchange();
         }
       }
     }
   }
 
-  private static void ownCommunicator(Communicator comm, Trial trial) {
+  private static void ownCommunicator(Communicator comm, CheckRun run) {
     if (comm.rank() == 0) {
-      bothForms(strip(1, 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm.self(), trial);
+      bothForms(strip(1, 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm.self(), run);
     }
     try (Communicator half = comm.split(comm.rank() % 2, -comm.rank())) {
-      onEachRoute(half, trial, spec -> bothForms(spec, half, trial));
+      onEachRoute(half, run, spec -> bothForms(spec, half, run));
     }
-    bothForms(strip(comm.size(), 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm, trial);
+    bothForms(strip(comm.size(), 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm, run);
   }
 
   /** Nothing but the exchange refers to the field while the collector runs. */
-  private static void collected(Communicator comm, Trial trial) {
+  private static void collected(Communicator comm, CheckRun run) {
     int cells = 3 * comm.size();
     try (Grid grid = Grid.of(cells, 4000).periodic(X).halo(1).ranks(comm.size(), 1).open(comm)) {
       double[] kept = new double[(int) grid.field("u").layout().length()];
@@ -142,31 +142,31 @@ final class HaloChecks {
       }
       halo.end();
       int above = grid.owned().x1();
-      trial.expect("the last ghost", u.get(above, 3999), above % cells + 0.5);
+      run.expect("the last ghost", u.get(above, 3999), above % cells + 0.5);
     }
   }
 
-  private static void disagreement(Communicator comm, Trial trial) {
+  private static void disagreement(Communicator comm, CheckRun run) {
     if (comm.size() == 1) {
       return;
     }
     int mine = comm.rank() == comm.size() - 1 ? 2 : 1;
-    trial.expectRefusal(
+    run.expectRefusal(
         IllegalArgumentException.class, () -> Grid.of(10 * mine).open(comm), "10x1x1", "20x1x1");
     try (Grid grid = Grid.of(10).halo(2).open(comm)) {
       DoubleField u = grid.doubles("u");
       DoubleField v = grid.doubles("v");
-      trial.expectRefusal(
+      run.expectRefusal(
           IllegalArgumentException.class,
           () -> HaloExchange.plan(Ghosts.ALL.lines(mine), u),
           "lines (1, 0, 0)",
           "lines (2, 0, 0)");
-      trial.expectRefusal(
+      run.expectRefusal(
           IllegalArgumentException.class,
           () -> HaloExchange.plan(mine == 1 ? u : v, mine == 1 ? v : u),
           "\"u\"",
           "\"v\"");
-      trial.expectRefusal(
+      run.expectRefusal(
           IllegalArgumentException.class,
           () -> HaloExchange.plan(mine == 1 ? u : grid.floats("u")),
           "double",
@@ -175,22 +175,23 @@ final class HaloChecks {
   }
 
   /** Runs a case whose messages are far larger than a ring, or than what MPI sends eagerly. */
-  private static void onEachRoute(Communicator comm, Trial trial, Consumer<HaloCase> body) {
-    for (Route route : routes(trial)) {
+  private static void onEachRoute(Communicator comm, CheckRun run, Consumer<HaloCase> body) {
+    for (Route route : routes(run)) {
       body.accept(strip(comm.size(), 7001, Halo.of(3), Set.of(X, Y), route));
     }
   }
 
   /** Device fields take their mode's route, whichever is pinned for the host's. */
-  private static List<Route> routes(Trial trial) {
-    return trial.device().isPresent() ? List.of(Route.BUFFERS) : List.of(Route.values());
+  private static List<Route> routes(CheckRun run) {
+    return run.device().isPresent() ? List.of(Route.BUFFERS) : List.of(Route.values());
   }
 
   private static HaloCase strip(int ranks, int rows, Halo halo, Set<Axis> periodic, Route route) {
     return new HaloCase(
         List.of(Collections.nCopies(ranks, 4), List.of(rows)),
         periodic,
-        List.of(new FieldCase(ScalarType.DOUBLE, List.of(X, Y), halo, Halo.NONE, 1, Memory.GRID)),
+        List.of(
+            new FieldCase(ScalarType.DOUBLE, List.of(X, Y), halo, Halo.NONE, 1, Allocation.GRID)),
         true,
         List.of(X, Y),
         Optional.empty(),

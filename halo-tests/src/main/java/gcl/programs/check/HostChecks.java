@@ -16,29 +16,29 @@ final class HostChecks {
 
   private HostChecks() {}
 
-  private static void clock(Communicator comm, Trial trial) {
+  private static void clock(Communicator comm, CheckRun run) {
     double resolution = comm.timeResolution();
-    trial.expect("the resolution is above 0 and under 20 ms", 0 < resolution && resolution < 0.02);
+    run.expect("the resolution is above 0 and under 20 ms", 0 < resolution && resolution < 0.02);
     double start = comm.time();
     for (long begun = System.nanoTime(); System.nanoTime() - begun < 5_000_000; ) {
       LockSupport.parkNanos(1_000_000);
     }
     double passed = comm.time() - start;
-    trial.expect("the clock counts seconds", 0.004 < passed && passed < 1000);
+    run.expect("the clock counts seconds", 0.004 < passed && passed < 1000);
   }
 
-  private static void affinity(Communicator comm, Trial trial) {
+  private static void affinity(Communicator comm, CheckRun run) {
     int[] before = comm.affinity();
-    trial.expect("the rank has a CPU", before.length > 0);
+    run.expect("the rank has a CPU", before.length > 0);
     if (!Libc.AVAILABLE) {
       return;
     }
     int[] one = {before[comm.rank() % before.length]};
     comm.setAffinity(one);
-    trial.expect("the CPUs that were set", comm.affinity(), one);
-    trial.expectRefusal(
+    run.expect("the CPUs that were set", comm.affinity(), one);
+    run.expectRefusal(
         IllegalArgumentException.class, () -> comm.setAffinity(one[0], 1 << 20), "1048576");
-    trial.expect("the CPUs after a refusal", comm.affinity(), one);
+    run.expect("the CPUs after a refusal", comm.affinity(), one);
     comm.setAffinity(before);
     comm.spreadOverCores();
     int[] share = comm.affinity();
@@ -46,8 +46,8 @@ final class HostChecks {
     try (Communicator host = comm.splitByHost()) {
       int[] pool = Arrays.stream(everyones(host, before)).distinct().toArray();
       int[] shares = everyones(host, share);
-      trial.expect("the CPUs in use", Arrays.stream(shares).distinct().toArray(), pool);
-      trial.expect("the CPUs in all shares", shares.length, Math.max(pool.length, host.size()));
+      run.expect("the CPUs in use", Arrays.stream(shares).distinct().toArray(), pool);
+      run.expect("the CPUs in all shares", shares.length, Math.max(pool.length, host.size()));
     }
   }
 

@@ -30,10 +30,8 @@ import java.util.function.IntConsumer;
 final class LinearWallChecks {
   static final List<Check> ALL =
       List.of(
-          new Check(
-              "halo.adjoint", (comm, trial) -> random(comm, trial, LinearWallChecks::adjoint)),
-          new Check(
-              "halo.walls-alone", (comm, trial) -> random(comm, trial, LinearWallChecks::alone)));
+          new Check("halo.adjoint", (comm, run) -> random(comm, run, LinearWallChecks::adjoint)),
+          new Check("halo.walls-alone", (comm, run) -> random(comm, run, LinearWallChecks::alone)));
 
   private final HaloCase spec;
   private final Communicator comm;
@@ -41,30 +39,30 @@ final class LinearWallChecks {
   private final HaloExchange halo;
   private final Random ownRandom;
 
-  private LinearWallChecks(HaloCase spec, Grid grid, Arena arena, Trial trial) {
+  private LinearWallChecks(HaloCase spec, Grid grid, Arena arena, CheckRun run) {
     this.spec = spec;
     comm = grid.communicator();
     for (FieldCase field : spec.fields()) {
       String name = "u" + fields.size();
-      fields.add(new Specimen(spec, field, grid, name, arena, trial.device()).field());
+      fields.add(new FieldOracle(spec, field, grid, name, arena, run.device()).field());
     }
     halo = HaloExchange.plan(spec.ghosts(), fields.toArray(GridField[]::new));
-    ownRandom = new Random(trial.random().nextLong() + comm.rank());
+    ownRandom = new Random(run.random().nextLong() + comm.rank());
   }
 
   private static void random(
-      Communicator comm, Trial trial, BiConsumer<LinearWallChecks, Trial> check) {
-    for (int n = ReverseChecks.share(trial); n > 0; n--) {
-      HaloCase spec = WallCases.draw(trial.random(), comm.size(), /* withFunctions= */ false);
+      Communicator comm, CheckRun run, BiConsumer<LinearWallChecks, CheckRun> check) {
+    for (int n = ReverseChecks.share(run); n > 0; n--) {
+      HaloCase spec = WallCases.draw(run.random(), comm.size(), /* withFunctions= */ false);
       try (Arena arena = Arena.ofConfined();
           Grid grid = spec.grid().open(comm)) {
-        check.accept(new LinearWallChecks(spec, grid, arena, trial), trial);
+        check.accept(new LinearWallChecks(spec, grid, arena, run), run);
       }
     }
   }
 
   /** For the exchange F and its reverse R, (F u - F 0) . v equals u . R v, whatever u and v. */
-  private void adjoint(Trial trial) {
+  private void adjoint(CheckRun run) {
     List<double[]> u = draw(/* withGhosts= */ false);
     List<double[]> v = draw(/* withGhosts= */ true);
     List<double[]> constants = after(halo::exchange, fields.stream().map(this::zeros).toList());
@@ -76,7 +74,7 @@ final class LinearWallChecks {
           back.begin();
           back.end();
         };
-    List<double[]> reverse = after(trial.random().nextBoolean() ? back::exchange : split, v);
+    List<double[]> reverse = after(run.random().nextBoolean() ? back::exchange : split, v);
     for (int n = 0; n < fields.size(); n++) {
       GridField field = fields.get(n);
       long difference = 0;
@@ -88,17 +86,17 @@ final class LinearWallChecks {
       // Integers wrap around, so only as many bits count as the type has.
       int unusedBits = Long.SIZE - Byte.SIZE * field.type().bytes();
       long total = comm.allReduce(difference, Reduction.SUM) << unusedBits;
-      trial.expect("the reverse of %s is its adjoint, in %s".formatted(field, spec), total == 0);
+      run.expect("the reverse of %s is its adjoint, in %s".formatted(field, spec), total == 0);
       double[] kept = v.get(n);
       forEachValue(field, field.owned(), at -> kept[at] = 0);
       double[] ghosts = reverse.get(n);
       forEachValue(field, field.owned(), at -> ghosts[at] = 0);
-      trial.expect("the ghosts of %s after a reverse, in %s".formatted(field, spec), ghosts, kept);
+      run.expect("the ghosts of %s after a reverse, in %s".formatted(field, spec), ghosts, kept);
     }
   }
 
   /** Given the domain's values from one exchange, the walls alone give what lay beyond them. */
-  private void alone(Trial trial) {
+  private void alone(CheckRun run) {
     List<double[]> right = after(halo::exchange, draw(/* withGhosts= */ false));
     List<double[]> mixed = after(halo::exchange, draw(/* withGhosts= */ false));
     for (int n = 0; n < fields.size(); n++) {
@@ -108,12 +106,12 @@ final class LinearWallChecks {
     try {
       applied = after(halo::applyBoundaries, mixed);
     } catch (IllegalStateException e) {
-      trial.expect("it says why: " + e, String.valueOf(e.getMessage()).contains("does not hold"));
+      run.expect("it says why: " + e, String.valueOf(e.getMessage()).contains("does not hold"));
       return;
     }
     for (int n = 0; n < fields.size(); n++) {
       copyDomain(fields.get(n), right.get(n), applied.get(n));
-      trial.expect("%s, in %s".formatted(fields.get(n), spec), applied.get(n), right.get(n));
+      run.expect("%s, in %s".formatted(fields.get(n), spec), applied.get(n), right.get(n));
     }
   }
 
@@ -172,13 +170,13 @@ final class LinearWallChecks {
         case BYTE -> memory.setAtIndex(JAVA_BYTE, n, (byte) values[n]);
       }
     }
-    Contents.write(memory, field);
+    FieldBytes.write(memory, field);
   }
 
   private double[] read(GridField field) {
     double[] values = zeros(field);
     var memory = MemorySegment.ofArray(new byte[values.length * field.type().bytes()]);
-    Contents.read(field, memory);
+    FieldBytes.read(field, memory);
     for (int n = 0; n < values.length; n++) {
       values[n] =
           switch (field.type()) {

@@ -19,9 +19,9 @@ import java.util.List;
 record MemoryUse(long heap, long resident, long mappings) {
   /** Collective. */
   static MemoryUse measure(Communicator comm) {
-    boolean speaksForProcess = comm.rank() == 0 || !comm.transport().equals("threads");
+    boolean measuresProcess = comm.rank() == 0 || !comm.transport().equals("threads");
     comm.barrier();
-    long[] use = speaksForProcess ? ofThisProcess() : new long[3];
+    long[] use = measuresProcess ? ofThisProcess() : new long[3];
     comm.allReduce(Span.of(use), Reduction.MAX);
     return new MemoryUse(use[0], use[1], use[2]);
   }

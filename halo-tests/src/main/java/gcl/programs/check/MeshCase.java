@@ -1,7 +1,7 @@
 package gcl.programs.check;
 
-import gcl.programs.check.Ledger.Arrival;
-import gcl.programs.check.Ledger.Cell;
+import gcl.programs.check.TransferOracle.CellTransfer;
+import gcl.programs.check.TransferOracle.LocalCell;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -9,10 +9,10 @@ import java.util.Random;
 /** A random mesh, all of which every rank knows: who owns which ids, and who needs which. */
 final class MeshCase {
   /** An element, by its owner and its index there. */
-  private record Element(int rank, int index) {}
+  private record OwnedElement(int rank, int index) {}
 
   private final long[][] owned;
-  private final List<List<Element>> needed = new ArrayList<>();
+  private final List<List<OwnedElement>> needed = new ArrayList<>();
 
   /** Most are tiny, with empty ranks; some fill many chunks and tiles. */
   MeshCase(Random random, int ranks) {
@@ -20,20 +20,20 @@ final class MeshCase {
     long stride = random.nextBoolean() ? 1 : random.nextLong() | 1; // odd, so no two ids are equal
     long id = random.nextLong();
     owned = new long[ranks][];
-    List<Element> all = new ArrayList<>();
+    List<OwnedElement> all = new ArrayList<>();
     int sure = random.nextInt(ranks);
     for (int rank = 0; rank < ranks; rank++) {
       owned[rank] = new long[rank == sure || random.nextInt(5) > 0 ? 1 + random.nextInt(most) : 0];
       for (int index = 0; index < owned[rank].length; index++) {
         id += stride;
         owned[rank][index] = id;
-        all.add(new Element(rank, index));
+        all.add(new OwnedElement(rank, index));
       }
     }
     for (int rank = 0; rank < ranks; rank++) {
       boolean consecutive = random.nextInt(4) == 0;
       int first = random.nextInt(all.size());
-      List<Element> ghosts = new ArrayList<>();
+      List<OwnedElement> ghosts = new ArrayList<>();
       for (int n = random.nextInt(5) == 0 ? 0 : random.nextInt(2 * most); n > 0; n--) {
         int pick = consecutive ? (first + ghosts.size()) % all.size() : random.nextInt(all.size());
         ghosts.add(all.get(pick));
@@ -51,26 +51,26 @@ final class MeshCase {
   }
 
   /** Returns what comes to a rank's ghosts. */
-  List<Arrival> forward(int rank) {
-    List<Arrival> arrivals = new ArrayList<>();
-    for (Element ghost : needed.get(rank)) {
-      int index = owned[rank].length + arrivals.size();
-      arrivals.add(new Arrival(ghost.rank, cell(ghost.index), cell(index)));
+  List<CellTransfer> forward(int rank) {
+    List<CellTransfer> transfers = new ArrayList<>();
+    for (OwnedElement ghost : needed.get(rank)) {
+      int index = owned[rank].length + transfers.size();
+      transfers.add(new CellTransfer(ghost.rank, cell(ghost.index), cell(index)));
     }
-    return arrivals;
+    return transfers;
   }
 
   /** Returns what comes to a rank's owned elements, from the ranks in this order. */
-  List<Arrival> reverse(int owner, int[] ranks) {
-    List<Arrival> arrivals = new ArrayList<>();
+  List<CellTransfer> reverse(int owner, int[] ranks) {
+    List<CellTransfer> transfers = new ArrayList<>();
     for (int rank : ranks) {
-      for (Arrival sent : forward(rank)) {
+      for (CellTransfer sent : forward(rank)) {
         if (sent.rank() == owner) {
-          arrivals.add(new Arrival(rank, sent.to(), sent.from()));
+          transfers.add(new CellTransfer(rank, sent.to(), sent.from()));
         }
       }
     }
-    return arrivals;
+    return transfers;
   }
 
   @Override
@@ -82,7 +82,7 @@ final class MeshCase {
     return "a mesh with the owned elements and ghosts " + parts;
   }
 
-  private static Cell cell(int index) {
-    return new Cell(index, 0, 0);
+  private static LocalCell cell(int index) {
+    return new LocalCell(index, 0, 0);
   }
 }

@@ -32,23 +32,23 @@ final class MessageChecks {
           new Check("message.tags", MessageChecks::tags));
 
   /** A value with parts of unknown size. */
-  record Tracer(String name, double mass, List<Integer> cells) {}
+  record Species(String name, double mass, List<Integer> cells) {}
 
   private MessageChecks() {}
 
-  private static void spans(Communicator comm, Trial trial) {
+  private static void spans(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
           int count = samples.count();
-          int tag = trial.random().nextInt(Messaging.MAX_TAG + 1);
+          int tag = run.random().nextInt(Messaging.MAX_TAG + 1);
           Span into = samples.span(Samples.poison(count + 2));
           Span data = samples.span(samples.values(comm.rank(), count));
           Status status = comm.sendReceive(next(comm), data, previous(comm), into, tag);
-          trial.expect(
+          run.expect(
               "the status", status, new Status(previous(comm), tag, data.segment().byteSize()));
-          trial.expect("the count", status.count(samples.type()), (long) count);
-          trial.expect(
+          run.expect("the count", status.count(samples.type()), (long) count);
+          run.expect(
               "the buffer",
               Samples.read(into),
               Samples.joined(samples.values(previous(comm), count), Samples.poison(2)));
@@ -56,15 +56,15 @@ final class MessageChecks {
   }
 
   /** The sender's buffer is its own again as soon as a send returns. */
-  private static void blocking(Communicator comm, Trial trial) {
+  private static void blocking(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
           int count = samples.count();
           Span data = samples.span(samples.values(comm.rank(), count));
           if (comm.rank() % 2 == 1) {
             comm.receive(comm.rank() - 1, 1, data);
-            trial.expect("the message", Samples.read(data), samples.values(comm.rank() - 1, count));
+            run.expect("the message", Samples.read(data), samples.values(comm.rank() - 1, count));
           } else if (comm.rank() + 1 < comm.size()) {
             comm.send(comm.rank() + 1, 1, data);
             data.segment().fill((byte) 0);
@@ -72,21 +72,21 @@ final class MessageChecks {
         });
   }
 
-  private static void toSelf(Communicator comm, Trial trial) {
+  private static void toSelf(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
           int[] values = samples.values(comm.rank(), samples.count());
           Span into = samples.span(Samples.poison(values.length));
           Request send = comm.startSend(comm.rank(), 2, samples.span(values));
           comm.receive(comm.rank(), 2, into);
           send.await();
-          trial.expect("the message", Samples.read(into), values);
+          run.expect("the message", Samples.read(into), values);
         });
   }
 
   /** A short message does not overtake a long one, but a receive may pick a later tag first. */
-  private static void order(Communicator comm, Trial trial) {
+  private static void order(Communicator comm, CheckRun run) {
     int[] lengths = {20_000, 1, 0, 9000, 2, 3};
     List<Request> sends = new ArrayList<>();
     for (int length : lengths) {
@@ -94,10 +94,9 @@ final class MessageChecks {
     }
     sends.add(comm.startSend(next(comm), 4, Span.of(new int[7])));
     Span into = Span.of(new int[lengths[0]]);
-    trial.expect(
-        "the length with the later tag", comm.receive(previous(comm), 4, into).bytes(), 28L);
+    run.expect("the length with the later tag", comm.receive(previous(comm), 4, into).bytes(), 28L);
     for (long length : lengths) {
-      trial.expect(
+      run.expect(
           "the next length",
           comm.receive(previous(comm), ANY_TAG, into).count(into.type()),
           length);
@@ -105,27 +104,27 @@ final class MessageChecks {
     comm.awaitAll(sends);
   }
 
-  private static void wildcards(Communicator comm, Trial trial) {
+  private static void wildcards(Communicator comm, CheckRun run) {
     Request send = comm.startSend(0, 100 + comm.rank(), Span.of(new int[] {comm.rank()}));
     if (comm.rank() == 0) {
       var senders = new TreeSet<Integer>();
       int[] sender = new int[1];
       for (int n = 0; n < comm.size(); n++) {
         Status status = comm.receive(ANY_SOURCE, ANY_TAG, Span.of(sender));
-        trial.expect("the status", status, new Status(sender[0], 100 + sender[0], Integer.BYTES));
+        run.expect("the status", status, new Status(sender[0], 100 + sender[0], Integer.BYTES));
         senders.add(sender[0]);
       }
-      trial.expect(
+      run.expect(
           "the senders", List.copyOf(senders), IntStream.range(0, comm.size()).boxed().toList());
     }
     send.await();
   }
 
-  private static void probe(Communicator comm, Trial trial) {
+  private static void probe(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          trial.expect(
+          run.expect(
               "a probe before any send", comm.tryProbe(ANY_SOURCE, ANY_TAG), Optional.empty());
           comm.barrier();
           int[] counts = samples.counts(comm.size(), false);
@@ -133,11 +132,11 @@ final class MessageChecks {
               comm.startSend(
                   next(comm), 5, samples.span(samples.values(comm.rank(), counts[comm.rank()])));
           Status found = comm.probe(ANY_SOURCE, ANY_TAG);
-          trial.expect("a second probe", comm.tryProbe(previous(comm), 5), Optional.of(found));
-          trial.expect("a probe for another tag", comm.tryProbe(ANY_SOURCE, 6), Optional.empty());
+          run.expect("a second probe", comm.tryProbe(previous(comm), 5), Optional.of(found));
+          run.expect("a probe for another tag", comm.tryProbe(ANY_SOURCE, 6), Optional.empty());
           Span into = samples.span(Samples.poison((int) found.count(samples.type())));
-          trial.expect("the status", comm.receive(found.source(), found.tag(), into), found);
-          trial.expect(
+          run.expect("the status", comm.receive(found.source(), found.tag(), into), found);
+          run.expect(
               "the message",
               Samples.read(into),
               samples.values(previous(comm), counts[previous(comm)]));
@@ -145,32 +144,32 @@ final class MessageChecks {
         });
   }
 
-  private static void codec(Communicator comm, Trial trial) {
-    Codec<Tracer> codec = Codec.ofRecord(Tracer.class);
-    trial.repeat(
+  private static void codec(Communicator comm, CheckRun run) {
+    Codec<Species> codec = Codec.ofRecord(Species.class);
+    run.repeat(
         () -> {
-          int length = trial.random().nextInt(1500);
-          Request send = comm.startSend(next(comm), 7, tracer(comm.rank(), length), codec);
-          trial.expect(
+          int length = run.random().nextInt(1500);
+          Request send = comm.startSend(next(comm), 7, species(comm.rank(), length), codec);
+          run.expect(
               "the message",
               comm.receive(ANY_SOURCE, ANY_TAG, codec),
-              new Message<>(previous(comm), 7, tracer(previous(comm), length)));
+              new Message<>(previous(comm), 7, species(previous(comm), length)));
           send.await();
         });
   }
 
-  private static Tracer tracer(int rank, int length) {
-    return new Tracer(
+  private static Species species(int rank, int length) {
+    return new Species(
         "CO\u2082".repeat(rank), rank / 3.0, IntStream.range(rank, length).boxed().toList());
   }
 
-  private static void tags(Communicator comm, Trial trial) {
+  private static void tags(Communicator comm, CheckRun run) {
     int first = comm.freshTag();
     int second = comm.freshTag();
-    trial.expect("fresh tags differ", first != second);
+    run.expect("fresh tags differ", first != second);
     for (int tag : new int[] {first, second, 0, Messaging.MAX_TAG}) {
       Span none = Span.of(new byte[0]);
-      trial.expect(
+      run.expect(
           "the tag", comm.sendReceive(next(comm), none, previous(comm), none, tag).tag(), tag);
     }
   }

@@ -27,80 +27,78 @@ final class MisuseChecks {
 
   private MisuseChecks() {}
 
-  private static void addresses(Communicator comm, Trial trial) {
+  private static void addresses(Communicator comm, CheckRun run) {
     Span one = Span.of(new int[1]);
     int size = comm.size();
-    badInput(trial, () -> comm.send(size, 0, one), "send", "rank " + size);
-    badInput(trial, () -> comm.send(Communicator.ANY_SOURCE, 0, one), "send", "rank -1");
-    badInput(trial, () -> comm.send(0, Communicator.ANY_TAG, one), "send", "tag -1");
-    badInput(trial, () -> comm.receive(-2, 0, one), "receive", "rank -2");
-    badInput(trial, () -> comm.probe(0, Communicator.MAX_TAG + 1), "probe", "tag 32768");
-    badInput(trial, () -> comm.broadcast(size, one), "broadcast", "root " + size);
-    badInput(trial, () -> comm.gather(-1, "", Codec.STRING), "gather", "root -1");
+    badInput(run, () -> comm.send(size, 0, one), "send", "rank " + size);
+    badInput(run, () -> comm.send(Communicator.ANY_SOURCE, 0, one), "send", "rank -1");
+    badInput(run, () -> comm.send(0, Communicator.ANY_TAG, one), "send", "tag -1");
+    badInput(run, () -> comm.receive(-2, 0, one), "receive", "rank -2");
+    badInput(run, () -> comm.probe(0, Communicator.MAX_TAG + 1), "probe", "tag 32768");
+    badInput(run, () -> comm.broadcast(size, one), "broadcast", "root " + size);
+    badInput(run, () -> comm.gather(-1, "", Codec.STRING), "gather", "root -1");
   }
 
-  private static void buffers(Communicator comm, Trial trial) {
+  private static void buffers(Communicator comm, CheckRun run) {
     int size = comm.size();
     Span one = Span.of(new int[1]);
     Span all = Span.of(new int[size]);
     Span readOnly = Span.of(one.segment().asReadOnly(), ScalarType.INT);
     badInput(
-        trial, () -> comm.allGather(one, all.slice(0, size - 1)), "allGather", "at least " + size);
-    badInput(trial, () -> comm.allGather(one, Span.of(new float[size])), "allGather", "float");
+        run, () -> comm.allGather(one, all.slice(0, size - 1)), "allGather", "at least " + size);
+    badInput(run, () -> comm.allGather(one, Span.of(new float[size])), "allGather", "float");
     badInput(
-        trial,
+        run,
         () -> comm.allGather(one, all, new int[size + 1]),
         "allGather",
         (size + 1) + " counts");
-    badInput(trial, () -> comm.allGather(one, all, new int[size]), "allGather", "its count is 0");
-    badInput(trial, () -> comm.allToAll(all, all), "allToAll", "overlap");
-    badInput(trial, () -> comm.allToAll(List.of(), Codec.INT), "allToAll", "0 values");
-    badInput(trial, () -> comm.receive(0, 0, readOnly), "receive", "read-only");
+    badInput(run, () -> comm.allGather(one, all, new int[size]), "allGather", "its count is 0");
+    badInput(run, () -> comm.allToAll(all, all), "allToAll", "overlap");
+    badInput(run, () -> comm.allToAll(List.of(), Codec.INT), "allToAll", "0 values");
+    badInput(run, () -> comm.receive(0, 0, readOnly), "receive", "read-only");
     MemorySegment freed;
     try (Arena arena = Arena.ofConfined()) {
       freed = arena.allocate(8);
     }
-    trial.expectRefusal(
+    run.expectRefusal(
         IllegalStateException.class,
         () -> comm.send(0, 0, Span.of(freed, ScalarType.BYTE)),
         "send",
         "closed");
   }
 
-  private static void shortReceive(Communicator comm, Trial trial) {
+  private static void shortReceive(Communicator comm, CheckRun run) {
     try (Communicator copy = comm.duplicate()) {
       int[] memory = {7, 7, 7, 7};
       Request send = copy.startSend(next(copy), 1, Span.of(new int[3]));
-      trial.expectRefusal(
+      run.expectRefusal(
           CommunicationException.class,
           () -> copy.receive(previous(copy), 1, Span.of(memory, 0, 2)),
           "buffer");
       send.await();
-      trial.expect(
-          "what lies beyond the buffer", Arrays.copyOfRange(memory, 2, 4), new int[] {7, 7});
+      run.expect("what lies beyond the buffer", Arrays.copyOfRange(memory, 2, 4), new int[] {7, 7});
     }
   }
 
   /** All ranks throw when one differs, whichever it is. */
-  private static void disagreement(Communicator comm, Trial trial) {
+  private static void disagreement(Communicator comm, CheckRun run) {
     if (comm.size() == 1) {
       return;
     }
-    trial.repeat(
+    run.repeat(
         () -> {
           int size = comm.size();
-          int oddRank = trial.random().nextInt(size);
+          int oddRank = run.random().nextInt(size);
           boolean odd = comm.rank() == oddRank;
           badInput(
-              trial,
+              run,
               () -> comm.allReduce(Span.of(new double[odd ? 9000 : 2]), Reduction.SUM),
               "9000 doubles",
               "2 doubles");
+          badInput(run, () -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
+          badInput(run, () -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
           badInput(
-              trial, () -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
-          badInput(trial, () -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
-          badInput(
-              trial,
+              run,
               () -> comm.broadcast(0, odd ? Span.of(new int[1]) : Span.of(new float[1])),
               "1 int",
               "1 float");
@@ -108,13 +106,13 @@ final class MisuseChecks {
           counts[next(comm)] = odd ? 1 : 0;
           Span none = Span.of(new int[0]);
           Span room = Span.of(new int[1]);
-          badInput(trial, () -> comm.allGather(none, room, counts), "allGather", "unequal counts");
+          badInput(run, () -> comm.allGather(none, room, counts), "allGather", "unequal counts");
           badInput(
-              trial,
+              run,
               () -> comm.allToAll(room, counts, none, new int[size]),
               "rank " + oddRank + " sends 1",
               "expects 0");
-          trial.expectRefusal(
+          run.expectRefusal(
               IllegalStateException.class,
               odd ? comm::barrier : () -> comm.all(true),
               "barrier",
@@ -122,17 +120,17 @@ final class MisuseChecks {
         });
   }
 
-  private static void closed(Communicator comm, Trial trial) {
+  private static void closed(Communicator comm, CheckRun run) {
     Communicator copy = comm.duplicate();
     copy.close();
     copy.close();
-    trial.expectRefusal(IllegalStateException.class, copy::barrier, "barrier", "closed");
-    trial.expectRefusal(
+    run.expectRefusal(IllegalStateException.class, copy::barrier, "barrier", "closed");
+    run.expectRefusal(
         IllegalStateException.class, () -> copy.send(0, 0, 1, Codec.INT), "send", "closed");
-    trial.expectRefusal(IllegalStateException.class, () -> comm.compare(copy), "closed");
+    run.expectRefusal(IllegalStateException.class, () -> comm.compare(copy), "closed");
   }
 
-  private static void badInput(Trial trial, Runnable call, String... words) {
-    trial.expectRefusal(IllegalArgumentException.class, call, words);
+  private static void badInput(CheckRun run, Runnable call, String... words) {
+    run.expectRefusal(IllegalArgumentException.class, call, words);
   }
 }

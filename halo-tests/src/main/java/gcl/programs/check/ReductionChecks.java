@@ -30,7 +30,7 @@ final class ReductionChecks {
   private ReductionChecks() {}
 
   /** A late rank sends word before it enters, which nobody may have left the barrier to answer. */
-  private static void barrier(Communicator comm, Trial trial) {
+  private static void barrier(Communicator comm, CheckRun run) {
     int late = comm.size() - 1;
     Span none = Span.of(new byte[0]);
     if (comm.rank() != late) {
@@ -39,7 +39,7 @@ final class ReductionChecks {
       return;
     }
     for (double until = comm.time() + 0.02; comm.time() < until; ) {
-      trial.expect(
+      run.expect(
           "no rank leaves before the last enters",
           comm.tryProbe(Communicator.ANY_SOURCE, 1).isEmpty());
     }
@@ -47,85 +47,85 @@ final class ReductionChecks {
     IntStream.range(0, late).forEach(rank -> comm.receive(rank, 1, none));
   }
 
-  private static void scalars(Communicator comm, Trial trial) {
+  private static void scalars(Communicator comm, CheckRun run) {
     int rank = comm.rank();
     int size = comm.size();
     long sum = (size - 1L) * size / 2;
-    trial.expect("the sum of doubles", comm.allReduce(rank / 4.0, Reduction.SUM), sum / 4.0);
-    trial.expect("the sum of longs", comm.allReduce((long) rank << 33, Reduction.SUM), sum << 33);
-    trial.expect("the least int", comm.allReduce(-rank, Reduction.MIN), 1 - size);
-    trial.expect(
+    run.expect("the sum of doubles", comm.allReduce(rank / 4.0, Reduction.SUM), sum / 4.0);
+    run.expect("the sum of longs", comm.allReduce((long) rank << 33, Reduction.SUM), sum << 33);
+    run.expect("the least int", comm.allReduce(-rank, Reduction.MIN), 1 - size);
+    run.expect(
         "the greatest long", comm.allReduce(Long.MAX_VALUE - rank, Reduction.MAX), Long.MAX_VALUE);
-    trial.expect(
+    run.expect(
         "a minimum with NaN",
         comm.allReduce(rank == size - 1 ? Double.NaN : 0, Reduction.MIN),
         Double.NaN);
-    trial.expect("all of all", comm.all(true), true);
-    trial.expect("all of some", comm.all(rank != size / 2), false);
-    trial.expect("any of one", comm.any(rank == size / 2), true);
-    trial.expect("any of none", comm.any(false), false);
-    trial.expect("the scan of ints", comm.scan(1, Reduction.SUM), rank + 1);
-    trial.expect("the scan of longs", comm.scan(-1L - rank, Reduction.MIN), -1L - rank);
-    trial.expect("the scan of doubles", comm.scan(0.5, Reduction.SUM), (rank + 1) / 2.0);
-    trial.expect("the offset", comm.exclusiveScan(10L, Reduction.SUM), 10L * rank);
-    trial.expect(
+    run.expect("all of all", comm.all(true), true);
+    run.expect("all of some", comm.all(rank != size / 2), false);
+    run.expect("any of one", comm.any(rank == size / 2), true);
+    run.expect("any of none", comm.any(false), false);
+    run.expect("the scan of ints", comm.scan(1, Reduction.SUM), rank + 1);
+    run.expect("the scan of longs", comm.scan(-1L - rank, Reduction.MIN), -1L - rank);
+    run.expect("the scan of doubles", comm.scan(0.5, Reduction.SUM), (rank + 1) / 2.0);
+    run.expect("the offset", comm.exclusiveScan(10L, Reduction.SUM), 10L * rank);
+    run.expect(
         "the greatest below",
         comm.exclusiveScan(rank, Reduction.MAX),
         rank == 0 ? Integer.MIN_VALUE : rank - 1);
-    trial.expect(
+    run.expect(
         "the least below",
         comm.exclusiveScan(2.0, Reduction.MIN),
         rank == 0 ? Double.POSITIVE_INFINITY : 2.0);
   }
 
-  private static void spans(Communicator comm, Trial trial) {
+  private static void spans(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          var operands = Operands.draw(trial, samples);
-          int root = trial.random().nextInt(comm.size());
+          var operands = Operands.draw(run, samples);
+          int root = run.random().nextInt(comm.size());
           int[] own = operands.of(comm.rank());
           int[] expected = operands.reduced(comm.size());
           Span everywhere = samples.span(own);
           comm.allReduce(everywhere, operands.reduction);
-          trial.expect("allReduce of " + operands, Samples.read(everywhere), expected);
+          run.expect("allReduce of " + operands, Samples.read(everywhere), expected);
           Span atRoot = samples.span(own);
           comm.reduce(root, atRoot, operands.reduction);
-          trial.expect(
+          run.expect(
               "reduce of " + operands, Samples.read(atRoot), comm.rank() == root ? expected : own);
         });
   }
 
-  private static void scans(Communicator comm, Trial trial) {
+  private static void scans(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          var operands = Operands.draw(trial, samples);
+          var operands = Operands.draw(run, samples);
           Span inclusive = samples.span(operands.of(comm.rank()));
           comm.scan(inclusive, operands.reduction);
-          trial.expect(
+          run.expect(
               "scan of " + operands, Samples.read(inclusive), operands.reduced(comm.rank() + 1));
           Span exclusive = samples.span(operands.of(comm.rank()));
           comm.exclusiveScan(exclusive, operands.reduction);
-          trial.expect(
+          run.expect(
               "exclusiveScan of " + operands,
               Samples.read(exclusive),
               operands.reduced(comm.rank()));
         });
   }
 
-  private static void locations(Communicator comm, Trial trial) {
+  private static void locations(Communicator comm, CheckRun run) {
     int last = comm.size() - 1;
-    trial.expect(
+    run.expect(
         "the least", comm.minLocation(-comm.rank() / 2.0 - 1), new Extremum(-last / 2.0 - 1, last));
-    trial.expect(
+    run.expect(
         "the first of equals",
         comm.maxLocation(Math.min(comm.rank(), last / 2)),
         new Extremum(last >> 1, last / 2));
     Samples.repeat(
-        trial,
+        run,
         samples -> {
-          boolean least = trial.random().nextBoolean();
+          boolean least = run.random().nextBoolean();
           var operands =
               new Operands(samples, least ? Reduction.MIN : Reduction.MAX, samples.count());
           Span values = samples.span(operands.of(comm.rank()));
@@ -138,43 +138,43 @@ final class ReductionChecks {
               expected[n] = theirs[n] == extremes[n] ? rank : expected[n];
             }
           }
-          trial.expect("the extremes of " + operands, Samples.read(values), extremes);
-          trial.expect("the holders of " + operands, holders, expected);
+          run.expect("the extremes of " + operands, Samples.read(values), extremes);
+          run.expect("the holders of " + operands, holders, expected);
         });
   }
 
-  private static void complex(Communicator comm, Trial trial) {
+  private static void complex(Communicator comm, CheckRun run) {
     double[] number = {comm.rank(), -0.5};
     comm.allReduce(Span.of(number), Reduction.SUM);
-    trial.expect(
+    run.expect(
         "the sum",
         number,
         new double[] {(comm.size() - 1.0) * comm.size() / 2, -0.5 * comm.size()});
   }
 
   /** Sums that round are the same on all ranks, and in an array too long for one slab. */
-  private static void sameBits(Communicator comm, Trial trial) {
+  private static void sameBits(Communicator comm, CheckRun run) {
     double own = Math.pow(-3.7, comm.rank() % 30) / 7;
     double sum = comm.allReduce(own, Reduction.SUM);
-    trial.expect(
+    run.expect(
         "all ranks have one sum",
         Arrays.stream(comm.allGather(sum)).allMatch(theirs -> theirs == sum));
     double[] many = new double[150_001];
     Arrays.fill(many, own);
     comm.allReduce(Span.of(many), Reduction.SUM);
-    trial.expect("a long array has that sum", Arrays.stream(many).allMatch(value -> value == sum));
+    run.expect("a long array has that sum", Arrays.stream(many).allMatch(value -> value == sum));
   }
 
-  private static void unions(Communicator comm, Trial trial) {
+  private static void unions(Communicator comm, CheckRun run) {
     int rank = comm.rank();
     List<Integer> keys = IntStream.rangeClosed(0, comm.size()).boxed().toList();
-    trial.expect(
+    run.expect(
         "the union of sets", comm.union(Set.of(rank, rank + 1), Codec.INT), Set.copyOf(keys));
     Map<Integer, String> expected = new TreeMap<>();
     keys.forEach(key -> expected.put(key, "from " + Math.max(0, key - 1)));
     Map<Integer, String> own = Map.of(rank, "from " + rank, rank + 1, "from " + rank);
-    trial.expect("the union of maps", comm.union(own, Codec.INT, Codec.STRING), expected);
-    trial.expect(
+    run.expect("the union of maps", comm.union(own, Codec.INT, Codec.STRING), expected);
+    run.expect(
         "the order of operands",
         comm.allReduce(rank + ",", String::concat, Codec.STRING),
         IntStream.range(0, comm.size()).mapToObj(n -> n + ",").collect(Collectors.joining()));
@@ -182,9 +182,8 @@ final class ReductionChecks {
 
   /** What each rank puts into a reduction, chosen so that no type rounds the result. */
   private record Operands(Samples samples, Reduction reduction, int count) {
-    static Operands draw(Trial trial, Samples samples) {
-      return new Operands(
-          samples, Chance.pick(trial.random(), Reduction.values()), samples.count());
+    static Operands draw(CheckRun run, Samples samples) {
+      return new Operands(samples, Randoms.pick(run.random(), Reduction.values()), samples.count());
     }
 
     int[] of(int rank) {

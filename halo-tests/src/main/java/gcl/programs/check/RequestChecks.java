@@ -29,10 +29,10 @@ final class RequestChecks {
 
   private RequestChecks() {}
 
-  private static void test(Communicator comm, Trial trial) {
+  private static void test(Communicator comm, CheckRun run) {
     int[] into = {-1};
     Request receive = comm.startReceive(previous(comm), 1, Span.of(into));
-    trial.expect("a test before the send", receive.test(), false);
+    run.expect("a test before the send", receive.test(), false);
     comm.barrier();
     Request send = comm.startSend(next(comm), 1, Span.of(new int[] {comm.rank()}));
     // Tests alone must complete it. Ranks give up together, so none can spin for ever.
@@ -40,23 +40,23 @@ final class RequestChecks {
     while (!comm.all(receive.test() || comm.time() > deadline)) {
       Thread.onSpinWait();
     }
-    trial.expect("the message", into[0], previous(comm));
-    trial.expect("a test after completion", receive.test(), true);
-    trial.expect("the receive", receive.await(), new Status(previous(comm), 1, Integer.BYTES));
-    trial.expect("the send", send.await(), new Status(comm.rank(), 1, Integer.BYTES));
+    run.expect("the message", into[0], previous(comm));
+    run.expect("a test after completion", receive.test(), true);
+    run.expect("the receive", receive.await(), new Status(previous(comm), 1, Integer.BYTES));
+    run.expect("the send", send.await(), new Status(comm.rank(), 1, Integer.BYTES));
   }
 
-  private static void any(Communicator comm, Trial trial) {
+  private static void any(Communicator comm, CheckRun run) {
     List<Request> receives = receives(comm, 3);
     for (int tag : new int[] {2, 0, 1}) {
       comm.send(next(comm), tag, Span.of(new int[0]));
-      trial.expect("the complete request", comm.awaitAny(receives), OptionalInt.of(tag));
+      run.expect("the complete request", comm.awaitAny(receives), OptionalInt.of(tag));
       comm.barrier();
     }
-    trial.expect("a wait with nothing left", comm.awaitAny(receives), OptionalInt.empty());
+    run.expect("a wait with nothing left", comm.awaitAny(receives), OptionalInt.empty());
   }
 
-  private static void some(Communicator comm, Trial trial) {
+  private static void some(Communicator comm, CheckRun run) {
     List<Request> receives = receives(comm, 4);
     for (int[] tags : new int[][] {{1, 3}, {0, 2}}) {
       Arrays.stream(tags).forEach(tag -> comm.send(next(comm), tag, Span.of(new int[0])));
@@ -65,10 +65,10 @@ final class RequestChecks {
         complete = Samples.joined(complete, comm.awaitSome(receives));
       }
       Arrays.sort(complete);
-      trial.expect("the complete requests", complete, tags);
+      run.expect("the complete requests", complete, tags);
       comm.barrier();
     }
-    trial.expect("a wait with nothing left", comm.awaitSome(receives), new int[0]);
+    run.expect("a wait with nothing left", comm.awaitSome(receives), new int[0]);
   }
 
   private static List<Request> receives(Communicator comm, int count) {
@@ -77,9 +77,9 @@ final class RequestChecks {
         .toList();
   }
 
-  private static void all(Communicator comm, Trial trial) {
+  private static void all(Communicator comm, CheckRun run) {
     Samples.repeat(
-        trial,
+        run,
         samples -> {
           int[] counts = samples.counts(comm.size(), false);
           Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
@@ -92,27 +92,27 @@ final class RequestChecks {
           }
           List<Status> statuses = comm.awaitAll(requests);
           for (int peer = 0; peer < comm.size(); peer++) {
-            trial.expect("the source", statuses.get(2 * peer + 1).source(), peer);
-            trial.expect(
+            run.expect("the source", statuses.get(2 * peer + 1).source(), peer);
+            run.expect(
                 "the message", Samples.read(buffers.get(peer)), samples.values(peer, counts[peer]));
           }
         });
   }
 
   /** A rank that waits in a collective still takes the long message that another waits to send. */
-  private static void acrossCollectives(Communicator comm, Trial trial) {
+  private static void acrossCollectives(Communicator comm, CheckRun run) {
     int[] into = new int[LONG_MESSAGE];
     Request receive = comm.startReceive(previous(comm), 9, Span.of(into));
     Request send = comm.startSend(next(comm), 9, Span.of(countingFrom(comm.rank())));
     if (comm.rank() % 2 == 0) {
       send.await();
     }
-    trial.expect("the sum", comm.allReduce(1, Reduction.SUM), comm.size());
+    run.expect("the sum", comm.allReduce(1, Reduction.SUM), comm.size());
     comm.awaitAll(List.of(receive, send));
-    trial.expect("the message", into, countingFrom(previous(comm)));
+    run.expect("the message", into, countingFrom(previous(comm)));
   }
 
-  private static void garbageCollection(Communicator comm, Trial trial) {
+  private static void garbageCollection(Communicator comm, CheckRun run) {
     int[] into = new int[LONG_MESSAGE];
     Request send = comm.startSend(next(comm), 10, Span.of(countingFrom(comm.rank())));
     Request receive = comm.startReceive(previous(comm), 10, Span.of(into));
@@ -120,7 +120,7 @@ final class RequestChecks {
       System.gc();
     }
     comm.awaitAll(List.of(send, receive));
-    trial.expect("the message", into, countingFrom(previous(comm)));
+    run.expect("the message", into, countingFrom(previous(comm)));
   }
 
   private static int[] countingFrom(int first) {

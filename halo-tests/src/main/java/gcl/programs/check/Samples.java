@@ -1,6 +1,6 @@
 package gcl.programs.check;
 
-import static gcl.programs.check.Chance.pick;
+import static gcl.programs.check.Randoms.pick;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
@@ -21,7 +21,7 @@ final class Samples {
   /** Fills what a call must leave alone. No sample has this value. */
   static final int POISON = 111;
 
-  private enum Memory {
+  private enum SpanMemory {
     ARRAY,
     CONFINED,
     UNALIGNED
@@ -30,23 +30,23 @@ final class Samples {
   private final Random random;
   private final Arena confined;
   private final ScalarType type;
-  private final Memory memory;
+  private final SpanMemory memory;
   private final int salt;
 
   private Samples(Random random, Arena confined) {
     this.random = random;
     this.confined = confined;
     type = pick(random, ScalarType.values());
-    memory = pick(random, Memory.values());
+    memory = pick(random, SpanMemory.values());
     salt = random.nextInt();
   }
 
-  /** Runs {@code body} on each of the trial's cases. */
-  static void repeat(Trial trial, Consumer<Samples> body) {
-    trial.repeat(
+  /** Runs {@code body} on each of the run's cases. */
+  static void repeat(CheckRun run, Consumer<Samples> body) {
+    run.repeat(
         () -> {
           try (Arena confined = Arena.ofConfined()) {
-            body.accept(new Samples(trial.random(), confined));
+            body.accept(new Samples(run.random(), confined));
           }
         });
   }

@@ -2,7 +2,7 @@ package gcl.programs.check;
 
 import gcl.geometry.Axis;
 import gcl.programs.check.HaloCase.FieldCase;
-import gcl.programs.check.WallCase.Rule;
+import gcl.programs.check.WallCase.WallRule;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
@@ -45,7 +45,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
       boolean onWall =
           field.staggered().contains(axis) && (index == 0 || index == exchange.cells(axis));
       if (onWall && field.walls().containsKey(axis) && !end(axis, index).isEmpty()) {
-        Rule rule = end(axis, index).get(component);
+        WallRule rule = end(axis, index).get(component);
         value =
             switch (rule.kind()) {
               case FIXED, ODD -> rounded(rule.value());
@@ -63,7 +63,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
     int outermost = index < 0 ? 0 : exchange.points(field, axis) - 1;
     int[] mirror =
         moved(position, axis, 2 * wall - index - (field.staggered().contains(axis) ? 0 : 1));
-    Rule rule = end(axis, index).get(component);
+    WallRule rule = end(axis, index).get(component);
     return rounded(
         switch (rule.kind()) {
           case FIXED -> rule.value();
@@ -77,9 +77,9 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
   }
 
   private double given(int[] position, int component) {
-    long hash = Chance.mix(seed + component);
+    long hash = Randoms.mix(seed + component);
     for (int index : position) {
-      hash = Chance.mix(hash + index);
+      hash = Randoms.mix(hash + index);
     }
     return rounded((hash >> 40) / 7.0);
   }
@@ -88,7 +88,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
     return rounded(WallCase.FORMULA.at(position[0], position[1], position[2], mirror));
   }
 
-  private List<Rule> end(Axis axis, int index) {
+  private List<WallRule> end(Axis axis, int index) {
     return Objects.requireNonNull(field.walls().get(axis)).end(index);
   }
 

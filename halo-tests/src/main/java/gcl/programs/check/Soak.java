@@ -27,14 +27,14 @@ record Soak(
     int mostSteps,
     OptionalInt firstSeed,
     DeviceChoice choice,
-    Consumer<HaloRig> beforeEnd,
+    Consumer<HaloFixture> beforeEnd,
     Optional<JsonFile> json) {
 
   /** The fewest that can be laid out in two dimensions. */
   static final int FEWEST_RANKS = 4;
 
   /** Returns more ranks than there are cores, so that ranks lose their core at any moment. */
-  static int crowd() {
+  static int oversubscribed() {
     return (Runtime.getRuntime().availableProcessors() / FEWEST_RANKS + 1) * FEWEST_RANKS;
   }
 
@@ -63,11 +63,11 @@ record Soak(
     if (device != null) {
       List<DeviceMode> modes = choice.modesOn(device);
       device.use(modes.get(seed % modes.size()));
-      round.trial().runOn(device);
+      round.run().runOn(device);
     }
     try {
       round.run(report::count);
-      String first = round.trial().verdict(world);
+      String first = round.run().firstFailure(world);
       return first.isEmpty() ? "" : first + "; " + replay(world, seed);
     } catch (RankFailedException e) {
       throw e;

@@ -5,7 +5,7 @@ import gcl.halo.Route;
 import gcl.internal.os.Bytes;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
-import gcl.programs.check.SoakRound.Form;
+import gcl.programs.check.SoakRound.StepForm;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a soak counts, prints and writes. All ranks call it, and rank 0 speaks. */
+/** What a soak counts, prints and writes. All ranks call it, and rank 0 prints. */
 final class SoakReport {
   private static final int LINES = 10;
   private static final double LONGEST_SILENCE = 300;
@@ -23,7 +23,7 @@ final class SoakReport {
   private final int seconds;
   private final int seed;
   private final Map<Route, Long> byRoute = new EnumMap<>(Route.class);
-  private final Map<Form, Long> byForm = new EnumMap<>(Form.class);
+  private final Map<StepForm, Long> byForm = new EnumMap<>(StepForm.class);
   private final List<Json> samples = new ArrayList<>();
   private long rounds;
   private long exchanges;
@@ -40,7 +40,7 @@ final class SoakReport {
   }
 
   /** Counts an exchange, once for all its ranks. */
-  void count(Route route, Form form) {
+  void count(Route route, StepForm form) {
     exchanges++;
     byRoute.merge(route, 1L, Long::sum);
     byForm.merge(form, 1L, Long::sum);

@@ -16,15 +16,15 @@ record Suite(List<Check> checks, int seed, int cases) {
    *
    * @param failure what the lowest rank that found a fault says; empty if none did
    */
-  record Result(String name, String failure, double seconds) {
+  record CheckResult(String name, String failure, double seconds) {
     boolean passed() {
       return failure.isEmpty();
     }
   }
 
-  /** Returns the same verdicts on every rank, and hands each to {@code listener} as it comes. */
-  List<Result> run(Communicator world, Consumer<Result> listener) {
-    List<Result> results = new ArrayList<>();
+  /** Returns the same results on every rank, and hands each to {@code listener} as it comes. */
+  List<CheckResult> run(Communicator world, Consumer<CheckResult> listener) {
+    List<CheckResult> results = new ArrayList<>();
     for (Check check : checks) {
       results.add(run(world, check));
       listener.accept(results.getLast());
@@ -32,13 +32,13 @@ record Suite(List<Check> checks, int seed, int cases) {
     return results;
   }
 
-  private Result run(Communicator world, Check check) {
-    var trial = new Trial(((long) seed << Integer.SIZE) ^ check.name().hashCode(), cases);
+  private CheckResult run(Communicator world, Check check) {
+    var run = new CheckRun(((long) seed << Integer.SIZE) ^ check.name().hashCode(), cases);
     double start = world.time();
     try {
-      check.body().accept(world, trial);
-      String first = trial.verdict(world);
-      return new Result(check.name(), first, world.time() - start);
+      check.body().accept(world, run);
+      String first = run.firstFailure(world);
+      return new CheckResult(check.name(), first, world.time() - start);
     } catch (RankFailedException e) {
       throw e;
     } catch (RuntimeException e) {

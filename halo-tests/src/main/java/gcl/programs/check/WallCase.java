@@ -7,11 +7,11 @@ import java.util.List;
  * The boundaries at the two ends of one axis of a field, as plain data. Each end has a rule for
  * every component, or none.
  */
-record WallCase(List<Rule> minus, List<Rule> plus) {
+record WallCase(List<WallRule> minus, List<WallRule> plus) {
   /** A function that tells every argument from the others. */
   static final Boundary.Formula FORMULA = (i, j, k, mirror) -> i + 3 * j - 7 * k - 0.5 * mirror;
 
-  enum Kind {
+  enum WallKind {
     FIXED,
     GRADIENT,
     EVEN,
@@ -19,7 +19,7 @@ record WallCase(List<Rule> minus, List<Rule> plus) {
     FUNCTION
   }
 
-  record Rule(Kind kind, double value) {
+  record WallRule(WallKind kind, double value) {
     Boundary boundary() {
       return switch (kind) {
         case FIXED -> Boundary.fixed(value);
@@ -32,16 +32,17 @@ record WallCase(List<Rule> minus, List<Rule> plus) {
   }
 
   /** Returns the rules of one end as a solver would give them. */
-  static Boundary boundary(List<Rule> end) {
+  static Boundary boundary(List<WallRule> end) {
     return switch ((int) end.stream().distinct().count()) {
       case 0 -> Boundary.none();
       case 1 -> end.getFirst().boundary();
-      default -> Boundary.perComponent(end.stream().map(Rule::boundary).toArray(Boundary[]::new));
+      default ->
+          Boundary.perComponent(end.stream().map(WallRule::boundary).toArray(Boundary[]::new));
     };
   }
 
   /** Returns the lower end for an index on it or below it, and else the upper. */
-  List<Rule> end(int index) {
+  List<WallRule> end(int index) {
     return index <= 0 ? minus : plus;
   }
 }

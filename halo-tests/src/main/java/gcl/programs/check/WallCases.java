@@ -3,8 +3,8 @@ package gcl.programs.check;
 import gcl.geometry.Axis;
 import gcl.memory.ScalarType;
 import gcl.programs.check.HaloCase.FieldCase;
-import gcl.programs.check.WallCase.Kind;
-import gcl.programs.check.WallCase.Rule;
+import gcl.programs.check.WallCase.WallKind;
+import gcl.programs.check.WallCase.WallRule;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -16,13 +16,15 @@ import java.util.stream.Stream;
 final class WallCases {
   private final Random random;
   private final HaloCase plain;
-  private final List<Kind> kinds;
+  private final List<WallKind> kinds;
 
   private WallCases(Random random, HaloCase plain, boolean withFunctions) {
     this.random = random;
     this.plain = plain;
     this.kinds =
-        Stream.of(Kind.values()).filter(kind -> withFunctions || kind != Kind.FUNCTION).toList();
+        Stream.of(WallKind.values())
+            .filter(kind -> withFunctions || kind != WallKind.FUNCTION)
+            .toList();
   }
 
   static HaloCase draw(Random random, int ranks, boolean withFunctions) {
@@ -42,7 +44,7 @@ final class WallCases {
   }
 
   /** Keeps clear of the two cases that planning refuses, which docs/boundaries.md lists. */
-  private List<Rule> end(FieldCase field, Axis axis) {
+  private List<WallRule> end(FieldCase field, Axis axis) {
     boolean narrow =
         Math.max(field.halo().minus(axis), field.halo().plus(axis)) <= plain.cells(axis);
     if (narrow && random.nextInt(6) == 0) {
@@ -53,15 +55,15 @@ final class WallCases {
     }
     boolean anyMix = narrow && plain.window().equals(HaloCases.EVERYWHERE);
     return Stream.generate(() -> rule(field))
-        .filter(rule -> anyMix || rule.kind() != Kind.GRADIENT)
+        .filter(rule -> anyMix || rule.kind() != WallKind.GRADIENT)
         .limit(field.components())
         .toList();
   }
 
-  private Rule rule(FieldCase field) {
+  private WallRule rule(FieldCase field) {
     boolean real = field.type() == ScalarType.DOUBLE || field.type() == ScalarType.FLOAT;
-    Kind kind = kinds.get(random.nextInt(kinds.size()));
+    WallKind kind = kinds.get(random.nextInt(kinds.size()));
     double value = random.nextInt(-9, 10) * (real ? 0.1 : 1);
-    return new Rule(kind, random.nextInt(3) == 0 ? 0 : value);
+    return new WallRule(kind, random.nextInt(3) == 0 ? 0 : value);
   }
 }

@@ -29,18 +29,18 @@ final class WallChecks {
 
   private WallChecks() {}
 
-  private static void random(Communicator comm, Trial trial) {
-    boolean withFunctions = trial.device().isEmpty();
-    trial.device().ifPresent(device -> refusesFunctions(comm, trial, device));
-    trial.repeat(
+  private static void random(Communicator comm, CheckRun run) {
+    boolean withFunctions = run.device().isEmpty();
+    run.device().ifPresent(device -> refusesFunctions(comm, run, device));
+    run.repeat(
         () ->
             HaloChecks.bothForms(
-                WallCases.draw(trial.random(), comm.size(), withFunctions), comm, trial));
+                WallCases.draw(run.random(), comm.size(), withFunctions), comm, run));
   }
 
-  private static void refusesFunctions(Communicator comm, Trial trial, Device device) {
+  private static void refusesFunctions(Communicator comm, CheckRun run, Device device) {
     try (Grid grid = Grid.of(10).halo(1).open(comm)) {
-      trial.expectRefusal(
+      run.expectRefusal(
           IllegalArgumentException.class,
           () ->
               grid.field("u").boundary(Boundary.of(WallCase.FORMULA)).on(device, ScalarType.FLOAT),
@@ -49,26 +49,26 @@ final class WallChecks {
   }
 
   /** A bounded grid of 2x2 cells has three rows of faces, and each of them has ghosts. */
-  private static void faces(Communicator comm, Trial trial) {
+  private static void faces(Communicator comm, CheckRun run) {
     try (Grid grid = twoAcross(Grid.of(2, 2), comm).halo(1).open(comm)) {
       DoubleField v = grid.field("v").staggered(Y).doubles();
       v.allocated()
           .forEach((i, j, _) -> v.set(i, j, v.owned().contains(i, j, 0) ? 10 * j + i : -1));
       HaloExchange.plan(v).exchange();
-      trial.expect("the owned faces", comm.allReduce(v.owned().cells(), Reduction.SUM), 6L);
+      run.expect("the owned faces", comm.allReduce(v.owned().cells(), Reduction.SUM), 6L);
       if (!v.owned().isEmpty()) {
         v.allocated()
             .forEach(
                 (i, j, _) -> {
                   boolean isFace = i >= 0 && i < 2 && j >= 0 && j < 3;
-                  trial.expect("face " + i + ", " + j, v.get(i, j), isFace ? 10.0 * j + i : -1.0);
+                  run.expect("face " + i + ", " + j, v.get(i, j), isFace ? 10.0 * j + i : -1.0);
                 });
       }
     }
   }
 
   /** The corners of a channel, periodic in x with walls in y, are those of a single rank. */
-  private static void channel(Communicator comm, Trial trial) {
+  private static void channel(Communicator comm, CheckRun run) {
     int[] rowAt = {1, 0, 0, 1, 2, 3, 4, 5, 6, 7, 7, 6};
     try (Grid grid = twoAcross(Grid.of(8, 8), comm).periodic(X).halo(2).open(comm)) {
       DoubleField u = grid.field("u").boundary(Y, Boundary.even(), Boundary.odd()).doubles();
@@ -79,24 +79,24 @@ final class WallChecks {
             .forEach(
                 (i, j, _) -> {
                   double image = 1 + 10 * rowAt[j + 2] + Math.floorMod(i, 8);
-                  trial.expect("cell " + i + ", " + j, u.get(i, j), j < 8 ? image : -image);
+                  run.expect("cell " + i + ", " + j, u.get(i, j), j < 8 ? image : -image);
                 });
       }
     }
   }
 
-  private static void disagreement(Communicator comm, Trial trial) {
+  private static void disagreement(Communicator comm, CheckRun run) {
     if (comm.size() == 1) {
       return;
     }
     boolean odd = comm.rank() == comm.size() - 1;
     try (Grid grid = Grid.of(10, 3).halo(1).open(comm)) {
-      trial.expectRefusal(
+      run.expectRefusal(
           IllegalArgumentException.class,
           () -> HaloExchange.plan(grid.field("u").staggered(odd ? X : Y).doubles()),
           "staggered in [x]",
           "staggered in [y]");
-      trial.expectRefusal(
+      run.expectRefusal(
           IllegalArgumentException.class,
           () -> HaloExchange.plan(grid.field("u").boundary(Boundary.fixed(odd ? 1 : 2)).doubles()),
           "fixed(1.0) in x",

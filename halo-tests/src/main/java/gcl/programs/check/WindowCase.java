@@ -22,10 +22,10 @@ import java.util.function.Supplier;
  * window and of the span is compared, so a stray one shows too.
  */
 record WindowCase(
-    Communicator comm, Trial trial, Window window, RandomRegion here, RandomRegion there) {
+    Communicator comm, CheckRun run, Window window, RandomRegion here, RandomRegion there) {
 
   void put() {
-    int distance = trial.random().nextInt(comm.size());
+    int distance = run.random().nextInt(comm.size());
     int target = (comm.rank() + distance) % comm.size();
     byte[] expected = reset(background(comm.rank()));
     try (Arena arena = Arena.ofConfined()) {
@@ -44,7 +44,7 @@ record WindowCase(
   }
 
   void get() {
-    int target = (comm.rank() + trial.random().nextInt(comm.size())) % comm.size();
+    int target = (comm.rank() + run.random().nextInt(comm.size())) % comm.size();
     reset(background(comm.rank()));
     byte[] expected = payload(comm.rank());
     try (Arena arena = Arena.ofConfined()) {
@@ -57,16 +57,16 @@ record WindowCase(
       for (int n = 0; n < here.places.length; n++) {
         expected[here.places[n]] = held[there.places[n]];
       }
-      trial.expect("the span after a get", into.segment().toArray(JAVA_BYTE), expected);
+      run.expect("the span after a get", into.segment().toArray(JAVA_BYTE), expected);
     }
     window.barrier();
   }
 
   /** All ranks add small whole numbers to one rank, so every order gives the same sums. */
   void accumulate(ScalarType type, boolean complex) {
-    int target = trial.random().nextInt(comm.size());
-    int real = trial.random().nextBoolean() ? 1 : trial.random().nextInt(-4, 5);
-    int imaginary = complex ? trial.random().nextInt(-3, 4) : 0;
+    int target = run.random().nextInt(comm.size());
+    int real = run.random().nextBoolean() ? 1 : run.random().nextInt(-4, 5);
+    int imaginary = complex ? run.random().nextInt(-3, 4) : 0;
     Scale scale = complex ? Scale.complex(real, imaginary) : Scale.of(real);
     byte[] expected = background(comm.rank());
     byte[] values = payload(comm.rank());
@@ -96,7 +96,7 @@ record WindowCase(
 
   /** Completes a transfer in one of the ways there are. */
   private void transfer(int target, Runnable blocking, Supplier<Transfer> start) {
-    int way = trial.random().nextInt(6);
+    int way = run.random().nextInt(6);
     if (way < 2) {
       blocking.run();
       return;
@@ -112,7 +112,7 @@ record WindowCase(
         }
       }
     }
-    trial.expect("a complete transfer says so", started.test());
+    run.expect("a complete transfer says so", started.test());
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // the other side may need this core
@@ -123,7 +123,7 @@ record WindowCase(
   /** Returns a copy on the heap, in memory that can be closed, or in memory that cannot. */
   private Span span(Arena confined, byte[] contents, ScalarType type) {
     MemorySegment memory =
-        switch (trial.random().nextInt(4)) {
+        switch (run.random().nextInt(4)) {
           case 0 -> MemorySegment.ofArray(new long[contents.length / Long.BYTES]);
           case 1 -> confined.allocate(contents.length);
           default -> Arena.ofAuto().allocate(contents.length);
@@ -139,7 +139,7 @@ record WindowCase(
 
   private void expectPart(String what, byte[] expected) {
     window.barrier();
-    trial.expect(what, window.segment().toArray(JAVA_BYTE), expected);
+    run.expect(what, window.segment().toArray(JAVA_BYTE), expected);
   }
 
   private byte[] background(int rank) {

@@ -35,9 +35,9 @@ final class WindowChecks {
 
   private WindowChecks() {}
 
-  private static void regions(Communicator comm, Trial trial) {
-    Random random = trial.random();
-    trial.repeat(
+  private static void regions(Communicator comm, CheckRun run) {
+    Random random = run.random();
+    run.repeat(
         () -> {
           ScalarType type = SUMMED.get(random.nextInt(SUMMED.size()));
           boolean complex = (type == DOUBLE || type == FLOAT) && random.nextBoolean();
@@ -53,7 +53,7 @@ final class WindowChecks {
           }
           try (Window window = Window.allocate(comm, end + 3L * comm.rank())) {
             for (int n = 0; n < pairs.length; n++) {
-              var one = new WindowCase(comm, trial, window, pairs[n][0], pairs[n][1]);
+              var one = new WindowCase(comm, run, window, pairs[n][0], pairs[n][1]);
               if (n % 2 == 0) {
                 one.put();
                 one.get();
@@ -66,13 +66,13 @@ final class WindowChecks {
   }
 
   /** Long enough for a thread in the background, several locks, and several batches of MPI's. */
-  private static void large(Communicator comm, Trial trial) {
-    Random random = trial.random();
+  private static void large(Communicator comm, CheckRun run) {
+    Random random = run.random();
     try (Window window = Window.allocate(comm, 200_000)) {
       for (RandomRegion there :
           List.of(RandomRegion.rows(random, 160_000), RandomRegion.rows(random, 48, 70, 30))) {
         var here = RandomRegion.rows(random, there.places.length);
-        var one = new WindowCase(comm, trial, window, here, there);
+        var one = new WindowCase(comm, run, window, here, there);
         one.put();
         one.get();
         one.accumulate(DOUBLE, random.nextBoolean());
@@ -81,38 +81,38 @@ final class WindowChecks {
   }
 
   /** A rank sees its own complete transfers with no fence. A piece named twice is added twice. */
-  private static void order(Communicator comm, Trial trial) {
+  private static void order(Communicator comm, CheckRun run) {
     int next = Ring.next(comm);
     try (Window window = Window.allocate(comm, 32)) {
       long[] seen = new long[2];
-      trial.repeat(
+      run.repeat(
           () -> {
-            long value = trial.random().nextLong() + comm.rank();
+            long value = run.random().nextLong() + comm.rank();
             window.put(Span.of(new long[] {1, 2}), next, 8);
             window.startPut(Span.of(new long[] {value}), next, 8).await();
             Region twice = Region.of(8, 8).repeated(2, 0);
             window.accumulate(
                 Scale.of(3), Span.of(new long[] {5, 6}), Region.of(0, 16), next, twice);
             window.get(next, 8, Span.of(seen));
-            trial.expect("what a rank put and added", seen, new long[] {value + 33, 2});
+            run.expect("what a rank put and added", seen, new long[] {value + 33, 2});
             window.accumulate(Scale.ONE, Span.of(new long[] {7}), next, 16);
-            trial.expect("what it then swaps out", window.swap(next, 16, 4), 9L);
+            run.expect("what it then swaps out", window.swap(next, 16, 4), 9L);
             window.startGet(next, 8, Span.of(seen)).await();
-            trial.expect("what it swapped in", seen[1], 4L);
+            run.expect("what it swapped in", seen[1], 4L);
           });
       window.barrier();
     }
   }
 
   /** Parts differ in size, and outlive their rank's close for as long as another has not closed. */
-  private static void close(Communicator comm, Trial trial) {
+  private static void close(Communicator comm, CheckRun run) {
     int last = comm.size() - 1;
     int length = 8192;
     Window window = Window.allocate(comm, comm.rank() == 0 ? length * 8L : 0);
-    trial.expect("the size of rank 0's part", window.bytes(0), length * 8L);
-    trial.expect("a rank reaches itself directly", window.isDirect(comm.rank()));
+    run.expect("the size of rank 0's part", window.bytes(0), length * 8L);
+    run.expect("a rank reaches itself directly", window.isDirect(comm.rank()));
     MemorySegment own = window.segment();
-    trial.expect("a new part", own.toArray(JAVA_BYTE), new byte[(int) window.bytes(comm.rank())]);
+    run.expect("a new part", own.toArray(JAVA_BYTE), new byte[(int) window.bytes(comm.rank())]);
     long[] contents = LongStream.range(0, length).toArray();
     own.copyFrom(MemorySegment.ofArray(contents).asSlice(0, own.byteSize()));
     window.put(Span.of(new byte[0]), last, 0);
@@ -129,54 +129,54 @@ final class WindowChecks {
       window.startGet(0, 0, Span.of(late));
       window.close();
       contents[0] = -1;
-      trial.expect("a get from a rank that has closed", late, contents);
+      run.expect("a get from a rank that has closed", late, contents);
     }
     window.close();
-    trial.expectRefusal(IllegalStateException.class, () -> window.swap(0, 0, 1), "closed window");
-    trial.expectRefusal(
+    run.expectRefusal(IllegalStateException.class, () -> window.swap(0, 0, 1), "closed window");
+    run.expectRefusal(
         IllegalStateException.class, () -> window.put(Span.of(contents), 0, 0), "closed window");
-    trial.expect("a closed window's segment is dead", !own.scope().isAlive());
+    run.expect("a closed window's segment is dead", !own.scope().isAlive());
     comm.barrier();
   }
 
-  private static void misuse(Communicator comm, Trial trial) {
+  private static void misuse(Communicator comm, CheckRun run) {
     int last = comm.size() - 1;
-    refused(trial, () -> Window.allocate(comm, comm.rank() == last ? -8 : 8), "rank " + last, "-8");
-    refused(trial, () -> Window.allocate(comm, comm.rank() == last ? 1L << 45 : 8), "memory");
-    refused(trial, () -> Region.of(0, 8).repeated(2, -8), "stride -8");
-    refused(trial, () -> Region.of(0, 8).repeated(1L << 40, 1L << 40), "2^63");
-    refused(trial, () -> Region.ofPieces(new long[2], new long[1]), "2 offsets");
+    refused(run, () -> Window.allocate(comm, comm.rank() == last ? -8 : 8), "rank " + last, "-8");
+    refused(run, () -> Window.allocate(comm, comm.rank() == last ? 1L << 45 : 8), "memory");
+    refused(run, () -> Region.of(0, 8).repeated(2, -8), "stride -8");
+    refused(run, () -> Region.of(0, 8).repeated(1L << 40, 1L << 40), "2^63");
+    refused(run, () -> Region.ofPieces(new long[2], new long[1]), "2 offsets");
     try (Window window = Window.allocate(comm, 64)) {
       int to = Ring.next(comm);
       Span ones = Span.of(new double[] {1, 1, 1, 1});
       Region all = Region.of(0, 32);
-      refused(trial, () -> window.put(ones, comm.size(), 0), "rank " + comm.size());
-      refused(trial, () -> window.fence(-1), "rank -1");
-      refused(trial, () -> window.put(ones, to, 33), "offset 33", "64 bytes");
-      refused(trial, () -> window.put(ones, to, -1), "offset -1");
-      refused(trial, () -> window.get(to, Long.MAX_VALUE, ones), "64 bytes");
-      refused(trial, () -> window.startPut(ones, to, 40), "64 bytes");
-      refused(trial, () -> window.put(ones, all, to, Region.of(0, 8).repeated(4, 19)), "to 65");
-      refused(trial, () -> window.put(ones, Region.of(1, 32), to, all), "span of 32");
-      refused(trial, () -> window.put(ones, all, to, Region.of(0, 24)), "equally long");
+      refused(run, () -> window.put(ones, comm.size(), 0), "rank " + comm.size());
+      refused(run, () -> window.fence(-1), "rank -1");
+      refused(run, () -> window.put(ones, to, 33), "offset 33", "64 bytes");
+      refused(run, () -> window.put(ones, to, -1), "offset -1");
+      refused(run, () -> window.get(to, Long.MAX_VALUE, ones), "64 bytes");
+      refused(run, () -> window.startPut(ones, to, 40), "64 bytes");
+      refused(run, () -> window.put(ones, all, to, Region.of(0, 8).repeated(4, 19)), "to 65");
+      refused(run, () -> window.put(ones, Region.of(1, 32), to, all), "span of 32");
+      refused(run, () -> window.put(ones, all, to, Region.of(0, 24)), "equally long");
       Region halves = Region.of(0, 4).repeated(8, 8);
-      refused(trial, () -> window.accumulate(Scale.ONE, ones, all, to, halves), "split");
-      refused(trial, () -> window.accumulate(Scale.complex(1, 1), ones.slice(0, 3), to, 0), "16");
-      refused(trial, () -> window.accumulate(Scale.of(0.5), Span.of(new int[] {2}), to, 0), "0.5");
-      refused(trial, () -> window.accumulate(Scale.ONE, Span.of(new byte[] {1}), to, 0), "bytes");
-      refused(trial, () -> window.fetchAndAdd(to, 4, 1), "multiple of 8");
-      refused(trial, () -> window.putAndRaise(ones, to, 0, 64), "offset 64");
-      refused(trial, () -> window.get(to, 0, Span.of(ones.segment().asReadOnly(), DOUBLE)), "read");
+      refused(run, () -> window.accumulate(Scale.ONE, ones, all, to, halves), "split");
+      refused(run, () -> window.accumulate(Scale.complex(1, 1), ones.slice(0, 3), to, 0), "16");
+      refused(run, () -> window.accumulate(Scale.of(0.5), Span.of(new int[] {2}), to, 0), "0.5");
+      refused(run, () -> window.accumulate(Scale.ONE, Span.of(new byte[] {1}), to, 0), "bytes");
+      refused(run, () -> window.fetchAndAdd(to, 4, 1), "multiple of 8");
+      refused(run, () -> window.putAndRaise(ones, to, 0, 64), "offset 64");
+      refused(run, () -> window.get(to, 0, Span.of(ones.segment().asReadOnly(), DOUBLE)), "read");
       Arena arena = Arena.ofConfined();
       Span gone = Span.of(arena.allocateFrom(JAVA_DOUBLE, 1), DOUBLE);
       arena.close();
-      trial.expectRefusal(IllegalStateException.class, () -> window.startPut(gone, to, 0), "arena");
+      run.expectRefusal(IllegalStateException.class, () -> window.startPut(gone, to, 0), "arena");
       window.barrier();
-      trial.expect("the part after refusals", window.segment().toArray(JAVA_LONG), new long[8]);
+      run.expect("the part after refusals", window.segment().toArray(JAVA_LONG), new long[8]);
     }
   }
 
-  private static void refused(Trial trial, Runnable call, String... words) {
-    trial.expectRefusal(IllegalArgumentException.class, call, words);
+  private static void refused(CheckRun run, Runnable call, String... words) {
+    run.expectRefusal(IllegalArgumentException.class, call, words);
   }
 }

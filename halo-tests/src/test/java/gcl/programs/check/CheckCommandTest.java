@@ -47,9 +47,9 @@ class CheckCommandTest {
             List.of(
                 new Check(
                     "broken",
-                    (comm, trial) ->
-                        trial.expect("the cells", new int[] {0, comm.rank() / 2}, new int[2])),
-                new Check("sound", (comm, trial) -> trial.expect("the size", comm.size(), 3))));
+                    (comm, run) ->
+                        run.expect("the cells", new int[] {0, comm.rank() / 2}, new int[2])),
+                new Check("sound", (comm, run) -> run.expect("the size", comm.size(), 3))));
     Path json = folder.resolve("result.json");
     Outcome outcome = Gcl.inThisJvm(command, "-n", "3", "--json", json.toString());
     assertThat(outcome.status()).isEqualTo(1);

@@ -10,8 +10,8 @@ import gcl.geometry.Halo;
 import gcl.grid.Grid;
 import gcl.halo.Route;
 import gcl.memory.ScalarType;
+import gcl.programs.check.HaloCase.Allocation;
 import gcl.programs.check.HaloCase.FieldCase;
-import gcl.programs.check.HaloCase.Memory;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Optional;
@@ -34,10 +34,9 @@ class HaloPropertyTest {
     World.run(
         ranks,
         comm -> {
-          var trial = new Trial(ranks, CASES);
-          trial.repeat(
-              () -> HaloChecks.bothForms(HaloCases.draw(trial.random(), ranks), comm, trial));
-          assertThat(trial.failure()).isEmpty();
+          var run = new CheckRun(ranks, CASES);
+          run.repeat(() -> HaloChecks.bothForms(HaloCases.draw(run.random(), ranks), comm, run));
+          assertThat(run.failure()).isEmpty();
         });
   }
 
@@ -125,9 +124,9 @@ class HaloPropertyTest {
     World.run(
         spec.parts().stream().mapToInt(List::size).reduce(1, Math::multiplyExact),
         comm -> {
-          var trial = new Trial(0, 1);
-          HaloChecks.bothForms(spec, comm, trial);
-          assertThat(trial.failure()).isEmpty();
+          var run = new CheckRun(0, 1);
+          HaloChecks.bothForms(spec, comm, run);
+          assertThat(run.failure()).isEmpty();
         });
   }
 
@@ -137,15 +136,15 @@ class HaloPropertyTest {
     World.run(
         2,
         comm -> {
-          var trial = new Trial(0, 1);
+          var run = new CheckRun(0, 1);
           try (Grid grid = spec.grid().open(comm)) {
-            var specimen =
-                new Specimen(
+            var oracle =
+                new FieldOracle(
                     spec, spec.fields().getFirst(), grid, "u", Arena.ofAuto(), Optional.empty());
-            specimen.fill(1);
-            specimen.verify(1, trial);
+            oracle.fill(1);
+            oracle.verify(1, run);
           }
-          assertThat(trial.failure().orElseThrow())
+          assertThat(run.failure().orElseThrow())
               .contains("cell [%d, 0, 0] of field \"u\" is wrong".formatted(4 * comm.rank() - 1));
         });
   }
@@ -158,7 +157,7 @@ class HaloPropertyTest {
       Halo padding,
       Route route) {
     List<Axis> axes = List.of(Axis.values()).subList(0, parts.size());
-    var field = new FieldCase(ScalarType.DOUBLE, axes, halo, padding, 1, Memory.GRID);
+    var field = new FieldCase(ScalarType.DOUBLE, axes, halo, padding, 1, Allocation.GRID);
     return Named.of(
         name + ", " + route,
         new HaloCase(

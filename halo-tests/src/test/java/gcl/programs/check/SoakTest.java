@@ -43,7 +43,7 @@ class SoakTest {
 
   @Test
   void thePrintedSeedReplaysAWrongCell() {
-    var command = new CheckCommand(List::of, SoakTest::spoilTheStraightRoute);
+    var command = new CheckCommand(List::of, SoakTest::corruptTheStraightRoute);
     int seed = 100;
     Outcome first;
     Matcher replay;
@@ -62,7 +62,7 @@ class SoakTest {
 
   @Test
   void aRankThatThrowsGivesTheSeedToo() {
-    Consumer<HaloRig> fault =
+    Consumer<HaloFixture> fault =
         _ -> {
           throw new ArithmeticException("astray");
         };
@@ -79,10 +79,10 @@ class SoakTest {
   }
 
   /** Stands for a fault in one route: it flips a bit once the exchange has done its work. */
-  private static void spoilTheStraightRoute(HaloRig rig) {
-    MemorySegment memory = rig.fields()[0].segment();
-    if (rig.route() == Route.STRAIGHT && memory.byteSize() > 0) {
-      while (!rig.test()) {
+  private static void corruptTheStraightRoute(HaloFixture fixture) {
+    MemorySegment memory = fixture.fields()[0].segment();
+    if (fixture.route() == Route.STRAIGHT && memory.byteSize() > 0) {
+      while (!fixture.test()) {
         Thread.onSpinWait();
       }
       memory.set(JAVA_BYTE, 0, (byte) (memory.get(JAVA_BYTE, 0) ^ 1));

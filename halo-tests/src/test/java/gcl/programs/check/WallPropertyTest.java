@@ -18,9 +18,9 @@ class WallPropertyTest {
         ranks,
         comm -> {
           for (Check check : WallChecks.ALL) {
-            var trial = new Trial(ranks, CASES);
-            check.body().accept(comm, trial);
-            assertThat(trial.failure()).as(check.name()).isEmpty();
+            var run = new CheckRun(ranks, CASES);
+            check.body().accept(comm, run);
+            assertThat(run.failure()).as(check.name()).isEmpty();
           }
         });
   }

@@ -1,6 +1,6 @@
 package gcl.programs.check;
 
-import static gcl.programs.check.Chance.mix;
+import static gcl.programs.check.Randoms.mix;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -19,12 +19,12 @@ import java.util.Optional;
  * cell of every rank, ghost or owned, starts a step with a value of its own, so that any rank knows
  * what any other sends. Their sums round, and so tell one order from another.
  */
-final class Ledger {
+final class TransferOracle {
   /** A cell, by the indices that its rank knows it by. */
-  record Cell(int i, int j, int k) {}
+  record LocalCell(int i, int j, int k) {}
 
   /** A value that goes from a cell of some rank to a cell of this one. */
-  record Arrival(int rank, Cell from, Cell to) {}
+  record CellTransfer(int rank, LocalCell from, LocalCell to) {}
 
   private static final double[] SPECIAL = {0.0, -0.0, Double.POSITIVE_INFINITY, Double.NaN};
 
@@ -39,7 +39,7 @@ final class Ledger {
   private final MemorySegment bytes;
   private int step;
 
-  Ledger(GridField field) {
+  TransferOracle(GridField field) {
     this.field = field;
     type = field.type();
     layout = field.layout();
@@ -57,22 +57,25 @@ final class Ledger {
     step++;
     layout
         .allocated()
-        .forEach((i, j, k) -> take(new Arrival(rank, new Cell(i, j, k), new Cell(i, j, k))));
+        .forEach(
+            (i, j, k) ->
+                take(new CellTransfer(rank, new LocalCell(i, j, k), new LocalCell(i, j, k))));
     for (int n = 0; n < expected.length; n++) {
       store(n, expected[n]);
     }
-    Contents.write(bytes, field);
+    FieldBytes.write(bytes, field);
   }
 
-  /** Compares all of the memory with what these arrivals leave, copied or combined in order. */
-  void verify(List<Arrival> arrivals, Optional<Reduction> reduction, Trial trial, Object spec) {
-    for (Arrival arrival : arrivals) {
-      reduction.ifPresentOrElse(how -> combine(arrival, how), () -> take(arrival));
+  /** Compares all of the memory with what these transfers leave, copied or combined in order. */
+  void verify(
+      List<CellTransfer> transfers, Optional<Reduction> reduction, CheckRun run, Object spec) {
+    for (CellTransfer transfer : transfers) {
+      reduction.ifPresentOrElse(how -> combine(transfer, how), () -> take(transfer));
     }
-    Contents.read(field, bytes);
+    FieldBytes.read(field, bytes);
     for (int n = 0; n < expected.length; n++) {
       if (!number(load(n)).equals(number(expected[n]))) { // to which all NaNs are the same
-        trial.fail(
+        run.fail(
             "at step %d of %s, value %d of field \"%s\" is %s, not %s, in %s"
                 .formatted(
                     step,
@@ -87,16 +90,16 @@ final class Ledger {
     }
   }
 
-  private void take(Arrival arrival) {
+  private void take(CellTransfer transfer) {
     for (int c = 0; c < layout.components(); c++) {
-      expected[index(arrival.to) + c] = value(arrival, c);
+      expected[index(transfer.to) + c] = value(transfer, c);
     }
   }
 
-  private void combine(Arrival arrival, Reduction reduction) {
+  private void combine(CellTransfer transfer, Reduction reduction) {
     for (int c = 0; c < layout.components(); c++) {
-      int at = index(arrival.to) + c;
-      expected[at] = combine(expected[at], value(arrival, c), reduction);
+      int at = index(transfer.to) + c;
+      expected[at] = combine(expected[at], value(transfer, c), reduction);
     }
   }
 
@@ -122,9 +125,9 @@ final class Ledger {
         });
   }
 
-  private long value(Arrival arrival, int component) {
-    Cell cell = arrival.from;
-    long hash = mix(mix(mix(field.name().hashCode() + step) + arrival.rank) + component);
+  private long value(CellTransfer transfer, int component) {
+    LocalCell cell = transfer.from;
+    long hash = mix(mix(mix(field.name().hashCode() + step) + transfer.rank) + component);
     hash = mix(mix(mix(mix(hash + cell.i) + cell.j) + cell.k));
     if (type != ScalarType.DOUBLE && type != ScalarType.FLOAT) {
       return narrowed(hash);
@@ -134,7 +137,7 @@ final class Ledger {
     return bits(odd < SPECIAL.length ? SPECIAL[odd] : odd % 2 == 0 ? size : -size);
   }
 
-  private int index(Cell cell) {
+  private int index(LocalCell cell) {
     return (int) layout.index(cell.i, cell.j, cell.k);
   }
 

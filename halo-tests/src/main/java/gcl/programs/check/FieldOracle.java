@@ -1,6 +1,6 @@
 package gcl.programs.check;
 
-import static gcl.programs.check.Chance.mix;
+import static gcl.programs.check.Randoms.mix;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
@@ -22,11 +22,11 @@ import java.util.stream.Stream;
  * position and the step, and all else is poison. Positions are worked out here from the case alone.
  * A field with boundaries takes its values from a {@link SerialField}.
  */
-final class Specimen {
+final class FieldOracle {
   /** As a double or a float this is a NaN. */
   private static final byte POISON = -1;
 
-  private enum Role {
+  private enum LineRole {
     OWNED,
     FILLED,
     UNTOUCHED
@@ -37,7 +37,7 @@ final class Specimen {
    *
    * @param image the global index of the cell whose value belongs here
    */
-  private record Line(int index, int image, Role role, boolean inWindow) {}
+  private record MemoryLine(int index, int image, LineRole role, boolean inWindow) {}
 
   private final HaloCase exchange;
   private final FieldCase spec;
@@ -46,10 +46,10 @@ final class Specimen {
   private final long salt;
 
   /** For all three axes, fastest first. */
-  private final List<List<Line>> lines;
+  private final List<List<MemoryLine>> lines;
 
   /** Given a device, the field lies there unless the case wants an array: so exchanges mix both. */
-  Specimen(
+  FieldOracle(
       HaloCase exchange,
       FieldCase spec,
       Grid grid,
@@ -75,7 +75,7 @@ final class Specimen {
               WallCase.boundary(wall.getValue().minus()),
               WallCase.boundary(wall.getValue().plus()));
     }
-    this.field = new FieldMaker(arena, device).create(described, spec.type(), spec.memory());
+    this.field = new FieldFactory(arena, device).create(described, spec.type(), spec.memory());
   }
 
   GridField field() {
@@ -93,7 +93,7 @@ final class Specimen {
   }
 
   /** Compares all of the memory with what an exchange leaves. */
-  void verify(int step, Trial trial) {
+  void verify(int step, CheckRun run) {
     byte[] expected = image(step, true);
     int at = Arrays.mismatch(read(), expected);
     if (at >= 0) {
@@ -102,19 +102,19 @@ final class Specimen {
       for (int n = 0; n < 3; cell /= lines.get(n++).size()) {
         position[order().get(n).index()] = lines.get(n).get(cell % lines.get(n).size()).index();
       }
-      trial.fail(
+      run.fail(
           "at step %d cell %s of field \"%s\" is wrong, in %s"
               .formatted(step, Arrays.toString(position), field.name(), exchange));
     }
   }
 
   private void write(byte[] bytes) {
-    Contents.write(MemorySegment.ofArray(bytes), field);
+    FieldBytes.write(MemorySegment.ofArray(bytes), field);
   }
 
   private byte[] read() {
     byte[] bytes = new byte[length() * spec.type().bytes()];
-    Contents.read(field, MemorySegment.ofArray(bytes));
+    FieldBytes.read(field, MemorySegment.ofArray(bytes));
     return bytes;
   }
 
@@ -125,13 +125,13 @@ final class Specimen {
     boolean idle = spec.axes().stream().anyMatch(axis -> size(axis) == 0);
     var serial = new SerialField(exchange, spec, mix(salt + step));
     int at = 0;
-    for (Line c : lines.get(2)) {
-      for (Line b : lines.get(1)) {
-        for (Line a : lines.get(0)) {
-          int ghostAxes = count(Role.FILLED, a, b, c);
+    for (MemoryLine c : lines.get(2)) {
+      for (MemoryLine b : lines.get(1)) {
+        for (MemoryLine a : lines.get(0)) {
+          int ghostAxes = count(LineRole.FILLED, a, b, c);
           boolean filled =
               exchanged && !idle && (ghostAxes == 1 || exchange.corners()) && inWindow(a, b, c);
-          if (count(Role.UNTOUCHED, a, b, c) == 0 && (ghostAxes == 0 || filled)) {
+          if (count(LineRole.UNTOUCHED, a, b, c) == 0 && (ghostAxes == 0 || filled)) {
             if (spec.walls().isEmpty()) {
               long hash = mix(mix(mix(mix(salt + step) + a.image) + b.image) + c.image);
               for (int n = 0; n < cellBytes; n++) {
@@ -150,7 +150,7 @@ final class Specimen {
   }
 
   /** Returns the indices, x first, of the point whose value belongs where three lines meet. */
-  private int[] position(Line... meeting) {
+  private int[] position(MemoryLine... meeting) {
     int[] position = new int[3];
     for (int n = 0; n < spec.axes().size(); n++) {
       position[spec.axes().get(n).index()] = meeting[n].image;
@@ -158,14 +158,15 @@ final class Specimen {
     return position;
   }
 
-  private static boolean inWindow(Line a, Line b, Line c) {
+  private static boolean inWindow(MemoryLine a, MemoryLine b, MemoryLine c) {
     return a.inWindow && b.inWindow && c.inWindow;
   }
 
-  private List<Line> lines(Axis axis) {
+  private List<MemoryLine> lines(Axis axis) {
     int place = exchange.place(rank, axis);
     if (!spec.axes().contains(axis)) {
-      return List.of(new Line(0, place, Role.OWNED, true)); // ranks along it hold different values
+      return List.of(
+          new MemoryLine(0, place, LineRole.OWNED, true)); // ranks along it hold different values
     }
     Halo halo = spec.halo();
     Halo asked = exchange.along().contains(axis) ? exchange.lines().orElse(halo) : Halo.NONE;
@@ -184,13 +185,13 @@ final class Specimen {
                       || (index >= 0 && index < cells)
                       || (walls != null && !walls.end(index).isEmpty());
               boolean near = index >= begin - asked.minus(axis) && index < end + asked.plus(axis);
-              Role role =
+              LineRole role =
                   index >= begin && index < end
-                      ? Role.OWNED
-                      : hasValue && near ? Role.FILLED : Role.UNTOUCHED;
+                      ? LineRole.OWNED
+                      : hasValue && near ? LineRole.FILLED : LineRole.UNTOUCHED;
               boolean inWindow =
                   index >= exchange.window().begin(axis) && index < exchange.window().end(axis);
-              return new Line(
+              return new MemoryLine(
                   index, periodic ? Math.floorMod(index, cells) : index, role, inWindow);
             })
         .toList();
@@ -213,7 +214,7 @@ final class Specimen {
     return spec.components() * spec.type().bytes();
   }
 
-  private static int count(Role role, Line a, Line b, Line c) {
+  private static int count(LineRole role, MemoryLine a, MemoryLine b, MemoryLine c) {
     return (a.role == role ? 1 : 0) + (b.role == role ? 1 : 0) + (c.role == role ? 1 : 0);
   }
 }

@@ -13,21 +13,21 @@ import java.util.stream.IntStream;
  * A case, set up on a communicator. It has two sets of fields for the one plan, and each step takes
  * the other set and new values, so a stale or misdirected ghost shows.
  */
-final class HaloRig implements AutoCloseable {
+final class HaloFixture implements AutoCloseable {
   private final Arena arena = Arena.ofConfined();
   private final HaloCase spec;
-  private final Trial trial;
+  private final CheckRun run;
   private final Grid grid;
-  private final List<List<Specimen>> sets;
+  private final List<List<FieldOracle>> sets;
   private final HaloExchange halo;
   private int step;
 
   /** Collective. */
-  HaloRig(HaloCase spec, Communicator comm, Trial trial) {
+  HaloFixture(HaloCase spec, Communicator comm, CheckRun run) {
     this.spec = spec;
-    this.trial = trial;
+    this.run = run;
     grid = spec.grid().open(comm);
-    sets = List.of(specimens("u"), specimens("v"));
+    sets = List.of(oracles("u"), oracles("v"));
     halo = HaloExchange.plan(spec.ghosts(), fields());
     halo.pin(spec.route());
   }
@@ -61,7 +61,7 @@ final class HaloRig implements AutoCloseable {
 
   /** Returns the fields of the current step. */
   GridField[] fields() {
-    return current().stream().map(Specimen::field).toArray(GridField[]::new);
+    return current().stream().map(FieldOracle::field).toArray(GridField[]::new);
   }
 
   @Override
@@ -73,23 +73,23 @@ final class HaloRig implements AutoCloseable {
 
   private void nextStep() {
     step++;
-    current().forEach(specimen -> specimen.fill(step));
+    current().forEach(oracle -> oracle.fill(step));
   }
 
   /** Then overwrites the fields at once, which a neighbour that was still reading would notice. */
   private void verify() {
-    current().forEach(specimen -> specimen.verify(step, trial));
-    current().forEach(Specimen::wipe);
+    current().forEach(oracle -> oracle.verify(step, run));
+    current().forEach(FieldOracle::wipe);
   }
 
-  private List<Specimen> current() {
+  private List<FieldOracle> current() {
     return sets.get(step % 2);
   }
 
-  private List<Specimen> specimens(String prefix) {
+  private List<FieldOracle> oracles(String prefix) {
     return IntStream.range(0, spec.fields().size())
         .mapToObj(
-            n -> new Specimen(spec, spec.fields().get(n), grid, prefix + n, arena, trial.device()))
+            n -> new FieldOracle(spec, spec.fields().get(n), grid, prefix + n, arena, run.device()))
         .toList();
   }
 }

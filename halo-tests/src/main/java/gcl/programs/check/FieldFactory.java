@@ -4,7 +4,7 @@ import gcl.grid.Device;
 import gcl.grid.FieldSpec;
 import gcl.grid.GridField;
 import gcl.memory.ScalarType;
-import gcl.programs.check.HaloCase.Memory;
+import gcl.programs.check.HaloCase.Allocation;
 import java.lang.foreign.Arena;
 import java.util.Optional;
 
@@ -12,9 +12,9 @@ import java.util.Optional;
  * Creates the fields of a case. Given a device, a field lies there unless the case wants an array:
  * so exchanges mix both.
  */
-record FieldMaker(Arena arena, Optional<Device> device) {
-  GridField create(FieldSpec described, ScalarType type, Memory memory) {
-    if (device.isPresent() && memory != Memory.ARRAY) {
+record FieldFactory(Arena arena, Optional<Device> device) {
+  GridField create(FieldSpec described, ScalarType type, Allocation memory) {
+    if (device.isPresent() && memory != Allocation.ARRAY) {
       return described.on(device.get(), type);
     }
     FieldSpec placed = place(described, type, memory);
@@ -28,7 +28,7 @@ record FieldMaker(Arena arena, Optional<Device> device) {
     };
   }
 
-  private FieldSpec place(FieldSpec described, ScalarType type, Memory memory) {
+  private FieldSpec place(FieldSpec described, ScalarType type, Allocation memory) {
     int length = Math.toIntExact(described.layout().length());
     return switch (memory) {
       case GRID -> described;

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reverse and index-list exchanges on threads, checked bit by bit against a serial reference. */
-class FoldPropertyTest {
+class ReversePropertyTest {
   /** A quarter of these are run. */
   private static final int CASES = Boolean.getBoolean("tests.full") ? 1200 : 200;
 
@@ -25,13 +25,13 @@ class FoldPropertyTest {
     run(ranks, MeshChecks::random);
   }
 
-  private static void run(int ranks, BiConsumer<Communicator, Trial> check) {
+  private static void run(int ranks, BiConsumer<Communicator, CheckRun> check) {
     World.run(
         ranks,
         comm -> {
-          var trial = new Trial(ranks, CASES);
-          check.accept(comm, trial);
-          assertThat(trial.failure()).isEmpty();
+          var run = new CheckRun(ranks, CASES);
+          check.accept(comm, run);
+          assertThat(run.failure()).isEmpty();
         });
   }
 }

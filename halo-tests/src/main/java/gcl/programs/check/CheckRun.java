@@ -13,7 +13,7 @@ import java.util.Random;
  * One rank's run of one check. A wrong result is noted and not thrown, so that the ranks stay in
  * step and the other checks still run.
  */
-final class Trial {
+final class CheckRun {
   private static final int LONGEST_TEXT = 200;
 
   private final Random random;
@@ -22,7 +22,7 @@ final class Trial {
   private String context = "";
   private Optional<String> failure = Optional.empty();
 
-  Trial(long seed, int cases) {
+  CheckRun(long seed, int cases) {
     this.random = new Random(seed);
     this.cases = cases;
   }
@@ -101,7 +101,7 @@ final class Trial {
   }
 
   /** Returns what the lowest rank that found a fault says, or nothing if none did. Collective. */
-  String verdict(Communicator world) {
+  String firstFailure(Communicator world) {
     String own = failure.map(what -> "rank " + world.rank() + ": " + what).orElse("");
     return world.allReduce(own, (low, high) -> low.isEmpty() ? high : low, Codec.STRING);
   }

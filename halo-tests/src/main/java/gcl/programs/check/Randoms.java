@@ -3,8 +3,8 @@ package gcl.programs.check;
 import java.util.Random;
 
 /** Random choices, and numbers that look random but follow from a position. */
-final class Chance {
-  private Chance() {}
+final class Randoms {
+  private Randoms() {}
 
   @SafeVarargs
   static <T> T pick(Random random, T... options) {

@@ -5,8 +5,8 @@ import gcl.grid.GridField;
 import java.lang.foreign.MemorySegment;
 
 /** All bytes of a field's memory, on the host or on a device. */
-final class Contents {
-  private Contents() {}
+final class FieldBytes {
+  private FieldBytes() {}
 
   static void write(MemorySegment bytes, GridField field) {
     if (field instanceof DeviceField distant) {
