@@ -12,16 +12,26 @@ import java.util.Optional;
 record CheckReport(Communicator world, Suite suite) {
   void begin() {
     print(
+        world,
         "Checking %d rank%s on %s, with seed %d and %d cases",
-        world.size(), world.size() == 1 ? "" : "s", world.transport(), suite.seed(), suite.cases());
+        world.size(),
+        world.size() == 1 ? "" : "s",
+        world.transport(),
+        suite.seed(),
+        suite.cases());
   }
 
   void note(String line) {
-    print("%s", line);
+    print(world, "%s", line);
   }
 
   void add(CheckResult result) {
-    print("%-6s %-32s %6.2f s", result.passed() ? "ok" : "FAILED", result.name(), result.seconds());
+    print(
+        world,
+        "%-6s %-32s %6.2f s",
+        result.passed() ? "ok" : "FAILED",
+        result.name(),
+        result.seconds());
   }
 
   void end(List<CheckResult> results, Optional<JsonFile> file) {
@@ -29,7 +39,7 @@ record CheckReport(Communicator world, Suite suite) {
       return;
     }
     List<CheckResult> failed = results.stream().filter(result -> !result.passed()).toList();
-    print("%d of %d checks passed", results.size() - failed.size(), results.size());
+    print(world, "%d of %d checks passed", results.size() - failed.size(), results.size());
     failed.forEach(
         result ->
             System.err.println("gcl: check " + result.name() + " failed on " + result.failure()));
@@ -54,8 +64,9 @@ record CheckReport(Communicator world, Suite suite) {
     return result.passed() ? json : json.put("failure", result.failure());
   }
 
+  /** Prints a line on rank 0. */
   @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
-  private void print(String format, Object... values) {
+  static void print(Communicator world, String format, Object... values) {
     if (world.rank() == 0) {
       System.out.println(String.format(Locale.ROOT, format, values));
     }

@@ -37,6 +37,11 @@ final class CheckRun {
     return cases;
   }
 
+  /** Returns how many cases to run where one costs as much as several of a forward exchange. */
+  int costlyCases() {
+    return Math.ceilDiv(cases, 4);
+  }
+
   /** Has the check put its fields on a device. */
   void runOn(Device chosen) {
     device = Optional.of(chosen);
@@ -94,6 +99,11 @@ final class CheckRun {
         fail("a call threw " + e + " in place of " + wanted);
       }
     }
+  }
+
+  /** Expects {@code call} to be refused as bad input, with a message that has all these words. */
+  void expectBadInput(Runnable call, String... words) {
+    expectRefusal(IllegalArgumentException.class, call, words);
   }
 
   Optional<String> failure() {

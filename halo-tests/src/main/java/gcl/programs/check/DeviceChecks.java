@@ -90,7 +90,7 @@ final class DeviceChecks {
           delay.run();
         }
         seen.copyFrom(u);
-        exchange(halo, step % 2 == 0);
+        HaloChecks.exchange(halo, step % 2 == 0);
         strip.expect("the field as an earlier reader saw it", seen, step, false);
         strip.expect("the field", u, step, true);
       }
@@ -157,7 +157,7 @@ final class DeviceChecks {
         for (int n = 0; n < fields.size(); n++) {
           strip.fill(fields.get(n), n + step);
         }
-        exchange(halo, step == 1);
+        HaloChecks.exchange(halo, step == 1);
         for (int n = 0; n < fields.size(); n++) {
           strip.expect("field " + n, fields.get(n), n + step, true);
         }
@@ -177,7 +177,7 @@ final class DeviceChecks {
           if (comm.rank() == step % comm.size()) {
             strip.field("passing").close();
           }
-          exchange(halo, step % 4 < 2);
+          HaloChecks.exchange(halo, step % 4 < 2);
         }
         strip.expect("the field", u, step, true);
       }
@@ -205,7 +205,7 @@ final class DeviceChecks {
           values[length + n] = own + n;
         }
         u.upload(MemorySegment.ofArray(values));
-        exchange(halo, message % 2 == 0);
+        HaloChecks.exchange(halo, message % 2 == 0);
         u.download(MemorySegment.ofArray(values));
         int right = 0;
         while (right < length && values[right] == theirs + right) {
@@ -213,15 +213,6 @@ final class DeviceChecks {
         }
         run.expect("the number of right values in message " + message, right, length);
       }
-    }
-  }
-
-  private static void exchange(HaloExchange halo, boolean split) {
-    if (split) {
-      halo.begin();
-      halo.end();
-    } else {
-      halo.exchange();
     }
   }
 

@@ -1,26 +1,66 @@
 package gcl.programs.check;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import gcl.grid.DeviceField;
 import gcl.grid.GridField;
+import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 
-/** All bytes of a field's memory, on the host or on a device. */
+/** All bytes of a field's memory, on the host or on a device, and the numbers in such bytes. */
 final class FieldBytes {
   private FieldBytes() {}
 
-  static void write(MemorySegment bytes, GridField field) {
-    if (field instanceof DeviceField distant) {
-      distant.upload(bytes);
+  /** Returns as many zeros as the field has bytes. */
+  static byte[] zeros(GridField field) {
+    return new byte[Math.toIntExact(field.layout().length() * field.type().bytes())];
+  }
+
+  static void write(byte[] bytes, GridField field) {
+    if (field instanceof DeviceField onDevice) {
+      onDevice.upload(MemorySegment.ofArray(bytes));
     } else {
-      field.segment().copyFrom(bytes);
+      field.segment().copyFrom(MemorySegment.ofArray(bytes));
     }
   }
 
-  static void read(GridField field, MemorySegment bytes) {
-    if (field instanceof DeviceField distant) {
-      distant.download(bytes);
+  static byte[] read(GridField field) {
+    byte[] bytes = zeros(field);
+    if (field instanceof DeviceField onDevice) {
+      onDevice.download(MemorySegment.ofArray(bytes));
     } else {
-      bytes.copyFrom(field.segment());
+      MemorySegment.ofArray(bytes).copyFrom(field.segment());
+    }
+    return bytes;
+  }
+
+  /** Returns the number that starts at a byte. */
+  static double load(ScalarType type, byte[] bytes, int at) {
+    MemorySegment memory = MemorySegment.ofArray(bytes);
+    return switch (type) {
+      case DOUBLE -> memory.get(JAVA_DOUBLE_UNALIGNED, at);
+      case FLOAT -> memory.get(JAVA_FLOAT_UNALIGNED, at);
+      case LONG -> (double) memory.get(JAVA_LONG_UNALIGNED, at);
+      case INT -> memory.get(JAVA_INT_UNALIGNED, at);
+      case SHORT -> memory.get(JAVA_SHORT_UNALIGNED, at);
+      case BYTE -> bytes[at];
+    };
+  }
+
+  /** Casts a number to the type, and stores it from a byte on. */
+  static void store(ScalarType type, byte[] bytes, int at, double value) {
+    MemorySegment memory = MemorySegment.ofArray(bytes);
+    switch (type) {
+      case DOUBLE -> memory.set(JAVA_DOUBLE_UNALIGNED, at, value);
+      case FLOAT -> memory.set(JAVA_FLOAT_UNALIGNED, at, (float) value);
+      case LONG -> memory.set(JAVA_LONG_UNALIGNED, at, (long) value);
+      case INT -> memory.set(JAVA_INT_UNALIGNED, at, (int) value);
+      case SHORT -> memory.set(JAVA_SHORT_UNALIGNED, at, (short) value);
+      case BYTE -> bytes[at] = (byte) value;
     }
   }
 }

@@ -4,16 +4,10 @@ import static gcl.programs.check.Randoms.mix;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
-import gcl.grid.Device;
-import gcl.grid.FieldSpec;
-import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.programs.check.HaloCase.FieldCase;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,34 +42,13 @@ final class FieldOracle {
   /** For all three axes, fastest first. */
   private final List<List<MemoryLine>> lines;
 
-  /** Given a device, the field lies there unless the case wants an array: so exchanges mix both. */
-  FieldOracle(
-      HaloCase exchange,
-      FieldCase spec,
-      Grid grid,
-      String name,
-      Arena arena,
-      Optional<Device> device) {
+  FieldOracle(HaloCase exchange, FieldCase spec, GridField field) {
     this.exchange = exchange;
     this.spec = spec;
-    this.rank = grid.communicator().rank();
-    this.salt = name.hashCode();
+    this.field = field;
+    this.rank = field.grid().communicator().rank();
+    this.salt = field.name().hashCode();
     this.lines = order().stream().map(this::lines).toList();
-    FieldSpec described =
-        grid.field(name)
-            .axes(spec.axes().toArray(Axis[]::new))
-            .staggered(spec.staggered().toArray(Axis[]::new))
-            .halo(spec.halo())
-            .padding(spec.padding())
-            .components(spec.components());
-    for (var wall : spec.walls().entrySet()) {
-      described =
-          described.boundary(
-              wall.getKey(),
-              WallCase.boundary(wall.getValue().minus()),
-              WallCase.boundary(wall.getValue().plus()));
-    }
-    this.field = new FieldFactory(arena, device).create(described, spec.type(), spec.memory());
   }
 
   GridField field() {
@@ -84,18 +57,18 @@ final class FieldOracle {
 
   /** Gives the owned cells their values for a step, and poisons the rest. */
   void fill(int step) {
-    write(image(step, false));
+    FieldBytes.write(image(step, false), field);
   }
 
   /** Zeroes all of the memory. */
   void wipe() {
-    write(new byte[length() * spec.type().bytes()]);
+    FieldBytes.write(FieldBytes.zeros(field), field);
   }
 
   /** Compares all of the memory with what an exchange leaves. */
   void verify(int step, CheckRun run) {
     byte[] expected = image(step, true);
-    int at = Arrays.mismatch(read(), expected);
+    int at = Arrays.mismatch(FieldBytes.read(field), expected);
     if (at >= 0) {
       int cell = at / cellBytes();
       int[] position = new int[3];
@@ -106,16 +79,6 @@ final class FieldOracle {
           "at step %d cell %s of field \"%s\" is wrong, in %s"
               .formatted(step, Arrays.toString(position), field.name(), exchange));
     }
-  }
-
-  private void write(byte[] bytes) {
-    FieldBytes.write(MemorySegment.ofArray(bytes), field);
-  }
-
-  private byte[] read() {
-    byte[] bytes = new byte[length() * spec.type().bytes()];
-    FieldBytes.read(field, MemorySegment.ofArray(bytes));
-    return bytes;
   }
 
   private byte[] image(int step, boolean exchanged) {
@@ -165,8 +128,8 @@ final class FieldOracle {
   private List<MemoryLine> lines(Axis axis) {
     int place = exchange.place(rank, axis);
     if (!spec.axes().contains(axis)) {
-      return List.of(
-          new MemoryLine(0, place, LineRole.OWNED, true)); // ranks along it hold different values
+      // The ranks along it hold different values.
+      return List.of(new MemoryLine(0, place, LineRole.OWNED, true));
     }
     Halo halo = spec.halo();
     Halo asked = exchange.along().contains(axis) ? exchange.lines().orElse(halo) : Halo.NONE;

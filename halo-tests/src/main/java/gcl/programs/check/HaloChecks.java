@@ -56,6 +56,16 @@ final class HaloChecks {
     }
   }
 
+  /** Runs one step, in the split form or the blocking one. */
+  static void exchange(HaloExchange halo, boolean split) {
+    if (split) {
+      halo.begin();
+      halo.end();
+    } else {
+      halo.exchange();
+    }
+  }
+
   /** Half of the ranks end A first and reduce before it; the others end B first and reduce last. */
   private static void endedInAnyOrder(Communicator comm, CheckRun run) {
     onEachRoute(
@@ -151,26 +161,16 @@ final class HaloChecks {
       return;
     }
     int mine = comm.rank() == comm.size() - 1 ? 2 : 1;
-    run.expectRefusal(
-        IllegalArgumentException.class, () -> Grid.of(10 * mine).open(comm), "10x1x1", "20x1x1");
+    run.expectBadInput(() -> Grid.of(10 * mine).open(comm), "10x1x1", "20x1x1");
     try (Grid grid = Grid.of(10).halo(2).open(comm)) {
       DoubleField u = grid.doubles("u");
       DoubleField v = grid.doubles("v");
-      run.expectRefusal(
-          IllegalArgumentException.class,
-          () -> HaloExchange.plan(Ghosts.ALL.lines(mine), u),
-          "lines (1, 0, 0)",
-          "lines (2, 0, 0)");
-      run.expectRefusal(
-          IllegalArgumentException.class,
-          () -> HaloExchange.plan(mine == 1 ? u : v, mine == 1 ? v : u),
-          "\"u\"",
-          "\"v\"");
-      run.expectRefusal(
-          IllegalArgumentException.class,
-          () -> HaloExchange.plan(mine == 1 ? u : grid.floats("u")),
-          "double",
-          "float");
+      run.expectBadInput(
+          () -> HaloExchange.plan(Ghosts.ALL.lines(mine), u), "lines (1, 0, 0)", "lines (2, 0, 0)");
+      run.expectBadInput(
+          () -> HaloExchange.plan(mine == 1 ? u : v, mine == 1 ? v : u), "\"u\"", "\"v\"");
+      run.expectBadInput(
+          () -> HaloExchange.plan(mine == 1 ? u : grid.floats("u")), "double", "float");
     }
   }
 

@@ -87,9 +87,9 @@ final class HaloFixture implements AutoCloseable {
   }
 
   private List<FieldOracle> oracles(String prefix) {
-    return IntStream.range(0, spec.fields().size())
-        .mapToObj(
-            n -> new FieldOracle(spec, spec.fields().get(n), grid, prefix + n, arena, run.device()))
+    List<GridField> fields = new FieldFactory(arena, run.device()).create(spec, grid, prefix);
+    return IntStream.range(0, fields.size())
+        .mapToObj(n -> new FieldOracle(spec, spec.fields().get(n), fields.get(n)))
         .toList();
   }
 }

@@ -36,8 +36,7 @@ final class HostChecks {
     int[] one = {before[comm.rank() % before.length]};
     comm.setAffinity(one);
     run.expect("the CPUs that were set", comm.affinity(), one);
-    run.expectRefusal(
-        IllegalArgumentException.class, () -> comm.setAffinity(one[0], 1 << 20), "1048576");
+    run.expectBadInput(() -> comm.setAffinity(one[0], 1 << 20), "1048576");
     run.expect("the CPUs after a refusal", comm.affinity(), one);
     comm.setAffinity(before);
     comm.spreadOverCores();

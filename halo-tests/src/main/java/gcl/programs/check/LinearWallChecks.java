@@ -1,12 +1,5 @@
 package gcl.programs.check;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Axis;
@@ -14,10 +7,9 @@ import gcl.geometry.Box;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
-import gcl.programs.check.HaloCase.FieldCase;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
@@ -35,24 +27,21 @@ final class LinearWallChecks {
 
   private final HaloCase spec;
   private final Communicator comm;
-  private final List<GridField> fields = new ArrayList<>();
+  private final List<GridField> fields;
   private final HaloExchange halo;
   private final Random ownRandom;
 
   private LinearWallChecks(HaloCase spec, Grid grid, Arena arena, CheckRun run) {
     this.spec = spec;
     comm = grid.communicator();
-    for (FieldCase field : spec.fields()) {
-      String name = "u" + fields.size();
-      fields.add(new FieldOracle(spec, field, grid, name, arena, run.device()).field());
-    }
+    fields = new FieldFactory(arena, run.device()).create(spec, grid, "u");
     halo = HaloExchange.plan(spec.ghosts(), fields.toArray(GridField[]::new));
     ownRandom = new Random(run.random().nextLong() + comm.rank());
   }
 
   private static void random(
       Communicator comm, CheckRun run, BiConsumer<LinearWallChecks, CheckRun> check) {
-    for (int n = ReverseChecks.share(run); n > 0; n--) {
+    for (int n = run.costlyCases(); n > 0; n--) {
       HaloCase spec = WallCases.draw(run.random(), comm.size(), /* withFunctions= */ false);
       try (Arena arena = Arena.ofConfined();
           Grid grid = spec.grid().open(comm)) {
@@ -69,12 +58,8 @@ final class LinearWallChecks {
     List<double[]> forward = after(halo::exchange, u);
     HaloExchange back = halo.reverse(Reduction.SUM);
     back.pin(spec.route());
-    Runnable split =
-        () -> {
-          back.begin();
-          back.end();
-        };
-    List<double[]> reverse = after(run.random().nextBoolean() ? back::exchange : split, v);
+    boolean split = run.random().nextBoolean();
+    List<double[]> reverse = after(() -> HaloChecks.exchange(back, split), v);
     for (int n = 0; n < fields.size(); n++) {
       GridField field = fields.get(n);
       long difference = 0;
@@ -159,35 +144,17 @@ final class LinearWallChecks {
   }
 
   private static void write(double[] values, GridField field) {
-    var memory = MemorySegment.ofArray(new byte[values.length * field.type().bytes()]);
+    byte[] bytes = FieldBytes.zeros(field);
     for (int n = 0; n < values.length; n++) {
-      switch (field.type()) {
-        case DOUBLE -> memory.setAtIndex(JAVA_DOUBLE_UNALIGNED, n, values[n]);
-        case FLOAT -> memory.setAtIndex(JAVA_FLOAT_UNALIGNED, n, (float) values[n]);
-        case LONG -> memory.setAtIndex(JAVA_LONG_UNALIGNED, n, (long) values[n]);
-        case INT -> memory.setAtIndex(JAVA_INT_UNALIGNED, n, (int) values[n]);
-        case SHORT -> memory.setAtIndex(JAVA_SHORT_UNALIGNED, n, (short) values[n]);
-        case BYTE -> memory.setAtIndex(JAVA_BYTE, n, (byte) values[n]);
-      }
+      FieldBytes.store(field.type(), bytes, n * field.type().bytes(), values[n]);
     }
-    FieldBytes.write(memory, field);
+    FieldBytes.write(bytes, field);
   }
 
   private double[] read(GridField field) {
+    byte[] bytes = FieldBytes.read(field);
     double[] values = zeros(field);
-    var memory = MemorySegment.ofArray(new byte[values.length * field.type().bytes()]);
-    FieldBytes.read(field, memory);
-    for (int n = 0; n < values.length; n++) {
-      values[n] =
-          switch (field.type()) {
-            case DOUBLE -> memory.getAtIndex(JAVA_DOUBLE_UNALIGNED, n);
-            case FLOAT -> memory.getAtIndex(JAVA_FLOAT_UNALIGNED, n);
-            case LONG -> (double) memory.getAtIndex(JAVA_LONG_UNALIGNED, n);
-            case INT -> memory.getAtIndex(JAVA_INT_UNALIGNED, n);
-            case SHORT -> memory.getAtIndex(JAVA_SHORT_UNALIGNED, n);
-            case BYTE -> memory.getAtIndex(JAVA_BYTE, n);
-          };
-    }
+    Arrays.setAll(values, n -> FieldBytes.load(field.type(), bytes, n * field.type().bytes()));
     return values;
   }
 }

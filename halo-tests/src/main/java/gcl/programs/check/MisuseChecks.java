@@ -30,13 +30,13 @@ final class MisuseChecks {
   private static void addresses(Communicator comm, CheckRun run) {
     Span one = Span.of(new int[1]);
     int size = comm.size();
-    badInput(run, () -> comm.send(size, 0, one), "send", "rank " + size);
-    badInput(run, () -> comm.send(Communicator.ANY_SOURCE, 0, one), "send", "rank -1");
-    badInput(run, () -> comm.send(0, Communicator.ANY_TAG, one), "send", "tag -1");
-    badInput(run, () -> comm.receive(-2, 0, one), "receive", "rank -2");
-    badInput(run, () -> comm.probe(0, Communicator.MAX_TAG + 1), "probe", "tag 32768");
-    badInput(run, () -> comm.broadcast(size, one), "broadcast", "root " + size);
-    badInput(run, () -> comm.gather(-1, "", Codec.STRING), "gather", "root -1");
+    run.expectBadInput(() -> comm.send(size, 0, one), "send", "rank " + size);
+    run.expectBadInput(() -> comm.send(Communicator.ANY_SOURCE, 0, one), "send", "rank -1");
+    run.expectBadInput(() -> comm.send(0, Communicator.ANY_TAG, one), "send", "tag -1");
+    run.expectBadInput(() -> comm.receive(-2, 0, one), "receive", "rank -2");
+    run.expectBadInput(() -> comm.probe(0, Communicator.MAX_TAG + 1), "probe", "tag 32768");
+    run.expectBadInput(() -> comm.broadcast(size, one), "broadcast", "root " + size);
+    run.expectBadInput(() -> comm.gather(-1, "", Codec.STRING), "gather", "root -1");
   }
 
   private static void buffers(Communicator comm, CheckRun run) {
@@ -44,18 +44,16 @@ final class MisuseChecks {
     Span one = Span.of(new int[1]);
     Span all = Span.of(new int[size]);
     Span readOnly = Span.of(one.segment().asReadOnly(), ScalarType.INT);
-    badInput(
-        run, () -> comm.allGather(one, all.slice(0, size - 1)), "allGather", "at least " + size);
-    badInput(run, () -> comm.allGather(one, Span.of(new float[size])), "allGather", "float");
-    badInput(
-        run,
-        () -> comm.allGather(one, all, new int[size + 1]),
-        "allGather",
-        (size + 1) + " counts");
-    badInput(run, () -> comm.allGather(one, all, new int[size]), "allGather", "its count is 0");
-    badInput(run, () -> comm.allToAll(all, all), "allToAll", "overlap");
-    badInput(run, () -> comm.allToAll(List.of(), Codec.INT), "allToAll", "0 values");
-    badInput(run, () -> comm.receive(0, 0, readOnly), "receive", "read-only");
+    run.expectBadInput(
+        () -> comm.allGather(one, all.slice(0, size - 1)), "allGather", "at least " + size);
+    run.expectBadInput(() -> comm.allGather(one, Span.of(new float[size])), "allGather", "float");
+    run.expectBadInput(
+        () -> comm.allGather(one, all, new int[size + 1]), "allGather", (size + 1) + " counts");
+    run.expectBadInput(
+        () -> comm.allGather(one, all, new int[size]), "allGather", "its count is 0");
+    run.expectBadInput(() -> comm.allToAll(all, all), "allToAll", "overlap");
+    run.expectBadInput(() -> comm.allToAll(List.of(), Codec.INT), "allToAll", "0 values");
+    run.expectBadInput(() -> comm.receive(0, 0, readOnly), "receive", "read-only");
     MemorySegment freed;
     try (Arena arena = Arena.ofConfined()) {
       freed = arena.allocate(8);
@@ -90,15 +88,15 @@ final class MisuseChecks {
           int size = comm.size();
           int oddRank = run.random().nextInt(size);
           boolean odd = comm.rank() == oddRank;
-          badInput(
-              run,
+          run.expectBadInput(
               () -> comm.allReduce(Span.of(new double[odd ? 9000 : 2]), Reduction.SUM),
               "9000 doubles",
               "2 doubles");
-          badInput(run, () -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
-          badInput(run, () -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
-          badInput(
-              run,
+          run.expectBadInput(
+              () -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
+          run.expectBadInput(
+              () -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
+          run.expectBadInput(
               () -> comm.broadcast(0, odd ? Span.of(new int[1]) : Span.of(new float[1])),
               "1 int",
               "1 float");
@@ -106,9 +104,9 @@ final class MisuseChecks {
           counts[next(comm)] = odd ? 1 : 0;
           Span none = Span.of(new int[0]);
           Span room = Span.of(new int[1]);
-          badInput(run, () -> comm.allGather(none, room, counts), "allGather", "unequal counts");
-          badInput(
-              run,
+          run.expectBadInput(
+              () -> comm.allGather(none, room, counts), "allGather", "unequal counts");
+          run.expectBadInput(
               () -> comm.allToAll(room, counts, none, new int[size]),
               "rank " + oddRank + " sends 1",
               "expects 0");
@@ -128,9 +126,5 @@ final class MisuseChecks {
     run.expectRefusal(
         IllegalStateException.class, () -> copy.send(0, 0, 1, Codec.INT), "send", "closed");
     run.expectRefusal(IllegalStateException.class, () -> comm.compare(copy), "closed");
-  }
-
-  private static void badInput(CheckRun run, Runnable call, String... words) {
-    run.expectRefusal(IllegalArgumentException.class, call, words);
   }
 }

@@ -35,11 +35,6 @@ final class ReverseChecks {
     return random.nextBoolean() ? Reduction.SUM : Randoms.pick(random, Reduction.values());
   }
 
-  /** Returns how many cases to run: one costs as much as several of the forward exchange. */
-  static int share(CheckRun run) {
-    return Math.ceilDiv(run.cases(), 4);
-  }
-
   /** Returns the ranks in the order in which their ghosts are combined into this one's cells. */
   static int[] order(Communicator comm) {
     IntStream others = IntStream.range(0, comm.size()).filter(rank -> rank != comm.rank());
@@ -47,7 +42,7 @@ final class ReverseChecks {
   }
 
   static void random(Communicator comm, CheckRun run) {
-    for (int n = share(run); n > 0; n--) {
+    for (int n = run.costlyCases(); n > 0; n--) {
       check(HaloCases.draw(run.random(), comm.size()), draw(run.random()), comm, run);
     }
   }
@@ -55,19 +50,17 @@ final class ReverseChecks {
   private static void check(HaloCase spec, Reduction reduction, Communicator comm, CheckRun run) {
     try (Arena arena = Arena.ofConfined();
         Grid grid = spec.grid().open(comm)) {
-      List<TransferOracle> oracles = new ArrayList<>();
-      for (FieldCase field : spec.fields()) {
-        String name = "u" + oracles.size();
-        GridField made = new FieldOracle(spec, field, grid, name, arena, run.device()).field();
-        oracles.add(new TransferOracle(made));
-      }
-      var check = new TransferCheck(oracles, run, spec);
-      HaloExchange back = HaloExchange.plan(spec.ghosts(), check.fields()).reverse(reduction);
+      List<GridField> fields = new FieldFactory(arena, run.device()).create(spec, grid, "u");
+      HaloExchange back =
+          HaloExchange.plan(spec.ghosts(), fields.toArray(GridField[]::new)).reverse(reduction);
       back.pin(spec.route());
-      check.bothForms(
+      TransferOracle.bothForms(
           back,
+          fields,
           spec.fields().stream().map(field -> transfers(spec, field, comm)).toList(),
-          Optional.of(reduction));
+          Optional.of(reduction),
+          run,
+          spec);
     }
   }
 

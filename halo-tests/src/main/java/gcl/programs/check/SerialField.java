@@ -3,8 +3,6 @@ package gcl.programs.check;
 import gcl.geometry.Axis;
 import gcl.programs.check.HaloCase.FieldCase;
 import gcl.programs.check.WallCase.WallRule;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Objects;
 
@@ -19,16 +17,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
   void write(byte[] bytes, int offset, int[] position, boolean exchanged) {
     for (int component = 0; component < field.components(); component++) {
       double value = exchanged ? value(position, component) : given(position, component);
-      MemorySegment at =
-          MemorySegment.ofArray(bytes).asSlice(offset + (long) component * field.type().bytes());
-      switch (field.type()) {
-        case DOUBLE -> at.set(ValueLayout.JAVA_DOUBLE_UNALIGNED, 0, value);
-        case FLOAT -> at.set(ValueLayout.JAVA_FLOAT_UNALIGNED, 0, (float) value);
-        case LONG -> at.set(ValueLayout.JAVA_LONG_UNALIGNED, 0, (long) value);
-        case INT -> at.set(ValueLayout.JAVA_INT_UNALIGNED, 0, (int) value);
-        case SHORT -> at.set(ValueLayout.JAVA_SHORT_UNALIGNED, 0, (short) value);
-        case BYTE -> at.set(ValueLayout.JAVA_BYTE, 0, (byte) value);
-      }
+      FieldBytes.store(field.type(), bytes, offset + component * field.type().bytes(), value);
     }
   }
 

@@ -1,11 +1,18 @@
 package gcl.programs.check;
 
+import static gcl.programs.check.CheckReport.print;
+
 import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.comm.Span;
 import gcl.halo.Route;
 import gcl.internal.os.Bytes;
 import gcl.launch.output.Json;
 import gcl.launch.output.JsonFile;
 import gcl.programs.check.SoakRound.StepForm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,9 +41,14 @@ final class SoakReport {
     this.seconds = seconds;
     this.seed = seed;
     print(
+        world,
         "Soaking %d rank%s on %s for %d s, from seed %d",
-        world.size(), world.size() == 1 ? "" : "s", world.transport(), seconds, seed);
-    print(COLUMNS, "seconds", "rounds", "exchanges", "live heap", "resident", "mappings");
+        world.size(),
+        world.size() == 1 ? "" : "s",
+        world.transport(),
+        seconds,
+        seed);
+    print(world, COLUMNS, "seconds", "rounds", "exchanges", "live heap", "resident", "mappings");
   }
 
   /** Counts an exchange, once for all its ranks. */
@@ -55,6 +67,7 @@ final class SoakReport {
     due = elapsed + Math.min((double) seconds / LINES, LONGEST_SILENCE);
     MemoryUse use = MemoryUse.measure(world);
     print(
+        world,
         COLUMNS,
         String.format(Locale.ROOT, "%.1f", elapsed),
         rounds,
@@ -75,7 +88,7 @@ final class SoakReport {
     if (world.rank() != 0) {
       return;
     }
-    print("routes: %s; forms: %s", counts(byRoute), counts(byForm));
+    print(world, "routes: %s; forms: %s", counts(byRoute), counts(byForm));
     Json json =
         new Json()
             .put("transport", world.transport())
@@ -88,7 +101,7 @@ final class SoakReport {
             .put("memory", samples)
             .put("passed", failure.isEmpty());
     if (failure.isEmpty()) {
-      print("%d exchanges, and no wrong cell", exchanges);
+      print(world, "%d exchanges, and no wrong cell", exchanges);
     } else {
       System.err.println("gcl: the soak failed on " + failure);
       json.put("failure", failure);
@@ -101,10 +114,41 @@ final class SoakReport {
         ", ", counts.entrySet().stream().map(e -> e.getValue() + " " + e.getKey()).toList());
   }
 
-  @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
-  private void print(String format, Object... values) {
-    if (world.rank() == 0) {
-      System.out.println(String.format(Locale.ROOT, format, values));
+  /**
+   * The memory of a job's largest process, just after a garbage collection. What only Linux tells
+   * is 0 elsewhere.
+   *
+   * @param heap the bytes of live objects
+   * @param resident the bytes in RAM, which include the JIT's code and the heap's spare room
+   * @param mappings the regions of the address space, of which a process may only have so many
+   */
+  private record MemoryUse(long heap, long resident, long mappings) {
+    /** Collective. */
+    static MemoryUse measure(Communicator comm) {
+      boolean measuresProcess = comm.rank() == 0 || !comm.transport().equals("threads");
+      comm.barrier();
+      long[] use = measuresProcess ? ofThisProcess() : new long[3];
+      comm.allReduce(Span.of(use), Reduction.MAX);
+      return new MemoryUse(use[0], use[1], use[2]);
+    }
+
+    private static long[] ofThisProcess() {
+      System.gc();
+      long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+      long kib =
+          lines("status").stream()
+              .filter(line -> line.startsWith("VmRSS:"))
+              .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+              .sum();
+      return new long[] {heap, kib << 10, lines("maps").size()};
+    }
+
+    private static List<String> lines(String file) {
+      try {
+        return Files.readAllLines(Path.of("/proc/self", file));
+      } catch (IOException _) {
+        return List.of();
+      }
     }
   }
 }

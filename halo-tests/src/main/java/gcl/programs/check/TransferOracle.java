@@ -8,6 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
+import gcl.halo.HaloExchange;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
@@ -36,45 +37,63 @@ final class TransferOracle {
   /** The bits of each value. Those of the padding stay 0. */
   private final long[] expected;
 
-  private final MemorySegment bytes;
   private int step;
 
-  TransferOracle(GridField field) {
+  private TransferOracle(GridField field) {
     this.field = field;
     type = field.type();
     layout = field.layout();
     rank = field.grid().communicator().rank();
     expected = new long[Math.toIntExact(layout.length())];
-    bytes = MemorySegment.ofArray(new byte[expected.length * type.bytes()]);
   }
 
-  GridField field() {
-    return field;
+  /**
+   * Checks a blocking and a split step, in which each field is to get its list of transfers.
+   *
+   * @param spec describes the case in a failure
+   */
+  static void bothForms(
+      HaloExchange halo,
+      List<GridField> fields,
+      List<List<CellTransfer>> transfers,
+      Optional<Reduction> reduction,
+      CheckRun run,
+      Object spec) {
+    List<TransferOracle> oracles = fields.stream().map(TransferOracle::new).toList();
+    for (boolean split : List.of(false, true)) {
+      oracles.forEach(TransferOracle::fill);
+      HaloChecks.exchange(halo, split);
+      for (int n = 0; n < oracles.size(); n++) {
+        oracles.get(n).verify(transfers.get(n), reduction, run, spec);
+      }
+    }
   }
 
   /** Gives all cells new values. */
-  void fill() {
+  private void fill() {
     step++;
     layout
         .allocated()
         .forEach(
             (i, j, k) ->
                 take(new CellTransfer(rank, new LocalCell(i, j, k), new LocalCell(i, j, k))));
+    byte[] bytes = FieldBytes.zeros(field);
+    MemorySegment memory = MemorySegment.ofArray(bytes);
     for (int n = 0; n < expected.length; n++) {
-      store(n, expected[n]);
+      store(memory, n, expected[n]);
     }
     FieldBytes.write(bytes, field);
   }
 
   /** Compares all of the memory with what these transfers leave, copied or combined in order. */
-  void verify(
+  private void verify(
       List<CellTransfer> transfers, Optional<Reduction> reduction, CheckRun run, Object spec) {
     for (CellTransfer transfer : transfers) {
       reduction.ifPresentOrElse(how -> combine(transfer, how), () -> take(transfer));
     }
-    FieldBytes.read(field, bytes);
+    MemorySegment bytes = MemorySegment.ofArray(FieldBytes.read(field));
     for (int n = 0; n < expected.length; n++) {
-      if (!number(load(n)).equals(number(expected[n]))) { // to which all NaNs are the same
+      if (!number(load(bytes, n)).equals(number(expected[n]))) { // to which all NaNs are the same
         run.fail(
             "at step %d of %s, value %d of field \"%s\" is %s, not %s, in %s"
                 .formatted(
@@ -82,7 +101,7 @@ final class TransferOracle {
                     reduction.map(how -> "a reverse exchange with " + how).orElse("an exchange"),
                     n,
                     field.name(),
-                    number(load(n)),
+                    number(load(bytes, n)),
                     number(expected[n]),
                     spec));
         return;
@@ -160,7 +179,7 @@ final class TransferOracle {
     return value << spare >> spare;
   }
 
-  private long load(long n) {
+  private long load(MemorySegment bytes, long n) {
     return switch (type.bytes()) {
       case 8 -> bytes.getAtIndex(JAVA_LONG_UNALIGNED, n);
       case 4 -> bytes.getAtIndex(JAVA_INT_UNALIGNED, n);
@@ -169,7 +188,7 @@ final class TransferOracle {
     };
   }
 
-  private void store(long n, long value) {
+  private void store(MemorySegment bytes, long n, long value) {
     switch (type.bytes()) {
       case 8 -> bytes.setAtIndex(JAVA_LONG_UNALIGNED, n, value);
       case 4 -> bytes.setAtIndex(JAVA_INT_UNALIGNED, n, (int) value);

@@ -40,8 +40,7 @@ final class WallChecks {
 
   private static void refusesFunctions(Communicator comm, CheckRun run, Device device) {
     try (Grid grid = Grid.of(10).halo(1).open(comm)) {
-      run.expectRefusal(
-          IllegalArgumentException.class,
+      run.expectBadInput(
           () ->
               grid.field("u").boundary(Boundary.of(WallCase.FORMULA)).on(device, ScalarType.FLOAT),
           "a device runs no Java");
@@ -91,13 +90,11 @@ final class WallChecks {
     }
     boolean odd = comm.rank() == comm.size() - 1;
     try (Grid grid = Grid.of(10, 3).halo(1).open(comm)) {
-      run.expectRefusal(
-          IllegalArgumentException.class,
+      run.expectBadInput(
           () -> HaloExchange.plan(grid.field("u").staggered(odd ? X : Y).doubles()),
           "staggered in [x]",
           "staggered in [y]");
-      run.expectRefusal(
-          IllegalArgumentException.class,
+      run.expectBadInput(
           () -> HaloExchange.plan(grid.field("u").boundary(Boundary.fixed(odd ? 1 : 2)).doubles()),
           "fixed(1.0) in x",
           "fixed(2.0) in x");

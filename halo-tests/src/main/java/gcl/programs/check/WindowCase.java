@@ -1,10 +1,6 @@
 package gcl.programs.check;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import gcl.comm.Communicator;
 import gcl.comm.Span;
@@ -72,8 +68,8 @@ record WindowCase(
     byte[] values = payload(comm.rank());
     int count = here.places.length / type.bytes();
     for (int n = 0; n < count; n++) {
-      store(type, expected, there.places[n * type.bytes()], first(n));
-      store(type, values, here.places[n * type.bytes()], term(comm.rank(), n));
+      FieldBytes.store(type, expected, there.places[n * type.bytes()], first(n));
+      FieldBytes.store(type, values, here.places[n * type.bytes()], term(comm.rank(), n));
     }
     reset(expected);
     try (Arena arena = Arena.ofConfined()) {
@@ -85,11 +81,11 @@ record WindowCase(
       source.segment().fill((byte) 0);
     }
     for (int n = 0; n < count && comm.rank() == target; n++) {
-      long sum = first(n);
+      int sum = first(n);
       for (int rank = 0; rank < comm.size(); rank++) {
         sum += real * term(rank, n) + (n % 2 == 0 ? -imaginary : imaginary) * term(rank, n ^ 1);
       }
-      store(type, expected, there.places[n * type.bytes()], sum);
+      FieldBytes.store(type, expected, there.places[n * type.bytes()], sum);
     }
     expectPart("the window after adding %ss scaled by %s".formatted(type, scale), expected);
   }
@@ -156,21 +152,11 @@ record WindowCase(
     return bytes;
   }
 
-  private static long first(int element) {
-    return 1L + element % 89;
+  private static int first(int element) {
+    return 1 + element % 89;
   }
 
-  private static long term(int rank, int element) {
-    return (rank * 7L + element) % 101 - 40;
-  }
-
-  private static void store(ScalarType type, byte[] bytes, int at, long value) {
-    MemorySegment memory = MemorySegment.ofArray(bytes);
-    switch (type) {
-      case DOUBLE -> memory.set(JAVA_DOUBLE_UNALIGNED, at, (double) value);
-      case FLOAT -> memory.set(JAVA_FLOAT_UNALIGNED, at, (float) value);
-      case LONG -> memory.set(JAVA_LONG_UNALIGNED, at, value);
-      default -> memory.set(JAVA_INT_UNALIGNED, at, (int) value);
-    }
+  private static int term(int rank, int element) {
+    return (rank * 7 + element) % 101 - 40;
   }
 }

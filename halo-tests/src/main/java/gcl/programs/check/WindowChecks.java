@@ -141,32 +141,37 @@ final class WindowChecks {
 
   private static void misuse(Communicator comm, CheckRun run) {
     int last = comm.size() - 1;
-    refused(run, () -> Window.allocate(comm, comm.rank() == last ? -8 : 8), "rank " + last, "-8");
-    refused(run, () -> Window.allocate(comm, comm.rank() == last ? 1L << 45 : 8), "memory");
-    refused(run, () -> Region.of(0, 8).repeated(2, -8), "stride -8");
-    refused(run, () -> Region.of(0, 8).repeated(1L << 40, 1L << 40), "2^63");
-    refused(run, () -> Region.ofPieces(new long[2], new long[1]), "2 offsets");
+    run.expectBadInput(
+        () -> Window.allocate(comm, comm.rank() == last ? -8 : 8), "rank " + last, "-8");
+    run.expectBadInput(() -> Window.allocate(comm, comm.rank() == last ? 1L << 45 : 8), "memory");
+    run.expectBadInput(() -> Region.of(0, 8).repeated(2, -8), "stride -8");
+    run.expectBadInput(() -> Region.of(0, 8).repeated(1L << 40, 1L << 40), "2^63");
+    run.expectBadInput(() -> Region.ofPieces(new long[2], new long[1]), "2 offsets");
     try (Window window = Window.allocate(comm, 64)) {
       int to = Ring.next(comm);
       Span ones = Span.of(new double[] {1, 1, 1, 1});
       Region all = Region.of(0, 32);
-      refused(run, () -> window.put(ones, comm.size(), 0), "rank " + comm.size());
-      refused(run, () -> window.fence(-1), "rank -1");
-      refused(run, () -> window.put(ones, to, 33), "offset 33", "64 bytes");
-      refused(run, () -> window.put(ones, to, -1), "offset -1");
-      refused(run, () -> window.get(to, Long.MAX_VALUE, ones), "64 bytes");
-      refused(run, () -> window.startPut(ones, to, 40), "64 bytes");
-      refused(run, () -> window.put(ones, all, to, Region.of(0, 8).repeated(4, 19)), "to 65");
-      refused(run, () -> window.put(ones, Region.of(1, 32), to, all), "span of 32");
-      refused(run, () -> window.put(ones, all, to, Region.of(0, 24)), "equally long");
+      run.expectBadInput(() -> window.put(ones, comm.size(), 0), "rank " + comm.size());
+      run.expectBadInput(() -> window.fence(-1), "rank -1");
+      run.expectBadInput(() -> window.put(ones, to, 33), "offset 33", "64 bytes");
+      run.expectBadInput(() -> window.put(ones, to, -1), "offset -1");
+      run.expectBadInput(() -> window.get(to, Long.MAX_VALUE, ones), "64 bytes");
+      run.expectBadInput(() -> window.startPut(ones, to, 40), "64 bytes");
+      run.expectBadInput(() -> window.put(ones, all, to, Region.of(0, 8).repeated(4, 19)), "to 65");
+      run.expectBadInput(() -> window.put(ones, Region.of(1, 32), to, all), "span of 32");
+      run.expectBadInput(() -> window.put(ones, all, to, Region.of(0, 24)), "equally long");
       Region halves = Region.of(0, 4).repeated(8, 8);
-      refused(run, () -> window.accumulate(Scale.ONE, ones, all, to, halves), "split");
-      refused(run, () -> window.accumulate(Scale.complex(1, 1), ones.slice(0, 3), to, 0), "16");
-      refused(run, () -> window.accumulate(Scale.of(0.5), Span.of(new int[] {2}), to, 0), "0.5");
-      refused(run, () -> window.accumulate(Scale.ONE, Span.of(new byte[] {1}), to, 0), "bytes");
-      refused(run, () -> window.fetchAndAdd(to, 4, 1), "multiple of 8");
-      refused(run, () -> window.putAndRaise(ones, to, 0, 64), "offset 64");
-      refused(run, () -> window.get(to, 0, Span.of(ones.segment().asReadOnly(), DOUBLE)), "read");
+      run.expectBadInput(() -> window.accumulate(Scale.ONE, ones, all, to, halves), "split");
+      run.expectBadInput(
+          () -> window.accumulate(Scale.complex(1, 1), ones.slice(0, 3), to, 0), "16");
+      run.expectBadInput(
+          () -> window.accumulate(Scale.of(0.5), Span.of(new int[] {2}), to, 0), "0.5");
+      run.expectBadInput(
+          () -> window.accumulate(Scale.ONE, Span.of(new byte[] {1}), to, 0), "bytes");
+      run.expectBadInput(() -> window.fetchAndAdd(to, 4, 1), "multiple of 8");
+      run.expectBadInput(() -> window.putAndRaise(ones, to, 0, 64), "offset 64");
+      run.expectBadInput(
+          () -> window.get(to, 0, Span.of(ones.segment().asReadOnly(), DOUBLE)), "read");
       Arena arena = Arena.ofConfined();
       Span gone = Span.of(arena.allocateFrom(JAVA_DOUBLE, 1), DOUBLE);
       arena.close();
@@ -174,9 +179,5 @@ final class WindowChecks {
       window.barrier();
       run.expect("the part after refusals", window.segment().toArray(JAVA_LONG), new long[8]);
     }
-  }
-
-  private static void refused(CheckRun run, Runnable call, String... words) {
-    run.expectRefusal(IllegalArgumentException.class, call, words);
   }
 }

@@ -138,14 +138,15 @@ class HaloPropertyTest {
         comm -> {
           var run = new CheckRun(0, 1);
           try (Grid grid = spec.grid().open(comm)) {
+            var factory = new FieldFactory(Arena.ofAuto(), Optional.empty());
             var oracle =
                 new FieldOracle(
-                    spec, spec.fields().getFirst(), grid, "u", Arena.ofAuto(), Optional.empty());
+                    spec, spec.fields().getFirst(), factory.create(spec, grid, "u").getFirst());
             oracle.fill(1);
             oracle.verify(1, run);
           }
           assertThat(run.failure().orElseThrow())
-              .contains("cell [%d, 0, 0] of field \"u\" is wrong".formatted(4 * comm.rank() - 1));
+              .contains("cell [%d, 0, 0] of field \"u0\" is wrong".formatted(4 * comm.rank() - 1));
         });
   }
 
