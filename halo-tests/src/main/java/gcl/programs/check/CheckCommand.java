@@ -12,6 +12,8 @@ import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.JsonFile;
 import gcl.programs.DeviceChoice;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +33,9 @@ public final class CheckCommand implements Command {
           .withDefault(FIRST_SEED + ", or any for a soak");
   private static final Flag ONLY =
       Flag.of("only", "NAME", "run just the checks whose names start with NAME");
+  private static final Flag FOLDER =
+      Flag.of("folder", "DIR", "where the checks of files write for a while; all ranks must see it")
+          .withDefault("the current folder");
   private static final Flag SOAK =
       Flag.of(
           "soak",
@@ -71,7 +76,7 @@ public final class CheckCommand implements Command {
 
   @Override
   public List<Flag> flags() {
-    return List.of(RANKS, CASES, SEED, ONLY, SOAK, STEPS, NEED_GPU, CommonFlags.JSON);
+    return List.of(RANKS, CASES, SEED, ONLY, FOLDER, SOAK, STEPS, NEED_GPU, CommonFlags.JSON);
   }
 
   @Override
@@ -85,11 +90,17 @@ public final class CheckCommand implements Command {
     if (arguments.has(STEPS)) {
       throw new IllegalArgumentException("%s is for a soak; add %s=SECONDS".formatted(STEPS, SOAK));
     }
+    Path folder = arguments.path(FOLDER).orElse(Path.of(""));
+    if (arguments.has(FOLDER) && !(Files.isDirectory(folder) && Files.isWritable(folder))) {
+      throw new IllegalArgumentException(
+          "%s is no writable folder; name one with %s".formatted(folder.toAbsolutePath(), FOLDER));
+    }
     var suite =
         new Suite(
             chosen(offered(device), arguments.text(ONLY).orElse("")),
             arguments.integer(SEED, 0).orElse(FIRST_SEED),
-            arguments.count(CASES));
+            arguments.count(CASES),
+            folder);
     Optional<JsonFile> json = JsonFile.of(arguments);
     return invocation.onRanks(
         invocation.ranks(RANKS),
@@ -98,7 +109,7 @@ public final class CheckCommand implements Command {
 
   private ExitStatus soak(Invocation invocation, DeviceChoice device) {
     Arguments arguments = invocation.arguments();
-    for (Flag flag : List.of(ONLY, CASES)) {
+    for (Flag flag : List.of(ONLY, CASES, FOLDER)) {
       if (arguments.has(flag)) {
         throw new IllegalArgumentException(
             "%s draws its own cases until its time is up; leave out %s".formatted(SOAK, flag));
@@ -141,7 +152,7 @@ public final class CheckCommand implements Command {
         }
       }
     }
-    return new Suite(kept, suite.seed(), suite.cases());
+    return new Suite(kept, suite.seed(), suite.cases(), suite.folder());
   }
 
   private static ExitStatus run(Communicator world, Suite suite, Optional<JsonFile> json) {

@@ -4,6 +4,7 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.grid.Device;
 import java.lang.reflect.Array;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,13 +19,19 @@ final class CheckRun {
 
   private final Random random;
   private final int cases;
+  private final Path folder;
   private Optional<Device> device = Optional.empty();
   private String context = "";
   private Optional<String> failure = Optional.empty();
 
   CheckRun(long seed, int cases) {
+    this(seed, cases, Path.of(""));
+  }
+
+  CheckRun(long seed, int cases, Path folder) {
     this.random = new Random(seed);
     this.cases = cases;
+    this.folder = folder;
   }
 
   /** Returns numbers that are the same on all ranks, as long as all draw alike. */
@@ -40,6 +47,11 @@ final class CheckRun {
   /** Returns how many cases to run where one costs as much as several of a forward exchange. */
   int costlyCases() {
     return Math.ceilDiv(cases, 4);
+  }
+
+  /** Returns where a check may make a folder of its own. */
+  Path folder() {
+    return folder;
   }
 
   /** Has the check put its fields on a device. */

@@ -18,7 +18,10 @@ final class Checks {
               AtomicChecks.ALL,
               HaloChecks.ALL,
               ReverseChecks.ALL,
-              MeshChecks.ALL)
+              MeshChecks.ALL,
+              GlobalChecks.ALL,
+              ParticleChecks.ALL,
+              FileChecks.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -3,9 +3,13 @@ package gcl.programs.check;
 import static gcl.programs.check.Randoms.mix;
 
 import gcl.geometry.Axis;
+import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.global.CellValue;
+import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.programs.check.HaloCase.FieldCase;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,7 +18,8 @@ import java.util.stream.Stream;
 /**
  * A field under test, and what its memory must hold. Each owned value is a hash of its global
  * position and the step, and all else is poison. Positions are worked out here from the case alone.
- * A field with boundaries takes its values from a {@link SerialField}.
+ * A field with boundaries, or one that is to hold numbers, takes its values from a {@link
+ * SerialField}.
  */
 final class FieldOracle {
   /** As a double or a float this is a NaN. */
@@ -38,17 +43,31 @@ final class FieldOracle {
   private final GridField field;
   private final int rank;
   private final long salt;
+  private final boolean numbers;
 
   /** For all three axes, fastest first. */
   private final List<List<MemoryLine>> lines;
 
   FieldOracle(HaloCase exchange, FieldCase spec, GridField field) {
+    this(exchange, spec, field, !spec.walls().isEmpty());
+  }
+
+  private FieldOracle(HaloCase exchange, FieldCase spec, GridField field, boolean numbers) {
+    this.numbers = numbers;
     this.exchange = exchange;
     this.spec = spec;
     this.field = field;
     this.rank = field.grid().communicator().rank();
     this.salt = field.name().hashCode();
     this.lines = order().stream().map(this::lines).toList();
+  }
+
+  /**
+   * Gives a case's only field finite numbers, which are the same in any layout and on each copy.
+   */
+  static FieldOracle ofNumbers(HaloCase spec, Grid grid, FieldFactory factory) {
+    GridField field = factory.create(spec, grid, "u").getFirst();
+    return new FieldOracle(spec, spec.fields().getFirst(), field, /* numbers= */ true);
   }
 
   GridField field() {
@@ -81,12 +100,33 @@ final class FieldOracle {
     }
   }
 
+  /** Returns the numbers of all ranks in the order of a gather: by components, x, y and z. */
+  List<CellValue> wholeField(int step) {
+    Box domain = Box.of(1, 1, 1);
+    for (Axis axis : spec.axes()) {
+      domain = domain.with(axis, 0, exchange.points(spec, axis));
+    }
+    SerialField serial = serial(step);
+    List<CellValue> values = new ArrayList<>();
+    domain.forEach(
+        (i, j, k) -> {
+          for (int c = 0; c < spec.components(); c++) {
+            values.add(new CellValue(serial.given(new int[] {i, j, k}, c), i, j, k, c));
+          }
+        });
+    return values;
+  }
+
+  private SerialField serial(int step) {
+    return new SerialField(exchange, spec, mix(salt + step));
+  }
+
   private byte[] image(int step, boolean exchanged) {
     byte[] bytes = new byte[length() * spec.type().bytes()];
     Arrays.fill(bytes, POISON);
     int cellBytes = cellBytes();
     boolean idle = spec.axes().stream().anyMatch(axis -> size(axis) == 0);
-    var serial = new SerialField(exchange, spec, mix(salt + step));
+    var serial = serial(step);
     int at = 0;
     for (MemoryLine c : lines.get(2)) {
       for (MemoryLine b : lines.get(1)) {
@@ -95,7 +135,7 @@ final class FieldOracle {
           boolean filled =
               exchanged && !idle && (ghostAxes == 1 || exchange.corners()) && inWindow(a, b, c);
           if (count(LineRole.UNTOUCHED, a, b, c) == 0 && (ghostAxes == 0 || filled)) {
-            if (spec.walls().isEmpty()) {
+            if (!numbers) {
               long hash = mix(mix(mix(mix(salt + step) + a.image) + b.image) + c.image);
               for (int n = 0; n < cellBytes; n++) {
                 hash = n % Long.BYTES == 0 ? mix(hash) : Long.rotateRight(hash, Byte.SIZE);

@@ -30,19 +30,69 @@ final class HaloCases {
   private final boolean large;
   private final List<Axis> axes;
 
-  private HaloCases(Random random, boolean small) {
+  private HaloCases(Random random, boolean large, List<Axis> axes) {
     this.random = random;
-    this.large = oneIn(16) && !small;
-    this.axes =
-        List.of(Axis.values()).subList(0, large ? 2 + random.nextInt(2) : pick(random, 1, 2, 3, 3));
+    this.large = large;
+    this.axes = axes;
   }
 
   static HaloCase draw(Random random, int ranks) {
-    return new HaloCases(random, false).draw(ranks);
+    return draw(random, ranks, /* small= */ false);
   }
 
   static HaloCase drawSmall(Random random, int ranks) {
-    return new HaloCases(random, true).draw(ranks);
+    return draw(random, ranks, /* small= */ true);
+  }
+
+  /** Returns 2 MiB of doubles for each of up to 16 ranks, for {@link #rearrange} to decompose. */
+  static HaloCase megabytes(int ranks) {
+    List<Axis> axes = List.of(Axis.values());
+    var field = new FieldCase(ScalarType.DOUBLE, axes, Halo.NONE, Halo.NONE, 1, Allocation.GRID);
+    return withNoGhosts(
+        List.of(List.of(101), List.of(67), List.of(39 * Math.min(ranks, 16))), Set.of(), field);
+  }
+
+  /** Puts the points of a case's first field in another decomposition, layout and memory. */
+  static HaloCase rearrange(HaloCase spec, Random random, int ranks) {
+    var cases = new HaloCases(random, /* large= */ false, spec.axes());
+    int[] counts = cases.processGrid(ranks);
+    FieldCase old = spec.fields().getFirst();
+    FieldCase other = cases.field(Halo.NONE, pick(random, Allocation.values()));
+    List<Axis> order = new ArrayList<>(old.axes());
+    Collections.shuffle(order, random);
+    return withNoGhosts(
+        spec.axes().stream()
+            .map(axis -> cases.cut(spec.cells(axis), counts[axis.index()]))
+            .toList(),
+        spec.periodic(),
+        new FieldCase(
+            old.type(),
+            order,
+            old.staggered(),
+            other.halo(),
+            other.padding(),
+            old.components(),
+            other.memory(),
+            Map.of()));
+  }
+
+  private static HaloCase withNoGhosts(
+      List<List<Integer>> parts, Set<Axis> periodic, FieldCase field) {
+    return new HaloCase(
+        parts,
+        periodic,
+        List.of(field),
+        false,
+        List.of(),
+        Optional.empty(),
+        EVERYWHERE,
+        Route.MESSAGES);
+  }
+
+  private static HaloCase draw(Random random, int ranks, boolean small) {
+    boolean large = random.nextInt(16) == 0 && !small;
+    int axes = large ? 2 + random.nextInt(2) : pick(random, 1, 2, 3, 3);
+    return new HaloCases(random, large, List.of(Axis.values()).subList(0, axes)).draw(ranks);
   }
 
   private HaloCase draw(int ranks) {
@@ -96,6 +146,15 @@ final class HaloCases {
     int some = random.nextInt(count);
     sizes.set(some, Math.max(1, sizes.get(some)));
     return sizes;
+  }
+
+  /** Cuts cells into uneven parts, of none up to twice the mean. */
+  private List<Integer> cut(int cells, int count) {
+    int[] ends = new int[count + 1];
+    Arrays.setAll(ends, n -> (int) Math.round((n + random.nextDouble(-0.5, 0.5)) * cells / count));
+    ends[0] = 0;
+    ends[count] = cells;
+    return IntStream.range(0, count).mapToObj(n -> ends[n + 1] - ends[n]).toList();
   }
 
   private FieldCase field(Halo least, Allocation memory) {

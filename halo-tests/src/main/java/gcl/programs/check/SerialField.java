@@ -65,7 +65,8 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
         });
   }
 
-  private double given(int[] position, int component) {
+  /** Returns what the solver puts at a position. */
+  double given(int[] position, int component) {
     long hash = Randoms.mix(seed + component);
     for (int index : position) {
       hash = Randoms.mix(hash + index);

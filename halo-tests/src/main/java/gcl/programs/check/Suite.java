@@ -3,6 +3,7 @@ package gcl.programs.check;
 import gcl.comm.Communicator;
 import gcl.error.CommunicationException;
 import gcl.error.RankFailedException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -10,7 +11,7 @@ import java.util.function.Consumer;
 /**
  * Runs checks. Each draws its cases from the seed and its own name, so it can be replayed alone.
  */
-record Suite(List<Check> checks, int seed, int cases) {
+record Suite(List<Check> checks, int seed, int cases, Path folder) {
   /**
    * How a check went.
    *
@@ -33,7 +34,7 @@ record Suite(List<Check> checks, int seed, int cases) {
   }
 
   private CheckResult run(Communicator world, Check check) {
-    var run = new CheckRun(((long) seed << Integer.SIZE) ^ check.name().hashCode(), cases);
+    var run = new CheckRun(((long) seed << Integer.SIZE) ^ check.name().hashCode(), cases, folder);
     double start = world.time();
     try {
       check.body().accept(world, run);

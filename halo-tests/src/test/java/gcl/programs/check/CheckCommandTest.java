@@ -2,8 +2,12 @@ package gcl.programs.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.World;
+import gcl.io.Jobs;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -72,5 +76,37 @@ class CheckCommandTest {
     Outcome outcome = Gcl.inThisJvm(new CheckCommand(), "--only", "group.spilt");
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains("group.split");
+  }
+
+  @Test
+  void theChecksOfFilesLeaveTheirFolderAsItWas(@TempDir Path folder) throws IOException {
+    Path own = Files.writeString(folder.resolve("field.nc"), "the user's");
+    Outcome outcome =
+        Gcl.inThisJvm(new CheckCommand(), "--only=file", "--cases=1", "-n2", "--folder=" + folder);
+    assertThat(outcome.out()).as("%s", outcome).contains("2 of 2 checks passed");
+    assertThat(Jobs.namesIn(folder)).containsExactly("field.nc");
+    assertThat(own).hasContent("the user's");
+  }
+
+  @Test
+  void aFolderThatIsNotThereIsBadInput(@TempDir Path folder) {
+    Outcome outcome = Gcl.inThisJvm(new CheckCommand(), "--folder=" + folder.resolve("none"));
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("none is no writable folder", "--folder");
+  }
+
+  /** The default folder is not looked at before the checks of files, which are the last. */
+  @Test
+  void aFolderThatCannotBeWrittenFailsEachCheckOfFilesWithTheRemedy(@TempDir Path folder) {
+    var suite = new Suite(FileChecks.ALL, 1, 1, folder.resolve("none"));
+    World.run(
+        2,
+        comm ->
+            assertThat(suite.run(comm, _ -> {}))
+                .hasSize(2)
+                .allSatisfy(
+                    result ->
+                        assertThat(result.failure())
+                            .contains("cannot make a folder in " + folder, "--folder=DIR")));
   }
 }
