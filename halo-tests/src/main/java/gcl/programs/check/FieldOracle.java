@@ -84,6 +84,13 @@ final class FieldOracle {
     FieldBytes.write(FieldBytes.zeros(field), field);
   }
 
+  /** Poisons all of the memory, as {@link #verify} expects of the ghosts that nothing fills. */
+  void poison() {
+    byte[] bytes = FieldBytes.zeros(field);
+    Arrays.fill(bytes, POISON);
+    FieldBytes.write(bytes, field);
+  }
+
   /** Compares all of the memory with what an exchange leaves. */
   void verify(int step, CheckRun run) {
     byte[] expected = image(step, true);

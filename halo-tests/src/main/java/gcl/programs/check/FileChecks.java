@@ -57,7 +57,7 @@ final class FileChecks {
         out.append(record + 0.5);
       }
     }
-    to.fill(-1);
+    to.poison();
     try (NetcdfReader in = NetcdfReader.open(to.field().grid().communicator(), path)) {
       run.expect("the times", in.variable("time").values(), new double[] {0.5, 1.5});
       for (int record = 0; record < 2; record++) {
@@ -74,7 +74,7 @@ final class FileChecks {
       from.fill(step);
       Checkpoint.write(path, Metadata.of("step", step), from.field());
     }
-    to.fill(0);
+    to.poison();
     try (Checkpoint saved = Checkpoint.open(to.field().grid().communicator(), path)) {
       run.expect("the step", saved.metadata().getInt("step"), 2);
       saved.restore(to.field());

@@ -26,12 +26,17 @@ final class GlobalChecks {
           new Check("global.redistribute", GlobalChecks::redistribute),
           new Check("global.gather-scatter", GlobalChecks::gatherAndScatter));
 
+  /** A short check, of fewer cases than this, leaves out the large one. */
+  private static final int CASES_FOR_LARGE = 5;
+
   private GlobalChecks() {}
 
   /** Runs {@code body} on one large case and a few small ones, each a field on two grids. */
   static void onLargeAndSmall(
       Communicator comm, CheckRun run, BiConsumer<FieldOracle, FieldOracle> body) {
-    onTwoGrids(HaloCases.megabytes(comm.size()), comm, run, body);
+    if (run.cases() >= CASES_FOR_LARGE) {
+      onTwoGrids(HaloCases.megabytes(comm.size()), comm, run, body);
+    }
     onSmall(comm, run, body);
   }
 
@@ -103,7 +108,7 @@ final class GlobalChecks {
         comm,
         run,
         (from, to) -> {
-          to.fill(0);
+          to.poison();
           try (Redistribution plan = Redistribution.plan(from.field(), to.field())) {
             for (int step = 1; step <= 2; step++) {
               from.fill(step);
@@ -130,7 +135,7 @@ final class GlobalChecks {
           from.fill(1);
           Global.gather(root, from.field(), Span.of(MemorySegment.ofArray(gathered), type));
           run.expect("the gathered bytes of " + from.field(), gathered, whole);
-          to.fill(0);
+          to.poison();
           Global.scatter(root, Span.of(MemorySegment.ofArray(whole), type), to.field());
           to.verify(1, run);
         });

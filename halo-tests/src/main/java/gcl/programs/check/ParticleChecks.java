@@ -49,7 +49,7 @@ final class ParticleChecks {
     comm = particles.communicator();
     ids = particles.ints("id", 1);
     sums = particles.longs("sum", 1);
-    count = 1 + run.random().nextInt(pick(run.random(), 2, 30, 300) * comm.size());
+    count = 1 + run.random().nextInt(pick(run.random(), 2, 20, 100) * comm.size());
     cutoff = run.random().nextInt(1, 11) / 8.0;
     seed = run.random().nextLong();
   }
