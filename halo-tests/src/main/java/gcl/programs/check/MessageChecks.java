@@ -32,7 +32,7 @@ final class MessageChecks {
           new Check("message.tags", MessageChecks::tags));
 
   /** A value with parts of unknown size. */
-  record Species(String name, double mass, List<Integer> cells) {}
+  record TracerRecord(String name, double mass, List<Integer> cells) {}
 
   private MessageChecks() {}
 
@@ -145,21 +145,21 @@ final class MessageChecks {
   }
 
   private static void codec(Communicator comm, CheckRun run) {
-    Codec<Species> codec = Codec.ofRecord(Species.class);
+    Codec<TracerRecord> codec = Codec.ofRecord(TracerRecord.class);
     run.repeat(
         () -> {
           int length = run.random().nextInt(1500);
-          Request send = comm.startSend(next(comm), 7, species(comm.rank(), length), codec);
+          Request send = comm.startSend(next(comm), 7, tracer(comm.rank(), length), codec);
           run.expect(
               "the message",
               comm.receive(ANY_SOURCE, ANY_TAG, codec),
-              new Message<>(previous(comm), 7, species(previous(comm), length)));
+              new Message<>(previous(comm), 7, tracer(previous(comm), length)));
           send.await();
         });
   }
 
-  private static Species species(int rank, int length) {
-    return new Species(
+  private static TracerRecord tracer(int rank, int length) {
+    return new TracerRecord(
         "CO\u2082".repeat(rank), rank / 3.0, IntStream.range(rank, length).boxed().toList());
   }
 
