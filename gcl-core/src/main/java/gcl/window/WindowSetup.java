@@ -77,7 +77,7 @@ final class WindowSetup {
     int[] peers = neighbours().filter(rank -> rank != comm.rank()).toArray();
     long[] lengths = IntStream.of(peers).mapToLong(this::lengthOn).toArray();
     List<Optional<NativeBuffer>> theirs =
-        new PeerSetup(comm, "Window.open")
+        new PeerSetup(comm, "Window.allocate")
             .attach(peers, Collections.nCopies(peers.length, offer), lengths);
     for (int n = 0; n < peers.length; n++) {
       parts[peers[n]] = theirs.get(n).map(Part::new).orElse(null);

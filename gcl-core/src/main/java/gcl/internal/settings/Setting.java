@@ -149,7 +149,8 @@ public record Setting<T>(
   private static <E extends Enum<E>> Setting<Optional<E>> autoOr(String name, Class<E> type) {
     List<E> values = List.of(type.getEnumConstants());
     String[] words =
-        Stream.concat(Stream.of("auto"), values.stream().map(E::toString)).toArray(String[]::new);
+        Stream.concat(Stream.of("auto"), values.stream().map(Enum::toString))
+            .toArray(String[]::new);
     return choice(name, words)
         .map(word -> values.stream().filter(value -> value.toString().equals(word)).findAny());
   }

@@ -43,11 +43,11 @@ record HaloReport(String transport, ResultTable results) {
   String chart() {
     Row first = first();
     Stream<String> shown =
-        first.has(Peers.BASELINE)
+        first.has(PeerPrograms.BASELINE)
             ? Stream.concat(
                 PeerComparison.TRANSPORTS.stream()
                     .map(choice -> choice.name() + " " + Variants.TUNED),
-                Stream.of(Peers.BASELINE, Peers.DATATYPES, Peers.PETSC))
+                Stream.of(PeerPrograms.BASELINE, PeerPrograms.DATATYPES, PeerPrograms.PETSC))
             : steps(first).stream();
     return new Chart(
             "Halo exchange",
@@ -106,7 +106,7 @@ record HaloReport(String transport, ResultTable results) {
   }
 
   private String baseline(Row row) {
-    return row.has(Peers.BASELINE) ? Peers.BASELINE : transport + " " + Variants.RULE;
+    return row.has(PeerPrograms.BASELINE) ? PeerPrograms.BASELINE : transport + " " + Variants.RULE;
   }
 
   private static List<String> steps(Row row) {

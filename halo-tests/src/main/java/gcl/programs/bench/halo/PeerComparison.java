@@ -5,7 +5,7 @@ import gcl.launch.start.JavaProcess;
 import gcl.programs.bench.CBuilder;
 import gcl.programs.bench.ResultTable;
 import gcl.programs.bench.ResultTable.Row;
-import gcl.programs.bench.halo.Peers.PeerJobs;
+import gcl.programs.bench.halo.PeerPrograms.PeerJobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Runs each of our transports, and then the other C programs, in turn with the baseline. */
-record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
+record PeerComparison(PeerPrograms peers, BenchOptions options, boolean baselineOnly) {
   /**
    * One of our transports.
    *
@@ -23,7 +23,7 @@ record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
   record TransportChoice(String name, List<String> flags, List<String> peers) {}
 
   static final TransportChoice THREADS =
-      new TransportChoice("threads", List.of("--transport=threads"), List.of(Peers.FLOOR));
+      new TransportChoice("threads", List.of("--transport=threads"), List.of(PeerPrograms.FLOOR));
   static final List<TransportChoice> TRANSPORTS =
       List.of(
           THREADS,
@@ -31,7 +31,7 @@ record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
           new TransportChoice(
               "messages", List.of("--transport=mpi", "--shared-memory=off"), List.of()));
 
-  private static final List<String> OTHERS = List.of(Peers.DATATYPES, Peers.PETSC);
+  private static final List<String> OTHERS = List.of(PeerPrograms.DATATYPES, PeerPrograms.PETSC);
 
   /** Three jobs have their fields at once, and PETSc has them twice. */
   private static final int RESIDENT_COPIES = 4;
@@ -48,7 +48,7 @@ record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
     boolean started = false;
     try (var builder = new CBuilder();
         var progress = ProgressLine.of(0)) {
-      var comparison = new PeerComparison(new Peers(builder), options, baselineOnly);
+      var comparison = new PeerComparison(new PeerPrograms(builder), options, baselineOnly);
       started = true;
       var results = new ResultTable();
       for (Workload workload : options.workloads) {
@@ -71,7 +71,7 @@ record PeerComparison(Peers peers, BenchOptions options, boolean baselineOnly) {
 
     long done = 0;
     long all = (baselineOnly ? 1 : TRANSPORTS.size() + 1L) * options.rounds;
-    try (PeerJobs baseline = start(List.of(Peers.BASELINE), workload)) {
+    try (PeerJobs baseline = start(List.of(PeerPrograms.BASELINE), workload)) {
       for (TransportChoice choice : baselineOnly ? List.of(THREADS) : TRANSPORTS) {
         var words = Stream.concat(options.paced(workload).stream(), choice.flags.stream()).toList();
         try (PeerJobs others = start(choice.peers, workload);

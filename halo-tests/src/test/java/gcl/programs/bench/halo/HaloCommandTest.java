@@ -86,9 +86,10 @@ class HaloCommandTest {
 
   @Test
   void cGetsRowsOfTheSameBytes() throws IOException {
-    assertThat(String.join(" ", Peers.arguments(floats(2)))).isEqualTo("3 5 7 1 3 1 6 1 1 2");
+    assertThat(String.join(" ", PeerPrograms.arguments(floats(2))))
+        .isEqualTo("3 5 7 1 3 1 6 1 1 2");
     assertThatIOException()
-        .isThrownBy(() -> Peers.arguments(floats(3)))
+        .isThrownBy(() -> PeerPrograms.arguments(floats(3)))
         .withMessageContaining("odd number");
   }
 

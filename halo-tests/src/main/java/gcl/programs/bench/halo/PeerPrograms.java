@@ -14,7 +14,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** The C programs. Each checks its own ghosts, and fails if one is wrong. */
-final class Peers {
+final class PeerPrograms {
   static final String BASELINE = "tuned C";
   static final String FLOOR = "floor";
   static final String DATATYPES = "MPI datatypes";
@@ -29,9 +29,9 @@ final class Peers {
   private final Map<String, Path> programs = new LinkedHashMap<>();
 
   /** Builds the programs. Only PETSc's may be missing, with a notice. */
-  Peers(CBuilder builder) throws IOException {
+  PeerPrograms(CBuilder builder) throws IOException {
     this.builder = builder;
-    builder.unpack(Peers.class, "harness.h");
+    builder.unpack(PeerPrograms.class, "harness.h");
     Path baseline = build("tuned_halo.c", List.of());
     programs.put(BASELINE, baseline);
     programs.put(FLOOR, baseline);
@@ -94,7 +94,7 @@ final class Peers {
 
   private Path build(String source, List<String> flags) throws IOException {
     return builder.build(
-        builder.unpack(Peers.class, source),
+        builder.unpack(PeerPrograms.class, source),
         Stream.concat(OPTIMISE.stream(), flags.stream()).toList());
   }
 
