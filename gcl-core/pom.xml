@@ -158,10 +158,10 @@
       </build>
     </profile>
     <profile>
-      <!-- mvn -Ppit -pl gcl-core test-compile pitest:mutationCoverage mutates geometry and plan. -->
+      <!-- mvn -Ppit -pl gcl-core test-compile pitest:mutationCoverage mutates the planning. -->
       <id>pit</id>
       <properties>
-        <pit.classes>gcl.geometry.*,gcl.internal.plan.*</pit.classes>
+        <pit.classes>gcl.geometry.*,gcl.internal.topology.*,gcl.internal.plan.*</pit.classes>
       </properties>
       <build>
         <plugins>
@@ -179,7 +179,7 @@
             <configuration>
               <targetClasses>${pit.classes}</targetClasses>
               <!-- These need no second rank, and take a few seconds together. -->
-              <targetTests>gcl.geometry.*,gcl.internal.plan.*</targetTests>
+              <targetTests>gcl.geometry.*,gcl.internal.topology.*,gcl.internal.plan.*</targetTests>
               <excludedGroups>slow</excludedGroups>
               <jvmArgs>-Xmx256m,-XX:+UseSerialGC,-XX:TieredStopAtLevel=1</jvmArgs>
               <timeoutConstant>1500</timeoutConstant>

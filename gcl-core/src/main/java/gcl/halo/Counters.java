@@ -4,7 +4,7 @@ import gcl.internal.exchange.Exchange;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.Plan;
-import gcl.internal.spi.Phase;
+import gcl.internal.trace.Share;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -12,11 +12,7 @@ import java.util.stream.Stream;
 
 /** What an exchange has done on one rank. A {@link Summary} compares its times over all ranks. */
 public final class Counters {
-  private final long steps;
-  private final Duration pack;
-  private final Duration send;
-  private final Duration waiting;
-  private final Duration unpack;
+  private final Share times;
   private final long bytesSent;
   private final long bytesReceived;
   private final long bytesLocal;
@@ -30,11 +26,8 @@ public final class Counters {
         Stream.concat(plan.local().stream(), plan.stages().stream().flatMap(List::stream))
             .filter(copy -> !copy.combines())
             .toList();
-    steps = exchange.steps();
-    pack = exchange.spent(Phase.PACK);
-    send = exchange.spent(Phase.SEND);
-    waiting = exchange.spent(Phase.WAIT);
-    unpack = exchange.spent(Phase.UNPACK);
+    times = exchange.share();
+    long steps = times.steps();
     bytesSent = steps * messages.stream().mapToLong(Long::longValue).sum();
     bytesReceived =
         steps * plan.remote().stream().mapToLong(t -> sizes.bytesInto(t.incoming())).sum();
@@ -44,27 +37,27 @@ public final class Counters {
 
   /** Returns the number of steps completed. */
   public long steps() {
-    return steps;
+    return times.steps();
   }
 
   /** Returns the time spent copying into buffers. */
   public Duration pack() {
-    return pack;
+    return Duration.ofNanos(times.pack());
   }
 
   /** Returns the time spent handing messages to the transport. */
   public Duration send() {
-    return send;
+    return Duration.ofNanos(times.send());
   }
 
   /** Returns the time spent waiting for neighbours. */
   public Duration waiting() {
-    return waiting;
+    return Duration.ofNanos(times.waiting());
   }
 
   /** Returns the time spent filling ghosts, from buffers or straight from fields. */
   public Duration unpack() {
-    return unpack;
+    return Duration.ofNanos(times.unpack());
   }
 
   /** Returns the size of the cells that went to other ranks. */
@@ -92,6 +85,14 @@ public final class Counters {
     return ("%d steps: pack %s, send %s, waiting %s, unpack %s; %d bytes sent in %d messages, %d"
             + " received, %d local")
         .formatted(
-            steps, pack, send, waiting, unpack, bytesSent, messagesSent, bytesReceived, bytesLocal);
+            steps(),
+            pack(),
+            send(),
+            waiting(),
+            unpack(),
+            bytesSent,
+            messagesSent,
+            bytesReceived,
+            bytesLocal);
   }
 }

@@ -32,7 +32,7 @@ public final class GhostCheck {
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("there is no field to verify; give at least one");
     }
-    GroupCommunicator comm = storages.getFirst().gridState().communicator();
+    GroupCommunicator comm = GridAccess.communicator(fields[0]);
     comm.runCollective(
         "GhostCheck.verify",
         () -> {

@@ -9,6 +9,7 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.spi.RankLock;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -40,6 +41,7 @@ import java.util.stream.Stream;
  */
 public final class HaloExchange implements AutoCloseable {
   private final HaloPattern pattern;
+  private final GroupCommunicator comm;
   private final GridField[] planned;
   private final Exchange exchange;
   private final BoundFields bound;
@@ -51,6 +53,7 @@ public final class HaloExchange implements AutoCloseable {
   private HaloExchange(HaloPattern pattern, ExchangePlan plan, GridField[] planned) {
     this.pattern = pattern;
     this.planned = planned;
+    comm = pattern.communicator();
     exchange = new Exchange(plan);
     bound = exchange.fields();
     reversed = plan.kind() == ExchangePlan.Kind.REVERSE;
@@ -73,10 +76,7 @@ public final class HaloExchange implements AutoCloseable {
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("an exchange has no fields; give it at least one");
     }
-    return storages
-        .getFirst()
-        .gridState()
-        .communicator()
+    return GridAccess.communicator(fields[0])
         .collective(
             "HaloExchange.plan",
             () -> {
@@ -183,7 +183,7 @@ public final class HaloExchange implements AutoCloseable {
    * exchange, which closes with this one.
    */
   public HaloExchange reverse(Reduction reduction) {
-    try (RankLock _ = pattern.communicator().context().enter()) {
+    try (RankLock _ = comm.context().enter()) {
       exchange.requireUsable();
       if (reversed) {
         throw new IllegalStateException(this + " has no reverse; use the one that it came from");
@@ -217,16 +217,14 @@ public final class HaloExchange implements AutoCloseable {
    * taken and {@link #describe} says why.
    */
   public void pin(Route route) {
-    pattern
-        .communicator()
-        .runCollective(
-            "pin",
-            () -> {
-              try (RankLock _ = exchange.enterIdle()) {
-                Agreement.require(pattern.communicator(), List.of("the route " + route));
-                exchange.pin(route);
-              }
-            });
+    comm.runCollective(
+        "pin",
+        () -> {
+          try (RankLock _ = exchange.enterIdle()) {
+            Agreement.require(comm, List.of("the route " + route));
+            exchange.pin(route);
+          }
+        });
   }
 
   /**
@@ -236,20 +234,18 @@ public final class HaloExchange implements AutoCloseable {
    * which this call is then free. A {@link #reverse} changes no cell at all.
    */
   public void tune() {
-    pattern
-        .communicator()
-        .runCollective(
-            "tune",
-            () -> {
-              try (RankLock _ = exchange.enterIdle()) {
-                bindFree("tune");
-                exchange.tune();
-                if (!reversed) {
-                  exchange.repeat();
-                }
-                resetCounters();
-              }
-            });
+    comm.runCollective(
+        "tune",
+        () -> {
+          try (RankLock _ = exchange.enterIdle()) {
+            bindFree("tune");
+            exchange.tune();
+            if (!reversed) {
+              exchange.repeat();
+            }
+            resetCounters();
+          }
+        });
   }
 
   /** Returns one line that says which route is in use, and why. */
@@ -278,14 +274,12 @@ public final class HaloExchange implements AutoCloseable {
    * Returns the spread of the counters' times over the ranks, and whom they wait for. Collective.
    */
   public Summary summary() {
-    return pattern
-        .communicator()
-        .collective(
-            "summary",
-            () -> {
-              exchange.requireUsable();
-              return Summary.gather(pattern.communicator(), toString(), counters());
-            });
+    return comm.collective(
+        "summary",
+        () -> {
+          exchange.requireUsable();
+          return Summary.gather(comm, toString(), exchange.share());
+        });
   }
 
   /** Sets the counters to zero. */
@@ -300,7 +294,7 @@ public final class HaloExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (RankLock _ = pattern.communicator().context().enter()) {
+    try (RankLock _ = comm.context().enter()) {
       exchange.requireEnded();
       reverses.values().forEach(reverse -> reverse.exchange.requireEnded());
       reverses.values().forEach(HaloExchange::close);
@@ -314,11 +308,9 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   private HaloExchange planReverse(Reduction reduction) {
-    return pattern
-        .communicator()
-        .collective(
-            "reverse",
-            () -> new HaloExchange(pattern, ReversePlanning.plan(pattern, reduction), planned));
+    return comm.collective(
+        "reverse",
+        () -> new HaloExchange(pattern, ReversePlanning.plan(pattern, reduction), planned));
   }
 
   private void bindFree(String call) {

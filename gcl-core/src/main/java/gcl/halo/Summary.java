@@ -15,49 +15,43 @@ import java.util.OptionalInt;
 public final class Summary {
   /** One kind of time, over all ranks. */
   public static final class Spread {
-    private final Duration least;
-    private final int leastRank;
-    private final Duration mean;
-    private final Duration most;
-    private final int mostRank;
+    private final Balance balance;
+    private final Phase phase;
 
-    private Spread(Duration least, int leastRank, Duration mean, Duration most, int mostRank) {
-      this.least = least;
-      this.leastRank = leastRank;
-      this.mean = mean;
-      this.most = most;
-      this.mostRank = mostRank;
+    private Spread(Balance balance, Phase phase) {
+      this.balance = balance;
+      this.phase = phase;
     }
 
     /** Returns the least time of any rank. */
     public Duration least() {
-      return least;
+      return Duration.ofNanos(balance.least(phase).nanos(phase));
     }
 
     /** Returns the lowest rank that spent {@link #least}. */
     public int leastRank() {
-      return leastRank;
+      return balance.least(phase).rank();
     }
 
     /** Returns the mean over the ranks. */
     public Duration mean() {
-      return mean;
+      return Duration.ofNanos(Math.round(balance.mean(phase)));
     }
 
     /** Returns the greatest time of any rank. */
     public Duration most() {
-      return most;
+      return Duration.ofNanos(balance.most(phase).nanos(phase));
     }
 
     /** Returns the lowest rank that spent {@link #most}. */
     public int mostRank() {
-      return mostRank;
+      return balance.most(phase).rank();
     }
 
     @Override
     public String toString() {
       return "least %s on rank %d, mean %s, most %s on rank %d"
-          .formatted(least, leastRank, mean, most, mostRank);
+          .formatted(least(), leastRank(), mean(), most(), mostRank());
     }
   }
 
@@ -68,42 +62,34 @@ public final class Summary {
   }
 
   /** Brings together each rank's counters. Collective. */
-  static Summary gather(Communicator comm, String name, Counters own) {
-    var share =
-        new Share(
-            comm.rank(),
-            own.bytesSent() + own.bytesReceived() > 0,
-            own.steps(),
-            own.pack().toNanos(),
-            own.send().toNanos(),
-            own.waiting().toNanos(),
-            own.unpack().toNanos());
-    return new Summary(new Balance(name, comm.allGather(share, Codec.ofRecord(Share.class))));
+  static Summary gather(Communicator comm, String name, Share own) {
+
+    return new Summary(new Balance(name, comm.allGather(own, Codec.ofRecord(Share.class))));
   }
 
   /** Returns the time spent copying into buffers. */
   public Spread pack() {
-    return spread(Phase.PACK);
+    return new Spread(balance, Phase.PACK);
   }
 
   /** Returns the time spent handing messages to the transport. */
   public Spread send() {
-    return spread(Phase.SEND);
+    return new Spread(balance, Phase.SEND);
   }
 
   /** Returns the time spent waiting for neighbours. */
   public Spread waiting() {
-    return spread(Phase.WAIT);
+    return new Spread(balance, Phase.WAIT);
   }
 
   /** Returns the time spent filling ghosts. */
   public Spread unpack() {
-    return spread(Phase.UNPACK);
+    return new Spread(balance, Phase.UNPACK);
   }
 
   /** Returns the sum of the other four, taken rank by rank. */
   public Spread total() {
-    return spread(Phase.STEP);
+    return new Spread(balance, Phase.STEP);
   }
 
   /**
@@ -118,16 +104,5 @@ public final class Summary {
   @Override
   public String toString() {
     return balance.ofExchange();
-  }
-
-  private Spread spread(Phase phase) {
-    Share least = balance.least(phase);
-    Share most = balance.most(phase);
-    return new Spread(
-        Duration.ofNanos(least.nanos(phase)),
-        least.rank(),
-        Duration.ofNanos(Math.round(balance.mean(phase))),
-        Duration.ofNanos(most.nanos(phase)),
-        most.rank());
   }
 }

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 public final class BoundFields implements OpenExchanges.Holder {
   private final boolean redistributes;
   private final List<FieldSignature> signatures;
-  private final GridState[] grids;
+  private final List<GridState> grids;
   private final FieldStorage[] storages;
   private final MemorySegment[] memory;
   private final Hold[] holds;
@@ -32,7 +32,7 @@ public final class BoundFields implements OpenExchanges.Holder {
     List<FieldStorage> fields = plan.fields();
     redistributes = plan.kind().isRedistribution();
     signatures = fields.stream().map(FieldStorage::signature).toList();
-    grids = fields.stream().map(FieldStorage::gridState).distinct().toArray(GridState[]::new);
+    grids = fields.stream().map(FieldStorage::gridState).distinct().toList();
     storages = fields.toArray(FieldStorage[]::new);
     memory = fields.stream().map(FieldStorage::segment).toArray(MemorySegment[]::new);
     holds = plan.holds().toArray(Hold[]::new);
@@ -83,13 +83,18 @@ public final class BoundFields implements OpenExchanges.Holder {
     }
   }
 
+  @Override
+  public boolean liesOn(Object grid) {
+    return grids.contains(grid);
+  }
+
   /** Returns the signatures that the plan was made for. */
   List<FieldSignature> signatures() {
     return signatures;
   }
 
   List<GridState> grids() {
-    return List.of(grids);
+    return grids;
   }
 
   /** Returns the memory of the host's fields, in an array that follows {@link #bind}. */
@@ -114,9 +119,7 @@ public final class BoundFields implements OpenExchanges.Holder {
   /** Marks the fields as in use until {@link #release}. */
   void hold() {
     openExchanges.add(this);
-    for (GridState grid : grids) {
-      grid.stepBegins();
-    }
+
     for (int place = 0; place < holds.length; place++) {
       storages[place].hold(holds[place]);
     }
@@ -126,9 +129,7 @@ public final class BoundFields implements OpenExchanges.Holder {
     for (int place = 0; place < holds.length; place++) {
       storages[place].release(holds[place]);
     }
-    for (GridState grid : grids) {
-      grid.stepEnds();
-    }
+
     openExchanges.remove(this);
   }
 

@@ -12,12 +12,11 @@ import gcl.internal.spi.Accelerator;
 import gcl.internal.spi.DeviceExecutor;
 import gcl.internal.spi.DeviceMemory;
 import gcl.internal.spi.Executor;
-import gcl.internal.spi.Phase;
 import gcl.internal.spi.RankLock;
 import gcl.internal.trace.Account;
 import gcl.internal.trace.PhaseTimer;
+import gcl.internal.trace.Share;
 import gcl.internal.transport.FailureState;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -72,7 +71,7 @@ public final class Exchange {
                 calls ->
                     new StepChecker(
                         calls, plan.kind()::call, fields.solvers(), plan.checkedCells().get()));
-    step = new Step(plan, fields, timer);
+    step = new Step(plan, fields, timer, failure);
     step.use(executors());
     fields.grids().forEach(grid -> grid.own(this, this::close));
   }
@@ -114,20 +113,15 @@ public final class Exchange {
     try (RankLock _ = context.enter()) {
       requireUsable();
       requireBegun();
-      try {
-        return step.test();
-      } catch (RuntimeException | Error e) {
-        failure.record(e);
-        throw e;
-      }
+      return step.test();
     }
   }
 
   /** Completes the open step. */
   public void end() {
     try (RankLock _ = context.enter()) {
-      if (!step
-          .isOpen()) { // If the rank has failed, an open step's wait throws and frees the fields.
+      // If the rank has failed, the wait of an open step throws and lets go of the fields.
+      if (!step.isOpen()) {
         requireUsable();
       }
       comm.requireOpen();
@@ -157,29 +151,24 @@ public final class Exchange {
    * Collective. Its steps apply no boundaries, and combine nothing into owned cells.
    */
   public void tune() {
-    boolean split = step.isSplit();
+
     Consumer<HostExecutor> trial =
         executor -> {
           step.use(List.of(executor));
-          if (split) {
-            step.begin();
-            step.end();
-          } else {
-            step.run();
-          }
+          step.repeat();
         };
-    failure.run(() -> routes.tune(fields, trial, split));
+    failure.run(() -> routes.tune(fields, trial, step.isSplit()));
     step.use(executors());
   }
 
   /** Runs a whole step in the form that the last one had. */
   public void repeat() {
-    if (step.isSplit()) {
-      begin();
-      end();
-    } else {
-      run();
-    }
+    failure.run(
+        () -> {
+          boundaries.before();
+          step.repeat();
+          finish();
+        });
   }
 
   /** Returns one line that says how the fields travel, and why. */
@@ -191,14 +180,10 @@ public final class Exchange {
     return device.get().describe() + (onlyDevice ? "" : "; for host fields, " + routes.describe());
   }
 
-  /** Returns the number of steps since {@link #resetCounters}. */
-  public long steps() {
-    return steps;
-  }
-
-  /** Returns the time that those steps have spent in a phase. */
-  public Duration spent(Phase phase) {
-    return timer.spent(phase);
+  /** Returns this rank's steps and times since {@link #resetCounters}. */
+  public Share share() {
+    return Share.of(
+        comm.rank(), steps > 0 && !plan.plan().remote().isEmpty(), steps, timer.nanos());
   }
 
   public void resetCounters() {

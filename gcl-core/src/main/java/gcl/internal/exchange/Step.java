@@ -5,8 +5,10 @@ import gcl.internal.spi.Awaited;
 import gcl.internal.spi.Executor;
 import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
+import gcl.internal.transport.FailureState;
 import gcl.internal.transport.Progress;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +19,7 @@ final class Step implements Awaited, Activity {
   private final ExchangePlan plan;
   private final BoundFields fields;
   private final PhaseTimer timer;
+  private final FailureState failure;
   private final Progress progress;
   private Executor[] executors = {};
 
@@ -27,7 +30,8 @@ final class Step implements Awaited, Activity {
   private boolean holding;
   private long number;
 
-  Step(ExchangePlan plan, BoundFields fields, PhaseTimer timer) {
+  Step(ExchangePlan plan, BoundFields fields, PhaseTimer timer, FailureState failure) {
+    this.failure = failure;
     this.plan = plan;
     this.fields = fields;
     this.timer = timer;
@@ -51,45 +55,38 @@ final class Step implements Awaited, Activity {
 
   void run() {
     split = false;
-    try {
-      start();
-      complete();
-    } catch (RuntimeException | Error e) {
-      abandon();
-      throw e;
-    }
+    attempt(Step::start);
+    attempt(Step::complete);
   }
 
   void begin() {
     split = true;
-    try {
-      start();
-      fields.hold(); // last, so that no neighbour waits for it
-      holding = true;
-    } catch (RuntimeException | Error e) {
-      abandon();
-      throw e;
-    }
+    attempt(Step::start);
     timer.pause();
+  }
+
+  /** Runs a whole step in the form that the last one had. */
+  void repeat() {
+    if (split) {
+      begin();
+      end();
+    } else {
+      run();
+    }
   }
 
   boolean test() {
     try {
       return progress.test(this);
     } catch (RuntimeException | Error e) {
-      abandon();
+      abandon(e);
       throw e;
     }
   }
 
   void end() {
-    try {
-      timer.enter(Phase.WAIT);
-      complete();
-    } catch (RuntimeException | Error e) {
-      abandon();
-      throw e;
-    }
+    timer.enter(Phase.WAIT);
+    attempt(Step::complete);
   }
 
   @Override
@@ -145,6 +142,15 @@ final class Step implements Awaited, Activity {
     return true;
   }
 
+  private void attempt(Consumer<Step> part) {
+    try {
+      part.accept(this);
+    } catch (RuntimeException | Error e) {
+      abandon(e);
+      throw e;
+    }
+  }
+
   private void start() {
     number++;
     timer.begin();
@@ -152,6 +158,10 @@ final class Step implements Awaited, Activity {
     progress.add(this);
     while (begun < executors.length) {
       executors[begun++].begin(split);
+    }
+    if (split) {
+      fields.hold(); // last, so that no neighbour waits for it
+      holding = true;
     }
   }
 
@@ -164,7 +174,8 @@ final class Step implements Awaited, Activity {
     shut();
   }
 
-  private void abandon() {
+  private void abandon(Throwable cause) {
+    failure.record(cause);
     for (Executor executor : executors) {
       executor.abandon();
     }

@@ -24,7 +24,7 @@ public final class GridState {
   private final Map<Object, Communicator> parts = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
   private IndexSpace space;
-  private int stepsInFlight;
+
   private boolean closed;
 
   public GridState(GroupCommunicator communicator, IndexSpace space) {
@@ -89,7 +89,7 @@ public final class GridState {
   /** Closes the resources, the newest first, or none of them if an exchange is in flight. */
   public synchronized void close() {
     try (RankLock _ = self.enter()) {
-      if (stepsInFlight > 0) {
+      if (self.openExchanges().anyOn(this)) {
         throw new IllegalStateException(
             "rank %d: an exchange on the grid has begun and not ended; call end() first"
                 .formatted(communicator.rank()));
@@ -102,15 +102,6 @@ public final class GridState {
 
   OpenExchanges openExchanges() {
     return self.openExchanges();
-  }
-
-  /** Keeps the grid from closing until {@link #stepEnds}. */
-  public void stepBegins() {
-    stepsInFlight++;
-  }
-
-  public void stepEnds() {
-    stepsInFlight--;
   }
 
   /** Returns the one instance of a shape that the grid's fields and plans use. */

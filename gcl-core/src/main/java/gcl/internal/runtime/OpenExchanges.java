@@ -13,6 +13,9 @@ public final class OpenExchanges {
   public interface Holder {
     /** Throws if {@code call} would touch what this holds by reading or writing that memory. */
     void requireApart(String call, MemorySegment memory, boolean writes);
+
+    /** Returns whether any of its fields lies on this grid. */
+    boolean liesOn(Object grid);
   }
 
   /** Not a list, since a window's calls read this without the rank's turn. */
@@ -40,6 +43,12 @@ public final class OpenExchanges {
         holders[n] = holders[open];
       }
     }
+  }
+
+  /** Returns whether any of them has a field on this grid. */
+  public boolean anyOn(Object grid) {
+    return Arrays.stream(holders, 0, open)
+        .anyMatch(holder -> holder != null && holder.liesOn(grid));
   }
 
   /** Lets go of the exchanges that are not open, so that closed fields can be collected. */

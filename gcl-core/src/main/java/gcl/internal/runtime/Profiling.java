@@ -9,7 +9,7 @@ import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.internal.trace.Alignment;
 import gcl.internal.trace.Alignment.Reading;
-import gcl.internal.trace.Overview;
+import gcl.internal.trace.Balance.Overview;
 import gcl.internal.trace.Recorder;
 import gcl.internal.trace.Share;
 import gcl.internal.trace.Timeline;

@@ -51,13 +51,6 @@ public final class Account {
   }
 
   Share share(int rank) {
-    return new Share(
-        rank,
-        connected,
-        steps,
-        nanos[Phase.PACK.ordinal()],
-        nanos[Phase.SEND.ordinal()],
-        nanos[Phase.WAIT.ordinal()],
-        nanos[Phase.UNPACK.ordinal()]);
+    return Share.of(rank, connected, steps, nanos);
   }
 }

@@ -1,7 +1,6 @@
 package gcl.internal.trace;
 
 import gcl.internal.spi.Phase;
-import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -86,9 +85,9 @@ public final class PhaseTimer {
     }
   }
 
-  /** Returns the time charged to a phase. */
-  public Duration spent(Phase in) {
-    return Duration.ofNanos(nanos[in.ordinal()]);
+  /** Returns the time charged to each phase, by its ordinal. */
+  public long[] nanos() {
+    return nanos.clone();
   }
 
   /** Starts again from zero. The job's summary and trace keep what they have. */

@@ -9,6 +9,19 @@ import gcl.internal.spi.Phase;
  */
 public record Share(
     int rank, boolean connected, long steps, long pack, long send, long waiting, long unpack) {
+  /** Takes the times by the ordinals of their phases. */
+  @SuppressWarnings("EnumOrdinal")
+  public static Share of(int rank, boolean connected, long steps, long[] nanos) {
+    return new Share(
+        rank,
+        connected,
+        steps,
+        nanos[Phase.PACK.ordinal()],
+        nanos[Phase.SEND.ordinal()],
+        nanos[Phase.WAIT.ordinal()],
+        nanos[Phase.UNPACK.ordinal()]);
+  }
+
   /** Returns the time spent on {@code phase}, or for a step, on all four. */
   public long nanos(Phase phase) {
     return switch (phase) {

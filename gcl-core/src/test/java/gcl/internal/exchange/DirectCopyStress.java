@@ -24,19 +24,19 @@ public final class DirectCopyStress {
   public static class Beginning {
     private final MemorySegment[] fields = {MemorySegment.ofArray(new long[] {6})};
     private final MemorySegment next = MemorySegment.ofArray(new long[1]);
-    private final DirectCopyState showing = new DirectCopyState(List.of(), fields);
+    private final DirectCopyState state = new DirectCopyState(List.of(), fields);
 
     @Actor
     public void owner() {
       next.set(JAVA_LONG, 0, 7);
       fields[0] = next;
-      showing.publishBegun(1);
+      state.publishBegun(1);
     }
 
     @Actor
     public void neighbour(JJ_Result seen) {
-      seen.r1 = showing.begun();
-      seen.r2 = seen.r1 == 1 ? showing.fields()[0].get(JAVA_LONG, 0) : 0;
+      seen.r1 = state.begun();
+      seen.r2 = seen.r1 == 1 ? state.fields()[0].get(JAVA_LONG, 0) : 0;
     }
   }
 
@@ -46,13 +46,13 @@ public final class DirectCopyStress {
   @Outcome(id = "11, 11", expect = ACCEPTABLE, desc = "the count brings both ranks' copies")
   @State
   public static class Claiming {
-    private final DirectCopyState showing = new DirectCopyState(List.of(), new MemorySegment[0]);
+    private final DirectCopyState state = new DirectCopyState(List.of(), new MemorySegment[0]);
     private final int[] ghosts = new int[2];
 
     @Actor
     public void owner(II_Result seen) {
       copyAll();
-      seen.r1 = showing.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
+      seen.r1 = state.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
     }
 
     @Actor
@@ -62,13 +62,13 @@ public final class DirectCopyStress {
 
     @Arbiter
     public void afterwards(II_Result seen) {
-      seen.r2 = showing.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
+      seen.r2 = state.copied() == ghosts.length ? 10 * ghosts[0] + ghosts[1] : -1;
     }
 
     private void copyAll() {
-      for (long n = showing.claim(ghosts.length); n >= 0; n = showing.claim(ghosts.length)) {
+      for (long n = state.claim(ghosts.length); n >= 0; n = state.claim(ghosts.length)) {
         ghosts[(int) n]++;
-        showing.publishCopied();
+        state.publishCopied();
       }
     }
   }

@@ -48,8 +48,8 @@ class SeamTest {
   void aFoldReversesBothAxesAndReachesIntoTheDomain() {
     IndexMap halfTurn =
         IndexMap.IDENTITY
-            .with(X, new Direction(X, true), NX)
-            .with(Y, new Direction(Y, true), 2 * NY - 2);
+            .with(X, new IndexMap.Term(new Direction(X, true), NX))
+            .with(Y, new IndexMap.Term(new Direction(Y, true), 2 * NY - 2));
     List<Seam> seams = new ArrayList<>(Topology.periodic(DOMAIN, List.of(X)).seams());
     seams.add(new Seam(ALL.with(Y, NY, ALL.y1()), halfTurn));
     seams.add(new Seam(new Box(NX / 2 + 1, NX, NY - 1, NY, 0, 1), halfTurn));
@@ -66,7 +66,9 @@ class SeamTest {
   @Test
   void aTurnedEdgeSwapsTheAxes() {
     IndexMap quarterTurn =
-        IndexMap.IDENTITY.with(X, new Direction(Y, true), -1).with(Y, new Direction(X, false), 2);
+        IndexMap.IDENTITY
+            .with(X, new IndexMap.Term(new Direction(Y, true), -1))
+            .with(Y, new IndexMap.Term(new Direction(X, false), 2));
     var west = new Seam(new Box(ALL.x0(), 0, 0, NY, 0, 1), quarterTurn);
     check(
         new Topology(DOMAIN, List.of(west)),

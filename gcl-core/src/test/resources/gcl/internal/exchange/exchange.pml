@@ -1,5 +1,5 @@
 /*
- * Two ranks run two exchanges for a few steps, by ShuttleLink or StraightLink. docs/protocols.md says
+ * Two ranks run two exchanges for a few steps, by SlotLink or StraightLink. docs/protocols.md says
  * what is checked. Each access to shared memory is a transition of its own.
  */
 #define RING 0
@@ -37,7 +37,7 @@
 #endif
 
 typedef Half { byte sent; byte slot[CHUNKS] }
-typedef Showing { byte begun, claimed, copied }
+typedef DirectCopyState { byte begun, claimed, copied }
 
 /* One rank's side of one exchange, as far as the other rank can reach it. */
 typedef Side {
@@ -46,7 +46,7 @@ typedef Side {
   byte flying;        /* the step between whose begin and end the rank is, or 0 */
   byte ended;         /* the last step that it has ended */
   Half half[2];       /* indexed by RING and BUFFERS */
-  Showing showing
+  DirectCopyState direct
 }
 Side side[4];
 
@@ -61,29 +61,29 @@ byte forms[STEPS + 1];
 #define VALUE(step, chunk) (step * CHUNKS + chunk)
 #define SPLIT(e) ((form >> e) & 1)
 
-#define SHUTTLE(e) (ROUTE(e) == RING && (!SPLIT(e) || FAULT == SPLIT_ON_RING) -> RING : BUFFERS)
-#define LEAD(e) (SHUTTLE(e) == RING -> RING_LEAD : CHUNKS)
-#define SENT(e, rank) SIDE(e, rank).half[SHUTTLE(e)].sent
+#define SLOTS_OF(e) (ROUTE(e) == RING && (!SPLIT(e) || FAULT == SPLIT_ON_RING) -> RING : BUFFERS)
+#define LEAD(e) (SLOTS_OF(e) == RING -> RING_LEAD : CHUNKS)
+#define SENT(e, rank) SIDE(e, rank).half[SLOTS_OF(e)].sent
 #define BEFORE(e) (SENT(e, me) - packed[e])
 
 /* Where a rank sends the chunk that has count others before it. */
 #define LAP(e, count) (FAULT == KEEP_OWN_SLOTS -> 0 : (count) / LEAD(e))
 #define SLOT(e, rank, count) \
-  SIDE(e, (rank + LAP(e, count)) % 2).half[SHUTTLE(e)].slot[(count) % LEAD(e)]
+  SIDE(e, (rank + LAP(e, count)) % 2).half[SLOTS_OF(e)].slot[(count) % LEAD(e)]
 
 #define CAN_GIVE(e) (ROUTE(e) != STRAIGHT && OWN(e).flying && packed[e] < CHUNKS && \
   packed[e] < unpacked[e] + LEAD(e) + (FAULT == LEAD_TOO_FAR))
 #define CAN_TAKE(e) (ROUTE(e) != STRAIGHT && OWN(e).flying && unpacked[e] < CHUNKS && \
   SENT(e, 1 - me) > BEFORE(e) + unpacked[e])
 #define CAN_CLAIM(e, rank) (ROUTE(e) == STRAIGHT && OWN(e).flying && \
-  (OTHER(e).showing.begun >= step || FAULT == COPY_BEFORE_BEGUN) && \
-  SIDE(e, rank).showing.claimed < step * SHARE)
+  (OTHER(e).direct.begun >= step || FAULT == COPY_BEFORE_BEGUN) && \
+  SIDE(e, rank).direct.claimed < step * SHARE)
 #define CAN_HELP(e) (FAULT != NO_HELP && CAN_CLAIM(e, 1 - me))
 #define DONE(e) (ROUTE(e) != STRAIGHT -> (packed[e] == CHUNKS && unpacked[e] == CHUNKS) : \
-  (OWN(e).showing.copied >= step * SHARE && \
-   (OTHER(e).showing.copied >= step * SHARE || FAULT == END_WHILE_READ)))
+  (OWN(e).direct.copied >= step * SHARE && \
+   (OTHER(e).direct.copied >= step * SHARE || FAULT == END_WHILE_READ)))
 
-/* ShuttleLink.give */
+/* SlotLink.give */
 inline give(e) {
   d_step { CAN_GIVE(e) -> at = SENT(e, me) }
 #if FAULT == PUBLISH_BEFORE_PACK
@@ -93,7 +93,7 @@ inline give(e) {
   d_step { SENT(e, me) = at + 1; packed[e]++; at = 0 }
 }
 
-/* ShuttleLink.take: one chunk, or all that are left, backwards, once nothing else remains to do. */
+/* SlotLink.take: one chunk, or all that are left, backwards, once nothing else remains to do. */
 inline take(e) {
   d_step {
     CAN_TAKE(e) ->
@@ -123,17 +123,17 @@ inline copy(e, into) {
 inline doOne(guard, e, whose) {
   d_step {
     guard ->
-    at = SIDE(e, whose).showing.claimed % SHARE + BY_PLANES * (whose) * SHARE;
-    SIDE(e, whose).showing.claimed++
+    at = SIDE(e, whose).direct.claimed % SHARE + BY_PLANES * (whose) * SHARE;
+    SIDE(e, whose).direct.claimed++
   }
   copy(e, whose);
 #if BY_PLANES
   copy(e, 1 - (whose));
 #endif
-  d_step { SIDE(e, whose).showing.copied++; at = 0 }
+  d_step { SIDE(e, whose).direct.copied++; at = 0 }
 }
 
-/* Schedule.advance, with the pieces of work in any order. It blocks if there is none. */
+/* HostExecutor.advance, with the pieces of work in any order. It blocks if there is none. */
 inline advance(e) {
   if
   :: give(e)
@@ -146,10 +146,10 @@ inline advance(e) {
 /* The solver writes its cells, and then Link.start. */
 inline start(e) {
   d_step { OWN(e).owned = step; OWN(e).flying = step }
-  OWN(e).showing.begun = step
+  OWN(e).direct.begun = step
 }
 
-/* Flight.begin, which gives all that it can and never waits. */
+/* Step.begin, which gives all that it can and never waits. */
 inline begin(e) {
   start(e);
   do
