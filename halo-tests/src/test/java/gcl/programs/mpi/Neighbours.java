@@ -32,6 +32,10 @@ final class Neighbours {
     assertThat(TransportCases.sharesMemoryWith(comm, comm.rank() ^ 1)).isTrue();
     assertThat(TransportCases.sharesMemoryWith(comm, comm.rank() ^ 2)).isFalse();
     exchange(comm, "with room");
+    // Open MPI first touches more of its own shared memory after 16 messages to a peer.
+    for (int n = 0; n < 64; n++) {
+      comm.barrier();
+    }
     List<SharedFile> ballast = fillSharedMemory();
     comm.barrier();
     exchange(comm, "without room");
@@ -60,7 +64,7 @@ final class Neighbours {
     }
   }
 
-  /** Leaves less than a mailbox needs. */
+  /** Leaves less than an exchange needs. */
   private static List<SharedFile> fillSharedMemory() {
     List<SharedFile> files = new ArrayList<>();
     for (long bytes = 1 << 26; bytes >= 1 << 12; bytes /= 2) {
