@@ -43,7 +43,7 @@ public final class Checkpoint implements AutoCloseable {
   private Checkpoint(JointFile file) {
     this.file = file;
     this.header = file.openToRead();
-    file.verdict.onFirst(() -> CheckpointFormat.requireSealed(header, file));
+    file.errors.onFirst(() -> CheckpointFormat.requireSealed(header, file));
     verify();
   }
 
@@ -123,9 +123,9 @@ public final class Checkpoint implements AutoCloseable {
           List<String> facts = facts(fields);
           scalars.attributes.forEach(each -> facts.add(each.toString()));
           Agreement.require(comm, facts);
-          Header draft = file.verdict.fromEach(() -> layOut(comm, scalars, fields));
+          Header draft = file.errors.fromEach(() -> layOut(comm, scalars, fields));
           file.claim(FileKind.CHECKPOINT);
-          Replacement.replace(file, () -> fill(file, draft, fields), () -> {});
+          file.replace(() -> fill(file, draft, fields), () -> {});
         });
   }
 
@@ -145,7 +145,7 @@ public final class Checkpoint implements AutoCloseable {
       Arrays.setAll(shares, n -> writer.write(fields.get(n).field, draft.variables().get(n), 0));
     }
     int[] crcs = joined(file.comm, shares);
-    file.verdict.onFirst(
+    file.errors.onFirst(
         () -> file.write(0, MemorySegment.ofArray(CheckpointFormat.seal(draft, crcs).encode())));
   }
 
@@ -154,7 +154,7 @@ public final class Checkpoint implements AutoCloseable {
     List<Variable> variables = header.variables();
     int[] shares = new int[variables.size()];
     try (var scratch = new Scratch()) {
-      file.verdict.onAll(
+      file.errors.onAll(
           () -> {
             for (int n = 0; n < shares.length; n++) {
               long end = variables.get(n).begin() + variables.get(n).bytes();
@@ -177,10 +177,10 @@ public final class Checkpoint implements AutoCloseable {
   private void restore(List<Named> fields) {
     Agreement.require(file.comm, facts(fields));
     List<Variable> variables =
-        file.verdict.fromEach(() -> fields.stream().map(this::variable).toList());
+        file.errors.fromEach(() -> fields.stream().map(this::variable).toList());
     int[] shares = new int[fields.size()];
     try (var reader = new FieldReader(file)) {
-      file.verdict.onAll(
+      file.errors.onAll(
           () -> {
             for (int n = 0; n < shares.length; n++) {
               GridField field = fields.get(n).field;
@@ -206,7 +206,7 @@ public final class Checkpoint implements AutoCloseable {
 
   private void requireSums(List<Variable> variables, int[] shares, String otherwise) {
     int[] crcs = joined(file.comm, shares);
-    file.verdict.onAll(
+    file.errors.onAll(
         () -> {
           for (int n = 0; n < crcs.length; n++) {
             if (crcs[n] != CheckpointFormat.crc(variables.get(n))) {

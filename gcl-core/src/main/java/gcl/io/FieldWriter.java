@@ -25,8 +25,8 @@ final class FieldWriter implements AutoCloseable {
   private static final int BATCH_BYTES = 2 * FileBlocks.BYTES;
 
   private final JointFile file;
-  private final CollectiveErrors verdict;
-  private final Communicator post;
+  private final CollectiveErrors errors;
+  private final Communicator comm;
   private final Scratch staging = new Scratch();
   private final Scratch whole = new Scratch();
   private final Scratch firstOutgoing = new Scratch();
@@ -36,8 +36,8 @@ final class FieldWriter implements AutoCloseable {
   /** Collective. */
   FieldWriter(JointFile file) {
     this.file = file;
-    this.verdict = file.verdict;
-    this.post = file.comm.duplicate();
+    this.errors = file.errors;
+    this.comm = file.comm.duplicate();
   }
 
   /**
@@ -48,18 +48,18 @@ final class FieldWriter implements AutoCloseable {
   int write(GridField field, Variable variable, long offset) {
     long begin = variable.begin() + offset;
     Placement placement = Schema.placement(field, begin);
-    FieldPacker cells = verdict.fromEach(() -> new FieldPacker(field, staging));
+    FieldPacker cells = errors.fromEach(() -> new FieldPacker(field, staging));
     var crc = new PartialCrc(begin + variable.bytes());
     new Replicas(GridAccess.storage(field)).requireAlike();
     new Pass(cells, new FileBlocks(field, placement), crc).write();
-    verdict.onFirst(() -> file.write(begin + variable.bytes(), Header.padding(variable)));
+    errors.onFirst(() -> file.write(begin + variable.bytes(), Header.padding(variable)));
     return crc.share();
   }
 
   @Override
   public void close() {
     List.of(staging, whole, firstOutgoing, outgoing, incoming).forEach(Scratch::close);
-    post.close();
+    comm.close();
   }
 
   /**
@@ -74,7 +74,7 @@ final class FieldWriter implements AutoCloseable {
     private final FieldPacker cells;
     private final FileBlocks blocks;
     private final PartialCrc crc;
-    private final int self = post.rank();
+    private final int self = comm.rank();
     private final Portion own;
 
     Pass(FieldPacker cells, FileBlocks blocks, PartialCrc crc) {
@@ -98,10 +98,10 @@ final class FieldWriter implements AutoCloseable {
         while (end < limit && before(own, end + 1) <= most) {
           end++;
         }
-        post.awaitAll(batch(first, end, outgoing));
+        comm.awaitAll(batch(first, end, outgoing));
         first = end;
       }
-      post.awaitAll(firstSends);
+      comm.awaitAll(firstSends);
     }
 
     /** Sends this rank's cells in some blocks, writes its own of them, and returns the sends. */
@@ -111,7 +111,7 @@ final class FieldWriter implements AutoCloseable {
       for (long block = first; block < end; block++) {
         MemorySegment piece = piece(packed, block).bytes;
         if (blocks.writer(block) != self && piece.byteSize() > 0) {
-          sends.add(post.startSend(blocks.writer(block), 0, Span.of(piece, ScalarType.BYTE)));
+          sends.add(comm.startSend(blocks.writer(block), 0, Span.of(piece, ScalarType.BYTE)));
         }
       }
       for (long block = first; block < end; block++) {
@@ -125,7 +125,7 @@ final class FieldWriter implements AutoCloseable {
     private Packed pack(long from, long to, Scratch buffer) {
       long first = own.roundDown(from);
       MemorySegment bytes = buffer.take(own.roundUp(to) - first);
-      verdict.attempt(
+      errors.attempt(
           () ->
               own.forEachPart(
                   from,
@@ -148,7 +148,7 @@ final class FieldWriter implements AutoCloseable {
       if (ownPiece.bytes.byteSize() > 0) {
         pieces.add(ownPiece);
       }
-      verdict.attempt(
+      errors.attempt(
           () -> {
             MemorySegment bytes =
                 pieces.size() == 1 ? pieces.getFirst().bytes : merge(pieces, start, length);
@@ -169,10 +169,10 @@ final class FieldWriter implements AutoCloseable {
           MemorySegment piece = room.asSlice(0, length);
           room = room.asSlice(length);
           pieces.add(new Packed(portion, from, piece));
-          receives.add(post.startReceive(rank, 0, Span.of(piece, ScalarType.BYTE)));
+          receives.add(comm.startReceive(rank, 0, Span.of(piece, ScalarType.BYTE)));
         }
       }
-      post.awaitAll(receives);
+      comm.awaitAll(receives);
       return pieces;
     }
 

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
+import gcl.error.FileException;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.HeaderReader;
 import gcl.internal.netcdf.Variable;
@@ -14,6 +15,7 @@ import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.spi.RankLock;
+import gcl.io.CollectiveErrors.Step;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -33,9 +35,15 @@ import org.jspecify.annotations.Nullable;
 final class JointFile implements AutoCloseable {
   private static final int USUAL_HEADER = 16 << 10;
 
+  /**
+   * Every public collective call of this package is made under this name. A file has no state of
+   * failure of its own: a call that is cut short makes its communicator fail.
+   */
+  private static final String CALL = "a method of a file";
+
   final GroupCommunicator comm;
   final Path path;
-  final CollectiveErrors verdict;
+  final CollectiveErrors errors;
   private final RankContext self;
   private final Flusher flusher = new Flusher();
   private @Nullable FileChannel channel;
@@ -58,13 +66,14 @@ final class JointFile implements AutoCloseable {
     this.comm = GroupCommunicator.of(comm);
     this.self = this.comm.context();
     this.path = path;
-    this.verdict = new CollectiveErrors(comm, action + " " + path);
+    this.errors = new CollectiveErrors(comm, action + " " + path);
   }
 
   /** Returns whether rank 0 finds something at a path. Collective. */
   static boolean exists(Communicator comm, Path path) {
     // A file that cannot be looked at is for open() to report, not a reason to start afresh.
-    return collectively(comm, () -> comm.any(comm.rank() == 0 && !Files.notExists(path)));
+    return GroupCommunicator.of(comm)
+        .collective(CALL, () -> comm.any(comm.rank() == 0 && !Files.notExists(path)));
   }
 
   /**
@@ -72,54 +81,43 @@ final class JointFile implements AutoCloseable {
    * fails, the file is closed. Collective.
    */
   static <T> T handTo(Communicator comm, Path path, String action, Function<JointFile, T> opening) {
-    return collectively(
-        comm,
-        () -> {
-          var file = new JointFile(comm, path, action);
-          try {
-            T opened = opening.apply(file);
-            file.self.leakTracker().opened(file, "a file");
-            return opened;
-          } catch (RuntimeException | Error e) {
-            file.close();
-            throw e;
-          }
-        });
+    return GroupCommunicator.of(comm)
+        .collective(
+            CALL,
+            () -> {
+              var file = new JointFile(comm, path, action);
+              try {
+                T opened = opening.apply(file);
+                file.self.leakTracker().opened(file, "a file");
+                return opened;
+              } catch (RuntimeException | Error e) {
+                file.close();
+                throw e;
+              }
+            });
   }
 
   /** Has {@code work} use a file, and closes that. Collective. */
   static void use(Communicator comm, Path path, String action, Consumer<JointFile> work) {
-    collectively(
-        comm,
-        () -> {
-          try (var file = new JointFile(comm, path, action)) {
-            work.accept(file);
-          }
-          comm.barrier(); // so that the lock is gone when any rank returns
-          return path;
-        });
+    GroupCommunicator.of(comm)
+        .runCollective(
+            CALL,
+            () -> {
+              try (var file = new JointFile(comm, path, action)) {
+                work.accept(file);
+              }
+              comm.barrier(); // so that the lock is gone when any rank returns
+            });
   }
 
   /** Makes one collective call on a file that has been handed to the program. */
   <T> T call(Supplier<T> work) {
-    return collectively(comm, work);
+    return comm.collective(CALL, work);
   }
 
   /** Makes such a call that has no result. */
   void run(Runnable work) {
-    call(
-        () -> {
-          work.run();
-          return this;
-        });
-  }
-
-  /**
-   * Every public collective call of this package passes here. A file has no state of failure of its
-   * own: a call that is cut short makes its communicator fail.
-   */
-  private static <T> T collectively(Communicator comm, Supplier<T> work) {
-    return GroupCommunicator.of(comm).collective("a method of a file", work);
+    comm.runCollective(CALL, work);
   }
 
   /**
@@ -129,7 +127,7 @@ final class JointFile implements AutoCloseable {
    */
   boolean claim(FileKind kind) {
     long oldBytes =
-        verdict.fromFirst(
+        errors.fromFirst(
             () -> {
               destination = Destination.claim(path, kind);
               self.leakTracker().releaseAtEnd(this, this::release);
@@ -147,8 +145,32 @@ final class JointFile implements AutoCloseable {
 
   /** Has rank 0 create a draft beside a file that has been claimed. Collective. */
   Path newDraft() {
-    String name = verdict.fromFirst(() -> destination().newDraft().toString(), "", Codec.STRING);
+    String name = errors.fromFirst(() -> destination().newDraft().toString(), "", Codec.STRING);
     return path.getFileSystem().getPath(name);
+  }
+
+  /**
+   * Opens a file that has been claimed as a draft, has {@code filling} write it, and gives it its
+   * name. It stays open. Collective.
+   *
+   * @param filling fails, if it does, through {@link #errors}
+   * @param beforeRenaming is done by rank 0, once the draft is whole
+   */
+  void replace(Runnable filling, Step beforeRenaming) {
+    try {
+      open(newDraft(), READ, WRITE);
+      filling.run();
+      errors.onAll(this::force);
+      errors.onFirst(
+          () -> {
+            beforeRenaming.run();
+            destination().publishDraft();
+          });
+    } catch (IllegalArgumentException | IllegalStateException | FileException e) {
+      close();
+      comm.barrier(); // or a rank's exception could end the job before the draft is gone
+      throw e;
+    }
   }
 
   /**
@@ -157,15 +179,15 @@ final class JointFile implements AutoCloseable {
   Header openToExtend() {
     // A rank that found a copy on its host's own disk would write its cells there.
     Path draft = newDraft();
-    verdict.onAll(() -> Destination.requireRegular(draft));
-    verdict.onFirst(() -> destination().discardDraft());
+    errors.onAll(() -> Destination.requireRegular(draft));
+    errors.onFirst(() -> destination().discardDraft());
     open(path, READ, WRITE);
     return header();
   }
 
   /** Opens a file that exists. Collective. */
-  void open(Path actual, OpenOption... options) {
-    verdict.onAll(
+  private void open(Path actual, OpenOption... options) {
+    errors.onAll(
         () -> {
           Destination.requireRegular(actual);
           channel = FileChannel.open(actual, options);
@@ -182,12 +204,15 @@ final class JointFile implements AutoCloseable {
   private Header header() {
     for (int length = USUAL_HEADER; ; length = Math.min(8 * length, Header.MOST_BYTES)) {
       int wanted = length;
-      byte[] start = verdict.fromFirst(() -> start(wanted), new byte[0], Codec.BYTES);
+      byte[] start = errors.fromFirst(() -> start(wanted), new byte[0], Codec.BYTES);
       // A writer counts a record after it has written it, so the size is taken second.
-      long size = start.length < wanted ? start.length : sizeOnFirst();
-      var header = verdict.fromEach(() -> HeaderReader.read(start, size));
+      long size =
+          start.length < wanted
+              ? start.length
+              : errors.fromFirst(() -> channel().size(), 0L, Codec.LONG);
+      var header = errors.fromEach(() -> HeaderReader.read(start, size));
       if (header.isPresent()) {
-        verdict.onAll(() -> requireSameFile(start, header.get()));
+        errors.onAll(() -> requireSameFile(start, header.get()));
         return header.get();
       }
     }
@@ -276,10 +301,6 @@ final class JointFile implements AutoCloseable {
   private static IllegalArgumentException cutShort() {
     return new IllegalArgumentException(
         "it was cut short while it was open; let no other program change it");
-  }
-
-  private long sizeOnFirst() {
-    return verdict.fromFirst(() -> channel().size(), 0L, Codec.LONG);
   }
 
   private void readSome(long position, ByteBuffer buffer) throws IOException {

@@ -27,7 +27,7 @@ public final class NetcdfReader implements AutoCloseable {
   private NetcdfReader(JointFile file) {
     this.file = file;
     this.header = file.openToRead();
-    String kind = file.verdict.fromFirst(() -> FileKind.of(file.path).name(), "", Codec.STRING);
+    String kind = file.errors.fromFirst(() -> FileKind.of(file.path).name(), "", Codec.STRING);
     this.marks = new AxisMarks(header, FileKind.valueOf(kind));
   }
 

@@ -101,8 +101,8 @@ public final class NetcdfVariable {
         () -> {
           Agreement.require(file.comm, List.of(fact(), Schema.fact(field.name(), field)));
           try (var reader = new FieldReader(file)) {
-            Decoding decoding = file.verdict.fromEach(() -> check(field, reader));
-            file.verdict.onAll(
+            Decoding decoding = file.errors.fromEach(() -> check(field, reader));
+            file.errors.onAll(
                 () -> reader.read(field, selection.placements(field), decoding, (_, _) -> {}));
           }
         });
@@ -116,7 +116,7 @@ public final class NetcdfVariable {
     return file.call(
         () -> {
           Agreement.require(file.comm, List.of(fact()));
-          return file.verdict.fromFirst(this::readLine, new double[0], Codec.DOUBLES);
+          return file.errors.fromFirst(this::readLine, new double[0], Codec.DOUBLES);
         });
   }
 

@@ -40,14 +40,14 @@ public final class NetcdfWriter implements AutoCloseable {
     List<String> facts = contents.facts();
     facts.add(resuming ? "resume()" : "create()");
     Agreement.require(file.comm, facts);
-    Header wanted = file.verdict.fromEach(contents::layOut);
+    Header wanted = file.errors.fromEach(contents::layOut);
     boolean exists = file.claim(FileKind.OUTPUT);
     if (resuming && exists) {
       header = file.openToExtend();
       new Resumption(file, header, contents).requireSame(wanted);
     } else {
       header = wanted;
-      Replacement.replace(file, () -> fill(contents), this::keepOldFile);
+      file.replace(() -> fill(contents), this::keepOldFile);
     }
     this.records = new Records(file, header);
   }
@@ -83,7 +83,7 @@ public final class NetcdfWriter implements AutoCloseable {
             facts.add(Schema.fact(field.name(), field));
           }
           Agreement.require(file.comm, facts);
-          List<Variable> variables = file.verdict.fromEach(() -> variables(fields));
+          List<Variable> variables = file.errors.fromEach(() -> variables(fields));
           records.append(time, offset -> write(fields, variables, offset));
         });
   }
@@ -100,7 +100,7 @@ public final class NetcdfWriter implements AutoCloseable {
   }
 
   private void fill(OutputContents contents) {
-    file.verdict.onFirst(
+    file.errors.onFirst(
         () -> {
           file.write(0, MemorySegment.ofArray(header.encode()));
           contents.forEachStretch(

@@ -22,7 +22,7 @@ final class Records {
   private static final long COPY_STEP = 256 << 20;
 
   private final JointFile file;
-  private final CollectiveErrors verdict;
+  private final CollectiveErrors errors;
 
   /** The time is the first value of a record. */
   private final long begin;
@@ -33,7 +33,7 @@ final class Records {
 
   Records(JointFile file, Header header) {
     this.file = file;
-    this.verdict = file.verdict;
+    this.errors = file.errors;
     this.begin = header.recordsBegin();
     this.recordBytes = header.recordBytes();
     this.count = header.records();
@@ -45,7 +45,7 @@ final class Records {
 
   /** Has {@code writing} write a record, given its distance from the first. Collective. */
   void append(double time, LongConsumer writing) {
-    verdict.onAll(
+    errors.onAll(
         () -> {
           if (!Double.isFinite(time) || time <= latest) {
             throw new IllegalArgumentException(
@@ -53,19 +53,19 @@ final class Records {
                     .formatted(time, count == 0 ? "the start" : latest));
           }
         });
-    verdict.onFirst(this::requireUnchanged);
+    errors.onFirst(this::requireUnchanged);
     if (latest == Double.NEGATIVE_INFINITY) {
       supersedeFrom(time);
     }
     try {
       writing.accept(count * recordBytes);
-      verdict.onAll(() -> finish(time));
+      errors.onAll(() -> finish(time));
     } catch (FileException e) {
       // On a full disk, half a record would take the room that a last checkpoint needs.
-      verdict.onFirst(() -> file.truncate(begin + count * recordBytes));
+      errors.onFirst(() -> file.truncate(begin + count * recordBytes));
       throw e;
     }
-    verdict.onFirst(() -> publish(count + 1));
+    errors.onFirst(() -> publish(count + 1));
     count++;
     latest = time;
   }
@@ -90,7 +90,7 @@ final class Records {
 
   /** Moves what an earlier run wrote from this time on to a file beside this one. Collective. */
   private void supersedeFrom(double time) {
-    long kept = verdict.fromFirst(() -> recordsBefore(time), 0L, Codec.LONG);
+    long kept = errors.fromFirst(() -> recordsBefore(time), 0L, Codec.LONG);
     if (kept < count) {
       try {
         copyFrom(kept);
@@ -99,10 +99,10 @@ final class Records {
           file.destination().discardDraft();
         }
       }
-      verdict.onFirst(() -> publish(kept));
+      errors.onFirst(() -> publish(kept));
       count = kept;
     }
-    verdict.onFirst(() -> file.truncate(begin + count * recordBytes));
+    errors.onFirst(() -> file.truncate(begin + count * recordBytes));
   }
 
   private long recordsBefore(double time) throws IOException {
@@ -123,7 +123,7 @@ final class Records {
     Path draft = file.newDraft();
     copy(0, begin, draft);
     copy(begin + first * recordBytes, (count - first) * recordBytes, draft);
-    verdict.onFirst(
+    errors.onFirst(
         () -> {
           try (FileChannel copy = FileChannel.open(draft, WRITE)) {
             copy.write(bytes(count - first).asByteBuffer(), Header.RECORDS_AT);
@@ -145,7 +145,7 @@ final class Records {
     for (long done = 0; done < bytes; done += COPY_STEP) {
       long from = position + done;
       long length = Math.min(COPY_STEP, bytes - done);
-      verdict.onFirst(
+      errors.onFirst(
           () -> {
             try (FileChannel copy = FileChannel.open(draft, WRITE)) {
               file.copy(from, length, copy.position(copy.size()));

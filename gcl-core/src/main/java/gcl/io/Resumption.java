@@ -29,12 +29,12 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
 
   /** Throws on every rank, with both values, if this run would describe the file otherwise. */
   void requireSame(Header wanted) {
-    file.verdict.onFirst(
+    file.errors.onFirst(
         () -> {
           requireSameVariables(wanted);
           contents.forEachStretch(header, this::requireSameCoordinates);
         });
-    file.verdict.onAll(
+    file.errors.onAll(
         () -> {
           for (Entry entry : contents.entries()) {
             if (!entry.timed() && new Replicas(GridAccess.storage(entry.field())).isOriginal()) {
