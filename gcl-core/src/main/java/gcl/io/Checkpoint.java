@@ -162,8 +162,8 @@ public final class Checkpoint implements AutoCloseable {
               long from = variables.get(n).begin() + file.comm.rank() * stretch;
               long to = Math.min(from + stretch, end);
               var crc = new PartialCrc(end);
-              for (long at = from; at < to; at += Tiles.BYTES) {
-                MemorySegment bytes = scratch.take(Math.min(Tiles.BYTES, to - at));
+              for (long at = from; at < to; at += Placement.TILE_BYTES) {
+                MemorySegment bytes = scratch.take(Math.min(Placement.TILE_BYTES, to - at));
                 file.read(at, bytes);
                 crc.add(at, bytes);
               }

@@ -47,9 +47,7 @@ final class FieldReader implements AutoCloseable {
     var cells = new FieldPacker(field, staging);
     for (int component = 0; component < parts.size(); component++) {
       Placement placement = parts.get(component);
-      var tiles = new Tiles(field.owned(), placement);
-      for (long n = 0; n < tiles.count(); n++) {
-        Box tile = tiles.get(n);
+      for (Box tile : placement.tiles(field.owned())) {
         MemorySegment buffer = read(tile, placement, observer);
         cells.unpack(tile, buffer, placement.packed(tile), component, decoding);
       }
@@ -61,9 +59,8 @@ final class FieldReader implements AutoCloseable {
   void check(Box cells, List<Placement> parts, Decoding decoding) throws IOException {
     ValueType stored = decoding.stored();
     for (Placement placement : parts) {
-      var tiles = new Tiles(cells, placement);
-      for (long n = 0; n < tiles.count(); n++) {
-        MemorySegment buffer = read(tiles.get(n), placement, (_, _) -> {});
+      for (Box tile : placement.tiles(cells)) {
+        MemorySegment buffer = read(tile, placement, (_, _) -> {});
         for (long at = 0; at < buffer.byteSize(); at += stored.bytes()) {
           decoding.decode(stored.get(buffer, at));
         }

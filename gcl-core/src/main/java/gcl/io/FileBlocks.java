@@ -99,7 +99,7 @@ final class FileBlocks {
         placement.order().stream()
             .filter(axis -> domain.size(axis) > 1)
             .findFirst()
-            .orElse(placement.fastest());
+            .orElse(placement.order().getLast());
     Split split = decomposition.split(slowest);
     return begin + split.end(split.partOf(index(position, slowest))) * placement.stride(slowest);
   }

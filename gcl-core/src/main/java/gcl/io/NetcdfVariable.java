@@ -153,10 +153,8 @@ public final class NetcdfVariable {
     }
     double[] values = new double[(int) line.length()];
     ValueType stored = decoding.stored();
-    var tiles = new Tiles(Box.of(values.length, 1, 1), line.placement());
     try (var reader = new FieldReader(file)) {
-      for (long n = 0; n < tiles.count(); n++) {
-        Box tile = tiles.get(n);
+      for (Box tile : line.placement().tiles(Box.of(values.length, 1, 1))) {
         MemorySegment buffer = reader.read(tile, line.placement(), (_, _) -> {});
         for (int i = tile.x0(); i < tile.x1(); i++) {
           long value = stored.get(buffer, (long) (i - tile.x0()) * stored.bytes());

@@ -98,8 +98,8 @@ record OutputContents(
     for (var each : points().entrySet()) {
       Variable variable = header.require(each.getKey().name());
       long length = each.getKey().length();
-      for (long first = 0; first < length; first += Tiles.BYTES / Double.BYTES) {
-        int count = (int) Math.min(Tiles.BYTES / Double.BYTES, length - first);
+      for (long first = 0; first < length; first += Placement.TILE_BYTES / Double.BYTES) {
+        int count = (int) Math.min(Placement.TILE_BYTES / Double.BYTES, length - first);
         var bytes = MemorySegment.ofArray(new byte[count * Double.BYTES]);
         for (int n = 0; n < count; n++) {
           double value = position(each.getValue(), first + n);

@@ -23,6 +23,9 @@ record Placement(long origin, Map<Axis, Long> strides, List<Axis> order, long ce
   /** The order in which this library writes: x fastest, whatever the field's layout. */
   static final List<Axis> USUAL = List.of(Z, Y, X);
 
+  /** Large enough for a disk, and small enough to stay in a cache between packing and writing. */
+  static final int TILE_BYTES = 1 << 20;
+
   /** Something done with cells that lie side by side. */
   interface Run {
     /** Is given their place, and the place that they have when their box is {@link #packed}. */
@@ -62,10 +65,6 @@ record Placement(long origin, Map<Axis, Long> strides, List<Axis> order, long ce
     return new Placement(first - corner, strides, order, cellBytes);
   }
 
-  Axis fastest() {
-    return order.getLast();
-  }
-
   long stride(Axis axis) {
     return strides.getOrDefault(axis, 0L);
   }
@@ -82,6 +81,28 @@ record Placement(long origin, Map<Axis, Long> strides, List<Axis> order, long ce
 
   long bytes(Box box) {
     return box.cells() * cellBytes;
+  }
+
+  /**
+   * Cuts a box into pieces that fit a small buffer, in this order: several planes, several rows of
+   * one plane, or a part of one row.
+   */
+  List<Box> tiles(Box box) {
+    if (box.isEmpty()) {
+      return List.of();
+    }
+    List<Box> tiles = List.of(box);
+    for (Axis axis : order) {
+      int size = (int) Math.max(1, TILE_BYTES / packed(box).stride(axis));
+      List<Box> cut = new ArrayList<>();
+      for (Box tile : tiles) {
+        for (int begin = box.begin(axis); begin < box.end(axis); begin += size) {
+          cut.add(tile.with(axis, begin, Math.min(begin + size, box.end(axis))));
+        }
+      }
+      tiles = cut;
+    }
+    return tiles;
   }
 
   /** Visits a box in order, in as few runs as there can be. */

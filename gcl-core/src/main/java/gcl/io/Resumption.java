@@ -101,13 +101,11 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
 
   private void requireSameConstant(GridField field, Variable variable) throws IOException {
     Placement placement = Schema.placement(field, variable.begin());
-    var tiles = new Tiles(field.owned(), placement);
     try (var reader = new FieldReader(file);
         var staging = new Scratch();
         var buffer = new Scratch()) {
       var cells = new FieldPacker(field, staging);
-      for (long n = 0; n < tiles.count(); n++) {
-        Box tile = tiles.get(n);
+      for (Box tile : placement.tiles(field.owned())) {
         MemorySegment theirs = reader.read(tile, placement, (_, _) -> {});
         MemorySegment ours = buffer.take(theirs.byteSize());
         cells.pack(tile, ours, placement.packed(tile));
