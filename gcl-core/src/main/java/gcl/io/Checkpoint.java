@@ -120,7 +120,7 @@ public final class Checkpoint implements AutoCloseable {
         path,
         "write checkpoint",
         file -> {
-          List<String> facts = facts(fields);
+          var facts = new ArrayList<>(facts(fields));
           scalars.attributes.forEach(each -> facts.add(each.toString()));
           Agreement.require(comm, facts);
           Header draft = file.errors.fromEach(() -> layOut(comm, scalars, fields));
@@ -224,9 +224,7 @@ public final class Checkpoint implements AutoCloseable {
   }
 
   private static List<String> facts(List<Named> fields) {
-    List<String> facts = new ArrayList<>();
-    fields.forEach(each -> facts.add(Schema.fact(each.name, each.field)));
-    return facts;
+    return fields.stream().map(each -> Schema.fact(each.name, each.field)).toList();
   }
 
   private static List<Named> named(GridField... fields) {

@@ -16,6 +16,7 @@ import gcl.internal.plan.Components;
 import gcl.internal.plan.StridedView;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 
 /** Moves a field's values, in any layout, to and from buffers that are in a file's order. */
 final class FieldPacker {
@@ -28,6 +29,8 @@ final class FieldPacker {
   private final HostView view;
   private final ValueType type;
   private final int bytes;
+  private final ValueLayout inMemory;
+  private final ValueLayout inFile;
 
   /** Works on a field that is on a device by way of {@code staging}. */
   FieldPacker(GridField field, Scratch staging) {
@@ -35,6 +38,14 @@ final class FieldPacker {
     this.view = new HostView(GridAccess.storage(field), staging);
     this.type = ValueType.of(field.type());
     this.bytes = type.bytes();
+    this.inMemory =
+        switch (bytes) {
+          case 1 -> JAVA_BYTE;
+          case 2 -> JAVA_SHORT_UNALIGNED;
+          case 4 -> JAVA_INT_UNALIGNED;
+          default -> JAVA_LONG_UNALIGNED;
+        };
+    this.inFile = inMemory.withOrder(ByteOrder.BIG_ENDIAN);
   }
 
   /** Takes what was unpacked back to the device, if the field is on one. */
@@ -55,7 +66,7 @@ final class FieldPacker {
         bytes,
         (packedAt, packedStep, at, step, count) -> {
           if (packedStep == bytes && step == bytes) {
-            MemorySegment.copy(memory, ours(), at, buffer, theirs(), packedAt, count);
+            MemorySegment.copy(memory, inMemory, at, buffer, inFile, packedAt, count);
           } else {
             for (long n = 0; n < count; n++) {
               type.set(buffer, packedAt + n * packedStep, get(memory, at + n * step));
@@ -76,7 +87,7 @@ final class FieldPacker {
         stored.bytes(),
         (packedAt, packedStep, at, step, count) -> {
           if (verbatim && packedStep == bytes && step == bytes) {
-            MemorySegment.copy(buffer, theirs(), packedAt, memory, ours(), at, count);
+            MemorySegment.copy(buffer, inFile, packedAt, memory, inMemory, at, count);
           } else {
             for (long n = 0; n < count; n++) {
               set(
@@ -135,23 +146,5 @@ final class FieldPacker {
       case 4 -> memory.set(JAVA_INT_UNALIGNED, at, (int) value);
       default -> memory.set(JAVA_LONG_UNALIGNED, at, value);
     }
-  }
-
-  private ValueLayout ours() {
-    return switch (bytes) {
-      case 1 -> JAVA_BYTE;
-      case 2 -> JAVA_SHORT_UNALIGNED;
-      case 4 -> JAVA_INT_UNALIGNED;
-      default -> JAVA_LONG_UNALIGNED;
-    };
-  }
-
-  private ValueLayout theirs() {
-    return switch (bytes) {
-      case 1 -> JAVA_BYTE;
-      case 2 -> ValueType.TWO_BYTES;
-      case 4 -> ValueType.FOUR_BYTES;
-      default -> ValueType.EIGHT_BYTES;
-    };
   }
 }

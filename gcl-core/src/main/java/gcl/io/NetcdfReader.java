@@ -7,6 +7,7 @@ import gcl.internal.netcdf.Variable;
 import gcl.internal.os.FileKind;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A NetCDF file of any program, in the format CDF-1, 2 or 5, from which each rank reads its own
@@ -58,7 +59,8 @@ public final class NetcdfReader implements AutoCloseable {
   /** Returns a variable, of which nothing is read yet. Local. */
   public NetcdfVariable variable(String name) {
     try {
-      return new NetcdfVariable(file, new VariableSlice(header, marks, header.require(name)));
+      var whole = new VariableSlice(header, marks, header.require(name), Map.of(), Map.of());
+      return new NetcdfVariable(file, whole, Decoding.Choices.NONE);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("cannot read " + file.path + ": " + e.getMessage(), e);
     }

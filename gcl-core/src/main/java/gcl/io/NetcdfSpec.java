@@ -5,12 +5,12 @@ import gcl.grid.GridField;
 import gcl.io.OutputContents.Coordinate;
 import gcl.io.OutputContents.Entry;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The description of an output file, from {@link NetcdfWriter#to}. It is immutable: each method
@@ -19,37 +19,36 @@ import java.util.function.DoubleUnaryOperator;
  */
 public final class NetcdfSpec {
   private final Path path;
-  private final OutputContents contents;
+  private final Metadata global;
+  private final Metadata time;
+  private final Map<Axis, Coordinate> coordinates;
+  private final List<Entry> entries;
 
   NetcdfSpec(Path path) {
-    this(path, new OutputContents(Metadata.NONE, Metadata.NONE, Map.of(), List.of()));
+    this(path, Metadata.NONE, Metadata.NONE, Map.of(), List.of());
   }
 
-  private NetcdfSpec(Path path, OutputContents contents) {
+  private NetcdfSpec(
+      Path path,
+      Metadata global,
+      Metadata time,
+      Map<Axis, Coordinate> coordinates,
+      List<Entry> entries) {
     this.path = path;
-    this.contents = contents;
+    this.global = global;
+    this.time = time;
+    this.coordinates = coordinates;
+    this.entries = entries;
   }
 
   /** Adds to the file's own attributes, such as its {@code title}. */
   public NetcdfSpec metadata(Metadata attributes) {
-    return new NetcdfSpec(
-        path,
-        new OutputContents(
-            contents.global().and(attributes),
-            contents.time(),
-            contents.coordinates(),
-            contents.entries()));
+    return new NetcdfSpec(path, global.and(attributes), time, coordinates, entries);
   }
 
   /** Adds to the attributes of the time axis, such as its {@code units}. */
   public NetcdfSpec time(Metadata attributes) {
-    return new NetcdfSpec(
-        path,
-        new OutputContents(
-            contents.global(),
-            contents.time().and(attributes),
-            contents.coordinates(),
-            contents.entries()));
+    return new NetcdfSpec(path, global, time.and(attributes), coordinates, entries);
   }
 
   /**
@@ -59,19 +58,15 @@ public final class NetcdfSpec {
    *     i} has its centre at {@code i + 0.5} and its lower face at {@code i}. Rank 0 calls it.
    */
   public NetcdfSpec coordinate(Axis axis, DoubleUnaryOperator position, Metadata attributes) {
-    var coordinates = new TreeMap<>(contents.coordinates());
-    coordinates.put(axis, new Coordinate(position, attributes));
-    return new NetcdfSpec(
-        path,
-        new OutputContents(contents.global(), contents.time(), coordinates, contents.entries()));
+    var more = new TreeMap<>(coordinates);
+    more.put(axis, new Coordinate(position, attributes));
+    return new NetcdfSpec(path, global, time, more, entries);
   }
 
   /** Adds fields that are written at each time, under their own names and with no attributes. */
   public NetcdfSpec fields(GridField... fields) {
     return with(
-        Arrays.stream(fields)
-            .map(field -> new Entry(field.name(), field, Metadata.NONE, true))
-            .toArray(Entry[]::new));
+        Arrays.stream(fields).map(field -> new Entry(field.name(), field, Metadata.NONE, true)));
   }
 
   /** Adds a field that is written at each time, under its own name. */
@@ -81,7 +76,7 @@ public final class NetcdfSpec {
 
   /** Adds a field that is written at each time, under another name. */
   public NetcdfSpec field(String name, GridField field, Metadata attributes) {
-    return with(new Entry(name, field, attributes, true));
+    return with(Stream.of(new Entry(name, field, attributes, true)));
   }
 
   /** Adds a field that is written once, as the file is created, under its own name. */
@@ -91,7 +86,7 @@ public final class NetcdfSpec {
 
   /** Adds a field that is written once, under another name. */
   public NetcdfSpec constant(String name, GridField field, Metadata attributes) {
-    return with(new Entry(name, field, attributes, false));
+    return with(Stream.of(new Entry(name, field, attributes, false)));
   }
 
   /**
@@ -101,7 +96,7 @@ public final class NetcdfSpec {
    * @throws IllegalArgumentException if the path has a file of another kind, or another writer
    */
   public NetcdfWriter create() {
-    return NetcdfWriter.open(path, contents, false);
+    return open(/* resuming= */ false);
   }
 
   /**
@@ -113,14 +108,17 @@ public final class NetcdfSpec {
    *     constants, is of another kind, or has another writer
    */
   public NetcdfWriter resume() {
-    return NetcdfWriter.open(path, contents, true);
+    return open(/* resuming= */ true);
   }
 
-  private NetcdfSpec with(Entry... more) {
-    var entries = new ArrayList<>(contents.entries());
-    entries.addAll(List.of(more));
-    return new NetcdfSpec(
-        path,
-        new OutputContents(contents.global(), contents.time(), contents.coordinates(), entries));
+  private NetcdfSpec with(Stream<Entry> more) {
+    List<Entry> all = Stream.concat(entries.stream(), more).toList();
+    return new NetcdfSpec(path, global, time, coordinates, all);
+  }
+
+  private NetcdfWriter open(boolean resuming) {
+    var contents = new OutputContents(global, time, coordinates, entries);
+    return JointFile.handTo(
+        contents.communicator(), path, "write", file -> new NetcdfWriter(file, contents, resuming));
   }
 }

@@ -28,37 +28,33 @@ public final class NetcdfVariable {
   private static final int MOST_VALUES = 1 << 24;
 
   private final JointFile file;
-  private final VariableSlice selection;
+  private final VariableSlice slice;
   private final Choices choices;
 
-  NetcdfVariable(JointFile file, VariableSlice selection) {
-    this(file, selection, Choices.NONE);
-  }
-
-  private NetcdfVariable(JointFile file, VariableSlice selection, Choices choices) {
+  NetcdfVariable(JointFile file, VariableSlice slice, Choices choices) {
     this.file = file;
-    this.selection = selection;
+    this.slice = slice;
     this.choices = choices;
   }
 
   /** Returns the names of the dimensions, slowest first as ncdump prints them. */
   public List<String> dimensions() {
-    return selection.variable().dimensions().stream().map(Dimension::name).toList();
+    return slice.variable().dimensions().stream().map(Dimension::name).toList();
   }
 
   /** Returns the length of a dimension. */
   public long length(String dimension) {
-    return selection.header().length(selection.dimension(dimension));
+    return slice.header().length(slice.dimension(dimension));
   }
 
   /** Returns the variable's attributes. */
   public Metadata metadata() {
-    return new Metadata(selection.variable().attributes());
+    return new Metadata(slice.variable().attributes());
   }
 
   /** Takes one index of a dimension, from 0, such as one time or one level. */
   public NetcdfVariable at(String dimension, long index) {
-    return new NetcdfVariable(file, selection.at(dimension, index), choices);
+    return new NetcdfVariable(file, slice.at(dimension, index), choices);
   }
 
   /**
@@ -67,13 +63,13 @@ public final class NetcdfVariable {
    * the dimensions with no mark the last is x.
    */
   public NetcdfVariable along(Axis axis, String dimension) {
-    return new NetcdfVariable(file, selection.along(axis, dimension), choices);
+    return new NetcdfVariable(file, slice.along(axis, dimension), choices);
   }
 
   /** Puts this value where the file has none. An integer field with such gaps needs it. */
   public NetcdfVariable missingAs(double value) {
     return new NetcdfVariable(
-        file, selection, new Choices(OptionalDouble.of(value), choices.invalid()));
+        file, slice, new Choices(OptionalDouble.of(value), choices.invalid()));
   }
 
   /**
@@ -81,12 +77,12 @@ public final class NetcdfVariable {
    * missing.
    */
   public NetcdfVariable invalidAsMissing() {
-    return new NetcdfVariable(file, selection, new Choices(choices.missing(), Invalid.MISSING));
+    return new NetcdfVariable(file, slice, new Choices(choices.missing(), Invalid.MISSING));
   }
 
   /** Reads values outside the valid range as they are, for a file whose range is wrong. */
   public NetcdfVariable ignoreValidRange() {
-    return new NetcdfVariable(file, selection, new Choices(choices.missing(), Invalid.KEPT));
+    return new NetcdfVariable(file, slice, new Choices(choices.missing(), Invalid.KEPT));
   }
 
   /**
@@ -103,7 +99,7 @@ public final class NetcdfVariable {
           try (var reader = new FieldReader(file)) {
             Decoding decoding = file.errors.fromEach(() -> check(field, reader));
             file.errors.onAll(
-                () -> reader.read(field, selection.placements(field), decoding, (_, _) -> {}));
+                () -> reader.read(field, slice.placements(field), decoding, (_, _) -> {}));
           }
         });
   }
@@ -123,7 +119,7 @@ public final class NetcdfVariable {
   /** Returns a text such as {@code short sst(time, lat=180, lon=360)}. */
   @Override
   public String toString() {
-    return selection.variable().toString();
+    return slice.variable().toString();
   }
 
   /** Finds whatever would stop the filling of a field, and returns the decoding for it. */
@@ -132,7 +128,7 @@ public final class NetcdfVariable {
     Schema.requireStorable(file.comm, field);
     FieldReader.requireFillable(field);
     Decoding decoding = decoding(ValueType.of(field.type()));
-    List<Placement> parts = selection.placements(field);
+    List<Placement> parts = slice.placements(field);
     if (decoding.canFail()) {
       reader.check(field.owned(), parts, decoding);
     }
@@ -140,13 +136,13 @@ public final class NetcdfVariable {
   }
 
   private Decoding decoding(ValueType wanted) {
-    return new Decoding(selection.variable(), wanted, choices, selection.marks().isOwnFile());
+    return new Decoding(slice.variable(), wanted, choices, slice.marks().isOwnFile());
   }
 
   private double[] readLine() throws IOException {
     file.requireOpen();
     Decoding decoding = decoding(ValueType.DOUBLE);
-    VariableSlice.Line line = selection.line();
+    VariableSlice.Line line = slice.line();
     if (line.length() > MOST_VALUES) {
       throw new IllegalArgumentException(
           "%s has more than %d values; read it into a field".formatted(this, MOST_VALUES));
@@ -166,6 +162,6 @@ public final class NetcdfVariable {
   }
 
   private String fact() {
-    return selection + ", with " + choices;
+    return slice + ", with " + choices;
   }
 }

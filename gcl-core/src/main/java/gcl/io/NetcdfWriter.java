@@ -34,7 +34,7 @@ public final class NetcdfWriter implements AutoCloseable {
   private final Header header;
   private final Records records;
 
-  private NetcdfWriter(JointFile file, OutputContents contents, boolean resuming) {
+  NetcdfWriter(JointFile file, OutputContents contents, boolean resuming) {
     this.file = file;
     this.timed = contents.timed();
     List<String> facts = contents.facts();
@@ -55,11 +55,6 @@ public final class NetcdfWriter implements AutoCloseable {
   /** Starts describing a file, and does not touch it yet. This is not collective. */
   public static NetcdfSpec to(Path path) {
     return new NetcdfSpec(path);
-  }
-
-  static NetcdfWriter open(Path path, OutputContents contents, boolean resuming) {
-    return JointFile.handTo(
-        contents.communicator(), path, "write", file -> new NetcdfWriter(file, contents, resuming));
   }
 
   /**

@@ -123,11 +123,9 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
   /** Returns a text such as {@code [y=2, x=5]} for a byte of a packed tile. */
   private static List<String> cell(GridField field, Box tile, Placement placement, long at) {
     List<String> indices = new ArrayList<>();
-    for (Axis axis : placement.order()) {
-      if (field.layout().axes().contains(axis)) {
-        long index = tile.begin(axis) + at / placement.packed(tile).stride(axis) % tile.size(axis);
-        indices.add(axis + "=" + index);
-      }
+    for (Axis axis : Schema.axes(field)) {
+      long index = tile.begin(axis) + at / placement.packed(tile).stride(axis) % tile.size(axis);
+      indices.add(axis + "=" + index);
     }
     if (field.layout().components() > 1) {
       indices.add("component=" + at % placement.cellBytes() / field.type().bytes());

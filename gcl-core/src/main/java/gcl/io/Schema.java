@@ -58,7 +58,7 @@ final class Schema {
    * of a sane size.
    */
   static void requireStorable(Communicator comm, GridField field) {
-    if (isListed(field)) {
+    if (isOnMesh(field)) {
       throw new IllegalArgumentException(
           "field \"%s\" is a mesh's, whose indices are local; files hold the fields of grids"
               .formatted(field.name()));
@@ -79,7 +79,7 @@ final class Schema {
 
   /** Returns what all ranks must agree on about a field. */
   static String fact(String name, GridField field) {
-    if (isListed(field)) {
+    if (isOnMesh(field)) {
       return "the mesh's field " + name;
     }
     var grid = field.grid().decomposition();
@@ -93,6 +93,11 @@ final class Schema {
     return Placement.dense(begin, field.domain(), field.layout().axes(), cellBytes);
   }
 
+  /** Returns the axes that a field has, slowest first. */
+  static List<Axis> axes(GridField field) {
+    return Placement.USUAL.stream().filter(field.layout().axes()::contains).toList();
+  }
+
   /** Returns the dimension of a field along one of its axes. */
   static Dimension dimension(GridField field, Axis axis) {
     String name = field.staggered().contains(axis) ? axis + "_face" : axis.toString();
@@ -103,17 +108,13 @@ final class Schema {
     return new Variable(name, ValueType.of(field.type()), dimensions(field), List.of());
   }
 
-  private static boolean isListed(GridField field) {
+  private static boolean isOnMesh(GridField field) {
     return GridAccess.storage(field).gridState().space().global().isEmpty();
   }
 
   private static List<Dimension> dimensions(GridField field) {
     List<Dimension> dimensions = new ArrayList<>();
-    for (Axis axis : Placement.USUAL) {
-      if (field.layout().axes().contains(axis)) {
-        dimensions.add(dimension(field, axis));
-      }
-    }
+    axes(field).forEach(axis -> dimensions.add(dimension(field, axis)));
     if (field.layout().components() > 1) {
       dimensions.add(new Dimension(COMPONENT, field.layout().components()));
     }

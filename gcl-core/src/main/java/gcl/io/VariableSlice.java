@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -32,10 +33,6 @@ record VariableSlice(
     Map<Axis, Integer> chosen) {
   /** At most one dimension of values, placed along x. */
   record Line(long length, Placement placement) {}
-
-  VariableSlice(Header header, AxisMarks marks, Variable variable) {
-    this(header, marks, variable, Map.of(), Map.of());
-  }
 
   Dimension dimension(String name) {
     return variable.dimensions().get(place(name));
@@ -75,7 +72,7 @@ record VariableSlice(
 
   /** Returns one placement of whole cells or, if components lie apart, one for each. */
   List<Placement> placements(GridField field) {
-    List<Axis> axes = Placement.USUAL.stream().filter(field.layout().axes()::contains).toList();
+    List<Axis> axes = Schema.axes(field);
     int components = field.layout().components();
     List<Integer> free = free();
     if (free.size() > axes.size() + (components > 1 ? 1 : 0)) {
@@ -184,12 +181,11 @@ record VariableSlice(
 
   /** Returns the places that are not fixed. One of length 1 has no order, and so needs no axis. */
   private List<Integer> free() {
-    List<Integer> free = new ArrayList<>();
-    IntStream.range(0, variable.dimensions().size())
+    return IntStream.range(0, variable.dimensions().size())
         .filter(place -> !fixed.containsKey(place))
         .filter(place -> length(place) != 1 || chosen.containsValue(place))
-        .forEach(free::add);
-    return free;
+        .boxed()
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** Returns the axis that the file marks a dimension as, unless the user has given that away. */

@@ -28,8 +28,8 @@ public enum ValueType {
   INT64(10, 8, Long.MIN_VALUE + 2),
   UINT64(11, 8, -2);
 
-  public static final ValueLayout.OfShort TWO_BYTES = JAVA_SHORT_UNALIGNED.withOrder(BIG_ENDIAN);
-  public static final ValueLayout.OfInt FOUR_BYTES = JAVA_INT_UNALIGNED.withOrder(BIG_ENDIAN);
+  private static final ValueLayout.OfShort TWO_BYTES = JAVA_SHORT_UNALIGNED.withOrder(BIG_ENDIAN);
+  private static final ValueLayout.OfInt FOUR_BYTES = JAVA_INT_UNALIGNED.withOrder(BIG_ENDIAN);
   public static final ValueLayout.OfLong EIGHT_BYTES = JAVA_LONG_UNALIGNED.withOrder(BIG_ENDIAN);
 
   final int code;
