@@ -26,8 +26,8 @@ final class GhostSearch {
   private final Target[][] hits;
 
   private final int[] hitCounts;
-  private final Map<Integer, Indices> particles = new HashMap<>();
-  private final Map<Integer, Indices> shifts = new HashMap<>();
+  private final Map<Integer, IntStream.Builder> particles = new HashMap<>();
+  private final Map<Integer, IntStream.Builder> shifts = new HashMap<>();
 
   GhostSearch(Space space, double cutoff, double[] positions, int owned) {
     this.space = space;
@@ -39,7 +39,7 @@ final class GhostSearch {
     for (int n = 0; n < owned; n++) {
       int most = 0;
       for (int axis = 0; axis < axes; axis++) {
-        hitCounts[axis] = aim(axis, positions[n * axes + axis]);
+        hitCounts[axis] = findHits(axis, positions[n * axes + axis]);
         most = Math.max(most, hitCounts[axis]);
       }
       if (most > 1) { // one hit on every axis is the particle itself
@@ -54,15 +54,13 @@ final class GhostSearch {
   }
 
   /** Returns the particles that each rank needs, once for each image. */
-  Map<Integer, int[]> particles() {
-    Map<Integer, int[]> lists = new HashMap<>();
-    particles.forEach((rank, list) -> lists.put(rank, list.toArray()));
-    return lists;
+  Map<Integer, IntStream.Builder> particles() {
+    return particles;
   }
 
-  /** Returns the packed shift of each image that a rank needs. */
+  /** Returns the packed shift of each image that a rank needs. Call it once for a rank. */
   int[] shifts(int rank) {
-    return shifts.getOrDefault(rank, new Indices()).toArray();
+    return shifts.getOrDefault(rank, IntStream.builder()).build().toArray();
   }
 
   private Target[] targets(int axis) {
@@ -81,7 +79,7 @@ final class GhostSearch {
     return found.toArray(Target[]::new);
   }
 
-  private int aim(int axis, double x) {
+  private int findHits(int axis, double x) {
     Slabs slabs = space.along(axis);
     int count = 0;
     for (Target target : targets[axis]) {
@@ -102,8 +100,8 @@ final class GhostSearch {
         combine(particle, axis + 1, rank + hit.slab * space.stride(axis), packed | shift);
       }
     } else if (rank != space.rank() || packed != 0) {
-      particles.computeIfAbsent(rank, _ -> new Indices()).add(particle);
-      shifts.computeIfAbsent(rank, _ -> new Indices()).add(packed);
+      particles.computeIfAbsent(rank, _ -> IntStream.builder()).add(particle);
+      shifts.computeIfAbsent(rank, _ -> IntStream.builder()).add(packed);
     }
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /** The ghosts that one search found: whose images they are, and how each is shifted. */
 final class GhostSet {
   private final Space space;
-  private final Shipment shipment;
+  private final ParticleTransfer transfer;
   private final int first;
   private final int count;
   private final int[] shifts;
@@ -23,13 +23,13 @@ final class GhostSet {
   /** The indices of the ghosts that are periodic images. */
   private final int[] shifted;
 
-  private GhostSet(Space space, Shipment shipment, int first, int[] shifts) {
+  private GhostSet(Space space, ParticleTransfer transfer, int first, int[] shifts) {
     this.space = space;
-    this.shipment = shipment;
+    this.transfer = transfer;
     this.first = first;
     this.count = shifts.length;
     this.shifts = shifts;
-    this.listings = listingsOf(shipment, first);
+    this.listings = listingsOf(transfer, first);
     this.shifted =
         IntStream.range(first, first + count).filter(n -> shifts[n - first] != 0).toArray();
   }
@@ -41,17 +41,17 @@ final class GhostSet {
   static GhostSet find(
       GroupCommunicator comm, Space space, Store store, double[] positions, double cutoff) {
     var search = new GhostSearch(space, cutoff, positions, store.owned());
-    Shipment shipment = Shipment.announce(comm, space, search.particles());
-    store.requireRoom(shipment.arrivals());
+    ParticleTransfer transfer = ParticleTransfer.announce(comm, space, search.particles());
+    store.requireRoom(transfer.arrivals());
     List<Request> sends = new ArrayList<>();
-    for (int n = 0; n < shipment.peers().length; n++) {
-      shipment.send(n, Span.of(search.shifts(shipment.peers()[n])), sends);
+    for (int n = 0; n < transfer.peers().length; n++) {
+      transfer.send(n, Span.of(search.shifts(transfer.peers()[n])), sends);
     }
-    var shifts = new Column<>(Column.INTS, 1, (int) shipment.arrivals());
-    shipment.receive(shifts, 0);
+    var shifts = new Column<>(Column.INTS, 1, (int) transfer.arrivals());
+    transfer.receive(shifts, 0);
     comm.awaitAll(sends);
-    var ghosts = new GhostSet(space, shipment, store.owned(), shifts.array());
-    store.clearAfterOwned(shipment.arrivals() + ghosts.shifted.length);
+    var ghosts = new GhostSet(space, transfer, store.owned(), shifts.array());
+    store.clearAfterOwned(transfer.arrivals() + ghosts.shifted.length);
     return ghosts;
   }
 
@@ -90,9 +90,9 @@ final class GhostSet {
   /** Gives the new ghosts their owners' values, in plain messages that need no plan. Collective. */
   void fill(Collection<Column<?>> columns) {
     List<Request> sends = new ArrayList<>();
-    columns.forEach(column -> shipment.send(column, sends));
-    columns.forEach(column -> shipment.receive(column, first));
-    shipment.comm().awaitAll(sends);
+    columns.forEach(column -> transfer.send(column, sends));
+    columns.forEach(column -> transfer.receive(column, first));
+    transfer.comm().awaitAll(sends);
   }
 
   /** Returns which owned particle goes to which ghost. */
@@ -133,12 +133,12 @@ final class GhostSet {
     return List.of(new PeerIndices(space.rank(), shifted, offsets));
   }
 
-  private static List<PeerIndices> listingsOf(Shipment shipment, int first) {
+  private static List<PeerIndices> listingsOf(ParticleTransfer transfer, int first) {
     List<PeerIndices> listings = new ArrayList<>();
     int row = first;
-    for (int n = 0; n < shipment.peers().length; n++) {
-      int[] rows = IntStream.range(row, row + shipment.incoming()[n]).toArray();
-      listings.add(new PeerIndices(shipment.peers()[n], shipment.outgoing()[n], rows));
+    for (int n = 0; n < transfer.peers().length; n++) {
+      int[] rows = IntStream.range(row, row + transfer.incoming()[n]).toArray();
+      listings.add(new PeerIndices(transfer.peers()[n], transfer.outgoing()[n], rows));
       row += rows.length;
     }
     return listings;

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's present ghosts, if it has any, and the exchanges that are planned for each new set. */
 final class Ghosting {
-  private final GroupCommunicator wire;
+  private final GroupCommunicator comm;
   private final Space space;
   private final Store store;
   private final ParticleAttribute<double[]> positions;
-  private final List<Refresh> exchanges = new ArrayList<>();
+  private final List<GhostExchange> exchanges = new ArrayList<>();
   private @Nullable GhostSet ghosts;
   private long arrangement;
 
   Ghosting(
-      GroupCommunicator wire, Space space, Store store, ParticleAttribute<double[]> positions) {
-    this.wire = wire;
+      GroupCommunicator comm, Space space, Store store, ParticleAttribute<double[]> positions) {
+    this.comm = comm;
     this.space = space;
     this.store = store;
     this.positions = positions;
@@ -45,16 +45,16 @@ final class Ghosting {
     Set<Column<?>> columns = new LinkedHashSet<>(List.of(positions.column()));
     filled.forEach(attribute -> columns.add(attribute.column()));
     Agreement.require(
-        wire, List.of("the cutoff " + cutoff, "ghosts with " + filled, "open " + exchanges));
+        comm, List.of("the cutoff " + cutoff, "ghosts with " + filled, "open " + exchanges));
     Optional<String> fault = GhostSet.fault(space, cutoff, store.owned());
-    Agreement.settle(wire, fault.map(space::onThisRank), IllegalArgumentException::new);
-    Migration.requireNoStrays(wire, space, positions.array(), store.owned());
+    Agreement.settle(comm, fault.map(space::onThisRank), IllegalArgumentException::new);
+    Migration.requireNoStrays(comm, space, positions.array(), store.owned());
     store.failure().run(() -> replace(cutoff, columns));
   }
 
   /** Plans an exchange for the present ghosts and all later ones. Collective. */
-  void serve(Refresh exchange) {
-    Agreement.require(wire, List.of(exchange.toString(), ghosts == null ? "no ghosts" : "ghosts"));
+  void register(GhostExchange exchange) {
+    Agreement.require(comm, List.of(exchange.toString(), ghosts == null ? "no ghosts" : "ghosts"));
     List<ParticleAttribute<?>> all = exchange.attributes();
     if (Set.copyOf(all).size() < all.size()) {
       throw new IllegalArgumentException("cannot exchange %s; name each once".formatted(all));
@@ -65,7 +65,7 @@ final class Ghosting {
     exchanges.add(exchange);
   }
 
-  void forget(Refresh exchange) {
+  void unregister(GhostExchange exchange) {
     exchanges.remove(exchange);
   }
 
@@ -78,25 +78,25 @@ final class Ghosting {
   /** Throws if the particles are closed, or an exchange has begun and not ended. */
   void requireIdle() {
     store.requireOpen();
-    exchanges.forEach(Refresh::requireEnded);
+    exchanges.forEach(GhostExchange::requireEnded);
   }
 
   void drop() {
     requireIdle();
-    exchanges.forEach(Refresh::unplan);
+    exchanges.forEach(GhostExchange::unplan);
     ghosts = null;
     arrangement++;
   }
 
   void close() {
-    exchanges.forEach(Refresh::requireEnded);
-    List.copyOf(exchanges).forEach(Refresh::close);
+    exchanges.forEach(GhostExchange::requireEnded);
+    List.copyOf(exchanges).forEach(GhostExchange::close);
     ghosts = null;
   }
 
   private void replace(double cutoff, Set<Column<?>> columns) {
     drop();
-    GhostSet found = GhostSet.find(wire, space, store, positions.array(), cutoff);
+    GhostSet found = GhostSet.find(comm, space, store, positions.array(), cutoff);
     found.fill(columns);
     found.shift(positions.array());
     ghosts = found;

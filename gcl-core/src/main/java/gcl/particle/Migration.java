@@ -20,13 +20,13 @@ final class Migration {
    * @throws IllegalArgumentException on all ranks, if any has one that no rank can own
    */
   static int[] strays(GroupCommunicator comm, Space space, double[] positions, int owned) {
-    var outside = new Indices();
+    var outside = IntStream.builder();
     for (int n = 0; n < owned; n++) {
       if (!space.holds(positions, n)) {
         outside.add(n);
       }
     }
-    int[] strays = outside.toArray();
+    int[] strays = outside.build().toArray();
     Optional<String> fault =
         IntStream.of(strays)
             .filter(n -> !space.admits(positions, n))
@@ -48,23 +48,21 @@ final class Migration {
   /** Wraps the strays into the box, and sends off those that are another rank's. Collective. */
   static void run(
       GroupCommunicator comm, Space space, Store store, double[] positions, int[] strays) {
-    var leaving = new Indices();
-    Map<Integer, Indices> byOwner = new HashMap<>();
+    var leaving = IntStream.builder();
+    Map<Integer, IntStream.Builder> byOwner = new HashMap<>();
     for (int n : strays) {
       int owner = space.wrap(positions, n);
       if (owner != space.rank()) {
         leaving.add(n);
-        byOwner.computeIfAbsent(owner, _ -> new Indices()).add(n);
+        byOwner.computeIfAbsent(owner, _ -> IntStream.builder()).add(n);
       }
     }
-    Map<Integer, int[]> lists = new HashMap<>();
-    byOwner.forEach((owner, particles) -> lists.put(owner, particles.toArray()));
-    Shipment shipment = Shipment.announce(comm, space, lists);
+    ParticleTransfer transfer = ParticleTransfer.announce(comm, space, byOwner);
     List<Request> sends = new ArrayList<>();
-    store.columns().forEach(column -> shipment.send(column, sends));
-    store.remove(leaving.toArray());
-    int first = store.append(shipment.arrivals());
-    store.columns().forEach(column -> shipment.receive(column, first));
+    store.columns().forEach(column -> transfer.send(column, sends));
+    store.remove(leaving.build().toArray());
+    int first = store.append(transfer.arrivals());
+    store.columns().forEach(column -> transfer.receive(column, first));
     comm.awaitAll(sends);
   }
 }

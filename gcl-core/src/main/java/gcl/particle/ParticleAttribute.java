@@ -16,7 +16,7 @@ public final class ParticleAttribute<A> {
   private final Particles particles;
   private final String name;
   private final Column<A> column;
-  private final Map<Device, DeviceAttribute> twins = new HashMap<>();
+  private final Map<Device, DeviceAttribute> onDevices = new HashMap<>();
 
   ParticleAttribute(Particles particles, String name, Column<A> column) {
     this.particles = particles;
@@ -41,7 +41,7 @@ public final class ParticleAttribute<A> {
    */
   public DeviceAttribute on(Device device) {
     try (RankLock _ = particles.store().enter()) {
-      return twins.computeIfAbsent(device, _ -> new DeviceAttribute(this, device));
+      return onDevices.computeIfAbsent(device, _ -> new DeviceAttribute(this, device));
     }
   }
 

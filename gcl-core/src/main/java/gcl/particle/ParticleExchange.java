@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * are collective, and all ranks use the same form.
  */
 public final class ParticleExchange implements AutoCloseable {
-  private final Refresh refresh;
+  private final GhostExchange ghosts;
   private final Map<Reduction, ParticleExchange> reverses = new EnumMap<>(Reduction.class);
 
   /** Null unless this is a reverse. */
@@ -26,8 +26,8 @@ public final class ParticleExchange implements AutoCloseable {
 
   private boolean begun;
 
-  ParticleExchange(Refresh refresh, @Nullable Reduction reduction) {
-    this.refresh = refresh;
+  ParticleExchange(GhostExchange ghosts, @Nullable Reduction reduction) {
+    this.ghosts = ghosts;
     this.reduction = reduction;
   }
 
@@ -48,11 +48,11 @@ public final class ParticleExchange implements AutoCloseable {
 
   /** Gives the ghosts their owners' values. Their positions keep their shifts. */
   public void exchange() {
-    try (RankLock _ = refresh.enter()) {
+    try (RankLock _ = ghosts.enter()) {
       halo().exchange();
-      refresh.shift();
+      ghosts.shift();
     } catch (CommunicationException | Error e) {
-      refresh.fail(e);
+      ghosts.fail(e);
       throw e;
     }
   }
@@ -62,27 +62,27 @@ public final class ParticleExchange implements AutoCloseable {
    * owned particles' values may be read but not written, and the ghosts' are off limits.
    */
   public void begin() {
-    try (RankLock _ = refresh.enter()) {
-      refresh.begin(halo());
+    try (RankLock _ = ghosts.enter()) {
+      ghosts.begin(halo());
       begun = true;
     } catch (CommunicationException | Error e) {
-      refresh.fail(e);
+      ghosts.fail(e);
       throw e;
     }
   }
 
   /** Completes what {@link #begin} started. */
   public void end() {
-    try (RankLock _ = refresh.enter()) {
+    try (RankLock _ = ghosts.enter()) {
       if (!begun) {
-        refresh.requirePlanned();
+        ghosts.requirePlanned();
         throw new IllegalStateException(this + " has not begun; call begin() first");
       }
       begun = false;
-      refresh.end();
-      refresh.shift();
+      ghosts.end();
+      ghosts.shift();
     } catch (CommunicationException | Error e) {
-      refresh.fail(e);
+      ghosts.fail(e);
       throw e;
     }
   }
@@ -98,17 +98,17 @@ public final class ParticleExchange implements AutoCloseable {
    * exchange closes both.
    */
   public ParticleExchange reverse(Reduction reduction) {
-    try (RankLock _ = refresh.enter()) {
+    try (RankLock _ = ghosts.enter()) {
       if (this.reduction != null) {
         throw new IllegalStateException(this + " has no reverse; use the one that it came from");
       }
-      if (refresh.hasPositions()) {
+      if (ghosts.hasPositions()) {
         throw new IllegalArgumentException(
             this + " cannot accumulate positions, which are shifted; make one without them");
       }
       ParticleExchange known = reverses.get(reduction);
       if (known == null) {
-        known = new ParticleExchange(refresh, reduction);
+        known = new ParticleExchange(ghosts, reduction);
         reverses.put(reduction, known);
       }
       return known;
@@ -122,7 +122,7 @@ public final class ParticleExchange implements AutoCloseable {
 
   /** Returns one line that says which route the current ghosts take, and why. */
   public String describe() {
-    return refresh.describe();
+    return ghosts.describe();
   }
 
   /**
@@ -132,14 +132,14 @@ public final class ParticleExchange implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (RankLock _ = refresh.enter()) {
-      refresh.close();
+    try (RankLock _ = ghosts.enter()) {
+      ghosts.close();
     }
   }
 
   @Override
   public String toString() {
-    return refresh + (reduction == null ? "" : " in reverse");
+    return ghosts + (reduction == null ? "" : " in reverse");
   }
 
   private static <T> T first(List<T> attributes) {
@@ -150,6 +150,6 @@ public final class ParticleExchange implements AutoCloseable {
   }
 
   private HaloExchange halo() {
-    return reduction == null ? refresh.forward() : refresh.reverse(reduction);
+    return reduction == null ? ghosts.forward() : ghosts.reverse(reduction);
   }
 }

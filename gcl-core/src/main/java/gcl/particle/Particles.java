@@ -26,7 +26,7 @@ public final class Particles implements AutoCloseable {
   private final GroupCommunicator communicator;
 
   /** Keeps the library's messages apart from the solver's. */
-  private final GroupCommunicator wire;
+  private final GroupCommunicator privateComm;
 
   private final Space space;
   private final Store store;
@@ -36,12 +36,12 @@ public final class Particles implements AutoCloseable {
 
   Particles(GroupCommunicator communicator, Space space) {
     this.communicator = communicator;
-    this.wire = communicator.duplicate();
+    this.privateComm = communicator.duplicate();
     this.space = space;
-    this.store = new Store(wire);
+    this.store = new Store(privateComm);
     this.positions =
         new ParticleAttribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
-    this.ghosting = new Ghosting(wire, space, store, positions);
+    this.ghosting = new Ghosting(privateComm, space, store, positions);
     attributes.add(positions);
   }
 
@@ -162,7 +162,7 @@ public final class Particles implements AutoCloseable {
 
   /** Returns the number of particles that all ranks own. Collective. */
   public long globalCount() {
-    return collective("globalCount", () -> wire.allReduce((long) owned(), Reduction.SUM));
+    return collective("globalCount", () -> privateComm.allReduce((long) owned(), Reduction.SUM));
   }
 
   /**
@@ -207,9 +207,9 @@ public final class Particles implements AutoCloseable {
    */
   public int removeIf(IntPredicate test) {
     try (RankLock _ = store.enter()) {
-      int[] doomed = IntStream.range(0, owned()).filter(test).toArray();
-      change(() -> store.remove(doomed));
-      return doomed.length;
+      int[] removed = IntStream.range(0, owned()).filter(test).toArray();
+      change(() -> store.remove(removed));
+      return removed.length;
     }
   }
 
@@ -236,12 +236,12 @@ public final class Particles implements AutoCloseable {
    */
   public void migrate() {
     store.requireOpen();
-    wire.runCollective(
+    privateComm.runCollective(
         "migrate",
         () -> {
           ghosting.requireIdle();
-          int[] strays = Migration.strays(wire, space, positions.array(), owned());
-          change(() -> Migration.run(wire, space, store, positions.array(), strays));
+          int[] strays = Migration.strays(privateComm, space, positions.array(), owned());
+          change(() -> Migration.run(privateComm, space, store, positions.array(), strays));
         });
   }
 
@@ -255,12 +255,12 @@ public final class Particles implements AutoCloseable {
    */
   public void findGhosts(double cutoff, ParticleAttribute<?>... only) {
     store.requireOpen();
-    wire.runCollective(
+    privateComm.runCollective(
         "findGhosts",
         () -> {
           ghosting.requireIdle();
           List<ParticleAttribute<?>> filled = only.length == 0 ? attributes : List.of(only);
-          filled.forEach(this::own);
+          filled.forEach(this::requireOwn);
           ghosting.find(cutoff, filled);
         });
   }
@@ -275,7 +275,7 @@ public final class Particles implements AutoCloseable {
     try (RankLock _ = store.enter()) {
       ghosting.close();
       store.close();
-      wire.close();
+      privateComm.close();
     }
   }
 
@@ -296,9 +296,9 @@ public final class Particles implements AutoCloseable {
     return collective(
         "ParticleExchange.plan",
         () -> {
-          var exchange = new Refresh(this, onHost, onDevice);
-          exchange.attributes().forEach(this::own);
-          ghosting.serve(exchange);
+          var exchange = new GhostExchange(this, onHost, onDevice);
+          exchange.attributes().forEach(this::requireOwn);
+          ghosting.register(exchange);
           return new ParticleExchange(exchange, null);
         });
   }
@@ -308,7 +308,7 @@ public final class Particles implements AutoCloseable {
         "the making of an attribute",
         () -> {
           Agreement.require(
-              wire,
+              privateComm,
               List.of("an attribute \"%s\" of %d x %s".formatted(name, components, kind.type())));
           if (components < 1) {
             throw new IllegalArgumentException(
@@ -323,7 +323,7 @@ public final class Particles implements AutoCloseable {
 
   private <T> T collective(String call, Supplier<T> body) {
     store.requireOpen();
-    return wire.collective(call, body);
+    return privateComm.collective(call, body);
   }
 
   /** Drops the ghosts, and then changes the owned particles. */
@@ -338,12 +338,11 @@ public final class Particles implements AutoCloseable {
             });
   }
 
-  private ParticleAttribute<?> own(ParticleAttribute<?> attribute) {
+  private void requireOwn(ParticleAttribute<?> attribute) {
     if (!attribute.particles().equals(this)) {
       throw new IllegalArgumentException(
           "rank %d: %s belongs to other particles; pass attributes of one set of particles"
               .formatted(space.rank(), attribute));
     }
-    return attribute;
   }
 }

@@ -32,7 +32,7 @@ final class Store {
     this.views = new Views(comm, capacity);
   }
 
-  /** Takes the rank's turn for a whole call, so that another thread cannot stop it half-way. */
+  /** Takes the rank's lock for a whole call, so that another thread cannot stop it half-way. */
   RankLock enter() {
     return self.enter();
   }

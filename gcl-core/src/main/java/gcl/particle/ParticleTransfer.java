@@ -7,6 +7,7 @@ import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.PeerSetup;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -21,7 +22,7 @@ import java.util.stream.IntStream;
  * @param incoming how many come from each
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record Shipment(GroupCommunicator comm, int[] peers, int[][] outgoing, int[] incoming) {
+record ParticleTransfer(GroupCommunicator comm, int[] peers, int[][] outgoing, int[] incoming) {
   private static final int TAG = 0;
   private static final int[] NOTHING = {};
 
@@ -29,7 +30,10 @@ record Shipment(GroupCommunicator comm, int[] peers, int[][] outgoing, int[] inc
    * Tells the receivers what is coming. Collective. The ranks first agree how far anything goes,
    * and then talk only to those within that reach, so the cost does not follow the number of ranks.
    */
-  static Shipment announce(GroupCommunicator comm, Space space, Map<Integer, int[]> byReceiver) {
+  static ParticleTransfer announce(
+      GroupCommunicator comm, Space space, Map<Integer, IntStream.Builder> leaving) {
+    Map<Integer, int[]> byReceiver = new HashMap<>();
+    leaving.forEach((rank, particles) -> byReceiver.put(rank, particles.build().toArray()));
     int[] reach = new int[space.dimensions()];
     for (int receiver : byReceiver.keySet()) {
       Arrays.setAll(reach, axis -> Math.max(reach[axis], space.hops(axis, receiver)));
@@ -41,7 +45,7 @@ record Shipment(GroupCommunicator comm, int[] peers, int[][] outgoing, int[] inc
     long[][] answers = new PeerSetup(comm, "the counting of particles").swap(near, counts);
     int[] busy =
         IntStream.range(0, near.length).filter(n -> counts[n][0] + answers[n][0] > 0).toArray();
-    return new Shipment(
+    return new ParticleTransfer(
         comm,
         IntStream.of(busy).map(n -> near[n]).toArray(),
         IntStream.of(busy)

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The inside of a {@link ParticleExchange} and its reverses: the attributes, and the halo exchange
  * that serves them for the current ghosts.
  */
-final class Refresh {
+final class GhostExchange {
   /**
    * What serves one set of ghosts.
    *
@@ -32,7 +32,8 @@ final class Refresh {
   private @Nullable HaloExchange begun;
   private boolean closed;
 
-  Refresh(Particles particles, List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
+  GhostExchange(
+      Particles particles, List<ParticleAttribute<?>> onHost, List<DeviceAttribute> onDevice) {
     this.particles = particles;
     this.onHost = onHost;
     this.onDevice = onDevice;
@@ -106,7 +107,7 @@ final class Refresh {
     requireEnded();
     unplan();
     closed = true;
-    particles.ghosting().forget(this);
+    particles.ghosting().unregister(this);
   }
 
   @Override
