@@ -36,7 +36,7 @@ final class StartupFailure {
       (job.rank() == 0 ? failure : new Failure(failure.status(), named)).print();
     }
     if (job.size() != 1 && !Start.hasLoadedMpi()) {
-      endJob(defers ? new IllegalArgumentException(named) : new Failure.Told(failure.status()));
+      endJob(defers ? new IllegalArgumentException(named) : new Failure.Reported(failure.status()));
     }
     if (defers) {
       LockSupport.parkNanos(WAIT_FOR_ROOT.toNanos());
@@ -51,7 +51,7 @@ final class StartupFailure {
         () ->
             World.run(
                 _ -> {
-                  if (!(cause instanceof Failure.Told)) {
+                  if (!(cause instanceof Failure.Reported)) {
                     LockSupport.parkNanos(WAIT_FOR_ROOT.toNanos());
                   }
                   throw cause;

@@ -72,20 +72,15 @@ public final class Affinity {
                 .collect(
                     Collectors.groupingBy(coreOf::apply, LinkedHashMap::new, Collectors.toList()))
                 .values());
-    if (ranks <= cores.size()) {
-      return part(cores, rank, ranks).stream()
-          .flatMap(List::stream)
-          .mapToInt(cpu -> cpu)
-          .sorted()
-          .toArray();
-    }
-    List<Integer> byCore = cores.stream().flatMap(List::stream).toList();
-    return part(byCore, rank, ranks).stream().mapToInt(cpu -> cpu).sorted().toArray();
-  }
-
-  private static <T> List<T> part(List<T> all, int rank, int ranks) {
-    int from = (int) ((long) all.size() * rank / ranks);
-    return all.subList(from, Math.max(from + 1, (int) (all.size() * (rank + 1L) / ranks)));
+    List<List<Integer>> units =
+        ranks <= cores.size() ? cores : cores.stream().flatMap(List::stream).map(List::of).toList();
+    int from = (int) ((long) units.size() * rank / ranks);
+    int to = Math.max(from + 1, (int) (units.size() * (rank + 1L) / ranks));
+    return units.subList(from, to).stream()
+        .flatMap(List::stream)
+        .mapToInt(cpu -> cpu)
+        .sorted()
+        .toArray();
   }
 
   private static String core(int cpu) {

@@ -291,14 +291,11 @@ public final class Destination implements AutoCloseable {
 
   /** The checksum tells apart long names that begin alike. */
   private String uniqueStem() {
+    String name = name(path);
     var crc = new CRC32C();
-    crc.update(name(path).getBytes(UTF_8));
-    return "%s.%08x".formatted(shortened(name(path)), crc.getValue());
-  }
-
-  private static String shortened(String name) {
+    crc.update(name.getBytes(UTF_8));
     int kept = Math.min(LONGEST_STEM, name.codePointCount(0, name.length()));
-    return name.substring(0, name.offsetByCodePoints(0, kept));
+    return "%s.%08x".formatted(name.substring(0, name.offsetByCodePoints(0, kept)), crc.getValue());
   }
 
   private static String name(Path path) {

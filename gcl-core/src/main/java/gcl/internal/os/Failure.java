@@ -24,12 +24,12 @@ public record Failure(int status, String message) {
   public static final int WHILE_RUNNING = 3;
 
   /** Ends a job for a failure whose message has been printed already. */
-  public static final class Told extends RuntimeException {
+  public static final class Reported extends RuntimeException {
     @Serial private static final long serialVersionUID = 1;
 
     private final int status;
 
-    public Told(int status) {
+    public Reported(int status) {
       this.status = status;
     }
   }
@@ -52,7 +52,7 @@ public record Failure(int status, String message) {
       return placed ? own : new Failure(own.status, "rank " + failed.rank() + ": " + own.message);
     }
     return switch (thrown) {
-      case Told told -> new Failure(told.status, "");
+      case Reported reported -> new Failure(reported.status, "");
       case IllegalArgumentException _ -> new Failure(BAD_INPUT, text(thrown));
       case CommunicationException _, FileException _ -> new Failure(WHILE_RUNNING, text(thrown));
       case UncheckedIOException e -> new Failure(WHILE_RUNNING, text(e) + ": " + e.getCause());

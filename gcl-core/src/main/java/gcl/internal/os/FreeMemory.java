@@ -22,38 +22,26 @@ public final class FreeMemory {
     Path groups = root.resolve("sys/fs/cgroup");
     for (String line : lines(root.resolve("proc/self/cgroup"))) {
       String[] parts = line.split(":/?", 3);
-      if (parts.length == 3 && parts[1].isEmpty()) {
-        free = Math.min(free, Version.TWO.free(groups, parts[2]));
-      } else if (parts.length == 3 && parts[1].equals("memory")) {
-        free = Math.min(free, Version.ONE.free(groups.resolve("memory"), parts[2]));
+      if (parts.length == 3 && parts[1].isEmpty()) { // cgroup v2
+        free = Math.min(free, inGroup(groups, parts[2], "memory.max", "anon "));
+      } else if (parts.length == 3 && parts[1].equals("memory")) { // cgroup v1
+        Path top = groups.resolve("memory");
+        free = Math.min(free, inGroup(top, parts[2], "memory.limit_in_bytes", "total_rss "));
       }
     }
     return free;
   }
 
-  private enum Version {
-    ONE("memory.limit_in_bytes", "total_rss "),
-    TWO("memory.max", "anon ");
-
-    private final String limitFile;
-    private final String usedKey;
-
-    Version(String limitFile, String usedKey) {
-      this.limitFile = limitFile;
-      this.usedKey = usedKey;
+  /** A batch system sets its limit on some ancestor of the process's own group. */
+  private static long inGroup(Path top, String own, String limitFile, String usedKey) {
+    long free = Long.MAX_VALUE;
+    for (@Nullable Path group = top.resolve(own);
+        group != null && group.startsWith(top);
+        group = group.getParent()) {
+      long limit = number(group.resolve(limitFile), "").orElse(Long.MAX_VALUE);
+      free = Math.min(free, limit - number(group.resolve("memory.stat"), usedKey).orElse(0));
     }
-
-    /** A batch system sets its limit on some ancestor of the process's own group. */
-    long free(Path top, String own) {
-      long free = Long.MAX_VALUE;
-      for (@Nullable Path group = top.resolve(own);
-          group != null && group.startsWith(top);
-          group = group.getParent()) {
-        long limit = number(group.resolve(limitFile), "").orElse(Long.MAX_VALUE);
-        free = Math.min(free, limit - number(group.resolve("memory.stat"), usedKey).orElse(0));
-      }
-      return Math.max(0, free);
-    }
+    return Math.max(0, free);
   }
 
   private static OptionalLong number(Path file, String key) {

@@ -19,11 +19,11 @@ public final class IdleStrategy {
   private static final int WAITED_PER_NAP = 64;
 
   private static final long COSTLY_YIELD_NANOS = 1_000_000;
-  private static final long LONGEST_SPELL_NANOS = 50_000_000;
-  private static final int SPELL_PER_LOSS = 16;
+  private static final long LONGEST_BACKOFF_NANOS = 50_000_000;
+  private static final int BACKOFF_PER_LOSS = 16;
   private static final long NAP_NANOS = 10_000;
 
-  private long spellEnds = System.nanoTime();
+  private long backoffEnds = System.nanoTime();
 
   /**
    * Returns whether {@code done} came true within {@code limit}. This advances nothing else, so a
@@ -60,14 +60,14 @@ public final class IdleStrategy {
   /** Lets others have the core for a moment. */
   @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
   public void giveWay(long now) {
-    if (now - spellEnds < 0) {
+    if (now - backoffEnds < 0) {
       LockSupport.parkNanos(NAP_NANOS);
       return;
     }
     Thread.yield();
     long lost = System.nanoTime() - now;
     if (lost > COSTLY_YIELD_NANOS) {
-      spellEnds = now + lost + Math.min(SPELL_PER_LOSS * lost, LONGEST_SPELL_NANOS);
+      backoffEnds = now + lost + Math.min(BACKOFF_PER_LOSS * lost, LONGEST_BACKOFF_NANOS);
     }
   }
 }

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 /**
  * Zeroed native memory of the library's own, aligned to a cache line.
  *
- * <p>Closing a block gives its pages back at once, but its addresses stay mapped until the segment
+ * <p>Closing a buffer gives its pages back at once, but its addresses stay mapped until the segment
  * is unreachable. Code that holds the segment can therefore use raw addresses with no check: an
  * access that races with {@code close} is harmless.
  *
@@ -28,7 +28,7 @@ public record NativeBuffer(MemorySegment segment, Runnable release) implements A
     return bytes >= SMALLEST_MAPPING ? Slab.allocate(bytes) : small(bytes);
   }
 
-  /** Keeps the blocks of this thread, and of those that it starts, on huge pages of their own. */
+  /** Keeps the buffers of this thread, and of those that it starts, on huge pages of their own. */
   public static void separatePages() {
     if (Libc.AVAILABLE) {
       Slab.separate();

@@ -16,7 +16,7 @@ final class Pages {
   static final int MADV_HUGEPAGE = 14;
 
   /**
-   * A multiple of every small page size, so that closing a block cannot take a neighbour's page.
+   * A multiple of every small page size, so that closing a buffer cannot take a neighbour's page.
    */
   static final long GRAIN = System.getProperty("os.arch", "").equals("amd64") ? 4 << 10 : 64 << 10;
 

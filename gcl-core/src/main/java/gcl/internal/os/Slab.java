@@ -2,18 +2,18 @@ package gcl.internal.os;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of huge pages that one rank's blocks are cut from, one after another.
+ * A run of huge pages that one rank's buffers are cut from, one after another.
  *
  * <p>A halo touches a few lines of every page of a field, so on small pages it spends much of its
- * time on finding them. Blocks that share huge pages get them whatever their size, and waste at
+ * time on finding them. Buffers that share huge pages get them whatever their size, and waste at
  * most the end of the last. No address is given out twice, and the slab is unmapped once none of
- * its blocks is reachable.
+ * its buffers is reachable.
  */
 final class Slab {
   private static final long HUGE_PAGE = 2 << 20;
@@ -21,12 +21,11 @@ final class Slab {
   private static final long USUAL_BYTES = 64 << 20;
 
   /**
-   * Address space that is left to the JVM under {@code ulimit -v}, if closed blocks can give it.
+   * Address space that is left to the JVM under {@code ulimit -v}, if closed buffers can give it.
    */
   private static final long HEADROOM = 256 << 20;
 
-  private static final int LOOKS_AFTER_COLLECTING = 50;
-  private static final long NANOS_BETWEEN_LOOKS = 10_000_000;
+  private static final Duration TIME_TO_UNMAP = Duration.ofMillis(500);
 
   /** The slab that a rank cuts from at present. */
   private static final class Current {
@@ -53,7 +52,7 @@ final class Slab {
 
   private static final AtomicBoolean anyClosed = new AtomicBoolean();
 
-  private static final AtomicInteger blocks = new AtomicInteger();
+  private static final AtomicInteger buffers = new AtomicInteger();
 
   private final MemorySegment memory;
   private long used;
@@ -73,8 +72,8 @@ final class Slab {
   }
 
   static NativeBuffer allocate(long bytes) {
-    // Blocks that all began on a page boundary would compete for the same cache sets.
-    long stagger = (blocks.getAndIncrement() * 9L & 31) * NativeBuffer.ALIGNMENT;
+    // Buffers that all began on a page boundary would compete for the same cache sets.
+    long stagger = (buffers.getAndIncrement() * 9L & 31) * NativeBuffer.ALIGNMENT;
     long room = roundUp(stagger + bytes, Pages.GRAIN);
     MemorySegment pages =
         room > USUAL_BYTES / 2 ? new Slab(room).cut(room) : current.get().cut(room);
@@ -85,13 +84,11 @@ final class Slab {
     current.set(new Current());
   }
 
-  /** Has the collector unmap closed blocks if so many bytes cannot be mapped beside them. */
+  /** Has the collector unmap closed buffers if so many bytes cannot be mapped beside them. */
   private static void reclaimAddresses(long bytes) {
     if (!canMap(bytes) && anyClosed.getAndSet(false)) {
       System.gc();
-      for (int look = 0; look < LOOKS_AFTER_COLLECTING && !canMap(bytes); look++) {
-        LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
-      }
+      IdleStrategy.within(TIME_TO_UNMAP, () -> canMap(bytes));
     }
   }
 
