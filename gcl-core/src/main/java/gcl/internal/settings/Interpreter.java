@@ -35,7 +35,7 @@ final class Interpreter {
 
   static Profile interpret(Path file, Variables variables) {
     var interpreter = new Interpreter(variables);
-    variables.all().forEach(interpreter::sort);
+    variables.all().forEach(interpreter::classify);
     return new Profile(
         Optional.of(file), interpreter.values, interpreter.exports, interpreter.ignored);
   }
@@ -55,7 +55,7 @@ final class Interpreter {
     return definitions;
   }
 
-  private void sort(List<Assignment> assignments) {
+  private void classify(List<Assignment> assignments) {
     Assignment last = assignments.getLast();
     String name = last.name();
     boolean exported = assignments.stream().anyMatch(Assignment::exported);

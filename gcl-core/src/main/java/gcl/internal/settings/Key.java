@@ -48,17 +48,19 @@ public enum Key {
 
   private final Form form;
 
-  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
-  private final List<String> choices;
+  private final String pattern;
+  private final String expected;
 
   Key(Form form) {
     this.form = form;
-    this.choices = List.of();
+    this.pattern = form.pattern;
+    this.expected = form.expected;
   }
 
   Key(String... choices) {
     this.form = Form.CHOICE;
-    this.choices = List.of(choices);
+    this.pattern = String.join("|", choices);
+    this.expected = "one of " + String.join(", ", choices);
   }
 
   /** Returns the environment variable that overrules the profile, such as {@code GCL_TIME}. */
@@ -72,22 +74,14 @@ public enum Key {
 
   /** Returns {@code value} in its usual spelling, or refuses it. */
   Value check(Value value) {
-    String text = value.text();
-    if (form == Form.CHOICE) {
-      String word = text.toLowerCase(Locale.ROOT);
-      if (!choices.contains(word)) {
-        throw invalid(value, "one of " + String.join(", ", choices));
-      }
-      return new Value(List.of(word), value.origin());
+    Value usual =
+        form == Form.CHOICE
+            ? new Value(List.of(value.text().toLowerCase(Locale.ROOT)), value.origin())
+            : value;
+    if (!pattern.isEmpty() && !usual.text().matches(pattern)) {
+      throw new IllegalArgumentException(
+          "%s: %s is \"%s\"; set it to %s".formatted(value.origin(), this, value.text(), expected));
     }
-    if (!form.pattern.isEmpty() && !text.matches(form.pattern)) {
-      throw invalid(value, form.expected);
-    }
-    return value;
-  }
-
-  private IllegalArgumentException invalid(Value value, String expected) {
-    return new IllegalArgumentException(
-        "%s: %s is \"%s\"; set it to %s".formatted(value.origin(), this, value.text(), expected));
+    return usual;
   }
 }

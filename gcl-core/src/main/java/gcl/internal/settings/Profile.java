@@ -10,8 +10,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** What differs between one machine and another: an {@code Options} file, read and checked. */
-public final class Profile {
+/**
+ * What differs between one machine and another: an {@code Options} file, read and checked.
+ *
+ * @param file the one that was picked
+ * @param values by the names of their keys
+ * @param ignored the names of the compilers' settings, which mean nothing here
+ */
+public record Profile(
+    Optional<Path> file,
+    Map<String, Value> values,
+    Map<String, Value> exports,
+    List<String> ignored) {
   /** The system property that picks a profile. */
   public static final String PROPERTY = "gcl.options";
 
@@ -24,20 +34,10 @@ public final class Profile {
   /** The profile that sets nothing. */
   public static final Profile NONE = new Profile(Optional.empty(), Map.of(), Map.of(), List.of());
 
-  private final Optional<Path> file;
-  private final Map<String, Value> values;
-  private final Map<String, Value> exports;
-  private final List<String> ignored;
-
-  Profile(
-      Optional<Path> file,
-      Map<String, Value> values,
-      Map<String, Value> exports,
-      List<String> ignored) {
-    this.file = file;
-    this.values = values;
-    this.exports = exports;
-    this.ignored = ignored;
+  public Profile {
+    values = Collections.unmodifiableMap(values);
+    exports = Collections.unmodifiableMap(exports);
+    ignored = List.copyOf(ignored);
   }
 
   /** Reads the profile that the property, the variable or the link picks, in that order. */
@@ -92,11 +92,6 @@ public final class Profile {
     return new Profile(file, changed, exports, ignored);
   }
 
-  /** Returns the file that was picked. */
-  public Optional<Path> file() {
-    return file;
-  }
-
   /** Returns a key's value. */
   public Optional<Value> get(Key key) {
     return Optional.ofNullable(values.get(key.name()));
@@ -134,11 +129,6 @@ public final class Profile {
       }
     }
     return Collections.unmodifiableMap(flags);
-  }
-
-  /** Returns the names of the compilers' settings, which mean nothing here. */
-  public List<String> ignored() {
-    return List.copyOf(ignored);
   }
 
   Optional<Value> get(Setting<?> setting) {
