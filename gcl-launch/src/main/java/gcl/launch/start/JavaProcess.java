@@ -5,7 +5,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * One JVM that runs {@code gcl}.
@@ -44,12 +43,10 @@ public record JavaProcess(Path home, List<String> flags, List<String> arguments)
 
   /** Returns the command that starts it. */
   public ShellCommand command() {
-    var words = new ArrayList<String>();
-    words.add(java().toString());
-    words.addAll(flags);
-    words.addAll(List.of("--module", MAIN));
-    words.addAll(arguments);
-    return new ShellCommand(Map.of(), List.copyOf(words));
+    return ShellCommand.of(java().toString())
+        .followedBy(flags)
+        .followedBy(List.of("--module", MAIN))
+        .followedBy(arguments);
   }
 
   Path java() {

@@ -1,11 +1,9 @@
 package gcl.launch.start;
 
 import gcl.internal.os.Failure;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A job that is yet to start: a launcher runs copies of one process, or that runs alone.
@@ -33,24 +31,23 @@ public record Launch(
     }
     // "module" is a function of the shell. The job's words are its arguments, and are never read.
     String script = "%s; %s || exit 3; exec \"$@\"".formatted(FIND_MODULES, loadModules());
-    var words = new ArrayList<>(List.of("bash", "-c", script, "gcl"));
-    words.addAll(bare.words());
-    return new ShellCommand(bare.environment(), List.copyOf(words));
+    return ShellCommand.of("bash", "-c", script, "gcl")
+        .followedBy(bare.words())
+        .with(bare.environment());
   }
 
   /** Returns the shell's command that loads the modules. */
   public ShellCommand loadModules() {
-    var words = new ArrayList<>(List.of("module", "load"));
-    words.addAll(modules);
-    return new ShellCommand(Map.of(), List.copyOf(words));
+    return ShellCommand.of("module", "load").followedBy(modules);
   }
 
   /** Returns the command that starts the job in a shell that has loaded the modules. */
   public ShellCommand afterModules() {
-    List<String> words =
-        Stream.concat(wrapper.stream(), process.command().words().stream()).toList();
-    var alone = new ShellCommand(Map.of(), words);
-    return launcher.map(with -> with.command(processes, words)).orElse(alone).with(environment);
+    var each = new ShellCommand(Map.of(), wrapper).followedBy(process.command().words());
+    return launcher
+        .map(with -> with.command(processes, each.words()))
+        .orElse(each)
+        .with(environment);
   }
 
   /** Runs the job to its end, and returns its exit status. */

@@ -1,7 +1,6 @@
 package gcl.launch.start;
 
 import gcl.internal.settings.Profile;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -24,10 +23,8 @@ public record Launcher(String program, List<String> arguments, Map<String, Strin
 
   /** Returns the command that starts so many processes, which all run {@code each}. */
   public ShellCommand command(int processes, List<String> each) {
-    var words = new ArrayList<>(List.of(program, "-n", Integer.toString(processes)));
-    words.addAll(arguments);
-    words.addAll(each);
-    return new ShellCommand(environment, List.copyOf(words));
+    List<String> start = List.of(program, "-n", Integer.toString(processes));
+    return new ShellCommand(environment, start).followedBy(arguments).followedBy(each);
   }
 
   void requireInstalled() {

@@ -61,15 +61,14 @@ final class LauncherChoice {
       variables.putAll(permissions(System.getProperty("user.name").equals("root")));
       variables.keySet().removeAll(site.inherited().keySet()); // the user's own choice stands
     }
-    variables.putAll(
-        kind == LauncherKind.OPENMPI ? site.variables() : site.rankEnvironment().all());
+    variables.putAll(kind == LauncherKind.OPENMPI ? site.variables() : site.variablesWithMca());
     return Map.copyOf(variables);
   }
 
   /** Open MPI alone carries no variable to another host unless it is named. */
   private List<String> forOpenMpi() {
     var words = new ArrayList<String>();
-    site.rankEnvironment().mcaParameters().forEach((k, v) -> words.addAll(List.of("--mca", k, v)));
+    site.mcaParameters().forEach((k, v) -> words.addAll(List.of("--mca", k, v)));
     var names = new LinkedHashSet<>(site.variables().keySet());
     if (profile.get(Key.MODULES).isPresent()) {
       names.addAll(List.of("PATH", "LD_LIBRARY_PATH"));

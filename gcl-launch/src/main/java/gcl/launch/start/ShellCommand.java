@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A program with its arguments, to run or to print.
@@ -21,6 +22,14 @@ import java.util.TreeMap;
  * @param environment variables that it gets besides this process's own
  */
 public record ShellCommand(Map<String, String> environment, List<String> words) {
+  static ShellCommand of(String... words) {
+    return new ShellCommand(Map.of(), List.of(words));
+  }
+
+  ShellCommand followedBy(List<String> more) {
+    return new ShellCommand(environment, Stream.concat(words.stream(), more.stream()).toList());
+  }
+
   /** Returns this command with more variables. */
   public ShellCommand with(Map<String, String> variables) {
     var all = new HashMap<>(environment);

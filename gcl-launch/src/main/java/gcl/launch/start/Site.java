@@ -2,12 +2,16 @@ package gcl.launch.start;
 
 import gcl.internal.settings.Key;
 import gcl.internal.settings.Profile;
+import gcl.internal.settings.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * How jobs start on one machine: turns its profile into launches.
@@ -25,6 +29,8 @@ public record Site(
 
   /** Fields lie outside the heaps, so the heaps together get only half of the host. */
   private static final int HUNDREDTHS_OF_A_PERCENT = 5000;
+
+  private static final String MCA_PREFIX = "OMPI_MCA_";
 
   /** Returns the site of a profile in this process's environment. */
   public static Site of(Profile profile) {
@@ -53,16 +59,21 @@ public record Site(
     return !profile.environment().isEmpty();
   }
 
-  /** Returns the variables that every rank gets from the profile. */
+  /**
+   * Returns the variables that every rank gets from the profile. A search path gets the profile's
+   * folders in front of its own; otherwise the environment wins.
+   */
   public Map<String, String> variables() {
-    return rankEnvironment().variables();
+    var variables = new LinkedHashMap<String, String>();
+    profile.environment().forEach((name, value) -> variables.put(name, merged(name, value.text())));
+    return variables;
   }
 
   /** Returns the launch of one process with no launcher. */
   public Launch alone(JavaProcess process) {
     return new Launch(
         profile.words(Key.MODULES),
-        rankEnvironment().all(),
+        variablesWithMca(),
         Optional.empty(),
         1,
         profile.words(Key.WRAPPER),
@@ -105,6 +116,43 @@ public record Site(
     return !inherited.getOrDefault(key.variable(), "").isBlank();
   }
 
+  /** Reads {@code NAME=value}, {@code NAME value} and {@code --mca NAME value} alike. */
+  Map<String, String> mcaParameters() {
+    var parameters = new LinkedHashMap<String, String>();
+    var words = new ArrayList<>(profile.words(Key.MCA));
+    words.removeAll(List.of("--mca", "-mca", "="));
+    while (!words.isEmpty()) {
+      String[] parts = words.removeFirst().split("=", 2);
+      boolean lacksValue = parts.length == 1 && (words.isEmpty() || words.getFirst().contains("="));
+      if (lacksValue || !parts[0].matches("\\w+")) {
+        throw new IllegalArgumentException(
+            "%s: MCA has \"%s\" where a parameter and its value belong; write MCA += NAME=value"
+                .formatted(profile.get(Key.MCA).map(Value::origin).orElseThrow(), parts[0]));
+      }
+      String value = parts.length == 2 ? parts[1] : words.removeFirst();
+      parameters.put(parts[0], inherited.getOrDefault(MCA_PREFIX + parts[0], value));
+    }
+    return parameters;
+  }
+
+  /** Returns the variables, and the MCA parameters as variables too. */
+  Map<String, String> variablesWithMca() {
+    Map<String, String> all = variables();
+    mcaParameters().forEach((name, value) -> all.put(MCA_PREFIX + name, value));
+    return all;
+  }
+
+  private String merged(String name, String value) {
+    String own = inherited.getOrDefault(name, "");
+    if (name.endsWith("PATH")) { // an empty entry would stand for the current folder
+      return Arrays.stream((value + ":" + own).split(":"))
+          .filter(folder -> !folder.isEmpty())
+          .distinct()
+          .collect(Collectors.joining(":"));
+    }
+    return own.isEmpty() ? value : own;
+  }
+
   /** Of the JVM's flags, GCL_JAVA_FLAGS beats the profile's, which beat the fair share. */
   private JavaProcess withJvmOptions(JavaProcess process, List<String> share) {
     var flags = new ArrayList<>(share);
@@ -132,10 +180,6 @@ public record Site(
     return List.of(
         String.format(Locale.ROOT, "-XX:MaxRAMPercentage=%d.%02d", share / 100, share % 100),
         "-XX:ParallelGCThreads=" + Math.max(1, cores / ranksOnHost));
-  }
-
-  RankEnvironment rankEnvironment() {
-    return new RankEnvironment(profile, inherited);
   }
 
   static boolean namesLauncher(Profile profile) {
