@@ -1,5 +1,5 @@
 /**
- * The front door of {@code gcl}: picks the command, prints help, and turns what goes wrong into a
+ * The entry point of {@code gcl}: picks the command, prints help, and turns what goes wrong into a
  * message and an exit status.
  */
 package gcl.launch;

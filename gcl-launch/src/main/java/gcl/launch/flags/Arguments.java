@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * What a command line says. A flag that is given twice has its later value. A value of the wrong
@@ -16,11 +17,11 @@ import java.util.OptionalInt;
 public final class Arguments {
   record Given(Flag flag, String value) {}
 
-  private final List<Given> latestFirst;
+  private final List<Given> given;
   private final List<String> operands;
 
   Arguments(List<Given> given, List<String> operands) {
-    this.latestFirst = List.copyOf(given).reversed();
+    this.given = List.copyOf(given);
     this.operands = List.copyOf(operands);
   }
 
@@ -31,9 +32,7 @@ public final class Arguments {
 
   /** Returns these arguments after the flags of {@code earlier}, which they therefore overrule. */
   public Arguments after(Arguments earlier) {
-    var all = new ArrayList<>(earlier.latestFirst.reversed());
-    all.addAll(latestFirst.reversed());
-    return new Arguments(all, operands);
+    return new Arguments(Stream.concat(earlier.given.stream(), given.stream()).toList(), operands);
   }
 
   /** Returns these arguments with one more flag, whose value is empty if it takes none. */
@@ -43,15 +42,14 @@ public final class Arguments {
 
   /** Returns these arguments as if the flag had not been given. */
   public Arguments without(Flag flag) {
-    List<Given> others = latestFirst.stream().filter(given -> !given.flag.is(flag)).toList();
-    return new Arguments(others.reversed(), operands);
+    return new Arguments(given.stream().filter(each -> !each.flag.is(flag)).toList(), operands);
   }
 
   /** Returns a command line that says the same, with each flag in one word. */
   public List<String> words() {
     var words = new ArrayList<String>();
-    for (Given given : latestFirst.reversed()) {
-      words.add(given.flag + (given.flag.takesValue() ? "=" + given.value : ""));
+    for (Given each : given) {
+      words.add(each.flag + (each.flag.takesValue() ? "=" + each.value : ""));
     }
     if (!operands.isEmpty() && operands.getFirst().startsWith("-")) {
       words.add("--");
@@ -67,15 +65,15 @@ public final class Arguments {
 
   /** Returns which of some flags that overrule each other was given last. */
   public Optional<Flag> lastOf(Flag... alternatives) {
-    return latestFirst.stream()
-        .flatMap(given -> Arrays.stream(alternatives).filter(given.flag::is))
+    return given.reversed().stream()
+        .flatMap(each -> Arrays.stream(alternatives).filter(each.flag::is))
         .findFirst();
   }
 
   /** Returns the flag's value, which is not blank. */
   public Optional<String> text(Flag flag) {
     Optional<String> text =
-        latestFirst.stream().filter(given -> given.flag.is(flag)).map(Given::value).findFirst();
+        given.reversed().stream().filter(each -> each.flag.is(flag)).map(Given::value).findFirst();
     if (text.filter(String::isBlank).isPresent()) {
       throw new IllegalArgumentException(
           "%s needs a value; write %s=%s".formatted(flag, flag, flag.placeholder()));

@@ -51,7 +51,7 @@ public final class RunCommand extends AbstractCommand {
             .arguments()
             .text(CLASS_PATH)
             .orElse(Objects.requireNonNullElse(System.getenv("CLASSPATH"), "."));
-    MainMethod main = MainMethod.of(Programs.load(operands.getFirst(), ClassPath.of(classPath)));
+    MainMethod main = MainMethod.of(operands.getFirst(), ClassPath.of(classPath));
     return invocation.inProcesses(
         ranks,
         () -> {
