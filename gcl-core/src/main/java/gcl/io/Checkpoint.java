@@ -187,7 +187,7 @@ public final class Checkpoint implements AutoCloseable {
               Variable variable = variables.get(n);
               var crc = new PartialCrc(variable.begin() + variable.bytes());
               Placement placement = Schema.placement(field, variable.begin());
-              reader.read(field, List.of(placement), new Decoding(variable), crc::add);
+              reader.read(field, List.of(placement), Decoding.verbatim(variable), crc::add);
               shares[n] = new Replicas(GridAccess.storage(field)).isOriginal() ? crc.share() : 0;
             }
           });

@@ -4,6 +4,7 @@ import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -53,29 +54,18 @@ final class Decoding {
   private final double least;
   private final double most;
 
-  /** Leaves the bits as they are. */
-  Decoding(Variable variable) {
-    name = variable.name();
-    declared = variable.type();
-    stored = declared;
-    wanted = declared;
-    markers = new long[0];
-    nanIsMarker = false;
-    substitute = OptionalDouble.empty();
-    scale = 1;
-    offset = 0;
-    invalid = Invalid.KEPT;
-    rangeIsUnpacked = false;
-    least = Double.NEGATIVE_INFINITY;
-    most = Double.POSITIVE_INFINITY;
+  /** Leaves the bits of a variable of numbers as they are. */
+  static Decoding verbatim(Variable variable) {
+    return new Decoding(
+        variable.withAttributes(List.of()), variable.type(), Choices.NONE, /* hasGaps= */ false);
   }
 
   /**
    * Follows the variable's attributes.
    *
-   * @param ownFile whether this library wrote the file, and so every value of it
+   * @param hasGaps whether NetCDF's default fill may stand for a value that was never written
    */
-  Decoding(Variable variable, ValueType wanted, Choices choices, boolean ownFile) {
+  Decoding(Variable variable, ValueType wanted, Choices choices, boolean hasGaps) {
     if (variable.type() == ValueType.CHAR) {
       throw new IllegalArgumentException(variable + " holds text; name a variable of numbers");
     }
@@ -90,13 +80,10 @@ final class Decoding {
             : choices.missing;
     this.scale = attributes.contains("scale_factor") ? attributes.getDouble("scale_factor") : 1;
     this.offset = attributes.contains("add_offset") ? attributes.getDouble("add_offset") : 0;
-    // NetCDF's default fill is an ordinary number in a byte, in the middle of the range of a type
-    // whose sign is changed, and in an integer field that comes back from our own file.
+    // NetCDF's default fill is an ordinary number in a byte, and in the middle of the range of a
+    // type whose sign is changed.
     boolean implied =
-        !attributes.contains("_FillValue")
-            && stored.bytes() > 1
-            && stored == declared
-            && (substitute.isPresent() || !ownFile);
+        !attributes.contains("_FillValue") && stored.bytes() > 1 && stored == declared && hasGaps;
     this.markers =
         LongStream.concat(
                 implied ? LongStream.of(declared.defaultFill()) : LongStream.empty(),

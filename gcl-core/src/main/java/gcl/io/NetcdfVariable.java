@@ -136,7 +136,10 @@ public final class NetcdfVariable {
   }
 
   private Decoding decoding(ValueType wanted) {
-    return new Decoding(slice.variable(), wanted, choices, slice.marks().isOwnFile());
+    // The default fill is an ordinary number in an integer field that comes back from our own file.
+    boolean hasGaps =
+        !slice.marks().isOwnFile() || wanted.isFloating() || choices.missing().isPresent();
+    return new Decoding(slice.variable(), wanted, choices, hasGaps);
   }
 
   private double[] readLine() throws IOException {
