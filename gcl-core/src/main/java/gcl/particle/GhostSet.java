@@ -16,7 +16,6 @@ final class GhostSet {
   private final Space space;
   private final ParticleTransfer transfer;
   private final int first;
-  private final int count;
   private final int[] shifts;
   private final List<PeerIndices> listings;
 
@@ -27,11 +26,10 @@ final class GhostSet {
     this.space = space;
     this.transfer = transfer;
     this.first = first;
-    this.count = shifts.length;
     this.shifts = shifts;
     this.listings = listingsOf(transfer, first);
     this.shifted =
-        IntStream.range(first, first + count).filter(n -> shifts[n - first] != 0).toArray();
+        IntStream.range(first, first + count()).filter(n -> shifts[n - first] != 0).toArray();
   }
 
   /**
@@ -79,7 +77,7 @@ final class GhostSet {
   }
 
   int count() {
-    return count;
+    return shifts.length;
   }
 
   /** Returns by how many box lengths along an axis a particle is shifted. */
@@ -119,7 +117,7 @@ final class GhostSet {
     int axes = space.dimensions();
     for (int n = 0; n < shifted.length; n++) {
       for (int axis = 0; axis < axes; axis++) {
-        positions[(first + count + n) * axes + axis] =
+        positions[(first + count() + n) * axes + axis] =
             space.along(axis).image(0, shift(shifted[n], axis));
       }
     }
@@ -129,7 +127,7 @@ final class GhostSet {
    * Returns lists by which the offsets are ghosts of the images, so that summing back adds them.
    */
   List<PeerIndices> offsetListings() {
-    int[] offsets = IntStream.range(first + count, first + count + shifted.length).toArray();
+    int[] offsets = IntStream.range(first + count(), first + count() + shifted.length).toArray();
     return List.of(new PeerIndices(space.rank(), shifted, offsets));
   }
 

@@ -75,7 +75,6 @@ public record Profile(
     return profile;
   }
 
-  /** Returns this profile with one key replaced. */
   public Profile with(Key key, String text, String origin) {
     boolean several = key.form() == Key.Form.WORDS || key == Key.WRAPPER;
     List<String> words =
@@ -85,19 +84,16 @@ public record Profile(
     return new Profile(file, changed, exports, ignored);
   }
 
-  /** Returns this profile with one key unset. */
   public Profile without(Key key) {
     var changed = new LinkedHashMap<>(values);
     changed.remove(key.name());
     return new Profile(file, changed, exports, ignored);
   }
 
-  /** Returns a key's value. */
   public Optional<Value> get(Key key) {
     return Optional.ofNullable(values.get(key.name()));
   }
 
-  /** Returns a key's value as one text. */
   public Optional<String> text(Key key) {
     return get(key).map(Value::text);
   }
