@@ -32,7 +32,8 @@ import java.util.stream.Stream;
  *
  * <p>It runs as a {@link gcl.halo.HaloExchange} does, with the same routes, modes and contract. All
  * ranks use the same form: {@link #run}, or {@link #begin} and {@link #end}. Between those two the
- * source may be read but not written, and the target is off limits.
+ * source may be read but not written, and the target is off limits. A source on a device may be
+ * read by kernels, but not downloaded.
  *
  * <p>Closing either grid closes the redistribution.
  */
@@ -205,7 +206,9 @@ public final class Redistribution implements AutoCloseable {
     if (!source.equals(target)
         && source.signature().bytes() > 0
         && target.signature().bytes() > 0
-        && source.segment().asOverlappingSlice(target.segment()).isPresent()) {
+        && (source.signature().onDevice()
+            ? source.deviceMemory().overlaps(target.deviceMemory())
+            : source.segment().asOverlappingSlice(target.segment()).isPresent())) {
       throw new IllegalArgumentException(
           "%s overlaps field \"%s\" in memory; redistribute into memory of its own"
               .formatted(target, source.name()));

@@ -90,8 +90,8 @@ public final class NetcdfSpec {
   }
 
   /**
-   * Creates the file. An earlier output at the path is kept beside it, as {@code
-   * NAME.superseded-N.nc}. Collective over the fields' ranks.
+   * Creates the file. An earlier output at the path is kept beside it, as {@code NAME.superseded-N}
+   * with the path's {@code .nc}, if it has one. Collective over the fields' ranks.
    *
    * @throws IllegalArgumentException if the path has a file of another kind, or another writer
    */
@@ -101,8 +101,8 @@ public final class NetcdfSpec {
 
   /**
    * Goes on with the file of an earlier run, or creates it if there is none. The first {@link
-   * NetcdfWriter#append} moves the records of that time and later to {@code NAME.superseded-N.nc}.
-   * Collective over the fields' ranks.
+   * NetcdfWriter#append} moves the records of that time and later to a file named as in {@link
+   * #create}. Collective over the fields' ranks.
    *
    * @throws IllegalArgumentException if the file has other variables, attributes, coordinates or
    *     constants, is of another kind, or has another writer

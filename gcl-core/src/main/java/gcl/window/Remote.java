@@ -44,19 +44,19 @@ final class Remote implements Activity {
   }
 
   final FailureState failure;
-  private final RmaWindow exposure;
+  private final RmaWindow rma;
   private final RankContext self;
   private final Progress progress;
   private final int[] members;
   private final boolean oneHost;
   private final Adder adder = new Adder();
-  private final ArrayDeque<RemoteTransfer> flying = new ArrayDeque<>();
+  private final ArrayDeque<RemoteTransfer> inFlight = new ArrayDeque<>();
   private final BitSet unfenced = new BitSet();
   private final Map<Integer, Written> written = new HashMap<>();
   private long bytesFlying;
 
-  Remote(RmaWindow exposure, RankContext self, int[] members) {
-    this.exposure = exposure;
+  Remote(RmaWindow rma, RankContext self, int[] members) {
+    this.rma = rma;
     this.self = self;
     this.members = members;
     progress = self.progress();
@@ -66,18 +66,18 @@ final class Remote implements Activity {
   }
 
   Transfer start(TransferCall call) {
-    while (flying.size() >= MOST_SHIPMENTS || bytesFlying > MOST_BYTES) {
-      awaitOver(flying.getFirst(), "transfer");
+    while (inFlight.size() >= MOST_SHIPMENTS || bytesFlying > MOST_BYTES) {
+      awaitOver(inFlight.getFirst(), "transfer");
       advance();
     }
-    var shipment = new RemoteTransfer(call, exposure, adder);
-    flying.addLast(shipment);
+    var transfer = new RemoteTransfer(call, rma, adder);
+    inFlight.addLast(transfer);
     bytesFlying += call.here().bytes();
     if (call.verb() != Verb.GET) {
       unfenced.set(call.rank());
     }
-    shipment.advance();
-    return new Ticket(shipment);
+    transfer.advance();
+    return new Ticket(transfer);
   }
 
   /**
@@ -100,24 +100,24 @@ final class Remote implements Activity {
   }
 
   void fence(int rank) {
-    for (RemoteTransfer shipment : List.copyOf(flying)) {
-      if (shipment.call.rank() == rank) {
-        awaitOver(shipment, "fence");
+    for (RemoteTransfer transfer : List.copyOf(inFlight)) {
+      if (transfer.call.rank() == rank) {
+        awaitOver(transfer, "fence");
       }
     }
     if (unfenced.get(rank)) {
-      flush(rank, exposure.ping(rank));
+      flush(rank, rma.ping(rank));
     }
     written.remove(rank);
   }
 
   void fence() {
-    while (!flying.isEmpty()) {
-      awaitOver(flying.getFirst(), "fence");
+    while (!inFlight.isEmpty()) {
+      awaitOver(inFlight.getFirst(), "fence");
       advance();
     }
     int[] ranks = unfenced.stream().toArray();
-    List<BooleanSupplier> pings = unfenced.stream().mapToObj(exposure::ping).toList();
+    List<BooleanSupplier> pings = unfenced.stream().mapToObj(rma::ping).toList();
     for (int n = 0; n < ranks.length; n++) {
       flush(ranks[n], pings.get(n));
     }
@@ -127,32 +127,32 @@ final class Remote implements Activity {
   /** Serves other ranks, in case this one polls its own part, and orders its loads and stores. */
   void attend() {
     progress.advance();
-    exposure.sync();
+    rma.sync();
   }
 
   void close() {
     progress.remove(this);
-    exposure.close();
+    rma.close();
   }
 
   @Override
   public boolean advance() {
     boolean moved = false;
-    while (!flying.isEmpty()) {
-      moved |= flying.getFirst().advance();
-      if (!flying.getFirst().isOver()) {
+    while (!inFlight.isEmpty()) {
+      moved |= inFlight.getFirst().advance();
+      if (!inFlight.getFirst().isOver()) {
         break;
       }
-      bytesFlying -= flying.removeFirst().call.here().bytes();
+      bytesFlying -= inFlight.removeFirst().call.here().bytes();
     }
     return moved;
   }
 
   private long fetch(Atomic atomic, ScalarType type, int rank, long at, long value, long expected) {
-    BooleanSupplier answered = exposure.startAtomic(atomic, type, rank, at, value, expected);
+    BooleanSupplier answered = rma.startAtomic(atomic, type, rank, at, value, expected);
     await(new Wait(answered, members[rank], "atomic operation"));
-    exposure.flush(rank);
-    return exposure.fetched(type);
+    rma.flush(rank);
+    return rma.fetched(type);
   }
 
   /** Within one host, Open MPI 4 crashes in a 64-bit {@code MPI_Compare_and_swap}. */
@@ -174,7 +174,7 @@ final class Remote implements Activity {
   /** A flush blocks, so it is called only once the rank has answered within the deadline. */
   private void flush(int rank, BooleanSupplier ping) {
     await(new Wait(ping, members[rank], "fence"));
-    exposure.flush(rank);
+    rma.flush(rank);
     unfenced.clear(rank);
   }
 
@@ -190,33 +190,33 @@ final class Remote implements Activity {
     }
   }
 
-  private void awaitOver(RemoteTransfer shipment, String purpose) {
-    await(until(shipment, shipment::isOver, purpose));
+  private void awaitOver(RemoteTransfer transfer, String purpose) {
+    await(until(transfer, transfer::isOver, purpose));
   }
 
-  private Wait until(RemoteTransfer shipment, BooleanSupplier reached, String purpose) {
+  private Wait until(RemoteTransfer transfer, BooleanSupplier reached, String purpose) {
     BooleanSupplier over =
         () -> {
-          shipment.advance();
+          transfer.advance();
           return reached.getAsBoolean();
         };
-    return new Wait(over, members[shipment.call.rank()], purpose);
+    return new Wait(over, members[transfer.call.rank()], purpose);
   }
 
   private final class Ticket implements Transfer {
-    private final RemoteTransfer shipment;
+    private final RemoteTransfer transfer;
     private boolean seenComplete;
 
-    Ticket(RemoteTransfer shipment) {
-      this.shipment = shipment;
+    Ticket(RemoteTransfer transfer) {
+      this.transfer = transfer;
     }
 
     @Override
     public boolean test() {
       try (RankLock _ = self.enter()) {
-        if (!shipment.isComplete()) {
+        if (!transfer.isComplete()) {
           failure.requireNone("the window");
-          progress.test(until(shipment, shipment::isComplete, "transfer"));
+          progress.test(until(transfer, transfer::isComplete, "transfer"));
         }
         return noteIfComplete();
       }
@@ -225,16 +225,16 @@ final class Remote implements Activity {
     @Override
     public void await() {
       try (RankLock _ = self.enter()) {
-        if (!shipment.isComplete()) {
-          Remote.this.await(until(shipment, shipment::isComplete, "transfer"));
+        if (!transfer.isComplete()) {
+          Remote.this.await(until(transfer, transfer::isComplete, "transfer"));
         }
         noteIfComplete();
       }
     }
 
     private boolean noteIfComplete() {
-      TransferCall call = shipment.call;
-      if (!seenComplete && shipment.isComplete()) {
+      TransferCall call = transfer.call;
+      if (!seenComplete && transfer.isComplete()) {
         seenComplete = true;
         if (call.verb() != Verb.GET) {
           var range = new Written(call.there().start, call.there().end, call.verb() != Verb.PUT);

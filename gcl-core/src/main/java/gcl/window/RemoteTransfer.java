@@ -22,7 +22,7 @@ final class RemoteTransfer {
 
   final TransferCall call;
 
-  private final RmaWindow exposure;
+  private final RmaWindow rma;
   private final MemorySegment packed;
   private final Cursor there;
   private final boolean inPlace;
@@ -30,20 +30,20 @@ final class RemoteTransfer {
   private @Nullable NativeBuffer buffer;
   private long started;
 
-  RemoteTransfer(TransferCall call, RmaWindow exposure, Adder adder) {
+  RemoteTransfer(TransferCall call, RmaWindow rma, Adder adder) {
     this.call = call;
-    this.exposure = exposure;
+    this.rma = rma;
     there = new Cursor(call.there());
     long bytes = call.here().bytes();
     inPlace =
         bytes >= FEWEST_BYTES_IN_PLACE
             && call.scale().isOne()
             && call.here().isContiguous()
-            && exposure.takes(call.memory());
+            && rma.takes(call.memory());
     if (inPlace) {
       packed = call.memory().asSlice(call.here().start, bytes);
     } else {
-      buffer = exposure.borrow(bytes);
+      buffer = rma.borrow(bytes);
       packed = buffer.segment().asSlice(0, bytes);
       if (call.verb() != Verb.GET) {
         pack(adder);
@@ -79,7 +79,7 @@ final class RemoteTransfer {
       if (call.verb() == Verb.GET) {
         Copier.outward(packed, Region.of(0, packed.byteSize()), call.memory(), call.here());
       }
-      exposure.giveBack(spent);
+      rma.giveBack(spent);
     }
     return moved;
   }
@@ -111,7 +111,7 @@ final class RemoteTransfer {
         && (call.there().disjoint || Part.HEADER_BYTES + there.at() >= pieces.end()));
     ScalarType type = call.verb() == Verb.ACCUMULATE ? call.type() : ScalarType.BYTE;
     MemorySegment data = packed.asSlice(started, pieces.bytes());
-    batches.addLast(exposure.start(call.verb(), type, data, call.rank(), pieces));
+    batches.addLast(rma.start(call.verb(), type, data, call.rank(), pieces));
     started += pieces.bytes();
   }
 }

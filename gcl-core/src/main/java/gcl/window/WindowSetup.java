@@ -88,8 +88,8 @@ final class WindowSetup {
     int[] members = comm.worldRanks();
     long id = comm.broadcast(0, comm.context().freshId());
     long longest = Part.HEADER_BYTES + Arrays.stream(sizes).max().orElseThrow();
-    RmaWindow exposure = transport.expose(members, id, own, longest);
-    return new Remote(exposure, comm.context(), members);
+    RmaWindow rma = transport.expose(members, id, own, longest);
+    return new Remote(rma, comm.context(), members);
   }
 
   /** Linux grants any amount, and kills the process when it is touched. */

@@ -9,6 +9,7 @@ import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A field's buffer. */
 final class GpuMemory implements DeviceMemory {
@@ -18,12 +19,16 @@ final class GpuMemory implements DeviceMemory {
   private final GpuDevice device;
   private final WorkQueue queue;
 
+  /** Where the buffer lies, if its driver has addresses. */
+  private final @Nullable MemorySegment range;
+
   GpuMemory(GpuDevice device, WorkQueue queue, ScalarType type, Layout layout, Buffer buffer) {
     this.device = device;
     this.queue = queue;
     this.type = type;
     this.layout = layout;
     this.buffer = buffer;
+    this.range = queue.driver().address(buffer, layout.length() * type.bytes()).orElse(null);
   }
 
   @Override
@@ -53,6 +58,14 @@ final class GpuMemory implements DeviceMemory {
         queue.driver().copy(((GpuMemory) source).live(), live(), layout.length() * type.bytes());
       }
     }
+  }
+
+  @Override
+  public boolean overlaps(DeviceMemory other) {
+    var that = (GpuMemory) other;
+    return range != null && that.range != null
+        ? range.asOverlappingSlice(that.range).isPresent()
+        : buffer.handle().equals(that.buffer.handle());
   }
 
   @Override

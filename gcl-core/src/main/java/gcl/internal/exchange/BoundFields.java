@@ -143,7 +143,8 @@ public final class BoundFields implements OpenExchanges.Holder {
   private static void requireSameDevice(FieldStorage field, FieldStorage other) {
     if (!field.deviceMemory().device().equals(other.deviceMemory().device())) {
       throw new IllegalArgumentException(
-          field + " is on another Device than the exchange; plan one exchange for each");
+          "%s is on another Device than field \"%s\"; give a plan the fields of one device"
+              .formatted(field, other.name()));
     }
   }
 

@@ -18,7 +18,8 @@ public final class HeapReserve {
 
   private static final FileOutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
   private static final byte[] LAST_RESORT =
-      "gcl: the Java heap is full; raise -Xmx, or keep fewer objects\n".getBytes(US_ASCII);
+      "gcl: OutOfMemoryError: the Java heap is full; raise -Xmx, or keep fewer objects\n"
+          .getBytes(US_ASCII);
 
   private static volatile byte @Nullable [] reserve;
 

@@ -22,6 +22,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Plans the copies of one field: it takes the boxes that each block wants, follows them through the
@@ -82,8 +83,9 @@ public record Planner(
       GhostSpec spec,
       BiFunction<Mirror, Box, List<Run>> beyondWalls) {
     Halo reach = Halo.NONE;
-    for (Axis axis :
-        spec.axes()) { // a mirror's source can lie on the other side of its ghost's block
+    for (Axis axis : spec.axes()) {
+      // A mirror's source can lie on the other side of its ghost's block.
+
       int lines = Math.max(spec.widths().minus(axis), spec.widths().plus(axis));
       reach = reach.with(axis, lines, lines);
     }
@@ -121,14 +123,16 @@ public record Planner(
     SortedMap<Integer, PeerCopies> byPeer = new TreeMap<>();
     List<Block> own = sources.blocksOf(rank);
     for (Block target : targets.blocksOf(rank)) {
-      for (Seam piece : pieces(target)) {
+      for (Seam piece : pieces(target, _ -> true)) {
         for (Block source : sources.meeting(piece.source())) {
           add(PeerCopies.in(byPeer, source.rank()).incoming(), piece, source, target);
         }
       }
     }
-    for (Block target : receivers(own)) {
-      for (Seam piece : target.rank() == rank ? List.<Seam>of() : pieces(target)) {
+    List<Box> images = imagesOf(own);
+    for (Block target : receivers(images, rank)) {
+      for (Seam piece : pieces(target, place -> meetsAny(place, images))) {
+
         own.forEach(
             source -> add(PeerCopies.in(byPeer, target.rank()).outgoing(), piece, source, target));
       }
@@ -142,27 +146,42 @@ public record Planner(
     return new Plan(local, List.copyOf(byPeer.values()));
   }
 
-  /** Returns what a block wants, in pieces whose sources have owners. */
-  private List<Seam> pieces(Block target) {
+  /** Returns what a block wants from some places, in pieces whose sources have owners. */
+  private List<Seam> pieces(Block target, Predicate<Box> places) {
     List<Seam> pieces = new ArrayList<>();
     for (Seam wanted : wants.apply(target.box())) {
-      pieces.addAll(topology.resolve(wanted));
-      Topology.requireFew(pieces.size());
+      if (places.test(wanted.source())) {
+        pieces.addAll(topology.resolve(wanted));
+        Topology.requireFew(pieces.size());
+      }
     }
     return pieces;
   }
 
-  /** Returns the blocks that are within reach of these, or of their images beyond any seams. */
-  private Set<Block> receivers(List<Block> senders) {
-    Set<Block> receivers = new HashSet<>();
-    for (Seam images : topology.resolve(Seam.identity(topology.domain().grow(reach)))) {
-      for (Block sender : senders) {
-        images
-            .from(sender.box())
-            .ifPresent(image -> receivers.addAll(targets.meeting(image.box().grow(reach))));
+  /**
+   * Returns all places that stand for points of these blocks, in the domain or beyond its seams.
+   */
+  private List<Box> imagesOf(List<Block> blocks) {
+    List<Box> images = new ArrayList<>();
+    for (Seam wanted : wants.apply(topology.domain())) {
+      for (Seam piece : topology.resolve(Seam.identity(wanted.source()))) {
+        blocks.forEach(block -> piece.from(block.box()).ifPresent(part -> images.add(part.box())));
       }
+      Topology.requireFew(images.size());
     }
+    return images;
+  }
+
+  /** Returns the blocks of other ranks that are within reach of these places. */
+  private Set<Block> receivers(List<Box> places, int rank) {
+    Set<Block> receivers = new HashSet<>();
+    places.forEach(place -> receivers.addAll(targets.meeting(place.grow(reach))));
+    receivers.removeIf(block -> block.rank() == rank);
     return receivers;
+  }
+
+  private static boolean meetsAny(Box box, List<Box> others) {
+    return others.stream().anyMatch(other -> !other.intersect(box).isEmpty());
   }
 
   /** Adds the copy of the part of a piece that comes from {@code source}, if there is one. */

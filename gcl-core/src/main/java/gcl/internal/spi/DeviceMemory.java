@@ -25,6 +25,9 @@ public interface DeviceMemory {
   /** Queues a copy from other memory of the same size and device. */
   void copyFrom(DeviceMemory source);
 
+  /** Returns whether other memory of the same device is known to share bytes with this. */
+  boolean overlaps(DeviceMemory other);
+
   /** Returns the object of this type that the programming interface knows the memory by. */
   <T> T handle(Class<T> type);
 

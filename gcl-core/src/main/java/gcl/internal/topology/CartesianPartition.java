@@ -12,6 +12,7 @@ import gcl.geometry.Split;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /**
  * The partition that a {@link Decomposition} gives a field: at most one block for each rank.
@@ -69,19 +70,31 @@ public record CartesianPartition(Decomposition points, List<Axis> axes, Box rank
   @Override
   public List<Block> meeting(Box box) {
     Box inside = box.intersect(onAxes(points.domain(), axes));
-    if (inside.isEmpty()) {
-      return List.of();
-    }
-    Box owners = ranks;
-    for (Axis axis : axes) {
-      Split split = points.split(axis);
-      owners =
-          owners.with(
-              axis, split.partOf(inside.begin(axis)), split.partOf(inside.end(axis) - 1) + 1);
-    }
     List<Block> blocks = new ArrayList<>();
-    owners.forEach((x, y, z) -> blocks.addAll(blocksOf(points.processGrid().rank(x, y, z))));
+    if (!inside.isEmpty()) {
+      for (int z : partsWith(inside, Z)) {
+        for (int y : partsWith(inside, Y)) {
+          for (int x : partsWith(inside, X)) {
+            blocks.addAll(blocksOf(points.processGrid().rank(x, y, z)));
+          }
+        }
+      }
+    }
     return blocks;
+  }
+
+  /** Steps from owner to owner, since any number of empty parts may lie between two. */
+  private int[] partsWith(Box box, Axis axis) {
+    if (!axes.contains(axis)) {
+      return IntStream.range(ranks.begin(axis), ranks.end(axis)).toArray();
+    }
+    Split split = points.split(axis);
+    return IntStream.iterate(
+            box.begin(axis),
+            index -> index < box.end(axis),
+            index -> split.end(split.partOf(index)))
+        .map(split::partOf)
+        .toArray();
   }
 
   private static CartesianPartition layer(

@@ -79,6 +79,14 @@ class PlannerTest {
   }
 
   @Test
+  void aLopsidedHaloMayWrapManyTimes() {
+    Split one = Split.of(1);
+    var grid = Decomposition.of(List.of(one, one, one), Set.of(X, Y, Z));
+    assertThat(Planner.halo(grid, 0, spec(grid, new Halo(26, 0, 26, 0, 26, 0))).local())
+        .hasSize(27 * 27 * 27 - 1);
+  }
+
+  @Test
   void emptyRanksAreNobodysPeers() {
     var from = Decomposition.of(List.of(Split.of(0, 3, 0, 4)), Set.of());
     var to = Decomposition.of(List.of(Split.of(7, 0, 0, 0)), Set.of());

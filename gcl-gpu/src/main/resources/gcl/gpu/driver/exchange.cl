@@ -22,7 +22,7 @@ static inline __attribute__((always_inline)) __global char *pick(i64 wanted EACH
   return 0;
 }
 #define SLOT(n) pick(n EACH(PASS))
-#define KERNEL __kernel void exchange(__global i64 *table, i64 step, i64 run, i64 patience EACH(DECLARE))
+#define KERNEL __kernel void exchange(__global i64 *table, i64 step, i64 run, i64 timeout EACH(DECLARE))
 #define ARGUMENTS
 #define FUNCTION static inline
 #define GLOBAL __global
@@ -50,11 +50,11 @@ static inline __attribute__((always_inline)) __global char *pick(i64 wanted EACH
 #else
 
 typedef struct {
-  i64 *table, step, run, patience;
+  i64 *table, step, run, timeout;
   char *slots[SLOTS];
 } Arguments;
 
-#define ARGUMENTS i64 *table = given.table, step = given.step, run = given.run, patience = given.patience;
+#define ARGUMENTS i64 *table = given.table, step = given.step, run = given.run, timeout = given.timeout;
 #define SLOT(n) given.slots[n]
 #define GLOBAL
 
@@ -107,7 +107,7 @@ typedef struct {
 // One side of a gcl.gpu.exchange.SignalPage, in host memory.
 typedef struct {
   i64 arrived, cancelled, gaveUp;
-} Board;
+} SignalPage;
 
 #define TILE_PARAMETERS \
   GLOBAL const Tile *tile, GLOBAL const u32 *lists, GLOBAL char *source, GLOBAL char *target
@@ -155,13 +155,13 @@ FUNCTION void copy(TILE_PARAMETERS) {
 }
 
 // These give what Java gives: integers wrap around, a NaN wins, and -0 is less than 0.
-FUNCTION i64 foldWhole(u32 operation, i64 a, i64 b) {
+FUNCTION i64 combineWhole(u32 operation, i64 a, i64 b) {
   if (operation == SUM) return (u64)a + (u64)b;
   if (operation == PRODUCT) return (u64)a * (u64)b;
   return (a < b) == (operation == LEAST) ? a : b;
 }
 
-#define DEFINE_FOLD(Real, name)                                                                    \
+#define DEFINE_COMBINE(Real, name)                                                                 \
   FUNCTION Real name(u32 operation, Real a, Real b) {                                              \
     if (operation == SUM || a != a || b != b) return a + b;                                        \
     if (operation == PRODUCT) return a * b;                                                        \
@@ -170,9 +170,9 @@ FUNCTION i64 foldWhole(u32 operation, i64 a, i64 b) {
   }
 
 #ifndef GCL_FLUSHES
-DEFINE_FOLD(float, foldFloat)
+DEFINE_COMBINE(float, combineFloat)
 #else // The device takes subnormal floats for zero, so they are worked on through their bits.
-DEFINE_FOLD(float, foldNormal)
+DEFINE_COMBINE(float, combineNormal)
 
 // A finite float's size is its DIGITS times 2 to its POWER.
 #define EXPONENT(x) ((int)(as_uint(x) >> 23 & 0xff))
@@ -200,23 +200,23 @@ FUNCTION float product(float a, float b) {
   return SIGNED(bits, as_uint(a) ^ as_uint(b));
 }
 
-FUNCTION float foldFloat(u32 operation, float a, float b) {
+FUNCTION float combineFloat(u32 operation, float a, float b) {
   if (operation == PRODUCT) return product(a, b);
-  if (fabs(a) < 1 && fabs(b) < 1) return lowered(foldNormal(operation, raised(a), raised(b)));
+  if (fabs(a) < 1 && fabs(b) < 1) return lowered(combineNormal(operation, raised(a), raised(b)));
   // Beside a float of 1 or more, a subnormal changes no sum and no comparison.
   if (operation == SUM || a != a || b != b) return a + b;
   return as_float((a < b) == (operation == LEAST) ? as_uint(a) : as_uint(b));
 }
 #endif
 #ifndef NO_DOUBLES
-DEFINE_FOLD(double, foldDouble)
+DEFINE_COMBINE(double, combineDouble)
 #endif
 
-#define FOLD(Word, how)                                                                            \
+#define COMBINE_ALL(Word, how)                                                                     \
   ((GLOBAL Word *)target)[to] = how(operation, ((GLOBAL Word *)target)[to], ((GLOBAL Word *)source)[from])
 
 // In all tiles of a chain a lane meets the same words of the target, which no other lane touches.
-FUNCTION void fold(TILE_PARAMETERS) {
+FUNCTION void combine(TILE_PARAMETERS) {
   u32 words = tile->words, width = tile->width, rows = tile->rows;
   u32 operation = tile->operation & ~REAL, kind = tile->wordBytes + (tile->operation & REAL) * 2;
   for (u32 word = LANE; word < words; word += LANES) {
@@ -226,13 +226,13 @@ FUNCTION void fold(TILE_PARAMETERS) {
     i64 to = tile->to + column + ROW(tile->toList, row) * tile->toRow + plane * tile->toPlane;
     switch (kind) {
 #ifndef NO_DOUBLES
-      case 2 * REAL + 8: FOLD(double, foldDouble); break;
+      case 2 * REAL + 8: COMBINE_ALL(double, combineDouble); break;
 #endif
-      case 2 * REAL + 4: FOLD(float, foldFloat); break;
-      case 8: FOLD(i64, foldWhole); break;
-      case 4: FOLD(int, foldWhole); break;
-      case 2: FOLD(short, foldWhole); break;
-      default: FOLD(signed char, foldWhole);
+      case 2 * REAL + 4: COMBINE_ALL(float, combineFloat); break;
+      case 8: COMBINE_ALL(i64, combineWhole); break;
+      case 4: COMBINE_ALL(int, combineWhole); break;
+      case 2: COMBINE_ALL(short, combineWhole); break;
+      default: COMBINE_ALL(signed char, combineWhole);
     }
   }
 }
@@ -267,7 +267,7 @@ FUNCTION void fill(TILE_PARAMETERS) {
       case 2 * REAL + 4: {
         float inner = ((GLOBAL float *)source)[from];
         ((GLOBAL float *)target)[to] =
-            rule == SET ? low.real : foldFloat(SUM, low.real, rule == ADD_TO ? inner : -inner);
+            rule == SET ? low.real : combineFloat(SUM, low.real, rule == ADD_TO ? inner : -inner);
         break;
       }
 #endif
@@ -280,12 +280,12 @@ FUNCTION void fill(TILE_PARAMETERS) {
 }
 
 // After one time-out all later waits end at once, so that the queue drains and the host can report.
-FUNCTION void waitFor(GLOBAL volatile Board *board, i64 step, i64 patience) {
+FUNCTION void waitFor(GLOBAL volatile SignalPage *page, i64 step, i64 timeout) {
   i64 start = NANOS(0);
-  for (i64 polls = 1; board->arrived < step; polls++) {
+  for (i64 polls = 1; page->arrived < step; polls++) {
     if (polls % 64 == 0) {
-      if (board->cancelled || board->gaveUp) return;
-      if (NANOS(polls) - start > patience) board->gaveUp = step;
+      if (page->cancelled || page->gaveUp) return;
+      if (NANOS(polls) - start > timeout) page->gaveUp = step;
     }
   }
 }
@@ -325,7 +325,7 @@ KERNEL {
       if (packs == 0 ? drawn == 0 : mine > 0 && finished == packs) {
         FENCE();
         for (u32 n = 0; n < signals; n++) {
-          ((GLOBAL volatile Board *)(SLOT(raising[n].slot) + raising[n].offset))->arrived = step;
+          ((GLOBAL volatile SignalPage *)(SLOT(raising[n].slot) + raising[n].offset))->arrived = step;
         }
         FENCE();
       }
@@ -336,7 +336,7 @@ KERNEL {
   BARRIER();
   if (LANE < waits) {
     for (u32 n = LANE; n < waits; n += LANES) {
-      waitFor((GLOBAL volatile Board *)(SLOT(awaited[n].slot) + awaited[n].offset), step, patience);
+      waitFor((GLOBAL volatile SignalPage *)(SLOT(awaited[n].slot) + awaited[n].offset), step, timeout);
     }
     FENCE();
   }
@@ -350,7 +350,7 @@ KERNEL {
     } else if (tile->operation >= SET) {
       fill(tile, lists, source, target);
     } else {
-      for (u32 link = 0; link < tile->chain; link++) fold(tile + link, lists, source, target);
+      for (u32 link = 0; link < tile->chain; link++) combine(tile + link, lists, source, target);
     }
   }
 }
