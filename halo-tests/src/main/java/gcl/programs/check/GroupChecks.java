@@ -20,7 +20,7 @@ final class GroupChecks {
   static final List<Check> ALL =
       List.of(
           new Check("group.duplicate", GroupChecks::duplicate),
-          new Check("group.split", GroupChecks::split),
+          Check.repeated("group.split", GroupChecks::split),
           new Check("group.host", GroupChecks::host),
           new Check("group.intersection", GroupChecks::intersection),
           new Check("group.compare", GroupChecks::compare),
@@ -48,25 +48,22 @@ final class GroupChecks {
 
   private static void split(Communicator comm, CheckRun run) {
     int rank = comm.rank();
-    run.repeat(
-        () -> {
-          int none = 2;
-          int[] colours = run.random().ints(comm.size(), -1, none + 1).toArray();
-          int[] keys = run.random().ints(comm.size(), -2, 2).toArray();
-          Optional<Communicator> part =
-              comm.split(
-                  colours[rank] == none ? OptionalInt.empty() : OptionalInt.of(colours[rank]),
-                  keys[rank]);
-          run.expect("whether there is a communicator", part.isPresent(), colours[rank] != none);
-          int[] members =
-              ranks(comm)
-                  .filter(other -> colours[other] == colours[rank])
-                  .boxed()
-                  .sorted(Comparator.comparingInt(other -> keys[other]))
-                  .mapToInt(other -> other)
-                  .toArray();
-          part.ifPresent(made -> exercise(comm, made, members, run));
-        });
+    int none = 2;
+    int[] colours = run.random().ints(comm.size(), -1, none + 1).toArray();
+    int[] keys = run.random().ints(comm.size(), -2, 2).toArray();
+    Optional<Communicator> part =
+        comm.split(
+            colours[rank] == none ? OptionalInt.empty() : OptionalInt.of(colours[rank]),
+            keys[rank]);
+    run.expect("whether there is a communicator", part.isPresent(), colours[rank] != none);
+    int[] members =
+        ranks(comm)
+            .filter(other -> colours[other] == colours[rank])
+            .boxed()
+            .sorted(Comparator.comparingInt(other -> keys[other]))
+            .mapToInt(other -> other)
+            .toArray();
+    part.ifPresent(made -> exercise(comm, made, members, run));
   }
 
   private static void host(Communicator comm, CheckRun run) {

@@ -28,7 +28,7 @@ final class HaloChecks {
   static final List<Check> ALL =
       Stream.concat(
               Stream.of(
-                  new Check("halo.random", HaloChecks::random),
+                  Check.repeated("halo.random", HaloChecks::random),
                   new Check("halo.orders", HaloChecks::endedInAnyOrder),
                   new Check("halo.alone", HaloChecks::endNeedsOnlyBegin),
                   new Check("halo.one-way", HaloChecks::oneWay),
@@ -41,7 +41,7 @@ final class HaloChecks {
   private HaloChecks() {}
 
   private static void random(Communicator comm, CheckRun run) {
-    run.repeat(() -> bothForms(HaloCases.draw(run.random(), comm.size()), comm, run));
+    bothForms(HaloCases.draw(run.random(), comm.size()), comm, run);
   }
 
   /** Checks a case blocking, split, and split with tests. */

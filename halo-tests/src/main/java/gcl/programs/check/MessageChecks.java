@@ -22,13 +22,13 @@ import java.util.stream.IntStream;
 final class MessageChecks {
   static final List<Check> ALL =
       List.of(
-          new Check("message.spans", MessageChecks::spans),
-          new Check("message.blocking", MessageChecks::blocking),
-          new Check("message.self", MessageChecks::toSelf),
+          Samples.check("message.spans", MessageChecks::spans),
+          Samples.check("message.blocking", MessageChecks::blocking),
+          Samples.check("message.self", MessageChecks::toSelf),
           new Check("message.order", MessageChecks::order),
           new Check("message.wildcards", MessageChecks::wildcards),
-          new Check("message.probe", MessageChecks::probe),
-          new Check("message.codec", MessageChecks::codec),
+          Samples.check("message.probe", MessageChecks::probe),
+          Check.repeated("message.codec", MessageChecks::codec),
           new Check("message.tags", MessageChecks::tags));
 
   /** A value with parts of unknown size. */
@@ -36,53 +36,40 @@ final class MessageChecks {
 
   private MessageChecks() {}
 
-  private static void spans(Communicator comm, CheckRun run) {
-    Samples.repeat(
-        run,
-        samples -> {
-          int count = samples.count();
-          int tag = run.random().nextInt(Messaging.MAX_TAG + 1);
-          Span into = samples.span(Samples.poison(count + 2));
-          Span data = samples.span(samples.values(comm.rank(), count));
-          Status status = comm.sendReceive(next(comm), data, previous(comm), into, tag);
-          run.expect(
-              "the status", status, new Status(previous(comm), tag, data.segment().byteSize()));
-          run.expect("the count", status.count(samples.type()), (long) count);
-          run.expect(
-              "the buffer",
-              Samples.read(into),
-              Samples.joined(samples.values(previous(comm), count), Samples.poison(2)));
-        });
+  private static void spans(Communicator comm, CheckRun run, Samples samples) {
+    int count = samples.count();
+    int tag = run.random().nextInt(Messaging.MAX_TAG + 1);
+    Span into = samples.poisoned(count + 2);
+    Span data = samples.spanOf(comm.rank(), count);
+    Status status = comm.sendReceive(next(comm), data, previous(comm), into, tag);
+    run.expect("the status", status, new Status(previous(comm), tag, data.segment().byteSize()));
+    run.expect("the count", status.count(samples.type()), (long) count);
+    run.expect(
+        "the buffer",
+        Samples.read(into),
+        Samples.joined(samples.values(previous(comm), count), Samples.poison(2)));
   }
 
   /** The sender's buffer is its own again as soon as a send returns. */
-  private static void blocking(Communicator comm, CheckRun run) {
-    Samples.repeat(
-        run,
-        samples -> {
-          int count = samples.count();
-          Span data = samples.span(samples.values(comm.rank(), count));
-          if (comm.rank() % 2 == 1) {
-            comm.receive(comm.rank() - 1, 1, data);
-            run.expect("the message", Samples.read(data), samples.values(comm.rank() - 1, count));
-          } else if (comm.rank() + 1 < comm.size()) {
-            comm.send(comm.rank() + 1, 1, data);
-            data.segment().fill((byte) 0);
-          }
-        });
+  private static void blocking(Communicator comm, CheckRun run, Samples samples) {
+    int count = samples.count();
+    Span data = samples.spanOf(comm.rank(), count);
+    if (comm.rank() % 2 == 1) {
+      comm.receive(comm.rank() - 1, 1, data);
+      run.expect("the message", Samples.read(data), samples.values(comm.rank() - 1, count));
+    } else if (comm.rank() + 1 < comm.size()) {
+      comm.send(comm.rank() + 1, 1, data);
+      data.segment().fill((byte) 0);
+    }
   }
 
-  private static void toSelf(Communicator comm, CheckRun run) {
-    Samples.repeat(
-        run,
-        samples -> {
-          int[] values = samples.values(comm.rank(), samples.count());
-          Span into = samples.span(Samples.poison(values.length));
-          Request send = comm.startSend(comm.rank(), 2, samples.span(values));
-          comm.receive(comm.rank(), 2, into);
-          send.await();
-          run.expect("the message", Samples.read(into), values);
-        });
+  private static void toSelf(Communicator comm, CheckRun run, Samples samples) {
+    int[] values = samples.values(comm.rank(), samples.count());
+    Span into = samples.poisoned(values.length);
+    Request send = comm.startSend(comm.rank(), 2, samples.span(values));
+    comm.receive(comm.rank(), 2, into);
+    send.await();
+    run.expect("the message", Samples.read(into), values);
   }
 
   /** A short message does not overtake a long one, but a receive may pick a later tag first. */
@@ -120,42 +107,30 @@ final class MessageChecks {
     send.await();
   }
 
-  private static void probe(Communicator comm, CheckRun run) {
-    Samples.repeat(
-        run,
-        samples -> {
-          run.expect(
-              "a probe before any send", comm.tryProbe(ANY_SOURCE, ANY_TAG), Optional.empty());
-          comm.barrier();
-          int[] counts = samples.counts(comm.size(), false);
-          Request send =
-              comm.startSend(
-                  next(comm), 5, samples.span(samples.values(comm.rank(), counts[comm.rank()])));
-          Status found = comm.probe(ANY_SOURCE, ANY_TAG);
-          run.expect("a second probe", comm.tryProbe(previous(comm), 5), Optional.of(found));
-          run.expect("a probe for another tag", comm.tryProbe(ANY_SOURCE, 6), Optional.empty());
-          Span into = samples.span(Samples.poison((int) found.count(samples.type())));
-          run.expect("the status", comm.receive(found.source(), found.tag(), into), found);
-          run.expect(
-              "the message",
-              Samples.read(into),
-              samples.values(previous(comm), counts[previous(comm)]));
-          send.await();
-        });
+  private static void probe(Communicator comm, CheckRun run, Samples samples) {
+    run.expect("a probe before any send", comm.tryProbe(ANY_SOURCE, ANY_TAG), Optional.empty());
+    comm.barrier();
+    int[] counts = samples.counts(comm.size(), false);
+    Request send = comm.startSend(next(comm), 5, samples.spanOf(comm.rank(), counts[comm.rank()]));
+    Status found = comm.probe(ANY_SOURCE, ANY_TAG);
+    run.expect("a second probe", comm.tryProbe(previous(comm), 5), Optional.of(found));
+    run.expect("a probe for another tag", comm.tryProbe(ANY_SOURCE, 6), Optional.empty());
+    Span into = samples.poisoned((int) found.count(samples.type()));
+    run.expect("the status", comm.receive(found.source(), found.tag(), into), found);
+    run.expect(
+        "the message", Samples.read(into), samples.values(previous(comm), counts[previous(comm)]));
+    send.await();
   }
 
   private static void codec(Communicator comm, CheckRun run) {
     Codec<TracerRecord> codec = Codec.ofRecord(TracerRecord.class);
-    run.repeat(
-        () -> {
-          int length = run.random().nextInt(1500);
-          Request send = comm.startSend(next(comm), 7, tracer(comm.rank(), length), codec);
-          run.expect(
-              "the message",
-              comm.receive(ANY_SOURCE, ANY_TAG, codec),
-              new Message<>(previous(comm), 7, tracer(previous(comm), length)));
-          send.await();
-        });
+    int length = run.random().nextInt(1500);
+    Request send = comm.startSend(next(comm), 7, tracer(comm.rank(), length), codec);
+    run.expect(
+        "the message",
+        comm.receive(ANY_SOURCE, ANY_TAG, codec),
+        new Message<>(previous(comm), 7, tracer(previous(comm), length)));
+    send.await();
   }
 
   private static TracerRecord tracer(int rank, int length) {

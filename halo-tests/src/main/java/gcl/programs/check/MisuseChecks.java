@@ -22,7 +22,7 @@ final class MisuseChecks {
           new Check("misuse.addresses", MisuseChecks::addresses),
           new Check("misuse.buffers", MisuseChecks::buffers),
           new Check("misuse.short-receive", MisuseChecks::shortReceive),
-          new Check("misuse.disagreement", MisuseChecks::disagreement),
+          Check.repeated("misuse.disagreement", MisuseChecks::disagreement),
           new Check("misuse.closed", MisuseChecks::closed));
 
   private MisuseChecks() {}
@@ -83,39 +83,33 @@ final class MisuseChecks {
     if (comm.size() == 1) {
       return;
     }
-    run.repeat(
-        () -> {
-          int size = comm.size();
-          int oddRank = run.random().nextInt(size);
-          boolean odd = comm.rank() == oddRank;
-          run.expectBadInput(
-              () -> comm.allReduce(Span.of(new double[odd ? 9000 : 2]), Reduction.SUM),
-              "9000 doubles",
-              "2 doubles");
-          run.expectBadInput(
-              () -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
-          run.expectBadInput(
-              () -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
-          run.expectBadInput(
-              () -> comm.broadcast(0, odd ? Span.of(new int[1]) : Span.of(new float[1])),
-              "1 int",
-              "1 float");
-          int[] counts = new int[size];
-          counts[next(comm)] = odd ? 1 : 0;
-          Span none = Span.of(new int[0]);
-          Span room = Span.of(new int[1]);
-          run.expectBadInput(
-              () -> comm.allGather(none, room, counts), "allGather", "unequal counts");
-          run.expectBadInput(
-              () -> comm.allToAll(room, counts, none, new int[size]),
-              "rank " + oddRank + " sends 1",
-              "expects 0");
-          run.expectRefusal(
-              IllegalStateException.class,
-              odd ? comm::barrier : () -> comm.all(true),
-              "barrier",
-              "allReduce");
-        });
+    int size = comm.size();
+    int oddRank = run.random().nextInt(size);
+    boolean odd = comm.rank() == oddRank;
+    run.expectBadInput(
+        () -> comm.allReduce(Span.of(new double[odd ? 9000 : 2]), Reduction.SUM),
+        "9000 doubles",
+        "2 doubles");
+    run.expectBadInput(() -> comm.allReduce(1, odd ? Reduction.MIN : Reduction.MAX), "MIN", "MAX");
+    run.expectBadInput(() -> comm.broadcast(odd ? 1 : 0, "", Codec.STRING), "root 0", "root 1");
+    run.expectBadInput(
+        () -> comm.broadcast(0, odd ? Span.of(new int[1]) : Span.of(new float[1])),
+        "1 int",
+        "1 float");
+    int[] counts = new int[size];
+    counts[next(comm)] = odd ? 1 : 0;
+    Span none = Span.of(new int[0]);
+    Span room = Span.of(new int[1]);
+    run.expectBadInput(() -> comm.allGather(none, room, counts), "allGather", "unequal counts");
+    run.expectBadInput(
+        () -> comm.allToAll(room, counts, none, new int[size]),
+        "rank " + oddRank + " sends 1",
+        "expects 0");
+    run.expectRefusal(
+        IllegalStateException.class,
+        odd ? comm::barrier : () -> comm.all(true),
+        "barrier",
+        "allReduce");
   }
 
   private static void closed(Communicator comm, CheckRun run) {

@@ -20,8 +20,8 @@ final class ReductionChecks {
       List.of(
           new Check("reduce.barrier", ReductionChecks::barrier),
           new Check("reduce.scalars", ReductionChecks::scalars),
-          new Check("reduce.spans", ReductionChecks::spans),
-          new Check("reduce.scans", ReductionChecks::scans),
+          Samples.check("reduce.spans", ReductionChecks::spans),
+          Samples.check("reduce.scans", ReductionChecks::scans),
           new Check("reduce.locations", ReductionChecks::locations),
           new Check("reduce.complex", ReductionChecks::complex),
           new Check("reduce.same-bits", ReductionChecks::sameBits),
@@ -78,40 +78,28 @@ final class ReductionChecks {
         rank == 0 ? Double.POSITIVE_INFINITY : 2.0);
   }
 
-  private static void spans(Communicator comm, CheckRun run) {
-    Samples.repeat(
-        run,
-        samples -> {
-          var operands = Operands.draw(run, samples);
-          int root = run.random().nextInt(comm.size());
-          int[] own = operands.of(comm.rank());
-          int[] expected = operands.reduced(comm.size());
-          Span everywhere = samples.span(own);
-          comm.allReduce(everywhere, operands.reduction);
-          run.expect("allReduce of " + operands, Samples.read(everywhere), expected);
-          Span atRoot = samples.span(own);
-          comm.reduce(root, atRoot, operands.reduction);
-          run.expect(
-              "reduce of " + operands, Samples.read(atRoot), comm.rank() == root ? expected : own);
-        });
+  private static void spans(Communicator comm, CheckRun run, Samples samples) {
+    var operands = Operands.draw(run, samples);
+    int root = run.random().nextInt(comm.size());
+    int[] own = operands.of(comm.rank());
+    int[] expected = operands.reduced(comm.size());
+    Span everywhere = samples.span(own);
+    comm.allReduce(everywhere, operands.reduction);
+    run.expect("allReduce of " + operands, Samples.read(everywhere), expected);
+    Span atRoot = samples.span(own);
+    comm.reduce(root, atRoot, operands.reduction);
+    run.expect("reduce of " + operands, Samples.read(atRoot), comm.rank() == root ? expected : own);
   }
 
-  private static void scans(Communicator comm, CheckRun run) {
-    Samples.repeat(
-        run,
-        samples -> {
-          var operands = Operands.draw(run, samples);
-          Span inclusive = samples.span(operands.of(comm.rank()));
-          comm.scan(inclusive, operands.reduction);
-          run.expect(
-              "scan of " + operands, Samples.read(inclusive), operands.reduced(comm.rank() + 1));
-          Span exclusive = samples.span(operands.of(comm.rank()));
-          comm.exclusiveScan(exclusive, operands.reduction);
-          run.expect(
-              "exclusiveScan of " + operands,
-              Samples.read(exclusive),
-              operands.reduced(comm.rank()));
-        });
+  private static void scans(Communicator comm, CheckRun run, Samples samples) {
+    var operands = Operands.draw(run, samples);
+    Span inclusive = samples.span(operands.of(comm.rank()));
+    comm.scan(inclusive, operands.reduction);
+    run.expect("scan of " + operands, Samples.read(inclusive), operands.reduced(comm.rank() + 1));
+    Span exclusive = samples.span(operands.of(comm.rank()));
+    comm.exclusiveScan(exclusive, operands.reduction);
+    run.expect(
+        "exclusiveScan of " + operands, Samples.read(exclusive), operands.reduced(comm.rank()));
   }
 
   private static void locations(Communicator comm, CheckRun run) {

@@ -21,7 +21,7 @@ final class RequestChecks {
           new Check("request.test", RequestChecks::test),
           new Check("request.any", RequestChecks::any),
           new Check("request.some", RequestChecks::some),
-          new Check("request.all", RequestChecks::all),
+          Samples.check("request.all", RequestChecks::all),
           new Check("request.across-collectives", RequestChecks::acrossCollectives),
           new Check("request.garbage-collection", RequestChecks::garbageCollection));
 
@@ -77,26 +77,21 @@ final class RequestChecks {
         .toList();
   }
 
-  private static void all(Communicator comm, CheckRun run) {
-    Samples.repeat(
-        run,
-        samples -> {
-          int[] counts = samples.counts(comm.size(), false);
-          Span own = samples.span(samples.values(comm.rank(), counts[comm.rank()]));
-          List<Span> buffers =
-              Arrays.stream(counts).mapToObj(count -> samples.span(Samples.poison(count))).toList();
-          List<Request> requests = new ArrayList<>();
-          for (int peer = 0; peer < comm.size(); peer++) {
-            requests.add(comm.startSend(peer, 8, own));
-            requests.add(comm.startReceive(peer, 8, buffers.get(peer)));
-          }
-          List<Status> statuses = comm.awaitAll(requests);
-          for (int peer = 0; peer < comm.size(); peer++) {
-            run.expect("the source", statuses.get(2 * peer + 1).source(), peer);
-            run.expect(
-                "the message", Samples.read(buffers.get(peer)), samples.values(peer, counts[peer]));
-          }
-        });
+  private static void all(Communicator comm, CheckRun run, Samples samples) {
+    int[] counts = samples.counts(comm.size(), false);
+    Span own = samples.spanOf(comm.rank(), counts[comm.rank()]);
+    List<Span> buffers = Arrays.stream(counts).mapToObj(count -> samples.poisoned(count)).toList();
+    List<Request> requests = new ArrayList<>();
+    for (int peer = 0; peer < comm.size(); peer++) {
+      requests.add(comm.startSend(peer, 8, own));
+      requests.add(comm.startReceive(peer, 8, buffers.get(peer)));
+    }
+    List<Status> statuses = comm.awaitAll(requests);
+    for (int peer = 0; peer < comm.size(); peer++) {
+      run.expect("the source", statuses.get(2 * peer + 1).source(), peer);
+      run.expect(
+          "the message", Samples.read(buffers.get(peer)), samples.values(peer, counts[peer]));
+    }
   }
 
   /** A rank that waits in a collective still takes the long message that another waits to send. */

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import gcl.comm.Communicator;
 import gcl.comm.Span;
 import gcl.memory.ScalarType;
 import java.lang.foreign.Arena;
@@ -20,6 +21,11 @@ import java.util.stream.IntStream;
 final class Samples {
   /** Fills what a call must leave alone. No sample has this value. */
   static final int POISON = 111;
+
+  /** One random case of a check. */
+  interface SampleCase {
+    void check(Communicator comm, CheckRun run, Samples samples);
+  }
 
   private enum SpanMemory {
     ARRAY,
@@ -41,7 +47,11 @@ final class Samples {
     salt = random.nextInt();
   }
 
-  /** Runs {@code body} on each of the run's cases. */
+  /** Returns a check that runs {@code body} on each of the run's cases. */
+  static Check check(String name, SampleCase body) {
+    return new Check(name, (comm, run) -> repeat(run, samples -> body.check(comm, run, samples)));
+  }
+
   static void repeat(CheckRun run, Consumer<Samples> body) {
     run.repeat(
         () -> {
@@ -90,6 +100,14 @@ final class Samples {
       at += block.length;
     }
     return all;
+  }
+
+  Span spanOf(int owner, int count) {
+    return span(values(owner, count));
+  }
+
+  Span poisoned(int count) {
+    return span(poison(count));
   }
 
   /** Values go through a plain array, which is far quicker than a segment until the JIT is done. */

@@ -24,7 +24,7 @@ import java.util.stream.LongStream;
 final class WindowChecks {
   static final List<Check> ALL =
       List.of(
-          new Check("window.regions", WindowChecks::regions),
+          Check.repeated("window.regions", WindowChecks::regions),
           new Check("window.large", WindowChecks::large),
           new Check("window.order", WindowChecks::order),
           new Check("window.close", WindowChecks::close),
@@ -37,32 +37,29 @@ final class WindowChecks {
 
   private static void regions(Communicator comm, CheckRun run) {
     Random random = run.random();
-    run.repeat(
-        () -> {
-          ScalarType type = SUMMED.get(random.nextInt(SUMMED.size()));
-          boolean complex = (type == DOUBLE || type == FLOAT) && random.nextBoolean();
-          int element = type.bytes() * (complex ? 2 : 1);
-          var pairs = new RandomRegion[SHAPES_TO_A_WINDOW][2];
-          int end = 0;
-          for (int n = 0; n < pairs.length; n++) {
-            int unit = n % 2 == 0 ? 1 : element;
-            int side = random.nextInt(2);
-            pairs[n][side] = RandomRegion.any(random, unit);
-            pairs[n][1 - side] = pairs[n][side].partner(random, unit);
-            end = Math.max(end, pairs[n][1].end());
-          }
-          try (Window window = Window.allocate(comm, end + 3L * comm.rank())) {
-            for (int n = 0; n < pairs.length; n++) {
-              var one = new WindowCase(comm, run, window, pairs[n][0], pairs[n][1]);
-              if (n % 2 == 0) {
-                one.put();
-                one.get();
-              } else {
-                one.accumulate(type, complex);
-              }
-            }
-          }
-        });
+    ScalarType type = SUMMED.get(random.nextInt(SUMMED.size()));
+    boolean complex = (type == DOUBLE || type == FLOAT) && random.nextBoolean();
+    int element = type.bytes() * (complex ? 2 : 1);
+    var pairs = new RandomRegion[SHAPES_TO_A_WINDOW][2];
+    int end = 0;
+    for (int n = 0; n < pairs.length; n++) {
+      int unit = n % 2 == 0 ? 1 : element;
+      int side = random.nextInt(2);
+      pairs[n][side] = RandomRegion.any(random, unit);
+      pairs[n][1 - side] = pairs[n][side].partner(random, unit);
+      end = Math.max(end, pairs[n][1].end());
+    }
+    try (Window window = Window.allocate(comm, end + 3L * comm.rank())) {
+      for (int n = 0; n < pairs.length; n++) {
+        var one = new WindowCase(comm, run, window, pairs[n][0], pairs[n][1]);
+        if (n % 2 == 0) {
+          one.put();
+          one.get();
+        } else {
+          one.accumulate(type, complex);
+        }
+      }
+    }
   }
 
   /** Long enough for a thread in the background, several locks, and several batches of MPI's. */
