@@ -38,13 +38,13 @@ final class FieldBytes {
     return bytes;
   }
 
-  /** Returns the number that starts at a byte. */
-  static double load(ScalarType type, byte[] bytes, int at) {
+  /** Returns the number that starts at a byte, boxed as its own type. */
+  static Number load(ScalarType type, byte[] bytes, int at) {
     MemorySegment memory = MemorySegment.ofArray(bytes);
     return switch (type) {
       case DOUBLE -> memory.get(JAVA_DOUBLE_UNALIGNED, at);
       case FLOAT -> memory.get(JAVA_FLOAT_UNALIGNED, at);
-      case LONG -> (double) memory.get(JAVA_LONG_UNALIGNED, at);
+      case LONG -> memory.get(JAVA_LONG_UNALIGNED, at);
       case INT -> memory.get(JAVA_INT_UNALIGNED, at);
       case SHORT -> memory.get(JAVA_SHORT_UNALIGNED, at);
       case BYTE -> bytes[at];
@@ -52,15 +52,15 @@ final class FieldBytes {
   }
 
   /** Casts a number to the type, and stores it from a byte on. */
-  static void store(ScalarType type, byte[] bytes, int at, double value) {
+  static void store(ScalarType type, byte[] bytes, int at, Number value) {
     MemorySegment memory = MemorySegment.ofArray(bytes);
     switch (type) {
-      case DOUBLE -> memory.set(JAVA_DOUBLE_UNALIGNED, at, value);
-      case FLOAT -> memory.set(JAVA_FLOAT_UNALIGNED, at, (float) value);
-      case LONG -> memory.set(JAVA_LONG_UNALIGNED, at, (long) value);
-      case INT -> memory.set(JAVA_INT_UNALIGNED, at, (int) value);
-      case SHORT -> memory.set(JAVA_SHORT_UNALIGNED, at, (short) value);
-      case BYTE -> bytes[at] = (byte) value;
+      case DOUBLE -> memory.set(JAVA_DOUBLE_UNALIGNED, at, value.doubleValue());
+      case FLOAT -> memory.set(JAVA_FLOAT_UNALIGNED, at, value.floatValue());
+      case LONG -> memory.set(JAVA_LONG_UNALIGNED, at, value.longValue());
+      case INT -> memory.set(JAVA_INT_UNALIGNED, at, value.intValue());
+      case SHORT -> memory.set(JAVA_SHORT_UNALIGNED, at, value.shortValue());
+      case BYTE -> bytes[at] = value.byteValue();
     }
   }
 }

@@ -9,11 +9,11 @@ import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /**
  * What follows from the forward exchange where no boundary is a function: its adjoint, and the
@@ -153,8 +153,8 @@ final class LinearWallChecks {
 
   private double[] read(GridField field) {
     byte[] bytes = FieldBytes.read(field);
-    double[] values = zeros(field);
-    Arrays.setAll(values, n -> FieldBytes.load(field.type(), bytes, n * field.type().bytes()));
-    return values;
+    return IntStream.iterate(0, at -> at < bytes.length, at -> at + field.type().bytes())
+        .mapToDouble(at -> FieldBytes.load(field.type(), bytes, at).doubleValue())
+        .toArray();
   }
 }

@@ -29,6 +29,16 @@ final class ReductionChecks {
 
   private ReductionChecks() {}
 
+  /** The serial reference for integers. The caller wraps the result around to its type. */
+  static long combine(long left, long right, Reduction reduction) {
+    return switch (reduction) {
+      case SUM -> left + right;
+      case PRODUCT -> left * right;
+      case MIN -> Math.min(left, right);
+      case MAX -> Math.max(left, right);
+    };
+  }
+
   /** A late rank sends word before it enters, which nobody may have left the barrier to answer. */
   private static void barrier(Communicator comm, CheckRun run) {
     int late = comm.size() - 1;
@@ -200,18 +210,10 @@ final class ReductionChecks {
           });
       for (int rank = 0; rank < ranks; rank++) {
         int[] theirs = of(rank);
-        Arrays.setAll(result, n -> (apply(result[n], theirs[n]) << spare) >> spare);
+        Arrays.setAll(
+            result, n -> ((int) combine(result[n], theirs[n], reduction) << spare) >> spare);
       }
       return result;
-    }
-
-    private int apply(int left, int right) {
-      return switch (reduction) {
-        case SUM -> left + right;
-        case PRODUCT -> left * right;
-        case MIN -> Math.min(left, right);
-        case MAX -> Math.max(left, right);
-      };
     }
 
     @Override

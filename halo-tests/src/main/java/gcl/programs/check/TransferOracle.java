@@ -1,17 +1,12 @@
 package gcl.programs.check;
 
 import static gcl.programs.check.Randoms.mix;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import gcl.comm.Reduction;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,18 +28,20 @@ final class TransferOracle {
   private final ScalarType type;
   private final Layout layout;
   private final int rank;
+  private final boolean real;
 
-  /** The bits of each value. Those of the padding stay 0. */
-  private final long[] expected;
+  /** All of the memory. The padding stays 0. */
+  private final byte[] expected;
 
   private int step;
 
   private TransferOracle(GridField field) {
     this.field = field;
     type = field.type();
+    real = type == ScalarType.DOUBLE || type == ScalarType.FLOAT;
     layout = field.layout();
     rank = field.grid().communicator().rank();
-    expected = new long[Math.toIntExact(layout.length())];
+    expected = FieldBytes.zeros(field);
   }
 
   /**
@@ -75,25 +72,22 @@ final class TransferOracle {
     layout
         .allocated()
         .forEach(
-            (i, j, k) ->
-                take(new CellTransfer(rank, new LocalCell(i, j, k), new LocalCell(i, j, k))));
-    byte[] bytes = FieldBytes.zeros(field);
-    MemorySegment memory = MemorySegment.ofArray(bytes);
-    for (int n = 0; n < expected.length; n++) {
-      store(memory, n, expected[n]);
-    }
-    FieldBytes.write(bytes, field);
+            (i, j, k) -> {
+              var cell = new LocalCell(i, j, k);
+              apply(new CellTransfer(rank, cell, cell), Optional.empty());
+            });
+    FieldBytes.write(expected, field);
   }
 
   /** Compares all of the memory with what these transfers leave, copied or combined in order. */
   private void verify(
       List<CellTransfer> transfers, Optional<Reduction> reduction, CheckRun run, Object spec) {
-    for (CellTransfer transfer : transfers) {
-      reduction.ifPresentOrElse(how -> combine(transfer, how), () -> take(transfer));
-    }
-    MemorySegment bytes = MemorySegment.ofArray(FieldBytes.read(field));
-    for (int n = 0; n < expected.length; n++) {
-      if (!number(load(bytes, n)).equals(number(expected[n]))) { // to which all NaNs are the same
+    transfers.forEach(transfer -> apply(transfer, reduction));
+    byte[] bytes = FieldBytes.read(field);
+    for (int n = 0; n < bytes.length / type.bytes(); n++) {
+      Number found = FieldBytes.load(type, bytes, n * type.bytes());
+      Number right = FieldBytes.load(type, expected, n * type.bytes());
+      if (!found.equals(right)) { // to which all NaNs are the same
         run.fail(
             "at step %d of %s, value %d of field \"%s\" is %s, not %s, in %s"
                 .formatted(
@@ -101,99 +95,50 @@ final class TransferOracle {
                     reduction.map(how -> "a reverse exchange with " + how).orElse("an exchange"),
                     n,
                     field.name(),
-                    number(load(bytes, n)),
-                    number(expected[n]),
+                    found,
+                    right,
                     spec));
         return;
       }
     }
   }
 
-  private void take(CellTransfer transfer) {
+  private void apply(CellTransfer transfer, Optional<Reduction> reduction) {
     for (int c = 0; c < layout.components(); c++) {
-      expected[index(transfer.to) + c] = value(transfer, c);
+      int at = ((int) layout.index(transfer.to.i, transfer.to.j, transfer.to.k) + c) * type.bytes();
+      Number old = FieldBytes.load(type, expected, at);
+      FieldBytes.store(type, expected, at, value(transfer, c));
+      if (reduction.isPresent()) {
+        Number arrived = FieldBytes.load(type, expected, at); // as the type rounds or wraps it
+        FieldBytes.store(type, expected, at, combine(old, arrived, reduction.get()));
+      }
     }
   }
 
-  private void combine(CellTransfer transfer, Reduction reduction) {
-    for (int c = 0; c < layout.components(); c++) {
-      int at = index(transfer.to) + c;
-      expected[at] = combine(expected[at], value(transfer, c), reduction);
+  /** A sum or product of two floats rounds to the same float by way of a double as directly. */
+  private Number combine(Number old, Number value, Reduction reduction) {
+    if (!real) {
+      return ReductionChecks.combine(old.longValue(), value.longValue(), reduction);
     }
+    double a = old.doubleValue();
+    double b = value.doubleValue();
+    return switch (reduction) {
+      case SUM -> a + b;
+      case PRODUCT -> a * b;
+      case MIN -> Math.min(a, b);
+      case MAX -> Math.max(a, b);
+    };
   }
 
-  private long combine(long old, long value, Reduction reduction) {
-    if (type == ScalarType.DOUBLE || type == ScalarType.FLOAT) {
-      double a = number(old).doubleValue();
-      double b = number(value).doubleValue();
-      boolean single = type == ScalarType.FLOAT;
-      return bits(
-          switch (reduction) {
-            case SUM -> single ? (float) a + (float) b : a + b;
-            case PRODUCT -> single ? (float) a * (float) b : a * b;
-            case MIN -> Math.min(a, b);
-            case MAX -> Math.max(a, b);
-          });
-    }
-    return narrowed(
-        switch (reduction) {
-          case SUM -> old + value;
-          case PRODUCT -> old * value;
-          case MIN -> Math.min(old, value);
-          case MAX -> Math.max(old, value);
-        });
-  }
-
-  private long value(CellTransfer transfer, int component) {
+  private Number value(CellTransfer transfer, int component) {
     LocalCell cell = transfer.from;
     long hash = mix(mix(mix(field.name().hashCode() + step) + transfer.rank) + component);
     hash = mix(mix(mix(mix(hash + cell.i) + cell.j) + cell.k));
-    if (type != ScalarType.DOUBLE && type != ScalarType.FLOAT) {
-      return narrowed(hash);
+    if (!real) {
+      return hash;
     }
     int odd = (int) (hash & 63);
     double size = 0.6 + 0.9 * (double) (hash >>> 11) * 0x1p-53; // products stay near 1
-    return bits(odd < SPECIAL.length ? SPECIAL[odd] : odd % 2 == 0 ? size : -size);
-  }
-
-  private int index(LocalCell cell) {
-    return (int) layout.index(cell.i, cell.j, cell.k);
-  }
-
-  private long bits(double value) {
-    return type == ScalarType.DOUBLE
-        ? Double.doubleToLongBits(value)
-        : Float.floatToIntBits((float) value);
-  }
-
-  private Number number(long bits) {
-    return switch (type) {
-      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(bits));
-      case FLOAT -> Float.valueOf(Float.intBitsToFloat((int) bits));
-      default -> Long.valueOf(bits);
-    };
-  }
-
-  private long narrowed(long value) {
-    int spare = Long.SIZE - Byte.SIZE * type.bytes();
-    return value << spare >> spare;
-  }
-
-  private long load(MemorySegment bytes, long n) {
-    return switch (type.bytes()) {
-      case 8 -> bytes.getAtIndex(JAVA_LONG_UNALIGNED, n);
-      case 4 -> bytes.getAtIndex(JAVA_INT_UNALIGNED, n);
-      case 2 -> bytes.getAtIndex(JAVA_SHORT_UNALIGNED, n);
-      default -> bytes.getAtIndex(JAVA_BYTE, n);
-    };
-  }
-
-  private void store(MemorySegment bytes, long n, long value) {
-    switch (type.bytes()) {
-      case 8 -> bytes.setAtIndex(JAVA_LONG_UNALIGNED, n, value);
-      case 4 -> bytes.setAtIndex(JAVA_INT_UNALIGNED, n, (int) value);
-      case 2 -> bytes.setAtIndex(JAVA_SHORT_UNALIGNED, n, (short) value);
-      default -> bytes.setAtIndex(JAVA_BYTE, n, (byte) value);
-    }
+    return odd < SPECIAL.length ? SPECIAL[odd] : odd % 2 == 0 ? size : -size;
   }
 }
