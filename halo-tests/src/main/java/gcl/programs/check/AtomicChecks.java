@@ -27,7 +27,7 @@ final class AtomicChecks {
 
   private static final int CASES_FOR_ALL_SUMS = 25;
 
-  private static final int TURNS_TO_A_CASE = 4;
+  private static final int ROUNDS_PER_CASE = 4;
 
   private AtomicChecks() {}
 
@@ -49,23 +49,25 @@ final class AtomicChecks {
 
   /** The longs lie at 0, 8 and 16 and the ints at 24, 28 and 32, all on the last rank. */
   private static void atomics(Communicator comm, CheckRun run) {
-    int turns = TURNS_TO_A_CASE * run.cases();
-    int all = turns * comm.size();
+    int rounds = ROUNDS_PER_CASE * run.cases();
+    int all = rounds * comm.size();
     int host = comm.size() - 1;
     long unit = 1L << 33;
-    long[][] fetched = new long[4][turns];
+    long[][] fetched = new long[4][rounds];
     long[] won = new long[2];
     try (Window window = Window.allocate(comm, 36)) {
-      for (int turn = 0; turn < turns; turn++) {
-        int token = 1 + turn * comm.size() + comm.rank();
+      for (int round = 0; round < rounds; round++) {
+        int token = 1 + round * comm.size() + comm.rank();
         long ticket = window.fetchAndAdd(host, 0, unit);
-        fetched[0][turn] = ticket / unit;
-        fetched[1][turn] = window.swap(host, 8, token * unit) / unit;
+        fetched[0][round] = ticket / unit;
+        fetched[1][round] = window.swap(host, 8, token * unit) / unit;
         won[0] +=
-            window.compareAndSwap(host, 16, turn * unit, (turn + 1) * unit) == turn * unit ? 1 : 0;
-        fetched[2][turn] = -window.fetchAndAddInt(host, 24, -1);
-        fetched[3][turn] = -window.swapInt(host, 28, -token);
-        won[1] += window.compareAndSwapInt(host, 32, -turn, -turn - 1) == -turn ? 1 : 0;
+            window.compareAndSwap(host, 16, round * unit, (round + 1) * unit) == round * unit
+                ? 1
+                : 0;
+        fetched[2][round] = -window.fetchAndAddInt(host, 24, -1);
+        fetched[3][round] = -window.swapInt(host, 28, -token);
+        won[1] += window.compareAndSwapInt(host, 32, -round, -round - 1) == -round ? 1 : 0;
       }
       window.barrier();
       long[] ends = {
@@ -86,10 +88,10 @@ final class AtomicChecks {
             LongStream.rangeClosed(0, all).toArray());
       }
       comm.allReduce(Span.of(won), Reduction.SUM);
-      run.expect("the winners of compare-and-swap", won, new long[] {turns, turns});
+      run.expect("the winners of compare-and-swap", won, new long[] {rounds, rounds});
       if (comm.rank() == host) {
-        run.expect("the long that they left", window.segment().get(JAVA_LONG, 16), turns * unit);
-        run.expect("the int that they left", window.segment().get(JAVA_INT, 32), -turns);
+        run.expect("the long that they left", window.segment().get(JAVA_LONG, 16), rounds * unit);
+        run.expect("the int that they left", window.segment().get(JAVA_INT, 32), -rounds);
       }
     }
   }
@@ -102,7 +104,7 @@ final class AtomicChecks {
     long data = 16;
     long[] values = new long[length];
     try (Window window = Window.allocate(comm, data + length * 8L)) {
-      for (long step = 1; step <= TURNS_TO_A_CASE * (long) run.cases(); step++) {
+      for (long step = 1; step <= ROUNDS_PER_CASE * (long) run.cases(); step++) {
         Arrays.fill(values, step * comm.size() + comm.rank());
         window.putAndRaise(Span.of(values), Ring.next(comm), data, arrived);
         window.awaitFlag(arrived, step);

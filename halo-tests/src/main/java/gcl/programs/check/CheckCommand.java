@@ -54,11 +54,7 @@ public final class CheckCommand implements Command {
     this(() -> Checks.ALL, _ -> {}); // every start of gcl creates it, and the checks load slowly
   }
 
-  CheckCommand(List<Check> checks) {
-    this(() -> checks, _ -> {});
-  }
-
-  /** Lets a test inject a fault into the soak's exchanges, between their begin and end. */
+  /** Lets a test bring its own checks, or inject a fault between the soak's begins and ends. */
   CheckCommand(Supplier<List<Check>> checks, Consumer<HaloFixture> beforeEnd) {
     this.checks = checks;
     this.beforeEnd = beforeEnd;

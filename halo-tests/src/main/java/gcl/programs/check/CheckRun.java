@@ -39,7 +39,6 @@ final class CheckRun {
     return random;
   }
 
-  /** Returns how many random cases were asked for. */
   int cases() {
     return cases;
   }

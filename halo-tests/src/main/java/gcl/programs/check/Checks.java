@@ -17,6 +17,8 @@ final class Checks {
               WindowChecks.ALL,
               AtomicChecks.ALL,
               HaloChecks.ALL,
+              LinearWallChecks.ALL,
+              WallChecks.ALL,
               ReverseChecks.ALL,
               MeshChecks.ALL,
               GlobalChecks.ALL,

@@ -12,6 +12,7 @@ import gcl.grid.DeviceMode;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.grid.GridSpec;
 import gcl.halo.HaloExchange;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -37,10 +38,10 @@ final class DeviceChecks {
           "halo.walls-alone");
   private static final List<Check> OWN =
       List.of(
-          new Check("slow-reader", DeviceChecks::slowReader),
-          new Check("in-flight", DeviceChecks::inFlight),
-          new Check("many-fields", DeviceChecks::manyFields),
-          new Check("allocating", DeviceChecks::allocating),
+          PeriodicStrip.check("slow-reader", DeviceChecks::slowReader),
+          PeriodicStrip.check("in-flight", DeviceChecks::inFlight),
+          PeriodicStrip.check("many-fields", DeviceChecks::manyFields),
+          PeriodicStrip.check("allocating", DeviceChecks::allocating),
           new Check("ring", DeviceChecks::ring));
 
   private static final double SLOW_SECONDS = 0.02;
@@ -52,11 +53,7 @@ final class DeviceChecks {
     return Stream.concat(
             Checks.ALL.stream().filter(check -> AS_ON_THE_HOST.contains(check.name())),
             OWN.stream())
-        .map(
-            check ->
-                new Check(
-                    prefix(mode) + check.name().replace("halo.", ""),
-                    onDevice(kind, mode, check.body())))
+        .map(check -> onDevice(kind, mode, check))
         .toList();
   }
 
@@ -64,36 +61,35 @@ final class DeviceChecks {
     return "device." + mode + ".";
   }
 
-  private static BiConsumer<Communicator, CheckRun> onDevice(
-      String kind, DeviceMode mode, BiConsumer<Communicator, CheckRun> body) {
-    return (comm, run) -> {
-      try (Device device = Device.open(comm, kind)) {
-        device.use(mode);
-        run.runOn(device);
-        body.accept(comm, run);
-      }
-    };
+  private static Check onDevice(String kind, DeviceMode mode, Check check) {
+    return new Check(
+        prefix(mode) + check.name().replace("halo.", ""),
+        (comm, run) -> {
+          try (Device device = Device.open(comm, kind)) {
+            device.use(mode);
+            run.runOn(device);
+            check.body().accept(comm, run);
+          }
+        });
   }
 
   /** One rank's ghosts are read late by work that was queued first, while the others hurry on. */
-  private static void slowReader(Communicator comm, CheckRun run) {
-    try (Grid grid = PeriodicStrip.open(comm)) {
-      var strip = new PeriodicStrip(grid, run);
-      DeviceField u = strip.field("u");
-      DeviceField seen = strip.field("seen");
-      Runnable delay = busyWork(grid, run.device().orElseThrow());
-      HaloExchange halo = HaloExchange.plan(u);
-      for (int step = 0; step < 4; step++) {
-        strip.fill(u, step);
-        comm.barrier();
-        if (comm.rank() == step / 2 % comm.size()) {
-          delay.run();
-        }
-        seen.copyFrom(u);
-        HaloChecks.exchange(halo, step % 2 == 0);
-        strip.expect("the field as an earlier reader saw it", seen, step, false);
-        strip.expect("the field", u, step, true);
+  private static void slowReader(Communicator comm, PeriodicStrip strip) {
+
+    DeviceField u = strip.field("u");
+    DeviceField seen = strip.field("seen");
+    Runnable delay = busyWork(strip.grid, strip.device());
+    HaloExchange halo = HaloExchange.plan(u);
+    for (int step = 0; step < 4; step++) {
+      strip.fill(u, step);
+      comm.barrier();
+      if (comm.rank() == step / 2 % comm.size()) {
+        delay.run();
       }
+      seen.copyFrom(u);
+      HaloChecks.exchange(halo, step % 2 == 0);
+      strip.expect("the field as an earlier reader saw it", seen, step, false);
+      strip.expect("the field", u, step, true);
     }
   }
 
@@ -116,71 +112,65 @@ final class DeviceChecks {
   }
 
   /** The host looks only now and then, at copies, so that it runs well ahead of the device. */
-  private static void inFlight(Communicator comm, CheckRun run) {
+  private static void inFlight(Communicator comm, PeriodicStrip strip) {
     int exchanges = 4;
     int steps = 1000;
     int stepsUnseen = 25;
-    try (Grid grid = PeriodicStrip.open(comm)) {
-      var strip = new PeriodicStrip(grid, run);
-      List<DeviceField> fields = strip.fields("u", exchanges);
-      List<DeviceField> history = strip.fields("history", exchanges * stepsUnseen);
-      List<DeviceField> data = strip.fields("data", 101); // so a stale step has other values
-      IntStream.range(0, data.size()).forEach(n -> strip.fill(data.get(n), n));
-      List<HaloExchange> halos = fields.stream().map(HaloExchange::plan).toList();
-      for (int first = 0; first < steps * exchanges; first += history.size()) {
-        for (int at = 0; at < history.size(); at += exchanges) {
-          for (int n = 0; n < exchanges; n++) {
-            fields.get(n).copyFrom(data.get((first + at + n) % data.size()));
-            halos.get(n).begin();
-          }
-          for (int turn = 0; turn < exchanges; turn++) {
-            int n = comm.rank() % 2 == 0 ? turn : exchanges - 1 - turn;
-            halos.get(n).end();
-            history.get(at + n).copyFrom(fields.get(n));
-          }
+
+    List<DeviceField> fields = strip.fields("u", exchanges);
+    List<DeviceField> history = strip.fields("history", exchanges * stepsUnseen);
+    List<DeviceField> data = strip.fields("data", 101); // so a stale step has other values
+    IntStream.range(0, data.size()).forEach(n -> strip.fill(data.get(n), n));
+    List<HaloExchange> halos = fields.stream().map(HaloExchange::plan).toList();
+    for (int first = 0; first < steps * exchanges; first += history.size()) {
+      for (int at = 0; at < history.size(); at += exchanges) {
+        for (int n = 0; n < exchanges; n++) {
+          fields.get(n).copyFrom(data.get((first + at + n) % data.size()));
+          halos.get(n).begin();
         }
-        for (int at = 0; at < history.size(); at++) {
-          String what = "field %d at step %d".formatted(at % exchanges, (first + at) / exchanges);
-          strip.expect(what, history.get(at), (first + at) % data.size(), true);
+        for (int turn = 0; turn < exchanges; turn++) {
+          int n = comm.rank() % 2 == 0 ? turn : exchanges - 1 - turn;
+          halos.get(n).end();
+          history.get(at + n).copyFrom(fields.get(n));
         }
+      }
+      for (int at = 0; at < history.size(); at++) {
+        String what = "field %d at step %d".formatted(at % exchanges, (first + at) / exchanges);
+        strip.expect(what, history.get(at), (first + at) % data.size(), true);
       }
     }
   }
 
   /** More fields than one launch can name. */
-  private static void manyFields(Communicator comm, CheckRun run) {
-    try (Grid grid = PeriodicStrip.open(comm)) {
-      var strip = new PeriodicStrip(grid, run);
-      List<DeviceField> fields = strip.fields("u", 130);
-      HaloExchange halo = HaloExchange.plan(fields.toArray(GridField[]::new));
-      for (int step = 0; step < 3; step++) {
-        for (int n = 0; n < fields.size(); n++) {
-          strip.fill(fields.get(n), n + step);
-        }
-        HaloChecks.exchange(halo, step == 1);
-        for (int n = 0; n < fields.size(); n++) {
-          strip.expect("field " + n, fields.get(n), n + step, true);
-        }
+  private static void manyFields(Communicator comm, PeriodicStrip strip) {
+
+    List<DeviceField> fields = strip.fields("u", 130);
+    HaloExchange halo = HaloExchange.plan(fields.toArray(GridField[]::new));
+    for (int step = 0; step < 3; step++) {
+      for (int n = 0; n < fields.size(); n++) {
+        strip.fill(fields.get(n), n + step);
+      }
+      HaloChecks.exchange(halo, step == 1);
+      for (int n = 0; n < fields.size(); n++) {
+        strip.expect("field " + n, fields.get(n), n + step, true);
       }
     }
   }
 
   /** A driver may wait for every kernel to allocate or free, and a neighbour's may be waiting. */
-  private static void allocating(Communicator comm, CheckRun run) {
-    try (Grid grid = PeriodicStrip.open(comm)) {
-      var strip = new PeriodicStrip(grid, run);
-      DeviceField u = strip.field("u");
-      HaloExchange halo = HaloExchange.plan(u);
-      for (int step = 0; step < 40; step++) {
-        strip.fill(u, step);
-        for (int again = 0; again < 2; again++) {
-          if (comm.rank() == step % comm.size()) {
-            strip.field("passing").close();
-          }
-          HaloChecks.exchange(halo, step % 4 < 2);
+  private static void allocating(Communicator comm, PeriodicStrip strip) {
+
+    DeviceField u = strip.field("u");
+    HaloExchange halo = HaloExchange.plan(u);
+    for (int step = 0; step < 40; step++) {
+      strip.fill(u, step);
+      for (int again = 0; again < 2; again++) {
+        if (comm.rank() == step % comm.size()) {
+          strip.field("passing").close();
         }
-        strip.expect("the field", u, step, true);
+        HaloChecks.exchange(halo, step % 4 < 2);
       }
+      strip.expect("the field", u, step, true);
     }
   }
 
@@ -188,16 +178,12 @@ final class DeviceChecks {
   private static void ring(Communicator comm, CheckRun run) {
     int length = 1 << 20;
     int ranks = comm.size();
-    try (Grid grid =
-        Grid.of(ranks, length)
-            .periodic(X)
-            .halo(new Halo(1, 0, 0, 0, 0, 0))
-            .ranks(ranks, 1)
-            .open(comm)) {
+    GridSpec spec = Grid.of(ranks, length).periodic(X).halo(new Halo(1, 0, 0, 0, 0, 0));
+    try (Grid grid = spec.ranks(ranks, 1).open(comm)) {
       DeviceField u = grid.field("ring").axes(Y, X).on(run.device().orElseThrow(), DOUBLE);
       HaloExchange halo = HaloExchange.plan(u);
       double[] values = new double[2 * length];
-      int before = Math.floorMod(comm.rank() - 1, ranks);
+      int before = Ring.previous(comm);
       for (int message = 0; message < 64; message++) {
         double own = (double) (message * ranks + comm.rank()) * length;
         double theirs = (double) (message * ranks + before) * length;
@@ -221,16 +207,24 @@ final class DeviceChecks {
     private static final int COLUMNS = 5;
     private static final int ROWS = 7;
 
-    static Grid open(Communicator comm) {
-      return Grid.of(COLUMNS * comm.size(), ROWS)
-          .periodic(X, Y)
-          .halo(2)
-          .ranks(comm.size(), 1)
-          .open(comm);
+    /** Returns a check that runs {@code body} on a new strip. */
+    static Check check(String name, BiConsumer<Communicator, PeriodicStrip> body) {
+      return new Check(
+          name,
+          (comm, run) -> {
+            GridSpec spec = Grid.of(COLUMNS * comm.size(), ROWS).periodic(X, Y).halo(2);
+            try (Grid grid = spec.ranks(comm.size(), 1).open(comm)) {
+              body.accept(comm, new PeriodicStrip(grid, run));
+            }
+          });
+    }
+
+    Device device() {
+      return run.device().orElseThrow();
     }
 
     DeviceField field(String name) {
-      return grid.field(name).on(run.device().orElseThrow(), DOUBLE);
+      return grid.field(name).on(device(), DOUBLE);
     }
 
     List<DeviceField> fields(String name, int count) {

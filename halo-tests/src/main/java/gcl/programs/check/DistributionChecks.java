@@ -1,5 +1,7 @@
 package gcl.programs.check;
 
+import static gcl.programs.check.Ring.ranks;
+
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Span;
@@ -46,7 +48,7 @@ final class DistributionChecks {
     int root = run.random().nextInt(comm.size());
     boolean equal = run.random().nextBoolean();
     int[] counts = samples.counts(comm.size(), equal);
-    int[] expected = comm.rank() == root ? everyones(samples, counts) : new int[0];
+    int[] expected = comm.rank() == root ? allBlocks(samples, counts) : new int[0];
     Span own = samples.spanOf(comm.rank(), counts[comm.rank()]);
     Span all = samples.poisoned(expected.length);
     if (equal) {
@@ -61,7 +63,7 @@ final class DistributionChecks {
     int root = run.random().nextInt(comm.size());
     boolean equal = run.random().nextBoolean();
     int[] counts = samples.counts(comm.size(), equal);
-    Span all = samples.span(comm.rank() == root ? everyones(samples, counts) : new int[0]);
+    Span all = samples.span(comm.rank() == root ? allBlocks(samples, counts) : new int[0]);
     Span own = samples.poisoned(counts[comm.rank()]);
     if (equal) {
       comm.scatter(root, all, own);
@@ -77,7 +79,7 @@ final class DistributionChecks {
   private static void allGather(Communicator comm, CheckRun run, Samples samples) {
     boolean equal = run.random().nextBoolean();
     int[] counts = samples.counts(comm.size(), equal);
-    int[] expected = everyones(samples, counts);
+    int[] expected = allBlocks(samples, counts);
     Span own = samples.spanOf(comm.rank(), counts[comm.rank()]);
     Span all = samples.poisoned(expected.length);
     if (equal) {
@@ -126,7 +128,7 @@ final class DistributionChecks {
         list(comm, from -> texts.get(from) + rank));
   }
 
-  private static int[] everyones(Samples samples, int[] counts) {
+  private static int[] allBlocks(Samples samples, int[] counts) {
     return Samples.joined(
         blocks(counts.length, rank -> samples.values(rank, counts[rank])), Samples.poison(1));
   }
@@ -137,9 +139,5 @@ final class DistributionChecks {
 
   private static List<String> list(Communicator comm, IntFunction<String> element) {
     return ranks(comm).mapToObj(element).toList();
-  }
-
-  private static IntStream ranks(Communicator comm) {
-    return IntStream.range(0, comm.size());
   }
 }

@@ -139,8 +139,8 @@ final class FieldOracle {
       for (MemoryLine b : lines.get(1)) {
         for (MemoryLine a : lines.get(0)) {
           int ghostAxes = count(LineRole.FILLED, a, b, c);
-          boolean filled =
-              exchanged && !idle && (ghostAxes == 1 || exchange.corners()) && inWindow(a, b, c);
+          boolean inWindow = a.inWindow && b.inWindow && c.inWindow;
+          boolean filled = exchanged && !idle && (ghostAxes == 1 || exchange.corners()) && inWindow;
           if (count(LineRole.UNTOUCHED, a, b, c) == 0 && (ghostAxes == 0 || filled)) {
             if (!numbers) {
               long hash = mix(mix(mix(mix(salt + step) + a.image) + b.image) + c.image);
@@ -168,10 +168,6 @@ final class FieldOracle {
     return position;
   }
 
-  private static boolean inWindow(MemoryLine a, MemoryLine b, MemoryLine c) {
-    return a.inWindow && b.inWindow && c.inWindow;
-  }
-
   private List<MemoryLine> lines(Axis axis) {
     int place = exchange.place(rank, axis);
     if (!spec.axes().contains(axis)) {
@@ -179,7 +175,7 @@ final class FieldOracle {
       return List.of(new MemoryLine(0, place, LineRole.OWNED, true));
     }
     Halo halo = spec.halo();
-    Halo asked = exchange.along().contains(axis) ? exchange.lines().orElse(halo) : Halo.NONE;
+    Halo asked = exchange.asked(spec, axis);
     int begin = exchange.pointsBefore(spec, axis, place);
     int end = begin + size(axis);
     int cells = exchange.points(spec, axis);

@@ -2,6 +2,7 @@ package gcl.programs.check;
 
 import static gcl.programs.check.Ring.next;
 import static gcl.programs.check.Ring.previous;
+import static gcl.programs.check.Ring.ranks;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
@@ -141,9 +142,5 @@ final class GroupChecks {
       run.expect("the source", message.source(), previous(part));
       run.expect("the sender", message.value(), part.worldRanks()[previous(part)]);
     }
-  }
-
-  private static IntStream ranks(Communicator comm) {
-    return IntStream.range(0, comm.size());
   }
 }

@@ -31,6 +31,9 @@ record HaloCase(
     Box window,
     Route route) {
 
+  /** A window that no grid here comes near. */
+  static final Box EVERYWHERE = Box.of(1, 1, 1).grow(Halo.of(1 << 20));
+
   /** Whose memory a field lies in. */
   enum Allocation {
     GRID,
@@ -48,20 +51,26 @@ record HaloCase(
       int components,
       Allocation memory,
       Map<Axis, WallCase> walls) {
-    /** A field at the cells' centres, with no boundaries. */
-    FieldCase(
-        ScalarType type,
-        List<Axis> axes,
-        Halo halo,
-        Halo padding,
-        int components,
-        Allocation memory) {
-      this(type, axes, Set.of(), halo, padding, components, memory, Map.of());
+    /** Returns a field of doubles at the cells' centres, with no boundaries. */
+    static FieldCase doubles(List<Axis> axes, Halo halo, Halo padding) {
+      return new FieldCase(
+          ScalarType.DOUBLE, axes, Set.of(), halo, padding, 1, Allocation.GRID, Map.of());
     }
 
     FieldCase with(Map<Axis, WallCase> boundaries) {
       return new FieldCase(type, axes, staggered, halo, padding, components, memory, boundaries);
     }
+  }
+
+  /** Returns the case of one field, all of whose ghosts are filled along these axes. */
+  static HaloCase of(
+      List<List<Integer>> parts,
+      Set<Axis> periodic,
+      FieldCase field,
+      List<Axis> along,
+      Route route) {
+    return new HaloCase(
+        parts, periodic, List.of(field), true, along, Optional.empty(), EVERYWHERE, route);
   }
 
   HaloCase with(List<FieldCase> others) {
@@ -96,6 +105,11 @@ record HaloCase(
 
   int points(FieldCase field, Axis axis) {
     return pointsBefore(field, axis, Integer.MAX_VALUE);
+  }
+
+  /** Returns the ghost lines of a field that the exchange fills along an axis. */
+  Halo asked(FieldCase field, Axis axis) {
+    return along.contains(axis) ? lines.orElse(field.halo()) : Halo.NONE;
   }
 
   /** Returns a rank's place along an axis. */

@@ -1,9 +1,9 @@
 package gcl.programs.check;
 
+import static gcl.programs.check.HaloCase.EVERYWHERE;
 import static gcl.programs.check.Randoms.pick;
 
 import gcl.geometry.Axis;
-import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.halo.Route;
 import gcl.memory.ScalarType;
@@ -23,8 +23,6 @@ import java.util.stream.Stream;
 
 /** Draws random exchanges. Most are tiny and awkward; some are large enough to go round a ring. */
 final class HaloCases {
-  /** No grid here comes near it. */
-  static final Box EVERYWHERE = Box.of(1, 1, 1).grow(Halo.of(1 << 20));
 
   private final Random random;
   private final boolean large;
@@ -46,10 +44,9 @@ final class HaloCases {
 
   /** Returns 2 MiB of doubles for each of up to 16 ranks, for {@link #rearrange} to decompose. */
   static HaloCase megabytes(int ranks) {
-    List<Axis> axes = List.of(Axis.values());
-    var field = new FieldCase(ScalarType.DOUBLE, axes, Halo.NONE, Halo.NONE, 1, Allocation.GRID);
-    return withNoGhosts(
-        List.of(List.of(101), List.of(67), List.of(39 * Math.min(ranks, 16))), Set.of(), field);
+    var parts = List.of(List.of(101), List.of(67), List.of(39 * Math.min(ranks, 16)));
+    var field = FieldCase.doubles(List.of(Axis.values()), Halo.NONE, Halo.NONE);
+    return HaloCase.of(parts, Set.of(), field, List.of(), Route.MESSAGES);
   }
 
   /** Puts the points of a case's first field in another decomposition, layout and memory. */
@@ -60,11 +57,11 @@ final class HaloCases {
     FieldCase other = cases.field(Halo.NONE, pick(random, Allocation.values()));
     List<Axis> order = new ArrayList<>(old.axes());
     Collections.shuffle(order, random);
-    return withNoGhosts(
+    List<List<Integer>> parts =
         spec.axes().stream()
             .map(axis -> cases.cut(spec.cells(axis), counts[axis.index()]))
-            .toList(),
-        spec.periodic(),
+            .toList();
+    var field =
         new FieldCase(
             old.type(),
             order,
@@ -73,20 +70,8 @@ final class HaloCases {
             other.padding(),
             old.components(),
             other.memory(),
-            Map.of()));
-  }
-
-  private static HaloCase withNoGhosts(
-      List<List<Integer>> parts, Set<Axis> periodic, FieldCase field) {
-    return new HaloCase(
-        parts,
-        periodic,
-        List.of(field),
-        false,
-        List.of(),
-        Optional.empty(),
-        EVERYWHERE,
-        Route.MESSAGES);
+            Map.of());
+    return HaloCase.of(parts, spec.periodic(), field, List.of(), Route.MESSAGES);
   }
 
   private static HaloCase draw(Random random, int ranks, boolean small) {

@@ -13,30 +13,23 @@ import gcl.grid.Grid;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
-import gcl.memory.ScalarType;
-import gcl.programs.check.HaloCase.Allocation;
 import gcl.programs.check.HaloCase.FieldCase;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The contract of a halo exchange, on every route. */
 final class HaloChecks {
   static final List<Check> ALL =
-      Stream.concat(
-              Stream.of(
-                  Check.repeated("halo.random", HaloChecks::random),
-                  new Check("halo.orders", HaloChecks::endedInAnyOrder),
-                  new Check("halo.alone", HaloChecks::endNeedsOnlyBegin),
-                  new Check("halo.one-way", HaloChecks::oneWay),
-                  new Check("halo.own-communicator", HaloChecks::ownCommunicator),
-                  new Check("halo.collected", HaloChecks::collected),
-                  new Check("halo.disagreement", HaloChecks::disagreement)),
-              WallChecks.ALL.stream())
-          .toList();
+      List.of(
+          Check.repeated("halo.random", HaloChecks::random),
+          new Check("halo.orders", HaloChecks::endedInAnyOrder),
+          new Check("halo.alone", HaloChecks::endNeedsOnlyBegin),
+          new Check("halo.one-way", HaloChecks::oneWay),
+          new Check("halo.own-communicator", HaloChecks::ownCommunicator),
+          new Check("halo.collected", HaloChecks::collected),
+          new Check("halo.disagreement", HaloChecks::disagreement));
 
   private HaloChecks() {}
 
@@ -116,9 +109,8 @@ final class HaloChecks {
   /** The last rank needs no ghosts, and must still not overrun its neighbour's buffers. */
   private static void oneWay(Communicator comm, CheckRun run) {
     for (Route route : routes(run)) {
-      try (var fixture =
-          new HaloFixture(
-              strip(comm.size(), 5, new Halo(0, 2, 0, 0, 0, 0), Set.of(), route), comm, run)) {
+      HaloCase spec = strip(comm.size(), 5, new Halo(0, 2, 0, 0, 0, 0), Set.of(), route);
+      try (var fixture = new HaloFixture(spec, comm, run)) {
         for (int step = 0; step < 20; step++) {
           fixture.begin();
           fixture.end();
@@ -187,15 +179,8 @@ final class HaloChecks {
   }
 
   private static HaloCase strip(int ranks, int rows, Halo halo, Set<Axis> periodic, Route route) {
-    return new HaloCase(
-        List.of(Collections.nCopies(ranks, 4), List.of(rows)),
-        periodic,
-        List.of(
-            new FieldCase(ScalarType.DOUBLE, List.of(X, Y), halo, Halo.NONE, 1, Allocation.GRID)),
-        true,
-        List.of(X, Y),
-        Optional.empty(),
-        HaloCases.EVERYWHERE,
-        route);
+    var parts = List.of(Collections.nCopies(ranks, 4), List.of(rows));
+    var field = FieldCase.doubles(List.of(X, Y), halo, Halo.NONE);
+    return HaloCase.of(parts, periodic, field, field.axes(), route);
   }
 }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  */
 final class HaloFixture implements AutoCloseable {
   private final Arena arena = Arena.ofConfined();
-  private final HaloCase spec;
+
   private final CheckRun run;
   private final Grid grid;
   private final List<List<FieldOracle>> sets;
@@ -24,10 +24,10 @@ final class HaloFixture implements AutoCloseable {
 
   /** Collective. */
   HaloFixture(HaloCase spec, Communicator comm, CheckRun run) {
-    this.spec = spec;
+
     this.run = run;
     grid = spec.grid().open(comm);
-    sets = List.of(oracles("u"), oracles("v"));
+    sets = List.of(oracles(spec, "u"), oracles(spec, "v"));
     halo = HaloExchange.plan(spec.ghosts(), fields());
     halo.pin(spec.route());
   }
@@ -86,7 +86,7 @@ final class HaloFixture implements AutoCloseable {
     return sets.get(step % 2);
   }
 
-  private List<FieldOracle> oracles(String prefix) {
+  private List<FieldOracle> oracles(HaloCase spec, String prefix) {
     List<GridField> fields = new FieldFactory(arena, run.device()).create(spec, grid, prefix);
     return IntStream.range(0, fields.size())
         .mapToObj(n -> new FieldOracle(spec, spec.fields().get(n), fields.get(n)))

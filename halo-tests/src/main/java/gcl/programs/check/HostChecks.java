@@ -43,14 +43,14 @@ final class HostChecks {
     int[] share = comm.affinity();
     comm.setAffinity(before);
     try (Communicator host = comm.splitByHost()) {
-      int[] pool = Arrays.stream(everyones(host, before)).distinct().toArray();
-      int[] shares = everyones(host, share);
+      int[] pool = Arrays.stream(gatherSorted(host, before)).distinct().toArray();
+      int[] shares = gatherSorted(host, share);
       run.expect("the CPUs in use", Arrays.stream(shares).distinct().toArray(), pool);
       run.expect("the CPUs in all shares", shares.length, Math.max(pool.length, host.size()));
     }
   }
 
-  private static int[] everyones(Communicator host, int[] cpus) {
+  private static int[] gatherSorted(Communicator host, int[] cpus) {
     return host.allGather(cpus, Codec.INTS).stream()
         .flatMapToInt(Arrays::stream)
         .sorted()

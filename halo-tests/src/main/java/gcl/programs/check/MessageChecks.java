@@ -4,6 +4,7 @@ import static gcl.comm.Messaging.ANY_SOURCE;
 import static gcl.comm.Messaging.ANY_TAG;
 import static gcl.programs.check.Ring.next;
 import static gcl.programs.check.Ring.previous;
+import static gcl.programs.check.Ring.ranks;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
@@ -101,8 +102,7 @@ final class MessageChecks {
         run.expect("the status", status, new Status(sender[0], 100 + sender[0], Integer.BYTES));
         senders.add(sender[0]);
       }
-      run.expect(
-          "the senders", List.copyOf(senders), IntStream.range(0, comm.size()).boxed().toList());
+      run.expect("the senders", List.copyOf(senders), ranks(comm).boxed().toList());
     }
     send.await();
   }

@@ -39,7 +39,7 @@ final class ReductionChecks {
     };
   }
 
-  /** A late rank sends word before it enters, which nobody may have left the barrier to answer. */
+  /** Each rank sends to the last after the barrier, so no message may come before that enters. */
   private static void barrier(Communicator comm, CheckRun run) {
     int late = comm.size() - 1;
     Span none = Span.of(new byte[0]);

@@ -95,7 +95,7 @@ final class ReverseChecks {
     }
     int begin = spec.pointsBefore(field, axis, place);
     int end = spec.pointsBefore(field, axis, place + 1);
-    Halo asked = spec.along().contains(axis) ? spec.lines().orElse(field.halo()) : Halo.NONE;
+    Halo asked = spec.asked(field, axis);
     List<SourceLine> lines = new ArrayList<>();
     int first = Math.max(begin - asked.minus(axis), spec.window().begin(axis));
     int limit = begin == end ? first : Math.min(end + asked.plus(axis), spec.window().end(axis));

@@ -1,8 +1,9 @@
 package gcl.programs.check;
 
 import gcl.comm.Communicator;
+import java.util.stream.IntStream;
 
-/** A rank's neighbours when all stand in a circle. One rank alone is its own. */
+/** A communicator's ranks, arranged in a ring. One rank alone is its own neighbour. */
 final class Ring {
   private Ring() {}
 
@@ -12,5 +13,9 @@ final class Ring {
 
   static int previous(Communicator comm) {
     return (comm.rank() + comm.size() - 1) % comm.size();
+  }
+
+  static IntStream ranks(Communicator comm) {
+    return IntStream.range(0, comm.size());
   }
 }

@@ -13,23 +13,15 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** Draws random exchanges whose fields have boundaries. */
-final class WallCases {
-  private final Random random;
-  private final HaloCase plain;
-  private final List<WallKind> kinds;
-
-  private WallCases(Random random, HaloCase plain, boolean withFunctions) {
-    this.random = random;
-    this.plain = plain;
-    this.kinds =
-        Stream.of(WallKind.values())
-            .filter(kind -> withFunctions || kind != WallKind.FUNCTION)
-            .toList();
-  }
+record WallCases(Random random, HaloCase plain, List<WallKind> kinds) {
 
   static HaloCase draw(Random random, int ranks, boolean withFunctions) {
     HaloCase plain = HaloCases.drawSmall(random, ranks);
-    var cases = new WallCases(random, plain, withFunctions);
+    List<WallKind> kinds =
+        Stream.of(WallKind.values())
+            .filter(kind -> withFunctions || kind != WallKind.FUNCTION)
+            .toList();
+    var cases = new WallCases(random, plain, kinds);
     return plain.with(plain.fields().stream().map(cases::walled).toList());
   }
 
@@ -53,7 +45,7 @@ final class WallCases {
     if (random.nextBoolean()) {
       return Collections.nCopies(field.components(), rule(field));
     }
-    boolean anyMix = narrow && plain.window().equals(HaloCases.EVERYWHERE);
+    boolean anyMix = narrow && plain.window().equals(HaloCase.EVERYWHERE);
     return Stream.generate(() -> rule(field))
         .filter(rule -> anyMix || rule.kind() != WallKind.GRADIENT)
         .limit(field.components())

@@ -13,19 +13,15 @@ import gcl.grid.GridSpec;
 import gcl.halo.HaloExchange;
 import gcl.memory.ScalarType;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The contract of staggered fields and physical boundaries. */
 final class WallChecks {
   static final List<Check> ALL =
-      Stream.concat(
-              LinearWallChecks.ALL.stream(),
-              Stream.of(
-                  new Check("halo.walls", WallChecks::random),
-                  new Check("halo.faces", WallChecks::faces),
-                  new Check("halo.channel", WallChecks::channel),
-                  new Check("halo.other-walls", WallChecks::disagreement)))
-          .toList();
+      List.of(
+          new Check("halo.walls", WallChecks::random),
+          new Check("halo.faces", WallChecks::faces),
+          new Check("halo.channel", WallChecks::channel),
+          new Check("halo.other-walls", WallChecks::disagreement));
 
   private WallChecks() {}
 

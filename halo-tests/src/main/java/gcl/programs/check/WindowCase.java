@@ -91,6 +91,7 @@ record WindowCase(
   }
 
   /** Completes a transfer in one of the ways there are. */
+  @SuppressWarnings("ThreadPriorityCheck") // the other side may need this core
   private void transfer(int target, Runnable blocking, Supplier<Transfer> start) {
     int way = run.random().nextInt(6);
     if (way < 2) {
@@ -104,16 +105,11 @@ record WindowCase(
       case 4 -> window.fence();
       default -> {
         while (!started.test()) {
-          yieldCore();
+          Thread.yield();
         }
       }
     }
     run.expect("a complete transfer says so", started.test());
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // the other side may need this core
-  private static void yieldCore() {
-    Thread.yield();
   }
 
   /** Returns a copy on the heap, in memory that can be closed, or in memory that cannot. */

@@ -31,7 +31,7 @@ final class WindowChecks {
           new Check("window.misuse", WindowChecks::misuse));
 
   private static final List<ScalarType> SUMMED = List.of(DOUBLE, FLOAT, LONG, INT);
-  private static final int SHAPES_TO_A_WINDOW = 4;
+  private static final int SHAPES_PER_WINDOW = 4;
 
   private WindowChecks() {}
 
@@ -40,7 +40,7 @@ final class WindowChecks {
     ScalarType type = SUMMED.get(random.nextInt(SUMMED.size()));
     boolean complex = (type == DOUBLE || type == FLOAT) && random.nextBoolean();
     int element = type.bytes() * (complex ? 2 : 1);
-    var pairs = new RandomRegion[SHAPES_TO_A_WINDOW][2];
+    var pairs = new RandomRegion[SHAPES_PER_WINDOW][2];
     int end = 0;
     for (int n = 0; n < pairs.length; n++) {
       int unit = n % 2 == 0 ? 1 : element;

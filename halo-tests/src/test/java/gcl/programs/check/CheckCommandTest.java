@@ -17,6 +17,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckCommandTest {
+  private static CheckCommand command(Check... checks) {
+    return new CheckCommand(() -> List.of(checks), _ -> {});
+  }
+
   private static void assertPasses(int ranks, String cases) {
     Outcome outcome =
         Gcl.inThisJvm(new CheckCommand(), "-n", "" + ranks, "--seed", "" + ranks, "--cases", cases);
@@ -47,13 +51,11 @@ class CheckCommandTest {
   @Test
   void aWrongResultNamesItsCheckAndRank(@TempDir Path folder) {
     var command =
-        new CheckCommand(
-            List.of(
-                new Check(
-                    "broken",
-                    (comm, run) ->
-                        run.expect("the cells", new int[] {0, comm.rank() / 2}, new int[2])),
-                new Check("sound", (comm, run) -> run.expect("the size", comm.size(), 3))));
+        command(
+            new Check(
+                "broken",
+                (comm, run) -> run.expect("the cells", new int[] {0, comm.rank() / 2}, new int[2])),
+            new Check("sound", (comm, run) -> run.expect("the size", comm.size(), 3)));
     Path json = folder.resolve("result.json");
     Outcome outcome = Gcl.inThisJvm(command, "-n", "3", "--json", json.toString());
     assertThat(outcome.status()).isEqualTo(1);
@@ -65,7 +67,7 @@ class CheckCommandTest {
 
   @Test
   void aCheckThatThrowsIsNamed() {
-    var command = new CheckCommand(List.of(new Check("astray", (comm, _) -> comm.broadcast(9, 0))));
+    var command = command(new Check("astray", (comm, _) -> comm.broadcast(9, 0)));
     Outcome outcome = Gcl.inThisJvm(command);
     assertThat(outcome.status()).isEqualTo(3);
     assertThat(outcome.err()).contains("check astray with --seed=1 broke off", "root 9");

@@ -9,8 +9,6 @@ import gcl.geometry.Axis;
 import gcl.geometry.Halo;
 import gcl.grid.Grid;
 import gcl.halo.Route;
-import gcl.memory.ScalarType;
-import gcl.programs.check.HaloCase.Allocation;
 import gcl.programs.check.HaloCase.FieldCase;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -158,17 +156,7 @@ class HaloPropertyTest {
       Halo padding,
       Route route) {
     List<Axis> axes = List.of(Axis.values()).subList(0, parts.size());
-    var field = new FieldCase(ScalarType.DOUBLE, axes, halo, padding, 1, Allocation.GRID);
-    return Named.of(
-        name + ", " + route,
-        new HaloCase(
-            parts,
-            periodic,
-            List.of(field),
-            true,
-            axes,
-            Optional.empty(),
-            HaloCases.EVERYWHERE,
-            route));
+    var field = FieldCase.doubles(axes, halo, padding);
+    return Named.of(name + ", " + route, HaloCase.of(parts, periodic, field, axes, route));
   }
 }

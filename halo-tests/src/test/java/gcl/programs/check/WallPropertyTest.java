@@ -3,6 +3,8 @@ package gcl.programs.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.World;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -14,10 +16,12 @@ class WallPropertyTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 6, 8})
   void theContractHolds(int ranks) {
+    List<Check> checks =
+        Stream.concat(LinearWallChecks.ALL.stream(), WallChecks.ALL.stream()).toList();
     World.run(
         ranks,
         comm -> {
-          for (Check check : WallChecks.ALL) {
+          for (Check check : checks) {
             var run = new CheckRun(ranks, CASES);
             check.body().accept(comm, run);
             assertThat(run.failure()).as(check.name()).isEmpty();
