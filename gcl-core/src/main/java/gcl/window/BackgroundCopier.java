@@ -41,7 +41,7 @@ final class BackgroundCopier {
     wanted =
         self.settings()
             .get(Setting.BACKGROUND_COPY)
-            .orElseGet(() -> self.transport().hasSpareCore() && Affinity.get().length > 1);
+            .orElseGet(() -> self.transport().spareCores() > 0 && Affinity.get().length > 1);
   }
 
   /** Starts a transfer, or if that would not pay, does it now. */

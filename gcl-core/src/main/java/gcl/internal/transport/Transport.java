@@ -40,11 +40,13 @@ public interface Transport {
   /** Returns the way to hand objects to other ranks, if they all live in this JVM. */
   Optional<SharedHeap> sharedHeap();
 
-  /** Returns whether this host has more ranks than cores, so that spinning holds up a peer. */
-  boolean crowded();
+  /** Returns this host's cores less its ranks. */
+  int spareCores();
 
-  /** Returns whether this host has more cores than ranks. */
-  boolean hasSpareCore();
+  /** Returns whether this host has more ranks than cores, so that spinning holds up a peer. */
+  default boolean crowded() {
+    return spareCores() < 0;
+  }
 
   /** Moves messages along that need this rank's help, and returns whether anything happened. */
   boolean advance();

@@ -26,17 +26,8 @@ record JavaComm(Intracomm comm) implements MpiComm {
   @Override
   public Copying startCopy() {
     Intracomm copy = Calls.get("MPI_Comm_idup", comm::iDup);
-    return new Copying() {
-      @Override
-      public boolean test() {
-        return Calls.get("MPI_Test", copy.getRequest()::test);
-      }
-
-      @Override
-      public MpiComm result() {
-        return returningErrors(copy);
-      }
-    };
+    return new Copying(
+        () -> Calls.get("MPI_Test", copy.getRequest()::test), () -> returningErrors(copy));
   }
 
   @Override

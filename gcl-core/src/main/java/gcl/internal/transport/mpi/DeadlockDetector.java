@@ -40,6 +40,8 @@ final class DeadlockDetector {
   private static final int FEW_IDLE_ROUNDS = 2;
 
   private static final int MANY_IDLE_ROUNDS = 20;
+  // An answer is one word of state, which the text may follow.
+  private static final int STATE = 0;
   private static final int TEXT_WORDS = 24;
 
   private final MpiComm control;
@@ -120,7 +122,7 @@ final class DeadlockDetector {
 
   private void answer(long state, String awaited) {
     long[] words = new long[idleRounds == 0 ? 1 : 1 + TEXT_WORDS];
-    words[0] = state;
+    words[STATE] = state;
     ByteBuffer text = ByteBuffer.allocate((words.length - 1) * Long.BYTES);
     byte[] bytes = awaited.getBytes(UTF_8);
     text.put(0, bytes, 0, Math.min(bytes.length, text.capacity()));
@@ -135,10 +137,11 @@ final class DeadlockDetector {
     }
     round = null;
     pause(PAUSE_NANOS);
-    BitSet gone = saying(answers, LEFT);
+    BitSet gone = answers.ranksWith(STATE, LEFT);
     allLeft = gone.cardinality() == answers.ranks();
-    gone.or(saying(answers, LEAVING));
-    boolean idle = saying(answers, MOVED).isEmpty() && !saying(answers, STUCK).isEmpty();
+    gone.or(answers.ranksWith(STATE, LEAVING));
+    boolean idle =
+        answers.ranksWith(STATE, MOVED).isEmpty() && !answers.ranksWith(STATE, STUCK).isEmpty();
     idleRounds = idle ? idleRounds + 1 : 0;
     verdict =
         idleRounds >= (hasty || !gone.isEmpty() ? FEW_IDLE_ROUNDS : MANY_IDLE_ROUNDS)
@@ -150,12 +153,6 @@ final class DeadlockDetector {
   private void pause(long nanos) {
     pauseEnd = System.nanoTime() + nanos;
     polls = 0;
-  }
-
-  private static BitSet saying(Gathering answers, long state) {
-    return IntStream.range(0, answers.ranks())
-        .filter(rank -> answers.word(rank, 0) == state)
-        .collect(BitSet::new, BitSet::set, BitSet::or);
   }
 
   private static String awaitedBy(Gathering answers, int rank) {

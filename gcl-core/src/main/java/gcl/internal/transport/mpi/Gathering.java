@@ -6,6 +6,8 @@ import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** An all-gather under way, of the same number of words from each rank. */
 final class Gathering {
@@ -33,5 +35,12 @@ final class Gathering {
   /** Returns a word that {@code rank} gave, once the gathering is complete. */
   long word(int rank, int index) {
     return all.get(JAVA_LONG, rank * mine.byteSize() + (long) index * Long.BYTES);
+  }
+
+  /** Returns the ranks that gave this value as their word at {@code index}. */
+  BitSet ranksWith(int index, long value) {
+    return IntStream.range(0, ranks())
+        .filter(rank -> word(rank, index) == value)
+        .collect(BitSet::new, BitSet::set, BitSet::or);
   }
 }

@@ -1,6 +1,9 @@
 package gcl.internal.transport.mpi;
 
 import gcl.internal.os.HostName;
+import gcl.internal.os.NativeBuffer;
+import gcl.internal.os.SharedFile;
+import gcl.internal.transport.SharedMemory;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -9,17 +12,17 @@ import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Which ranks share this rank's host and cores.
+ * Which ranks share this rank's host and cores, and the memory between those of one host.
  *
  * <p>A machine is a running kernel. A host is a machine under one name, so that containers with
  * names of their own are hosts of their own, and two machines both called localhost are not one.
  */
-final class Hosts {
-  // What each rank tells the others. The cores are a mask, folded to 512 bits.
+final class Hosts implements SharedMemory {
+  // What each rank tells the others. The cores are a mask, wrapped around at 512 bits.
   private static final int MACHINE = 0;
   private static final int HOST = 1;
   private static final int PID_NAMESPACE = 2;
@@ -28,7 +31,10 @@ final class Hosts {
   private static final int CORE_WORDS = 8;
 
   private final BitSet neighbours = new BitSet();
+
+  /** The processes of the neighbours that this process can see. */
   private final Map<Integer, Long> pids = new HashMap<>();
+
   private final int spareCores;
 
   /** Reads every rank's {@link #introduction}. */
@@ -68,22 +74,25 @@ final class Hosts {
     return words;
   }
 
-  boolean isOnThisHost(int rank) {
+  @Override
+  public boolean reaches(int rank) {
     return neighbours.get(rank);
   }
 
-  /** Returns the process of {@code rank}, if it is one that this process can see. */
-  OptionalLong pid(int rank) {
-    Long pid = pids.get(rank);
-    return pid == null ? OptionalLong.empty() : OptionalLong.of(pid);
+  @Override
+  public Optional<Offer> offer(long bytes) {
+    return SharedFile.create(Path.of("/dev/shm"), bytes)
+        .map(file -> new Offer(file.block(), file.handle(), file::close));
   }
 
-  boolean crowded() {
-    return spareCores < 0;
+  @Override
+  public Optional<NativeBuffer> attach(int rank, long handle, long bytes) {
+    return Optional.ofNullable(pids.get(rank))
+        .flatMap(pid -> SharedFile.attach(pid, handle, bytes));
   }
 
-  boolean hasSpareCore() {
-    return spareCores > 0;
+  int spareCores() {
+    return spareCores;
   }
 
   private static BitSet cores(Gathering all, int rank) {

@@ -44,14 +44,14 @@ final class MpiEndpoint implements Endpoint {
   @Override
   public MessageTransfer send(int to, int tag, MemorySegment data) {
     try (RankLock _ = requests.enter()) {
-      return SingleMessage.start(requests, RequestKind.SEND, comm(), to, tag, data);
+      return new SingleMessage(requests, RequestKind.SEND, comm(), to, tag, data);
     }
   }
 
   @Override
   public MessageTransfer receive(int from, int tag, MemorySegment into) {
     try (RankLock _ = requests.enter()) {
-      return SingleMessage.start(requests, RequestKind.RECEIVE, comm(), from, tag, into);
+      return new SingleMessage(requests, RequestKind.RECEIVE, comm(), from, tag, into);
     }
   }
 
@@ -72,14 +72,14 @@ final class MpiEndpoint implements Endpoint {
   @Override
   public PersistentRequest repeatedSend(int to, int tag, MemorySegment data) {
     try (RankLock _ = requests.enter()) {
-      return PersistentMessage.open(requests, RequestKind.PERSISTENT_SEND, comm(), to, tag, data);
+      return new PersistentMessage(requests, RequestKind.PERSISTENT_SEND, comm(), to, tag, data);
     }
   }
 
   @Override
   public PersistentRequest repeatedReceive(int from, int tag, MemorySegment into) {
     try (RankLock _ = requests.enter()) {
-      return PersistentMessage.open(
+      return new PersistentMessage(
           requests, RequestKind.PERSISTENT_RECEIVE, comm(), from, tag, into);
     }
   }

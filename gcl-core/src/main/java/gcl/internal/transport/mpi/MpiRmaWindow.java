@@ -24,29 +24,34 @@ import org.jspecify.annotations.Nullable;
 
 /** One MPI window over a block of our own, on a communicator of its own. */
 final class MpiRmaWindow implements RmaWindow {
+  /** The world ranks of its members. */
+  final int[] members;
+
   private final RequestPool requests;
   private final MpiComm comm;
   private final MpiWindow window;
   private final NativeBuffer block;
   private final MemorySegment cells = Arena.ofAuto().allocate(JAVA_LONG, 3);
 
-  /** Each ping has a byte of its own to land in, since several may be under way. */
-  private final MemorySegment echoes;
+  /** Each ping has a byte of its own to read into, since several may be under way. */
+  private final MemorySegment pingBytes;
 
   /** The operations under way, and the memory that each needs. */
-  private final Map<Flight, MemorySegment> flying = new HashMap<>();
+  private final Map<Operation, MemorySegment> active = new HashMap<>();
 
   /** Begun when this rank closes, and so complete once all have. */
-  private @Nullable Gathering farewell;
+  private @Nullable Gathering closing;
 
   private boolean released;
   private boolean freed;
 
-  MpiRmaWindow(RequestPool requests, MpiComm comm, NativeBuffer block, long longest) {
+  MpiRmaWindow(
+      RequestPool requests, MpiComm comm, int[] members, NativeBuffer block, long longest) {
     this.requests = requests;
     this.comm = comm;
+    this.members = members;
     this.block = block;
-    echoes = Arena.ofAuto().allocate(comm.size());
+    pingBytes = Arena.ofAuto().allocate(comm.size());
     window = comm.createWindow(block.segment().address(), block.segment().byteSize(), longest);
   }
 
@@ -75,7 +80,7 @@ final class MpiRmaWindow implements RmaWindow {
     try (RankLock _ = enter()) {
       MpiRequest request = requests.takeRequest();
       window.start(request, verb, type, data.address(), rank, pieces);
-      return new Flight(request).holding(data);
+      return new Operation(request, data);
     }
   }
 
@@ -91,7 +96,7 @@ final class MpiRmaWindow implements RmaWindow {
       }
       MpiRequest request = requests.takeRequest();
       window.startFetch(request, atomic, type, cells.address(), rank, offset);
-      return new Flight(request).holding(cells);
+      return new Operation(request, cells);
     }
   }
 
@@ -106,7 +111,7 @@ final class MpiRmaWindow implements RmaWindow {
   public BooleanSupplier ping(int rank) {
     var first = new Pieces();
     first.add(0, 1);
-    return start(Verb.GET, ScalarType.BYTE, echoes.asSlice(rank, 1), rank, first);
+    return start(Verb.GET, ScalarType.BYTE, pingBytes.asSlice(rank, 1), rank, first);
   }
 
   @Override
@@ -126,23 +131,23 @@ final class MpiRmaWindow implements RmaWindow {
   @Override
   public void close() {
     try (RankLock _ = requests.lock.take()) {
-      if (farewell == null && !requests.isClosed()) {
-        farewell = new Gathering(requests.takeRequest(), comm, 0);
+      if (closing == null && !requests.isClosed()) {
+        closing = new Gathering(requests.takeRequest(), comm, 0);
       }
     }
   }
 
   long bytesUnderWay() {
-    return flying.values().stream().mapToLong(MemorySegment::byteSize).sum();
+    return active.values().stream().mapToLong(MemorySegment::byteSize).sum();
   }
 
   boolean isClosed() {
-    return farewell != null;
+    return closing != null;
   }
 
   /** Gives the block's pages back if all ranks have closed, and returns whether they have. */
   boolean releaseIfAllClosed() {
-    if (!released && farewell != null && farewell.test()) {
+    if (!released && closing != null && closing.test()) {
       released = true;
       block.close();
     }
@@ -153,8 +158,8 @@ final class MpiRmaWindow implements RmaWindow {
   void free(WaitTimeout timeout) {
     freed = true;
     window.unlock();
-    for (Flight flight : List.copyOf(flying.keySet())) {
-      Polling.await(timeout, "MPI_Win_unlock_all", flight);
+    for (Operation operation : List.copyOf(active.keySet())) {
+      Polling.await(timeout, "MPI_Win_unlock_all", operation);
     }
     close();
     Polling.await(timeout, "MPI_Win_free", this::releaseIfAllClosed);
@@ -180,16 +185,12 @@ final class MpiRmaWindow implements RmaWindow {
     }
   }
 
-  private final class Flight implements BooleanSupplier {
+  private final class Operation implements BooleanSupplier {
     private @Nullable MpiRequest request;
 
-    Flight(MpiRequest request) {
+    Operation(MpiRequest request, MemorySegment memory) {
       this.request = request;
-    }
-
-    Flight holding(MemorySegment memory) {
-      flying.put(this, memory);
-      return this;
+      active.put(this, memory);
     }
 
     @Override
@@ -198,7 +199,7 @@ final class MpiRmaWindow implements RmaWindow {
         if (request != null) {
           requests.requireAccess();
           if (request.test()) {
-            flying.remove(this);
+            active.remove(this);
             requests.giveRequest(request);
             request = null;
           }

@@ -129,7 +129,7 @@ public final class MpiTransport implements Transport {
 
   @Override
   public SharedMemory sharedMemory() {
-    return new MpiSharedMemory(hosts);
+    return hosts;
   }
 
   @Override
@@ -138,13 +138,8 @@ public final class MpiTransport implements Transport {
   }
 
   @Override
-  public boolean crowded() {
-    return hosts.crowded();
-  }
-
-  @Override
-  public boolean hasSpareCore() {
-    return hosts.hasSpareCore();
+  public int spareCores() {
+    return hosts.spareCores();
   }
 
   @Override
@@ -329,6 +324,6 @@ public final class MpiTransport implements Transport {
   private MpiComm copy(MpiComm comm) {
     MpiComm.Copying copying = comm.startCopy();
     Polling.await(timeout, "MPI_Comm_idup", copying::test);
-    return copying.result();
+    return copying.result().get();
   }
 }

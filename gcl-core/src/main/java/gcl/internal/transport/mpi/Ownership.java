@@ -8,13 +8,12 @@ import gcl.internal.transport.WaitTimeout;
 import gcl.internal.transport.mpi.binding.MpiBinding;
 import gcl.internal.transport.mpi.binding.Signals;
 import java.time.Duration;
-import java.util.OptionalInt;
+import java.util.BitSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 
 /**
  * An MPI that we started, and so finalise as the JVM exits.
@@ -28,7 +27,7 @@ final class Ownership {
   private static final long EXIT = 2;
 
   /** The launcher kills all ranks when one exits unfinalised, and they may have errors to print. */
-  private static final Duration LAST_WORDS = Duration.ofMillis(500);
+  private static final Duration TIME_TO_PRINT = Duration.ofMillis(500);
 
   /**
    * Over UCX's TCP, MPICH 4.0 hangs in {@code MPI_Finalize} if a rank answers another's disconnect
@@ -78,15 +77,12 @@ final class Ownership {
 
   /** Waits until every rank is ready for a job, however long some work alone before it. */
   void beginJob(WaitTimeout limit) {
-    Gathering votes = vote(ANOTHER_JOB);
-    Polling.await(limit.withoutTimeout(), "the start of a job", votes::test);
-    firstFor(EXIT, votes)
-        .ifPresent(
-            rank -> {
-              throw new CommunicationException(
-                  "rank %d has exited instead of joining this job; run the same jobs on every rank"
-                      .formatted(rank));
-            });
+    BitSet exited = vote(ANOTHER_JOB, limit, "the start of a job").ranksWith(0, EXIT);
+    if (!exited.isEmpty()) {
+      throw new CommunicationException(
+          "rank %d has exited instead of joining this job; run the same jobs on every rank"
+              .formatted(exited.nextSetBit(0)));
+    }
   }
 
   private void exit(BooleanSupplier mayFinalise) {
@@ -94,35 +90,24 @@ final class Ownership {
       return;
     }
     if (!mayFinalise.getAsBoolean()) {
-      IdleStrategy.pause(LAST_WORDS);
-    } else if (allExit()) {
+      IdleStrategy.pause(TIME_TO_PRINT);
+      return;
+    }
+    Signals.allowTermination();
+    if (vote(EXIT, timeout, "the exit of the process").ranksWith(0, ANOTHER_JOB).isEmpty()) {
       finalise();
     } else {
-      abort();
+      IdleStrategy.pause(TIME_TO_PRINT);
+      // This JVM's own status may be 0, which a launcher could report for the whole job.
+      binding.abort(Failure.WHILE_RUNNING);
     }
   }
 
-  /** This JVM's own status may be 0, which a launcher could report for the whole job. */
-  private void abort() {
-    IdleStrategy.pause(LAST_WORDS);
-    binding.abort(Failure.WHILE_RUNNING);
-  }
-
-  private boolean allExit() {
-    Signals.allowTermination();
-    Gathering votes = vote(EXIT);
-    Polling.await(timeout.withoutTimeout(), "the exit of the process", votes::test);
-    return firstFor(ANOTHER_JOB, votes).isEmpty();
-  }
-
-  private Gathering vote(long choice) {
-    return new Gathering(binding.newRequest(), binding.world(), choice);
-  }
-
-  private static OptionalInt firstFor(long choice, Gathering votes) {
-    return IntStream.range(0, votes.ranks())
-        .filter(rank -> votes.word(rank, 0) == choice)
-        .findFirst();
+  /** Returns the choices of all ranks, however long they take. */
+  private Gathering vote(long choice, WaitTimeout warnings, String occasion) {
+    var votes = new Gathering(binding.newRequest(), binding.world(), choice);
+    Polling.await(warnings.withoutTimeout(), occasion, votes::test);
+    return votes;
   }
 
   /** This may take long, as when a profiler writes its report there. */

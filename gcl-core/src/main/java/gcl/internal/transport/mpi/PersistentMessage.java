@@ -11,22 +11,11 @@ final class PersistentMessage extends MpiMessage implements PersistentRequest {
   private boolean delivered = true;
   private boolean closed;
 
-  private PersistentMessage(
-      RequestPool requests, boolean receives, int peer, int tag, MemorySegment data) {
-    super(requests, receives, peer, tag, data);
-  }
-
-  static PersistentRequest open(
-      RequestPool requests,
-      RequestKind operation,
-      MpiComm comm,
-      int peer,
-      int tag,
-      MemorySegment data) {
-    var message = new PersistentMessage(requests, operation.receives(), peer, tag, data);
-    message.post(operation, comm);
-    requests.opened(message);
-    return message;
+  PersistentMessage(
+      RequestPool requests, RequestKind kind, MpiComm comm, int peer, int tag, MemorySegment data) {
+    super(requests, kind.receives(), peer, tag, data);
+    post(kind, comm);
+    requests.opened(this);
   }
 
   @Override

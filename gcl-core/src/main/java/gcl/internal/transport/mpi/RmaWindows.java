@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 
 /**
  * One rank's MPI windows.
@@ -24,14 +23,11 @@ final class RmaWindows {
   /** Other ranks may write to a window that is never freed, whatever becomes of its job. */
   private static final Set<MpiRmaWindow> unfreed = ConcurrentHashMap.newKeySet();
 
-  @SuppressWarnings("ArrayRecordComponent") // it is never compared
-  private record Entry(MpiRmaWindow exposure, int[] members) {}
-
   private final RequestPool requests;
   private final WaitTimeout timeout;
 
   /** Oldest first, which is an order that all ranks agree on. */
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<MpiRmaWindow> windows = new ArrayList<>();
 
   RmaWindows(RequestPool requests, WaitTimeout timeout) {
     this.requests = requests;
@@ -42,15 +38,15 @@ final class RmaWindows {
   RmaWindow open(MpiComm comm, int[] members, NativeBuffer block, long longest) {
     freeClosed(comm, members);
     try {
-      MpiRmaWindow exposure =
+      MpiRmaWindow window =
           Polling.blocking(
               timeout,
               "MPI_Win_create",
-              () -> new MpiRmaWindow(requests, comm, block, longest),
+              () -> new MpiRmaWindow(requests, comm, members, block, longest),
               Abort::process);
-      unfreed.add(exposure);
-      entries.add(new Entry(exposure, members));
-      return exposure;
+      unfreed.add(window);
+      windows.add(window);
+      return window;
     } catch (MpiException e) {
       comm.free();
       throw new CommunicationException(
@@ -67,42 +63,41 @@ final class RmaWindows {
   /** Returns whether any window may still be reached, which needs this rank to call MPI. */
   boolean advance() {
     boolean reachable = false;
-    for (int n = 0; n < entries.size(); n++) {
-      reachable |= !entries.get(n).exposure.releaseIfAllClosed();
+    for (int n = 0; n < windows.size(); n++) {
+      reachable |= !windows.get(n).releaseIfAllClosed();
     }
     return reachable;
   }
 
   /** Returns the bytes of this rank's one-sided operations that are under way. */
   long bytesUnderWay() {
-    return entries.stream().mapToLong(entry -> entry.exposure.bytesUnderWay()).sum();
+    return windows.stream().mapToLong(MpiRmaWindow::bytesUnderWay).sum();
   }
 
   /** Frees every window. All ranks of the job are about to call this. */
   void freeAll() {
-    List.copyOf(entries).forEach(this::free);
+    List.copyOf(windows).forEach(this::free);
   }
 
   private void freeClosed(MpiComm comm, int[] members) {
-    List<Entry> theirs =
-        entries.stream().filter(entry -> Arrays.equals(entry.members, members)).toList();
+    List<MpiRmaWindow> theirs =
+        windows.stream().filter(window -> Arrays.equals(window.members, members)).toList();
     if (theirs.isEmpty()) {
       return;
     }
-    long[] closed = theirs.stream().mapToLong(entry -> entry.exposure.isClosed() ? 1 : 0).toArray();
+    long[] closed = theirs.stream().mapToLong(window -> window.isClosed() ? 1 : 0).toArray();
     var all = new Gathering(requests.takeRequest(), comm, closed);
     Polling.await(timeout, "MPI_Iallgather", all::test);
     for (int n = 0; n < closed.length; n++) {
-      int index = n;
-      if (IntStream.range(0, members.length).allMatch(rank -> all.word(rank, index) == 1)) {
+      if (all.ranksWith(n, 1).cardinality() == members.length) {
         free(theirs.get(n));
       }
     }
   }
 
-  private void free(Entry entry) {
-    entry.exposure.free(timeout);
-    entries.removeIf(other -> other.exposure.equals(entry.exposure));
-    unfreed.remove(entry.exposure);
+  private void free(MpiRmaWindow window) {
+    window.free(timeout);
+    windows.remove(window);
+    unfreed.remove(window);
   }
 }

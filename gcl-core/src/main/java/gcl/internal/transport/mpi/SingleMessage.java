@@ -19,23 +19,13 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
   private long bytesTaken;
   private boolean delivered;
 
-  private SingleMessage(
-      RequestPool requests, boolean receives, int peer, int tag, MemorySegment data) {
-    super(requests, receives, peer, tag, data);
-  }
-
-  static MessageTransfer start(
-      RequestPool requests,
-      RequestKind operation,
-      MpiComm comm,
-      int peer,
-      int tag,
-      MemorySegment data) {
-    var message = new SingleMessage(requests, operation.receives(), peer, tag, data);
-    message.copyIn();
-    message.post(operation, comm);
-    requests.add(message);
-    return message;
+  /** Starts the message. */
+  SingleMessage(
+      RequestPool requests, RequestKind kind, MpiComm comm, int peer, int tag, MemorySegment data) {
+    super(requests, kind.receives(), peer, tag, data);
+    copyIn();
+    post(kind, comm);
+    requests.add(this);
   }
 
   @Override

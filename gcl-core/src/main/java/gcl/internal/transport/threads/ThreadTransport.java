@@ -89,13 +89,8 @@ final class ThreadTransport implements Transport {
   }
 
   @Override
-  public boolean crowded() {
-    return job.size() > CORES;
-  }
-
-  @Override
-  public boolean hasSpareCore() {
-    return job.size() < CORES;
+  public int spareCores() {
+    return CORES - job.size();
   }
 
   @Override

@@ -1,5 +1,8 @@
 package gcl.internal.transport.mpi.binding;
 
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
 /** An MPI intracommunicator. */
 public interface MpiComm {
   int rank();
@@ -21,11 +24,14 @@ public interface MpiComm {
 
   void free();
 
-  /** A copy in the making. */
-  interface Copying {
-    boolean test();
-
-    /** Returns the finished copy, whose errors are returned whatever the original does. */
-    MpiComm result();
+  /**
+   * A copy under way. It keeps alive all that MPI writes to.
+   *
+   * @param result gives the finished copy, whose errors are returned whatever the original does
+   */
+  record Copying(BooleanSupplier done, Supplier<MpiComm> result) {
+    public boolean test() {
+      return done.getAsBoolean();
+    }
   }
 }

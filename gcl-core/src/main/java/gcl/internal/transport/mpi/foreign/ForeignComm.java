@@ -25,17 +25,8 @@ record ForeignComm(Library library, long handle) implements MpiComm {
     MemorySegment copy = Arena.ofAuto().allocate(JAVA_LONG);
     var request = new ForeignRequest(library);
     library.call("MPI_Comm_idup", handle, copy.address(), request.handleAddress());
-    return new Copying() {
-      @Override
-      public boolean test() {
-        return request.test();
-      }
-
-      @Override
-      public MpiComm result() {
-        return returningErrors(Library.read(copy, library.abi().handleBytes()));
-      }
-    };
+    return new Copying(
+        request::test, () -> returningErrors(Library.read(copy, library.abi().handleBytes())));
   }
 
   @Override
