@@ -18,6 +18,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one thread for each rank, and ends them all when one fails. */
@@ -28,15 +29,19 @@ public final class ThreadJob {
   /** How long a failed job waits for ranks that are busy in the program's own code. */
   private static final long GRACE_MILLIS = 2000;
 
+  final HeapHandles handles = new HeapHandles();
+  final DeadlockWatch watch;
   private final Settings settings;
   private final Inbox[] inboxes;
-  private final HeapHandles handles = new HeapHandles();
-  private final DeadlockWatch watch;
+
   private final CountDownLatch started = new CountDownLatch(1);
   private final CountDownLatch over = new CountDownLatch(1);
   private final CountDownLatch allReturned;
-  private final Leftovers leftovers = new Leftovers();
   private final AtomicInteger alive = new AtomicInteger();
+
+  /** What the ranks have not freed, because they failed or forgot. */
+  private final Set<Leftover> leftovers = ConcurrentHashMap.newKeySet();
+
   // The first failure is kept in parts, since the heap may have no room for an exception.
   private volatile @Nullable Throwable failure;
   private int failedRank;
@@ -47,10 +52,7 @@ public final class ThreadJob {
       throw new IllegalArgumentException(
           "a job on threads has 1 to %d ranks, not %d".formatted(MAX_RANKS, ranks));
     }
-    inboxes = new Inbox[ranks];
-    for (int rank = 0; rank < ranks; rank++) {
-      inboxes[rank] = new Inbox();
-    }
+    inboxes = Stream.generate(Inbox::new).limit(ranks).toArray(Inbox[]::new);
     watch = new DeadlockWatch(ranks);
     allReturned = new CountDownLatch(ranks);
     running = ranks;
@@ -94,7 +96,7 @@ public final class ThreadJob {
 
   /** Ends the job of a transport that {@link #alone} returned. */
   public static void end(Transport alone) {
-    ((ThreadTransport) alone).job().leftovers.free();
+    ((ThreadTransport) alone).job().freeLeftovers();
   }
 
   private Thread[] start(Consumer<Transport> program) {
@@ -103,7 +105,7 @@ public final class ThreadJob {
       while (threads.size() < size()) {
         int rank = threads.size();
         threads.add(
-            Thread.ofPlatform().daemon().name("rank-" + rank).start(() -> live(rank, program)));
+            Thread.ofPlatform().daemon().name("rank-" + rank).start(() -> runRank(rank, program)));
       }
     } catch (OutOfMemoryError e) {
       fail(
@@ -119,7 +121,7 @@ public final class ThreadJob {
     return all;
   }
 
-  private void live(int rank, Consumer<Transport> program) {
+  private void runRank(int rank, Consumer<Transport> program) {
     try {
       started.await();
       var transport = new ThreadTransport(this, rank);
@@ -133,7 +135,7 @@ public final class ThreadJob {
     try {
       if (alive.decrementAndGet() == 0) {
         Thread.interrupted(); // which would cut short the waits for devices
-        leftovers.free();
+        freeLeftovers();
       }
     } catch (Throwable t) {
       fail(rank, t);
@@ -226,35 +228,18 @@ public final class ThreadJob {
     return inboxes[rank];
   }
 
-  HeapHandles handles() {
-    return handles;
+  /** Has {@code leftover} freed when the job ends, and returns what withdraws this request. */
+  Runnable freeAtEnd(Leftover leftover) {
+    leftovers.add(leftover);
+    return () -> leftovers.remove(leftover);
   }
 
-  Leftovers leftovers() {
-    return leftovers;
-  }
-
-  DeadlockWatch watch() {
-    return watch;
-  }
-
-  /** What the ranks of a job have not freed, because they failed or forgot. */
-  static final class Leftovers {
-    private final Set<Leftover> all = ConcurrentHashMap.newKeySet();
-
-    /** Adds one, and returns what takes it out again. */
-    Runnable add(Leftover leftover) {
-      all.add(leftover);
-      return () -> all.remove(leftover);
-    }
-
-    /** Frees them all, or none if any is still at work and so may write to another's memory. */
-    void free() {
-      List<Leftover> left = List.copyOf(all);
-      all.clear();
-      if (left.stream().filter(Leftover::drain).count() == left.size()) {
-        left.forEach(Leftover::free);
-      }
+  /** Frees them all, or none if any is still at work and so may write to another's memory. */
+  private void freeLeftovers() {
+    List<Leftover> left = List.copyOf(leftovers);
+    leftovers.clear();
+    if (left.stream().filter(Leftover::drain).count() == left.size()) {
+      left.forEach(Leftover::free);
     }
   }
 }

@@ -45,7 +45,7 @@ final class ThreadTransport implements Transport {
     this.rank = rank;
     lock = new RankLock(rank);
     inbox = job.inbox(rank);
-    witness = job.watch().new Witness(rank);
+    witness = job.watch.new Witness(rank);
     wire = new ThreadEndpoint(this, WIRE, rank, job.size(), member -> member);
   }
 
@@ -80,12 +80,12 @@ final class ThreadTransport implements Transport {
 
   @Override
   public SharedMemory sharedMemory() {
-    return job.handles();
+    return job.handles;
   }
 
   @Override
   public Optional<SharedHeap> sharedHeap() {
-    return Optional.of(job.handles());
+    return Optional.of(job.handles);
   }
 
   @Override
@@ -108,12 +108,12 @@ final class ThreadTransport implements Transport {
 
   @Override
   public boolean hasReturned(int other) {
-    return job.watch().hasReturned(other);
+    return job.watch.hasReturned(other);
   }
 
   @Override
   public Optional<Runnable> freeAtEnd(Leftover leftover) {
-    return Optional.of(job.leftovers().add(leftover));
+    return Optional.of(job.freeAtEnd(leftover));
   }
 
   @Override
