@@ -28,12 +28,12 @@ public record PeerSetup(GroupCommunicator comm, String purpose) implements Peers
       implements MessageAddress {
     @Override
     public PersistentRequest send(MemorySegment data) {
-      return wire.repeatedSend(peer, peerTag, data);
+      return wire.persistentSend(peer, peerTag, data);
     }
 
     @Override
     public PersistentRequest receive(MemorySegment into) {
-      return wire.repeatedReceive(peer, ownTag, into);
+      return wire.persistentReceive(peer, ownTag, into);
     }
   }
 

@@ -16,10 +16,8 @@ public interface Endpoint extends AutoCloseable {
   /** The largest tag that every MPI must accept. */
   int MAX_TAG = 32_767;
 
-  /** Returns this rank's number. */
   int rank();
 
-  /** Returns the number of ranks. */
   int size();
 
   /** Starts a send. The caller leaves {@code data} alone until the transfer is complete. */
@@ -32,10 +30,10 @@ public interface Endpoint extends AutoCloseable {
   @Nullable Envelope probe(int from, int tag);
 
   /** Sets up a send of native memory that is repeated many times. */
-  PersistentRequest repeatedSend(int to, int tag, MemorySegment data);
+  PersistentRequest persistentSend(int to, int tag, MemorySegment data);
 
   /** Sets up a receive that is repeated many times, of exactly as many bytes as its send. */
-  PersistentRequest repeatedReceive(int from, int tag, MemorySegment into);
+  PersistentRequest persistentReceive(int from, int tag, MemorySegment into);
 
   /** Frees the endpoint, with no wait for other ranks. */
   @Override

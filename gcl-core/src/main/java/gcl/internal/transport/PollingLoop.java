@@ -20,8 +20,8 @@ final class PollingLoop {
   private static final long PERIOD_NANOS = 250_000_000;
   private static final long STALL_NANOS = 10_000_000_000L;
 
-  /** What an empty turn of a loop costs at most, and what a yield or a sleep adds. */
-  private static final long TURN_NANOS = 250;
+  /** What an empty iteration of a loop costs at most, and what a yield or a sleep adds. */
+  private static final long ITERATION_NANOS = 250;
 
   private static final long YIELD_NANOS = 5_000;
   private static final long SLEEP_NANOS = 50_000;
@@ -103,7 +103,7 @@ final class PollingLoop {
     long clockError = elapsed / 50;
     // A yield spends a good part of its time in the kernel, and computing spends none there.
     long yielding = Math.min(polls * YIELD_NANOS, 4 * used.systemNanos());
-    long allowed = polls * TURN_NANOS + yielding + used.sleeps() * SLEEP_NANOS + clockError;
+    long allowed = polls * ITERATION_NANOS + yielding + used.sleeps() * SLEEP_NANOS + clockError;
     long nanos = used.userNanos() + used.systemNanos();
     if (nanos - nanosInPolls > allowed) {
       endIdling();

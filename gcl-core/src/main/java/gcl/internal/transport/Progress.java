@@ -12,7 +12,7 @@ import java.util.List;
 
 /**
  * The one place where a rank waits. Every wait advances all of the rank's open activities, notices
- * a failed job or a rank that has returned, and speaks up as its {@link WaitTimeout} says.
+ * a failed job or a rank that has returned, and warns as its {@link WaitTimeout} says.
  *
  * <p>A wait spins, then yields, then naps, as {@link IdleStrategy} has it.
  */
@@ -58,7 +58,6 @@ public final class Progress {
     open.add(activity);
   }
 
-  /** Undoes {@link #add}. */
   public void remove(Activity activity) {
     open.remove(activity);
   }
@@ -134,7 +133,7 @@ public final class Progress {
           idle = 0;
         } else if (idle++ < spins) {
           Thread.onSpinWait();
-        } else if (sitOut(awaited)) {
+        } else if (idleUntilProgress(awaited)) {
           return;
         }
       }
@@ -145,7 +144,7 @@ public final class Progress {
   }
 
   /** Leaves the core to others until something moves, and returns whether the wait is over. */
-  private boolean sitOut(Awaited awaited) {
+  private boolean idleUntilProgress(Awaited awaited) {
     long since = System.nanoTime();
     long nextLook = LOOK_NANOS;
     int gone = NOBODY;

@@ -31,7 +31,6 @@ public interface Transport {
    */
   RmaWindow expose(int[] members, long id, NativeBuffer block, long longest);
 
-  /** Returns the name of the host that this rank runs on. */
   String host();
 
   /** Returns the memory that this rank can share with others on its host. */

@@ -6,7 +6,7 @@ import gcl.internal.settings.Settings;
 import java.time.Duration;
 import java.util.Locale;
 
-/** When one rank's waits speak up, and when they give up. */
+/** When one rank's waits print a warning, and when they give up. */
 public final class WaitTimeout {
   private final int rank;
   private final long timeoutNanos;

@@ -138,8 +138,8 @@ final class TransportCases {
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int runs = 1000;
     long least = Long.MAX_VALUE;
-    try (PersistentRequest send = mail.repeatedSend(1 - comm.rank(), 0, out);
-        PersistentRequest receive = mail.repeatedReceive(1 - comm.rank(), 0, in)) {
+    try (PersistentRequest send = mail.persistentSend(1 - comm.rank(), 0, out);
+        PersistentRequest receive = mail.persistentReceive(1 - comm.rank(), 0, in)) {
       BooleanSupplier complete = () -> send.test() && receive.test();
       for (int batch = 0; batch < 4; batch++) {
         long before = threads.getCurrentThreadAllocatedBytes();
@@ -162,7 +162,7 @@ final class TransportCases {
     Endpoint mail = open(comm);
     int peer = 1 - comm.rank();
     try (PersistentRequest stale =
-        mail.repeatedReceive(peer, 0, NativeBuffer.allocate(Long.BYTES).segment())) {
+        mail.persistentReceive(peer, 0, NativeBuffer.allocate(Long.BYTES).segment())) {
       stale.start();
     }
     comm.barrier();

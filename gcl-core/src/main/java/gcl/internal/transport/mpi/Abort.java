@@ -13,20 +13,20 @@ import java.time.Duration;
  * Ends the whole job for one rank's exception.
  *
  * <p>Often all ranks fail alike, and the user wants to read it once. So a failing rank claims the
- * word with an empty message to every other, unless it hears a claim first. Higher ranks hesitate
- * longer, and of two that claim at once the lower speaks. Ranks that do not fail take no part.
+ * report with an empty message to every other, unless it receives a claim first. Higher ranks wait
+ * longer, and of two that claim at once the lower reports. Ranks that do not fail take no part.
  */
 final class Abort {
   /** The tag of claims on the control communicator. */
   static final int TAG = 0;
 
-  private static final Duration HESITATION = Duration.ofMillis(30);
+  private static final Duration BACKOFF = Duration.ofMillis(30);
   private static final Duration CROSSING = Duration.ofMillis(200);
 
   /** A launcher drops the output that it has not yet read when the job aborts. */
   private static final Duration FORWARDING = Duration.ofMillis(200);
 
-  /** After this a silent rank takes it that the speaker has failed to end the job. */
+  /** After this a silent rank takes it that the reporter has failed to end the job. */
   private static final Duration SILENCE = Duration.ofSeconds(10);
 
   private Abort() {}
@@ -36,7 +36,7 @@ final class Abort {
     Failure failure = Failure.of(new RankFailedException(control.rank(), cause));
     System.out.flush();
     try {
-      if (!winsTheWord(control)) {
+      if (!isReporter(control)) {
         IdleStrategy.pause(SILENCE);
       }
     } catch (RuntimeException e) {
@@ -60,11 +60,11 @@ final class Abort {
     Runtime.getRuntime().halt(failure.status());
   }
 
-  private static boolean winsTheWord(Endpoint control) {
+  private static boolean isReporter(Endpoint control) {
     int rank = control.rank();
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(rank);
-    Duration hesitation = HESITATION.multipliedBy(bits + 1L);
-    if (IdleStrategy.within(hesitation, () -> control.probe(Endpoint.ANY, TAG) != null)) {
+    Duration backoff = BACKOFF.multipliedBy(bits + 1L);
+    if (IdleStrategy.within(backoff, () -> control.probe(Endpoint.ANY, TAG) != null)) {
       return false;
     }
     for (int other = 0; other < control.size(); other++) {

@@ -47,9 +47,9 @@ final class DeadlockDetector {
   private final MpiComm control;
   private final MpiRequest request;
   private final BooleanSupplier slow;
-  private final boolean hasty;
+  private final boolean eager;
   private @Nullable Gathering round;
-  private @Nullable CommunicationException verdict;
+  private @Nullable CommunicationException deadlock;
   private boolean stalled;
   private boolean moved = true;
   private long pauseEnd;
@@ -61,13 +61,13 @@ final class DeadlockDetector {
    * Sets up one rank's part.
    *
    * @param slow whether this rank's data may still be on its way
-   * @param hasty whether to give a verdict after few rounds
+   * @param eager whether to report a deadlock after few rounds
    */
-  DeadlockDetector(MpiComm control, MpiRequest request, BooleanSupplier slow, boolean hasty) {
+  DeadlockDetector(MpiComm control, MpiRequest request, BooleanSupplier slow, boolean eager) {
     this.control = control;
     this.request = request;
     this.slow = slow;
-    this.hasty = hasty;
+    this.eager = eager;
   }
 
   /** Takes part for a rank whose wait has polled in vain, and throws if it always will. */
@@ -78,7 +78,7 @@ final class DeadlockDetector {
     }
     if (round != null) {
       if (roundEnded(round) && !moved) {
-        requireHope();
+        requireNoDeadlock();
       }
     } else if (++polls > PAUSE_POLLS && System.nanoTime() - pauseEnd > 0) {
       answer(moved || slow.getAsBoolean() ? MOVED : STUCK, awaited.describe());
@@ -103,20 +103,20 @@ final class DeadlockDetector {
       stalled = false;
       answer(gotAway ? MOVED : settled ? LEFT : LEAVING, "");
     } else if (roundEnded(round)) {
-      requireHope();
+      requireNoDeadlock();
     }
     return allLeft;
   }
 
   /** Returns whether the ranks have found that the job cannot go on. */
-  boolean hopeless() {
-    return verdict != null;
+  boolean hasFoundDeadlock() {
+    return deadlock != null;
   }
 
   /** Throws if the ranks have found that the job cannot go on. */
-  void requireHope() {
-    if (verdict != null) {
-      throw new CommunicationException(String.valueOf(verdict.getMessage()));
+  void requireNoDeadlock() {
+    if (deadlock != null) {
+      throw new CommunicationException(String.valueOf(deadlock.getMessage()));
     }
   }
 
@@ -143,8 +143,8 @@ final class DeadlockDetector {
     boolean idle =
         answers.ranksWith(STATE, MOVED).isEmpty() && !answers.ranksWith(STATE, STUCK).isEmpty();
     idleRounds = idle ? idleRounds + 1 : 0;
-    verdict =
-        idleRounds >= (hasty || !gone.isEmpty() ? FEW_IDLE_ROUNDS : MANY_IDLE_ROUNDS)
+    deadlock =
+        idleRounds >= (eager || !gone.isEmpty() ? FEW_IDLE_ROUNDS : MANY_IDLE_ROUNDS)
             ? Deadlock.of(answers.ranks(), gone, rank -> awaitedBy(answers, rank))
             : null;
     return true;

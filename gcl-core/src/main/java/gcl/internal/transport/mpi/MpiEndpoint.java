@@ -70,14 +70,14 @@ final class MpiEndpoint implements Endpoint {
   }
 
   @Override
-  public PersistentRequest repeatedSend(int to, int tag, MemorySegment data) {
+  public PersistentRequest persistentSend(int to, int tag, MemorySegment data) {
     try (RankLock _ = requests.enter()) {
       return new PersistentMessage(requests, RequestKind.PERSISTENT_SEND, comm(), to, tag, data);
     }
   }
 
   @Override
-  public PersistentRequest repeatedReceive(int from, int tag, MemorySegment into) {
+  public PersistentRequest persistentReceive(int from, int tag, MemorySegment into) {
     try (RankLock _ = requests.enter()) {
       return new PersistentMessage(
           requests, RequestKind.PERSISTENT_RECEIVE, comm(), from, tag, into);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A send or a receive: an MPI request, and the memory that MPI uses for it. */
 abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   /** The {@link #place} of a message that is not under way. */
-  static final int LANDED = -1;
+  static final int INACTIVE = -1;
 
   final RequestPool requests;
   final MpiRequest request;
@@ -22,7 +22,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   final int tag;
 
   /** Where {@link RequestPool} has it. */
-  int place = LANDED;
+  int place = INACTIVE;
 
   private final MemorySegment data;
   private final @Nullable NativeBuffer stage;
@@ -71,7 +71,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
       requestGone = true;
       failure =
           e.truncated() ? tooLong(e) : new CommunicationException(this + ": " + e.getMessage(), e);
-      if (place != LANDED) {
+      if (place != INACTIVE) {
         requests.remove(this);
       }
       if (!e.truncated()) {
@@ -81,8 +81,8 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
   }
 
   /** Returns whether MPI has done with the message, and throws if that went wrong. */
-  final boolean hasLanded() {
-    if (place != LANDED) {
+  final boolean isComplete() {
+    if (place != INACTIVE) {
       requests.requireAccess();
       requests.tested();
       poll();
@@ -90,7 +90,7 @@ abstract sealed class MpiMessage permits SingleMessage, PersistentMessage {
     if (failure != null) {
       throw failure;
     }
-    return place == LANDED;
+    return place == INACTIVE;
   }
 
   /** Keeps a receive from taking a message that has not yet come. Sends cannot be cancelled. */

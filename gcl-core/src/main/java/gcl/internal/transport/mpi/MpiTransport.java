@@ -44,7 +44,7 @@ public final class MpiTransport implements Transport {
   private static final long NANOS_PER_BYTE = 100;
 
   /** How long a failing rank waits for another of its threads to leave the library. */
-  private static final Duration EVICTION = Duration.ofSeconds(1);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(1);
 
   /** The last of the tags on the control communicator that have one use. */
   private static final int ARRIVAL_TAG = Departures.LAST_TAG + 1;
@@ -222,7 +222,7 @@ public final class MpiTransport implements Transport {
     requireMpi();
     try (RankLock _ = requests.enter()) {
       try {
-        if (!deadlockDetector.hopeless()) {
+        if (!deadlockDetector.hasFoundDeadlock()) {
           awaitReturns();
           free();
         }
@@ -239,7 +239,7 @@ public final class MpiTransport implements Transport {
     }
     requireMpi();
     try (RankLock _ = requests.enter()) {
-      deadlockDetector.requireHope();
+      deadlockDetector.requireNoDeadlock();
       Polling.await(
           timeoutAtEnd,
           "the end of the job",
@@ -253,7 +253,7 @@ public final class MpiTransport implements Transport {
   }
 
   private Error abort(Throwable cause) {
-    if (!IdleStrategy.within(EVICTION, requests.lock::tryTake) || requests.isClosed()) {
+    if (!IdleStrategy.within(LOCK_TIMEOUT, requests.lock::tryTake) || requests.isClosed()) {
       Abort.process(new RankFailedException(wire.rank(), cause));
     }
     return Abort.job(binding, control, cause);

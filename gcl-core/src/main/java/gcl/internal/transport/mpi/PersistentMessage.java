@@ -21,7 +21,7 @@ final class PersistentMessage extends MpiMessage implements PersistentRequest {
   @Override
   public void start() {
     try (RankLock _ = requests.enter()) {
-      if (closed || !hasLanded()) {
+      if (closed || !isComplete()) {
         throw new IllegalStateException(
             this + " was started " + (closed ? "after it was closed" : "before it was complete"));
       }
@@ -35,7 +35,7 @@ final class PersistentMessage extends MpiMessage implements PersistentRequest {
   @Override
   public boolean test() {
     try (RankLock _ = requests.lock.take()) {
-      if (!hasLanded()) {
+      if (!isComplete()) {
         return false;
       }
       if (!delivered && !closed) {
@@ -63,7 +63,7 @@ final class PersistentMessage extends MpiMessage implements PersistentRequest {
       requests.requireAccess();
       closed = true;
       requests.closed(this);
-      if (place == LANDED) {
+      if (place == INACTIVE) {
         release();
       } else {
         withdraw();

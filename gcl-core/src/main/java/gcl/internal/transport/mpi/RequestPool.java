@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's messages under way, which it keeps alive whether or not their callers do, and the
- * requests and buffers that they use in turn.
+ * requests and buffers that they reuse.
  */
 final class RequestPool {
   private static final int FIRST_SWEEP = 64;
@@ -26,8 +26,8 @@ final class RequestPool {
   private final MpiBinding binding;
   private final @Nullable Thread onlyThread;
   private final ArrayDeque<MpiRequest> spare = new ArrayDeque<>();
-  private final Set<PersistentMessage> repeated = new HashSet<>();
-  private @Nullable MpiMessage[] flying = new MpiMessage[FIRST_SWEEP];
+  private final Set<PersistentMessage> persistent = new HashSet<>();
+  private @Nullable MpiMessage[] active = new MpiMessage[FIRST_SWEEP];
   private int count;
   private int next;
   private int skipped;
@@ -41,7 +41,7 @@ final class RequestPool {
     this.onlyThread = binding.allowsAnyThread() ? null : Thread.currentThread();
   }
 
-  /** Takes the rank's turn, or throws unless this thread may call MPI now. */
+  /** Takes the rank's lock, or throws unless this thread may call MPI now. */
   RankLock enter() {
     RankLock taken = lock.take();
     try {
@@ -53,7 +53,7 @@ final class RequestPool {
     return taken;
   }
 
-  /** Throws unless this thread, which has the turn, may call MPI now. */
+  /** Throws unless this thread, which holds the lock, may call MPI now. */
   void requireAccess() {
     if (closed) {
       throw new IllegalStateException("the job has ended; communicate only while it runs");
@@ -76,28 +76,28 @@ final class RequestPool {
   }
 
   void opened(PersistentMessage message) {
-    repeated.add(message);
+    persistent.add(message);
   }
 
   void closed(PersistentMessage message) {
-    repeated.remove(message);
+    persistent.remove(message);
   }
 
   void add(MpiMessage message) {
-    if (count == flying.length) {
+    if (count == active.length) {
       sweep(); // for sends that nobody tests
-      flying = Arrays.copyOf(flying, Math.max(flying.length, 2 * count));
+      active = Arrays.copyOf(active, Math.max(active.length, 2 * count));
     }
     message.place = count;
-    flying[count++] = message;
+    active[count++] = message;
   }
 
   void remove(MpiMessage message) {
     MpiMessage last = at(--count);
-    flying[message.place] = last;
+    active[message.place] = last;
     last.place = message.place;
-    flying[count] = null;
-    message.place = MpiMessage.LANDED;
+    active[count] = null;
+    message.place = MpiMessage.INACTIVE;
     moved = true;
   }
 
@@ -139,7 +139,7 @@ final class RequestPool {
 
   /** Ends what the program has left unfinished. */
   void settle() {
-    List.copyOf(repeated).forEach(PersistentMessage::close);
+    List.copyOf(persistent).forEach(PersistentMessage::close);
     for (int n = 0; n < count; n++) {
       at(n).withdraw();
     }
@@ -165,6 +165,6 @@ final class RequestPool {
   }
 
   private MpiMessage at(int place) {
-    return Objects.requireNonNull(flying[place]);
+    return Objects.requireNonNull(active[place]);
   }
 }

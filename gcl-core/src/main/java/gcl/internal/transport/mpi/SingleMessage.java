@@ -44,7 +44,7 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
   @Override
   public boolean test() {
     try (RankLock _ = requests.lock.take()) {
-      if (!hasLanded()) {
+      if (!isComplete()) {
         return false;
       }
       if (!delivered) {
@@ -58,7 +58,7 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
 
   @Override
   public void cancel(Throwable cause) {
-    if (place == LANDED || requests.isClosed()) {
+    if (place == INACTIVE || requests.isClosed()) {
       return;
     }
     withdraw();
@@ -69,7 +69,7 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
 
   private boolean isOutOfMpi() {
     poll();
-    return place == LANDED;
+    return place == INACTIVE;
   }
 
   @Override

@@ -34,13 +34,13 @@ final class DeadlockWatch {
   }
 
   /** One rank's reports, all made by that rank. */
-  final class Witness {
+  final class Reporter {
     private final int rank;
     private boolean stalled;
     private long lullSeen;
     private int polls;
 
-    Witness(int rank) {
+    Reporter(int rank) {
       this.rank = rank;
     }
 

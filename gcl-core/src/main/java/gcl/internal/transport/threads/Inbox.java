@@ -8,9 +8,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parcels that any rank has sent to one rank: Vyukov's linked queue for many producers and one
+ * The messages that any rank has sent to one rank: Vyukov's linked queue for many producers and one
  * consumer. A sender swaps itself in as the newest and then links the one before to it. The owner
- * watches the link of the parcel that it took last, so that one stays in the queue until the next
+ * watches the link of the message that it took last, so that one stays in the queue until the next
  * is taken.
  */
 final class Inbox {
@@ -25,7 +25,7 @@ final class Inbox {
       LATER =
           MethodHandles.lookup().findVarHandle(QueuedMessage.class, "later", QueuedMessage.class);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Parcel has no link", e);
+      throw new LinkageError("QueuedMessage has no link", e);
     }
   }
 
@@ -43,7 +43,7 @@ final class Inbox {
     LockSupport.unpark(sleeper);
   }
 
-  /** Returns the oldest parcel that has not been taken, or null. */
+  /** Returns the oldest message that has not been taken, or null. */
   @Nullable QueuedMessage take() {
     QueuedMessage taken = ends.getPlain(TAKEN);
     var message = (QueuedMessage) LATER.getAcquire(taken);
@@ -54,7 +54,7 @@ final class Inbox {
     return message;
   }
 
-  /** Sleeps until a parcel comes, or for {@code nanos} at most. */
+  /** Sleeps until a message comes, or for {@code nanos} at most. */
   void sleep(long nanos) {
     sleeper = Thread.currentThread();
     if (ends.get(NEWEST).equals(ends.getPlain(TAKEN))) {

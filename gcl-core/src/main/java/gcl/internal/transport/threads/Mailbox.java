@@ -3,12 +3,12 @@ package gcl.internal.transport.threads;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Matches one rank's parcels and receives in one space of messages, oldest first. Both queues are
+ * Matches one rank's messages and receives in one space of messages, oldest first. Both queues are
  * linked through their entries, so that a repeated transfer allocates nothing.
  */
 final class Mailbox {
-  private @Nullable QueuedMessage firstParcel;
-  private @Nullable QueuedMessage lastParcel;
+  private @Nullable QueuedMessage firstMessage;
+  private @Nullable QueuedMessage lastMessage;
   private @Nullable Receive firstReceive;
   private @Nullable Receive lastReceive;
 
@@ -21,19 +21,19 @@ final class Mailbox {
       }
     }
     message.next = null;
-    if (lastParcel == null) {
-      firstParcel = message;
+    if (lastMessage == null) {
+      firstMessage = message;
     } else {
-      lastParcel.next = message;
+      lastMessage.next = message;
     }
-    lastParcel = message;
+    lastMessage = message;
   }
 
   void post(Receive receive) {
-    for (QueuedMessage before = null, p = firstParcel; p != null; before = p, p = p.next) {
-      if (receive.matches(p)) {
-        unlink(before, p);
-        receive.take(p);
+    for (QueuedMessage before = null, m = firstMessage; m != null; before = m, m = m.next) {
+      if (receive.matches(m)) {
+        unlink(before, m);
+        receive.take(m);
         return;
       }
     }
@@ -47,7 +47,7 @@ final class Mailbox {
   }
 
   @Nullable QueuedMessage peek(int from, int tag) {
-    QueuedMessage message = firstParcel;
+    QueuedMessage message = firstMessage;
     while (message != null && !Receive.matches(from, tag, message)) {
       message = message.next;
     }
@@ -69,12 +69,12 @@ final class Mailbox {
 
   private void unlink(@Nullable QueuedMessage before, QueuedMessage message) {
     if (before == null) {
-      firstParcel = message.next;
+      firstMessage = message.next;
     } else {
       before.next = message.next;
     }
     if (message.next == null) {
-      lastParcel = before;
+      lastMessage = before;
     }
   }
 

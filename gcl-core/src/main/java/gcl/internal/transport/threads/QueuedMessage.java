@@ -29,7 +29,7 @@ abstract sealed class QueuedMessage {
     this.tag = tag;
   }
 
-  /** Returns a parcel with its own copy of {@code data}. */
+  /** Returns a message with its own copy of {@code data}. */
   static QueuedMessage copying(long space, int source, int tag, MemorySegment data) {
     return data.byteSize() <= Words.CAPACITY && data.byteSize() % Long.BYTES == 0
         ? new Words(space, source, tag, data)

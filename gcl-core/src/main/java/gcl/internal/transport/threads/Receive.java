@@ -8,7 +8,7 @@ import gcl.internal.transport.MessageTransfer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A receive, which its own rank fills from the parcel that matches it. */
+/** A receive, which its own rank fills from the message that matches it. */
 final class Receive implements MessageTransfer, PersistentRequest {
   private final ThreadTransport transport;
   private final Mailbox mailbox;

@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 /** A send that is complete once the receiver has copied the data. */
 final class Send implements PersistentRequest {
   /** Never started, so a segment that it may access is open to every thread. */
-  private static final Thread STRANGER = Thread.ofPlatform().unstarted(() -> {});
+  private static final Thread OTHER_THREAD = Thread.ofPlatform().unstarted(() -> {});
 
   private static final long LARGEST_HEAP_COPY = 16 << 20;
 
@@ -22,7 +22,7 @@ final class Send implements PersistentRequest {
 
   private final boolean confined;
 
-  // Two take turns, since an inbox holds on to a parcel until the next is taken.
+  // Two alternate, since an inbox holds on to a message until the next is taken.
   private QueuedMessage.Lent current;
   private QueuedMessage.Lent previous;
 
@@ -30,7 +30,7 @@ final class Send implements PersistentRequest {
     this.transport = transport;
     this.to = to;
     this.data = data;
-    confined = !data.isAccessibleBy(STRANGER);
+    confined = !data.isAccessibleBy(OTHER_THREAD);
     readable = confined ? roomFor(data.byteSize()) : new NativeBuffer(data, () -> {});
     current =
         new QueuedMessage.Lent(space, source, tag, readable.segment(), transport.sendsCancelled);

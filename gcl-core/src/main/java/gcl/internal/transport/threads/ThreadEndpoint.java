@@ -84,12 +84,12 @@ final class ThreadEndpoint implements Endpoint {
   }
 
   @Override
-  public PersistentRequest repeatedSend(int to, int tag, MemorySegment data) {
+  public PersistentRequest persistentSend(int to, int tag, MemorySegment data) {
     return new Send(transport, worldRank(to), space, rank, tag, data);
   }
 
   @Override
-  public PersistentRequest repeatedReceive(int from, int tag, MemorySegment into) {
+  public PersistentRequest persistentReceive(int from, int tag, MemorySegment into) {
     return new Receive(transport, mailbox, from, tag, into);
   }
 

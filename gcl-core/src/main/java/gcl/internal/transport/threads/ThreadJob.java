@@ -146,7 +146,7 @@ public final class ThreadJob {
     }
   }
 
-  /** Speaks up for the ranks that have returned, as they do on MPI, in case another never does. */
+  /** Warns for the ranks that have returned, as they do on MPI, in case another never does. */
   private void warnUntilOver(int rank) {
     long since = System.nanoTime();
     WaitTimeout timeout = new WaitTimeout(rank, settings, Duration.ZERO).withoutTimeout();

@@ -21,15 +21,15 @@ final class ThreadTransport implements Transport {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** With more ranks to a core than this, their polls between naps would fill the core. */
-  private static final int THRONG = 16;
+  private static final int MOST_POLLING_PER_CORE = 16;
 
-  /** Several times what a poll and its two sleeps cost. A parcel ends the sleep at once. */
+  /** Several times what a poll and its two sleeps cost. A message ends the sleep at once. */
   private static final long SLEEP_NANOS_PER_RANK = 100_000;
 
   private final ThreadJob job;
   private final int rank;
   private final Inbox inbox;
-  private final DeadlockWatch.Witness witness;
+  private final DeadlockWatch.Reporter reporter;
   private final Map<Long, Mailbox> mailboxes = new HashMap<>();
   private final Mailbox wireMailbox = new Mailbox();
   private final Endpoint wire;
@@ -45,7 +45,7 @@ final class ThreadTransport implements Transport {
     this.rank = rank;
     lock = new RankLock(rank);
     inbox = job.inbox(rank);
-    witness = job.watch.new Witness(rank);
+    reporter = job.watch.new Reporter(rank);
     wire = new ThreadEndpoint(this, WIRE, rank, job.size(), member -> member);
   }
 
@@ -133,16 +133,16 @@ final class ThreadTransport implements Transport {
 
   @Override
   public void stalled(Awaited awaited) {
-    witness.stalled(awaited);
+    reporter.stalled(awaited);
     int ranksPerCore = job.size() / CORES;
-    if (ranksPerCore > THRONG) {
+    if (ranksPerCore > MOST_POLLING_PER_CORE) {
       inbox.sleep(ranksPerCore * SLEEP_NANOS_PER_RANK);
     }
   }
 
   @Override
   public void resumed() {
-    witness.resumed();
+    reporter.resumed();
   }
 
   /**
@@ -169,7 +169,7 @@ final class ThreadTransport implements Transport {
     }
   }
 
-  /** A parcel may come before this rank has opened its space. */
+  /** A message may come before this rank has opened its space. */
   Mailbox mailbox(long space) {
     return space == WIRE ? wireMailbox : mailboxes.computeIfAbsent(space, _ -> new Mailbox());
   }

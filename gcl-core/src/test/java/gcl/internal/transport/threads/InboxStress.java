@@ -18,7 +18,7 @@ import org.openjdk.jcstress.infra.results.J_Result;
 public final class InboxStress {
   private InboxStress() {}
 
-  /** Returns the words of all parcels that can be taken, as the digits of a number. */
+  /** Returns the words of all messages that can be taken, as the digits of a number. */
   private static long drain(Inbox inbox, long digits) {
     long[] word = new long[1];
     long all = digits;
@@ -69,7 +69,7 @@ public final class InboxStress {
     }
   }
 
-  /** As in {@link Send}: two parcels lend one buffer, and take turns as each is released. */
+  /** As in {@link Send}: two messages lend one buffer, and take turns as each is released. */
   @JCStressTest
   @Outcome(
       id = {"1", "12", "123"},
@@ -79,16 +79,16 @@ public final class InboxStress {
   public static class Reusing {
     private final Inbox inbox = new Inbox();
     private final long[] word = new long[1];
-    private final QueuedMessage.Lent[] parcels = {lent(word), lent(word)};
+    private final QueuedMessage.Lent[] messages = {lent(word), lent(word)};
     private long taken;
 
     @Actor
     public void sender() {
       for (int n = 0, tries = 0; n < 3 && tries < 100; tries++) {
-        if (!parcels[1 - n % 2].held) {
+        if (!messages[1 - n % 2].held) {
           word[0] = n + 1L;
-          parcels[n % 2].held = true;
-          inbox.add(parcels[n++ % 2]);
+          messages[n % 2].held = true;
+          inbox.add(messages[n++ % 2]);
         }
       }
     }
@@ -108,7 +108,7 @@ public final class InboxStress {
 
   /** A lost wake-up would leave the owner asleep for an hour. */
   @JCStressTest(Mode.Termination)
-  @Outcome(id = "TERMINATED", expect = ACCEPTABLE, desc = "the parcel ends the sleep")
+  @Outcome(id = "TERMINATED", expect = ACCEPTABLE, desc = "the message ends the sleep")
   @State
   public static class Waking {
     private final Inbox inbox = new Inbox();

@@ -27,8 +27,8 @@ class ThreadTransportTest {
   void repeatedTransfersAllocateNothing() {
     MemorySegment out = NativeBuffer.allocate(800).segment();
     MemorySegment in = NativeBuffer.allocate(800).segment();
-    PersistentRequest send = wire.repeatedSend(0, 1, out);
-    PersistentRequest receive = wire.repeatedReceive(0, 1, in);
+    PersistentRequest send = wire.persistentSend(0, 1, out);
+    PersistentRequest receive = wire.persistentReceive(0, 1, in);
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long right = 0;
     long least = Long.MAX_VALUE; // loading and compiling classes allocates now and then
@@ -49,7 +49,7 @@ class ThreadTransportTest {
 
   @Test
   void aClosedReceiveTakesNoMessage() {
-    PersistentRequest abandoned = wire.repeatedReceive(0, 1, NativeBuffer.allocate(8).segment());
+    PersistentRequest abandoned = wire.persistentReceive(0, 1, NativeBuffer.allocate(8).segment());
     abandoned.start();
     abandoned.close();
     wire.send(0, 1, MemorySegment.ofArray(new long[1]));

@@ -8,13 +8,11 @@ public interface MpiBinding {
   /** Returns whether anybody has started MPI in this process, even if it is finalised by now. */
   boolean started();
 
-  /** Returns whether MPI has been finalised. */
   boolean finalised();
 
   /** Calls {@code MPI_Init_thread} for {@code MPI_THREAD_SERIALIZED}, and has errors returned. */
   void start();
 
-  /** Calls {@code MPI_Finalize}. */
   void finalise();
 
   /** Calls {@code MPI_Abort} on the world; on any other communicator MPICH ends just the caller. */
@@ -26,7 +24,6 @@ public interface MpiBinding {
   /** Returns whether the calling thread is the one that started MPI. */
   boolean isMainThread();
 
-  /** Returns {@code MPI_COMM_WORLD}. */
   MpiComm world();
 
   /** Returns a holder for one request after another. */

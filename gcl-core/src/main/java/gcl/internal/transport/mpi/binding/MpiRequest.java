@@ -2,8 +2,8 @@ package gcl.internal.transport.mpi.binding;
 
 /**
  * Holds one MPI request at a time, and the status of the last receive or probe. Communicators are
- * those of the same binding, {@link gcl.internal.transport.MpiRequest#ANY} is the wildcard, and the
- * caller keeps the memory at each address alive.
+ * those of the same binding, {@link #ANY} is the wildcard, and the caller keeps the memory at each
+ * address alive.
  */
 public interface MpiRequest {
   /** Stands for any source or any tag. */
