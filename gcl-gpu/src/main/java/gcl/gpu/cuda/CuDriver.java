@@ -1,7 +1,14 @@
 package gcl.gpu.cuda;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static jcuda.driver.CUresult.CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
 import static jcuda.driver.JCudaDriver.CU_STREAM_LEGACY;
+import static jcuda.driver.JCudaDriver.cuCtxEnablePeerAccess;
+import static jcuda.driver.JCudaDriver.cuDeviceCanAccessPeer;
+import static jcuda.driver.JCudaDriver.cuIpcCloseMemHandle;
+import static jcuda.driver.JCudaDriver.cuIpcGetMemHandle;
+import static jcuda.driver.JCudaDriver.cuIpcOpenMemHandle;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
 import static jcuda.driver.JCudaDriver.cuMemFree;
 import static jcuda.driver.JCudaDriver.cuMemGetAddressRange;
@@ -18,35 +25,31 @@ import gcl.gpu.driver.Event;
 import gcl.gpu.driver.HostMemory;
 import gcl.gpu.driver.Traits;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Optional;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUipcMemHandle;
+import jcuda.driver.CUipcMem_flags;
 import jcuda.driver.CUpointer_attribute;
 import jcuda.driver.CUstream;
 
-/** One stream. */
-final class CuDriver implements Driver {
-  private final CuContext home;
-  private final CUstream stream;
-  private final Runnable release;
-
-  /** Takes a stream that {@code release} gives back. */
-  CuDriver(CuContext home, CUstream stream, Runnable release) {
-    this.home = home;
-    this.stream = stream;
-    this.release = release;
-  }
+/** One stream, which {@code release} gives back. */
+record CuDriver(CuContext ctx, CUstream stream, Runnable release) implements Driver {
+  /** What {@link #context} returns. */
+  private record Place(CUcontext context, CUdevice device) {}
 
   @Override
   public Traits traits() {
-    return home.traits;
+    return ctx.traits;
   }
 
   @Override
   public Object context() {
-    return new PeerAccess.Place(home.context, home.device);
+    return new Place(ctx.context, ctx.device);
   }
 
   @Override
@@ -57,14 +60,14 @@ final class CuDriver implements Driver {
 
   @Override
   public List<Object> handles() {
-    return List.of(stream, home.context, home.device);
+    return List.of(stream, ctx.context, ctx.device);
   }
 
   @Override
   public Buffer allocate(long bytes) {
     var pointer = new CUdeviceptr();
-    home.call("cuMemAlloc", () -> cuMemAlloc(pointer, bytes));
-    return new CuBuffer(pointer, () -> home.call("cuMemFree", () -> cuMemFree(pointer)));
+    ctx.call("cuMemAlloc", () -> cuMemAlloc(pointer, bytes));
+    return new CuBuffer(pointer, () -> ctx.call("cuMemFree", () -> cuMemFree(pointer)));
   }
 
   @Override
@@ -76,7 +79,7 @@ final class CuDriver implements Driver {
     var base = new CUdeviceptr();
     long[] size = new long[1];
     if (!isOfContext(pointer)
-        || home.result(() -> cuMemGetAddressRange(base, size, pointer)) != CUDA_SUCCESS) {
+        || ctx.result(() -> cuMemGetAddressRange(base, size, pointer)) != CUDA_SUCCESS) {
       throw new IllegalArgumentException(
           "the buffer is not of the device's context; allocate it with handle(CUcontext.class)"
               + " current, or attach the device to a stream of the buffer's context");
@@ -96,7 +99,7 @@ final class CuDriver implements Driver {
 
   @Override
   public Buffer map(MemorySegment pages) {
-    return Registrations.map(home, pages);
+    return Registrations.map(ctx, pages);
   }
 
   @Override
@@ -111,19 +114,44 @@ final class CuDriver implements Driver {
         });
   }
 
+  /** Peer access is left on, since the process's other exchanges, and the user, may rely on it. */
   @Override
   public Optional<Buffer> reach(Buffer theirs, Object theirContext) {
-    return PeerAccess.reach(home, theirs, (PeerAccess.Place) theirContext);
+    var place = (Place) theirContext;
+    if (!place.context.equals(ctx.context)) {
+      int[] can = new int[1];
+      int asked = ctx.result(() -> cuDeviceCanAccessPeer(can, ctx.device, place.device));
+      if (asked != CUDA_SUCCESS || can[0] == 0) {
+        return Optional.empty();
+      }
+      int enabled = ctx.result(() -> cuCtxEnablePeerAccess(place.context, 0));
+      if (enabled != CUDA_SUCCESS && enabled != CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(new CuBuffer(CuBuffer.at(theirs, 0), () -> {}));
   }
 
   @Override
-  public Optional<long[]> ticket(Buffer own) {
-    return PeerAccess.ticket(home, own);
+  public Optional<long[]> ipcHandle(Buffer own) {
+    var handle = new CUipcMemHandle();
+    return ctx.result(() -> cuIpcGetMemHandle(handle, CuBuffer.at(own, 0))) == CUDA_SUCCESS
+        ? Optional.of(bytesOf(handle).toArray(JAVA_LONG_UNALIGNED))
+        : Optional.empty();
   }
 
   @Override
-  public Optional<Buffer> redeem(long[] ticket) {
-    return PeerAccess.redeem(home, ticket);
+  public Optional<Buffer> openIpcHandle(long[] words) {
+    var handle = new CUipcMemHandle();
+    bytesOf(handle).copyFrom(MemorySegment.ofArray(words));
+    var pointer = new CUdeviceptr();
+    int flags = CUipcMem_flags.CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS;
+    if (ctx.result(() -> cuIpcOpenMemHandle(pointer, handle, flags)) != CUDA_SUCCESS) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new CuBuffer(
+            pointer, () -> ctx.call("cuIpcCloseMemHandle", () -> cuIpcCloseMemHandle(pointer))));
   }
 
   @Override
@@ -134,13 +162,13 @@ final class CuDriver implements Driver {
 
   @Override
   public void zero(Buffer buffer, long bytes) {
-    home.call(
+    ctx.call(
         "cuMemsetD8Async", () -> cuMemsetD8Async(CuBuffer.at(buffer, 0), (byte) 0, bytes, stream));
   }
 
   @Override
   public void copy(Buffer from, Buffer to, long bytes) {
-    home.call(
+    ctx.call(
         "cuMemcpyDtoDAsync",
         () -> cuMemcpyDtoDAsync(CuBuffer.at(to, 0), CuBuffer.at(from, 0), bytes, stream));
   }
@@ -148,7 +176,7 @@ final class CuDriver implements Driver {
   @Override
   public void upload(MemorySegment from, Buffer to, long offset) {
     var host = new Address(from.address());
-    home.call(
+    ctx.call(
         "cuMemcpyHtoDAsync",
         () -> cuMemcpyHtoDAsync(CuBuffer.at(to, offset), host, from.byteSize(), stream));
   }
@@ -156,24 +184,24 @@ final class CuDriver implements Driver {
   @Override
   public void download(Buffer from, long offset, MemorySegment to) {
     var host = new Address(to.address());
-    home.call(
+    ctx.call(
         "cuMemcpyDtoHAsync",
         () -> cuMemcpyDtoHAsync(host, CuBuffer.at(from, offset), to.byteSize(), stream));
   }
 
   @Override
   public DeviceKernel kernel(Buffer table, long timeoutNanos) {
-    return new CuKernel(home, stream, table, timeoutNanos);
+    return new CuKernel(ctx, stream, table, timeoutNanos);
   }
 
   @Override
   public Event event() {
-    return new CuEvent(home, stream);
+    return new CuEvent(ctx, stream);
   }
 
   @Override
   public void close() {
-    home.close();
+    ctx.close();
     release.run();
   }
 
@@ -181,8 +209,21 @@ final class CuDriver implements Driver {
   private boolean isOfContext(CUdeviceptr pointer) {
     var owner = new CUcontext();
     int which = CUpointer_attribute.CU_POINTER_ATTRIBUTE_CONTEXT;
-    return home.result(() -> cuPointerGetAttribute(Pointer.to(owner), which, pointer))
+    return ctx.result(() -> cuPointerGetAttribute(Pointer.to(owner), which, pointer))
             == CUDA_SUCCESS
-        && (owner.equals(home.context) || owner.equals(new CUcontext()));
+        && (owner.equals(ctx.context) || owner.equals(new CUcontext()));
+  }
+
+  /** A handle is of use only in another process, yet JCuda keeps its bytes private. */
+  private static MemorySegment bytesOf(CUipcMemHandle handle) {
+    try {
+      return MemorySegment.ofArray(
+          (byte[])
+              MethodHandles.privateLookupIn(CUipcMemHandle.class, MethodHandles.lookup())
+                  .findVarHandle(CUipcMemHandle.class, "reserved", byte[].class)
+                  .get(handle));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this JCuda is not 12.6.0", e);
+    }
   }
 }

@@ -12,31 +12,31 @@ import java.util.function.IntSupplier;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 
-/** An event. */
+/** A {@code CUevent} that is recorded in one stream. */
 final class CuEvent implements Event {
-  private final CuContext home;
+  private final CuContext ctx;
   private final CUevent event = new CUevent();
   private final IntSupplier record;
   private final IntSupplier query;
   private boolean reached = true;
 
-  CuEvent(CuContext home, CUstream stream) {
-    this.home = home;
-    home.call("cuEventCreate", () -> cuEventCreate(event, CU_EVENT_DISABLE_TIMING));
+  CuEvent(CuContext ctx, CUstream stream) {
+    this.ctx = ctx;
+    ctx.call("cuEventCreate", () -> cuEventCreate(event, CU_EVENT_DISABLE_TIMING));
     query = () -> cuEventQuery(event);
     record = () -> cuEventRecord(event, stream);
   }
 
   @Override
   public void set() {
-    home.call("cuEventRecord", record);
+    ctx.call("cuEventRecord", record);
     reached = false;
   }
 
   @Override
   public boolean reached() {
     if (!reached) {
-      int result = home.result(query);
+      int result = ctx.result(query);
       if (result != CUDA_ERROR_NOT_READY) {
         CuCalls.check("cuEventQuery", result);
         reached = true;
@@ -47,6 +47,6 @@ final class CuEvent implements Event {
 
   @Override
   public void close() {
-    home.call("cuEventDestroy", () -> cuEventDestroy(event));
+    ctx.call("cuEventDestroy", () -> cuEventDestroy(event));
   }
 }

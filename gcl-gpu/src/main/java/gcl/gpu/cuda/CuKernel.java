@@ -14,18 +14,18 @@ import jcuda.driver.CUstream;
 /** The kernel's one argument, a structure that the driver copies at each launch. */
 final class CuKernel implements DeviceKernel {
 
-  private final CuContext home;
+  private final CuContext ctx;
   private final MemorySegment arguments = Arena.ofAuto().allocate(JAVA_LONG, FIRST_SLOT + SLOTS);
   private final IntSupplier launch;
   private int groups;
 
-  CuKernel(CuContext home, CUstream stream, Buffer table, long timeoutNanos) {
-    this.home = home;
+  CuKernel(CuContext ctx, CUstream stream, Buffer table, long timeoutNanos) {
+    this.ctx = ctx;
     arguments.setAtIndex(JAVA_LONG, TABLE, ((CuBuffer) table).address());
-    arguments.setAtIndex(JAVA_LONG, PATIENCE, timeoutNanos);
+    arguments.setAtIndex(JAVA_LONG, TIMEOUT, timeoutNanos);
     Pointer list = Pointer.to(Pointer.to(arguments.asByteBuffer()));
     launch =
-        () -> cuLaunchKernel(home.function, groups, 1, 1, home.lanes, 1, 1, 0, stream, list, null);
+        () -> cuLaunchKernel(ctx.function, groups, 1, 1, ctx.lanes, 1, 1, 0, stream, list, null);
   }
 
   @Override
@@ -38,7 +38,7 @@ final class CuKernel implements DeviceKernel {
     this.groups = groups;
     arguments.setAtIndex(JAVA_LONG, STEP, step);
     arguments.setAtIndex(JAVA_LONG, RUN, run);
-    home.call("cuLaunchKernel", launch);
+    ctx.call("cuLaunchKernel", launch);
   }
 
   @Override

@@ -31,26 +31,26 @@ final class Registrations {
 
   private Registrations() {}
 
-  static synchronized Buffer map(CuContext home, MemorySegment pages) {
-    Pinned pinned = byAddress.computeIfAbsent(pages.address(), _ -> pin(home, pages));
+  static synchronized Buffer map(CuContext ctx, MemorySegment pages) {
+    Pinned pinned = byAddress.computeIfAbsent(pages.address(), _ -> pin(ctx, pages));
     pinned.users++;
     var pointer = new CUdeviceptr();
     var host = new Address(pages.address());
-    home.call("cuMemHostGetDevicePointer", () -> cuMemHostGetDevicePointer(pointer, host, 0));
-    return new CuBuffer(pointer, () -> unmap(home, pinned));
+    ctx.call("cuMemHostGetDevicePointer", () -> cuMemHostGetDevicePointer(pointer, host, 0));
+    return new CuBuffer(pointer, () -> unmap(ctx, pinned));
   }
 
-  private static Pinned pin(CuContext home, MemorySegment pages) {
+  private static Pinned pin(CuContext ctx, MemorySegment pages) {
     var host = new Address(pages.address());
     int flags = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
-    home.call("cuMemHostRegister", () -> cuMemHostRegister(host, pages.byteSize(), flags));
+    ctx.call("cuMemHostRegister", () -> cuMemHostRegister(host, pages.byteSize(), flags));
     return new Pinned(pages);
   }
 
-  private static synchronized void unmap(CuContext home, Pinned pinned) {
+  private static synchronized void unmap(CuContext ctx, Pinned pinned) {
     if (--pinned.users == 0) {
       long address = pinned.pages.address();
-      home.call("cuMemHostUnregister", () -> cuMemHostUnregister(new Address(address)));
+      ctx.call("cuMemHostUnregister", () -> cuMemHostUnregister(new Address(address)));
       byAddress.remove(address);
     }
   }

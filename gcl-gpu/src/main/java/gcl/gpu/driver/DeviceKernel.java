@@ -12,7 +12,7 @@ public interface DeviceKernel {
   int TABLE = 0;
   int STEP = 1;
   int RUN = 2;
-  int PATIENCE = 3;
+  int TIMEOUT = 3;
   int FIRST_SLOT = 4;
 
   /** The buffers that one launch can use. */

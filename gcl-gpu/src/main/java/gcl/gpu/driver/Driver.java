@@ -35,13 +35,13 @@ public interface Driver extends HostTransfers {
   /** Returns another rank's buffer in this process, if this rank's kernels can write it. */
   Optional<Buffer> reach(Buffer theirs, Object theirContext);
 
-  /** Returns what lets another process {@link #redeem} a buffer; empty if none can. */
-  default Optional<long[]> ticket(Buffer own) {
+  /** Returns what lets another process {@link #openIpcHandle} a buffer; empty if none can. */
+  default Optional<long[]> ipcHandle(Buffer own) {
     return Optional.empty();
   }
 
   /** Returns another process's buffer, if this rank's kernels can write it. */
-  default Optional<Buffer> redeem(long[] ticket) {
+  default Optional<Buffer> openIpcHandle(long[] handle) {
     return Optional.empty();
   }
 
@@ -59,7 +59,6 @@ public interface Driver extends HostTransfers {
   /** Prepares launches of the kernel on a table, each wait in which lasts this long at most. */
   DeviceKernel kernel(Buffer table, long timeoutNanos);
 
-  /** Returns a new mark. */
   Event event();
 
   /** Returns the way to signal and wait with no kernel, on a device that should not spin. */

@@ -2,7 +2,7 @@ package gcl.gpu.driver;
 
 import gcl.internal.os.Resources.Resource;
 
-/** A place in a queue, which can be moved to its end again and again. */
+/** A position in a queue, which can be moved to its end again and again. */
 public interface Event extends Resource {
   /**
    * Puts the event behind all that is queued now, and sees to it that the device starts on that.

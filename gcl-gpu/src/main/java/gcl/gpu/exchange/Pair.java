@@ -59,10 +59,10 @@ record Pair(RankServices ranks, int peer) {
       twin = Optional.of(theirs.fields).filter(_ -> readable);
     } else {
       for (Buffer inbox : inboxes) {
-        Optional<long[]> ticket = driver.ticket(inbox);
+        Optional<long[]> ticket = driver.ipcHandle(inbox);
         long[] theirs = swap(Arrays.copyOf(ticket.orElse(new long[0]), TICKET_WORDS));
         if (both(ticket.isPresent())) {
-          driver.redeem(theirs).ifPresent(outboxes::add);
+          driver.openIpcHandle(theirs).ifPresent(outboxes::add);
         }
       }
     }

@@ -43,29 +43,29 @@ import org.jspecify.annotations.Nullable;
 
 /** One command queue. */
 final class ClDriver implements Driver {
-  private final ClContext home;
+  private final ClContext ctx;
   private final cl_command_queue queue;
   private final Runnable release;
   private final ClTransfers transfers;
   private final ClRelay relay;
 
   /** Takes one reference to {@code queue}, and runs {@code release} on closing. */
-  ClDriver(ClContext home, cl_command_queue queue, Runnable release) {
-    this.home = home;
+  ClDriver(ClContext ctx, cl_command_queue queue, Runnable release) {
+    this.ctx = ctx;
     this.queue = queue;
     this.release = release;
     this.transfers = new ClTransfers(queue, /* blocking= */ false);
-    this.relay = new ClRelay(home, queue);
+    this.relay = new ClRelay(ctx, queue);
   }
 
   @Override
   public Traits traits() {
-    return home.traits();
+    return ctx.traits();
   }
 
   @Override
   public Object context() {
-    return List.of(home.context(), home.device());
+    return List.of(ctx.context(), ctx.device());
   }
 
   @Override
@@ -75,12 +75,12 @@ final class ClDriver implements Driver {
 
   @Override
   public List<Object> handles() {
-    return List.of(queue, home.context(), home.device());
+    return List.of(queue, ctx.context(), ctx.device());
   }
 
   @Override
   public Buffer allocate(long bytes) {
-    long most = ClCalls.number(home.device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    long most = ClCalls.number(ctx.device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     if (bytes > most) {
       throw new IllegalArgumentException(
           "the device's memory holds no buffer above %s; use a smaller grid or more devices"
@@ -101,7 +101,7 @@ final class ClDriver implements Driver {
             () ->
                 clGetMemObjectInfo(
                     memory, CL_MEM_CONTEXT, Sizeof.POINTER, Pointer.to(owner), null));
-    if (status != CL_SUCCESS || !owner.equals(home.context())) {
+    if (status != CL_SUCCESS || !owner.equals(ctx.context())) {
       throw new IllegalArgumentException(
           "the buffer is not of the device's context; create it in handle(cl_context.class), or"
               + " attach the device to a queue of the buffer's context");
@@ -185,7 +185,7 @@ final class ClDriver implements Driver {
 
   @Override
   public DeviceKernel kernel(Buffer table, long timeoutNanos) {
-    return new ClKernel(home, queue, table, timeoutNanos);
+    return new ClKernel(ctx, queue, table, timeoutNanos);
   }
 
   @Override
@@ -210,7 +210,7 @@ final class ClDriver implements Driver {
         obtain(
             "clCreateBuffer",
             status ->
-                clCreateBuffer(home.context(), CL_MEM_READ_WRITE | flags, bytes, host, status)));
+                clCreateBuffer(ctx.context(), CL_MEM_READ_WRITE | flags, bytes, host, status)));
   }
 
   private static long about(cl_mem memory, int parameter) {

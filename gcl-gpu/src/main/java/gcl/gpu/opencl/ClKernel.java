@@ -25,17 +25,17 @@ final class ClKernel implements DeviceKernel {
   private final @Nullable Buffer[] slots = new Buffer[SLOTS];
   private final long lanes;
 
-  ClKernel(ClContext home, cl_command_queue queue, Buffer table, long timeoutNanos) {
+  ClKernel(ClContext ctx, cl_command_queue queue, Buffer table, long timeoutNanos) {
     this.queue = queue;
-    kernel = obtain("clCreateKernel", status -> clCreateKernel(home.program(), "exchange", status));
+    kernel = obtain("clCreateKernel", status -> clCreateKernel(ctx.program(), "exchange", status));
     long most =
         ClCalls.number(
             (bytes, into, written) ->
                 clGetKernelWorkGroupInfo(
-                    kernel, home.device(), CL_KERNEL_WORK_GROUP_SIZE, bytes, into, written));
-    lanes = home.traits().cpu() ? 1 : Math.min(LANES, most); // a CPU runs lanes one after another
+                    kernel, ctx.device(), CL_KERNEL_WORK_GROUP_SIZE, bytes, into, written));
+    lanes = ctx.traits().cpu() ? 1 : Math.min(LANES, most); // a CPU runs lanes one after another
     argument(TABLE, Pointer.to(ClBuffer.of(table)));
-    argument(PATIENCE, Pointer.to(new long[] {timeoutNanos}));
+    argument(TIMEOUT, Pointer.to(new long[] {timeoutNanos}));
     for (int slot = 0; slot < SLOTS; slot++) {
       argument(FIRST_SLOT + slot, null);
     }
