@@ -135,8 +135,7 @@ public final class CheckCommand implements Command {
   private static Suite runnable(Communicator world, Suite suite, DeviceChoice choice) {
     List<Check> kept = new ArrayList<>(suite.checks());
     try (Device device = Device.open(world, choice.kind())) {
-      var report = new CheckReport(world, suite);
-      report.note("The device is " + device);
+      CheckReport.print(world, "The device is %s", device);
       for (DeviceMode mode : choice.modes()) {
         Optional<String> refusal = DeviceChoice.refusal(device, mode);
         if (refusal.isPresent()) {
@@ -144,7 +143,7 @@ public final class CheckCommand implements Command {
           if (kept.isEmpty()) {
             throw new IllegalArgumentException(refusal.get());
           }
-          report.note("Not checked, since " + refusal.get());
+          CheckReport.print(world, "Not checked, since %s", refusal.get());
         }
       }
     }

@@ -11,18 +11,7 @@ import java.util.Optional;
 /** What {@code gcl check} prints and writes. All ranks call it, and rank 0 prints. */
 record CheckReport(Communicator world, Suite suite) {
   void begin() {
-    print(
-        world,
-        "Checking %d rank%s on %s, with seed %d and %d cases",
-        world.size(),
-        world.size() == 1 ? "" : "s",
-        world.transport(),
-        suite.seed(),
-        suite.cases());
-  }
-
-  void note(String line) {
-    print(world, "%s", line);
+    print(world, "Checking %s, with seed %d and %d cases", job(world), suite.seed(), suite.cases());
   }
 
   void add(CheckResult result) {
@@ -47,12 +36,17 @@ record CheckReport(Communicator world, Suite suite) {
   }
 
   private Json json(List<CheckResult> results) {
+    return json(world, suite.seed())
+        .put("cases", suite.cases())
+        .put("checks", results.stream().map(CheckReport::json).toList());
+  }
+
+  /** Returns what the results of the checks and of a soak begin with. */
+  static Json json(Communicator world, int seed) {
     return new Json()
         .put("transport", world.transport())
         .put("ranks", world.size())
-        .put("seed", suite.seed())
-        .put("cases", suite.cases())
-        .put("checks", results.stream().map(CheckReport::json).toList());
+        .put("seed", seed);
   }
 
   private static Json json(CheckResult result) {
@@ -62,6 +56,10 @@ record CheckReport(Communicator world, Suite suite) {
             .put("passed", result.passed())
             .put("seconds", result.seconds());
     return result.passed() ? json : json.put("failure", result.failure());
+  }
+
+  static String job(Communicator world) {
+    return world.size() + (world.size() == 1 ? " rank on " : " ranks on ") + world.transport();
   }
 
   /** Prints a line on rank 0. */

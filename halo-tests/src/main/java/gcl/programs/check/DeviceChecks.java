@@ -17,7 +17,7 @@ import gcl.halo.HaloExchange;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -74,8 +74,8 @@ final class DeviceChecks {
   }
 
   /** One rank's ghosts are read late by work that was queued first, while the others hurry on. */
-  private static void slowReader(Communicator comm, PeriodicStrip strip) {
-
+  private static void slowReader(PeriodicStrip strip) {
+    Communicator comm = strip.grid.communicator();
     DeviceField u = strip.field("u");
     DeviceField seen = strip.field("seen");
     Runnable delay = busyWork(strip.grid, strip.device());
@@ -112,7 +112,8 @@ final class DeviceChecks {
   }
 
   /** The host looks only now and then, at copies, so that it runs well ahead of the device. */
-  private static void inFlight(Communicator comm, PeriodicStrip strip) {
+  private static void inFlight(PeriodicStrip strip) {
+    Communicator comm = strip.grid.communicator();
     int exchanges = 4;
     int steps = 1000;
     int stepsUnseen = 25;
@@ -128,8 +129,8 @@ final class DeviceChecks {
           fields.get(n).copyFrom(data.get((first + at + n) % data.size()));
           halos.get(n).begin();
         }
-        for (int turn = 0; turn < exchanges; turn++) {
-          int n = comm.rank() % 2 == 0 ? turn : exchanges - 1 - turn;
+        for (int ended = 0; ended < exchanges; ended++) {
+          int n = comm.rank() % 2 == 0 ? ended : exchanges - 1 - ended;
           halos.get(n).end();
           history.get(at + n).copyFrom(fields.get(n));
         }
@@ -142,8 +143,7 @@ final class DeviceChecks {
   }
 
   /** More fields than one launch can name. */
-  private static void manyFields(Communicator comm, PeriodicStrip strip) {
-
+  private static void manyFields(PeriodicStrip strip) {
     List<DeviceField> fields = strip.fields("u", 130);
     HaloExchange halo = HaloExchange.plan(fields.toArray(GridField[]::new));
     for (int step = 0; step < 3; step++) {
@@ -158,8 +158,8 @@ final class DeviceChecks {
   }
 
   /** A driver may wait for every kernel to allocate or free, and a neighbour's may be waiting. */
-  private static void allocating(Communicator comm, PeriodicStrip strip) {
-
+  private static void allocating(PeriodicStrip strip) {
+    Communicator comm = strip.grid.communicator();
     DeviceField u = strip.field("u");
     HaloExchange halo = HaloExchange.plan(u);
     for (int step = 0; step < 40; step++) {
@@ -208,13 +208,13 @@ final class DeviceChecks {
     private static final int ROWS = 7;
 
     /** Returns a check that runs {@code body} on a new strip. */
-    static Check check(String name, BiConsumer<Communicator, PeriodicStrip> body) {
+    static Check check(String name, Consumer<PeriodicStrip> body) {
       return new Check(
           name,
           (comm, run) -> {
             GridSpec spec = Grid.of(COLUMNS * comm.size(), ROWS).periodic(X, Y).halo(2);
             try (Grid grid = spec.ranks(comm.size(), 1).open(comm)) {
-              body.accept(comm, new PeriodicStrip(grid, run));
+              body.accept(new PeriodicStrip(grid, run));
             }
           });
     }

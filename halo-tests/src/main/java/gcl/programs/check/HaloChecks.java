@@ -17,7 +17,6 @@ import gcl.programs.check.HaloCase.FieldCase;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** The contract of a halo exchange, on every route. */
 final class HaloChecks {
@@ -61,49 +60,43 @@ final class HaloChecks {
 
   /** Half of the ranks end A first and reduce before it; the others end B first and reduce last. */
   private static void endedInAnyOrder(Communicator comm, CheckRun run) {
-    onEachRoute(
-        comm,
-        run,
-        spec -> {
-          try (var a = new HaloFixture(spec, comm, run);
-              var b = new HaloFixture(spec, comm, run)) {
-            for (int step = 0; step < 3; step++) {
-              a.begin();
-              b.begin();
-              boolean even = (comm.rank() + step) % 2 == 0;
-              int sum = even ? comm.allReduce(1, Reduction.SUM) : 0;
-              (even ? a : b).end();
-              (even ? b : a).end();
-              sum = even ? sum : comm.allReduce(1, Reduction.SUM);
-              run.expect("the sum", sum, comm.size());
-            }
-          }
-        });
+    for (HaloCase spec : largeStrips(comm, run)) {
+      try (var a = new HaloFixture(spec, comm, run);
+          var b = new HaloFixture(spec, comm, run)) {
+        for (int step = 0; step < 3; step++) {
+          a.begin();
+          b.begin();
+          boolean even = (comm.rank() + step) % 2 == 0;
+          int sum = even ? comm.allReduce(1, Reduction.SUM) : 0;
+          (even ? a : b).end();
+          (even ? b : a).end();
+          sum = even ? sum : comm.allReduce(1, Reduction.SUM);
+          run.expect("the sum", sum, comm.size());
+        }
+      }
+    }
   }
 
   /** Each rank ends only after the one before it has, and rank 0 by nothing but tests. */
   private static void endNeedsOnlyBegin(Communicator comm, CheckRun run) {
-    onEachRoute(
-        comm,
-        run,
-        spec -> {
-          try (var fixture = new HaloFixture(spec, comm, run)) {
-            fixture.begin();
-            if (comm.rank() > 0) {
-              comm.receive(comm.rank() - 1, 0, Span.of(new int[1]));
-            } else {
-              double deadline = comm.time() + 60;
-              while (!fixture.test() && comm.time() < deadline) {
-                Thread.onSpinWait();
-              }
-              run.expect("tests complete an exchange", fixture.test());
-            }
-            fixture.end();
-            if (comm.rank() + 1 < comm.size()) {
-              comm.send(comm.rank() + 1, 0, Span.of(new int[1]));
-            }
+    for (HaloCase spec : largeStrips(comm, run)) {
+      try (var fixture = new HaloFixture(spec, comm, run)) {
+        fixture.begin();
+        if (comm.rank() > 0) {
+          comm.receive(comm.rank() - 1, 0, Span.of(new int[1]));
+        } else {
+          double deadline = comm.time() + 60;
+          while (!fixture.test() && comm.time() < deadline) {
+            Thread.onSpinWait();
           }
-        });
+          run.expect("tests complete an exchange", fixture.test());
+        }
+        fixture.end();
+        if (comm.rank() + 1 < comm.size()) {
+          comm.send(comm.rank() + 1, 0, Span.of(new int[1]));
+        }
+      }
+    }
   }
 
   /** The last rank needs no ghosts, and must still not overrun its neighbour's buffers. */
@@ -125,7 +118,7 @@ final class HaloChecks {
       bothForms(strip(1, 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm.self(), run);
     }
     try (Communicator half = comm.split(comm.rank() % 2, -comm.rank())) {
-      onEachRoute(half, run, spec -> bothForms(spec, half, run));
+      largeStrips(half, run).forEach(spec -> bothForms(spec, half, run));
     }
     bothForms(strip(comm.size(), 5, Halo.of(1), Set.of(X), Route.MESSAGES), comm, run);
   }
@@ -166,11 +159,14 @@ final class HaloChecks {
     }
   }
 
-  /** Runs a case whose messages are far larger than a ring, or than what MPI sends eagerly. */
-  private static void onEachRoute(Communicator comm, CheckRun run, Consumer<HaloCase> body) {
-    for (Route route : routes(run)) {
-      body.accept(strip(comm.size(), 7001, Halo.of(3), Set.of(X, Y), route));
-    }
+  /**
+   * Returns for each route a case whose messages are far larger than a ring, or than what MPI sends
+   * eagerly.
+   */
+  private static List<HaloCase> largeStrips(Communicator comm, CheckRun run) {
+    return routes(run).stream()
+        .map(route -> strip(comm.size(), 7001, Halo.of(3), Set.of(X, Y), route))
+        .toList();
   }
 
   /** Device fields take their mode's route, whichever is pinned for the host's. */

@@ -40,14 +40,7 @@ final class SoakReport {
     this.world = world;
     this.seconds = seconds;
     this.seed = seed;
-    print(
-        world,
-        "Soaking %d rank%s on %s for %d s, from seed %d",
-        world.size(),
-        world.size() == 1 ? "" : "s",
-        world.transport(),
-        seconds,
-        seed);
+    print(world, "Soaking %s for %d s, from seed %d", CheckReport.job(world), seconds, seed);
     print(world, COLUMNS, "seconds", "rounds", "exchanges", "live heap", "resident", "mappings");
   }
 
@@ -90,10 +83,7 @@ final class SoakReport {
     }
     print(world, "routes: %s; forms: %s", counts(byRoute), counts(byForm));
     Json json =
-        new Json()
-            .put("transport", world.transport())
-            .put("ranks", world.size())
-            .put("seed", seed)
+        CheckReport.json(world, seed)
             .put("rounds", rounds)
             .put("exchanges", exchanges)
             .put("routes", byRoute)

@@ -27,7 +27,6 @@ public interface MpiRequest {
   /** Asks MPI to cancel a receive, which must still be tested until it is complete. */
   void cancel();
 
-  /** Calls {@code MPI_Request_free}. */
   void free();
 
   /** Returns the sender of the message last received or probed. */

@@ -40,7 +40,6 @@ public interface MpiWindow {
   /** Calls {@code MPI_Win_flush}, which blocks. */
   void flush(int rank);
 
-  /** Calls {@code MPI_Win_sync}. */
   void sync();
 
   /** Calls {@code MPI_Win_unlock_all}, which blocks until this rank's operations are complete. */

@@ -30,7 +30,6 @@ public final class Pieces {
     bytes += (int) length;
   }
 
-  /** Returns the total length. */
   public int bytes() {
     return bytes;
   }
