@@ -35,13 +35,15 @@ public interface Driver extends HostTransfers {
   /** Returns another rank's buffer in this process, if this rank's kernels can write it. */
   Optional<Buffer> reach(Buffer theirs, Object theirContext);
 
-  /** Returns what lets another process {@link #openIpcHandle} a buffer; empty if none can. */
+  /**
+   * Returns a buffer's handle for another process's {@link #openIpcHandle}; empty if it has none.
+   */
   default Optional<long[]> ipcHandle(Buffer own) {
     return Optional.empty();
   }
 
   /** Returns another process's buffer, if this rank's kernels can write it. */
-  default Optional<Buffer> openIpcHandle(long[] handle) {
+  default Optional<Buffer> openIpcHandle(long[] words) {
     return Optional.empty();
   }
 
