@@ -39,6 +39,14 @@ class DeviceReductionTest {
             assertThatIllegalArgumentException()
                 .isThrownBy(() -> Redistribution.plan(u, host))
                 .withMessageContaining("floats on a device");
+            DeviceField alias =
+                grid.field("alias").axes(Y, X).on(device, ScalarType.FLOAT, u.handle(Object.class));
+            Redistribution copy = Redistribution.plan(u, alias);
+            if (!u.owned().isEmpty()) {
+              assertThatIllegalArgumentException()
+                  .isThrownBy(copy::run)
+                  .withMessageContaining("overlaps field \"u\"");
+            }
           }
         });
   }
