@@ -1,6 +1,7 @@
 package gcl.programs.device;
 
 import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
