@@ -23,10 +23,10 @@ final class Atoms {
   private final double[] momenta;
   private int count;
 
-  private Atoms(MdSetup setup, int capacity) {
+  private Atoms(MdSetup setup, double[] positions, double[] momenta) {
     this.setup = setup;
-    this.positions = new double[3 * capacity];
-    this.momenta = new double[3 * capacity];
+    this.positions = positions;
+    this.momenta = momenta;
   }
 
   /** Opens the crystal's periodic box, with no atoms yet. Collective. */
@@ -40,17 +40,12 @@ final class Atoms {
 
   /** Adds the caller's atoms, with no net momentum and at the exact temperature. Collective. */
   static void fill(Particles box, ParticleAttribute<double[]> momenta, MdSetup setup) {
-    Atoms start = of(setup, box.communicator());
-    box.add(start.count);
-    System.arraycopy(start.positions, 0, box.positions().array(), 0, 3 * start.count);
-    System.arraycopy(start.momenta, 0, momenta.array(), 0, 3 * start.count);
-  }
-
-  private static Atoms of(MdSetup setup, Communicator comm) {
+    Communicator comm = box.communicator();
     int[] begin = corner(setup, comm.rank(), 0);
     int[] end = corner(setup, comm.rank(), 1);
     int cells = (end[0] - begin[0]) * (end[1] - begin[1]) * (end[2] - begin[2]);
-    var atoms = new Atoms(setup, Crystal.ATOMS_IN_A_CELL * cells);
+    box.add(Crystal.ATOMS_IN_A_CELL * cells);
+    var atoms = new Atoms(setup, box.positions().array(), momenta.array());
     for (int ix = begin[0]; ix < end[0]; ix++) {
       for (int iy = begin[1]; iy < end[1]; iy++) {
         for (int iz = begin[2]; iz < end[2]; iz++) {
@@ -60,7 +55,6 @@ final class Atoms {
     }
     atoms.removeDrift(comm);
     atoms.scaleToTemperature(comm);
-    return atoms;
   }
 
   /** Returns the kinetic energy of the first {@code count} atoms, whose momenta are x, y, z. */

@@ -44,7 +44,6 @@ final class DeviceStepper extends Stepper {
   private final ParticleAttribute<double[]> energies;
   private final ParticleExchange positionHalo;
   private final Optional<ParticleExchange> slopeHalo;
-  private int step;
 
   /** The steps that the lists are expected to last, the same on all ranks. */
   private int stepsLeft;

@@ -13,7 +13,6 @@ final class HostStepper extends Stepper {
   private final Neighbours neighbours;
   private final Forces forces;
   private double[] positionsAtBuild = {};
-  private int step;
 
   HostStepper(Communicator comm, MdSetup setup) {
     super(comm, setup);

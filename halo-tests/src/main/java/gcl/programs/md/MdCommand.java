@@ -73,21 +73,20 @@ public final class MdCommand extends AbstractCommand {
               device == null
                   ? new HostStepper(comm, setup)
                   : new DeviceStepper(comm, device, setup)) {
-        var place = RunLocation.of(comm, device);
-        return simulate(new Simulation(comm, setup, stepper), place, isRoot);
+        return simulate(stepper, RunLocation.of(comm, device), isRoot);
       }
     }
 
-    private ExitStatus simulate(Simulation simulation, RunLocation place, boolean isRoot) {
+    private ExitStatus simulate(Stepper stepper, RunLocation location, boolean isRoot) {
       try {
-        if (!isRoot) {
-          simulation.run(place, _ -> {});
-          return ExitStatus.SUCCESS;
+        if (isRoot) {
+          System.out.print(MdReport.header(setup, location));
+          MdResults results = stepper.run(location, row -> System.out.println(MdReport.line(row)));
+          System.out.print(MdReport.closing(results));
+          json.ifPresent(file -> file.write(MdReport.json(results)));
+        } else {
+          stepper.run(location, _ -> {});
         }
-        System.out.print(MdReport.header(setup, place));
-        MdResults results = simulation.run(place, row -> System.out.println(MdReport.line(row)));
-        System.out.print(MdReport.closing(results));
-        json.ifPresent(file -> file.write(MdReport.json(results)));
         return ExitStatus.SUCCESS;
       } catch (BlowUp e) {
         if (isRoot) {

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class MdReport {
   private MdReport() {}
 
-  static String header(MdSetup setup, RunLocation place) {
+  static String header(MdSetup setup, RunLocation location) {
     Crystal crystal = setup.crystal();
     return String.format(
         Locale.ROOT,
@@ -40,9 +40,9 @@ final class MdReport {
         setup.displacement(),
         setup.grid().ranks(),
         setup.grid(),
-        place.transport(),
-        place.deviceName().isEmpty() ? place.device() : place.deviceName(),
-        place.mode(),
+        location.transport(),
+        location.deviceName().isEmpty() ? location.device() : location.deviceName(),
+        location.mode(),
         setup.steps(),
         setup.dt());
   }
@@ -102,7 +102,7 @@ final class MdReport {
             .put("ranks", grid.ranks())
             .put("process_grid", List.of(grid.x(), grid.y(), grid.z()));
     return results
-        .place()
+        .location()
         .addTo(json)
         .put("rows", results.rows().stream().map(MdReport::json).toList())
         .put("seconds", results.seconds())

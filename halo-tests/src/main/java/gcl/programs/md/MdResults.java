@@ -14,7 +14,7 @@ import java.util.Map;
  */
 record MdResults(
     MdSetup setup,
-    RunLocation place,
+    RunLocation location,
     List<OutputRow> rows,
     double seconds,
     Map<MdPhase, Statistics> phases) {

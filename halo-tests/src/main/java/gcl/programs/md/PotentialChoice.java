@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  */
 record PotentialChoice(Potential potential, Optional<Path> folder, List<String> notices) {
   private static final String VARIABLE = "LAMMPS_POTENTIALS";
-  private static final Path DEBIANS = Path.of("/usr/share/lammps/potentials");
+  private static final Path DEBIAN_FOLDER = Path.of("/usr/share/lammps/potentials");
 
   /** The default tables. CoMD and LAMMPS each have a name for Mishin's. */
   private static final Map<TableFormat, List<String>> DEFAULTS =
@@ -84,7 +84,7 @@ record PotentialChoice(Potential potential, Optional<Path> folder, List<String> 
         folders.add(Path.of(folder));
       }
     }
-    folders.add(DEBIANS);
+    folders.add(DEBIAN_FOLDER);
     return folders;
   }
 
