@@ -24,7 +24,7 @@ import java.util.TreeMap;
  */
 record CommTestResults(
     CommTestSetup setup,
-    RunLocation place,
+    RunLocation location,
     List<String> hosts,
     List<WrongCells> findings,
     List<Timing> timings) {

@@ -89,9 +89,7 @@ record Domain(
     return axis == X ? periodicX : axis == Y && periodicY;
   }
 
-  /**
-   * Returns the position that users read for an index in x or y: from 1, boundary lines included.
-   */
+  /** Returns the position that users read for an x or y index: from 1, boundary lines included. */
   int position(int index) {
     return index + nblines + 1;
   }
@@ -110,9 +108,7 @@ record Domain(
         .ranks(nprocx, nprocy, 1);
   }
 
-  /**
-   * Deals the cells to the process grid that the flags give, or to one chosen for {@code ranks}.
-   */
+  /** Decomposes over the process grid that the flags give, or one chosen for {@code ranks}. */
   Decomposition decompose(Arguments arguments, OptionalInt ranks) {
     if (ranks.isPresent()
         && !arguments.has(CommTestFlags.NPROCX)

@@ -18,7 +18,7 @@ final class JsonReport {
             .put("validated", results.validated())
             .put("wrong_cells", results.wrongCells())
             .put("ranks", setup.ranks());
-    results.place().addTo(json).put("settings", settings(setup));
+    results.location().addTo(json).put("settings", settings(setup));
     results.timings().forEach(timing -> json.put(timing.scheme().key(), timing(timing, setup)));
     results.speedUp().ifPresent(ratio -> json.put("speed_up", ratio));
     return json.put(

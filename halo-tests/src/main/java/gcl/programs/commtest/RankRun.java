@@ -70,9 +70,13 @@ record RankRun(
 
   /** The first check sees the exchange as planned; the second sees it tuned and compiled. */
   private Timing run(Scheme scheme) {
+    List<GridField> fields = tracers.all().stream().map(Tracer::field).toList();
     TracerExchange exchange =
         switch (scheme) {
-          case GCL -> library();
+          case GCL ->
+              device == null
+                  ? new LibraryExchange(setup, fields)
+                  : new DeviceExchange(setup, fields, device);
           case FORTRAN -> new ReferenceExchange(comm, setup, tracers.all());
         };
     check(scheme, exchange);
@@ -81,13 +85,6 @@ record RankRun(
     var dump = new Dump(setup, comm.rank(), tracers);
     setup.dump().ifPresent(folder -> dump.write(folder, scheme, exchange::stepOnTracers));
     return timing;
-  }
-
-  private TracerExchange library() {
-    List<GridField> fields = tracers.all().stream().map(Tracer::field).toList();
-    return device == null
-        ? new LibraryExchange(setup, fields)
-        : new DeviceExchange(setup, fields, device);
   }
 
   private void check(Scheme scheme, TracerExchange exchange) {

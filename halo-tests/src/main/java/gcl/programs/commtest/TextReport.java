@@ -3,6 +3,8 @@ package gcl.programs.commtest;
 import static java.util.stream.Collectors.joining;
 
 import gcl.internal.os.Bytes;
+import gcl.programs.RunLocation;
+import gcl.programs.Statistics;
 import gcl.programs.commtest.CommTestResults.Timing;
 import gcl.programs.commtest.CommTestSetup.TaskLayout;
 import gcl.programs.commtest.Validator.WrongCells;
@@ -40,18 +42,15 @@ final class TextReport {
 
   private void settings() {
     Domain domain = setup.domain();
+    RunLocation location = results.location();
     var grid = setup.decomposition().processGrid();
     text.format(
         "CommTest on %s (%d x %d), transport %s, device %s%n",
-        count(setup.ranks(), "rank"),
-        grid.x(),
-        grid.y(),
-        results.place().transport(),
-        results.place().device());
-    if (!results.place().deviceName().isEmpty()) {
+        count(setup.ranks(), "rank"), grid.x(), grid.y(), location.transport(), location.device());
+    if (!location.deviceName().isEmpty()) {
       text.format(
           "  GCL runs on %s in the mode %s; FORTRAN runs on the host%n",
-          results.place().deviceName(), results.place().mode());
+          location.deviceName(), location.mode());
     }
     text.format(
         "  ie %d, je %d, ke %d%s; nblines %d, nbl_exchg %d; %s%n",
@@ -137,13 +136,12 @@ final class TextReport {
     text.format(
         "%n%-14s%11s%11s%11s%11s   seconds in %s, over the ranks%n",
         timing.scheme() + " TIMES", "mean", "std dev", "min", "max", count(timing.steps(), "step"));
-    timing
-        .phases()
-        .forEach(
-            (name, spread) ->
-                text.format(
-                    "  %-12s%11.6f%11.6f%11.6f%11.6f%n",
-                    name, spread.mean(), spread.deviation(), spread.min(), spread.max()));
+    for (var phase : timing.phases().entrySet()) {
+      Statistics spread = phase.getValue();
+      text.format(
+          "  %-12s%11.6f%11.6f%11.6f%11.6f%n",
+          phase.getKey(), spread.mean(), spread.deviation(), spread.min(), spread.max());
+    }
     int slowest = timing.slowestRank();
     text.format(
         "  one step    %s (median); bandwidth %.2f GB/s; slowest is rank %d on %s%n",
@@ -164,15 +162,12 @@ final class TextReport {
     if (counts.isEmpty()) {
       return all;
     }
+    String smallest = all + " of " + Bytes.format(counts.firstKey());
     if (counts.size() == 1) {
-      return all + " of " + Bytes.format(counts.firstKey());
+      return smallest;
     }
     if (counts.size() > MOST_MESSAGE_SIZES) {
-      return all
-          + " of "
-          + Bytes.format(counts.firstKey())
-          + " to "
-          + Bytes.format(counts.lastKey());
+      return smallest + " to " + Bytes.format(counts.lastKey());
     }
     return counts.entrySet().stream()
         .map(size -> size.getValue() + " of " + size.getKey() + " B")

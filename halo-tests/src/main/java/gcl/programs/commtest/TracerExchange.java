@@ -28,10 +28,7 @@ interface TracerExchange {
   /** Forgets the steps so far. */
   void resetStats();
 
-  /**
-   * Returns the times and sizes of the steps since the last reset, of which there were {@code
-   * steps}.
-   */
+  /** Returns the times and sizes of the {@code steps} steps since the last reset. */
   ExchangeStats stats(int steps);
 
   /** Returns one line on how the cells travel. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /** Runs exchanges on known data, and compares every cell of one rank with what it should hold. */
 final class Validator {
@@ -44,14 +45,14 @@ final class Validator {
     tracers.write(
         (tracer, j, k, row) -> {
           showProgress(activity, tracer, j);
-          values.before(tracer, j, k, row);
+          values.fill(tracer, j, k, row, /* lines= */ 0);
         });
     step.run();
     double[] expected = new double[tracers.allocated().size(X)];
     tracers.read(
         (tracer, j, k, found) -> {
           showProgress(activity, setup.tracers() + tracer, j);
-          values.after(tracer, j, k, expected);
+          values.fill(tracer, j, k, expected, setup.domain().exchanged());
           if (!Arrays.equals(expected, found)) {
             note(scheme, tracer, j, k, expected, found);
           }
@@ -113,6 +114,9 @@ final class Validator {
     /** Added to the cells' numbers from one round to the next; no multiple of that prime. */
     private static final long PER_ROUND = 1_000_000_000_000L;
 
+    /** Seeds this far apart give successive numbers of one SplitMix64 sequence. */
+    private static final long SPLITMIX_STEP = 0x9e3779b97f4a7c15L;
+
     private static final int NO_OWNER = -1;
 
     private final Domain domain;
@@ -132,16 +136,8 @@ final class Validator {
       this.single = setup.precision() == Precision.SINGLE;
     }
 
-    void before(int tracer, int j, int k, double[] row) {
-      fill(tracer, j, k, row, 0);
-    }
-
-    void after(int tracer, int j, int k, double[] row) {
-      fill(tracer, j, k, row, domain.exchanged());
-    }
-
     /** Fills in a row as it is once {@code lines} ghost lines have arrived. */
-    private void fill(int tracer, int j, int k, double[] row, int lines) {
+    void fill(int tracer, int j, int k, double[] row, int lines) {
       int first = owned.x0() - domain.nblines();
       long here = domain.number(tracer, first, j, k);
       int sourceJ = source(Y, j, lines);
@@ -174,9 +170,8 @@ final class Validator {
     private double value(long number) {
       long key = number + round * PER_ROUND;
       if (random) {
-        return single
-            ? (double) (hash(key) >>> 40) * 0x1p-24
-            : (double) (hash(key) >>> 11) * 0x1p-53;
+        long bits = new SplittableRandom(key * SPLITMIX_STEP).nextLong();
+        return single ? (double) (bits >>> 40) * 0x1p-24 : (double) (bits >>> 11) * 0x1p-53;
       }
       return (double) (single ? key % EXACT_IN_FLOAT : key);
     }
@@ -184,14 +179,6 @@ final class Validator {
     /** Is negative and differs between ranks, so that copying a ghost that has no owner shows. */
     private double untouched(long number) {
       return (double) (-1 - (number + 7919L * rank) % EXACT_IN_FLOAT);
-    }
-
-    /** The output function of SplitMix64. */
-    private static long hash(long key) {
-      long bits = (key + 1) * 0x9e3779b97f4a7c15L;
-      bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
-      bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
-      return bits ^ (bits >>> 31);
     }
   }
 
