@@ -18,7 +18,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /**
- * A C program that times some of a benchmark's operations with {@code timer.h}.
+ * A C program that times some of a benchmark's operations with {@code stopwatch.h}.
  *
  * @param owner the class beside which {@code peer.c} lies
  * @param operations the names of what it times, in its order

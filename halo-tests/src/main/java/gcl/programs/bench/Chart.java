@@ -3,6 +3,7 @@ package gcl.programs.bench;
 import gcl.launch.flags.Flag;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
 
@@ -38,7 +39,7 @@ public record Chart(String title, String unit, List<String> labels, List<Series>
     double decade = Math.pow(10, Math.floor(Math.log10(most)));
     double tick = most / decade > 4 ? decade : decade / 2;
     int ticks = (int) Math.ceil(most / tick);
-    var svg = new StringBuilder();
+    var svg = new Formatter(Locale.ROOT);
     for (int n = 0; n <= ticks; n++) {
       rule(svg, (double) n / ticks, n * tick);
     }
@@ -47,14 +48,9 @@ public record Chart(String title, String unit, List<String> labels, List<Series>
       for (int n = 0; n < labels.size(); n++) {
         double share = series.get(s).values().get(n) / (ticks * tick);
         if (share > 0) {
-          add(
-              svg,
-              "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>",
-              x(n) + (s - series.size() / 2.0) * bar,
-              y(share),
-              bar - 1,
-              share * HEIGHT,
-              colour(s));
+          svg.format(
+              "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>\n",
+              x(n) + (s - series.size() / 2.0) * bar, y(share), bar - 1, share * HEIGHT, colour(s));
         }
       }
     }
@@ -66,80 +62,62 @@ public record Chart(String title, String unit, List<String> labels, List<Series>
     var logs = values().stream().mapToDouble(Math::log10).summaryStatistics();
     int low = logs.getCount() == 0 ? 0 : (int) Math.floor(logs.getMin());
     int decades = Math.max(1, (int) Math.ceil(logs.getMax() - low));
-    var svg = new StringBuilder();
+    var svg = new Formatter(Locale.ROOT);
     for (int n = 0; n <= decades; n++) {
       rule(svg, (double) n / decades, Math.pow(10, low + n));
     }
     for (int s = 0; s < series.size(); s++) {
-      var points = new StringBuilder();
+      var points = new Formatter(Locale.ROOT);
       for (int n = 0; n < labels.size(); n++) {
         double value = series.get(s).values().get(n);
         if (value > 0) {
-          add(points, "%.1f,%.1f", x(n), y((Math.log10(value) - low) / decades));
+          points.format("%.1f,%.1f\n", x(n), y((Math.log10(value) - low) / decades));
         }
       }
-      add(
-          svg,
-          "<polyline points='%s' fill='none' stroke='%s' stroke-width='2'/>",
-          points,
-          colour(s));
+      svg.format(
+          "<polyline points='%s' fill='none' stroke='%s' stroke-width='2'/>\n", points, colour(s));
     }
     return frame(svg);
   }
 
   /** Returns some charts, as {@link #bars} and {@link #lines} draw them, in one picture. */
   public static String oneAboveAnother(String... charts) {
-    var svg = new StringBuilder();
-    open(svg, charts.length);
+    Formatter svg = open(charts.length);
     for (int n = 0; n < charts.length; n++) {
-      add(svg, "<g transform='translate(0 %d)'>%s</g>", n * WHOLE_HEIGHT, charts[n]);
+      svg.format("<g transform='translate(0 %d)'>%s</g>\n", n * WHOLE_HEIGHT, charts[n]);
     }
-    return svg.append("</svg>\n").toString();
+    return svg + "</svg>\n";
   }
 
-  private static void open(StringBuilder svg, int charts) {
-    add(
-        svg,
-        "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>",
-        LEFT + WIDTH + LEGEND,
-        charts * WHOLE_HEIGHT);
+  private static Formatter open(int charts) {
+    var svg = new Formatter(Locale.ROOT);
+    return svg.format(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>\n",
+        LEFT + WIDTH + LEGEND, charts * WHOLE_HEIGHT);
   }
 
-  private String frame(StringBuilder plot) {
-    var svg = new StringBuilder();
-    open(svg, 1);
-    add(svg, "<rect width='100%%' height='100%%' fill='white'/>");
-    add(
-        svg,
-        "<text x='%d' y='22' font-size='15' font-weight='bold'>%s</text>",
-        LEFT,
-        escape(title));
-    add(svg, "<text x='%d' y='42'>%s</text>", LEFT, escape(unit));
-    svg.append(plot);
+  private String frame(Formatter plot) {
+    Formatter svg = open(1);
+    svg.format("<rect width='100%%' height='100%%' fill='white'/>\n");
+    svg.format(
+        "<text x='%d' y='22' font-size='15' font-weight='bold'>%s</text>\n", LEFT, escape(title));
+    svg.format("<text x='%d' y='42'>%s</text>\n", LEFT, escape(unit));
+    svg.format("%s", plot);
     for (int n = 0; n < labels.size(); n += Math.ceilDiv(labels.size(), MOST_LABELS)) {
-      add(
-          svg,
-          "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>",
-          x(n),
-          TOP + HEIGHT + 18,
-          escape(labels.get(n)));
+      svg.format(
+          "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>\n",
+          x(n), TOP + HEIGHT + 18, escape(labels.get(n)));
     }
     for (int s = 0; s < series.size(); s++) {
       int left = LEFT + WIDTH + 14;
-      add(
-          svg,
-          "<rect x='%d' y='%d' width='12' height='12' fill='%s'/>",
-          left,
-          TOP + 20 * s,
-          colour(s));
-      add(
-          svg,
-          "<text x='%d' y='%d'>%s</text>",
-          left + 18,
-          TOP + 20 * s + 10,
-          escape(series.get(s).name()));
+      svg.format(
+          "<rect x='%d' y='%d' width='12' height='12' fill='%s'/>\n",
+          left, TOP + 20 * s, colour(s));
+      svg.format(
+          "<text x='%d' y='%d'>%s</text>\n",
+          left + 18, TOP + 20 * s + 10, escape(series.get(s).name()));
     }
-    return svg.append("</svg>\n").toString();
+    return svg + "</svg>\n";
   }
 
   private List<Double> values() {
@@ -154,19 +132,14 @@ public record Chart(String title, String unit, List<String> labels, List<Series>
     return TOP + (1 - share) * HEIGHT;
   }
 
-  private static void rule(StringBuilder svg, double share, double value) {
+  private static void rule(Formatter svg, double share, double value) {
     String text = new BigDecimal(value, new MathContext(4)).stripTrailingZeros().toPlainString();
-    add(svg, "<path d='M%d %.1fh%d' stroke='#dddddd'/>", LEFT, y(share), WIDTH);
-    add(svg, "<text x='%d' y='%.1f' text-anchor='end'>%s</text>", LEFT - 6, y(share) + 4, text);
+    svg.format("<path d='M%d %.1fh%d' stroke='#dddddd'/>\n", LEFT, y(share), WIDTH);
+    svg.format("<text x='%d' y='%.1f' text-anchor='end'>%s</text>\n", LEFT - 6, y(share) + 4, text);
   }
 
   private static String colour(int series) {
     return COLOURS.get(series % COLOURS.size());
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
-  private static void add(StringBuilder svg, String format, Object... values) {
-    svg.append(String.format(Locale.ROOT, format, values)).append('\n');
   }
 
   private static String escape(String text) {

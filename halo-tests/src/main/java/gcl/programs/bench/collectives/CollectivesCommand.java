@@ -1,5 +1,7 @@
 package gcl.programs.bench.collectives;
 
+import static java.util.stream.Collectors.joining;
+
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
@@ -85,13 +87,9 @@ public final class CollectivesCommand extends AbstractCommand {
             .filter(operation -> operation.name().startsWith(start))
             .toList();
     if (chosen.isEmpty()) {
+      String names = TimedOperation.ALL.stream().map(TimedOperation::name).collect(joining(", "));
       throw new IllegalArgumentException(
-          "%s is \"%s\"; set it to one of %s"
-              .formatted(
-                  ONLY,
-                  start,
-                  String.join(
-                      ", ", TimedOperation.ALL.stream().map(TimedOperation::name).toList())));
+          "%s is \"%s\"; set it to one of %s".formatted(ONLY, start, names));
     }
     return chosen;
   }

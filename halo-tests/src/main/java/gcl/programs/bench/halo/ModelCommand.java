@@ -64,16 +64,6 @@ public final class ModelCommand extends AbstractCommand {
           messages * rates.latency + (double) bytes * (1 / rates.bandwidth + 2 / rates.copy),
           (double) grid.owned(rank).cells() * COSMO.fields() / rates.update);
     }
-
-    String text() {
-      return String.format(
-          Locale.ROOT,
-          "%9d %9.1f %12.1f %9.0f %%",
-          messages,
-          (double) bytes / 1e6,
-          exchangeMicros / 1e3,
-          100 * workMicros / (workMicros + exchangeMicros));
-    }
   }
 
   /** Creates the command. */
@@ -104,19 +94,25 @@ public final class ModelCommand extends AbstractCommand {
     String columns = "\n    ranks  messages   MB sent  exchange ms  efficiency";
     System.out.println("A model, not a measurement: 50 fields of doubles, 60 levels, halo 3.");
     System.out.println("\nWeak scaling, 64x112 columns for each rank" + columns);
-    SIDES.forEach(
-        side ->
-            print(
-                side,
-                ModelledStep.of(
-                    COSMO.owned().x1() * side, COSMO.owned().y1() * side, side, rates)));
+    for (int side : SIDES) {
+      print(COSMO.owned().x1() * side, COSMO.owned().y1() * side, side, rates);
+    }
     System.out.println(
         "\nStrong scaling, " + STRONG_CELLS + "x" + STRONG_CELLS + " columns in all" + columns);
-    SIDES.forEach(side -> print(side, ModelledStep.of(STRONG_CELLS, STRONG_CELLS, side, rates)));
+    SIDES.forEach(side -> print(STRONG_CELLS, STRONG_CELLS, side, rates));
     return ExitStatus.SUCCESS;
   }
 
-  private static void print(int side, ModelledStep step) {
-    System.out.printf(Locale.ROOT, "%9d %s%n", side * side, step.text());
+  private static void print(int nx, int ny, int side, Rates rates) {
+    var step = ModelledStep.of(nx, ny, side, rates);
+    double percent = 100 * step.workMicros / (step.workMicros + step.exchangeMicros);
+    System.out.printf(
+        Locale.ROOT,
+        "%9d %9d %9.1f %12.1f %9.0f %%%n",
+        side * side,
+        step.messages,
+        (double) step.bytes / 1e6,
+        step.exchangeMicros / 1e3,
+        percent);
   }
 }

@@ -60,14 +60,14 @@ final class PacedJob implements AutoCloseable {
 
   @Override
   public void close() {
-    Future<?> watch = watch();
+    Future<?> watchdog = watchdog();
     try {
       process.getOutputStream().close();
     } catch (IOException _) {
       process.destroy(); // it has stopped reading, and cannot be told
     }
     process.onExit().join();
-    watch.cancel(false);
+    watchdog.cancel(false);
   }
 
   /** Is the job's side: runs rounds until the input ends. Collective. */
@@ -96,27 +96,27 @@ final class PacedJob implements AutoCloseable {
 
   private static boolean awaitRoot(Communicator comm) {
     int[] more = {0};
-    Request word = comm.startReceive(0, 0, Span.of(more));
-    while (!word.test()) {
+    Request request = comm.startReceive(0, 0, Span.of(more));
+    while (!request.test()) {
       LockSupport.parkNanos(POLL_INTERVAL.toNanos());
     }
-    word.await();
+    request.await();
     return more[0] == 1;
   }
 
   /** Ends the job at the limit, unless the result is cancelled before. */
-  private Future<?> watch() {
+  private Future<?> watchdog() {
     return ForkJoinPool.commonPool()
         .schedule(() -> ChildProcesses.end(process), LIMIT.toSeconds(), TimeUnit.SECONDS);
   }
 
   private Map<String, Double> times() throws IOException {
-    Future<?> watch = watch();
+    Future<?> watchdog = watchdog();
     try {
       return readTimes();
     } finally {
       ChildProcesses.stopIfExiting(); // a job that Ctrl-C has ended has not failed
-      watch.cancel(false);
+      watchdog.cancel(false);
     }
   }
 

@@ -76,11 +76,10 @@ final class PeerPrograms {
         .anyMatch(axis -> workload.halo().minus(axis) > workload.owned().size(axis))) {
       throw new IOException("it cannot fill a halo that is wider than a rank's cells");
     }
+    ToIntFunction<Axis> divisor = axis -> axis == fastest ? perDouble : 1;
     return Stream.of(
-            along(
-                workload, axis -> workload.owned().size(axis) / (axis == fastest ? perDouble : 1)),
-            along(
-                workload, axis -> workload.halo().minus(axis) / (axis == fastest ? perDouble : 1)),
+            along(workload, axis -> workload.owned().size(axis) / divisor.applyAsInt(axis)),
+            along(workload, axis -> workload.halo().minus(axis) / divisor.applyAsInt(axis)),
             List.of(workload.fields() * workload.handlers()),
             along(workload, workload.ranks()::size))
         .flatMap(List::stream)
@@ -117,15 +116,13 @@ final class PeerPrograms {
     /** Returns the microseconds of each program in one more round. */
     Map<String, Double> round() {
       Map<String, Double> times = new LinkedHashMap<>();
-      new LinkedHashMap<>(jobs)
-          .forEach(
-              (name, job) -> {
-                try {
-                  job.round().values().forEach(micros -> times.put(name, micros));
-                } catch (IOException e) {
-                  leaveOut(name, e);
-                }
-              });
+      for (var job : new LinkedHashMap<>(jobs).entrySet()) {
+        try {
+          job.getValue().round().values().forEach(micros -> times.put(job.getKey(), micros));
+        } catch (IOException e) {
+          leaveOut(job.getKey(), e);
+        }
+      }
       return times;
     }
 

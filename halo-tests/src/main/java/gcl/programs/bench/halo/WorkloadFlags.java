@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The flags that choose a standard workload, or change one into a shape of the user's. */
@@ -82,28 +83,22 @@ final class WorkloadFlags {
   }
 
   private static Optional<int[]> triple(Arguments arguments, Flag flag, int least) {
-    return arguments
-        .text(flag)
-        .map(
-            text -> {
-              if (text.strip().matches("\\d{1,8}([xX,]\\d{1,8}){2}")) {
-                int[] numbers =
-                    Stream.of(text.strip().split("[xX,]")).mapToInt(Integer::parseInt).toArray();
-                if (Math.min(numbers[0], Math.min(numbers[1], numbers[2])) >= least) {
-                  return numbers;
-                }
-              }
-              throw new IllegalArgumentException(
-                  "%s is \"%s\"; set it to three numbers of at least %d, such as 4x2x1"
-                      .formatted(flag, text, least));
-            });
+    return arguments.text(flag).map(text -> triple(text, flag, least));
+  }
+
+  private static int[] triple(String text, Flag flag, int least) {
+    if (text.strip().matches("\\d{1,8}([xX,]\\d{1,8}){2}")) {
+      int[] numbers = Stream.of(text.strip().split("[xX,]")).mapToInt(Integer::parseInt).toArray();
+      if (IntStream.of(numbers).allMatch(number -> number >= least)) {
+        return numbers;
+      }
+    }
+    throw new IllegalArgumentException(
+        "%s is \"%s\"; set it to three numbers of at least %d, such as 4x2x1"
+            .formatted(flag, text, least));
   }
 
   private static List<Axis> axes(String letters) {
-    return letters
-        .toUpperCase(Locale.ROOT)
-        .chars()
-        .mapToObj(c -> Axis.valueOf(Character.toString(c)))
-        .toList();
+    return Stream.of(letters.toUpperCase(Locale.ROOT).split("")).map(Axis::valueOf).toList();
   }
 }

@@ -98,10 +98,10 @@ public final class OverlapCommand extends AbstractCommand {
     String chart() {
       List<Chart.Series> series = new ArrayList<>();
       tables.forEach(
-          (pattern, rows) ->
-              series.add(
-                  new Chart.Series(
-                      pattern.toString(), rows.stream().map(Overlap::ratio).toList())));
+          (pattern, rows) -> {
+            List<Double> ratios = rows.stream().map(Overlap::ratio).toList();
+            series.add(new Chart.Series(pattern.toString(), ratios));
+          });
       List<String> sizes = Pairs.SIZES.stream().map(Bytes::format).toList();
       return new Chart(title(), "overlap over total, in percent", sizes, series).bars();
     }

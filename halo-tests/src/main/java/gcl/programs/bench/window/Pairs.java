@@ -98,7 +98,7 @@ final class Pairs {
 
   private Supplier<Transfer> start(TransferPattern pattern, int bytes) {
     Region region = pattern.region(bytes / Double.BYTES);
-    return () -> pattern.action().start(window, own, region, partner);
+    return () -> pattern.kind().start(window, own, region, partner);
   }
 
   private boolean isRight(TransferPattern pattern, int bytes) {
@@ -112,7 +112,7 @@ final class Pairs {
       start(pattern, bytes).get().await();
     }
     window.barrier();
-    boolean receives = active == (pattern.action() == TransferKind.GET);
+    boolean receives = active == (pattern.kind() == TransferKind.GET);
     int piece = pattern.pieceLength(doubles);
     boolean right = true;
     for (int n = 0; n < 2 * doubles; n++) {
@@ -120,7 +120,7 @@ final class Pairs {
       if (receives && n / piece % 2 == 0) {
         double sent = value(partner, n);
         expected =
-            pattern.action() == TransferKind.ACCUMULATE
+            pattern.kind() == TransferKind.ACCUMULATE
                 ? expected + TransferKind.FACTOR * sent
                 : sent;
       }

@@ -40,7 +40,7 @@ final class Shift {
   /** The names of the C peer's times, in its order. */
   static final List<String> CALLS =
       Stream.of(TransferKind.values())
-          .flatMap(action -> CALL_SIZES.stream().map(bytes -> name(action, bytes)))
+          .flatMap(kind -> CALL_SIZES.stream().map(bytes -> name(kind, bytes)))
           .toList();
 
   private static final int TURNS_WITH_MEMCPY = 9;
@@ -53,15 +53,15 @@ final class Shift {
   private static final MethodHandle MEMCPY =
       Libc.function("memcpy", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG));
 
-  /** The average time of one transfer and its barrier; NaN where the action does not apply. */
+  /** The average time of one transfer and its barrier; NaN where there is no such transfer. */
   record SizeTime(int bytes, double microseconds) {
     double megabytesPerSecond() {
       return bytes / microseconds;
     }
   }
 
-  /** One action in one direction, at each of {@link #SIZES}. */
-  record Curve(TransferKind action, String direction, List<SizeTime> rows) {}
+  /** One kind of transfer in one direction, at each of {@link #SIZES}. */
+  record Curve(TransferKind kind, String direction, List<SizeTime> rows) {}
 
   private final Communicator comm;
   private final Window window;
@@ -76,8 +76,8 @@ final class Shift {
     this.seconds = seconds;
   }
 
-  static String name(TransferKind action, int bytes) {
-    return action + "-" + bytes;
+  static String name(TransferKind kind, int bytes) {
+    return kind + "-" + bytes;
   }
 
   /** Returns the microseconds of a call to the next rank and a fence, with no barrier. */
@@ -85,21 +85,21 @@ final class Shift {
     fill(own, comm.rank(), LARGEST);
     var timer = new StepTimer(comm);
     var table = new ResultTable();
-    for (TransferKind action : TransferKind.values()) {
+    for (TransferKind kind : TransferKind.values()) {
       for (int bytes : CALL_SIZES) {
-        double micros = timer.warmBatchedMicros(call(action, bytes), seconds);
-        table.addOnce(name(action, bytes), micros, inC);
+        double micros = timer.warmBatchedMicros(call(kind, bytes), seconds);
+        table.addOnce(name(kind, bytes), micros, inC);
       }
     }
     return table;
   }
 
   /** Returns the speed of the largest put or get over that of {@code memcpy}, taking turns. */
-  double overMemcpy(TransferKind action) {
+  double overMemcpy(TransferKind kind) {
     var timer = new StepTimer(comm);
-    Runnable ours = call(action, LARGEST);
+    Runnable ours = call(kind, LARGEST);
     Runnable plain =
-        action == TransferKind.PUT
+        kind == TransferKind.PUT
             ? () -> memcpy(own, window.segment())
             : () -> memcpy(window.segment(), own);
     double[] ratios = new double[TURNS_WITH_MEMCPY];
@@ -110,12 +110,11 @@ final class Shift {
 
   List<Curve> curves() {
     List<Curve> curves = new ArrayList<>();
-    for (TransferKind action : TransferKind.values()) {
-      warmUp(action);
+    for (TransferKind kind : TransferKind.values()) {
+      warmUp(kind);
       for (int step : List.of(1, -1)) {
-        List<SizeTime> rows =
-            SIZES.stream().map(n -> new SizeTime(n, row(action, step, n))).toList();
-        curves.add(new Curve(action, step == 1 ? "forward" : "backward", rows));
+        List<SizeTime> rows = SIZES.stream().map(n -> new SizeTime(n, row(kind, step, n))).toList();
+        curves.add(new Curve(kind, step == 1 ? "forward" : "backward", rows));
       }
     }
     return curves;
@@ -126,40 +125,40 @@ final class Shift {
     return wrong;
   }
 
-  private Runnable call(TransferKind action, int bytes) {
-    Span span = span(action, bytes);
+  private Runnable call(TransferKind kind, int bytes) {
+    Span span = span(kind, bytes);
     int next = along(1);
     return () -> {
-      action.run(window, span, next);
+      kind.run(window, span, next);
       window.fence(next);
     };
   }
 
-  private void warmUp(TransferKind action) {
+  private void warmUp(TransferKind kind) {
     new JitWatch()
         .runUntilIdle(
             comm,
             LONGEST_WARM_UP_ROWS,
             n -> {
               int bytes = CALL_SIZES.get(n / 2 % CALL_SIZES.size());
-              average(action, n % 2 == 0 ? 1 : -1, span(action, bytes));
+              average(kind, n % 2 == 0 ? 1 : -1, span(kind, bytes));
             });
   }
 
-  private double row(TransferKind action, int step, int bytes) {
-    if (action == TransferKind.ACCUMULATE && bytes < Double.BYTES) {
+  private double row(TransferKind kind, int step, int bytes) {
+    if (kind == TransferKind.ACCUMULATE && bytes < Double.BYTES) {
       return Double.NaN;
     }
-    Span span = span(action, bytes);
-    if (!comm.all(isRight(action, step, span))) {
-      wrong.add("%s of %d bytes".formatted(action, bytes));
+    Span span = span(kind, bytes);
+    if (!comm.all(isRight(kind, step, span))) {
+      wrong.add("%s of %d bytes".formatted(kind, bytes));
     }
-    average(action, step, span);
-    return average(action, step, span);
+    average(kind, step, span);
+    return average(kind, step, span);
   }
 
   /** Returns the average of one transfer and its barrier, over rounds of all distances. */
-  private double average(TransferKind action, int step, Span span) {
+  private double average(TransferKind kind, int step, Span span) {
     double spent = 0;
     long transfers = 0;
     for (long rounds = 1; spent < seconds * ROW_SHARE; rounds += rounds / 2 + 1) {
@@ -167,7 +166,7 @@ final class Shift {
       double start = comm.time();
       for (long round = 0; round < rounds; round++) {
         for (int distance = 1; distance < comm.size(); distance++) {
-          action.run(window, span, along(step * distance));
+          kind.run(window, span, along(step * distance));
           window.barrier();
         }
       }
@@ -177,29 +176,29 @@ final class Shift {
     return spent / transfers * 1e6;
   }
 
-  private boolean isRight(TransferKind action, int step, Span span) {
+  private boolean isRight(TransferKind kind, int step, Span span) {
     long bytes = span.segment().byteSize();
     boolean right = true;
     for (int distance = 1; distance < comm.size(); distance++) {
       fill(own, comm.rank(), bytes);
       fill(window.segment(), comm.rank(), bytes);
       window.barrier();
-      action.run(window, span, along(step * distance));
+      kind.run(window, span, along(step * distance));
       window.barrier();
-      int source = along((action == TransferKind.GET ? step : -step) * distance);
+      int source = along((kind == TransferKind.GET ? step : -step) * distance);
       for (int n = 0; n < Math.ceilDiv(bytes, Double.BYTES); n++) {
         double sum = value(comm.rank(), n) + TransferKind.FACTOR * value(source, n);
         expected.setAtIndex(
-            JAVA_DOUBLE, n, action == TransferKind.ACCUMULATE ? sum : value(source, n));
+            JAVA_DOUBLE, n, kind == TransferKind.ACCUMULATE ? sum : value(source, n));
       }
-      MemorySegment found = action == TransferKind.GET ? own : window.segment();
+      MemorySegment found = kind == TransferKind.GET ? own : window.segment();
       right &= MemorySegment.mismatch(found, 0, bytes, expected, 0, bytes) < 0;
     }
     return right;
   }
 
-  private Span span(TransferKind action, int bytes) {
-    ScalarType type = action == TransferKind.ACCUMULATE ? ScalarType.DOUBLE : ScalarType.BYTE;
+  private Span span(TransferKind kind, int bytes) {
+    ScalarType type = kind == TransferKind.ACCUMULATE ? ScalarType.DOUBLE : ScalarType.BYTE;
     return Span.of(own.asSlice(0, bytes), type);
   }
 
@@ -218,10 +217,7 @@ final class Shift {
     return index + Math.PI * (rank + 1);
   }
 
-  /**
-   * The C library's copy, which large transfers are measured against, of as many bytes as both
-   * have.
-   */
+  /** Copies as many bytes as both have by the C library, the baseline of large transfers. */
   private static void memcpy(MemorySegment from, MemorySegment to) {
     try {
       MEMCPY.invokeExact(to, from, Math.min(from.byteSize(), to.byteSize()));

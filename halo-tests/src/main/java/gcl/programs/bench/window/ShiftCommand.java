@@ -83,7 +83,7 @@ public final class ShiftCommand extends AbstractCommand {
       var text = new Formatter(Locale.ROOT);
       text.format("%s, averages of a transfer and its barrier%n", title());
       for (Curve curve : curves) {
-        text.format("%n%s %s%n", curve.action(), curve.direction());
+        text.format("%n%s %s%n", curve.kind(), curve.direction());
         text.format("%12s %12s %18s%n", "size (bytes)", "time (us)", "bandwidth (MB/s)");
         for (SizeTime row : curve.rows()) {
           if (Double.isNaN(row.microseconds())) {
@@ -126,7 +126,7 @@ public final class ShiftCommand extends AbstractCommand {
     private static Json json(Curve curve) {
 
       return new Json()
-          .put("operation", curve.action().toString())
+          .put("operation", curve.kind().toString())
           .put("direction", curve.direction())
           .put("rows", curve.rows().stream().map(ShiftReport::json).toList());
     }
@@ -140,7 +140,7 @@ public final class ShiftCommand extends AbstractCommand {
 
     private static Chart.Series series(Curve curve) {
       List<Double> bandwidths = curve.rows().stream().map(SizeTime::megabytesPerSecond).toList();
-      return new Chart.Series(curve.action() + " " + curve.direction(), bandwidths);
+      return new Chart.Series(curve.kind() + " " + curve.direction(), bandwidths);
     }
   }
 }

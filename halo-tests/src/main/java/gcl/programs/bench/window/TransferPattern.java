@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** A kind of transfer whose overlap is measured. */
-record TransferPattern(TransferKind action, Arrangement arrangement) {
+record TransferPattern(TransferKind kind, Arrangement arrangement) {
   static final List<TransferPattern> ALL =
       List.of(
           new TransferPattern(TransferKind.PUT, Arrangement.CONTIGUOUS),
@@ -50,6 +50,6 @@ record TransferPattern(TransferKind action, Arrangement arrangement) {
 
   @Override
   public String toString() {
-    return arrangement.name().toLowerCase(Locale.ROOT) + " " + action;
+    return arrangement.name().toLowerCase(Locale.ROOT) + " " + kind;
   }
 }
