@@ -45,20 +45,18 @@ record CompletedRuns(List<String> settings) {
   }
 
   Optional<Outcome> find(SweepRun run, InputFiles inputs) {
-    return Json.read(entry(run))
-        .filter(entry -> entry.text("of").equals(Optional.of(identity(run))))
-        .filter(
-            entry -> entry.text("inputs").orElse("").lines().allMatch(inputs.states()::contains))
-        .filter(_ -> Files.exists(run.output()))
-        .map(
-            entry ->
-                new Outcome(
-                    run,
-                    ExitStatus.SUCCESS,
-                    entry.text("grid").orElse(""),
-                    entry.number("time").orElse(Double.NaN),
-                    entry.number("wall_seconds").orElse(Double.NaN),
-                    ""));
+    Json entry = Json.read(entry(run)).orElseGet(Json::new);
+    boolean valid =
+        entry.text("of").equals(Optional.of(identity(run)))
+            && entry.text("inputs").orElse("").lines().allMatch(inputs.states()::contains)
+            && Files.exists(run.output());
+    if (!valid) {
+      return Optional.empty();
+    }
+    String grid = entry.text("grid").orElse("");
+    double time = entry.number("time").orElse(Double.NaN);
+    double wallSeconds = entry.number("wall_seconds").orElse(Double.NaN);
+    return Optional.of(new Outcome(run, ExitStatus.SUCCESS, grid, time, wallSeconds, ""));
   }
 
   void remove(SweepRun run) throws IOException {
@@ -136,12 +134,10 @@ record CompletedRuns(List<String> settings) {
       Path folder = usesFolder ? path.resolveSibling("") : path;
       if (Files.isDirectory(folder) && Files.isReadable(folder)) {
         try (Stream<Path> files = Files.list(folder)) {
-          for (Path file :
-              files
-                  .filter(each -> each.toString().matches(CODE))
-                  .filter(Files::isRegularFile)
-                  .toList()) {
-            states.add(state(file));
+          for (Path file : files.toList()) {
+            if (file.toString().matches(CODE) && Files.isRegularFile(file)) {
+              states.add(state(file));
+            }
           }
         }
       }

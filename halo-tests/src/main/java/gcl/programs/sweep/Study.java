@@ -9,6 +9,7 @@ import gcl.launch.flags.Flag;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The runs that the flags ask for, by mode and then by ranks. */
@@ -39,13 +40,15 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
     String size = size(arguments, program);
     Path folder = folder(arguments);
     Path hidden = folder.resolve(PRIVATE_FOLDER).toAbsolutePath().normalize();
+    List<String> settings =
+        CommonFlags.settingsIn(arguments.without(CommonFlags.flag(Setting.MODE)));
     var runs = new ArrayList<SweepRun>();
     for (DeviceMode mode : modes) {
       for (int count : ranks) {
         String name = "out_" + count + "proc_" + size + "_" + mode;
         Path results = hidden.resolve(name + ".json");
         var words = new ArrayList<>(List.of(program.command(), "--mode=" + mode));
-        words.addAll(settings(arguments));
+        words.addAll(settings);
         words.addAll(program.flags(count, results));
         words.addAll(program.words());
         runs.add(
@@ -68,21 +71,16 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
   }
 
   private static List<DeviceMode> modes(Arguments arguments) {
-    return arguments
-        .text(MODES)
-        .or(
-            () ->
-                arguments
-                    .text(CommonFlags.flag(Setting.MODE))
-                    .filter(m -> !m.equalsIgnoreCase("auto")))
-        .map(
-            list ->
-                items(list)
-                    .map(item -> arguments.with(MODES, item))
-                    .map(one -> one.choice(MODES, DeviceMode.class).orElseThrow())
-                    .distinct()
-                    .toList())
-        .orElse(List.of(DeviceMode.values()));
+    Optional<String> single =
+        arguments.text(CommonFlags.flag(Setting.MODE)).filter(m -> !m.equalsIgnoreCase("auto"));
+    Optional<String> list = arguments.text(MODES).or(() -> single);
+    if (list.isEmpty()) {
+      return List.of(DeviceMode.values());
+    }
+    return items(list.get())
+        .map(item -> arguments.with(MODES, item).choice(MODES, DeviceMode.class).orElseThrow())
+        .distinct()
+        .toList();
   }
 
   private static Stream<String> items(String list) {
@@ -97,11 +95,6 @@ record Study(Program program, List<DeviceMode> modes, List<Integer> ranks, List<
               .formatted(size, SIZE));
     }
     return size;
-  }
-
-  /** Returns the flags of settings, such as the device, which hold for every run. */
-  private static List<String> settings(Arguments arguments) {
-    return CommonFlags.settingsIn(arguments.without(CommonFlags.flag(Setting.MODE)));
   }
 
   /**

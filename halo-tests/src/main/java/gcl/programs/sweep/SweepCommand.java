@@ -105,22 +105,20 @@ public final class SweepCommand extends AbstractCommand {
       System.out.print("[" + (outcomes.size() + 1) + "/" + study.runs().size() + "] " + run + ": ");
       System.out.flush();
       Optional<Outcome> earlier = completed.find(run, InputFiles.of(study.program()));
-      Outcome outcome =
-          earlier.isPresent() ? earlier.get() : runAnew(run, launcher, completed, study.program());
+      Outcome outcome = earlier.isPresent() ? earlier.get() : runAnew(run, launcher, completed);
       System.out.println(earlier.isPresent() ? "done before; " + FRESH + " repeats it" : outcome);
       outcomes.add(outcome);
     }
     return outcomes;
   }
 
-  private static Outcome runAnew(
-      SweepRun run, RunLauncher launcher, CompletedRuns completed, Program program)
+  private static Outcome runAnew(SweepRun run, RunLauncher launcher, CompletedRuns completed)
       throws IOException {
     completed.remove(run);
-    InputFiles before = InputFiles.of(program);
+    InputFiles before = InputFiles.of(launcher.program());
     Outcome outcome = launcher.run(run);
     if (outcome.succeeded()) {
-      completed.add(outcome, before.withoutOutput(InputFiles.of(program)));
+      completed.add(outcome, before.withoutOutput(InputFiles.of(launcher.program())));
     }
     return outcome;
   }

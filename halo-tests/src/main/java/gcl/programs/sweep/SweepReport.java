@@ -23,8 +23,7 @@ record SweepReport(Study study, List<Outcome> outcomes) {
   }
 
   String table() {
-    var text = new StringBuilder();
-    text.append(line("mode", "ranks", "grid", "result", "time", "speed-up", ""));
+    var text = new StringBuilder(line("mode", "ranks", "grid", "result", "time", "speed-up", ""));
     for (Outcome outcome : outcomes) {
       text.append(
           line(
