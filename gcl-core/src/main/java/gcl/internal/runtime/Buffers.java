@@ -12,10 +12,6 @@ public final class Buffers {
   }
 
   public static MemorySegment writable(RankContext self, String call, Span span) {
-    if (span.segment().isReadOnly()) {
-      throw new IllegalArgumentException(
-          call + " cannot put its result in a read-only segment; pass a writable one");
-    }
     return usable(self, call, span, true);
   }
 
@@ -26,8 +22,12 @@ public final class Buffers {
     }
   }
 
-  private static MemorySegment usable(RankContext self, String call, Span span, boolean writes) {
+  static MemorySegment usable(RankContext self, String call, Span span, boolean writes) {
     MemorySegment memory = span.segment();
+    if (writes && memory.isReadOnly()) {
+      throw new IllegalArgumentException(
+          call + " cannot put its result in a read-only segment; pass a writable one");
+    }
     if (!memory.scope().isAlive()) {
       throw new IllegalStateException(
           call + " got a segment whose arena is closed; close it later");

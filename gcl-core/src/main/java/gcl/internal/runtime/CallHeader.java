@@ -48,7 +48,7 @@ final class CallHeader {
     return kind >>> EPOCH_SHIFT == otherKind >>> EPOCH_SHIFT;
   }
 
-  /** Returns whether a kind is a collective's, and not that of {@link Group#swap}. */
+  /** Returns whether a kind is a collective's, and not that of {@link PeerSetup#swap}. */
   static boolean isCollective(long kind) {
     return (kind & FOUR_BITS) != 0;
   }

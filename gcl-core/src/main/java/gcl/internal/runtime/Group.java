@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 
 /**
  * The members of a communicator, and the library's own messages between them.
@@ -49,17 +48,18 @@ final class Group {
     this.tag = tags.applyAsInt(rank);
   }
 
-  /** Returns what this rank's communicators and exchanges have in common. */
   RankContext context() {
     return context;
   }
 
-  /** Returns this rank's number in the group. */
+  RecursiveDoubling rounds() {
+    return context.rounds;
+  }
+
   int rank() {
     return rank;
   }
 
-  /** Returns the number of members. */
   int size() {
     return members.length;
   }
@@ -67,46 +67,6 @@ final class Group {
   /** Returns the number that {@code member} has in the world. */
   int worldRank(int member) {
     return members[member];
-  }
-
-  /**
-   * Sends {@code words[n]} to member {@code peers[n]}, and returns what each sent back, which is as
-   * long. Only those peers take part, and each of them names this rank.
-   *
-   * @param purpose completes "rank 2 waits for rank 3 in ..."
-   */
-  long[][] swap(int[] peers, long[][] words, String purpose) {
-    return collective(purpose, () -> swapWords(peers, words, purpose));
-  }
-
-  /**
-   * Each message begins with a {@link CallHeader}'s kind, as it may meet a collective of another
-   * rank.
-   */
-  private long[][] swapWords(int[] peers, long[][] words, String purpose) {
-    long kind = CallHeader.epoch(epoch);
-    long[][] answers = new long[peers.length][];
-    var receives = new MessageTransfer[peers.length];
-    for (int n = 0; n < peers.length; n++) {
-      answers[n] = new long[1 + words[n].length];
-      receives[n] = receive(peers[n], MemorySegment.ofArray(answers[n]));
-    }
-    for (int n = 0; n < peers.length; n++) {
-      long[] message = LongStream.concat(LongStream.of(kind), LongStream.of(words[n])).toArray();
-      send(peers[n], MemorySegment.ofArray(message));
-    }
-    await(purpose);
-    for (int n = 0; n < peers.length; n++) {
-      long got = receives[n].envelope().bytes() / Long.BYTES;
-      if (got != answers[n].length || answers[n][0] != kind) {
-        throw new CommunicationException(
-            ("rank %d is in %s but rank %d is in another call; check that all ranks make the same"
-                    + " calls in the same order")
-                .formatted(rank, purpose, peers[n]));
-      }
-      answers[n] = Arrays.copyOfRange(answers[n], 1, answers[n].length);
-    }
-    return answers;
   }
 
   /** Returns the checking mode's messages between the members, if that mode is on. */
@@ -163,7 +123,7 @@ final class Group {
   }
 
   /**
-   * Runs a collective call under the rank's turn, and sees that no failure in it can pair a later
+   * Runs a collective call under the rank's lock, and sees that no failure in it can pair a later
    * call of this rank with an earlier one of another.
    *
    * <p>A call that is cut short in the middle of its messages makes the group fail for good. Any
@@ -220,7 +180,7 @@ final class Group {
     return failure;
   }
 
-  /** Takes the rank's turn, or throws if the communicator is closed or has failed. */
+  /** Takes the rank's lock, or throws if the communicator is closed or has failed. */
   RankLock enter(String call) {
     RankLock lock = context.enter();
     try {

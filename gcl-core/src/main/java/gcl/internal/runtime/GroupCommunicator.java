@@ -222,7 +222,8 @@ public final class GroupCommunicator implements Communicator {
 
   @Override
   public <T> T broadcast(int root, T value, Codec<T> codec) {
-    return group.collective("broadcast", () -> encoded.broadcast(root, value, codec));
+    return group.collective(
+        "broadcast", () -> encoded.broadcast(Operation.BROADCAST, root, value, codec));
   }
 
   @Override
@@ -392,7 +393,6 @@ public final class GroupCommunicator implements Communicator {
     return group.callChecks();
   }
 
-  /** Returns what this rank's communicators and exchanges have in common. */
   public RankContext context() {
     return group.context();
   }

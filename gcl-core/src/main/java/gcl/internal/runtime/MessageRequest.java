@@ -113,14 +113,6 @@ final class MessageRequest implements Request, Awaited {
     return needs(group, peer);
   }
 
-  boolean wasAwaited() {
-    return awaited;
-  }
-
-  boolean belongsTo(RankContext context) {
-    return group.context().equals(context);
-  }
-
   /** A wait for whichever of several requests completes first. */
   static final class AnyOf implements Awaited {
     private final MessageRequest[] requests;
@@ -128,7 +120,7 @@ final class MessageRequest implements Request, Awaited {
 
     private AnyOf(MessageRequest[] requests) {
       this.requests = requests;
-      open = IntStream.range(0, requests.length).filter(n -> !requests[n].wasAwaited()).toArray();
+      open = IntStream.range(0, requests.length).filter(n -> !requests[n].awaited).toArray();
     }
 
     /**
@@ -150,8 +142,8 @@ final class MessageRequest implements Request, Awaited {
     }
 
     private static MessageRequest own(Group group, Request request) {
-      if (request instanceof MessageRequest started && started.belongsTo(group.context())) {
-        return started;
+      if (request instanceof MessageRequest own && own.group.context().equals(group.context())) {
+        return own;
       }
       throw group.badInput("a wait", "got a request that this rank did not start; pass its own");
     }

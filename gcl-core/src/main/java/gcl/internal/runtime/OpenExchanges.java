@@ -18,7 +18,7 @@ public final class OpenExchanges {
     boolean liesOn(Object grid);
   }
 
-  /** Not a list, since a window's calls read this without the rank's turn. */
+  /** Not a list, since a window's calls read this without the rank's lock. */
   private @Nullable Holder[] holders = new Holder[4];
 
   /** How many of them are open. The others stay, since storing a reference costs a step time. */

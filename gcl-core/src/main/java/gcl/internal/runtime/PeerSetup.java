@@ -1,10 +1,12 @@
 package gcl.internal.runtime;
 
+import gcl.error.CommunicationException;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.os.Resources;
 import gcl.internal.spi.Peers;
 import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
+import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.SharedHeap;
 import gcl.internal.transport.SharedMemory;
 import gcl.internal.transport.SharedMemory.Offer;
@@ -14,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +42,35 @@ public record PeerSetup(GroupCommunicator comm, String purpose) implements Peers
 
   @Override
   public long[][] swap(int[] peers, long[][] words) {
-    return comm.openGroup(purpose).swap(peers, words, purpose);
+    Group group = comm.openGroup(purpose);
+    return group.collective(purpose, () -> swap(group, peers, words));
+  }
+
+  /** Each message begins with a {@link CallHeader}'s kind, as it may meet a peer's collective. */
+  private long[][] swap(Group group, int[] peers, long[][] words) {
+    long kind = CallHeader.epoch(group.epoch());
+    long[][] answers = new long[peers.length][];
+    var receives = new MessageTransfer[peers.length];
+    for (int n = 0; n < peers.length; n++) {
+      answers[n] = new long[1 + words[n].length];
+      receives[n] = group.receive(peers[n], MemorySegment.ofArray(answers[n]));
+    }
+    for (int n = 0; n < peers.length; n++) {
+      long[] message = LongStream.concat(LongStream.of(kind), LongStream.of(words[n])).toArray();
+      group.send(peers[n], MemorySegment.ofArray(message));
+    }
+    group.await(purpose);
+    for (int n = 0; n < peers.length; n++) {
+      long got = receives[n].envelope().bytes() / Long.BYTES;
+      if (got != answers[n].length || answers[n][0] != kind) {
+        throw new CommunicationException(
+            ("rank %d is in %s but rank %d is in another call; check that all ranks make the same"
+                    + " calls in the same order")
+                .formatted(group.rank(), purpose, peers[n]));
+      }
+      answers[n] = Arrays.copyOfRange(answers[n], 1, answers[n].length);
+    }
+    return answers;
   }
 
   @Override

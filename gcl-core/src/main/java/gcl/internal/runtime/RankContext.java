@@ -46,7 +46,6 @@ public final class RankContext {
   private long ids;
   private boolean left;
 
-  /** Sets up a rank that has just joined its job. */
   RankContext(Transport transport, Settings settings) {
     this.transport = transport;
     this.settings = settings;

@@ -23,21 +23,21 @@ final class Reducer {
   }
 
   void barrier() {
-    rounds().agree(group, Operation.BARRIER, CallHeader.of(Operation.BARRIER), 0);
+    group.rounds().agree(group, Operation.BARRIER, CallHeader.of(Operation.BARRIER), 0);
   }
 
   double allReduce(double value, Reduction reduction) {
-    rounds().values().set(JAVA_DOUBLE, 0, value);
+    group.rounds().values().set(JAVA_DOUBLE, 0, value);
     return reduceOne(ScalarType.DOUBLE, reduction).get(JAVA_DOUBLE, 0);
   }
 
   long allReduce(long value, Reduction reduction) {
-    rounds().values().set(JAVA_LONG, 0, value);
+    group.rounds().values().set(JAVA_LONG, 0, value);
     return reduceOne(ScalarType.LONG, reduction).get(JAVA_LONG, 0);
   }
 
   int allReduce(int value, Reduction reduction) {
-    rounds().values().set(JAVA_INT, 0, value);
+    group.rounds().values().set(JAVA_INT, 0, value);
     return reduceOne(ScalarType.INT, reduction).get(JAVA_INT, 0);
   }
 
@@ -68,9 +68,8 @@ final class Reducer {
   void scan(Operation operation, Span values, Reduction reduction) {
     MemorySegment data = Buffers.writable(group.context(), operation.method, values);
     var arithmetic = Arithmetic.of(values.type(), reduction);
-    rounds()
-        .agree(
-            group, operation, CallHeader.of(operation, values.type(), reduction), values.count());
+    long kind = CallHeader.of(operation, values.type(), reduction);
+    group.rounds().agree(group, operation, kind, values.count());
     for (long at = 0; at < data.byteSize(); at += SLAB) {
       MemorySegment slab = slab(data, at);
       scanSlab(slab, arithmetic, operation);
@@ -82,22 +81,19 @@ final class Reducer {
 
   private void reduce(
       Operation operation, long rootBits, Span values, Reduction reduction, boolean wanted) {
-    MemorySegment data =
-        wanted
-            ? Buffers.writable(group.context(), operation.method, values)
-            : Buffers.readable(group.context(), operation.method, values);
+    MemorySegment data = Buffers.usable(group.context(), operation.method, values, wanted);
     long kind = CallHeader.of(operation, values.type(), reduction) | rootBits;
     var arithmetic = Arithmetic.of(values.type(), reduction);
     long bytes = data.byteSize();
     if (bytes <= RecursiveDoubling.CAPACITY) {
-      rounds().values().copyFrom(data);
-      rounds().run(group, operation, kind, values.count(), bytes, arithmetic);
+      group.rounds().values().copyFrom(data);
+      group.rounds().run(group, operation, kind, values.count(), bytes, arithmetic);
       if (wanted) {
-        MemorySegment.copy(rounds().values(), 0, data, 0, bytes);
+        MemorySegment.copy(group.rounds().values(), 0, data, 0, bytes);
       }
       return;
     }
-    rounds().agree(group, operation, kind, values.count());
+    group.rounds().agree(group, operation, kind, values.count());
     for (long at = 0; at < bytes; at += SLAB) {
       MemorySegment slab = slab(data, at);
       allReduceSlab(
@@ -143,9 +139,9 @@ final class Reducer {
 
   private MemorySegment reduceOne(ScalarType type, Reduction reduction) {
     long kind = CallHeader.of(Operation.ALL_REDUCE, type, reduction);
-    rounds()
-        .run(group, Operation.ALL_REDUCE, kind, 1, type.bytes(), Arithmetic.of(type, reduction));
-    return rounds().values();
+    var arithmetic = Arithmetic.of(type, reduction);
+    group.rounds().run(group, Operation.ALL_REDUCE, kind, 1, type.bytes(), arithmetic);
+    return group.rounds().values();
   }
 
   private void allReduceSlab(MemorySegment data, Arithmetic arithmetic, Operation operation) {
@@ -196,9 +192,5 @@ final class Reducer {
     group.await(operation.method);
     boolean lower = group.rank() < peer;
     arithmetic.combine(lower ? data : theirs, lower ? theirs : data, data, data.byteSize());
-  }
-
-  private RecursiveDoubling rounds() {
-    return group.context().rounds;
   }
 }

@@ -7,7 +7,6 @@ import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpanCollectives {
   private final Group group;
-
   private final Communicator comm;
 
   SpanCollectives(Group group, Communicator comm) {
@@ -28,21 +26,18 @@ final class SpanCollectives {
     var operation = Operation.BROADCAST;
     long kind = CallHeader.of(operation, values.type()) | group.root(operation, root);
     boolean own = group.rank() == root;
-    MemorySegment data =
-        own
-            ? Buffers.readable(group.context(), operation.method, values)
-            : Buffers.writable(group.context(), operation.method, values);
+    MemorySegment data = Buffers.usable(group.context(), operation.method, values, !own);
     long bytes = data.byteSize();
     if (bytes > RecursiveDoubling.CAPACITY) {
-      rounds().agree(group, operation, kind, values.count());
+      group.rounds().agree(group, operation, kind, values.count());
       new CollectiveAlgorithms(group, operation).broadcast(root, data);
     } else if (own) {
-      rounds().values().copyFrom(data);
-      rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
+      group.rounds().values().copyFrom(data);
+      group.rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
     } else {
-      rounds().values().asSlice(0, bytes).fill((byte) 0);
-      rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
-      MemorySegment.copy(rounds().values(), 0, data, 0, bytes);
+      group.rounds().values().asSlice(0, bytes).fill((byte) 0);
+      group.rounds().run(group, operation, kind, values.count(), bytes, Combiner.OR);
+      MemorySegment.copy(group.rounds().values(), 0, data, 0, bytes);
     }
   }
 
@@ -50,11 +45,10 @@ final class SpanCollectives {
     var operation = Operation.GATHER;
     long rootBits = group.root(operation, root);
     Displacements blocks = blocks(operation, own, counts);
-    MemorySegment from = Buffers.readable(group.context(), operation.method, own);
+    MemorySegment from = readable(operation, own);
     MemorySegment into =
         group.rank() == root
-            ? Buffers.writable(
-                group.context(), operation.method, holding(operation, all, own, blocks))
+            ? writable(operation, holding(operation, all, own, blocks))
             : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).gather(root, from, into, blocks);
   }
@@ -63,11 +57,10 @@ final class SpanCollectives {
     var operation = Operation.SCATTER;
     long rootBits = group.root(operation, root);
     Displacements blocks = blocks(operation, own, counts);
-    MemorySegment into = Buffers.writable(group.context(), operation.method, own);
+    MemorySegment into = writable(operation, own);
     MemorySegment from =
         group.rank() == root
-            ? Buffers.readable(
-                group.context(), operation.method, holding(operation, all, own, blocks))
+            ? readable(operation, holding(operation, all, own, blocks))
             : MemorySegment.NULL;
     agree(operation, rootBits, own, counts).scatter(root, from, blocks, into);
   }
@@ -75,61 +68,37 @@ final class SpanCollectives {
   void allGather(Span own, Span all, int @Nullable [] counts) {
     var operation = Operation.ALL_GATHER;
     Displacements blocks = blocks(operation, own, counts);
-    MemorySegment from = Buffers.readable(group.context(), operation.method, own);
-    MemorySegment into =
-        Buffers.writable(group.context(), operation.method, holding(operation, all, own, blocks));
+    MemorySegment from = readable(operation, own);
+    MemorySegment into = writable(operation, holding(operation, all, own, blocks));
     CollectiveAlgorithms algorithms = agree(operation, 0, own, counts);
     blocks.slice(into, group.rank()).copyFrom(from);
     algorithms.allGather(into, blocks);
   }
 
   void allToAll(Span out, Span in) {
+    var operation = Operation.ALL_TO_ALL;
     if (out.count() % group.size() != 0) {
       throw group.badInput(
-          Operation.ALL_TO_ALL.method,
+          operation.method,
           "cannot cut %s into %d equal blocks; pass counts".formatted(out, group.size()));
     }
     Span block = out.slice(0, out.count() / group.size());
-    Displacements blocks = blocks(Operation.ALL_TO_ALL, block, null);
-    allToAll(
-        out,
-        blocks,
-        in,
-        blocks,
-        (from, into) ->
-            agree(Operation.ALL_TO_ALL, 0, block, null)
-                .allToAll(from, into, block.segment().byteSize()));
+    Displacements blocks = blocks(operation, block, null);
+    MemorySegment from = readable(operation, holding(operation, out, out, blocks));
+    MemorySegment into = writable(operation, holding(operation, in, out, blocks));
+    Buffers.requireApart(operation.method, from, into);
+    agree(operation, 0, block, null).allToAll(from, into, block.segment().byteSize());
   }
 
   void allToAll(Span out, int[] outCounts, Span in, int[] inCounts) {
-    Displacements outBlocks = unequal(Operation.ALL_TO_ALL, outCounts, out.type());
-    Displacements inBlocks = unequal(Operation.ALL_TO_ALL, inCounts, out.type());
-    allToAll(
-        out,
-        outBlocks,
-        in,
-        inBlocks,
-        (from, into) -> {
-          agreeInPairs(out.type(), outCounts, inCounts);
-          new CollectiveAlgorithms(group, Operation.ALL_TO_ALL)
-              .allToAll(from, outBlocks, into, inBlocks);
-        });
-  }
-
-  private void allToAll(
-      Span out,
-      Displacements outBlocks,
-      Span in,
-      Displacements inBlocks,
-      BiConsumer<MemorySegment, MemorySegment> moving) {
     var operation = Operation.ALL_TO_ALL;
-    MemorySegment from =
-        Buffers.readable(
-            group.context(), operation.method, holding(operation, out, out, outBlocks));
-    MemorySegment into =
-        Buffers.writable(group.context(), operation.method, holding(operation, in, out, inBlocks));
+    Displacements outBlocks = unequal(operation, outCounts, out.type());
+    Displacements inBlocks = unequal(operation, inCounts, out.type());
+    MemorySegment from = readable(operation, holding(operation, out, out, outBlocks));
+    MemorySegment into = writable(operation, holding(operation, in, out, inBlocks));
     Buffers.requireApart(operation.method, from, into);
-    moving.accept(from, into);
+    agreeInPairs(out.type(), outCounts, inCounts);
+    new CollectiveAlgorithms(group, operation).allToAll(from, outBlocks, into, inBlocks);
   }
 
   /** Each count is hashed by its sender and by its receiver, and over all ranks these cancel. */
@@ -140,7 +109,7 @@ final class SpanCollectives {
       balance += Hash.of(rank, peer, outCounts[peer]) - Hash.of(peer, rank, inCounts[peer]);
     }
     long kind = CallHeader.of(Operation.ALL_TO_ALL, type) | CallHeader.UNEQUAL;
-    if (rounds().reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
+    if (group.rounds().reduce(group, Operation.ALL_TO_ALL, kind, balance, Reduction.SUM) != 0) {
       group.endMessages();
       Agreement.settle(comm, mismatch(outCounts, inCounts), IllegalArgumentException::new);
     }
@@ -161,9 +130,9 @@ final class SpanCollectives {
       Operation operation, long rootBits, Span own, int @Nullable [] counts) {
     long kind = CallHeader.of(operation, own.type()) | rootBits;
     if (counts == null) {
-      rounds().agree(group, operation, kind, own.count());
+      group.rounds().agree(group, operation, kind, own.count());
     } else {
-      rounds().agree(group, operation, kind | CallHeader.UNEQUAL, Hash.of(counts));
+      group.rounds().agree(group, operation, kind | CallHeader.UNEQUAL, Hash.of(counts));
     }
     return new CollectiveAlgorithms(group, operation);
   }
@@ -208,7 +177,11 @@ final class SpanCollectives {
     return all.slice(0, count);
   }
 
-  private RecursiveDoubling rounds() {
-    return group.context().rounds;
+  private MemorySegment readable(Operation operation, Span span) {
+    return Buffers.usable(group.context(), operation.method, span, false);
+  }
+
+  private MemorySegment writable(Operation operation, Span span) {
+    return Buffers.usable(group.context(), operation.method, span, true);
   }
 }

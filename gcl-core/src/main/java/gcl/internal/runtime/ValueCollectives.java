@@ -17,8 +17,14 @@ final class ValueCollectives {
     this.group = group;
   }
 
-  <T> T broadcast(int root, T value, Codec<T> codec) {
-    return broadcast(Operation.BROADCAST, root, value, codec);
+  <T> T broadcast(Operation operation, int root, T value, Codec<T> codec) {
+    long kind = CallHeader.of(operation) | CallHeader.ENCODED | group.root(operation, root);
+    boolean own = group.rank() == root;
+    byte[] encoded = own ? Encoding.encode(value, codec) : new byte[0];
+    long length = group.rounds().reduce(group, operation, kind, encoded.length, Reduction.MAX);
+    byte[] bytes = own ? encoded : Encoding.room(length);
+    new CollectiveAlgorithms(group, operation).broadcast(root, MemorySegment.ofArray(bytes));
+    return Encoding.decode(bytes, codec);
   }
 
   <T> List<T> gather(int root, T value, Codec<T> codec) {
@@ -103,18 +109,9 @@ final class ValueCollectives {
     return bytes;
   }
 
-  private <T> T broadcast(Operation operation, int root, T value, Codec<T> codec) {
-    long kind = CallHeader.of(operation) | CallHeader.ENCODED | group.root(operation, root);
-    boolean own = group.rank() == root;
-    byte[] encoded = own ? Encoding.encode(value, codec) : new byte[0];
-    long length = rounds().reduce(group, operation, kind, encoded.length, Reduction.MAX);
-    byte[] bytes = own ? encoded : Encoding.room(length);
-    new CollectiveAlgorithms(group, operation).broadcast(root, MemorySegment.ofArray(bytes));
-    return Encoding.decode(bytes, codec);
-  }
-
   private CollectiveAlgorithms begin(Operation operation, long rootBits) {
-    rounds().agree(group, operation, CallHeader.of(operation) | CallHeader.ENCODED | rootBits, 0);
+    long kind = CallHeader.of(operation) | CallHeader.ENCODED | rootBits;
+    group.rounds().agree(group, operation, kind, 0);
     return new CollectiveAlgorithms(group, operation);
   }
 
@@ -146,9 +143,5 @@ final class ValueCollectives {
         .mapToObj(
             n -> Encoding.decode(all, (int) blocks.start(n), (int) blocks.start(n + 1), codec))
         .toList();
-  }
-
-  private RecursiveDoubling rounds() {
-    return group.context().rounds;
   }
 }
