@@ -16,21 +16,33 @@ import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.IndexList;
 import gcl.internal.topology.Direction;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A field's bytes on the host, read and written cell by cell with every check. */
-final class CellAccess implements AutoCloseable {
+final class CellAccess {
   private final FieldStorage field;
   private final FieldSignature signature;
   private final HostView view;
   private final MemorySegment bytes;
 
-  CellAccess(FieldStorage field) {
+  private CellAccess(FieldStorage field) {
     this.field = field;
     this.signature = field.signature();
     this.view = HostView.of(field);
     this.bytes = view.all(false);
+  }
+
+  /** Opens the fields for the length of {@code work}. */
+  static void with(List<FieldStorage> fields, Consumer<List<CellAccess>> work) {
+    List<CellAccess> opened = fields.stream().map(CellAccess::new).toList();
+    try {
+      work.accept(opened);
+    } finally {
+      opened.forEach(each -> each.view.close());
+    }
   }
 
   /** Visits the cells of one end of a copy, in the same order as those of its other end. */
@@ -119,10 +131,5 @@ final class CellAccess implements AutoCloseable {
           });
     }
     return text.toString();
-  }
-
-  @Override
-  public void close() {
-    view.close();
   }
 }

@@ -26,28 +26,16 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The cells that the checking mode looks at in an exchange. */
-public final class CheckedCells {
-  /** Those that the solver may not write during a step. */
-  final List<CopyRegion> frozen;
-
-  /** What an error calls such a cell. */
-  final String frozenKind;
-
-  /** For each field, the offsets of the ghosts that a step fills, in ascending order. */
-  final List<long[]> filled;
-
-  /** Serves every ghost that has an owner, filled or not. */
-  final OwnerValues owners;
-
-  private CheckedCells(
-      List<CopyRegion> frozen, String frozenKind, List<long[]> filled, OwnerValues owners) {
-    this.frozen = frozen;
-    this.frozenKind = frozenKind;
-    this.filled = filled;
-    this.owners = owners;
-  }
-
+/**
+ * The cells that the checking mode looks at in an exchange.
+ *
+ * @param frozen those that the solver may not write during a step
+ * @param frozenKind what an error calls such a cell
+ * @param filled for each field, the offsets of the ghosts that a step fills, in ascending order
+ * @param owners serves every ghost that has an owner, filled or not
+ */
+public record CheckedCells(
+    List<CopyRegion> frozen, String frozenKind, List<long[]> filled, OwnerValues owners) {
   /**
    * Works out the cells of an exchange that fills ghosts straight from their owners. Collective.
    */
@@ -111,12 +99,11 @@ public final class CheckedCells {
 
   private static long[] offsets(List<CopyRegion> ends, int field, FieldSignature signature) {
     LongStream.Builder offsets = LongStream.builder();
-    ends.stream()
-        .filter(end -> end.field() == field)
-        .forEach(
-            end ->
-                CellAccess.forEach(
-                    end, (i, j, k) -> offsets.add(CellAccess.offset(signature, i, j, k))));
+    for (CopyRegion end : ends) {
+      if (end.field() == field) {
+        CellAccess.forEach(end, (i, j, k) -> offsets.add(CellAccess.offset(signature, i, j, k)));
+      }
+    }
     return offsets.build().sorted().toArray();
   }
 
@@ -124,7 +111,6 @@ public final class CheckedCells {
   private static Box solversOwn(Decomposition decomposition, FieldSignature signature) {
     Layout layout = signature.layout();
     Box box = layout.owned();
-
     for (Axis axis : layout.staggered()) {
       if (signature.onDevice() && !decomposition.isPeriodic(axis)) {
         box = box.intersect(box.with(axis, 1, Math.max(1, decomposition.domain().end(axis))));

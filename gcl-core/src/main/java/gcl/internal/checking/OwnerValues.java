@@ -8,7 +8,6 @@ import gcl.internal.plan.Plan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Brings each ghost its owner's value for a comparison, without touching the ghost. It runs a plan
@@ -29,27 +28,27 @@ final class OwnerValues {
   record Ghost(int field, int i, int j, int k, long offset, int owner) {}
 
   private final List<FieldSignature> signatures;
-  private final List<PeerCopies> traffic;
+  private final List<PeerCopies> byPeer;
 
   /** Takes a plan whose every copy goes straight from an owner to a ghost. */
   OwnerValues(Plan plan, List<FieldSignature> signatures, int rank) {
     this.signatures = signatures;
-    traffic = new ArrayList<>(plan.remote());
-    traffic.add(new PeerCopies(rank, plan.local(), plan.local()));
+    byPeer = new ArrayList<>(plan.remote());
+    byPeer.add(new PeerCopies(rank, plan.local(), plan.local()));
   }
 
   /** Returns one that has these peers, and no ghosts. */
   static OwnerValues none(int[] peers, int rank) {
     var none = new OwnerValues(new Plan(List.of(), List.of()), List.of(), rank);
-    none.traffic.addAll(
-        0,
-        IntStream.of(peers).mapToObj(peer -> new PeerCopies(peer, List.of(), List.of())).toList());
+    for (int n = 0; n < peers.length; n++) {
+      none.byPeer.add(n, new PeerCopies(peers[n], List.of(), List.of()));
+    }
     return none;
   }
 
   /** Returns the ranks that this one has traffic with. The last is this one itself. */
   int[] peers() {
-    return traffic.stream().mapToInt(PeerCopies::peer).toArray();
+    return byPeer.stream().mapToInt(PeerCopies::peer).toArray();
   }
 
   /** Returns this rank's values for the nth peer's ghosts, in as many words as come back. */
@@ -60,12 +59,11 @@ final class OwnerValues {
     long[] at = {0};
     for (CopyRegion region : ends(n, false)) {
       FieldSignature signature = signatures.get(region.field());
+      CellAccess field = fields.get(region.field());
       CellAccess.forEach(
           region,
           (i, j, k) -> {
-            fields
-                .get(region.field())
-                .copyCell(CellAccess.offset(signature, i, j, k), values, at[0]);
+            field.copyCell(CellAccess.offset(signature, i, j, k), values, at[0]);
             at[0] += signature.cellBytes();
           });
     }
@@ -74,7 +72,7 @@ final class OwnerValues {
 
   /** Visits the ghosts of the nth peer's cells, given what that peer has packed. */
   void visit(int n, MemorySegment values, Visitor visitor) {
-    int owner = traffic.get(n).peer();
+    int owner = byPeer.get(n).peer();
     long[] at = {0};
     for (CopyRegion region : ends(n, true)) {
       FieldSignature signature = signatures.get(region.field());
@@ -91,7 +89,7 @@ final class OwnerValues {
 
   /** Returns this rank's ends of the copies from or to the nth peer. */
   private List<CopyRegion> ends(int n, boolean incoming) {
-    PeerCopies copies = traffic.get(n);
+    PeerCopies copies = byPeer.get(n);
     return incoming
         ? copies.incoming().stream().map(Copy::target).toList()
         : copies.outgoing().stream().map(Copy::source).toList();

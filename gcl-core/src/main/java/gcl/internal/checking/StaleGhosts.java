@@ -14,22 +14,17 @@ import java.util.Optional;
 
 /** Compares each ghost that a plan fills with the cell that it stands for. */
 public final class StaleGhosts {
-  private final List<CellAccess> images;
+  private final List<CellAccess> views;
   private long stale;
   private Optional<String> first = Optional.empty();
 
-  private StaleGhosts(List<CellAccess> images) {
-    this.images = images;
+  private StaleGhosts(List<CellAccess> views) {
+    this.views = views;
   }
 
   /** Throws on all ranks if any differs. Every copy of the plan goes straight from an owner. */
   public static void requireNone(List<FieldStorage> fields, Plan plan) {
-    List<CellAccess> images = fields.stream().map(CellAccess::new).toList();
-    try {
-      new StaleGhosts(images).run(fields, plan);
-    } finally {
-      images.forEach(CellAccess::close);
-    }
+    CellAccess.with(fields, views -> new StaleGhosts(views).run(fields, plan));
   }
 
   private void run(List<FieldStorage> fields, Plan plan) {
@@ -38,7 +33,7 @@ public final class StaleGhosts {
         new OwnerValues(plan, fields.stream().map(FieldStorage::signature).toList(), comm.rank());
     int[] peers = owners.peers();
     long[][] packed = new long[peers.length][];
-    Arrays.setAll(packed, n -> owners.pack(n, images));
+    Arrays.setAll(packed, n -> owners.pack(n, views));
     long[][] values = new PeerSetup(comm, "GhostCheck.verify").swap(peers, packed);
     for (int n = 0; n < peers.length; n++) {
       owners.visit(n, MemorySegment.ofArray(values[n]), this::compare);
@@ -54,17 +49,17 @@ public final class StaleGhosts {
   }
 
   private void compare(Ghost ghost, MemorySegment values, long at) {
-    CellAccess image = images.get(ghost.field());
-    if (!image.matches(ghost.offset(), values, at) && stale++ == 0) {
+    CellAccess view = views.get(ghost.field());
+    if (!view.matches(ghost.offset(), values, at) && stale++ == 0) {
       first =
           Optional.of(
               "%s has %s in the ghost %s, but its owner on rank %d has %s"
                   .formatted(
-                      image.field(),
-                      image.values(image.bytes(), ghost.offset()),
-                      image.place(ghost.i(), ghost.j(), ghost.k()),
+                      view.field(),
+                      view.values(view.bytes(), ghost.offset()),
+                      view.place(ghost.i(), ghost.j(), ghost.k()),
                       ghost.owner(),
-                      image.values(values, at)));
+                      view.values(values, at)));
     }
   }
 }

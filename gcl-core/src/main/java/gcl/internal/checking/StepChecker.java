@@ -6,9 +6,10 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.runtime.CallChecks;
-import gcl.internal.runtime.CallChecks.Replies;
+import gcl.internal.runtime.CallChecks.Reply;
 import gcl.internal.spi.Executor;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -28,7 +29,7 @@ public final class StepChecker implements Executor {
   private final List<FieldStorage> fields;
   private final CheckedCells checked;
   private final long plannedAt;
-  private final Replies replies = new Replies();
+  private final List<Reply> replies = new ArrayList<>();
   private List<NativeBuffer> copies = List.of();
   private long[] ownValues = {};
 
@@ -52,27 +53,29 @@ public final class StepChecker implements Executor {
 
   @Override
   public void begin(boolean split) {
-    List<CellAccess> images = fields.stream().map(CellAccess::new).toList();
-    try {
-      tellNeighbours(calls.count(call(split)), images);
-      if (split) {
-        copies = images.stream().map(StepChecker::copyOf).toList();
-        IntStream.range(0, fields.size())
-            .forEach(field -> poisonInFlight(field, images.get(field)));
-      }
-    } finally {
-      images.forEach(CellAccess::close);
-    }
+    CellAccess.with(
+        fields,
+        views -> {
+          tellNeighbours(calls.count(call(split)), views);
+          if (split) {
+            copies = views.stream().map(StepChecker::copyOf).toList();
+            IntStream.range(0, fields.size()).forEach(n -> poisonInFlight(n, views.get(n)));
+          }
+        });
   }
 
   @Override
   public boolean done() {
-    return replies.test();
+    boolean all = true;
+    for (Reply reply : replies) {
+      all &= reply.test(); // every one, as any may be the one that explains a stall
+    }
+    return all;
   }
 
   @Override
   public List<Integer> laggards() {
-    return replies.laggards();
+    return replies.stream().filter(reply -> !reply.hasArrived()).map(Reply::member).toList();
   }
 
   @Override
@@ -85,24 +88,26 @@ public final class StepChecker implements Executor {
 
   /** Throws for a mistake in the step that has just ended. */
   public void verify() {
-    List<CellAccess> images = fields.stream().map(CellAccess::new).toList();
     try {
-      if (!copies.isEmpty()) {
-        checked.frozen.forEach(end -> requireUnchanged(end, images.get(end.field())));
-      }
-      OwnerValues.Visitor judge = (ghost, values, at) -> judge(ghost, images, values, at);
-      List<MemorySegment> theirs = replies.enclosures();
-      for (int n = 0; n < theirs.size(); n++) {
-        checked.owners.visit(n, theirs.get(n), judge);
-      }
-      checked.owners.visit(theirs.size(), MemorySegment.ofArray(ownValues), judge);
-      images.forEach(CellAccess::writeBack);
+      CellAccess.with(fields, this::compare);
     } finally {
-      images.forEach(CellAccess::close);
       copies.forEach(NativeBuffer::close);
       copies = List.of();
+      replies.forEach(Reply::close);
       replies.clear();
     }
+  }
+
+  private void compare(List<CellAccess> views) {
+    if (!copies.isEmpty()) {
+      checked.frozen().forEach(end -> requireUnchanged(end, views.get(end.field())));
+    }
+    OwnerValues.Visitor visitor = (ghost, values, at) -> poisonIfStale(ghost, views, values, at);
+    for (int n = 0; n < replies.size(); n++) {
+      checked.owners().visit(n, replies.get(n).payload(), visitor);
+    }
+    checked.owners().visit(replies.size(), MemorySegment.ofArray(ownValues), visitor);
+    views.forEach(CellAccess::writeBack);
   }
 
   private String call(boolean split) {
@@ -117,20 +122,20 @@ public final class StepChecker implements Executor {
         .formatted(method.apply(split), shown, others, plannedAt);
   }
 
-  private void tellNeighbours(String call, List<CellAccess> images) {
-    int[] peers = checked.owners.peers();
+  private void tellNeighbours(String call, List<CellAccess> views) {
+    int[] peers = checked.owners().peers();
     for (int n = 0; n < peers.length - 1; n++) {
-      MemorySegment values = MemorySegment.ofArray(checked.owners.pack(n, images));
+      MemorySegment values = MemorySegment.ofArray(checked.owners().pack(n, views));
       replies.add(calls.send(peers[n], call, values));
     }
-    ownValues = checked.owners.pack(peers.length - 1, images);
+    ownValues = checked.owners().pack(peers.length - 1, views);
   }
 
   /** Another exchange of the same field may be filling ghosts, which a poison would race with. */
-  private void poisonInFlight(int field, CellAccess image) {
-    if (!image.field().isInFlight()) {
-      Arrays.stream(checked.filled.get(field)).forEach(image::poison);
-      image.writeBack();
+  private void poisonInFlight(int field, CellAccess view) {
+    if (!view.field().isInFlight()) {
+      Arrays.stream(checked.filled().get(field)).forEach(view::poison);
+      view.writeBack();
     }
   }
 
@@ -147,7 +152,7 @@ public final class StepChecker implements Executor {
                         + " to another field meanwhile, or after end()")
                     .formatted(
                         now.field(),
-                        checked.frozenKind,
+                        checked.frozenKind(),
                         now.place(i, j, k),
                         now.values(before, offset),
                         now.values(now.bytes(), offset)));
@@ -159,15 +164,15 @@ public final class StepChecker implements Executor {
    * Poisons a ghost that differs from its owner, unless the solver has written it. That shows as a
    * value other than the one it had when it was last known to be the library's.
    */
-  private void judge(Ghost ghost, List<CellAccess> images, MemorySegment values, long at) {
-    CellAccess image = images.get(ghost.field());
-    MemorySegment known = image.field().knownGhosts();
+  private void poisonIfStale(Ghost ghost, List<CellAccess> views, MemorySegment values, long at) {
+    CellAccess view = views.get(ghost.field());
+    MemorySegment known = view.field().knownGhosts();
     long offset = ghost.offset();
-    boolean filled = Arrays.binarySearch(checked.filled.get(ghost.field()), offset) >= 0;
-    if (filled || image.matches(offset, values, at)) {
-      image.copyCell(offset, known, offset);
-    } else if (image.matches(offset, known, offset) && !image.field().isInFlight()) {
-      image.poison(offset);
+    boolean filled = Arrays.binarySearch(checked.filled().get(ghost.field()), offset) >= 0;
+    if (filled || view.matches(offset, values, at)) {
+      view.copyCell(offset, known, offset);
+    } else if (view.matches(offset, known, offset) && !view.field().isInFlight()) {
+      view.poison(offset);
     }
   }
 

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 public final class Jobs {
   // No fresh id is below 1.
   private static final long WORLD_ID = 0;
-  private static final long NOTES_ID = -1;
+  private static final long CALL_CHECKS_ID = -1;
 
   private Jobs() {}
 
@@ -50,7 +50,7 @@ public final class Jobs {
               "TRACE " + onOrOff(settings.get(Setting.TRACE).isPresent())));
     }
     if (settings.get(Setting.CHECKING)) {
-      context.checkEndpoint = transport.open(everyone, NOTES_ID);
+      context.checkEndpoint = transport.open(everyone, CALL_CHECKS_ID);
     }
     return world;
   }
