@@ -1,5 +1,7 @@
 package gcl.internal.netcdf;
 
+import static java.util.Comparator.comparing;
+
 import gcl.internal.os.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -7,7 +9,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -65,8 +66,7 @@ public final class Header {
                 .formatted(variable.name()));
       }
     }
-    var ordered = new ArrayList<>(variables.stream().filter(each -> !each.isRecord()).toList());
-    ordered.addAll(variables.stream().filter(Variable::isRecord).toList());
+    List<Variable> ordered = variables.stream().sorted(comparing(Variable::isRecord)).toList();
     List<Dimension> dimensions =
         variables.stream().flatMap(each -> each.dimensions().stream()).distinct().toList();
     long at = new Header(0, dimensions, attributes, ordered).checkedBytes();
@@ -141,20 +141,6 @@ public final class Header {
       type.set(padding, at, fill);
     }
     return padding;
-  }
-
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof Header that
-        && records == that.records
-        && dimensions.equals(that.dimensions)
-        && attributes.equals(that.attributes)
-        && variables.equals(that.variables);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(records, dimensions, attributes, variables);
   }
 
   static long padded(long bytes) {

@@ -9,7 +9,7 @@ import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.internal.trace.Alignment;
 import gcl.internal.trace.Alignment.Reading;
-import gcl.internal.trace.Balance.Overview;
+import gcl.internal.trace.Balance;
 import gcl.internal.trace.Recorder;
 import gcl.internal.trace.Share;
 import gcl.internal.trace.Timeline;
@@ -18,7 +18,9 @@ import gcl.internal.trace.TraceFile;
 import gcl.internal.transport.Transport;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The summary and the trace of a whole job, for which rank 0 hears from one rank after another. */
@@ -97,9 +99,15 @@ public final class Profiling {
     var own = new Totals(recorder.titles(), recorder.shares());
     List<Totals> all = comm.gather(0, own, Codec.ofRecord(Totals.class));
     if (comm.rank() == 0) {
-      var overview = new Overview();
-      all.forEach(totals -> overview.add(totals.titles, totals.shares));
-      System.err.println("gcl: where the time went\n" + overview);
+      Map<Title, List<Share>> shares = new LinkedHashMap<>();
+      for (Totals totals : all) {
+        for (int n = 0; n < totals.titles.size(); n++) {
+          shares
+              .computeIfAbsent(totals.titles.get(n), _ -> new ArrayList<>())
+              .add(totals.shares.get(n));
+        }
+      }
+      System.err.println("gcl: where the time went\n" + Balance.summary(shares));
     }
   }
 

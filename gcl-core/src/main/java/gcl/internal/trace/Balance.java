@@ -4,17 +4,17 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingLong;
 
 import gcl.internal.spi.Phase;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** How the time in one exchange or collective is spread over its ranks. */
 public record Balance(String name, List<Share> shares) {
   private static final double NANOS_PER_MILLI = 1e6;
+  private static final int MOST_TABLES = 20;
 
   /** A rank is blamed only if it has cost the others this much of their time in the exchange. */
   private static final double NOTABLE = 0.1;
@@ -58,11 +58,6 @@ public record Balance(String name, List<Share> shares) {
     return table("step", Phase.values());
   }
 
-  /** Returns the table of a collective, in which only the waits are timed. */
-  String ofCollective() {
-    return table("round", Phase.WAIT);
-  }
-
   private String table(String unit, Phase... phases) {
     long steps = shares.stream().mapToLong(Share::steps).max().orElseThrow();
     OptionalInt straggler = straggler();
@@ -96,40 +91,24 @@ public record Balance(String name, List<Share> shares) {
     return count + " " + unit + (count == 1 ? "" : "s");
   }
 
-  /** The accounts of all ranks of a job, brought together for its summary. */
-  public static final class Overview {
-    private static final int MOST_TABLES = 20;
-
-    private final Map<Title, List<Share>> shares = new LinkedHashMap<>();
-
-    /** Adds one rank's accounts. */
-    public void add(List<Title> titles, List<Share> ofRank) {
-      for (int n = 0; n < titles.size(); n++) {
-        shares.computeIfAbsent(titles.get(n), _ -> new ArrayList<>()).add(ofRank.get(n));
-      }
+  /** Returns a table for each exchange and collective that has run, the costliest first. */
+  public static String summary(Map<Title, List<Share>> shares) {
+    Function<Title, Balance> balance =
+        title -> new Balance(title.name(), shares.getOrDefault(title, List.of()));
+    List<Title> titles =
+        shares.keySet().stream()
+            .filter(title -> balance.apply(title).most(Phase.STEP).steps() > 0)
+            .sorted(comparingDouble(title -> -balance.apply(title).mean(Phase.STEP)))
+            .toList();
+    var tables = new StringJoiner("\n").setEmptyValue("no exchange or collective has run");
+    for (Title title : titles.subList(0, Math.min(titles.size(), MOST_TABLES))) {
+      Balance each = balance.apply(title);
+      // Only the waits of a collective are timed.
+      tables.add(title.isCollective() ? each.table("round", Phase.WAIT) : each.ofExchange());
     }
-
-    /** Returns a table for each exchange and collective that has run, the costliest first. */
-    @Override
-    public String toString() {
-      List<Title> titles =
-          shares.keySet().stream()
-              .filter(title -> balance(title).most(Phase.STEP).steps() > 0)
-              .sorted(comparingDouble(title -> -balance(title).mean(Phase.STEP)))
-              .toList();
-      var tables = new StringJoiner("\n").setEmptyValue("no exchange or collective has run");
-      for (Title title : titles.subList(0, Math.min(titles.size(), MOST_TABLES))) {
-        tables.add(
-            title.isCollective() ? balance(title).ofCollective() : balance(title).ofExchange());
-      }
-      if (titles.size() > MOST_TABLES) {
-        tables.add("and %d more, which took less time".formatted(titles.size() - MOST_TABLES));
-      }
-      return tables.toString();
+    if (titles.size() > MOST_TABLES) {
+      tables.add("and %d more, which took less time".formatted(titles.size() - MOST_TABLES));
     }
-
-    private Balance balance(Title title) {
-      return new Balance(title.name(), shares.getOrDefault(title, List.of()));
-    }
+    return tables.toString();
   }
 }

@@ -27,9 +27,8 @@ public final class Recorder {
   private long waitingSince;
   private @Nullable WaitEvent wait;
 
-  /** Sets up the recorder of a world rank. */
-  public Recorder(int rank) {
-    this.rank = rank;
+  public Recorder(int worldRank) {
+    this.rank = worldRank;
   }
 
   /** Starts keeping totals, and the newest {@code spans} spans, which may be none. */

@@ -81,7 +81,9 @@ class HeaderReaderTest {
                 new Variable("a", ValueType.DOUBLE, List.of(wide), List.of()),
                 new Variable("b", ValueType.UINT64, List.of(wide), List.of())));
     long end = header.encode().length + (1L << 37);
-    assertThat(HeaderReader.read(header.encode(), end)).contains(header);
+    assertThat(HeaderReader.read(header.encode(), end).orElseThrow())
+        .usingRecursiveComparison()
+        .isEqualTo(header);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> HeaderReader.read(header.encode(), end - 1));
   }
