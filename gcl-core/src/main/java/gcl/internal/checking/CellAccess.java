@@ -80,11 +80,11 @@ final class CellAccess {
   /** Returns whether the cell at {@code offset} has the bits of one in other memory. */
   boolean matches(long offset, MemorySegment other, long at) {
     long length = signature.cellBytes();
-    return MemorySegment.mismatch(bytes(), offset, offset + length, other, at, at + length) < 0;
+    return MemorySegment.mismatch(bytes, offset, offset + length, other, at, at + length) < 0;
   }
 
   void copyCell(long offset, MemorySegment other, long at) {
-    MemorySegment.copy(bytes(), offset, other, at, signature.cellBytes());
+    MemorySegment.copy(bytes, offset, other, at, signature.cellBytes());
   }
 
   /** Fills a cell with NaNs, or with the least value of an integer type. */
@@ -92,12 +92,12 @@ final class CellAccess {
     view.all(true);
     for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
       switch (signature.type()) {
-        case DOUBLE -> bytes().set(JAVA_DOUBLE_UNALIGNED, at, Double.NaN);
-        case FLOAT -> bytes().set(JAVA_FLOAT_UNALIGNED, at, Float.NaN);
-        case LONG -> bytes().set(JAVA_LONG_UNALIGNED, at, Long.MIN_VALUE);
-        case INT -> bytes().set(JAVA_INT_UNALIGNED, at, Integer.MIN_VALUE);
-        case SHORT -> bytes().set(JAVA_SHORT_UNALIGNED, at, Short.MIN_VALUE);
-        case BYTE -> bytes().set(JAVA_BYTE, at, Byte.MIN_VALUE);
+        case DOUBLE -> bytes.set(JAVA_DOUBLE_UNALIGNED, at, Double.NaN);
+        case FLOAT -> bytes.set(JAVA_FLOAT_UNALIGNED, at, Float.NaN);
+        case LONG -> bytes.set(JAVA_LONG_UNALIGNED, at, Long.MIN_VALUE);
+        case INT -> bytes.set(JAVA_INT_UNALIGNED, at, Integer.MIN_VALUE);
+        case SHORT -> bytes.set(JAVA_SHORT_UNALIGNED, at, Short.MIN_VALUE);
+        case BYTE -> bytes.set(JAVA_BYTE, at, Byte.MIN_VALUE);
       }
     }
   }

@@ -52,11 +52,11 @@ public final class Agreement {
     if (words[words.length - 1] != checksum * comm.size()) {
       String own = String.join(SEPARATOR, facts.get());
       String first = comm.broadcast(0, own, Codec.STRING);
-      Optional<String> dissent =
+      Optional<String> complaint =
           own.equals(first)
               ? Optional.empty()
-              : Optional.of(dissent(comm.rank(), own, first) + "; " + remedy);
-      settle(comm, dissent, IllegalArgumentException::new);
+              : Optional.of(difference(comm.rank(), own, first) + "; " + remedy);
+      settle(comm, complaint, IllegalArgumentException::new);
     }
   }
 
@@ -95,7 +95,7 @@ public final class Agreement {
     return result.orElseThrow();
   }
 
-  private static String dissent(int rank, String own, String first) {
+  private static String difference(int rank, String own, String first) {
     String[] expected = first.split(SEPARATOR, -1);
     String[] found = own.split(SEPARATOR, -1);
     int at = Arrays.mismatch(expected, found);

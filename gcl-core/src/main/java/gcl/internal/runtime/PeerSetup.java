@@ -76,11 +76,8 @@ public record PeerSetup(GroupCommunicator comm, String purpose) implements Peers
   @Override
   public <T> List<T> swapObjects(int[] peers, List<T> own, Class<T> type) {
     SharedHeap heap = comm.context().transport().sharedHeap().orElseThrow();
-    long[][] handles =
-        swap(
-            peers,
-            own.stream().map(object -> new long[] {heap.put(object)}).toArray(long[][]::new));
-    return Stream.of(handles).map(handle -> heap.take(handle[0], type)).toList();
+    long[][] handles = own.stream().map(each -> new long[] {heap.put(each)}).toArray(long[][]::new);
+    return Stream.of(swap(peers, handles)).map(handle -> heap.take(handle[0], type)).toList();
   }
 
   @Override
@@ -144,12 +141,9 @@ public record PeerSetup(GroupCommunicator comm, String purpose) implements Peers
                 ? memory().attach(comm.worldRank(peers[n]), theirs[n][1], theirBytes[n])
                 : Optional.empty());
       }
-      long[][] answers =
-          swap(
-              peers,
-              others.stream()
-                  .map(other -> new long[] {other.isPresent() ? 1 : 0})
-                  .toArray(long[][]::new));
+      long[][] attached = new long[peers.length][];
+      Arrays.setAll(attached, n -> new long[] {others.get(n).isPresent() ? 1 : 0});
+      long[][] answers = swap(peers, attached);
       for (int n = 0; n < peers.length; n++) {
         if (answers[n][0] == 0) {
           others.set(n, Optional.empty()).ifPresent(NativeBuffer::close);

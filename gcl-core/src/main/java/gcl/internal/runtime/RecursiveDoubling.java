@@ -70,31 +70,31 @@ final class RecursiveDoubling {
     }
     outgoing = bytes > 0 ? filled : bare;
     int rank = group.rank();
-    if (new Pairing(group.size()).shares(rank) && rank % 2 == 1) {
+    if (new Pairing(group.size()).isPaired(rank) && rank % 2 == 1) {
       swap(group, rank - 1, operation);
       MemorySegment.copy(theirs, 0, mine, 0, Math.max(REPORT, HEADER + bytes));
     } else {
-      sit(group, operation, bytes, combiner);
+      runRounds(group, operation, bytes, combiner);
     }
     if (word(mine, 0) == CONFLICT) {
       throw conflict(group);
     }
   }
 
-  private void sit(Group group, Operation operation, long bytes, Combiner combiner) {
+  private void runRounds(Group group, Operation operation, long bytes, Combiner combiner) {
     int rank = group.rank();
     var pairing = new Pairing(group.size());
-    if (pairing.shares(rank)) {
+    if (pairing.isPaired(rank)) {
       group.receive(rank + 1, theirs);
       group.await(operation.method);
       merge(rank, rank + 1, bytes, combiner);
     }
-    for (int distance = 1; distance < pairing.seats(); distance *= 2) {
-      int peer = pairing.rank(pairing.seat(rank) ^ distance);
+    for (int distance = 1; distance < pairing.virtualSize(); distance *= 2) {
+      int peer = pairing.peer(rank, distance);
       swap(group, peer, operation);
       merge(rank, peer, bytes, combiner);
     }
-    if (pairing.shares(rank)) {
+    if (pairing.isPaired(rank)) {
       group.send(rank + 1, outgoing);
       group.await(operation.method);
     }

@@ -146,19 +146,19 @@ final class Reducer {
 
   private void allReduceSlab(MemorySegment data, Arithmetic arithmetic, Operation operation) {
     int rank = group.rank();
-    boolean shares = new Pairing(group.size()).shares(rank);
-    if (shares && rank % 2 == 1) {
+    boolean paired = new Pairing(group.size()).isPaired(rank);
+    if (paired && rank % 2 == 1) {
       group.send(rank - 1, data);
       group.await(operation.method);
       group.receive(rank - 1, data);
       group.await(operation.method);
       return;
     }
-    if (shares) {
+    if (paired) {
       receiveAndCombine(rank + 1, data, arithmetic, operation);
     }
     halve(data, 1, arithmetic, operation);
-    if (shares) {
+    if (paired) {
       group.send(rank + 1, data);
       group.await(operation.method);
     }
@@ -169,10 +169,10 @@ final class Reducer {
    */
   private void halve(MemorySegment data, int distance, Arithmetic arithmetic, Operation operation) {
     var pairing = new Pairing(group.size());
-    if (distance == pairing.seats()) {
+    if (distance == pairing.virtualSize()) {
       return;
     }
-    int peer = pairing.rank(pairing.seat(group.rank()) ^ distance);
+    int peer = pairing.peer(group.rank(), distance);
     int width = arithmetic.type().bytes();
     long middle = data.byteSize() / width / 2 * width;
     MemorySegment kept = group.rank() < peer ? data.asSlice(0, middle) : data.asSlice(middle);

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Makes communicators out of others, and compares their members. */
@@ -68,13 +69,9 @@ final class Subgroups {
         IntStream.range(0, first.size())
             .filter(member -> others.get(first.worldRank(member)))
             .toArray();
-    Group meeting = first.part(common, member -> first.tag(common[member]), first.epoch());
-    return first
-        .failure()
-        .call(
-            () ->
-                meeting.collective(
-                    "intersection", () -> duplicate(meeting, Operation.INTERSECTION)));
+    Group both = first.part(common, member -> first.tag(common[member]), first.epoch());
+    Supplier<GroupCommunicator> duplicate = () -> duplicate(both, Operation.INTERSECTION);
+    return first.failure().call(() -> both.collective("intersection", duplicate));
   }
 
   static GroupCommunicator self(Group any) {

@@ -65,7 +65,9 @@ public final class TraceFile {
     tracks += part.titles.size() + 1;
     describe("process_name", process, first, "name", quoted("rank " + rank + " on " + part.host));
     describe("process_sort_index", process, first, "sort_index", rank);
-    describe("process_labels", process, first, "labels", quoted(labels(part, clock)));
+    String labels =
+        "clock right to %d ns, %d older spans dropped".formatted(clock.uncertainty(), part.dropped);
+    describe("process_labels", process, first, "labels", quoted(labels));
     describe("thread_name", process, first + COLLECTIVES, "name", quoted("collectives"));
     List<String> names = part.titles.stream().map(title -> quoted(title.name())).toList();
     for (int n = 0; n < names.size(); n++) {
@@ -86,11 +88,6 @@ public final class TraceFile {
           }
           end();
         });
-  }
-
-  private static String labels(Part part, Alignment clock) {
-    return "clock right to %d ns, %d older spans dropped"
-        .formatted(clock.uncertainty(), part.dropped);
   }
 
   private void describe(String what, int process, int track, String key, Object value) {
