@@ -33,7 +33,7 @@ final class BackgroundCopier {
   private final ArrayDeque<CopyTask> open = new ArrayDeque<>();
 
   private @Nullable Thread thread;
-  private volatile boolean dismissed;
+  private volatile boolean stopped;
 
   BackgroundCopier(RankContext self, Direct ranksOwn) {
     this.self = self;
@@ -75,8 +75,8 @@ final class BackgroundCopier {
     }
   }
 
-  void dismiss() {
-    dismissed = true;
+  void stop() {
+    stopped = true;
     LockSupport.unpark(thread);
   }
 
@@ -92,7 +92,7 @@ final class BackgroundCopier {
   private void serve() {
     var direct = new Direct(self);
     long lastBusy = System.nanoTime();
-    for (long idle = 0; idle < LIFE_NANOS && !dismissed; idle = System.nanoTime() - lastBusy) {
+    for (long idle = 0; idle < LIFE_NANOS && !stopped; idle = System.nanoTime() - lastBusy) {
       CopyTask task = posted.poll();
       if (task != null) {
         task.runUnlessTaken(direct);

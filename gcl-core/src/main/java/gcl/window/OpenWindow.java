@@ -232,7 +232,7 @@ final class OpenWindow implements Window {
       try {
         finishAll();
       } finally {
-        copier.dismiss();
+        copier.stop();
         for (int rank = 0; rank < parts.length; rank++) {
           if (parts[rank] != null && (remote == null || rank != ownRank)) {
             part(rank).block.close();

@@ -20,8 +20,8 @@ import java.util.function.BooleanSupplier;
 
 /** One rank's transfers through MPI, on a window whose parts are not all mapped everywhere. */
 final class Remote implements Activity {
-  private static final int MOST_SHIPMENTS = 256;
-  private static final long MOST_BYTES = 64 << 20;
+  private static final int MOST_IN_FLIGHT = 256;
+  private static final long MOST_BYTES_IN_FLIGHT = 64 << 20;
 
   /** The range that complete writes to one rank have touched since the last fence. */
   private record Written(long start, long end, boolean onlySums) {
@@ -53,7 +53,7 @@ final class Remote implements Activity {
   private final ArrayDeque<RemoteTransfer> inFlight = new ArrayDeque<>();
   private final BitSet unfenced = new BitSet();
   private final Map<Integer, Written> written = new HashMap<>();
-  private long bytesFlying;
+  private long bytesInFlight;
 
   Remote(RmaWindow rma, RankContext self, int[] members) {
     this.rma = rma;
@@ -66,18 +66,18 @@ final class Remote implements Activity {
   }
 
   Transfer start(TransferCall call) {
-    while (inFlight.size() >= MOST_SHIPMENTS || bytesFlying > MOST_BYTES) {
+    while (inFlight.size() >= MOST_IN_FLIGHT || bytesInFlight > MOST_BYTES_IN_FLIGHT) {
       awaitOver(inFlight.getFirst(), "transfer");
       advance();
     }
     var transfer = new RemoteTransfer(call, rma, adder);
     inFlight.addLast(transfer);
-    bytesFlying += call.here().bytes();
+    bytesInFlight += call.here().bytes();
     if (call.verb() != Verb.GET) {
       unfenced.set(call.rank());
     }
     transfer.advance();
-    return new Ticket(transfer);
+    return new Request(transfer);
   }
 
   /**
@@ -143,7 +143,7 @@ final class Remote implements Activity {
       if (!inFlight.getFirst().isOver()) {
         break;
       }
-      bytesFlying -= inFlight.removeFirst().call.here().bytes();
+      bytesInFlight -= inFlight.removeFirst().call.here().bytes();
     }
     return moved;
   }
@@ -203,11 +203,11 @@ final class Remote implements Activity {
     return new Wait(over, members[transfer.call.rank()], purpose);
   }
 
-  private final class Ticket implements Transfer {
+  private final class Request implements Transfer {
     private final RemoteTransfer transfer;
     private boolean seenComplete;
 
-    Ticket(RemoteTransfer transfer) {
+    Request(RemoteTransfer transfer) {
       this.transfer = transfer;
     }
 

@@ -35,19 +35,18 @@ final class WindowSetup {
 
   private WindowSetup(GroupCommunicator comm, long bytes) {
     this.comm = comm;
-
     transport = comm.context().transport();
     memory = transport.sharedMemory();
-    sizes = gather(bytes);
+    sizes = new long[comm.size()];
+    comm.allGather(Span.of(new long[] {bytes}), Span.of(sizes));
   }
 
   static Window open(GroupCommunicator comm, long bytes) {
-    var opening = new WindowSetup(comm, bytes);
-    opening.requireRoom();
-    return opening.open();
+    return new WindowSetup(comm, bytes).open();
   }
 
   private Window open() {
+    requireRoom();
     long length = lengthOn(comm.rank());
     Optional<Offer> offer = shares() ? memory.offer(length) : Optional.empty();
     NativeBuffer own = offer.map(Offer::block).orElseGet(() -> NativeBuffer.allocate(length));
@@ -118,11 +117,5 @@ final class WindowSetup {
 
   private long lengthOn(int rank) {
     return Part.HEADER_BYTES + sizes[rank];
-  }
-
-  private long[] gather(long... words) {
-    long[] all = new long[words.length * comm.size()];
-    comm.allGather(Span.of(words), Span.of(all));
-    return all;
   }
 }
