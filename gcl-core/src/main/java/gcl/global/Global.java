@@ -126,7 +126,7 @@ public final class Global {
    * span has that type and exactly that many values. Those of the other ranks are ignored.
    */
   public static void gather(int root, GridField field, Span into) {
-    WholeField.gather(root, field, into);
+    WholeField.copy(WholeField.Direction.GATHER, root, field, into);
   }
 
   /** Undoes {@link #gather(int, DoubleField)}. The ghosts stay as they are. */
@@ -139,7 +139,7 @@ public final class Global {
    * costs the root a copy of it.
    */
   public static void scatter(int root, Span all, GridField field) {
-    WholeField.scatter(root, all, field);
+    WholeField.copy(WholeField.Direction.SCATTER, root, field, all);
   }
 
   private static double[] addUp(Communicator communicator, ExactSum[] terms) {

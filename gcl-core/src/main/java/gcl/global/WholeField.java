@@ -11,35 +11,18 @@ import gcl.internal.field.GridAccess;
 import gcl.internal.os.Bytes;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
-import gcl.internal.runtime.RankContext;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Copies between a field and one rank's array of all its values: a redistribution, run once. */
 final class WholeField {
+  enum Direction {
+    GATHER,
+    SCATTER
+  }
+
   private WholeField() {}
-
-  static void gather(int root, GridField field, Span into) {
-    onRoot(
-        "Global.gather",
-        root,
-        field,
-        into,
-        spec -> create(spec.in(free(into, field, "Global.gather", true)), field),
-        whole -> Redistribution.plan(field, whole, ExchangePlan.Kind.SINGLE_COPY).run());
-  }
-
-  static void scatter(int root, Span values, GridField field) {
-    onRoot(
-        "Global.scatter",
-        root,
-        field,
-        values,
-        spec -> holding(free(values, field, "Global.scatter", false), spec, field),
-        whole -> Redistribution.plan(whole, field, ExchangePlan.Kind.SINGLE_COPY).run());
-  }
 
   /** Returns the length of the array that this rank needs. */
   static int arrayLength(int root, GridField field) {
@@ -52,15 +35,21 @@ final class WholeField {
     return field.grid().communicator().rank() == root ? (int) count(field) : 0;
   }
 
-  /** Gives {@code copy} a like field that is all the root's, where {@code wrap} makes it. */
-  private static void onRoot(
-      String call,
-      int root,
-      GridField field,
-      Span all,
-      Function<FieldSpec, GridField> wrap,
-      Consumer<GridField> copy) {
+  static void copy(Direction direction, int root, GridField field, Span all) {
+    boolean gathers = direction == Direction.GATHER;
+    String call = gathers ? "Global.gather" : "Global.scatter";
     GroupCommunicator comm = GridAccess.communicator(field);
+    Function<FieldSpec, GridField> allocate =
+        spec -> {
+          if (comm.rank() != root) {
+            return create(spec, field);
+          }
+          requireFit(root, all, field);
+          comm.context().openExchanges().requireApart(call, all.segment(), gathers);
+          return gathers
+              ? create(spec.in(all.segment()), field)
+              : holding(all.segment(), spec, field);
+        };
     comm.runCollective(
         call,
         () -> {
@@ -73,25 +62,12 @@ final class WholeField {
                     .axes(axes)
                     .staggered(field.staggered().toArray(Axis[]::new))
                     .components(field.layout().components());
-            copy.accept(
-                Agreement.fromEach(
-                    comm,
-                    () -> {
-                      if (comm.rank() != root) {
-                        return create(spec, field);
-                      }
-                      requireFit(root, all, field);
-                      return wrap.apply(spec);
-                    }));
+            GridField whole = Agreement.fromEach(comm, () -> allocate.apply(spec));
+            GridField from = gathers ? field : whole;
+            GridField to = gathers ? whole : field;
+            Redistribution.plan(from, to, ExchangePlan.Kind.SINGLE_COPY).run();
           }
         });
-  }
-
-  /** Returns a span's memory, unless an open exchange holds it. */
-  private static MemorySegment free(Span span, GridField field, String call, boolean writes) {
-    RankContext self = GridAccess.communicator(field).context();
-    self.openExchanges().requireApart(call, span.segment(), writes);
-    return span.segment();
   }
 
   private static void requireFit(int root, Span all, GridField field) {
