@@ -16,10 +16,16 @@ final class Search {
 
   private final long flip;
   private final boolean magnitudes;
-  private long key = Long.MIN_VALUE;
-  private double value;
-  private long place = -1;
-  private boolean tied;
+
+  // The winner's key and value.
+  long key = Long.MIN_VALUE;
+  double value;
+
+  /** How many values came before the first winner, or -1 if there were none at all. */
+  long place = -1;
+
+  /** Whether a later value may be as good. */
+  boolean tied;
 
   /** Walks the values, or those up to the run in which it meets a key of {@code enough}. */
   Search(Goal goal, Values values, long enough) {
@@ -32,26 +38,6 @@ final class Search {
       seen += length;
     }
     tied |= key >= enough;
-  }
-
-  /** Returns the winner's key. */
-  long key() {
-    return key;
-  }
-
-  /** Returns the winner. */
-  double value() {
-    return value;
-  }
-
-  /** Returns how many values came before the first winner, or -1 if there were none at all. */
-  long place() {
-    return place;
-  }
-
-  /** Returns whether a later value may be as good. */
-  boolean tied() {
-    return tied;
   }
 
   private void scan(long run, boolean longs, int length, long seen) {

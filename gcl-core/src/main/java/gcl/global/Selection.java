@@ -133,8 +133,7 @@ public final class Selection {
    * @throws IllegalArgumentException if nothing is selected
    */
   public CellValue min() {
-    requireGlobalIndices("the place of a minimum");
-    return required(find("the minimum", Goal.LEAST));
+    return extreme("minimum", Goal.LEAST);
   }
 
   /**
@@ -143,8 +142,7 @@ public final class Selection {
    * @throws IllegalArgumentException if nothing is selected
    */
   public CellValue max() {
-    requireGlobalIndices("the place of a maximum");
-    return required(find("the maximum", Goal.GREATEST));
+    return extreme("maximum", Goal.GREATEST);
   }
 
   @Override
@@ -196,35 +194,32 @@ public final class Selection {
     List<Axis> order = field.layout().axes();
     Search search = search(goal, order, Long.MAX_VALUE);
     List<Axis> xFirst = order.stream().sorted().toList();
-    if (search.tied() && goal != Goal.GREATEST_MAGNITUDE && !order.equals(xFirst)) {
+    if (search.tied && goal != Goal.GREATEST_MAGNITUDE && !order.equals(xFirst)) {
       order = xFirst; // slower to read, but it stops at the first of the winners
-      search = search(goal, order, search.key());
+      search = search(goal, order, search.key);
     }
 
     long[] own = {Long.MAX_VALUE, Long.MAX_VALUE, 0, 0, 0, 0};
-    if (search.place() >= 0) {
+    if (search.place >= 0) {
       int width = components.count(field.layout());
-      long cell = search.place() / width;
+      long cell = search.place / width;
       for (Axis axis : order) {
         own[3 - axis.index()] = box.begin(axis) + cell % box.size(axis);
         cell /= box.size(axis);
       }
-      own[0] = ~search.key();
+      own[0] = ~search.key;
       own[1] = order.contains(Axis.Z) ? own[1] : 0;
-      own[4] = components.first() + search.place() % width;
-      own[5] = Double.doubleToRawLongBits(search.value());
+      own[4] = components.first() + search.place % width;
+      own[5] = Double.doubleToRawLongBits(search.value);
     }
     sumAgreeing(what, new long[1]);
     long[] best = communicator().allReduce(own, BinaryOperator.minBy(Arrays::compare), Codec.LONGS);
-    return best[1] == Long.MAX_VALUE
-        ? Optional.empty()
-        : Optional.of(
-            new CellValue(
-                Double.longBitsToDouble(best[5]),
-                (int) best[3],
-                (int) best[2],
-                (int) best[1],
-                (int) best[4]));
+    if (best[1] == Long.MAX_VALUE) {
+      return Optional.empty();
+    }
+    double value = Double.longBitsToDouble(best[5]);
+    return Optional.of(
+        new CellValue(value, (int) best[3], (int) best[2], (int) best[1], (int) best[4]));
   }
 
   /** Ranks that were asked for different things fail, rather than add them up. */
@@ -254,7 +249,9 @@ public final class Selection {
     return GridAccess.communicator(field);
   }
 
-  private CellValue required(Optional<CellValue> found) {
+  private CellValue extreme(String noun, Goal goal) {
+    requireGlobalIndices("the place of a " + noun);
+    Optional<CellValue> found = find("the " + noun, goal);
     if (found.isEmpty()) {
       throw new IllegalArgumentException(
           "%s has no values; give a box that meets %s".formatted(this, field.domain()));
