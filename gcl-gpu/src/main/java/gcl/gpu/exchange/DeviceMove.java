@@ -7,10 +7,8 @@ import gcl.internal.plan.Copy;
 import gcl.internal.plan.Copy.Operator;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.StridedCopy;
-import gcl.internal.plan.StridedView;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -40,16 +38,6 @@ record DeviceMove(
     }
   }
 
-  /** Returns the moves from fields into a buffer. */
-  static List<DeviceMove> packing(List<Copy> copies, DeviceFields fields, Slot buffer) {
-    return buffered(copies.stream().map(Copy::source).toList(), fields, buffer, true);
-  }
-
-  /** Returns the moves from a buffer into fields. */
-  static List<DeviceMove> unpacking(List<Copy> copies, Slot buffer, DeviceFields fields) {
-    return buffered(copies.stream().map(Copy::target).toList(), fields, buffer, false);
-  }
-
   /**
    * Returns the moves from field to field, of which a copy with dense rows at both ends has one.
    */
@@ -69,30 +57,5 @@ record DeviceMove(
 
   long words() {
     return values.from().values();
-  }
-
-  private static List<DeviceMove> buffered(
-      List<CopyRegion> regions, DeviceFields fields, Slot buffer, boolean packs) {
-    List<DeviceMove> moves = new ArrayList<>();
-    long offset = 0;
-    for (CopyRegion region : regions) {
-      Place field = fields.get(region.field());
-      Face face = Face.of(region, field.layout());
-      StridedView cells = fields.view(region);
-      StridedView packed = cells.packedAt(offset / field.type().bytes());
-      for (StridedCopy values :
-          StridedCopy.between(packs ? cells : packed, packs ? packed : cells)) {
-        moves.add(
-            new DeviceMove(
-                field.type(),
-                Operator.REPLACE,
-                values,
-                packs ? field : buffer,
-                packs ? buffer : field,
-                face));
-      }
-      offset += fields.bytes(region);
-    }
-    return moves;
   }
 }

@@ -1,28 +1,27 @@
 package gcl.gpu.exchange;
 
 import gcl.gpu.driver.HostTransfers;
+import gcl.gpu.exchange.DeviceFields.Place;
 import gcl.internal.plan.Copy;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.StridedCopy;
+import gcl.internal.plan.StridedView;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The links that a step sends through buffers, and the moves to and from those. */
 record Ports(List<DeviceLink> links, DeviceFields fields) {
   /** Returns the moves into the outboxes, and these copies within the rank. */
   List<DeviceMove> packing(List<Copy> local) {
-    return Stream.concat(
-            links.stream()
-                .flatMap(
-                    link ->
-                        DeviceMove.packing(link.copies().outgoing(), fields, link.outbox())
-                            .stream()),
-            DeviceMove.direct(local, fields, fields).stream())
-        .toList();
+    List<DeviceMove> moves = new ArrayList<>();
+    links.forEach(link -> moves.addAll(buffered(link.copies().outgoing(), link.outbox(), true)));
+    moves.addAll(DeviceMove.direct(local, fields, fields));
+    return moves;
   }
 
   List<DeviceMove> unpacking() {
     return links.stream()
-        .flatMap(
-            link -> DeviceMove.unpacking(link.copies().incoming(), link.inbox(), fields).stream())
+        .flatMap(link -> buffered(link.copies().incoming(), link.inbox(), false).stream())
         .toList();
   }
 
@@ -41,5 +40,25 @@ record Ports(List<DeviceLink> links, DeviceFields fields) {
     for (int n = 0; n < links.size(); n++) {
       links.get(n).inbox().collect(transfers, step);
     }
+  }
+
+  private List<DeviceMove> buffered(List<Copy> copies, Slot buffer, boolean packs) {
+    List<DeviceMove> moves = new ArrayList<>();
+    long offset = 0;
+    for (Copy copy : copies) {
+      CopyRegion region = packs ? copy.source() : copy.target();
+      Place field = fields.get(region.field());
+      Slot from = packs ? field : buffer;
+      Slot to = packs ? buffer : field;
+      var face = DeviceMove.Face.of(region, field.layout());
+      StridedView cells = fields.view(region);
+      StridedView packed = cells.packedAt(offset / field.type().bytes());
+      for (StridedCopy values :
+          StridedCopy.between(packs ? cells : packed, packs ? packed : cells)) {
+        moves.add(new DeviceMove(field.type(), Copy.Operator.REPLACE, values, from, to, face));
+      }
+      offset += fields.bytes(region);
+    }
+    return moves;
   }
 }
