@@ -30,18 +30,12 @@ final class LaunchSequence {
   }
 
   LaunchSequence signal(List<DeviceLink> links) {
-    for (DeviceLink link : links) {
-      LaunchTable table = open();
-      table.add(table.signals, link.page(), link.signals().mirror().offset());
-    }
+    links.forEach(link -> open().signal(link));
     return this;
   }
 
   LaunchSequence await(List<DeviceLink> links) {
-    for (DeviceLink link : links) {
-      LaunchTable table = open();
-      table.add(table.waits, link.page(), link.signals().offset());
-    }
+    links.forEach(link -> open().await(link));
     return this;
   }
 

@@ -24,7 +24,7 @@ final class LaunchTable {
   private static final int REAL = 8;
 
   final List<long[]> packs = new ArrayList<>();
-  final List<long[]> signals = new ArrayList<>();
+  private final List<long[]> signals = new ArrayList<>();
   final List<long[]> waits = new ArrayList<>();
   final List<long[]> unpacks = new ArrayList<>();
   private final SequencedMap<Slot, Integer> slots = new LinkedHashMap<>();
@@ -74,9 +74,12 @@ final class LaunchTable {
     }
   }
 
-  /** Adds one side of a signal page to {@link #signals} or {@link #waits}. */
-  void add(List<long[]> flags, Slot page, long offset) {
-    flags.add(new long[] {number(page), offset});
+  void signal(DeviceLink link) {
+    signals.add(new long[] {number(link.page()), link.signals().mirror().offset()});
+  }
+
+  void await(DeviceLink link) {
+    waits.add(new long[] {number(link.page()), link.signals().offset()});
   }
 
   /** Returns the slots, in the order of their numbers. */
