@@ -46,9 +46,8 @@ public final class WorkQueue {
   private final List<GpuExecutor> routes = new ArrayList<>();
   private final List<LentBuffers> lentBuffers = new ArrayList<>();
   private final List<Resources> halfConnected = new ArrayList<>();
-  private Optional<Runnable> withdrawal = Optional.empty();
+  private Optional<Runnable> cancelFreeAtEnd = Optional.empty();
   private int sharers;
-
   private boolean failed;
   private boolean closed;
 
@@ -57,7 +56,6 @@ public final class WorkQueue {
     this.driver = driver;
     this.self = self;
     this.sharers = sharers;
-
     end = driver.event();
     wait = new Wait();
     bounce = driver.pinned(BOUNCE_BYTES);
@@ -130,7 +128,7 @@ public final class WorkQueue {
 
   /** Has the job's end do what {@link #close} could not, or was never called to do. */
   public void freeAtEnd(Runnable last) {
-    withdrawal = self.freeAtEnd(new Remains(last));
+    cancelFreeAtEnd = self.freeAtEnd(new LeftoverQueue(last));
   }
 
   /** Closes the routes that are still open, runs {@code last}, and frees the driver. */
@@ -145,8 +143,8 @@ public final class WorkQueue {
         last.run();
         // A loan that is not back by then stays allocated, as closing waits for no other rank.
         IdleStrategy.within(GRACE, this::reap);
-        if (lentBuffers.isEmpty() || withdrawal.isEmpty()) {
-          withdrawal.ifPresent(Runnable::run);
+        if (lentBuffers.isEmpty() || cancelFreeAtEnd.isEmpty()) {
+          cancelFreeAtEnd.ifPresent(Runnable::run);
           closeDriver();
         }
       }
@@ -215,11 +213,16 @@ public final class WorkQueue {
     failed = true;
     failedQueues.add(this);
     routes.forEach(GpuExecutor::cancel);
+    drained(); // if the device itself has failed, the caller is throwing the first sign of that
+  }
+
+  /** Returns whether the queue empties within the grace period. */
+  private boolean drained() {
     try {
       end.set();
-      IdleStrategy.within(GRACE, end::reached);
+      return IdleStrategy.within(GRACE, end::reached);
     } catch (RuntimeException _) {
-      // The device itself has failed, and the caller is throwing the first sign of that.
+      return false; // the device itself has failed
     }
   }
 
@@ -244,10 +247,10 @@ public final class WorkQueue {
   }
 
   /** The queue as its rank has left it. */
-  private final class Remains implements Leftover {
+  private final class LeftoverQueue implements Leftover {
     private final Runnable last;
 
-    Remains(Runnable last) {
+    LeftoverQueue(Runnable last) {
       this.last = last;
     }
 
@@ -255,12 +258,7 @@ public final class WorkQueue {
     public boolean drain() {
       fail();
       closed = true;
-      try {
-        end.set();
-        return IdleStrategy.within(GRACE, end::reached);
-      } catch (RuntimeException _) {
-        return false; // the device itself has failed
-      }
+      return drained();
     }
 
     @Override
