@@ -3,7 +3,6 @@ package gcl.gpu.exchange;
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.HostMemory;
-import gcl.gpu.exchange.DeviceLink.Way;
 import gcl.internal.os.Resources;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.settings.Setting;
@@ -25,18 +24,13 @@ final class Connector {
   private final DeviceFields fields;
   private final Resources resources;
 
-  Connector(
-      RankServices ranks,
-      WorkQueue queue,
-      Options options,
-      DeviceFields fields,
-      Resources resources) {
-    this.ranks = ranks;
+  Connector(GpuExecutor.Order order, WorkQueue queue, Resources resources) {
     this.queue = queue;
-    this.driver = queue.driver();
-    this.options = options;
-    this.fields = fields;
     this.resources = resources;
+    ranks = order.ranks();
+    driver = queue.driver();
+    options = order.options();
+    fields = order.fields();
   }
 
   /** Pairs of one host talk one after another, which ends since each goes by ascending rank. */
@@ -90,38 +84,26 @@ final class Connector {
     reach.get().outboxes().forEach(resources::keep);
     var outbox = new MessageBuffer(reach.get().outboxes(), List.of());
     var inbox = new MessageBuffer(inboxes, List.of());
+    Optional<DeviceFields> twin = reach.get().twin();
     return Optional.of(
-        new DeviceLink(
-            copies,
-            Way.DEVICE_MEMORY,
-            signals,
-            map(signals),
-            outbox,
-            inbox,
-            null,
-            reach.get().twin()));
+        new DeviceLink(copies, "device memory", signals, map(signals), outbox, inbox, null, twin));
   }
 
   private Optional<DeviceLink> inHostMemory(PeerCopies copies, Pair pair, SignalPage signals) {
     long out = fields.bytesTo(copies);
     long in = fields.bytesFrom(copies);
     long lowers = 2 * HostMemory.rounded(pair.isLower() ? out : in);
-    return pair.share(2 * HostMemory.rounded(out) + 2 * HostMemory.rounded(in))
-        .map(pages -> resources.keep(pages).segment())
-        .map(
-            shared -> {
-              MessageBuffer outbox = buffer(shared.asSlice(pair.isLower() ? 0 : lowers), out, 2);
-              MessageBuffer inbox = buffer(shared.asSlice(pair.isLower() ? lowers : 0), in, 2);
-              return new DeviceLink(
-                  copies,
-                  Way.HOST_MEMORY,
-                  signals,
-                  map(signals),
-                  outbox,
-                  inbox,
-                  null,
-                  Optional.empty());
-            });
+    Optional<HostMemory> pages =
+        pair.share(2 * HostMemory.rounded(out) + 2 * HostMemory.rounded(in));
+    if (pages.isEmpty()) {
+      return Optional.empty();
+    }
+    MemorySegment shared = resources.keep(pages.get()).segment();
+    MessageBuffer outbox = buffer(shared.asSlice(pair.isLower() ? 0 : lowers), out, 2);
+    MessageBuffer inbox = buffer(shared.asSlice(pair.isLower() ? lowers : 0), in, 2);
+    String way = "shared host memory";
+    return Optional.of(
+        new DeviceLink(copies, way, signals, map(signals), outbox, inbox, null, Optional.empty()));
   }
 
   private DeviceLink byMessages(PeerCopies copies, MessageAddress address) {
@@ -134,15 +116,10 @@ final class Connector {
     resources.add(receive::close);
     SignalPage signals =
         SignalPage.of(resources.keep(HostMemory.pages(HostMemory.PAGE)).segment(), true);
+    String way = options.deviceMessages() ? "messages in device memory" : "messages";
+    var proxy = new MessageProxy(signals.mirror(), send, receive);
     return new DeviceLink(
-        copies,
-        options.deviceMessages() ? Way.DEVICE_MESSAGES : Way.MESSAGES,
-        signals,
-        map(signals),
-        out.buffer,
-        in.buffer,
-        new MessageProxy(signals.mirror(), send, receive),
-        Optional.empty());
+        copies, way, signals, map(signals), out.buffer, in.buffer, proxy, Optional.empty());
   }
 
   /** The same bytes, as kernels and as the transport see them. */

@@ -8,33 +8,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's end of its traffic with one other. Every link signals both ways at every step.
  *
+ * @param way how the cells travel, in words
  * @param mapped the signal page, if kernels signal and wait on it
  * @param proxy what plays the neighbour's part on the signal page, if cells go as messages
  * @param twin the neighbour's fields, if it is on the same device in the same process
  */
 record DeviceLink(
     PeerCopies copies,
-    Way way,
+    String way,
     SignalPage signals,
     @Nullable Slot mapped,
     MessageBuffer outbox,
     MessageBuffer inbox,
     @Nullable MessageProxy proxy,
     Optional<DeviceFields> twin) {
-
-  /** How the cells travel. */
-  enum Way {
-    DEVICE_MEMORY("device memory"),
-    HOST_MEMORY("shared host memory"),
-    MESSAGES("messages"),
-    DEVICE_MESSAGES("messages in device memory");
-
-    final String words;
-
-    Way(String words) {
-      this.words = words;
-    }
-  }
 
   Slot page() {
     return Objects.requireNonNull(mapped);

@@ -8,6 +8,7 @@ import gcl.error.CommunicationException;
 import gcl.internal.os.Resources;
 import gcl.internal.plan.Chains;
 import gcl.internal.plan.Copy;
+import gcl.internal.plan.Fill;
 import gcl.internal.plan.Plan;
 import gcl.internal.spi.DeviceExecutor;
 import gcl.internal.spi.Phase;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** What the routes of all modes have in common: their links, their steps and their end. */
 public abstract sealed class GpuExecutor implements DeviceExecutor
@@ -65,10 +67,10 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
     this.queue = queue;
     this.resources = resources;
     links =
-        new Connector(order.ranks, queue, order.options, order.fields, resources)
+        new Connector(order, queue, resources)
             .connect(order.plan.remote())
             .toArray(DeviceLink[]::new);
-    var sequence = new LaunchSequence(false).fill(order.plan.boundaries().onStaged(), order.fields);
+    var sequence = filling(order.plan.boundaries().onStaged());
     for (List<Copy> stage : order.plan.stages()) {
       List<Copy> plain = stage.stream().filter(copy -> !copy.combines()).toList();
       sequence.cut().unpack(DeviceMove.direct(plain, order.fields, order.fields));
@@ -76,18 +78,10 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
         sequence.combine(chain, order.fields);
       }
     }
-    last =
-        new Launches(
-            sequence.fill(order.plan.boundaries().after(), order.fields), queue, resources);
-    onWalls =
-        new Launches(
-            new LaunchSequence(false).fill(order.plan.boundaries().before(), order.fields),
-            queue,
-            resources);
-    LaunchSequence alone =
-        new LaunchSequence(false).fill(order.plan.boundaries().beforeAlone(), order.fields);
-    boundaries =
-        new Launches(alone.fill(order.plan.boundaries().after(), order.fields), queue, resources);
+    List<List<Fill>> after = order.plan.boundaries().after();
+    last = compile(sequence.fill(after, order.fields));
+    onWalls = compile(filling(order.plan.boundaries().before()));
+    boundaries = compile(filling(order.plan.boundaries().beforeAlone()).fill(after, order.fields));
   }
 
   /** Connects with the plan's peers, all of which make this call with the same mode. */
@@ -153,7 +147,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   abstract boolean lags(DeviceLink link);
 
   String wayOf(DeviceLink link) {
-    return link.way().words;
+    return link.way();
   }
 
   final boolean isInStep() {
@@ -185,6 +179,10 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
     return true;
   }
 
+  final List<Integer> peers(Predicate<DeviceLink> chosen) {
+    return Arrays.stream(links).filter(chosen).map(link -> link.copies().peer()).toList();
+  }
+
   final void tellAll(long word, long value) {
     for (DeviceLink link : links) {
       link.signals().tell(word, value);
@@ -198,14 +196,9 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
 
   /** Completes "its device waits for ...", if it does. */
   final Optional<String> awaitedByDevice() {
-    List<Integer> ranks =
-        Arrays.stream(links)
-            .filter(link -> !link.arrived(ended))
-            .map(link -> link.copies().peer())
-            .toList();
-    return ranks.isEmpty()
-        ? Optional.empty()
-        : Optional.of("rank %d in %s, by step %d".formatted(ranks.getFirst(), order.name, ended));
+    return peers(link -> !link.arrived(ended)).stream()
+        .findFirst()
+        .map(peer -> "rank %d in %s, by step %d".formatted(peer, order.name, ended));
   }
 
   final void cancel() {
@@ -217,16 +210,16 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   /** Throws if a step that the device has run has left wrong ghosts. */
   void requireSound() {
     for (DeviceLink link : links) {
-      requireInTime(
-          link.signals().read(SignalPage.GAVE_UP),
-          order.ranks.communicator().rank(),
-          link.copies().peer());
+      int own = order.ranks.communicator().rank();
+      int peer = link.copies().peer();
+      requireInTime(link.signals().read(SignalPage.GAVE_UP), own, peer);
       // A device that has given up goes on, and overwrites cells that this one has yet to unpack.
-      requireInTime(
-          link.signals().readMirror(SignalPage.GAVE_UP),
-          link.copies().peer(),
-          order.ranks.communicator().rank());
+      requireInTime(link.signals().readMirror(SignalPage.GAVE_UP), peer, own);
     }
+  }
+
+  private LaunchSequence filling(List<List<Fill>> stages) {
+    return new LaunchSequence(false).fill(stages, order.fields);
   }
 
   private void requireInTime(long late, int waiting, int awaited) {

@@ -105,9 +105,7 @@ final class HostDrivenExecutor extends GpuExecutor {
 
   @Override
   public List<Integer> laggards() {
-    return phase == Phase.WAIT
-        ? Arrays.stream(links).filter(this::lags).map(link -> link.copies().peer()).toList()
-        : List.of();
+    return phase == Phase.WAIT ? peers(this::lags) : List.of();
   }
 
   @Override

@@ -13,13 +13,13 @@ import java.util.Optional;
 record Pair(RankServices ranks, int peer) {
   static final String PURPOSE = "planning an exchange of device fields";
 
-  private static final int TICKET_WORDS = 8;
+  private static final int HANDLE_WORDS = 8;
 
   /** The neighbour's inboxes, and its fields if this rank's kernels can read them as their own. */
   record Reach(List<Buffer> outboxes, Optional<DeviceFields> twin) {}
 
-  /** What a rank shows to another thread. */
-  private record Shown(Object context, List<Buffer> inboxes, DeviceFields fields) {}
+  /** What a rank offers to another thread. */
+  private record Offer(Object context, List<Buffer> inboxes, DeviceFields fields) {}
 
   boolean isLower() {
     return ranks.communicator().rank() < peer;
@@ -49,9 +49,9 @@ record Pair(RankServices ranks, int peer) {
     List<Buffer> outboxes = new ArrayList<>();
     Optional<DeviceFields> twin = Optional.empty();
     if (ranks.isOneProcess()) {
-      List<Shown> own = List.of(new Shown(driver.context(), inboxes, fields));
-      Shown theirs =
-          ranks.peers(PURPOSE).swapObjects(new int[] {peer}, own, Shown.class).getFirst();
+      List<Offer> own = List.of(new Offer(driver.context(), inboxes, fields));
+      Offer theirs =
+          ranks.peers(PURPOSE).swapObjects(new int[] {peer}, own, Offer.class).getFirst();
       theirs.inboxes.forEach(box -> driver.reach(box, theirs.context).ifPresent(outboxes::add));
       // Each rank would read a buffer while its owner writes the ghosts in it. OpenCL leaves that
       // undefined, so it takes a device whose buffers are known to be plain memory.
@@ -59,9 +59,9 @@ record Pair(RankServices ranks, int peer) {
       twin = Optional.of(theirs.fields).filter(_ -> readable);
     } else {
       for (Buffer inbox : inboxes) {
-        Optional<long[]> ticket = driver.ipcHandle(inbox);
-        long[] theirs = swap(Arrays.copyOf(ticket.orElse(new long[0]), TICKET_WORDS));
-        if (both(ticket.isPresent())) {
+        Optional<long[]> handle = driver.ipcHandle(inbox);
+        long[] theirs = swap(Arrays.copyOf(handle.orElse(new long[0]), HANDLE_WORDS));
+        if (both(handle.isPresent())) {
           driver.openIpcHandle(theirs).ifPresent(outboxes::add);
         }
       }

@@ -5,7 +5,6 @@ import gcl.gpu.driver.Relay;
 import gcl.grid.DeviceMode;
 import gcl.internal.os.Resources;
 import gcl.internal.spi.Phase;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -142,10 +141,7 @@ final class StreamExecutor extends GpuExecutor {
 
   @Override
   public List<Integer> laggards() {
-    return Arrays.stream(links)
-        .filter(link -> lags(link) || !link.arrived(ended))
-        .map(link -> link.copies().peer())
-        .toList();
+    return peers(link -> lags(link) || !link.arrived(ended));
   }
 
   @Override
@@ -200,7 +196,7 @@ final class StreamExecutor extends GpuExecutor {
   }
 
   private void receive(Relay relay, long awaited) {
-    relay.until(new Gate(awaited), () -> ports.collect(relay, awaited));
+    relay.until(new ArrivalWait(awaited), () -> ports.collect(relay, awaited));
   }
 
   private boolean throttled() {
@@ -215,12 +211,12 @@ final class StreamExecutor extends GpuExecutor {
   }
 
   /** The kernel's wait, as the relay's thread makes it. */
-  private final class Gate implements BooleanSupplier {
+  private final class ArrivalWait implements BooleanSupplier {
     private final long awaited;
     private boolean waiting;
     private long since;
 
-    Gate(long awaited) {
+    ArrivalWait(long awaited) {
       this.awaited = awaited;
     }
 
