@@ -157,13 +157,13 @@ int cuFuncGetAttribute(int *value, int attribute, Function *function) {
 }
 
 // Lets a test see how long the kernel that this thread launched last may wait, in nanoseconds.
-static __thread long patience;
-long standInPatience(void) { return patience; }
+static __thread long timeout;
+long standInTimeout(void) { return timeout; }
 
 int cuLaunchKernel(Function *function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
                    unsigned blockY, unsigned blockZ, unsigned sharedBytes, Stream *stream,
                    void **parameters, void **extra) {
-  enum { PATIENCE = 3 };
+  enum { TIMEOUT = 3 };
   IN_CONTEXT();
   REQUIRE(function && function->module->context == current, INVALID_HANDLE);
   REQUIRE(gridX >= 1 && gridX <= INT32_MAX && gridY == 1 && gridZ == 1, INVALID_VALUE);
@@ -173,7 +173,7 @@ int cuLaunchKernel(Function *function, unsigned gridX, unsigned gridY, unsigned 
   if (launch.kernel < 0) {
     launch.run = runKernel;
     memcpy(launch.arguments, parameters[0], sizeof launch.arguments);
-    patience = launch.arguments[PATIENCE];
+    timeout = launch.arguments[TIMEOUT];
   } else {
     launch.run = runMdKernel;
     for (int n = 0; n < MD_ARGUMENTS; n++) launch.arguments[n] = *(uint64_t *)parameters[n];

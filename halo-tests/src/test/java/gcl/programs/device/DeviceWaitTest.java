@@ -95,7 +95,7 @@ class DeviceWaitTest {
         (comm, device) -> {
           try (Grid grid = DeviceFieldTest.open(comm)) {
             HaloExchange.plan(grid.field("u").on(device, DOUBLE)).exchange();
-            assertThat(StandIn.patience()).hasSeconds(777);
+            assertThat(StandIn.timeout()).hasSeconds(777);
           }
         });
   }

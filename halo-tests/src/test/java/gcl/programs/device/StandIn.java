@@ -26,8 +26,8 @@ final class StandIn {
   }
 
   /** Returns how long the kernel that this thread launched last may wait. */
-  static Duration patience() {
-    return Duration.ofNanos((long) call("standInPatience", FunctionDescriptor.of(JAVA_LONG)));
+  static Duration timeout() {
+    return Duration.ofNanos((long) call("standInTimeout", FunctionDescriptor.of(JAVA_LONG)));
   }
 
   /** Opens a device, and counts all that this rank allocates or pins. */
