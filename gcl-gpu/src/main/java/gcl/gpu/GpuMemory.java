@@ -63,7 +63,7 @@ final class GpuMemory implements DeviceMemory {
   @Override
   public boolean overlaps(DeviceMemory other) {
     var that = (GpuMemory) other;
-    return range != null && that.range != null
+    return (range != null && that.range != null)
         ? range.asOverlappingSlice(that.range).isPresent()
         : buffer.handle().equals(that.buffer.handle());
   }
