@@ -39,6 +39,11 @@ class OtherSystemsTest {
   }
 
   @Test
+  void everyCommandLoadsOnAnotherSystemAndProcessor() {
+    passes(Gcl.with("--help").env("GCL_JAVA_FLAGS", String.join(" ", OTHER_SYSTEM)), "bench shift");
+  }
+
+  @Test
   void runsWithNoProcSysOrSharedMemory() {
     Namespaces.assumeAllowed();
     List<String> hidden = List.of("sh", "-c", HIDE, System.getProperty("java.home"));

@@ -50,9 +50,6 @@ final class Shift {
 
   private static final int LONGEST_WARM_UP_ROWS = 40;
 
-  private static final MethodHandle MEMCPY =
-      Libc.function("memcpy", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG));
-
   /** The average time of one transfer and its barrier; NaN where there is no such transfer. */
   record SizeTime(int bytes, double microseconds) {
     double megabytesPerSecond() {
@@ -100,8 +97,8 @@ final class Shift {
     Runnable ours = call(kind, LARGEST);
     Runnable plain =
         kind == TransferKind.PUT
-            ? () -> memcpy(own, window.segment())
-            : () -> memcpy(window.segment(), own);
+            ? () -> Memcpy.copy(own, window.segment())
+            : () -> Memcpy.copy(window.segment(), own);
     double[] ratios = new double[TURNS_WITH_MEMCPY];
     double turn = seconds / 4;
     Arrays.setAll(ratios, _ -> timer.batchedMicros(plain, turn) / timer.batchedMicros(ours, turn));
@@ -217,12 +214,18 @@ final class Shift {
     return index + Math.PI * (rank + 1);
   }
 
-  /** Copies as many bytes as both have by the C library, the baseline of large transfers. */
-  private static void memcpy(MemorySegment from, MemorySegment to) {
-    try {
-      MEMCPY.invokeExact(to, from, Math.min(from.byteSize(), to.byteSize()));
-    } catch (Throwable t) {
-      throw Libc.failure("memcpy", t);
+  /** The baseline of large transfers. It is linked at first use, as some systems have no linker. */
+  private static final class Memcpy {
+    private static final MethodHandle HANDLE =
+        Libc.function("memcpy", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG));
+
+    /** Copies as many bytes as both have. */
+    static void copy(MemorySegment from, MemorySegment to) {
+      try {
+        HANDLE.invokeExact(to, from, Math.min(from.byteSize(), to.byteSize()));
+      } catch (Throwable t) {
+        throw Libc.failure("memcpy", t);
+      }
     }
   }
 }
