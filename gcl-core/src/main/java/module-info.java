@@ -21,21 +21,32 @@ module gcl.core {
 
   // What a device module and an MPI binding implement, and what they need for that.
   exports gcl.internal.spi to
-      gcl.gpu;
+      gcl.gpu,
+      gcl.stencil;
   exports gcl.internal.plan to
       gcl.gpu,
-      gcl.programs;
+      gcl.programs,
+      gcl.stencil;
   exports gcl.internal.transport.mpi.binding to
       gcl.ompi;
   exports gcl.internal.job to
       gcl.launch,
       gcl.ompi;
 
+  // The memory of fields and the context of a rank, for the loops that gcl.stencil generates.
+  exports gcl.internal.field to
+      gcl.stencil;
+  exports gcl.internal.kernel to
+      gcl.stencil;
+  exports gcl.internal.runtime to
+      gcl.stencil;
+
   // Utilities that know nothing of ranks or grids.
   exports gcl.internal.os to
       gcl.gpu,
       gcl.launch,
-      gcl.programs;
+      gcl.programs,
+      gcl.stencil;
   exports gcl.internal.settings to
       gcl.gpu,
       gcl.launch,

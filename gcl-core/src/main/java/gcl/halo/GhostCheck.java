@@ -5,6 +5,7 @@ import gcl.internal.checking.StaleGhosts;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.runtime.GroupCommunicator;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -37,7 +38,9 @@ public final class GhostCheck {
         "GhostCheck.verify",
         () -> {
           storages.forEach(field -> field.requireFree("GhostCheck.verify"));
-          StaleGhosts.requireNone(storages, HaloPattern.agree(ghosts, storages).direct());
+          StaleGhosts.requireNone(
+              storages,
+              HaloPattern.agree(Collections.nCopies(fields.length, ghosts), storages).direct());
         });
   }
 }

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -72,6 +73,15 @@ public final class HaloExchange implements AutoCloseable {
    * memory. Collective: if the ranks disagree, it fails on all of them with both values.
    */
   public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
+    return plan(Collections.nCopies(fields.length, ghosts), fields.clone());
+  }
+
+  /** Plans the exchange of other ghosts for each field, in the map's order. Collective. */
+  public static HaloExchange plan(SequencedMap<? extends GridField, Ghosts> ghosts) {
+    return plan(List.copyOf(ghosts.values()), ghosts.keySet().toArray(GridField[]::new));
+  }
+
+  private static HaloExchange plan(List<Ghosts> ghosts, GridField[] fields) {
     List<FieldStorage> storages = Stream.of(fields).map(GridAccess::storage).toList();
     if (storages.isEmpty()) {
       throw new IllegalArgumentException("an exchange has no fields; give it at least one");
@@ -81,7 +91,7 @@ public final class HaloExchange implements AutoCloseable {
             "HaloExchange.plan",
             () -> {
               HaloPattern pattern = HaloPattern.agree(ghosts, storages);
-              return new HaloExchange(pattern, pattern.forward(), fields.clone());
+              return new HaloExchange(pattern, pattern.forward(), fields);
             });
   }
 

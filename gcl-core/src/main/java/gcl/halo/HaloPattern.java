@@ -29,7 +29,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -41,7 +40,7 @@ import java.util.stream.IntStream;
 record HaloPattern(
     List<FieldStorage> fields, IndexSpace space, List<GhostSpec> specs, List<String> kinds) {
   /** Checks the request, on this rank and then against the others. Collective. */
-  static HaloPattern agree(Ghosts ghosts, List<FieldStorage> fields) {
+  static HaloPattern agree(List<Ghosts> ghosts, List<FieldStorage> fields) {
     GridState grid = fields.getFirst().gridState();
     String noun = grid.space().global().isPresent() ? "grid" : "mesh";
     for (FieldStorage field : fields) {
@@ -55,7 +54,10 @@ record HaloPattern(
     return switch (grid.space()) {
       case Cells cells -> {
         requireWallsOnce(fields);
-        List<GhostSpec> specs = fields.stream().map(field -> spec(ghosts, field)).toList();
+        List<GhostSpec> specs =
+            IntStream.range(0, fields.size())
+                .mapToObj(n -> spec(ghosts.get(n), fields.get(n)))
+                .toList();
         List<String> kinds =
             IntStream.range(0, fields.size())
                 .mapToObj(n -> describe(fields.get(n), specs.get(n)))
@@ -124,17 +126,23 @@ record HaloPattern(
   /** Returns what a split step holds of each field, given the ghosts that it moves. */
   List<Hold> holds(String name, List<GhostSpec> moved, boolean reversed) {
     // Like fields share one, which then stays in cache.
-    Map<FieldSignature, Hold> shared = new HashMap<>();
-    IntFunction<Hold> hold =
-        n ->
+    Map<List<?>, Hold> shared = new HashMap<>();
+    List<Hold> holds = new ArrayList<>();
+    for (int n = 0; n < fields.size(); n++) {
+      FieldSignature signature = fields.get(n).signature();
+      if (space instanceof Cells cells) {
+        GhostSpec spec = moved.get(n);
+        holds.add(
             shared.computeIfAbsent(
-                fields.get(n).signature(),
-                signature ->
-                    space instanceof Cells cells
-                        ? Hold.onBoxes(
-                            name, reversed, signature, moved.get(n), cells.decomposition())
-                        : Hold.onLists(name, reversed, signature));
-    return IntStream.range(0, fields.size()).mapToObj(hold).toList();
+                List.of(signature, spec),
+                _ -> Hold.onBoxes(name, reversed, signature, spec, cells.decomposition())));
+      } else {
+        holds.add(
+            shared.computeIfAbsent(
+                List.of(signature), _ -> Hold.onLists(name, reversed, signature)));
+      }
+    }
+    return List.copyOf(holds);
   }
 
   private Plan withWraps(Cells cells) {
@@ -147,8 +155,8 @@ record HaloPattern(
         .with(wraps.stages(), BoundaryPlan.of(cells.decomposition(), cells.rank(), specs));
   }
 
-  private static void requireFit(Ghosts ghosts, List<FieldStorage> fields, IndexLists lists) {
-    if (!ghosts.equals(Ghosts.ALL)) {
+  private static void requireFit(List<Ghosts> ghosts, List<FieldStorage> fields, IndexLists lists) {
+    if (!ghosts.stream().allMatch(Ghosts.ALL::equals)) {
       throw new IllegalArgumentException(
           "an exchange on a mesh fills all of its ghosts; plan it with no Ghosts");
     }

@@ -26,6 +26,15 @@ public record AccessBounds(long x, long y, long z) {
     return (long) begin << Integer.SIZE | Math.max(0, end - begin);
   }
 
+  boolean contains(int i, int j, int k) {
+    return contains(x, i) && contains(y, j) && contains(z, k);
+  }
+
+  private static boolean contains(long range, int index) {
+    long offset = index - (range >> Integer.SIZE);
+    return offset >= 0 && offset < (int) range;
+  }
+
   private static long range(Box box, Axis axis) {
     return (long) box.begin(axis) << Integer.SIZE | box.size(axis);
   }

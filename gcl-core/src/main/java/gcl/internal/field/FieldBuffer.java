@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
  * memory stays mapped as long as this is reachable.
  */
 public final class FieldBuffer {
-  /** Where the library's own memory begins. */
+  /** Where the memory begins: its address, or its offset in the {@link #array}. */
   public final long address;
+
+  /** The user's array, if the field lies in one. */
+  public final @Nullable Object array;
 
   private final MemorySegment segment;
   private final @Nullable DeviceMemory deviceMemory;
@@ -23,6 +26,7 @@ public final class FieldBuffer {
   FieldBuffer(MemorySegment segment, Runnable release) {
     this.segment = segment;
     this.address = segment.address();
+    this.array = segment.heapBase().orElse(null);
     this.deviceMemory = null;
     this.release = release;
   }
@@ -31,6 +35,7 @@ public final class FieldBuffer {
   FieldBuffer(DeviceMemory memory) {
     this.segment = MemorySegment.NULL;
     this.address = 0;
+    this.array = null;
     this.deviceMemory = memory;
     this.release = memory::close;
   }

@@ -91,6 +91,11 @@ public final class FieldStorage {
     return backing.segment();
   }
 
+  /** Returns the same memory with its address. */
+  public FieldBuffer buffer() {
+    return backing;
+  }
+
   /** Returns the memory of a field that is on a device. */
   public DeviceMemory deviceMemory() {
     return backing.deviceMemory();
@@ -109,6 +114,11 @@ public final class FieldStorage {
   /** Returns the checking mode's record of the ghosts: laid out as the field, and zero at first. */
   public MemorySegment knownGhosts() {
     return backing.knownGhosts(signature.bytes());
+  }
+
+  /** Returns whether the field has been closed. */
+  public boolean isClosed() {
+    return closed;
   }
 
   /** Throws if the field, or the arena of its memory, has been closed. */
@@ -150,31 +160,45 @@ public final class FieldStorage {
     }
   }
 
+  /** Throws if an open exchange keeps {@code call} from reading a cell, or from writing it. */
+  public void requireUnheld(int i, int j, int k, boolean writes, String call) {
+    for (int n = 0; n < held; n++) {
+      if (!(writes ? holds[n].writable : holds[n].readable).contains(i, j, k)) {
+        throw heldBy(holds[n], call);
+      }
+    }
+  }
+
   /** Trades memory with another field, or throws and changes nothing. */
   public void swap(FieldStorage other) {
     try (RankLock _ = gridState.communicator().context().enter()) {
       requireFree("swap");
       other.requireFree("swap");
-      if (!gridState.equals(other.gridState)) {
-        throw new IllegalArgumentException(
-            "%s and field \"%s\" belong to different grids; swap fields of one"
-                .formatted(this, other.name));
-      }
-      if (!signature.holdsCellsLike(other.signature)) {
-        throw new IllegalArgumentException(
-            "%s is (%s) but field \"%s\" is (%s); swap fields of one type, layout and kind of memory"
-                .formatted(this, describe(), other.name, other.describe()));
-      }
-      if (signature.onDevice() && !deviceMemory().device().equals(other.deviceMemory().device())) {
-        throw new IllegalArgumentException(
-            "%s and field \"%s\" are on different Devices; swap fields of one"
-                .formatted(this, other.name));
-      }
+      requireSwappable(other);
       FieldBuffer own = backing;
       backing = other.backing;
       other.backing = own;
       accessors().moveTo(backing);
       other.accessors().moveTo(own);
+    }
+  }
+
+  /** Throws unless another field is so like this one that they can trade memory. */
+  public void requireSwappable(FieldStorage other) {
+    if (!gridState.equals(other.gridState)) {
+      throw new IllegalArgumentException(
+          "%s and field \"%s\" belong to different grids; swap fields of one"
+              .formatted(this, other.name));
+    }
+    if (!signature.holdsCellsLike(other.signature)) {
+      throw new IllegalArgumentException(
+          "%s is (%s) but field \"%s\" is (%s); swap fields of one type, layout and kind of memory"
+              .formatted(this, describe(), other.name, other.describe()));
+    }
+    if (signature.onDevice() && !deviceMemory().device().equals(other.deviceMemory().device())) {
+      throw new IllegalArgumentException(
+          "%s and field \"%s\" are on different Devices; swap fields of one"
+              .formatted(this, other.name));
     }
   }
 

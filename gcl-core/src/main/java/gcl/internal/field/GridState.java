@@ -23,6 +23,7 @@ public final class GridState {
   private final Map<Object, RouteChoice> tuned = new HashMap<>();
   private final Map<Object, Communicator> parts = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
+  private final Map<Class<?>, Object> attachments = new HashMap<>();
   private IndexSpace space;
 
   private boolean closed;
@@ -65,6 +66,11 @@ public final class GridState {
           own(part, part::close);
           return part;
         });
+  }
+
+  /** Returns what another module keeps with the grid. The first call with a type makes it. */
+  public synchronized <T> T attachment(Class<T> type, Supplier<T> make) {
+    return type.cast(attachments.computeIfAbsent(type, _ -> make.get()));
   }
 
   /** Has {@link #close} run {@code closer}, unless the resource is disowned before. */

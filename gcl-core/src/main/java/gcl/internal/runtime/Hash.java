@@ -21,7 +21,7 @@ public final class Hash {
   }
 
   /** Returns such a hash of a text. */
-  static long of(String text) {
+  public static long of(String text) {
     return of(text.chars().toArray());
   }
 }

@@ -1,6 +1,7 @@
 package gcl.internal.runtime;
 
 import gcl.error.CommunicationException;
+import gcl.internal.os.Affinity;
 import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.Scratch;
 import gcl.internal.settings.Setting;
@@ -96,6 +97,13 @@ public final class RankContext {
           "rank %d waited %.1f s for %s; check whether a process of this host is stopped"
               .formatted(transport.wire().rank(), timeout.toMillis() / 1e3, awaited));
     }
+  }
+
+  /** Returns how many threads this rank may keep busy. */
+  public int cores() {
+    return settings
+        .get(Setting.CORES_PER_RANK)
+        .orElseGet(() -> Math.min(transport.coresPerRank(), Affinity.get().length));
   }
 
   /** Returns a number above 0 that no rank of the job has had or will have. */

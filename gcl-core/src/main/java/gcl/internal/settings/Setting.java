@@ -36,6 +36,14 @@ public record Setting<T>(
           "a whole number of at least 1",
           Setting::positive);
 
+  /** How many threads a rank's stencils run on; empty for its share of the host's cores. */
+  public static final Setting<OptionalInt> CORES_PER_RANK =
+      new Setting<>(
+          "cores-per-rank",
+          "auto",
+          "auto or a whole number of at least 1",
+          text -> autoOrAtLeast(1, text));
+
   /** How ranks reach each other; {@code auto} is MPI under a launcher and threads elsewhere. */
   public static final Setting<String> TRANSPORT =
       choice("transport", "auto", "threads", "mpi", "ompi-java");
@@ -81,7 +89,8 @@ public record Setting<T>(
 
   /** Which of its host's devices a rank takes; empty to go by its rank within the host. */
   public static final Setting<OptionalInt> DEVICE_INDEX =
-      new Setting<>("device-index", "auto", "auto or a whole number from 0", Setting::index);
+      new Setting<>(
+          "device-index", "auto", "auto or a whole number from 0", text -> autoOrAtLeast(0, text));
 
   /** Who drives an exchange; {@code auto} is {@code sync}. */
   public static final Setting<Optional<DeviceMode>> MODE = autoOr("mode", DeviceMode.class);
@@ -93,6 +102,7 @@ public record Setting<T>(
   public static final List<Setting<?>> ALL =
       List.of(
           RANKS,
+          CORES_PER_RANK,
           TRANSPORT,
           TIMEOUT,
           WARN_AFTER,
@@ -185,12 +195,12 @@ public record Setting<T>(
     return value;
   }
 
-  private static OptionalInt index(String text) {
+  private static OptionalInt autoOrAtLeast(int least, String text) {
     if (text.equalsIgnoreCase("auto")) {
       return OptionalInt.empty();
     }
     int value = Integer.parseInt(text);
-    require(value >= 0);
+    require(value >= least);
     return OptionalInt.of(value);
   }
 

@@ -42,6 +42,9 @@ public interface Transport {
   /** Returns this host's cores less its ranks. */
   int spareCores();
 
+  /** Returns this host's cores divided by its ranks, and at least 1. */
+  int coresPerRank();
+
   /** Returns whether this host has more ranks than cores, so that spinning holds up a peer. */
   default boolean crowded() {
     return spareCores() < 0;

@@ -36,6 +36,7 @@ final class Hosts implements SharedMemory {
   private final Map<Integer, Long> pids = new HashMap<>();
 
   private final int spareCores;
+  private final int coresPerRank;
 
   /** Reads every rank's {@link #introduction}. */
   Hosts(Gathering all, int self) {
@@ -56,7 +57,9 @@ final class Hosts implements SharedMemory {
     // A launcher binds each rank to a few cores, so the JVM's own count only reveals a quota.
     int allowed = Runtime.getRuntime().availableProcessors();
     boolean quota = allowed < cores(all, self).cardinality();
-    spareCores = (quota ? allowed : cores.cardinality()) - ranksOnMachine;
+    int usable = quota ? allowed : cores.cardinality();
+    spareCores = usable - ranksOnMachine;
+    coresPerRank = Math.max(1, usable / ranksOnMachine);
   }
 
   /** Returns the words that describe this process. */
@@ -93,6 +96,10 @@ final class Hosts implements SharedMemory {
 
   int spareCores() {
     return spareCores;
+  }
+
+  int coresPerRank() {
+    return coresPerRank;
   }
 
   private static BitSet cores(Gathering all, int rank) {

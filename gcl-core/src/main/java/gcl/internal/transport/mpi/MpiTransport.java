@@ -143,6 +143,11 @@ public final class MpiTransport implements Transport {
   }
 
   @Override
+  public int coresPerRank() {
+    return hosts.coresPerRank();
+  }
+
+  @Override
   public boolean advance() {
     boolean serving = windows.advance();
     if (requests.isIdle() && (serving || ++idleAdvances % IDLE_ADVANCES_PER_CALL == 0)) {

@@ -94,6 +94,11 @@ final class ThreadTransport implements Transport {
   }
 
   @Override
+  public int coresPerRank() {
+    return Math.max(1, CORES / job.size());
+  }
+
+  @Override
   public boolean advance() {
     sortInbox();
     boolean any = moved;
