@@ -13,6 +13,7 @@
 
   <modules>
     <module>gcl-core</module>
+    <module>gcl-stencil</module>
     <module>gcl-gpu</module>
     <module>gcl-launch</module>
     <module>halo-tests</module>

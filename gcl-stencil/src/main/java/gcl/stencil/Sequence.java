@@ -1,0 +1,74 @@
+package gcl.stencil;
+
+import gcl.grid.GridField;
+import gcl.internal.field.GridAccess;
+import gcl.stencil.internal.run.Action;
+import gcl.stencil.internal.run.SequenceRunner;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Stencils and swaps that run as a whole. The owned cells get the same bits as from the single
+ * calls. But a sequence merges and saves exchanges, does several stencils in one pass over memory,
+ * and uses deep halos, where those are faster.
+ *
+ * {@snippet :
+ * Sequence.of(relax).thenSwap(u, next).repeat(steps);
+ * }
+ *
+ * <p>Its list of actions is immutable: {@link #then} and {@link #thenSwap} return a longer copy.
+ * One thread at a time may use it.
+ */
+public final class Sequence {
+  private final List<Action> actions;
+  private final SequenceRunner runner;
+
+  private Sequence(Stream<Action> actions) {
+    this.actions = actions.toList();
+    runner = new SequenceRunner(this.actions);
+  }
+
+  /** Starts a sequence with these stencils, whose grids share one communicator. */
+  public static Sequence of(Stencil first, Stencil... more) {
+    return new Sequence(
+        Stream.concat(Stream.of(first), Stream.of(more))
+            .map(stencil -> new Action.Apply(stencil.program)));
+  }
+
+  /** Adds a stencil. */
+  public Sequence then(Stencil stencil) {
+    return with(new Action.Apply(stencil.program));
+  }
+
+  /** Adds a {@link GridField#swap} of two fields. */
+  public Sequence thenSwap(GridField one, GridField other) {
+    GridAccess.storage(one).requireSwappable(GridAccess.storage(other));
+    return with(new Action.Swap(one, other));
+  }
+
+  /** Runs it once. Collective. */
+  public void run() {
+    repeat(1);
+  }
+
+  /**
+   * Runs it so many times, which all ranks give alike. Collective. The user's numbers and tables
+   * are read once, at the start. Afterwards, ghosts that have an owner hold no set values.
+   */
+  public void repeat(int times) {
+    if (times < 0) {
+      throw new IllegalArgumentException(
+          "a sequence cannot run %d times; give 0 or more".formatted(times));
+    }
+    runner.repeat(times);
+  }
+
+  /** Returns a few lines on its exchanges, its passes over memory and its deep halos. */
+  public String describe() {
+    return runner.describe();
+  }
+
+  private Sequence with(Action action) {
+    return new Sequence(Stream.concat(actions.stream(), Stream.of(action)));
+  }
+}

@@ -1,0 +1,38 @@
+package gcl.stencil;
+
+import gcl.comm.Reduction;
+import gcl.stencil.internal.run.Program;
+import gcl.stencil.internal.run.ReductionRunner;
+
+/**
+ * The sum, minimum or maximum of an expression over a grid, from {@link Stencil#sum} and its kin.
+ * It has the same bits on any number of ranks and cores, and needs no temporary field.
+ */
+public final class StencilReduction {
+  private final Program program;
+  private final ReductionRunner runner;
+
+  StencilReduction(Program program, Reduction reduction) {
+    this.program = program;
+    this.runner = new ReductionRunner(program, reduction);
+  }
+
+  /**
+   * Exchanges the ghosts that the expression reads, and returns the result on every rank.
+   * Collective. A NaN makes the result NaN. The minimum of no points is positive infinity, and
+   * their maximum negative infinity.
+   */
+  public double run() {
+    return runner.run();
+  }
+
+  /** Waits until the vector code is in use. See {@link Stencil#warmUp}. */
+  public void warmUp() {
+    program.warmUp();
+  }
+
+  /** Returns a few lines on its footprint, exchanges, vector width and bytes for each cell. */
+  public String describe() {
+    return program.describe();
+  }
+}

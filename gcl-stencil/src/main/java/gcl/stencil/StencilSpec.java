@@ -1,0 +1,103 @@
+package gcl.stencil;
+
+import gcl.comm.Reduction;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.Sweep;
+import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.run.Program;
+import gcl.stencil.internal.run.Source;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Where a stencil runs, and in which order. It is immutable: each method returns a copy. */
+public final class StencilSpec {
+  static final StencilSpec PLAIN =
+      new StencilSpec(Domain.EVERYWHERE, Optional.empty(), Tuning.DEFAULT);
+
+  private final Box limit;
+  private final Optional<Sweep> sweep;
+  private final Tuning tuning;
+
+  StencilSpec(Box limit, Optional<Sweep> sweep, Tuning tuning) {
+    this.limit = limit;
+    this.sweep = sweep;
+    this.tuning = tuning;
+  }
+
+  /**
+   * Keeps the cells in a box of global indices, which is the same on all ranks. It may reach beyond
+   * the domain.
+   */
+  public StencilSpec within(Box box) {
+    return new StencilSpec(limit.intersect(box), sweep, tuning);
+  }
+
+  /**
+   * Visits the cells of each column along an axis in ascending order. The body may then read the
+   * column that it writes, and finds new values behind it and old ones ahead. The axis must not be
+   * split over ranks.
+   */
+  public StencilSpec up(Axis axis) {
+    return sweeping(new Sweep(axis, true));
+  }
+
+  /** Is like {@link #up}, in descending order. */
+  public StencilSpec down(Axis axis) {
+    return sweeping(new Sweep(axis, false));
+  }
+
+  /** Compiles a body. See {@link Stencil#of}. */
+  public Stencil of(Stencil.Body body) {
+    return new Stencil(compile(body, Stencil.Body.class, void.class));
+  }
+
+  /** Compiles a sum. See {@link Stencil#sum}. */
+  public StencilReduction sum(Stencil.Expression term) {
+    return reduction(term, Reduction.SUM);
+  }
+
+  /** Compiles a minimum. See {@link Stencil#min}. */
+  public StencilReduction min(Stencil.Expression term) {
+    return reduction(term, Reduction.MIN);
+  }
+
+  /** Compiles a maximum. See {@link Stencil#max}. */
+  public StencilReduction max(Stencil.Expression term) {
+    return reduction(term, Reduction.MAX);
+  }
+
+  private StencilSpec sweeping(Sweep next) {
+    if (sweep.isPresent()) {
+      throw new IllegalArgumentException(
+          "a stencil cannot sweep both %s and %s; make one for each".formatted(sweep.get(), next));
+    }
+    return new StencilSpec(limit, Optional.of(next), tuning);
+  }
+
+  private StencilReduction reduction(Stencil.Expression term, Reduction reduction) {
+    if (sweep.isPresent()) {
+      throw new IllegalArgumentException(
+          "a reduction is the same in any order; leave out up() and down()");
+    }
+    return new StencilReduction(compile(term, Stencil.Expression.class, double.class), reduction);
+  }
+
+  private Program compile(Object body, Class<?> type, Class<?> result) {
+    return new Program(
+        new Source(Objects.requireNonNull(body), type, result, caller(), limit, sweep, tuning));
+  }
+
+  /** Returns the file and line of the user's call. */
+  private static String caller() {
+    Set<String> own = Set.of(Stencil.class.getName(), StencilSpec.class.getName());
+    StackWalker.StackFrame frame =
+        StackWalker.getInstance()
+            .walk(frames -> frames.filter(one -> !own.contains(one.getClassName())).findFirst())
+            .orElseThrow();
+    return Objects.requireNonNullElse(frame.getFileName(), frame.getClassName())
+        + (frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : "");
+  }
+}

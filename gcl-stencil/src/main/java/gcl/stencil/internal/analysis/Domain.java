@@ -1,0 +1,103 @@
+package gcl.stencil.internal.analysis;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.internal.plan.GhostSpec;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Region;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The cells that a stencil's loop covers.
+ *
+ * @param points who owns which of the points that it may cover
+ * @param axes those that the loop runs along; on the others its index is 0
+ * @param limit the box that the user has limited it to
+ * @param anchor the cell whose field sets the order of the loops
+ */
+public record Domain(Decomposition points, List<Axis> axes, Box limit, Cell anchor) {
+  /** The limit that leaves nothing out. */
+  public static final Box EVERYWHERE = GhostSpec.EVERYWHERE;
+
+  /**
+   * Returns the points that all outputs have, or for a reduction all inputs. It is empty if there
+   * are none.
+   */
+  public static Optional<Domain> of(List<Region> regions, Box limit, Optional<Sweep> sweep) {
+    List<Cell> stores = regions.stream().flatMap(region -> region.stores().stream()).toList();
+    List<Cell> cells =
+        regions.stream().anyMatch(Region::reduces)
+            ? regions.stream().flatMap(region -> region.positions().keySet().stream()).toList()
+            : stores;
+    return cells.stream()
+        .max(
+            Comparator.comparingLong(
+                cell ->
+                    cell.axes().stream()
+                        .filter(axis -> cell.index(axis).isTranslation(axis))
+                        .count()))
+        .map(anchor -> of(anchor, cells, regions, limit, sweep));
+  }
+
+  private static Domain of(
+      Cell anchor, List<Cell> cells, List<Region> regions, Box limit, Optional<Sweep> sweep) {
+    Grid grid = anchor.field().grid();
+    Set<Axis> staggered = EnumSet.noneOf(Axis.class);
+    List<Axis> axes = new ArrayList<>();
+    for (Axis axis : grid.decomposition().axes()) {
+      List<GridField> along =
+          cells.stream()
+              .filter(
+                  cell -> cell.field().grid().equals(grid) && cell.index(axis).isTranslation(axis))
+              .map(Cell::field)
+              .toList();
+      if (!along.isEmpty() && along.stream().allMatch(field -> field.staggered().contains(axis))) {
+        staggered.add(axis);
+      }
+      if (!along.isEmpty()
+          || sweep.filter(one -> one.axis() == axis).isPresent()
+          || regions.stream()
+              .anyMatch(
+                  region ->
+                      region.follows(axis) || region.box().size(axis) < EVERYWHERE.size(axis))) {
+        axes.add(axis);
+      }
+    }
+    return new Domain(grid.decomposition().staggered(staggered), List.copyOf(axes), limit, anchor);
+  }
+
+  public Grid grid() {
+    return anchor.field().grid();
+  }
+
+  /** Returns the cells on all ranks together. */
+  public Box box() {
+    return clip(points.domain());
+  }
+
+  /** Returns this rank's cells. */
+  public Box owned() {
+    return clip(points.owned(grid().communicator().rank()));
+  }
+
+  /** Returns whether the user's limit leaves any point out. */
+  public boolean isLimited() {
+    return axes.stream().anyMatch(axis -> box().size(axis) < points.domain().size(axis));
+  }
+
+  private Box clip(Box box) {
+    Box clipped = box.intersect(limit);
+    for (Axis axis : Axis.values()) {
+      clipped = axes.contains(axis) ? clipped : clipped.with(axis, 0, 1);
+    }
+    return clipped;
+  }
+}

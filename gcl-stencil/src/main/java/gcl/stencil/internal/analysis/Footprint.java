@@ -1,0 +1,240 @@
+package gcl.stencil.internal.analysis;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Halo;
+import gcl.geometry.Split;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.internal.field.GridAccess;
+import gcl.internal.plan.BoundarySet;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Refusal;
+import gcl.stencil.internal.graph.Region;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.SequencedSet;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+
+/** What a stencil reads and writes when it runs on the owned cells of every rank. */
+public final class Footprint {
+  /** How far reads go beyond the owned cells along one axis, on the rank where that is furthest. */
+  private record Overhang(int minus, int plus) {}
+
+  /** The reads of one field along one of its axes, by a loop over a box. */
+  private record Reads(GridField field, Axis axis, Index index, Box box) {}
+
+  private final Domain domain;
+  private final SequencedMap<GridField, Halo> reach = new LinkedHashMap<>();
+  private final SequencedMap<GridField, GhostNeed> ghosts = new LinkedHashMap<>();
+  private final SequencedSet<GridField> written = new LinkedHashSet<>();
+  private final Set<GridField> indexedFreely = new HashSet<>();
+  private final Map<Reads, Overhang> overhangs = new HashMap<>();
+  private Box interior;
+
+  /** Works it out, and refuses a body that reads beyond a halo or a table. */
+  public Footprint(List<Region> regions, Domain domain) {
+    this.domain = domain;
+    interior = domain.owned();
+    for (Region region : regions) {
+      Box box = region.box().intersect(domain.box());
+      if (!box.isEmpty()) {
+        region.stores().forEach(cell -> written.add(cell.field()));
+        region.loads().forEach(cell -> add(region, cell, box));
+        region.limits().forEach(limit -> require(limit, box.intersect(domain.owned())));
+      }
+    }
+  }
+
+  /** Returns whether an exchange sets owned points of a field: those on a wall. */
+  public static boolean hasWallPoints(GridField field) {
+    return field.staggered().stream().anyMatch(boundaries(field).pairs()::containsKey);
+  }
+
+  public static BoundarySet boundaries(GridField field) {
+    return GridAccess.storage(field).signature().walls();
+  }
+
+  /** Returns the fields that it reads, each with the greatest offsets of its indices. */
+  public SequencedMap<GridField, Halo> reach() {
+    return Collections.unmodifiableSequencedMap(reach);
+  }
+
+  /** Returns the ghosts that must be exchanged first. */
+  public SequencedMap<GridField, GhostNeed> ghosts() {
+    return Collections.unmodifiableSequencedMap(ghosts);
+  }
+
+  public SequencedSet<GridField> written() {
+    return Collections.unmodifiableSequencedSet(written);
+  }
+
+  /** Returns the fields that it writes or reads. */
+  public List<GridField> fields() {
+    return Stream.concat(written.stream(), reach.keySet().stream()).distinct().toList();
+  }
+
+  /** Returns whether it reads a field only at constant distances from the cell, on its own grid. */
+  public boolean readsByOffsets(GridField field) {
+    return !indexedFreely.contains(field);
+  }
+
+  /** Returns this rank's cells that read none of the {@link #ghosts}. */
+  public Box interior() {
+    return interior;
+  }
+
+  private void add(Region region, Cell cell, Box box) {
+    GridField field = cell.field();
+    requireSameRanks(region, cell);
+    Halo lines = Halo.NONE;
+    Box window = Domain.EVERYWHERE;
+    Halo offsets = Halo.NONE;
+    for (Axis axis : cell.axes()) {
+      Index index = cell.index(axis);
+      Overhang beyond =
+          overhangs.computeIfAbsent(
+              new Reads(field, axis, index, box), reads -> overhang(reads, region, cell));
+      lines = lines.with(axis, beyond.minus(), beyond.plus());
+      if (domain.isLimited()) {
+        window = window.with(axis, (int) least(index, box), (int) greatest(index, box) + 1);
+      }
+      if (index.isTranslation(axis)) {
+        offsets =
+            offsets.with(
+                axis,
+                Math.clamp(-index.offset(), 0, 1 << 24),
+                Math.clamp(index.offset(), 0, 1 << 24));
+      }
+      trimInterior(field, axis, index, beyond);
+    }
+    reach.merge(field, offsets, Extents::max);
+    if (!cell.isTranslation() || !field.grid().equals(domain.grid())) {
+      indexedFreely.add(field);
+    }
+    // The points on a wall are set on any number of ranks, whether or not a ghost is read.
+    if (!lines.equals(Halo.NONE) || hasWallPoints(field)) {
+      ghosts.merge(field, need(field, lines, window), GhostNeed::union);
+    }
+  }
+
+  private static GhostNeed need(GridField field, Halo lines, Box window) {
+    return new GhostNeed(
+        lines,
+        Stream.of(Axis.values()).filter(axis -> Extents.width(lines, axis) > 0).count() > 1,
+        window);
+  }
+
+  /** Ghosts beyond a side with no boundary are the solver's, and are read but not exchanged. */
+  private Overhang overhang(Reads reads, Region region, Cell cell) {
+    GridField field = reads.field();
+    Axis axis = reads.axis();
+    Split split = field.decomposition().split(axis);
+    boolean periodic = field.decomposition().isPeriodic(axis);
+    int minus = 0;
+    int plus = 0;
+    for (int part = 0; part < split.parts(); part++) {
+      Box own = reads.box();
+      if (domain.axes().contains(axis)) {
+        Split loop = domain.points().split(axis);
+        own = own.intersect(own.with(axis, loop.begin(part), loop.end(part)));
+      }
+      if (!own.isEmpty()) {
+        long below = split.begin(part) - least(reads.index(), own);
+        long above = greatest(reads.index(), own) + 1 - split.end(part);
+        requireLines(region, cell, axis, below, above, split.begin(part) == split.end(part));
+        if (periodic || split.begin(part) > 0 || boundaries(field).bounds(axis, -1)) {
+          minus = (int) Math.max(minus, below);
+        }
+        if (periodic
+            || split.end(part) < split.cells()
+            || boundaries(field).bounds(axis, split.cells())) {
+          plus = (int) Math.max(plus, above);
+        }
+      }
+    }
+    return new Overhang(minus, plus);
+  }
+
+  private static void requireLines(
+      Region region, Cell cell, Axis axis, long below, long above, boolean ownsNone) {
+    Halo halo = cell.field().layout().halo();
+    if (ownsNone) {
+      throw region.refusal(
+          cell,
+          "reads %s on a rank that owns none of that field along %s; open the grid with ranks() that keep that axis whole, or that split both grids alike"
+              .formatted(cell, axis));
+    }
+    if (below > halo.minus(axis) || above > halo.plus(axis)) {
+      boolean lower = below > halo.minus(axis);
+      throw region.refusal(
+          cell,
+          "reads %s, which is past its halo: that needs %d ghost lines %s in %s, and the field has %d; allocate it with halo(%2$d), or limit the stencil with within()"
+              .formatted(
+                  cell,
+                  lower ? below : above,
+                  lower ? "below" : "above",
+                  axis,
+                  lower ? halo.minus(axis) : halo.plus(axis)));
+    }
+  }
+
+  private void requireSameRanks(Region region, Cell cell) {
+    Grid grid = cell.field().grid();
+    if (!grid.communicator().equals(domain.grid().communicator())
+        || !grid.decomposition().processGrid().equals(domain.points().processGrid())) {
+      throw region.refusal(
+          cell,
+          "reads %s, whose grid is shared among the ranks in another way than that of field \"%s\"; derive one grid from the other with Grids, or copy the field with a Redistribution"
+              .formatted(cell, domain.anchor().field().name()));
+    }
+  }
+
+  private void trimInterior(GridField field, Axis axis, Index index, Overhang beyond) {
+    Box owned = field.owned();
+    IntPredicate isGhost =
+        n ->
+            (beyond.minus() > 0 && index.at(n) < owned.begin(axis))
+                || (beyond.plus() > 0 && index.at(n) >= owned.end(axis));
+    int begin = interior.begin(index.axis());
+    int end = interior.end(index.axis());
+    while (begin < end && isGhost.test(begin)) {
+      begin++;
+    }
+    while (begin < end && isGhost.test(end - 1)) {
+      end--;
+    }
+    interior = interior.with(index.axis(), begin, end);
+  }
+
+  private static void require(Region.Limit limit, Box box) {
+    if (!box.isEmpty()
+        && (least(limit.index(), box) < 0 || greatest(limit.index(), box) >= limit.length())) {
+      throw new Refusal(
+          limit.position(),
+          "reads outside %s at the index %s, which runs from %d to %d; change that index or length, or limit the stencil with within()"
+              .formatted(
+                  limit.subject(),
+                  limit.index(),
+                  least(limit.index(), box),
+                  greatest(limit.index(), box)));
+    }
+  }
+
+  private static long least(Index index, Box box) {
+    return index.least(box.begin(index.axis()), box.end(index.axis()));
+  }
+
+  private static long greatest(Index index, Box box) {
+    return index.greatest(box.begin(index.axis()), box.end(index.axis()));
+  }
+}

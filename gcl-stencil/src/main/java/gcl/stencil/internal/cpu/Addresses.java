@@ -1,0 +1,216 @@
+package gcl.stencil.internal.cpu;
+
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.util.Objects.requireNonNull;
+
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import gcl.internal.kernel.Raw;
+import gcl.memory.ScalarType;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Type;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+
+/**
+ * Writes the address arithmetic of one loop. Strides are constants. Cells of a field that differ
+ * only by constant offsets share a <em>stream</em>, whose address is worked out once for a row. An
+ * access adds the position in the row and a constant. Masking the first two shows the JIT that no
+ * bound can be crossed, so it leaves one instruction.
+ */
+final class Addresses {
+  private static final ClassDesc SEGMENT = descriptor(MemorySegment.class);
+  private static final ClassDesc RAW = descriptor(Raw.class);
+
+  private final CodeBuilder code;
+  private final Parameters parameters;
+  private final Axis row;
+  private final LoopVariables variables;
+
+  /** The least constant that each stream's accesses add. A stream is a cell with no offsets. */
+  private final SequencedMap<Cell, Long> least = new LinkedHashMap<>();
+
+  // Local variables.
+  private final Map<Cell, Integer> rowStarts = new HashMap<>();
+  private final Map<GridField, Integer> origins = new HashMap<>();
+  private final Map<GridField, Integer> holders = new HashMap<>();
+  private final int buffers;
+
+  /** Writes what comes before the loop. */
+  Addresses(
+      CodeBuilder code,
+      Parameters parameters,
+      Axis row,
+      LoopVariables variables,
+      List<Cell> cells) {
+    this.code = code;
+    this.parameters = parameters;
+    this.row = row;
+    this.variables = variables;
+    cells.forEach(cell -> least.merge(stream(cell), displacement(cell), Math::min));
+    cells.stream().map(Cell::field).distinct().forEach(this::loadField);
+    code.lload(LoopVariables.BUFFERS);
+    mask();
+    buffers = variables.store(TypeKind.LONG);
+  }
+
+  static ClassDesc descriptor(Class<?> type) {
+    return type.describeConstable().orElseThrow();
+  }
+
+  /** Writes what comes before each row. */
+  void startRow() {
+    least.forEach(
+        (stream, constant) -> {
+          code.lload(requireNonNull(origins.get(stream.field())))
+              .loadConstant(constant.longValue())
+              .ladd();
+          for (Axis axis : stream.axes()) {
+            Index index = stream.index(axis);
+            if (!index.isConstant() && !isRounded(index)) {
+              code.iload(variables.index(index.axis()));
+              addTerm(stream, axis);
+            }
+          }
+          if (MemoryKind.of(stream.field()) == MemoryKind.ADDRESS && !hasRoundedIndex(stream)) {
+            mask();
+          }
+          rowStarts.put(stream, variables.store(TypeKind.LONG));
+        });
+  }
+
+  /** Returns where a cell lies, at the start of the row or at the present position in it. */
+  Place of(Cell cell, boolean alongRow) {
+    GridField field = cell.field();
+    MemoryKind memory = MemoryKind.of(field);
+    return new Place(
+        memory == MemoryKind.ARRAY,
+        kind(field.type()),
+        memory == MemoryKind.ADDRESS
+            ? this::allMemory
+            : () -> code.aload(requireNonNull(holders.get(field))),
+        () -> offset(cell, alongRow));
+  }
+
+  /** Returns the present position in a row buffer. */
+  Place buffer(int number, Type type) {
+    return new Place(
+        false,
+        ScalarCode.kind(type),
+        this::allMemory,
+        () -> {
+          code.lload(buffers);
+          addPosition(type.isWide() ? Long.BYTES : Integer.BYTES);
+          code.loadConstant((long) number * LoopPlan.BUFFER_BYTES).ladd();
+        });
+  }
+
+  private void loadField(GridField field) {
+    variables.word(parameters.slot(field));
+    origins.put(field, variables.store(TypeKind.LONG));
+    MemoryKind memory = MemoryKind.of(field);
+    if (memory != MemoryKind.ADDRESS) {
+      variables.object(
+          parameters.slot(field),
+          memory == MemoryKind.ARRAY ? kind(field.type()).upperBound().arrayType() : SEGMENT);
+      holders.put(field, variables.store(TypeKind.REFERENCE));
+    }
+  }
+
+  private void offset(Cell cell, boolean alongRow) {
+    Cell stream = stream(cell);
+    code.lload(requireNonNull(rowStarts.get(stream)));
+    long step = 0;
+    for (Axis axis : stream.axes()) {
+      Index index = stream.index(axis);
+      if (isRounded(index)) {
+        code.iload(variables.index(row)).iload(variables.position()).iadd();
+        addTerm(stream, axis);
+      } else if (index.follows(row)) {
+        step += index.scale() * stride(stream, axis);
+      }
+    }
+    if (alongRow && step != 0) {
+      addPosition(step);
+    }
+    code.loadConstant(displacement(cell) - requireNonNull(least.get(stream))).ladd();
+    if (hasRoundedIndex(stream) && MemoryKind.of(cell.field()) == MemoryKind.ADDRESS) {
+      mask();
+    }
+  }
+
+  /** Takes a loop's index from the stack, and adds what it means to the offset beneath it. */
+  private void addTerm(Cell stream, Axis axis) {
+    Index index = stream.index(axis);
+    code.i2l();
+    if (index.shift() == 0) {
+      code.loadConstant(index.scale() * stride(stream, axis));
+    } else {
+      code.loadConstant((long) index.scale()).lmul().loadConstant((long) index.offset()).ladd();
+      code.loadConstant(index.shift()).lshr().loadConstant(stride(stream, axis));
+    }
+    code.lmul().ladd();
+  }
+
+  private void addPosition(long step) {
+    code.lload(variables.maskedPosition()).loadConstant(step).lmul().ladd();
+  }
+
+  private void mask() {
+    code.invokestatic(RAW, "inBounds", MethodTypeDesc.of(CD_long, CD_long));
+  }
+
+  private void allMemory() {
+    code.getstatic(RAW, "MEMORY", SEGMENT);
+  }
+
+  /** Returns whether an index moves along the row by no constant step, as {@code i >> 1} does. */
+  private boolean isRounded(Index index) {
+    return index.follows(row) && index.shift() != 0;
+  }
+
+  private boolean hasRoundedIndex(Cell cell) {
+    return isRounded(cell.x()) || isRounded(cell.y()) || isRounded(cell.z());
+  }
+
+  private static Cell stream(Cell cell) {
+    return new Cell(
+        cell.field(), withoutOffset(cell.x()), withoutOffset(cell.y()), withoutOffset(cell.z()), 0);
+  }
+
+  private static Index withoutOffset(Index index) {
+    return index.shift() == 0 ? new Index(index.axis(), index.scale(), 0, 0) : index;
+  }
+
+  private static long displacement(Cell cell) {
+    long displacement =
+        (long) cell.component() * MemoryKind.of(cell.field()).valueSize(cell.field().type());
+    for (Axis axis : cell.axes()) {
+      displacement +=
+          cell.index(axis).shift() == 0 ? cell.index(axis).offset() * stride(cell, axis) : 0;
+    }
+    return displacement;
+  }
+
+  private static long stride(Cell cell, Axis axis) {
+    GridField field = cell.field();
+    return field.layout().stride(axis) * MemoryKind.of(field).valueSize(field.type());
+  }
+
+  private static TypeKind kind(ScalarType type) {
+    return switch (type) {
+      case SHORT -> TypeKind.SHORT;
+      case BYTE -> TypeKind.BYTE;
+      default -> ScalarCode.kind(Type.of(type));
+    };
+  }
+}

@@ -1,0 +1,134 @@
+package gcl.stencil.internal.cpu;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.stencil.internal.graph.Region;
+import gcl.stencil.internal.graph.Uniforms;
+
+/** The compiled form of one region. Any number of threads may run it, on different cells. */
+public final class Kernel {
+  private final Region region;
+  private final Box owned;
+  private final LoopOrder order;
+  private final Parameters parameters;
+  private final Loops scalar;
+  private final VectorLoops vector;
+  private final boolean reduces;
+
+  /** Whether a cell may be done twice, which lets a row end with one overlapping vector. */
+  private final boolean repeatable;
+
+  /** Compiles a region, given this rank's cells of the stencil. */
+  public Kernel(Region region, Box owned, Uniforms uniforms, LoopOrder order, Tuning tuning) {
+    this.region = region;
+    this.owned = owned.intersect(region.box());
+    this.order = order;
+    var variation = new Variation(region, order.row());
+    parameters = new Parameters(region, uniforms);
+    scalar = Loops.of(new LoopPlanner(region, variation, 0).plan(), variation, parameters, order);
+    vector = new VectorLoops(region, variation, parameters, order, tuning);
+    reduces = region.reduces();
+    repeatable =
+        !reduces && region.loads().stream().noneMatch(cell -> variation.isWritten(cell.field()));
+  }
+
+  public Region region() {
+    return region;
+  }
+
+  public Arguments newArguments() {
+    return parameters.newArguments();
+  }
+
+  /** Notes where the fields lie now, and the uniform values as they were last read. */
+  public void bind(Arguments arguments) {
+    parameters.bind(arguments);
+  }
+
+  /** Starts to compile the vector code. */
+  public void startWarmUp() {
+    Arguments arguments = newArguments();
+    bind(arguments);
+    vector.start(arguments, owned);
+  }
+
+  public void awaitWarmUp() throws InterruptedException {
+    vector.await();
+  }
+
+  /** Returns what kind of code runs. */
+  public String describe() {
+    return vector.describe();
+  }
+
+  /**
+   * Applies it to the cells of a box that lie in its region. The caller has checked their bounds.
+   */
+  public void run(Arguments arguments, MutableBox cells, Worker worker) {
+    MutableBox box = worker.box.set(cells).clip(region.box());
+    if (box.isEmpty()) {
+      return;
+    }
+    Loops fast = vector.ready();
+    if (fast.all().isEmpty()) {
+      vector.count(arguments, box, owned);
+      fast = scalar;
+    }
+    worker.reserveBuffers(Math.max(fast.buffers(), scalar.buffers()));
+    int planes = box.size(order.outer());
+    for (int n = 0; n < planes; n++) {
+      worker.at[order.outer().index()] = nth(box, order.outer(), n);
+      runPlane(fast, arguments, box, worker);
+    }
+  }
+
+  private void runPlane(Loops fast, Arguments arguments, MutableBox box, Worker worker) {
+    int begin = box.begin(order.row());
+    int cells = box.size(order.row());
+    int whole = cells - cells % fast.lanes();
+    runRows(fast, arguments, box, begin, whole, worker);
+    if (whole < cells) {
+      boolean overlaps = repeatable && whole > 0;
+      int rest = overlaps ? fast.lanes() : cells - whole;
+      runRows(overlaps ? fast : scalar, arguments, box, begin + cells - rest, rest, worker);
+    }
+  }
+
+  /** A single loop takes all rows in one call. Several take turns on what fits a row buffer. */
+  private void runRows(
+      Loops loops, Arguments arguments, MutableBox box, int begin, int cells, Worker worker) {
+    boolean buffered = reduces || loops.all().size() > 1;
+    int allRows = box.size(order.middle());
+    int rows = buffered || order.descends(order.middle()) ? 1 : allRows;
+    int piece = buffered ? LoopPlan.BUFFER_CELLS : Integer.highestOneBit(LoopWriter.LONGEST_ROW);
+    int[] at = worker.at;
+    for (int row = 0; row < allRows && cells > 0; row += rows) {
+      at[order.middle().index()] = nth(box, order.middle(), row);
+      for (int done = 0; done < cells; done += piece) {
+        at[order.row().index()] = begin + done;
+        int count = Math.min(piece, cells - done);
+        for (int n = 0; n < loops.all().size(); n++) {
+          loops
+              .all()
+              .get(n)
+              .run(
+                  arguments.words,
+                  arguments.objects,
+                  worker.buffers(),
+                  at[0],
+                  at[1],
+                  at[2],
+                  count,
+                  rows);
+        }
+        if (reduces) {
+          worker.addTerms(count);
+        }
+      }
+    }
+  }
+
+  private int nth(MutableBox box, Axis axis, int n) {
+    return order.descends(axis) ? box.end(axis) - 1 - n : box.begin(axis) + n;
+  }
+}

@@ -1,0 +1,23 @@
+package gcl.stencil.internal.cpu;
+
+import org.jspecify.annotations.Nullable;
+
+/** A generated loop over some rows of cells. */
+interface Loop {
+  /**
+   * Does its part of the body for {@code rows} rows of {@code cells} cells, from {@code (i, j, k)}
+   * on. A vector loop takes only whole vectors.
+   *
+   * @param words with {@code objects}, the {@link Arguments}
+   * @param buffers the address of the row buffers, through which the loops of a kernel pass values
+   */
+  void run(
+      long[] words,
+      @Nullable Object[] objects,
+      long buffers,
+      int i,
+      int j,
+      int k,
+      int cells,
+      int rows);
+}

@@ -1,0 +1,33 @@
+package gcl.stencil.internal.cpu;
+
+import gcl.stencil.internal.graph.Node;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one loop does at each cell.
+ *
+ * @param lanes the cells in a vector, or 1 for scalar code
+ * @param nodes what it computes and no other loop does, in order
+ * @param reads the row buffer of each value that it takes from an earlier loop
+ * @param writes the row buffer of each value that it leaves for a later one
+ */
+record LoopPlan(int lanes, List<Node> nodes, Map<Node, Integer> reads, Map<Node, Integer> writes) {
+  /** The cells in a row buffer. */
+  static final int BUFFER_CELLS = 256;
+
+  /** The distance between row buffers. One more cache line keeps them in different sets. */
+  static final int BUFFER_BYTES = BUFFER_CELLS * Long.BYTES + 64;
+
+  /** The row buffer that gets the terms of a reduction. */
+  static final int TERMS = 0;
+
+  boolean isVector() {
+    return lanes > 1;
+  }
+
+  /** Returns how many row buffers there must be. */
+  int buffers() {
+    return 1 + writes.values().stream().reduce(TERMS, Math::max);
+  }
+}

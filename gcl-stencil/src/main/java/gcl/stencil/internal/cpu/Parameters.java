@@ -1,0 +1,114 @@
+package gcl.stencil.internal.cpu;
+
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import gcl.internal.field.FieldBuffer;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridAccess;
+import gcl.memory.Layout;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Region;
+import gcl.stencil.internal.graph.Type;
+import gcl.stencil.internal.graph.Uniforms;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The slots of a kernel's {@link Arguments}. A field's word is the offset that its cell (0, 0, 0)
+ * would have, and its object is the user's array or segment. A uniform node has one or the other.
+ */
+final class Parameters {
+  private final List<GridField> fields;
+  private final FieldStorage[] storages;
+  private final MemoryKind[] kinds;
+  private final long[] origins;
+  private final List<Node> uniforms;
+  private final Uniforms values;
+
+  Parameters(Region region, Uniforms values) {
+    this.values = values;
+    fields =
+        Stream.concat(region.stores().stream(), region.loads().stream())
+            .map(Cell::field)
+            .distinct()
+            .toList();
+    storages = fields.stream().map(GridAccess::storage).toArray(FieldStorage[]::new);
+    kinds = fields.stream().map(MemoryKind::of).toArray(MemoryKind[]::new);
+    origins =
+        IntStream.range(0, fields.size())
+            .mapToLong(
+                n -> origin(fields.get(n).layout()) * kinds[n].valueSize(fields.get(n).type()))
+            .toArray();
+    uniforms =
+        region.nodes().stream()
+            .filter(node -> !node.isUniform())
+            .flatMap(node -> node.dependencies().stream())
+            .filter(node -> node.isUniform() && !node.isLiteral())
+            .distinct()
+            .toList();
+  }
+
+  List<GridField> fields() {
+    return fields;
+  }
+
+  int slot(GridField field) {
+    return fields.indexOf(field);
+  }
+
+  int slot(Node uniform) {
+    return fields.size() + uniforms.indexOf(uniform);
+  }
+
+  Arguments newArguments() {
+    return new Arguments(fields.size() + uniforms.size());
+  }
+
+  /** Notes where the fields lie now, and the uniform values as they were last read. */
+  void bind(Arguments arguments) {
+    for (int n = 0; n < storages.length; n++) {
+      FieldBuffer buffer = storages[n].buffer();
+      switch (kinds[n]) {
+        case ADDRESS -> arguments.words[n] = origins[n] + buffer.address;
+        case ARRAY -> {
+          arguments.words[n] = origins[n] + firstElement(storages[n]);
+          arguments.objects[n] = buffer.array;
+        }
+        case SEGMENT, BYTE_ARRAY -> {
+          arguments.words[n] = origins[n];
+          arguments.objects[n] = buffer.segment();
+        }
+      }
+    }
+    for (int n = 0; n < uniforms.size(); n++) {
+      Node node = uniforms.get(n);
+      if (node.type() == Type.OBJECT) {
+        arguments.objects[storages.length + n] = values.object(node);
+      } else {
+        arguments.words[storages.length + n] = values.number(node);
+      }
+    }
+  }
+
+  private static long firstElement(FieldStorage field) {
+    int bytes = field.signature().type().bytes();
+    if (field.buffer().address % bytes != 0) {
+      throw new IllegalArgumentException(
+          field
+              + " begins in the middle of an element of its array; slice the array at a whole element");
+    }
+    return field.buffer().address / bytes;
+  }
+
+  private static long origin(Layout layout) {
+    long origin = 0;
+    for (Axis axis : layout.axes()) {
+      origin -=
+          ((long) layout.allocated().begin(axis) - layout.padding().minus(axis))
+              * layout.stride(axis);
+    }
+    return origin;
+  }
+}

@@ -1,0 +1,152 @@
+package gcl.stencil.internal.cpu;
+
+import com.sun.management.ThreadMXBean;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.grid.GridField;
+import gcl.internal.os.IdleStrategy;
+import gcl.internal.os.NativeBuffer;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Region;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Array;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Has the JIT compile vector loops, by running them on scratch memory. Until it has, they box every
+ * vector, and are far slower than scalar code. So a loop that allocates nothing is ready.
+ */
+final class Warmup {
+  private static final Duration LONGEST = Duration.ofSeconds(60);
+  private static final int CALLS_PER_ROUND = 40;
+  private static final int VECTORS_PER_ROW = 16;
+
+  /** So many rounds make a loop hot. After them it only waits for the compiler. */
+  private static final int BUSY_ROUNDS = 20;
+
+  private static final int SHORTEST_NAP_MILLIS = 10;
+
+  private final Loops loops;
+  private final Box box;
+  private final LoopOrder order;
+  private final Arguments arguments;
+  private final List<NativeBuffer> scratch = new ArrayList<>();
+
+  /**
+   * Prepares it.
+   *
+   * @param arguments are those of a real run, and are taken over
+   * @param cells some of that run's, whose indices fit its tables
+   */
+  Warmup(
+      Loops loops,
+      Region region,
+      Parameters parameters,
+      LoopOrder order,
+      Arguments arguments,
+      Box cells) {
+    this.loops = loops;
+    this.order = order;
+    this.arguments = arguments;
+    int length = Math.min(cells.size(order.row()) / loops.lanes(), VECTORS_PER_ROW) * loops.lanes();
+    box = first(first(first(cells, order.row(), length), order.middle(), 2), order.outer(), 1);
+    List<Cell> accessed = Stream.concat(region.loads().stream(), region.stores().stream()).toList();
+    for (GridField field : parameters.fields()) {
+      replace(
+          field,
+          parameters.slot(field),
+          accessed.stream().filter(cell -> cell.field().equals(field)).toList());
+    }
+  }
+
+  /** Returns whether all loops became ready. */
+  boolean run() {
+    long buffers = allocate((long) loops.buffers() * LoopPlan.BUFFER_BYTES).address();
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    List<Loop> waiting = new ArrayList<>(loops.vector());
+    long start = System.nanoTime();
+    try {
+      for (int round = 0; System.nanoTime() - start < LONGEST.toNanos(); round++) {
+        waiting.removeIf(loop -> allocatesNothing(loop, buffers, threads));
+        if (waiting.isEmpty()) {
+          return true;
+        }
+        if (round >= BUSY_ROUNDS) {
+          IdleStrategy.pause(
+              Duration.ofNanos((System.nanoTime() - start) / 50).plusMillis(SHORTEST_NAP_MILLIS));
+        }
+      }
+      return false;
+    } finally {
+      scratch.forEach(NativeBuffer::close);
+    }
+  }
+
+  private boolean allocatesNothing(Loop loop, long buffers, ThreadMXBean threads) {
+    long before = 0;
+    for (int call = 0; call < CALLS_PER_ROUND; call++) {
+      before = threads.getCurrentThreadAllocatedBytes();
+      loop.run(
+          arguments.words,
+          arguments.objects,
+          buffers,
+          box.x0(),
+          box.y0(),
+          box.z0(),
+          box.size(order.row()),
+          box.size(order.middle()));
+    }
+    return threads.getCurrentThreadAllocatedBytes() == before;
+  }
+
+  /** Puts scratch memory in the place of a field, just large enough for the cells of the box. */
+  private void replace(GridField field, int slot, List<Cell> cells) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (Cell cell : cells) {
+      long low = cell.component();
+      long high = low;
+      for (Axis axis : cell.axes()) {
+        Index index = cell.index(axis);
+        low +=
+            index.least(box.begin(index.axis()), box.end(index.axis()))
+                * field.layout().stride(axis);
+        high +=
+            index.greatest(box.begin(index.axis()), box.end(index.axis()))
+                * field.layout().stride(axis);
+      }
+      least = Math.min(least, low);
+      greatest = Math.max(greatest, high);
+    }
+    MemoryKind memory = MemoryKind.of(field);
+    long values = greatest - least + 1;
+    arguments.words[slot] = -least * memory.valueSize(field.type());
+    switch (memory) {
+      case ADDRESS -> arguments.words[slot] += allocate(values * field.type().bytes()).address();
+      case SEGMENT -> arguments.objects[slot] = allocate(values * field.type().bytes());
+      case ARRAY ->
+          arguments.objects[slot] =
+              Array.newInstance(
+                  Objects.requireNonNull(arguments.objects[slot]).getClass().componentType(),
+                  (int) values);
+      case BYTE_ARRAY ->
+          arguments.objects[slot] =
+              MemorySegment.ofArray(new byte[(int) values * field.type().bytes()]);
+    }
+  }
+
+  private MemorySegment allocate(long bytes) {
+    scratch.add(NativeBuffer.allocate(bytes));
+    return scratch.getLast().segment();
+  }
+
+  private static Box first(Box box, Axis axis, int count) {
+    return box.with(axis, box.begin(axis), box.begin(axis) + Math.min(count, box.size(axis)));
+  }
+}

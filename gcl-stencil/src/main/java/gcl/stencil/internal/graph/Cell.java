@@ -1,0 +1,37 @@
+package gcl.stencil.internal.graph;
+
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import java.util.List;
+
+/** The value of a field that a body reads or writes, as a function of the loop's indices. */
+public record Cell(GridField field, Index x, Index y, Index z, int component) {
+  /** Returns the index along one of the field's axes. */
+  public Index index(Axis axis) {
+    return switch (axis) {
+      case X -> x;
+      case Y -> y;
+      case Z -> z;
+    };
+  }
+
+  /** Returns the axes that the field has, fastest first. */
+  public List<Axis> axes() {
+    return field.layout().axes();
+  }
+
+  /** Returns whether the cell changes with the loop's index along an axis. */
+  public boolean follows(Axis loop) {
+    return x.follows(loop) || y.follows(loop) || z.follows(loop);
+  }
+
+  /** Returns whether the cell is at a constant distance from the loop's own. */
+  public boolean isTranslation() {
+    return axes().stream().allMatch(axis -> index(axis).isTranslation(axis));
+  }
+
+  @Override
+  public String toString() {
+    return "\"%s\" at (%s, %s, %s)".formatted(field.name(), x, y, z);
+  }
+}

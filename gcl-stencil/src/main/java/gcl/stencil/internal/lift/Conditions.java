@@ -1,0 +1,135 @@
+package gcl.stencil.internal.lift;
+
+import static gcl.stencil.internal.lift.Condition.ALWAYS;
+import static gcl.stencil.internal.lift.Condition.NEVER;
+
+import gcl.stencil.internal.graph.Graph;
+import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Op;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The algebra of {@link Condition}s, and their way to and from the nodes of a graph. */
+final class Conditions {
+  private record Branch(Node test, Condition yes, Condition no) {}
+
+  private final Graph graph;
+  private final Map<Branch, Condition> made = new HashMap<>();
+  private final Map<List<Condition>, Condition> chosen = new HashMap<>();
+  private final Map<List<Condition>, Condition> simplified = new HashMap<>();
+  private final Map<Condition, Node> nodes = new HashMap<>();
+  private final Map<Node, Condition> ofNodes = new HashMap<>();
+
+  Conditions(Graph graph) {
+    this.graph = graph;
+  }
+
+  /** Returns the cells at which a test is true. */
+  Condition of(Node test) {
+    if (test.isLiteral()) {
+      return test.bits() != 0 ? ALWAYS : NEVER;
+    }
+    Condition known = ofNodes.get(test);
+    return known != null
+        ? known
+        : test.op() == Op.NOT ? not(of(test.operand(0))) : branch(test, ALWAYS, NEVER);
+  }
+
+  /** Returns the test that is true at these cells. */
+  Node node(Condition condition) {
+    if (condition.level() < 0) {
+      return graph.truth(condition.isAlways());
+    }
+    Node node = nodes.get(condition);
+    if (node == null) {
+      node = expand(condition.test(), condition.yes, condition.no);
+      nodes.put(condition, node);
+      ofNodes.put(node, condition);
+    }
+    return node;
+  }
+
+  Condition not(Condition a) {
+    return choose(a, NEVER, ALWAYS);
+  }
+
+  Condition and(Condition a, Condition b) {
+    return choose(a, b, NEVER);
+  }
+
+  Condition or(Condition a, Condition b) {
+    return choose(a, ALWAYS, b);
+  }
+
+  /** Returns a short condition that equals {@code a} at the cells of {@code care}. */
+  Condition simplify(Condition a, Condition care) {
+    if (a.level() < 0 || care.level() < 0) {
+      return a;
+    }
+    if (a.equals(care)) {
+      return ALWAYS;
+    }
+    Condition result = simplified.get(List.of(a, care));
+    if (result == null) {
+      Node test = a.test();
+      Condition careYes = care.given(test, true);
+      Condition careNo = care.given(test, false);
+      if (care.level() > a.level()) {
+        result = simplify(a, or(care.yes, care.no));
+      } else if (careYes.isNever() || careNo.isNever()) {
+        result = careYes.isNever() ? simplify(a.no, careNo) : simplify(a.yes, careYes);
+      } else {
+        result = branch(test, simplify(a.yes, careYes), simplify(a.no, careNo));
+      }
+      simplified.put(List.of(a, care), result);
+    }
+    return result;
+  }
+
+  private Node expand(Node test, Condition yes, Condition no) {
+    if (yes.isAlways()) {
+      return no.isNever() ? test : graph.apply(Op.OR, test, node(no));
+    }
+    if (no.isNever()) {
+      return graph.apply(Op.AND, test, node(yes));
+    }
+    Node opposite = graph.apply(Op.NOT, test);
+    if (no.isAlways()) {
+      return yes.isNever() ? opposite : graph.apply(Op.OR, opposite, node(yes));
+    }
+    Node otherwise = graph.apply(Op.AND, opposite, node(no));
+    return yes.isNever()
+        ? otherwise
+        : graph.apply(Op.OR, graph.apply(Op.AND, test, node(yes)), otherwise);
+  }
+
+  private Condition choose(Condition by, Condition yes, Condition no) {
+    if (by.level() < 0 || yes.equals(no)) {
+      return by.isNever() ? no : yes;
+    }
+    if (yes.isAlways() && no.isNever()) {
+      return by;
+    }
+    Condition result = chosen.get(List.of(by, yes, no));
+    if (result == null) {
+      Node test =
+          Collections.max(List.of(by, yes, no), Comparator.comparingInt(Condition::level)).test();
+      result =
+          branch(
+              test,
+              choose(by.given(test, true), yes.given(test, true), no.given(test, true)),
+              choose(by.given(test, false), yes.given(test, false), no.given(test, false)));
+      chosen.put(List.of(by, yes, no), result);
+    }
+    return result;
+  }
+
+  private Condition branch(Node test, Condition yes, Condition no) {
+    return yes.equals(no)
+        ? yes
+        : made.computeIfAbsent(new Branch(test, yes, no), _ -> new Condition(test, yes, no));
+  }
+}

@@ -1,0 +1,123 @@
+package gcl.stencil.internal.lift;
+
+import static gcl.stencil.internal.lift.Value.Nothing.NOTHING;
+
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridAccess;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Region;
+import gcl.stencil.internal.lift.Value.Term;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+
+/** The cells of fields that a body reads and writes. A cell that it has written reads as that. */
+final class FieldCells {
+  private final Lifting lifting;
+  private final Map<Cell, String> positions = new LinkedHashMap<>();
+  private final SequencedMap<Cell, Variable> written = new LinkedHashMap<>();
+
+  FieldCells(Lifting lifting) {
+    this.lifting = lifting;
+  }
+
+  /** Lifts {@code get}, given the arguments. */
+  Value get(GridField field, List<Value> indices) {
+    Cell cell = cell(field, indices);
+    Variable variable = written.get(cell);
+    if (variable != null) {
+      return variable.read(lifting);
+    }
+    if (!cell.isTranslation()
+        && written.keySet().stream()
+            .anyMatch(
+                other -> other.field().equals(field) && other.component() == cell.component())) {
+      throw lifting.refusal(
+          "reads %s after it has written that field, so it depends on the order of the cells; read first, or write to a second field"
+              .formatted(cell));
+    }
+    return new Term(lifting.graph.load(cell));
+  }
+
+  /** Lifts {@code set}, given the arguments. */
+  Value set(GridField field, List<Value> arguments) {
+    Cell cell = cell(field, arguments.subList(0, arguments.size() - 1));
+    if (!cell.axes().stream().allMatch(axis -> cell.index(axis).equals(Index.of(axis)))) {
+      throw lifting.refusal(
+          "writes %s; write only at (i, j, k), have each cell read from its neighbours, and use within() for a single level"
+              .formatted(cell));
+    }
+    written
+        .computeIfAbsent(cell, _ -> new Variable(new Term(lifting.graph.load(cell))))
+        .write(lifting, arguments.getLast());
+    return NOTHING;
+  }
+
+  /** Returns a store for each cell that is written, once the body has ended. */
+  List<Node> stores() {
+    return written.entrySet().stream()
+        .map(
+            entry ->
+                lifting.graph.store(entry.getKey(), lifting.number(entry.getValue().read(lifting))))
+        .toList();
+  }
+
+  Map<Cell, String> positions() {
+    return Collections.unmodifiableMap(positions);
+  }
+
+  private Cell cell(GridField field, List<Value> indices) {
+    FieldStorage storage = GridAccess.storage(field);
+    storage.requireOpen();
+    if (storage.gridState().space().global().isEmpty()) {
+      throw lifting.refusal(
+          "uses field \"%s\", which is on a mesh; write a plain loop over its elements"
+              .formatted(field.name()));
+    }
+    int components = field.layout().components();
+    int component = indices.size() > 3 ? lifting.constant(indices.getLast(), "a component") : 0;
+    if (component < 0 || component >= components) {
+      throw lifting.refusal(
+          "uses component %d of field \"%s\"; choose from 0 to %d"
+              .formatted(component, field.name(), components - 1));
+    }
+    var cell =
+        new Cell(
+            field,
+            index(field, Axis.X, indices),
+            index(field, Axis.Y, indices),
+            index(field, Axis.Z, indices),
+            component);
+    positions.computeIfAbsent(cell, _ -> lifting.position());
+    return cell;
+  }
+
+  private Index index(GridField field, Axis axis, List<Value> indices) {
+    boolean present = field.layout().axes().contains(axis);
+    if (axis.index() >= indices.size()) {
+      if (present) {
+        throw lifting.refusal(
+            "gives field \"%s\" no index in %s; give x first, and 0 for an axis that it lacks"
+                .formatted(field.name(), axis));
+      }
+      return Index.ZERO;
+    }
+    Index index = lifting.indices.of(indices.get(axis.index()));
+    if (present) {
+      return index;
+    }
+    lifting.limits.add(
+        new Region.Limit(
+            index,
+            1,
+            lifting.position(),
+            "field \"%s\", which lacks the axis %s,".formatted(field.name(), axis)));
+    return Index.ZERO;
+  }
+}

@@ -1,0 +1,105 @@
+package gcl.stencil.internal.lift;
+
+import gcl.geometry.Box;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.memory.Layout;
+import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Type;
+import gcl.stencil.internal.lift.Value.Term;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * The library's objects that only describe a grid, such as a {@code Box}. They never change, so a
+ * body's questions to them are answered while it is lifted.
+ */
+final class Geometry {
+  private static final Set<String> PACKAGES =
+      Set.of(Box.class.getPackageName(), Layout.class.getPackageName());
+
+  /** The methods of grids and fields that return a description. */
+  private static final Set<String> QUESTIONS =
+      Set.of(
+          "grid",
+          "domain",
+          "owned",
+          "allocated",
+          "interior",
+          "halo",
+          "layout",
+          "decomposition",
+          "toLocal",
+          "toGlobal");
+
+  private Geometry() {}
+
+  /** Returns whether the variables of a class are descriptions. */
+  static boolean describes(Class<?> type) {
+    return PACKAGES.contains(type.getPackageName()) || type == Grid.class;
+  }
+
+  /** Returns whether a method only gives a description. */
+  static boolean answers(Method method) {
+    Class<?> owner = method.getDeclaringClass();
+    if (owner == Grid.class || owner == GridField.class) {
+      return QUESTIONS.contains(method.getName());
+    }
+    return owner == Enum.class
+        ? method.getName().equals("ordinal")
+        : PACKAGES.contains(owner.getPackageName()) && method.getReturnType() != void.class;
+  }
+
+  /** Returns a variable of a description, through the accessor that has its name. */
+  static Value component(Lifting lifting, Value object, Field field) {
+    try {
+      return ask(lifting, field.getDeclaringClass().getMethod(field.getName()), List.of(object));
+    } catch (NoSuchMethodException _) {
+      throw lifting.refusal(
+          "asks a %s about the cell; work the answer out from the indices"
+              .formatted(field.getDeclaringClass().getSimpleName()));
+    }
+  }
+
+  /** Returns whether a call has arguments that {@link #ask} takes. */
+  static boolean canAsk(Method method, List<Value> arguments) {
+    return Modifier.isPublic(method.getModifiers())
+        && arguments.stream()
+            .allMatch(
+                argument ->
+                    argument instanceof Term(Node node)
+                        && node.isUniform()
+                        && (node.type() == Type.OBJECT || node.type() == Type.INT));
+  }
+
+  /** Calls a method now. Its receiver, if it has one, is the first argument. */
+  static Value ask(Lifting lifting, Method method, List<Value> arguments) {
+    List<Object> objects = new ArrayList<>();
+    for (Value argument : arguments) {
+      objects.add(
+          argument instanceof Term(Node node) && node.type() == Type.INT
+              ? lifting.constant(argument, "an argument")
+              : lifting.heap.pin(argument));
+    }
+    Object answer;
+    try {
+      answer =
+          method.invoke(
+              Modifier.isStatic(method.getModifiers()) ? null : objects.removeFirst(),
+              objects.toArray());
+    } catch (ReflectiveOperationException e) {
+      throw lifting.refusal(
+          "calls %s, which throws %s; mend that call".formatted(method.getName(), e.getCause()));
+    }
+    Type type = Type.of(method.getReturnType());
+    return new Term(
+        type == Type.OBJECT
+            ? lifting.graph.object(answer)
+            : lifting.graph.unboxed(type, Objects.requireNonNull(answer)));
+  }
+}

@@ -1,0 +1,110 @@
+package gcl.stencil.internal.lift;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Graph;
+import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Refusal;
+import gcl.stencil.internal.graph.Region;
+import gcl.stencil.internal.graph.Uniforms;
+import gcl.stencil.internal.lift.Value.Term;
+import java.lang.invoke.MethodType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Lifts one body, region by region, into one graph. */
+public final class Lifter {
+  /** The limit on a body's size, after inlining and unrolling. */
+  static final int MOST_OPERATIONS = 20_000;
+
+  static final String TOO_LARGE =
+      "has over %d operations once its calls are inlined and its loops unrolled; give each loop a small constant bound, or split the body into several stencils"
+          .formatted(MOST_OPERATIONS);
+
+  /** Beyond this many, a test of an index is treated like one on data. */
+  private static final int MOST_REGIONS = 128;
+
+  private final Graph graph = new Graph();
+  private final Object body;
+  private final Target method;
+  private final String position;
+
+  /**
+   * Prepares to lift a body.
+   *
+   * @param type its interface, whose method {@code at} takes the three indices
+   * @param result what that returns: nothing, or the term of a reduction
+   * @param position where in the source the stencil is made
+   */
+  public Lifter(Object body, Class<?> type, Class<?> result, String position) {
+    this.body = body;
+    this.method =
+        new Target(
+            Target.Kind.VIRTUAL,
+            type,
+            "at",
+            MethodType.methodType(result, int.class, int.class, int.class));
+    this.position = position;
+  }
+
+  public Uniforms uniforms() {
+    return graph.uniforms();
+  }
+
+  /**
+   * Returns the regions that a box falls into.
+   *
+   * @param refused is told of each region that cannot be lifted, which is then left out
+   */
+  public List<Region> lift(Box box, Consumer<Refusal> refused) {
+    List<Region> regions = new ArrayList<>();
+    Deque<Box> pending = new ArrayDeque<>(List.of(box));
+    int count = 1;
+    while (!pending.isEmpty()) {
+      Box next = pending.pop();
+      try {
+        regions.add(liftRegion(next, count < MOST_REGIONS));
+      } catch (Indices.Cut cut) {
+        pending.push(next.with(cut.axis, cut.at, next.end(cut.axis)));
+        pending.push(next.with(cut.axis, next.begin(cut.axis), cut.at));
+        count++;
+      } catch (Refusal refusal) {
+        refused.accept(refusal);
+      }
+    }
+    return regions;
+  }
+
+  private Region liftRegion(Box box, boolean maySplit) {
+    var lifting = new Lifting(graph, box, maySplit, position);
+    List<Value> arguments =
+        Stream.of(graph.object(body), graph.index(Axis.X), graph.index(Axis.Y), graph.index(Axis.Z))
+            .<Value>map(Term::new)
+            .toList();
+    Value result = lifting.calls.invoke(method, arguments);
+    List<Node> outputs = lifting.cells.stores();
+    Map<Cell, String> positions = lifting.cells.positions();
+    if (method.type().returnType() != void.class) {
+      if (!outputs.isEmpty()) {
+        Cell cell = outputs.getFirst().cell();
+        throw new Refusal(
+            Objects.requireNonNull(positions.get(cell)),
+            "writes %s in a reduction, which is a side effect; do that in a stencil of its own"
+                .formatted(cell));
+      }
+      outputs = List.of(graph.term(lifting.number(result)));
+    }
+    var region = new Region(box, Node.closure(outputs), positions, List.copyOf(lifting.limits));
+    if (region.operations() > MOST_OPERATIONS) {
+      throw lifting.refusal(TOO_LARGE);
+    }
+    return region;
+  }
+}

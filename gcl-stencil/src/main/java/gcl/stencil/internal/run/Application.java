@@ -1,0 +1,76 @@
+package gcl.stencil.internal.run;
+
+import gcl.geometry.Axis;
+import gcl.stencil.internal.cpu.Arguments;
+import gcl.stencil.internal.cpu.Kernel;
+import gcl.stencil.internal.cpu.LoopOrder;
+import gcl.stencil.internal.cpu.MutableBox;
+import gcl.stencil.internal.cpu.Team;
+import gcl.stencil.internal.cpu.Worker;
+import java.lang.ref.Reference;
+
+/** A version with its arguments: one stencil's work on this rank, at one moment. */
+final class Application implements Team.Task {
+  final Version version;
+  final Team team;
+  final Threads threads;
+
+  private final Arguments[] arguments;
+
+  // The job that the threads are sharing.
+  private final MutableBox whole = new MutableBox();
+  private Axis sharedAlong = Axis.X;
+
+  Application(Version version) {
+    this.version = version;
+    team = GridResources.of(version.domain.grid()).team;
+    threads = new Threads(version);
+    arguments = version.kernels.stream().map(Kernel::newArguments).toArray(Arguments[]::new);
+  }
+
+  /** Notes where the fields lie now. A later swap does not change what it works on. */
+  void bind() {
+    for (int n = 0; n < arguments.length; n++) {
+      version.kernels.get(n).bind(arguments[n]);
+    }
+  }
+
+  /** Applies it to a box, on as many threads as that is worth. */
+  void run(MutableBox box) {
+    if (!box.isEmpty()) {
+      int parts = threads.forCells(box.cells());
+      sharedAlong = axisToShare(box, parts);
+      whole.set(box);
+      team.run(this, Math.min(parts, box.size(sharedAlong)));
+    }
+  }
+
+  @Override
+  public void run(Worker worker, int part, int parts) {
+    runAlone(worker.share.set(whole).share(sharedAlong, part, parts), worker);
+  }
+
+  /** Applies it to a box, on the calling thread. */
+  void runAlone(MutableBox box, Worker worker) {
+    for (int n = 0; n < arguments.length; n++) {
+      version.kernels.get(n).run(arguments[n], box, worker);
+    }
+    Reference.reachabilityFence(this); // the fields' memory is mapped while they are reachable
+  }
+
+  /** Returns the slowest axis that is long enough to be shared evenly, or else the longest. */
+  private Axis axisToShare(MutableBox box, int parts) {
+    LoopOrder order = version.order;
+    Axis best = order.row();
+    for (int n = 0; n < 2; n++) {
+      Axis axis = n == 0 ? order.middle() : order.outer();
+      if (!order.sweeps(axis)
+          && (box.size(axis) >= 8 * parts
+              || box.size(axis) >= box.size(best)
+              || (best == order.row() && box.size(axis) >= parts))) {
+        best = axis;
+      }
+    }
+    return best;
+  }
+}

@@ -1,0 +1,74 @@
+package gcl.stencil.internal.run;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.halo.Ghosts;
+import gcl.halo.HaloExchange;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.GridState;
+import gcl.internal.runtime.RankContext;
+import gcl.stencil.internal.analysis.GhostNeed;
+import gcl.stencil.internal.cpu.Team;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SequencedMap;
+
+/** What the stencils of one grid share: threads and exchanges. They close with the grid. */
+final class GridResources {
+  final Team team = new Team();
+  final RankContext context;
+  final int cores;
+
+  private final Map<List<Map.Entry<GridField, GhostNeed>>, HaloExchange> exchanges =
+      new HashMap<>();
+
+  private GridResources(GridState grid) {
+    context = grid.communicator().context();
+    cores = context.cores();
+    grid.own(team, team::close);
+  }
+
+  static GridResources of(Grid grid) {
+    GridState state = GridAccess.state(grid);
+    state.requireOpen();
+    return state.attachment(GridResources.class, () -> new GridResources(state));
+  }
+
+  /** Returns an exchange for each grid that has some of these ghosts. Collective. */
+  static List<HaloExchange> exchanges(SequencedMap<GridField, GhostNeed> ghosts) {
+    return ghosts.entrySet().stream()
+        .map(need -> Map.entry(need.getKey(), need.getValue()))
+        .collect(groupingBy(need -> need.getKey().grid(), LinkedHashMap::new, toList()))
+        .entrySet()
+        .stream()
+        .map(ofGrid -> of(ofGrid.getKey()).exchange(ofGrid.getValue()))
+        .toList();
+  }
+
+  private HaloExchange exchange(List<Map.Entry<GridField, GhostNeed>> needs) {
+    HaloExchange exchange = exchanges.get(needs);
+    if (exchange == null) {
+      closeUseless();
+      SequencedMap<GridField, Ghosts> ghosts = new LinkedHashMap<>();
+      needs.forEach(need -> ghosts.put(need.getKey(), need.getValue().ghosts()));
+      exchange = HaloExchange.plan(ghosts);
+      exchanges.put(needs, exchange);
+    }
+    return exchange;
+  }
+
+  /** A solver that makes temporary fields would otherwise pile up their exchanges. */
+  private void closeUseless() {
+    for (var needs : List.copyOf(exchanges.keySet())) {
+      if (needs.stream().anyMatch(need -> GridAccess.storage(need.getKey()).isClosed())) {
+        Objects.requireNonNull(exchanges.remove(needs)).close();
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package gcl.stencil.internal.run;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Replicas;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.spi.RankLock;
+import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.cpu.Accumulator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs a reduction on all ranks. */
+public final class ReductionRunner {
+  /**
+   * What a version needs to run.
+   *
+   * @param replicated its fields of which several ranks have a copy of the same cells
+   * @param counts whether this rank's terms count, which those of a copy do not
+   */
+  private record Prepared(
+      Step step, FieldChecks checks, List<Replicas> replicated, boolean counts) {}
+
+  private final Program program;
+  private final Reduction reduction;
+  private final Map<Version, Prepared> prepared = new HashMap<>();
+
+  public ReductionRunner(Program program, Reduction reduction) {
+    this.program = program;
+    this.reduction = reduction;
+  }
+
+  /** Returns the result. Collective. */
+  public double run() {
+    Version version = program.refresh().orElseThrow();
+    GridResources resources = GridResources.of(version.domain.grid());
+    try (RankLock _ = resources.context.enter()) {
+      Prepared ready = prepared.get(version);
+      if (ready == null) {
+        ready = prepare(version);
+        prepared.put(version, ready);
+      }
+      ready.checks().requireFree();
+      ready.replicated().forEach(Replicas::requireAlike);
+      int threads = ready.step().application.threads.forCells(ready.step().box.cells());
+      for (int n = 0; n < threads; n++) {
+        resources.team.worker(n).accumulator().start(reduction);
+      }
+      ready.step().run();
+      Accumulator all = resources.team.worker(0).accumulator();
+      for (int n = 1; n < threads; n++) {
+        all.add(resources.team.worker(n).accumulator());
+      }
+      if (!ready.counts()) {
+        all.start(reduction);
+      }
+      return all.finish(version.domain.grid().communicator());
+    }
+  }
+
+  private Prepared prepare(Version version) {
+    Domain domain = version.domain;
+    Communicator communicator = domain.grid().communicator();
+    Agreement.require(
+        communicator,
+        List.of(
+            "a %s of %s"
+                .formatted(reduction, Description.agreed(domain, version.footprint.ghosts()))),
+        Description.REMEDY);
+    Decomposition points = domain.points();
+    List<Axis> copiedAlong =
+        points.axes().stream()
+            .filter(axis -> !domain.axes().contains(axis) && points.split(axis).parts() > 1)
+            .toList();
+    return new Prepared(
+        new Step(new Stage(version.footprint.ghosts(), version, Halo.NONE, List.of())),
+        new FieldChecks(List.of(version), Stream.of()),
+        version.footprint.fields().stream()
+            .filter(_ -> !copiedAlong.isEmpty())
+            .map(field -> new Replicas(GridAccess.storage(field)))
+            .toList(),
+        copiedAlong.stream()
+            .allMatch(
+                axis ->
+                    points.processGrid().coordinate(communicator.rank(), axis)
+                        == points.split(axis).partOf(0)));
+  }
+}

@@ -1,0 +1,102 @@
+package gcl.stencil.internal.run;
+
+import gcl.geometry.Halo;
+import gcl.stencil.internal.run.Action.Apply;
+import gcl.stencil.internal.run.Action.Swap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a list of actions. It keeps a plan for each combination of its stencils' versions. */
+public final class SequenceRunner {
+  private static final int MOST_PLANS = 256;
+
+  /** A plan, or none if no stencil does anything, and the versions that it is for. */
+  private record Planned(List<Optional<Version>> versions, Optional<SequencePlan> plan) {}
+
+  private final List<Action> actions;
+  private final List<Program> programs;
+  private final List<Optional<Version>> versions;
+  private final List<Planned> plans = new ArrayList<>();
+
+  /** Takes the actions, of which the first is a stencil. */
+  public SequenceRunner(List<Action> actions) {
+    this.actions = actions;
+    programs =
+        actions.stream()
+            .flatMap(
+                action ->
+                    action instanceof Apply(Program program) ? Stream.of(program) : Stream.of())
+            .toList();
+    versions = new ArrayList<>(Collections.nCopies(programs.size(), Optional.empty()));
+  }
+
+  /** Throws if the stencils cannot run together. This is not collective. */
+  public void check() {
+    var _ = plan();
+  }
+
+  /** Does all actions so many times. Collective. */
+  public void repeat(int times) {
+    Optional<SequencePlan> plan = plan();
+    if (plan.isPresent()) {
+      plan.get().repeat(times);
+      return;
+    }
+    for (int time = 0; time < times; time++) {
+      for (int n = 0; n < actions.size(); n++) {
+        if (actions.get(n) instanceof Swap swap) {
+          swap.run();
+        }
+      }
+    }
+  }
+
+  public String describe() {
+    return plan()
+        .map(SequencePlan::describe)
+        .orElse("a sequence whose stencils do nothing at present");
+  }
+
+  private Optional<SequencePlan> plan() {
+    for (int n = 0; n < programs.size(); n++) {
+      versions.set(n, programs.get(n).refresh());
+    }
+    for (int n = 0; n < plans.size(); n++) {
+      if (plans.get(n).versions().equals(versions)) {
+        return plans.get(n).plan();
+      }
+    }
+    if (plans.size() == MOST_PLANS) {
+      plans.removeFirst();
+    }
+    plans.add(new Planned(new ArrayList<>(versions), newPlan()));
+    return plans.getLast().plan();
+  }
+
+  private Optional<SequencePlan> newPlan() {
+    List<Swap> leading = new ArrayList<>();
+    List<Stage> stages = new ArrayList<>();
+    Iterator<Optional<Version>> next = versions.iterator();
+    for (Action action : actions) {
+      if (action instanceof Swap swap) {
+        (stages.isEmpty() ? leading : stages.getLast().swaps()).add(swap);
+      } else {
+        next.next()
+            .ifPresent(
+                version ->
+                    stages.add(
+                        new Stage(
+                            version.footprint.ghosts(), version, Halo.NONE, new ArrayList<>())));
+      }
+    }
+    if (stages.isEmpty()) {
+      return Optional.empty();
+    }
+    stages.getLast().swaps().addAll(leading);
+    return Optional.of(new SequencePlan(leading, stages));
+  }
+}

@@ -1,0 +1,149 @@
+package gcl.stencil.internal.run;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.halo.HaloExchange;
+import gcl.stencil.internal.cpu.LoopOrder;
+import gcl.stencil.internal.cpu.MutableBox;
+import java.util.List;
+
+/** A {@link Stage} that is ready to run: its exchanges are planned. */
+final class Step {
+  final Stage stage;
+  final Application application;
+  final Box box;
+
+  private final List<HaloExchange> exchanges;
+  private final boolean hasPeers;
+
+  /** The cells that may be done while the ghosts are on their way. */
+  private final Box interior;
+
+  private final MutableBox all = new MutableBox();
+  private final MutableBox done = new MutableBox();
+  private final MutableBox piece = new MutableBox();
+
+  /** Plans its exchanges. That is collective, unless the grid has them already. */
+  Step(Stage stage) {
+    this.stage = stage;
+    Version version = stage.version();
+    application = new Application(version);
+    box = stage.box();
+    exchanges = GridResources.exchanges(stage.ghosts());
+    hasPeers = version.domain.grid().communicator().size() > 1;
+    Box inner = version.footprint.interior();
+    boolean writesWhatTravels =
+        version.footprint.written().stream().anyMatch(stage.ghosts()::containsKey);
+    boolean cutsSweep =
+        version
+            .source
+            .sweep()
+            .filter(sweep -> inner.size(sweep.axis()) < box.size(sweep.axis()))
+            .isPresent();
+    interior =
+        exchanges.isEmpty() || !hasPeers || writesWhatTravels || cutsSweep
+            ? Box.of(0, 0, 0)
+            : inner;
+  }
+
+  /**
+   * Runs it alone. While it waits for ghosts it works on the interior, a few planes at a time. Once
+   * they have come it does all the rest in whole rows, which spares a second visit to their ends.
+   */
+  void run() {
+    application.bind();
+    done.set(Axis.X, 0, 0);
+    int begun = 0;
+    try {
+      for (; begun < exchanges.size(); begun++) {
+        begin(exchanges.get(begun));
+      }
+      if (!interior.isEmpty()) {
+        overlap();
+      }
+    } catch (RuntimeException | Error e) {
+      endAfter(e, begun);
+      throw e;
+    }
+    end(begun);
+    all.set(box);
+    for (int side = 0; side < Rim.SIDES; side++) {
+      application.run(Rim.side(side, all, done, stage.version().order, piece));
+    }
+    swap();
+  }
+
+  /** Does its exchanges, and nothing meanwhile. */
+  void exchange() {
+    for (int n = 0; n < exchanges.size(); n++) {
+      begin(exchanges.get(n));
+      if (hasPeers) {
+        exchanges.get(n).end();
+      }
+    }
+  }
+
+  void swap() {
+    for (int n = 0; n < stage.swaps().size(); n++) {
+      stage.swaps().get(n).run();
+    }
+  }
+
+  void undoSwap() {
+    for (int n = stage.swaps().size() - 1; n >= 0; n--) {
+      stage.swaps().get(n).run();
+    }
+  }
+
+  /** All ranks must use one form of an exchange, and only some may overlap, so all split it. */
+  private void begin(HaloExchange exchange) {
+    if (hasPeers) {
+      exchange.begin();
+    } else {
+      exchange.exchange();
+    }
+  }
+
+  private void overlap() {
+    LoopOrder order = stage.version().order;
+    Axis along =
+        !order.sweeps(order.outer()) && interior.size(order.outer()) > 1
+            ? order.outer()
+            : !order.sweeps(order.middle()) && interior.size(order.middle()) > 1
+                ? order.middle()
+                : order.row();
+    int planes =
+        Math.clamp(
+            application.threads.cellsForAll() / (interior.cells() / interior.size(along)),
+            1,
+            interior.size(along));
+    for (int front = interior.begin(along); front < interior.end(along) && !hasArrived(); ) {
+      application.run(piece.set(interior).clip(along, front, front + planes));
+      front += planes;
+      done.set(interior).clip(along, interior.begin(along), front);
+    }
+  }
+
+  private boolean hasArrived() {
+    boolean arrived = true;
+    for (int n = 0; n < exchanges.size(); n++) {
+      arrived &= exchanges.get(n).test();
+    }
+    return arrived;
+  }
+
+  private void end(int begun) {
+    for (int n = 0; n < begun && hasPeers; n++) {
+      exchanges.get(n).end();
+    }
+  }
+
+  /** A body can throw, as on a division by zero. The fields must not stay held. */
+  private void endAfter(Throwable cause, int begun) {
+    try {
+      end(begun);
+    } catch (RuntimeException e) {
+      cause.addSuppressed(e);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package gcl.stencil.internal.run;
+
+import gcl.grid.GridField;
+import gcl.internal.field.GridAccess;
+import gcl.stencil.internal.cpu.Tuning;
+
+/** Says among how many threads a version's work is shared. */
+final class Threads {
+  private final int cores;
+  private final long cellsPerThread;
+
+  Threads(Version version) {
+    Tuning tuning = version.source.tuning();
+    boolean confined = version.footprint.fields().stream().anyMatch(Threads::isConfined);
+    cores =
+        confined
+            ? 1
+            : tuning.cores().orElseGet(() -> GridResources.of(version.domain.grid()).cores);
+    cellsPerThread = Math.max(1, tuning.workPerThread() / Math.max(1, version.operations));
+  }
+
+  int forCells(long cells) {
+    return Math.clamp(cells / cellsPerThread, 1, cores);
+  }
+
+  /** Returns the fewest cells that keep all threads busy. */
+  long cellsForAll() {
+    return cellsPerThread * cores;
+  }
+
+  /** The user's native memory may be in a confined arena, or come to be by a swap. */
+  private static boolean isConfined(GridField field) {
+    return !GridAccess.storage(field).reachableByThreads();
+  }
+}

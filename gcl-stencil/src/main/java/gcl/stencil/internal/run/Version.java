@@ -1,0 +1,71 @@
+package gcl.stencil.internal.run;
+
+import gcl.geometry.Box;
+import gcl.internal.field.GridAccess;
+import gcl.stencil.internal.analysis.CellOrder;
+import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.Footprint;
+import gcl.stencil.internal.cpu.Kernel;
+import gcl.stencil.internal.cpu.LoopOrder;
+import gcl.stencil.internal.graph.Region;
+import gcl.stencil.internal.graph.Uniforms;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A body that is lifted, checked and compiled for the present values of what shapes its code. */
+final class Version {
+  final Source source;
+  final Uniforms uniforms;
+  final Domain domain;
+  final Footprint footprint;
+  final LoopOrder order;
+
+  /** One for each region that does anything, in the order of a sweep. */
+  final List<Kernel> kernels;
+
+  /** The cells that the regions cover. */
+  final Box extent;
+
+  /** The operations at a cell of the largest region. */
+  final int operations;
+
+  Version(Source source, Uniforms uniforms, List<Region> regions, Domain domain, Box extent) {
+    this.source = source;
+    this.uniforms = uniforms;
+    this.domain = domain;
+    this.extent = extent;
+    CellOrder.requireFree(regions, domain, source.sweep());
+    footprint = new Footprint(regions, domain);
+    order = LoopOrder.of(domain, source.sweep());
+    Comparator<Region> bySweep =
+        Comparator.comparingInt(
+            region ->
+                source
+                    .sweep()
+                    .map(sweep -> region.box().begin(sweep.axis()) * (sweep.ascends() ? 1 : -1))
+                    .orElse(0));
+    kernels =
+        regions.stream()
+            .filter(region -> !region.nodes().isEmpty())
+            .sorted(bySweep)
+            .map(region -> new Kernel(region, domain.owned(), uniforms, order, source.tuning()))
+            .toList();
+    operations = regions.stream().mapToInt(Region::operations).max().orElse(0);
+  }
+
+  /** Returns the regions that do anything. */
+  Stream<Region> regions() {
+    return kernels.stream().map(Kernel::region);
+  }
+
+  /**
+   * Returns the bytes that a cell reads from memory and writes to it, if neighbours are in cache.
+   */
+  long bytesPerCell() {
+    return Stream.concat(footprint.reach().keySet().stream(), footprint.written().stream())
+        .filter(field -> field.layout().axes().containsAll(domain.axes()))
+        .mapToLong(field -> GridAccess.storage(field).signature().cellBytes())
+        .sum();
+  }
+}
