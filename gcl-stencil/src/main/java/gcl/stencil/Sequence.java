@@ -63,6 +63,11 @@ public final class Sequence {
     runner.repeat(times);
   }
 
+  /** Waits until the vector code is in use. See {@link Stencil#warmUp}. */
+  public void warmUp() {
+    runner.warmUp();
+  }
+
   /** Returns a few lines on its exchanges, its passes over memory and its deep halos. */
   public String describe() {
     return runner.describe();

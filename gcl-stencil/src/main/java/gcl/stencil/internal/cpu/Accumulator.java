@@ -1,7 +1,5 @@
 package gcl.stencil.internal.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.global.ExactSum;
@@ -58,6 +56,6 @@ public final class Accumulator {
   }
 
   private static double term(long address, int n) {
-    return Raw.MEMORY.get(JAVA_DOUBLE_UNALIGNED, Raw.inBounds(address + (long) n * Double.BYTES));
+    return ScalarAccess.loadDouble(Raw.inBounds(address + (long) n * Double.BYTES));
   }
 }

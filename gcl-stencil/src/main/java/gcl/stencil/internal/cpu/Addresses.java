@@ -43,7 +43,7 @@ final class Addresses {
   private final Map<Cell, Integer> rowStarts = new HashMap<>();
   private final Map<GridField, Integer> origins = new HashMap<>();
   private final Map<GridField, Integer> holders = new HashMap<>();
-  private final int buffers;
+  private int buffers;
 
   /** Writes what comes before the loop. */
   Addresses(
@@ -58,9 +58,6 @@ final class Addresses {
     this.variables = variables;
     cells.forEach(cell -> least.merge(stream(cell), displacement(cell), Math::min));
     cells.stream().map(Cell::field).distinct().forEach(this::loadField);
-    code.lload(LoopVariables.BUFFERS);
-    mask();
-    buffers = variables.store(TypeKind.LONG);
   }
 
   static ClassDesc descriptor(Class<?> type) {
@@ -69,6 +66,9 @@ final class Addresses {
 
   /** Writes what comes before each row. */
   void startRow() {
+    code.lload(LoopVariables.BUFFERS);
+    mask();
+    buffers = variables.store(TypeKind.LONG);
     least.forEach(
         (stream, constant) -> {
           code.lload(requireNonNull(origins.get(stream.field())))
@@ -88,12 +88,18 @@ final class Addresses {
         });
   }
 
+  /** Writes what comes after each row. In a buffer, the next row follows it. */
+  void endRow() {
+    code.iload(LoopVariables.CELLS).i2l().loadConstant((long) Long.BYTES).lmul();
+    code.lload(LoopVariables.BUFFERS).ladd().lstore(LoopVariables.BUFFERS);
+  }
+
   /** Returns where a cell lies, at the start of the row or at the present position in it. */
   Place of(Cell cell, boolean alongRow) {
     GridField field = cell.field();
     MemoryKind memory = MemoryKind.of(field);
     return new Place(
-        memory == MemoryKind.ARRAY,
+        memory,
         kind(field.type()),
         memory == MemoryKind.ADDRESS
             ? this::allMemory
@@ -104,7 +110,7 @@ final class Addresses {
   /** Returns the present position in a row buffer. */
   Place buffer(int number, Type type) {
     return new Place(
-        false,
+        MemoryKind.ADDRESS,
         ScalarCode.kind(type),
         this::allMemory,
         () -> {

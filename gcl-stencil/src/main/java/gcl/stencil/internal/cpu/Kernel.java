@@ -36,6 +36,11 @@ public final class Kernel {
     return region;
   }
 
+  /** Returns whether any of this rank's cells are in its region. */
+  public boolean hasCells() {
+    return !owned.isEmpty();
+  }
+
   public Arguments newArguments() {
     return parameters.newArguments();
   }
@@ -86,7 +91,9 @@ public final class Kernel {
     int begin = box.begin(order.row());
     int cells = box.size(order.row());
     int whole = cells - cells % fast.lanes();
-    runRows(fast, arguments, box, begin, whole, worker);
+    if (whole > 0) {
+      runRows(fast, arguments, box, begin, whole, worker);
+    }
     if (whole < cells) {
       boolean overlaps = repeatable && whole > 0;
       int rest = overlaps ? fast.lanes() : cells - whole;
@@ -94,19 +101,21 @@ public final class Kernel {
     }
   }
 
-  /** A single loop takes all rows in one call. Several take turns on what fits a row buffer. */
+  /** A single loop takes all rows in one call. Several take turns on what fits their buffers. */
   private void runRows(
       Loops loops, Arguments arguments, MutableBox box, int begin, int cells, Worker worker) {
     boolean buffered = reduces || loops.all().size() > 1;
+    int most = buffered ? LoopPlan.BUFFER_CELLS : Integer.highestOneBit(LoopWriter.LONGEST_ROW);
+    boolean rowByRow = order.descends(order.middle()) || (buffered && order.sweeps(order.middle()));
     int allRows = box.size(order.middle());
-    int rows = buffered || order.descends(order.middle()) ? 1 : allRows;
-    int piece = buffered ? LoopPlan.BUFFER_CELLS : Integer.highestOneBit(LoopWriter.LONGEST_ROW);
+    int rowsPerCall = rowByRow || cells > most ? 1 : most / cells;
     int[] at = worker.at;
-    for (int row = 0; row < allRows && cells > 0; row += rows) {
+    for (int row = 0; row < allRows; row += rowsPerCall) {
       at[order.middle().index()] = nth(box, order.middle(), row);
-      for (int done = 0; done < cells; done += piece) {
+      int rows = Math.min(rowsPerCall, allRows - row);
+      for (int done = 0; done < cells; done += most) {
         at[order.row().index()] = begin + done;
-        int count = Math.min(piece, cells - done);
+        int count = Math.min(most, cells - done);
         for (int n = 0; n < loops.all().size(); n++) {
           loops
               .all()
@@ -122,7 +131,7 @@ public final class Kernel {
                   rows);
         }
         if (reduces) {
-          worker.addTerms(count);
+          worker.addTerms(count * rows);
         }
       }
     }

@@ -2,8 +2,11 @@ package gcl.stencil.internal.cpu;
 
 import org.jspecify.annotations.Nullable;
 
-/** A generated loop over some rows of cells. */
-interface Loop {
+/**
+ * A generated loop over some rows of cells. A call through a class is cheaper than through an
+ * interface.
+ */
+abstract class Loop {
   /**
    * Does its part of the body for {@code rows} rows of {@code cells} cells, from {@code (i, j, k)}
    * on. A vector loop takes only whole vectors.
@@ -11,7 +14,7 @@ interface Loop {
    * @param words with {@code objects}, the {@link Arguments}
    * @param buffers the address of the row buffers, through which the loops of a kernel pass values
    */
-  void run(
+  abstract void run(
       long[] words,
       @Nullable Object[] objects,
       long buffers,

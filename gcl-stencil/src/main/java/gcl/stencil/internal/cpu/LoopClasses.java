@@ -23,6 +23,7 @@ import java.util.function.Consumer;
  */
 final class LoopClasses {
   private static final int MOST_KEPT = 4096;
+  private static final ClassDesc BASE = Addresses.descriptor(Loop.class);
   private static final ClassDesc NAME = ClassDesc.of(Loop.class.getName() + "Code");
   private static final MethodTypeDesc RUN =
       MethodTypeDesc.of(
@@ -49,16 +50,14 @@ final class LoopClasses {
                 NAME,
                 type ->
                     type.withFlags(ClassFile.ACC_FINAL)
-                        .withInterfaceSymbols(Addresses.descriptor(Loop.class))
+                        .withSuperclass(BASE)
                         .withMethodBody(
                             INIT_NAME,
                             MTD_void,
                             0,
                             code ->
-                                code.aload(0)
-                                    .invokespecial(CD_Object, INIT_NAME, MTD_void)
-                                    .return_())
-                        .withMethodBody("run", RUN, ClassFile.ACC_PUBLIC, run));
+                                code.aload(0).invokespecial(BASE, INIT_NAME, MTD_void).return_())
+                        .withMethodBody("run", RUN, 0, run));
     synchronized (loaded) {
       Loop loop = loaded.computeIfAbsent(ByteBuffer.wrap(bytes), _ -> load(bytes));
       if (loaded.size() > MOST_KEPT) {

@@ -8,13 +8,16 @@ import java.util.Map;
  * What one loop does at each cell.
  *
  * @param lanes the cells in a vector, or 1 for scalar code
- * @param nodes what it computes and no other loop does, in order
+ * @param nodes what it is the first to compute, in order
  * @param reads the row buffer of each value that it takes from an earlier loop
  * @param writes the row buffer of each value that it leaves for a later one
  */
 record LoopPlan(int lanes, List<Node> nodes, Map<Node, Integer> reads, Map<Node, Integer> writes) {
-  /** The cells in a row buffer. */
-  static final int BUFFER_CELLS = 256;
+  /**
+   * The cells in a buffer, which takes several rows. Fewer would leave the prefetcher too little to
+   * go on.
+   */
+  static final int BUFFER_CELLS = Integer.getInteger("bc", 1024);
 
   /** The distance between row buffers. One more cache line keeps them in different sets. */
   static final int BUFFER_BYTES = BUFFER_CELLS * Long.BYTES + 64;

@@ -22,10 +22,13 @@ import java.util.stream.Stream;
  */
 final class LoopPlanner {
   // What a loop may hold, in operations. An access to memory counts as several.
-  private static final int VECTOR_BUDGET = Integer.getInteger("vb", 200);
+  private static final int VECTOR_BUDGET = Integer.getInteger("vb", 80);
   private static final int VECTOR_ACCESS = 2;
-  private static final int SCALAR_BUDGET = Integer.getInteger("sb", 500);
+  private static final int SCALAR_BUDGET = Integer.getInteger("sb", 400);
   private static final int SCALAR_ACCESS = 16;
+
+  private static final Set<Op> CHEAP = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.NEG);
+  private static final int DEEPEST_RECOMPUTATION = Integer.getInteger("dr", 3);
 
   private final Variation variation;
   private final int vectorBits;
@@ -95,7 +98,7 @@ final class LoopPlanner {
       loops.getLast().add(node);
       weight += add(node, present, vector ? VECTOR_ACCESS : SCALAR_ACCESS);
     }
-    return withBuffers(loops);
+    return withBuffers(loops, recomputed(loops));
   }
 
   /** Returns what a loop needs at the same cell. It finds its place in a table once for a row. */
@@ -158,11 +161,13 @@ final class LoopPlanner {
   private int add(Node node, Set<Node> present, int access) {
     present.add(node);
     int weight =
-        node.op() == Op.LOAD || node.op() == Op.STORE
-            ? access
-            : node.op() == Op.CALL || node.op() == Op.LOOKUP ? Math.min(access, 4) : 1;
-    for (Node operand : node.isUniform() ? List.<Node>of() : node.dependencies()) {
-      if (!present.contains(operand) && !variation.isAdjacentLookup(node)) {
+        switch (node.op()) {
+          case LOAD, STORE, TERM -> access;
+          case CALL, LOOKUP, SELECT, LESS, LESS_OR_EQUAL, EQUAL -> 2;
+          default -> 1;
+        };
+    for (Node operand : node.isUniform() ? List.<Node>of() : operands(node)) {
+      if (!present.contains(operand)) {
         // A value from an earlier loop costs a load here, and may have cost a store there.
         weight += isRepeated(operand) ? add(operand, present, access) : 2 * access;
         present.add(operand);
@@ -171,15 +176,53 @@ final class LoopPlanner {
     return weight;
   }
 
-  private List<LoopPlan> withBuffers(List<List<Node>> loops) {
-    Map<Node, Integer> lastUse = new HashMap<>();
-    for (int n = 0; n < loops.size(); n++) {
+  /**
+   * Returns the values that later loops compute again. Each takes one cheap operation on values
+   * that are passed on anyway, so that saves a store, and room in the cache.
+   */
+  private Set<Node> recomputed(List<List<Node>> loops) {
+    Map<Node, Integer> lastUse = lastUses(loops, Set.of());
+    Map<Node, Integer> depths = new HashMap<>();
+    Set<Node> passed = new HashSet<>();
+    boolean oneKind = loops.stream().map(loop -> isVector(loop.getFirst())).distinct().count() == 1;
+    for (int n = 0; n < loops.size() && oneKind; n++) {
       for (Node node : loops.get(n)) {
-        for (Node operand : operands(node)) {
-          lastUse.put(operand, n);
+        if (lastUse.getOrDefault(node, n) > n) {
+          passed.add(node);
+          int depth =
+              1
+                  + operands(node).stream()
+                      .mapToInt(operand -> depths.getOrDefault(operand, 0))
+                      .max()
+                      .orElse(0);
+          if (CHEAP.contains(node.op())
+              && depth <= DEEPEST_RECOMPUTATION
+              && operands(node).stream()
+                  .allMatch(operand -> passed.contains(operand) || !variation.isPerCell(operand))) {
+            depths.put(node, depth);
+          }
         }
       }
     }
+    return depths.keySet();
+  }
+
+  /** Returns the last loop that needs each value. */
+  private Map<Node, Integer> lastUses(List<List<Node>> loops, Set<Node> recomputed) {
+    Map<Node, Integer> lastUse = new HashMap<>();
+    for (int n = 0; n < loops.size(); n++) {
+      List<Node> direct = loops.get(n).stream().flatMap(node -> operands(node).stream()).toList();
+      for (Node used :
+          Node.closure(direct, node -> recomputed.contains(node) ? operands(node) : List.of())) {
+        lastUse.put(used, n);
+      }
+    }
+    return lastUse;
+  }
+
+  private List<LoopPlan> withBuffers(List<List<Node>> loops, Set<Node> recomputed) {
+    Map<Node, Integer> lastUse = lastUses(loops, recomputed);
+    lastUse.keySet().removeAll(recomputed);
     List<LoopPlan> plans = new ArrayList<>();
     Map<Node, Integer> alive = new HashMap<>();
     for (List<Node> nodes : loops) {

@@ -71,8 +71,13 @@ final class LoopWriter {
     perCell = plan.isVector() ? vectors : scalars;
     needed = Node.closure(plan.nodes(), this::dependencies);
     broadcast =
-        plan.nodes().stream()
-            .filter(node -> plan.isVector() && !variation.isAdjacentLookup(node))
+        needed.stream()
+            .filter(
+                node ->
+                    plan.isVector()
+                        && variation.isPerCell(node)
+                        && !plan.reads().containsKey(node)
+                        && !variation.isAdjacentLookup(node))
             .flatMap(node -> node.operands().stream())
             .collect(toSet());
     List<Cell> cells =
@@ -102,6 +107,7 @@ final class LoopWriter {
         .filter(node -> variation.isAdjacentLookup(node) && !plan.reads().containsKey(node))
         .forEach(this::findTable);
     repeat(variables.position(), LoopVariables.CELLS, plan.lanes(), this::writeCell);
+    addresses.endRow();
     code.iinc(variables.index(order.middle()), 1);
   }
 
@@ -202,7 +208,7 @@ final class LoopWriter {
   private Place placeInTable(Node lookup) {
     int[] locals = Objects.requireNonNull(tables.get(lookup));
     return new Place(
-        true,
+        MemoryKind.ARRAY,
         TypeKind.from(lookup.tableClass().componentType()),
         () -> code.aload(locals[0]),
         () -> code.iload(locals[1]).iload(variables.position()).iadd().i2l());

@@ -33,6 +33,7 @@ import java.util.Objects;
 /** Writes nodes as plain bytecode. Each gets a local variable, and a test is an int of 0 or 1. */
 final class ScalarCode implements NodeCode {
   private static final ClassDesc MATH = descriptor(Math.class);
+  private static final ClassDesc ACCESS = descriptor(ScalarAccess.class);
   private static final ClassDesc SEGMENT = descriptor(MemorySegment.class);
   private static final ClassDesc LAYOUT = descriptor(ValueLayout.class);
 
@@ -100,12 +101,15 @@ final class ScalarCode implements NodeCode {
   @Override
   public void load(Node node, Place place) {
     TypeKind kind = place.kind();
-    place.push(code, () -> pushLayout(kind));
-    if (place.inArray()) {
-      code.arrayLoad(kind);
-    } else {
-      code.invokeinterface(
-          SEGMENT, "get", MethodTypeDesc.of(kind.upperBound(), layoutClass(kind), CD_long));
+    push(place);
+    switch (place.memory()) {
+      case ADDRESS ->
+          code.invokestatic(
+              ACCESS, "load" + title(kind), MethodTypeDesc.of(kind.upperBound(), CD_long));
+      case ARRAY -> code.arrayLoad(kind);
+      case SEGMENT, BYTE_ARRAY ->
+          code.invokeinterface(
+              SEGMENT, "get", MethodTypeDesc.of(kind.upperBound(), layoutClass(kind), CD_long));
     }
     define(node);
   }
@@ -113,15 +117,31 @@ final class ScalarCode implements NodeCode {
   @Override
   public void store(Node node, Place place) {
     TypeKind kind = place.kind();
-    place.push(code, () -> pushLayout(kind));
+    push(place);
     push(node);
-    if (place.inArray()) {
-      code.arrayStore(kind);
-    } else {
-      code.invokeinterface(
-          SEGMENT,
-          "set",
-          MethodTypeDesc.of(CD_void, layoutClass(kind), CD_long, kind.upperBound()));
+    switch (place.memory()) {
+      case ADDRESS ->
+          code.invokestatic(
+              ACCESS, "store", MethodTypeDesc.of(CD_void, CD_long, kind.upperBound()));
+      case ARRAY -> code.arrayStore(kind);
+      case SEGMENT, BYTE_ARRAY ->
+          code.invokeinterface(
+              SEGMENT,
+              "set",
+              MethodTypeDesc.of(CD_void, layoutClass(kind), CD_long, kind.upperBound()));
+    }
+  }
+
+  private void push(Place place) {
+    if (place.memory() != MemoryKind.ADDRESS) {
+      place.holder().run();
+    }
+    if (place.memory() == MemoryKind.SEGMENT || place.memory() == MemoryKind.BYTE_ARRAY) {
+      pushLayout(place.kind());
+    }
+    place.offset().run();
+    if (place.memory() == MemoryKind.ARRAY) {
+      code.l2i();
     }
   }
 

@@ -95,12 +95,14 @@ final class VectorCode implements NodeCode {
   public void load(Node node, Place place) {
     Type type = laneType(node);
     pushSpecies(type);
-    place.push(code, () -> {});
-    if (place.inArray()) {
-      code.invokestatic(
-          vector(type),
-          "fromArray",
-          MethodTypeDesc.of(vector(type), SPECIES, element(type).arrayType(), CD_int));
+    place.holder().run();
+    place.offset().run();
+    if (place.memory() == MemoryKind.ARRAY) {
+      code.l2i()
+          .invokestatic(
+              vector(type),
+              "fromArray",
+              MethodTypeDesc.of(vector(type), SPECIES, element(type).arrayType(), CD_int));
     } else {
       pushByteOrder();
       code.invokestatic(
@@ -122,10 +124,14 @@ final class VectorCode implements NodeCode {
     } else {
       push(node);
     }
-    place.push(code, () -> {});
-    if (place.inArray()) {
-      code.invokevirtual(
-          vector(type), "intoArray", MethodTypeDesc.of(CD_void, element(type).arrayType(), CD_int));
+    place.holder().run();
+    place.offset().run();
+    if (place.memory() == MemoryKind.ARRAY) {
+      code.l2i()
+          .invokevirtual(
+              vector(type),
+              "intoArray",
+              MethodTypeDesc.of(CD_void, element(type).arrayType(), CD_int));
     } else {
       pushByteOrder();
       code.invokevirtual(

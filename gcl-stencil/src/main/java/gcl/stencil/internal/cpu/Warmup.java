@@ -4,7 +4,6 @@ import com.sun.management.ThreadMXBean;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
-import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.NativeBuffer;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Index;
@@ -16,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -23,14 +23,14 @@ import java.util.stream.Stream;
  * vector, and are far slower than scalar code. So a loop that allocates nothing is ready.
  */
 final class Warmup {
-  private static final Duration LONGEST = Duration.ofSeconds(60);
-  private static final int CALLS_PER_ROUND = 40;
-  private static final int VECTORS_PER_ROW = 16;
-
-  /** So many rounds make a loop hot. After them it only waits for the compiler. */
-  private static final int BUSY_ROUNDS = 20;
-
-  private static final int SHORTEST_NAP_MILLIS = 10;
+  private static final Duration LONGEST = Duration.ofSeconds(Integer.getInteger("ws", 60));
+  // The JIT takes a method after 15,000 calls and iterations. After 40,000 iterations it would also
+  // compile the running loop on its own, which takes longer and gives slower code. So calls are
+  // short, and become rare once the method is hot. They cannot stop, or the JIT drops its task.
+  private static final int VECTORS_PER_CALL = Integer.getInteger("vc", 4);
+  private static final int CALLS_PER_ROUND = 10;
+  private static final int BUSY_ROUNDS = 440;
+  private static final Duration NAP = Duration.ofMillis(10);
 
   private final Loops loops;
   private final Box box;
@@ -54,8 +54,9 @@ final class Warmup {
     this.loops = loops;
     this.order = order;
     this.arguments = arguments;
-    int length = Math.min(cells.size(order.row()) / loops.lanes(), VECTORS_PER_ROW) * loops.lanes();
-    box = first(first(first(cells, order.row(), length), order.middle(), 2), order.outer(), 1);
+    int length =
+        Math.min(cells.size(order.row()) / loops.lanes(), VECTORS_PER_CALL) * loops.lanes();
+    box = first(first(first(cells, order.row(), length), order.middle(), 1), order.outer(), 1);
     List<Cell> accessed = Stream.concat(region.loads().stream(), region.stores().stream()).toList();
     for (GridField field : parameters.fields()) {
       replace(
@@ -78,8 +79,7 @@ final class Warmup {
           return true;
         }
         if (round >= BUSY_ROUNDS) {
-          IdleStrategy.pause(
-              Duration.ofNanos((System.nanoTime() - start) / 50).plusMillis(SHORTEST_NAP_MILLIS));
+          LockSupport.parkNanos(NAP.toNanos());
         }
       }
       return false;

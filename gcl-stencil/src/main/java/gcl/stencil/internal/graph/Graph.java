@@ -101,6 +101,12 @@ public final class Graph {
     }
     if (operands.length == 2) {
       Node second = operands[1];
+      if ((op == Op.ADD || op == Op.SUB) && second.op() == Op.NEG) {
+        return apply(op == Op.ADD ? Op.SUB : Op.ADD, first, second.operand(0));
+      }
+      if (op == Op.ADD && first.op() == Op.NEG) {
+        return apply(Op.SUB, second, first.operand(0));
+      }
       if (op.isCommutative()
           && !second.isLiteral()
           && (first.isLiteral() || first.id() > second.id())) {

@@ -15,7 +15,6 @@ import gcl.stencil.internal.lift.Value.LocalObject;
 import gcl.stencil.internal.lift.Value.TableRow;
 import gcl.stencil.internal.lift.Value.Term;
 import java.lang.reflect.AccessibleObject;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.util.ArrayList;
@@ -234,7 +233,7 @@ final class Heap {
     Optional<Index> simple =
         path.size() == 1 && !index.isUniform() ? lifting.indices.ofFixed(index) : Optional.empty();
     if (simple.isPresent()) {
-      int length = Array.getLength(graph.uniforms().object(path.getFirst()));
+      int length = lifting.constant(length(new Term(path.getFirst())), "a length");
       lifting.limits.add(
           new Region.Limit(
               simple.get(), length, lifting.position(), "a table of %d values".formatted(length)));

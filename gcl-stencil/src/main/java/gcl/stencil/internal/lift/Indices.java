@@ -19,6 +19,9 @@ final class Indices {
 
   private static final int LARGEST_SHIFT = 16;
 
+  /** No index that a person writes nests deeper. */
+  private static final int DEEPEST = 12;
+
   /**
    * Says that a test turns out one way below an index, and may turn out otherwise from there on.
    */
@@ -51,7 +54,7 @@ final class Indices {
     if (node.dependsOnData()) {
       throw lifting.refusal(ON_DATA);
     }
-    return parse(node, true)
+    return parse(node, true, 0)
         .orElseThrow(
             () ->
                 lifting.refusal(
@@ -60,7 +63,9 @@ final class Indices {
 
   /** Returns an index, if it is one whose numbers are {@linkplain Node#isFixed fixed}. */
   Optional<Index> ofFixed(Node node) {
-    return node.type() == Type.INT && !node.dependsOnData() ? parse(node, false) : Optional.empty();
+    return node.type() == Type.INT && !node.dependsOnData()
+        ? parse(node, false, 0)
+        : Optional.empty();
   }
 
   /**
@@ -96,8 +101,10 @@ final class Indices {
     return Optional.of(holds.test(box.begin(axis)));
   }
 
-  private Optional<Index> parse(Node node, boolean ofField) {
-    lifting.count();
+  private Optional<Index> parse(Node node, boolean ofField, int depth) {
+    if (depth > DEEPEST) {
+      return Optional.empty();
+    }
     if (node.isUniform()) {
       return ofField || node.isFixed()
           ? index(Axis.X, 0, lifting.graph.pin(node), 0)
@@ -105,16 +112,17 @@ final class Indices {
     }
     return switch (node.op()) {
       case INDEX -> Optional.of(Index.of(node.axis()));
-      case NEG -> parse(node.operand(0), ofField).flatMap(a -> times(a, -1));
-      case ADD, SUB, MUL, SHIFT_LEFT, SHIFT_RIGHT -> parseBinary(node, ofField);
-      case DIV, MIN, MAX -> ofField ? parseBinary(node, true) : Optional.empty();
+      case NEG -> parse(node.operand(0), ofField, depth + 1).flatMap(a -> times(a, -1));
+      case ADD, SUB, MUL, SHIFT_LEFT, SHIFT_RIGHT -> parseBinary(node, ofField, depth);
+      case DIV, MIN, MAX -> ofField ? parseBinary(node, true, depth) : Optional.empty();
       default -> Optional.empty();
     };
   }
 
-  private Optional<Index> parseBinary(Node node, boolean ofField) {
-    return parse(node.operand(0), ofField)
-        .flatMap(a -> parse(node.operand(1), ofField).flatMap(b -> combine(node.op(), a, b)));
+  private Optional<Index> parseBinary(Node node, boolean ofField, int depth) {
+    return parse(node.operand(0), ofField, depth + 1)
+        .flatMap(
+            a -> parse(node.operand(1), ofField, depth + 1).flatMap(b -> combine(node.op(), a, b)));
   }
 
   private Optional<Index> combine(Op op, Index a, Index b) {

@@ -59,6 +59,11 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
     return best;
   }
 
+  /** Returns the fewest repeats that save more than it costs the ranks to compare their numbers. */
+  int fewestRepeats() {
+    return saved > 1 ? repeats : 2 * repeats;
+  }
+
   /** Returns a hash that is the same on ranks which do the same arithmetic on the same numbers. */
   long fingerprint() {
     long hash = repeats;

@@ -3,7 +3,6 @@ package gcl.stencil.internal.run;
 import static java.util.stream.Collectors.joining;
 
 import gcl.grid.GridField;
-import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
 import gcl.stencil.internal.cpu.Kernel;
@@ -18,11 +17,6 @@ final class Description {
   static final String REMEDY = "give all ranks the same offsets, limits and fields";
 
   private Description() {}
-
-  /** Returns what all ranks must have alike of a stencil. */
-  static String agreed(Domain domain, Map<GridField, GhostNeed> ghosts) {
-    return "a stencil that covers %s and exchanges %s".formatted(domain.box(), exchange(ghosts));
-  }
 
   static String of(Version version) {
     Footprint footprint = version.footprint;
@@ -48,7 +42,13 @@ final class Description {
     lines.add(
         "for each cell: %d operations, %d bytes"
             .formatted(version.operations, version.bytesPerCell()));
-    lines.add("code: " + list(version.kernels.stream().map(Kernel::describe).distinct()));
+    lines.add(
+        "code: "
+            + list(
+                version.kernels.stream()
+                    .filter(kernel -> kernel.hasCells() || version.domain.owned().isEmpty())
+                    .map(Kernel::describe)
+                    .distinct()));
     lines.add("threads: " + new Threads(version).forCells(version.domain.owned().cells()));
     return String.join("\n  ", lines);
   }

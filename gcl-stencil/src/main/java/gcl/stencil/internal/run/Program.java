@@ -29,7 +29,7 @@ public final class Program {
   /** Reads and compiles a body, or refuses it. */
   public Program(Source source) {
     this.source = source;
-    current = read();
+    current = find();
   }
 
   /** Reads the user's numbers, and returns the version for them, or none if it does nothing. */
@@ -42,9 +42,11 @@ public final class Program {
 
   /** Makes the versions anew, so that they also cover a box beyond the domain. */
   void extendTo(Box box) {
-    asked = Optional.of(Extents.hull(asked.orElse(box), box));
+    Optional<Box> wider = Optional.of(Extents.hull(asked.orElse(box), box));
+    current = read(wider);
+    asked = wider;
     readings.clear();
-    current = read();
+    readings.add(current);
   }
 
   /** Waits until the vector code is in use, or cannot be. */
@@ -79,13 +81,14 @@ public final class Program {
           "has been compiled %d times, since a field, an offset or a loop's bound in it keeps changing; swap the fields' contents with swap(), and keep offsets and bounds constant"
               .formatted(MOST_VERSIONS));
     }
-    return read();
+    readings.add(read(asked));
+    return readings.getLast();
   }
 
   /**
    * A first lifting over all indices finds the domain. If that has cuts, a second fits them to it.
    */
-  private Reading read() {
+  private Reading read(Optional<Box> beyond) {
     Lifter lifter = source.lifter();
     List<Refusal> refusals = new ArrayList<>();
     List<Region> regions = lifter.lift(Domain.EVERYWHERE, refusals::add);
@@ -96,15 +99,15 @@ public final class Program {
     } else {
       Box extent = Domain.EVERYWHERE;
       if (regions.size() + refusals.size() > 1) {
-        extent = asked.map(box -> Extents.hull(box, domain.get().box())).orElse(domain.get().box());
+        extent =
+            beyond.map(box -> Extents.hull(box, domain.get().box())).orElse(domain.get().box());
         lifter = source.lifter();
         regions = extent.isEmpty() ? List.of() : lifter.lift(extent, Program::refuse);
       }
       version = Optional.of(new Version(source, lifter.uniforms(), regions, domain.get(), extent));
     }
     lifter.uniforms().keep(regions.stream().flatMap(region -> region.nodes().stream()).toList());
-    readings.add(new Reading(lifter.uniforms(), version));
-    return readings.getLast();
+    return new Reading(lifter.uniforms(), version);
   }
 
   /** A body that has all its work behind a flag which is off does nothing. */

@@ -12,8 +12,10 @@ import gcl.internal.spi.RankLock;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.cpu.Accumulator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs a reduction on all ranks. */
@@ -29,6 +31,7 @@ public final class ReductionRunner {
 
   private final Program program;
   private final Reduction reduction;
+  private final Set<String> agreed = new HashSet<>();
   private final Map<Version, Prepared> prepared = new HashMap<>();
 
   public ReductionRunner(Program program, Reduction reduction) {
@@ -67,12 +70,12 @@ public final class ReductionRunner {
   private Prepared prepare(Version version) {
     Domain domain = version.domain;
     Communicator communicator = domain.grid().communicator();
-    Agreement.require(
-        communicator,
-        List.of(
-            "a %s of %s"
-                .formatted(reduction, Description.agreed(domain, version.footprint.ghosts()))),
-        Description.REMEDY);
+    String fact =
+        "a %s over %s that exchanges %s"
+            .formatted(reduction, domain.box(), Description.exchange(version.footprint.ghosts()));
+    if (agreed.add(fact)) { // one rank may have changed its version alone
+      Agreement.require(communicator, List.of(fact), Description.REMEDY);
+    }
     Decomposition points = domain.points();
     List<Axis> copiedAlong =
         points.axes().stream()

@@ -7,15 +7,20 @@ import gcl.internal.runtime.Hash;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.spi.RankLock;
 import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.run.Action.Swap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a sequence runs while its stencils keep their versions. */
 final class SequencePlan {
+  private static final int NEVER = Integer.MAX_VALUE;
+
   private final List<Swap> leadingSwaps;
   private final List<Swap> undoneSwaps;
   private final List<Stage> first;
@@ -31,16 +36,22 @@ final class SequencePlan {
   /** By the number of repeats: with the first of a call, and without. */
   private final @Nullable Schedule[][] schedules;
 
-  private Optional<DeepHalo> deep;
+  private final Optional<DeepHalo> deep;
+  private final long fingerprint;
+  private final Map<List<String>, Integer> agreed;
   private @Nullable Schedule deepSchedule;
-  private boolean agreed;
+
+  /** The fewest repeats for which the ranks try deep halos, or 0 until they have agreed on that. */
+  private int deepFrom;
 
   /**
    * Works out the plan. This is not collective.
    *
    * @param leadingSwaps those before the first stencil, which the last stage has too
+   * @param agreed the exchanges that all ranks are known to have, each with its {@link #deepFrom}
    */
-  SequencePlan(List<Swap> leadingSwaps, List<Stage> stages) {
+  SequencePlan(List<Swap> leadingSwaps, List<Stage> stages, Map<List<String>, Integer> agreed) {
+    this.agreed = agreed;
     this.leadingSwaps = leadingSwaps;
     undoneSwaps = List.copyOf(leadingSwaps.reversed());
     first = ExchangeMerger.merge(stages, true);
@@ -49,6 +60,13 @@ final class SequencePlan {
     tuning = version.source.tuning();
     communicator = version.domain.grid().communicator();
     context = GridResources.of(version.domain.grid()).context;
+    for (Stage stage : stages) {
+      if (!stage.version().domain.grid().communicator().equals(communicator)) {
+        throw new Refusal(
+            stage.version().source.position(),
+            "is on another communicator than the first of its sequence; give each communicator a sequence of its own");
+      }
+    }
     checks =
         new FieldChecks(
             stages.stream().map(Stage::version).toList(), stages.stream().flatMap(Stage::changed));
@@ -56,17 +74,18 @@ final class SequencePlan {
     unrolled = Math.max(1, Tiling.MOST_STAGES / stages.size());
     schedules = new Schedule[2][unrolled + 1];
     deep = DeepHalo.choose(later, tuning);
+    fingerprint = deep.map(DeepHalo::fingerprint).orElse(0L);
   }
 
   void repeat(int times) {
     try (RankLock _ = context.enter()) {
       checks.requireFree();
-      if (!agreed) {
-        agree();
+      if (deepFrom == 0) {
+        deepFrom = agree();
       }
       // A repeat is rotated to begin with a stencil, so the swaps before that are done once more.
       swap(leadingSwaps);
-      int left = times - repeatDeep(times);
+      int left = times >= deepFrom && deepFrom != NEVER ? times - repeatDeep(times) : times;
       for (boolean isFirst = true; left > 0; isFirst = false) {
         int repeats = Math.min(left, unrolled);
         schedule(isFirst, repeats).run();
@@ -78,7 +97,10 @@ final class SequencePlan {
 
   String describe() {
     List<String> lines =
-        new ArrayList<>(List.of("a sequence of %d stencils".formatted(first.size())));
+        new ArrayList<>(
+            List.of(
+                "a sequence of %d stencil%s"
+                    .formatted(first.size(), first.size() == 1 ? "" : "s")));
     for (int n = 0; n < first.size(); n++) {
       Stage stage = first.get(n);
       String exchange = Description.exchange(stage.ghosts());
@@ -108,30 +130,38 @@ final class SequencePlan {
     return String.join("\n  ", lines);
   }
 
-  /** Ranks that read other ghosts would wait for each other in different exchanges. */
-  private void agree() {
-    Agreement.require(
-        communicator,
-        first.stream()
-            .map(stage -> Description.agreed(stage.version().domain, stage.ghosts()))
-            .toList(),
-        Description.REMEDY);
-    if (!isCommon(deep.map(DeepHalo::fingerprint).orElse(0L))) {
-      deep = Optional.empty();
+  /**
+   * Has the ranks agree on the exchanges, unless they have. One rank may have changed its version
+   * alone, so whether this communicates depends on nothing but the exchanges.
+   */
+  private int agree() {
+    List<String> facts =
+        Stream.concat(first.stream(), later.stream())
+            .filter(stage -> !stage.ghosts().isEmpty())
+            .map(stage -> "a stencil that exchanges " + Description.exchange(stage.ghosts()))
+            .toList();
+    if (facts.isEmpty()) {
+      return NEVER;
     }
-    agreed = true;
+    return agreed.computeIfAbsent(
+        facts,
+        _ -> {
+          Agreement.require(communicator, facts, Description.REMEDY);
+          return communicator.allReduce(
+              deep.map(DeepHalo::fewestRepeats).orElse(NEVER), Reduction.MAX);
+        });
   }
 
   /** Runs as many repeats as it can with deep halos, and returns how many. */
   private int repeatDeep(int times) {
-    if (deep.isEmpty() || times / deep.get().repeats() * (long) deep.get().saved() < 2) {
-      return 0;
-    }
-    long numbers = 0;
+    long arithmetic = fingerprint;
     for (int n = 0; n < later.size(); n++) {
-      numbers = Hash.mix(numbers) + later.get(n).version().uniforms.hash();
+      arithmetic = Hash.mix(arithmetic) + later.get(n).version().uniforms.hash();
     }
-    if (!isCommon(numbers)) { // a rank would compute its neighbours' cells with its own numbers
+    // A rank computes its neighbours' cells with its own body and numbers, so those must be theirs.
+    long checksum = Hash.mix(arithmetic);
+    if (communicator.allReduce(checksum, Reduction.SUM) != checksum * communicator.size()
+        || deep.isEmpty()) {
       return 0;
     }
     if (deepSchedule == null) {
@@ -142,11 +172,6 @@ final class SequencePlan {
       deepSchedule.run();
     }
     return rounds * deep.get().repeats();
-  }
-
-  private boolean isCommon(long value) {
-    long checksum = Hash.mix(value);
-    return communicator.allReduce(checksum, Reduction.SUM) == checksum * communicator.size();
   }
 
   private Schedule schedule(boolean isFirst, int repeats) {

@@ -5,8 +5,10 @@ import gcl.stencil.internal.run.Action.Apply;
 import gcl.stencil.internal.run.Action.Swap;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,6 +23,7 @@ public final class SequenceRunner {
   private final List<Program> programs;
   private final List<Optional<Version>> versions;
   private final List<Planned> plans = new ArrayList<>();
+  private final Map<List<String>, Integer> agreed = new HashMap<>();
 
   /** Takes the actions, of which the first is a stencil. */
   public SequenceRunner(List<Action> actions) {
@@ -53,6 +56,11 @@ public final class SequenceRunner {
         }
       }
     }
+  }
+
+  /** Waits until the vector code of all stencils is in use. */
+  public void warmUp() {
+    programs.forEach(Program::warmUp);
   }
 
   public String describe() {
@@ -97,6 +105,6 @@ public final class SequenceRunner {
       return Optional.empty();
     }
     stages.getLast().swaps().addAll(leading);
-    return Optional.of(new SequencePlan(leading, stages));
+    return Optional.of(new SequencePlan(leading, stages, agreed));
   }
 }
