@@ -7,6 +7,7 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.programs.bench.BenchFlags;
+import gcl.programs.bench.PacedJob;
 import gcl.programs.bench.ResultFiles;
 import java.util.ArrayList;
 import java.util.List;

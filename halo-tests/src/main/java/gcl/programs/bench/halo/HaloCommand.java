@@ -11,6 +11,7 @@ import gcl.launch.flags.Flag;
 import gcl.launch.output.ProgressLine;
 import gcl.programs.DeviceChoice;
 import gcl.programs.bench.Chart;
+import gcl.programs.bench.PacedJob;
 import gcl.programs.bench.ResultTable;
 import java.util.List;
 import java.util.stream.Stream;

@@ -3,6 +3,7 @@ package gcl.programs.bench.halo;
 import gcl.launch.output.ProgressLine;
 import gcl.launch.start.JavaProcess;
 import gcl.programs.bench.CBuilder;
+import gcl.programs.bench.PacedJob;
 import gcl.programs.bench.ResultTable;
 import gcl.programs.bench.ResultTable.Row;
 import gcl.programs.bench.halo.PeerPrograms.PeerJobs;

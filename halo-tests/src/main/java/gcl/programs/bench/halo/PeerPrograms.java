@@ -3,6 +3,7 @@ package gcl.programs.bench.halo;
 import gcl.geometry.Axis;
 import gcl.launch.start.ShellCommand;
 import gcl.programs.bench.CBuilder;
+import gcl.programs.bench.PacedJob;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ final class PeerPrograms {
   /** Builds the programs. Only PETSc's may be missing, with a notice. */
   PeerPrograms(CBuilder builder) throws IOException {
     this.builder = builder;
+    builder.unpack(PacedJob.class, "paced.h");
     builder.unpack(PeerPrograms.class, "harness.h");
     Path baseline = build("tuned_halo.c", List.of());
     programs.put(BASELINE, baseline);

@@ -1,6 +1,6 @@
 /* What the C programs share: fields, checking and timing. Each defines plan() and exchange().
  *
- *   mpicc -O3 -march=native tuned_halo.c -o tuned_halo
+ *   mpicc -O3 -march=native -I.. tuned_halo.c -o tuned_halo
  *   echo | mpirun --bind-to core -np 2 ./tuned_halo NX NY NZ HX HY HZ FIELDS PX PY PZ STEPS [floor]
  *
  * Sizes are one rank's owned cells, x fastest. An axis with a halo is periodic. Memory is on huge pages.
@@ -16,7 +16,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
+
+#include "paced.h"
 
 static int owned[3], halo[3], total[3], ranks[3], place[3], nfields;
 static size_t stride[4];
@@ -75,21 +76,6 @@ static void rewrite_rim(void) {
 
 static int ascending(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Rank 0 waits for a line of input. The others sleep meanwhile, to leave the cores to whoever is being timed. */
-static int another_round(int rank) {
-  int more = 0, told = 0;
-  MPI_Request word;
-  if (rank == 0) {
-    puts("ready");
-    fflush(stdout);
-    more = getchar() != EOF;
-  }
-  MPI_Ibcast(&more, 1, MPI_INT, 0, MPI_COMM_WORLD, &word);
-  while (MPI_Test(&word, &told, MPI_STATUS_IGNORE), !told)
-    if (rank != 0) usleep(10000);
-  return more;
 }
 
 /* Whether some host has more ranks than they have cores between them. */

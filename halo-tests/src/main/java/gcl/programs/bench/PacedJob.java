@@ -1,4 +1,4 @@
-package gcl.programs.bench.halo;
+package gcl.programs.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,9 +26,9 @@ import java.util.function.Supplier;
  * it sleeps. Rounds of two jobs thus lie a moment apart, and a machine whose speed drifts treats
  * both alike.
  */
-final class PacedJob implements AutoCloseable {
+public final class PacedJob implements AutoCloseable {
   /** Has a job time a round for each line of its input, and print the times alone. */
-  static final Flag PACED = Flag.internal("paced");
+  public static final Flag PACED = Flag.internal("paced");
 
   private static final String READY = "ready";
 
@@ -40,15 +40,15 @@ final class PacedJob implements AutoCloseable {
 
   private final Process process;
 
-  /** Starts a job, and waits until it has checked its ghosts and warmed up. */
-  PacedJob(ShellCommand command) throws IOException {
+  /** Starts a job, and waits until it has set itself up. */
+  public PacedJob(ShellCommand command) throws IOException {
     // In an allocation of Slurm's, a step would wait for the cores of those that sleep.
     process = command.with(Map.of("SLURM_OVERLAP", "1")).startPiped();
     times();
   }
 
   /** Returns the microseconds of each variant in one more round. */
-  Map<String, Double> round() throws IOException {
+  public Map<String, Double> round() throws IOException {
     try {
       process.getOutputStream().write('\n');
       process.getOutputStream().flush();
@@ -56,6 +56,21 @@ final class PacedJob implements AutoCloseable {
       ChildProcesses.stopIfExiting();
     }
     return times();
+  }
+
+  /** Has rank 0 ask for a round while the others sleep. Only it gets the figures. Collective. */
+  public Map<String, Double> round(Communicator comm) {
+    if (comm.rank() != 0) {
+      awaitRoot(comm);
+      return Map.of();
+    }
+    try {
+      Map<String, Double> times = round();
+      wakeOthers(comm, true);
+      return times;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
   }
 
   @Override
@@ -71,7 +86,7 @@ final class PacedJob implements AutoCloseable {
   }
 
   /** Is the job's side: runs rounds until the input ends. Collective. */
-  static void serve(Communicator comm, Supplier<Map<String, Double>> round) {
+  public static void serve(Communicator comm, Supplier<Map<String, Double>> round) {
     var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     while (comm.rank() == 0 ? readAndForward(comm, input) : awaitRoot(comm)) {
       Map<String, Double> times = round.get();
@@ -84,13 +99,17 @@ final class PacedJob implements AutoCloseable {
   private static boolean readAndForward(Communicator comm, BufferedReader input) {
     System.out.println(READY);
     try {
-      int[] more = {input.readLine() == null ? 0 : 1};
-      for (int rank = 1; rank < comm.size(); rank++) {
-        comm.send(rank, 0, Span.of(more));
-      }
-      return more[0] == 1;
+      boolean more = input.readLine() != null;
+      wakeOthers(comm, more);
+      return more;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void wakeOthers(Communicator comm, boolean more) {
+    for (int rank = 1; rank < comm.size(); rank++) {
+      comm.send(rank, 0, Span.of(new int[] {more ? 1 : 0}));
     }
   }
 
