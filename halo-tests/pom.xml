@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>gcl4j</groupId>
+      <artifactId>gcl-stencil</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>gcl4j</groupId>
       <!-- For JOCL and JCuda, through which md launches its kernels. It runs on a CPU without them. -->
       <artifactId>gcl-gpu</artifactId>
       <version>${project.version}</version>

@@ -5,12 +5,15 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("requires-automatic") // JOCL and JCuda have no module descriptors
 module gcl.programs {
   requires gcl.launch;
+  requires gcl.stencil;
   requires java.management;
   requires static gcl.gpu;
   requires static jcuda;
   requires static jocl;
   requires static org.jspecify;
 
+  opens gcl.programs.bench.solver to
+      gcl.stencil;
   opens gcl.programs.check to
       gcl.core;
 

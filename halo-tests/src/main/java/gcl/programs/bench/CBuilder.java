@@ -52,13 +52,26 @@ public final class CBuilder implements AutoCloseable {
 
   /** Compiles a source file and returns the program. */
   public Path build(Path source, List<String> flags) throws IOException {
-    Path program = Path.of(source + ".out");
+    compile(source, flags);
+    return programOf(source);
+  }
+
+  /** Compiles a source file into {@link #programOf} it, and returns what the compiler printed. */
+  String compile(Path source, List<String> flags) throws IOException {
+    Path program = programOf(source);
     var words =
         new ArrayList<>(
             List.of(compiler(launcher.program()), "-o", program.toString(), source.toString()));
     words.addAll(flags);
-    run(new ShellCommand(Map.of(), words));
-    return program;
+    return run(new ShellCommand(Map.of(), words));
+  }
+
+  static Path programOf(Path source) {
+    return Path.of(source + ".out");
+  }
+
+  String compilerVersion() throws IOException {
+    return run(new ShellCommand(Map.of(), List.of(compiler(launcher.program()), "--version")));
   }
 
   /** Runs a program under the launcher, and returns what it printed. */

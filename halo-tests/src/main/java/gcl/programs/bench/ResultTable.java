@@ -18,8 +18,8 @@ import java.util.function.Function;
  */
 public final class ResultTable {
   // The columns of a table that compares the library with one other program or loop.
-  private static final String OURS = "ours";
-  private static final String PEER = "peer";
+  public static final String OURS = "ours";
+  public static final String PEER = "peer";
 
   /** The rounds of one workload or operation. */
   public static final class Row {
@@ -84,6 +84,11 @@ public final class ResultTable {
   /** Returns a row, which is empty at first. */
   public Row row(String name) {
     return rows.computeIfAbsent(name, _ -> new Row());
+  }
+
+  /** Adds a row that has been filled elsewhere. */
+  public void put(String name, Row row) {
+    rows.put(name, row);
   }
 
   public Map<String, Row> rows() {

@@ -1,7 +1,5 @@
 package gcl.programs.bench.solver;
 
-import gcl.World;
-import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -11,28 +9,19 @@ import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
 import gcl.programs.bench.BenchFlags;
 import gcl.programs.bench.CBuilder;
+import gcl.programs.bench.Comparison;
 import gcl.programs.bench.ResultFiles;
 import gcl.programs.bench.ResultTable;
-import gcl.programs.bench.solver.Heat.HeatResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.List;
+import java.util.EnumSet;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** {@code gcl bench heat}: a whole solver on threads, beside the same in C with MPI. */
 public final class HeatCommand extends AbstractCommand {
-
-  /** C fuses multiplications with additions, and sums in another order. */
-  private static final double TOLERANCE = 1e-9;
-
-  private static final Pattern PRINTED = Pattern.compile("(?m)^heat ([0-9.e+-]+) ([0-9.e+-]+)$");
-
   private static final Flag CELLS = BenchFlags.CELLS.withDefault(256);
-  private static final Flag STEPS = Flag.of("steps", "N", "the steps of one round").withDefault(30);
+  private static final Flag STEPS = HeatComparison.STEPS.withDefault(30);
   private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(9);
 
   /** Creates the command. */
@@ -51,62 +40,43 @@ public final class HeatCommand extends AbstractCommand {
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     int ranks = invocation.ranks(BenchFlags.RANKS);
-    var heat = new Heat(arguments.count(CELLS, Math.max(ranks, 2)), arguments.count(STEPS));
-    int rounds = arguments.count(ROUNDS);
+    int size = arguments.count(CELLS, Math.max(ranks, 2));
+    var heat = new HeatComparison(ranks, size, arguments.count(STEPS), arguments.count(ROUNDS));
     var files = ResultFiles.of(arguments);
-    if (!invocation.onThreads() || LaunchedJob.detect().isPresent()) {
-      throw new IllegalArgumentException(
-          "bench heat starts C's MPI job itself, which a rank of one cannot; run it with --transport=threads and no launcher");
-    }
-    return invocation.inProcesses(ranks, () -> compare(heat, ranks, rounds, files));
+    HeatComparison.prepare(invocation);
+    return invocation.inProcesses(ranks, () -> report(heat, compare(heat), files));
   }
 
-  private static ExitStatus compare(Heat heat, int ranks, int count, ResultFiles files) {
-
-    var table = new ResultTable();
+  private static Map<Stepping, Comparison> compare(HeatComparison heat) {
     try (var builder = new CBuilder()) {
-      Path program =
-          builder.build(
-              builder.unpack(HeatCommand.class, "heat.c"), List.of("-O3", "-march=native", "-lm"));
-      inJava(heat, ranks); // for the JIT
-      for (int round = 0; round < count; round++) {
-        HeatResult ours = inJava(heat, ranks);
-        HeatResult theirs = inC(builder, program, heat, ranks);
-        if (!(Math.abs(ours.norm() - theirs.norm()) <= TOLERANCE * ours.norm())) {
-          System.err.printf("gcl: the norm is %s, but C's is %s%n", ours.norm(), theirs.norm());
-          return ExitStatus.WRONG_RESULT;
-        }
-        table.row("heat").add(ours.microseconds(), theirs.microseconds());
-      }
+      return heat.run(builder, EnumSet.allOf(Stepping.class));
     } catch (IOException e) {
       throw new UncheckedIOException("the C program cannot be had: " + e.getMessage(), e);
     }
-    System.out.printf("Microseconds for a step of %d^3 cells, with -n %d%n", heat.size(), ranks);
-    Json json = table.row("heat").json("us", "c").put("cells", heat.size()).put("ranks", ranks);
+  }
+
+  /** The plain loops have the row {@code heat}, and the top level of the JSON. */
+  private static ExitStatus report(
+      HeatComparison heat, Map<Stepping, Comparison> results, ResultFiles files) {
+    var table = new ResultTable();
+    Json json = Objects.requireNonNull(results.get(Stepping.LOOPS)).microseconds().json("us", "c");
+    json.put("cells", heat.size()).put("ranks", heat.ranks());
+    for (Map.Entry<Stepping, Comparison> result : results.entrySet()) {
+      Stepping stepping = result.getKey();
+      if (!result.getValue().sameBits()) {
+        System.err.println("gcl: wrong bits from the " + stepping + ": the checksum is not C's");
+        return ExitStatus.WRONG_RESULT;
+      }
+      table.put(
+          stepping == Stepping.LOOPS ? "heat" : "heat, " + stepping,
+          result.getValue().microseconds());
+      if (stepping != Stepping.LOOPS) {
+        json.put(stepping.toString(), result.getValue().microseconds().json("us", "c"));
+      }
+    }
+    System.out.printf(
+        "Microseconds for a step of %d^3 cells, with -n %d%n", heat.size(), heat.ranks());
     files.publish(table.textOfRounds("", "C with MPI"), json);
     return ExitStatus.SUCCESS;
-  }
-
-  /** A job for each round, so that no waiting rank takes a core from C. */
-  private static HeatResult inJava(Heat heat, int ranks) {
-    var result = new AtomicReference<>(new HeatResult(0, 0));
-    World.run(
-        ranks,
-        comm -> {
-          comm.spreadOverCores(); // as a launcher binds C's ranks
-          result.set(heat.run(comm));
-        });
-    return Objects.requireNonNull(result.get());
-  }
-
-  private static HeatResult inC(CBuilder builder, Path program, Heat heat, int ranks)
-      throws IOException {
-    String output =
-        builder.launch(ranks, program, List.of("" + ranks, "" + heat.size(), "" + heat.steps()));
-    Matcher line = PRINTED.matcher(output);
-    if (!line.find()) {
-      throw new IOException("it printed no time: " + output);
-    }
-    return new HeatResult(Double.parseDouble(line.group(1)), Double.parseDouble(line.group(2)));
   }
 }

@@ -1,14 +1,16 @@
 /*
- * The peer of gcl bench heat: Heat.java in C with MPI. Slabs along z exchange whole planes while
- * the interior is relaxed. The arguments are RANKS SIZE STEPS, and it prints the median step in
- * microseconds and the 2-norm of the last field.
+ * Heat.java in C with MPI. Slabs along z exchange whole planes while the interior is relaxed. The
+ * arguments are RANKS SIZE STEPS. For each line of input it runs from the start values, and prints
+ * the median step in microseconds and the checksum of the last field.
  */
-#include <math.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "checksum.h"
+#include "paced.h"
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
@@ -37,11 +39,12 @@ static void wrap(double *plane) {
   memcpy(plane + (n + 1) * dy, plane + dy, dy * sizeof *plane);
 }
 
-/* Each new plane is wrapped while it is in cache. */
+/* Each new plane is wrapped while it is in cache. One copy, so that the compiler reports on one. */
+__attribute__((noinline))
 static void relax(const double *restrict u, double *restrict next, int first, int last) {
   for (int k = first; k <= last; k++) {
     for (int j = 1; j <= n; j++) {
-      for (long at = k * dz + j * dy + 1; at <= k * dz + j * dy + n; at++) {
+      for (long at = k * dz + j * dy + 1; at <= k * dz + j * dy + n; at++) { /* hot */
         double x = u[at - 1] + u[at + 1];
         double y = u[at - dy] + u[at + dy];
         double z = u[at - dz] + u[at + dz];
@@ -55,6 +58,47 @@ static void relax(const double *restrict u, double *restrict next, int first, in
 static int ascending(const void *left, const void *right) {
   double a = *(const double *)left, b = *(const double *)right;
   return (a > b) - (a < b);
+}
+
+static void start(double *u, int z0) {
+  for (int k = 0; k < nz; k++) {
+    for (int j = 0; j < n; j++) {
+      for (int i = 0; i < n; i++) {
+        u[(k + 1) * dz + (j + 1) * dy + i + 1] = (i * 7 + j * 13 + (z0 + k) * 29) % 31 - 15;
+      }
+    }
+    wrap(u + (k + 1) * dz);
+  }
+}
+
+/* Returns the slowest rank's seconds. */
+static double step(double *u, double *next, int below, int above) {
+  MPI_Request requests[4];
+  MPI_Status statuses[4];
+  MPI_Barrier(MPI_COMM_WORLD);
+  double begun = MPI_Wtime();
+  MPI_Irecv(u, dz, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &requests[0]);
+  MPI_Irecv(u + (nz + 1) * dz, dz, MPI_DOUBLE, above, 1, MPI_COMM_WORLD, &requests[1]);
+  MPI_Isend(u + nz * dz, dz, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &requests[2]);
+  MPI_Isend(u + dz, dz, MPI_DOUBLE, below, 1, MPI_COMM_WORLD, &requests[3]);
+  relax(u, next, 2, nz - 1);
+  MPI_Waitall(4, requests, statuses);
+  relax(u, next, 1, 1);
+  relax(u, next, nz, nz);
+  double seconds = MPI_Wtime() - begun;
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return seconds;
+}
+
+static double checksum(const double *u, int z0) {
+  uint64_t sum = 0, index = (uint64_t)z0 * n * n;
+  for (int k = 1; k <= nz; k++) {
+    for (int j = 1; j <= n; j++) {
+      for (int i = 1; i <= n; i++) sum += checksum_term(u[k * dz + j * dy + i], index++);
+    }
+  }
+  MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+  return checksum_of(sum);
 }
 
 int main(int argc, char **argv) {
@@ -74,46 +118,19 @@ int main(int argc, char **argv) {
   dz = dy * dy;
   double *u = field(0), *next = field(1152), *times = malloc(steps * sizeof *times);
   if (times == NULL) MPI_Abort(MPI_COMM_WORLD, 3);
-  for (int k = 0; k < nz; k++) {
-    for (int j = 0; j < n; j++) {
-      for (int i = 0; i < n; i++) {
-        u[(k + 1) * dz + (j + 1) * dy + i + 1] = (i * 7 + j * 13 + (z0 + k) * 29) % 31 - 15;
-      }
+  while (another_round(rank)) {
+    start(u, z0);
+    for (int done = 0; done < steps; done++) {
+      times[done] = step(u, next, below, above);
+      double *old = u;
+      u = next;
+      next = old;
     }
-    wrap(u + (k + 1) * dz);
+    double sum = checksum(u, z0);
+    qsort(times, steps, sizeof *times, ascending);
+    double median = (times[(steps - 1) / 2] + times[steps / 2]) / 2;
+    if (rank == 0) printf("step\t%.3f\nchecksum\t%.0f\n", median * 1e6, sum);
   }
-
-  MPI_Barrier(MPI_COMM_WORLD);
-  for (int step = 0; step < steps; step++) {
-    MPI_Request requests[4];
-    MPI_Status statuses[4];
-    double begun = MPI_Wtime();
-    MPI_Irecv(u, dz, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &requests[0]);
-    MPI_Irecv(u + (nz + 1) * dz, dz, MPI_DOUBLE, above, 1, MPI_COMM_WORLD, &requests[1]);
-    MPI_Isend(u + nz * dz, dz, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &requests[2]);
-    MPI_Isend(u + dz, dz, MPI_DOUBLE, below, 1, MPI_COMM_WORLD, &requests[3]);
-    relax(u, next, 2, nz - 1);
-    MPI_Waitall(4, requests, statuses);
-    relax(u, next, 1, 1);
-    relax(u, next, nz, nz);
-    times[step] = MPI_Wtime() - begun;
-    MPI_Allreduce(MPI_IN_PLACE, &times[step], 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    double *old = u;
-    u = next;
-    next = old;
-  }
-
-  double squares = 0;
-  for (int k = 1; k <= nz; k++) {
-    for (int j = 1; j <= n; j++) {
-      double row = 0;
-      for (int i = 1; i <= n; i++) row += u[k * dz + j * dy + i] * u[k * dz + j * dy + i];
-      squares += row;
-    }
-  }
-  MPI_Allreduce(MPI_IN_PLACE, &squares, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-  qsort(times, steps, sizeof *times, ascending);
-  if (rank == 0) printf("heat %.3f %.17g\n", times[steps / 2] * 1e6, sqrt(squares));
   MPI_Finalize();
   return 0;
 }

@@ -20,13 +20,16 @@ class SolverBenchmarksTest {
     assertThat(Gcl.inThisJvm(new SumCommand(), "--cells=2000").err()).contains("at most 1024");
   }
 
-  /** The command fails unless both reach the same norm. */
+  /** The command fails unless both reach the same bits. */
   @Test
   void heatAgreesWithC() {
     Gcl.assumeInstalled("mpicc");
     Gcl.assumeInstalled("mpirun");
     Outcome outcome = Gcl.inThisJvm(new HeatCommand(), "--cells=11", "--steps=5", "--rounds=1");
     assertThat(outcome.status()).as(outcome.err()).isZero();
-    assertThat(outcome.out()).containsPattern("heat" + FIGURES);
+    assertThat(outcome.out())
+        .containsPattern("heat" + FIGURES)
+        .containsPattern("heat, stencil" + FIGURES)
+        .containsPattern("heat, sequence" + FIGURES);
   }
 }
