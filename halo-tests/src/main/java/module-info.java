@@ -14,6 +14,8 @@ module gcl.programs {
 
   opens gcl.programs.bench.solver to
       gcl.stencil;
+  opens gcl.programs.bench.stencil to
+      gcl.stencil;
   opens gcl.programs.check to
       gcl.core;
 
@@ -24,6 +26,7 @@ module gcl.programs {
       gcl.programs.bench.halo.ModelCommand,
       gcl.programs.bench.solver.HeatCommand,
       gcl.programs.bench.solver.SumCommand,
+      gcl.programs.bench.stencil.StencilCommand,
       gcl.programs.bench.window.OverlapCommand,
       gcl.programs.bench.window.ShiftCommand,
       gcl.programs.check.CheckCommand,
