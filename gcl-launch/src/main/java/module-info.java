@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module gcl.launch {
   requires transitive gcl.core;
   requires com.google.gson;
+  requires gcl.stencil;
   requires java.compiler;
   requires java.management;
   requires org.apache.commons.cli;
@@ -23,6 +24,10 @@ module gcl.launch {
       gcl.programs;
   exports gcl.launch.start to
       gcl.programs;
+
+  // For the stencil of Training.
+  opens gcl.launch to
+      gcl.stencil;
 
   uses gcl.launch.command.Command;
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,43 @@ class GclScriptTest {
     assertThat(outcome.err()).isEmpty();
     assertThat(outcome.status()).isZero();
     assertThat(outcome.out()).isNotBlank();
+  }
+
+  @Test
+  void aStencilRunsAsVectorCodeWithNoWarning() throws IOException {
+    expectVectorCode("threads");
+  }
+
+  @Test
+  @Tag("slow")
+  void soItDoesOnMpi() throws IOException {
+    Gcl.assumeInstalled("mpirun");
+    expectVectorCode("mpi");
+  }
+
+  private void expectVectorCode(String transport) throws IOException {
+    Files.writeString(
+        folder.resolve("Shift.java"),
+        """
+        import module gcl.stencil;
+        void main() {
+          World.run(comm -> {
+            try (Grid grid = Grid.of(70, 5).periodic(Axis.X).halo(1).open(comm)) {
+              DoubleField u = grid.doubles("u"), next = grid.doubles("next");
+              u.owned().forEach((i, j, _) -> u.set(i, j, i));
+              Stencil shift = Stencil.of((i, j, _) -> next.set(i, j, u.get(i + 1, j)));
+              shift.warmUp();
+              shift.run();
+              double total = Global.sum(next);
+              if (comm.rank() == 1) IO.println(total + " " + shift.describe());
+            }
+          });
+        }
+        """);
+    Outcome outcome =
+        Gcl.with("run", "-n2", "--transport=" + transport, "Shift.java").in(folder).run();
+    assertThat(outcome).extracting(Outcome::status, Outcome::err).containsExactly(0, "");
+    assertThat(outcome.out()).startsWith("12075.0 ").contains("-bit vectors");
   }
 
   @Test
@@ -124,7 +162,7 @@ class GclScriptTest {
     Path project = Files.createDirectories(folder.resolve("a project/bin")).getParent();
     Files.copy(Path.of(Gcl.SCRIPT), project.resolve("bin/gcl"));
     Files.writeString(project.resolve("pom.xml"), "<version>7</version>\n");
-    for (String module : List.of("gcl-core", "gcl-launch", "halo-tests")) {
+    for (String module : List.of("gcl-core", "gcl-stencil", "gcl-launch", "halo-tests")) {
       Files.createDirectories(project.resolve(module + "/src/main"));
       Files.createFile(project.resolve(module + "/pom.xml"));
     }

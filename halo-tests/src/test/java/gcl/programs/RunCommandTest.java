@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.launch.run.RunCommand;
 import gcl.programs.Gcl.Outcome;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +59,36 @@ class RunCommandTest {
         .isEqualTo(expected);
     assertThat(run("-n3", classes + "/demo/Count.class", "--help", "a b")).isEqualTo(expected);
     assertThat(run("-n3", jar, "--help", "a b")).isEqualTo(expected);
+  }
+
+  /** A stencil reads its body's class file, wherever that lies. */
+  @Test
+  void aStencilRunsFromAClassAJarAndASourceFileThatHasChangedSince() throws IOException {
+    String text =
+        """
+        package demo;
+        class Total {
+          void main() {
+            gcl.World.run(comm -> {
+              try (var grid = gcl.grid.Grid.of(7, 5).open(comm)) {
+                var u = grid.doubles("u");
+                IO.println(gcl.stencil.Stencil.sum((i, j, _) -> u.get(i, j) + TERM).run());
+              }
+            });
+          }
+        }
+        """;
+    String source = write("Total.java", text.replace("TERM", "2"));
+    String classes = folder.resolve("classes").toString();
+    String jar = folder.resolve("total.jar").toString();
+    tool("javac", "-cp", LIBRARY, "-d", classes, source);
+    tool("jar", "--create", "--file", jar, "--main-class", "demo.Total", "-C", classes, ".");
+    assertThat(run("-n1", classes + "/demo/Total.class")).isEqualTo(new Outcome(0, "70.0\n", ""));
+    assertThat(run("-n1", jar)).isEqualTo(new Outcome(0, "70.0\n", ""));
+
+    write("Total.java", text.replace("TERM", "3"));
+    assertThat(run("-n1", "--class-path", classes + File.pathSeparator + LIBRARY, source))
+        .isEqualTo(new Outcome(0, "105.0\n", ""));
   }
 
   @Test

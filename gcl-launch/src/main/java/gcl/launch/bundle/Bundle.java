@@ -21,8 +21,12 @@ import java.util.stream.Stream;
  * JCuda's automatic modules.
  */
 final class Bundle {
-  /** With these {@code gcl run} compiles a source file, and Flight Recorder records. */
-  private static final List<String> TOOLS = List.of("jdk.compiler", "jdk.zipfs", "jdk.jfr");
+  /**
+   * No module requires these. With them {@code gcl run} compiles a source file, Flight Recorder
+   * records, and stencils run as vector code.
+   */
+  private static final List<String> TOOLS =
+      List.of("jdk.compiler", "jdk.zipfs", "jdk.jfr", "jdk.incubator.vector");
 
   /** The scripts are the checkout's own: {@code bin/gcl} knows a bundle by its runtime. */
   private static final List<String> FROM_CHECKOUT =

@@ -11,6 +11,7 @@ import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.start.Launcher;
 import gcl.launch.start.Site;
+import gcl.stencil.internal.cpu.VectorApi;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +42,7 @@ public final class DoctorCommand extends AbstractCommand {
   private static void machine(Settings settings) {
     System.out.println("This machine");
     row("JDK", Machine.jdk());
+    row("vectors", Machine.vectors(VectorApi.bits()));
     row("MPI library", Machine.mpi(settings));
     row("Java bindings", Machine.javaBindings());
     row("mpirun", Machine.launcher("mpirun"));

@@ -7,6 +7,7 @@ import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.launch.start.LauncherKind;
 import gcl.launch.start.SearchPath;
+import gcl.stencil.internal.cpu.VectorApi;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,15 @@ final class Machine {
             Runtime.version(),
             System.getProperty("java.home"),
             Runtime.getRuntime().availableProcessors());
+  }
+
+  static String vectors(int bits) {
+    return bits > 0
+        ? bits + " bits, for stencils"
+        : MISSING
+            + "stencils run as scalar code without the Vector API; put "
+            + VectorApi.FLAG
+            + " in GCL_JAVA_FLAGS";
   }
 
   static String mpi(Settings settings) {

@@ -63,6 +63,7 @@ public final class CommonFlags {
       case "route" -> choice(setting, "the route of every halo exchange", "by rule or tuning");
       case "shared-memory" -> flag(setting, "on|off", "shared memory for halos and windows");
       case "background-copy" -> flag(setting, "auto|on|off", "a thread for windows' large copies");
+      case "cores-per-rank" -> flag(setting, "N|auto", "the cores on which a rank runs stencils");
       case "mpi-library" -> flag(setting, "FILE", "the MPI library; auto is the launcher's own");
       case "device" ->
           choice(

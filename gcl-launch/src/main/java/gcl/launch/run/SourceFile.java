@@ -1,7 +1,9 @@
 package gcl.launch.run;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -25,6 +27,7 @@ import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles a source file in memory, with those of the files beside it that it uses. */
 final class SourceFile {
@@ -85,7 +88,7 @@ final class SourceFile {
 
   /** Returns the library and, for a program with kernels of its own, the bindings that are here. */
   private static String visibleModules() {
-    return Stream.of("gcl.core", "jocl", "jcuda")
+    return Stream.of("gcl.core", "gcl.stencil", "jocl", "jcuda")
         .filter(name -> ModuleLayer.boot().findModule(name).isPresent())
         .collect(Collectors.joining(","));
   }
@@ -137,6 +140,18 @@ final class SourceFile {
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
       return classes.containsKey(name) ? define(name) : super.loadClass(name, resolve);
+    }
+
+    /** A stencil reads the class file of its body. */
+    @Override
+    public @Nullable InputStream getResourceAsStream(String name) {
+      ByteArrayOutputStream compiled =
+          name.endsWith(".class")
+              ? classes.get(name.replaceFirst("\\.class$", "").replace('/', '.'))
+              : null;
+      return compiled == null
+          ? super.getResourceAsStream(name)
+          : new ByteArrayInputStream(compiled.toByteArray());
     }
 
     private synchronized Class<?> define(String name) {

@@ -20,5 +20,6 @@ class MachineTest {
     assertThat(Machine.sharedMemory(folder.resolve("gone"))).contains("missing: ", "--shm-size");
     assertThat(Machine.launcher(folder + "/gone")).contains("missing: ", "correct the profile");
     assertThat(Machine.devices("cuda")).contains("missing: ", "gcl-gpu");
+    assertThat(Machine.vectors(0)).contains("missing: ", "--add-modules jdk.incubator.vector");
   }
 }

@@ -128,6 +128,8 @@ class ProfileRunTest {
     assertThat(outcome.out().replaceAll(" +", " "))
         .contains(
             " JDK 2",
+            " bits, for stencils\n",
+            " CORES_PER_RANK auto from the default\n",
             " TIMEOUT 3 from --timeout\n",
             " SHARED_MEMORY off from -Dgcl.shared-memory\n",
             " ROUTE buffers from GCL_ROUTE\n",
