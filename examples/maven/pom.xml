@@ -16,8 +16,9 @@
 
   <dependencies>
     <dependency>
+      <!-- It brings gcl-core. -->
       <groupId>gcl4j</groupId>
-      <artifactId>gcl-core</artifactId>
+      <artifactId>gcl-stencil</artifactId>
       <version>1.0.0</version>
     </dependency>
     <dependency>
@@ -56,7 +57,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --add-modules jdk.incubator.vector</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -72,6 +73,8 @@
             </manifest>
             <manifestEntries>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <!-- Lets stencils load the Vector API. -->
+              <Add-Exports>java.base/jdk.internal.module</Add-Exports>
             </manifestEntries>
           </archive>
         </configuration>

@@ -5,10 +5,9 @@ import static gcl.geometry.Axis.Y;
 
 import gcl.World;
 import gcl.comm.Communicator;
-import gcl.global.Global;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
-import gcl.halo.HaloExchange;
+import gcl.stencil.Stencil;
 
 /** A wind carries a ramp diagonally across a periodic plane, one cell in each step. */
 public final class Solver {
@@ -33,16 +32,13 @@ public final class Solver {
     try (Grid grid = Grid.of(NX, NY).periodic(X, Y).halo(1).open(comm)) {
       DoubleField u = grid.doubles("u");
       DoubleField next = grid.doubles("next");
-      HaloExchange halo = HaloExchange.plan(u);
-      u.owned().forEach((i, j, k) -> u.set(i, j, k, exact(i, j, 0)));
+      u.owned().forEach((i, j, _) -> u.set(i, j, exact(i, j, 0)));
+      Stencil carry = Stencil.of((i, j, _) -> next.set(i, j, u.get(i - 1, j - 1)));
       for (int step = 0; step < STEPS; step++) {
-        halo.exchange();
-        u.owned().forEach((i, j, k) -> next.set(i, j, k, u.get(i - 1, j - 1, k)));
+        carry.run();
         u.swap(next);
       }
-      DoubleField error = grid.doubles("error");
-      u.owned().forEach((i, j, k) -> error.set(i, j, k, u.get(i, j, k) - exact(i, j, STEPS)));
-      return Global.normMax(error);
+      return Stencil.max((i, j, _) -> Math.abs(u.get(i, j) - exact(i, j, STEPS))).run();
     }
   }
 
