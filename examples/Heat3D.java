@@ -2,7 +2,7 @@ import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 
-import module gcl.core;
+import module gcl.stencil;
 
 // A wave of heat fades in a periodic box: bin/gcl run -n 4 examples/Heat3D.java
 
@@ -16,32 +16,18 @@ void main() {
           DoubleField u = grid.doubles("u");
           DoubleField next = grid.doubles("next");
           start(u);
-          HaloExchange halo = HaloExchange.plan(Ghosts.FACES, u);
-          for (int step = 0; step < steps; step++) {
-            halo.begin();
-            relax(u, next, grid.interior());
-            halo.end();
-            for (Box rim : grid.rim()) {
-              relax(u, next, rim);
-            }
-            u.swap(next);
-          }
+          Stencil relax = Stencil.of((i, j, k) -> next.set(i, j, k, relaxed(u, i, j, k)));
+          Sequence.of(relax).thenSwap(u, next).repeat(steps);
           report(u);
         }
       });
 }
 
-void relax(DoubleField u, DoubleField next, Box box) {
-  for (int k = box.z0(); k < box.z1(); k++) {
-    for (int j = box.y0(); j < box.y1(); j++) {
-      for (int i = box.x0(); i < box.x1(); i++) {
-        double x = u.get(i - 1, j, k) + u.get(i + 1, j, k);
-        double y = u.get(i, j - 1, k) + u.get(i, j + 1, k);
-        double z = u.get(i, j, k - 1) + u.get(i, j, k + 1);
-        next.set(i, j, k, 0.25 * u.get(i, j, k) + 0.125 * (x + y + z));
-      }
-    }
-  }
+double relaxed(DoubleField u, int i, int j, int k) {
+  double x = u.get(i - 1, j, k) + u.get(i + 1, j, k);
+  double y = u.get(i, j - 1, k) + u.get(i, j + 1, k);
+  double z = u.get(i, j, k - 1) + u.get(i, j, k + 1);
+  return 0.25 * u.get(i, j, k) + 0.125 * (x + y + z);
 }
 
 /** The analytic solution, for a diffusivity of 1/8 of a cell squared in a step. */
@@ -56,12 +42,10 @@ void start(DoubleField u) {
 
 /** Prints the same on any number of ranks, to the last bit. */
 void report(DoubleField u) {
-  DoubleField error = u.grid().doubles("error");
-  u.owned().forEach((i, j, k) -> error.set(i, j, k, u.get(i, j, k) - exact(i, j, k, steps)));
+  double error = Stencil.max((i, j, k) -> Math.abs(u.get(i, j, k) - exact(i, j, k, steps))).run();
   String text =
       "after %d steps: total heat %s, largest error %s, checksum %08x"
-          .formatted(
-              steps, Global.sum(u), Global.normMax(error), Arrays.hashCode(Global.gather(0, u)));
+          .formatted(steps, Global.sum(u), error, Arrays.hashCode(Global.gather(0, u)));
   if (u.grid().communicator().rank() == 0) {
     IO.println(text);
   }

@@ -2,16 +2,16 @@ import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 
-import module gcl.core;
+import module gcl.stencil;
 
 // The multigrid problem of the NAS Parallel Benchmarks: bin/gcl run -n 4 examples/Multigrid.java S
 
 final Map<String, Integer> sizes = Map.of("S", 32, "W", 128, "A", 256);
 final int iterations = 4;
 
-final Stencil minusA = new Stencil(8.0 / 3, 0, -1.0 / 6, -1.0 / 12);
-final Stencil smoother = new Stencil(-3.0 / 8, 1.0 / 32, -1.0 / 64, 0);
-final Stencil restriction = new Stencil(1.0 / 2, 1.0 / 4, 1.0 / 8, 1.0 / 16);
+final Weights minusA = new Weights(8.0 / 3, 0, -1.0 / 6, -1.0 / 12);
+final Weights smoother = new Weights(-3.0 / 8, 1.0 / 32, -1.0 / 64, 0);
+final Weights restriction = new Weights(1.0 / 2, 1.0 / 4, 1.0 / 8, 1.0 / 16);
 
 void main(String[] args) {
   if (args.length != 1 || !sizes.containsKey(args[0])) {
@@ -20,12 +20,12 @@ void main(String[] args) {
   int n = sizes.get(args[0]);
   World.run(
       comm -> {
-        try (Level finest = new Level(Grid.of(n, n, n).periodic(X, Y, Z).halo(1).open(comm))) {
-          DoubleField v = charges(finest.grid);
-          finest.residual(v);
+        try (Grid grid = Grid.of(n, n, n).periodic(X, Y, Z).halo(1).open(comm);
+            Level finest = new Level(charges(grid), grid.doubles("r"))) {
+          finest.residual.run();
           for (int iteration = 1; iteration <= iterations; iteration++) {
-            finest.cycle(v);
-            finest.residual(v);
+            finest.cycle();
+            finest.residual.run();
             double norm = Global.norm2(finest.r) / Math.sqrt((double) n * n * n);
             if (comm.rank() == 0) {
               IO.println(String.format(Locale.ROOT, "iteration %d: norm %.12e", iteration, norm));
@@ -37,80 +37,80 @@ void main(String[] args) {
 
 /** One grid's solution u and residual r, and the way down to the coarser grids. */
 class Level implements AutoCloseable {
-  final Grid grid;
   final DoubleField u;
   final DoubleField r;
-  final HaloExchange halo;
+  final Stencil residual;
+  final Stencil smooth;
   final Optional<Descent> descent;
 
-  Level(Grid grid) {
-    this.grid = grid;
-    u = grid.doubles("u");
-    r = grid.doubles("r");
-    halo = HaloExchange.plan(u);
-    descent = u.domain().size(X) > 2 ? Optional.of(new Descent(grid)) : Optional.empty();
+  /** The right-hand side v may be r itself. */
+  Level(DoubleField v, DoubleField r) {
+    this.r = r;
+    u = r.grid().doubles("u");
+    residual = add(v, minusA, u, r);
+    smooth = add(u, smoother, r, u);
+    descent = u.domain().size(X) > 2 ? Optional.of(new Descent(u, r)) : Optional.empty();
   }
 
-  /** Improves u by a V-cycle, given its residual for the right-hand side v, which may be r. */
-  void cycle(DoubleField v) {
+  /** Improves u by a V-cycle, given its residual. */
+  void cycle() {
     if (descent.isPresent()) {
-      halo.exchange(r);
-      descent.get().correct(u, r);
-      residual(v);
+      descent.get().correct();
+      residual.run();
     }
-    halo.exchange(r);
-    add(u, smoother, r, u);
-  }
-
-  void residual(DoubleField v) {
-    halo.exchange(u);
-    add(v, minusA, u, r);
+    smooth.run();
   }
 
   @Override
   public void close() {
     descent.ifPresent(Descent::close);
-    grid.close();
   }
 }
 
 /** The coarse cells beneath a rank's fine ones, and the next level, which may be on fewer ranks. */
 class Descent implements AutoCloseable {
-  final DoubleField beneath;
-  final HaloExchange halo;
+  final Grid half;
+  final Grid merged;
   final Level coarse;
+  final Stencil restrict;
+  final Stencil clear;
+  final Stencil prolong;
   final Redistribution down;
   final Redistribution up;
 
-  Descent(Grid fine) {
-    Grid half = Grids.halved(fine).open(fine.communicator());
-    beneath = half.doubles("beneath");
-    halo = HaloExchange.plan(beneath);
-    coarse = new Level(Grids.merged(half, 4).open(fine.communicator()));
+  Descent(DoubleField u, DoubleField r) {
+    half = Grids.halved(u.grid()).open(u.grid().communicator());
+    merged = Grids.merged(half, 4).open(half.communicator());
+    DoubleField beneath = half.doubles("beneath");
+    DoubleField residual = merged.doubles("r");
+    coarse = new Level(residual, residual);
+    restrict = restrict(r, beneath);
     down = Redistribution.plan(beneath, coarse.r);
+    clear = Stencil.of((i, j, k) -> coarse.u.set(i, j, k, 0));
     up = Redistribution.plan(coarse.u, beneath);
+    prolong = prolong(beneath, u);
   }
 
   /** Adds to u what the coarser levels make of its residual. */
-  void correct(DoubleField u, DoubleField r) {
-    restrict(r, beneath);
+  void correct() {
+    restrict.run();
     down.run();
-    coarse.u.owned().forEach((i, j, k) -> coarse.u.set(i, j, k, 0));
-    coarse.cycle(coarse.r);
+    clear.run();
+    coarse.cycle();
     up.run();
-    halo.exchange();
-    prolong(beneath, u);
+    prolong.run();
   }
 
   @Override
   public void close() {
     coarse.close();
-    beneath.grid().close();
+    merged.close();
+    half.close();
   }
 }
 
 /** The weights of 27 points. */
-record Stencil(double centre, double face, double edge, double corner) {
+record Weights(double centre, double face, double edge, double corner) {
   double at(DoubleField f, int i, int j, int k) {
     return centre * f.get(i, j, k)
         + face * (f.get(i - 1, j, k) + f.get(i + 1, j, k) + plus(f, i, j, k))
@@ -128,26 +128,23 @@ record Stencil(double centre, double face, double edge, double corner) {
   }
 }
 
-/** Sets sum to base plus the stencil of f. */
-void add(DoubleField base, Stencil stencil, DoubleField f, DoubleField sum) {
-  sum.owned().forEach((i, j, k) -> sum.set(i, j, k, base.get(i, j, k) + stencil.at(f, i, j, k)));
+/** Sets sum to base plus the weighted neighbours in f. */
+Stencil add(DoubleField base, Weights weights, DoubleField f, DoubleField sum) {
+  return Stencil.of((i, j, k) -> sum.set(i, j, k, base.get(i, j, k) + weights.at(f, i, j, k)));
 }
 
-void restrict(DoubleField fine, DoubleField coarse) {
-  coarse
-      .owned()
-      .forEach(
-          (i, j, k) -> coarse.set(i, j, k, restriction.at(fine, 2 * i + 1, 2 * j + 1, 2 * k + 1)));
+Stencil restrict(DoubleField fine, DoubleField coarse) {
+  return Stencil.of(
+      (i, j, k) -> coarse.set(i, j, k, restriction.at(fine, 2 * i + 1, 2 * j + 1, 2 * k + 1)));
 }
 
 /** Fine index i lies between coarse (i - 1) >> 1 and i >> 1, which are the same if i is odd. */
-void prolong(DoubleField coarse, DoubleField fine) {
-  fine.owned()
-      .forEach(
-          (i, j, k) -> {
-            double eight = square(coarse, i, j, (k - 1) >> 1) + square(coarse, i, j, k >> 1);
-            fine.set(i, j, k, fine.get(i, j, k) + eight / 8);
-          });
+Stencil prolong(DoubleField coarse, DoubleField fine) {
+  return Stencil.of(
+      (i, j, k) -> {
+        double eight = square(coarse, i, j, (k - 1) >> 1) + square(coarse, i, j, k >> 1);
+        fine.set(i, j, k, fine.get(i, j, k) + eight / 8);
+      });
 }
 
 double square(DoubleField coarse, int i, int j, int plane) {

@@ -3,7 +3,7 @@ import static gcl.geometry.Axis.Y;
 import static gcl.grid.Boundary.even;
 import static gcl.grid.Boundary.odd;
 
-import module gcl.core;
+import module gcl.stencil;
 
 // A hump of water collapses in a rotating basin, and its waves run back from the walls:
 //   bin/gcl run -n 4 examples/ShallowWater.java [STEPS [FOLDER]]
@@ -21,13 +21,6 @@ final int stepsPerOutput = 50;
 
 /** The water's depth at the cells' centres, and its velocity on their faces: Arakawa's C grid. */
 record Water(DoubleField h, DoubleField u, DoubleField v) {}
-
-interface Rate {
-  double at(int i, int j);
-}
-
-/** Says how fast a field changes, and has a field of the same points to keep that in. */
-record Equation(DoubleField field, DoubleField rates, Rate rate) {}
 
 void main(String[] args) {
   int steps = args.length > 0 ? Integer.parseInt(args[0]) : 200;
@@ -48,14 +41,7 @@ void main(String[] args) {
 }
 
 void simulate(Water water, Grid grid, int steps, Path folder) {
-  List<Equation> momentum =
-      List.of(
-          equation(water.u, (i, j) -> eastward(water, i, j)),
-          equation(water.v, (i, j) -> northward(water, i, j)));
-  List<Equation> mass = List.of(equation(water.h, (i, j) -> inflow(water, i, j)));
-  HaloExchange all = HaloExchange.plan(water.h, water.u, water.v);
-  HaloExchange flow = HaloExchange.plan(Ghosts.FACES, water.u, water.v);
-
+  Sequence timeStep = timeStep(water, grid);
   Path checkpoint = folder.resolve("checkpoint.nc");
   int first = start(water, checkpoint, grid.communicator());
   try (NetcdfWriter output = describe(water, folder.resolve("water.nc")).resume()) {
@@ -70,8 +56,7 @@ void simulate(Water water, Grid grid, int steps, Path folder) {
         Checkpoint.write(checkpoint, Metadata.of("step", step), water.h, water.u, water.v);
       }
       if (step < steps) {
-        advance(momentum, all);
-        advance(mass, flow);
+        timeStep.run();
       }
     }
   }
@@ -94,26 +79,18 @@ double bell(int cells) {
   return StrictMath.exp(-cells * cells / 30.0);
 }
 
-Equation equation(DoubleField field, Rate rate) {
-  Axis[] staggered = field.staggered().toArray(Axis[]::new);
-  return new Equation(field, field.grid().field("rates").staggered(staggered).doubles(), rate);
-}
-
-/** Takes one time step, working on the interior while the ghosts are on their way. */
-void advance(List<Equation> equations, HaloExchange halo) {
-  halo.begin();
-  equations.forEach(e -> evaluate(e, e.field.interior()));
-  halo.end();
-  equations.forEach(e -> e.field.rim().forEach(rim -> evaluate(e, rim)));
-  for (Equation e : equations) {
-    e.field
-        .owned()
-        .forEach((i, j, _) -> e.field.set(i, j, e.field.get(i, j) + dt * e.rates.get(i, j)));
-  }
-}
-
-void evaluate(Equation e, Box box) {
-  box.forEach((i, j, _) -> e.rates.set(i, j, e.rate.at(i, j)));
+/** The velocity moves first, and the new velocity then carries the water. */
+Sequence timeStep(Water w, Grid grid) {
+  DoubleField h = grid.doubles("next h");
+  DoubleField u = grid.field("next u").staggered(X).doubles();
+  DoubleField v = grid.field("next v").staggered(Y).doubles();
+  return Sequence.of(
+          Stencil.of((i, j, _) -> u.set(i, j, w.u.get(i, j) + dt * eastward(w, i, j))),
+          Stencil.of((i, j, _) -> v.set(i, j, w.v.get(i, j) + dt * northward(w, i, j))))
+      .thenSwap(w.u, u)
+      .thenSwap(w.v, v)
+      .then(Stencil.of((i, j, _) -> h.set(i, j, w.h.get(i, j) + dt * inflow(w, i, j))))
+      .thenSwap(w.h, h);
 }
 
 double eastward(Water w, int i, int j) {

@@ -4,15 +4,19 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import gcl.World;
 import gcl.global.GlobalCases;
+import gcl.stencil.Stencil;
+import java.io.File;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
 
-/** Heat3D and Multigrid, compiled once so that many jobs can run them, and the JIT's work lasts. */
+/** Examples, compiled once so that many jobs can run them, and the JIT's work lasts. */
 public final class Examples {
   private final ClassLoader loader;
 
@@ -21,21 +25,26 @@ public final class Examples {
     loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, World.class.getClassLoader());
   }
 
-  /** Compiles against the module, so that the examples see no more than a user does. */
-  public static void compile(Path classes) throws Exception {
-    Path core = Path.of(World.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    String[] words = {
-      "-proc:none",
-      "--module-path=" + core,
-      "--add-modules=gcl.core",
-      "--class-path=" + classes,
-      "-d",
-      classes.toString(),
-      Gcl.ROOT.resolve("examples/Heat3D.java").toString(),
-      Gcl.ROOT.resolve("examples/Multigrid.java").toString()
-    };
-    assertEquals(
-        0, ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, words));
+  /** Returns javac's flags with which a solver sees the library's exported packages alone. */
+  public static List<String> moduleFlags() throws URISyntaxException {
+    String path = home(World.class) + File.pathSeparator + home(Stencil.class);
+    return List.of("--module-path=" + path, "--add-modules=gcl.stencil");
+  }
+
+  /** Returns the folder or jar that holds a class. */
+  public static String home(Class<?> type) throws URISyntaxException {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+  }
+
+  /** Compiles against the modules, so that the examples see no more than a user does. */
+  public static void compile(Path classes, String... names) throws URISyntaxException {
+    var words = new ArrayList<>(moduleFlags());
+    words.addAll(List.of("-proc:none", "--class-path=" + classes, "-d", classes.toString()));
+    for (String name : names) {
+      words.add(Gcl.ROOT.resolve("examples/" + name + ".java").toString());
+    }
+    ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
+    assertEquals(0, javac.run(System.out, System.err, words.toArray(String[]::new)));
   }
 
   /** Runs a command such as {@code Multigrid S}. */

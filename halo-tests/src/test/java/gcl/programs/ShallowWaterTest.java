@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import javax.tools.ToolProvider;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -38,10 +37,8 @@ class ShallowWaterTest {
   @TempDir Path folder;
 
   @BeforeAll
-  static void runOnOneRank() {
-    Path modules = Gcl.ROOT.resolve("gcl-core/target/classes");
-    String[] words = {"-p", modules + "", "--add-modules=gcl.core", "-d", classes + "", SOURCE};
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, words)).isZero();
+  static void runOnOneRank() throws Exception {
+    Examples.compile(classes, "ShallowWater");
     serialLines = run(1, STEPS, serial);
   }
 

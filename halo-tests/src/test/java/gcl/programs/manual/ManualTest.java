@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import gcl.World;
 import gcl.programs.Examples;
 import gcl.programs.Gcl;
 import gcl.programs.device.Backend;
@@ -14,7 +13,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -105,7 +103,12 @@ class ManualTest {
   private static List<String> quotingLines() throws IOException {
     var lines = new ArrayList<String>();
     for (String folder :
-        List.of("bin", "gcl-core/src/main", "gcl-gpu/src/main", "gcl-launch/src/main")) {
+        List.of(
+            "bin",
+            "gcl-core/src/main",
+            "gcl-stencil/src/main",
+            "gcl-gpu/src/main",
+            "gcl-launch/src/main")) {
       try (Stream<Path> files = Files.walk(Gcl.ROOT.resolve(folder))) {
         files
             .filter(Files::isRegularFile)
@@ -117,11 +120,15 @@ class ManualTest {
     return lines;
   }
 
-  /** Compiles against the module, so that the manual uses no more than a solver can. */
+  /** Compiles against the modules, so that the manual uses no more than a solver can. */
   private static void compile(List<Program> programs, Path folder) throws Exception {
     var words = new ArrayList<>(List.of("-proc:none", "-d", folder.toString()));
-    words.addAll(List.of("--module-path", home(World.class), "--add-modules", "gcl.core"));
-    words.add("--class-path=" + home(CL.class) + File.pathSeparator + home(Assertions.class));
+    words.addAll(Examples.moduleFlags());
+    words.add(
+        "--class-path="
+            + Examples.home(CL.class)
+            + File.pathSeparator
+            + Examples.home(Assertions.class));
     for (Program program : programs) {
       Path file = folder.resolve(program.name() + ".java");
       words.add(Files.writeString(file, program.source()).toString());
@@ -130,10 +137,6 @@ class ManualTest {
     var to = new PrintWriter(said, true);
     ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
     assertThat(javac.run(to, to, words.toArray(String[]::new))).as("%s", said).isZero();
-  }
-
-  private static String home(Class<?> type) throws URISyntaxException {
-    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
   }
 
   /** Runs a program on three thread ranks, and returns what it prints. */

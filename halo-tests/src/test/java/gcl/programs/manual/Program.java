@@ -24,7 +24,7 @@ record Program(String name, String source) {
   private static final Pattern PLACE = Pattern.compile("// (block \\d+ of \\S+)");
   private static final String IMPORTS =
       """
-      import module gcl.core;
+      import module gcl.stencil;
       import static gcl.geometry.Axis.*;
       import static org.assertj.core.api.Assertions.*;
       """;

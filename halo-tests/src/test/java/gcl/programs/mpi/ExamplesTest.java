@@ -37,7 +37,7 @@ class ExamplesTest {
 
   @BeforeAll
   static void compile() throws Exception {
-    Examples.compile(classes);
+    Examples.compile(classes, "Heat3D", "Multigrid");
     examples = new Examples(classes);
   }
 

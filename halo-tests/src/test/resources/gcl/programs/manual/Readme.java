@@ -1,13 +1,18 @@
 final int n = 9;
 final int steps = 4;
-final LongAdder relaxed = new LongAdder();
 
 void main() {
   // block 1 of README.md
-  assertThat(relaxed.sum()).isEqualTo(steps * n * n * n);
 }
 
-void relax(DoubleField u, DoubleField next, Box box) {
-  box.forEach((i, j, k) -> next.set(i, j, k, u.get(i - 1, j, k) + u.get(i, j, k + 1)));
-  relaxed.add(box.cells());
+void start(DoubleField u) {
+  u.owned().forEach((i, j, k) -> u.set(i, j, k, i + j + k == 0 ? 1 : 0));
+}
+
+/** Only four steps straight along x lead that far, and each passes on an eighth. */
+void report(DoubleField u) {
+  assertThat(Global.sum(u)).isEqualTo(1);
+  if (u.owned().contains(n - steps, 0, 0)) {
+    assertThat(u.get(n - steps, 0, 0)).isEqualTo(1.0 / 4096);
+  }
 }
