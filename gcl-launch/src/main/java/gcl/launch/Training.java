@@ -33,7 +33,10 @@ final class Training {
     World.run(2, Training::relax);
   }
 
-  /** Loads what reads and compiles a stencil, the Class-File API among it. */
+  /**
+   * Loads what reads and compiles a stencil, the Class-File API among it. The stencil stays scalar:
+   * Java may refuse to make a cache from a run that has loaded the Vector API's module late.
+   */
   private static void relax(Communicator comm) {
     try (Grid grid = Grid.of(8, 8, 8).periodic(X).halo(1).open(comm)) {
       DoubleField u = grid.doubles("u");

@@ -61,7 +61,10 @@ class GclScriptTest {
     Outcome outcome =
         Gcl.with("run", "-n2", "--transport=" + transport, "Shift.java").in(folder).run();
     assertThat(outcome).extracting(Outcome::status, Outcome::err).containsExactly(0, "");
-    assertThat(outcome.out()).startsWith("12075.0 ").contains("-bit vectors");
+    assertThat(outcome.out())
+        .startsWith("12075.0 ")
+        .contains("-bit vectors")
+        .doesNotContain("scalar");
   }
 
   @Test
