@@ -29,13 +29,19 @@ final class Calls {
 
   private record Signature(Class<?> owner, String name, MethodType type) {}
 
+  /** What has been looked up. All regions of a body share it, as they call the same methods. */
+  static final class Cache {
+    private final Map<Signature, MethodCode> codes = new HashMap<>();
+    private final Map<List<?>, Method> dispatched = new HashMap<>();
+  }
+
   private final Lifting lifting;
   private final Heap heap;
   private final MathCalls math;
-  private final Map<Signature, MethodCode> codes = new HashMap<>();
-  private final Map<List<?>, Method> dispatched = new HashMap<>();
+  private final Cache cache;
 
-  Calls(Lifting lifting) {
+  Calls(Lifting lifting, Cache cache) {
+    this.cache = cache;
     this.lifting = lifting;
     this.heap = lifting.heap;
     this.math = new MathCalls(lifting);
@@ -141,7 +147,7 @@ final class Calls {
   }
 
   private MethodCode code(Target target, Class<?> owner) {
-    return codes.computeIfAbsent(
+    return cache.codes.computeIfAbsent(
         new Signature(owner, target.name(), target.type()),
         _ ->
             MethodCode.of(owner, target.name(), target.type().descriptorString())
@@ -153,7 +159,8 @@ final class Calls {
   }
 
   private Method dispatch(Target target, Class<?> receiver) {
-    return dispatched.computeIfAbsent(List.of(target, receiver), _ -> target.dispatch(receiver));
+    return cache.dispatched.computeIfAbsent(
+        List.of(target, receiver), _ -> target.dispatch(receiver));
   }
 
   private Value onList(Value list, Target target, List<Value> arguments) {

@@ -32,6 +32,7 @@ public final class Lifter {
   private static final int MOST_REGIONS = 128;
 
   private final Graph graph = new Graph();
+  private final Calls.Cache cache = new Calls.Cache();
   private final Object body;
   private final Target method;
   private final String position;
@@ -83,7 +84,7 @@ public final class Lifter {
   }
 
   private Region liftRegion(Box box, boolean maySplit) {
-    var lifting = new Lifting(graph, box, maySplit, position);
+    var lifting = new Lifting(graph, cache, box, maySplit, position);
     List<Value> arguments =
         Stream.of(graph.object(body), graph.index(Axis.X), graph.index(Axis.Y), graph.index(Axis.Z))
             .<Value>map(Term::new)

@@ -43,14 +43,14 @@ final class Lifting {
    * @param maySplit whether a test of an index may split the box
    * @param start where the body begins in the source
    */
-  Lifting(Graph graph, Box box, boolean maySplit, String start) {
+  Lifting(Graph graph, Calls.Cache cache, Box box, boolean maySplit, String start) {
     this.graph = graph;
     this.start = start;
     conditions = new Conditions(graph);
     indices = new Indices(this, box, maySplit);
     cells = new FieldCells(this);
     heap = new Heap(this);
-    calls = new Calls(this);
+    calls = new Calls(this, cache);
   }
 
   /** Runs a method on the present path, and returns its result. */
