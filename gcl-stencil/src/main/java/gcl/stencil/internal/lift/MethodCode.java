@@ -10,9 +10,11 @@ import java.lang.classfile.Instruction;
 import java.lang.classfile.Label;
 import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.ExceptionCatch;
 import java.lang.classfile.instruction.LabelTarget;
 import java.lang.classfile.instruction.LineNumber;
 import java.lang.classfile.instruction.LookupSwitchInstruction;
+import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.classfile.instruction.SwitchCase;
 import java.lang.classfile.instruction.TableSwitchInstruction;
 import java.lang.constant.ClassDesc;
@@ -61,7 +63,7 @@ final class MethodCode {
     this.file = file;
     locals = code.maxLocals();
     stack = code.maxStack();
-    catches = !code.exceptionHandlers().isEmpty();
+
     int line = 0;
     for (CodeElement element : code) {
       switch (element) {
@@ -77,6 +79,7 @@ final class MethodCode {
         default -> {}
       }
     }
+    catches = !code.exceptionHandlers().stream().allMatch(this::isOfRecordPattern);
     // An inner loop's exit may be the last jump back to the start of the outer one.
     for (int first : loops.descendingKeySet()) {
       loops.compute(
@@ -130,6 +133,14 @@ final class MethodCode {
     return MethodType.fromMethodDescriptorString(
             "()" + type.descriptorString(), owner.getClassLoader())
         .returnType();
+  }
+
+  /** The compiler wraps what a record's accessor throws, and a body that throws is refused. */
+  private boolean isOfRecordPattern(ExceptionCatch handler) {
+    int second = place(handler.handler()) + 1;
+    return second < instructions.size()
+        && instruction(second) instanceof NewObjectInstruction create
+        && create.className().name().equalsString("java/lang/MatchException");
   }
 
   private static Stream<Label> targets(Instruction instruction) {
