@@ -9,6 +9,7 @@ import gcl.internal.field.GridAccess;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Index;
 import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.lift.Value.Term;
 import java.util.Collections;
@@ -34,15 +35,30 @@ final class FieldCells {
     if (variable != null) {
       return variable.read(lifting);
     }
-    if (!cell.isTranslation()
-        && written.keySet().stream()
-            .anyMatch(
-                other -> other.field().equals(field) && other.component() == cell.component())) {
-      throw lifting.refusal(
-          "reads %s after it has written that field, so it depends on the order of the cells; read first, or write to a second field"
-              .formatted(cell));
+    Value stored = new Term(lifting.graph.load(cell));
+    for (Map.Entry<Cell, Variable> entry : written.entrySet()) {
+      Cell own = entry.getKey();
+      if (!cell.isTranslation()
+          && own.field().equals(field)
+          && own.component() == cell.component()) {
+        return lifting.choose(isOwn(cell, indices), entry.getValue().read(lifting), stored);
+      }
     }
-    return new Term(lifting.graph.load(cell));
+    return stored;
+  }
+
+  /** Returns where a read such as {@code get(i, j, 0)} is of the cell that the body is at. */
+  private Condition isOwn(Cell cell, List<Value> indices) {
+    Condition own = Condition.ALWAYS;
+    for (Axis axis : cell.axes()) {
+      if (!cell.index(axis).equals(Index.of(axis))) {
+        Node index = lifting.number(indices.get(axis.index()));
+        own =
+            lifting.conditions.and(
+                own, new Tests(lifting).compare(Op.EQUAL, index, lifting.graph.index(axis)));
+      }
+    }
+    return own;
   }
 
   /** Lifts {@code set}, given the arguments. */
