@@ -50,6 +50,11 @@ public final class BoxRunner {
     try (RankLock _ = ready.context().enter()) {
       select(box, version.domain);
       if (cells.isEmpty()) {
+        if (version.domain.limit().equals(Domain.EVERYWHERE)) {
+          throw new IndexOutOfBoundsException(
+              "%s: the box %s lies beyond any field; give a box of this rank's cells"
+                  .formatted(version.source.position(), box));
+        }
         return;
       }
       if (!part.set(cells).clip(version.extent).isSame(cells)) {
