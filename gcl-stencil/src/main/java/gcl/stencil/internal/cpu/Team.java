@@ -34,6 +34,10 @@ public final class Team implements AutoCloseable {
 
   /** Runs all parts of a task at once, and returns or throws when all have ended. */
   public void run(Task task, int parts) {
+    if (closed) {
+      throw new IllegalStateException(
+          "a stencil was run after its job had ended; run it inside World.run");
+    }
     worker(parts - 1);
     for (int n = 0; n < parts - 1; n++) {
       helpers.get(n).start(task, parts);

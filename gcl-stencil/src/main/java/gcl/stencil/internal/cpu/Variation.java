@@ -59,12 +59,11 @@ final class Variation {
     boolean whole = !node.type().isFloating();
     return Optional.ofNullable(
         switch (node.op()) {
-          case LOAD, STORE ->
-              isAdjacent(node.cell()) ? null : "field \"%s\"".formatted(node.cell().field().name());
+          case LOAD, STORE -> obstacle(node.cell());
           case LOOKUP ->
               isAdjacentLookup(node) && isVectorType(node.tableClass().componentType())
                   ? null
-                  : "a table";
+                  : "a table whose values are not adjacent or are smaller than ints";
           case CALL ->
               node.method().getDeclaringClass().getSimpleName() + "." + node.method().getName();
           case REM -> "a remainder";
@@ -102,6 +101,17 @@ final class Variation {
     };
   }
 
+  private @Nullable String obstacle(Cell cell) {
+    GridField field = cell.field();
+    String cause =
+        field.type().bytes() < Integer.BYTES
+            ? "has " + field.type() + "s"
+            : MemoryKind.of(field) == MemoryKind.BYTE_ARRAY
+                ? "lies in a byte array"
+                : isAdjacent(cell) ? null : "has gaps between the values that a row uses";
+    return cause == null ? null : "field \"%s\" (which %s)".formatted(field.name(), cause);
+  }
+
   private boolean isAdjacent(Cell cell) {
     GridField field = cell.field();
     long step = 0;
@@ -114,9 +124,7 @@ final class Variation {
         step += index.scale() * field.layout().stride(axis);
       }
     }
-    return step == 1
-        && field.type().bytes() >= Integer.BYTES
-        && MemoryKind.of(field) != MemoryKind.BYTE_ARRAY;
+    return step == 1;
   }
 
   private static boolean isVectorType(@Nullable Class<?> type) {

@@ -10,6 +10,7 @@ import gcl.stencil.internal.lift.Value.Closure;
 import gcl.stencil.internal.lift.Value.ListCursor;
 import gcl.stencil.internal.lift.Value.LocalObject;
 import gcl.stencil.internal.lift.Value.Term;
+import java.io.PrintStream;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -82,6 +83,10 @@ final class Calls {
       return owner == Object.class || owner == Record.class
           ? NOTHING
           : inline(target, owner, arguments);
+    }
+    if (PrintStream.class.isAssignableFrom(owner)) {
+      throw lifting.refusal(
+          "prints, which is a side effect; to watch a body, call it from a plain loop");
     }
     if (receiver instanceof ListCursor cursor) {
       return advance(cursor, target);

@@ -50,6 +50,9 @@ final class Geometry {
     if (owner == Grid.class || owner == GridField.class) {
       return QUESTIONS.contains(method.getName());
     }
+    if (owner == String.class) { // as a switch on a string asks
+      return Set.of("hashCode", "equals").contains(method.getName());
+    }
     return owner == Enum.class
         ? method.getName().equals("ordinal")
         : PACKAGES.contains(owner.getPackageName()) && method.getReturnType() != void.class;

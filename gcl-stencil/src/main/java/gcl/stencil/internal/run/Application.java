@@ -52,10 +52,13 @@ final class Application implements Team.Task {
 
   /** Applies it to a box, on the calling thread. */
   void runAlone(MutableBox box, Worker worker) {
-    for (int n = 0; n < arguments.length; n++) {
-      version.kernels.get(n).run(arguments[n], box, worker);
+    try {
+      for (int n = 0; n < arguments.length; n++) {
+        version.kernels.get(n).run(arguments[n], box, worker);
+      }
+    } finally {
+      Reference.reachabilityFence(this); // the fields' memory is mapped while they are reachable
     }
-    Reference.reachabilityFence(this); // the fields' memory is mapped while they are reachable
   }
 
   /** Returns the slowest axis that is long enough to be shared evenly, or else the longest. */

@@ -9,6 +9,7 @@ import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
+import gcl.internal.runtime.LeakTracker;
 import gcl.internal.runtime.RankContext;
 import gcl.stencil.internal.analysis.GhostNeed;
 import gcl.stencil.internal.cpu.Team;
@@ -19,7 +20,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
 
-/** What the stencils of one grid share: threads and exchanges. They close with the grid. */
+/**
+ * What the stencils of one grid share: threads and exchanges. They close with the grid, or with the
+ * job.
+ */
 final class GridResources {
   final Team team = new Team();
   final RankContext context;
@@ -31,7 +35,14 @@ final class GridResources {
   private GridResources(GridState grid) {
     context = grid.communicator().context();
     cores = context.cores();
-    grid.own(team, team::close);
+    LeakTracker leaks = context.leakTracker();
+    leaks.releaseAtEnd(team, team::close);
+    grid.own(
+        team,
+        () -> {
+          team.close();
+          leaks.closed(team);
+        });
   }
 
   static GridResources of(Grid grid) {
