@@ -18,6 +18,7 @@ import gcl.internal.settings.Settings;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -39,6 +40,28 @@ class HaloExchangeTest {
             HaloExchange.plan(u).exchange();
             assertThat(new double[] {u.get(grid.owned().x0() - 1), u.get(grid.owned().x1())})
                 .containsExactly(comm.rank() == 0 ? new double[] {7, 4} : new double[] {3, 0});
+          }
+        });
+  }
+
+  @Test
+  void eachFieldMayHaveGhostsOfItsOwn() {
+    World.run(
+        2,
+        comm -> {
+          try (Grid grid = Grid.of(9).periodic(X).halo(2).open(comm)) {
+            DoubleField narrow = grid.doubles("narrow");
+            DoubleField wide = grid.doubles("wide");
+            var ghosts = new LinkedHashMap<DoubleField, Ghosts>();
+            ghosts.put(narrow, Ghosts.ALL.lines(1));
+            ghosts.put(wide, Ghosts.ALL);
+            ghosts
+                .keySet()
+                .forEach(field -> grid.owned().forEach((i, _, _) -> field.set(i, 1 + i)));
+            HaloExchange.plan(ghosts).exchange();
+            int end = grid.owned().x1();
+            assertThat(new double[] {narrow.get(end), narrow.get(end + 1), wide.get(end + 1)})
+                .containsExactly(1 + end % 9, 0, 1 + (end + 1) % 9);
           }
         });
   }
