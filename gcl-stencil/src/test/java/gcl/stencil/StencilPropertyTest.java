@@ -99,7 +99,7 @@ class StencilPropertyTest {
     for (String pattern : patterns) {
       assertThat(descriptions.stream().filter(Pattern.compile(pattern).asPredicate()).count())
           .as("the scenarios that reach \"%s\"", pattern)
-          .isGreaterThanOrEqualTo(3 * SCALE);
+          .isGreaterThanOrEqualTo(3L * SCALE);
     }
   }
 

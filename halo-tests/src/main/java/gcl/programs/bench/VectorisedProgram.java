@@ -23,9 +23,9 @@ public record VectorisedProgram(Path path, int vectorBits) {
 
   private static final String MARK = "/* hot */";
 
-  /** GCC gives the bytes of a vector, and Clang its doubles. */
+  /** What follows a file and a line. GCC gives the bytes of a vector, and Clang its doubles. */
   private static final String REMARK =
-      "(?m)%s:%d:[0-9]+: .*(?:loop vectorized using (?<bytes>[0-9]+|variable)"
+      ":[0-9]+: .*(?:loop vectorized using (?<bytes>[0-9]+|variable)"
           + "|vectorized loop \\(vectorization width: (?:vscale x )?(?<doubles>[0-9]+))";
 
   /** What Arm's scalable vectors have at least. */
@@ -57,7 +57,7 @@ public record VectorisedProgram(Path path, int vectorBits) {
   static int vectorBits(String name, List<String> lines, String remarks) {
     return IntStream.range(0, lines.size())
         .filter(n -> lines.get(n).contains(MARK))
-        .map(n -> widest(Pattern.compile(REMARK.formatted(Pattern.quote(name), n + 1)), remarks))
+        .map(n -> widest(Pattern.compile(Pattern.quote(name + ":" + (n + 1)) + REMARK), remarks))
         .min()
         .orElse(0);
   }

@@ -123,11 +123,11 @@ public final class Footprint {
     }
     // The points on a wall are set on any number of ranks, whether or not a ghost is read.
     if (!lines.equals(Halo.NONE) || hasWallPoints(field)) {
-      ghosts.merge(field, need(field, lines, window), GhostNeed::union);
+      ghosts.merge(field, need(lines, window), GhostNeed::union);
     }
   }
 
-  private static GhostNeed need(GridField field, Halo lines, Box window) {
+  private static GhostNeed need(Halo lines, Box window) {
     return new GhostNeed(
         lines,
         Stream.of(Axis.values()).filter(axis -> Extents.width(lines, axis) > 0).count() > 1,

@@ -45,6 +45,6 @@ public final class Worker {
 
   /** Hands the terms that a kernel has left in their row buffer to the accumulator. */
   void addTerms(int count) {
-    accumulator().add(address + LoopPlan.TERMS * LoopPlan.BUFFER_BYTES, count);
+    accumulator().add(address + (long) LoopPlan.TERMS * LoopPlan.BUFFER_BYTES, count);
   }
 }
