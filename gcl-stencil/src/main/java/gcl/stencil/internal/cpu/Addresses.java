@@ -22,10 +22,13 @@ import java.util.Map;
 import java.util.SequencedMap;
 
 /**
- * Writes the address arithmetic of one loop. Strides are constants. Cells of a field that differ
- * only by constant offsets share a <em>stream</em>, whose address is worked out once for a row. An
- * access adds the position in the row and a constant. Masking the first two shows the JIT that no
- * bound can be crossed, so it leaves one instruction.
+ * Writes the address arithmetic of one loop. Cells of a field that lie a constant distance apart
+ * share a <em>stream</em>, whose address is worked out once for a row. An access adds the position
+ * in the row and a constant. Masking the first two shows the JIT that no bound can be crossed, so
+ * it leaves one instruction.
+ *
+ * <p>In a vector loop all strides are constants, which saves registers. A scalar loop takes the
+ * strides across the row as arguments, so the JIT compiles it once for grids of all sizes.
  */
 final class Addresses {
   private static final ClassDesc SEGMENT = descriptor(MemorySegment.class);
@@ -34,7 +37,7 @@ final class Addresses {
   private final CodeBuilder code;
   private final Parameters parameters;
   private final Axis row;
-  private final LoopVariables variables;
+  private final LoopVariables variables; private final boolean isVector;
 
   /** The least constant that each stream's accesses add. A stream is a cell with no offsets. */
   private final SequencedMap<Cell, Long> least = new LinkedHashMap<>();
@@ -50,8 +53,7 @@ final class Addresses {
       CodeBuilder code,
       Parameters parameters,
       Axis row,
-      LoopVariables variables,
-      List<Cell> cells) {
+      LoopVariables variables, boolean isVector, List<Cell> cells) { this.isVector = isVector;
     this.code = code;
     this.parameters = parameters;
     this.row = row;
@@ -76,7 +78,7 @@ final class Addresses {
               .ladd();
           for (Axis axis : stream.axes()) {
             Index index = stream.index(axis);
-            if (!index.isConstant() && !isRounded(index)) {
+            if (!index.equals(Index.ZERO) && !isRounded(index)) {
               code.iload(variables.index(index.axis()));
               addTerm(stream, axis);
             }
@@ -158,12 +160,11 @@ final class Addresses {
   private void addTerm(Cell stream, Axis axis) {
     Index index = stream.index(axis);
     code.i2l();
-    if (index.shift() == 0) {
-      code.loadConstant(index.scale() * stride(stream, axis));
-    } else {
-      code.loadConstant((long) index.scale()).lmul().loadConstant((long) index.offset()).ladd();
-      code.loadConstant(index.shift()).lshr().loadConstant(stride(stream, axis));
-    }
+    
+if (index.scale() != 1) { code.loadConstant((long) index.scale()).lmul(); }
+if (index.offset() != 0) { code.loadConstant((long) index.offset()).ladd(); }
+if (index.shift() != 0) { code.loadConstant(index.shift()).lshr(); }
+if (hasConstantStride(index)) { code.loadConstant(stride(stream, axis)); } else { variables.word(parameters.strideSlot(stream.field(), axis)); }
     code.lmul().ladd();
   }
 
@@ -188,28 +189,31 @@ final class Addresses {
     return isRounded(cell.x()) || isRounded(cell.y()) || isRounded(cell.z());
   }
 
-  private static Cell stream(Cell cell) {
+  private Cell stream(Cell cell) {
     return new Cell(
         cell.field(), withoutOffset(cell.x()), withoutOffset(cell.y()), withoutOffset(cell.z()), 0);
   }
 
-  private static Index withoutOffset(Index index) {
-    return index.shift() == 0 ? new Index(index.axis(), index.scale(), 0, 0) : index;
-  }
+  
+private boolean hasConstantStride(Index index) { return isVector || index.follows(row); }
 
-  private static long displacement(Cell cell) {
+/** Returns the part of an index's offset that moves an address by a constant. */
+private int constantOffset(Index index) { return index.shift() == 0 && hasConstantStride(index) ? index.offset() : 0; }
+
+private Index withoutOffset(Index index) { return new Index(index.axis(), index.scale(), index.offset() - constantOffset(index), index.shift()); }
+
+  private long displacement(Cell cell) {
     long displacement =
         (long) cell.component() * MemoryKind.of(cell.field()).valueSize(cell.field().type());
     for (Axis axis : cell.axes()) {
       displacement +=
-          cell.index(axis).shift() == 0 ? cell.index(axis).offset() * stride(cell, axis) : 0;
+          constantOffset(cell.index(axis)) * stride(cell, axis);
     }
     return displacement;
   }
 
   private static long stride(Cell cell, Axis axis) {
-    GridField field = cell.field();
-    return field.layout().stride(axis) * MemoryKind.of(field).valueSize(field.type());
+    return Parameters.stride(cell.field(), axis);
   }
 
   private static TypeKind kind(ScalarType type) {

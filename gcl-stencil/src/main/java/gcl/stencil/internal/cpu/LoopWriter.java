@@ -88,7 +88,7 @@ final class LoopWriter {
                         && !plan.reads().containsKey(node))
             .map(Node::cell)
             .toList();
-    addresses = new Addresses(code, parameters, order.row(), variables, cells);
+    addresses = new Addresses(code, parameters, order.row(), variables, plan.isVector(), cells);
   }
 
   void write() {
