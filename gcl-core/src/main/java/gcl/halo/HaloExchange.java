@@ -76,7 +76,7 @@ public final class HaloExchange implements AutoCloseable {
     return plan(Collections.nCopies(fields.length, ghosts), fields.clone());
   }
 
-  /** Plans the exchange of other ghosts for each field, in the map's order. Collective. */
+  /** Plans the exchange of different ghosts for each field, in the map's order. Collective. */
   public static HaloExchange plan(SequencedMap<? extends GridField, Ghosts> ghosts) {
     return plan(List.copyOf(ghosts.values()), ghosts.keySet().toArray(GridField[]::new));
   }

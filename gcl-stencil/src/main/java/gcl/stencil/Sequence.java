@@ -30,17 +30,23 @@ public final class Sequence {
 
   /** Starts a sequence with these stencils, whose grids share one communicator. */
   public static Sequence of(Stencil first, Stencil... more) {
-    return new Sequence(
-        Stream.concat(Stream.of(first), Stream.of(more))
-            .map(stencil -> new Action.Apply(stencil.program)));
+    return of(Stream.concat(Stream.of(first), Stream.of(more)).toList());
   }
 
-  /** Adds a stencil. */
+  /** Does the same with a list of at least one stencil. */
+  public static Sequence of(List<Stencil> stencils) {
+    if (stencils.isEmpty()) {
+      throw new IllegalArgumentException("a sequence cannot be empty; give it a stencil");
+    }
+    return new Sequence(stencils.stream().map(stencil -> new Action.Apply(stencil.program)));
+  }
+
+  /** Returns a copy with one more stencil. */
   public Sequence then(Stencil stencil) {
     return with(new Action.Apply(stencil.program));
   }
 
-  /** Adds a {@link GridField#swap} of two fields. */
+  /** Returns a copy that ends with a {@link GridField#swap} of two fields. */
   public Sequence thenSwap(GridField one, GridField other) {
     GridAccess.storage(one).requireSwappable(GridAccess.storage(other));
     return with(new Action.Swap(one, other));
@@ -53,7 +59,8 @@ public final class Sequence {
 
   /**
    * Runs it so many times, which all ranks give alike. Collective. The user's numbers and tables
-   * are read once, at the start. Afterwards, ghosts that have an owner hold no set values.
+   * are read once, at the start. Afterwards, the values of ghosts that have an owner are
+   * unspecified.
    */
   public void repeat(int times) {
     if (times < 0) {

@@ -113,6 +113,7 @@ public final class Stencil {
    * cut to the stencil's {@linkplain #within limit}. This is not collective.
    *
    * @throws IndexOutOfBoundsException if the body would leave a field; nothing is written then
+   * @throws IllegalArgumentException if it cuts the columns of a sweep
    * @throws IllegalStateException if it would touch cells that an open exchange holds
    */
   public void run(Box box) {

@@ -17,6 +17,8 @@ import gcl.grid.Boundary;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
+import gcl.internal.os.IdleStrategy;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -215,6 +217,28 @@ class ExchangeTest {
           DoubleField out = grid.doubles("out");
           Stencil.of((i, _, _) -> out.set(i, u.get(i - 7) - u.get(i + 4))).run();
           assertOwned(out, (i, _, _) -> code((i + 3) % 5, 0, 0) - code((i + 4) % 5, 0, 0));
+        });
+  }
+
+  @Test
+  void aBoundarysFunctionSeesTheOutputsAsTheyWereBeforeTheRun() {
+    onGrid(
+        2,
+        Grid.of(12, 16).periodic(Y).halo(1).ranks(1, 0),
+        grid -> {
+          DoubleField out = grid.doubles("out");
+          DoubleField u =
+              grid.field("u").boundary(X, Boundary.of((_, j, _, _) -> out.get(5, j))).doubles();
+          Stencil stencil =
+              Stencil.of(
+                  (i, j, _) -> out.set(i, j, u.get(i - 1, j) + u.get(i, j - 1) + u.get(i, j + 1)));
+          stencil.run();
+          coded(out);
+          if (grid.communicator().rank() == 1) {
+            IdleStrategy.pause(Duration.ofMillis(100)); // gives rank 0 time for its interior
+          }
+          stencil.run();
+          assertOwned(out, (i, j, _) -> i == 0 ? code(5, j, 0) : 0);
         });
   }
 }

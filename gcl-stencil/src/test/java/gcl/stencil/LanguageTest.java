@@ -203,4 +203,53 @@ class LanguageTest {
           return sum;
         });
   }
+
+  @Test
+  void theNarrowValuesOfAWrapper() {
+    Integer large = 70_000;
+    assertCompiles((_, _, _) -> large.byteValue() + 1e3 * large.shortValue());
+  }
+
+  @Test
+  void testsThatAreWorkedOutLongBeforeTheyAreCombined() {
+    assertCompiles(
+        (i, j, k) -> {
+          int count = 27;
+          boolean[] above = new boolean[count];
+          boolean[] below = new boolean[count];
+          for (int q = 0; q < count; q++) {
+            above[q] = u.get(i, j, k) > q / 30.0;
+          }
+          for (int q = 0; q < count; q++) {
+            below[q] = u.get(i, j, k) < q / 29.0;
+          }
+          for (int q = 0; q < count; q++) {
+            if (above[q] && below[q]) {
+              return q;
+            }
+          }
+          return -1;
+        });
+  }
+
+  @Test
+  void aStarOfRadiusFourThatIsClampedAtAllWalls() {
+    try (Grid cube = Grid.of(11, 10, 9).open(world.communicator())) {
+      DoubleField from = coded(cube.doubles("from"));
+      DoubleField to = cube.doubles("to");
+      Stencil.Expression star =
+          (i, j, k) -> {
+            double sum = 0;
+            for (int d = -4; d <= 4; d++) {
+              sum +=
+                  from.get(Math.clamp(i + d, 0, 10), j, k)
+                      + from.get(i, Math.clamp(j + d, 0, 9), k)
+                      + from.get(i, j, Math.clamp(k + d, 0, 8));
+            }
+            return sum;
+          };
+      Stencil.of((i, j, k) -> to.set(i, j, k, star.at(i, j, k))).run();
+      assertOwned(to, star);
+    }
+  }
 }

@@ -14,6 +14,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import gcl.World;
 import gcl.error.RankFailedException;
+import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.grid.DoubleField;
@@ -247,5 +248,129 @@ class MisuseTest {
   void ranksThatRepeatDifferently() {
     assertThat(failure((rank, u, v) -> Sequence.of(shift(u, v, 1)).thenSwap(u, v).repeat(2 + rank)))
         .contains("rank");
+  }
+
+  @Test
+  void aLimitMustBeTheSameOnAllRanks() {
+    onGrid(
+        3,
+        GRID,
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          Stencil inner = Stencil.within(grid.interior()).of((i, j, k) -> u.set(i, j, k, 1));
+          assertThatIllegalArgumentException()
+              .isThrownBy(inner::run)
+              .withMessageContainingAll("ranks disagree", "within()");
+        });
+  }
+
+  @Test
+  void aBoxMustNotCutTheColumnsOfASweep() {
+    onGrid(
+        1,
+        GRID,
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          Stencil count =
+              Stencil.up(X).of((i, j, k) -> u.set(i, j, k, i == 0 ? 1 : u.get(i - 1, j, k) + 1));
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> count.run(grid.interior()))
+              .withMessageContaining("whole columns");
+          count.run(grid.owned());
+          Cells.assertOwned(u, (i, _, _) -> i + 1);
+        });
+  }
+
+  @Test
+  void aFlagMustNotChangeTheCellsThatAreCovered() {
+    onGrid(
+        1,
+        Grid.of(7, 5, 3),
+        grid -> {
+          DoubleField faces = grid.field("faces").staggered(X).doubles();
+          DoubleField surface = grid.field("surface").axes(X).doubles();
+          DoubleField u = grid.doubles("u");
+          boolean[] on = {false};
+          Stencil fill =
+              Stencil.of(
+                  (i, j, k) -> {
+                    faces.set(i, j, k, 1);
+                    if (on[0]) {
+                      u.set(i, j, k, 1);
+                    }
+                  });
+          StencilReduction total =
+              Stencil.sum((i, j, k) -> surface.get(i) + (on[0] ? u.get(i, j, k) : 0));
+          on[0] = true;
+          for (Runnable call : List.<Runnable>of(fill::run, total::run)) {
+            assertThatIllegalArgumentException()
+                .isThrownBy(call::run)
+                .withMessageContaining("would now cover");
+          }
+        });
+  }
+
+  @Test
+  void aSumOfDifferencesBetweenFacesMustNameItsPoints() {
+    onGrid(
+        2,
+        Grid.of(6, 4).halo(1),
+        grid -> {
+          DoubleField u = grid.field("u").staggered(X).doubles();
+          u.owned().forEach((i, j, _) -> u.set(i, j, i));
+          Stencil.Expression divergence = (i, j, _) -> u.get(i + 1, j) - u.get(i, j);
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> Stencil.sum(divergence))
+              .withMessageContainingAll("6 cells", "7 faces", "within");
+          assertThat(Stencil.within(grid.decomposition().domain()).sum(divergence).run())
+              .isEqualTo(24);
+        });
+  }
+
+  @Test
+  void aFixedLevelMustBeOnEveryRank() {
+    onGrid(
+        2,
+        Grid.of(3, 5, 40).halo(1).ranks(1, 1, 0),
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          DoubleField v = grid.doubles("v");
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> Stencil.of((i, j, k) -> v.set(i, j, k, u.get(i, j, 39))))
+              .withMessageContainingAll("split over 2 ranks", "ranks()");
+        });
+  }
+
+  @Test
+  void anOutputThatOnlyTheSecondLiftingFindsMustHaveTheCells() {
+    onGrid(
+        1,
+        Grid.of(7, 5, 3),
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          DoubleField v = grid.doubles("v");
+          DoubleField faces = grid.field("faces").staggered(Axis.Z).doubles();
+          Stencil.Body body =
+              (i, j, k) -> {
+                faces.set(i, j, k, 1);
+                if (i >= 0) {
+                  v.set(i, j, k, u.get(i, j, Math.max(k - 1, 0)));
+                } else if (isOneOfMany(-i, -j, -k)) {
+                  faces.set(i, j, k, 2);
+                }
+              };
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> Stencil.of(body))
+              .withMessageContaining("\"v\" at (i, j, k), which has other points along z");
+        });
+  }
+
+  /** Uses up the regions of a body. */
+  private static boolean isOneOfMany(int i, int j, int k) {
+    int hits = 0;
+    for (int d = 1; d <= 6; d++) {
+      hits += (i == 2 * d ? 1 : 0) + (j == 2 * d ? 1 : 0) + (k == 2 * d ? 1 : 0);
+    }
+    return hits > 0;
   }
 }

@@ -14,6 +14,7 @@ import gcl.grid.Grid;
 import gcl.grid.Mesh;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.DoubleUnaryOperator;
@@ -406,5 +407,48 @@ class RefusalTest {
                     }))
         .withMessageContaining("RefusalTest.java:")
         .withMessageMatching("(?s).*20,?000.*");
+  }
+
+  @Test
+  void anOutputInTheMemoryOfARowOfATable() {
+    double[] memory = new double[(int) u.layout().length()];
+    double[][] rows = {new double[memory.length], memory};
+    DoubleField a = grid.field("a").in(memory).doubles();
+    Stencil.Body body = (i, j, k) -> a.set(i, j, k, rows[k & 1][i]);
+    assertRefusedAtCulprit(
+        () -> Stencil.of(body), // culprit
+        "\"a\"",
+        "memory");
+  }
+
+  @Test
+  void aNumberThatIsNoWrapper() {
+    Number half = new BigDecimal("0.5");
+    assertRefused(
+        (i, j, k) -> {
+          v.set(i, j, k, half.doubleValue()); // culprit
+        },
+        "BigDecimal");
+  }
+
+  @Test
+  void moreTestsOfIndicesThanThereAreRegions() {
+    try (Grid large = Grid.of(13, 14, 15).open(world.communicator())) {
+      DoubleField from = large.doubles("from");
+      DoubleField to = large.doubles("to");
+      assertThatIllegalArgumentException()
+          .isThrownBy(
+              () ->
+                  Stencil.of(
+                      (i, j, k) -> {
+                        double sum = 0;
+                        for (int d = 1; d <= 11; d++) {
+                          sum +=
+                              from.get(Math.max(i - d, 0), Math.max(j - d, 0), Math.max(k - d, 0));
+                        }
+                        to.set(i, j, k, sum);
+                      }))
+          .withMessageContaining("1024 regions");
+    }
   }
 }

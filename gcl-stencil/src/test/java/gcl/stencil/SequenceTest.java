@@ -256,4 +256,52 @@ class SequenceTest {
           assertOwned(u, (i, j, k) -> -shifted(16).at(i, j, k));
         });
   }
+
+  @Test
+  void oneRankAloneMaySwitchOnAStencilThatReadsNoGhost() {
+    Ranks.onGrid(
+        RANKS,
+        RING,
+        grid -> {
+          DoubleField a = grid.doubles("a");
+          DoubleField out = grid.doubles("out");
+          boolean[] on = {false};
+          Stencil heat =
+              Stencil.of(
+                  (i, j, k) -> {
+                    if (on[0]) {
+                      a.set(i, j, k, a.get(i, j, k) + 1);
+                    }
+                  });
+          Sequence sequence = Sequence.of(List.of(heat, shift(PLAIN, a, out, 1)));
+          sequence.repeat(3);
+          on[0] = grid.communicator().rank() == 0;
+          sequence.repeat(3);
+          assertOwned(out, (i, _, _) -> (i + 1) % NX < NX / 2 ? 3 : 0);
+        });
+  }
+
+  @Test
+  void aRankDoesNotComputeItsNeighboursCellsWithItsOwnCopyOfAField() {
+    Ranks.onGrid(
+        RANKS,
+        RING.halo(4),
+        grid -> {
+          DoubleField gain = grid.field("gain").axes(Y).doubles();
+          DoubleField a = grid.doubles("a");
+          DoubleField next = grid.doubles("next");
+          gain.owned().forEach((i, j, k) -> gain.set(i, j, k, 2 + grid.communicator().rank()));
+          a.owned().forEach((i, j, k) -> a.set(i, j, k, 1));
+          Stencil step =
+              Tunings.deep()
+                  .of((i, j, k) -> next.set(i, j, k, gain.get(0, j, 0) * a.get(i + 1, j, k)));
+          Sequence.of(step).thenSwap(a, next).repeat(4);
+          assertOwned(
+              a,
+              (i, _, _) ->
+                  IntStream.range(i, i + 4)
+                      .map(n -> n % NX < NX / 2 ? 2 : 3)
+                      .reduce(1, (x, y) -> x * y));
+        });
+  }
 }

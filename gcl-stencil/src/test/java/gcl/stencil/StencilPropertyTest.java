@@ -60,7 +60,7 @@ class StencilPropertyTest {
     List<String> said = check(scenarios, Trial::run);
     assertReached(
         said,
-        "in one pass over memory: [2-9]",
+        "in one pass over memory, counting repeats: [2-9]",
         "deep halos: one exchange for [2-9]",
         "in later repeats");
   }

@@ -48,7 +48,11 @@ record CoverChooser(Dice dice, GridShape grid, List<FieldShape> fields, Set<Feat
 
   Cover reduction() {
     FieldShape anchor = fields.getFirst();
-    return new Cover(anchor, List.of(), Optional.empty(), within(anchor), Halo.NONE);
+    Optional<Box> within = within(anchor);
+    if (within.isEmpty() && !anchor.staggered().isEmpty()) {
+      within = Optional.of(Box.of(1 << 20, 1 << 20, 1 << 20)); // says that the last faces count too
+    }
+    return new Cover(anchor, List.of(), Optional.empty(), within, Halo.NONE);
   }
 
   private boolean isWritable(FieldShape field) {

@@ -109,7 +109,7 @@ public final class Trial {
       if (!owned(cover).isEmpty()) {
         Box box = owned(cover).grow(cover.margin());
         for (Axis axis : dice.some(List.of(Axis.values()), 40)) {
-          int cut = box.size(axis) / 2;
+          int cut = cover.sweeps(axis) ? 0 : box.size(axis) / 2;
           box =
               box.with(
                   axis,

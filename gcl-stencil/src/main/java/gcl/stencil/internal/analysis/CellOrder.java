@@ -14,7 +14,8 @@ public final class CellOrder {
   private CellOrder() {}
 
   /** Throws unless the cells may be visited in any order, but for that of a sweep. */
-  public static void requireFree(List<Region> regions, Domain domain, Optional<Sweep> sweep) {
+  public static void requireIndependent(
+      List<Region> regions, Domain domain, Optional<Sweep> sweep) {
     Set<Axis> ordered = sweep.map(one -> Set.of(one.axis())).orElse(Set.of());
     Set<List<?>> written = new HashSet<>();
     for (Region region : regions) {
@@ -58,7 +59,7 @@ public final class CellOrder {
           && (split || domain.box().size(axis) > 1)) {
         throw region.refusal(
             cell,
-            "writes field \"%s\", which lacks the axis %s, from every cell along that axis, so it depends on the order of the cells; sweep along it with Stencil.up, or write that field in a stencil of its own"
+            "writes field \"%s\", which lacks the axis %s, from every cell along that axis, so it depends on the order of the cells; sweep along it with Stencil.up, or write only fields that lack that axis, from constant indices along it"
                 .formatted(cell.field().name(), axis));
       }
     }

@@ -93,6 +93,29 @@ public record Domain(Decomposition points, List<Axis> axes, Box limit, Cell anch
     return axes.stream().anyMatch(axis -> box().size(axis) < points.domain().size(axis));
   }
 
+  /**
+   * Refuses a reduction that may be meant for the cells or for the faces, of which there is one
+   * more: one of staggered fields alone, which it reads at a distance.
+   */
+  public void requireClearPoints(Region region) {
+    if (!region.reduces() || !limit.equals(EVERYWHERE)) {
+      return;
+    }
+    for (Axis axis : axes) {
+      int cells = grid().decomposition().domain().size(axis);
+      for (Cell cell : region.loads()) {
+        if (box().size(axis) > cells
+            && cell.index(axis).follows(axis)
+            && cell.index(axis).offset() != 0) {
+          throw region.refusal(
+              cell,
+              "reads %s and no field of the cells, so it could be meant for the %d cells or the %d faces along %s; choose with Stencil.within(grid.decomposition().domain()) or Stencil.within(field.domain())"
+                  .formatted(cell, cells, cells + 1, axis));
+        }
+      }
+    }
+  }
+
   private Box clip(Box box) {
     Box clipped = box.intersect(limit);
     for (Axis axis : Axis.values()) {

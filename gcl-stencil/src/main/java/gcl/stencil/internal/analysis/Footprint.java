@@ -48,9 +48,9 @@ public final class Footprint {
     for (Region region : regions) {
       Box box = region.box().intersect(domain.box());
       if (!box.isEmpty()) {
-        region.stores().forEach(cell -> written.add(cell.field()));
-        region.loads().forEach(cell -> add(region, cell, box));
-        region.limits().forEach(limit -> require(limit, box.intersect(domain.owned())));
+        region.stores().forEach(cell -> addStore(region, cell, box));
+        region.loads().forEach(cell -> addLoad(region, cell, box));
+        region.indexBounds().forEach(bound -> require(bound, box.intersect(domain.owned())));
       }
     }
   }
@@ -93,7 +93,21 @@ public final class Footprint {
     return interior;
   }
 
-  private void add(Region region, Cell cell, Box box) {
+  /** The domain comes from a first lifting, which may have missed an output. */
+  private void addStore(Region region, Cell cell, Box box) {
+    Box points = cell.field().domain();
+    for (Axis axis : cell.axes()) {
+      if (!domain.axes().contains(axis) || box.end(axis) > points.end(axis)) {
+        throw region.refusal(
+            cell,
+            "writes %s, which has other points along %s than the stencil covers; write that field in a stencil of its own"
+                .formatted(cell, axis));
+      }
+    }
+    written.add(cell.field());
+  }
+
+  private void addLoad(Region region, Cell cell, Box box) {
     GridField field = cell.field();
     requireSameRanks(region, cell);
     Halo lines = Halo.NONE;
@@ -175,10 +189,18 @@ public final class Footprint {
               .formatted(cell, axis));
     }
     if (below > halo.minus(axis) || above > halo.plus(axis)) {
+      Split split = cell.field().decomposition().split(axis);
+      Index index = cell.index(axis);
+      if (index.isConstant() && index.offset() >= 0 && index.offset() < split.cells()) {
+        throw region.refusal(
+            cell,
+            "reads %s, which only some ranks have, as %s is split over %d ranks; open the grid with ranks() that keep that axis whole, or read a neighbour at a constant distance"
+                .formatted(cell, axis, split.parts()));
+      }
       boolean lower = below > halo.minus(axis);
       throw region.refusal(
           cell,
-          "reads %s, which is past its halo: that needs %d ghost lines %s in %s, and the field has %d; allocate it with halo(%2$d), or limit the stencil with within()"
+          "reads %s, which is past its halo: that needs a halo of %d %s in %s, and the field has %d; allocate it with halo(%2$d), or limit the stencil with within()"
               .formatted(
                   cell,
                   lower ? below : above,
@@ -216,17 +238,18 @@ public final class Footprint {
     interior = interior.with(index.axis(), begin, end);
   }
 
-  private static void require(Region.Limit limit, Box box) {
+  private static void require(Region.IndexBound bound, Box box) {
     if (!box.isEmpty()
-        && (least(limit.index(), box) < 0 || greatest(limit.index(), box) >= limit.length())) {
+        && (least(bound.index(), box) < 0 || greatest(bound.index(), box) >= bound.length())) {
       throw new Refusal(
-          limit.position(),
-          "reads outside %s at the index %s, which runs from %d to %d; change that index or length, or limit the stencil with within()"
+          bound.position(),
+          "reads outside %s at the index %s, which runs from %d to %d; %s"
               .formatted(
-                  limit.subject(),
-                  limit.index(),
-                  least(limit.index(), box),
-                  greatest(limit.index(), box)));
+                  bound.subject(),
+                  bound.index(),
+                  least(bound.index(), box),
+                  greatest(bound.index(), box),
+                  bound.remedy()));
     }
   }
 

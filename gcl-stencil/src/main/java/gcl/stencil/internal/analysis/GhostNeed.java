@@ -20,11 +20,6 @@ public record GhostNeed(Halo lines, boolean corners, Box window) {
         Extents.hull(window, other.window));
   }
 
-  /** Returns whether these include all of the others. */
-  public boolean covers(GhostNeed other) {
-    return union(other).equals(this);
-  }
-
   /** Returns them as an exchange takes them. */
   public Ghosts ghosts() {
     Ghosts ghosts = (corners ? Ghosts.ALL : Ghosts.FACES).lines(lines);

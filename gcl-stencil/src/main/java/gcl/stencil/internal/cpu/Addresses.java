@@ -37,7 +37,8 @@ final class Addresses {
   private final CodeBuilder code;
   private final Parameters parameters;
   private final Axis row;
-  private final LoopVariables variables; private final boolean isVector;
+  private final LoopVariables variables;
+  private final boolean isVector;
 
   /** The least constant that each stream's accesses add. A stream is a cell with no offsets. */
   private final SequencedMap<Cell, Long> least = new LinkedHashMap<>();
@@ -53,7 +54,10 @@ final class Addresses {
       CodeBuilder code,
       Parameters parameters,
       Axis row,
-      LoopVariables variables, boolean isVector, List<Cell> cells) { this.isVector = isVector;
+      LoopVariables variables,
+      boolean isVector,
+      List<Cell> cells) {
+    this.isVector = isVector;
     this.code = code;
     this.parameters = parameters;
     this.row = row;
@@ -160,11 +164,21 @@ final class Addresses {
   private void addTerm(Cell stream, Axis axis) {
     Index index = stream.index(axis);
     code.i2l();
-    
-if (index.scale() != 1) { code.loadConstant((long) index.scale()).lmul(); }
-if (index.offset() != 0) { code.loadConstant((long) index.offset()).ladd(); }
-if (index.shift() != 0) { code.loadConstant(index.shift()).lshr(); }
-if (hasConstantStride(index)) { code.loadConstant(stride(stream, axis)); } else { variables.word(parameters.strideSlot(stream.field(), axis)); }
+
+    if (index.scale() != 1) {
+      code.loadConstant((long) index.scale()).lmul();
+    }
+    if (index.offset() != 0) {
+      code.loadConstant((long) index.offset()).ladd();
+    }
+    if (index.shift() != 0) {
+      code.loadConstant(index.shift()).lshr();
+    }
+    if (hasConstantStride(index)) {
+      code.loadConstant(stride(stream, axis));
+    } else {
+      variables.word(parameters.strideSlot(stream.field(), axis));
+    }
     code.lmul().ladd();
   }
 
@@ -194,20 +208,25 @@ if (hasConstantStride(index)) { code.loadConstant(stride(stream, axis)); } else 
         cell.field(), withoutOffset(cell.x()), withoutOffset(cell.y()), withoutOffset(cell.z()), 0);
   }
 
-  
-private boolean hasConstantStride(Index index) { return isVector || index.follows(row); }
+  private boolean hasConstantStride(Index index) {
+    return isVector || index.follows(row);
+  }
 
-/** Returns the part of an index's offset that moves an address by a constant. */
-private int constantOffset(Index index) { return index.shift() == 0 && hasConstantStride(index) ? index.offset() : 0; }
+  /** Returns the part of an index's offset that moves an address by a constant. */
+  private int constantOffset(Index index) {
+    return index.shift() == 0 && hasConstantStride(index) ? index.offset() : 0;
+  }
 
-private Index withoutOffset(Index index) { return new Index(index.axis(), index.scale(), index.offset() - constantOffset(index), index.shift()); }
+  private Index withoutOffset(Index index) {
+    return new Index(
+        index.axis(), index.scale(), index.offset() - constantOffset(index), index.shift());
+  }
 
   private long displacement(Cell cell) {
     long displacement =
         (long) cell.component() * MemoryKind.of(cell.field()).valueSize(cell.field().type());
     for (Axis axis : cell.axes()) {
-      displacement +=
-          constantOffset(cell.index(axis)) * stride(cell, axis);
+      displacement += constantOffset(cell.index(axis)) * stride(cell, axis);
     }
     return displacement;
   }

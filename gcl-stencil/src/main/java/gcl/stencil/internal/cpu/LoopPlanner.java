@@ -123,11 +123,11 @@ final class LoopPlanner {
   }
 
   /**
-   * Puts the nodes in order. Scalar and vector stages take turns, and each node is in the first
-   * that it can be in. Within a stage they keep the order of the source, which keeps few alive.
+   * Puts the nodes in order. Scalar and vector phases take turns, and each node is in the first
+   * that it can be in. Within a phase they keep the order of the source, which keeps few alive.
    */
   private List<Node> schedule() {
-    Map<Node, Integer> stages = new HashMap<>();
+    Map<Node, Integer> phases = new HashMap<>();
     Map<Node, Integer> places = new HashMap<>();
     Map<GridField, List<Node>> loads = new HashMap<>();
     List<Node> nodes = perCell.stream().filter(node -> !isRepeated(node)).toList();
@@ -141,8 +141,8 @@ final class LoopPlanner {
       if (node.op() == Op.STORE) {
         earlier.addAll(loads.getOrDefault(node.cell().field(), List.of()));
       }
-      int stage = earlier.stream().mapToInt(other -> stages.getOrDefault(other, 0)).max().orElse(0);
-      stages.put(node, stage + ((stage % 2 == 1) == isVector(node) ? 0 : 1));
+      int phase = earlier.stream().mapToInt(other -> phases.getOrDefault(other, 0)).max().orElse(0);
+      phases.put(node, phase + ((phase % 2 == 1) == isVector(node) ? 0 : 1));
       places.put(
           node,
           node.op() == Op.STORE
@@ -151,7 +151,7 @@ final class LoopPlanner {
     }
     return nodes.stream()
         .sorted(
-            Comparator.<Node>comparingInt(node -> stages.getOrDefault(node, 0))
+            Comparator.<Node>comparingInt(node -> phases.getOrDefault(node, 0))
                 .thenComparingInt(node -> places.getOrDefault(node, 0))
                 .thenComparing(node -> node.op() == Op.STORE))
         .toList();

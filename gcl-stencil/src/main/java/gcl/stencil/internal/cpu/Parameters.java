@@ -17,10 +17,11 @@ import java.util.stream.Stream;
 
 /**
  * The slots of a kernel's {@link Arguments}. A field's word is the offset that its cell (0, 0, 0)
- * would have, and its object is the user's array or segment. A uniform node has one or the other. The strides of the fields come last.
+ * would have, and its object is the user's array or segment. A uniform node has one or the other.
+ * The strides of the fields come last.
  */
-final class Parameters { private static final int AXES = 3;
-
+final class Parameters {
+  private static final int AXES = 3;
 
   private final List<GridField> fields;
   private final FieldStorage[] storages;
@@ -64,15 +65,24 @@ final class Parameters { private static final int AXES = 3;
     return fields.size() + uniforms.indexOf(uniform);
   }
 
-  
-int strideSlot(GridField field, Axis axis) { return fields.size() + uniforms.size() + AXES * slot(field) + axis.index(); }
+  int strideSlot(GridField field, Axis axis) {
+    return fields.size() + uniforms.size() + AXES * slot(field) + axis.index();
+  }
 
-/** Returns a field's stride in the unit of its offsets. */
-static long stride(GridField field, Axis axis) { return field.layout().stride(axis) * MemoryKind.of(field).valueSize(field.type()); }
+  /** Returns a field's stride in the unit of its offsets. */
+  static long stride(GridField field, Axis axis) {
+    return field.layout().stride(axis) * MemoryKind.of(field).valueSize(field.type());
+  }
 
-Arguments newArguments() { var arguments = new Arguments((1 + AXES) * fields.size() + uniforms.size());
-for (GridField field : fields) { for (Axis axis : field.layout().axes()) { arguments.words[strideSlot(field, axis)] = stride(field, axis); } }
-return arguments; }
+  Arguments newArguments() {
+    var arguments = new Arguments((1 + AXES) * fields.size() + uniforms.size());
+    for (GridField field : fields) {
+      for (Axis axis : field.layout().axes()) {
+        arguments.words[strideSlot(field, axis)] = stride(field, axis);
+      }
+    }
+    return arguments;
+  }
 
   /** Notes where the fields lie now, and the uniform values as they were last read. */
   void bind(Arguments arguments) {

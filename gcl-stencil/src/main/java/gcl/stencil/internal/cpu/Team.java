@@ -2,17 +2,20 @@ package gcl.stencil.internal.cpu;
 
 import gcl.internal.kernel.Raw;
 import gcl.internal.os.IdleStrategy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads of one rank. The rank's own is the first. The others start when first needed, spin
- * for a moment between tasks, and then sleep.
+ * The threads that run one grid's stencils on a rank. The rank's own is the first. The others start
+ * when first needed, spin for a moment between tasks, and then sleep.
  */
 public final class Team implements AutoCloseable {
   private static final long SPIN_NANOS = 50_000;
+  private static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
   /** Work that is shared among threads. */
   public interface Task {
@@ -74,6 +77,7 @@ public final class Team implements AutoCloseable {
 
     private int parts;
     private @Nullable Throwable failure;
+    private final BooleanSupplier isIdle = () -> task == null;
 
     Helper(int part) {
       this.part = part;
@@ -93,14 +97,7 @@ public final class Team implements AutoCloseable {
 
     /** A task only computes, so it ends by itself, and the fields are not free until it has. */
     @Nullable Throwable await() {
-      for (long since = System.nanoTime(); task != null; ) {
-        long waited = System.nanoTime() - since;
-        if (waited < SPIN_NANOS) {
-          Thread.onSpinWait();
-        } else {
-          IdleStrategy.nap(waited);
-        }
-      }
+      IdleStrategy.within(FOREVER, isIdle);
       return failure;
     }
 

@@ -5,10 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What one thread needs while it runs kernels. */
 public final class Worker {
-  /** For those who cut a step into boxes, from the largest to the smallest. */
+  /**
+   * Scratch boxes for the caller: this thread's share of a step, its interior, and a piece of
+   * either.
+   */
   public final MutableBox share = new MutableBox();
 
-  public final MutableBox core = new MutableBox();
+  public final MutableBox interior = new MutableBox();
   public final MutableBox piece = new MutableBox();
 
   /** For the kernel: its box, and the first cell of a row. */

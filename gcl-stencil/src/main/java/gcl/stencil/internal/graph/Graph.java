@@ -1,6 +1,7 @@
 package gcl.stencil.internal.graph;
 
 import gcl.geometry.Axis;
+import java.lang.classfile.TypeKind;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class Graph {
     return uniforms;
   }
 
-  /** Returns a number that is encoded as {@link Arithmetic} describes. */
+  /** Returns a number that is encoded as {@link UniformArithmetic} describes. */
   public Node literal(Type type, long bits) {
     return node(Op.CONSTANT, type, bits, List.of(), null);
   }
@@ -33,11 +34,11 @@ public final class Graph {
 
   /** Returns the value of a wrapper, such as a {@code Double}, as a constant. */
   public Node unboxed(Type type, Object wrapper) {
-    return literal(type, Arithmetic.unbox(type, wrapper));
+    return literal(type, UniformArithmetic.unbox(type, wrapper));
   }
 
   public Node truth(boolean value) {
-    return literal(Type.BOOLEAN, Arithmetic.bits(value));
+    return literal(Type.BOOLEAN, UniformArithmetic.bits(value));
   }
 
   public Node object(@Nullable Object value) {
@@ -84,10 +85,10 @@ public final class Graph {
           op, a.type(), null, List.of(a, b), b.isLiteral() && b.bits() != 0 ? truth(true) : when);
     }
     if (op == Op.DIV && b.isLiteral()) {
-      double divisor = Arithmetic.real(b.type(), b.bits());
+      double divisor = UniformArithmetic.real(b.type(), b.bits());
       int exponent = Math.getExponent(divisor);
       if (Math.abs(exponent) < Float.MAX_EXPONENT && divisor == Math.scalb(1.0, exponent)) {
-        return apply(Op.MUL, a, literal(b.type(), Arithmetic.cast(b.type(), 1 / divisor)));
+        return apply(Op.MUL, a, literal(b.type(), UniformArithmetic.cast(b.type(), 1 / divisor)));
       }
     }
     return apply(op, a, b);
@@ -136,6 +137,21 @@ public final class Graph {
     return folded(node(Op.CONVERT, to, null, List.of(value), null));
   }
 
+  /** Returns what Java's cast gives. A byte, short or char is held as an int. */
+  public Node cast(Node value, TypeKind to) {
+    return switch (to) {
+      case BYTE, SHORT -> {
+        Node unused = literal(Integer.SIZE - (to == TypeKind.BYTE ? Byte.SIZE : Short.SIZE));
+        yield apply(Op.SHIFT_RIGHT, apply(Op.SHIFT_LEFT, value, unused), unused);
+      }
+      case CHAR -> apply(Op.AND, value, literal(Character.MAX_VALUE));
+      case LONG -> convert(value, Type.LONG);
+      case FLOAT -> convert(value, Type.FLOAT);
+      case DOUBLE -> convert(value, Type.DOUBLE);
+      default -> convert(value, Type.INT);
+    };
+  }
+
   public Node select(Node test, Node yes, Node no) {
     if (test.isLiteral() || yes.equals(no)) {
       return yes.equals(no) || test.bits() != 0 ? yes : no;
@@ -182,7 +198,9 @@ public final class Graph {
       return yes == no ? truth(yes) : yes ? a.operand(0) : apply(Op.NOT, a.operand(0));
     }
     double value =
-        a.type().isFloating() ? Arithmetic.real(a.type(), literal.bits()) : (double) literal.bits();
+        a.type().isFloating()
+            ? UniformArithmetic.real(a.type(), literal.bits())
+            : (double) literal.bits();
     if (op == Op.MUL && Math.abs(value) == 1) {
       return value == 1 ? a : apply(Op.NEG, a);
     }

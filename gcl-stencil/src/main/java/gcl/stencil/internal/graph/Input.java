@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A way to find a number or an object among the user's. It is asked again at each run, where it
- * allocates nothing. A number is encoded as {@link Arithmetic} describes.
+ * allocates nothing. A number is encoded as {@link UniformArithmetic} describes.
  */
 public sealed interface Input {
   /** Returns whether a holder gives the same value ever after it is constructed. */
@@ -38,11 +38,11 @@ public sealed interface Input {
     public long number(@Nullable Object holder, int index) {
       try {
         return switch (Type.of(field.getType())) {
-          case DOUBLE -> Arithmetic.bits(field.getDouble(holder));
-          case FLOAT -> Arithmetic.bits(field.getFloat(holder));
+          case DOUBLE -> UniformArithmetic.bits(field.getDouble(holder));
+          case FLOAT -> UniformArithmetic.bits(field.getFloat(holder));
           default ->
               field.getType() == boolean.class
-                  ? Arithmetic.bits(field.getBoolean(holder))
+                  ? UniformArithmetic.bits(field.getBoolean(holder))
                   : field.getLong(holder);
         };
       } catch (IllegalAccessException e) {
@@ -65,10 +65,10 @@ public sealed interface Input {
     @Override
     public long number(@Nullable Object holder, int index) {
       return switch (Objects.requireNonNull(holder)) {
-        case double[] array -> Arithmetic.bits(array[index]);
-        case float[] array -> Arithmetic.bits(array[index]);
+        case double[] array -> UniformArithmetic.bits(array[index]);
+        case float[] array -> UniformArithmetic.bits(array[index]);
         case int[] array -> array[index];
-        case boolean[] array -> Arithmetic.bits(array[index]);
+        case boolean[] array -> UniformArithmetic.bits(array[index]);
         default -> Array.getLong(holder, index);
       };
     }
@@ -103,7 +103,7 @@ public sealed interface Input {
 
     @Override
     public long number(@Nullable Object holder, int index) {
-      return Arithmetic.unbox(type, Objects.requireNonNull(holder));
+      return UniformArithmetic.unbox(type, Objects.requireNonNull(holder));
     }
   }
 

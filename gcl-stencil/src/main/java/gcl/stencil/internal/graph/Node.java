@@ -128,7 +128,7 @@ public final class Node {
     return op == Op.CONSTANT && type != Type.OBJECT;
   }
 
-  /** Returns a literal's value, as {@link Arithmetic} encodes it. */
+  /** Returns a literal's value, as {@link UniformArithmetic} encodes it. */
   public long bits() {
     return detail(Long.class);
   }
@@ -151,6 +151,13 @@ public final class Node {
   /** Returns the class of a {@link Op#LOOKUP}'s table. */
   public Class<?> tableClass() {
     return detail(Class.class);
+  }
+
+  /** Returns the name of the user's variable that it is read from, if it is. */
+  public Optional<String> variableName() {
+    return detail instanceof Input.Variable variable
+        ? Optional.of(variable.field().getName())
+        : Optional.empty();
   }
 
   <T> T detail(Class<T> kind) {

@@ -13,16 +13,18 @@ import java.util.stream.Stream;
  *
  * @param nodes the stores or the term of a reduction with all that they need, in order
  * @param positions each cell that the body names, in order, with its first place in the source
- * @param limits the indices that must stay below a length, other than those of its cells
+ * @param indexBounds the indices that must stay below a length, other than those of its cells
  */
-public record Region(Box box, List<Node> nodes, Map<Cell, String> positions, List<Limit> limits) {
+public record Region(
+    Box box, List<Node> nodes, Map<Cell, String> positions, List<IndexBound> indexBounds) {
   /**
    * An index into a table, or along an axis that a field lacks.
    *
    * @param position where in the source it is used
    * @param subject what it is an index into, such as "a table of 8 values"
    */
-  public record Limit(Index index, int length, String position, String subject) {}
+  public record IndexBound(
+      Index index, int length, String position, String subject, String remedy) {}
 
   /** Returns whether it gives the terms of a reduction. */
   public boolean reduces() {

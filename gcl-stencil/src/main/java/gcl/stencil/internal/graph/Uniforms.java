@@ -26,7 +26,7 @@ public final class Uniforms {
   private Node[] changing = {};
   private boolean[] mustStay = {};
 
-  /** Returns a number, as {@link Arithmetic} encodes it. */
+  /** Returns a number, as {@link UniformArithmetic} encodes it. */
   public long number(Node node) {
     return numbers[node.id()];
   }
@@ -57,6 +57,13 @@ public final class Uniforms {
     return Arrays.binarySearch(changing, node, Comparator.comparingInt(Node::id)) >= 0;
   }
 
+  /**
+   * Returns whether the outcome of a test is pinned that does not come from final variables alone.
+   */
+  public boolean pinsChangingTest() {
+    return pinned.stream().anyMatch(node -> node.type() == Type.BOOLEAN && !node.isFixed());
+  }
+
   /** Reads the user's objects again, and returns whether the graph still holds. */
   public boolean refresh() {
     try {
@@ -76,10 +83,13 @@ public final class Uniforms {
     }
   }
 
-  /** Returns whether the graph reads an array: as one of these tables, or at a uniform index. */
+  /**
+   * Returns whether the graph reads an array: as one of these tables or their rows, or at a uniform
+   * index.
+   */
   public boolean reads(Object array, List<Node> tables) {
     for (int n = 0; n < tables.size(); n++) {
-      if (isSame(object(tables.get(n)), array)) {
+      if (isOrHasRow(object(tables.get(n)), array)) {
         return true;
       }
     }
@@ -123,6 +133,17 @@ public final class Uniforms {
     }
   }
 
+  private static boolean isOrHasRow(@Nullable Object table, Object array) {
+    if (table instanceof Object[] rows) {
+      for (Object row : rows) {
+        if (isOrHasRow(row, array)) {
+          return true;
+        }
+      }
+    }
+    return isSame(table, array);
+  }
+
   /** Even a final variable counts, since a constructor may make a stencil before it sets that. */
   private static boolean isSource(Node node) {
     return node.op() == Op.INPUT
@@ -136,8 +157,9 @@ public final class Uniforms {
       case INPUT -> node.detail(Input.class).number(holder(node), (int) operand(node, 1));
       default ->
           node.operand(0).type() == Type.OBJECT
-              ? Arithmetic.bits(isSame(holder(node), object(node.operand(1))))
-              : Arithmetic.evaluate(node, operand(node, 0), operand(node, 1), operand(node, 2));
+              ? UniformArithmetic.bits(isSame(holder(node), object(node.operand(1))))
+              : UniformArithmetic.evaluate(
+                  node, operand(node, 0), operand(node, 1), operand(node, 2));
     };
   }
 

@@ -1,16 +1,17 @@
 package gcl.stencil.internal.lift;
 
-import static gcl.stencil.internal.lift.Value.Nothing.NOTHING;
+import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.grid.GridField;
 import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Refusal;
-import gcl.stencil.internal.lift.Value.Closure;
-import gcl.stencil.internal.lift.Value.ListCursor;
-import gcl.stencil.internal.lift.Value.LocalObject;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Closure;
+import gcl.stencil.internal.lift.SymbolicValue.ListCursor;
+import gcl.stencil.internal.lift.SymbolicValue.LocalObject;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.io.PrintStream;
+import java.lang.classfile.TypeKind;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -49,7 +50,7 @@ final class Calls {
   }
 
   /** Returns the result of a call. Its receiver, if it has one, is the first argument. */
-  Value invoke(Target target, List<Value> arguments) {
+  SymbolicValue invoke(Target target, List<SymbolicValue> arguments) {
     return switch (target.kind()) {
       case STATIC -> invoke(target, target.owner(), arguments);
       case NEW -> {
@@ -67,17 +68,18 @@ final class Calls {
   }
 
   /** Returns the result of a lambda. */
-  Value call(Closure closure, List<Value> arguments, Class<?> resultType) {
-    List<Value> all = concat(closure.captured(), arguments);
+  SymbolicValue call(Closure closure, List<SymbolicValue> arguments, Class<?> resultType) {
+    List<SymbolicValue> all = concat(closure.captured(), arguments);
     List<Class<?>> types = closure.target().arguments();
-    List<Value> coerced =
+    List<SymbolicValue> coerced =
         IntStream.range(0, all.size())
             .mapToObj(n -> heap.coerce(all.get(n), types.get(n)))
             .toList();
     return heap.coerce(invoke(closure.target(), coerced), resultType);
   }
 
-  private Value invokeOn(Value receiver, Target target, List<Value> arguments) {
+  private SymbolicValue invokeOn(
+      SymbolicValue receiver, Target target, List<SymbolicValue> arguments) {
     Class<?> owner = target.owner();
     if (target.name().equals("<init>")) {
       return owner == Object.class || owner == Record.class
@@ -96,7 +98,9 @@ final class Calls {
       return heap.copy(receiver);
     }
     if (MathCalls.isWrapper(owner) && target.name().endsWith("Value")) {
-      return heap.coerce(receiver, target.type().returnType());
+      Class<?> result = target.type().returnType();
+      return new Term(
+          lifting.graph.cast(lifting.number(heap.coerce(receiver, result)), TypeKind.from(result)));
     }
     Class<?> type = heap.requireClass(receiver);
     if (List.class.isAssignableFrom(type) && isJdk(type)) {
@@ -112,7 +116,7 @@ final class Calls {
     return invoke(target, type, arguments);
   }
 
-  private Value invoke(Target target, Class<?> receiver, List<Value> arguments) {
+  private SymbolicValue invoke(Target target, Class<?> receiver, List<SymbolicValue> arguments) {
     Method method = dispatch(target, receiver);
     Class<?> owner = method.getDeclaringClass();
     if (GridField.class.isAssignableFrom(owner)
@@ -132,7 +136,7 @@ final class Calls {
       heap.requireClass(arguments.getFirst());
       return arguments.getFirst();
     }
-    if (Geometry.answers(method)) {
+    if (Geometry.isQuery(method)) {
       return Geometry.canAsk(method, arguments)
           ? Geometry.ask(lifting, method, arguments)
           : inline(code(target, owner), target, arguments);
@@ -140,14 +144,14 @@ final class Calls {
     return inline(target, owner, arguments);
   }
 
-  private Value inline(Target target, Class<?> owner, List<Value> arguments) {
+  private SymbolicValue inline(Target target, Class<?> owner, List<SymbolicValue> arguments) {
     if (isJdk(owner) || LIBRARY.matcher(owner.getPackageName()).matches()) {
       throw unknown(target);
     }
     return inline(code(target, owner), target, arguments);
   }
 
-  private Value inline(MethodCode code, Target target, List<Value> arguments) {
+  private SymbolicValue inline(MethodCode code, Target target, List<SymbolicValue> arguments) {
     return lifting.inline(code, arguments, target.arguments());
   }
 
@@ -168,7 +172,7 @@ final class Calls {
         List.of(target, receiver), _ -> target.dispatch(receiver));
   }
 
-  private Value onList(Value list, Target target, List<Value> arguments) {
+  private SymbolicValue onList(SymbolicValue list, Target target, List<SymbolicValue> arguments) {
     if (!(list instanceof Term(Node node))) {
       throw unknown(target);
     }
@@ -180,7 +184,7 @@ final class Calls {
     };
   }
 
-  private Value advance(ListCursor cursor, Target target) {
+  private SymbolicValue advance(ListCursor cursor, Target target) {
     Graph graph = lifting.graph;
     var list = new Term(cursor.list());
     int next = lifting.constant(cursor.next().read(lifting), "an iterator");
@@ -206,11 +210,11 @@ final class Calls {
     return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
   }
 
-  private static List<Value> rest(List<Value> arguments) {
+  private static List<SymbolicValue> rest(List<SymbolicValue> arguments) {
     return arguments.subList(1, arguments.size());
   }
 
-  private static List<Value> concat(List<Value> first, List<Value> second) {
+  private static List<SymbolicValue> concat(List<SymbolicValue> first, List<SymbolicValue> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -13,7 +13,7 @@ final class Condition {
   static final Condition ALWAYS = new Condition();
   static final Condition NEVER = new Condition();
 
-  /** The newest of its tests, which comes first. */
+  /** The one of its tests that {@link Conditions} puts first. */
   private final @Nullable Node test;
 
   final Condition yes;
@@ -43,12 +43,11 @@ final class Condition {
     return Objects.requireNonNull(test);
   }
 
-  /** Returns the id of its first test, or -1 if it has none. */
-  int level() {
-    return test == null ? -1 : test.id();
+  boolean isConstant() {
+    return test == null;
   }
 
-  /** Returns what is left once a test, which is no older than its first, has an outcome. */
+  /** Returns what is left once a test, which comes no later than its first, has an outcome. */
   Condition given(Node first, boolean outcome) {
     return first.equals(test) ? (outcome ? yes : no) : this;
   }

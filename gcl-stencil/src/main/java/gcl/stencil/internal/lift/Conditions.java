@@ -11,20 +11,26 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The algebra of {@link Condition}s, and their way to and from the nodes of a graph. */
 final class Conditions {
   private record Branch(Node test, Condition yes, Condition no) {}
 
+  private static final int MOST_BRANCHES = 100_000;
+
+  private final Lifting lifting;
   private final Graph graph;
+  private final Map<Node, Integer> levels = new HashMap<>();
   private final Map<Branch, Condition> made = new HashMap<>();
   private final Map<List<Condition>, Condition> chosen = new HashMap<>();
   private final Map<List<Condition>, Condition> simplified = new HashMap<>();
   private final Map<Condition, Node> nodes = new HashMap<>();
   private final Map<Node, Condition> ofNodes = new HashMap<>();
 
-  Conditions(Graph graph) {
-    this.graph = graph;
+  Conditions(Lifting lifting) {
+    this.lifting = lifting;
+    this.graph = lifting.graph;
   }
 
   /** Returns the cells at which a test is true. */
@@ -40,7 +46,7 @@ final class Conditions {
 
   /** Returns the test that is true at these cells. */
   Node node(Condition condition) {
-    if (condition.level() < 0) {
+    if (condition.isConstant()) {
       return graph.truth(condition.isAlways());
     }
     Node node = nodes.get(condition);
@@ -66,7 +72,7 @@ final class Conditions {
 
   /** Returns a short condition that equals {@code a} at the cells of {@code care}. */
   Condition simplify(Condition a, Condition care) {
-    if (a.level() < 0 || care.level() < 0) {
+    if (a.isConstant() || care.isConstant()) {
       return a;
     }
     if (a.equals(care)) {
@@ -77,7 +83,7 @@ final class Conditions {
       Node test = a.test();
       Condition careYes = care.given(test, true);
       Condition careNo = care.given(test, false);
-      if (care.level() > a.level()) {
+      if (!firstTest(a, care).equals(test)) {
         result = simplify(a, or(care.yes, care.no));
       } else if (careYes.isNever() || careNo.isNever()) {
         result = careYes.isNever() ? simplify(a.no, careNo) : simplify(a.yes, careYes);
@@ -107,7 +113,7 @@ final class Conditions {
   }
 
   private Condition choose(Condition by, Condition yes, Condition no) {
-    if (by.level() < 0 || yes.equals(no)) {
+    if (by.isConstant() || yes.equals(no)) {
       return by.isNever() ? no : yes;
     }
     if (yes.isAlways() && no.isNever()) {
@@ -115,8 +121,7 @@ final class Conditions {
     }
     Condition result = chosen.get(List.of(by, yes, no));
     if (result == null) {
-      Node test =
-          Collections.max(List.of(by, yes, no), Comparator.comparingInt(Condition::level)).test();
+      Node test = firstTest(by, yes, no);
       result =
           branch(
               test,
@@ -127,7 +132,29 @@ final class Conditions {
     return result;
   }
 
+  /**
+   * Returns the test that comes first in some diagrams. A test gets its level when it first meets
+   * another, so tests that are used together lie together, which keeps diagrams small.
+   */
+  private Node firstTest(Condition... conditions) {
+    List<Node> tests =
+        Stream.of(conditions)
+            .filter(one -> !one.isConstant())
+            .map(Condition::test)
+            .distinct()
+            .sorted(Comparator.comparingInt(Node::id))
+            .toList();
+    if (tests.size() > 1) {
+      tests.forEach(test -> levels.putIfAbsent(test, levels.size()));
+    }
+    return Collections.max(tests, Comparator.comparingInt(test -> levels.getOrDefault(test, 0)));
+  }
+
   private Condition branch(Node test, Condition yes, Condition no) {
+    if (made.size() > MOST_BRANCHES) {
+      throw lifting.refusal(
+          "combines its tests on data in too many ways; work each test out where it is used, or join them with & and | in place of && and ||");
+    }
     return yes.equals(no)
         ? yes
         : made.computeIfAbsent(new Branch(test, yes, no), _ -> new Condition(test, yes, no));

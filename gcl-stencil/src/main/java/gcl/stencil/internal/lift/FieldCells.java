@@ -1,6 +1,6 @@
 package gcl.stencil.internal.lift;
 
-import static gcl.stencil.internal.lift.Value.Nothing.NOTHING;
+import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
@@ -11,7 +11,7 @@ import gcl.stencil.internal.graph.Index;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Region;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,13 +29,13 @@ final class FieldCells {
   }
 
   /** Lifts {@code get}, given the arguments. */
-  Value get(GridField field, List<Value> indices) {
+  SymbolicValue get(GridField field, List<SymbolicValue> indices) {
     Cell cell = cell(field, indices);
     Variable variable = written.get(cell);
     if (variable != null) {
       return variable.read(lifting);
     }
-    Value stored = new Term(lifting.graph.load(cell));
+    SymbolicValue stored = new Term(lifting.graph.load(cell));
     for (Map.Entry<Cell, Variable> entry : written.entrySet()) {
       Cell own = entry.getKey();
       if (!cell.isTranslation()
@@ -48,21 +48,21 @@ final class FieldCells {
   }
 
   /** Returns where a read such as {@code get(i, j, 0)} is of the cell that the body is at. */
-  private Condition isOwn(Cell cell, List<Value> indices) {
+  private Condition isOwn(Cell cell, List<SymbolicValue> indices) {
     Condition own = Condition.ALWAYS;
     for (Axis axis : cell.axes()) {
       if (!cell.index(axis).equals(Index.of(axis))) {
         Node index = lifting.number(indices.get(axis.index()));
         own =
             lifting.conditions.and(
-                own, new Tests(lifting).compare(Op.EQUAL, index, lifting.graph.index(axis)));
+                own, new Branches(lifting).compare(Op.EQUAL, index, lifting.graph.index(axis)));
       }
     }
     return own;
   }
 
   /** Lifts {@code set}, given the arguments. */
-  Value set(GridField field, List<Value> arguments) {
+  SymbolicValue set(GridField field, List<SymbolicValue> arguments) {
     Cell cell = cell(field, arguments.subList(0, arguments.size() - 1));
     if (!cell.axes().stream().allMatch(axis -> cell.index(axis).equals(Index.of(axis)))) {
       throw lifting.refusal(
@@ -88,7 +88,7 @@ final class FieldCells {
     return Collections.unmodifiableMap(positions);
   }
 
-  private Cell cell(GridField field, List<Value> indices) {
+  private Cell cell(GridField field, List<SymbolicValue> indices) {
     FieldStorage storage = GridAccess.storage(field);
     storage.requireOpen();
     if (storage.gridState().space().global().isEmpty()) {
@@ -114,7 +114,7 @@ final class FieldCells {
     return cell;
   }
 
-  private Index index(GridField field, Axis axis, List<Value> indices) {
+  private Index index(GridField field, Axis axis, List<SymbolicValue> indices) {
     boolean present = field.layout().axes().contains(axis);
     if (axis.index() >= indices.size()) {
       if (present) {
@@ -128,12 +128,13 @@ final class FieldCells {
     if (present) {
       return index;
     }
-    lifting.limits.add(
-        new Region.Limit(
+    lifting.indexBounds.add(
+        new Region.IndexBound(
             index,
             1,
             lifting.position(),
-            "field \"%s\", which lacks the axis %s,".formatted(field.name(), axis)));
+            "field \"%s\", which lacks the axis %s,".formatted(field.name(), axis),
+            "give 0 for that index"));
     return Index.ZERO;
   }
 }

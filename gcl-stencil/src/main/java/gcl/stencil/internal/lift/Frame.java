@@ -1,10 +1,10 @@
 package gcl.stencil.internal.lift;
 
-import static gcl.stencil.internal.lift.Value.Nothing.NOTHING;
+import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.classfile.Opcode;
 import java.util.Arrays;
 import java.util.Collections;
@@ -13,12 +13,12 @@ import java.util.List;
 /** The local variables and the stack on one path through a method. Wide values take two words. */
 final class Frame {
   final Condition path;
-  private final Value[] words;
+  private final SymbolicValue[] words;
   private int top;
 
-  Frame(MethodCode code, Condition path, List<Value> arguments, List<Class<?>> types) {
+  Frame(MethodCode code, Condition path, List<SymbolicValue> arguments, List<Class<?>> types) {
     this.path = path;
-    words = new Value[code.locals + code.stack];
+    words = new SymbolicValue[code.locals + code.stack];
     Arrays.fill(words, NOTHING);
     for (int n = 0; n < arguments.size(); n++) {
       push(arguments.get(n), Type.of(types.get(n)).isWide());
@@ -26,7 +26,7 @@ final class Frame {
     top = code.locals;
   }
 
-  private Frame(Condition path, Value[] words, int top) {
+  private Frame(Condition path, SymbolicValue[] words, int top) {
     this.path = path;
     this.words = words;
     this.top = top;
@@ -47,15 +47,15 @@ final class Frame {
     return both;
   }
 
-  Value get(int slot) {
+  SymbolicValue get(int slot) {
     return words[slot];
   }
 
-  void set(int slot, Value value) {
+  void set(int slot, SymbolicValue value) {
     words[slot] = value;
   }
 
-  void push(Value value, boolean wide) {
+  void push(SymbolicValue value, boolean wide) {
     words[top++] = value;
     if (wide) {
       words[top++] = NOTHING;
@@ -67,21 +67,21 @@ final class Frame {
   }
 
   /** Pushes a value of a Java type, or nothing for {@code void}. */
-  void push(Value value, Class<?> type) {
+  void push(SymbolicValue value, Class<?> type) {
     if (type != void.class) {
       push(value, Type.of(type).isWide());
     }
   }
 
   /** Pops a value of one or two words. */
-  Value pop() {
+  SymbolicValue pop() {
     top -= words[top - 1] == NOTHING ? 2 : 1;
     return words[top];
   }
 
   /** Pops values, and returns them in the order in which they were pushed. */
-  List<Value> pop(int count) {
-    var values = new Value[count];
+  List<SymbolicValue> pop(int count) {
+    var values = new SymbolicValue[count];
     for (int n = count - 1; n >= 0; n--) {
       values[n] = pop();
     }

@@ -6,7 +6,7 @@ import gcl.grid.GridField;
 import gcl.memory.Layout;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -45,7 +45,7 @@ final class Geometry {
   }
 
   /** Returns whether a method only gives a description. */
-  static boolean answers(Method method) {
+  static boolean isQuery(Method method) {
     Class<?> owner = method.getDeclaringClass();
     if (owner == Grid.class || owner == GridField.class) {
       return QUESTIONS.contains(method.getName());
@@ -59,7 +59,7 @@ final class Geometry {
   }
 
   /** Returns a variable of a description, through the accessor that has its name. */
-  static Value component(Lifting lifting, Value object, Field field) {
+  static SymbolicValue component(Lifting lifting, SymbolicValue object, Field field) {
     try {
       return ask(lifting, field.getDeclaringClass().getMethod(field.getName()), List.of(object));
     } catch (NoSuchMethodException _) {
@@ -70,7 +70,7 @@ final class Geometry {
   }
 
   /** Returns whether a call has arguments that {@link #ask} takes. */
-  static boolean canAsk(Method method, List<Value> arguments) {
+  static boolean canAsk(Method method, List<SymbolicValue> arguments) {
     return Modifier.isPublic(method.getModifiers())
         && arguments.stream()
             .allMatch(
@@ -81,9 +81,9 @@ final class Geometry {
   }
 
   /** Calls a method now. Its receiver, if it has one, is the first argument. */
-  static Value ask(Lifting lifting, Method method, List<Value> arguments) {
+  static SymbolicValue ask(Lifting lifting, Method method, List<SymbolicValue> arguments) {
     List<Object> objects = new ArrayList<>();
-    for (Value argument : arguments) {
+    for (SymbolicValue argument : arguments) {
       objects.add(
           argument instanceof Term(Node node) && node.type() == Type.INT
               ? lifting.constant(argument, "an argument")

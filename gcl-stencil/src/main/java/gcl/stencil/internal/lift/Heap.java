@@ -1,6 +1,6 @@
 package gcl.stencil.internal.lift;
 
-import static gcl.stencil.internal.lift.Value.Nothing.NOTHING;
+import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Index;
@@ -9,11 +9,11 @@ import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.Value.Closure;
-import gcl.stencil.internal.lift.Value.LocalArray;
-import gcl.stencil.internal.lift.Value.LocalObject;
-import gcl.stencil.internal.lift.Value.TableRow;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Closure;
+import gcl.stencil.internal.lift.SymbolicValue.LocalArray;
+import gcl.stencil.internal.lift.SymbolicValue.LocalObject;
+import gcl.stencil.internal.lift.SymbolicValue.TableRow;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
@@ -41,7 +41,7 @@ final class Heap {
     return findField(owner, name).orElseThrow(() -> new NoSuchFieldError(name));
   }
 
-  Value newArray(Class<?> type, List<Integer> lengths) {
+  SymbolicValue newArray(Class<?> type, List<Integer> lengths) {
     int length = lengths.getFirst();
     if (length < 0 || length > Lifter.MOST_OPERATIONS) {
       throw lifting.refusal(
@@ -61,7 +61,7 @@ final class Heap {
   }
 
   /** Returns what {@code clone()} gives of an array. */
-  Value copy(Value array) {
+  SymbolicValue copy(SymbolicValue array) {
     int length = lifting.constant(length(array), "an array with a length");
     List<Variable> elements = new ArrayList<>();
     while (elements.size() < length) {
@@ -71,7 +71,7 @@ final class Heap {
     return new LocalArray(requireClass(array), elements);
   }
 
-  Value length(Value array) {
+  SymbolicValue length(SymbolicValue array) {
     return switch (array) {
       case LocalArray local -> new Term(graph.literal(local.elements().size()));
       case TableRow _ ->
@@ -81,12 +81,12 @@ final class Heap {
           input(
               new Input.Length(List.class.isAssignableFrom(requireClass(array))),
               Type.INT,
-              users(array));
+              external(array));
     };
   }
 
   /** Returns an element of an array, or of a list of the user's. */
-  Value element(Value array, Value index) {
+  SymbolicValue element(SymbolicValue array, SymbolicValue index) {
     if (array instanceof LocalArray local) {
       return variable(local, index).read(lifting);
     }
@@ -96,24 +96,25 @@ final class Heap {
     }
     Class<?> type = requireClass(array);
     if (!at.isUniform()) {
-      return lookup(type, List.of(users(array)), at);
+      return lookup(type, List.of(external(array)), at);
     }
     try {
       return input(
           new Input.Element(),
           type.isArray() ? Type.of(type.componentType()) : Type.OBJECT,
-          users(array),
+          external(array),
           at);
     } catch (IndexOutOfBoundsException e) {
       if (lifting.path.isAlways()) {
         throw lifting.refusal(
             "reads outside a table (%s); make the table longer".formatted(e.getMessage()));
       }
-      return lookup(type, List.of(users(array)), at); // a test on data may keep it from being read
+      return lookup(
+          type, List.of(external(array)), at); // a test on data may keep it from being read
     }
   }
 
-  Value setElement(Value array, Value index, Value value) {
+  SymbolicValue setElement(SymbolicValue array, SymbolicValue index, SymbolicValue value) {
     if (!(array instanceof LocalArray local)) {
       throw sideEffect("an array");
     }
@@ -121,12 +122,12 @@ final class Heap {
     return NOTHING;
   }
 
-  Value staticField(Field field) {
+  SymbolicValue staticField(Field field) {
     requireAccess(field);
     return input(new Input.Variable(field), Type.of(field.getType()));
   }
 
-  Value field(Value object, Field field) {
+  SymbolicValue field(SymbolicValue object, Field field) {
     if (object instanceof LocalObject local) {
       return variable(local, field).read(lifting);
     }
@@ -135,10 +136,10 @@ final class Heap {
       return Geometry.component(lifting, object, field);
     }
     requireAccess(field);
-    return input(new Input.Variable(field), Type.of(field.getType()), users(object));
+    return input(new Input.Variable(field), Type.of(field.getType()), external(object));
   }
 
-  Value setField(Value object, Field field, Value value) {
+  SymbolicValue setField(SymbolicValue object, Field field, SymbolicValue value) {
     if (!(object instanceof LocalObject local)) {
       throw sideEffect("the variable " + field.getName());
     }
@@ -147,7 +148,7 @@ final class Heap {
   }
 
   /** Returns a value as a Java type takes it, which may unbox or widen a number. */
-  Value coerce(Value value, Class<?> type) {
+  SymbolicValue coerce(SymbolicValue value, Class<?> type) {
     if (!type.isPrimitive() || type == void.class) {
       return value;
     }
@@ -162,7 +163,7 @@ final class Heap {
   /**
    * Returns the class of an object, or empty for null. The graph then holds for that class only.
    */
-  Optional<Class<?>> classOf(Value object) {
+  Optional<Class<?>> classOf(SymbolicValue object) {
     return switch (object) {
       case LocalObject local -> Optional.of(local.type());
       case LocalArray local -> Optional.of(local.type());
@@ -170,22 +171,27 @@ final class Heap {
       default ->
           Optional.<Class<?>>ofNullable(
               (Class<?>)
-                  graph.pinObject(graph.input(new Input.ClassOf(), Type.OBJECT, users(object))));
+                  graph.pinObject(graph.input(new Input.ClassOf(), Type.OBJECT, external(object))));
     };
   }
 
-  Class<?> requireClass(Value object) {
+  Class<?> requireClass(SymbolicValue object) {
     return classOf(object)
         .orElseThrow(
             () ->
                 lifting.refusal(
-                    "uses a variable that is null; set it before the stencil is made or run"));
+                    "uses %s that is null; set it before the stencil is made or run"
+                        .formatted(
+                            external(object)
+                                .variableName()
+                                .map(name -> "a variable " + name)
+                                .orElse("a variable"))));
   }
 
   /** Returns an object of the user's. The graph then holds for that very object only. */
-  Object pin(Value object) {
+  Object pin(SymbolicValue object) {
     requireClass(object);
-    return Objects.requireNonNull(graph.pinObject(users(object)));
+    return Objects.requireNonNull(graph.pinObject(external(object)));
   }
 
   /** Makes a member of the user's accessible, or says how to allow that. */
@@ -204,16 +210,21 @@ final class Heap {
 
   Refusal sideEffect(String what) {
     return lifting.refusal(
-        "changes %s outside its body, which is a side effect; write to a field, or use Stencil.sum"
+        "changes %s outside its body, which is a side effect; declare it inside the body, write to a field, or use Stencil.sum"
             .formatted(what));
   }
 
-  private Value unbox(Node wrapper, Type type) {
-    requireClass(new Term(wrapper));
+  private SymbolicValue unbox(Node wrapper, Type type) {
+    Class<?> wrapperClass = requireClass(new Term(wrapper));
+    if (!MathCalls.isWrapper(wrapperClass)) {
+      throw lifting.refusal(
+          "uses an object of the class %s as a number; put its value in a double or a long before the run"
+              .formatted(wrapperClass.getSimpleName()));
+    }
     return input(new Input.Unboxed(type), type, wrapper);
   }
 
-  private Value lookup(Class<?> tableClass, List<Node> path, Node index) {
+  private SymbolicValue lookup(Class<?> tableClass, List<Node> path, Node index) {
     if (index.dependsOnData()) {
       throw lifting.refusal(Indices.ON_DATA);
     }
@@ -234,9 +245,13 @@ final class Heap {
         path.size() == 1 && !index.isUniform() ? lifting.indices.ofFixed(index) : Optional.empty();
     if (simple.isPresent()) {
       int length = lifting.constant(length(new Term(path.getFirst())), "a length");
-      lifting.limits.add(
-          new Region.Limit(
-              simple.get(), length, lifting.position(), "a table of %d values".formatted(length)));
+      lifting.indexBounds.add(
+          new Region.IndexBound(
+              simple.get(),
+              length,
+              lifting.position(),
+              "a table of %d values".formatted(length),
+              "change that index or length, or limit the stencil with within()"));
     }
     return new Term(
         graph.lookup(
@@ -246,7 +261,7 @@ final class Heap {
             simple.isPresent() ? graph.truth(true) : lifting.guard()));
   }
 
-  private Variable variable(LocalArray array, Value index) {
+  private Variable variable(LocalArray array, SymbolicValue index) {
     int at = lifting.constant(index, "an index");
     if (at < 0 || at >= array.elements().size()) {
       throw lifting.refusal(
@@ -260,15 +275,15 @@ final class Heap {
     return object.fields().computeIfAbsent(field, _ -> new Variable(zero(field.getType())));
   }
 
-  private Value zero(Class<?> type) {
+  private SymbolicValue zero(Class<?> type) {
     return new Term(type.isPrimitive() ? graph.literal(Type.of(type), 0) : graph.object(null));
   }
 
-  private Value input(Input input, Type type, Node... operands) {
+  private SymbolicValue input(Input input, Type type, Node... operands) {
     return new Term(graph.input(input, type, operands));
   }
 
-  private Node users(Value object) {
+  private Node external(SymbolicValue object) {
     if (object instanceof Term(Node node) && node.type() == Type.OBJECT) {
       return node;
     }

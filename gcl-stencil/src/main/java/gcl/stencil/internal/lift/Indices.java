@@ -49,7 +49,7 @@ final class Indices {
   }
 
   /** Returns an index into a field. The numbers in it are pinned. */
-  Index of(Value value) {
+  Index of(SymbolicValue value) {
     Node node = lifting.number(value);
     if (node.dependsOnData()) {
       throw lifting.refusal(ON_DATA);

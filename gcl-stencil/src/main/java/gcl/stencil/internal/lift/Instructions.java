@@ -4,10 +4,10 @@ import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.Value.Closure;
-import gcl.stencil.internal.lift.Value.Comparison;
-import gcl.stencil.internal.lift.Value.LocalObject;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Closure;
+import gcl.stencil.internal.lift.SymbolicValue.Comparison;
+import gcl.stencil.internal.lift.SymbolicValue.LocalObject;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
@@ -68,16 +68,16 @@ final class Instructions {
       case ConstantInstruction constant -> frame.push(constant(constant));
       case StackInstruction shuffle -> frame.shuffle(shuffle.opcode());
       case ConvertInstruction cast ->
-          frame.push(convert(lifting.number(frame.pop()), cast.toType()));
+          frame.push(graph.cast(lifting.number(frame.pop()), cast.toType()));
       case OperatorInstruction operator -> operate(operator, frame);
       case ArrayLoadInstruction load -> {
-        Value index = frame.pop();
+        SymbolicValue index = frame.pop();
         frame.push(
             lifting.withEach(frame.pop(), array -> heap.element(array, index)),
             isWide(load.typeKind()));
       }
       case ArrayStoreInstruction _ -> {
-        List<Value> operands = frame.pop(3);
+        List<SymbolicValue> operands = frame.pop(3);
         lifting.withEach(
             operands.get(0), array -> heap.setElement(array, operands.get(1), operands.get(2)));
       }
@@ -110,20 +110,6 @@ final class Instructions {
       case ClassDesc type -> graph.object(code.resolve(type));
       case String text -> graph.object(text.intern());
       case null, default -> graph.object(value);
-    };
-  }
-
-  private Node convert(Node value, TypeKind to) {
-    return switch (to) {
-      case BYTE, SHORT -> {
-        Node unused = graph.literal(Integer.SIZE - (to == TypeKind.BYTE ? Byte.SIZE : Short.SIZE));
-        yield graph.apply(Op.SHIFT_RIGHT, graph.apply(Op.SHIFT_LEFT, value, unused), unused);
-      }
-      case CHAR -> graph.apply(Op.AND, value, graph.literal(Character.MAX_VALUE));
-      case LONG -> graph.convert(value, Type.LONG);
-      case FLOAT -> graph.convert(value, Type.FLOAT);
-      case DOUBLE -> graph.convert(value, Type.DOUBLE);
-      default -> graph.convert(value, Type.INT);
     };
   }
 
@@ -174,14 +160,14 @@ final class Instructions {
           frame.push(
               lifting.withEach(frame.pop(), object -> heap.field(object, field)), field.getType());
       case PUTFIELD -> {
-        Value value = frame.pop();
+        SymbolicValue value = frame.pop();
         lifting.withEach(frame.pop(), object -> heap.setField(object, field, value));
       }
       default -> throw heap.sideEffect("the variable " + field.getName());
     }
   }
 
-  private Value create(Class<?> type) {
+  private SymbolicValue create(Class<?> type) {
     if (Throwable.class.isAssignableFrom(type)) {
       throw lifting.refusal(NO_THROWING);
     }
@@ -233,9 +219,16 @@ final class Instructions {
   }
 
   private Closure closure(InvokeDynamicInstruction call, Frame frame) {
-    if (!call.bootstrapMethod().owner().displayName().equals("LambdaMetafactory")) {
+    String factory = call.bootstrapMethod().owner().displayName();
+    if (!factory.equals("LambdaMetafactory")) {
       throw lifting.refusal(
-          "builds a string, switches on patterns or calls a record's equals; do that before the run");
+          switch (factory) {
+            case "StringConcatFactory" ->
+                "builds a string; to watch a body, call it from a plain loop";
+            case "SwitchBootstraps" ->
+                "switches on patterns; use instanceof, or call a method of the object";
+            default -> "calls a record's equals, hashCode or toString; use its components";
+          });
     }
     var handle = (DirectMethodHandleDesc) call.bootstrapArgs().get(1);
     return new Closure(

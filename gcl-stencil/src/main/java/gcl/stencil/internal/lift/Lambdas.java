@@ -1,7 +1,7 @@
 package gcl.stencil.internal.lift;
 
-import gcl.stencil.internal.lift.Value.Closure;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Closure;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.io.Serializable;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
@@ -16,7 +16,7 @@ final class Lambdas {
   static Closure open(Lifting lifting, Object lambda, Class<?> type) {
     if (!(lambda instanceof Serializable)) {
       throw lifting.refusal(
-          "calls a lambda of the type %s, whose code cannot be found; let that interface extend Serializable, or use a record or a class"
+          "calls a lambda of the type %s, whose code cannot be found; declare an interface that extends Serializable for it, or use a record or a class"
               .formatted(type.getSimpleName()));
     }
     try {
@@ -26,7 +26,7 @@ final class Lambdas {
       Class<?> owner =
           Class.forName(
               form.getImplClass().replace('/', '.'), false, lambda.getClass().getClassLoader());
-      List<Value> captured = new ArrayList<>();
+      List<SymbolicValue> captured = new ArrayList<>();
       for (int n = 0; n < form.getCapturedArgCount(); n++) {
         captured.add(new Term(lifting.graph.object(form.getCapturedArg(n))));
       }

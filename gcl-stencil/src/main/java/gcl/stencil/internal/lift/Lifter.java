@@ -8,7 +8,7 @@ import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Uniforms;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.invoke.MethodType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,13 +29,14 @@ public final class Lifter {
           .formatted(MOST_OPERATIONS);
 
   /** Beyond this many, a test of an index is treated like one on data. */
-  private static final int MOST_REGIONS = 128;
+  private static final int MOST_REGIONS = 1024;
 
   private final Graph graph = new Graph();
   private final Calls.Cache cache = new Calls.Cache();
   private final Object body;
   private final Target method;
   private final String position;
+  private int regionCount;
 
   /**
    * Prepares to lift a body.
@@ -67,15 +68,15 @@ public final class Lifter {
   public List<Region> lift(Box box, Consumer<Refusal> refused) {
     List<Region> regions = new ArrayList<>();
     Deque<Box> pending = new ArrayDeque<>(List.of(box));
-    int count = 1;
+    regionCount = 1;
     while (!pending.isEmpty()) {
       Box next = pending.pop();
       try {
-        regions.add(liftRegion(next, count < MOST_REGIONS));
+        regions.add(liftRegion(next, regionCount < MOST_REGIONS));
       } catch (Indices.Cut cut) {
         pending.push(next.with(cut.axis, cut.at, next.end(cut.axis)));
         pending.push(next.with(cut.axis, next.begin(cut.axis), cut.at));
-        count++;
+        regionCount++;
       } catch (Refusal refusal) {
         refused.accept(refusal);
       }
@@ -83,13 +84,27 @@ public final class Lifter {
     return regions;
   }
 
+  /** Returns a refusal of the lifted body, with its true cause if the regions were used up. */
+  public Refusal explain(Refusal refusal) {
+    if (regionCount < MOST_REGIONS) {
+      return refusal;
+    }
+    var explained =
+        new Refusal(
+            position,
+            "tests its indices so often that it has over %d regions, and further tests guard no read; give the fields boundaries in place of those tests, or split the body into several stencils"
+                .formatted(MOST_REGIONS));
+    explained.initCause(refusal);
+    return explained;
+  }
+
   private Region liftRegion(Box box, boolean maySplit) {
     var lifting = new Lifting(graph, cache, box, maySplit, position);
-    List<Value> arguments =
+    List<SymbolicValue> arguments =
         Stream.of(graph.object(body), graph.index(Axis.X), graph.index(Axis.Y), graph.index(Axis.Z))
-            .<Value>map(Term::new)
+            .<SymbolicValue>map(Term::new)
             .toList();
-    Value result = lifting.calls.invoke(method, arguments);
+    SymbolicValue result = lifting.calls.invoke(method, arguments);
     List<Node> outputs = lifting.cells.stores();
     Map<Cell, String> positions = lifting.cells.positions();
     if (method.type().returnType() != void.class) {
@@ -102,7 +117,8 @@ public final class Lifter {
       }
       outputs = List.of(graph.term(lifting.number(result)));
     }
-    var region = new Region(box, Node.closure(outputs), positions, List.copyOf(lifting.limits));
+    var region =
+        new Region(box, Node.closure(outputs), positions, List.copyOf(lifting.indexBounds));
     if (region.operations() > MOST_OPERATIONS) {
       throw lifting.refusal(TOO_LARGE);
     }

@@ -1,6 +1,6 @@
 package gcl.stencil.internal.lift;
 
-import static gcl.stencil.internal.lift.Value.Nothing.NOTHING;
+import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.geometry.Box;
 import gcl.stencil.internal.graph.Graph;
@@ -8,8 +8,8 @@ import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.Value.Choice;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Choice;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,13 +26,13 @@ final class Lifting {
   final FieldCells cells;
   final Heap heap;
   final Calls calls;
-  final List<Region.Limit> limits = new ArrayList<>();
+  final List<Region.IndexBound> indexBounds = new ArrayList<>();
 
   /** The cells at which the present instruction runs. */
   Condition path = Condition.ALWAYS;
 
   /** The methods that are being inlined, the innermost first. */
-  private final Deque<Interpreter> inlined = new ArrayDeque<>();
+  private final Deque<MethodInterpreter> inlined = new ArrayDeque<>();
 
   private final String start;
   private long instructions;
@@ -46,7 +46,7 @@ final class Lifting {
   Lifting(Graph graph, Calls.Cache cache, Box box, boolean maySplit, String start) {
     this.graph = graph;
     this.start = start;
-    conditions = new Conditions(graph);
+    conditions = new Conditions(this);
     indices = new Indices(this, box, maySplit);
     cells = new FieldCells(this);
     heap = new Heap(this);
@@ -54,15 +54,15 @@ final class Lifting {
   }
 
   /** Runs a method on the present path, and returns its result. */
-  Value inline(MethodCode code, List<Value> arguments, List<Class<?>> types) {
+  SymbolicValue inline(MethodCode code, List<SymbolicValue> arguments, List<Class<?>> types) {
     if (inlined.size() == DEEPEST_CALL) {
       throw refusal(
           "nests calls over %d deep; give the recursion a constant depth".formatted(DEEPEST_CALL));
     }
-    var interpreter = new Interpreter(this, code);
+    var interpreter = new MethodInterpreter(this, code);
     Condition entry = path;
     inlined.push(interpreter);
-    Value result = interpreter.run(new Frame(code, path, arguments, types));
+    SymbolicValue result = interpreter.run(new Frame(code, path, arguments, types));
     inlined.pop();
     path = entry;
     return result;
@@ -76,8 +76,8 @@ final class Lifting {
   }
 
   /** Returns the one value where a condition holds, and the other elsewhere. */
-  Value choose(Condition condition, Value yes, Value no) {
-    if (condition.level() < 0 || yes.equals(no)) {
+  SymbolicValue choose(Condition condition, SymbolicValue yes, SymbolicValue no) {
+    if (condition.isConstant() || yes.equals(no)) {
       return condition.isNever() ? no : yes;
     }
     if (yes instanceof Term(Node a)
@@ -90,8 +90,8 @@ final class Lifting {
   }
 
   /** Does something with an object, or with each of those that a test on data chooses among. */
-  Value withEach(Value object, UnaryOperator<Value> action) {
-    if (!(object instanceof Choice(Condition test, Value yes, Value no))) {
+  SymbolicValue withEach(SymbolicValue object, UnaryOperator<SymbolicValue> action) {
+    if (!(object instanceof Choice(Condition test, SymbolicValue yes, SymbolicValue no))) {
       return action.apply(object);
     }
     Condition entry = path;
@@ -100,9 +100,9 @@ final class Lifting {
       return withEach(whereYes.isNever() ? no : yes, action);
     }
     path = whereYes;
-    Value ofYes = withEach(yes, action);
+    SymbolicValue ofYes = withEach(yes, action);
     path = conditions.and(entry, conditions.not(test));
-    Value ofNo = withEach(no, action);
+    SymbolicValue ofNo = withEach(no, action);
     path = entry;
     return choose(conditions.simplify(test, entry), ofYes, ofNo);
   }
@@ -113,7 +113,7 @@ final class Lifting {
   }
 
   /** Returns the node of a number. */
-  Node number(Value value) {
+  Node number(SymbolicValue value) {
     if (value instanceof Term(Node node) && node.type() != Type.OBJECT) {
       return graph.known(node);
     }
@@ -121,7 +121,7 @@ final class Lifting {
   }
 
   /** Returns a whole number that must be the same at all cells, such as the length of an array. */
-  int constant(Value value, String what) {
+  int constant(SymbolicValue value, String what) {
     Node node = number(value);
     if (!node.isUniform()) {
       throw refusal(

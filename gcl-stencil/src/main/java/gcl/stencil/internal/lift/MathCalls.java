@@ -1,11 +1,11 @@
 package gcl.stencil.internal.lift;
 
-import gcl.stencil.internal.graph.Arithmetic;
 import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.graph.UniformArithmetic;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -54,7 +54,7 @@ final class MathCalls {
   }
 
   /** Returns the operations that give a method's very bits, or else a call of it. */
-  Value lift(Method method, List<Value> arguments) {
+  SymbolicValue lift(Method method, List<SymbolicValue> arguments) {
     List<Node> numbers = arguments.stream().map(lifting::number).toList();
     Node[] all = numbers.toArray(Node[]::new);
     Node first = numbers.getFirst();
@@ -74,7 +74,7 @@ final class MathCalls {
                   first,
                   graph.literal(method.getDeclaringClass() == Byte.class ? 0xff : 0xffff));
           case "pow" ->
-              last.isLiteral() && Arithmetic.real(Type.DOUBLE, last.bits()) == 2
+              last.isLiteral() && UniformArithmetic.real(Type.DOUBLE, last.bits()) == 2
                   ? graph.apply(Op.MUL, first, first)
                   : null;
           case "floorDiv" ->

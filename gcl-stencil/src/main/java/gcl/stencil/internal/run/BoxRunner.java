@@ -34,7 +34,11 @@ public final class BoxRunner {
   private record Accesses(Region region, List<Cell> loads, List<Cell> stores) {}
 
   private record Prepared(
-      Application application, FieldChecks checks, List<Accesses> regions, RankContext context) {}
+      BoundVersion bound,
+      FieldChecks checks,
+      List<Accesses> regions,
+      Box covered,
+      RankContext context) {}
 
   public BoxRunner(Program program) {
     this.program = program;
@@ -57,6 +61,7 @@ public final class BoxRunner {
         }
         return;
       }
+      requireWholeColumns(version, ready.covered(), box);
       if (!part.set(cells).clip(version.extent).isSame(cells)) {
         program.extendTo(cells.toBox());
         prepared.clear();
@@ -67,14 +72,14 @@ public final class BoxRunner {
       for (int n = 0; n < ready.regions().size(); n++) {
         requireAccess(ready.regions().get(n));
       }
-      ready.application().bind();
-      ready.application().run(cells);
+      ready.bound().bind();
+      ready.bound().run(cells);
     }
   }
 
   private static Prepared prepare(Version version) {
     return new Prepared(
-        new Application(version),
+        new BoundVersion(version),
         new FieldChecks(
             List.of(version),
             version.regions().flatMap(region -> region.stores().stream()).map(Cell::field)),
@@ -82,6 +87,7 @@ public final class BoxRunner {
             .regions()
             .map(region -> new Accesses(region, region.loads(), region.stores()))
             .toList(),
+        version.domain.box(),
         GridResources.of(version.domain.grid()).context);
   }
 
@@ -91,6 +97,20 @@ public final class BoxRunner {
     for (int n = 0; n < AXES.size(); n++) {
       if (!domain.axes().contains(AXES.get(n))) {
         cells.set(AXES.get(n), 0, 1);
+      }
+    }
+  }
+
+  /**
+   * Sweeps of the parts of a column, such as its interior and its rim, are no sweep of the whole.
+   */
+  private void requireWholeColumns(Version version, Box covered, Box box) {
+    if (version.source.sweep().isPresent()) {
+      Axis axis = version.source.sweep().get().axis();
+      if (cells.begin(axis) > covered.begin(axis) || cells.end(axis) < covered.end(axis)) {
+        throw new IllegalArgumentException(
+            "%s: the box %s cuts the columns that the stencil sweeps along %s; give whole columns, or limit the sweep with within()"
+                .formatted(version.source.position(), box, axis));
       }
     }
   }
@@ -106,12 +126,12 @@ public final class BoxRunner {
     for (int n = 0; n < accesses.stores().size(); n++) {
       requireAccess(region, accesses.stores().get(n), true);
     }
-    for (int n = 0; n < region.limits().size(); n++) {
-      Region.Limit limit = region.limits().get(n);
-      if ((least(limit.index()) < 0 || greatest(limit.index()) >= limit.length())) {
+    for (int n = 0; n < region.indexBounds().size(); n++) {
+      Region.IndexBound bound = region.indexBounds().get(n);
+      if ((least(bound.index()) < 0 || greatest(bound.index()) >= bound.length())) {
         throw new IndexOutOfBoundsException(
             "%s: on the box %s the stencil reads outside %s; give a smaller box"
-                .formatted(limit.position(), cells.toBox(), limit.subject()));
+                .formatted(bound.position(), cells.toBox(), bound.subject()));
       }
     }
   }

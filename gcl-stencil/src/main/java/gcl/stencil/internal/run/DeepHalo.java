@@ -7,6 +7,8 @@ import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.Replicas;
 import gcl.internal.runtime.Hash;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Extents;
@@ -28,7 +30,8 @@ import java.util.stream.Stream;
 /**
  * Some repeats of a sequence that one wide exchange serves. Each stencil also computes the ghosts
  * that the later ones read. That gives the owner's bits only where a ghost is computed just as its
- * owner is: so there must be no wall, and a body must not know where it is.
+ * owner is: so there must be no wall, no use of the indices as numbers, and no field of which each
+ * rank has its own copy.
  *
  * @param saved how many exchanges fewer these repeats need
  */
@@ -104,7 +107,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
           footprint.written().stream()
               .map(field -> needed.getOrDefault(field, Halo.NONE))
               .reduce(Halo.NONE, Extents::max);
-      // A field of several components may keep some of them.
+      // A stencil may write only some components of a field, so the others are still needed.
       footprint.written().stream()
           .filter(field -> field.layout().components() == 1)
           .forEach(needed::remove);
@@ -113,8 +116,9 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
           .forEach(
               (field, reach) ->
                   needed.merge(field, onAxes(Extents.sum(margin, reach), field), Extents::max));
-      if (!footprint.written().stream().allMatch(field -> holds(field, margin))
-          || !needed.entrySet().stream().allMatch(need -> holds(need.getKey(), need.getValue()))) {
+      if (!footprint.written().stream().allMatch(field -> hasGhostLines(field, margin))
+          || !needed.entrySet().stream()
+              .allMatch(need -> hasGhostLines(need.getKey(), need.getValue()))) {
         return Optional.empty();
       }
       stages.set(n, stage.with(new LinkedHashMap<>(), margin));
@@ -140,8 +144,8 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
                 region ->
                     region.nodes().stream()
                             .noneMatch(node -> node.op() == Op.INDEX || node.op() == Op.LOOKUP)
-                        && region.limits().stream()
-                            .allMatch(limit -> axes.stream().noneMatch(limit.index()::follows)))
+                        && region.indexBounds().stream()
+                            .allMatch(bound -> axes.stream().noneMatch(bound.index()::follows)))
         && stage
             .changed()
             .allMatch(field -> field.grid().equals(grid) && field.layout().axes().containsAll(axes))
@@ -150,11 +154,12 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
                 field ->
                     version.footprint.readsByOffsets(field)
                         && Footprint.boundaries(field).isEmpty()
+                        && !new Replicas(GridAccess.storage(field)).exist()
                         && field.staggered().stream().allMatch(grid.decomposition()::isPeriodic));
   }
 
   /** Returns whether a field has so many ghost lines, and an owner for each. */
-  private static boolean holds(GridField field, Halo lines) {
+  private static boolean hasGhostLines(GridField field, Halo lines) {
     return Extents.covers(field.layout().halo(), lines)
         && Stream.of(Axis.values())
             .allMatch(

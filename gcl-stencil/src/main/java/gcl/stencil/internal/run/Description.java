@@ -3,10 +3,12 @@ package gcl.stencil.internal.run;
 import static java.util.stream.Collectors.joining;
 
 import gcl.grid.GridField;
+import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
-import gcl.stencil.internal.cpu.Kernel;
+import gcl.stencil.internal.cpu.CpuKernel;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,7 +16,8 @@ import java.util.stream.Stream;
 /** Writes what {@code describe()} returns. */
 final class Description {
   /** Ends the complaint of ranks that disagree. */
-  static final String REMEDY = "give all ranks the same offsets, limits and fields";
+  static final String REMEDY =
+      "give all ranks the same offsets and fields, and within() a part of the domain, not of a rank's own cells";
 
   private Description() {}
 
@@ -40,17 +43,25 @@ final class Description {
                                     : " at other indices"))));
     lines.add("exchanges: " + exchange(footprint.ghosts()));
     lines.add(
-        "for each cell: %d operations, %d bytes"
-            .formatted(version.operations, version.bytesPerCell()));
-    lines.add(
-        "code: "
-            + list(
-                version.kernels.stream()
-                    .filter(kernel -> kernel.hasCells() || version.domain.owned().isEmpty())
-                    .map(Kernel::describe)
-                    .distinct()));
-    lines.add("threads: " + new Threads(version).forCells(version.domain.owned().cells()));
+        "for each cell: %d operation%s, %d bytes"
+            .formatted(
+                version.operations, version.operations == 1 ? "" : "s", version.bytesPerCell()));
+    lines.add("code: " + code(version));
+    lines.add("threads: " + new ThreadCount(version).forCells(version.domain.owned().cells()));
     return String.join("\n  ", lines);
+  }
+
+  /** Returns what all ranks must have alike. A flag may switch a stencil off on some of them. */
+  static Stream<String> facts(Stage stage) {
+    Version version = stage.version();
+    List<String> facts = new ArrayList<>();
+    if (!version.source.limit().equals(Domain.EVERYWHERE) && !version.uniforms.pinsChangingTest()) {
+      facts.add("a stencil within " + version.domain.box());
+    }
+    if (!stage.ghosts().isEmpty()) {
+      facts.add("a stencil that exchanges " + exchange(stage.ghosts()));
+    }
+    return facts.stream();
   }
 
   static String exchange(Map<GridField, GhostNeed> ghosts) {
@@ -60,6 +71,17 @@ final class Description {
 
   static String name(GridField field) {
     return "\"" + field.name() + "\"";
+  }
+
+  /** Names the code of the largest region first, and leaves out the thin ones at its edges. */
+  private static String code(Version version) {
+    long most = version.kernels.stream().mapToLong(CpuKernel::cells).max().orElse(0);
+    return list(
+        version.kernels.stream()
+            .filter(kernel -> kernel.cells() >= most / 10.0)
+            .sorted(Comparator.comparingLong(CpuKernel::cells).reversed())
+            .map(CpuKernel::describe)
+            .distinct());
   }
 
   private static String list(Stream<String> items) {

@@ -1,7 +1,5 @@
 package gcl.stencil.internal.run;
 
-import static java.util.stream.Collectors.toSet;
-
 import gcl.geometry.Halo;
 import gcl.grid.GridField;
 import gcl.stencil.internal.analysis.Footprint;
@@ -11,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -27,7 +24,7 @@ final class ExchangeMerger {
    * @param first whether no repeat has come before, so that no ghost is fresh
    */
   static List<Stage> merge(List<Stage> stages, boolean first) {
-    Set<GridField> changed = stages.stream().flatMap(Stage::changed).collect(toSet());
+
     List<SequencedMap<GridField, GhostNeed>> exchanges = new ArrayList<>();
     for (Stage stage : stages) {
       exchanges.add(new LinkedHashMap<>());
@@ -40,7 +37,7 @@ final class ExchangeMerger {
                 if (Footprint.boundaries(field)
                     .hasFormula()) { // it may give other values each time
                   exchanges.getLast().put(field, need);
-                } else if (first || changed.contains(field)) {
+                } else if (first || stages.stream().anyMatch(any -> any.mayChange(field))) {
                   earliest(stages, exchanges, field).merge(field, need, GhostNeed::union);
                 }
               });
@@ -54,9 +51,7 @@ final class ExchangeMerger {
   private static Map<GridField, GhostNeed> earliest(
       List<Stage> stages, List<SequencedMap<GridField, GhostNeed>> exchanges, GridField field) {
     Map<GridField, GhostNeed> earliest = exchanges.getLast();
-    for (int n = exchanges.size() - 2;
-        n >= 0 && stages.get(n).changed().noneMatch(field::equals);
-        n--) {
+    for (int n = exchanges.size() - 2; n >= 0 && !stages.get(n).mayChange(field); n--) {
       Map<GridField, GhostNeed> earlier = exchanges.get(n);
       if (earlier.keySet().stream().anyMatch(other -> other.grid().equals(field.grid()))) {
         earliest = earlier;

@@ -14,27 +14,28 @@ import java.util.stream.Stream;
  * Several steps that go over memory together, tile by tile, so that the later ones find their cells
  * in the cache.
  *
- * <p>Step {@code s} cannot yet have its ghosts, nor those of another thread's slab. So it keeps
- * {@code s} lags away from them, in its <em>core</em>. When all cores are done, each step in turn
- * does its exchange and then its rim. No core has overwritten a value that a rim or an exchange
- * needs, since those reach only one lag further in. So the exchanges are just those of single
- * steps, and each rank is free to choose its passes.
+ * <p>Step {@code s} cannot yet have its ghosts, nor those of another thread's slab. So at first it
+ * does only its <em>interior</em>: the cells that are {@code s} times the {@linkplain Tiling#lag
+ * lag} away from those. When all interiors are done, each step in turn does its exchange and then
+ * its rim. No interior has overwritten a value that a rim or an exchange needs, since those reach
+ * only one lag further in. So the exchanges are just those of single steps, and each rank is free
+ * to choose its passes.
  */
 final class Pass {
-  private final List<Step> steps;
+  private final List<StencilStep> steps;
   private final Tiling tiling;
   private final Box extent;
   private final Box owned;
   private final LoopOrder order;
   private final Axis slabAxis;
   private final int slabs;
-  private final Team.Task cores = this::runCores;
+  private final Team.Task interiors = this::runInteriors;
   private final Team.Task rims = this::runRim;
 
   /** The step whose rim the threads are at. */
   private int rimStep;
 
-  Pass(List<Step> steps, Tiling tiling) {
+  Pass(List<StencilStep> steps, Tiling tiling) {
     this.steps = steps;
     this.tiling = tiling;
     Version first = steps.getFirst().stage.version();
@@ -48,7 +49,7 @@ final class Pass {
     slabAxis = free.orElse(order.row());
     int threads =
         steps.stream()
-            .mapToInt(step -> step.application.threads.forCells(extent.cells()))
+            .mapToInt(step -> step.bound.threads.forCells(extent.cells()))
             .min()
             .orElseThrow();
     slabs = free.isEmpty() ? 1 : Math.min(threads, extent.size(slabAxis));
@@ -57,14 +58,14 @@ final class Pass {
   void run() {
     steps.getFirst().exchange();
     for (int s = 0; s < steps.size(); s++) {
-      steps.get(s).application.bind();
+      steps.get(s).bound.bind();
       steps.get(s).swap();
     }
     for (int s = steps.size() - 1; s >= 0; s--) {
       steps.get(s).undoSwap();
     }
-    Team team = steps.getFirst().application.team;
-    team.run(cores, slabs);
+    Team team = steps.getFirst().bound.team;
+    team.run(interiors, slabs);
     steps.getFirst().swap();
     for (rimStep = 1; rimStep < steps.size(); rimStep++) {
       steps.get(rimStep).exchange();
@@ -73,17 +74,17 @@ final class Pass {
     }
   }
 
-  private void runCores(Worker worker, int slab, int parts) {
+  private void runInteriors(Worker worker, int slab, int parts) {
     MutableBox share = worker.share.set(extent).share(slabAxis, slab, parts);
     for (int c = 0; c < tiles(share, order.middle()); c++) {
       for (int b = 0; b < tiles(share, order.row()); b++) {
         for (int a = 0; a < tiles(share, order.outer()); a++) {
           for (int s = 0; s < steps.size(); s++) {
-            MutableBox piece = core(s, share, worker.piece);
+            MutableBox piece = interior(s, share, worker.piece);
             clipToTile(piece, share, order.middle(), c, s);
             clipToTile(piece, share, order.row(), b, s);
             clipToTile(piece, share, order.outer(), a, s);
-            steps.get(s).application.runAlone(piece, worker);
+            steps.get(s).bound.runAlone(piece, worker);
           }
         }
       }
@@ -91,37 +92,39 @@ final class Pass {
   }
 
   private void runRim(Worker worker, int slab, int parts) {
-    Step step = steps.get(rimStep);
+    StencilStep step = steps.get(rimStep);
     MutableBox share = worker.share.set(extent).share(slabAxis, slab, parts);
-    MutableBox core = core(rimStep, share, worker.core);
+    MutableBox interior = interior(rimStep, share, worker.interior);
     share.clip(step.box);
     for (int side = 0; side < Rim.SIDES; side++) {
-      step.application.runAlone(Rim.side(side, share, core, order, worker.piece), worker);
+      step.bound.runAlone(Rim.side(side, share, interior, order, worker.piece), worker);
     }
   }
 
-  /** Sets {@code core} to the cells of a slab that step {@code s} does ahead of its exchange. */
-  private MutableBox core(int s, MutableBox slab, MutableBox core) {
-    core.set(slab).clip(steps.get(s).box);
+  /**
+   * Sets {@code interior} to the cells of a slab that step {@code s} does ahead of its exchange.
+   */
+  private MutableBox interior(int s, MutableBox slab, MutableBox interior) {
+    interior.set(slab).clip(steps.get(s).box);
     int inset = s * tiling.lag().plus(slabAxis);
     int begin = slab.begin(slabAxis);
     int end = slab.end(slabAxis);
-    core.clip(
+    interior.clip(
         slabAxis,
         begin > extent.begin(slabAxis) ? begin + inset : begin,
         end < extent.end(slabAxis) ? end - inset : end);
     if (s > 0) {
-      keepFromGhosts(core, Axis.X, s);
-      keepFromGhosts(core, Axis.Y, s);
-      keepFromGhosts(core, Axis.Z, s);
+      keepFromGhosts(interior, Axis.X, s);
+      keepFromGhosts(interior, Axis.Y, s);
+      keepFromGhosts(interior, Axis.Z, s);
     }
-    return core;
+    return interior;
   }
 
-  private void keepFromGhosts(MutableBox core, Axis axis, int s) {
+  private void keepFromGhosts(MutableBox interior, Axis axis, int s) {
     if (tiling.exchanged().contains(axis)) {
       int inset = s * tiling.lag().plus(axis);
-      core.clip(axis, owned.begin(axis) + inset, owned.end(axis) - inset);
+      interior.clip(axis, owned.begin(axis) + inset, owned.end(axis) - inset);
     }
   }
 

@@ -3,7 +3,7 @@ package gcl.stencil.internal.run;
 import gcl.geometry.Box;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Extents;
-import gcl.stencil.internal.cpu.Kernel;
+import gcl.stencil.internal.cpu.CpuKernel;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Uniforms;
@@ -17,11 +17,11 @@ public final class Program {
   private static final int MOST_VERSIONS = 256;
 
   /** A version, or none if the body does nothing, and the values for which that holds. */
-  private record Reading(Uniforms uniforms, Optional<Version> version) {}
+  private record CachedVersion(Uniforms uniforms, Optional<Version> version) {}
 
   private final Source source;
-  private final List<Reading> readings = new ArrayList<>();
-  private Reading current;
+  private final List<CachedVersion> versions = new ArrayList<>();
+  private CachedVersion current;
 
   /** The cells beyond the domain that the user has asked for. Regions must cover them too. */
   private Optional<Box> asked = Optional.empty();
@@ -40,21 +40,26 @@ public final class Program {
     return current.version();
   }
 
+  /** Returns whether a test of a flag or a whole number may give it another version. */
+  boolean testsWhatCanChange() {
+    return current.uniforms().pinsChangingTest();
+  }
+
   /** Makes the versions anew, so that they also cover a box beyond the domain. */
   void extendTo(Box box) {
     Optional<Box> wider = Optional.of(Extents.hull(asked.orElse(box), box));
     current = read(wider);
     asked = wider;
-    readings.clear();
-    readings.add(current);
+    versions.clear();
+    versions.add(current);
   }
 
   /** Waits until the vector code is in use, or cannot be. */
   public void warmUp() {
-    List<Kernel> kernels = refresh().map(version -> version.kernels).orElse(List.of());
-    kernels.forEach(Kernel::startWarmUp);
+    List<CpuKernel> kernels = refresh().map(version -> version.kernels).orElse(List.of());
+    kernels.forEach(CpuKernel::startWarmUp);
     try {
-      for (Kernel kernel : kernels) {
+      for (CpuKernel kernel : kernels) {
         kernel.awaitWarmUp();
       }
     } catch (InterruptedException _) {
@@ -69,49 +74,62 @@ public final class Program {
         .orElse("the stencil of %s does nothing at present".formatted(source.position()));
   }
 
-  private Reading find() {
-    for (int n = 0; n < readings.size(); n++) {
-      if (readings.get(n).uniforms().refresh()) {
-        return readings.get(n);
+  private CachedVersion find() {
+    for (int n = 0; n < versions.size(); n++) {
+      if (versions.get(n).uniforms().refresh()) {
+        return versions.get(n);
       }
     }
-    if (readings.size() == MOST_VERSIONS) {
+    if (versions.size() == MOST_VERSIONS) {
       throw new Refusal(
           source.position(),
           "has been compiled %d times, since a field, an offset or a loop's bound in it keeps changing; swap the fields' contents with swap(), and keep offsets and bounds constant"
               .formatted(MOST_VERSIONS));
     }
-    readings.add(read(asked));
-    return readings.getLast();
+    CachedVersion next = read(asked);
+    next.version()
+        .ifPresent(
+            version ->
+                versions.stream()
+                    .flatMap(earlier -> earlier.version().stream())
+                    .forEach(version::requireSameCells));
+    versions.add(next);
+    return next;
   }
 
   /**
-   * A first lifting over all indices finds the domain. If that has cuts, a second fits them to it.
+   * Lifts the body over all indices, to find its domain. If it tests its indices, it is lifted
+   * again over the domain alone, so that what it would do elsewhere is not refused.
    */
-  private Reading read(Optional<Box> beyond) {
+  private CachedVersion read(Optional<Box> beyond) {
     Lifter lifter = source.lifter();
     List<Refusal> refusals = new ArrayList<>();
     List<Region> regions = lifter.lift(Domain.EVERYWHERE, refusals::add);
     Optional<Domain> domain = Domain.of(regions, source.limit(), source.sweep());
     Optional<Version> version = Optional.empty();
-    if (domain.isEmpty()) {
-      requireReasonForNothing(refusals);
-    } else {
-      Box extent = Domain.EVERYWHERE;
-      if (regions.size() + refusals.size() > 1) {
-        extent =
-            beyond.map(box -> Extents.hull(box, domain.get().box())).orElse(domain.get().box());
-        lifter = source.lifter();
-        regions = extent.isEmpty() ? List.of() : lifter.lift(extent, Program::refuse);
+    try {
+      if (domain.isEmpty()) {
+        requireIdle(refusals);
+      } else {
+        Box extent = Domain.EVERYWHERE;
+        if (regions.size() + refusals.size() > 1) {
+          extent =
+              beyond.map(box -> Extents.hull(box, domain.get().box())).orElse(domain.get().box());
+          lifter = source.lifter();
+          regions = extent.isEmpty() ? List.of() : lifter.lift(extent, Program::refuse);
+        }
+        version =
+            Optional.of(new Version(source, lifter.uniforms(), regions, domain.get(), extent));
       }
-      version = Optional.of(new Version(source, lifter.uniforms(), regions, domain.get(), extent));
+    } catch (Refusal refusal) {
+      throw lifter.explain(refusal);
     }
     lifter.uniforms().keep(regions.stream().flatMap(region -> region.nodes().stream()).toList());
-    return new Reading(lifter.uniforms(), version);
+    return new CachedVersion(lifter.uniforms(), version);
   }
 
-  /** A body that has all its work behind a flag which is off does nothing. */
-  private void requireReasonForNothing(List<Refusal> refusals) {
+  /** A body may have no cells only if it does nothing, as behind a flag that is off. */
+  private void requireIdle(List<Refusal> refusals) {
     refusals.forEach(Program::refuse);
     if (source.result() != void.class) {
       throw new Refusal(

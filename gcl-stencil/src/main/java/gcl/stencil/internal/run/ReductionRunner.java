@@ -4,7 +4,6 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Halo;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
 import gcl.internal.runtime.Agreement;
@@ -27,7 +26,7 @@ public final class ReductionRunner {
    * @param counts whether this rank's terms count, which those of a copy do not
    */
   private record Prepared(
-      Step step, FieldChecks checks, List<Replicas> replicated, boolean counts) {}
+      StencilStep step, FieldChecks checks, List<Replicas> replicated, boolean counts) {}
 
   private final Program program;
   private final Reduction reduction;
@@ -51,7 +50,7 @@ public final class ReductionRunner {
       }
       ready.checks().requireFree();
       ready.replicated().forEach(Replicas::requireAlike);
-      int threads = ready.step().application.threads.forCells(ready.step().box.cells());
+      int threads = ready.step().bound.threads.forCells(ready.step().box.cells());
       for (int n = 0; n < threads; n++) {
         resources.team.worker(n).accumulator().start(reduction);
       }
@@ -73,8 +72,9 @@ public final class ReductionRunner {
     String fact =
         "a %s over %s that exchanges %s"
             .formatted(reduction, domain.box(), Description.exchange(version.footprint.ghosts()));
-    if (agreed.add(fact)) { // one rank may have changed its version alone
+    if (!agreed.contains(fact)) { // one rank may have changed its version alone
       Agreement.require(communicator, List.of(fact), Description.REMEDY);
+      agreed.add(fact);
     }
     Decomposition points = domain.points();
     List<Axis> copiedAlong =
@@ -82,7 +82,7 @@ public final class ReductionRunner {
             .filter(axis -> !domain.axes().contains(axis) && points.split(axis).parts() > 1)
             .toList();
     return new Prepared(
-        new Step(new Stage(version.footprint.ghosts(), version, Halo.NONE, List.of())),
+        new StencilStep(Stage.of(version)),
         new FieldChecks(List.of(version), Stream.of()),
         version.footprint.fields().stream()
             .filter(_ -> !copiedAlong.isEmpty())

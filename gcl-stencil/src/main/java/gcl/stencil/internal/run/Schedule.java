@@ -44,7 +44,7 @@ final class Schedule {
   }
 
   private static Runnable part(Group group) {
-    List<Step> steps = group.stages().stream().map(Step::new).toList();
+    List<StencilStep> steps = group.stages().stream().map(StencilStep::new).toList();
     return group.tiling().isPresent()
         ? new Pass(steps, group.tiling().get())::run
         : steps.getFirst()::run;

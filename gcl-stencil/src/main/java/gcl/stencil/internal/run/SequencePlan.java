@@ -33,7 +33,10 @@ final class SequencePlan {
   /** How many repeats one schedule holds. */
   private final int unrolled;
 
-  /** By the number of repeats: with the first of a call, and without. */
+  /**
+   * Row 0 starts a call, when no ghost is fresh, and row 1 goes on. A column is a number of
+   * repeats.
+   */
   private final @Nullable Schedule[][] schedules;
 
   private final Optional<DeepHalo> deep;
@@ -117,12 +120,12 @@ final class SequencePlan {
             .mapToInt(group -> group.stages().size())
             .max()
             .orElseThrow();
-    lines.add("stencils in one pass over memory: " + longest);
+    lines.add("stencils in one pass over memory, counting repeats: " + longest);
     lines.add(
         "deep halos: "
             + deep.map(
                     halo ->
-                        "one exchange for %d repeats, of %s"
+                        "one exchange for %d repeats, of %s, whenever all ranks have the same numbers"
                             .formatted(
                                 halo.repeats(),
                                 Description.exchange(halo.stages().getFirst().ghosts())))
@@ -131,15 +134,12 @@ final class SequencePlan {
   }
 
   /**
-   * Has the ranks agree on the exchanges, unless they have. One rank may have changed its version
-   * alone, so whether this communicates depends on nothing but the exchanges.
+   * Has the ranks agree on the exchanges and limits, unless they have. One rank may have changed
+   * its version alone, so whether this communicates depends on nothing but the facts.
    */
   private int agree() {
     List<String> facts =
-        Stream.concat(first.stream(), later.stream())
-            .filter(stage -> !stage.ghosts().isEmpty())
-            .map(stage -> "a stencil that exchanges " + Description.exchange(stage.ghosts()))
-            .toList();
+        Stream.concat(first.stream(), later.stream()).flatMap(Description::facts).toList();
     if (facts.isEmpty()) {
       return NEVER;
     }

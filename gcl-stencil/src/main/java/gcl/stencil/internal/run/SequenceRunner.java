@@ -1,12 +1,10 @@
 package gcl.stencil.internal.run;
 
-import gcl.geometry.Halo;
 import gcl.stencil.internal.run.Action.Apply;
 import gcl.stencil.internal.run.Action.Swap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,26 +83,33 @@ public final class SequenceRunner {
     return plans.getLast().plan();
   }
 
+  /** What comes before the first stencil that does anything is moved to the end of the repeat. */
   private Optional<SequencePlan> newPlan() {
-    List<Swap> leading = new ArrayList<>();
-    List<Stage> stages = new ArrayList<>();
-    Iterator<Optional<Version>> next = versions.iterator();
-    for (Action action : actions) {
-      if (action instanceof Swap swap) {
-        (stages.isEmpty() ? leading : stages.getLast().swaps()).add(swap);
-      } else {
-        next.next()
-            .ifPresent(
-                version ->
-                    stages.add(
-                        new Stage(
-                            version.footprint.ghosts(), version, Halo.NONE, new ArrayList<>())));
-      }
+    int first = 0;
+    while (first < actions.size() && stage(actions.get(first)).isEmpty()) {
+      first++;
     }
-    if (stages.isEmpty()) {
+    if (first == actions.size()) {
       return Optional.empty();
     }
-    stages.getLast().swaps().addAll(leading);
-    return Optional.of(new SequencePlan(leading, stages, agreed));
+    List<Stage> stages = new ArrayList<>();
+    for (int n = 0; n < actions.size(); n++) {
+      Action action = actions.get((first + n) % actions.size());
+      stage(action).ifPresent(stages::add);
+      boolean mayWriteAny =
+          action instanceof Apply(Program program) && program.testsWhatCanChange();
+      stages.add(stages.removeLast().followedBy(swaps(List.of(action)), mayWriteAny));
+    }
+    return Optional.of(new SequencePlan(swaps(actions.subList(0, first)), stages, agreed));
+  }
+
+  private static Optional<Stage> stage(Action action) {
+    return action instanceof Apply(Program program)
+        ? program.refresh().map(Stage::of)
+        : Optional.empty();
+  }
+
+  private static List<Swap> swaps(List<Action> actions) {
+    return actions.stream().filter(Swap.class::isInstance).map(Swap.class::cast).toList();
   }
 }

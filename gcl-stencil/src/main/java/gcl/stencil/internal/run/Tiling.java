@@ -60,13 +60,9 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
     stages.forEach(
         stage -> stage.version().source.sweep().ifPresent(sweep -> sweeps.add(sweep.axis())));
     Set<Axis> exchanged = exchanged(stages.subList(1, stages.size()));
-    boolean callsFormula =
-        stages.stream()
-            .skip(1)
-            .flatMap(stage -> stage.ghosts().keySet().stream())
-            .anyMatch(field -> Footprint.boundaries(field).hasFormula());
+
     Halo lag = lag(stages, sweeps);
-    if (callsFormula
+    if (stages.stream().skip(1).anyMatch(Stage::callsBoundaryFunction)
         || !Collections.disjoint(sweeps, exchanged)
         || Stream.of(Axis.values())
             .anyMatch(axis -> (stages.size() - 1L) * lag.plus(axis) > LONGEST_LAG)) {
@@ -167,7 +163,7 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
 
   /** Makes the tile as long as fits along each axis in turn, from the fastest on. */
   private static Optional<Box> tile(
-      List<Stage> stages, Halo lag, Set<Axis> sweeps, long cells, boolean weighsGain) {
+      List<Stage> stages, Halo lag, Set<Axis> sweeps, long cells, boolean refusesThinTiles) {
     Box extent = extent(stages);
     LoopOrder order = stages.getFirst().version().order;
     ToIntFunction<Axis> margin = axis -> (stages.size() + 1) * lag.plus(axis);
@@ -191,12 +187,12 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
       int whole = extent.size(axis) + margin.applyAsInt(axis);
       int least =
           sweeps.contains(axis) ? whole : axis == order.row() ? Math.min(whole, SHORTEST_ROW) : 1;
-      // A thin tile would share more cells with the one before it, which are gone, than it has.
+      // A tile reloads its margin from memory, so one that is thinner than that saves nothing.
       if (axis == order.middle()
           && !sweeps.contains(axis)
           && lag.plus(axis) > 0
           && fits < Math.min(margin.applyAsInt(axis), extent.size(axis))
-          && weighsGain) {
+          && refusesThinTiles) {
         return Optional.empty();
       }
       tile = tile.with(axis, 0, Math.clamp(fits, Math.max(1, least), Math.max(1, whole)));

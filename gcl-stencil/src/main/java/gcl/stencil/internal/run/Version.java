@@ -1,12 +1,14 @@
 package gcl.stencil.internal.run;
 
 import gcl.geometry.Box;
+import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.stencil.internal.analysis.CellOrder;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
-import gcl.stencil.internal.cpu.Kernel;
+import gcl.stencil.internal.cpu.CpuKernel;
 import gcl.stencil.internal.cpu.LoopOrder;
+import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Uniforms;
 import java.util.Comparator;
@@ -22,7 +24,7 @@ final class Version {
   final LoopOrder order;
 
   /** One for each region that does anything, in the order of a sweep. */
-  final List<Kernel> kernels;
+  final List<CpuKernel> kernels;
 
   /** The cells that the regions cover. */
   final Box extent;
@@ -35,7 +37,8 @@ final class Version {
     this.uniforms = uniforms;
     this.domain = domain;
     this.extent = extent;
-    CellOrder.requireFree(regions, domain, source.sweep());
+    regions.forEach(domain::requireClearPoints);
+    CellOrder.requireIndependent(regions, domain, source.sweep());
     footprint = new Footprint(regions, domain);
     order = LoopOrder.of(domain, source.sweep());
     Comparator<Region> bySweep =
@@ -49,14 +52,35 @@ final class Version {
         regions.stream()
             .filter(region -> !region.nodes().isEmpty())
             .sorted(bySweep)
-            .map(region -> new Kernel(region, domain.owned(), uniforms, order, source.tuning()))
+            .map(region -> new CpuKernel(region, domain.owned(), uniforms, order, source.tuning()))
             .toList();
     operations = regions.stream().mapToInt(Region::operations).max().orElse(0);
   }
 
+  /**
+   * Refuses a flag that adds or drops a field, and so changes the cells at which the others count.
+   */
+  void requireSameCells(Version earlier) {
+    List<GridField> now = domainFields();
+    List<GridField> before = earlier.domainFields();
+    if ((now.containsAll(before) || before.containsAll(now))
+        && now.size() != before.size()
+        && !domain.box().equals(earlier.domain.box())) {
+      throw new Refusal(
+          source.position(),
+          "covered %s and would now cover %s, as a test in it adds or drops a field with other points; give that field a stencil of its own"
+              .formatted(earlier.domain.box(), domain.box()));
+    }
+  }
+
+  /** Returns the fields whose points decide which cells it covers. */
+  private List<GridField> domainFields() {
+    return source.result() == void.class ? List.copyOf(footprint.written()) : footprint.fields();
+  }
+
   /** Returns the regions that do anything. */
   Stream<Region> regions() {
-    return kernels.stream().map(Kernel::region);
+    return kernels.stream().map(CpuKernel::region);
   }
 
   /**

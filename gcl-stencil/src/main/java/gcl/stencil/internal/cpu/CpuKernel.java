@@ -6,7 +6,7 @@ import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Uniforms;
 
 /** The compiled form of one region. Any number of threads may run it, on different cells. */
-public final class Kernel {
+public final class CpuKernel {
   private final Region region;
   private final Box owned;
   private final LoopOrder order;
@@ -19,7 +19,7 @@ public final class Kernel {
   private final boolean repeatable;
 
   /** Compiles a region, given this rank's cells of the stencil. */
-  public Kernel(Region region, Box owned, Uniforms uniforms, LoopOrder order, Tuning tuning) {
+  public CpuKernel(Region region, Box owned, Uniforms uniforms, LoopOrder order, Tuning tuning) {
     this.region = region;
     this.owned = owned.intersect(region.box());
     this.order = order;
@@ -36,9 +36,9 @@ public final class Kernel {
     return region;
   }
 
-  /** Returns whether any of this rank's cells are in its region. */
-  public boolean hasCells() {
-    return !owned.isEmpty();
+  /** Returns how many of this rank's cells are in its region. */
+  public long cells() {
+    return owned.cells();
   }
 
   public Arguments newArguments() {

@@ -8,9 +8,9 @@ import gcl.stencil.internal.cpu.MutableBox;
 import java.util.List;
 
 /** A {@link Stage} that is ready to run: its exchanges are planned. */
-final class Step {
+final class StencilStep {
   final Stage stage;
-  final Application application;
+  final BoundVersion bound;
   final Box box;
 
   private final List<HaloExchange> exchanges;
@@ -24,16 +24,19 @@ final class Step {
   private final MutableBox piece = new MutableBox();
 
   /** Plans its exchanges. That is collective, unless the grid has them already. */
-  Step(Stage stage) {
+  StencilStep(Stage stage) {
     this.stage = stage;
     Version version = stage.version();
-    application = new Application(version);
+    bound = new BoundVersion(version);
     box = stage.box();
     exchanges = GridResources.exchanges(stage.ghosts());
     hasPeers = version.domain.grid().communicator().size() > 1;
     Box inner = version.footprint.interior();
-    boolean writesWhatTravels =
-        version.footprint.written().stream().anyMatch(stage.ghosts()::containsKey);
+
+    // A boundary's function runs when the exchange ends, and may read any field.
+    boolean exchangeSeesOutputs =
+        stage.callsBoundaryFunction()
+            || version.footprint.written().stream().anyMatch(stage.ghosts()::containsKey);
     boolean cutsSweep =
         version
             .source
@@ -41,7 +44,7 @@ final class Step {
             .filter(sweep -> inner.size(sweep.axis()) < box.size(sweep.axis()))
             .isPresent();
     interior =
-        exchanges.isEmpty() || !hasPeers || writesWhatTravels || cutsSweep
+        exchanges.isEmpty() || !hasPeers || exchangeSeesOutputs || cutsSweep
             ? Box.of(0, 0, 0)
             : inner;
   }
@@ -51,7 +54,7 @@ final class Step {
    * they have come it does all the rest in whole rows, which spares a second visit to their ends.
    */
   void run() {
-    application.bind();
+    bound.bind();
     done.set(Axis.X, 0, 0);
     int begun = 0;
     try {
@@ -68,7 +71,7 @@ final class Step {
     end(begun);
     all.set(box);
     for (int side = 0; side < Rim.SIDES; side++) {
-      application.run(Rim.side(side, all, done, stage.version().order, piece));
+      bound.run(Rim.side(side, all, done, stage.version().order, piece));
     }
     swap();
   }
@@ -114,11 +117,11 @@ final class Step {
                 : order.row();
     int planes =
         Math.clamp(
-            application.threads.cellsForAll() / (interior.cells() / interior.size(along)),
+            bound.threads.cellsForAll() / (interior.cells() / interior.size(along)),
             1,
             interior.size(along));
     for (int front = interior.begin(along); front < interior.end(along) && !hasArrived(); ) {
-      application.run(piece.set(interior).clip(along, front, front + planes));
+      bound.run(piece.set(interior).clip(along, front, front + planes));
       front += planes;
       done.set(interior).clip(along, interior.begin(along), front);
     }

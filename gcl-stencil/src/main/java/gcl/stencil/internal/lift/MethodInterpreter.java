@@ -1,6 +1,6 @@
 package gcl.stencil.internal.lift;
 
-import static gcl.stencil.internal.lift.Value.Nothing.NOTHING;
+import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
@@ -23,7 +23,7 @@ import java.util.TreeMap;
  * behind, so paths that part at a branch are merged where they meet. A jump back waits at the end
  * of its loop, so that all paths finish one iteration before any begins the next.
  */
-final class Interpreter {
+final class MethodInterpreter {
   /** How often a test on data may take some of the cells out of one loop. */
   private static final int MOST_EXITS = 500;
 
@@ -41,23 +41,23 @@ final class Interpreter {
   private final Conditions conditions;
   private final MethodCode code;
   private final Instructions instructions;
-  private final Tests tests;
+  private final Branches branches;
   private final NavigableMap<Stop, Frame> waiting = new TreeMap<>(Stop.ORDER);
   private final NavigableMap<Integer, Iteration> loops = new TreeMap<>();
-  private Value result = NOTHING;
+  private SymbolicValue result = NOTHING;
   private Condition returned = Condition.NEVER;
   private int place;
 
-  Interpreter(Lifting lifting, MethodCode code) {
+  MethodInterpreter(Lifting lifting, MethodCode code) {
     this.lifting = lifting;
     this.conditions = lifting.conditions;
     this.code = code;
     instructions = new Instructions(lifting, code);
-    tests = new Tests(lifting);
+    branches = new Branches(lifting);
   }
 
   /** Returns the method's result. */
-  Value run(Frame entry) {
+  SymbolicValue run(Frame entry) {
     if (code.catches) {
       throw lifting.refusal("has a try or synchronized block; move it out of the body");
     }
@@ -84,14 +84,14 @@ final class Interpreter {
   private void step(Frame frame) {
     switch (code.instruction(place)) {
       case BranchInstruction branch -> {
-        Condition taken = tests.of(branch.opcode(), frame);
+        Condition taken = branches.of(branch.opcode(), frame);
         go(frame, taken, code.place(branch.target()));
         go(frame, conditions.not(taken), place + 1);
       }
       case TableSwitchInstruction table -> choose(frame, table.cases(), table.defaultTarget());
       case LookupSwitchInstruction table -> choose(frame, table.cases(), table.defaultTarget());
       case ReturnInstruction exit -> {
-        Value value = exit.typeKind() == TypeKind.VOID ? NOTHING : frame.pop();
+        SymbolicValue value = exit.typeKind() == TypeKind.VOID ? NOTHING : frame.pop();
         returned = conditions.or(returned, frame.path);
         result = lifting.choose(conditions.simplify(frame.path, returned), value, result);
       }
@@ -107,7 +107,7 @@ final class Interpreter {
     Condition rest = Condition.ALWAYS;
     for (SwitchCase one : cases) {
       if (!rest.isNever()) {
-        Condition equal = tests.compare(Op.EQUAL, key, lifting.graph.literal(one.caseValue()));
+        Condition equal = branches.compare(Op.EQUAL, key, lifting.graph.literal(one.caseValue()));
         go(frame, conditions.and(rest, equal), code.place(one.target()));
         rest = conditions.and(rest, conditions.not(equal));
       }
@@ -133,7 +133,7 @@ final class Interpreter {
     int exits = last.exits() + (last.path().equals(path) ? 0 : 1);
     if (exits > MOST_EXITS) {
       throw lifting.refusal(
-          "has a loop whose end depends on data; give it a constant bound of at most %d, and leave it with break"
+          "has a loop whose end depends on data for over %d iterations; give it a constant bound of at most %1$d, and leave it with break"
               .formatted(MOST_EXITS));
     }
     loops.put(place, new Iteration(path, exits));

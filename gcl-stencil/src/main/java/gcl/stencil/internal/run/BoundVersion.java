@@ -2,7 +2,7 @@ package gcl.stencil.internal.run;
 
 import gcl.geometry.Axis;
 import gcl.stencil.internal.cpu.Arguments;
-import gcl.stencil.internal.cpu.Kernel;
+import gcl.stencil.internal.cpu.CpuKernel;
 import gcl.stencil.internal.cpu.LoopOrder;
 import gcl.stencil.internal.cpu.MutableBox;
 import gcl.stencil.internal.cpu.Team;
@@ -10,10 +10,10 @@ import gcl.stencil.internal.cpu.Worker;
 import java.lang.ref.Reference;
 
 /** A version with its arguments: one stencil's work on this rank, at one moment. */
-final class Application implements Team.Task {
+final class BoundVersion implements Team.Task {
   final Version version;
   final Team team;
-  final Threads threads;
+  final ThreadCount threads;
 
   private final Arguments[] arguments;
 
@@ -21,11 +21,11 @@ final class Application implements Team.Task {
   private final MutableBox whole = new MutableBox();
   private Axis sharedAlong = Axis.X;
 
-  Application(Version version) {
+  BoundVersion(Version version) {
     this.version = version;
     team = GridResources.of(version.domain.grid()).team;
-    threads = new Threads(version);
-    arguments = version.kernels.stream().map(Kernel::newArguments).toArray(Arguments[]::new);
+    threads = new ThreadCount(version);
+    arguments = version.kernels.stream().map(CpuKernel::newArguments).toArray(Arguments[]::new);
   }
 
   /** Notes where the fields lie now. A later swap does not change what it works on. */

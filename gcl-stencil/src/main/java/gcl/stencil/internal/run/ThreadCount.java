@@ -5,13 +5,13 @@ import gcl.internal.field.GridAccess;
 import gcl.stencil.internal.cpu.Tuning;
 
 /** Says among how many threads a version's work is shared. */
-final class Threads {
+final class ThreadCount {
   private final int cores;
   private final long cellsPerThread;
 
-  Threads(Version version) {
+  ThreadCount(Version version) {
     Tuning tuning = version.source.tuning();
-    boolean confined = version.footprint.fields().stream().anyMatch(Threads::isConfined);
+    boolean confined = version.footprint.fields().stream().anyMatch(ThreadCount::isConfined);
     cores =
         confined
             ? 1

@@ -14,10 +14,10 @@ import java.util.concurrent.ConcurrentHashMap;
  * Does an operation on numbers that are known before the loop runs. Each number is one {@code
  * long}: a whole number is its value, a floating one its raw bits, and a test 0 or 1.
  */
-public final class Arithmetic {
+public final class UniformArithmetic {
   private static final Map<Method, MethodHandle> CALLS = new ConcurrentHashMap<>();
 
-  private Arithmetic() {}
+  private UniformArithmetic() {}
 
   static long bits(double value) {
     return Double.doubleToRawLongBits(value);
@@ -147,7 +147,7 @@ public final class Arithmetic {
 
   private static long call(Method method, long a, long b, long c) {
     try {
-      return (long) CALLS.computeIfAbsent(method, Arithmetic::onBits).invokeExact(a, b, c);
+      return (long) CALLS.computeIfAbsent(method, UniformArithmetic::onBits).invokeExact(a, b, c);
     } catch (RuntimeException e) {
       throw e;
     } catch (Throwable t) {
@@ -175,7 +175,7 @@ public final class Arithmetic {
                   handle,
                   n,
                   lookup.findStatic(
-                      Arithmetic.class, "toFloat", methodType(float.class, long.class)));
+                      UniformArithmetic.class, "toFloat", methodType(float.class, long.class)));
         }
       }
       Class<?> result = method.getReturnType();
@@ -183,7 +183,7 @@ public final class Arithmetic {
         handle =
             MethodHandles.filterReturnValue(
                 handle,
-                lookup.findStatic(Arithmetic.class, "bits", methodType(long.class, result)));
+                lookup.findStatic(UniformArithmetic.class, "bits", methodType(long.class, result)));
       }
       handle =
           MethodHandles.dropArguments(

@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Map;
 
 /** What a variable of the body holds while it is lifted. */
-sealed interface Value {
+sealed interface SymbolicValue {
   /** A number, or an object that the body did not make. A boxed number is just the number. */
-  record Term(Node node) implements Value {}
+  record Term(Node node) implements SymbolicValue {}
 
   /** What {@code lcmp} and its kin leave for the branch that follows them. */
-  record Comparison(Node left, Node right, boolean nanIsGreater) implements Value {}
+  record Comparison(Node left, Node right, boolean nanIsGreater) implements SymbolicValue {}
 
   /** An array that the body has made. */
-  record LocalArray(Class<?> type, List<Variable> elements) implements Value {
+  record LocalArray(Class<?> type, List<Variable> elements) implements SymbolicValue {
     @Override
     public boolean equals(Object other) {
       return this == other;
@@ -27,7 +27,7 @@ sealed interface Value {
   }
 
   /** An object that the body has made. */
-  record LocalObject(Class<?> type, Map<Field, Variable> fields) implements Value {
+  record LocalObject(Class<?> type, Map<Field, Variable> fields) implements SymbolicValue {
     @Override
     public boolean equals(Object other) {
       return this == other;
@@ -42,19 +42,20 @@ sealed interface Value {
   /**
    * A lambda: an object of an interface whose one method calls a target, with some arguments given.
    */
-  record Closure(Class<?> type, Target target, List<Value> captured) implements Value {}
+  record Closure(Class<?> type, Target target, List<SymbolicValue> captured)
+      implements SymbolicValue {}
 
   /** A part of a table of several dimensions, such as {@code area[j]}. */
-  record TableRow(Class<?> tableClass, List<Node> tableAndIndices) implements Value {}
+  record TableRow(Class<?> tableClass, List<Node> tableAndIndices) implements SymbolicValue {}
 
   /** An iterator over a list of the user's. */
-  record ListCursor(Node list, Variable next) implements Value {}
+  record ListCursor(Node list, Variable next) implements SymbolicValue {}
 
   /** One of two objects, as a test on data decides. */
-  record Choice(Condition test, Value yes, Value no) implements Value {}
+  record Choice(Condition test, SymbolicValue yes, SymbolicValue no) implements SymbolicValue {}
 
   /** The second word of a long or double, a variable that is not set, or the result of a void. */
-  enum Nothing implements Value {
+  enum Nothing implements SymbolicValue {
     NOTHING
   }
 }

@@ -4,20 +4,20 @@ import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.Value.Choice;
-import gcl.stencil.internal.lift.Value.Comparison;
-import gcl.stencil.internal.lift.Value.LocalArray;
-import gcl.stencil.internal.lift.Value.LocalObject;
-import gcl.stencil.internal.lift.Value.Term;
+import gcl.stencil.internal.lift.SymbolicValue.Choice;
+import gcl.stencil.internal.lift.SymbolicValue.Comparison;
+import gcl.stencil.internal.lift.SymbolicValue.LocalArray;
+import gcl.stencil.internal.lift.SymbolicValue.LocalObject;
+import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.classfile.Opcode;
 
 /** Works out at which cells a branch is taken. */
-final class Tests {
+final class Branches {
   private final Lifting lifting;
   private final Graph graph;
   private final Conditions conditions;
 
-  Tests(Lifting lifting) {
+  Branches(Lifting lifting) {
     this.lifting = lifting;
     this.graph = lifting.graph;
     this.conditions = lifting.conditions;
@@ -32,7 +32,7 @@ final class Tests {
       case IF_ACMPEQ -> same(frame.pop(), frame.pop());
       case IF_ACMPNE -> conditions.not(of(Opcode.IF_ACMPEQ, frame));
       case IFEQ, IFNE, IFLT, IFLE, IFGT, IFGE -> {
-        Value operand = frame.pop();
+        SymbolicValue operand = frame.pop();
         yield of(
             opcode,
             operand instanceof Comparison pair
@@ -83,8 +83,8 @@ final class Tests {
         : conditions.not(compare(Op.LESS_OR_EQUAL, other, one));
   }
 
-  private Condition same(Value one, Value other) {
-    if (one instanceof Choice(Condition test, Value yes, Value no)) {
+  private Condition same(SymbolicValue one, SymbolicValue other) {
+    if (one instanceof Choice(Condition test, SymbolicValue yes, SymbolicValue no)) {
       return conditions.or(
           conditions.and(test, same(yes, other)),
           conditions.and(conditions.not(test), same(no, other)));
@@ -105,7 +105,7 @@ final class Tests {
     return one.equals(other) ? Condition.ALWAYS : Condition.NEVER;
   }
 
-  private static boolean hasIdentity(Value value) {
+  private static boolean hasIdentity(SymbolicValue value) {
     return value instanceof LocalObject
         || value instanceof LocalArray
         || (value instanceof Term(Node node) && node.type() == Type.OBJECT);
