@@ -3,6 +3,8 @@ package gcl.stencil.internal.analysis;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Index;
 import java.util.function.IntBinaryOperator;
 
 /** Arithmetic on halos and boxes. */
@@ -26,6 +28,22 @@ public final class Extents {
   /** Returns the wider of a halo's two sides along an axis. */
   public static int width(Halo halo, Axis axis) {
     return Math.max(halo.minus(axis), halo.plus(axis));
+  }
+
+  /** Returns how far a cell is from the loop's own, along the axes where that is a constant. */
+  public static Halo offsets(Cell cell) {
+    Halo offsets = Halo.NONE;
+    for (Axis axis : cell.axes()) {
+      Index index = cell.index(axis);
+      if (index.isTranslation(axis)) {
+        offsets =
+            offsets.with(
+                axis,
+                Math.clamp(-index.offset(), 0, 1 << 24),
+                Math.clamp(index.offset(), 0, 1 << 24));
+      }
+    }
+    return offsets;
   }
 
   /** Returns the smallest box that holds both. */

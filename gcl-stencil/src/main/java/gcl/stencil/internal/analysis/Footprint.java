@@ -112,7 +112,6 @@ public final class Footprint {
     requireSameRanks(region, cell);
     Halo lines = Halo.NONE;
     Box window = Domain.EVERYWHERE;
-    Halo offsets = Halo.NONE;
     for (Axis axis : cell.axes()) {
       Index index = cell.index(axis);
       Overhang beyond =
@@ -122,16 +121,10 @@ public final class Footprint {
       if (domain.isLimited()) {
         window = window.with(axis, (int) least(index, box), (int) greatest(index, box) + 1);
       }
-      if (index.isTranslation(axis)) {
-        offsets =
-            offsets.with(
-                axis,
-                Math.clamp(-index.offset(), 0, 1 << 24),
-                Math.clamp(index.offset(), 0, 1 << 24));
-      }
+
       trimInterior(field, axis, index, beyond);
     }
-    reach.merge(field, offsets, Extents::max);
+    reach.merge(field, Extents.offsets(cell), Extents::max);
     if (!cell.isTranslation() || !field.grid().equals(domain.grid())) {
       indexedFreely.add(field);
     }

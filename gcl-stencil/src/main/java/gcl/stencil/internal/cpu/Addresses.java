@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.function.Predicate;
 
 /**
  * Writes the address arithmetic of one loop. Cells of a field that lie a constant distance apart
@@ -36,6 +37,7 @@ final class Addresses {
 
   private final CodeBuilder code;
   private final Parameters parameters;
+  private final LoopOrder order;
   private final Axis row;
   private final LoopVariables variables;
   private final boolean isVector;
@@ -47,20 +49,20 @@ final class Addresses {
   private final Map<Cell, Integer> rowStarts = new HashMap<>();
   private final Map<GridField, Integer> origins = new HashMap<>();
   private final Map<GridField, Integer> holders = new HashMap<>();
-  private int buffers;
 
   /** Writes what comes before the loop. */
   Addresses(
       CodeBuilder code,
       Parameters parameters,
-      Axis row,
+      LoopOrder order,
       LoopVariables variables,
       boolean isVector,
       List<Cell> cells) {
     this.isVector = isVector;
     this.code = code;
     this.parameters = parameters;
-    this.row = row;
+    this.order = order;
+    this.row = order.row();
     this.variables = variables;
     cells.forEach(cell -> least.merge(stream(cell), displacement(cell), Math::min));
     cells.stream().map(Cell::field).distinct().forEach(this::loadField);
@@ -72,21 +74,15 @@ final class Addresses {
 
   /** Writes what comes before each row. */
   void startRow() {
-    code.lload(LoopVariables.BUFFERS);
-    mask();
-    buffers = variables.store(TypeKind.LONG);
+
     least.forEach(
         (stream, constant) -> {
           code.lload(requireNonNull(origins.get(stream.field())))
               .loadConstant(constant.longValue())
               .ladd();
-          for (Axis axis : stream.axes()) {
-            Index index = stream.index(axis);
-            if (!index.equals(Index.ZERO) && !isRounded(index)) {
-              code.iload(variables.index(index.axis()));
-              addTerm(stream, axis);
-            }
-          }
+          // The JIT works out the first part once for all rows.
+          addTerms(stream, index -> !index.follows(order.middle()));
+          addTerms(stream, index -> index.follows(order.middle()));
           if (MemoryKind.of(stream.field()) == MemoryKind.ADDRESS && !hasRoundedIndex(stream)) {
             mask();
           }
@@ -94,8 +90,8 @@ final class Addresses {
         });
   }
 
-  /** Writes what comes after each row. In a buffer, the next row follows it. */
-  void endRow() {
+  /** Moves on in the row buffers, where each row follows the one before. */
+  void advanceBuffers() {
     code.iload(LoopVariables.CELLS).i2l().loadConstant((long) Long.BYTES).lmul();
     code.lload(LoopVariables.BUFFERS).ladd().lstore(LoopVariables.BUFFERS);
   }
@@ -120,7 +116,8 @@ final class Addresses {
         ScalarCode.kind(type),
         this::allMemory,
         () -> {
-          code.lload(buffers);
+          code.lload(LoopVariables.BUFFERS);
+          mask();
           addPosition(type.isWide() ? Long.BYTES : Integer.BYTES);
           code.loadConstant((long) number * LoopPlan.BUFFER_BYTES).ladd();
         });
@@ -145,7 +142,7 @@ final class Addresses {
     for (Axis axis : stream.axes()) {
       Index index = stream.index(axis);
       if (isRounded(index)) {
-        code.iload(variables.index(row)).iload(variables.position()).iadd();
+        variables.positionPlus(variables.index(row));
         addTerm(stream, axis);
       } else if (index.follows(row)) {
         step += index.scale() * stride(stream, axis);
@@ -157,6 +154,16 @@ final class Addresses {
     code.loadConstant(displacement(cell) - requireNonNull(least.get(stream))).ladd();
     if (hasRoundedIndex(stream) && MemoryKind.of(cell.field()) == MemoryKind.ADDRESS) {
       mask();
+    }
+  }
+
+  private void addTerms(Cell stream, Predicate<Index> chosen) {
+    for (Axis axis : stream.axes()) {
+      Index index = stream.index(axis);
+      if (chosen.test(index) && !index.equals(Index.ZERO) && !isRounded(index)) {
+        code.iload(variables.index(index.axis()));
+        addTerm(stream, axis);
+      }
     }
   }
 
@@ -183,7 +190,8 @@ final class Addresses {
   }
 
   private void addPosition(long step) {
-    code.lload(variables.maskedPosition()).loadConstant(step).lmul().ladd();
+    variables.positionTimes(step);
+    code.ladd();
   }
 
   private void mask() {

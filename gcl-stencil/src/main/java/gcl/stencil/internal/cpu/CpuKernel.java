@@ -1,5 +1,7 @@
 package gcl.stencil.internal.cpu;
 
+import static gcl.stencil.internal.cpu.LoopVariables.LONGEST_ROW;
+
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.stencil.internal.graph.Region;
@@ -14,8 +16,6 @@ public final class CpuKernel {
   private final Loops scalar;
   private final VectorLoops vector;
   private final boolean reduces;
-
-  /** Whether a cell may be done twice, which lets a row end with one overlapping vector. */
   private final boolean repeatable;
 
   /** Compiles a region, given this rank's cells of the stencil. */
@@ -28,8 +28,7 @@ public final class CpuKernel {
     scalar = Loops.of(new LoopPlanner(region, variation, 0).plan(), variation, parameters, order);
     vector = new VectorLoops(region, variation, parameters, order, tuning);
     reduces = region.reduces();
-    repeatable =
-        !reduces && region.loads().stream().noneMatch(cell -> variation.isWritten(cell.field()));
+    repeatable = variation.isRepeatable();
   }
 
   public Region region() {
@@ -90,13 +89,13 @@ public final class CpuKernel {
   private void runPlane(Loops fast, Arguments arguments, MutableBox box, Worker worker) {
     int begin = box.begin(order.row());
     int cells = box.size(order.row());
-    int whole = cells - cells % fast.lanes();
-    if (whole > 0) {
-      runRows(fast, arguments, box, begin, whole, worker);
+    int taken = fast.take(cells);
+    if (taken > 0) {
+      runRows(fast, arguments, box, begin, taken, worker);
     }
-    if (whole < cells) {
-      boolean overlaps = repeatable && whole > 0;
-      int rest = overlaps ? fast.lanes() : cells - whole;
+    if (taken < cells) {
+      boolean overlaps = repeatable && taken > 0;
+      int rest = overlaps ? fast.lanes() : cells - taken;
       runRows(overlaps ? fast : scalar, arguments, box, begin + cells - rest, rest, worker);
     }
   }
@@ -105,17 +104,20 @@ public final class CpuKernel {
   private void runRows(
       Loops loops, Arguments arguments, MutableBox box, int begin, int cells, Worker worker) {
     boolean buffered = reduces || loops.all().size() > 1;
-    int most = buffered ? LoopPlan.BUFFER_CELLS : Integer.highestOneBit(LoopWriter.LONGEST_ROW);
-    boolean rowByRow = order.descends(order.middle()) || (buffered && order.sweeps(order.middle()));
+    int most = buffered ? LoopPlan.BUFFER_CELLS : LONGEST_ROW;
+    boolean rowByRow =
+        cells > most
+            || order.descends(order.middle())
+            || (buffered && order.sweeps(order.middle()));
     int allRows = box.size(order.middle());
-    int rowsPerCall = rowByRow || cells > most ? 1 : most / cells;
+    int rowsPerCall = rowByRow ? 1 : most / cells;
     int[] at = worker.at;
     for (int row = 0; row < allRows; row += rowsPerCall) {
       at[order.middle().index()] = nth(box, order.middle(), row);
       int rows = Math.min(rowsPerCall, allRows - row);
-      for (int done = 0; done < cells; done += most) {
+      for (int done = 0, count; done < cells; done += count) {
         at[order.row().index()] = begin + done;
-        int count = Math.min(most, cells - done);
+        count = piece(cells - done, most);
         for (int n = 0; n < loops.all().size(); n++) {
           loops
               .all()
@@ -135,6 +137,11 @@ public final class CpuKernel {
         }
       }
     }
+  }
+
+  /** Returns how many cells of a row one call takes. What it leaves is longer than any vector. */
+  private static int piece(int cells, int most) {
+    return cells <= most ? cells : cells < 2 * most ? most / 2 : most;
   }
 
   private int nth(MutableBox box, Axis axis, int n) {

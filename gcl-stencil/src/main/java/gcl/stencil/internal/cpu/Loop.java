@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Loop {
   /**
    * Does its part of the body for {@code rows} rows of {@code cells} cells, from {@code (i, j, k)}
-   * on. A vector loop takes only whole vectors.
+   * on. {@link Loops#take} says how many cells a row may have.
    *
    * @param words with {@code objects}, the {@link Arguments}
    * @param buffers the address of the row buffers, through which the loops of a kernel pass values

@@ -1,6 +1,7 @@
 package gcl.stencil.internal.cpu;
 
 import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Op;
 import java.util.List;
 import java.util.Map;
 
@@ -11,13 +12,19 @@ import java.util.Map;
  * @param nodes what it is the first to compute, in order
  * @param reads the row buffer of each value that it takes from an earlier loop
  * @param writes the row buffer of each value that it leaves for a later one
+ * @param hasTail whether it ends a row that is no multiple of the lanes with an overlapping vector
  */
-record LoopPlan(int lanes, List<Node> nodes, Map<Node, Integer> reads, Map<Node, Integer> writes) {
+record LoopPlan(
+    int lanes,
+    List<Node> nodes,
+    Map<Node, Integer> reads,
+    Map<Node, Integer> writes,
+    boolean hasTail) {
   /**
    * The cells in a buffer, which takes several rows. Fewer would leave the prefetcher too little to
    * go on.
    */
-  static final int BUFFER_CELLS = Integer.getInteger("bc", 1024);
+  static final int BUFFER_CELLS = 2048;
 
   /** The distance between row buffers. One more cache line keeps them in different sets. */
   static final int BUFFER_BYTES = BUFFER_CELLS * Long.BYTES + 64;
@@ -27,6 +34,12 @@ record LoopPlan(int lanes, List<Node> nodes, Map<Node, Integer> reads, Map<Node,
 
   boolean isVector() {
     return lanes > 1;
+  }
+
+  boolean usesBuffers() {
+    return !reads.isEmpty()
+        || !writes.isEmpty()
+        || nodes.stream().anyMatch(node -> node.op() == Op.TERM);
   }
 
   /** Returns how many row buffers there must be. */

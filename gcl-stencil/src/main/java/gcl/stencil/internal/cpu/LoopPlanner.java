@@ -22,13 +22,17 @@ import java.util.stream.Stream;
  */
 final class LoopPlanner {
   // What a loop may hold, in operations. An access to memory counts as several.
-  private static final int VECTOR_BUDGET = Integer.getInteger("vb", 80);
+  private static final int VECTOR_BUDGET = 80;
+
+  /** A larger loop runs out of registers, but that costs less than a first cut. */
+  private static final int SINGLE_LOOP_BUDGET = 140;
+
   private static final int VECTOR_ACCESS = 2;
-  private static final int SCALAR_BUDGET = Integer.getInteger("sb", 400);
+  private static final int SCALAR_BUDGET = 400;
   private static final int SCALAR_ACCESS = 16;
 
   private static final Set<Op> CHEAP = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.NEG);
-  private static final int DEEPEST_RECOMPUTATION = Integer.getInteger("dr", 3);
+  private static final int DEEPEST_RECOMPUTATION = 5;
 
   private final Variation variation;
   private final int vectorBits;
@@ -83,6 +87,18 @@ final class LoopPlanner {
   }
 
   List<LoopPlan> plan() {
+    List<List<Node>> loops = cut(SINGLE_LOOP_BUDGET);
+    loops = loops.size() > 1 ? cut(VECTOR_BUDGET) : loops;
+    // A tail is a second copy of the body. It saves a second visit to each row.
+    boolean hasTail =
+        lanes > 1
+            && variation.isRepeatable()
+            && obstacles().isEmpty()
+            && cut(SINGLE_LOOP_BUDGET / 2).size() == 1;
+    return withBuffers(loops, recomputed(loops), hasTail);
+  }
+
+  private List<List<Node>> cut(int vectorBudget) {
     List<List<Node>> loops = new ArrayList<>();
     Set<Node> present = new HashSet<>();
     int weight = 0;
@@ -90,7 +106,7 @@ final class LoopPlanner {
       boolean vector = isVector(node);
       if (loops.isEmpty()
           || isVector(loops.getLast().getFirst()) != vector
-          || weight > (vector ? VECTOR_BUDGET : SCALAR_BUDGET)) {
+          || weight > (vector ? vectorBudget : SCALAR_BUDGET)) {
         loops.add(new ArrayList<>());
         present.clear();
         weight = 0;
@@ -98,7 +114,7 @@ final class LoopPlanner {
       loops.getLast().add(node);
       weight += add(node, present, vector ? VECTOR_ACCESS : SCALAR_ACCESS);
     }
-    return withBuffers(loops, recomputed(loops));
+    return loops;
   }
 
   /** Returns what a loop needs at the same cell. It finds its place in a table once for a row. */
@@ -220,7 +236,8 @@ final class LoopPlanner {
     return lastUse;
   }
 
-  private List<LoopPlan> withBuffers(List<List<Node>> loops, Set<Node> recomputed) {
+  private List<LoopPlan> withBuffers(
+      List<List<Node>> loops, Set<Node> recomputed, boolean hasTail) {
     Map<Node, Integer> lastUse = lastUses(loops, recomputed);
     lastUse.keySet().removeAll(recomputed);
     List<LoopPlan> plans = new ArrayList<>();
@@ -239,7 +256,8 @@ final class LoopPlanner {
           writes.put(node, buffer);
         }
       }
-      plans.add(new LoopPlan(isVector(nodes.getFirst()) ? lanes : 1, nodes, reads, writes));
+      plans.add(
+          new LoopPlan(isVector(nodes.getFirst()) ? lanes : 1, nodes, reads, writes, hasTail));
       alive.putAll(writes);
       alive.keySet().removeIf(node -> lastUse.getOrDefault(node, n) <= n);
     }

@@ -6,7 +6,6 @@ import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.OperatorInstruction;
@@ -15,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.Set;
 
 /**
@@ -29,9 +29,6 @@ import java.util.Set;
  * </pre>
  */
 final class LoopWriter {
-  /** The most cells that one call may take. As a mask it shows the JIT that an offset is small. */
-  static final int LONGEST_ROW = (1 << 24) - 1;
-
   private final CodeBuilder code;
   private final LoopPlan plan;
   private final Variation variation;
@@ -47,6 +44,9 @@ final class LoopWriter {
 
   /** Those that are the same along a row, and are operands of those that are not. */
   private final Set<Node> broadcast;
+
+  /** The loads that the vector before has done, each with the load that did it. */
+  private final SequencedMap<Node, Node> carried;
 
   private final Addresses addresses;
   private final Set<Node> defined = new HashSet<>();
@@ -65,7 +65,7 @@ final class LoopWriter {
     this.variation = variation;
     this.parameters = parameters;
     this.order = order;
-    variables = new LoopVariables(code);
+    variables = new LoopVariables(code, plan.lanes());
     scalars = new ScalarCode(code, variables);
     vectors = new VectorCode(code, variables, scalars, plan.lanes());
     perCell = plan.isVector() ? vectors : scalars;
@@ -80,21 +80,21 @@ final class LoopWriter {
                         && !variation.isAdjacentLookup(node))
             .flatMap(node -> node.operands().stream())
             .collect(toSet());
-    List<Cell> cells =
+    List<Node> accesses =
         needed.stream()
             .filter(
                 node ->
                     (node.op() == Op.LOAD || node.op() == Op.STORE)
                         && !plan.reads().containsKey(node))
-            .map(Node::cell)
             .toList();
-    addresses = new Addresses(code, parameters, order.row(), variables, plan.isVector(), cells);
+    carried = variation.carriedLoads(plan.isVector() ? accesses : List.of(), plan.lanes());
+    List<Cell> cells = accesses.stream().map(Node::cell).toList();
+    addresses = new Addresses(code, parameters, order, variables, plan.isVector(), cells);
   }
 
   void write() {
     needed.stream().filter(Node::isUniform).forEach(this::defineShared);
-    int row = code.allocateLocal(TypeKind.INT);
-    repeat(row, LoopVariables.ROWS, 1, this::writeRow);
+    variables.forEachRow(order.middle(), this::writeRow);
     code.return_();
   }
 
@@ -106,17 +106,29 @@ final class LoopWriter {
     needed.stream()
         .filter(node -> variation.isAdjacentLookup(node) && !plan.reads().containsKey(node))
         .forEach(this::findTable);
-    repeat(variables.position(), LoopVariables.CELLS, plan.lanes(), this::writeCell);
-    addresses.endRow();
-    code.iinc(variables.index(order.middle()), 1);
+    variables.forEachCell(
+        this::loadCarried,
+        () -> {
+          writeCell();
+          carried.forEach(vectors::assign);
+        });
+    if (plan.hasTail()) {
+      defined.removeIf(variation::isPerCell);
+      variables.forTail(this::writeCell);
+    }
+    if (plan.usesBuffers()) {
+      addresses.advanceBuffers();
+    }
+  }
+
+  private void loadCarried() {
+    for (Node load : carried.keySet()) {
+      vectors.load(load, addresses.of(load.cell(), true));
+      defined.add(load);
+    }
   }
 
   private void writeCell() {
-    code.iload(variables.position())
-        .loadConstant(LONGEST_ROW)
-        .iand()
-        .i2l()
-        .lstore(variables.maskedPosition());
     for (Node node : plan.nodes()) {
       define(node);
       Integer buffer = plan.writes().get(node);
@@ -124,14 +136,6 @@ final class LoopWriter {
         perCell.store(node, addresses.buffer(buffer, node.type()));
       }
     }
-  }
-
-  private void repeat(int counter, int limit, int step, Runnable body) {
-    Label test = code.newLabel();
-    Label end = code.newLabel();
-    code.iconst_0().istore(counter).labelBinding(test).iload(counter).iload(limit).if_icmpge(end);
-    body.run();
-    code.iinc(counter, step).goto_(test).labelBinding(end);
   }
 
   /** Defines a node that is the same along a row. */
@@ -175,8 +179,7 @@ final class LoopWriter {
   }
 
   private void defineRowIndex(Node node) {
-    Runnable index =
-        () -> code.iload(variables.index(order.row())).iload(variables.position()).iadd();
+    Runnable index = () -> variables.positionPlus(variables.index(order.row()));
     if (plan.isVector()) {
       vectors.count(node, index);
     } else {
@@ -211,7 +214,10 @@ final class LoopWriter {
         MemoryKind.ARRAY,
         TypeKind.from(lookup.tableClass().componentType()),
         () -> code.aload(locals[0]),
-        () -> code.iload(locals[1]).iload(variables.position()).iadd().i2l());
+        () -> {
+          variables.positionPlus(locals[1]);
+          code.i2l();
+        });
   }
 
   private List<Node> dependencies(Node node) {

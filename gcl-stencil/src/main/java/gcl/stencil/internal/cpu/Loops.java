@@ -6,11 +6,12 @@ import java.util.stream.IntStream;
 /**
  * The loops that together do a region's work on a row.
  *
- * @param lanes the number of cells that a row must be a multiple of
+ * @param lanes the fewest cells that a row may have
+ * @param haveTail whether it may have any number beyond that, and not only a multiple
  * @param buffers how many row buffers they need
  */
-record Loops(List<Loop> all, List<Loop> vector, int lanes, int buffers) {
-  static final Loops NONE = new Loops(List.of(), List.of(), 1, 0);
+record Loops(List<Loop> all, List<Loop> vector, int lanes, boolean haveTail, int buffers) {
+  static final Loops NONE = new Loops(List.of(), List.of(), 1, false, 0);
 
   static Loops of(
       List<LoopPlan> plans, Variation variation, Parameters parameters, LoopOrder order) {
@@ -28,6 +29,12 @@ record Loops(List<Loop> all, List<Loop> vector, int lanes, int buffers) {
             .mapToObj(all::get)
             .toList(),
         plans.stream().mapToInt(LoopPlan::lanes).max().orElse(1),
+        plans.stream().allMatch(LoopPlan::hasTail),
         plans.stream().mapToInt(LoopPlan::buffers).max().orElse(0));
+  }
+
+  /** Returns how many of so many cells in a row they can do. */
+  int take(int cells) {
+    return haveTail && cells >= lanes ? cells : cells - cells % lanes;
   }
 }

@@ -1,5 +1,6 @@
 package gcl.stencil.internal.cpu;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import gcl.geometry.Axis;
@@ -10,9 +11,13 @@ import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Type;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +26,20 @@ final class Variation {
   /** Each loop works out anew what changes only from row to row, so there must not be much. */
   private static final int MOST_PER_ROW = 64;
 
+  /** Each takes a register. */
+  private static final int MOST_CARRIED = 4;
+
   private final Axis row;
   private final Set<GridField> written;
+  private final boolean repeatable;
   private final Set<Node> perCell = new HashSet<>();
 
   Variation(Region region, Axis row) {
     this.row = row;
     written = region.stores().stream().map(Cell::field).collect(toSet());
+    repeatable =
+        !region.reduces()
+            && region.loads().stream().noneMatch(cell -> written.contains(cell.field()));
     int perRow = 0;
     for (Node node : region.nodes()) {
       if (!node.isUniform()
@@ -42,6 +54,11 @@ final class Variation {
     return perCell.contains(node);
   }
 
+  /** Returns whether a cell may be done twice, which lets a row end with an overlapping vector. */
+  boolean isRepeatable() {
+    return repeatable;
+  }
+
   boolean isWritten(GridField field) {
     return written.contains(field);
   }
@@ -52,6 +69,31 @@ final class Variation {
         && node.operands().size() == 2
         && node.guard().isEmpty()
         && followsRow(node.operand(1));
+  }
+
+  /**
+   * Returns loads whose values another load has had one vector earlier, each with that other. They
+   * are in the order of the row, so each can be assigned before its source is.
+   */
+  SequencedMap<Node, Node> carriedLoads(List<Node> accesses, int lanes) {
+    Map<Cell, Node> loads =
+        accesses.stream()
+            .filter(
+                node ->
+                    isPerCell(node)
+                        && !isWritten(node.cell().field())
+                        && node.cell().isTranslation())
+            .collect(toMap(Node::cell, node -> node));
+    SequencedMap<Node, Node> carried = new LinkedHashMap<>();
+    accesses.stream()
+        .filter(
+            node ->
+                loads.containsKey(node.cell())
+                    && loads.containsKey(node.cell().advance(row, lanes)))
+        .sorted(Comparator.comparingInt(node -> node.cell().index(row).offset()))
+        .limit(MOST_CARRIED)
+        .forEach(node -> carried.put(node, loads.get(node.cell().advance(row, lanes))));
+    return carried;
   }
 
   /** Returns why vectors of this width cannot compute a node, if that is so. */

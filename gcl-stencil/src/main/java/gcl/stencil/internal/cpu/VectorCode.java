@@ -65,6 +65,12 @@ final class VectorCode implements NodeCode {
     define(index, Type.INT);
   }
 
+  /** Gives a node that has been defined the value of another. */
+  void assign(Node to, Node from) {
+    push(from);
+    code.astore(local(to).slot());
+  }
+
   @Override
   public void compute(Node node) {
     Node first = node.operand(0);

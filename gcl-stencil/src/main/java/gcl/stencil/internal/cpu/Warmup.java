@@ -23,18 +23,19 @@ import java.util.stream.Stream;
  * vector, and are far slower than scalar code. So a loop that allocates nothing is ready.
  */
 final class Warmup {
-  private static final Duration LONGEST = Duration.ofSeconds(Integer.getInteger("ws", 60));
+  private static final Duration LONGEST = Duration.ofSeconds(60);
   // The JIT takes a method after 15,000 calls and iterations. After 40,000 iterations it would also
   // compile the running loop on its own, which takes longer and gives slower code. So calls are
   // short, and become rare once the method is hot. They cannot stop, or the JIT drops its task.
-  private static final int VECTORS_PER_CALL = Integer.getInteger("vc", 4);
+  private static final int VECTORS_PER_CALL = 4;
   private static final int CALLS_PER_ROUND = 10;
   private static final int BUSY_ROUNDS = 440;
   private static final Duration NAP = Duration.ofMillis(10);
 
   private final Loops loops;
   private final Box box;
-  private final LoopOrder order;
+  private final int[] lengths;
+
   private final Arguments arguments;
   private final List<NativeBuffer> scratch = new ArrayList<>();
 
@@ -52,11 +53,17 @@ final class Warmup {
       Arguments arguments,
       Box cells) {
     this.loops = loops;
-    this.order = order;
+
     this.arguments = arguments;
-    int length =
-        Math.min(cells.size(order.row()) / loops.lanes(), VECTORS_PER_CALL) * loops.lanes();
-    box = first(first(first(cells, order.row(), length), order.middle(), 1), order.outer(), 1);
+    // The JIT compiles only the paths that it has seen, so rows with a tail and without take turns.
+    int longest = Math.min(cells.size(order.row()), VECTORS_PER_CALL * loops.lanes());
+    lengths =
+        new int[] {
+          longest - longest % loops.lanes(),
+          loops.take(
+              longest > loops.lanes() && longest % loops.lanes() == 0 ? longest - 1 : longest)
+        };
+    box = first(first(first(cells, order.row(), longest), order.middle(), 1), order.outer(), 1);
     List<Cell> accessed = Stream.concat(region.loads().stream(), region.stores().stream()).toList();
     for (GridField field : parameters.fields()) {
       replace(
@@ -99,8 +106,8 @@ final class Warmup {
           box.x0(),
           box.y0(),
           box.z0(),
-          box.size(order.row()),
-          box.size(order.middle()));
+          lengths[call % 2],
+          1);
     }
     return threads.getCurrentThreadAllocatedBytes() == before;
   }

@@ -30,6 +30,12 @@ public record Cell(GridField field, Index x, Index y, Index z, int component) {
     return axes().stream().allMatch(axis -> index(axis).isTranslation(axis));
   }
 
+  /** Returns what it is so many cells further along one of the loop's axes. */
+  public Cell advance(Axis loop, int cells) {
+    return new Cell(
+        field, x.advance(loop, cells), y.advance(loop, cells), z.advance(loop, cells), component);
+  }
+
   @Override
   public String toString() {
     return "\"%s\" at (%s, %s, %s)".formatted(field.name(), x, y, z);

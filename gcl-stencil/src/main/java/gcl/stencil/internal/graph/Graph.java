@@ -204,8 +204,8 @@ public final class Graph {
     if (op == Op.MUL && Math.abs(value) == 1) {
       return value == 1 ? a : apply(Op.NEG, a);
     }
-    if (a.type().isFloating()) {
-      return null;
+    if (a.type().isFloating()) { // a sum needs no register for the 2
+      return op == Op.MUL && value == 2 ? apply(Op.ADD, a, a) : null;
     }
     return switch (op) {
       case SUB -> apply(Op.ADD, a, apply(Op.NEG, literal));

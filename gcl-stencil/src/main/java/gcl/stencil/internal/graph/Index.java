@@ -40,6 +40,11 @@ public record Index(Axis axis, int scale, int offset, int shift) {
     return axis == loop && scale == 1 && shift == 0;
   }
 
+  /** Returns what it is so many cells further along one of the loop's axes. */
+  Index advance(Axis loop, int cells) {
+    return follows(loop) ? new Index(axis, scale, offset + scale * cells, shift) : this;
+  }
+
   /** Returns the value where the loop's index is {@code n}. */
   public long at(int n) {
     return ((long) scale * n + offset) >> shift;

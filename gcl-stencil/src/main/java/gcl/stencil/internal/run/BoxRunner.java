@@ -38,6 +38,7 @@ public final class BoxRunner {
       FieldChecks checks,
       List<Accesses> regions,
       Box covered,
+      Box owned,
       RankContext context) {}
 
   public BoxRunner(Program program) {
@@ -69,7 +70,10 @@ public final class BoxRunner {
         return;
       }
       ready.checks().requireApart();
-      for (int n = 0; n < ready.regions().size(); n++) {
+      // Footprint has proved the bounds for the owned cells.
+      boolean isSafe =
+          part.set(cells).clip(ready.owned()).isSame(cells) && !ready.checks().isAnyInFlight();
+      for (int n = 0; n < ready.regions().size() && !isSafe; n++) {
         requireAccess(ready.regions().get(n));
       }
       ready.bound().bind();
@@ -88,6 +92,7 @@ public final class BoxRunner {
             .map(region -> new Accesses(region, region.loads(), region.stores()))
             .toList(),
         version.domain.box(),
+        version.domain.owned(),
         GridResources.of(version.domain.grid()).context);
   }
 

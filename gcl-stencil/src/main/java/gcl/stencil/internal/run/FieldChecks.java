@@ -61,6 +61,16 @@ final class FieldChecks {
     requireApart();
   }
 
+  /** Returns whether an open exchange holds some cells of a field. */
+  boolean isAnyInFlight() {
+    for (FieldStorage field : all) {
+      if (field.isInFlight()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Throws unless all are open, and what is written lies in no other field or table. */
   void requireApart() {
     for (FieldStorage field : all) {

@@ -2,11 +2,14 @@ package gcl.stencil.internal.run;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.grid.GridField;
+import gcl.stencil.internal.analysis.Extents;
 import gcl.stencil.internal.cpu.LoopOrder;
 import gcl.stencil.internal.cpu.MutableBox;
 import gcl.stencil.internal.cpu.Team;
 import gcl.stencil.internal.cpu.Worker;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -29,6 +32,14 @@ final class Pass {
   private final LoopOrder order;
   private final Axis slabAxis;
   private final int slabs;
+
+  /**
+   * For each step, what fills the ghosts of its rows; nothing if the rim has the ends of the rows.
+   */
+  private final List<List<PeriodicRows>> periodicRows;
+
+  private final boolean fillsRows;
+
   private final Team.Task interiors = this::runInteriors;
   private final Team.Task rims = this::runRim;
 
@@ -53,12 +64,31 @@ final class Pass {
             .min()
             .orElseThrow();
     slabs = free.isEmpty() ? 1 : Math.min(threads, extent.size(slabAxis));
+    Axis row = order.row();
+    fillsRows =
+        tiling.exchanged().contains(row)
+            && (slabAxis != row || slabs == 1)
+            && tiles(new MutableBox().set(extent), row) == 1
+            && steps.stream()
+                .skip(1)
+                .flatMap(this::staleRows)
+                .allMatch(field -> PeriodicRows.canFill(field, row));
+    periodicRows =
+        steps.stream()
+            .map(
+                step ->
+                    staleRows(step)
+                        .filter(_ -> fillsRows && !step.equals(steps.getFirst()))
+                        .map(field -> new PeriodicRows(field, step.stage.version(), order))
+                        .toList())
+            .toList();
   }
 
   void run() {
     steps.getFirst().exchange();
     for (int s = 0; s < steps.size(); s++) {
       steps.get(s).bound.bind();
+      periodicRows.get(s).forEach(PeriodicRows::bind);
       steps.get(s).swap();
     }
     for (int s = steps.size() - 1; s >= 0; s--) {
@@ -84,11 +114,33 @@ final class Pass {
             clipToTile(piece, share, order.middle(), c, s);
             clipToTile(piece, share, order.row(), b, s);
             clipToTile(piece, share, order.outer(), a, s);
-            steps.get(s).bound.runAlone(piece, worker);
+            runPiece(s, piece, worker);
           }
         }
       }
     }
+  }
+
+  private void runPiece(int s, MutableBox piece, Worker worker) {
+    if (!piece.isEmpty()) {
+      List<PeriodicRows> rows = periodicRows.get(s);
+      for (int n = 0; n < rows.size(); n++) {
+        rows.get(n).fill(piece);
+      }
+      steps.get(s).bound.runAlone(piece, worker);
+    }
+  }
+
+  /**
+   * Returns the fields whose ghosts along the rows a step reads, and which the pass exchanges late.
+   */
+  private Stream<GridField> staleRows(StencilStep step) {
+    return step.stage.version().footprint.ghosts().entrySet().stream()
+        .filter(need -> Extents.width(need.getValue().lines(), order.row()) > 0)
+        .map(Map.Entry::getKey)
+        .filter(
+            field ->
+                steps.stream().skip(1).anyMatch(later -> later.stage.ghosts().containsKey(field)));
   }
 
   private void runRim(Worker worker, int slab, int parts) {
@@ -122,7 +174,7 @@ final class Pass {
   }
 
   private void keepFromGhosts(MutableBox interior, Axis axis, int s) {
-    if (tiling.exchanged().contains(axis)) {
+    if (tiling.exchanged().contains(axis) && !(fillsRows && axis == order.row())) {
       int inset = s * tiling.lag().plus(axis);
       interior.clip(axis, owned.begin(axis) + inset, owned.end(axis) - inset);
     }

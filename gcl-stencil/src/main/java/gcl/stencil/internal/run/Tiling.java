@@ -31,10 +31,10 @@ import java.util.stream.Stream;
  * @param sweeps the axes that a stage sweeps along, which are never cut
  */
 record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
-  static final int MOST_STAGES = Integer.getInteger("ms", 8);
+  static final int MOST_STAGES = 8;
 
   /** What lies within the total lag of an edge is done in separate, slower passes. */
-  private static final int LONGEST_LAG = Integer.getInteger("ll", 8);
+  private static final int LONGEST_LAG = 8;
 
   private static final int SHORTEST_ROW = 256;
 
