@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** The vector code of a kernel, which is made in the background once the kernel has proved hot. */
 final class VectorLoops {
   /**
-   * After so many operations as scalar code, which take some 20 ms, the compilation is worth it.
+   * After so many operations as scalar code, which take about as long as the compilation, that is
+   * worth it.
    */
-  private static final long HOT = 50_000_000;
+  private static final long HOT = 400_000_000;
 
   private final Region region;
   private final Variation variation;

@@ -80,13 +80,16 @@ final class Warmup {
     List<Loop> waiting = new ArrayList<>(loops.vector());
     long start = System.nanoTime();
     try {
-      for (int round = 0; System.nanoTime() - start < LONGEST.toNanos(); round++) {
-        waiting.removeIf(loop -> allocatesNothing(loop, buffers, threads));
-        if (waiting.isEmpty()) {
-          return true;
-        }
-        if (round >= BUSY_ROUNDS) {
-          LockSupport.parkNanos(NAP.toNanos());
+      // The ranks of a JVM share their loops. One warms them up, and the others find them ready.
+      synchronized (loops.vector().getFirst()) {
+        for (int round = 0; System.nanoTime() - start < LONGEST.toNanos(); round++) {
+          waiting.removeIf(loop -> allocatesNothing(loop, buffers, threads));
+          if (waiting.isEmpty()) {
+            return true;
+          }
+          if (round >= BUSY_ROUNDS) {
+            LockSupport.parkNanos(NAP.toNanos());
+          }
         }
       }
       return false;
