@@ -77,6 +77,8 @@ public final class Team implements AutoCloseable {
 
     private int parts;
     private @Nullable Throwable failure;
+
+    @SuppressWarnings("UnnecessaryLambda") // a method reference would be allocated at each wait
     private final BooleanSupplier isIdle = () -> task == null;
 
     Helper(int part) {
