@@ -84,14 +84,17 @@ final class PeriodicRows {
   void fill(MutableBox cells) {
     int firstRow = begin(cells, order.middle());
     int endRow = end(cells, order.middle());
-    for (int plane = begin(cells, order.outer()); plane < end(cells, order.outer()); plane++) {
-      for (int row = firstRow; row < endRow; row++) {
-        long start = buffer.address + first + plane * planeStride + row * rowStride;
-        copy(start + length - below, start - below, below);
-        copy(start, start + length, above);
+    try {
+      for (int plane = begin(cells, order.outer()); plane < end(cells, order.outer()); plane++) {
+        for (int row = firstRow; row < endRow; row++) {
+          long start = buffer.address + first + plane * planeStride + row * rowStride;
+          copy(start + length - below, start - below, below);
+          copy(start, start + length, above);
+        }
       }
+    } finally {
+      Reference.reachabilityFence(buffer);
     }
-    Reference.reachabilityFence(buffer);
   }
 
   /** Counts from the first owned cell, as {@link #end} does. */
