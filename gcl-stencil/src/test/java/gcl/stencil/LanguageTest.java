@@ -252,4 +252,46 @@ class LanguageTest {
       assertOwned(to, star);
     }
   }
+
+  @Test
+  void testsThatAreCombinedInSeveralWays() {
+    assertCompiles(
+        (i, j, k) -> {
+          int count = 18;
+          boolean[] above = new boolean[count];
+          boolean[] below = new boolean[count];
+          for (int q = 0; q < count; q++) {
+            above[q] = u.get(i, j, k) > q / 30.0;
+            below[q] = u.get(i, j, k) < q / 29.0;
+          }
+          boolean anyAbove = false;
+          boolean anyBelow = false;
+          boolean both = false;
+          for (boolean one : above) {
+            anyAbove = anyAbove || one;
+          }
+          for (boolean one : below) {
+            anyBelow = anyBelow || one;
+          }
+          for (int q = 0; q < count; q++) {
+            both = both || (above[q] && below[q]);
+          }
+          return (anyAbove ? 1 : 0) + (anyBelow ? 2 : 0) + (both ? 4 : 0);
+        });
+  }
+
+  @Test
+  void aLoopWithAsManyExitsAsTheLimitAllows() {
+    Stencil.Expression steps =
+        (i, j, k) -> {
+          double x = u.get(i, j, k);
+          int n = 0;
+          for (; n < 500 && x < 0.9; n++) {
+            x += 0.003;
+          }
+          return n;
+        };
+    Stencil.of((i, j, k) -> v.set(i, j, k, steps.at(i, j, k))).run();
+    assertOwned(v, steps);
+  }
 }

@@ -9,11 +9,13 @@ import static gcl.stencil.Cells.coded;
 import static gcl.stencil.Ranks.onGrid;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.grid.Boundary;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.stencil.internal.cpu.Tuning;
 import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,6 +90,27 @@ class RowTest {
             results[n] = u;
           }
           Cells.assertSame(results[0], results[1], grid.owned());
+        });
+  }
+
+  @Test
+  void aPassSetsThePointsOnTheWallsOfARowBeforeTheyAreRead() {
+    onGrid(
+        1,
+        Grid.of(9, 7, 5).halo(1),
+        grid -> {
+          DoubleField faces =
+              grid.field("faces").staggered(X).boundary(X, Boundary.odd()).doubles();
+          DoubleField flux = grid.doubles("flux");
+          StencilSpec tiled = Tunings.tiled(1 << 20);
+          Sequence sequence =
+              Sequence.of(
+                  tiled.of((i, j, k) -> faces.set(i, j, k, 1)),
+                  tiled.of(
+                      (i, j, k) -> flux.set(i, j, k, faces.get(i + 1, j, k) - faces.get(i, j, k))));
+          assertThat(sequence.describe()).doesNotContain("counting repeats: 1\n");
+          sequence.run();
+          assertOwned(flux, (i, _, _) -> i == 0 ? 1 : i == 8 ? -1 : 0);
         });
   }
 }

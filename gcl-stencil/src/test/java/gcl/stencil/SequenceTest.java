@@ -9,6 +9,7 @@ import static gcl.stencil.Cells.coded;
 import static gcl.stencil.Ranks.onGrid;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gcl.geometry.Axis;
 import gcl.grid.Boundary;
 import gcl.grid.DoubleField;
 import gcl.grid.FloatField;
@@ -302,6 +303,31 @@ class SequenceTest {
                   IntStream.range(i, i + 4)
                       .map(n -> n % NX < NX / 2 ? 2 : 3)
                       .reduce(1, (x, y) -> x * y));
+        });
+  }
+
+  @Test
+  void oneRankAloneMaySwitchOnAnotherConstantOfAnEnum() {
+    Ranks.onGrid(
+        RANKS,
+        RING,
+        grid -> {
+          DoubleField a = grid.doubles("a");
+          DoubleField out = grid.doubles("out");
+          Axis[] mode = {X};
+          Stencil heat =
+              Stencil.of(
+                  (i, j, k) -> {
+                    switch (mode[0]) {
+                      case Y -> a.set(i, j, k, a.get(i, j, k) + 1);
+                      default -> {}
+                    }
+                  });
+          Sequence sequence = Sequence.of(heat, shift(PLAIN, a, out, 1));
+          sequence.repeat(3);
+          mode[0] = grid.communicator().rank() == 0 ? Y : X;
+          sequence.repeat(3);
+          assertOwned(out, (i, _, _) -> (i + 1) % NX < NX / 2 ? 3 : 0);
         });
   }
 }

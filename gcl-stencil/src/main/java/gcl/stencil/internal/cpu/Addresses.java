@@ -74,7 +74,6 @@ final class Addresses {
 
   /** Writes what comes before each row. */
   void startRow() {
-
     least.forEach(
         (stream, constant) -> {
           code.lload(requireNonNull(origins.get(stream.field())))
@@ -171,7 +170,6 @@ final class Addresses {
   private void addTerm(Cell stream, Axis axis) {
     Index index = stream.index(axis);
     code.i2l();
-
     if (index.scale() != 1) {
       code.loadConstant((long) index.scale()).lmul();
     }

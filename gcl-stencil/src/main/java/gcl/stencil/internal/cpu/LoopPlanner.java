@@ -89,7 +89,8 @@ final class LoopPlanner {
   List<LoopPlan> plan() {
     List<List<Node>> loops = cut(SINGLE_LOOP_BUDGET);
     loops = loops.size() > 1 ? cut(VECTOR_BUDGET) : loops;
-    // A tail is a second copy of the body. It saves a second visit to each row.
+    // A tail is a second copy of the body. Without one, CpuKernel visits the ends of the rows
+    // again.
     boolean hasTail =
         lanes > 1
             && variation.isRepeatable()

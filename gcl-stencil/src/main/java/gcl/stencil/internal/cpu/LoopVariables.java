@@ -21,17 +21,17 @@ final class LoopVariables {
   private final CodeBuilder code;
   private final int lanes;
 
-  /** Counts the cells of a row from 0, in steps of {@link #scale}. */
+  /** Counts the cells of a row from 0, in steps of {@link #cellStep}. */
   private final int counter;
 
   /** The JIT does not unroll a loop with a large step. Unrolled, a vector loop is slower. */
-  private final int scale;
+  private final int cellStep;
 
   LoopVariables(CodeBuilder code, int lanes) {
     this.code = code;
     this.lanes = lanes;
     counter = code.allocateLocal(TypeKind.INT);
-    scale = lanes > 1 ? 128 : 1;
+    cellStep = lanes > 1 ? 128 : 1;
   }
 
   /** Returns the variable with the index of the row's first cell along an axis. */
@@ -49,15 +49,15 @@ final class LoopVariables {
   void forEachCell(Runnable start, Runnable cell) {
     code.iconst_0().istore(counter);
     start.run();
-    code.iload(CELLS).loadConstant(-lanes).iand().loadConstant(scale).imul();
-    repeat(counter, store(TypeKind.INT), lanes * scale, cell);
+    code.iload(CELLS).loadConstant(-lanes).iand().loadConstant(cellStep).imul();
+    repeat(counter, store(TypeKind.INT), lanes * cellStep, cell);
   }
 
   /** Writes what is done at the last vector of a row, if some of its cells fill no whole one. */
   void forTail(Runnable vector) {
     Label end = code.newLabel();
     code.iload(CELLS).loadConstant(lanes - 1).iand().ifeq(end);
-    code.iload(CELLS).loadConstant(lanes).isub().loadConstant(scale).imul().istore(counter);
+    code.iload(CELLS).loadConstant(lanes).isub().loadConstant(cellStep).imul().istore(counter);
     vector.run();
     code.labelBinding(end);
   }
@@ -65,7 +65,7 @@ final class LoopVariables {
   /** Pushes the sum of a variable and the position in the row, which counts from 0. */
   void positionPlus(int variable) {
     code.iload(counter)
-        .loadConstant(Integer.numberOfTrailingZeros(scale))
+        .loadConstant(Integer.numberOfTrailingZeros(cellStep))
         .iushr()
         .iload(variable)
         .iadd();
@@ -74,10 +74,10 @@ final class LoopVariables {
   /** Pushes a multiple of the position, as a {@code long} that the JIT knows to be small. */
   void positionTimes(long step) {
     code.iload(counter).i2l().loadConstant(0xffff_ffffL).land();
-    if (step > 0 && scale % step == 0) {
-      code.loadConstant(Long.numberOfTrailingZeros(scale / step)).lushr();
+    if (step > 0 && cellStep % step == 0) {
+      code.loadConstant(Long.numberOfTrailingZeros(cellStep / step)).lushr();
     } else {
-      code.loadConstant(Integer.numberOfTrailingZeros(scale)).lushr().loadConstant(step).lmul();
+      code.loadConstant(Integer.numberOfTrailingZeros(cellStep)).lushr().loadConstant(step).lmul();
     }
   }
 

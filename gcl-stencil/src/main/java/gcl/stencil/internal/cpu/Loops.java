@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
  * The loops that together do a region's work on a row.
  *
  * @param lanes the fewest cells that a row may have
- * @param haveTail whether it may have any number beyond that, and not only a multiple
+ * @param haveTail whether a row's length need not be a multiple of the lanes
  * @param buffers how many row buffers they need
  */
 record Loops(List<Loop> all, List<Loop> vector, int lanes, boolean haveTail, int buffers) {

@@ -53,7 +53,6 @@ final class Warmup {
       Arguments arguments,
       Box cells) {
     this.loops = loops;
-
     this.arguments = arguments;
     // The JIT compiles only the paths that it has seen, so rows with a tail and without take turns.
     int longest = Math.min(cells.size(order.row()), VECTORS_PER_CALL * loops.lanes());

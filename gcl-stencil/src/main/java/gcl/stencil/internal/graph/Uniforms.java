@@ -57,11 +57,15 @@ public final class Uniforms {
     return Arrays.binarySearch(changing, node, Comparator.comparingInt(Node::id)) >= 0;
   }
 
-  /**
-   * Returns whether the outcome of a test is pinned that does not come from final variables alone.
-   */
+  /** Returns whether the graph depends on a test, or on an enum or string, that can change. */
   public boolean pinsChangingTest() {
-    return pinned.stream().anyMatch(node -> node.type() == Type.BOOLEAN && !node.isFixed());
+    return pinned.stream()
+        .anyMatch(
+            node ->
+                !node.isFixed()
+                    && (node.type() == Type.BOOLEAN
+                        || object(node) instanceof Enum
+                        || object(node) instanceof String));
   }
 
   /** Reads the user's objects again, and returns whether the graph still holds. */

@@ -17,7 +17,18 @@ import java.util.stream.Stream;
 final class Conditions {
   private record Branch(Node test, Condition yes, Condition no) {}
 
-  private static final int MOST_BRANCHES = 100_000;
+  /** How the tests of a diagram are sorted. For each order some bodies have huge diagrams. */
+  enum Order {
+    /** As they were worked out. */
+    CREATION,
+    /** As they first met another test, which suits arrays of booleans that are filled early. */
+    MEETING
+  }
+
+  private static final int MANY_BRANCHES = 200;
+  private static final int MOST_BRANCHES = 30_000;
+
+  private final Order order;
 
   private final Lifting lifting;
   private final Graph graph;
@@ -28,9 +39,15 @@ final class Conditions {
   private final Map<Condition, Node> nodes = new HashMap<>();
   private final Map<Node, Condition> ofNodes = new HashMap<>();
 
-  Conditions(Lifting lifting) {
+  Conditions(Lifting lifting, Order order) {
+    this.order = order;
     this.lifting = lifting;
     this.graph = lifting.graph;
+  }
+
+  /** Returns whether the diagrams have grown so much that another order is worth a try. */
+  boolean areLarge() {
+    return made.size() > MANY_BRANCHES;
   }
 
   /** Returns the cells at which a test is true. */
@@ -133,8 +150,8 @@ final class Conditions {
   }
 
   /**
-   * Returns the test that comes first in some diagrams. A test gets its level when it first meets
-   * another, so tests that are used together lie together, which keeps diagrams small.
+   * Returns the test that comes first in some diagrams. A test that has met no other needs no level
+   * yet.
    */
   private Node firstTest(Condition... conditions) {
     List<Node> tests =
@@ -145,7 +162,8 @@ final class Conditions {
             .sorted(Comparator.comparingInt(Node::id))
             .toList();
     if (tests.size() > 1) {
-      tests.forEach(test -> levels.putIfAbsent(test, levels.size()));
+      tests.forEach(
+          test -> levels.putIfAbsent(test, order == Order.CREATION ? test.id() : levels.size()));
     }
     return Collections.max(tests, Comparator.comparingInt(test -> levels.getOrDefault(test, 0)));
   }

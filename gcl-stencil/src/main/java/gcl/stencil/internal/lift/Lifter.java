@@ -12,6 +12,7 @@ import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.invoke.MethodType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -98,8 +99,27 @@ public final class Lifter {
     return explained;
   }
 
+  /** Tries another order of the tests if the first gives large conditions, and keeps the better. */
   private Region liftRegion(Box box, boolean maySplit) {
-    var lifting = new Lifting(graph, cache, box, maySplit, position);
+    List<Region> regions = new ArrayList<>();
+    List<Refusal> refusals = new ArrayList<>();
+    for (Conditions.Order order : Conditions.Order.values()) {
+      var lifting = new Lifting(graph, cache, box, maySplit, order, position);
+      try {
+        regions.add(liftRegion(box, lifting));
+      } catch (Refusal refusal) {
+        refusals.add(refusal);
+      }
+      if (!lifting.conditions.areLarge()) {
+        break;
+      }
+    }
+    return regions.stream()
+        .min(Comparator.comparingInt(Region::operations))
+        .orElseThrow(refusals::getLast);
+  }
+
+  private Region liftRegion(Box box, Lifting lifting) {
     List<SymbolicValue> arguments =
         Stream.of(graph.object(body), graph.index(Axis.X), graph.index(Axis.Y), graph.index(Axis.Z))
             .<SymbolicValue>map(Term::new)

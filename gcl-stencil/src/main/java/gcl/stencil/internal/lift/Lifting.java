@@ -43,10 +43,16 @@ final class Lifting {
    * @param maySplit whether a test of an index may split the box
    * @param start where the body begins in the source
    */
-  Lifting(Graph graph, Calls.Cache cache, Box box, boolean maySplit, String start) {
+  Lifting(
+      Graph graph,
+      Calls.Cache cache,
+      Box box,
+      boolean maySplit,
+      Conditions.Order order,
+      String start) {
     this.graph = graph;
     this.start = start;
-    conditions = new Conditions(this);
+    conditions = new Conditions(this, order);
     indices = new Indices(this, box, maySplit);
     cells = new FieldCells(this);
     heap = new Heap(this);

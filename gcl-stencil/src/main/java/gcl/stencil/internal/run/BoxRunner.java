@@ -71,9 +71,9 @@ public final class BoxRunner {
       }
       ready.checks().requireApart();
       // Footprint has proved the bounds for the owned cells.
-      boolean isSafe =
+      boolean needsNoCheck =
           part.set(cells).clip(ready.owned()).isSame(cells) && !ready.checks().isAnyInFlight();
-      for (int n = 0; n < ready.regions().size() && !isSafe; n++) {
+      for (int n = 0; n < ready.regions().size() && !needsNoCheck; n++) {
         requireAccess(ready.regions().get(n));
       }
       ready.bound().bind();

@@ -24,7 +24,6 @@ final class ExchangeMerger {
    * @param first whether no repeat has come before, so that no ghost is fresh
    */
   static List<Stage> merge(List<Stage> stages, boolean first) {
-
     List<SequencedMap<GridField, GhostNeed>> exchanges = new ArrayList<>();
     for (Stage stage : stages) {
       exchanges.add(new LinkedHashMap<>());

@@ -67,17 +67,18 @@ final class Pass {
     Axis row = order.row();
     fillsRows =
         tiling.exchanged().contains(row)
+            && first.domain.grid().decomposition().isPeriodic(row)
             && (slabAxis != row || slabs == 1)
             && tiles(new MutableBox().set(extent), row) == 1
             && steps.stream()
                 .skip(1)
-                .flatMap(this::staleRows)
+                .flatMap(this::staleFields)
                 .allMatch(field -> PeriodicRows.canFill(field, row));
     periodicRows =
         steps.stream()
             .map(
                 step ->
-                    staleRows(step)
+                    staleFields(step)
                         .filter(_ -> fillsRows && !step.equals(steps.getFirst()))
                         .map(field -> new PeriodicRows(field, step.stage.version(), order))
                         .toList())
@@ -134,7 +135,7 @@ final class Pass {
   /**
    * Returns the fields whose ghosts along the rows a step reads, and which the pass exchanges late.
    */
-  private Stream<GridField> staleRows(StencilStep step) {
+  private Stream<GridField> staleFields(StencilStep step) {
     return step.stage.version().footprint.ghosts().entrySet().stream()
         .filter(need -> Extents.width(need.getValue().lines(), order.row()) > 0)
         .map(Map.Entry::getKey)

@@ -26,8 +26,8 @@ final class PeriodicRows {
   private final LoopOrder order;
   private final Box owned;
 
-  /** How far beyond a cell's own row the stencil reads these ghosts, as on a diagonal. */
-  private final Halo across;
+  /** The offsets of the reads that go along the row. Those on a diagonal also reach other rows. */
+  private final Halo reach;
 
   // In bytes.
   private final long first;
@@ -45,7 +45,7 @@ final class PeriodicRows {
     storage = GridAccess.storage(field);
     buffer = storage.buffer();
     owned = field.owned();
-    across =
+    reach =
         version
             .regions()
             .flatMap(region -> region.loads().stream())
@@ -59,14 +59,14 @@ final class PeriodicRows {
     rowStride = layout.stride(order.middle()) * valueBytes;
     planeStride = layout.stride(order.outer()) * valueBytes;
     length = owned.size(order.row()) * cellBytes;
-    below = Math.min(across.minus(order.row()), layout.halo().minus(order.row())) * cellBytes;
-    above = Math.min(across.plus(order.row()), layout.halo().plus(order.row())) * cellBytes;
+    below = Math.min(reach.minus(order.row()), layout.halo().minus(order.row())) * cellBytes;
+    above = Math.min(reach.plus(order.row()), layout.halo().plus(order.row())) * cellBytes;
   }
 
+  /** Takes a field whose rows are periodic. */
   static boolean canFill(GridField field, Axis row) {
     FieldStorage storage = GridAccess.storage(field);
-    return field.decomposition().isPeriodic(row)
-        && field.decomposition().split(row).parts() == 1
+    return field.decomposition().split(row).parts() == 1
         && field.layout().axes().getFirst() == row
         && field.layout().axes().containsAll(field.decomposition().axes())
         && !field.owned().isEmpty()
@@ -99,11 +99,11 @@ final class PeriodicRows {
 
   /** Counts from the first owned cell, as {@link #end} does. */
   private int begin(MutableBox cells, Axis axis) {
-    return Math.max(cells.begin(axis) - across.minus(axis), owned.begin(axis)) - owned.begin(axis);
+    return Math.max(cells.begin(axis) - reach.minus(axis), owned.begin(axis)) - owned.begin(axis);
   }
 
   private int end(MutableBox cells, Axis axis) {
-    return Math.min(cells.end(axis) + across.plus(axis), owned.end(axis)) - owned.begin(axis);
+    return Math.min(cells.end(axis) + reach.plus(axis), owned.end(axis)) - owned.begin(axis);
   }
 
   private static void copy(long from, long to, long bytes) {

@@ -29,7 +29,7 @@ record Stage(
     return new Stage(version.footprint.ghosts(), version, Halo.NONE, List.of(), false);
   }
 
-  /** Returns it with more swaps after it, and after stencils that may write any field or not. */
+  /** Returns it with more swaps after it. {@code anyWrite} sets {@link #mayWriteAny}. */
   Stage followedBy(List<Swap> more, boolean anyWrite) {
     return new Stage(
         ghosts,

@@ -11,6 +11,7 @@ import gcl.stencil.internal.cpu.LoopOrder;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Uniforms;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -57,14 +58,9 @@ final class Version {
     operations = regions.stream().mapToInt(Region::operations).max().orElse(0);
   }
 
-  /**
-   * Refuses a flag that adds or drops a field, and so changes the cells at which the others count.
-   */
+  /** Refuses a version that shares a field with an earlier one, but covers other cells of it. */
   void requireSameCells(Version earlier) {
-    List<GridField> now = domainFields();
-    List<GridField> before = earlier.domainFields();
-    if ((now.containsAll(before) || before.containsAll(now))
-        && now.size() != before.size()
+    if (!Collections.disjoint(domainFields(), earlier.domainFields())
         && !domain.box().equals(earlier.domain.box())) {
       throw new Refusal(
           source.position(),
