@@ -1,20 +1,10 @@
-// Devices, contexts and modules.
+// Devices and contexts.
 #include "stand_in.h"
 
 __thread Context *current;
 _Atomic int broken;
 static _Atomic int started;
 static Context primaries[MOST_DEVICES] = {{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}};
-
-typedef struct {
-  Context *context;
-  char *ptx;
-} Module;
-
-typedef struct {
-  Module *module;
-  int mdKernel; // -1 for the exchange's
-} Function;
 
 #define ON_DEVICE(device) do { REQUIRE(started, NOT_INITIALIZED); \
   REQUIRE(device >= 0 && device < setting("STAND_IN_DEVICES", 2), INVALID_DEVICE); } while (0)
@@ -114,69 +104,4 @@ int cuCtxEnablePeerAccess(Context *peer, unsigned flags) {
   REQUIRE(!(current->peers & 1u << peer->device), PEER_ACCESS_ALREADY_ENABLED);
   current->peers |= 1u << peer->device;
   return SUCCESS;
-}
-
-int cuModuleLoadData(Module **module, const char *ptx) {
-  IN_CONTEXT();
-  const char *version = strstr(ptx, ".version ");
-  REQUIRE(version && atof(version + strlen(".version ")) <= 8.0, UNSUPPORTED_PTX_VERSION);
-  awaitAllStreams();
-  *module = malloc(sizeof(Module));
-  **module = (Module){current, strdup(ptx)};
-  return SUCCESS;
-}
-
-int cuModuleGetFunction(Function **function, Module *module, const char *name) {
-  IN_CONTEXT();
-  REQUIRE(module && module->context == current, INVALID_HANDLE);
-  char entry[128];
-  snprintf(entry, sizeof entry, ".entry %s(", name);
-  int mdKernel = findMdKernel(name);
-  REQUIRE((mdKernel >= 0 || !strcmp(name, "exchange")) && strstr(module->ptx, entry), NOT_FOUND);
-  *function = malloc(sizeof(Function));
-  **function = (Function){module, mdKernel};
-  return SUCCESS;
-}
-
-int cuModuleUnload(Module *module) {
-  IN_CONTEXT();
-  REQUIRE(module && module->context == current, INVALID_HANDLE);
-  awaitAllStreams();
-  free(module->ptx);
-  *module = (Module){0};
-  return SUCCESS;
-}
-
-int cuFuncGetAttribute(int *value, int attribute, Function *function) {
-  enum { MAX_THREADS_PER_BLOCK = 0 };
-  IN_CONTEXT();
-  REQUIRE(function && function->module->context == current, INVALID_HANDLE);
-  REQUIRE(attribute == MAX_THREADS_PER_BLOCK, INVALID_VALUE);
-  *value = MOST_LANES;
-  return SUCCESS;
-}
-
-// Lets a test see how long the kernel that this thread launched last may wait, in nanoseconds.
-static __thread long timeout;
-long standInTimeout(void) { return timeout; }
-
-int cuLaunchKernel(Function *function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
-                   unsigned blockY, unsigned blockZ, unsigned sharedBytes, Stream *stream,
-                   void **parameters, void **extra) {
-  enum { TIMEOUT = 3 };
-  IN_CONTEXT();
-  REQUIRE(function && function->module->context == current, INVALID_HANDLE);
-  REQUIRE(gridX >= 1 && gridX <= INT32_MAX && gridY == 1 && gridZ == 1, INVALID_VALUE);
-  REQUIRE(blockX >= 1 && blockX <= MOST_LANES && blockY == 1 && blockZ == 1, INVALID_VALUE);
-  REQUIRE(sharedBytes == 0 && parameters && !extra, INVALID_VALUE);
-  Work launch = {.groups = gridX, .lanes = blockX, .kernel = function->mdKernel};
-  if (launch.kernel < 0) {
-    launch.run = runKernel;
-    memcpy(launch.arguments, parameters[0], sizeof launch.arguments);
-    timeout = launch.arguments[TIMEOUT];
-  } else {
-    launch.run = runMdKernel;
-    for (int n = 0; n < MD_ARGUMENTS; n++) launch.arguments[n] = *(uint64_t *)parameters[n];
-  }
-  return enqueue(stream, launch);
 }

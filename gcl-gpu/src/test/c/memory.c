@@ -83,13 +83,17 @@ static char *mapFile(int file, size_t bytes) {
   return (char *)mmap(0, PAGE + bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) + PAGE;
 }
 
-char *resolve(Context *context, uint64_t address, size_t bytes) {
+Window windowOf(Context *context, uint64_t address) {
   Region *region = find(address, 0);
-  if (!region) return 0;
-  size_t offset = (char *)address - region->address;
-  int open = region->kind == PINNED || region->context == context
-      || (region->kind == OWN && context->peers & 1u << region->context->device);
-  return open && offset + bytes <= region->bytes ? region->real + offset : 0;
+  int open = region && (region->kind == PINNED || region->context == context
+      || (region->kind == OWN && context->peers & 1u << region->context->device));
+  return open ? (Window){(uint64_t)region->address, region->bytes, region->real} : (Window){0};
+}
+
+char *resolve(Context *context, uint64_t address, size_t bytes) {
+  Window window = windowOf(context, address);
+  size_t offset = address - window.address;
+  return window.real && offset + bytes <= window.bytes ? window.real + offset : 0;
 }
 
 int cuMemAlloc_v2(uint64_t *address, size_t bytes) {

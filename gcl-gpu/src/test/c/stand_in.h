@@ -1,8 +1,8 @@
 // A stand-in for libcuda.so.1, for tests alone. It is no GPU and says nothing of one's speed or
-// memory model. It runs the kernels' sources on the CPU behind the calls of gcl-gpu and gcl md, and
+// memory model. It runs PTX on the CPU behind the calls of gcl-gpu, and
 // takes the harshest reading of their documentation:
 //  - streams are asynchronous, and a launch's groups run one after another, the last first;
-//  - the host cannot touch a device's address, and a kernel can touch no other;
+//  - the host cannot touch a device's address, and a kernel can touch no other, nor any misaligned;
 //  - new memory is not zeroed;
 //  - allocating, freeing, pinning and loading wait for every stream, and hold up all launches;
 //  - what is undefined for the driver is reported, and fails every later call.
@@ -18,14 +18,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ptx/entry.h"
+
 enum {
   SUCCESS = 0, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NOT_INITIALIZED = 3, NO_DEVICE = 100,
   INVALID_DEVICE = 101, INVALID_CONTEXT = 201, MAPPING_FAILED = 205, PEER_ACCESS_UNSUPPORTED = 217,
-  UNSUPPORTED_PTX_VERSION = 222, INVALID_HANDLE = 400, NOT_FOUND = 500, NOT_READY = 600,
+  INVALID_PTX = 218, UNSUPPORTED_PTX_VERSION = 222, INVALID_HANDLE = 400, NOT_FOUND = 500, NOT_READY = 600,
   ILLEGAL_ADDRESS = 700, PEER_ACCESS_ALREADY_ENABLED = 704, HOST_MEMORY_ALREADY_REGISTERED = 712,
   HOST_MEMORY_NOT_REGISTERED = 713,
 };
-enum { MOST_DEVICES = 8, MOST_LANES = 4, PAGE = 4096, ARGUMENT_WORDS = 124, MD_ARGUMENTS = 10 };
+enum { MOST_DEVICES = 8, MOST_LANES = 256, PAGE = 4096, ARGUMENT_BYTES = 4096 };
 
 typedef struct Stream Stream;
 
@@ -38,11 +40,19 @@ typedef struct Context {
 // One entry of a stream, run on that stream's thread.
 typedef struct Work {
   void (*run)(Context *, struct Work *);
-  uint64_t to, from, bytes, arguments[ARGUMENT_WORDS];
-  unsigned groups, lanes;
-  int kernel; // among those of gcl md
+  uint64_t to, from, bytes;
+  const Entry *entry; // of a launch
+  Triple groups, lanes;
+  _Alignas(16) char arguments[ARGUMENT_BYTES];
   struct Work *next;
 } Work;
+
+// A stretch of a device's addresses, and where the host finds it.
+typedef struct {
+  uint64_t address;
+  size_t bytes;
+  char *real;
+} Window;
 
 extern __thread Context *current;
 extern _Atomic int broken;
@@ -59,8 +69,12 @@ void awaitAllStreams(void);
 // Returns where the host finds memory that a context may use at this address, or null.
 char *resolve(Context *context, uint64_t address, size_t bytes);
 
-void runKernel(Context *context, Work *launch);
+// Returns all of the memory around an address, which is empty unless the context may use it.
+Window windowOf(Context *context, uint64_t address);
 
-// Returns the number of one of gcl md's kernels, or -1.
-int findMdKernel(const char *name);
-void runMdKernel(Context *context, Work *launch);
+void runKernel(Context *context, Work *work);
+
+// Frees what this thread has kept for its launches.
+void endKernels(void);
+
+static inline uint64_t volume(Triple sizes) { return (uint64_t)sizes.x * sizes.y * sizes.z; }

@@ -39,6 +39,7 @@ static void *serve(void *given) {
     pthread_cond_broadcast(&progressed);
   }
   pthread_mutex_unlock(&lists);
+  endKernels();
   return 0;
 }
 
@@ -76,7 +77,7 @@ int enqueue(Stream *stream, Work work) {
   stream->last = entry;
   stream->queued++;
   pthread_cond_signal(&stream->fed);
-  if (work.groups && setting("CUDA_LAUNCH_BLOCKING", 0)) drain(stream);
+  if (work.entry && setting("CUDA_LAUNCH_BLOCKING", 0)) drain(stream);
   pthread_mutex_unlock(&lists);
   pthread_mutex_unlock(&driver);
   return SUCCESS;

@@ -1,0 +1,119 @@
+// Modules and launches. Loading PTX has ptx/compile translate it into a library.
+#include "stand_in.h"
+#include <dlfcn.h>
+#include <limits.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct {
+  Context *context;
+  void *library;
+} Module;
+
+typedef struct {
+  Module *module;
+  const Entry *entry;
+} Function;
+
+typedef struct Translation {
+  char *ptx;
+  void *library;
+  struct Translation *next;
+} Translation;
+
+// Returns null if it fails. The build has put a copy of the folder ptx beside this library.
+static void *translate(const char *ptx) {
+  int file = memfd_create("ptx", MFD_CLOEXEC);
+  dprintf(file, "%s", ptx);
+  Dl_info self;
+  dladdr(translate, &self);
+  char command[2 * PATH_MAX], path[PATH_MAX] = "";
+  snprintf(command, sizeof command, "\"$(dirname '%s')/ptx/compile\" /proc/%d/fd/%d", self.dli_fname, getpid(), file);
+  FILE *output = popen(command, "re");
+  int printed = output && fgets(path, sizeof path, output);
+  if (output) pclose(output);
+  close(file);
+  return printed ? dlopen(path, RTLD_NOW) : 0;
+}
+
+// Translates each text once in a process.
+static void *libraryOf(const char *ptx) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static Translation *translations;
+  pthread_mutex_lock(&lock);
+  Translation *known = translations;
+  while (known && strcmp(known->ptx, ptx)) known = known->next;
+  if (!known) {
+    known = malloc(sizeof *known);
+    *known = (Translation){strdup(ptx), translate(ptx), translations};
+    translations = known;
+  }
+  pthread_mutex_unlock(&lock);
+  return known->library;
+}
+
+int cuModuleLoadData(Module **module, const char *ptx) {
+  IN_CONTEXT();
+  const char *version = strstr(ptx, ".version ");
+  REQUIRE(version, INVALID_PTX);
+  REQUIRE(atof(version + strlen(".version ")) <= 8.0, UNSUPPORTED_PTX_VERSION);
+  void *library = libraryOf(ptx);
+  REQUIRE(library, INVALID_PTX);
+  awaitAllStreams();
+  *module = malloc(sizeof(Module));
+  **module = (Module){current, library};
+  return SUCCESS;
+}
+
+int cuModuleGetFunction(Function **function, Module *module, const char *name) {
+  IN_CONTEXT();
+  REQUIRE(module && module->context == current, INVALID_HANDLE);
+  char symbol[256];
+  snprintf(symbol, sizeof symbol, "entry_%s", name);
+  const Entry *entry = dlsym(module->library, symbol);
+  REQUIRE(entry, NOT_FOUND);
+  *function = malloc(sizeof(Function));
+  **function = (Function){module, entry};
+  return SUCCESS;
+}
+
+int cuModuleUnload(Module *module) {
+  IN_CONTEXT();
+  REQUIRE(module && module->context == current, INVALID_HANDLE);
+  awaitAllStreams();
+  *module = (Module){0};
+  return SUCCESS;
+}
+
+int cuFuncGetAttribute(int *value, int attribute, Function *function) {
+  enum { MAX_THREADS_PER_BLOCK = 0 };
+  IN_CONTEXT();
+  REQUIRE(function && function->module->context == current, INVALID_HANDLE);
+  REQUIRE(attribute == MAX_THREADS_PER_BLOCK, INVALID_VALUE);
+  *value = MOST_LANES;
+  return SUCCESS;
+}
+
+// Lets a test see how long the exchange's kernel that this thread launched last may wait, in nanoseconds.
+static __thread long timeout;
+long standInTimeout(void) { return timeout; }
+
+int cuLaunchKernel(Function *function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
+                   unsigned blockY, unsigned blockZ, unsigned sharedBytes, Stream *stream,
+                   void **parameters, void **extra) {
+  enum { TIMEOUT_OFFSET = 24, LONGEST_GRID_SIDE = 65535, DEEPEST_BLOCK = 64 };
+  IN_CONTEXT();
+  REQUIRE(function && function->module->context == current, INVALID_HANDLE);
+  Work launch = {runKernel, .entry = function->entry, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}};
+  REQUIRE(volume(launch.groups) >= 1 && gridX <= INT32_MAX, INVALID_VALUE);
+  REQUIRE(gridY <= LONGEST_GRID_SIDE && gridZ <= LONGEST_GRID_SIDE, INVALID_VALUE);
+  REQUIRE(volume(launch.lanes) >= 1 && volume(launch.lanes) <= MOST_LANES && blockZ <= DEEPEST_BLOCK, INVALID_VALUE);
+  REQUIRE(sharedBytes == 0 && parameters && !extra, INVALID_VALUE);
+  for (int n = 0; n < launch.entry->parameterCount; n++) {
+    Parameter parameter = launch.entry->parameters[n];
+    REQUIRE(parameter.offset + parameter.bytes <= sizeof launch.arguments, INVALID_VALUE);
+    memcpy(launch.arguments + parameter.offset, parameters[n], parameter.bytes);
+  }
+  memcpy(&timeout, launch.arguments + TIMEOUT_OFFSET, sizeof timeout);
+  return enqueue(stream, launch);
+}
