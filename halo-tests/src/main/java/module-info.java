@@ -2,14 +2,11 @@ import org.jspecify.annotations.NullMarked;
 
 /** The commands of {@code gcl} that check and time the library. */
 @NullMarked
-@SuppressWarnings("requires-automatic") // JOCL and JCuda have no module descriptors
 module gcl.programs {
   requires gcl.launch;
   requires gcl.stencil;
   requires java.management;
   requires static gcl.gpu;
-  requires static jcuda;
-  requires static jocl;
   requires static org.jspecify;
 
   opens gcl.programs.bench.solver to

@@ -14,8 +14,8 @@ import java.util.function.BiFunction;
  * One rank's queue on a GPU: an OpenCL command queue or a CUDA stream. It needs {@code gcl-gpu} at
  * run time. {@link FieldSpec#on} puts fields on it.
  *
- * <p>The library queues its work in order with the user's own kernels, which go to the queue that
- * {@link #handle} returns.
+ * <p>The library queues its work in order with the user's own kernels, which come from {@link
+ * #load} or go to the queue that {@link #handle} returns.
  */
 public final class Device implements AutoCloseable {
   private static final List<String> APIS = List.of("opencl", "cuda", "gpu");
@@ -101,6 +101,17 @@ public final class Device implements AutoCloseable {
    */
   public <T> T handle(Class<T> type) {
     return accelerator.handle(type);
+  }
+
+  /**
+   * Compiles a kernel of the user's: OpenCL C if the {@link #api} is {@code opencl}, and PTX if it
+   * is {@code cuda}. Kernels of one source share its compilation. This is not collective. A driver
+   * may wait for the whole device here, so load kernels before the time loop.
+   *
+   * @throws IllegalArgumentException if the source does not compile, or has no such kernel
+   */
+  public DeviceKernel load(String source, String name) {
+    return new DeviceKernel(this, accelerator.load(source, name), name);
   }
 
   /**

@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
  * whatever is in the device's queue. So they throw for a field in an exchange that has begun and
  * not ended.
  */
-public final class DeviceField extends GridField {
+public final class DeviceField extends GridField implements DeviceBuffer {
   private final Device device;
 
   DeviceField(Grid grid, FieldStorage storage, Device device) {
@@ -20,6 +20,7 @@ public final class DeviceField extends GridField {
   }
 
   /** Returns the device that it lies on. */
+  @Override
   public Device device() {
     return device;
   }
@@ -28,6 +29,7 @@ public final class DeviceField extends GridField {
    * Returns JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}, valid until this is closed. Ask
    * again after a {@link #swap}.
    */
+  @Override
   public <T> T handle(Class<T> type) {
     storage.requireOpen();
     return storage.deviceMemory().handle(type);

@@ -91,9 +91,7 @@ public abstract sealed class GridField implements AutoCloseable
     strideX = layout.stride(X) * valueBytes;
     strideY = layout.stride(Y) * valueBytes;
     strideZ = layout.stride(Z) * valueBytes;
-    Box box = layout.allocated();
-    long first = box.isEmpty() ? 0 : layout.index(box.x0(), box.y0(), box.z0()) * valueBytes;
-    origin = first - box.x0() * strideX - box.y0() * strideY - box.z0() * strideZ;
+    origin = layout.origin() * valueBytes;
     impliedJ = layout.axes().contains(Y) ? LEFT_OUT : 0;
     impliedK = layout.axes().contains(Z) ? LEFT_OUT : 0;
     memory = storage.serve(new Updates());

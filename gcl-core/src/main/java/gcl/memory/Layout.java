@@ -142,6 +142,14 @@ public final class Layout {
     return (i - padded.x0()) * strideX + (j - padded.y0()) * strideY + (k - padded.z0()) * strideZ;
   }
 
+  /**
+   * Returns the offset that cell (0, 0, 0) would have. A cell lies at this plus its indices times
+   * the strides.
+   */
+  public long origin() {
+    return -padded.x0() * strideX - padded.y0() * strideY - padded.z0() * strideZ;
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof Layout that

@@ -1,6 +1,7 @@
 package gcl.particle;
 
 import gcl.grid.Device;
+import gcl.grid.DeviceBuffer;
 import gcl.grid.DeviceField;
 import gcl.internal.spi.RankLock;
 
@@ -13,7 +14,7 @@ import gcl.internal.spi.RankLock;
  * moved: {@link #upload} what kernels read, and ask for the {@link #handle} again. Kernels leave
  * the room beyond {@link Particles#size} alone, which is the library's.
  */
-public final class DeviceAttribute {
+public final class DeviceAttribute implements DeviceBuffer {
   private final ParticleAttribute<?> attribute;
   private final Device device;
 
@@ -33,11 +34,13 @@ public final class DeviceAttribute {
   }
 
   /** Returns the device that this lies on. */
+  @Override
   public Device device() {
     return device;
   }
 
   /** Returns JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}. */
+  @Override
   public <T> T handle(Class<T> type) {
     try (RankLock _ = attribute.particles().store().enter()) {
       T handle = field().handle(type);

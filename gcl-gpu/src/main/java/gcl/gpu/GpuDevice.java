@@ -3,6 +3,7 @@ package gcl.gpu;
 import gcl.gpu.cuda.AwareMpi;
 import gcl.gpu.driver.Buffer;
 import gcl.gpu.driver.Driver;
+import gcl.gpu.driver.Program;
 import gcl.gpu.driver.Traits;
 import gcl.gpu.exchange.DeviceFields;
 import gcl.gpu.exchange.GpuExecutor;
@@ -16,13 +17,16 @@ import gcl.internal.settings.Setting;
 import gcl.internal.spi.Accelerator;
 import gcl.internal.spi.DeviceExecutor;
 import gcl.internal.spi.DeviceMemory;
+import gcl.internal.spi.LoadedKernel;
 import gcl.internal.spi.Phase;
 import gcl.internal.spi.RankLock;
 import gcl.internal.spi.RankServices;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -39,6 +43,7 @@ final class GpuDevice implements Accelerator {
   private final Optional<String> againstGpuMode;
   private final boolean awareMpi;
   private final Set<GpuMemory> open = new LinkedHashSet<>();
+  private final Map<String, Program> programs = new HashMap<>();
   private DeviceMode mode = DeviceMode.SYNC;
 
   GpuDevice(Driver driver, RankServices self, Sharing sharing) {
@@ -122,6 +127,22 @@ final class GpuDevice implements Accelerator {
   }
 
   @Override
+  public LoadedKernel load(String source, String name) {
+    try (RankLock _ = enter()) {
+      Program.Entry entry =
+          programs
+              .computeIfAbsent(source, queue.driver()::load)
+              .entry(name)
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "the source has no kernel \"%s\"; give the name that it has there, which in CUDA C++ needs extern \"C\""
+                              .formatted(name)));
+      return new BoxKernel(this, queue, entry, name);
+    }
+  }
+
+  @Override
   public <T> T handle(Class<T> type) {
     return Handles.pick(queue.driver().handles(), type, "a device on " + api());
   }
@@ -171,6 +192,8 @@ final class GpuDevice implements Accelerator {
 
   private void freeAll() {
     List.copyOf(open).forEach(this::free);
+    programs.values().forEach(Program::close);
+    programs.clear();
   }
 
   /** A rank may have no cells, but a buffer cannot be empty. */

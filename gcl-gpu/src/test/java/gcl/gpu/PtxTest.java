@@ -3,7 +3,7 @@ package gcl.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import gcl.gpu.driver.DeviceKernel;
+import gcl.gpu.driver.ExchangeKernel;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PtxTest {
-  private static final String SHIPPED = DeviceKernel.text("exchange.ptx");
+  private static final String SHIPPED = ExchangeKernel.text("exchange.ptx");
   private static final Path ROOT = Path.of(System.getProperty("tests.root"));
   private static final Path MD =
       ROOT.resolve("halo-tests/src/main/resources/gcl/programs/md/md.ptx");
@@ -47,12 +47,12 @@ class PtxTest {
   void itSuitsOldDriversAndKeepsItsOrdering() {
     assertThat(SHIPPED)
         .contains(".version 7.0", "membar.sys", "ld.volatile", "st.volatile", "%globaltimer")
-        .contains("exchange_param_0[" + (4 + DeviceKernel.SLOTS) * Long.BYTES + "]")
+        .contains("exchange_param_0[" + (4 + ExchangeKernel.SLOTS) * Long.BYTES + "]")
         .doesNotContain("ld.global.nc"); // which could serve a stale inbox from a cache
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sm_75", "sm_90"})
+  @ValueSource(strings = {"sm_75", "sm_80", "sm_90"})
   void itAssemblesWithNothingInLocalMemory(String architecture) throws Exception {
     assumeInstalled("ptxas");
     Path ptx = Files.writeString(folder.resolve("shipped.ptx"), SHIPPED);

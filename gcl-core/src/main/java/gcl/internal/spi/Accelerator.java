@@ -42,6 +42,9 @@ public interface Accelerator {
       Consumer<Phase> timer,
       String name);
 
+  /** Compiles a kernel of the user's, or throws {@link IllegalArgumentException}. */
+  LoadedKernel load(String source, String name);
+
   /** Returns the object of this type that the programming interface knows the device by. */
   <T> T handle(Class<T> type);
 

@@ -7,20 +7,13 @@ import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static jcuda.driver.JCudaDriver.cuDeviceGetName;
 import static jcuda.driver.JCudaDriver.cuDeviceGetPCIBusId;
-import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
-import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
-import static jcuda.driver.JCudaDriver.cuModuleLoadData;
-import static jcuda.driver.JCudaDriver.cuModuleUnload;
 
-import gcl.gpu.driver.DeviceKernel;
+import gcl.gpu.driver.ExchangeKernel;
 import gcl.gpu.driver.Traits;
 import java.nio.charset.StandardCharsets;
 import java.util.function.IntSupplier;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
-import jcuda.driver.CUfunction;
-import jcuda.driver.CUfunction_attribute;
-import jcuda.driver.CUmodule;
 
 /** A context, its device, and the kernel loaded into it. */
 final class CuContext {
@@ -29,10 +22,10 @@ final class CuContext {
 
   final CUcontext context;
   final CUdevice device = new CUdevice();
-  final CUfunction function = new CUfunction();
+  final CuModule.Function exchange;
   final Traits traits;
-  final int lanes;
-  private final CUmodule module = new CUmodule();
+
+  private final CuModule module;
   private final IntSupplier enter;
 
   CuContext(CUcontext context) {
@@ -50,13 +43,8 @@ final class CuContext {
     boolean blocking = !System.getenv().getOrDefault("CUDA_LAUNCH_BLOCKING", "").matches("0*");
     traits =
         new Traits("cuda", name, Cuda.indexOf(device), bus[0], units, false, true, true, blocking);
-    call("cuModuleLoadData", () -> cuModuleLoadData(module, DeviceKernel.text("exchange.ptx")));
-    // This also loads the function, which would otherwise wait for the device at its first launch.
-    call("cuModuleGetFunction", () -> cuModuleGetFunction(function, module, "exchange"));
-    int[] most = new int[1];
-    int limit = CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-    call("cuFuncGetAttribute", () -> cuFuncGetAttribute(most, limit, function));
-    lanes = Math.min(DeviceKernel.LANES, most[0]);
+    module = new CuModule(this, ExchangeKernel.text("exchange.ptx"));
+    exchange = module.function("exchange");
   }
 
   static String nameOf(CUdevice device) {
@@ -77,7 +65,7 @@ final class CuContext {
   }
 
   void close() {
-    call("cuModuleUnload", () -> cuModuleUnload(module));
+    module.close();
   }
 
   private int attribute(int which) {

@@ -59,7 +59,10 @@ public interface Driver extends HostTransfers {
   void copy(Buffer from, Buffer to, long bytes);
 
   /** Prepares launches of the kernel on a table, each wait in which lasts this long at most. */
-  DeviceKernel kernel(Buffer table, long timeoutNanos);
+  ExchangeKernel kernel(Buffer table, long timeoutNanos);
+
+  /** Compiles OpenCL C or PTX, or throws {@link IllegalArgumentException}. */
+  Program load(String source);
 
   Event event();
 

@@ -2,7 +2,7 @@ package gcl.gpu.exchange;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import gcl.gpu.driver.DeviceKernel;
+import gcl.gpu.driver.ExchangeKernel;
 import gcl.internal.plan.IndexList;
 import gcl.internal.plan.StridedCopy;
 import gcl.internal.plan.StridedView;
@@ -17,8 +17,8 @@ import java.util.SequencedMap;
 
 /** What one launch does, in the rows that {@code exchange.cl} declares. */
 final class LaunchTable {
-  /** One pass for a group of {@link DeviceKernel#LANES} lanes, each with four loads in flight. */
-  private static final int TILE_WORDS = 4 * DeviceKernel.LANES;
+  /** One pass for a group of {@link ExchangeKernel#LANES} lanes, each with four loads in flight. */
+  private static final int TILE_WORDS = 4 * ExchangeKernel.LANES;
 
   private static final int ROW_LENGTH = 16;
   private static final int REAL = 8;
@@ -39,7 +39,7 @@ final class LaunchTable {
 
   /** Returns whether there is room for the two slots that one more entry can need. */
   boolean hasRoom() {
-    return slots.size() + 2 <= DeviceKernel.SLOTS;
+    return slots.size() + 2 <= ExchangeKernel.SLOTS;
   }
 
   boolean isEmpty() {

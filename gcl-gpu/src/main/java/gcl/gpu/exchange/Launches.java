@@ -1,7 +1,7 @@
 package gcl.gpu.exchange;
 
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.driver.DeviceKernel;
+import gcl.gpu.driver.ExchangeKernel;
 import gcl.internal.os.Resources;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -11,7 +11,7 @@ final class Launches {
   /** Enough to hide the latency of memory, and to even out tiles of unequal cost. */
   private static final int GROUPS_PER_UNIT = 8;
 
-  private record Launch(DeviceKernel kernel, List<Slot> slots, int groups) {}
+  private record Launch(ExchangeKernel kernel, List<Slot> slots, int groups) {}
 
   private final Launch[] launches;
   private long runs;
@@ -40,7 +40,7 @@ final class Launches {
     MemorySegment words = MemorySegment.ofArray(table.words());
     Buffer buffer = resources.keep(queue.driver().allocate(words.byteSize()));
     queue.upload(words, buffer, 0);
-    DeviceKernel kernel = queue.driver().kernel(buffer, queue.timeoutNanos());
+    ExchangeKernel kernel = queue.driver().kernel(buffer, queue.timeoutNanos());
     resources.add(kernel::close);
     int tiles = Math.max(table.packs.size(), table.unpacks.size());
     return new Launch(kernel, table.slots(), Math.clamp(tiles, 1, mostGroups(table, queue)));

@@ -9,32 +9,48 @@ import static org.jocl.CL.CL_DEVICE_TYPE;
 import static org.jocl.CL.CL_DEVICE_TYPE_CPU;
 import static org.jocl.CL.CL_DEVICE_VERSION;
 import static org.jocl.CL.CL_FP_DENORM;
+import static org.jocl.CL.CL_KERNEL_WORK_GROUP_SIZE;
 import static org.jocl.CL.CL_PROGRAM_BUILD_LOG;
 import static org.jocl.CL.CL_SUCCESS;
 import static org.jocl.CL.clBuildProgram;
 import static org.jocl.CL.clCreateCommandQueue;
 import static org.jocl.CL.clCreateProgramWithSource;
+import static org.jocl.CL.clGetKernelWorkGroupInfo;
 import static org.jocl.CL.clGetProgramBuildInfo;
+import static org.jocl.CL.clReleaseProgram;
 
-import gcl.gpu.driver.DeviceKernel;
+import gcl.gpu.driver.ExchangeKernel;
 import gcl.gpu.driver.Traits;
 import java.util.function.IntSupplier;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_device_id;
+import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 
 /** A context, one of its devices, and the kernel built for it. */
 record ClContext(cl_context context, cl_device_id device, cl_program program, Traits traits) {
   static ClContext build(cl_context context, cl_device_id device) {
     Traits traits = traitsOf(device);
-    String[] source = {DeviceKernel.text("exchange.cl")};
+    boolean flushes = (ClCalls.number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) == 0;
+    String options = (traits.coherent() ? "-DGCL_POCL" : "") + (flushes ? " -DGCL_FLUSHES" : "");
+    cl_program program =
+        compile(
+            context,
+            device,
+            ExchangeKernel.text("exchange.cl"),
+            options,
+            "it needs a driver for OpenCL 1.2 or later");
+    return new ClContext(context, device, program, traits);
+  }
+
+  /** Builds a program, or throws with a remedy and the compiler's log. */
+  static cl_program compile(
+      cl_context context, cl_device_id device, String source, String options, String remedy) {
     cl_program program =
         obtain(
             "clCreateProgramWithSource",
-            status -> clCreateProgramWithSource(context, 1, source, null, status));
-    boolean flushes = (ClCalls.number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) == 0;
-    String options = (traits.coherent() ? "-DGCL_POCL" : "") + (flushes ? " -DGCL_FLUSHES" : "");
+            status -> clCreateProgramWithSource(context, 1, new String[] {source}, null, status));
     cl_device_id[] alone = {device};
     IntSupplier building = () -> clBuildProgram(program, 1, alone, options, null, null);
     if (SignalGuard.around(() -> ClCalls.status(building)) != CL_SUCCESS) {
@@ -43,11 +59,20 @@ record ClContext(cl_context context, cl_device_id device, cl_program program, Tr
               (bytes, into, written) ->
                   clGetProgramBuildInfo(
                       program, device, CL_PROGRAM_BUILD_LOG, bytes, into, written));
+      ClCalls.call("clReleaseProgram", () -> clReleaseProgram(program));
       throw new IllegalArgumentException(
-          "%s cannot build the kernel; it needs a driver for OpenCL 1.2 or later. Its log: %s"
-              .formatted(traits.name(), log));
+          "%s cannot build the kernel; %s. Its log: %s".formatted(nameOf(device), remedy, log));
     }
-    return new ClContext(context, device, program, traits);
+    return program;
+  }
+
+  /** Returns the most lanes that a group of a kernel can have. */
+  int mostLanes(cl_kernel kernel) {
+    return (int)
+        ClCalls.number(
+            (bytes, into, written) ->
+                clGetKernelWorkGroupInfo(
+                    kernel, device, CL_KERNEL_WORK_GROUP_SIZE, bytes, into, written));
   }
 
   /** Returns a new queue, which keeps its commands in order. */

@@ -23,10 +23,11 @@ import static org.jocl.CL.clGetMemObjectInfo;
 import static org.jocl.CL.clReleaseCommandQueue;
 
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.driver.DeviceKernel;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Event;
+import gcl.gpu.driver.ExchangeKernel;
 import gcl.gpu.driver.HostMemory;
+import gcl.gpu.driver.Program;
 import gcl.gpu.driver.Relay;
 import gcl.gpu.driver.Traits;
 import gcl.internal.os.Bytes;
@@ -184,8 +185,13 @@ final class ClDriver implements Driver {
   }
 
   @Override
-  public DeviceKernel kernel(Buffer table, long timeoutNanos) {
-    return new ClKernel(ctx, queue, table, timeoutNanos);
+  public ExchangeKernel kernel(Buffer table, long timeoutNanos) {
+    return new ClExchangeKernel(ctx, queue, table, timeoutNanos);
+  }
+
+  @Override
+  public Program load(String source) {
+    return new ClProgram(ctx, queue, source);
   }
 
   @Override

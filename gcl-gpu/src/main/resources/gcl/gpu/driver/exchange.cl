@@ -1,5 +1,5 @@
 // The one kernel. It packs, signals, waits and unpacks or combines, or does any part of that, as its table says.
-// This text is OpenCL C, CUDA (run gcl-gpu/make-ptx after a change) and, for tests, plain C.
+// This text is both OpenCL C and CUDA. Run gcl-gpu/make-ptx after a change.
 
 #define SLOTS 120 // with the other arguments, within the 1,024 bytes that all OpenCL devices take
 #define BATCH 4   // loads that a lane has in flight
@@ -57,8 +57,6 @@ typedef struct {
 #define ARGUMENTS i64 *table = given.table, step = given.step, run = given.run, timeout = given.timeout;
 #define SLOT(n) given.slots[n]
 #define GLOBAL
-
-#if defined(__CUDA__)
 #define KERNEL extern "C" __attribute__((global)) void exchange(const Arguments given)
 #define FUNCTION static __attribute__((device, always_inline))
 #define SHARED __attribute__((shared))
@@ -75,7 +73,6 @@ FUNCTION i64 nanos() {
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   return now;
 }
-#endif
 
 #endif
 

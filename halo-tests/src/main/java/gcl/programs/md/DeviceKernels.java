@@ -1,6 +1,9 @@
 package gcl.programs.md;
 
+import gcl.geometry.Box;
 import gcl.grid.Device;
+import gcl.grid.DeviceBuffer;
+import gcl.grid.DeviceKernel;
 import gcl.programs.md.Potential.Eam;
 import gcl.programs.md.Potential.LennardJones;
 import java.io.IOException;
@@ -8,13 +11,15 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
 
 /** The kernels of {@code md.cl}, loaded on one rank's device. */
-interface DeviceKernels extends AutoCloseable {
+final class DeviceKernels {
   enum MdKernel {
     DRIFT,
     KICK,
@@ -28,21 +33,20 @@ interface DeviceKernels extends AutoCloseable {
     }
   }
 
-  /** Memory on the device, as a field or an attribute hands it out. */
-  interface KernelArgument {
-    <T> T handle(Class<T> type);
-  }
-
-  /** Enough to hide a GPU's latency, and few enough to leave each lane its registers. */
-  int LANES = 128;
+  private final Map<MdKernel, DeviceKernel> kernels = new EnumMap<>(MdKernel.class);
+  private Box atoms = Box.of(0, 1, 1);
+  private Object[] buffers = {};
 
   /** Loads the kernels. A driver may wait for the whole device here, so nothing is in flight. */
-  static DeviceKernels load(Device device) {
-    return device.api().equals("cuda") ? new CudaKernels(device) : new OpenClKernels(device);
+  DeviceKernels(Device device) {
+    String source = text(device.api().equals("cuda") ? "md.ptx" : "md.cl");
+    for (MdKernel kernel : MdKernel.values()) {
+      kernels.put(kernel, device.load(source, kernel.entry()));
+    }
   }
 
   /** Returns a file that ships beside this class. */
-  static String text(String name) {
+  private static String text(String name) {
     try (InputStream in = Objects.requireNonNull(DeviceKernels.class.getResourceAsStream(name))) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
@@ -78,11 +82,13 @@ interface DeviceKernels extends AutoCloseable {
   }
 
   /** Sets the arguments of all later launches, in the order of the source. */
-  void bind(int atoms, List<KernelArgument> buffers);
+  void bind(int count, List<DeviceBuffer> all) {
+    atoms = Box.of(count, 1, 1);
+    buffers = all.toArray();
+  }
 
   /** Queues a kernel with a lane for each atom, and does not wait. */
-  void launch(MdKernel kernel);
-
-  @Override
-  void close();
+  void launch(MdKernel kernel) {
+    Objects.requireNonNull(kernels.get(kernel)).launch(atoms, buffers);
+  }
 }

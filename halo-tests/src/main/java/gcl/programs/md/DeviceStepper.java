@@ -2,13 +2,13 @@ package gcl.programs.md;
 
 import gcl.comm.Communicator;
 import gcl.grid.Device;
+import gcl.grid.DeviceBuffer;
 import gcl.grid.DeviceField;
 import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
 import gcl.memory.ScalarType;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleExchange;
-import gcl.programs.md.DeviceKernels.KernelArgument;
 import gcl.programs.md.DeviceKernels.MdKernel;
 import gcl.programs.md.Potential.Eam;
 import java.lang.foreign.MemorySegment;
@@ -55,7 +55,7 @@ final class DeviceStepper extends Stepper {
     model =
         Grid.of(constants.length).open(comm.self()).field("model").on(device, ScalarType.DOUBLE);
     model.upload(MemorySegment.ofArray(constants));
-    kernels = DeviceKernels.load(device);
+    kernels = new DeviceKernels(device);
     lists = new DeviceLists(atoms, device, setup);
     positions = atoms.positions();
     forces = atoms.doubles("force", 3);
@@ -96,7 +96,6 @@ final class DeviceStepper extends Stepper {
     super.close();
     lists.close();
     model.grid().close();
-    kernels.close();
   }
 
   /** Takes these steps if the lists hold through them all, and otherwise none. */
@@ -159,9 +158,9 @@ final class DeviceStepper extends Stepper {
     System.arraycopy(positions.array(), 0, atBuild.array(), 0, 3 * atoms.owned());
     Arrays.fill(farthest.array(), 0);
     upload(positions, momenta, atBuild, farthest);
-    List<KernelArgument> buffers = new ArrayList<>(List.of(model::handle, lists.field()::handle));
+    List<DeviceBuffer> buffers = new ArrayList<>(List.of(model, lists.field()));
     Stream.of(positions, momenta, forces, atBuild, farthest, slopes, energies)
-        .forEach(attribute -> buffers.add(attribute.on(device)::handle));
+        .forEach(attribute -> buffers.add(attribute.on(device)));
     kernels.bind(atoms.owned(), buffers);
     clock.charge(MdPhase.NEIGHBOURS);
   }

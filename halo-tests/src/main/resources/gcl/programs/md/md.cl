@@ -1,6 +1,6 @@
 // The kernels of gcl md, with one lane for each owned atom. Each atom sums over all its neighbours,
 // so no lane writes to another's atom and the order of a sum is fixed.
-// This text is OpenCL C, CUDA (run gcl-gpu/make-ptx after a change) and, for tests, plain C.
+// This text is both OpenCL C and CUDA. Run gcl-gpu/make-ptx after a change.
 
 #if defined(__OPENCL_VERSION__)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -29,13 +29,15 @@ typedef struct {
   Table pair, density, embedding;
 } Model;
 
-// All kernels take the same arguments. Vectors hold x, y and z of one atom after another. The
+// All kernels take the same arguments, with the owned atoms as a box from 0 to x1.
+// Vectors hold x, y and z of one atom after another. The
 // neighbours are a row with each atom's count, then one with each atom's first, and so on.
-#define KERNEL(name) ENTRY void name(long atoms, GLOBAL const Model *model, GLOBAL const int *neighbours, \
+#define KERNEL(name) ENTRY void name(int x0, int x1, int y0, int y1, int z0, int z1,                \
+    GLOBAL const Model *model, GLOBAL const int *neighbours, \
     GLOBAL double *position, GLOBAL double *momentum, GLOBAL double *force, GLOBAL const double *anchor,  \
     GLOBAL double *farthest, GLOBAL double *embeddingSlope, GLOBAL double *energy)
 
-#define EACH_OWNED(i) long i = ATOM; if (i >= atoms) return
+#define EACH_OWNED(i) long i = ATOM, atoms = x1; if (i >= atoms) return
 
 // Runs the statement after it for each neighbour j within the cutoff, with d from i to j.
 #define EACH_NEAR(i, j, d) \

@@ -4,6 +4,7 @@ final double skin = 0.2;
 
 void main() {
   World.run(1, this::fields);
+  World.run(1, this::kernel);
   World.run(
       comm -> {
         try (Device gpu = Device.open(comm);
@@ -23,5 +24,17 @@ void fields(Communicator comm) {
     initial.set(0, 1, 2, 5);
     // block 1 of gpu.md
     assertThat(result.get(n, 1, 2)).isEqualTo(5);
+  }
+}
+
+void kernel(Communicator comm) {
+  try (Device gpu = Device.open(comm);
+      Grid grid = Grid.of(7, 5, 3).halo(1).open(comm)) {
+    FloatField ones = grid.floats("ones");
+    ones.allocated().forEach((i, j, k) -> ones.set(i, j, k, 1));
+    DeviceField u = grid.field("u").on(gpu, ScalarType.FLOAT);
+    u.upload(ones);
+    // block 2 of gpu.md
+    assertThat(Global.sum(u)).isEqualTo(7 * 5 * 3 / 2.0);
   }
 }

@@ -5,7 +5,6 @@ import gcl.grid.GridField;
 import gcl.internal.field.FieldBuffer;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
-import gcl.memory.Layout;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Region;
@@ -42,7 +41,7 @@ final class Parameters {
     origins =
         IntStream.range(0, fields.size())
             .mapToLong(
-                n -> origin(fields.get(n).layout()) * kinds[n].valueSize(fields.get(n).type()))
+                n -> fields.get(n).layout().origin() * kinds[n].valueSize(fields.get(n).type()))
             .toArray();
     uniforms =
         region.nodes().stream()
@@ -118,15 +117,5 @@ final class Parameters {
               + " begins in the middle of an element of its array; slice the array at a whole element");
     }
     return field.buffer().address / bytes;
-  }
-
-  private static long origin(Layout layout) {
-    long origin = 0;
-    for (Axis axis : layout.axes()) {
-      origin -=
-          ((long) layout.allocated().begin(axis) - layout.padding().minus(axis))
-              * layout.stride(axis);
-    }
-    return origin;
   }
 }

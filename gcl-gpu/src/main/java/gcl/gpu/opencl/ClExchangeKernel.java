@@ -2,37 +2,31 @@ package gcl.gpu.opencl;
 
 import static gcl.gpu.opencl.ClCalls.call;
 import static gcl.gpu.opencl.ClCalls.obtain;
-import static org.jocl.CL.CL_KERNEL_WORK_GROUP_SIZE;
 import static org.jocl.CL.clCreateKernel;
 import static org.jocl.CL.clEnqueueNDRangeKernel;
 import static org.jocl.CL.clFlush;
-import static org.jocl.CL.clGetKernelWorkGroupInfo;
 import static org.jocl.CL.clReleaseKernel;
 import static org.jocl.CL.clSetKernelArg;
 
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.driver.DeviceKernel;
+import gcl.gpu.driver.ExchangeKernel;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_kernel;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel object of its own, which keeps its arguments: a launch sets those that have changed. */
-final class ClKernel implements DeviceKernel {
+final class ClExchangeKernel implements ExchangeKernel {
 
   private final cl_command_queue queue;
   private final cl_kernel kernel;
   private final @Nullable Buffer[] slots = new Buffer[SLOTS];
   private final long lanes;
 
-  ClKernel(ClContext ctx, cl_command_queue queue, Buffer table, long timeoutNanos) {
+  ClExchangeKernel(ClContext ctx, cl_command_queue queue, Buffer table, long timeoutNanos) {
     this.queue = queue;
     kernel = obtain("clCreateKernel", status -> clCreateKernel(ctx.program(), "exchange", status));
-    long most =
-        ClCalls.number(
-            (bytes, into, written) ->
-                clGetKernelWorkGroupInfo(
-                    kernel, ctx.device(), CL_KERNEL_WORK_GROUP_SIZE, bytes, into, written));
+    int most = ctx.mostLanes(kernel);
     lanes = ctx.traits().cpu() ? 1 : Math.min(LANES, most); // a CPU runs lanes one after another
     argument(TABLE, Pointer.to(ClBuffer.of(table)));
     argument(TIMEOUT, Pointer.to(new long[] {timeoutNanos}));

@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** The kernel of {@code exchange.cl}, with one table and the buffers that this names by slot. */
-public interface DeviceKernel {
+public interface ExchangeKernel {
   // The places of its arguments.
   int TABLE = 0;
   int STEP = 1;
@@ -23,7 +23,7 @@ public interface DeviceKernel {
 
   /** Returns {@code exchange.cl} or {@code exchange.ptx}. */
   static String text(String file) {
-    try (InputStream in = Objects.requireNonNull(DeviceKernel.class.getResourceAsStream(file))) {
+    try (InputStream in = Objects.requireNonNull(ExchangeKernel.class.getResourceAsStream(file))) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 
 import gcl.gpu.driver.Buffer;
-import gcl.gpu.driver.DeviceKernel;
+import gcl.gpu.driver.ExchangeKernel;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntSupplier;
@@ -12,20 +12,22 @@ import jcuda.Pointer;
 import jcuda.driver.CUstream;
 
 /** The kernel's one argument, a structure that the driver copies at each launch. */
-final class CuKernel implements DeviceKernel {
+final class CuExchangeKernel implements ExchangeKernel {
 
   private final CuContext ctx;
   private final MemorySegment arguments = Arena.ofAuto().allocate(JAVA_LONG, FIRST_SLOT + SLOTS);
   private final IntSupplier launch;
   private int groups;
 
-  CuKernel(CuContext ctx, CUstream stream, Buffer table, long timeoutNanos) {
+  CuExchangeKernel(CuContext ctx, CUstream stream, Buffer table, long timeoutNanos) {
     this.ctx = ctx;
     arguments.setAtIndex(JAVA_LONG, TABLE, ((CuBuffer) table).address());
     arguments.setAtIndex(JAVA_LONG, TIMEOUT, timeoutNanos);
     Pointer list = Pointer.to(Pointer.to(arguments.asByteBuffer()));
+    int lanes = Math.min(LANES, ctx.exchange.mostLanes());
     launch =
-        () -> cuLaunchKernel(ctx.function, groups, 1, 1, ctx.lanes, 1, 1, 0, stream, list, null);
+        () ->
+            cuLaunchKernel(ctx.exchange.handle(), groups, 1, 1, lanes, 1, 1, 0, stream, list, null);
   }
 
   @Override

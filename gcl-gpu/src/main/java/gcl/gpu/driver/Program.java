@@ -1,0 +1,49 @@
+package gcl.gpu.driver;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Some compiled OpenCL C or PTX, whose kernels go to the queue of the driver that has loaded it.
+ */
+public interface Program {
+  /** What a kernel can be given. */
+  enum ArgumentKind {
+    BUFFER,
+    INT,
+    LONG,
+    FLOAT,
+    DOUBLE
+  }
+
+  /**
+   * A parameter of a kernel.
+   *
+   * @param declaration its type and name, as the source has them
+   */
+  record Parameter(String declaration, Set<ArgumentKind> takes) {}
+
+  /** A kernel, which lasts as long as its program. */
+  interface Entry {
+    List<Parameter> parameters();
+
+    /** Returns the most lanes that a group can have. */
+    int mostLanes();
+
+    /**
+     * Queues a launch.
+     *
+     * @param arguments boxed numbers and the handles of buffers, which fit the parameters
+     * @param groups how many there are along x, y and z
+     * @param lanes the size of one group
+     */
+    void launch(List<Object> arguments, int[] groups, int[] lanes);
+  }
+
+  /** Returns the kernel of this name, if there is one. */
+  Optional<Entry> entry(String name);
+
+  /** Frees it. Nothing in any queue uses it any more. */
+  void close();
+}
