@@ -28,6 +28,7 @@ module gcl.programs {
       gcl.programs.bench.window.ShiftCommand,
       gcl.programs.check.CheckCommand,
       gcl.programs.commtest.CommTest,
+      gcl.programs.gpucheck.CheckGpuCommand,
       gcl.programs.md.MdBenchmark,
       gcl.programs.md.MdCommand,
       gcl.programs.sweep.SweepCommand;

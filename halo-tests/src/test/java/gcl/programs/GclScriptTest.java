@@ -94,7 +94,6 @@ class GclScriptTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "bin/check-gpu",
         "gcl-gpu/make-ptx",
         "gcl-ompi/build-mpi-jar",
         "halo-tests/one-node-slurm",

@@ -105,6 +105,7 @@ final class MdReport {
         .location()
         .addTo(json)
         .put("rows", results.rows().stream().map(MdReport::json).toList())
+        .put("last_row", json(results.rows().getLast()))
         .put("seconds", results.seconds())
         .put("us_per_atom_step", results.microsecondsPerAtomStep())
         .put("phase_seconds", phases);
