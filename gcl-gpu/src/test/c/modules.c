@@ -65,6 +65,16 @@ int cuModuleLoadData(Module **module, const char *ptx) {
   return SUCCESS;
 }
 
+// The compiler's own words have gone to the standard error.
+int cuModuleLoadDataEx(Module **module, const char *ptx, unsigned count, const int *options, void **values) {
+  enum { ERROR_LOG_BUFFER = 5 };
+  int result = cuModuleLoadData(module, ptx);
+  for (unsigned n = 0; n < count && result; n++) {
+    if (options[n] == ERROR_LOG_BUFFER) strcpy(values[n], "the stand-in cannot translate it");
+  }
+  return result;
+}
+
 int cuModuleGetFunction(Function **function, Module *module, const char *name) {
   IN_CONTEXT();
   REQUIRE(module && module->context == current, INVALID_HANDLE);

@@ -12,7 +12,8 @@ import java.util.List;
  *
  * <p>Its first parameters are six {@code int}s, {@code x0, x1, y0, y1, z0, z1}, for the box that it
  * is launched over. A lane's cell is {@code (x0, y0, z0)} plus its global id along each axis. There
- * may be lanes beyond {@code x1} and {@code y1}, and the kernel must let those do nothing.
+ * may be lanes beyond {@code x1} and {@code y1}, and the kernel must let those do nothing. A box of
+ * over 65,535 planes or rows may take several launches, each of which gets its own part.
  */
 public final class DeviceKernel {
   private final Device device;
@@ -44,7 +45,7 @@ public final class DeviceKernel {
           List.of(Axis.values()).forEach(axis -> values.add(layout.stride(axis)));
         }
         case DeviceBuffer buffer when buffer.device().equals(device) ->
-            values.add(buffer.handle(Object.class));
+            values.add(new LoadedKernel.Memory(buffer.handle(Object.class), buffer.type()));
         case null, default ->
             throw new IllegalArgumentException(
                 "%s cannot take %s; give it fields of its own Device, layouts, ints, longs, floats and doubles"

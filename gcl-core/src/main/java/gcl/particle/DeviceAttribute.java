@@ -4,6 +4,7 @@ import gcl.grid.Device;
 import gcl.grid.DeviceBuffer;
 import gcl.grid.DeviceField;
 import gcl.internal.spi.RankLock;
+import gcl.memory.ScalarType;
 
 /**
  * An attribute's twin in a device's memory, laid out as its array is. Kernels work on it, and a
@@ -31,6 +32,11 @@ public final class DeviceAttribute implements DeviceBuffer {
   /** Returns the attribute on the host. */
   public ParticleAttribute<?> attribute() {
     return attribute;
+  }
+
+  @Override
+  public ScalarType type() {
+    return attribute.type();
   }
 
   /** Returns the device that this lies on. */

@@ -40,13 +40,13 @@ final class BoxKernel implements LoadedKernel {
     long ints =
         entry.parameters().stream()
             .limit(BOX_PARAMETERS)
-            .filter(parameter -> parameter.takes().contains(ArgumentKind.INT))
+            .filter(parameter -> parameter.kinds().contains(ArgumentKind.INT))
             .count();
     if (ints < BOX_PARAMETERS) {
       throw refusal("takes no box; start its parameters with int x0, x1, y0, y1, z0 and z1");
     }
     for (Parameter parameter : entry.parameters()) {
-      if (parameter.takes().isEmpty()) {
+      if (parameter.kinds().isEmpty()) {
         throw refusal(
             "has the parameter \"%s\"; declare only global pointers, and int, long, float or double by those names"
                 .formatted(parameter.declaration()));
@@ -83,7 +83,14 @@ final class BoxKernel implements LoadedKernel {
         };
         Stream<Object> bounds =
             Stream.of(part.x0(), part.x1(), part.y0(), part.y1(), part.z0(), part.z1());
-        entry.launch(Stream.concat(bounds, arguments.stream()).toList(), groups, group);
+        entry.launch(
+            Stream.concat(
+                    bounds,
+                    arguments.stream()
+                        .map(one -> one instanceof Memory memory ? memory.handle() : one))
+                .toList(),
+            groups,
+            group);
       }
     }
   }
@@ -101,8 +108,14 @@ final class BoxKernel implements LoadedKernel {
                   String.join(", ", parameters.stream().map(Parameter::declaration).toList())));
     }
     for (int n = 0; n < parameters.size(); n++) {
+      if (arguments.get(n) instanceof Memory memory
+          && parameters.get(n).pointee().orElse(memory.type()) != memory.type()) {
+        throw refusal(
+            "got a field of %ss for its parameter \"%s\"; give both the same type"
+                .formatted(memory.type(), parameters.get(n).declaration()));
+      }
       ArgumentKind kind = kindOf(arguments.get(n));
-      if (!parameters.get(n).takes().contains(kind)) {
+      if (!parameters.get(n).kinds().contains(kind)) {
         throw refusal(
             "got a value of the type %s for its parameter \"%s\"; give that very type"
                 .formatted(kind.name().toLowerCase(Locale.ROOT), parameters.get(n).declaration()));

@@ -128,6 +128,10 @@ final class GpuDevice implements Accelerator {
 
   @Override
   public LoadedKernel load(String source, String name) {
+    if (source.contains("reqd_work_group_size") || source.contains(".reqntid")) {
+      throw new IllegalArgumentException(
+          "a kernel's source demands a size of its groups, which launch() chooses for each box; take that out");
+    }
     try (RankLock _ = enter()) {
       Program.Entry entry =
           programs

@@ -8,6 +8,7 @@ import static jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static jcuda.driver.JCudaDriver.cuDeviceGetName;
 import static jcuda.driver.JCudaDriver.cuDeviceGetPCIBusId;
 
+import gcl.error.CommunicationException;
 import gcl.gpu.driver.ExchangeKernel;
 import gcl.gpu.driver.Traits;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +23,7 @@ final class CuContext {
 
   final CUcontext context;
   final CUdevice device = new CUdevice();
-  final CuModule.Function exchange;
+  final CuModule.Kernel exchange;
   final Traits traits;
 
   private final CuModule module;
@@ -43,7 +44,13 @@ final class CuContext {
     boolean blocking = !System.getenv().getOrDefault("CUDA_LAUNCH_BLOCKING", "").matches("0*");
     traits =
         new Traits("cuda", name, Cuda.indexOf(device), bus[0], units, false, true, true, blocking);
-    module = new CuModule(this, ExchangeKernel.text("exchange.ptx"));
+    module =
+        new CuModule(
+            this,
+            ExchangeKernel.text("exchange.ptx"),
+            cause ->
+                new CommunicationException(
+                    "CUDA: the library's PTX does not load on %s, as %s".formatted(name, cause)));
     exchange = module.function("exchange");
   }
 

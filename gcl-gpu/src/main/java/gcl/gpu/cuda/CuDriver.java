@@ -191,7 +191,7 @@ record CuDriver(CuContext ctx, CUstream stream, Runnable release) implements Dri
   }
 
   @Override
-  public ExchangeKernel kernel(Buffer table, long timeoutNanos) {
+  public ExchangeKernel exchangeKernel(Buffer table, long timeoutNanos) {
     return new CuExchangeKernel(ctx, stream, table, timeoutNanos);
   }
 

@@ -33,7 +33,11 @@ final class CuProgram implements Program {
     this.ctx = ctx;
     this.stream = stream;
     this.ptx = COMMENT.matcher(ptx).replaceAll("");
-    module = new CuModule(ctx, ptx);
+    module =
+        new CuModule(
+            ctx,
+            ptx,
+            cause -> new IllegalArgumentException("a kernel's PTX does not load, as " + cause));
   }
 
   @Override
@@ -87,10 +91,10 @@ final class CuProgram implements Program {
   }
 
   private final class CuEntry implements Entry {
-    private final CuModule.Function function;
+    private final CuModule.Kernel function;
     private final List<Parameter> parameters;
 
-    CuEntry(CuModule.Function function, List<Parameter> parameters) {
+    CuEntry(CuModule.Kernel function, List<Parameter> parameters) {
       this.function = function;
       this.parameters = parameters;
     }

@@ -59,7 +59,7 @@ public interface Driver extends HostTransfers {
   void copy(Buffer from, Buffer to, long bytes);
 
   /** Prepares launches of the kernel on a table, each wait in which lasts this long at most. */
-  ExchangeKernel kernel(Buffer table, long timeoutNanos);
+  ExchangeKernel exchangeKernel(Buffer table, long timeoutNanos);
 
   /** Compiles OpenCL C or PTX, or throws {@link IllegalArgumentException}. */
   Program load(String source);

@@ -1,5 +1,6 @@
 package gcl.gpu.driver;
 
+import gcl.memory.ScalarType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,8 +22,14 @@ public interface Program {
    * A parameter of a kernel.
    *
    * @param declaration its type and name, as the source has them
+   * @param pointee what it points to, if the driver tells, and that is a type of fields
    */
-  record Parameter(String declaration, Set<ArgumentKind> takes) {}
+  record Parameter(String declaration, Set<ArgumentKind> kinds, Optional<ScalarType> pointee) {
+    /** Describes one that points to nothing known. */
+    public Parameter(String declaration, Set<ArgumentKind> kinds) {
+      this(declaration, kinds, Optional.empty());
+    }
+  }
 
   /** A kernel, which lasts as long as its program. */
   interface Entry {

@@ -185,7 +185,7 @@ final class ClDriver implements Driver {
   }
 
   @Override
-  public ExchangeKernel kernel(Buffer table, long timeoutNanos) {
+  public ExchangeKernel exchangeKernel(Buffer table, long timeoutNanos) {
     return new ClExchangeKernel(ctx, queue, table, timeoutNanos);
   }
 

@@ -25,11 +25,13 @@ import static org.jocl.CL.clReleaseProgram;
 import static org.jocl.CL.clSetKernelArg;
 
 import gcl.gpu.driver.Program;
+import gcl.memory.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_kernel;
@@ -124,9 +126,10 @@ final class ClProgram implements Program {
       if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         return new Parameter(
             declaration,
-            space == CL_KERNEL_ARG_ADDRESS_LOCAL || !type.endsWith("*")
-                ? Set.of()
-                : Set.of(BUFFER));
+            space == CL_KERNEL_ARG_ADDRESS_LOCAL || !type.endsWith("*") ? Set.of() : Set.of(BUFFER),
+            Stream.of(ScalarType.values())
+                .filter(one -> type.matches("u?" + one + "\\*"))
+                .findAny());
       }
       return new Parameter(
           declaration,

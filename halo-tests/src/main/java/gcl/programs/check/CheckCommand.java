@@ -96,7 +96,8 @@ public final class CheckCommand implements Command {
             chosen(offered(device), arguments.text(ONLY).orElse("")),
             arguments.integer(SEED, 0).orElse(FIRST_SEED),
             arguments.count(CASES),
-            folder);
+            folder,
+            Optional.empty());
     Optional<JsonFile> json = JsonFile.of(arguments);
     return invocation.onRanks(
         invocation.ranks(RANKS),
@@ -134,8 +135,10 @@ public final class CheckCommand implements Command {
   /** Names the device, and leaves out the modes that it refuses, with the reason. */
   private static Suite runnable(Communicator world, Suite suite, DeviceChoice choice) {
     List<Check> kept = new ArrayList<>(suite.checks());
+    String description;
     try (Device device = Device.open(world, choice.kind())) {
-      CheckReport.print(world, "The device is %s", device);
+      description = device + "; " + DeviceChecks.describeExchange(world, device);
+      CheckReport.print(world, "The device is %s", description);
       for (DeviceMode mode : choice.modes()) {
         Optional<String> refusal = DeviceChoice.refusal(device, mode);
         if (refusal.isPresent()) {
@@ -147,7 +150,7 @@ public final class CheckCommand implements Command {
         }
       }
     }
-    return new Suite(kept, suite.seed(), suite.cases(), suite.folder());
+    return new Suite(kept, suite.seed(), suite.cases(), suite.folder(), Optional.of(description));
   }
 
   private static ExitStatus run(Communicator world, Suite suite, Optional<JsonFile> json) {

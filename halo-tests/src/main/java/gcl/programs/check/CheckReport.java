@@ -36,8 +36,9 @@ record CheckReport(Communicator world, Suite suite) {
   }
 
   private Json json(List<CheckResult> results) {
-    return json(world, suite.seed())
-        .put("cases", suite.cases())
+    Json json = json(world, suite.seed());
+    suite.device().ifPresent(device -> json.put("device", device));
+    return json.put("cases", suite.cases())
         .put("checks", results.stream().map(CheckReport::json).toList());
   }
 

@@ -8,12 +8,14 @@ import gcl.comm.Communicator;
 import gcl.geometry.Halo;
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
+import gcl.grid.DeviceKernel;
 import gcl.grid.DeviceMode;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.grid.GridSpec;
 import gcl.halo.HaloExchange;
+import gcl.programs.KernelSource;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -42,6 +44,7 @@ final class DeviceChecks {
           PeriodicStrip.check("in-flight", DeviceChecks::inFlight),
           PeriodicStrip.check("many-fields", DeviceChecks::manyFields),
           PeriodicStrip.check("allocating", DeviceChecks::allocating),
+          new Check("kernel", DeviceChecks::kernel),
           new Check("ring", DeviceChecks::ring));
 
   private static final double SLOW_SECONDS = 0.02;
@@ -55,6 +58,13 @@ final class DeviceChecks {
             OWN.stream())
         .map(check -> onDevice(kind, mode, check))
         .toList();
+  }
+
+  /** Returns how an exchange on a device reaches the next rank. Collective. */
+  static String describeExchange(Communicator comm, Device device) {
+    try (Grid grid = Grid.of(comm.size()).periodic(X).halo(1).open(comm)) {
+      return HaloExchange.plan(grid.field("u").on(device, DOUBLE)).describe().replace("\n", " ");
+    }
   }
 
   static String prefix(DeviceMode mode) {
@@ -71,6 +81,29 @@ final class DeviceChecks {
             check.body().accept(comm, run);
           }
         });
+  }
+
+  /** A user's kernel runs before an exchange and after it, with no wait between. */
+  private static void kernel(Communicator comm, CheckRun run) {
+    Device device = run.device().orElseThrow();
+    DeviceKernel add = device.load(KernelSource.of(device, DeviceChecks.class, "add"), "add");
+    int nx = 45 * comm.size();
+    try (Grid grid = Grid.of(nx, 7, 5).periodic(X).halo(Halo.of(1, 0, 0)).open(comm)) {
+      DeviceField u = grid.field("u").on(device, DOUBLE);
+      HaloExchange halo = HaloExchange.plan(u);
+      add.launch(u.owned(), u, u.layout(), 1000, 1L << 33, 0.5, 0.25f);
+      halo.exchange();
+      add.launch(u.allocated(), u, u.layout(), 0, 0L, 0.0, 0f);
+      double[] found = new double[(int) u.layout().length()];
+      double[] expected = found.clone();
+      u.download(MemorySegment.ofArray(found));
+      u.allocated()
+          .forEach(
+              (i, j, k) ->
+                  expected[(int) u.layout().index(i, j, k)] =
+                      Math.floorMod(i, nx) + 1000 * j + 0x1p33 * k + 0.75 + i);
+      run.expect("the field", found, expected);
+    }
   }
 
   /** One rank's ghosts are read late by work that was queued first, while the others hurry on. */

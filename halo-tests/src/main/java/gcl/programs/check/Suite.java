@@ -6,12 +6,15 @@ import gcl.error.RankFailedException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
  * Runs checks. Each draws its cases from the seed and its own name, so it can be replayed alone.
+ *
+ * @param device the one that they run on, and how it reaches a neighbour
  */
-record Suite(List<Check> checks, int seed, int cases, Path folder) {
+record Suite(List<Check> checks, int seed, int cases, Path folder, Optional<String> device) {
   /**
    * How a check went.
    *

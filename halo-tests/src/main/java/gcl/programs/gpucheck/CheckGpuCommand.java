@@ -8,16 +8,18 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.Json;
+import gcl.launch.output.JsonFile;
 import gcl.launch.start.ScratchFolder;
 import gcl.launch.start.ShellCommand;
 import gcl.programs.ChildRun;
-import gcl.programs.bench.ResultFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +35,15 @@ import java.util.stream.Stream;
 public final class CheckGpuCommand extends AbstractCommand {
   private static final String JSON_FILE = "check-gpu.json";
   private static final List<String> DEFAULTS =
-      List.of("--device=gpu", "--device-index=0", "--timeout=30");
+      List.of(
+          "--device=gpu",
+          "--device-index=0",
+          "--transport=threads",
+          "--timeout=12",
+          "--warn-after=5");
 
   private static final Flag ONLY =
-      Flag.of("only", "NAME", "after one rank, run just the parts whose names start with NAME");
+      Flag.of("only", "NAME", "run just one rank and the parts whose names start with NAME");
   private static final Flag LIMIT =
       Flag.of("limit", "SECONDS", "how long each part may take")
           .withDefault("its own, under 8 minutes in all");
@@ -45,7 +52,7 @@ public final class CheckGpuCommand extends AbstractCommand {
   public CheckGpuCommand() {
     super(
         "check-gpu",
-        "checks and times all that runs on a GPU",
+        "checks and times the library on a GPU",
         ONLY,
         LIMIT,
         CommonFlags.JSON.withDefault(JSON_FILE));
@@ -61,43 +68,48 @@ public final class CheckGpuCommand extends AbstractCommand {
       parts.forEach(part -> System.out.println(asTyped(part.words(flags))));
       return ExitStatus.SUCCESS;
     }
-    var files =
-        ResultFiles.of(
-            arguments.has(CommonFlags.JSON)
-                ? arguments
-                : arguments.with(CommonFlags.JSON, JSON_FILE));
-    List<PartResult> results = runAll(parts, flags, arguments.integer(LIMIT, 1));
-    ExitStatus status =
-        results.stream()
-            .map(PartResult::status)
-            .filter(one -> one != ExitStatus.SUCCESS)
-            .findFirst()
-            .orElse(ExitStatus.SUCCESS);
-    files.publish(
+    if (invocation.ranks().orElse(1) > 1) {
+      throw new IllegalArgumentException("check-gpu starts its ranks itself; run it as one task");
+    }
+    JsonFile file =
+        JsonFile.of(
+                arguments.has(CommonFlags.JSON)
+                    ? arguments
+                    : arguments.with(CommonFlags.JSON, JSON_FILE))
+            .orElseThrow();
+    Collection<PartResult> results = runAll(parts, flags, arguments.integer(LIMIT, 1), file);
+    System.out.print(
         results.stream()
             .map(PartResult::row)
-            .collect(Collectors.joining("", PartResult.HEADING, "")),
-        new Json()
-            .put("passed", status == ExitStatus.SUCCESS)
-            .put("parts", results.stream().map(PartResult::json).toList()));
-    return status;
+            .collect(Collectors.joining("", PartResult.HEADING, "")));
+    return status(results);
+  }
+
+  private static ExitStatus status(Collection<PartResult> results) {
+    return results.stream()
+        .map(PartResult::status)
+        .filter(one -> one != ExitStatus.SUCCESS)
+        .findFirst()
+        .orElse(ExitStatus.SUCCESS);
   }
 
   private static List<Part> parts(Invocation invocation) {
-    List<Part> rest = Part.rest(invocation.settings().get(Setting.MODE));
+    List<Part> all = Part.all(invocation.settings().get(Setting.MODE));
     String start = invocation.arguments().text(ONLY).orElse("");
-    List<Part> parts = new ArrayList<>(List.of(Part.ONE_RANK));
-    rest.stream().filter(part -> part.name().startsWith(start)).forEach(parts::add);
-    if (parts.size() == 1) {
+    if (all.stream().noneMatch(part -> part.name().startsWith(start))) {
       throw new IllegalArgumentException(
           "%s is \"%s\", which starts no part's name; choose from %s"
-              .formatted(ONLY, start, rest.stream().map(Part::name).toList()));
+              .formatted(ONLY, start, all.stream().map(Part::name).toList()));
     }
-    return parts;
+    return all.stream()
+        .filter(part -> part.equals(Part.ONE_RANK) || part.name().startsWith(start))
+        .toList();
   }
 
-  private static List<PartResult> runAll(List<Part> parts, List<String> flags, OptionalInt limit) {
-    Map<Part, PartResult> results = new LinkedHashMap<>();
+  /** Writes the file after each part, as the job's own time may run out. */
+  private static Collection<PartResult> runAll(
+      List<Part> parts, List<String> flags, OptionalInt limit, JsonFile file) {
+    Map<String, PartResult> results = new LinkedHashMap<>();
     try (var folder =
         new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")), "gcl-check-gpu")) {
       for (Part part : parts) {
@@ -107,12 +119,19 @@ public final class CheckGpuCommand extends AbstractCommand {
         }
         PartResult onCpu = results.get(Part.MD_ON_CPU);
         results.put(
-            part, part.equals(Part.MD) && onCpu != null ? result.comparedWith(onCpu) : result);
+            part.name(),
+            part.name().equals(Part.MD) && onCpu != null ? result.comparedWith(onCpu) : result);
+        boolean passed =
+            results.size() == parts.size() && status(results.values()) == ExitStatus.SUCCESS;
+        file.write(
+            new Json()
+                .put("passed", passed)
+                .put("parts", results.values().stream().map(PartResult::json).toList()));
       }
     } catch (IOException e) {
       throw new UncheckedIOException("the check cannot run: " + e.getMessage(), e);
     }
-    return List.copyOf(results.values());
+    return results.values();
   }
 
   /** Prints the part's command, and its output once it has ended. */
@@ -124,9 +143,9 @@ public final class CheckGpuCommand extends AbstractCommand {
     System.out.printf("=== %s: %s%n", part.name(), asTyped(words));
     words.add(CommonFlags.JSON + "=" + json);
     ChildRun run = ChildRun.of(words, output, Optional.of(Duration.ofSeconds(seconds)));
-    Files.copy(output, System.out);
-    System.out.println();
-    return new PartResult(part, run, Json.read(json).orElseGet(Json::new));
+    String text = new String(Files.readAllBytes(output), StandardCharsets.UTF_8);
+    System.out.println(text);
+    return new PartResult(part, run, Json.read(json).orElseGet(Json::new), text);
   }
 
   private static String asTyped(List<String> words) {

@@ -14,70 +14,93 @@ import java.util.stream.Stream;
  * One command of the check. Its flags overrule the user's.
  *
  * @param seconds its time limit; those of all parts add up to under eight minutes
- * @param optional whether a host may lack what it needs, so that a refusal is no failure
- * @param figures says how fast it was, given its results
+ * @param excuses words of the refusals that mean that the host lacks something; any other is a
+ *     failure
+ * @param summary what the table says of it if it passes, given its results
  */
 record Part(
     String name,
     int seconds,
-    boolean optional,
     String command,
     String flags,
-    Function<Json, String> figures) {
+    List<String> excuses,
+    Function<Json, String> summary) {
+  private static final String ONE_RANK_FLAGS = "-n 1 --only=device.sync.kernel --mode=sync";
+  private static final String NO_MODE_GPU = "the mode gpu cannot run here";
+
   /** It comes first, and is refused if there is no GPU. */
-  static final Part ONE_RANK =
-      check("one rank", 20, false, "-n 1 --only=device.sync.one-way --mode=sync");
+  static final Part ONE_RANK = check("one rank", 20, ONE_RANK_FLAGS);
 
-  static final Part MD_ON_CPU = md("md on the CPU", "--device=cpu --device-index=auto --mode=sync");
-  static final Part MD = md("md", "");
+  static final String MD_ON_CPU = "md on the CPU";
+  static final String MD = "md";
 
-  /**
-   * Returns the parts after {@link #ONE_RANK}: for all modes, or for the one that the user names.
-   */
-  static List<Part> rest(Optional<DeviceMode> named) {
-    List<Part> parts = new ArrayList<>();
-    for (DeviceMode mode : named.map(List::of).orElse(List.of(DeviceMode.values()))) {
-      parts.add(
-          check(
-              "mode " + mode,
-              45,
-              mode == DeviceMode.GPU && named.isEmpty(),
-              "-n 2 --mode=" + mode));
-    }
-    DeviceMode mode = named.orElse(DeviceMode.ASYNC);
-    String random = "-n 2 --cases=8 --mode=%s --only=device.%1$s.random ".formatted(mode);
-    parts.add(check("a device for each rank", 25, false, random + "--device-index=auto"));
-    parts.add(check("two processes", 35, true, random + "--transport=mpi"));
-    parts.add(check("OpenCL", 30, true, random + "--device=opencl"));
-    parts.add(MD_ON_CPU);
-    parts.add(MD);
-    parts.add(new Part("bench halo", 140, false, "bench halo", "-n 2", Part::haloFigures));
+  /** Returns the parts: for all modes, or for the one that the user names. */
+  static List<Part> all(Optional<DeviceMode> named) {
+    List<DeviceMode> modes = named.map(List::of).orElse(List.of(DeviceMode.values()));
+    String[] modeExcuses = named.isEmpty() ? new String[] {NO_MODE_GPU} : new String[0];
+    DeviceMode usual = named.orElse(DeviceMode.ASYNC);
+    String random = "-n 2 --cases=8 --mode=%s --only=device.%1$s.random".formatted(usual);
+    String[] noOpenCl = {
+      "there is no OpenCL driver", "OpenCL drivers find no device", "never means a CPU"
+    };
+
+    List<Part> parts = new ArrayList<>(List.of(ONE_RANK));
+    // If CUDA does not start, the other parts take OpenCL.
+    parts.add(check("CUDA", 15, ONE_RANK_FLAGS + " --device=cuda", "there is no CUDA driver"));
+    modes.forEach(mode -> parts.add(check("mode " + mode, 40, "-n 2 --mode=" + mode, modeExcuses)));
+    parts.add(check("two devices", 20, random + " --device-index=auto"));
+    parts.add(
+        check(
+            "two processes",
+            30,
+            random + " --transport=mpi",
+            "needs a launcher",
+            "but the job has 1"));
+    parts.add(check("OpenCL, one rank", 15, ONE_RANK_FLAGS + " --device=opencl", noOpenCl));
+    parts.add(check("OpenCL, two ranks", 25, random + " --device=opencl", noOpenCl));
+    parts.add(md(MD_ON_CPU, "--device=cpu --device-index=auto --mode=sync"));
+    parts.add(md(MD, "--mode=" + usual));
+    modes.forEach(
+        mode ->
+            parts.add(
+                new Part(
+                    "bench " + mode,
+                    30,
+                    "bench halo",
+                    "-n 2 --mode=" + mode,
+                    List.of(modeExcuses),
+                    Part::stepTimes)));
     return parts;
   }
 
   /** Returns all that follows {@code gcl}, with the user's flags before its own. */
   List<String> words(List<String> usersFlags) {
-    return Stream.of(
-            List.of(command.split(" ", -1)), usersFlags, List.of(flags.strip().split(" +", -1)))
+    return Stream.of(List.of(command.split(" ", -1)), usersFlags, List.of(flags.split(" ", -1)))
         .flatMap(List::stream)
         .toList();
   }
 
-  private static Part check(String name, int seconds, boolean optional, String flags) {
-    return new Part(name, seconds, optional, "check", "--need-gpu " + flags, _ -> "");
+  private static Part check(String name, int seconds, String flags, String... excuses) {
+    return new Part(
+        name,
+        seconds,
+        "check",
+        "--need-gpu " + flags,
+        List.of(excuses),
+        results -> results.text("device").orElse(""));
   }
 
   private static Part md(String name, String flags) {
     return new Part(
         name,
         20,
-        false,
         "md",
         "--ranks=2 --nSteps=40 " + flags,
+        List.of(),
         results -> figure("%.3f us for each atom and step", results, "us_per_atom_step"));
   }
 
-  private static String haloFigures(Json results) {
+  private static String stepTimes(Json results) {
     return Stream.of("cosmo-x", "small")
         .map(name -> figure(name + " %.1f us", results, "workloads", name, "step_us"))
         .collect(Collectors.joining(", "));

@@ -10,7 +10,7 @@ import java.util.Locale;
  *
  * @param results what it has written for {@code --json}, which is empty if it did not get so far
  */
-record PartResult(Part part, ChildRun run, Json results) {
+record PartResult(Part part, ChildRun run, Json results, String output) {
   static final String HEADING =
       String.format(Locale.ROOT, "%-24s %-8s %7s%n", "part", "result", "seconds");
 
@@ -31,12 +31,12 @@ record PartResult(Part part, ChildRun run, Json results) {
     }
     String reason = "its energy is %s, and the CPU's %s".formatted(energy(), onCpu.energy());
     return new PartResult(
-        part, new ChildRun(ExitStatus.WRONG_RESULT, run.seconds(), reason), results);
+        part, new ChildRun(ExitStatus.WRONG_RESULT, run.seconds(), reason), results, output);
   }
 
   String row() {
     String remark =
-        run.status() == ExitStatus.SUCCESS ? part.figures().apply(results) : run.reason();
+        run.status() == ExitStatus.SUCCESS ? part.summary().apply(results) : run.reason();
     return String.format(
                 Locale.ROOT, "%-24s %-8s %7.1f  %s", part.name(), result(), run.seconds(), remark)
             .strip()
@@ -49,7 +49,8 @@ record PartResult(Part part, ChildRun run, Json results) {
         .put("result", result())
         .put("seconds", run.seconds())
         .put("reason", run.reason())
-        .put("results", results);
+        .put("results", results)
+        .put("output", output);
   }
 
   private String result() {
@@ -57,7 +58,8 @@ record PartResult(Part part, ChildRun run, Json results) {
   }
 
   private boolean isSkipped() {
-    return part.optional() && run.status() == ExitStatus.BAD_INPUT;
+    return run.status() == ExitStatus.BAD_INPUT
+        && part.excuses().stream().anyMatch(run.reason()::contains);
   }
 
   private double energy() {

@@ -1,2 +1,2 @@
-/** {@code gcl check-gpu}, which tries all that the library does on a GPU, part by part. */
+/** {@code gcl check-gpu}, which tries the library on a GPU, part by part. */
 package gcl.programs.gpucheck;

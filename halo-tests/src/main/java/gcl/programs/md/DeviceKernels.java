@@ -4,12 +4,9 @@ import gcl.geometry.Box;
 import gcl.grid.Device;
 import gcl.grid.DeviceBuffer;
 import gcl.grid.DeviceKernel;
+import gcl.programs.KernelSource;
 import gcl.programs.md.Potential.Eam;
 import gcl.programs.md.Potential.LennardJones;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -39,18 +36,9 @@ final class DeviceKernels {
 
   /** Loads the kernels. A driver may wait for the whole device here, so nothing is in flight. */
   DeviceKernels(Device device) {
-    String source = text(device.api().equals("cuda") ? "md.ptx" : "md.cl");
+    String source = KernelSource.of(device, DeviceKernels.class, "md");
     for (MdKernel kernel : MdKernel.values()) {
       kernels.put(kernel, device.load(source, kernel.entry()));
-    }
-  }
-
-  /** Returns a file that ships beside this class. */
-  private static String text(String name) {
-    try (InputStream in = Objects.requireNonNull(DeviceKernels.class.getResourceAsStream(name))) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

@@ -23,7 +23,7 @@ typedef struct {
   double first, size, perSpacing;
 } Table;
 
-// What never changes, as gcl.programs.md.DeviceModel writes it. The tables' points follow.
+// What never changes, as gcl.programs.md.DeviceKernels writes it. The tables' points follow.
 typedef struct {
   double dt, mass, cutoffSquared, sigmaSquared, epsilon, energyShift;
   Table pair, density, embedding;

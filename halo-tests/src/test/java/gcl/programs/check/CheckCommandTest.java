@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,7 +101,7 @@ class CheckCommandTest {
   /** The default folder is not looked at before the checks of files, which are the last. */
   @Test
   void aFolderThatCannotBeWrittenFailsEachCheckOfFilesWithTheRemedy(@TempDir Path folder) {
-    var suite = new Suite(FileChecks.ALL, 1, 1, folder.resolve("none"));
+    var suite = new Suite(FileChecks.ALL, 1, 1, folder.resolve("none"), Optional.empty());
     World.run(
         2,
         comm ->

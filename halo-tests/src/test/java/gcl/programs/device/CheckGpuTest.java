@@ -36,7 +36,9 @@ class CheckGpuTest {
     Outcome outcome =
         checkGpu("--only=two --limit=300").env("GCL_LAUNCHER", "no-such-launcher").run();
     assertThat(outcome.status()).as("%s", outcome).isZero();
-    assertThat(outcome.out()).containsPattern("\ntwo processes +skipped .*no-such-launcher");
+    assertThat(outcome.out())
+        .containsPattern(
+            "\ntwo devices +ok .*cuda on .*device memory.*\ntwo processes +skipped .*no-such-launcher");
   }
 
   /** No mode's checks end within a second. */
@@ -50,12 +52,21 @@ class CheckGpuTest {
   }
 
   @Test
+  void aDriverThatFindsNoDeviceFailsThoughOpenClHasAGpu() {
+    Outcome outcome =
+        Backend.underLayer(checkGpu("--only=CUDA --limit=300")).env("STAND_IN_DEVICES", "0").run();
+    assertThat(outcome.status()).as("%s", outcome).isEqualTo(2);
+    assertThat(outcome.out())
+        .containsPattern("\none rank +ok .*opencl on .*\nCUDA +refused .*finds no device");
+  }
+
+  @Test
   @Tag("slow")
-  void theChecksOfSeveralDevicesAndProcessesPass() {
+  void twoProcessesAndTheBenchmarkRun() {
     Gcl.assumeInstalled("mpirun");
-    for (String part : new String[] {"a", "two"}) {
-      Outcome outcome = checkGpu("--limit=300 --timeout=120 --only=" + part).run();
-      assertThat(outcome.out()).as("%s", outcome).containsPattern("\n" + part + " [a-z ]+ ok ");
-    }
+    assertThat(checkGpu("--limit=300 --timeout=120 --only=two").run().out())
+        .containsPattern("\ntwo processes +ok .*device memory");
+    assertThat(checkGpu("--limit=600 --timeout=120 --mode=sync --only=bench").run().out())
+        .containsPattern("\nbench sync +ok .*cosmo-x [0-9.]+ us, small [0-9.]+ us");
   }
 }

@@ -35,7 +35,7 @@ class DeviceKernelTest {
 
   private static Path file(Backend backend) {
     return Gcl.ROOT
-        .resolve("halo-tests/src/test/resources/gcl/programs/device")
+        .resolve("halo-tests/src/main/resources/gcl/programs/check")
         .resolve(backend == Backend.POCL ? "add.cl" : "add.ptx");
   }
 
@@ -96,6 +96,10 @@ class DeviceKernelTest {
   @ParameterizedTest
   @EnumSource
   void whatDoesNotFitIsRefused(Backend backend) throws IOException {
+    String boxless =
+        backend == Backend.POCL
+            ? "kernel void boxless(long count) {}"
+            : ".version 7.0\n.visible .entry boxless(\n.param .u64 count\n)\n{\nret;\n}\n";
     String source = Files.readString(file(backend));
     backend.run(
         1,
@@ -103,12 +107,12 @@ class DeviceKernelTest {
         (comm, device) -> {
           assertThatIllegalArgumentException()
               .isThrownBy(() -> device.load("no kernel", "add"))
-              .withMessageContaining(backend == Backend.POCL ? "Its log" : "ptxas");
+              .withMessageContaining(backend == Backend.POCL ? "Its log" : "Its log: the stand-in");
           assertThatIllegalArgumentException()
               .isThrownBy(() -> device.load(source, "ad"))
               .withMessageContaining("no kernel \"ad\"");
           assertThatIllegalArgumentException()
-              .isThrownBy(() -> device.load(source, "boxless"))
+              .isThrownBy(() -> device.load(boxless, "boxless"))
               .withMessageContaining("takes no box");
           DeviceKernel add = device.load(source, "add");
           try (Grid grid = Grid.of(7, 5, 3).open(comm)) {
@@ -124,6 +128,12 @@ class DeviceKernelTest {
             assertThatIllegalArgumentException()
                 .isThrownBy(() -> add.launch(box, grid.doubles("host"), layout, 1, 1L, 1.0, 1f))
                 .withMessageContaining("\"host\"");
+            if (backend == Backend.POCL) {
+              DeviceField floats = grid.field("floats").on(device, ScalarType.FLOAT);
+              assertThatIllegalArgumentException()
+                  .isThrownBy(() -> add.launch(box, floats, layout, 1, 1L, 1.0, 1f))
+                  .withMessageContainingAll("floats", "double* u");
+            }
             u.close();
             assertThatIllegalStateException()
                 .isThrownBy(() -> add.launch(box, u, layout, 1, 1L, 1.0, 1f))

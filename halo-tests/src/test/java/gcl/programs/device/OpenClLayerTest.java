@@ -45,7 +45,7 @@ class OpenClLayerTest {
   void everyModeKeepsTheContract(String transport, String shared) {
     Gcl.assumeInstalled("mpirun");
     String flags = "--cases=8 --transport=%s --shared-memory=%s".formatted(transport, shared);
-    assertThat(passed("check -n 2 " + flags)).contains("42 of 42 checks passed");
+    assertThat(passed("check -n 2 " + flags)).contains("45 of 45 checks passed");
   }
 
   private static String passed(String command) {

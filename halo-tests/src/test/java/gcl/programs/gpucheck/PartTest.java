@@ -11,16 +11,15 @@ import org.junit.jupiter.api.Test;
 class PartTest {
   private static PartResult md(double energy) {
     return new PartResult(
-        Part.MD,
+        Part.ONE_RANK,
         new ChildRun(ExitStatus.SUCCESS, 1, ""),
-        new Json().put("last_row", new Json().put("potential", energy)));
+        new Json().put("last_row", new Json().put("potential", energy)),
+        "");
   }
 
   @Test
   void theLimitsAddUpToUnderEightMinutes() {
-    assertThat(
-            Part.ONE_RANK.seconds()
-                + Part.rest(Optional.empty()).stream().mapToInt(Part::seconds).sum())
+    assertThat(Part.all(Optional.empty()).stream().mapToInt(Part::seconds).sum())
         .isLessThan(8 * 60);
   }
 

@@ -30,9 +30,9 @@ void fields(Communicator comm) {
 void kernel(Communicator comm) {
   try (Device gpu = Device.open(comm);
       Grid grid = Grid.of(7, 5, 3).halo(1).open(comm)) {
-    FloatField ones = grid.floats("ones");
+    DoubleField ones = grid.doubles("ones");
     ones.allocated().forEach((i, j, k) -> ones.set(i, j, k, 1));
-    DeviceField u = grid.field("u").on(gpu, ScalarType.FLOAT);
+    DeviceField u = grid.field("u").on(gpu, ScalarType.DOUBLE);
     u.upload(ones);
     // block 2 of gpu.md
     assertThat(Global.sum(u)).isEqualTo(7 * 5 * 3 / 2.0);

@@ -7,5 +7,3 @@ kernel void add(int x0, int x1, int y0, int y1, int z0, int z1, global double *u
   if (i >= x1 || j >= y1) return;
   u[origin + i * dx + j * dy + k * dz] += i + across * j + deep * k + offset + small;
 }
-
-kernel void boxless(long count) {}
