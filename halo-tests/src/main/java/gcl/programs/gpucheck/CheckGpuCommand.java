@@ -59,6 +59,16 @@ public final class CheckGpuCommand extends AbstractCommand {
   }
 
   @Override
+  public boolean isOneJob() {
+    return false;
+  }
+
+  @Override
+  public int mostRanks(Invocation invocation) {
+    return Math.max(2, invocation.ranks().orElse(0));
+  }
+
+  @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     List<Part> parts = parts(invocation);
