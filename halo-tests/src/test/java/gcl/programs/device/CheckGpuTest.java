@@ -62,11 +62,20 @@ class CheckGpuTest {
 
   @Test
   @Tag("slow")
-  void twoProcessesAndTheBenchmarkRun() {
+  void twoProcessesReachEachOthersDeviceMemory() {
     Gcl.assumeInstalled("mpirun");
     assertThat(checkGpu("--limit=300 --timeout=120 --only=two").run().out())
         .containsPattern("\ntwo processes +ok .*device memory");
-    assertThat(checkGpu("--limit=600 --timeout=120 --mode=sync --only=bench").run().out())
+  }
+
+  /** The stand-in would take many minutes for the large workloads. */
+  @Test
+  @Tag("slow")
+  void theBenchmarksStepsAreInTheTable() {
+    Gcl run =
+        Backend.underLayer(
+            checkGpu("--device=opencl --limit=600 --timeout=120 --mode=sync --only=bench"));
+    assertThat(run.run().out())
         .containsPattern("\nbench sync +ok .*cosmo-x [0-9.]+ us, small [0-9.]+ us");
   }
 }
