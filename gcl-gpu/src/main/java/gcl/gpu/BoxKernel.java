@@ -5,9 +5,9 @@ import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 
 import gcl.geometry.Box;
-import gcl.gpu.driver.Program;
-import gcl.gpu.driver.Program.ArgumentKind;
-import gcl.gpu.driver.Program.Parameter;
+import gcl.gpu.driver.DeviceProgram;
+import gcl.gpu.driver.DeviceProgram.ArgumentKind;
+import gcl.gpu.driver.DeviceProgram.Parameter;
 import gcl.gpu.exchange.WorkQueue;
 import gcl.internal.spi.LoadedKernel;
 import gcl.internal.spi.RankLock;
@@ -27,11 +27,11 @@ final class BoxKernel implements LoadedKernel {
 
   private final GpuDevice device;
   private final WorkQueue queue;
-  private final Program.Entry entry;
+  private final DeviceProgram.Entry entry;
   private final String name;
   private final int lanes;
 
-  BoxKernel(GpuDevice device, WorkQueue queue, Program.Entry entry, String name) {
+  BoxKernel(GpuDevice device, WorkQueue queue, DeviceProgram.Entry entry, String name) {
     this.device = device;
     this.queue = queue;
     this.entry = entry;
@@ -73,6 +73,10 @@ final class BoxKernel implements LoadedKernel {
             : Integer.highestOneBit(2 * box.size(X) - 1);
     int[] group = {width, lanes / width, 1};
     int mostRows = MOST_GROUPS * group[1];
+    List<Object> values =
+        arguments.stream()
+            .map(one -> one instanceof Memory memory ? memory.handle() : one)
+            .toList();
     for (long z = box.z0(); z < box.z1(); z += MOST_GROUPS) {
       for (long y = box.y0(); y < box.y1(); y += mostRows) {
         Box part =
@@ -83,14 +87,7 @@ final class BoxKernel implements LoadedKernel {
         };
         Stream<Object> bounds =
             Stream.of(part.x0(), part.x1(), part.y0(), part.y1(), part.z0(), part.z1());
-        entry.launch(
-            Stream.concat(
-                    bounds,
-                    arguments.stream()
-                        .map(one -> one instanceof Memory memory ? memory.handle() : one))
-                .toList(),
-            groups,
-            group);
+        entry.launch(Stream.concat(bounds, values.stream()).toList(), groups, group);
       }
     }
   }

@@ -2,8 +2,8 @@ package gcl.gpu;
 
 import gcl.gpu.cuda.AwareMpi;
 import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.DeviceProgram;
 import gcl.gpu.driver.Driver;
-import gcl.gpu.driver.Program;
 import gcl.gpu.driver.Traits;
 import gcl.gpu.exchange.DeviceFields;
 import gcl.gpu.exchange.GpuExecutor;
@@ -43,7 +43,7 @@ final class GpuDevice implements Accelerator {
   private final Optional<String> againstGpuMode;
   private final boolean awareMpi;
   private final Set<GpuMemory> open = new LinkedHashSet<>();
-  private final Map<String, Program> programs = new HashMap<>();
+  private final Map<String, DeviceProgram> programs = new HashMap<>();
   private DeviceMode mode = DeviceMode.SYNC;
 
   GpuDevice(Driver driver, RankServices self, Sharing sharing) {
@@ -133,7 +133,7 @@ final class GpuDevice implements Accelerator {
           "a kernel's source demands a size of its groups, which launch() chooses for each box; take that out");
     }
     try (RankLock _ = enter()) {
-      Program.Entry entry =
+      DeviceProgram.Entry entry =
           programs
               .computeIfAbsent(source, queue.driver()::load)
               .entry(name)
@@ -196,7 +196,7 @@ final class GpuDevice implements Accelerator {
 
   private void freeAll() {
     List.copyOf(open).forEach(this::free);
-    programs.values().forEach(Program::close);
+    programs.values().forEach(DeviceProgram::close);
     programs.clear();
   }
 

@@ -258,6 +258,18 @@ class SequenceTest {
         });
   }
 
+  /** Takes a stencil that adds 1 to {@code a} once it is switched on. */
+  private static void assertRankZeroAloneHeats(DoubleField a, Stencil heat, Runnable switchOn) {
+    DoubleField out = a.grid().doubles("out");
+    Sequence sequence = Sequence.of(List.of(heat, shift(PLAIN, a, out, 1)));
+    sequence.repeat(3);
+    if (a.grid().communicator().rank() == 0) {
+      switchOn.run();
+    }
+    sequence.repeat(3);
+    assertOwned(out, (i, _, _) -> (i + 1) % NX < NX / 2 ? 3 : 0);
+  }
+
   @Test
   void oneRankAloneMaySwitchOnAStencilThatReadsNoGhost() {
     Ranks.onGrid(
@@ -265,7 +277,6 @@ class SequenceTest {
         RING,
         grid -> {
           DoubleField a = grid.doubles("a");
-          DoubleField out = grid.doubles("out");
           boolean[] on = {false};
           Stencil heat =
               Stencil.of(
@@ -274,11 +285,7 @@ class SequenceTest {
                       a.set(i, j, k, a.get(i, j, k) + 1);
                     }
                   });
-          Sequence sequence = Sequence.of(List.of(heat, shift(PLAIN, a, out, 1)));
-          sequence.repeat(3);
-          on[0] = grid.communicator().rank() == 0;
-          sequence.repeat(3);
-          assertOwned(out, (i, _, _) -> (i + 1) % NX < NX / 2 ? 3 : 0);
+          assertRankZeroAloneHeats(a, heat, () -> on[0] = true);
         });
   }
 
@@ -313,7 +320,6 @@ class SequenceTest {
         RING,
         grid -> {
           DoubleField a = grid.doubles("a");
-          DoubleField out = grid.doubles("out");
           Axis[] mode = {X};
           Stencil heat =
               Stencil.of(
@@ -323,11 +329,7 @@ class SequenceTest {
                       default -> {}
                     }
                   });
-          Sequence sequence = Sequence.of(heat, shift(PLAIN, a, out, 1));
-          sequence.repeat(3);
-          mode[0] = grid.communicator().rank() == 0 ? Y : X;
-          sequence.repeat(3);
-          assertOwned(out, (i, _, _) -> (i + 1) % NX < NX / 2 ? 3 : 0);
+          assertRankZeroAloneHeats(a, heat, () -> mode[0] = Y);
         });
   }
 }

@@ -23,7 +23,7 @@ final class CuContext {
 
   final CUcontext context;
   final CUdevice device = new CUdevice();
-  final CuModule.Kernel exchange;
+  final CuModule.CuFunction exchange;
   final Traits traits;
 
   private final CuModule module;

@@ -19,11 +19,11 @@ import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
 import static jcuda.driver.JCudaDriver.cuPointerGetAttribute;
 
 import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.DeviceProgram;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Event;
 import gcl.gpu.driver.ExchangeKernel;
 import gcl.gpu.driver.HostMemory;
-import gcl.gpu.driver.Program;
 import gcl.gpu.driver.Traits;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -196,7 +196,7 @@ record CuDriver(CuContext ctx, CUstream stream, Runnable release) implements Dri
   }
 
   @Override
-  public Program load(String source) {
+  public DeviceProgram load(String source) {
     return new CuProgram(ctx, stream, source);
   }
 

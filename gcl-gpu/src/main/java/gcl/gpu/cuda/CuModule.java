@@ -22,7 +22,7 @@ import jcuda.driver.JITOptions;
 /** PTX that the driver has compiled for a context. */
 final class CuModule {
   /** A kernel, and the most lanes that one of its groups can have. */
-  record Kernel(CUfunction handle, int mostLanes) {}
+  record CuFunction(CUfunction handle, int mostLanes) {}
 
   private static final int LONGEST_LOG = 4096;
 
@@ -56,14 +56,14 @@ final class CuModule {
   /**
    * This also loads the function, which would otherwise wait for the device at its first launch.
    */
-  Kernel function(String name) {
+  CuFunction function(String name) {
     var function = new CUfunction();
     ctx.call("cuModuleGetFunction", () -> cuModuleGetFunction(function, module, name));
     int[] most = new int[1];
     ctx.call(
         "cuFuncGetAttribute",
         () -> cuFuncGetAttribute(most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
-    return new Kernel(function, most[0]);
+    return new CuFunction(function, most[0]);
   }
 
   void close() {

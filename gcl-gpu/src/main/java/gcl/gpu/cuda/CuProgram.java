@@ -1,13 +1,13 @@
 package gcl.gpu.cuda;
 
-import static gcl.gpu.driver.Program.ArgumentKind.BUFFER;
-import static gcl.gpu.driver.Program.ArgumentKind.DOUBLE;
-import static gcl.gpu.driver.Program.ArgumentKind.FLOAT;
-import static gcl.gpu.driver.Program.ArgumentKind.INT;
-import static gcl.gpu.driver.Program.ArgumentKind.LONG;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.BUFFER;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.DOUBLE;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.FLOAT;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.INT;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.LONG;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 
-import gcl.gpu.driver.Program;
+import gcl.gpu.driver.DeviceProgram;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +20,7 @@ import jcuda.driver.CUstream;
 /**
  * A user's PTX. The driver tells nothing of a kernel's parameters, so they are read from the text.
  */
-final class CuProgram implements Program {
+final class CuProgram implements DeviceProgram {
   private static final Pattern COMMENT = Pattern.compile("//[^\\n]*|/\\*.*?\\*/", Pattern.DOTALL);
   private static final Pattern PARAMETER = Pattern.compile("\\.param\\s+(?<declaration>[^,]*)");
 
@@ -91,10 +91,10 @@ final class CuProgram implements Program {
   }
 
   private final class CuEntry implements Entry {
-    private final CuModule.Kernel function;
+    private final CuModule.CuFunction function;
     private final List<Parameter> parameters;
 
-    CuEntry(CuModule.Kernel function, List<Parameter> parameters) {
+    CuEntry(CuModule.CuFunction function, List<Parameter> parameters) {
       this.function = function;
       this.parameters = parameters;
     }

@@ -62,7 +62,7 @@ public interface Driver extends HostTransfers {
   ExchangeKernel exchangeKernel(Buffer table, long timeoutNanos);
 
   /** Compiles OpenCL C or PTX, or throws {@link IllegalArgumentException}. */
-  Program load(String source);
+  DeviceProgram load(String source);
 
   Event event();
 

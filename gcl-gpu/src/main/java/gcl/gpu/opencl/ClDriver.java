@@ -23,11 +23,11 @@ import static org.jocl.CL.clGetMemObjectInfo;
 import static org.jocl.CL.clReleaseCommandQueue;
 
 import gcl.gpu.driver.Buffer;
+import gcl.gpu.driver.DeviceProgram;
 import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Event;
 import gcl.gpu.driver.ExchangeKernel;
 import gcl.gpu.driver.HostMemory;
-import gcl.gpu.driver.Program;
 import gcl.gpu.driver.Relay;
 import gcl.gpu.driver.Traits;
 import gcl.internal.os.Bytes;
@@ -190,7 +190,7 @@ final class ClDriver implements Driver {
   }
 
   @Override
-  public Program load(String source) {
+  public DeviceProgram load(String source) {
     return new ClProgram(ctx, queue, source);
   }
 

@@ -1,10 +1,10 @@
 package gcl.gpu.opencl;
 
-import static gcl.gpu.driver.Program.ArgumentKind.BUFFER;
-import static gcl.gpu.driver.Program.ArgumentKind.DOUBLE;
-import static gcl.gpu.driver.Program.ArgumentKind.FLOAT;
-import static gcl.gpu.driver.Program.ArgumentKind.INT;
-import static gcl.gpu.driver.Program.ArgumentKind.LONG;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.BUFFER;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.DOUBLE;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.FLOAT;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.INT;
+import static gcl.gpu.driver.DeviceProgram.ArgumentKind.LONG;
 import static gcl.gpu.opencl.ClCalls.call;
 import static gcl.gpu.opencl.ClCalls.obtain;
 import static org.jocl.CL.CL_KERNEL_ARG_ADDRESS_LOCAL;
@@ -24,7 +24,7 @@ import static org.jocl.CL.clReleaseKernel;
 import static org.jocl.CL.clReleaseProgram;
 import static org.jocl.CL.clSetKernelArg;
 
-import gcl.gpu.driver.Program;
+import gcl.gpu.driver.DeviceProgram;
 import gcl.memory.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ import org.jocl.cl_mem;
 import org.jocl.cl_program;
 
 /** A user's OpenCL C. */
-final class ClProgram implements Program {
+final class ClProgram implements DeviceProgram {
   private final ClContext ctx;
   private final cl_command_queue queue;
   private final cl_program program;

@@ -71,7 +71,7 @@ public final class CheckGpuCommand extends AbstractCommand {
   @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
-    List<Part> parts = parts(invocation);
+    List<CheckPart> parts = parts(invocation);
     List<String> flags =
         Stream.concat(DEFAULTS.stream(), CommonFlags.settingsIn(arguments).stream()).toList();
     if (arguments.has(CommonFlags.DRY_RUN)) {
@@ -103,34 +103,36 @@ public final class CheckGpuCommand extends AbstractCommand {
         .orElse(ExitStatus.SUCCESS);
   }
 
-  private static List<Part> parts(Invocation invocation) {
-    List<Part> all = Part.all(invocation.settings().get(Setting.MODE));
+  private static List<CheckPart> parts(Invocation invocation) {
+    List<CheckPart> all = CheckPart.all(invocation.settings().get(Setting.MODE));
     String start = invocation.arguments().text(ONLY).orElse("");
     if (all.stream().noneMatch(part -> part.name().startsWith(start))) {
       throw new IllegalArgumentException(
           "%s is \"%s\", which starts no part's name; choose from %s"
-              .formatted(ONLY, start, all.stream().map(Part::name).toList()));
+              .formatted(ONLY, start, all.stream().map(CheckPart::name).toList()));
     }
     return all.stream()
-        .filter(part -> part.equals(Part.ONE_RANK) || part.name().startsWith(start))
+        .filter(part -> part.equals(CheckPart.ONE_RANK) || part.name().startsWith(start))
         .toList();
   }
 
   /** Writes the file after each part, as the job's own time may run out. */
   private static Collection<PartResult> runAll(
-      List<Part> parts, List<String> flags, OptionalInt limit, JsonFile file) {
+      List<CheckPart> parts, List<String> flags, OptionalInt limit, JsonFile file) {
     Map<String, PartResult> results = new LinkedHashMap<>();
     try (var folder =
         new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")), "gcl-check-gpu")) {
-      for (Part part : parts) {
+      for (CheckPart part : parts) {
         PartResult result = runPart(part, flags, limit.orElse(part.seconds()), folder.path());
-        if (part.equals(Part.ONE_RANK) && result.status() == ExitStatus.BAD_INPUT) {
+        if (part.equals(CheckPart.ONE_RANK) && result.status() == ExitStatus.BAD_INPUT) {
           throw new IllegalArgumentException(result.run().reason());
         }
-        PartResult onCpu = results.get(Part.MD_ON_CPU);
+        PartResult onCpu = results.get(CheckPart.MD_ON_CPU);
         results.put(
             part.name(),
-            part.name().equals(Part.MD) && onCpu != null ? result.comparedWith(onCpu) : result);
+            part.name().equals(CheckPart.MD) && onCpu != null
+                ? result.comparedWith(onCpu)
+                : result);
         boolean passed =
             results.size() == parts.size() && status(results.values()) == ExitStatus.SUCCESS;
         file.write(
@@ -145,7 +147,7 @@ public final class CheckGpuCommand extends AbstractCommand {
   }
 
   /** Prints the part's command, and its output once it has ended. */
-  private static PartResult runPart(Part part, List<String> flags, int seconds, Path folder)
+  private static PartResult runPart(CheckPart part, List<String> flags, int seconds, Path folder)
       throws IOException {
     Path json = folder.resolve(part.name() + ".json");
     Path output = folder.resolve(part.name() + ".txt");

@@ -10,7 +10,7 @@ import java.util.Locale;
  *
  * @param results what it has written for {@code --json}, which is empty if it did not get so far
  */
-record PartResult(Part part, ChildRun run, Json results, String output) {
+record PartResult(CheckPart part, ChildRun run, Json results, String output) {
   static final String HEADING =
       String.format(Locale.ROOT, "%-24s %-8s %7s%n", "part", "result", "seconds");
 

@@ -38,7 +38,7 @@ final class Addresses {
   private final CodeBuilder code;
   private final Parameters parameters;
   private final LoopOrder order;
-  private final Axis row;
+
   private final LoopVariables variables;
   private final boolean isVector;
 
@@ -62,7 +62,7 @@ final class Addresses {
     this.code = code;
     this.parameters = parameters;
     this.order = order;
-    this.row = order.row();
+
     this.variables = variables;
     cells.forEach(cell -> least.merge(stream(cell), displacement(cell), Math::min));
     cells.stream().map(Cell::field).distinct().forEach(this::loadField);
@@ -141,9 +141,9 @@ final class Addresses {
     for (Axis axis : stream.axes()) {
       Index index = stream.index(axis);
       if (isRounded(index)) {
-        variables.positionPlus(variables.index(row));
+        variables.positionPlus(variables.index(order.row()));
         addTerm(stream, axis);
-      } else if (index.follows(row)) {
+      } else if (index.follows(order.row())) {
         step += index.scale() * stride(stream, axis);
       }
     }
@@ -202,7 +202,7 @@ final class Addresses {
 
   /** Returns whether an index moves along the row by no constant step, as {@code i >> 1} does. */
   private boolean isRounded(Index index) {
-    return index.follows(row) && index.shift() != 0;
+    return index.follows(order.row()) && index.shift() != 0;
   }
 
   private boolean hasRoundedIndex(Cell cell) {
@@ -215,7 +215,7 @@ final class Addresses {
   }
 
   private boolean hasConstantStride(Index index) {
-    return isVector || index.follows(row);
+    return isVector || index.follows(order.row());
   }
 
   /** Returns the part of an index's offset that moves an address by a constant. */

@@ -56,12 +56,9 @@ final class Warmup {
     this.arguments = arguments;
     // The JIT compiles only the paths that it has seen, so rows with a tail and without take turns.
     int longest = Math.min(cells.size(order.row()), VECTORS_PER_CALL * loops.lanes());
-    lengths =
-        new int[] {
-          longest - longest % loops.lanes(),
-          loops.take(
-              longest > loops.lanes() && longest % loops.lanes() == 0 ? longest - 1 : longest)
-        };
+    int whole = longest - longest % loops.lanes();
+    int withTail = longest == whole && whole > loops.lanes() ? longest - 1 : longest;
+    lengths = new int[] {whole, loops.take(withTail)};
     box = first(first(first(cells, order.row(), longest), order.middle(), 1), order.outer(), 1);
     List<Cell> accessed = Stream.concat(region.loads().stream(), region.stores().stream()).toList();
     for (GridField field : parameters.fields()) {

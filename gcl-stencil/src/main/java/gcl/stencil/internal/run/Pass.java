@@ -11,6 +11,7 @@ import gcl.stencil.internal.cpu.Worker;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -64,24 +65,32 @@ final class Pass {
             .min()
             .orElseThrow();
     slabs = free.isEmpty() ? 1 : Math.min(threads, extent.size(slabAxis));
+    fillsRows = canFillRows();
+    periodicRows = IntStream.range(0, steps.size()).mapToObj(this::rowsToFill).toList();
+  }
+
+  /**
+   * Returns whether each tile has whole periodic rows, whose ghosts {@link PeriodicRows} can fill.
+   */
+  private boolean canFillRows() {
     Axis row = order.row();
-    fillsRows =
-        tiling.exchanged().contains(row)
-            && first.domain.grid().decomposition().isPeriodic(row)
-            && (slabAxis != row || slabs == 1)
-            && tiles(new MutableBox().set(extent), row) == 1
-            && steps.stream()
-                .skip(1)
-                .flatMap(this::staleFields)
-                .allMatch(field -> PeriodicRows.canFill(field, row));
-    periodicRows =
-        steps.stream()
-            .map(
-                step ->
-                    staleFields(step)
-                        .filter(_ -> fillsRows && !step.equals(steps.getFirst()))
-                        .map(field -> new PeriodicRows(field, step.stage.version(), order))
-                        .toList())
+    return tiling.exchanged().contains(row)
+        && steps.getFirst().stage.version().domain.grid().decomposition().isPeriodic(row)
+        && (slabAxis != row || slabs == 1)
+        && tiles(new MutableBox().set(extent), row) == 1
+        && steps.stream()
+            .skip(1)
+            .flatMap(this::staleFields)
+            .allMatch(field -> PeriodicRows.canFill(field, row));
+  }
+
+  /** The first step has its exchange before the pass. */
+  private List<PeriodicRows> rowsToFill(int s) {
+    StencilStep step = steps.get(s);
+    return s == 0 || !fillsRows
+        ? List.of()
+        : staleFields(step)
+            .map(field -> new PeriodicRows(field, step.stage.version(), order))
             .toList();
   }
 

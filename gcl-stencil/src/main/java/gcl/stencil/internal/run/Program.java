@@ -37,11 +37,16 @@ public final class Program {
     if (!current.uniforms().refresh()) {
       current = find();
     }
+    return version();
+  }
+
+  /** Returns the version that {@link #refresh} has found last. */
+  Optional<Version> version() {
     return current.version();
   }
 
   /** Returns whether a test of a flag or a whole number may give it another version. */
-  boolean testsWhatCanChange() {
+  boolean pinsChangingTest() {
     return current.uniforms().pinsChangingTest();
   }
 

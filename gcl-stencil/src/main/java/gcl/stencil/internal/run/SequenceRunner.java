@@ -96,8 +96,7 @@ public final class SequenceRunner {
     for (int n = 0; n < actions.size(); n++) {
       Action action = actions.get((first + n) % actions.size());
       stage(action).ifPresent(stages::add);
-      boolean mayWriteAny =
-          action instanceof Apply(Program program) && program.testsWhatCanChange();
+      boolean mayWriteAny = action instanceof Apply(Program program) && program.pinsChangingTest();
       stages.add(stages.removeLast().followedBy(swaps(List.of(action)), mayWriteAny));
     }
     return Optional.of(new SequencePlan(swaps(actions.subList(0, first)), stages, agreed));
@@ -105,7 +104,7 @@ public final class SequenceRunner {
 
   private static Optional<Stage> stage(Action action) {
     return action instanceof Apply(Program program)
-        ? program.refresh().map(Stage::of)
+        ? program.version().map(Stage::of)
         : Optional.empty();
   }
 

@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * Some compiled OpenCL C or PTX, whose kernels go to the queue of the driver that has loaded it.
  */
-public interface Program {
+public interface DeviceProgram {
   /** What a kernel can be given. */
   enum ArgumentKind {
     BUFFER,

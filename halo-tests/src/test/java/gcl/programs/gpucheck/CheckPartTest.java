@@ -8,10 +8,10 @@ import gcl.programs.ChildRun;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-class PartTest {
+class CheckPartTest {
   private static PartResult md(double energy) {
     return new PartResult(
-        Part.ONE_RANK,
+        CheckPart.ONE_RANK,
         new ChildRun(ExitStatus.SUCCESS, 1, ""),
         new Json().put("last_row", new Json().put("potential", energy)),
         "");
@@ -19,7 +19,7 @@ class PartTest {
 
   @Test
   void theLimitsAddUpToUnderEightMinutes() {
-    assertThat(Part.all(Optional.empty()).stream().mapToInt(Part::seconds).sum())
+    assertThat(CheckPart.all(Optional.empty()).stream().mapToInt(CheckPart::seconds).sum())
         .isLessThan(8 * 60);
   }
 

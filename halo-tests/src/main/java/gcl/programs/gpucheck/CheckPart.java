@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  *     failure
  * @param summary what the table says of it if it passes, given its results
  */
-record Part(
+record CheckPart(
     String name,
     int seconds,
     String command,
@@ -29,13 +29,13 @@ record Part(
   private static final String NO_MODE_GPU = "the mode gpu cannot run here";
 
   /** It comes first, and is refused if there is no GPU. */
-  static final Part ONE_RANK = check("one rank", 20, ONE_RANK_FLAGS);
+  static final CheckPart ONE_RANK = check("one rank", 20, ONE_RANK_FLAGS);
 
   static final String MD_ON_CPU = "md on the CPU";
   static final String MD = "md";
 
   /** Returns the parts: for all modes, or for the one that the user names. */
-  static List<Part> all(Optional<DeviceMode> named) {
+  static List<CheckPart> all(Optional<DeviceMode> named) {
     List<DeviceMode> modes = named.map(List::of).orElse(List.of(DeviceMode.values()));
     String[] modeExcuses = named.isEmpty() ? new String[] {NO_MODE_GPU} : new String[0];
     DeviceMode usual = named.orElse(DeviceMode.ASYNC);
@@ -44,7 +44,7 @@ record Part(
       "there is no OpenCL driver", "OpenCL drivers find no device", "never means a CPU"
     };
 
-    List<Part> parts = new ArrayList<>(List.of(ONE_RANK));
+    List<CheckPart> parts = new ArrayList<>(List.of(ONE_RANK));
     // If CUDA does not start, the other parts take OpenCL.
     parts.add(check("CUDA", 15, ONE_RANK_FLAGS + " --device=cuda", "there is no CUDA driver"));
     modes.forEach(mode -> parts.add(check("mode " + mode, 40, "-n 2 --mode=" + mode, modeExcuses)));
@@ -63,13 +63,13 @@ record Part(
     modes.forEach(
         mode ->
             parts.add(
-                new Part(
+                new CheckPart(
                     "bench " + mode,
                     30,
                     "bench halo",
                     "-n 2 --mode=" + mode,
                     List.of(modeExcuses),
-                    Part::stepTimes)));
+                    CheckPart::stepTimes)));
     return parts;
   }
 
@@ -80,8 +80,8 @@ record Part(
         .toList();
   }
 
-  private static Part check(String name, int seconds, String flags, String... excuses) {
-    return new Part(
+  private static CheckPart check(String name, int seconds, String flags, String... excuses) {
+    return new CheckPart(
         name,
         seconds,
         "check",
@@ -90,8 +90,8 @@ record Part(
         results -> results.text("device").orElse(""));
   }
 
-  private static Part md(String name, String flags) {
-    return new Part(
+  private static CheckPart md(String name, String flags) {
+    return new CheckPart(
         name,
         20,
         "md",
