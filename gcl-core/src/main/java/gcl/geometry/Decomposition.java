@@ -76,7 +76,11 @@ public final class Decomposition {
     for (Axis axis : axes()) {
       points.add(axes.contains(axis) && !isPeriodic(axis) ? split(axis).extended() : split(axis));
     }
-    return new Decomposition(points, periodic);
+    return withSplits(points);
+  }
+
+  Decomposition withSplits(List<Split> others) {
+    return new Decomposition(others, periodic);
   }
 
   /** Returns the cells that a rank owns, which may be none. */

@@ -12,7 +12,6 @@ import gcl.internal.reduction.LongAccumulator;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.topology.CartesianPartition;
-import gcl.memory.ScalarType;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -73,7 +72,7 @@ public final class Selection {
    * @throws ArithmeticException if it does not fit a {@code long}
    */
   public long longSum() {
-    if (field.type() == ScalarType.DOUBLE || field.type() == ScalarType.FLOAT) {
+    if (field.type().isFloating()) {
       throw new IllegalArgumentException(
           "field \"%s\" holds %ss, not whole numbers; call sum()"
               .formatted(field.name(), field.type()));
@@ -241,7 +240,7 @@ public final class Selection {
         || !Set.copyOf(other.layout().axes()).equals(Set.copyOf(field.layout().axes()))) {
       throw new IllegalArgumentException(
           ("%s and %s do not have the same points on the same ranks; give both one grid, and the"
-                  + " same axes and staggering")
+                  + " same axes, staggering and levels")
               .formatted(field, other));
     }
     int theirs = other.layout().components();
@@ -254,6 +253,6 @@ public final class Selection {
   }
 
   private static Optional<Decomposition> points(GridField field) {
-    return GridAccess.state(field.grid()).space().staggered(field.staggered()).global();
+    return GridAccess.state(field.grid()).space().at(field.layout().points()).global();
   }
 }

@@ -165,10 +165,12 @@ final class Values implements AutoCloseable {
         value = Raw.MEMORY.get(JAVA_FLOAT_UNALIGNED, narrow + (long) n * Float.BYTES);
       } else if (type == ScalarType.INT) {
         value = Raw.MEMORY.get(JAVA_INT_UNALIGNED, narrow + (long) n * Integer.BYTES);
-      } else if (type == ScalarType.SHORT) {
-        value = Raw.MEMORY.get(JAVA_SHORT_UNALIGNED, narrow + (long) n * Short.BYTES);
+      } else if (size == Short.BYTES) {
+        value =
+            (double)
+                type.wrap(Raw.MEMORY.get(JAVA_SHORT_UNALIGNED, narrow + (long) n * Short.BYTES));
       } else {
-        value = Raw.MEMORY.get(JAVA_BYTE, narrow + n);
+        value = (double) type.wrap(Raw.MEMORY.get(JAVA_BYTE, narrow + n));
       }
       Raw.MEMORY.set(JAVA_DOUBLE_UNALIGNED, words + (long) n * Double.BYTES, value);
     }

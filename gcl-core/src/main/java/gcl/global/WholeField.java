@@ -15,6 +15,7 @@ import gcl.internal.runtime.GroupCommunicator;
 import gcl.memory.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -45,12 +46,12 @@ final class WholeField {
     Function<FieldSpec, GridField> allocate =
         spec -> {
           if (comm.rank() != root) {
-            return create(spec, field);
+            return spec.of(field.type());
           }
           requireFit(root, all, field);
           comm.context().openExchanges().requireApart(call, all.segment(), gathers);
           return gathers
-              ? create(spec.in(all.segment()), field)
+              ? spec.in(all.segment()).of(field.type())
               : holding(all.segment(), spec, field);
         };
     comm.runCollective(
@@ -60,11 +61,7 @@ final class WholeField {
           Agreement.require(comm, List.of("the root " + root));
           Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
           try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
-            FieldSpec spec =
-                grid.field("all of " + field.name())
-                    .axes(axes)
-                    .staggered(field.staggered().toArray(Axis[]::new))
-                    .components(field.layout().components());
+            FieldSpec spec = withPointsOf(field, grid.field("all of " + field.name()).axes(axes));
             GridField whole = Agreement.fromEach(comm, () -> allocate.apply(spec));
             onHost(
                 field,
@@ -100,23 +97,26 @@ final class WholeField {
     }
     Layout layout = field.layout();
     FieldSpec spec =
-        field
-            .grid()
-            .field(field.name())
+        withPointsOf(field, field.grid().field(field.name()))
             .axes(layout.axes().toArray(Axis[]::new))
-            .staggered(layout.staggered().toArray(Axis[]::new))
             .halo(layout.halo())
-            .padding(layout.padding())
-            .components(layout.components());
+            .padding(layout.padding());
     try (HostView view = HostView.of(storage);
-        GridField copy = create(spec.in(view.all(changes)), field)) {
+        GridField copy = spec.in(view.all(changes)).of(field.type())) {
       work.accept(copy);
       view.putBack();
     }
   }
 
+  private static FieldSpec withPointsOf(GridField field, FieldSpec spec) {
+    OptionalInt levels = field.layout().points().levels();
+    return (levels.isPresent() ? spec.levels(levels.getAsInt()) : spec)
+        .staggered(field.staggered().toArray(Axis[]::new))
+        .components(field.layout().components());
+  }
+
   private static void requireFit(int root, Span all, GridField field) {
-    if (all.type() != field.type() || all.count() != count(field)) {
+    if (all.type().primitive() != field.type().primitive() || all.count() != count(field)) {
       throw new IllegalArgumentException(
           "rank %d has %s but field \"%s\" has %d %ss; give the root one for each point and component"
               .formatted(root, all, field.name(), count(field), field.type()));
@@ -126,22 +126,11 @@ final class WholeField {
   /** No field can lie in read-only memory, so one of the grid's takes a copy of that. */
   private static GridField holding(MemorySegment values, FieldSpec spec, GridField like) {
     if (!values.isReadOnly()) {
-      return create(spec.in(values), like);
+      return spec.in(values).of(like.type());
     }
-    GridField copy = create(spec, like);
+    GridField copy = spec.of(like.type());
     copy.segment().copyFrom(values);
     return copy;
-  }
-
-  private static GridField create(FieldSpec spec, GridField like) {
-    return switch (like.type()) {
-      case DOUBLE -> spec.doubles();
-      case FLOAT -> spec.floats();
-      case LONG -> spec.longs();
-      case INT -> spec.ints();
-      case SHORT -> spec.shorts();
-      case BYTE -> spec.bytes();
-    };
   }
 
   private static long count(GridField field) {

@@ -72,9 +72,9 @@ record FieldMemory(
     }
     // A byte array may hold anything, but a float[] read as doubles is a slip.
     String held = memory.heapBase().map(a -> a.getClass().componentType().getName()).orElse("byte");
-    if (!held.equals("byte") && !held.equals(type.toString())) {
+    if (!held.equals("byte") && !held.equals(type.primitive().toString())) {
       throw refusal.apply(
-          "of %ss cannot lie in a %s[]; give it a %s[]".formatted(type, held, type));
+          "of %ss cannot lie in a %s[]; give it a %s[]".formatted(type, held, type.primitive()));
     }
     return new FieldStorage(gridState, name, signature, memory, () -> {});
   }

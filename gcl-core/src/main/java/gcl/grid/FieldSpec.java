@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.IndexSpace;
@@ -18,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -42,6 +44,7 @@ public final class FieldSpec {
   private List<Axis> namedAxes = List.of();
   private Set<Axis> withExtent = Set.of();
   private Set<Axis> staggered = Set.of();
+  private OptionalInt levels = OptionalInt.empty();
   private Halo halo;
   private Halo padding = Halo.NONE;
   private int components = 1;
@@ -90,6 +93,23 @@ public final class FieldSpec {
     return with(copy -> copy.staggered = union(staggered, along));
   }
 
+  /**
+   * Gives the field its own number of cells in z, as soil has beside the air above it. If the grid
+   * is split in z, they are split evenly over the same ranks.
+   */
+  public FieldSpec levels(int count) {
+    if (!space().axes().contains(Axis.Z)) {
+      throw refusal("cannot have levels, as its grid has no axis z; give it components() instead");
+    }
+    if (count < 1) {
+      throw refusal("cannot have %d levels; give at least 1".formatted(count));
+    }
+    if (withExtent.contains(Axis.Z)) {
+      throw refusal("cannot be given levels after its extent in z; call levels() first");
+    }
+    return with(copy -> copy.levels = OptionalInt.of(count));
+  }
+
   /** Gives the field this many ghost lines on every side. */
   public FieldSpec halo(int width) {
     return halo(Halo.of(width));
@@ -107,7 +127,7 @@ public final class FieldSpec {
 
   /**
    * Sets the halo and the padding of one axis by GCL's five numbers. They count the field's points,
-   * so {@link #staggered} comes first.
+   * so {@link #staggered} and {@link #levels} come first.
    *
    * @param minus the ghost lines below
    * @param plus the ghost lines above
@@ -159,7 +179,7 @@ public final class FieldSpec {
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
     List<Axis> axes = namedAxes.isEmpty() ? space().axes() : namedAxes;
-    return new Layout(owned(), halo, padding, axes, staggered, components);
+    return new Layout(owned(), halo, padding, axes, new Points(staggered, levels), components);
   }
 
   /**
@@ -230,6 +250,30 @@ public final class FieldSpec {
     return create(ScalarType.BYTE, ByteField::of);
   }
 
+  /** Creates a field of values from 0 to 65,535, which in the user's array lie in shorts. */
+  public UnsignedShortField unsignedShorts() {
+    return create(ScalarType.UNSIGNED_SHORT, UnsignedShortField::of);
+  }
+
+  /** Creates a field of values from 0 to 255, which in the user's array lie in bytes. */
+  public UnsignedByteField unsignedBytes() {
+    return create(ScalarType.UNSIGNED_BYTE, UnsignedByteField::of);
+  }
+
+  /** Creates a field of a type that is known only when the program runs. */
+  public GridField of(ScalarType type) {
+    return switch (type) {
+      case DOUBLE -> doubles();
+      case FLOAT -> floats();
+      case LONG -> longs();
+      case INT -> ints();
+      case SHORT -> shorts();
+      case BYTE -> bytes();
+      case UNSIGNED_SHORT -> unsignedShorts();
+      case UNSIGNED_BYTE -> unsignedBytes();
+    };
+  }
+
   /** Creates a field of zeros in a device's memory. */
   public DeviceField on(Device device, ScalarType type) {
     return create(device, type, () -> device.accelerator.allocate(subject(), type, layout()));
@@ -281,6 +325,7 @@ public final class FieldSpec {
     copy.namedAxes = namedAxes;
     copy.withExtent = withExtent;
     copy.staggered = staggered;
+    copy.levels = levels;
     copy.halo = halo;
     copy.padding = padding;
     copy.components = components;
@@ -307,7 +352,7 @@ public final class FieldSpec {
   }
 
   private Box owned() {
-    return space().staggered(staggered).owned();
+    return space().at(new Points(staggered, levels)).owned();
   }
 
   private IndexSpace space() {

@@ -8,6 +8,7 @@ import static java.util.Objects.checkIndex;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
+import gcl.geometry.Points;
 import gcl.internal.field.AccessBounds;
 import gcl.internal.field.FieldBuffer;
 import gcl.internal.field.FieldStorage;
@@ -30,7 +31,15 @@ import java.util.Set;
  * The JIT moves these checks out of a loop. Threads may read and write different cells at once.
  */
 public abstract sealed class GridField implements AutoCloseable
-    permits DoubleField, FloatField, LongField, IntField, ShortField, ByteField, DeviceField {
+    permits DoubleField,
+        FloatField,
+        LongField,
+        IntField,
+        ShortField,
+        ByteField,
+        UnsignedShortField,
+        UnsignedByteField,
+        DeviceField {
   /** As a mask this shows the JIT that an offset in a row fits an x86 or Arm addressing mode. */
   private static final int LONGEST_DENSE_ROW = (1 << 27) - 1;
 
@@ -76,8 +85,9 @@ public abstract sealed class GridField implements AutoCloseable
     Layout layout = storage.signature().layout();
     this.grid = grid;
     this.storage = storage;
-    IndexSpace cells = storage.gridState().space();
-    points = cells.staggered(layout.staggered());
+    IndexSpace space = storage.gridState().space();
+    IndexSpace cells = space.at(new Points(Set.of(), layout.points().levels()));
+    points = space.at(layout.points());
     interior =
         layout
             .owned()
@@ -126,8 +136,8 @@ public abstract sealed class GridField implements AutoCloseable
   }
 
   /**
-   * Returns who owns which of its points: the grid's, unless the field is staggered. A field of a
-   * mesh throws.
+   * Returns who owns which of its points: the grid's, unless the field is staggered or has levels
+   * of its own. A field of a mesh throws.
    */
   public final Decomposition decomposition() {
     return global("decomposition");

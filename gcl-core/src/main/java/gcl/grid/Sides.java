@@ -68,7 +68,9 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
             "cannot have a function for a boundary, since a device runs no Java; give that side"
                 + " Boundary.none() and set its ghosts with a stencil's run(box), or a kernel of your own");
       }
-      if (!holds(field.type, rule.value())) {
+      // A gradient is a difference of two values, which can be negative where they cannot.
+      boolean isDifference = rule.kind() == BoundaryRule.Kind.GRADIENT && field.type.isUnsigned();
+      if (!holds(field.type, isDifference ? Math.abs(rule.value()) : rule.value())) {
         throw field.refusal.apply(
             "of %ss cannot have the boundary %s; give a whole number that the type holds"
                 .formatted(field.type, rule));
@@ -78,9 +80,7 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
   }
 
   private static boolean holds(ScalarType type, double value) {
-    double limit = Math.scalb(1.0, type.bytes() * Byte.SIZE - 1);
-    return type == ScalarType.DOUBLE
-        || type == ScalarType.FLOAT
-        || (value == Math.rint(value) && value >= -limit && value < limit);
+    boolean isLong = value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63;
+    return type.isFloating() || (isLong && type.wrap((long) value) == (long) value);
   }
 }

@@ -185,7 +185,7 @@ record HaloPattern(
     }
     return new GhostSpec(
         layout.axes(),
-        layout.staggered(),
+        layout.points(),
         widths,
         ghosts.corners(),
         window,
@@ -222,7 +222,7 @@ record HaloPattern(
     return describe(field)
         + ", axes "
         + spec.axes()
-        + (spec.staggered().isEmpty() ? "" : ", staggered in " + spec.staggered())
+        + spec.points()
         + ", lines "
         + spec.widths()
         + (spec.corners() ? " with corners" : " of faces")

@@ -4,6 +4,7 @@ import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import gcl.internal.checking.CheckedCells;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.field.FieldSignature;
@@ -21,7 +22,6 @@ import gcl.memory.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Plans an exchange in reverse, as {@link Reversal} describes it. */
 final class ReversePlanning {
@@ -95,7 +95,7 @@ final class ReversePlanning {
     Box box = Box.of(Math.max(1, Math.ceilDiv((int) cells, step) * step), 1, 1);
     FieldSignature like = field.signature();
     int components = like.layout().components();
-    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), components);
+    var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Points.CENTRES, components);
     String name = field.name() + " (arriving ghosts)";
     if (like.onDevice()) {
       return new FieldStorage(

@@ -7,11 +7,10 @@ import static gcl.geometry.Axis.Z;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
-import java.util.Collections;
+import gcl.geometry.Points;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Where each cell of one rank's field lies in its memory. Along each axis come padding, ghosts, the
@@ -26,7 +25,7 @@ public final class Layout {
   private final Halo halo;
   private final Halo padding;
   private final List<Axis> axes;
-  private final Set<Axis> staggered;
+  private final Points points;
   private final int components;
   private final Box allocated;
   private final Box padded;
@@ -40,19 +39,22 @@ public final class Layout {
    *
    * @param axes the axes that the field has, fastest first; on the others it has the one index 0,
    *     whatever the other arguments say
-   * @param staggered the axes along which its points lie between the cells
    */
   public Layout(
-      Box owned, Halo halo, Halo padding, List<Axis> axes, Set<Axis> staggered, int components) {
+      Box owned, Halo halo, Halo padding, List<Axis> axes, Points points, int components) {
     if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
       throw new IllegalArgumentException(
           "a field cannot have the axes " + axes + "; name at least one, and each once");
     }
-    this.staggered = Collections.unmodifiableSet(new TreeSet<>(staggered));
-    if (!axes.containsAll(staggered)) {
+    this.points = points;
+    if (!axes.containsAll(points.staggered())) {
       throw new IllegalArgumentException(
           "a field with the axes %s cannot be staggered in %s; leave out the others"
-              .formatted(axes, this.staggered));
+              .formatted(axes, points.staggered()));
+    }
+    if (points.levels().isPresent() && !axes.contains(Z)) {
+      throw new IllegalArgumentException(
+          "a field with the axes %s cannot have levels; give it the axis z".formatted(axes));
     }
     if (components < 1) {
       throw new IllegalArgumentException(
@@ -111,7 +113,12 @@ public final class Layout {
 
   /** Returns the axes along which the field's points lie between the cells, in order. */
   public Set<Axis> staggered() {
-    return staggered;
+    return points.staggered();
+  }
+
+  /** Returns the field's staggering and its levels. */
+  public Points points() {
+    return points;
   }
 
   /** Returns the number of values in a cell. */
@@ -157,24 +164,19 @@ public final class Layout {
         && halo.equals(that.halo)
         && padding.equals(that.padding)
         && axes.equals(that.axes)
-        && staggered.equals(that.staggered)
+        && points.equals(that.points)
         && components == that.components;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(owned, halo, padding, axes, staggered, components);
+    return Objects.hash(owned, halo, padding, axes, points, components);
   }
 
   @Override
   public String toString() {
     return "axes %s%s, halo %s, padding %s, %d to a cell"
-        .formatted(
-            axes,
-            staggered.isEmpty() ? "" : ", staggered in " + staggered,
-            halo,
-            padding,
-            components);
+        .formatted(axes, points, halo, padding, components);
   }
 
   private long valuesBefore(Axis wanted) {

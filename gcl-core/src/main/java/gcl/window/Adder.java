@@ -37,7 +37,7 @@ final class Adder {
       long to,
       long bytes) {
     long address = target.address() + Objects.checkFromIndexSize(to, bytes, target.byteSize());
-    boolean real = !scale.complex && (type == ScalarType.DOUBLE || type == ScalarType.FLOAT);
+    boolean real = !scale.complex && type.isFloating();
     long bulk = real && bytes >= SHORTEST_VECTOR_RUN ? bytes & -VectorAdder.VECTOR_BYTES : 0;
     if (bulk > 0) {
       vectors.add(scale.real, type, source.asSlice(from, bulk), target.asSlice(to, bulk));

@@ -37,9 +37,7 @@ public final class Scale {
   }
 
   boolean suits(ScalarType type) {
-    return type == ScalarType.DOUBLE
-        || type == ScalarType.FLOAT
-        || (isWhole && (type == ScalarType.LONG || type == ScalarType.INT));
+    return type.isFloating() || (isWhole && (type == ScalarType.LONG || type == ScalarType.INT));
   }
 
   int elementBytes(ScalarType type) {

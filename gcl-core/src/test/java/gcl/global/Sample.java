@@ -132,15 +132,7 @@ record Sample(
     if (memory > 0) {
       spec = memory == 1 ? spec.in(new byte[bytes]) : spec.in(Arena.ofAuto().allocate(bytes));
     }
-    GridField field =
-        switch (type) {
-          case DOUBLE -> spec.doubles();
-          case FLOAT -> spec.floats();
-          case LONG -> spec.longs();
-          case INT -> spec.ints();
-          case SHORT -> spec.shorts();
-          case BYTE -> spec.bytes();
-        };
+    GridField field = spec.of(type);
     field.segment().fill(POISON);
     return field;
   }
@@ -166,14 +158,16 @@ record Sample(
   /** Returns a {@link Double} for a floating-point type, and otherwise a {@link Long}. */
   Number value(int i, int j, int k, int component) {
     var random = new SplittableRandom(seed + ((k * 1009L + j) * 1009 + i) * 17 + component);
-    if (type != ScalarType.DOUBLE && type != ScalarType.FLOAT) {
-      return switch (spread) {
-        case TIES -> random.nextLong(-2, 3);
-        case ZEROS -> 0L;
-        case SOME_NOT_FINITE ->
-            (Long.MIN_VALUE >> (64 - 8 * type.bytes())) ^ random.nextLong(-2, 2);
-        default -> random.nextLong() >> (64 - 8 * type.bytes());
-      };
+    if (!type.isFloating()) {
+      long whole =
+          switch (spread) {
+            case TIES -> random.nextLong(-2, 3);
+            case ZEROS -> 0L;
+            case SOME_NOT_FINITE ->
+                (Long.MIN_VALUE >> (64 - 8 * type.bytes())) ^ random.nextLong(-2, 2);
+            default -> random.nextLong() >> (64 - 8 * type.bytes());
+          };
+      return type.isUnsigned() ? Math.floorMod(whole, 1L << 8 * type.bytes()) : whole;
     }
     int range = type == ScalarType.DOUBLE ? 1074 : 149;
     double value =
@@ -195,8 +189,9 @@ record Sample(
       case FLOAT -> memory.setAtIndex(JAVA_FLOAT_UNALIGNED, index, value.floatValue());
       case LONG -> memory.setAtIndex(JAVA_LONG_UNALIGNED, index, value.longValue());
       case INT -> memory.setAtIndex(JAVA_INT_UNALIGNED, index, value.intValue());
-      case SHORT -> memory.setAtIndex(JAVA_SHORT_UNALIGNED, index, value.shortValue());
-      case BYTE -> memory.setAtIndex(JAVA_BYTE, index, value.byteValue());
+      case SHORT, UNSIGNED_SHORT ->
+          memory.setAtIndex(JAVA_SHORT_UNALIGNED, index, value.shortValue());
+      case BYTE, UNSIGNED_BYTE -> memory.setAtIndex(JAVA_BYTE, index, value.byteValue());
     }
   }
 

@@ -192,14 +192,7 @@ class RoundTripTest {
     if (random.nextBoolean()) {
       spec = spec.in(new byte[(int) spec.layout().length() * kind.type.bytes()]);
     }
-    return switch (kind.type) {
-      case DOUBLE -> spec.doubles();
-      case FLOAT -> spec.floats();
-      case LONG -> spec.longs();
-      case INT -> spec.ints();
-      case SHORT -> spec.shorts();
-      case BYTE -> spec.bytes();
-    };
+    return spec.of(kind.type);
   }
 
   private static List<Axis> some(List<Axis> axes, Random random, double chance) {

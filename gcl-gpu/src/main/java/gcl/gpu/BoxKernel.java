@@ -127,7 +127,11 @@ final class BoxKernel implements LoadedKernel {
     }
     for (int n = 0; n < parameters.size(); n++) {
       if (arguments.get(n) instanceof Memory memory
-          && parameters.get(n).pointee().orElse(memory.type()) != memory.type()) {
+          && parameters
+              .get(n)
+              .pointee()
+              .filter(type -> type != memory.type().primitive())
+              .isPresent()) {
         throw refusal(
             "got a field of %ss for its parameter \"%s\"; give both the same type"
                 .formatted(memory.type(), parameters.get(n).declaration()));

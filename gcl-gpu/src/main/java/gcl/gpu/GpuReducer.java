@@ -188,10 +188,11 @@ final class GpuReducer implements DeviceReducer {
 
   private static int locate(Entry kernel, int first, Operand values) {
     var memory = (GpuMemory) values.memory();
-    boolean real = memory.type == ScalarType.DOUBLE || memory.type == ScalarType.FLOAT;
+    int size = memory.type.bytes();
     int next = first;
     kernel.setBuffer(next++, memory.live().handle());
-    kernel.setNumber(next++, memory.type.bytes() + (real ? REAL : 0));
+    kernel.setNumber(
+        next++, memory.type.isFloating() ? size + REAL : memory.type.isUnsigned() ? -size : size);
     kernel.setNumber(next++, values.view().start());
     for (int loop = 0; loop < 3; loop++) {
       kernel.setNumber(next++, values.view().stride(loop));

@@ -10,6 +10,8 @@ import gcl.grid.GridField;
 import gcl.grid.IntField;
 import gcl.grid.LongField;
 import gcl.grid.ShortField;
+import gcl.grid.UnsignedByteField;
+import gcl.grid.UnsignedShortField;
 
 /** Sets and compares the cells of a field of any type, through its own accessors. */
 public final class Cells {
@@ -36,6 +38,8 @@ public final class Cells {
       case INT -> Integer.valueOf(((IntField) field).get(i, j, k, c));
       case SHORT -> Short.valueOf(((ShortField) field).get(i, j, k, c));
       case BYTE -> Byte.valueOf(((ByteField) field).get(i, j, k, c));
+      case UNSIGNED_SHORT -> Integer.valueOf(((UnsignedShortField) field).get(i, j, k, c));
+      case UNSIGNED_BYTE -> Integer.valueOf(((UnsignedByteField) field).get(i, j, k, c));
     };
   }
 
@@ -48,6 +52,8 @@ public final class Cells {
       case INT -> ((IntField) field).set(i, j, k, c, value.intValue());
       case SHORT -> ((ShortField) field).set(i, j, k, c, value.shortValue());
       case BYTE -> ((ByteField) field).set(i, j, k, c, value.byteValue());
+      case UNSIGNED_SHORT -> ((UnsignedShortField) field).set(i, j, k, c, value.intValue());
+      case UNSIGNED_BYTE -> ((UnsignedByteField) field).set(i, j, k, c, value.intValue());
     }
   }
 

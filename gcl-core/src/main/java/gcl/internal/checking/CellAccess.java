@@ -87,7 +87,7 @@ final class CellAccess {
     MemorySegment.copy(bytes, offset, other, at, signature.cellBytes());
   }
 
-  /** Fills a cell with NaNs, or with the least value of an integer type. */
+  /** Fills a cell with NaNs, or with the value of an integer type that is furthest from 0. */
   void poison(long offset) {
     view.all(true);
     for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
@@ -98,6 +98,8 @@ final class CellAccess {
         case INT -> bytes.set(JAVA_INT_UNALIGNED, at, Integer.MIN_VALUE);
         case SHORT -> bytes.set(JAVA_SHORT_UNALIGNED, at, Short.MIN_VALUE);
         case BYTE -> bytes.set(JAVA_BYTE, at, Byte.MIN_VALUE);
+        case UNSIGNED_SHORT, UNSIGNED_BYTE ->
+            bytes.asSlice(at, signature.type().bytes()).fill((byte) -1);
       }
     }
   }
@@ -126,8 +128,10 @@ final class CellAccess {
             case FLOAT -> Float.toString(memory.get(JAVA_FLOAT_UNALIGNED, at));
             case LONG -> Long.toString(memory.get(JAVA_LONG_UNALIGNED, at));
             case INT -> Integer.toString(memory.get(JAVA_INT_UNALIGNED, at));
-            case SHORT -> Short.toString(memory.get(JAVA_SHORT_UNALIGNED, at));
-            case BYTE -> Byte.toString(memory.get(JAVA_BYTE, at));
+            case SHORT, UNSIGNED_SHORT ->
+                Long.toString(signature.type().wrap(memory.get(JAVA_SHORT_UNALIGNED, at)));
+            case BYTE, UNSIGNED_BYTE ->
+                Long.toString(signature.type().wrap(memory.get(JAVA_BYTE, at)));
           });
     }
     return text.toString();

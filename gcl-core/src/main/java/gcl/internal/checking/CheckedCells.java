@@ -113,7 +113,8 @@ public record CheckedCells(
     Box box = layout.owned();
     for (Axis axis : layout.staggered()) {
       if (signature.onDevice() && !decomposition.isPeriodic(axis)) {
-        box = box.intersect(box.with(axis, 1, Math.max(1, decomposition.domain().end(axis))));
+        int lastPoint = layout.points().on(decomposition).domain().end(axis) - 1;
+        box = box.intersect(box.with(axis, 1, Math.max(1, lastPoint)));
       }
     }
     return box;
@@ -143,7 +144,7 @@ public record CheckedCells(
       needs.add(
           new GhostSpec(
               layout.axes(),
-              layout.staggered(),
+              layout.points(),
               widths,
               true,
               GhostSpec.EVERYWHERE,

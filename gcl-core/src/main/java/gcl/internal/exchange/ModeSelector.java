@@ -4,6 +4,7 @@ import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import gcl.grid.DeviceMode;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.BoundaryPlan;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -157,7 +157,7 @@ final class ModeSelector {
             Halo.NONE,
             Halo.NONE,
             List.of(Axis.X, Axis.Y),
-            Set.of(),
+            Points.CENTRES,
             1);
     DeviceMemory room;
     try {

@@ -45,7 +45,7 @@ public final class Hold {
       GhostSpec need,
       Decomposition cells) {
     Layout layout = signature.layout();
-    Box domain = cells.staggered(need.staggered()).domain();
+    Box domain = need.points().on(cells).domain();
     Box owned = layout.owned();
     Box readable = layout.allocated();
     Box writable = layout.allocated();

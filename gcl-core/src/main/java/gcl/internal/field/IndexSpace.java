@@ -4,9 +4,9 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The indices of one rank's fields on a grid or a mesh. */
 public sealed interface IndexSpace {
@@ -21,8 +21,8 @@ public sealed interface IndexSpace {
    */
   Box interior(Halo reach);
 
-  /** Returns the space of the points that lie between these along some axes. */
-  IndexSpace staggered(Set<Axis> along);
+  /** Returns the space of a field that has these points. */
+  IndexSpace at(Points points);
 
   /** Returns who owns which indices, if they are global. */
   Optional<Decomposition> global();
@@ -45,8 +45,8 @@ public sealed interface IndexSpace {
     }
 
     @Override
-    public Cells staggered(Set<Axis> along) {
-      return new Cells(decomposition.staggered(along), rank);
+    public Cells at(Points points) {
+      return new Cells(points.on(decomposition), rank);
     }
 
     @Override
@@ -76,7 +76,7 @@ public sealed interface IndexSpace {
     }
 
     @Override
-    public Elements staggered(Set<Axis> along) {
+    public Elements at(Points points) {
       return this;
     }
 

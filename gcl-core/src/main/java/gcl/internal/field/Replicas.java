@@ -114,10 +114,10 @@ public final class Replicas {
     if (!field.gridState().equals(other.gridState())
         || field.signature().type() != other.signature().type()
         || !lacking.equals(target.lacking)
-        || !own.staggered().equals(theirs.staggered())
+        || !own.points().equals(theirs.points())
         || own.components() != theirs.components()) {
       throw new IllegalArgumentException(
-          "%s is (%s) but field \"%s\" is (%s); combine into a field of the same grid, type, axes, staggering and components"
+          "%s is (%s) but field \"%s\" is (%s); combine into a field of the same grid, type, axes, staggering, levels and components"
               .formatted(field, field.signature(), other.name(), other.signature()));
     }
   }
@@ -154,7 +154,7 @@ public final class Replicas {
               case Short.BYTES -> packed.getAtIndex(JAVA_SHORT, n);
               default -> packed.get(JAVA_BYTE, n);
             };
-        digest += Hash.mix(Hash.mix(n) ^ bits);
+        digest += Hash.mix(Hash.mix(n) ^ field.signature().type().wrap(bits));
       }
       return Hash.mix(digest);
     }

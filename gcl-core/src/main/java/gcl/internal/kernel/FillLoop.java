@@ -21,6 +21,7 @@ final class FillLoop implements FillKernel.Loop {
   private static final Kind KIND = CASE.kind();
   private static final boolean DOUBLE = CASE.type() == ScalarType.DOUBLE;
   private static final boolean FLOAT = CASE.type() == ScalarType.FLOAT;
+  private static final boolean UNSIGNED = CASE.type().isUnsigned();
   private static final int BYTES = CASE.type().bytes();
   private static final Access ACCESS = CASE.access();
   private static final boolean DENSE = CASE.dense();
@@ -74,7 +75,9 @@ final class FillLoop implements FillKernel.Loop {
     if (DOUBLE) {
       return Double.longBitsToDouble(bits);
     }
-    return FLOAT ? Float.intBitsToFloat((int) bits) : (double) bits;
+    return FLOAT
+        ? Float.intBitsToFloat((int) bits)
+        : (double) (UNSIGNED ? CASE.type().wrap(bits) : bits);
   }
 
   private static long load(MemorySegment field, long at) {

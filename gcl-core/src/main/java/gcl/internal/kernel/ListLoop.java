@@ -23,6 +23,7 @@ final class ListLoop implements ListKernel.Loop {
   private static final Operator OPERATOR = CASE.operator();
   private static final ScalarType WORD = CASE.word();
   private static final int WORD_BYTES = WORD.bytes();
+  private static final long VALUE_BITS = WORD.wrap(-1);
   private static final int ROW_BYTES = CASE.rowBytes();
   private static final Access SOURCE = CASE.source();
   private static final Access TARGET = CASE.target();
@@ -100,7 +101,7 @@ final class ListLoop implements ListKernel.Loop {
       out.set(
           JAVA_FLOAT_UNALIGNED, write, (float) combine(old, in.get(JAVA_FLOAT_UNALIGNED, read)));
     } else {
-      store(out, write, combine(load(out, write), load(in, read)));
+      store(out, write, combine(load(out, write) & VALUE_BITS, load(in, read) & VALUE_BITS));
     }
   }
 

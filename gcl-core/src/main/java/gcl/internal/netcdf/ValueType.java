@@ -51,6 +51,8 @@ public enum ValueType {
       case INT -> INT;
       case SHORT -> SHORT;
       case BYTE -> BYTE;
+      case UNSIGNED_SHORT -> USHORT;
+      case UNSIGNED_BYTE -> UBYTE;
     };
   }
 

@@ -54,7 +54,7 @@ public final class Adjoint {
   }
 
   private List<Mirror> mirrors(GhostSpec spec) {
-    Decomposition points = decomposition.staggered(spec.staggered());
+    Decomposition points = spec.points().on(decomposition);
     return Stream.of(Axis.values())
         .map(axis -> new Mirror(points.split(axis).cells(), axis, spec))
         .toList();

@@ -53,7 +53,7 @@ public record BoundaryPlan(
    * apply them.
    */
   public static boolean fetches(Decomposition decomposition, GhostSpec spec) {
-    Decomposition points = decomposition.staggered(spec.staggered());
+    Decomposition points = spec.points().on(decomposition);
     return spec.walls().pairs().keySet().stream()
         .anyMatch(
             axis ->

@@ -26,7 +26,7 @@ final class BoundaryPlanner {
   private long fills;
 
   BoundaryPlanner(Decomposition decomposition, int rank, int field, GhostSpec spec) {
-    Decomposition points = decomposition.staggered(spec.staggered());
+    Decomposition points = spec.points().on(decomposition);
     this.topology = Topology.of(points, spec.axes());
     this.owned = points.owned(rank);
     this.field = field;
@@ -43,7 +43,7 @@ final class BoundaryPlanner {
     var allLevels =
         new GhostSpec(
             spec.axes(),
-            spec.staggered(),
+            spec.points(),
             spec.widths(),
             true,
             GhostSpec.EVERYWHERE,

@@ -3,6 +3,7 @@ package gcl.internal.plan;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import java.util.List;
 import java.util.Set;
 
@@ -10,19 +11,14 @@ import java.util.Set;
  * The ghosts that every rank needs of one field.
  *
  * @param axes the axes that the field has; ranks along any other each hold a field of their own
- * @param staggered those along which its points lie between the cells
+ * @param points its staggering and its levels
  * @param widths the lines to fill
  * @param corners whether ghosts beyond the owned cells on several axes at once are filled
  * @param window the box outside which nothing is filled
  * @param walls what lies beyond the domain
  */
 public record GhostSpec(
-    List<Axis> axes,
-    Set<Axis> staggered,
-    Halo widths,
-    boolean corners,
-    Box window,
-    BoundarySet walls) {
+    List<Axis> axes, Points points, Halo widths, boolean corners, Box window, BoundarySet walls) {
   private static final int MOST_POINTS = (1 << 30) + 1;
   private static final int WIDEST_HALO = 1 << 24;
 
@@ -32,7 +28,11 @@ public record GhostSpec(
 
   /** Describes the need of a field at the cells' centres, with no boundaries. */
   public GhostSpec(List<Axis> axes, Halo widths, boolean corners, Box window) {
-    this(axes, Set.of(), widths, corners, window, BoundarySet.NONE);
+    this(axes, Points.CENTRES, widths, corners, window, BoundarySet.NONE);
+  }
+
+  public Set<Axis> staggered() {
+    return points.staggered();
   }
 
   /** Returns whether serving this and another need of the same field would set a point twice. */
@@ -41,7 +41,7 @@ public record GhostSpec(
     boolean sameLevels = true;
     for (int n = 0; n < axes.size(); n++) {
       Axis axis = axes.get(n);
-      if (staggered.contains(axis) && walls.hasFormula(axis)) {
+      if (staggered().contains(axis) && walls.hasFormula(axis)) {
         return true; // on the wall itself
       }
       sameSide |= Math.min(widths.minus(axis), other.widths.minus(axis)) > 0;
@@ -55,11 +55,11 @@ public record GhostSpec(
 
   /** Returns this need with other widths. */
   GhostSpec with(Halo lines) {
-    return new GhostSpec(axes, staggered, lines, corners, window, walls);
+    return new GhostSpec(axes, points, lines, corners, window, walls);
   }
 
   /** Returns the need of the ghosts that have an owner. */
   public GhostSpec withoutWalls() {
-    return new GhostSpec(axes, staggered, widths, corners, window, BoundarySet.NONE);
+    return new GhostSpec(axes, points, widths, corners, window, BoundarySet.NONE);
   }
 }

@@ -33,7 +33,7 @@ public final class LocalWraps {
 
   /** Takes over what it can of a field's need, and returns the rest. */
   public GhostSpec take(int field, GhostSpec spec) {
-    Decomposition points = decomposition.staggered(spec.staggered());
+    Decomposition points = spec.points().on(decomposition);
     Box reach = points.domain().grow(spec.widths());
     if (!spec.corners()
         || !reach.intersect(spec.window()).equals(reach)

@@ -109,7 +109,7 @@ public record Planner(
     Map<GhostSpec, Plan> plans = new HashMap<>();
     for (GhostSpec spec : specs) {
       if (!plans.containsKey(spec)) {
-        Decomposition points = grid.staggered(spec.staggered());
+        Decomposition points = spec.points().on(grid);
         Partition layer = CartesianPartition.layerOf(rank, points, spec.axes());
         Planner planner = ofGhosts(Topology.of(points, spec.axes()), layer, spec, beyondWalls);
         plans.put(spec, planner.plan(rank).withoutCopiesInPlace());

@@ -43,7 +43,8 @@ public record Arithmetic(ScalarType type, Reduction reduction) implements Combin
 
   /** Fills {@code values} with the one that changes nothing. */
   public void fillWithIdentity(MemorySegment values) {
-    long greatest = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * type.bytes());
+    long least = type.isUnsigned() ? 0 : Long.MIN_VALUE >> (Long.SIZE - Byte.SIZE * type.bytes());
+    long greatest = type.wrap(~least);
     double real =
         switch (reduction) {
           case SUM -> 0;
@@ -55,7 +56,7 @@ public record Arithmetic(ScalarType type, Reduction reduction) implements Combin
       switch (type) {
         case DOUBLE -> values.setAtIndex(JAVA_DOUBLE_UNALIGNED, n, real);
         case FLOAT -> values.setAtIndex(JAVA_FLOAT_UNALIGNED, n, (float) real);
-        default -> setInteger(values, n, Math.clamp((long) real, ~greatest, greatest));
+        default -> setInteger(values, n, Math.clamp((long) real, least, greatest));
       }
     }
   }
@@ -116,8 +117,8 @@ public record Arithmetic(ScalarType type, Reduction reduction) implements Combin
     return switch (type) {
       case LONG -> values.getAtIndex(JAVA_LONG_UNALIGNED, n);
       case INT -> values.getAtIndex(JAVA_INT_UNALIGNED, n);
-      case SHORT -> values.getAtIndex(JAVA_SHORT_UNALIGNED, n);
-      default -> values.getAtIndex(JAVA_BYTE, n);
+      case SHORT, UNSIGNED_SHORT -> type.wrap(values.getAtIndex(JAVA_SHORT_UNALIGNED, n));
+      default -> type.wrap(values.getAtIndex(JAVA_BYTE, n));
     };
   }
 
@@ -125,7 +126,7 @@ public record Arithmetic(ScalarType type, Reduction reduction) implements Combin
     switch (type) {
       case LONG -> values.setAtIndex(JAVA_LONG_UNALIGNED, n, value);
       case INT -> values.setAtIndex(JAVA_INT_UNALIGNED, n, (int) value);
-      case SHORT -> values.setAtIndex(JAVA_SHORT_UNALIGNED, n, (short) value);
+      case SHORT, UNSIGNED_SHORT -> values.setAtIndex(JAVA_SHORT_UNALIGNED, n, (short) value);
       default -> values.setAtIndex(JAVA_BYTE, n, (byte) value);
     }
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.kernel.Access;
 import gcl.internal.os.NativeBuffer;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -128,7 +128,7 @@ class ChunkCompilerTest {
             Halo.of(random.nextInt(2)),
             Halo.NONE,
             shuffledAxes(random),
-            Set.of(),
+            Points.CENTRES,
             COMPONENTS);
     return new FieldSignature(ScalarType.LONG, layout, Access.UNCHECKED);
   }

@@ -10,11 +10,13 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import gcl.geometry.Split;
 import gcl.internal.plan.BoundaryRule.Kind;
 import gcl.internal.topology.Topology;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +32,7 @@ class BoundaryPlanTest {
   private static GhostSpec spec(
       Decomposition grid, Halo widths, Map<Axis, BoundarySet.Pair> walls) {
     return new GhostSpec(
-        grid.axes(), Set.of(), widths, true, GhostSpec.EVERYWHERE, new BoundarySet(walls));
+        grid.axes(), Points.CENTRES, widths, true, GhostSpec.EVERYWHERE, new BoundarySet(walls));
   }
 
   private static BoundarySet.Pair both(BoundaryRule... rules) {
@@ -72,7 +74,13 @@ class BoundaryPlanTest {
     GhostSpec plain = spec(grid, Halo.of(1, 0, 0), Map.of());
     GhostSpec walled = spec(grid, Halo.of(1, 0, 0), Map.of(X, both(FIXED)));
     var onFaces =
-        new GhostSpec(grid.axes(), Set.of(X), Halo.NONE, true, plain.window(), walled.walls());
+        new GhostSpec(
+            grid.axes(),
+            new Points(Set.of(X), OptionalInt.empty()),
+            Halo.NONE,
+            true,
+            plain.window(),
+            walled.walls());
     BoundaryPlan all = BoundaryPlan.of(grid, 0, List.of(plain, walled, onFaces));
     assertThat(all.only(field -> field == 0)).isEqualTo(BoundaryPlan.NONE);
     assertThat(all.only(field -> field == 1).before()).isEmpty();
@@ -118,7 +126,8 @@ class BoundaryPlanTest {
         .withMessageContaining("more than 131072 pieces");
     Box farthest = GhostSpec.EVERYWHERE.with(X, -(1 << 24), 1 - (1 << 24));
     var oneGhost =
-        new GhostSpec(grid.axes(), Set.of(), Halo.of(1 << 24, 0, 0), true, farthest, wide.walls());
+        new GhostSpec(
+            grid.axes(), Points.CENTRES, Halo.of(1 << 24, 0, 0), true, farthest, wide.walls());
     assertRefused(grid, oneGhost, "use a narrower one");
   }
 
@@ -151,7 +160,7 @@ class BoundaryPlanTest {
     var cut =
         new GhostSpec(
             grid.axes(),
-            Set.of(),
+            Points.CENTRES,
             Halo.of(2, 0, 0),
             true,
             belowTheWall,

@@ -4,6 +4,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import gcl.geometry.Split;
 import gcl.internal.plan.BoundaryRule.Kind;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -195,7 +197,12 @@ record Scene(Decomposition grid, List<GhostSpec> specs) {
     }
     boolean corners = random.nextInt(4) > 0;
     return new GhostSpec(
-        axes, Set.copyOf(some(axes, random)), widths, corners, window, new BoundarySet(walls));
+        axes,
+        new Points(Set.copyOf(some(axes, random)), OptionalInt.empty()),
+        widths,
+        corners,
+        window,
+        new BoundarySet(walls));
   }
 
   /** The components of one side take their values from one line, as a lopsided halo requires. */

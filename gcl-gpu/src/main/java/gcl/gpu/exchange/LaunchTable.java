@@ -6,7 +6,6 @@ import gcl.gpu.driver.ExchangeKernel;
 import gcl.internal.plan.IndexList;
 import gcl.internal.plan.StridedCopy;
 import gcl.internal.plan.StridedView;
-import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +23,7 @@ final class LaunchTable {
 
   private static final int ROW_LENGTH = 16;
   private static final int REAL = 8;
+  private static final int UNSIGNED = REAL;
 
   final List<long[]> packs = new ArrayList<>();
   private final List<long[]> signals = new ArrayList<>();
@@ -154,18 +154,18 @@ final class LaunchTable {
   }
 
   private static int operation(DeviceMove move) {
-    int real = real(move);
+    int kind = move.type().isUnsigned() ? UNSIGNED : real(move);
     return switch (move.operator()) {
       case REPLACE -> 0;
-      case SUM -> 1 | real;
-      case PRODUCT -> 2 | real;
-      case MIN -> 3 | real;
-      case MAX -> 4 | real;
+      case SUM -> 1 | kind;
+      case PRODUCT -> 2 | kind;
+      case MIN -> 3 | kind;
+      case MAX -> 4 | kind;
     };
   }
 
   private static int real(DeviceMove move) {
-    return move.type() == ScalarType.DOUBLE || move.type() == ScalarType.FLOAT ? REAL : 0;
+    return move.type().isFloating() ? REAL : 0;
   }
 
   private static long halves(long low, long high) {

@@ -90,7 +90,7 @@ typedef struct {
   u32 operation;        // 0 to copy
 } Tile;
 
-enum { SUM = 1, PRODUCT, LEAST, GREATEST, REAL = 8 };
+enum { SUM = 1, PRODUCT, LEAST, GREATEST, REAL = 8, UNSIGNED = REAL }; // no real is as short as an unsigned
 enum { SET = 16, ADD_TO = 32, TAKE_FROM = 48 }; // a boundary, whose chain says where its number is listed
 
 // One direction of a link. Each pair of numbers is a slot and a byte offset into it.
@@ -237,6 +237,8 @@ FUNCTION void combine(TILE_PARAMETERS) {
       case 2 * REAL + 8: COMBINE_ALL(double, combineDouble); break;
 #endif
       case 2 * REAL + 4: COMBINE_ALL(float, combineFloat); break;
+      case 2 * UNSIGNED + 2: COMBINE_ALL(unsigned short, combineWhole); break;
+      case 2 * UNSIGNED + 1: COMBINE_ALL(unsigned char, combineWhole); break;
       case 8: COMBINE_ALL(i64, combineWhole); break;
       case 4: COMBINE_ALL(int, combineWhole); break;
       case 2: COMBINE_ALL(short, combineWhole); break;

@@ -11,7 +11,7 @@
 #define OPERAND(name) \
   GLOBAL const char *name, int name##Type, long name##Start, long name##Column, long name##Row, long name##Plane
 
-enum { REAL = 16 }; // a type is its bytes, plus this for a float or a double
+enum { REAL = 16 }; // a type is its bytes, plus this for a float or a double, and negated if unsigned
 
 typedef struct {
   u32 value, column, row, plane;
@@ -48,6 +48,8 @@ FUNCTION void advance(Place *at, Place step, u32 width, u32 columns, u32 rows) {
 FUNCTION i64 load(GLOBAL const char *memory, int type, i64 offset) {
   if (type == REAL + 8 || type == 8) return ((GLOBAL const i64 *)memory)[offset];
   if (type == REAL + 4 || type == 4) return ((GLOBAL const int *)memory)[offset];
+  if (type == -2) return ((GLOBAL const unsigned short *)memory)[offset];
+  if (type == -1) return ((GLOBAL const unsigned char *)memory)[offset];
   return type == 2 ? ((GLOBAL const short *)memory)[offset] : ((GLOBAL const signed char *)memory)[offset];
 }
 

@@ -117,8 +117,8 @@ record JavaWindow(Win win) implements MpiWindow {
       case FLOAT -> MPI.FLOAT;
       case LONG -> MPI.LONG;
       case INT -> MPI.INT;
-      case SHORT -> MPI.SHORT;
-      case BYTE -> MPI.BYTE;
+      case SHORT, UNSIGNED_SHORT -> MPI.SHORT;
+      case BYTE, UNSIGNED_BYTE -> MPI.BYTE;
     };
   }
 }

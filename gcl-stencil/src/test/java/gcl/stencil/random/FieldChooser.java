@@ -76,7 +76,12 @@ record FieldChooser(Dice dice, GridShape grid, Set<Feature> features) {
 
   private ScalarType type() {
     if (uses(Feature.SMALL_TYPES, 25)) {
-      return dice.percent(50) ? ScalarType.SHORT : ScalarType.BYTE;
+      return dice.among(
+          List.of(
+              ScalarType.SHORT,
+              ScalarType.BYTE,
+              ScalarType.UNSIGNED_SHORT,
+              ScalarType.UNSIGNED_BYTE));
     }
     return uses(Feature.MIXED_TYPES, 75)
         ? dice.among(List.of(ScalarType.FLOAT, ScalarType.FLOAT, ScalarType.LONG, ScalarType.INT))

@@ -8,7 +8,6 @@ import gcl.grid.GridField;
 import gcl.memory.ScalarType;
 import java.lang.foreign.Arena;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -48,11 +47,14 @@ record FieldShape(
 
   /** Returns the keyword of the type, such as {@code short}. */
   String keyword() {
-    return type.name().toLowerCase(Locale.ROOT);
+    return type.primitive().toString();
   }
 
   String className() {
-    return type.name().charAt(0) + keyword().substring(1) + "Field";
+    return (type.isUnsigned() ? "Unsigned" : "")
+        + type.primitive().name().charAt(0)
+        + keyword().substring(1)
+        + "Field";
   }
 
   GridField allocate(Grid grid, Arena arena) {
@@ -67,15 +69,7 @@ record FieldShape(
       List<Wall> ends = walls.get(axis);
       spec = spec.boundary(axis, ends.getFirst().boundary(), ends.getLast().boundary());
     }
-    spec = placed(spec, arena);
-    return switch (type) {
-      case DOUBLE -> spec.doubles();
-      case FLOAT -> spec.floats();
-      case LONG -> spec.longs();
-      case INT -> spec.ints();
-      case SHORT -> spec.shorts();
-      case BYTE -> spec.bytes();
-    };
+    return placed(spec, arena).of(type);
   }
 
   private FieldSpec placed(FieldSpec spec, Arena arena) {
@@ -91,8 +85,8 @@ record FieldShape(
             case FLOAT -> spec.in(new float[length]);
             case LONG -> spec.in(new long[length]);
             case INT -> spec.in(new int[length]);
-            case SHORT -> spec.in(new short[length]);
-            case BYTE -> spec.in(new byte[length]);
+            case SHORT, UNSIGNED_SHORT -> spec.in(new short[length]);
+            case BYTE, UNSIGNED_BYTE -> spec.in(new byte[length]);
           };
     };
   }

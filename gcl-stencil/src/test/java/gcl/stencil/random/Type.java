@@ -15,7 +15,7 @@ enum Type {
       case DOUBLE -> DOUBLE;
       case FLOAT -> FLOAT;
       case LONG -> LONG;
-      case INT, SHORT, BYTE -> INT;
+      case INT, SHORT, BYTE, UNSIGNED_SHORT, UNSIGNED_BYTE -> INT;
     };
   }
 

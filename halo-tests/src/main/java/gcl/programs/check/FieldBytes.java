@@ -48,6 +48,8 @@ final class FieldBytes {
       case INT -> memory.get(JAVA_INT_UNALIGNED, at);
       case SHORT -> memory.get(JAVA_SHORT_UNALIGNED, at);
       case BYTE -> bytes[at];
+      case UNSIGNED_SHORT -> Short.toUnsignedInt(memory.get(JAVA_SHORT_UNALIGNED, at));
+      case UNSIGNED_BYTE -> Byte.toUnsignedInt(bytes[at]);
     };
   }
 
@@ -59,8 +61,8 @@ final class FieldBytes {
       case FLOAT -> memory.set(JAVA_FLOAT_UNALIGNED, at, value.floatValue());
       case LONG -> memory.set(JAVA_LONG_UNALIGNED, at, value.longValue());
       case INT -> memory.set(JAVA_INT_UNALIGNED, at, value.intValue());
-      case SHORT -> memory.set(JAVA_SHORT_UNALIGNED, at, value.shortValue());
-      case BYTE -> bytes[at] = value.byteValue();
+      case SHORT, UNSIGNED_SHORT -> memory.set(JAVA_SHORT_UNALIGNED, at, value.shortValue());
+      case BYTE, UNSIGNED_BYTE -> bytes[at] = value.byteValue();
     }
   }
 }

@@ -33,6 +33,9 @@ record FieldFactory(Arena arena, Optional<Device> device) {
             .halo(spec.halo())
             .padding(spec.padding())
             .components(spec.components());
+    if (spec.levels().isPresent()) {
+      described = described.levels(spec.levels().getAsInt());
+    }
     for (var wall : spec.walls().entrySet()) {
       described =
           described.boundary(
@@ -47,15 +50,7 @@ record FieldFactory(Arena arena, Optional<Device> device) {
     if (device.isPresent() && memory != Allocation.ARRAY) {
       return described.on(device.get(), type);
     }
-    FieldSpec placed = place(described, type, memory);
-    return switch (type) {
-      case DOUBLE -> placed.doubles();
-      case FLOAT -> placed.floats();
-      case LONG -> placed.longs();
-      case INT -> placed.ints();
-      case SHORT -> placed.shorts();
-      case BYTE -> placed.bytes();
-    };
+    return place(described, type, memory).of(type);
   }
 
   private FieldSpec place(FieldSpec described, ScalarType type, Allocation memory) {
@@ -69,8 +64,8 @@ record FieldFactory(Arena arena, Optional<Device> device) {
             case FLOAT -> described.in(new float[length]);
             case LONG -> described.in(new long[length]);
             case INT -> described.in(new int[length]);
-            case SHORT -> described.in(new short[length]);
-            case BYTE -> described.in(new byte[length]);
+            case SHORT, UNSIGNED_SHORT -> described.in(new short[length]);
+            case BYTE, UNSIGNED_BYTE -> described.in(new byte[length]);
           };
     };
   }

@@ -3,6 +3,7 @@ package gcl.programs.check;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.halo.Ghosts;
@@ -11,6 +12,7 @@ import gcl.memory.ScalarType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /**
@@ -46,6 +48,7 @@ record HaloCase(
       ScalarType type,
       List<Axis> axes,
       Set<Axis> staggered,
+      OptionalInt levels,
       Halo halo,
       Halo padding,
       int components,
@@ -54,11 +57,20 @@ record HaloCase(
     /** Returns a field of doubles at the cells' centres, with no boundaries. */
     static FieldCase doubles(List<Axis> axes, Halo halo, Halo padding) {
       return new FieldCase(
-          ScalarType.DOUBLE, axes, Set.of(), halo, padding, 1, Allocation.GRID, Map.of());
+          ScalarType.DOUBLE,
+          axes,
+          Set.of(),
+          OptionalInt.empty(),
+          halo,
+          padding,
+          1,
+          Allocation.GRID,
+          Map.of());
     }
 
     FieldCase with(Map<Axis, WallCase> boundaries) {
-      return new FieldCase(type, axes, staggered, halo, padding, components, memory, boundaries);
+      return new FieldCase(
+          type, axes, staggered, levels, halo, padding, components, memory, boundaries);
     }
   }
 
@@ -96,11 +108,21 @@ record HaloCase(
     return cellsBefore(axis, Integer.MAX_VALUE);
   }
 
+  /** Returns a field's cells along an axis, which in z may be its own levels. */
+  int cells(FieldCase field, Axis axis) {
+    return axis == Axis.Z ? field.levels().orElse(cells(axis)) : cells(axis);
+  }
+
   /** Returns a field's points before the rank at this place along an axis. */
   int pointsBefore(FieldCase field, Axis axis, int place) {
     int cells = cellsBefore(axis, place);
+    if (cells(field, axis) != cells(axis)) {
+      int busy = (int) parts(axis).stream().filter(size -> size > 0).count();
+      int before = (int) parts(axis).stream().limit(place).filter(size -> size > 0).count();
+      cells = before == 0 ? 0 : Split.even(cells(field, axis), busy).end(before - 1);
+    }
     boolean oneMore = field.staggered().contains(axis) && !periodic.contains(axis);
-    return oneMore && cells == cells(axis) ? cells + 1 : cells;
+    return oneMore && cells == cells(field, axis) ? cells + 1 : cells;
   }
 
   int points(FieldCase field, Axis axis) {

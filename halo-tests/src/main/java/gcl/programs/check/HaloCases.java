@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntSupplier;
@@ -66,6 +67,7 @@ final class HaloCases {
             old.type(),
             order,
             old.staggered(),
+            old.levels(),
             other.halo(),
             other.padding(),
             old.components(),
@@ -153,6 +155,9 @@ final class HaloCases {
         pick(random, ScalarType.values()),
         order.subList(0, kept),
         Set.copyOf(order.stream().limit(kept).filter(_ -> oneIn(4)).toList()),
+        order.subList(0, kept).contains(Axis.Z) && oneIn(5)
+            ? OptionalInt.of(random.nextInt(1, 9))
+            : OptionalInt.empty(),
         sum(least, halo(() -> random.nextInt(widest + 1))),
         oneIn(3) ? halo(() -> random.nextInt(3)) : Halo.NONE,
         oneIn(large ? 2 : 4) ? random.nextInt(2, 5) : 1,

@@ -42,7 +42,7 @@ final class Samples {
   private Samples(Random random, Arena confined) {
     this.random = random;
     this.confined = confined;
-    type = pick(random, ScalarType.values());
+    type = pick(random, ScalarType.values()).primitive();
     memory = pick(random, SpanMemory.values());
     salt = random.nextInt();
   }
@@ -140,11 +140,11 @@ final class Samples {
         Arrays.setAll(values, n -> (int) (double) array[n]);
       }
       case INT -> MemorySegment.ofArray(values).copyFrom(data);
-      case SHORT -> {
+      case SHORT, UNSIGNED_SHORT -> {
         short[] array = data.toArray(JAVA_SHORT_UNALIGNED);
         Arrays.setAll(values, n -> array[n]);
       }
-      case BYTE -> {
+      case BYTE, UNSIGNED_BYTE -> {
         byte[] array = data.toArray(JAVA_BYTE);
         Arrays.setAll(values, n -> array[n]);
       }
@@ -167,14 +167,14 @@ final class Samples {
             }
             yield Span.of(array);
           }
-          case SHORT -> {
+          case SHORT, UNSIGNED_SHORT -> {
             short[] array = new short[padded.length];
             for (int n = 0; n < array.length; n++) {
               array[n] = (short) padded[n];
             }
             yield Span.of(array);
           }
-          case BYTE -> {
+          case BYTE, UNSIGNED_BYTE -> {
             byte[] array = new byte[padded.length];
             for (int n = 0; n < array.length; n++) {
               array[n] = (byte) padded[n];

@@ -32,7 +32,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
     for (Axis axis : Axis.values()) {
       int index = position[axis.index()];
       boolean onWall =
-          field.staggered().contains(axis) && (index == 0 || index == exchange.cells(axis));
+          field.staggered().contains(axis) && (index == 0 || index == exchange.cells(field, axis));
       if (onWall && field.walls().containsKey(axis) && !end(axis, index).isEmpty()) {
         WallRule rule = end(axis, index).get(component);
         value =
@@ -48,7 +48,7 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
 
   private double beyond(Axis axis, int[] position, int component) {
     int index = position[axis.index()];
-    int wall = index < 0 ? 0 : exchange.cells(axis);
+    int wall = index < 0 ? 0 : exchange.cells(field, axis);
     int outermost = index < 0 ? 0 : exchange.points(field, axis) - 1;
     int[] mirror =
         moved(position, axis, 2 * wall - index - (field.staggered().contains(axis) ? 0 : 1));
@@ -89,6 +89,8 @@ record SerialField(HaloCase exchange, FieldCase field, long seed) {
       case LONG, INT -> (int) value;
       case SHORT -> (short) value;
       case BYTE -> (byte) value;
+      case UNSIGNED_SHORT -> (int) value & 0xffff;
+      case UNSIGNED_BYTE -> (int) value & 0xff;
     };
   }
 

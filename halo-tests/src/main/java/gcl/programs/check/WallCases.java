@@ -1,7 +1,6 @@
 package gcl.programs.check;
 
 import gcl.geometry.Axis;
-import gcl.memory.ScalarType;
 import gcl.programs.check.HaloCase.FieldCase;
 import gcl.programs.check.WallCase.WallKind;
 import gcl.programs.check.WallCase.WallRule;
@@ -38,7 +37,7 @@ record WallCases(Random random, HaloCase plain, List<WallKind> kinds) {
   /** Keeps clear of the two cases that planning refuses, which docs/boundaries.md lists. */
   private List<WallRule> end(FieldCase field, Axis axis) {
     boolean narrow =
-        Math.max(field.halo().minus(axis), field.halo().plus(axis)) <= plain.cells(axis);
+        Math.max(field.halo().minus(axis), field.halo().plus(axis)) <= plain.cells(field, axis);
     if (narrow && random.nextInt(6) == 0) {
       return List.of();
     }
@@ -53,9 +52,12 @@ record WallCases(Random random, HaloCase plain, List<WallKind> kinds) {
   }
 
   private WallRule rule(FieldCase field) {
-    boolean real = field.type() == ScalarType.DOUBLE || field.type() == ScalarType.FLOAT;
+
     WallKind kind = kinds.get(random.nextInt(kinds.size()));
-    double value = random.nextInt(-9, 10) * (real ? 0.1 : 1);
+    double value = random.nextInt(-9, 10) * (field.type().isFloating() ? 0.1 : 1);
+    if (field.type().isUnsigned() && kind != WallKind.GRADIENT) {
+      value = (double) field.type().wrap((long) value);
+    }
     return new WallRule(kind, random.nextInt(3) == 0 ? 0 : value);
   }
 }

@@ -3,6 +3,7 @@ package gcl.stencil.internal.analysis;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
+import gcl.geometry.Points;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.internal.plan.GhostSpec;
@@ -13,7 +14,9 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The cells that a stencil's loop covers.
@@ -71,7 +74,34 @@ public record Domain(Decomposition points, List<Axis> axes, Box limit, Cell anch
         axes.add(axis);
       }
     }
-    return new Domain(grid.decomposition().staggered(staggered), List.copyOf(axes), limit, anchor);
+    var points = new Points(staggered, levels(grid, cells, regions));
+    return new Domain(points.on(grid.decomposition()), List.copyOf(axes), limit, anchor);
+  }
+
+  /**
+   * Returns the levels of the outputs, or else of the inputs. Where those differ it takes the most,
+   * so that a field with fewer is refused and no level is left out in silence.
+   */
+  private static OptionalInt levels(Grid grid, List<Cell> cells, List<Region> regions) {
+    return tallest(grid, cells.stream())
+        .or(() -> tallest(grid, regions.stream().flatMap(region -> region.loads().stream())))
+        .map(field -> field.layout().points().levels())
+        .orElse(OptionalInt.empty());
+  }
+
+  private static Optional<GridField> tallest(Grid grid, Stream<Cell> cells) {
+    return cells
+        .filter(
+            cell -> cell.field().grid().equals(grid) && cell.index(Axis.Z).isTranslation(Axis.Z))
+        .map(Cell::field)
+        .max(
+            Comparator.comparingInt(
+                field ->
+                    field
+                        .layout()
+                        .points()
+                        .levels()
+                        .orElse(grid.decomposition().domain().size(Axis.Z))));
   }
 
   public Grid grid() {
@@ -102,9 +132,10 @@ public record Domain(Decomposition points, List<Axis> axes, Box limit, Cell anch
       return;
     }
     for (Axis axis : axes) {
-      int cells = grid().decomposition().domain().size(axis);
       for (Cell cell : region.loads()) {
-        if (box().size(axis) > cells
+        var centres = new Points(Set.of(), cell.field().layout().points().levels());
+        int cells = centres.on(grid().decomposition()).domain().size(axis);
+        if (box().size(axis) == cells + 1
             && cell.index(axis).follows(axis)
             && cell.index(axis).offset() != 0) {
           throw region.refusal(

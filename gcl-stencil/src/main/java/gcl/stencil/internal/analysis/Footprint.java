@@ -23,6 +23,8 @@ import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a stencil reads and writes when it runs on the owned cells of every rank. */
@@ -83,9 +85,12 @@ public final class Footprint {
     return Stream.concat(written.stream(), reach.keySet().stream()).distinct().toList();
   }
 
-  /** Returns whether it reads a field only at constant distances from the cell, on its own grid. */
+  /**
+   * Returns whether it uses a field only at constant distances from the cell, on its own grid and
+   * with that grid's levels.
+   */
   public boolean readsByOffsets(GridField field) {
-    return !indexedFreely.contains(field);
+    return !indexedFreely.contains(field) && field.layout().points().levels().isEmpty();
   }
 
   /** Returns this rank's cells that read none of the {@link #ghosts}. */
@@ -97,7 +102,9 @@ public final class Footprint {
   private void addStore(Region region, Cell cell, Box box) {
     Box points = cell.field().domain();
     for (Axis axis : cell.axes()) {
-      if (!domain.axes().contains(axis) || box.end(axis) > points.end(axis)) {
+      if (!domain.axes().contains(axis)
+          || box.end(axis) > points.end(axis)
+          || !isSplitAlike(cell.field(), axis, box)) {
         throw region.refusal(
             cell,
             "writes %s, which has other points along %s than the stencil covers; write that field in a stencil of its own"
@@ -105,6 +112,16 @@ public final class Footprint {
       }
     }
     written.add(cell.field());
+  }
+
+  /** Returns whether the ranks that run a box of the loop own those points of a field. */
+  private boolean isSplitAlike(GridField field, Axis axis, Box box) {
+    Split loop = domain.points().split(axis);
+    Split own = field.decomposition().split(axis);
+    IntUnaryOperator inBox = index -> Math.clamp(index, box.begin(axis), box.end(axis));
+    return loop.parts() == own.parts()
+        && IntStream.range(0, loop.parts())
+            .allMatch(n -> inBox.applyAsInt(loop.end(n)) == inBox.applyAsInt(own.end(n)));
   }
 
   private void addLoad(Region region, Cell cell, Box box) {

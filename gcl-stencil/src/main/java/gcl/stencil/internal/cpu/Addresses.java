@@ -242,7 +242,7 @@ final class Addresses {
   }
 
   private static TypeKind kind(ScalarType type) {
-    return switch (type) {
+    return switch (type.primitive()) {
       case SHORT -> TypeKind.SHORT;
       case BYTE -> TypeKind.BYTE;
       default -> ScalarCode.kind(Type.of(type));

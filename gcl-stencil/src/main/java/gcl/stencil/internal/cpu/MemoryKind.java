@@ -22,7 +22,7 @@ enum MemoryKind {
     if (array == null) {
       return storage.signature().access().checked() ? SEGMENT : ADDRESS;
     }
-    return array instanceof byte[] && field.type() != ScalarType.BYTE ? BYTE_ARRAY : ARRAY;
+    return array instanceof byte[] && field.type().bytes() > 1 ? BYTE_ARRAY : ARRAY;
   }
 
   /** Returns the size of one value, in the unit of this memory's offsets. */

@@ -3,6 +3,7 @@ package gcl.stencil.internal.device;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
 import gcl.grid.Grid;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
@@ -16,7 +17,6 @@ import gcl.memory.ScalarType;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +74,7 @@ final class DeviceResources {
   }
 
   private static Layout layout(int values) {
-    return new Layout(Box.of(values, 1, 1), Halo.NONE, Halo.NONE, List.of(Axis.X), Set.of(), 1);
+    return new Layout(
+        Box.of(values, 1, 1), Halo.NONE, Halo.NONE, List.of(Axis.X), Points.CENTRES, 1);
   }
 }

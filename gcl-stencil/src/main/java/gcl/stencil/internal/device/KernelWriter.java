@@ -58,7 +58,8 @@ final class KernelWriter {
         .forEach(
             field ->
                 pointers.put(
-                    field, code.pointer(field.type(), parameters.written().contains(field))));
+                    field,
+                    code.pointer(field.type().primitive(), parameters.written().contains(field))));
     for (Layout layout : parameters.layouts()) {
       var numbers = new LayoutValues(code.parameter(Type.LONG), new EnumMap<>(Axis.class));
       KernelParameters.stridedAxes(layout)

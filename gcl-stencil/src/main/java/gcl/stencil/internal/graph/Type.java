@@ -29,7 +29,7 @@ public enum Type {
       case DOUBLE -> DOUBLE;
       case FLOAT -> FLOAT;
       case LONG -> LONG;
-      case INT, SHORT, BYTE -> INT;
+      case INT, SHORT, BYTE, UNSIGNED_SHORT, UNSIGNED_BYTE -> INT;
     };
   }
 

@@ -30,6 +30,16 @@ final class FieldCells {
 
   /** Lifts {@code get}, given the arguments. */
   SymbolicValue get(GridField field, List<SymbolicValue> indices) {
+    SymbolicValue stored = stored(field, indices);
+    if (!field.type().isUnsigned()) {
+      return stored;
+    }
+    // Generated code loads and stores the bits as a signed type's.
+    Node valueBits = lifting.graph.literal((int) field.type().wrap(-1));
+    return new Term(lifting.graph.apply(Op.AND, lifting.number(stored), valueBits));
+  }
+
+  private SymbolicValue stored(GridField field, List<SymbolicValue> indices) {
     Cell cell = cell(field, indices);
     Variable variable = written.get(cell);
     if (variable != null) {
