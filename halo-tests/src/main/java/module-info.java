@@ -18,7 +18,9 @@ module gcl.programs {
       gcl.stencil;
 
   provides gcl.launch.command.Command with
-      gcl.programs.bench.checkpoint.CheckpointCommand,
+      gcl.programs.bench.files.CheckpointCommand,
+      gcl.programs.bench.files.OutputCommand,
+      gcl.programs.bench.files.Netcdf4Command,
       gcl.programs.bench.collectives.CollectivesCommand,
       gcl.programs.bench.halo.HaloCommand,
       gcl.programs.bench.halo.ModelCommand,

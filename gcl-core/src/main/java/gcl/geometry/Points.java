@@ -27,7 +27,8 @@ public record Points(Set<Axis> staggered, OptionalInt levels) {
    * evenly over the ranks that have cells along z, unless there are as many as the grid has.
    */
   public Decomposition on(Decomposition cells) {
-    if (levels.isEmpty() || levels.getAsInt() == cells.split(Axis.Z).cells()) { return cells.staggered(staggered);
+    if (levels.isEmpty() || levels.getAsInt() == cells.split(Axis.Z).cells()) {
+      return cells.staggered(staggered);
     }
     Split alongZ = evenly(levels.getAsInt(), cells.split(Axis.Z));
     return cells

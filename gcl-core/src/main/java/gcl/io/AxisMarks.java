@@ -74,13 +74,14 @@ final class AxisMarks {
     this.header = header;
     this.ownFile =
         kind == FileKind.CHECKPOINT
+            || Attribute.find(header.attributes(), OutputContents.VERSION.name()).isPresent()
             || (kind == FileKind.OUTPUT
                 && header.dimensions().stream().allMatch(this::hasOwnCoordinate));
   }
 
   /**
-   * Returns whether this library wrote the file. The names of its dimensions are then the axes of a
-   * grid, whatever a solver has made those stand for.
+   * Returns whether this library wrote the file. The usual names of its dimensions are then the
+   * axes of a grid, whatever a solver has made those stand for.
    */
   boolean isOwnFile() {
     return ownFile;
@@ -88,8 +89,8 @@ final class AxisMarks {
 
   /** Returns the axis of one of a variable's dimensions, if the file tells it. */
   Optional<Direction> direction(Variable variable, Dimension dimension) {
-    Optional<Direction> named = find(each -> lower(dimension.name()).matches(each.name));
-    if (ownFile) {
+    Optional<Direction> named = find(each -> lower(usualName(dimension)).matches(each.name));
+    if (ownFile && named.isPresent()) {
       return named;
     }
     return coordinate(variable, dimension.name(), dimension)
@@ -113,9 +114,14 @@ final class AxisMarks {
                 || lower(coordinate.name()).matches("(.*/)?(lon|longitude|rlon)(_.*)?")));
   }
 
+  /** Returns whether a coordinate variable holds degrees east or north. */
+  static boolean isInDegrees(Variable coordinate) {
+    return has(coordinate, "units", Direction.X.units + "|" + Direction.Y.units);
+  }
+
   /** Returns whether the points of a dimension are known to be faces. */
   boolean isFaces(Dimension dimension) {
-    return !centres(dimension).equals(dimension.name());
+    return !centres(dimension).equals(usualName(dimension));
   }
 
   /** Returns whether they are known to be centres. Many models put both on one dimension. */
@@ -126,8 +132,16 @@ final class AxisMarks {
                 .anyMatch(other -> isFaces(other) && centres(other).equals(dimension.name())));
   }
 
-  private static String centres(Dimension dimension) {
-    return dimension.name().replaceFirst(FACES, "");
+  private String centres(Dimension dimension) {
+    return usualName(dimension).replaceFirst(FACES, "");
+  }
+
+  private String usualName(Dimension dimension) {
+    return header
+        .variable(dimension.name())
+        .flatMap(coordinate -> coordinate.attribute(OutputAxes.USUAL_NAME))
+        .map(Attribute::text)
+        .orElse(dimension.name());
   }
 
   private boolean hasOwnCoordinate(Dimension dimension) {
@@ -156,7 +170,8 @@ final class AxisMarks {
     return found.size() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
   }
 
-  private static Optional<Direction> marked(Variable coordinate) {
+  /** Returns the axis that a coordinate variable's attributes tell. */
+  static Optional<Direction> marked(Variable coordinate) {
     return find(each ->
             AXIS_ATTRIBUTES.stream().anyMatch(name -> has(coordinate, name, each.axisAttribute)))
         .or(() -> find(each -> has(coordinate, "standard_name", each.standardName)))

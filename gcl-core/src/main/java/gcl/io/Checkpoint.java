@@ -3,13 +3,10 @@ package gcl.io;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
-import gcl.internal.field.GridAccess;
-import gcl.internal.field.Replicas;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.PartialCrc;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.os.FileKind;
-import gcl.internal.os.Scratch;
 import gcl.internal.runtime.Agreement;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -18,7 +15,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -124,6 +120,8 @@ public final class Checkpoint implements AutoCloseable {
           var facts = new ArrayList<>(facts(fields));
           scalars.attributes.forEach(each -> facts.add(each.toString()));
           Agreement.require(comm, facts);
+          // A restart from here must find all earlier records of the output.
+          file.comm.context().awaitBackgroundWrites();
           Header draft = file.errors.fromEach(() -> layOut(comm, scalars, fields));
           file.claim(FileKind.CHECKPOINT);
           file.replace(() -> fill(file, draft, fields), () -> {});
@@ -135,7 +133,7 @@ public final class Checkpoint implements AutoCloseable {
     List<Variable> variables = new ArrayList<>();
     for (Named each : fields) {
       Schema.requireStorable(comm, each.field);
-      variables.add(schema.variable(each.name, each.field, List.of(), List.of()));
+      variables.add(schema.variable(each.name, each.field));
     }
     return CheckpointFormat.layOut(scalars, variables);
   }
@@ -143,31 +141,28 @@ public final class Checkpoint implements AutoCloseable {
   private static void fill(JointFile file, Header draft, List<Named> fields) {
     int[] shares = new int[fields.size()];
     try (var writer = new FieldWriter(file)) {
-      Arrays.setAll(shares, n -> writer.write(fields.get(n).field, draft.variables().get(n), 0));
+      for (int n = 0; n < shares.length; n++) {
+        Variable variable = draft.variables().get(n);
+        var crc = new PartialCrc(variable.end());
+        writer.write(StoredField.verbatim(fields.get(n).field, variable), 0, crc::add);
+        shares[n] = crc.share();
+      }
     }
     int[] crcs = joined(file.comm, shares);
     file.errors.onFirst(
         () -> file.write(0, MemorySegment.ofArray(CheckpointFormat.seal(draft, crcs).encode())));
   }
 
-  /** Has each rank read an equal stretch of every variable. */
   private void verify() {
     List<Variable> variables = header.variables();
     int[] shares = new int[variables.size()];
-    try (var scratch = new Scratch()) {
+    try (var reader = new AggregatedReader(file)) {
       file.errors.onAll(
           () -> {
             for (int n = 0; n < shares.length; n++) {
-              long end = variables.get(n).begin() + variables.get(n).bytes();
-              long stretch = Math.ceilDiv(variables.get(n).bytes(), file.comm.size());
-              long from = variables.get(n).begin() + file.comm.rank() * stretch;
-              long to = Math.min(from + stretch, end);
-              var crc = new PartialCrc(end);
-              for (long at = from; at < to; at += Placement.TILE_BYTES) {
-                MemorySegment bytes = scratch.take(Math.min(Placement.TILE_BYTES, to - at));
-                file.read(at, bytes);
-                crc.add(at, bytes);
-              }
+              Variable variable = variables.get(n);
+              var crc = new PartialCrc(variable.end());
+              reader.scan(new FileDomains.Range(variable.begin(), variable.end()), crc::add);
               shares[n] = crc.share();
             }
           });
@@ -180,29 +175,25 @@ public final class Checkpoint implements AutoCloseable {
     List<Variable> variables =
         file.errors.fromEach(() -> fields.stream().map(this::variable).toList());
     int[] shares = new int[fields.size()];
-    try (var reader = new FieldReader()) {
-      file.errors.onAll(
-          () -> {
-            for (int n = 0; n < shares.length; n++) {
-              GridField field = fields.get(n).field;
-              Variable variable = variables.get(n);
-              var crc = new PartialCrc(variable.begin() + variable.bytes());
-              Placement placement = Schema.placement(field, variable.begin());
-              var part = new FieldReader.Part(file, field.owned(), Set.of(), 0, placement);
-              reader.read(field, List.of(part), Decoding.verbatim(variable), crc::add);
-              shares[n] = new Replicas(GridAccess.storage(field)).isOriginal() ? crc.share() : 0;
-            }
-          });
+    try (var reader = new AggregatedReader(file)) {
+      for (int n = 0; n < shares.length; n++) {
+        GridField field = fields.get(n).field;
+        Variable variable = variables.get(n);
+        var crc = new PartialCrc(variable.end());
+        new FieldFiller(field, 0, Decoding.verbatim(variable))
+            .fill(consumer -> reader.read(variable, field, crc::add, consumer));
+        shares[n] = crc.share();
+      }
     }
     requireSums(variables, shares, "has changed since it was opened, which spoils the fields");
   }
 
   private Variable variable(Named wanted) {
     file.requireOpen();
-    Schema.requireStorable(file.comm, wanted.field);
+    FieldFiller.requireFillable(file.comm, wanted.field);
     Variable variable = header.require(wanted.name);
     Schema.requireFit(variable, wanted.field);
-    FieldReader.requireFillable(wanted.field);
+
     return variable;
   }
 

@@ -42,7 +42,7 @@ final class CollectiveErrors {
   /** The name of the failure's kind, a space, and its words. */
   private String complaint = "";
 
-  private @Nullable Exception own;
+  private @Nullable Throwable own;
 
   /** Has all messages begin "cannot {@code purpose}: ". */
   CollectiveErrors(Communicator comm, String purpose) {
@@ -75,6 +75,20 @@ final class CollectiveErrors {
     }
   }
 
+  /**
+   * Does a step, and returns the complaint that {@link #failure} takes, or an empty one. Any thread
+   * may call this.
+   */
+  String complaintOf(Step step) {
+    var errors = new CollectiveErrors(comm, "");
+    try {
+      errors.attempt(step);
+    } catch (RuntimeException | Error e) {
+      errors.note(Kind.SYSTEM, e, "rank %d has failed with %s".formatted(comm.rank(), e));
+    }
+    return errors.complaint;
+  }
+
   /** Throws the lowest failed rank's failure on every rank, if there is one. */
   void settle() {
     Agreement.settle(comm, own == null ? Optional.empty() : Optional.of(complaint), this::failure);
@@ -103,12 +117,13 @@ final class CollectiveErrors {
     return comm.broadcast(0, fromEach(comm.rank() == 0 ? task : () -> blank), codec);
   }
 
-  private void note(Kind kind, Exception failure, String words) {
+  private void note(Kind kind, Throwable failure, String words) {
     own = failure;
     complaint = kind.name() + " " + words;
   }
 
-  private RuntimeException failure(String lowest) {
+  /** Returns the exception for some rank's complaint. */
+  RuntimeException failure(String lowest) {
     int space = lowest.indexOf(' ');
     String message = heading + lowest.substring(space + 1);
     RuntimeException thrown =

@@ -116,8 +116,7 @@ final class Coordinates {
       throw outside(from, to);
     }
     if (descends) {
-      window =
-          window.withRange(line.length - window.end(), line.length - window.begin()).reversed();
+      window = IndexRange.of(line.length - window.end(), line.length - window.begin()).reversed();
     }
     return from > to && !isLongitude ? window.reversed() : window;
   }
@@ -136,7 +135,7 @@ final class Coordinates {
             .mapToDouble(n -> ascending[n % period] + CIRCLE * Math.floorDiv(n, period))
             .toArray();
     IndexRange window = window(twice, first, first + Math.min(width, CIRCLE));
-    return window.withRange(window.begin(), Math.min(window.end(), window.begin() + period));
+    return IndexRange.of(window.begin(), Math.min(window.end(), window.begin() + period));
   }
 
   /** Returns an empty window if a bound lies more than one spacing beyond the points. */

@@ -69,7 +69,8 @@ final class Decoding {
    */
   Decoding(Variable variable, ValueType wanted, Choices choices, boolean hasGaps) {
     if (variable.type() == ValueType.CHAR) {
-      throw new IllegalArgumentException(variable + " holds text; name a variable of numbers");
+      throw new IllegalArgumentException(
+          variable + " holds text; call texts(), or name a variable of numbers");
     }
     var attributes = new Metadata(variable.attributes());
     this.name = variable.name();

@@ -14,6 +14,7 @@ import gcl.internal.netcdf.ValueType;
 import gcl.internal.os.Scratch;
 import gcl.internal.plan.Components;
 import gcl.internal.plan.StridedView;
+import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -27,7 +28,7 @@ final class FieldPacker {
 
   private final GridField field;
   private final HostView view;
-  private final ValueType type;
+  private final ScalarType type;
   private final int bytes;
   private final ValueLayout inMemory;
   private final ValueLayout inFile;
@@ -36,7 +37,7 @@ final class FieldPacker {
   FieldPacker(GridField field, Scratch staging) {
     this.field = field;
     this.view = new HostView(GridAccess.storage(field), staging);
-    this.type = ValueType.of(field.type());
+    this.type = field.type();
     this.bytes = type.bytes();
     this.inMemory =
         switch (bytes) {
@@ -53,23 +54,27 @@ final class FieldPacker {
     view.putBack();
   }
 
-  /** Copies a box of whole cells to a buffer, as big-endian values. */
-  void pack(Box box, MemorySegment buffer, Placement packed) {
+  /** Copies a box to a buffer, whose cells hold the components from {@code component} on. */
+  void pack(Box box, MemorySegment buffer, Placement packed, int component, Encoding encoding) {
     if (box.isEmpty()) {
       return;
     }
     MemorySegment memory = view.reach(box, false);
+    ValueType stored = encoding.stored();
+    boolean verbatim = encoding.isVerbatim();
     forEachLine(
         box,
         packed,
-        0,
-        bytes,
+        component,
+        stored.bytes(),
         (packedAt, packedStep, at, step, count) -> {
-          if (packedStep == bytes && step == bytes) {
+          if (verbatim && packedStep == bytes && step == bytes) {
             MemorySegment.copy(memory, inMemory, at, buffer, inFile, packedAt, count);
           } else {
             for (long n = 0; n < count; n++) {
-              type.set(buffer, packedAt + n * packedStep, get(memory, at + n * step));
+              long value = get(memory, at + n * step);
+              stored.set(
+                  buffer, packedAt + n * packedStep, verbatim ? value : encoding.encode(value));
             }
           }
         });
@@ -145,8 +150,8 @@ final class FieldPacker {
 
   private long get(MemorySegment memory, long at) {
     return switch (bytes) {
-      case 1 -> memory.get(JAVA_BYTE, at);
-      case 2 -> memory.get(JAVA_SHORT_UNALIGNED, at);
+      case 1 -> type.wrap(memory.get(JAVA_BYTE, at));
+      case 2 -> type.wrap(memory.get(JAVA_SHORT_UNALIGNED, at));
       case 4 -> memory.get(JAVA_INT_UNALIGNED, at);
       default -> memory.get(JAVA_LONG_UNALIGNED, at);
     };

@@ -7,59 +7,70 @@ import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
 import gcl.internal.netcdf.Header;
-import gcl.internal.netcdf.PartialCrc;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.os.Scratch;
 import gcl.memory.ScalarType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes fields to a file. Ranks send their cells to the rank that writes each of the {@link
  * FileBlocks}, so no two write the same page, and all writes are long.
  */
 final class FieldWriter implements AutoCloseable {
-  /** A rank sends this much before it writes, so that the others can write at the same time. */
-  private static final int BATCH_BYTES = 2 * FileBlocks.BYTES;
-
   private final JointFile file;
   private final CollectiveErrors errors;
   private final Communicator comm;
+  private final WriteSchedule schedule;
   private final Scratch staging = new Scratch();
   private final Scratch whole = new Scratch();
   private final Scratch firstOutgoing = new Scratch();
   private final Scratch outgoing = new Scratch();
   private final Scratch incoming = new Scratch();
 
-  /** Collective. */
+  /** Writes at once. Collective. */
   FieldWriter(JointFile file) {
+    this(file, new WriteSchedule.AtOnce(file.errors));
+  }
+
+  /** Collective. It must stay open until the schedule has made its writes. */
+  FieldWriter(JointFile file, WriteSchedule schedule) {
     this.file = file;
     this.errors = file.errors;
-    this.comm = file.comm.duplicate();
+    this.comm = file.messages();
+    this.schedule = schedule;
   }
 
   /**
-   * Writes a field as a variable, {@code offset} bytes after that begins. Collective.
+   * Writes a field {@code offset} bytes after its variable begins. Collective.
    *
-   * @return this rank's share of the values' CRC
+   * @param observer is shown the values that this rank writes
    */
-  int write(GridField field, Variable variable, long offset) {
-    long begin = variable.begin() + offset;
-    Placement placement = Schema.placement(field, begin);
+  void write(StoredField stored, long offset, ByteObserver observer) {
+    GridField field = stored.field();
+    Variable variable = stored.variable();
+    Placement placement = Schema.placement(field, variable, variable.begin() + offset);
     FieldPacker cells = errors.fromEach(() -> new FieldPacker(field, staging));
-    var crc = new PartialCrc(begin + variable.bytes());
     new Replicas(GridAccess.storage(field)).requireAlike();
-    new Pass(cells, new FileBlocks(field, placement), crc).write();
-    errors.onFirst(() -> file.write(begin + variable.bytes(), Header.padding(variable)));
-    return crc.share();
+    new Pass(stored, cells, new FileBlocks(field, placement, file.writers()), observer).write();
+    writeOnFirst(variable.end() + offset, Header.padding(variable));
+    errors.settle();
+  }
+
+  /** Has rank 0 write a few bytes that lie in no field. A failure is left to be settled. */
+  void writeOnFirst(long position, MemorySegment bytes) {
+    if (comm.rank() == 0) {
+      schedule.add(() -> file.write(position, bytes));
+    }
   }
 
   @Override
   public void close() {
     List.of(staging, whole, firstOutgoing, outgoing, incoming).forEach(Scratch::close);
-    comm.close();
   }
 
   /**
@@ -71,16 +82,18 @@ final class FieldWriter implements AutoCloseable {
     /** The packed bytes of a portion, from the byte {@code first} on. */
     private record Packed(Portion portion, long first, MemorySegment bytes) {}
 
+    private final StoredField stored;
     private final FieldPacker cells;
     private final FileBlocks blocks;
-    private final PartialCrc crc;
+    private final ByteObserver observer;
     private final int self = comm.rank();
     private final Portion own;
 
-    Pass(FieldPacker cells, FileBlocks blocks, PartialCrc crc) {
+    Pass(StoredField stored, FieldPacker cells, FileBlocks blocks, ByteObserver observer) {
+      this.stored = stored;
       this.cells = cells;
       this.blocks = blocks;
-      this.crc = crc;
+      this.observer = observer;
       this.own = blocks.portion(self);
     }
 
@@ -93,72 +106,84 @@ final class FieldWriter implements AutoCloseable {
       // The first block may be the last that its writer comes to, so these sends are awaited last.
       List<Request> firstSends = batch(from, from + 1, firstOutgoing);
       for (long first = from + 1; first < limit; ) {
-        long most = before(own, first) + BATCH_BYTES;
-        long end = first + 1;
-        while (end < limit && before(own, end + 1) <= most) {
-          end++;
-        }
+        long end = batchEnd(first, limit);
         comm.awaitAll(batch(first, end, outgoing));
         first = end;
       }
       comm.awaitAll(firstSends);
     }
 
+    /** Returns the block after as many as fit a batch, which has at least one. */
+    private long batchEnd(long first, long limit) {
+      long done = before(own, first);
+      if (before(own, limit) - done <= schedule.batchBytes()) {
+        return limit;
+      }
+      long end = first + 1;
+      while (before(own, end + 1) - done <= schedule.batchBytes()) {
+        end++;
+      }
+      return end;
+    }
+
     /** Sends this rank's cells in some blocks, writes its own of them, and returns the sends. */
     private List<Request> batch(long first, long end, Scratch buffer) {
       Packed packed = pack(before(own, first), before(own, end), buffer);
       List<Request> sends = new ArrayList<>();
+      Map<Long, Packed> kept = new LinkedHashMap<>();
+      long from = before(own, first);
       for (long block = first; block < end; block++) {
-        MemorySegment piece = piece(packed, block).bytes;
-        if (blocks.writer(block) != self && piece.byteSize() > 0) {
-          sends.add(comm.startSend(blocks.writer(block), 0, Span.of(piece, ScalarType.BYTE)));
+        long to = before(own, block + 1);
+        MemorySegment piece = packed.bytes.asSlice(from - packed.first, to - from);
+        int writer = blocks.writer(block);
+        if (writer == self) {
+          kept.put(block, new Packed(own, from, piece));
+        } else if (to > from) {
+          sends.add(comm.startSend(writer, 0, Span.of(piece, ScalarType.BYTE)));
         }
+        from = to;
       }
-      for (long block = first; block < end; block++) {
-        if (blocks.writer(block) == self) {
-          store(block, piece(packed, block));
-        }
-      }
+      kept.forEach(this::store);
       return sends;
     }
 
     private Packed pack(long from, long to, Scratch buffer) {
       long first = own.roundDown(from);
-      MemorySegment bytes = buffer.take(own.roundUp(to) - first);
+      MemorySegment bytes = schedule.buffer(buffer, own.roundUp(to) - first);
       errors.attempt(
           () ->
-              own.forEachPart(
+              own.forEachBox(
                   from,
                   to,
                   (box, at) ->
-                      cells.pack(box, bytes.asSlice(at - first), own.placement().packed(box))));
+                      cells.pack(
+                          box,
+                          bytes.asSlice(at - first),
+                          own.placement().packed(box),
+                          stored.components().first(),
+                          stored.encoding())));
       return new Packed(own, first, bytes);
-    }
-
-    private Packed piece(Packed packed, long block) {
-      long from = before(own, block);
-      return new Packed(
-          own, from, packed.bytes.asSlice(from - packed.first, before(own, block + 1) - from));
     }
 
     private void store(long block, Packed ownPiece) {
       long start = blocks.start(block);
       long length = blocks.start(block + 1) - start;
-      List<Packed> pieces = receive(block, length - ownPiece.bytes.byteSize());
+      long lacking = length - ownPiece.bytes.byteSize();
+      List<Packed> pieces = lacking > 0 ? receive(block, lacking) : new ArrayList<>();
       if (ownPiece.bytes.byteSize() > 0) {
         pieces.add(ownPiece);
       }
-      errors.attempt(
+      schedule.add(
           () -> {
             MemorySegment bytes =
                 pieces.size() == 1 ? pieces.getFirst().bytes : merge(pieces, start, length);
-            crc.add(start, bytes);
+            observer.see(start, bytes);
             file.write(start, bytes);
           });
     }
 
     private List<Packed> receive(long block, long bytes) {
-      MemorySegment room = incoming.take(bytes);
+      MemorySegment room = schedule.buffer(incoming, bytes);
       List<Packed> pieces = new ArrayList<>();
       List<Request> receives = new ArrayList<>();
       for (int rank : blocks.contributors(block)) {
@@ -180,7 +205,7 @@ final class FieldWriter implements AutoCloseable {
     private MemorySegment merge(List<Packed> pieces, long start, long length) throws IOException {
       MemorySegment block = whole.take(length);
       for (Packed piece : pieces) {
-        piece.portion.forEachPart(
+        piece.portion.forEachBox(
             piece.first,
             piece.first + piece.bytes.byteSize(),
             (box, boxAt) ->

@@ -11,14 +11,16 @@ import gcl.geometry.Split;
 import gcl.grid.GridField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The aligned blocks of a file that a field's values touch, and the one rank that writes each.
  *
  * <p>An NFS client widens a write to whole pages with what it has cached, so two hosts that write
  * parts of one page undo each other's work, even if they take turns. A block that lies wholly in
- * one field's values is written in one piece, by a rank that has cells in it. Rank 0 writes all
- * other blocks, and so the header, the coordinates, the times and the padding as well.
+ * one field's values is written in one piece, by the aggregator of a rank that has cells in it.
+ * Rank 0 writes all other blocks, and so the header, the coordinates, the times and the padding as
+ * well.
  */
 final class FileBlocks {
   /** A multiple of every page size, and the usual stripe of a parallel file system. */
@@ -30,11 +32,13 @@ final class FileBlocks {
   private final Decomposition decomposition;
   private final Box domain;
   private final Placement placement;
+  private final Aggregators aggregators;
   private final long begin;
   private final long end;
 
   /** Describes a field whose values have a {@linkplain Placement#dense dense} placement. */
-  FileBlocks(GridField field, Placement placement) {
+  FileBlocks(GridField field, Placement placement, Aggregators aggregators) {
+    this.aggregators = aggregators;
     this.decomposition = field.decomposition();
     this.domain = field.domain();
     this.placement = placement;
@@ -44,13 +48,12 @@ final class FileBlocks {
 
   /** Returns the first block that a rank writes or has cells in. */
   long first(int rank) {
-    return (rank == 0 ? begin : placement.at(portion(rank).box())) / BYTES;
+    return boxesOf(rank).mapToLong(box -> placement.at(box) / BYTES).min().orElse(0);
   }
 
   /** Returns the block after the last that a rank writes or has cells in. */
   long limit(int rank) {
-    Box box = rank == 0 ? domain : portion(rank).box();
-    return box.isEmpty() ? first(rank) : Math.ceilDiv(placement.end(box), BYTES);
+    return boxesOf(rank).mapToLong(box -> Math.ceilDiv(placement.end(box), BYTES)).max().orElse(0);
   }
 
   /** Returns where the field's values in a block begin. Past the last block, that is their end. */
@@ -63,7 +66,7 @@ final class FileBlocks {
     return new Portion(decomposition.owned(rank).intersect(domain), placement);
   }
 
-  /** Returns the rank that writes a block. Ranks get blocks in proportion to their cells. */
+  /** Returns the rank that writes a block. Groups get blocks in proportion to their cells. */
   int writer(long block) {
     long from = start(block);
     if (start(block + 1) - from < BYTES) {
@@ -71,7 +74,8 @@ final class FileBlocks {
     }
     long among = Math.min(BYTES, slabEnd(from) - from);
     long cell = from + (long) ((double) block * GOLDEN_RATIO % 1 * (double) among);
-    return decomposition.owner(index(cell, X), index(cell, Y), index(cell, Z)).orElseThrow();
+    return aggregators.of(
+        decomposition.owner(index(cell, X), index(cell, Y), index(cell, Z)).orElseThrow());
   }
 
   /** Returns the ranks that have cells in a block, and perhaps some that have none. */
@@ -88,6 +92,15 @@ final class FileBlocks {
     List<Integer> ranks = new ArrayList<>();
     parts.forEach((x, y, z) -> ranks.add(decomposition.processGrid().rank(x, y, z)));
     return ranks;
+  }
+
+  private Stream<Box> boxesOf(int rank) {
+    return rank == 0
+        ? Stream.of(domain)
+        : aggregators
+            .servedBy(rank)
+            .mapToObj(each -> portion(each).box())
+            .filter(box -> !box.isEmpty());
   }
 
   /**

@@ -5,7 +5,6 @@ import gcl.geometry.Box;
 import gcl.internal.netcdf.ByteSource;
 import gcl.internal.netcdf.Chunks;
 import gcl.internal.netcdf.ValueType;
-import gcl.io.FieldReader.Part;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -37,13 +36,13 @@ record Hyperslab(
     int components) {
 
   /** Returns the cells of one run along an axis, with their values from a dimension. */
-  Hyperslab along(Axis axis, int place, IndexRange.Run run) {
+  Hyperslab along(Axis axis, int place, IndexRange.Run run, boolean isReversed) {
     Box box = cells.with(axis, run.begin(), run.end());
     var moreReversed = new HashSet<>(reversed);
     var moreOffsets = new ArrayList<>(offsets);
     var morePlaces = new HashMap<>(places);
     morePlaces.put(axis, place);
-    if (run.isReversed()) {
+    if (isReversed) {
       moreReversed.add(axis);
       box = Placement.mirrored(box, Set.of(axis));
       moreOffsets.set(place, run.firstIndex() - (box.end(axis) - 1));
@@ -55,7 +54,7 @@ record Hyperslab(
   }
 
   /** Cuts the cells along the edges of the chunks. The parts of a chunk follow each other. */
-  Iterable<Part> parts(Chunks chunks) {
+  Stream<Part> parts(Chunks chunks) {
     long[] begin = offsets.stream().mapToLong(Long::longValue).toArray();
     long[] end = LongStream.of(begin).map(index -> index + 1).toArray();
     places.forEach(
@@ -64,11 +63,9 @@ record Hyperslab(
           begin[place] += cells.begin(axis);
         });
     componentPlace.ifPresent(place -> end[place] = begin[place] + components);
-    return () ->
-        LongStream.range(0, cells.isEmpty() ? 0 : count(begin, end, chunks))
-            .mapToObj(n -> corner(n, begin, end, chunks))
-            .flatMap(corner -> partsIn(corner, chunks))
-            .iterator();
+    return LongStream.range(0, cells.isEmpty() ? 0 : count(begin, end, chunks))
+        .mapToObj(n -> corner(n, begin, end, chunks))
+        .flatMap(corner -> partsIn(corner, chunks));
   }
 
   /** Returns how many chunks hold the indices from {@code begin} up to {@code end}. */

@@ -12,7 +12,7 @@ import java.util.function.IntToLongFunction;
  */
 record IndexRange(long begin, long end, boolean isReversed, long period) {
   /** Cells from {@code begin} up to {@code end}, whose indices in the file rise or fall by one. */
-  record Run(int begin, int end, long firstIndex, boolean isReversed) {}
+  record Run(int begin, int end, long firstIndex) {}
 
   static IndexRange of(long begin, long end) {
     return new IndexRange(begin, end, /* isReversed= */ false, 0);
@@ -20,10 +20,6 @@ record IndexRange(long begin, long end, boolean isReversed, long period) {
 
   long length() {
     return end - begin;
-  }
-
-  IndexRange withRange(long newBegin, long newEnd) {
-    return new IndexRange(newBegin, newEnd, isReversed, period);
   }
 
   IndexRange reversed() {
@@ -52,7 +48,7 @@ record IndexRange(long begin, long end, boolean isReversed, long period) {
           && index.applyAsLong(next) == firstIndex + (long) step * (next - first)) {
         next++;
       }
-      runs.add(new Run(first, next, firstIndex, isReversed));
+      runs.add(new Run(first, next, firstIndex));
     }
     return runs;
   }

@@ -55,6 +55,11 @@ final class JointFile implements ByteSource, AutoCloseable {
   private final Flusher flusher = new Flusher();
   private @Nullable FileChannel channel;
 
+  // Made by the first call that needs them.
+  private @Nullable Communicator messages;
+  private @Nullable Aggregators readers;
+  private @Nullable Aggregators writers;
+
   /** Rank 0 holds it for all, from the claim until the file is closed. */
   private @Nullable Destination destination;
 
@@ -125,6 +130,31 @@ final class JointFile implements ByteSource, AutoCloseable {
   /** Makes such a call that has no result. */
   void run(Runnable work) {
     comm.runCollective(CALL, work);
+  }
+
+  /** Returns a communicator for the file's own messages. Collective the first time. */
+  Communicator messages() {
+    if (messages == null) {
+      messages = comm.duplicate();
+      self.leakTracker().closed(messages); // as it is the file that a program must close
+    }
+    return messages;
+  }
+
+  /** Collective the first time. */
+  Aggregators readers() {
+    if (readers == null) {
+      readers = Aggregators.forReading(comm);
+    }
+    return readers;
+  }
+
+  /** Collective the first time. */
+  Aggregators writers() {
+    if (writers == null) {
+      writers = Aggregators.forWriting(comm);
+    }
+    return writers;
   }
 
   /**
@@ -207,6 +237,13 @@ final class JointFile implements ByteSource, AutoCloseable {
     return header();
   }
 
+  /** Opens a file of no known format for reading. Collective. */
+  void openAnyBytes() {
+    open(path, READ);
+    byte[] start = errors.fromFirst(() -> start(USUAL_HEADER), new byte[0], Codec.BYTES);
+    errors.onAll(() -> requireSameBytes(start, 0, start.length));
+  }
+
   /** Opens a NetCDF file of any format for reading. Collective. */
   NetcdfFile openAnyFormat() {
     open(path, READ);
@@ -216,7 +253,7 @@ final class JointFile implements ByteSource, AutoCloseable {
     }
     errors.onAll(() -> requireSameBytes(start, 0, start.length));
     // Rank 0 goes first, so that a damaged file costs the time and memory of one rank.
-    Task<NetcdfFile> opening = () -> Netcdf4Provider.find().open(this, channel().size());
+    Task<NetcdfFile> opening = () -> Netcdf4Provider.find().open(this, size());
     List<NetcdfFile> first = new ArrayList<>();
     errors.onFirst(() -> first.add(opening.call()));
     return errors.fromEach(first.isEmpty() ? opening : first::getFirst);
@@ -229,9 +266,7 @@ final class JointFile implements ByteSource, AutoCloseable {
       byte[] start = errors.fromFirst(() -> start(wanted), new byte[0], Codec.BYTES);
       // A writer counts a record after it has written it, so the size is taken second.
       long size =
-          start.length < wanted
-              ? start.length
-              : errors.fromFirst(() -> channel().size(), 0L, Codec.LONG);
+          start.length < wanted ? start.length : errors.fromFirst(() -> size(), 0L, Codec.LONG);
       var header = errors.fromEach(() -> HeaderReader.read(start, size));
       if (header.isPresent()) {
         errors.onAll(() -> requireSameFile(start, header.get()));
@@ -254,6 +289,10 @@ final class JointFile implements ByteSource, AutoCloseable {
           "rank %d on %s finds another file there than rank 0; use a file system that all ranks share"
               .formatted(comm.rank(), comm.host()));
     }
+  }
+
+  long size() throws IOException {
+    return channel().size();
   }
 
   /** Returns the first bytes of the file, or all if it is shorter. */
@@ -306,6 +345,9 @@ final class JointFile implements ByteSource, AutoCloseable {
     try (RankLock _ = self.enter()) {
       self.leakTracker().closed(this);
       release();
+      if (messages != null) {
+        messages.close();
+      }
     }
   }
 

@@ -20,6 +20,9 @@ public final class Metadata {
   /** No values. */
   public static final Metadata NONE = new Metadata(List.of());
 
+  /** The conventions give these the type of their variable. */
+  private static final String OF_VALUES = "_FillValue|missing_value|valid_(min|max|range)";
+
   final List<Attribute> attributes;
 
   Metadata(List<Attribute> attributes) {
@@ -130,6 +133,24 @@ public final class Metadata {
       all = all.with(attribute);
     }
     return all;
+  }
+
+  /** Returns these values, and those of the defaults whose names they lack. */
+  Metadata or(Metadata defaults) {
+    return and(
+        new Metadata(defaults.attributes.stream().filter(each -> !contains(each.name())).toList()));
+  }
+
+  /** Returns these as the attributes of a variable of some type. */
+  List<Attribute> ofVariable(ValueType type) {
+    List<Attribute> typed =
+        attributes.stream()
+            .map(each -> each.name().matches(OF_VALUES) ? each.as(type) : each)
+            .toList();
+    if (Attribute.find(typed, "_FillValue").filter(fill -> fill.count() != 1).isPresent()) {
+      throw new IllegalArgumentException("_FillValue is no single number; give it one");
+    }
+    return typed;
   }
 
   private Metadata with(Attribute attribute) {

@@ -69,7 +69,7 @@ public final class NetcdfReader implements AutoCloseable {
   public NetcdfVariable variable(String name) {
     var whole = VariableSlice.of(header, marks, find(() -> contents.variable(name)));
     return new NetcdfVariable(
-        file, new SliceReader(contents, whole, Decoding.Choices.NONE, /* withGhosts= */ false));
+        new SliceReader(file, contents, whole, Decoding.Choices.NONE, /* withGhosts= */ false));
   }
 
   /** Closes the file, with no wait for other ranks. */

@@ -1,54 +1,84 @@
 package gcl.io;
 
+import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
-import gcl.io.OutputContents.Coordinate;
-import gcl.io.OutputContents.Entry;
+import gcl.internal.netcdf.Names;
+import gcl.io.OutputAxes.Coordinate;
+import gcl.io.OutputField.Role;
+import gcl.memory.ScalarType;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The description of an output file, from {@link NetcdfWriter#to}. It is immutable: each method
  * returns a copy, and {@link #create} or {@link #resume} opens the file. Its fields lie on grids of
  * one size.
+ *
+ * <p>The attributes of a field of doubles or floats are applied: it is stored as {@code (value -
+ * add_offset) / scale_factor}, with {@code _FillValue} for NaN. A field of whole numbers counts as
+ * packed already.
  */
 public final class NetcdfSpec {
+  private static final String USUAL_DIMENSIONS = "time|([xy]|z(_\\d+)?)(_face)?|component(_\\d+)?";
+
   private final Path path;
-  private final Metadata global;
-  private final Metadata time;
-  private final Map<Axis, Coordinate> coordinates;
-  private final List<Entry> entries;
+
+  // Changed only on a new copy, before it is returned.
+  private final Map<Axis, Coordinate> coordinates = new TreeMap<>();
+  private final Map<String, String> dimensionNames = new TreeMap<>();
+  private final SequencedMap<String, Metadata> series = new LinkedHashMap<>();
+  private final List<OutputField> fields = new ArrayList<>();
+  private Metadata global = Metadata.NONE;
+  private Metadata time = Metadata.NONE;
+  private Optional<Communicator> communicator = Optional.empty();
+  private boolean writesBehind;
 
   NetcdfSpec(Path path) {
-    this(path, Metadata.NONE, Metadata.NONE, Map.of(), List.of());
-  }
-
-  private NetcdfSpec(
-      Path path,
-      Metadata global,
-      Metadata time,
-      Map<Axis, Coordinate> coordinates,
-      List<Entry> entries) {
     this.path = path;
-    this.global = global;
-    this.time = time;
-    this.coordinates = coordinates;
-    this.entries = entries;
   }
 
   /** Adds to the file's own attributes, such as its {@code title}. */
   public NetcdfSpec metadata(Metadata attributes) {
-    return new NetcdfSpec(path, global.and(attributes), time, coordinates, entries);
+    return with(copy -> copy.global = global.and(attributes));
   }
 
   /** Adds to the attributes of the time axis, such as its {@code units}. */
   public NetcdfSpec time(Metadata attributes) {
-    return new NetcdfSpec(path, global, time.and(attributes), coordinates, entries);
+    return with(copy -> copy.time = time.and(attributes));
+  }
+
+  /**
+   * Gives each record a start and an end, as a mean over time has. {@link NetcdfWriter#append} then
+   * takes them as {@code Metadata.of("time_bounds", start, end)}.
+   */
+  public NetcdfSpec timeBounds() {
+    return series(OutputContents.TIME_BOUNDS, Metadata.NONE);
+  }
+
+  /**
+   * Gives a dimension and its coordinate variable another name. The faces of an axis follow its
+   * centres, unless they are named too.
+   *
+   * @param usual such as {@code time}, {@code x}, {@code x_face}, {@code z_4} or {@code component}
+   */
+  public NetcdfSpec dimension(String usual, String name) {
+    if (!usual.matches(USUAL_DIMENSIONS)) {
+      throw new IllegalArgumentException(
+          "an output has no dimension \"%s\"; rename one such as time, x, y_face, z_4 or component"
+              .formatted(usual));
+    }
+    return with(copy -> copy.dimensionNames.put(usual, Names.checked(name)));
   }
 
   /**
@@ -58,15 +88,42 @@ public final class NetcdfSpec {
    *     i} has its centre at {@code i + 0.5} and its lower face at {@code i}. Rank 0 calls it.
    */
   public NetcdfSpec coordinate(Axis axis, DoubleUnaryOperator position, Metadata attributes) {
-    var more = new TreeMap<>(coordinates);
-    more.put(axis, new Coordinate(position, attributes));
-    return new NetcdfSpec(path, global, time, more, entries);
+    return with(copy -> copy.coordinates.put(axis, new Coordinate("", position, attributes)));
+  }
+
+  /** Gives an axis its coordinates likewise, and the {@linkplain #dimension name} of its own. */
+  public NetcdfSpec coordinate(
+      Axis axis, String name, DoubleUnaryOperator position, Metadata attributes) {
+    return dimension(axis.toString(), name).coordinate(axis, position, attributes);
+  }
+
+  /**
+   * Adds a field that says where the points lie, such as the longitudes of a curved grid. It is
+   * written once, and every variable on its points names it in the attribute {@code coordinates}.
+   */
+  public NetcdfSpec coordinate(GridField field, Metadata attributes) {
+    return add(List.of(field.name()), field, attributes, Role.COORDINATE);
+  }
+
+  /**
+   * Puts fields that have been added on a vertical dimension of their own, such as the depths of
+   * the soil. They have the same number of levels, whose positions are given as for an axis.
+   */
+  public NetcdfSpec levels(
+      String name, DoubleUnaryOperator position, Metadata attributes, GridField... fields) {
+    var levels = new Coordinate(Names.checked(name), position, attributes);
+    return change("levels", fields, each -> each.on(levels));
   }
 
   /** Adds fields that are written at each time, under their own names and with no attributes. */
   public NetcdfSpec fields(GridField... fields) {
     return with(
-        Arrays.stream(fields).map(field -> new Entry(field.name(), field, Metadata.NONE, true)));
+        copy -> {
+          for (GridField field : fields) {
+            copy.fields.add(
+                OutputField.of(List.of(field.name()), field, Metadata.NONE, Role.RECORD));
+          }
+        });
   }
 
   /** Adds a field that is written at each time, under its own name. */
@@ -76,7 +133,28 @@ public final class NetcdfSpec {
 
   /** Adds a field that is written at each time, under another name. */
   public NetcdfSpec field(String name, GridField field, Metadata attributes) {
-    return with(Stream.of(new Entry(name, field, attributes, true)));
+    return add(List.of(name), field, attributes, Role.RECORD);
+  }
+
+  /**
+   * Adds a field that is written at each time as one variable for each component, which is how
+   * ParaView and most other tools want a vector.
+   *
+   * @param names one for each component, or none for {@code NAME_x}, {@code NAME_y} and {@code
+   *     NAME_z}. More than three components are numbered from {@code NAME_0}
+   */
+  public NetcdfSpec vector(GridField field, Metadata attributes, String... names) {
+    int count = field.layout().components();
+    if (names.length != 0 && names.length != count) {
+      throw new IllegalArgumentException(
+          "field \"%s\" has %d components but got the names %s; give one for each, or none"
+              .formatted(field.name(), count, List.of(names)));
+    }
+    List<String> usual =
+        IntStream.range(0, count)
+            .mapToObj(n -> field.name() + "_" + (count <= 3 ? "xyz".substring(n, n + 1) : n))
+            .toList();
+    return add(names.length == 0 ? usual : List.of(names), field, attributes, Role.RECORD);
   }
 
   /** Adds a field that is written once, as the file is created, under its own name. */
@@ -86,7 +164,41 @@ public final class NetcdfSpec {
 
   /** Adds a field that is written once, under another name. */
   public NetcdfSpec constant(String name, GridField field, Metadata attributes) {
-    return with(Stream.of(new Entry(name, field, attributes, false)));
+    return add(List.of(name), field, attributes, Role.CONSTANT);
+  }
+
+  /** Adds a number that each {@link NetcdfWriter#append} is given, such as the total energy. */
+  public NetcdfSpec series(String name, Metadata attributes) {
+    return with(copy -> copy.series.put(Names.checked(name), attributes));
+  }
+
+  /**
+   * Stores fields that have been added in another type, such as doubles as floats. An integer type
+   * gets the nearest whole number. A value that the type cannot hold fails the call that writes it.
+   */
+  public NetcdfSpec storedAs(ScalarType type, GridField... fields) {
+    return change("storedAs", fields, each -> each.storedAs(type));
+  }
+
+  /**
+   * Packs fields that have been added into shorts, in 65,532 equal steps from {@code least} to
+   * {@code most}. A value beyond those fails the call that writes it.
+   */
+  public NetcdfSpec packed(double least, double most, GridField... fields) {
+    return change("packed", fields, each -> each.packed(least, most));
+  }
+
+  /**
+   * Has {@link NetcdfWriter#append} return as soon as it has copied the fields, while another
+   * thread writes them. That takes the memory of one record.
+   */
+  public NetcdfSpec writeBehind() {
+    return with(copy -> copy.writesBehind = true);
+  }
+
+  /** Names the ranks that write the file, which is needed only if it has no field. */
+  public NetcdfSpec on(Communicator comm) {
+    return with(copy -> copy.communicator = Optional.of(comm));
   }
 
   /**
@@ -111,14 +223,48 @@ public final class NetcdfSpec {
     return open(/* resuming= */ true);
   }
 
-  private NetcdfSpec with(Stream<Entry> more) {
-    List<Entry> all = Stream.concat(entries.stream(), more).toList();
-    return new NetcdfSpec(path, global, time, coordinates, all);
+  private NetcdfSpec add(List<String> names, GridField field, Metadata attributes, Role role) {
+    return with(copy -> copy.fields.add(OutputField.of(names, field, attributes, role)));
+  }
+
+  private NetcdfSpec change(String call, GridField[] chosen, UnaryOperator<OutputField> change) {
+    List<GridField> which = List.of(chosen);
+    if (which.isEmpty() || !fields.stream().map(OutputField::field).toList().containsAll(which)) {
+      throw new IllegalArgumentException(
+          "%s() got the fields %s; give it at least one, after adding them to the file"
+              .formatted(call, which.stream().map(GridField::name).toList()));
+    }
+    return with(
+        copy ->
+            copy.fields.replaceAll(
+                each -> which.contains(each.field()) ? change.apply(each) : each));
+  }
+
+  private NetcdfSpec with(Consumer<NetcdfSpec> change) {
+    var copy = new NetcdfSpec(path);
+    copy.coordinates.putAll(coordinates);
+    copy.dimensionNames.putAll(dimensionNames);
+    copy.series.putAll(series);
+    copy.fields.addAll(fields);
+    copy.global = global;
+    copy.time = time;
+    copy.communicator = communicator;
+    copy.writesBehind = writesBehind;
+    change.accept(copy);
+    return copy;
   }
 
   private NetcdfWriter open(boolean resuming) {
-    var contents = new OutputContents(global, time, coordinates, entries);
+    if (fields.isEmpty() && (series.isEmpty() || communicator.isEmpty())) {
+      throw new IllegalArgumentException(
+          "a file needs a field; add at least one, or a series() and its ranks with on()");
+    }
+    Communicator comm =
+        communicator.orElseGet(() -> fields.getFirst().field().grid().communicator());
+    var contents =
+        new OutputContents(
+            comm, global, time, series, new OutputAxes(coordinates, dimensionNames, fields));
     return JointFile.handTo(
-        contents.communicator(), path, "write", file -> new NetcdfWriter(file, contents, resuming));
+        comm, path, "write", file -> new NetcdfWriter(file, contents, resuming, writesBehind));
   }
 }

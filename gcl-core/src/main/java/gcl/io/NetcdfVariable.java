@@ -6,6 +6,7 @@ import gcl.grid.GridField;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.TimeUnits;
 import gcl.internal.netcdf.Variable;
+import gcl.internal.plan.Components;
 import gcl.internal.runtime.Agreement;
 import gcl.io.Decoding.Choices;
 import gcl.io.Decoding.Invalid;
@@ -32,8 +33,8 @@ public final class NetcdfVariable {
   private final VariableSlice slice;
   private final Choices choices;
 
-  NetcdfVariable(JointFile file, SliceReader reader) {
-    this.file = file;
+  NetcdfVariable(SliceReader reader) {
+    this.file = reader.file();
     this.reader = reader;
     this.slice = reader.slice();
     this.choices = reader.choices();
@@ -124,8 +125,7 @@ public final class NetcdfVariable {
    * the values around the window. Along a periodic axis they get what an exchange would give.
    */
   public NetcdfVariable withGhosts() {
-    return new NetcdfVariable(
-        file, new SliceReader(reader.contents(), slice, choices, /* withGhosts= */ true));
+    return new NetcdfVariable(reader.andGhosts());
   }
 
   /**
@@ -164,17 +164,20 @@ public final class NetcdfVariable {
    *     it is read
    */
   public void readInto(GridField field) {
+    file.run(() -> fill(field, Components.ALL));
+  }
+
+  /** Fills one component of a field likewise, as for a vector that has a variable for each. */
+  public void readInto(GridField field, int component) {
     file.run(
         () -> {
-          Agreement.require(
-              file.comm, List.of(reader.toString(), Schema.fact(field.name(), field)));
-          file.errors.onAll(
-              () -> {
-                file.requireOpen();
-                Schema.requireStorable(file.comm, field);
-                reader.check(field);
-              });
-          file.errors.onAll(() -> reader.fill(field));
+          int count = field.layout().components();
+          if (component < 0 || component >= count) {
+            throw new IllegalArgumentException(
+                "field \"%s\" has no component %d; choose from 0 to %d"
+                    .formatted(field.name(), component, count - 1));
+          }
+          fill(field, Components.only(component));
         });
   }
 
@@ -186,7 +189,25 @@ public final class NetcdfVariable {
     return file.call(
         () -> {
           Agreement.require(file.comm, List.of(reader.toString()));
-          return fromFirst(reader::values);
+          return reader.values();
+        });
+  }
+
+  /**
+   * Returns a single text or one dimension of texts on every rank, such as the names of stations.
+   * In a variable of characters, the last dimension runs along each text. Collective.
+   */
+  public List<String> texts() {
+    return file.call(
+        () -> {
+          Agreement.require(file.comm, List.of("the texts of " + slice));
+          return file.errors.fromFirst(
+              () -> {
+                file.requireOpen();
+                return new TextReader(reader.contents(), slice).read();
+              },
+              List.of(),
+              Codec.STRING.list());
         });
   }
 
@@ -203,29 +224,23 @@ public final class NetcdfVariable {
         () -> {
           Agreement.require(file.comm, List.of("%s of %s %s".formatted(dimension, this, wanted)));
           Variable coordinate = file.errors.fromEach(() -> slice.coordinate(dimension));
-          var points =
-              new Coordinates(coordinate, fromFirst(() -> reader.ofWhole(coordinate).values()));
+          Coordinates points = reader.coordinates(coordinate);
           return with(file.errors.fromEach(() -> narrowing.apply(points)));
         });
   }
 
-  private double[] fromFirst(CollectiveErrors.Task<double[]> reading) {
-    return file.errors.fromFirst(
-        () -> {
-          file.requireOpen();
-          return reading.call();
-        },
-        new double[0],
-        Codec.DOUBLES);
+  private void fill(GridField field, Components components) {
+    Agreement.require(
+        file.comm,
+        List.of(reader.toString(), Schema.fact(field.name(), field), components.toString()));
+    reader.fill(field, components);
   }
 
   private NetcdfVariable with(VariableSlice other) {
-    return new NetcdfVariable(
-        file, new SliceReader(reader.contents(), other, choices, reader.withGhosts()));
+    return new NetcdfVariable(reader.with(other));
   }
 
   private NetcdfVariable with(Choices others) {
-    return new NetcdfVariable(
-        file, new SliceReader(reader.contents(), slice, others, reader.withGhosts()));
+    return new NetcdfVariable(reader.with(others));
   }
 }

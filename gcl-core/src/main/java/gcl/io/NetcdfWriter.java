@@ -2,15 +2,16 @@ package gcl.io;
 
 import gcl.grid.GridField;
 import gcl.internal.netcdf.Header;
-import gcl.internal.netcdf.Variable;
 import gcl.internal.os.FileKind;
 import gcl.internal.runtime.Agreement;
-import gcl.io.OutputContents.Entry;
+import gcl.internal.spi.RankLock;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * A solver's output: fields along a time axis, in one NetCDF file of the format CDF-2, or CDF-5 if
@@ -31,17 +32,24 @@ import java.util.List;
  */
 public final class NetcdfWriter implements AutoCloseable {
   private final JointFile file;
-  private final List<Entry> timed;
+  private final List<OutputField> described;
   private final Header header;
+  private final Series series;
+  private final Optional<WriteSchedule.Later> later;
+  private final FieldWriter writer;
   private final Records records;
 
-  NetcdfWriter(JointFile file, OutputContents contents, boolean resuming) {
+  NetcdfWriter(JointFile file, OutputContents contents, boolean resuming, boolean writesBehind) {
     this.file = file;
-    this.timed = contents.timed();
+    this.described = contents.inRecords();
     List<String> facts = contents.facts();
     facts.add(resuming ? "resume()" : "create()");
+    facts.add(writesBehind ? "writeBehind()" : "no writeBehind()");
     Agreement.require(file.comm, facts);
     Header wanted = file.errors.fromEach(contents::layOut);
+    // Attributes that cannot be applied are refused before the path is touched.
+    file.errors.onAll(() -> contents.fields().forEach(field -> field.in(wanted)));
+    this.series = file.errors.fromEach(() -> new Series(wanted, contents.series().keySet()));
     boolean exists = file.claim(FileKind.OUTPUT);
     if (resuming && exists) {
       header = file.openToExtend();
@@ -50,7 +58,10 @@ public final class NetcdfWriter implements AutoCloseable {
       header = wanted;
       file.replace(() -> fill(contents), this::keepOldFile);
     }
-    this.records = new Records(file, header);
+    this.later = writesBehind ? Optional.of(new WriteSchedule.Later()) : Optional.empty();
+    this.writer = later.isPresent() ? new FieldWriter(file, later.get()) : new FieldWriter(file);
+    this.records = new Records(file, header, later);
+    file.comm.context().leakTracker().checkIfLeftOpen(file, records::flush);
   }
 
   /** Starts describing a file, and does not touch it yet. This is not collective. */
@@ -59,57 +70,99 @@ public final class NetcdfWriter implements AutoCloseable {
   }
 
   /**
-   * Adds a record of the fields that the file was described with. When this returns the record is
-   * on the disk; readers see all of it or none, also after a failure or a kill. Collective.
+   * Adds a record of the fields that the file was described with. Readers see all of it or none,
+   * also after a failure or a kill. Collective.
+   *
+   * <p>When this returns the record is on the disk. With {@link NetcdfSpec#writeBehind} it has only
+   * been copied. This then first does a {@link #flush}, and adds nothing if that throws.
    *
    * @param time later than the last that this writer was given
    */
   public void append(double time) {
-    append(time, timed.stream().map(Entry::field).toArray(GridField[]::new));
+    append(time, Metadata.NONE);
   }
 
   /**
    * Adds a record from other fields of the same types and sizes, in the order of the description.
    */
   public void append(double time, GridField... fields) {
+    append(time, Metadata.NONE, fields);
+  }
+
+  /** Adds a record with a value for each {@link NetcdfSpec#series}, the same on all ranks. */
+  public void append(double time, Metadata values) {
+    append(time, values, described.stream().map(OutputField::field).toArray(GridField[]::new));
+  }
+
+  /** Adds a record with those values, from other fields. */
+  public void append(double time, Metadata values, GridField... fields) {
     file.run(
         () -> {
           List<String> facts = new ArrayList<>(List.of("the time " + time));
+          values.attributes.forEach(each -> facts.add(each.toString()));
           for (GridField field : fields) {
             facts.add(Schema.fact(field.name(), field));
           }
           Agreement.require(file.comm, facts);
-          List<Variable> variables = file.errors.fromEach(() -> variables(fields));
-          records.append(time, offset -> write(fields, variables, offset));
+          records.flush();
+          List<StoredField> stored = file.errors.fromEach(() -> stored(fields));
+          Map<String, MemorySegment> numbers =
+              file.errors.fromEach(() -> series.encode(time, values));
+          records.append(
+              time,
+              offset -> {
+                numbers.forEach(
+                    (name, bytes) ->
+                        writer.writeOnFirst(header.require(name).begin() + offset, bytes));
+                stored.forEach(field -> writer.write(field, offset, ByteObserver.NONE));
+              });
         });
   }
 
-  /** Returns the number of records in the file. */
+  /**
+   * Waits until a record that is being written behind the solver is on the disk. Collective.
+   *
+   * @throws gcl.error.FileException if writing it has failed, which leaves the file without it
+   */
+  public void flush() {
+    file.run(records::flush);
+  }
+
+  /** Returns the number of records in the file, with one that is still being written. */
   public long records() {
     return records.count();
   }
 
-  /** Closes the file, with no wait for other ranks. */
+  /**
+   * Closes the file. That waits for no other rank, unless a record is still being written behind
+   * the solver. It then waits and throws as {@link #flush} does.
+   */
   @Override
   public void close() {
-    file.close();
+    try (RankLock _ = file.comm.context().enter();
+        file;
+        writer) {
+      try {
+        records.flush();
+      } finally {
+        later.ifPresent(WriteSchedule.Later::close);
+      }
+    }
   }
 
   private void fill(OutputContents contents) {
     file.errors.onFirst(
         () -> {
           file.write(0, MemorySegment.ofArray(header.encode()));
-          contents.forEachStretch(
-              header,
-              (variable, first, bytes) ->
-                  file.write(variable.begin() + first * Double.BYTES, bytes));
+          contents
+              .axes()
+              .forEachStretch(
+                  header,
+                  (variable, first, bytes) ->
+                      file.write(variable.begin() + first * Double.BYTES, bytes));
         });
-    try (var writer = new FieldWriter(file)) {
-      for (Entry entry : contents.entries()) {
-        if (!entry.timed()) {
-          writer.write(entry.field(), header.require(entry.name()), 0);
-        }
-      }
+    try (var atOnce = new FieldWriter(file)) {
+      contents.constants(header).forEach(field -> atOnce.write(field, 0, ByteObserver.NONE));
     }
   }
 
@@ -121,27 +174,22 @@ public final class NetcdfWriter implements AutoCloseable {
     }
   }
 
-  private void write(GridField[] fields, List<Variable> variables, long offset) {
-    try (var writer = new FieldWriter(file)) {
-      for (int n = 0; n < fields.length; n++) {
-        writer.write(fields[n], variables.get(n), offset);
-      }
-    }
-  }
-
-  private List<Variable> variables(GridField[] fields) {
+  private List<StoredField> stored(GridField[] fields) {
     file.requireOpen();
-    if (timed.isEmpty() || fields.length != timed.size()) {
+    if ((described.isEmpty() && series.isEmpty()) || fields.length != described.size()) {
       throw new IllegalArgumentException(
           "a record has the fields %s, and %d were given; describe the file with field() for each"
-              .formatted(timed.stream().map(Entry::name).toList(), fields.length));
+              .formatted(
+                  described.stream().map(each -> each.field().name()).toList(), fields.length));
     }
-    List<Variable> variables = new ArrayList<>();
+    List<StoredField> stored = new ArrayList<>();
     for (int n = 0; n < fields.length; n++) {
-      variables.add(header.require(timed.get(n).name()));
-      Schema.requireStorable(file.comm, fields[n]);
-      Schema.requireFit(variables.get(n), fields[n]);
+      GridField field = fields[n];
+      OutputField like = described.get(n);
+      Schema.requireStorable(file.comm, field);
+      Schema.requireFit(Schema.describe(like.names().getFirst(), like.field()), field);
+      like.in(header).forEach(part -> stored.add(part.of(field)));
     }
-    return variables;
+    return stored;
   }
 }

@@ -1,104 +1,124 @@
 package gcl.io;
 
 import gcl.comm.Communicator;
-import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.grid.GridField;
 import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Format;
 import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
+import gcl.io.OutputField.Role;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.DoubleUnaryOperator;
+import java.util.SequencedMap;
+import java.util.stream.Collectors;
 
-/** What an output file is to hold, and the header and coordinates that follow from that. */
+/**
+ * What an output file is to hold, and the header that follows from that.
+ *
+ * @param series the attributes of each number that a record has beside its fields
+ */
 record OutputContents(
-    Metadata global, Metadata time, Map<Axis, Coordinate> coordinates, List<Entry> entries) {
-  static final Dimension TIME = new Dimension("time", 0);
+    Communicator communicator,
+    Metadata global,
+    Metadata time,
+    SequencedMap<String, Metadata> series,
+    OutputAxes axes) {
+  /** The series that has two values, the start and the end of what a record stands for. */
+  static final String TIME_BOUNDS = "time_bounds";
 
   /** The first attribute, which tells an output from another program's file. */
   static final Attribute VERSION = Attribute.of("gcl_output_version", ValueType.INT, 1);
 
-  /** The conventions give these the type of their variable. */
-  private static final String OF_VALUES = "_FillValue|missing_value|valid_(min|max|range)";
+  /** The attributes that are added unasked, and that the files of the first release lack. */
+  static final String ADDED = VERSION.name() + "|Conventions|" + OutputAxes.MARKS;
 
-  record Coordinate(DoubleUnaryOperator position, Metadata attributes) {
-    static final Coordinate PLAIN = new Coordinate(cells -> cells, Metadata.NONE);
+  private static final Metadata CONVENTIONS = Metadata.of("Conventions", "CF-1.8");
+  private static final Dimension ENDS = new Dimension("bnds", 2);
+
+  List<OutputField> fields() {
+    return axes.fields();
   }
 
-  /**
-   * A field of the file.
-   *
-   * @param timed whether it is in each record
-   */
-  record Entry(String name, GridField field, Metadata attributes, boolean timed) {}
-
-  /** Is given coordinates as the file stores them, from the index {@code first} on. */
-  interface Sink {
-    void accept(Variable variable, long first, MemorySegment bytes) throws IOException;
+  List<OutputField> inRecords() {
+    return fields().stream().filter(OutputField::isInRecords).toList();
   }
 
-  private record Points(Axis axis, double first) {}
-
-  Communicator communicator() {
-    if (entries.isEmpty()) {
-      throw new IllegalArgumentException("a file needs a field; add at least one");
-    }
-    return entries.getFirst().field.grid().communicator();
-  }
-
-  List<Entry> timed() {
-    return entries.stream().filter(Entry::timed).toList();
+  /** Returns what is written once to a file that has this header. */
+  List<StoredField> constants(Header header) {
+    return fields().stream()
+        .filter(each -> !each.isInRecords())
+        .flatMap(each -> each.in(header).stream())
+        .toList();
   }
 
   /** Returns what the ranks must agree on. */
   List<String> facts() {
     List<String> facts = new ArrayList<>();
-    for (Entry entry : entries) {
-      facts.add((entry.timed ? "" : "the constant ") + Schema.fact(entry.name, entry.field));
-      facts.add(entry.attributes.toString());
-    }
-    coordinates.forEach((axis, each) -> facts.add(axis + " with " + each.attributes));
+    fields().forEach(field -> facts.add(field.fact()));
+    axes.coordinates().forEach((axis, each) -> facts.add(axis + " with " + each));
+    axes.names().forEach((usual, name) -> facts.add(usual + " named " + name));
+    series.forEach((name, attributes) -> facts.add("the series " + name + " with " + attributes));
     facts.add("time with " + time);
     global.attributes.forEach(each -> facts.add(each.toString()));
     return facts;
   }
 
   Header layOut() {
-    entries.forEach(entry -> Schema.requireStorable(communicator(), entry.field));
+    fields().forEach(this::requireFit);
+    var records = new Dimension(axes.name("time"), 0);
     List<Variable> variables = new ArrayList<>();
-    if (!timed().isEmpty()) {
-      // Only time names its axis: ParaView takes X and Y for longitude and latitude on a sphere.
-      variables.add(coordinate(TIME, time.with("axis", "T")));
-    }
-    points()
-        .forEach(
-            (dimension, points) -> variables.add(coordinate(dimension, along(points).attributes)));
-    var schema = new Schema();
-    Box size = entries.getFirst().field.grid().decomposition().domain();
-    for (Entry entry : entries) {
-      if (!entry.field.grid().decomposition().domain().equals(size)) {
-        throw new IllegalArgumentException(
-            "field \"%s\" is on a grid of another size than the first; give it a file of its own"
-                .formatted(entry.name));
-      }
-      List<Attribute> attributes = typed(entry.attributes, ValueType.of(entry.field.type()));
+    if (!inRecords().isEmpty() || !series.isEmpty()) {
+      Metadata marked = time.with("axis", "T");
       variables.add(
-          schema.variable(
-              entry.name, entry.field, entry.timed ? List.of(TIME) : List.of(), attributes));
+          ofDoubles(
+              records.name(),
+              List.of(records),
+              series.containsKey(TIME_BOUNDS) ? marked.with("bounds", TIME_BOUNDS) : marked));
+    }
+    series.forEach(
+        (name, attributes) ->
+            variables.add(
+                ofDoubles(
+                    name,
+                    name.equals(TIME_BOUNDS) ? List.of(records, ENDS) : List.of(records),
+                    attributes)));
+    variables.addAll(axes.variables());
+    var schema = new Schema(axes::name);
+    for (OutputField field : fields()) {
+      List<Dimension> dimensions =
+          new ArrayList<>(field.isInRecords() ? List.of(records) : List.of());
+      dimensions.addAll(axes.dimensions(field));
+      variables.addAll(field.variables(dimensions, schema, auxiliaryCoordinates(field)));
     }
     List<Attribute> attributes = new ArrayList<>(List.of(VERSION));
-    global.attributes.stream()
+    global.or(CONVENTIONS).attributes.stream()
         .filter(each -> !each.name().equals(VERSION.name()))
         .forEach(attributes::add);
     return inCdf2IfItFits(attributes, variables);
+  }
+
+  private void requireFit(OutputField output) {
+    Schema.requireStorable(communicator, output.field());
+    Box first = fields().getFirst().field().grid().decomposition().domain();
+    if (!output.field().grid().decomposition().domain().equals(first)) {
+      throw new IllegalArgumentException(
+          "field \"%s\" is on a grid of another size than the first; give it a file of its own"
+              .formatted(output.names().getFirst()));
+    }
+  }
+
+  /** Names the coordinate fields that have a value for each of a field's points. */
+  private Metadata auxiliaryCoordinates(OutputField field) {
+    String names =
+        fields().stream()
+            .filter(each -> each.role() == Role.COORDINATE && field.role() != Role.COORDINATE)
+            .filter(each -> axes.dimensions(field).containsAll(axes.dimensions(each)))
+            .flatMap(each -> each.names().stream())
+            .collect(Collectors.joining(" "));
+    return names.isEmpty() ? Metadata.NONE : Metadata.of("coordinates", names);
   }
 
   /** A {@link Metadata} holds all integers as 64 bits, which alone is no reason for CDF-5. */
@@ -114,69 +134,8 @@ record OutputContents(
     return attributes.stream().map(Attribute::narrowed).toList();
   }
 
-  /** Works out all coordinates, a stretch at a time. */
-  void forEachStretch(Header header, Sink sink) throws IOException {
-    for (var each : points().entrySet()) {
-      Variable variable = header.require(each.getKey().name());
-      long length = each.getKey().length();
-      for (long first = 0; first < length; first += Placement.TILE_BYTES / Double.BYTES) {
-        int count = (int) Math.min(Placement.TILE_BYTES / Double.BYTES, length - first);
-        var bytes = MemorySegment.ofArray(new byte[count * Double.BYTES]);
-        for (int n = 0; n < count; n++) {
-          double value = position(each.getValue(), first + n);
-          bytes.setAtIndex(ValueType.EIGHT_BYTES, n, Double.doubleToLongBits(value));
-        }
-        sink.accept(variable, first, bytes);
-      }
-    }
-  }
-
-  /** Only rank 0 calls the user's function, so its failure is made one that all ranks share. */
-  private double position(Points points, long index) {
-    double cells = points.first + (double) index;
-    try {
-      return along(points).position.applyAsDouble(cells);
-    } catch (RuntimeException e) {
-      throw new IllegalArgumentException(
-          "the function for the coordinates of %s threw %s; make it accept %s"
-              .formatted(points.axis, e, cells),
-          e);
-    }
-  }
-
-  private Map<Dimension, Points> points() {
-    Map<Dimension, Points> points = new LinkedHashMap<>();
-    for (Axis axis : Placement.USUAL) {
-      for (Entry entry : entries) {
-        if (entry.field.layout().axes().contains(axis)) {
-          double first = entry.field.staggered().contains(axis) ? 0 : 0.5;
-          points.put(Schema.dimension(entry.field, axis), new Points(axis, first));
-        }
-      }
-    }
-    return points;
-  }
-
-  private Coordinate along(Points points) {
-    return coordinates.getOrDefault(points.axis, Coordinate.PLAIN);
-  }
-
-  private static Variable coordinate(Dimension dimension, Metadata attributes) {
+  private static Variable ofDoubles(String name, List<Dimension> dimensions, Metadata attributes) {
     return new Variable(
-        dimension.name(),
-        ValueType.DOUBLE,
-        List.of(dimension),
-        typed(attributes, ValueType.DOUBLE));
-  }
-
-  private static List<Attribute> typed(Metadata given, ValueType type) {
-    List<Attribute> typed =
-        given.attributes.stream()
-            .map(each -> each.name().matches(OF_VALUES) ? each.as(type) : each)
-            .toList();
-    if (Attribute.find(typed, "_FillValue").filter(fill -> fill.count() != 1).isPresent()) {
-      throw new IllegalArgumentException("_FillValue is no single number; give it one");
-    }
-    return typed;
+        Names.checked(name), ValueType.DOUBLE, dimensions, attributes.ofVariable(ValueType.DOUBLE));
   }
 }

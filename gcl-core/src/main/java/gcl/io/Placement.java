@@ -6,13 +6,17 @@ import static gcl.geometry.Axis.Z;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.internal.netcdf.ByteSource;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Where cells lie in a file or a buffer, in bytes.
@@ -87,6 +91,11 @@ record Placement(long origin, Map<Axis, Long> strides, List<Axis> order, long ce
         origin - axes.stream().mapToLong(this::stride).sum(), signed, order, cellBytes);
   }
 
+  /** Returns the same placement so many bytes further on. */
+  Placement shifted(long bytes) {
+    return new Placement(origin + bytes, strides, order, cellBytes);
+  }
+
   long stride(Axis axis) {
     return strides.getOrDefault(axis, 0L);
   }
@@ -127,15 +136,38 @@ record Placement(long origin, Map<Axis, Long> strides, List<Axis> order, long ce
     return tiles;
   }
 
+  /** Cuts a box into pieces that are not empty, in which no two cells lie in the same place. */
+  List<Box> withoutRepeats(Box box) {
+    List<Box> pieces = box.isEmpty() ? List.of() : List.of(box);
+    for (Axis axis : order) {
+      if (stride(axis) == 0) {
+        pieces =
+            pieces.stream()
+                .flatMap(
+                    piece ->
+                        IntStream.range(box.begin(axis), box.end(axis))
+                            .mapToObj(index -> piece.with(axis, index, index + 1)))
+                .toList();
+      }
+    }
+    return pieces;
+  }
+
+  /** Reads the cells of a box from a source, and packs them. */
+  void gather(ByteSource source, Box box, MemorySegment into) throws IOException {
+    forEachRun(box, (at, packedAt, bytes) -> source.read(at, into.asSlice(packedAt, bytes)));
+  }
+
+  /** Returns how many runs {@link #forEachRun} visits. */
+  long runs(Box box) {
+    return Arrays.stream(runsAlong(box)).asLongStream().reduce(1, (a, b) -> a * b);
+  }
+
   /** Visits a box in order, in as few runs as there can be. */
   void forEachRun(Box box, Run run) throws IOException {
-    int[] counts = order.stream().mapToInt(box::size).toArray();
+    int[] counts = runsAlong(box);
     long[] steps = order.stream().mapToLong(this::stride).toArray();
-    long bytes = cellBytes;
-    for (int n = 2; n >= 0 && counts[n] > 0 && (counts[n] == 1 || steps[n] == bytes); n--) {
-      bytes *= counts[n];
-      counts[n] = 1;
-    }
+    long bytes = box.isEmpty() ? 0 : bytes(box) / runs(box);
     long first = at(box);
     long packedAt = 0;
     for (int slow = 0; slow < counts[0]; slow++) {
@@ -146,5 +178,18 @@ record Placement(long origin, Map<Axis, Long> strides, List<Axis> order, long ce
         }
       }
     }
+  }
+
+  /** Returns the box's sizes in this order, with 1 for the axes whose cells make up a run. */
+  private int[] runsAlong(Box box) {
+    int[] counts = order.stream().mapToInt(box::size).toArray();
+    long bytes = cellBytes;
+    for (int n = 2;
+        n >= 0 && counts[n] > 0 && (counts[n] == 1 || stride(order.get(n)) == bytes);
+        n--) {
+      bytes *= counts[n];
+      counts[n] = 1;
+    }
+    return counts;
   }
 }

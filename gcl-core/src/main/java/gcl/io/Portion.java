@@ -8,28 +8,30 @@ import java.io.IOException;
  * One rank's cells of a field, packed in the order of the file. Any range of the file's bytes holds
  * one range of the packed bytes, so a range is all that two ranks need to agree on.
  *
- * @param placement the {@linkplain Placement#dense dense} placement of the whole field
+ * @param placement where they lie in the file, each in a place of its own
  */
 record Portion(Box box, Placement placement) {
   /** Something done with cells that lie side by side when they are packed. */
-  interface Part {
+  interface BoxVisitor {
     void visit(Box cells, long packedAt) throws IOException;
   }
 
   /** Returns how many of the packed bytes lie before a position in the file. */
   long bytesBefore(long position) {
     Placement packed = placement.packed(box);
-    long rest = position - placement.origin();
+    long rest = position - placement.at(box);
+    if (box.isEmpty() || rest <= 0) {
+      return 0;
+    }
     long before = 0;
     for (Axis axis : placement.order()) {
-      long index = rest / placement.stride(axis) - box.begin(axis);
-      before += Math.clamp(index, 0, box.size(axis)) * packed.stride(axis);
-      if (index < 0 || index >= box.size(axis)) {
-        return before;
+      if (box.size(axis) > 1) {
+        long index = Math.min(rest / placement.stride(axis), box.size(axis) - 1);
+        before += index * packed.stride(axis);
+        rest -= index * placement.stride(axis);
       }
-      rest %= placement.stride(axis);
     }
-    return before + rest;
+    return before + Math.min(rest, placement.cellBytes());
   }
 
   /** Rounds a number of packed bytes down to whole cells. */
@@ -45,7 +47,7 @@ record Portion(Box box, Placement placement) {
   /**
    * Visits the cells that a range of the packed bytes touches, in order and in up to five boxes.
    */
-  void forEachPart(long from, long to, Part part) throws IOException {
+  void forEachBox(long from, long to, BoxVisitor visitor) throws IOException {
     Placement packed = placement.packed(box);
     long end = from == to ? 0 : roundUp(to);
     for (long at = roundDown(from); at < end; ) {
@@ -59,7 +61,7 @@ record Portion(Box box, Placement placement) {
           break;
         }
       }
-      part.visit(cells, at);
+      visitor.visit(cells, at);
       at += placement.bytes(cells);
     }
   }

@@ -6,11 +6,13 @@ import gcl.comm.Codec;
 import gcl.error.FileException;
 import gcl.internal.netcdf.Format;
 import gcl.internal.netcdf.Header;
+import gcl.io.CollectiveErrors.Step;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /**
@@ -31,10 +33,20 @@ final class Records {
   private final long begin;
 
   private final long recordBytes;
+
+  /** Is present if records are written behind the solver. */
+  private final Optional<WriteSchedule.Later> later;
+
+  private Optional<BackgroundWrite> unfinished = Optional.empty();
+
+  /** With the unfinished one. */
   private long count;
+
+  private double beforeLatest;
   private double latest = Double.NEGATIVE_INFINITY;
 
-  Records(JointFile file, Header header) {
+  Records(JointFile file, Header header, Optional<WriteSchedule.Later> later) {
+    this.later = later;
     this.file = file;
     this.errors = file.errors;
     this.format = header.format();
@@ -47,7 +59,10 @@ final class Records {
     return count;
   }
 
-  /** Has {@code writing} write a record, given its distance from the first. Collective. */
+  /**
+   * Has {@code writing} write a record or schedule that, given its distance from the first.
+   * Collective, and follows a {@link #flush}.
+   */
   void append(double time, LongConsumer writing) {
     errors.onAll(
         () -> {
@@ -65,23 +80,54 @@ final class Records {
     if (latest == Double.NEGATIVE_INFINITY) {
       supersedeFrom(time);
     }
+    long record = count;
     try {
-      writing.accept(count * recordBytes);
-      errors.onAll(() -> finish(time));
-    } catch (FileException e) {
+      later.ifPresent(WriteSchedule.Later::clear);
+      writing.accept(record * recordBytes);
+      errors.onAll(later.isEmpty() ? () -> finish(record, time) : () -> {});
+    } catch (FileException | IllegalArgumentException e) {
       // On a full disk, half a record would take the room that a last checkpoint needs.
-      errors.onFirst(() -> file.truncate(begin + count * recordBytes));
+      errors.onFirst(() -> truncate(record));
       throw e;
     }
-    errors.onFirst(() -> publish(count + 1));
+    if (later.isEmpty()) {
+      errors.onFirst(() -> publish(record + 1));
+    } else {
+      Step scheduled =
+          () -> {
+            later.orElseThrow().write();
+            finish(record, time);
+          };
+      unfinished =
+          Optional.of(
+              new BackgroundWrite(
+                  file, scheduled, () -> publish(record + 1), () -> truncate(record)));
+    }
     count++;
+    beforeLatest = latest;
     latest = time;
   }
 
-  private void finish(double time) throws IOException {
+  /** Waits for a record that is being written behind the solver, and throws if that has failed. */
+  void flush() {
+    Optional<BackgroundWrite> last = unfinished;
+    unfinished = Optional.empty();
+    Optional<RuntimeException> failure = last.flatMap(BackgroundWrite::await);
+    if (failure.isPresent()) {
+      count--;
+      latest = beforeLatest;
+      throw failure.get();
+    }
+  }
+
+  private void truncate(long records) throws IOException {
+    file.truncate(begin + records * recordBytes);
+  }
+
+  private void finish(long record, double time) throws IOException {
     if (file.comm.rank() == 0) {
       byte[] bytes = ByteBuffer.allocate(Double.BYTES).putDouble(time).array();
-      file.write(begin + count * recordBytes, MemorySegment.ofArray(bytes));
+      file.write(begin + record * recordBytes, MemorySegment.ofArray(bytes));
     }
     file.force();
   }
@@ -113,7 +159,7 @@ final class Records {
       errors.onFirst(() -> publish(kept));
       count = kept;
     }
-    errors.onFirst(() -> file.truncate(begin + count * recordBytes));
+    errors.onFirst(() -> truncate(count));
   }
 
   private long recordsBefore(double time) throws IOException {

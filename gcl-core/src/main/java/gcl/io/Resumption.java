@@ -10,7 +10,6 @@ import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.os.Scratch;
-import gcl.io.OutputContents.Entry;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -32,16 +31,17 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
     file.errors.onFirst(
         () -> {
           requireSameVariables(wanted);
-          contents.forEachStretch(header, this::requireSameCoordinates);
+          contents.axes().forEachStretch(header, this::requireSameCoordinates);
         });
-    file.errors.onAll(
-        () -> {
-          for (Entry entry : contents.entries()) {
-            if (!entry.timed() && new Replicas(GridAccess.storage(entry.field())).isOriginal()) {
-              requireSameConstant(entry.field(), header.require(entry.name()));
-            }
-          }
-        });
+    // The first release wrote no version, and applied no attribute to the values.
+    boolean isEncoded =
+        Attribute.find(header.attributes(), OutputContents.VERSION.name()).isPresent();
+    try (var reader = new AggregatedReader(file)) {
+      for (StoredField each : contents.constants(header)) {
+        requireSameConstant(
+            reader, isEncoded ? each : StoredField.verbatim(each.field(), each.variable()));
+      }
+    }
   }
 
   private void requireSameVariables(Header wanted) {
@@ -59,13 +59,8 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
                       described.name() + ":", each.name(), found, described.attributes()));
     }
     // Tools add attributes of their own to the file's, which say nothing about the records.
-    // The first release wrote no version.
-    boolean hasVersion =
-        Attribute.find(header.attributes(), OutputContents.VERSION.name()).isPresent();
     for (Attribute each : wanted.attributes()) {
-      if (hasVersion || !each.equals(OutputContents.VERSION)) {
-        requireSameAttribute("", each.name(), header.attributes(), wanted.attributes());
-      }
+      requireSameAttribute("", each.name(), header.attributes(), wanted.attributes());
     }
   }
 
@@ -77,7 +72,9 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
       String owner, String name, List<Attribute> found, List<Attribute> described) {
     Optional<Attribute> theirs = Attribute.find(found, name).map(Attribute::narrowed);
     Optional<Attribute> ours = Attribute.find(described, name).map(Attribute::narrowed);
-    if (!theirs.equals(ours) && !name.matches(PROVENANCE)) {
+    boolean mayDiffer =
+        name.matches(PROVENANCE) || (theirs.isEmpty() && name.matches(OutputContents.ADDED));
+    if (!theirs.equals(ours) && !mayDiffer) {
       boolean showType = theirs.map(Attribute::toString).equals(ours.map(Attribute::toString));
       throw different(
           attribute(owner, name, theirs, showType), attribute(owner, name, ours, showType));
@@ -104,36 +101,45 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
     }
   }
 
-  private void requireSameConstant(GridField field, Variable variable) throws IOException {
-    Placement placement = Schema.placement(field, variable.begin());
-    try (var reader = new FieldReader();
-        var staging = new Scratch();
+  private void requireSameConstant(AggregatedReader reader, StoredField constant) {
+    GridField field = constant.field();
+    Variable variable = constant.variable();
+    boolean isOriginal = new Replicas(GridAccess.storage(field)).isOriginal();
+    try (var staging = new Scratch();
         var buffer = new Scratch()) {
       var cells = new FieldPacker(field, staging);
-      for (Box tile : placement.tiles(field.owned())) {
-        MemorySegment theirs = reader.read(file, tile, placement, (_, _) -> {});
-        MemorySegment ours = buffer.take(theirs.byteSize());
-        cells.pack(tile, ours, placement.packed(tile));
-        long at = theirs.mismatch(ours);
-        if (at >= 0) {
-          String cell = "%s%s = ".formatted(variable.name(), cell(field, tile, placement, at));
-          throw different(
-              "the constant " + cell + value(variable, theirs, at),
-              cell + value(variable, ours, at));
-        }
-      }
+      reader.read(
+          variable,
+          field,
+          ByteObserver.NONE,
+          (part, tile, theirs) -> {
+            if (!isOriginal) {
+              return;
+            }
+            MemorySegment ours = buffer.take(theirs.byteSize());
+            cells.pack(tile, ours, part.placement().packed(tile), 0, constant.encoding());
+            long at = theirs.mismatch(ours);
+            if (at >= 0) {
+              String cell =
+                  "%s%s = ".formatted(variable.name(), cell(constant, tile, part.placement(), at));
+              throw different(
+                  "the constant " + cell + value(variable, theirs, at),
+                  cell + value(variable, ours, at));
+            }
+          });
     }
   }
 
   /** Returns a text such as {@code [y=2, x=5]} for a byte of a packed tile. */
-  private static List<String> cell(GridField field, Box tile, Placement placement, long at) {
+  private static List<String> cell(StoredField constant, Box tile, Placement placement, long at) {
+    GridField field = constant.field();
     List<String> indices = new ArrayList<>();
     for (Axis axis : Schema.axes(field)) {
       long index = tile.begin(axis) + at / placement.packed(tile).stride(axis) % tile.size(axis);
       indices.add(axis + "=" + index);
     }
     if (field.layout().components() > 1) {
-      indices.add("component=" + at % placement.cellBytes() / field.type().bytes());
+      indices.add("component=" + at % placement.cellBytes() / constant.variable().type().bytes());
     }
     return indices;
   }

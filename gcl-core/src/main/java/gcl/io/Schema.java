@@ -5,7 +5,6 @@ import gcl.comm.Communicator.Likeness;
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
-import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
@@ -14,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Says what variable a field is stored as. Its dimensions are {@code z}, {@code y} and {@code x},
@@ -26,24 +27,38 @@ final class Schema {
 
   private final Map<String, Dimension> firstOfName = new HashMap<>();
 
-  /** Returns a field's variable, whose dimensions follow the {@code leading} ones. */
-  Variable variable(
-      String name, GridField field, List<Dimension> leading, List<Attribute> attributes) {
-    var dimensions = new ArrayList<>(leading);
-    for (Dimension plain : dimensions(field)) {
-      boolean first = firstOfName.computeIfAbsent(plain.name(), _ -> plain).equals(plain);
-      dimensions.add(
-          first ? plain : new Dimension(plain.name() + "_" + plain.length(), plain.length()));
-    }
+  private final UnaryOperator<String> naming;
+
+  /** Keeps the usual names. */
+  Schema() {
+    this(UnaryOperator.identity());
+  }
+
+  /** Has {@code naming} turn each usual name of a dimension into the one in the file. */
+  Schema(UnaryOperator<String> naming) {
+    this.naming = naming;
+  }
+
+  /** Returns the variable that stores a field bit for bit, and only once. */
+  Variable variable(String name, GridField field) {
     return new Variable(
-        Names.checked(name), ValueType.of(field.type()), List.copyOf(dimensions), attributes);
+        Names.checked(name),
+        ValueType.of(field.type()),
+        dimensions(field).stream().map(this::distinct).toList(),
+        List.of());
+  }
+
+  /** Returns a dimension under a name that no other length has. */
+  Dimension distinct(Dimension plain) {
+    boolean first = firstOfName.computeIfAbsent(plain.name(), _ -> plain).equals(plain);
+    return new Dimension(
+        naming.apply(plain.name() + (first ? "" : "_" + plain.length())), plain.length());
   }
 
   /** Throws unless a field has the type and the points of a variable that this class made. */
   static void requireFit(Variable variable, GridField field) {
     List<Dimension> plain =
         variable.dimensions().stream()
-            .filter(each -> !each.isRecord())
             .map(each -> new Dimension(each.name().replaceFirst("_\\d+$", ""), each.length()))
             .toList();
     if (variable.type() != ValueType.of(field.type()) || !plain.equals(dimensions(field))) {
@@ -87,9 +102,9 @@ final class Schema {
         .formatted(describe(name, field), grid.axes().stream().map(grid::split).toList());
   }
 
-  /** Returns where a field's cells lie if its values begin at {@code begin}. */
-  static Placement placement(GridField field, long begin) {
-    long cellBytes = (long) field.layout().components() * field.type().bytes();
+  /** Returns where a field's cells lie if a variable's values begin at {@code begin}. */
+  static Placement placement(GridField field, Variable variable, long begin) {
+    long cellBytes = variable.bytes() / field.domain().cells();
     return Placement.dense(begin, field.domain(), field.layout().axes(), cellBytes);
   }
 
@@ -98,10 +113,10 @@ final class Schema {
     return Placement.USUAL.stream().filter(field.layout().axes()::contains).toList();
   }
 
-  /** Returns the dimension of a field along one of its axes. */
-  static Dimension dimension(GridField field, Axis axis) {
-    String name = field.staggered().contains(axis) ? axis + "_face" : axis.toString();
-    return new Dimension(name, field.domain().size(axis));
+  /** Returns the dimension of a cell's components, if it has several. */
+  static Optional<Dimension> components(GridField field) {
+    int count = field.layout().components();
+    return count > 1 ? Optional.of(new Dimension(COMPONENT, count)) : Optional.empty();
   }
 
   static Variable describe(String name, GridField field) {
@@ -114,10 +129,11 @@ final class Schema {
 
   private static List<Dimension> dimensions(GridField field) {
     List<Dimension> dimensions = new ArrayList<>();
-    axes(field).forEach(axis -> dimensions.add(dimension(field, axis)));
-    if (field.layout().components() > 1) {
-      dimensions.add(new Dimension(COMPONENT, field.layout().components()));
+    for (Axis axis : axes(field)) {
+      String name = field.staggered().contains(axis) ? axis + "_face" : axis.toString();
+      dimensions.add(new Dimension(name, field.domain().size(axis)));
     }
+    components(field).ifPresent(dimensions::add);
     return dimensions;
   }
 }

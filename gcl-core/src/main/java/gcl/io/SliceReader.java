@@ -1,65 +1,88 @@
 package gcl.io;
 
+import gcl.comm.Codec;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.internal.netcdf.Chunks;
+import gcl.internal.netcdf.Chunks.Contiguous;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.NetcdfFile;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
+import gcl.internal.plan.Components;
 import gcl.io.Decoding.Choices;
 import gcl.io.Decoding.Invalid;
-import gcl.io.FieldReader.ValueConsumer;
+import gcl.io.Part.TileConsumer;
 import java.io.IOException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 
-/** Does one rank's work for a {@link NetcdfVariable}. It is local. */
-record SliceReader(NetcdfFile contents, VariableSlice slice, Choices choices, boolean withGhosts) {
+/** Reads the numbers of a {@link NetcdfVariable}. Its methods are collective. */
+record SliceReader(
+    JointFile file, NetcdfFile contents, VariableSlice slice, Choices choices, boolean withGhosts) {
   private static final int MOST_VALUES = 1 << 24;
 
-  /** Returns a reader of a coordinate variable, whose valid range is often that of another grid. */
-  SliceReader ofWhole(Variable coordinate) {
-    return new SliceReader(
-        contents,
-        VariableSlice.of(slice.header(), slice.marks(), coordinate),
-        new Choices(OptionalDouble.empty(), Invalid.KEPT),
-        /* withGhosts= */ false);
+  SliceReader with(VariableSlice other) {
+    return new SliceReader(file, contents, other, choices, withGhosts);
   }
 
-  /** Throws over whatever would stop the filling of a field, and changes nothing. */
-  void check(GridField field) throws IOException {
-    FieldReader.requireFillable(field);
-    Decoding decoding = decoding(ValueType.of(field.type()));
-    List<Hyperslab> hyperslabs = hyperslabs(field);
-    if (decoding.canFail()) {
-      decode(hyperslabs, decoding, (_, _) -> {});
-    }
+  SliceReader with(Choices others) {
+    return new SliceReader(file, contents, slice, others, withGhosts);
   }
 
-  void fill(GridField field) throws IOException {
-    Decoding decoding = decoding(ValueType.of(field.type()));
-    try (var reader = new FieldReader();
-        Chunks chunks = contents.chunks(slice.variable())) {
-      for (Hyperslab each : hyperslabs(field)) {
-        reader.read(field, each.parts(chunks), decoding, (_, _) -> {});
+  SliceReader andGhosts() {
+    return new SliceReader(file, contents, slice, choices, /* withGhosts= */ true);
+  }
+
+  /** Reads a coordinate variable, whose valid range is often that of another grid. */
+  Coordinates coordinates(Variable coordinate) {
+    var whole =
+        new SliceReader(
+            file,
+            contents,
+            VariableSlice.of(slice.header(), slice.marks(), coordinate),
+            new Choices(OptionalDouble.empty(), Invalid.KEPT),
+            /* withGhosts= */ false);
+    return new Coordinates(coordinate, whole.values());
+  }
+
+  /** Fills some components of a field, or throws over what does not fit and changes nothing. */
+  void fill(GridField field, Components components) {
+    CollectiveErrors errors = file.errors;
+    errors.onAll(
+        () -> {
+          file.requireOpen();
+          FieldFiller.requireFillable(file.comm, field);
+        });
+    Decoding decoding = errors.fromEach(() -> decoding(ValueType.of(field.type())));
+    VariableSlice wrapping = withPeriods();
+    Function<Box, List<Hyperslab>> hyperslabsOf =
+        box -> wrapping.hyperslabs(field, box, components.count(field.layout()));
+    Box cells = withGhosts ? field.owned().grow(field.layout().halo()) : field.owned();
+    List<Hyperslab> own = errors.fromEach(() -> hyperslabsOf.apply(cells));
+    var filler = new FieldFiller(field, components.first(), decoding);
+    try (Chunks chunks = errors.fromEach(() -> contents.chunks(slice.variable()))) {
+      Optional<Contiguous> contiguous = chunks.contiguous();
+      if (contiguous.isEmpty()) {
+        filler.fill(consumer -> errors.onAll(() -> readAlone(own, chunks, consumer)));
+        return;
+      }
+      Function<Box, List<Part>> partsOf =
+          box -> hyperslabsOf.apply(box).stream().flatMap(each -> each.parts(chunks)).toList();
+      try (var reader = new AggregatedReader(file)) {
+        filler.fill(
+            consumer -> reader.read(contiguous.get(), cells, partsOf, ByteObserver.NONE, consumer));
       }
     }
   }
 
   /** Returns a single value, or one dimension of values. */
-  double[] values() throws IOException {
-    Decoding decoding = decoding(ValueType.DOUBLE);
-    if (slice.lineLength() > MOST_VALUES) {
-      throw new IllegalArgumentException(
-          "%s has more than %d values; read it into a field"
-              .formatted(slice.variable(), MOST_VALUES));
-    }
-    double[] values = new double[(int) slice.lineLength()];
-    decode(
-        withPeriods().line(), decoding, (i, value) -> values[i] = Double.longBitsToDouble(value));
-    return values;
+  double[] values() {
+    VariableSlice wrapping = withPeriods();
+    return file.errors.fromFirst(() -> values(wrapping), new double[0], Codec.DOUBLES);
   }
 
   /** Returns what the ranks must agree on. */
@@ -68,23 +91,44 @@ record SliceReader(NetcdfFile contents, VariableSlice slice, Choices choices, bo
     return slice + (withGhosts ? " with ghosts" : "") + ", with " + choices;
   }
 
-  private void decode(List<Hyperslab> hyperslabs, Decoding decoding, ValueConsumer consumer)
+  private double[] values(VariableSlice line) throws IOException {
+    file.requireOpen();
+    Decoding decoding = decoding(ValueType.DOUBLE);
+    if (line.lineLength() > MOST_VALUES) {
+      throw new IllegalArgumentException(
+          "%s has more than %d values; read it into a field"
+              .formatted(line.variable(), MOST_VALUES));
+    }
+    double[] values = new double[(int) line.lineLength()];
+    ValueType type = decoding.stored();
+    try (Chunks chunks = contents.chunks(line.variable())) {
+      readAlone(
+          line.line(),
+          chunks,
+          (part, tile, stored) -> {
+            for (int i = tile.x0(); i < tile.x1(); i++) {
+              long value = type.get(stored, (long) (i - tile.x0()) * type.bytes());
+              values[part.reversed().isEmpty() ? i : -1 - i] =
+                  Double.longBitsToDouble(decoding.decode(value));
+            }
+          });
+    }
+    return values;
+  }
+
+  private static void readAlone(List<Hyperslab> hyperslabs, Chunks chunks, TileConsumer consumer)
       throws IOException {
-    try (var reader = new FieldReader();
-        Chunks chunks = contents.chunks(slice.variable())) {
+    try (var reader = new LocalReader()) {
       for (Hyperslab each : hyperslabs) {
-        reader.decode(each.parts(chunks), decoding, consumer);
+        for (Iterator<Part> parts = each.parts(chunks).iterator(); parts.hasNext(); ) {
+          reader.read(parts.next(), consumer);
+        }
       }
     }
   }
 
-  private List<Hyperslab> hyperslabs(GridField field) throws IOException {
-    Box cells = withGhosts ? field.owned().grow(field.layout().halo()) : field.owned();
-    return withPeriods().hyperslabs(field, cells);
-  }
-
   /** Finds which dimensions go round the globe, of those whose ends may be passed. */
-  private VariableSlice withPeriods() throws IOException {
+  private VariableSlice withPeriods() {
     VariableSlice found = slice;
     for (Dimension dimension : slice.variable().dimensions()) {
       IndexRange window = slice.window(dimension.name());
@@ -92,8 +136,9 @@ record SliceReader(NetcdfFile contents, VariableSlice slice, Choices choices, bo
         Optional<Variable> longitudes =
             slice.marks().coordinate(slice.variable(), dimension).filter(AxisMarks::isLongitude);
         if (longitudes.isPresent()) {
-          var points = new Coordinates(longitudes.get(), ofWhole(longitudes.get()).values());
-          found = found.with(dimension.name(), window.withPeriod(points.period()));
+          Coordinates points = coordinates(longitudes.get());
+          found =
+              found.with(dimension.name(), window.withPeriod(file.errors.fromEach(points::period)));
         }
       }
     }

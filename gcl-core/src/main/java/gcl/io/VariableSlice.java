@@ -120,15 +120,38 @@ record VariableSlice(
     return free().isEmpty() ? all : cut(all, X, free().getFirst(), cells, cell -> cell);
   }
 
+  /** Returns the index in each dimension of the nth of those values. */
+  long[] indices(int n) {
+    List<Integer> free = free();
+    return IntStream.range(0, variable.dimensions().size())
+        .mapToLong(
+            place ->
+                fixed.containsKey(place)
+                    ? fixed.get(place)
+                    : index(place, free.contains(place) ? n : 0))
+        .toArray();
+  }
+
+  /** Takes the first index of the last dimension, which must still be whole. */
+  VariableSlice atStartOfLast() {
+    int place = variable.dimensions().size() - 1;
+    if (windows.containsKey(place) || fixed.containsKey(place)) {
+      throw new IllegalArgumentException(
+          "\"%s\" counts the characters of a text; leave it whole".formatted(name(place)));
+    }
+    var more = new TreeMap<>(fixed);
+    more.put(place, 0L);
+    return new VariableSlice(header, marks, variable, more, windows, chosen);
+  }
+
   /** Returns which values some cells of a field get, or throws if the sizes do not fit. */
-  List<Hyperslab> hyperslabs(GridField field, Box cells) {
+  List<Hyperslab> hyperslabs(GridField field, Box cells, int components) {
     List<Axis> axes = Schema.axes(field);
-    int components = field.layout().components();
     List<Integer> free = free();
     if (free.size() > axes.size() + (components > 1 ? 1 : 0)) {
       throw misfit(field, "take one index of \"%s\" with at()".formatted(name(free.getFirst())));
     }
-    Map<Axis, Integer> places = match(field, axes, free);
+    Map<Axis, Integer> places = match(field, axes, components, free);
 
     for (Axis axis : axes) {
       Integer place = places.get(axis);
@@ -138,7 +161,9 @@ record VariableSlice(
     }
 
     if ((free.isEmpty() ? 1 : length(free.getFirst())) != components || free.size() > 1) {
-      throw misfit(field, "give the field as many components as the dimension that is left");
+      throw misfit(
+          field,
+          "give the field as many components as the dimension that is left, or fill one with readInto(field, component)");
     }
     OptionalInt componentPlace = free.stream().mapToInt(Integer::intValue).findFirst();
     for (int c = 0; c < components && componentPlace.isPresent(); c++) {
@@ -192,7 +217,9 @@ record VariableSlice(
                 cells.end(axis),
                 cell -> index(place, inDomain.applyAsInt(cell)));
     return all.stream()
-        .flatMap(each -> runs.stream().map(run -> each.along(axis, place, run)))
+        .flatMap(
+            each ->
+                runs.stream().map(run -> each.along(axis, place, run, window(place).isReversed())))
         .toList();
   }
 
@@ -216,7 +243,8 @@ record VariableSlice(
   }
 
   /** Gives dimensions to axes, and leaves in {@code free} the one for the components, if any. */
-  private Map<Axis, Integer> match(GridField field, List<Axis> axes, List<Integer> free) {
+  private Map<Axis, Integer> match(
+      GridField field, List<Axis> axes, int components, List<Integer> free) {
     Map<Axis, Integer> places = new EnumMap<>(Axis.class);
     chosen.forEach(
         (axis, place) -> {
@@ -236,7 +264,6 @@ record VariableSlice(
         free.remove(/* element */ marked.get());
       }
     }
-    int components = field.layout().components();
     Optional<Integer> ofComponents =
         free.reversed().stream()
             .filter(p -> components > 1 && length(p) == components)

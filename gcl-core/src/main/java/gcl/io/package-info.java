@@ -1,6 +1,6 @@
 /**
- * Fields in NetCDF files: {@link gcl.io.NetcdfWriter} for output, {@link gcl.io.NetcdfReader} for
- * other programs' data, and {@link gcl.io.Checkpoint} for restarts.
+ * Fields in files: {@link gcl.io.NetcdfWriter} for output, {@link gcl.io.NetcdfReader} and {@link
+ * gcl.io.RawVolume} for other programs' data, and {@link gcl.io.Checkpoint} for restarts.
  *
  * <p>Calls that touch a file are collective, take the same arguments on all ranks, and need a file
  * system that all ranks share. They fail on every rank alike: with {@link IllegalArgumentException}

@@ -167,7 +167,7 @@ record Sample(
                 (Long.MIN_VALUE >> (64 - 8 * type.bytes())) ^ random.nextLong(-2, 2);
             default -> random.nextLong() >> (64 - 8 * type.bytes());
           };
-      return type.isUnsigned() ? Math.floorMod(whole, 1L << 8 * type.bytes()) : whole;
+      return type.isUnsigned() ? Math.floorMod(whole, 1L << (8 * type.bytes())) : whole;
     }
     int range = type == ScalarType.DOUBLE ? 1074 : 149;
     double value =

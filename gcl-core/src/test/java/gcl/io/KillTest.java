@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A restarted job is stopped just before one of its changes to the disk. Wherever that is, the
@@ -49,11 +50,12 @@ class KillTest {
   }
 
   /** A killed job leaves the files as they are at that moment, so a copy of them stands for it. */
-  @Test
-  void aKillBeforeAnyChangeLosesNothing() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aKillBeforeAnyChangeLosesNothing(boolean behind) throws IOException {
     Path work = copy(start, "work");
     List<Path> moments = new ArrayList<>();
-    restart(work, _ -> moments.add(copy(work, "moment-" + moments.size())));
+    restart(work, behind, _ -> moments.add(copy(work, "moment-" + moments.size())));
     assertThat(moments.stream().map(KillTest::check).distinct())
         .containsExactly(
             "[0.0, 1.0, 2.0] at step 1",
@@ -68,7 +70,7 @@ class KillTest {
   @Test
   void anErrorBeforeAnyChangeLosesNothing() throws IOException {
     var changes = new AtomicInteger();
-    restart(copy(start, "counted"), _ -> changes.incrementAndGet());
+    restart(copy(start, "counted"), /* behind= */ false, _ -> changes.incrementAndGet());
     for (int n = 0; n < changes.get(); n += Jobs.FULL ? 1 : 5) {
       Path work = copy(start, "error-" + n);
       var left = new AtomicInteger(n);
@@ -78,7 +80,8 @@ class KillTest {
               throw new OutOfMemoryError("the test's");
             }
           };
-      assertThatThrownBy(() -> restart(work, failing)).hasStackTraceContaining("the test's");
+      assertThatThrownBy(() -> restart(work, /* behind= */ false, failing))
+          .hasStackTraceContaining("the test's");
       assertThat(namesIn(work)).noneMatch(name -> name.endsWith(".part"));
       check(work);
     }
@@ -152,6 +155,7 @@ class KillTest {
   public static void main(String[] args) {
     restart(
         Path.of(args[0]),
+        /* behind= */ true,
         (Change change) -> {
           if (change.action() == Action.valueOf(args[1]) && change.file().startsWith(args[2])) {
             System.out.println("stopped");
@@ -161,17 +165,19 @@ class KillTest {
   }
 
   /** Supersedes two records, writes a checkpoint, and starts the output anew. Rank 0 is watched. */
-  private static void restart(Path work, Watcher watcher) {
+  private static void restart(Path work, boolean behind, Watcher watcher) {
     onModel(
         2,
         model -> {
           Path seen =
               model.grid.communicator().rank() == 0 ? WatchedDisk.watch(work, watcher) : work;
-          try (NetcdfWriter out = model.output(seen.resolve(OUT)).resume()) {
+          NetcdfSpec plain = model.output(seen.resolve(OUT));
+          NetcdfSpec spec = behind ? plain.writeBehind() : plain;
+          try (NetcdfWriter out = spec.resume()) {
             model.append(out, 0.5);
             model.save(seen.resolve(STATE), 2);
           }
-          try (NetcdfWriter out = model.output(seen.resolve(OUT)).create()) {
+          try (NetcdfWriter out = spec.create()) {
             model.append(out, 3);
           }
         });

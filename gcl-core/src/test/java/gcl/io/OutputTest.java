@@ -50,9 +50,9 @@ class OutputTest {
               time = UNLIMITED ; // (2 currently)
               y = 2 ; x = 3 ; x_face = 4 ; component = 2 ;
             variables:
-              double y(y) ;
-              double x(x) ; x:units = "m" ;
-              double x_face(x_face) ; x_face:units = "m" ;
+              double y(y) ; y:axis = "y" ; y:cartesian_axis = "Y" ;
+              double x(x) ; x:units = "m" ; x:axis = "x" ; x:cartesian_axis = "X" ;
+              double x_face(x_face) ; x_face:units = "m" ; x_face:axis = "x" ; x_face:cartesian_axis = "X" ;
               byte mask(y, x) ; mask:_FillValue = 12b ;
               int64 ids(x) ;
               double time(time) ; time:units = "s" ; time:axis = "T" ;
@@ -61,7 +61,7 @@ class OutputTest {
               short n(time, x) ;
               int pair(time, x, component) ;
             // global attributes:
-              :gcl_output_version = 1 ; :title = "a test" ; :seed = 5000000000LL ;
+              :gcl_output_version = 1 ; :title = "a test" ; :seed = 5000000000LL ; :Conventions = "CF-1.8" ;
             data:
               y = 0.5, 1.5 ;
               x = 50, 150, 250 ;
@@ -113,7 +113,7 @@ class OutputTest {
           new Variable(
               "h",
               ValueType.FLOAT,
-              List.of(OutputContents.TIME, new Dimension("x", values)),
+              List.of(new Dimension("time", 0), new Dimension("x", values)),
               List.of());
       assertThat(Format.fitsCdf2(List.of(), List.of(floats))).isEqualTo(values < 1L << 30);
     }

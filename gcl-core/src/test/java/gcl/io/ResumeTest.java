@@ -232,6 +232,9 @@ public class ResumeTest {
       }
       refused(
           comm, spec::resume, "depth[y=3, x=6] = 36.0 but this run writes depth[y=3, x=6] = -1.0");
+      if (depth.owned().contains(6, 3, 0)) {
+        depth.set(6, 3, 36);
+      }
       if (bounds.owned().contains(1, 0, 0)) {
         bounds.set(1, 0, 0, 1, 9);
       }

@@ -111,7 +111,11 @@ class RoundTripTest {
           field -> {
             Values.fill(1, field);
             Checkpoint.write(folder.resolve(run + ".ck"), Metadata.of("step", 1), field);
-            try (var out = NetcdfWriter.to(folder.resolve(run + ".nc")).fields(field).create()) {
+            try (var out =
+                NetcdfWriter.to(folder.resolve(run + ".nc"))
+                    .fields(field)
+                    .storedAs(field.type(), field)
+                    .create()) {
               out.append(0);
               Values.fill(2, field);
               out.append(1);

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
 import java.nio.channels.FileLock;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SeekableByteChannel;
@@ -34,6 +35,7 @@ import java.nio.file.spi.FileSystemProvider;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** The real file system, behind paths that show a test each change before it is made. */
@@ -41,6 +43,7 @@ final class WatchedDisk extends FileSystemProvider {
   enum Action {
     CREATE,
     LOCK,
+    READ,
     WRITE,
     SYNC,
     TRUNCATE,
@@ -48,7 +51,7 @@ final class WatchedDisk extends FileSystemProvider {
     DELETE
   }
 
-  /** Only a write has a position and bytes. */
+  /** Only a read or a write has a position and bytes. */
   record Change(Action action, String file, long position, long bytes) {}
 
   interface Watcher {
@@ -69,7 +72,22 @@ final class WatchedDisk extends FileSystemProvider {
 
   /** Returns a path whose changes, and those of all paths made from it, are watched. */
   static Path watch(Path real, Watcher watcher) {
-    return new WatchedDisk(watcher, path -> path).wrap(real);
+    return watchOnly(real, action -> action != Action.READ, watcher);
+  }
+
+  /** Returns a path whose reads at a position are watched likewise. */
+  static Path watchReads(Path real, Watcher watcher) {
+    return watchOnly(real, action -> action == Action.READ, watcher);
+  }
+
+  private static Path watchOnly(Path real, Predicate<Action> shown, Watcher watcher) {
+    Watcher filtered =
+        change -> {
+          if (shown.test(change.action)) {
+            watcher.before(change);
+          }
+        };
+    return new WatchedDisk(filtered, path -> path).wrap(real);
   }
 
   /** Returns a folder's path that leads to another folder, as /tmp does on another host. */
@@ -275,6 +293,7 @@ final class WatchedDisk extends FileSystemProvider {
 
     @Override
     public int read(ByteBuffer into, long at) throws IOException {
+      watcher.before(new Change(Action.READ, path.getFileName().toString(), at, into.remaining()));
       return real.read(into, at);
     }
 

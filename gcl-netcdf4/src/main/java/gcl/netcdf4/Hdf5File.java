@@ -16,6 +16,7 @@ import io.jhdf.api.Dataset;
 import io.jhdf.api.Group;
 import io.jhdf.api.Node;
 import io.jhdf.dataset.DatasetBase;
+import io.jhdf.object.datatype.StringData;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -24,8 +25,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * The groups and variables of a NetCDF-4 file. Links, which can name other files, are not followed.
@@ -121,6 +124,14 @@ final class Hdf5File implements NetcdfFile {
       opened.put(variable.name(), stored);
     }
     return stored.chunks();
+  }
+
+  @Override
+  public Optional<Function<long[], String>> strings(Variable variable) throws IOException {
+    DatasetBase dataset = Objects.requireNonNull(datasets.get(variable.name()));
+    return dataset.getDataType() instanceof StringData fixed && fixed.getSize() == 1
+        ? Optional.empty()
+        : Optional.of(channel.parse(() -> new Hdf5Strings(variable.name(), dataset))::at);
   }
 
   private void explainAbsence(String name) {

@@ -2,6 +2,7 @@ package gcl.netcdf4;
 
 import gcl.internal.netcdf.ByteSource;
 import gcl.internal.netcdf.Chunks;
+import gcl.internal.netcdf.Chunks.Contiguous;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import io.jhdf.ObjectHeader;
@@ -17,7 +18,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** How a variable of numbers is stored. One that is not chunked counts as a single chunk. */
+/**
+ * How a variable of numbers or characters is stored. One that is not chunked counts as a single
+ * chunk.
+ */
 final class Hdf5Variable {
   /** Finds a chunk's bytes, in the file's byte order, unless it was never written. */
   private interface Layout {
@@ -38,6 +42,7 @@ final class Hdf5Variable {
   private final long fill;
   private final List<Filter> filters;
   private final Layout layout;
+  private final Optional<Chunks.Contiguous> contiguous;
 
   /** Is called within {@link MetadataChannel#parse}. */
   Hdf5Variable(
@@ -63,12 +68,22 @@ final class Hdf5Variable {
             .map(info -> Filter.of(variable.name(), info))
             .toList();
     this.layout = layout(dataset, storage, file);
+    this.contiguous =
+        dataset instanceof ContiguousDatasetImpl plain && !dataset.isEmpty()
+            ? Optional.of(
+                new Chunks.Contiguous(plain.getDataAddress(), stored.type(), stored.order()))
+            : Optional.empty();
   }
 
   /** Returns the values, with memory of their own for unpacking. */
   Chunks chunks() {
     var unpacker = new ChunkUnpacker(variable.name(), filters, chunkBytes);
     return new Chunks() {
+      @Override
+      public Optional<Contiguous> contiguous() {
+        return contiguous;
+      }
+
       @Override
       public long length(int place) {
         return chunkShape[place];
@@ -135,8 +150,8 @@ final class Hdf5Variable {
     Optional<ByteSource> all;
     if (dataset.isEmpty()) {
       all = Optional.empty();
-    } else if (dataset instanceof ContiguousDatasetImpl contiguous) {
-      all = Optional.of(file.range(contiguous.getDataAddress(), chunkBytes));
+    } else if (dataset instanceof ContiguousDatasetImpl plain) {
+      all = Optional.of(file.range(plain.getDataAddress(), chunkBytes));
     } else { // a compact one, whose values lie in its header
       MemorySegment values = MemorySegment.ofBuffer(dataset.getDataBuffer()).asSlice(0, chunkBytes);
       all =
@@ -153,7 +168,7 @@ final class Hdf5Variable {
     int valueBytes = stored.type().bytes();
     return (position, into) -> {
       bytes.read(position, into);
-      stored.makeBigEndian(into);
+      stored.type().makeBigEndian(into, stored.order());
       for (long at = 0; endsEarly && at < into.byteSize(); at += valueBytes) {
         if (isBeyondExtents(corner, (position + at) / valueBytes)) {
           stored.type().set(into, at, fill);

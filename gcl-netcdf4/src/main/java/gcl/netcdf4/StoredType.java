@@ -1,8 +1,5 @@
 package gcl.netcdf4;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
 import gcl.internal.netcdf.ValueType;
@@ -13,7 +10,6 @@ import io.jhdf.object.datatype.FloatingPoint;
 import io.jhdf.object.datatype.StringData;
 import io.jhdf.object.datatype.VariableLength;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
@@ -44,26 +40,11 @@ record StoredType(ValueType type, ByteOrder order) {
     };
   }
 
-  /** Reorders the bytes of stored values where they lie. */
-  void makeBigEndian(MemorySegment values) {
-    if (type.bytes() > 1 && !order.equals(BIG_ENDIAN)) {
-      ValueLayout value =
-          switch (type.bytes()) {
-            case 2 -> JAVA_SHORT_UNALIGNED;
-            case 4 -> JAVA_INT_UNALIGNED;
-            default -> JAVA_LONG_UNALIGNED;
-          };
-      long count = values.byteSize() / type.bytes();
-      MemorySegment.copy(
-          values, value.withOrder(order), 0, values, value.withOrder(BIG_ENDIAN), 0, count);
-    }
-  }
-
   /** Returns a big-endian copy of all the values in one of jHDF's buffers. */
   byte[] bigEndian(ByteBuffer values) {
     byte[] bytes = new byte[values.limit()];
     values.get(0, bytes);
-    makeBigEndian(MemorySegment.ofArray(bytes));
+    type.makeBigEndian(MemorySegment.ofArray(bytes), order);
     return bytes;
   }
 }

@@ -12,10 +12,12 @@ import gcl.geometry.Axis;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.IntField;
+import gcl.io.Jobs;
 import gcl.io.Metadata;
 import gcl.io.NetcdfReader;
 import gcl.io.NetcdfVariable;
 import gcl.io.SliceTest;
+import gcl.io.TextTest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
@@ -77,6 +79,27 @@ class FormsTest {
   void windowsCutAcrossChunks(@TempDir Path own) throws IOException {
     SliceTest.randomWindows(
         SliceTest.globe(own, "nc4", "v:_ChunkSizes = 2, 4, 5 ; v:_DeflateLevel = 1 ;"));
+  }
+
+  @Test
+  void charactersMayLieInSeveralChunks(@TempDir Path own) throws IOException {
+    TextTest.check(own, "nc4", "name:_ChunkSizes = 2, 3 ; name:_DeflateLevel = 1 ;");
+  }
+
+  @Test
+  void stringsAreTexts() {
+    read(
+        3,
+        folder.resolve("texts.nc"),
+        (comm, in) -> {
+          assertThat(in.variable("station").texts()).containsExactly("Zürich", "", "Oslo");
+          assertThat(in.variable("version").texts()).containsExactly("0001");
+          assertThat(in.variable("table").at("x", 2).texts()).containsExactly("2", "9", "16");
+          assertThat(in.variable("growing").texts()).containsExactly("", "b", "");
+          assertThat(in.variable("never").texts()).containsExactly("", "", "");
+          assertThat(in.variable("fixed").texts()).containsExactly("a", "bcd");
+          Jobs.refused(comm, in.variable("absurd")::texts, "take more than 16");
+        });
   }
 
   @Test

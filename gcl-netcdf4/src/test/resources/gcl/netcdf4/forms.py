@@ -86,6 +86,17 @@ with create("groups.nc", letters=4) as file:
     add(surface, "own", "f4", ("x",))
     surface.createVariable("turned", "i4", ("a", "b"))[:] = np.arange(49).reshape(7, 7)
 
+with create("texts.nc", time=None, many=10**9) as file:
+    file.createVariable("station", str, ("z",))[:] = np.array(["Zürich", "", "Oslo"], object)
+    file.createVariable("version", str)[0] = "0001"
+    file.createVariable("table", str, ("z", "x"))[:] = np.arange(21).reshape(3, 7).astype(str).astype(object)
+    add(file, "time", "i4", ("time",), (3,))
+    file.createVariable("growing", str, ("time",))[1] = "b"
+    file.createVariable("never", str, ("z",))
+    file.createVariable("absurd", str, ("many",), chunksizes=(10,))
+with h5py.File("texts.nc", "a") as file:
+    file["fixed"] = np.array([b"a", b"bcd"])
+
 with create("classic-model.nc", "NETCDF4_CLASSIC", time=None) as file:
     add(file, "t", "f4", ("time", "y", "x"), (2, 5, 7), zlib=True)
 

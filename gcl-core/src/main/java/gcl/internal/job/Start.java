@@ -145,6 +145,7 @@ public final class Start {
     @Override
     public void close() {
       try {
+        world.context().awaitBackgroundWrites();
         report.run();
       } finally {
         world.context().leave();

@@ -1,6 +1,9 @@
 package gcl.internal.netcdf;
 
+import gcl.internal.netcdf.Chunks.Contiguous;
+import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A file of the format CDF-1, 2 or 5, whose header says where each value lies. */
@@ -9,6 +12,11 @@ public record ClassicFile(Header header, ByteSource bytes) implements NetcdfFile
   public Chunks chunks(Variable variable) {
     List<Dimension> dimensions = variable.dimensions();
     return new Chunks() {
+      @Override
+      public Optional<Contiguous> contiguous() {
+        return Optional.of(new Contiguous(variable.begin(), variable.type(), ByteOrder.BIG_ENDIAN));
+      }
+
       @Override
       public long length(int place) {
         return header.length(dimensions.get(place));

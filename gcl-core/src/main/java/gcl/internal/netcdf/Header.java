@@ -64,17 +64,12 @@ public final class Header {
 
   /** Returns the header of a file with no gaps and no records yet, fixed variables first. */
   public static Header layOut(Format format, List<Attribute> attributes, List<Variable> variables) {
-    var names = new HashSet<String>();
-    for (Variable variable : variables) {
-      if (!names.add(variable.name())) {
-        throw new IllegalArgumentException(
-            "two variables would be called \"%s\"; give one field another name in the file"
-                .formatted(variable.name()));
-      }
-    }
+
     List<Variable> ordered = variables.stream().sorted(comparing(Variable::isRecord)).toList();
     List<Dimension> dimensions =
         variables.stream().flatMap(each -> each.dimensions().stream()).distinct().toList();
+    requireDistinct("dimensions", dimensions.stream().map(Dimension::name).toList());
+    requireDistinct("variables", variables.stream().map(Variable::name).toList());
     long at = new Header(format, 0, dimensions, attributes, ordered).checkedBytes();
     List<Variable> placed = new ArrayList<>();
     for (Variable each : ordered) {
@@ -163,6 +158,17 @@ public final class Header {
 
   static long padded(long bytes) {
     return Math.addExact(bytes, 3) & ~3L;
+  }
+
+  private static void requireDistinct(String things, List<String> names) {
+    var seen = new HashSet<String>();
+    for (String name : names) {
+      if (!seen.add(name)) {
+        throw new IllegalArgumentException(
+            "two %s would be called \"%s\"; give one another name in the file"
+                .formatted(things, name));
+      }
+    }
   }
 
   private IllegalArgumentException lacking(String name) {

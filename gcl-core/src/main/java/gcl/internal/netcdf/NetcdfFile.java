@@ -2,6 +2,8 @@ package gcl.internal.netcdf;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * What one rank reads from a NetCDF file of any format. Its methods are local. Where the file is at
@@ -22,6 +24,11 @@ public interface NetcdfFile {
         "it has no groups; call metadata() for the file's own attributes");
   }
 
-  /** Returns the values of a variable of numbers, of which none is read yet. */
+  /** Returns the text at any indices of a variable of strings, or nothing for one of characters. */
+  default Optional<Function<long[], String>> strings(Variable variable) throws IOException {
+    return Optional.empty();
+  }
+
+  /** Returns the values of a variable of numbers or characters, of which none is read yet. */
   Chunks chunks(Variable variable) throws IOException;
 }

@@ -9,6 +9,7 @@ import static java.nio.ByteOrder.BIG_ENDIAN;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.Locale;
 
 /**
@@ -116,6 +117,15 @@ public enum ValueType {
       case 2 -> data.set(TWO_BYTES, at, (short) value);
       case 4 -> data.set(FOUR_BYTES, at, (int) value);
       default -> data.set(EIGHT_BYTES, at, value);
+    }
+  }
+
+  /** Reorders the bytes of values where they lie, given the order that they have. */
+  public void makeBigEndian(MemorySegment values, ByteOrder order) {
+    if (bytes > 1 && !order.equals(BIG_ENDIAN)) {
+      ValueLayout value = bytes == 2 ? TWO_BYTES : bytes == 4 ? FOUR_BYTES : EIGHT_BYTES;
+      MemorySegment.copy(
+          values, value.withOrder(order), 0, values, value, 0, values.byteSize() / bytes);
     }
   }
 

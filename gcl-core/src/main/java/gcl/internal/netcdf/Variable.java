@@ -36,6 +36,11 @@ public record Variable(
     return bytes;
   }
 
+  /** Returns where its values end, or those in the first record. */
+  public long end() {
+    return begin + bytes();
+  }
+
   public Optional<Attribute> attribute(String wanted) {
     return Attribute.find(attributes, wanted);
   }

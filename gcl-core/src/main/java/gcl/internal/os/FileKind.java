@@ -13,15 +13,8 @@ import java.util.regex.Pattern;
 public enum FileKind {
   CHECKPOINT("a checkpoint", "CDF\5.*gcl_checkpoint_version"),
 
-  /**
-   * A file whose dimensions, or the first 16 of them, have the names that we give. Many programs
-   * write CDF-2 with such names, so there it needs our attribute too.
-   */
-  OUTPUT(
-      "a solver's NetCDF output",
-      "CDF\5.{20}%s|CDF\2.{12}%s.*gcl_output_version"
-          .formatted(ownDimensions(8), ownDimensions(4))),
-
+  /** The first release wrote no version, so its files are told by the names of their dimensions. */
+  OUTPUT("a solver's NetCDF output", "CDF[\2\5].*gcl_output_version|CDF\5.{20}" + ownDimensions()),
   NETCDF("another program's NetCDF file", "CDF[\1\2\5]|\211HDF"),
   TRACE("a trace", "\\{\"displayTimeUnit\""),
   JSON("a JSON object", "\\s*\\{\\s*[\"}]"),
@@ -45,10 +38,9 @@ public enum FileKind {
     this.start = Pattern.compile(start, Pattern.DOTALL);
   }
 
-  /** Matches the list of dimensions up to the attributes, given the width of its numbers. */
-  private static String ownDimensions(int bytes) {
-    String one =
-        "(\0{%d}.(time|[xyz](_face)?|component(_\\d+)?)\0{0,3}.{%d})".formatted(bytes - 1, bytes);
+  /** Matches a list of dimensions up to the attributes, or the first 16 of a longer one. */
+  private static String ownDimensions() {
+    String one = "(\0{7}.(time|[xyz](_face)?|component(_\\d+)?)\0{0,3}.{8})";
     return "(%1$s{1,16}(\0{12}|\0{3}\f)|%1$s{16})".formatted(one);
   }
 

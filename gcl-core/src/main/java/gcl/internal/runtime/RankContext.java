@@ -6,6 +6,7 @@ import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.Scratch;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
+import gcl.internal.spi.Awaited;
 import gcl.internal.spi.RankLock;
 import gcl.internal.trace.Recorder;
 import gcl.internal.transport.Endpoint;
@@ -13,6 +14,8 @@ import gcl.internal.transport.Progress;
 import gcl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,7 @@ public final class RankContext {
   private final Progress progress;
   private final Tags tags = new Tags();
   private final OpenExchanges openExchanges = new OpenExchanges();
+  private final List<Awaited> backgroundWrites = new ArrayList<>();
   private final LeakTracker leakTracker;
   private final Recorder recorder;
   private @Nullable GroupCommunicator alone;
@@ -99,6 +103,16 @@ public final class RankContext {
           "rank %d waited %.1f s for %s; check whether a process of this host is stopped"
               .formatted(transport.wire().rank(), timeout.toMillis() / 1e3, awaited));
     }
+  }
+
+  /** Returns the records that are being written behind the solver, to add to and to take from. */
+  public List<Awaited> backgroundWrites() {
+    return backgroundWrites;
+  }
+
+  /** Waits until those have been written or have failed, which their files then report. */
+  public void awaitBackgroundWrites() {
+    List.copyOf(backgroundWrites).forEach(progress::await);
   }
 
   /** Returns how many threads this rank may keep busy. */

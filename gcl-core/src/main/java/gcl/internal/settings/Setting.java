@@ -79,6 +79,14 @@ public record Setting<T>(
   /** Whether a window's large non-blocking copies get a thread; {@code auto} if a core is free. */
   public static final Setting<Optional<Boolean>> BACKGROUND_COPY = autoOnOrOff("background-copy");
 
+  /** How many ranks of each host read and write a file for the rest; empty for the default. */
+  public static final Setting<OptionalInt> AGGREGATORS =
+      new Setting<>(
+          "aggregators",
+          "auto",
+          "auto or a whole number of at least 1",
+          text -> autoOrAtLeast(1, text));
+
   /** The file of the MPI library; {@code auto} finds the one that belongs to the launcher. */
   public static final Setting<String> MPI_LIBRARY =
       new Setting<>("mpi-library", "auto", "the path of an MPI library", text -> text);
@@ -112,6 +120,7 @@ public record Setting<T>(
           ROUTE,
           SHARED_MEMORY,
           BACKGROUND_COPY,
+          AGGREGATORS,
           MPI_LIBRARY,
           DEVICE,
           DEVICE_INDEX,

@@ -62,6 +62,7 @@ public final class CommonFlags {
       case "trace" -> flag(setting, "FILE|off", "write a trace of all ranks, for Perfetto");
       case "route" -> choice(setting, "the route of every halo exchange", "by rule or tuning");
       case "shared-memory" -> flag(setting, "on|off", "shared memory for halos and windows");
+      case "aggregators" -> flag(setting, "N", "the ranks of each host that read and write files");
       case "background-copy" -> flag(setting, "auto|on|off", "a thread for windows' large copies");
       case "cores-per-rank" -> flag(setting, "N|auto", "the cores on which a rank runs stencils");
       case "mpi-library" -> flag(setting, "FILE", "the MPI library; auto is the launcher's own");

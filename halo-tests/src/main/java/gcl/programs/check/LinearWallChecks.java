@@ -115,7 +115,8 @@ final class LinearWallChecks {
     for (GridField field : fields) {
       double[] values = zeros(field);
       Box box = withGhosts ? field.allocated() : field.owned();
-      forEachValue(field, box, at -> values[at] = ownRandom.nextInt(field.type().isUnsigned() ? 0 : -9, 10));
+      forEachValue(
+          field, box, at -> values[at] = ownRandom.nextInt(field.type().isUnsigned() ? 0 : -9, 10));
       all.add(values);
     }
     return all;

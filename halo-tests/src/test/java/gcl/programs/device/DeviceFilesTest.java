@@ -11,6 +11,9 @@ import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.io.Checkpoint;
 import gcl.io.Metadata;
+import gcl.io.NetcdfReader;
+import gcl.io.NetcdfSpec;
+import gcl.io.NetcdfWriter;
 import gcl.io.Values;
 import gcl.memory.ScalarType;
 import java.io.IOException;
@@ -54,5 +57,36 @@ class DeviceFilesTest {
           }
         });
     assertThat(Files.mismatch(fromHost, fromDevice)).isEqualTo(-1);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aVectorIsWrittenBehindAsFloatsAndComesBackTurnedRound(Backend backend) {
+    Path path = folder.resolve("out.nc");
+    backend.run(
+        3,
+        Map.of(),
+        (comm, device) -> {
+          try (Grid grid = Grid.of(41, 27, 9).halo(1).ranks(3, 1, 1).open(comm)) {
+            FieldSpec spec = grid.field("u").levels(4).components(2);
+            DoubleField host = spec.doubles();
+            DeviceField u = spec.on(device, ScalarType.DOUBLE);
+            host.owned().forEach((i, j, k) -> host.set(i, j, k, 1, i + 100 * j + 0.25 * k));
+            u.upload(host);
+            NetcdfSpec file = NetcdfWriter.to(path).vector(u, Metadata.NONE).writeBehind();
+            try (NetcdfWriter out = file.storedAs(ScalarType.FLOAT, u).create()) {
+              out.append(0);
+            }
+            try (NetcdfReader in = NetcdfReader.open(comm, path)) {
+              in.variable("u_y").reversed("x").readInto(u, 0);
+            }
+            u.download(host);
+            host.owned()
+                .forEach(
+                    (i, j, k) ->
+                        assertThat(host.get(i, j, k, 0) - host.get(i, j, k, 1))
+                            .isEqualTo(40 - 2 * i));
+          }
+        });
   }
 }

@@ -19,8 +19,10 @@ import gcl.io.Metadata;
 import gcl.io.Model;
 import gcl.io.NetcdfReader;
 import gcl.io.NetcdfWriter;
+import gcl.io.OutputFormsTest;
 import gcl.io.ResumeTest;
 import gcl.io.Values;
+import gcl.io.WriteBehindTest;
 import gcl.io.WriteRangesTest;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
@@ -89,6 +91,9 @@ class FilesTest {
     DestinationTest.onAnyRanks(comm, folder);
     ConventionsTest.onAnyRanks(comm, folder);
     WriteRangesTest.onPencils(comm, folder);
+    OutputFormsTest.onAnyRanks(comm, folder);
+    WriteBehindTest.onFourRanks(comm, folder);
+    WriteBehindTest.failOnFourRanks(comm, folder);
   }
 
   private static void write(Communicator comm, Path path) {

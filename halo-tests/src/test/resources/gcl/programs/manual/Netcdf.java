@@ -16,6 +16,10 @@ void main() {
           input(comm, folder.resolve("input.nc"), h, grid.doubles("depth"), grid.doubles("t"));
         }
         region(comm, folder.resolve("globe.nc"));
+        try (Grid grid = Grid.of(7, 5, 3).ranks(0, 0, 1).open(comm)) {
+          means(grid, folder.resolve("means.nc"), 3, 1e9);
+          scan(grid.doubles("density"), folder.resolve("scan.raw"));
+        }
       });
 }
 
@@ -24,8 +28,32 @@ void output(Path path, DoubleField h, DoubleField u, DoubleField v) {
   assertThat(path).isNotEmptyFile();
 }
 
-int restart(Communicator comm, Path path, int step, DoubleField h, DoubleField u, DoubleField v) {
+void means(Grid grid, Path path, int day, double energy) {
+  DoubleField wind = grid.field("wind").components(3).doubles();
+  DoubleField soil = grid.field("soil").levels(4).doubles();
+  soil.owned().forEach((i, j, k) -> soil.set(i, j, k, 275));
   // block 2 of files.md
+  try (NetcdfReader in = NetcdfReader.open(grid.communicator(), path)) {
+    assertThat(in.variable("soil").dimensions()).containsExactly("time", "depth", "lat", "lon");
+  }
+}
+
+void scan(DoubleField density, Path path) {
+  byte[] bytes = new byte[512 + 2 * 7 * 5 * 3];
+  Arrays.fill(bytes, (byte) -1);
+  try {
+    if (density.grid().communicator().rank() == 0) {
+      Files.write(path, bytes);
+    }
+  } catch (IOException e) {
+    throw new UncheckedIOException(e);
+  }
+  // block 6 of files.md
+  assertThat(Global.min(density).value()).isEqualTo(65_535);
+}
+
+int restart(Communicator comm, Path path, int step, DoubleField h, DoubleField u, DoubleField v) {
+  // block 3 of files.md
   return step;
 }
 
@@ -37,7 +65,7 @@ void input(
   try (NetcdfWriter out = file.constant("depth", ones, units).constant(lat, units).create()) {
     IntStream.range(0, 4).forEach(out::append);
   }
-  // block 3 of files.md
+  // block 4 of files.md
   assertThat(Global.dot(depth, temperature)).isEqualTo(35);
 }
 
@@ -60,7 +88,7 @@ void region(Communicator comm, Path path) {
   comm.barrier();
   try (Grid grid = Grid.of(4, 3).halo(1).open(comm)) {
     DoubleField temperature = grid.doubles("t");
-    // block 4 of files.md
+    // block 5 of files.md
     temperature
         .allocated()
         .forEach((i, j, _) -> assertThat(temperature.get(i, j)).isEqualTo((340 + 20 * i) % 360));

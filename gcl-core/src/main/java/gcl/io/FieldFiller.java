@@ -1,0 +1,53 @@
+package gcl.io;
+
+import gcl.comm.Communicator;
+import gcl.grid.GridField;
+import gcl.internal.field.GridAccess;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.os.Scratch;
+import gcl.io.Part.TileConsumer;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Fills a field with stored values.
+ *
+ * @param firstComponent the field's component that gets the first of the stored ones
+ */
+record FieldFiller(GridField field, int firstComponent, Decoding decoding) {
+  /** A way through the stored values of this rank's cells. It is collective, and settles. */
+  interface Reading {
+    void run(TileConsumer consumer);
+  }
+
+  /** Throws unless a field may be filled from a file that these ranks have open. */
+  static void requireFillable(Communicator comm, GridField field) {
+    Schema.requireStorable(comm, field);
+    GridAccess.storage(field).requireFree("filling it");
+  }
+
+  /** If a value could be refused, all are tried before any cell is changed. Collective. */
+  void fill(Reading reading) {
+    if (decoding.canFail()) {
+      reading.run((_, _, stored) -> tryAll(stored));
+    }
+    try (var staging = new Scratch()) {
+      var cells = new FieldPacker(field, staging);
+      reading.run(
+          (part, tile, stored) ->
+              cells.unpack(
+                  Placement.mirrored(tile, part.reversed()),
+                  stored,
+                  part.placement().packed(tile).mirrored(part.reversed()),
+                  firstComponent + part.component(),
+                  decoding));
+      cells.putBack();
+    }
+  }
+
+  private void tryAll(MemorySegment values) {
+    ValueType stored = decoding.stored();
+    for (long at = 0; at < values.byteSize(); at += stored.bytes()) {
+      decoding.decode(stored.get(values, at));
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package gcl.io;
+
+import gcl.geometry.Box;
+import gcl.internal.netcdf.ByteSource;
+import gcl.internal.os.Scratch;
+import gcl.io.Part.TileConsumer;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads parts a tile at a time, with no other rank's help. That suits chunks, which each rank
+ * unpacks for itself, and the few values that rank 0 reads for all.
+ */
+final class LocalReader implements AutoCloseable {
+  /** Runs shorter than this are read many at a time, with the gaps between them. */
+  private static final int SHORT_RUN = 2 << 10;
+
+  private static final int READ_AHEAD_BYTES = 32 << 10;
+
+  private final Scratch whole = new Scratch();
+  private final Scratch ahead = new Scratch();
+  private MemorySegment readAhead = MemorySegment.NULL;
+  private @Nullable ByteSource readAheadSource;
+  private long readAheadAt;
+
+  void read(Part part, TileConsumer consumer) throws IOException {
+    Placement placement = part.placement();
+    for (Box tile : placement.tiles(part.cells())) {
+      MemorySegment stored = whole.take(placement.bytes(tile));
+      long end = placement.end(tile);
+      placement.gather((at, run) -> read(part.source(), at, run, end), tile, stored);
+      consumer.accept(part, tile, stored);
+    }
+  }
+
+  @Override
+  public void close() {
+    List.of(whole, ahead).forEach(Scratch::close);
+  }
+
+  private void read(ByteSource source, long at, MemorySegment run, long end) throws IOException {
+    if (run.byteSize() >= SHORT_RUN) {
+      source.read(at, run);
+      return;
+    }
+    if (!source.equals(readAheadSource)
+        || at < readAheadAt
+        || at + run.byteSize() > readAheadAt + readAhead.byteSize()) {
+      readAhead = ahead.take(READ_AHEAD_BYTES).asSlice(0, Math.min(READ_AHEAD_BYTES, end - at));
+      readAheadSource = source;
+      readAheadAt = at;
+      source.read(at, readAhead);
+    }
+    MemorySegment.copy(readAhead, at - readAheadAt, run, 0, run.byteSize());
+  }
+}

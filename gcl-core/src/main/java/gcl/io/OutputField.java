@@ -1,0 +1,140 @@
+package gcl.io;
+
+import gcl.geometry.Axis;
+import gcl.grid.GridField;
+import gcl.internal.netcdf.Attribute;
+import gcl.internal.netcdf.Dimension;
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.Names;
+import gcl.internal.netcdf.ValueType;
+import gcl.internal.netcdf.Variable;
+import gcl.internal.plan.Components;
+import gcl.memory.ScalarType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * A field of an output file, and the variables that it becomes.
+ *
+ * @param names one for the whole field, or one for each of its components
+ * @param stored the type in the file
+ * @param levels the user's own vertical dimension, if the field lies on one
+ */
+record OutputField(
+    List<String> names,
+    GridField field,
+    Metadata attributes,
+    Role role,
+    ScalarType stored,
+    Optional<OutputAxes.Coordinate> levels) {
+  /** The packed values lie within this of 0, which leaves NetCDF's default fill for the gaps. */
+  private static final int MOST_PACKED = Short.MAX_VALUE - 1;
+
+  enum Role {
+    /** It is in each record. */
+    RECORD,
+    CONSTANT,
+    /** It is a constant that says where the points of other fields lie. */
+    COORDINATE
+  }
+
+  /** CDF-2 has no unsigned types, so such values get the next wider one, which all tools know. */
+  static OutputField of(List<String> names, GridField field, Metadata attributes, Role role) {
+    ScalarType stored =
+        switch (field.type()) {
+          case UNSIGNED_BYTE -> ScalarType.SHORT;
+          case UNSIGNED_SHORT -> ScalarType.INT;
+          default -> field.type();
+        };
+    return new OutputField(names, field, attributes, role, stored, Optional.empty());
+  }
+
+  boolean isInRecords() {
+    return role == Role.RECORD;
+  }
+
+  OutputField storedAs(ScalarType type) {
+    return new OutputField(names, field, attributes, role, type, levels);
+  }
+
+  OutputField on(OutputAxes.Coordinate ownLevels) {
+    if (!field.layout().axes().contains(Axis.Z)) {
+      throw new IllegalArgumentException(
+          "field \"%s\" lacks the axis z; leave it out of levels()".formatted(field.name()));
+    }
+    return new OutputField(names, field, attributes, role, stored, Optional.of(ownLevels));
+  }
+
+  /** Packs a range of values into shorts. The conventions count a valid range in those too. */
+  OutputField packed(double least, double most) {
+    if (!field.type().isFloating() || !(least < most)) {
+      throw new IllegalArgumentException(
+          "field \"%s\" of %ss cannot be packed from %s to %s; pack doubles or floats, and give the lower end first"
+              .formatted(field.name(), field.type(), least, most));
+    }
+    double scale = (most - least) / (2 * MOST_PACKED);
+    double offset = least / 2 + most / 2;
+    Metadata packed = attributes.with("scale_factor", scale).with("add_offset", offset);
+    for (String name : List.of("valid_min", "valid_max", "valid_range")) {
+      if (attributes.contains(name)) {
+        packed =
+            packed.with(
+                name,
+                Arrays.stream(attributes.getDoubles(name))
+                    .map(
+                        bound ->
+                            Math.clamp(
+                                Math.rint((bound - offset) / scale), -MOST_PACKED, MOST_PACKED))
+                    .toArray());
+      }
+    }
+    return new OutputField(names, field, packed, role, ScalarType.SHORT, levels);
+  }
+
+  /** Returns what the ranks must agree on. */
+  String fact() {
+    return "%s as the %s %s of %ss with %s%s"
+        .formatted(
+            Schema.fact(field.name(), field),
+            role.name().toLowerCase(Locale.ROOT),
+            names,
+            stored,
+            attributes,
+            levels.map(own -> " on " + own).orElse(""));
+  }
+
+  /** Returns its variables, given the dimensions of its records and points. */
+  List<Variable> variables(List<Dimension> ofPoints, Schema schema, Metadata defaults) {
+    List<Dimension> dimensions = new ArrayList<>(ofPoints);
+    if (names.size() == 1) {
+      Schema.components(field).map(schema::distinct).ifPresent(dimensions::add);
+    }
+    ValueType type = ValueType.of(stored);
+    Metadata all = attributes.or(defaults);
+    if (field.type().isFloating() && !type.isFloating() && !all.contains("_FillValue")) {
+      all = all.with("_FillValue", type.defaultFill());
+    }
+    List<Attribute> typed = all.ofVariable(type);
+    return names.stream()
+        .map(name -> new Variable(Names.checked(name), type, List.copyOf(dimensions), typed))
+        .toList();
+  }
+
+  /** Returns what is written to those variables of a file. */
+  List<StoredField> in(Header header) {
+    List<StoredField> parts = new ArrayList<>();
+    for (int n = 0; n < names.size(); n++) {
+      Variable variable = header.require(names.get(n));
+      parts.add(
+          new StoredField(
+              field,
+              names.size() == 1 ? Components.ALL : Components.only(n),
+              variable,
+              new Encoding(variable, ValueType.of(field.type()))));
+    }
+    return parts;
+  }
+}

@@ -1,0 +1,27 @@
+package gcl.io;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.internal.netcdf.ByteSource;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Set;
+
+/**
+ * Cells whose values lie at even strides in one source.
+ *
+ * @param reversed the axes along which the cells are {@linkplain Placement#mirrored mirrored}
+ * @param component the first of those that the placement's cells hold
+ */
+record Part(ByteSource source, Box cells, Set<Axis> reversed, int component, Placement placement) {
+  /** Is given a part's values a few at a time. */
+  interface TileConsumer {
+    /** Takes the big-endian values of a tile, packed in the order of the file. */
+    void accept(Part part, Box tile, MemorySegment stored) throws IOException;
+  }
+
+  /** Returns whole cells that run forwards. */
+  static Part of(ByteSource source, Box cells, Placement placement) {
+    return new Part(source, cells, Set.of(), 0, placement);
+  }
+}

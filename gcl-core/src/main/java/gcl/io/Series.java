@@ -1,0 +1,58 @@
+package gcl.io;
+
+import gcl.internal.netcdf.Header;
+import gcl.internal.netcdf.ValueType;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The numbers that each record of an output has beside its fields. Rank 0 writes them. */
+final class Series {
+  private final Map<String, Encoding> encodings = new LinkedHashMap<>();
+
+  Series(Header header, Collection<String> names) {
+    for (String name : names) {
+      encodings.put(name, new Encoding(header.require(name), ValueType.DOUBLE));
+    }
+  }
+
+  boolean isEmpty() {
+    return encodings.isEmpty();
+  }
+
+  /** Returns the bytes of each variable in one record, or throws if the values do not fit. */
+  Map<String, MemorySegment> encode(double time, Metadata values) {
+    if (!encodings.keySet().equals(Set.copyOf(values.names()))) {
+      throw new IllegalArgumentException(
+          "a record has the series %s, but append() got %s; give one value for each series() and timeBounds()"
+              .formatted(encodings.keySet(), values.names()));
+    }
+    Map<String, MemorySegment> encoded = new LinkedHashMap<>();
+    encodings.forEach(
+        (name, encoding) -> {
+          double[] numbers =
+              name.equals(OutputContents.TIME_BOUNDS)
+                  ? bounds(time, values.getDoubles(name))
+                  : new double[] {values.getDouble(name)};
+          var bytes = MemorySegment.ofArray(new byte[numbers.length * Double.BYTES]);
+          for (int n = 0; n < numbers.length; n++) {
+            bytes.setAtIndex(
+                ValueType.EIGHT_BYTES, n, encoding.encode(Double.doubleToLongBits(numbers[n])));
+          }
+          encoded.put(name, bytes);
+        });
+    return encoded;
+  }
+
+  private static double[] bounds(double time, double[] ends) {
+    if (ends.length != 2 || !(ends[0] <= time && time <= ends[1])) {
+      throw new IllegalArgumentException(
+          "the time %s cannot have the bounds %s; give a start and an end, with the time between them"
+              .formatted(time, Arrays.toString(ends)));
+    }
+    return ends;
+  }
+}
