@@ -33,15 +33,15 @@ final class AggregatedReader implements AutoCloseable {
   private static final int SHORT_GAP = 512;
 
   /** A part, where it lies in the file, and the ranks that want it. */
-  private record Wanted(Part part, Portion portion, List<Integer> ranks) {
+  private record RequestedPart(Part part, Portion portion, List<Integer> ranks) {
     Range range() {
       return new Range(
           portion.placement().at(portion.box()), portion.placement().end(portion.box()));
     }
 
     /** Returns the cells that begin in a block. */
-    Piece in(Range block) {
-      return new Piece(
+    PartInBlock in(Range block) {
+      return new PartInBlock(
           this,
           portion.roundUp(portion.bytesBefore(block.begin())),
           portion.roundUp(portion.bytesBefore(block.end())));
@@ -49,7 +49,7 @@ final class AggregatedReader implements AutoCloseable {
   }
 
   /** The packed bytes of a part, from {@code from} up to {@code to}. */
-  private record Piece(Wanted wanted, long from, long to) {
+  private record PartInBlock(RequestedPart wanted, long from, long to) {
     long bytes() {
       return to - from;
     }
@@ -150,12 +150,13 @@ final class AggregatedReader implements AutoCloseable {
     }
 
     void read(Box cells) {
-      List<Wanted> own = wanted(cells, List.of(self));
-      Range ownRange = own.stream().map(Wanted::range).reduce(FileDomains.NOTHING, Range::hull);
+      List<RequestedPart> own = wanted(cells, List.of(self));
+      Range ownRange =
+          own.stream().map(RequestedPart::range).reduce(FileDomains.NOTHING, Range::hull);
       long[] ends = {-ownRange.begin(), ownRange.end()};
       comm.allReduce(Span.of(ends), Reduction.MAX);
       var domains = new FileDomains(new Range(-ends[0], ends[1]), aggregators);
-      List<Wanted> served = wantedIn(domains.domain(self), cells);
+      List<RequestedPart> served = wantedIn(domains.domain(self), cells);
       int[] sources =
           IntStream.range(0, aggregators.count())
               .map(aggregators::rank)
@@ -171,7 +172,7 @@ final class AggregatedReader implements AutoCloseable {
     }
 
     /** Returns what all ranks want of this one's domain. Collective. */
-    private List<Wanted> wantedIn(Range domain, Box cells) {
+    private List<RequestedPart> wantedIn(Range domain, Box cells) {
       int[] own = {cells.x0(), cells.x1(), cells.y0(), cells.y1(), cells.z0(), cells.z1()};
       int[] all = new int[own.length * comm.size()];
       comm.allGather(Span.of(own), Span.of(all));
@@ -187,18 +188,18 @@ final class AggregatedReader implements AutoCloseable {
           .toList();
     }
 
-    private List<Wanted> wanted(Box cells, List<Integer> ranks) {
-      List<Wanted> wanted = new ArrayList<>();
+    private List<RequestedPart> wanted(Box cells, List<Integer> ranks) {
+      List<RequestedPart> wanted = new ArrayList<>();
       for (Part part : partsOf.apply(cells)) {
         Placement inFile = part.placement().shifted(values.begin());
         for (Box box : inFile.withoutRepeats(part.cells())) {
-          wanted.add(new Wanted(part, new Portion(box, inFile), ranks));
+          wanted.add(new RequestedPart(part, new Portion(box, inFile), ranks));
         }
       }
       return wanted;
     }
 
-    private static List<Piece> pieces(List<Wanted> wanted, Range block) {
+    private static List<PartInBlock> pieces(List<RequestedPart> wanted, Range block) {
       return wanted.stream()
           .filter(each -> each.range().meets(block))
           .map(each -> each.in(block))
@@ -207,8 +208,8 @@ final class AggregatedReader implements AutoCloseable {
     }
 
     /** Reads a block, takes this rank's own cells from it, and returns the sends of the others. */
-    private List<Request> serve(List<Wanted> served, Range block) {
-      List<Piece> pieces = pieces(served, block);
+    private List<Request> serve(List<RequestedPart> served, Range block) {
+      List<PartInBlock> pieces = pieces(served, block);
       List<MemorySegment> packed = new ArrayList<>();
       errors.attempt(() -> packed.addAll(pack(pieces, block)));
       List<Request> sends = new ArrayList<>();
@@ -230,16 +231,16 @@ final class AggregatedReader implements AutoCloseable {
     }
 
     /** Returns the big-endian values of each piece. */
-    private List<MemorySegment> pack(List<Piece> pieces, Range block) throws IOException {
+    private List<MemorySegment> pack(List<PartInBlock> pieces, Range block) throws IOException {
       if (pieces.isEmpty()) {
         return List.of();
       }
-      long bytes = pieces.stream().mapToLong(Piece::bytes).sum();
+      long bytes = pieces.stream().mapToLong(PartInBlock::bytes).sum();
       MemorySegment all = outgoing.take(bytes);
       ByteSource source = source(pieces, block, bytes);
       List<MemorySegment> packed = new ArrayList<>();
       long used = 0;
-      for (Piece piece : pieces) {
+      for (PartInBlock piece : pieces) {
         MemorySegment into = all.asSlice(used, piece.bytes());
         piece.forEachBox((box, at) -> piece.placement().gather(source, box, into.asSlice(at)));
         packed.add(into);
@@ -252,10 +253,11 @@ final class AggregatedReader implements AutoCloseable {
     /**
      * Reads the pieces at once with the gaps between them, unless those are long and most of it.
      */
-    private ByteSource source(List<Piece> pieces, Range block, long bytes) throws IOException {
+    private ByteSource source(List<PartInBlock> pieces, Range block, long bytes)
+        throws IOException {
       List<Range> ranges = new ArrayList<>();
       long[] runs = {0};
-      for (Piece piece : pieces) {
+      for (PartInBlock piece : pieces) {
         piece.forEachBox(
             (box, _) -> {
               ranges.add(new Range(piece.placement().at(box), piece.placement().end(box)));
@@ -274,14 +276,14 @@ final class AggregatedReader implements AutoCloseable {
           MemorySegment.copy(memory, position - read.begin(), into, 0, into.byteSize());
     }
 
-    private void receive(int source, Piece piece) {
+    private void receive(int source, PartInBlock piece) {
       MemorySegment bytes = incoming.take(piece.bytes());
       if (comm.receive(source, 0, Span.of(bytes, ScalarType.BYTE)).bytes() > 0) {
         consume(piece, bytes);
       }
     }
 
-    private void consume(Piece piece, MemorySegment bytes) {
+    private void consume(PartInBlock piece, MemorySegment bytes) {
       errors.attempt(
           () ->
               piece.forEachBox(

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * What a file says about its dimensions, by the CF conventions and by customary names: which axis
@@ -74,7 +75,7 @@ final class AxisMarks {
     this.header = header;
     this.ownFile =
         kind == FileKind.CHECKPOINT
-            || Attribute.find(header.attributes(), OutputContents.VERSION.name()).isPresent()
+            || OutputContents.hasVersion(header)
             || (kind == FileKind.OUTPUT
                 && header.dimensions().stream().allMatch(this::hasOwnCoordinate));
   }
@@ -102,6 +103,15 @@ final class AxisMarks {
   /** Returns the coordinate variable of one of a variable's dimensions, if it has one. */
   Optional<Variable> coordinate(Variable variable, Dimension dimension) {
     return coordinate(variable, dimension.name(), dimension);
+  }
+
+  /** Returns the single time of a variable that has no dimension for it, if the file tells it. */
+  Optional<Variable> scalarTime(Variable variable) {
+    return Stream.concat(auxiliaryNames(variable), Stream.of("time"))
+        .flatMap(name -> header.variableNear(variable, name).stream())
+        .filter(each -> each.dimensions().isEmpty() && has(each, "units", Direction.TIME.units))
+        .filter(each -> !has(each, "standard_name", "forecast_.*"))
+        .findFirst();
   }
 
   /** Returns whether a coordinate variable holds degrees of longitude. */
@@ -161,13 +171,17 @@ final class AxisMarks {
   /** A row of stations has both a latitude and a longitude, and so runs along neither. */
   private Optional<Direction> auxiliary(Variable variable, Dimension dimension) {
     List<Direction> found =
-        variable.attribute("coordinates").stream()
-            .flatMap(names -> Arrays.stream(names.text().split("\\s+", -1)))
+        auxiliaryNames(variable)
             .flatMap(
                 name -> coordinate(variable, name, dimension).flatMap(AxisMarks::marked).stream())
             .distinct()
             .toList();
     return found.size() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
+  }
+
+  private static Stream<String> auxiliaryNames(Variable variable) {
+    return variable.attribute("coordinates").stream()
+        .flatMap(names -> Arrays.stream(names.text().split("\\s+", -1)));
   }
 
   /** Returns the axis that a coordinate variable's attributes tell. */

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /**
  * A record that is being written behind the solver. Each rank writes its blocks on a thread of its
  * own. The ranks' reports go up a binary tree, rank 0 counts the record or takes it back, and the
- * outcome comes down again. A report is a complaint, which is empty if all went well.
+ * outcome comes down again. A report tells of a failure, and is empty if all went well.
  *
  * <p>That thread may not call the library, so the messages move whenever the rank waits in it, as
  * in any exchange. So a rank that closes the file need not wait for the others to do so too, which
@@ -51,16 +51,16 @@ final class BackgroundWrite implements Activity, Awaited {
   private final Optional<Incoming> fromParent;
   private final List<Request> sends = new ArrayList<>();
 
-  private final CompletableFuture<String> own;
-  private final CompletableFuture<String> ofChildren = new CompletableFuture<>();
-  private final CompletableFuture<String> ofSubtree;
+  private final CompletableFuture<String> ownReport;
+  private final CompletableFuture<String> childrenReport = new CompletableFuture<>();
+  private final CompletableFuture<String> subtreeReport;
   private final CompletableFuture<String> outcome;
   private boolean hasReported;
   private boolean hasPassedOn;
   private boolean isOver;
 
-  /** Starts writing. Rank 0 then runs {@code counting}, or after any failure {@code undoing}. */
-  BackgroundWrite(JointFile file, Step writing, Step counting, Step undoing) {
+  /** Starts writing. Rank 0 then runs {@code publishing}, or after any failure {@code undoing}. */
+  BackgroundWrite(JointFile file, Step writing, Step publishing, Step undoing) {
     this.file = file;
     this.comm = file.messages();
     this.self = file.comm.context();
@@ -69,20 +69,20 @@ final class BackgroundWrite implements Activity, Awaited {
         IntStream.of(2 * rank + 1, 2 * rank + 2).filter(n -> n < comm.size()).boxed().toList();
     fromChildren = children.stream().map(this::expect).toList();
     fromParent = rank == 0 ? Optional.empty() : Optional.of(expect(parent()));
-    own = CompletableFuture.supplyAsync(() -> file.errors.complaintOf(writing), NEW_THREAD);
-    ofSubtree = own.thenCombine(ofChildren, BackgroundWrite::first);
+    ownReport = CompletableFuture.supplyAsync(() -> file.errors.complaintOf(writing), NEW_THREAD);
+    subtreeReport = ownReport.thenCombine(childrenReport, BackgroundWrite::first);
     outcome =
         rank == 0
-            ? ofSubtree.thenApplyAsync(
+            ? subtreeReport.thenApplyAsync(
                 report ->
-                    first(report, file.errors.complaintOf(report.isEmpty() ? counting : undoing)),
+                    first(report, file.errors.complaintOf(report.isEmpty() ? publishing : undoing)),
                 NEW_THREAD)
             : new CompletableFuture<>();
     if (children.isEmpty()) {
-      ofChildren.complete("");
+      childrenReport.complete("");
     }
     self.progress().add(this);
-    self.backgroundWrites().add(this);
+
     self.leakTracker().releaseAtEnd(this, this::awaitThreads);
   }
 
@@ -103,14 +103,14 @@ final class BackgroundWrite implements Activity, Awaited {
 
   @Override
   public boolean advance() {
-    if (own.isDone()
-        && !ofChildren.isDone()
+    if (ownReport.isDone()
+        && !childrenReport.isDone()
         && fromChildren.stream().allMatch(Incoming::hasArrived)) {
-      ofChildren.complete(
+      childrenReport.complete(
           fromChildren.stream().map(Incoming::report).reduce("", BackgroundWrite::first));
-    } else if (fromParent.isPresent() && ofSubtree.isDone() && !hasReported) {
+    } else if (fromParent.isPresent() && subtreeReport.isDone() && !hasReported) {
       hasReported = true;
-      send(parent(), ofSubtree.join());
+      send(parent(), subtreeReport.join());
     } else if (hasReported && !outcome.isDone() && fromParent.orElseThrow().hasArrived()) {
       outcome.complete(fromParent.orElseThrow().report());
     } else if (outcome.isDone() && !hasPassedOn) {
@@ -126,7 +126,7 @@ final class BackgroundWrite implements Activity, Awaited {
 
   @Override
   public boolean busy() {
-    return !own.isDone() || isCounting();
+    return !ownReport.isDone() || isPublishing();
   }
 
   @Override
@@ -139,14 +139,14 @@ final class BackgroundWrite implements Activity, Awaited {
     return "the other ranks to write their parts of a record of " + file.path;
   }
 
-  private boolean isCounting() {
-    return fromParent.isEmpty() && ofChildren.isDone() && !outcome.isDone();
+  private boolean isPublishing() {
+    return fromParent.isEmpty() && childrenReport.isDone() && !outcome.isDone();
   }
 
   /** Nothing may be freed or unlocked while a thread is at work. Its wait is for the disk alone. */
   private void awaitThreads() {
-    own.join();
-    if (isCounting()) {
+    ownReport.join();
+    if (isPublishing()) {
       outcome.join();
     }
   }
@@ -154,7 +154,7 @@ final class BackgroundWrite implements Activity, Awaited {
   private void retire() {
     isOver = true;
     self.progress().remove(this);
-    self.backgroundWrites().remove(this);
+
     self.leakTracker().closed(this);
   }
 

@@ -2,12 +2,14 @@ package gcl.io;
 
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
+import gcl.error.FileException;
 import gcl.grid.GridField;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.PartialCrc;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.os.FileKind;
 import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -120,12 +123,23 @@ public final class Checkpoint implements AutoCloseable {
           var facts = new ArrayList<>(facts(fields));
           scalars.attributes.forEach(each -> facts.add(each.toString()));
           Agreement.require(comm, facts);
-          // A restart from here must find all earlier records of the output.
-          file.comm.context().awaitBackgroundWrites();
+          flushOutputs(file.comm);
           Header draft = file.errors.fromEach(() -> layOut(comm, scalars, fields));
           file.claim(FileKind.CHECKPOINT);
           file.replace(() -> fill(file, draft, fields), () -> {});
         });
+  }
+
+  /** A restart from a checkpoint must find all earlier records of the output. Collective. */
+  private static void flushOutputs(GroupCommunicator comm) {
+    Optional<String> failure = Optional.empty();
+    try {
+      comm.context().flushDeferredWrites();
+    } catch (FileException e) { // which only the ranks of that output see
+      failure =
+          Optional.of("no checkpoint is written after a record that is lost: " + e.getMessage());
+    }
+    Agreement.settle(comm, failure, FileException::new);
   }
 
   private static Header layOut(Communicator comm, Metadata scalars, List<Named> fields) {

@@ -197,7 +197,15 @@ final class Coordinates {
 
   private IllegalArgumentException outside(double from, double to) {
     return new IllegalArgumentException(
-        "\"%s\" runs from %s to %s; the window from %s to %s must lie within that, and hold a point"
-            .formatted(name, values[0], values[values.length - 1], from, to));
+        "\"%s\" runs from %s to %s; the window from %s to %s must lie within that, and hold a point%s"
+            .formatted(
+                name,
+                values[0],
+                values[values.length - 1],
+                from,
+                to,
+                isLongitude && from > to
+                    ? "; longitudes run eastward, so give the western one first"
+                    : ""));
   }
 }

@@ -49,8 +49,7 @@ final class Decoding {
   private final long greatestMarker;
   private final boolean nanIsMarker;
   private final OptionalDouble substitute;
-  private final double scale;
-  private final double offset;
+  private final Packing packing;
   private final Invalid invalid;
   private final boolean rangeIsUnpacked;
   private final double least;
@@ -81,8 +80,7 @@ final class Decoding {
         choices.missing.isEmpty() && wanted.isFloating()
             ? OptionalDouble.of(Double.NaN)
             : choices.missing;
-    this.scale = attributes.contains("scale_factor") ? attributes.getDouble("scale_factor") : 1;
-    this.offset = attributes.contains("add_offset") ? attributes.getDouble("add_offset") : 0;
+    this.packing = Packing.of(variable);
     // NetCDF's default fill is an ordinary number in a byte, and in the middle of the range of a
     // type whose sign is changed.
     boolean implied =
@@ -91,7 +89,7 @@ final class Decoding {
         LongStream.concat(
                 implied ? LongStream.of(declared.defaultFill()) : LongStream.empty(),
                 variable.attributes().stream()
-                    .filter(each -> each.name().matches("_FillValue|missing_value"))
+                    .filter(each -> Encoding.MARKERS.contains(each.name()))
                     .flatMapToLong(this::markers))
             .sorted()
             .toArray();
@@ -101,7 +99,7 @@ final class Decoding {
     this.nanIsMarker = choices.missing.isPresent() || !wanted.isFloating();
     // The conventions want the range of the packed values, but some give that of the real ones.
     this.rangeIsUnpacked =
-        isPacked()
+        packing.changesValues()
             && !stored.isFloating()
             && variable.attributes().stream()
                 .anyMatch(a -> a.name().matches("valid_(range|min|max)") && a.type().isFloating());
@@ -127,7 +125,7 @@ final class Decoding {
    * Returns whether all values keep their bits but those that are {@linkplain #isMarker markers}.
    */
   boolean changesOnlyGaps() {
-    return stored == wanted && !isPacked() && invalid == Invalid.KEPT;
+    return stored == wanted && !packing.changesValues() && invalid == Invalid.KEPT;
   }
 
   /** Returns whether a stored value stands for a gap. */
@@ -143,7 +141,7 @@ final class Decoding {
     boolean floatsFit =
         wanted == ValueType.FLOAT
             && stored != ValueType.DOUBLE
-            && !isPacked()
+            && !packing.changesValues()
             && !(Math.abs(substitute.orElseThrow()) > Float.MAX_VALUE);
     return invalid == Invalid.REFUSED || !(isVerbatim() || wanted == ValueType.DOUBLE || floatsFit);
   }
@@ -160,19 +158,21 @@ final class Decoding {
       if (missing) {
         return wanted.convert(substitute.getAsDouble());
       }
-      return isPacked() ? wanted.convert(unpacked(value)) : wanted.convert(stored, value);
+      return packing.changesValues()
+          ? wanted.convert(unpacked(value))
+          : wanted.convert(stored, value);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "in \"%s\", %s; read it into a field of doubles".formatted(name, e.getMessage()), e);
+          missing
+              ? "%s; give missingAs() a value of the field's type".formatted(e.getMessage())
+              : "in \"%s\" of %ss, %s; read it into a field of doubles"
+                  .formatted(name, stored, e.getMessage()),
+          e);
     }
   }
 
-  private boolean isPacked() {
-    return scale != 1 || offset != 0;
-  }
-
   private double unpacked(long value) {
-    return stored.toDouble(value) * scale + offset;
+    return packing.unpack(stored.toDouble(value));
   }
 
   private boolean isInvalid(long value) {

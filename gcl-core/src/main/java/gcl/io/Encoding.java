@@ -1,51 +1,59 @@
 package gcl.io;
 
-import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
-import java.util.stream.Stream;
 
 /**
  * Turns a field's values into stored ones, so that {@link Decoding} and other readers get them
  * back. Whole numbers count as packed already, and change only their type.
  */
 final class Encoding {
+  /** The attributes whose values stand for a gap. NaN is stored as the first that there is. */
+  static final List<String> MARKERS = List.of("_FillValue", "missing_value");
+
   private final String name;
   private final ValueType held;
   private final ValueType stored;
-  private final double scale;
-  private final double offset;
+  private final Packing packing;
 
-  /** What NaN is stored as. */
-  private final OptionalLong marker;
+  /** The stored values that readers take for gaps. */
+  private final long[] markers;
+
+  /** The numbers besides NaN that stand for a gap in the field. */
+  private final double[] gaps;
 
   /** Leaves the bits of a variable's values as they are. */
   static Encoding verbatim(Variable variable) {
-    return new Encoding(variable.withAttributes(List.of()), variable.type());
+    return new Encoding(variable.withAttributes(List.of()), variable.type(), Metadata.NONE);
   }
 
-  /** Follows the attributes of a variable whose markers have its type. */
-  Encoding(Variable variable, ValueType held) {
-    var attributes = new Metadata(held.isFloating() ? variable.attributes() : List.of());
+  /**
+   * Follows the attributes of a variable whose markers have its type.
+   *
+   * @param given the user's own attributes, whose markers a solver may put in its field
+   */
+  Encoding(Variable variable, ValueType held, Metadata given) {
     this.name = variable.name();
     this.held = held;
     this.stored = variable.type();
-    this.scale = attributes.contains("scale_factor") ? attributes.getDouble("scale_factor") : 1;
-    this.offset = attributes.contains("add_offset") ? attributes.getDouble("add_offset") : 0;
-    this.marker =
-        Stream.of("_FillValue", "missing_value")
-            .flatMap(each -> Attribute.find(attributes.attributes, each).stream())
+    this.packing = held.isFloating() ? Packing.of(variable) : Packing.NONE;
+    this.markers =
+        MARKERS.stream()
+            .flatMap(each -> variable.attribute(each).stream())
             .flatMapToLong(each -> Arrays.stream(each.values()))
-            .limit(1)
-            .filter(value -> !Double.isNaN(stored.toDouble(value)))
-            .findFirst();
-    if (scale == 0 || !Double.isFinite(scale) || !Double.isFinite(offset)) {
+            .toArray();
+    this.gaps =
+        MARKERS.stream()
+            .filter(given::contains)
+            .flatMapToDouble(each -> Arrays.stream(given.getDoubles(each)))
+            .map(gap -> held == ValueType.FLOAT ? (float) gap : gap)
+            .toArray();
+    if (packing.scale() == 0 || !Double.isFinite(packing.scale() + packing.offset())) {
       throw new IllegalArgumentException(
           "\"%s\" has the scale_factor %s and the add_offset %s; give finite ones, and a factor that is not 0"
-              .formatted(name, scale, offset));
+              .formatted(name, packing.scale(), packing.offset()));
     }
   }
 
@@ -55,43 +63,70 @@ final class Encoding {
 
   /** Returns whether all values keep their bits. */
   boolean isVerbatim() {
-    return held == stored && !isPacked() && marker.isEmpty();
+    boolean keepsNan =
+        !held.isFloating() || markers.length == 0 || Double.isNaN(stored.toDouble(markers[0]));
+    return held == stored && !packing.changesValues() && keepsNan;
   }
 
   /** Returns a field's value as it is stored, or throws if it cannot be. */
   long encode(long value) {
-    try {
-      return held.isFloating() ? encode(held.toDouble(value)) : stored.convert(held, value);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "\"%s\" holds %s, and %s; store it in a wider type, or pack it over a wider range"
-              .formatted(name, held.print(value), e.getMessage()),
-          e);
+    if (held.isFloating()) {
+      return encode(held.toDouble(value));
     }
+    if (!stored.holds(held.toDouble(value))) {
+      throw refusal(held.print(value), beyondType());
+    }
+    return stored.convert(held, value);
   }
 
   private long encode(double number) {
-    if (marker.isPresent() && (Double.isNaN(number) || isMarker(number))) {
-      return marker.getAsLong();
+    double packed = packing.changesValues() ? packing.pack(number) : number;
+    double rounded = stored.isFloating() ? packed : Math.rint(packed);
+    if (markers.length > 0 && (Double.isNaN(number) || isGap(number, rounded))) {
+      return markers[0];
     }
-    double packed = isPacked() ? (number - offset) / scale : number;
-    long encoded = stored.convert(stored.isFloating() ? packed : Math.rint(packed));
-    if (marker.isPresent() && encoded == marker.getAsLong()) {
-      throw new IllegalArgumentException("that would be stored as the mark of a gap");
+    if (!stored.holds(rounded)) {
+      throw refusal(
+          number,
+          Double.isFinite(number)
+              ? beyondType()
+              : "which no %s can stand for; store it as floats, or use NaN with a _FillValue"
+                  .formatted(stored));
+    }
+    long encoded = stored.convert(rounded);
+    for (long marker : markers) {
+      if (encoded == marker) {
+        throw refusal(
+            number,
+            "which would be stored as %s, the mark of a gap; give a _FillValue that no stored value comes to"
+                .formatted(stored.print(marker)));
+      }
     }
     return encoded;
   }
 
-  /**
-   * A solver may put the marker in its field. But that of packed integers is an ordinary number
-   * there.
-   */
-  private boolean isMarker(double number) {
-    double rounded = stored == ValueType.FLOAT ? (float) number : number;
-    return rounded == stored.toDouble(marker.getAsLong()) && (stored.isFloating() || !isPacked());
+  /** The marker of packed integers could also be an ordinary value of the field. */
+  private boolean isGap(double number, double packed) {
+    for (double gap : gaps) {
+      if (number == gap) {
+        if (packing.changesValues() && !stored.isFloating() && stored.holds(packed)) {
+          throw refusal(
+              number,
+              "which could be a value or the mark of a gap; use NaN for gaps, and a _FillValue that no value equals");
+        }
+        return true;
+      }
+    }
+    return false;
   }
 
-  private boolean isPacked() {
-    return scale != 1 || offset != 0;
+  private String beyondType() {
+    return packing.changesValues()
+        ? "which is beyond the range that it is packed over; pack it over a wider one"
+        : "which the type %s cannot hold; store it in a wider one".formatted(stored);
+  }
+
+  private IllegalArgumentException refusal(Object value, String why) {
+    return new IllegalArgumentException("\"%s\" holds %s, %s".formatted(name, value, why));
   }
 }

@@ -2,10 +2,12 @@ package gcl.io;
 
 import gcl.geometry.Box;
 import gcl.internal.netcdf.ByteSource;
+import gcl.internal.netcdf.Chunks;
 import gcl.internal.os.Scratch;
 import gcl.io.Part.TileConsumer;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,21 @@ final class LocalReader implements AutoCloseable {
   private @Nullable ByteSource readAheadSource;
   private long readAheadAt;
 
-  void read(Part part, TileConsumer consumer) throws IOException {
+  private LocalReader() {}
+
+  /** Gives {@code consumer} the values of some hyperslabs, a chunk at a time. */
+  static void read(List<Hyperslab> hyperslabs, Chunks chunks, TileConsumer consumer)
+      throws IOException {
+    try (var reader = new LocalReader()) {
+      for (Hyperslab each : hyperslabs) {
+        for (Iterator<Part> parts = each.parts(chunks).iterator(); parts.hasNext(); ) {
+          reader.read(parts.next(), consumer);
+        }
+      }
+    }
+  }
+
+  private void read(Part part, TileConsumer consumer) throws IOException {
     Placement placement = part.placement();
     for (Box tile : placement.tiles(part.cells())) {
       MemorySegment stored = whole.take(placement.bytes(tile));

@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The description of an output file, from {@link NetcdfWriter#to}. It is immutable: each method
@@ -75,7 +76,7 @@ public final class NetcdfSpec {
   public NetcdfSpec dimension(String usual, String name) {
     if (!usual.matches(USUAL_DIMENSIONS)) {
       throw new IllegalArgumentException(
-          "an output has no dimension \"%s\"; rename one such as time, x, y_face, z_4 or component"
+          "no dimension has the usual name \"%s\"; give one such as time, x, x_face, z_4 or component"
               .formatted(usual));
     }
     return with(copy -> copy.dimensionNames.put(usual, Names.checked(name)));
@@ -88,7 +89,7 @@ public final class NetcdfSpec {
    *     i} has its centre at {@code i + 0.5} and its lower face at {@code i}. Rank 0 calls it.
    */
   public NetcdfSpec coordinate(Axis axis, DoubleUnaryOperator position, Metadata attributes) {
-    return with(copy -> copy.coordinates.put(axis, new Coordinate("", position, attributes)));
+    return with(copy -> copy.coordinates.put(axis, new Coordinate(position, attributes)));
   }
 
   /** Gives an axis its coordinates likewise, and the {@linkplain #dimension name} of its own. */
@@ -111,7 +112,18 @@ public final class NetcdfSpec {
    */
   public NetcdfSpec levels(
       String name, DoubleUnaryOperator position, Metadata attributes, GridField... fields) {
-    var levels = new Coordinate(Names.checked(name), position, attributes);
+    var levels = new OutputAxes.Levels(Names.checked(name), new Coordinate(position, attributes));
+    boolean isTaken =
+        this.fields.stream()
+            .flatMap(each -> each.levels().stream())
+            .anyMatch(each -> each.name().equals(levels.name()));
+    if (isTaken
+        || Stream.of(fields).map(field -> field.layout().points().levels()).distinct().count()
+            > 1) {
+      throw new IllegalArgumentException(
+          "the levels \"%s\" need one call, with fields that all have the same levels()"
+              .formatted(name));
+    }
     return change("levels", fields, each -> each.on(levels));
   }
 
@@ -190,7 +202,8 @@ public final class NetcdfSpec {
 
   /**
    * Has {@link NetcdfWriter#append} return as soon as it has copied the fields, while another
-   * thread writes them. That takes the memory of one record.
+   * thread writes them. That takes the memory of one record, and more for the cells that ranks send
+   * each other.
    */
   public NetcdfSpec writeBehind() {
     return with(copy -> copy.writesBehind = true);
@@ -229,10 +242,15 @@ public final class NetcdfSpec {
 
   private NetcdfSpec change(String call, GridField[] chosen, UnaryOperator<OutputField> change) {
     List<GridField> which = List.of(chosen);
-    if (which.isEmpty() || !fields.stream().map(OutputField::field).toList().containsAll(which)) {
-      throw new IllegalArgumentException(
-          "%s() got the fields %s; give it at least one, after adding them to the file"
-              .formatted(call, which.stream().map(GridField::name).toList()));
+    if (which.isEmpty()) {
+      throw new IllegalArgumentException(call + "() got no field; give it at least one");
+    }
+    for (GridField field : which) {
+      if (fields.stream().noneMatch(each -> each.field().equals(field))) {
+        throw new IllegalArgumentException(
+            "field \"%s\" has not been added to the file; call %s() after adding it"
+                .formatted(field.name(), call));
+      }
     }
     return with(
         copy ->

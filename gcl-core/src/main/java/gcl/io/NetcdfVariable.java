@@ -11,8 +11,10 @@ import gcl.internal.runtime.Agreement;
 import gcl.io.Decoding.Choices;
 import gcl.io.Decoding.Invalid;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A variable of a {@link NetcdfReader}, and how to read it. It is immutable: each method that says
@@ -63,8 +65,8 @@ public final class NetcdfVariable {
   /** Takes the point of a dimension that lies at a coordinate, such as 500 hPa. Collective. */
   public NetcdfVariable atCoordinate(String dimension, double coordinate) {
     return lookUp(
-        dimension,
-        "at " + coordinate,
+        dimension + " at " + coordinate,
+        () -> slice.coordinate(dimension),
         points ->
             slice.at(
                 dimension,
@@ -73,20 +75,31 @@ public final class NetcdfVariable {
 
   /**
    * Takes the record of a time such as {@code 1995-07-14T12:00}, by the units and the calendar of
-   * the variable's time coordinate. A time with no zone is UTC. Collective.
+   * the variable's time coordinate. A time with no zone is UTC. If the variable has just one time,
+   * this only checks it. Collective.
    */
   public NetcdfVariable atTime(String time) {
-    String dimension = slice.timeDimension().name();
+    Optional<String> dimension = slice.timeDimension().map(Dimension::name);
+    Supplier<Variable> coordinate =
+        () ->
+            dimension
+                .map(slice::coordinate)
+                .or(() -> slice.marks().scalarTime(slice.variable()))
+                .orElseThrow(
+                    () ->
+                        new IllegalArgumentException(
+                            this + " has no dimension of time to choose from; leave out atTime()"));
     return lookUp(
-        dimension,
-        "at " + time,
+        "the time " + time,
+        coordinate,
         points -> {
-          TimeUnits units = TimeUnits.of(slice.coordinate(dimension));
-          double coordinate = units.coordinate(time);
-          return slice.at(
-              dimension,
+          TimeUnits units = TimeUnits.of(coordinate.get());
+          double wanted = units.coordinate(time);
+          String inUnits = coordinate.get().attribute("units").orElseThrow().text();
+          int index =
               points.indexOf(
-                  coordinate, units.oneSecond(), "%s, which is %s".formatted(time, coordinate)));
+                  wanted, units.oneSecond(), "%s, which is %s %s".formatted(time, wanted, inUnits));
+          return dimension.map(name -> slice.at(name, index)).orElse(slice);
         });
   }
 
@@ -110,8 +123,8 @@ public final class NetcdfVariable {
    */
   public NetcdfVariable between(String dimension, double from, double to) {
     return lookUp(
-        dimension,
-        "from %s to %s".formatted(from, to),
+        "%s from %s to %s".formatted(dimension, from, to),
+        () -> slice.coordinate(dimension),
         points -> slice.within(dimension, points.between(from, to)));
   }
 
@@ -217,14 +230,15 @@ public final class NetcdfVariable {
     return slice.variable().toString();
   }
 
-  /** Narrows the slice by the coordinates of a dimension. Collective. */
+  /** Narrows the slice by the values of a coordinate variable. Collective. */
   private NetcdfVariable lookUp(
-      String dimension, String wanted, Function<Coordinates, VariableSlice> narrowing) {
+      String wanted,
+      Supplier<Variable> coordinate,
+      Function<Coordinates, VariableSlice> narrowing) {
     return file.call(
         () -> {
-          Agreement.require(file.comm, List.of("%s of %s %s".formatted(dimension, this, wanted)));
-          Variable coordinate = file.errors.fromEach(() -> slice.coordinate(dimension));
-          Coordinates points = reader.coordinates(coordinate);
+          Agreement.require(file.comm, List.of(wanted + " of " + this));
+          Coordinates points = reader.coordinates(file.errors.fromEach(coordinate::get));
           return with(file.errors.fromEach(() -> narrowing.apply(points)));
         });
   }

@@ -35,7 +35,7 @@ public final class NetcdfWriter implements AutoCloseable {
   private final List<OutputField> described;
   private final Header header;
   private final Series series;
-  private final Optional<WriteSchedule.Later> later;
+  private final Optional<WriteSchedule.Deferred> deferred;
   private final FieldWriter writer;
   private final Records records;
 
@@ -49,7 +49,7 @@ public final class NetcdfWriter implements AutoCloseable {
     Header wanted = file.errors.fromEach(contents::layOut);
     // Attributes that cannot be applied are refused before the path is touched.
     file.errors.onAll(() -> contents.fields().forEach(field -> field.in(wanted)));
-    this.series = file.errors.fromEach(() -> new Series(wanted, contents.series().keySet()));
+    this.series = file.errors.fromEach(() -> new Series(wanted, contents.series()));
     boolean exists = file.claim(FileKind.OUTPUT);
     if (resuming && exists) {
       header = file.openToExtend();
@@ -58,10 +58,13 @@ public final class NetcdfWriter implements AutoCloseable {
       header = wanted;
       file.replace(() -> fill(contents), this::keepOldFile);
     }
-    this.later = writesBehind ? Optional.of(new WriteSchedule.Later()) : Optional.empty();
-    this.writer = later.isPresent() ? new FieldWriter(file, later.get()) : new FieldWriter(file);
-    this.records = new Records(file, header, later);
-    file.comm.context().leakTracker().checkIfLeftOpen(file, records::flush);
+    this.deferred = writesBehind ? Optional.of(new WriteSchedule.Deferred()) : Optional.empty();
+    this.writer =
+        deferred.isPresent() ? new FieldWriter(file, deferred.get()) : new FieldWriter(file);
+    this.records = new Records(file, header, deferred);
+    if (writesBehind) {
+      file.comm.context().deferredWrites().put(this, records::flush);
+    }
   }
 
   /** Starts describing a file, and does not touch it yet. This is not collective. */
@@ -143,9 +146,10 @@ public final class NetcdfWriter implements AutoCloseable {
         file;
         writer) {
       try {
+        file.comm.context().deferredWrites().remove(this);
         records.flush();
       } finally {
-        later.ifPresent(WriteSchedule.Later::close);
+        deferred.ifPresent(WriteSchedule.Deferred::close);
       }
     }
   }

@@ -10,11 +10,14 @@ import gcl.internal.netcdf.Variable;
 import gcl.io.AxisMarks.Direction;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * The dimensions in space of an output file: their names, their coordinates and their marks.
@@ -31,16 +34,19 @@ record OutputAxes(
 
   private static final String FACES = "_face";
 
-  /** What the user has said of an axis. The name is empty unless it is of a field's own levels. */
-  record Coordinate(String name, DoubleUnaryOperator position, Metadata attributes) {
-    static final Coordinate PLAIN = new Coordinate("", cells -> cells, Metadata.NONE);
+  /** What the user has said of an axis. */
+  record Coordinate(DoubleUnaryOperator position, Metadata attributes) {
+    static final Coordinate PLAIN = new Coordinate(cells -> cells, Metadata.NONE);
 
     /** Leaves out the function, which the ranks cannot compare. */
     @Override
     public String toString() {
-      return name + attributes;
+      return attributes.toString();
     }
   }
+
+  /** A vertical dimension that the user has given to some fields. */
+  record Levels(String name, Coordinate coordinate) {}
 
   /** Is given coordinates as the file stores them, from the index {@code first} on. */
   interface Sink {
@@ -48,7 +54,7 @@ record OutputAxes(
   }
 
   /** A dimension, and what lies along it. */
-  private record Line(
+  private record GridDimension(
       Dimension dimension, String usualName, Axis axis, boolean isFaces, Coordinate coordinate) {}
 
   /** Returns the user's name for a dimension, or else the usual one. */
@@ -58,24 +64,42 @@ record OutputAxes(
 
   /** Returns the dimensions of a field's points, slowest first. */
   List<Dimension> dimensions(OutputField field) {
-    return Schema.axes(field.field()).stream().map(axis -> line(field, axis).dimension).toList();
+    return Schema.axes(field.field()).stream().map(axis -> along(field, axis).dimension).toList();
   }
 
   /** Returns a coordinate variable for each dimension. */
   List<Variable> variables() {
-    return lines().stream().map(OutputAxes::variable).toList();
+    return all().stream().map(OutputAxes::variable).toList();
+  }
+
+  /** Throws if a name is for a dimension that the file lacks, other than a whole axis. */
+  void requireNamedIn(List<Variable> variables) {
+    Set<String> present =
+        variables.stream()
+            .flatMap(each -> each.dimensions().stream())
+            .map(Dimension::name)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
+    names.forEach(
+        (usual, name) -> {
+          if (!usual.matches("time|[xyz]")
+              && !present.contains(name)
+              && !present.contains(name + FACES)) {
+            throw new IllegalArgumentException(
+                "it has no dimension \"%s\" to rename; it has %s".formatted(usual, present));
+          }
+        });
   }
 
   /** Works out all coordinates, a stretch at a time. */
   void forEachStretch(Header header, Sink sink) throws IOException {
-    for (Line line : lines()) {
-      Variable variable = header.require(line.dimension.name());
-      long length = line.dimension.length();
+    for (GridDimension named : all()) {
+      Variable variable = header.require(named.dimension.name());
+      long length = named.dimension.length();
       for (long first = 0; first < length; first += Placement.TILE_BYTES / Double.BYTES) {
         int count = (int) Math.min(Placement.TILE_BYTES / Double.BYTES, length - first);
         var bytes = MemorySegment.ofArray(new byte[count * Double.BYTES]);
         for (int n = 0; n < count; n++) {
-          double value = position(line, first + n);
+          double value = position(named, first + n);
           bytes.setAtIndex(ValueType.EIGHT_BYTES, n, Double.doubleToLongBits(value));
         }
         sink.accept(variable, first, bytes);
@@ -83,26 +107,27 @@ record OutputAxes(
     }
   }
 
-  private List<Line> lines() {
+  private List<GridDimension> all() {
     return Placement.USUAL.stream()
         .flatMap(
             axis ->
                 fields.stream()
                     .filter(each -> each.field().layout().axes().contains(axis))
-                    .map(each -> line(each, axis)))
+                    .map(each -> along(each, axis)))
         .distinct()
         .toList();
   }
 
-  private Line line(OutputField output, Axis axis) {
+  private GridDimension along(OutputField output, Axis axis) {
     GridField field = output.field();
     OptionalInt count = axis == Axis.Z ? field.layout().points().levels() : OptionalInt.empty();
-    Optional<Coordinate> own = output.levels().filter(_ -> axis == Axis.Z);
+    Optional<Levels> own = output.levels().filter(_ -> axis == Axis.Z);
     Coordinate coordinate =
-        own.orElse(
-            count.isPresent()
-                ? Coordinate.PLAIN
-                : coordinates.getOrDefault(axis, Coordinate.PLAIN));
+        own.map(Levels::coordinate)
+            .orElse(
+                count.isPresent()
+                    ? Coordinate.PLAIN
+                    : coordinates.getOrDefault(axis, Coordinate.PLAIN));
     boolean isFaces = field.staggered().contains(axis);
     String suffix = isFaces ? FACES : "";
     String centres = axis + (count.isPresent() ? "_" + count.getAsInt() : "");
@@ -110,20 +135,20 @@ record OutputAxes(
         own.map(levels -> levels.name + suffix)
             .orElse(names.getOrDefault(centres + suffix, name(centres) + suffix));
     var dimension = new Dimension(Names.checked(name), field.domain().size(axis));
-    return new Line(dimension, centres + suffix, axis, isFaces, coordinate);
+    return new GridDimension(dimension, centres + suffix, axis, isFaces, coordinate);
   }
 
-  private static Variable variable(Line line) {
-    Metadata given = line.coordinate.attributes;
+  private static Variable variable(GridDimension named) {
+    Metadata given = named.coordinate.attributes;
     var plain =
         new Variable(
-            line.dimension.name(),
+            named.dimension.name(),
             ValueType.DOUBLE,
-            List.of(line.dimension),
+            List.of(named.dimension),
             given.ofVariable(ValueType.DOUBLE));
-    Metadata all = given.or(marks(plain, line.axis));
-    if (!line.dimension.name().equals(line.usualName)) {
-      all = all.with(USUAL_NAME, line.usualName);
+    Metadata all = given.or(marks(plain, named.axis));
+    if (!named.dimension.name().equals(named.usualName)) {
+      all = all.with(USUAL_NAME, named.usualName);
     }
     return plain.withAttributes(all.ofVariable(ValueType.DOUBLE));
   }
@@ -143,14 +168,14 @@ record OutputAxes(
   }
 
   /** Only rank 0 calls the user's function, so its failure is made one that all ranks share. */
-  private static double position(Line line, long index) {
-    double cells = (double) index + (line.isFaces ? 0 : 0.5);
+  private static double position(GridDimension named, long index) {
+    double cells = (double) index + (named.isFaces ? 0 : 0.5);
     try {
-      return line.coordinate.position.applyAsDouble(cells);
+      return named.coordinate.position.applyAsDouble(cells);
     } catch (RuntimeException e) {
       throw new IllegalArgumentException(
           "the function for the coordinates of %s threw %s; make it accept %s"
-              .formatted(line.axis, e, cells),
+              .formatted(named.axis, e, cells),
           e);
     }
   }

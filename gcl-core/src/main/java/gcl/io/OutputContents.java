@@ -33,10 +33,15 @@ record OutputContents(
   static final Attribute VERSION = Attribute.of("gcl_output_version", ValueType.INT, 1);
 
   /** The attributes that are added unasked, and that the files of the first release lack. */
-  static final String ADDED = VERSION.name() + "|Conventions|" + OutputAxes.MARKS;
+  static final String ADDED_ATTRIBUTES = VERSION.name() + "|Conventions|" + OutputAxes.MARKS;
 
   private static final Metadata CONVENTIONS = Metadata.of("Conventions", "CF-1.8");
   private static final Dimension ENDS = new Dimension("bnds", 2);
+
+  /** The first release wrote no version, and applied no attributes. Its files go on that way. */
+  static boolean hasVersion(Header header) {
+    return Attribute.find(header.attributes(), VERSION.name()).isPresent();
+  }
 
   List<OutputField> fields() {
     return axes.fields();
@@ -93,6 +98,7 @@ record OutputContents(
       dimensions.addAll(axes.dimensions(field));
       variables.addAll(field.variables(dimensions, schema, auxiliaryCoordinates(field)));
     }
+    axes.requireNamedIn(variables);
     List<Attribute> attributes = new ArrayList<>(List.of(VERSION));
     global.or(CONVENTIONS).attributes.stream()
         .filter(each -> !each.name().equals(VERSION.name()))

@@ -20,7 +20,9 @@ import java.util.Optional;
  * A field of an output file, and the variables that it becomes.
  *
  * @param names one for the whole field, or one for each of its components
+ * @param attributes as the user has given them
  * @param stored the type in the file
+ * @param packing what {@link #packed} has chosen
  * @param levels the user's own vertical dimension, if the field lies on one
  */
 record OutputField(
@@ -29,7 +31,8 @@ record OutputField(
     Metadata attributes,
     Role role,
     ScalarType stored,
-    Optional<OutputAxes.Coordinate> levels) {
+    Optional<Packing> packing,
+    Optional<OutputAxes.Levels> levels) {
   /** The packed values lie within this of 0, which leaves NetCDF's default fill for the gaps. */
   private static final int MOST_PACKED = Short.MAX_VALUE - 1;
 
@@ -49,7 +52,8 @@ record OutputField(
           case UNSIGNED_SHORT -> ScalarType.INT;
           default -> field.type();
         };
-    return new OutputField(names, field, attributes, role, stored, Optional.empty());
+    return new OutputField(
+        names, field, attributes, role, stored, Optional.empty(), Optional.empty());
   }
 
   boolean isInRecords() {
@@ -57,53 +61,40 @@ record OutputField(
   }
 
   OutputField storedAs(ScalarType type) {
-    return new OutputField(names, field, attributes, role, type, levels);
+    return new OutputField(names, field, attributes, role, type, Optional.empty(), levels);
   }
 
-  OutputField on(OutputAxes.Coordinate ownLevels) {
+  OutputField on(OutputAxes.Levels ownLevels) {
     if (!field.layout().axes().contains(Axis.Z)) {
       throw new IllegalArgumentException(
           "field \"%s\" lacks the axis z; leave it out of levels()".formatted(field.name()));
     }
-    return new OutputField(names, field, attributes, role, stored, Optional.of(ownLevels));
+    return new OutputField(names, field, attributes, role, stored, packing, Optional.of(ownLevels));
   }
 
-  /** Packs a range of values into shorts. The conventions count a valid range in those too. */
+  /** Packs a range of values into shorts. */
   OutputField packed(double least, double most) {
     if (!field.type().isFloating() || !(least < most)) {
       throw new IllegalArgumentException(
           "field \"%s\" of %ss cannot be packed from %s to %s; pack doubles or floats, and give the lower end first"
               .formatted(field.name(), field.type(), least, most));
     }
-    double scale = (most - least) / (2 * MOST_PACKED);
-    double offset = least / 2 + most / 2;
-    Metadata packed = attributes.with("scale_factor", scale).with("add_offset", offset);
-    for (String name : List.of("valid_min", "valid_max", "valid_range")) {
-      if (attributes.contains(name)) {
-        packed =
-            packed.with(
-                name,
-                Arrays.stream(attributes.getDoubles(name))
-                    .map(
-                        bound ->
-                            Math.clamp(
-                                Math.rint((bound - offset) / scale), -MOST_PACKED, MOST_PACKED))
-                    .toArray());
-      }
-    }
-    return new OutputField(names, field, packed, role, ScalarType.SHORT, levels);
+    var steps = new Packing((most - least) / (2 * MOST_PACKED), least / 2 + most / 2);
+    return new OutputField(
+        names, field, attributes, role, ScalarType.SHORT, Optional.of(steps), levels);
   }
 
   /** Returns what the ranks must agree on. */
   String fact() {
-    return "%s as the %s %s of %ss with %s%s"
+    return "%s as the %s %s of %ss with %s%s%s"
         .formatted(
             Schema.fact(field.name(), field),
             role.name().toLowerCase(Locale.ROOT),
             names,
             stored,
             attributes,
-            levels.map(own -> " on " + own).orElse(""));
+            packing.map(steps -> " and " + steps.attributes()).orElse(""),
+            levels.map(own -> " on " + own.name() + " with " + own.coordinate()).orElse(""));
   }
 
   /** Returns its variables, given the dimensions of its records and points. */
@@ -113,8 +104,12 @@ record OutputField(
       Schema.components(field).map(schema::distinct).ifPresent(dimensions::add);
     }
     ValueType type = ValueType.of(stored);
-    Metadata all = attributes.or(defaults);
-    if (field.type().isFloating() && !type.isFloating() && !all.contains("_FillValue")) {
+    Metadata all = packing.map(this::packedAttributes).orElse(attributes).or(defaults);
+    // NaN needs a marker among integers. Bytes have no value to spare, unless the user says so.
+    if (field.type().isFloating()
+        && !type.isFloating()
+        && type.bytes() > 1
+        && Encoding.MARKERS.stream().noneMatch(all::contains)) {
       all = all.with("_FillValue", type.defaultFill());
     }
     List<Attribute> typed = all.ofVariable(type);
@@ -133,8 +128,27 @@ record OutputField(
               field,
               names.size() == 1 ? Components.ALL : Components.only(n),
               variable,
-              new Encoding(variable, ValueType.of(field.type()))));
+              OutputContents.hasVersion(header)
+                  ? new Encoding(variable, ValueType.of(field.type()), attributes)
+                  : Encoding.verbatim(variable)));
     }
     return parts;
+  }
+
+  /** The conventions count markers and a valid range in packed values. */
+  private Metadata packedAttributes(Packing steps) {
+    Metadata packed = attributes.and(steps.attributes());
+    for (String name : attributes.names()) {
+      if (Encoding.MARKERS.contains(name)) {
+        packed = packed.with(name, ValueType.SHORT.defaultFill());
+      } else if (name.matches("valid_(min|max|range)")) {
+        double[] bounds =
+            Arrays.stream(attributes.getDoubles(name))
+                .map(bound -> Math.clamp(Math.rint(steps.pack(bound)), -MOST_PACKED, MOST_PACKED))
+                .toArray();
+        packed = packed.with(name, bounds);
+      }
+    }
+    return packed;
   }
 }

@@ -20,6 +20,11 @@ record Part(ByteSource source, Box cells, Set<Axis> reversed, int component, Pla
     void accept(Part part, Box tile, MemorySegment stored) throws IOException;
   }
 
+  /** Returns the index of one of its cells, if they are a row along x, without the mirroring. */
+  int indexInRow(int i) {
+    return reversed.isEmpty() ? i : -1 - i;
+  }
+
   /** Returns whole cells that run forwards. */
   static Part of(ByteSource source, Box cells, Placement placement) {
     return new Part(source, cells, Set.of(), 0, placement);

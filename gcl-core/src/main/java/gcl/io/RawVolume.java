@@ -10,9 +10,12 @@ import gcl.internal.runtime.Agreement;
 import gcl.io.Decoding.Choices;
 import gcl.io.Decoding.Invalid;
 import gcl.memory.ScalarType;
+import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,6 +43,7 @@ public final class RawVolume {
   // Set only on a new copy, before it is returned.
   private long header;
   private long trailer;
+  private boolean isFortranRecord;
   private Optional<Window> window = Optional.empty();
   private OptionalDouble missing = OptionalDouble.empty();
 
@@ -54,14 +58,22 @@ public final class RawVolume {
     return new RawVolume(path, type, order);
   }
 
-  /** Skips so many bytes at the start. An unformatted record of Fortran usually has 4. */
+  /** Skips so many bytes at the start. */
   public RawVolume header(long bytes) {
     return with(copy -> copy.header = checked(bytes));
   }
 
-  /** Allows so many bytes after the values. An unformatted record of Fortran usually has 4. */
+  /** Allows so many bytes after the values. */
   public RawVolume trailer(long bytes) {
     return with(copy -> copy.trailer = checked(bytes));
+  }
+
+  /**
+   * Takes the file for one unformatted record of Fortran, of up to 2 GiB, which has its length in
+   * the four bytes at each end. That length is checked, and so is the byte order.
+   */
+  public RawVolume fortranRecord() {
+    return header(Integer.BYTES).trailer(Integer.BYTES).with(copy -> copy.isFortranRecord = true);
   }
 
   /**
@@ -108,7 +120,7 @@ public final class RawVolume {
     long cellBytes = (long) field.layout().components() * type.bytes();
     file.openAnyBytes();
     file.errors.onAll(() -> requireLength(file.size(), volume, cellBytes));
-
+    file.errors.onFirst(() -> requireRecordLength(file));
     var values = new Contiguous(header, ValueType.of(type), order);
     var variable =
         new Variable(String.valueOf(path.getFileName()), values.type(), List.of(), List.of());
@@ -170,6 +182,20 @@ public final class RawVolume {
     }
   }
 
+  private void requireRecordLength(JointFile file) throws IOException {
+    if (isFortranRecord) {
+      int claimed =
+          ByteBuffer.wrap(Arrays.copyOf(file.start(Integer.BYTES), Integer.BYTES))
+              .order(order)
+              .getInt();
+      if (claimed != file.size() - 2 * Integer.BYTES) {
+        throw new IllegalArgumentException(
+            "it has %d bytes, but begins with the record length %d; check the byte order, and that it has one record"
+                .formatted(file.size(), claimed));
+      }
+    }
+  }
+
   private static long checked(long bytes) {
     if (bytes < 0) {
       throw new IllegalArgumentException("cannot skip %d bytes; give 0 or more".formatted(bytes));
@@ -181,6 +207,7 @@ public final class RawVolume {
     var copy = new RawVolume(path, type, order);
     copy.header = header;
     copy.trailer = trailer;
+    copy.isFortranRecord = isFortranRecord;
     copy.window = window;
     copy.missing = missing;
     change.accept(copy);

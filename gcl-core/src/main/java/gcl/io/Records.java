@@ -35,7 +35,7 @@ final class Records {
   private final long recordBytes;
 
   /** Is present if records are written behind the solver. */
-  private final Optional<WriteSchedule.Later> later;
+  private final Optional<WriteSchedule.Deferred> deferred;
 
   private Optional<BackgroundWrite> unfinished = Optional.empty();
 
@@ -45,8 +45,8 @@ final class Records {
   private double beforeLatest;
   private double latest = Double.NEGATIVE_INFINITY;
 
-  Records(JointFile file, Header header, Optional<WriteSchedule.Later> later) {
-    this.later = later;
+  Records(JointFile file, Header header, Optional<WriteSchedule.Deferred> deferred) {
+    this.deferred = deferred;
     this.file = file;
     this.errors = file.errors;
     this.format = header.format();
@@ -82,20 +82,20 @@ final class Records {
     }
     long record = count;
     try {
-      later.ifPresent(WriteSchedule.Later::clear);
+      deferred.ifPresent(WriteSchedule.Deferred::clear);
       writing.accept(record * recordBytes);
-      errors.onAll(later.isEmpty() ? () -> finish(record, time) : () -> {});
+      errors.onAll(deferred.isEmpty() ? () -> finish(record, time) : () -> {});
     } catch (FileException | IllegalArgumentException e) {
       // On a full disk, half a record would take the room that a last checkpoint needs.
       errors.onFirst(() -> truncate(record));
       throw e;
     }
-    if (later.isEmpty()) {
+    if (deferred.isEmpty()) {
       errors.onFirst(() -> publish(record + 1));
     } else {
       Step scheduled =
           () -> {
-            later.orElseThrow().write();
+            deferred.orElseThrow().write();
             finish(record, time);
           };
       unfinished =

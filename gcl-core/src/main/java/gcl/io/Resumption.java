@@ -33,18 +33,18 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
           requireSameVariables(wanted);
           contents.axes().forEachStretch(header, this::requireSameCoordinates);
         });
-    // The first release wrote no version, and applied no attribute to the values.
-    boolean isEncoded =
-        Attribute.find(header.attributes(), OutputContents.VERSION.name()).isPresent();
     try (var reader = new AggregatedReader(file)) {
-      for (StoredField each : contents.constants(header)) {
-        requireSameConstant(
-            reader, isEncoded ? each : StoredField.verbatim(each.field(), each.variable()));
-      }
+      contents.constants(header).forEach(each -> requireSameConstant(reader, each));
     }
   }
 
   private void requireSameVariables(Header wanted) {
+    for (Variable described : wanted.variables()) {
+      if (header.variable(described.name()).isEmpty()
+          && wanted.variables().size() > header.variables().size()) {
+        throw different("no \"" + described.name() + "\"", described.toString());
+      }
+    }
     for (int n = 0; n < Math.max(header.variables().size(), wanted.variables().size()); n++) {
       if (!variable(header, n).equals(variable(wanted, n))) {
         throw different(variable(header, n), variable(wanted, n));
@@ -73,7 +73,8 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
     Optional<Attribute> theirs = Attribute.find(found, name).map(Attribute::narrowed);
     Optional<Attribute> ours = Attribute.find(described, name).map(Attribute::narrowed);
     boolean mayDiffer =
-        name.matches(PROVENANCE) || (theirs.isEmpty() && name.matches(OutputContents.ADDED));
+        name.matches(PROVENANCE)
+            || (theirs.isEmpty() && name.matches(OutputContents.ADDED_ATTRIBUTES));
     if (!theirs.equals(ours) && !mayDiffer) {
       boolean showType = theirs.map(Attribute::toString).equals(ours.map(Attribute::toString));
       throw different(

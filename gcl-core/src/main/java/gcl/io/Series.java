@@ -4,7 +4,6 @@ import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.ValueType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -13,10 +12,10 @@ import java.util.Set;
 final class Series {
   private final Map<String, Encoding> encodings = new LinkedHashMap<>();
 
-  Series(Header header, Collection<String> names) {
-    for (String name : names) {
-      encodings.put(name, new Encoding(header.require(name), ValueType.DOUBLE));
-    }
+  Series(Header header, Map<String, Metadata> attributes) {
+    attributes.forEach(
+        (name, given) ->
+            encodings.put(name, new Encoding(header.require(name), ValueType.DOUBLE, given)));
   }
 
   boolean isEmpty() {

@@ -12,12 +12,11 @@ import gcl.internal.netcdf.Variable;
 import gcl.internal.plan.Components;
 import gcl.io.Decoding.Choices;
 import gcl.io.Decoding.Invalid;
-import gcl.io.Part.TileConsumer;
 import java.io.IOException;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** Reads the numbers of a {@link NetcdfVariable}. Its methods are collective. */
@@ -67,7 +66,7 @@ record SliceReader(
     try (Chunks chunks = errors.fromEach(() -> contents.chunks(slice.variable()))) {
       Optional<Contiguous> contiguous = chunks.contiguous();
       if (contiguous.isEmpty()) {
-        filler.fill(consumer -> errors.onAll(() -> readAlone(own, chunks, consumer)));
+        filler.fill(consumer -> errors.onAll(() -> LocalReader.read(own, chunks, consumer)));
         return;
       }
       Function<Box, List<Part>> partsOf =
@@ -102,29 +101,17 @@ record SliceReader(
     double[] values = new double[(int) line.lineLength()];
     ValueType type = decoding.stored();
     try (Chunks chunks = contents.chunks(line.variable())) {
-      readAlone(
-          line.line(),
+      LocalReader.read(
+          line.line(OptionalInt.empty(), 1),
           chunks,
           (part, tile, stored) -> {
             for (int i = tile.x0(); i < tile.x1(); i++) {
               long value = type.get(stored, (long) (i - tile.x0()) * type.bytes());
-              values[part.reversed().isEmpty() ? i : -1 - i] =
-                  Double.longBitsToDouble(decoding.decode(value));
+              values[part.indexInRow(i)] = Double.longBitsToDouble(decoding.decode(value));
             }
           });
     }
     return values;
-  }
-
-  private static void readAlone(List<Hyperslab> hyperslabs, Chunks chunks, TileConsumer consumer)
-      throws IOException {
-    try (var reader = new LocalReader()) {
-      for (Hyperslab each : hyperslabs) {
-        for (Iterator<Part> parts = each.parts(chunks).iterator(); parts.hasNext(); ) {
-          reader.read(parts.next(), consumer);
-        }
-      }
-    }
   }
 
   /** Finds which dimensions go round the globe, of those whose ends may be passed. */

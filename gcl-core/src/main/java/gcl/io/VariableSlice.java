@@ -8,6 +8,7 @@ import gcl.grid.GridField;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.Names;
+import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.io.AxisMarks.Direction;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
@@ -53,17 +55,13 @@ record VariableSlice(
                         .formatted(dimension)));
   }
 
-  /** Returns the first dimension that is marked as time and has no index yet, or throws. */
-  Dimension timeDimension() {
+  /** Returns the first dimension that is marked as time and has no index yet. */
+  Optional<Dimension> timeDimension() {
     return IntStream.range(0, variable.dimensions().size())
         .filter(place -> !fixed.containsKey(place))
         .mapToObj(variable.dimensions()::get)
         .filter(each -> marks.direction(variable, each).equals(Optional.of(Direction.TIME)))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    variable + " has no dimension of time to choose from; leave out atTime()"));
+        .findFirst();
   }
 
   IndexRange window(String dimension) {
@@ -108,15 +106,17 @@ record VariableSlice(
     List<Integer> free = free();
     if (free.size() > 1) {
       throw new IllegalArgumentException(
-          variable + " has several dimensions; take one with at(), or read it into a field");
+          variable
+              + " has several dimensions; take one with at()"
+              + (variable.type() == ValueType.CHAR ? "" : ", or read it into a field"));
     }
     return free.isEmpty() ? 1 : length(free.getFirst());
   }
 
-  /** Places those values along x. */
-  List<Hyperslab> line() {
+  /** Places those values along x, with any components that a fixed dimension gives them. */
+  List<Hyperslab> line(OptionalInt componentPlace, int components) {
     Box cells = Box.of((int) lineLength(), 1, 1);
-    List<Hyperslab> all = List.of(hyperslab(cells, OptionalInt.empty(), 1));
+    List<Hyperslab> all = List.of(hyperslab(cells, componentPlace, components));
     return free().isEmpty() ? all : cut(all, X, free().getFirst(), cells, cell -> cell);
   }
 
@@ -190,7 +190,11 @@ record VariableSlice(
 
   @Override
   public String toString() {
-    return "%s at %s in %s along %s".formatted(variable, fixed, windows, chosen);
+    var text = new StringJoiner(", ").add(variable.toString());
+    fixed.forEach((place, index) -> text.add("%s at %d".formatted(name(place), index)));
+    windows.forEach((place, window) -> text.add("%s from %s".formatted(name(place), window)));
+    chosen.forEach((axis, place) -> text.add("%s along %s".formatted(name(place), axis)));
+    return text.toString();
   }
 
   /** Returns cells that all get the first value. */
@@ -228,7 +232,7 @@ record VariableSlice(
     if (index < 0 || index >= wholeLength(place)) {
       throw new IllegalArgumentException(
           ("%s has no index %d in \"%s\", which has the length %d and does not go round the globe;"
-                  + " keep the window, and any ghosts that are read, within it")
+                  + " keep the window within it, and with ghosts give the field no halo along it")
               .formatted(variable, index, name(place), wholeLength(place)));
     }
     return index;

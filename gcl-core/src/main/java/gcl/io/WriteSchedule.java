@@ -37,7 +37,7 @@ sealed interface WriteSchedule {
   }
 
   /** Keeps the writes of one record, for another thread to make. The next record has its memory. */
-  final class Later implements WriteSchedule, AutoCloseable {
+  final class Deferred implements WriteSchedule, AutoCloseable {
     private final List<Scratch> buffers = new ArrayList<>();
     private final List<Step> writes = new ArrayList<>();
     private int taken;

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -247,6 +248,18 @@ public class OutputFormsTest {
                   plain.packed(-1, 1, u),
                   -1.00003,
                   plain.packed(-1, 1, u),
+                  -999.0,
+                  NetcdfWriter.to(path)
+                      .field(u, Metadata.of("_FillValue", -999))
+                      .packed(-1000, 0, u),
+                  -99.9,
+                  NetcdfWriter.to(path)
+                      .field(u, Metadata.of("missing_value", -999).with("scale_factor", 0.1))
+                      .storedAs(ScalarType.SHORT, u),
+                  -32_767.0,
+                  plain.storedAs(ScalarType.SHORT, u),
+                  Double.NaN,
+                  plain.storedAs(ScalarType.BYTE, u),
                   1e300,
                   plain.storedAs(ScalarType.FLOAT, u).writeBehind(),
                   Double.NEGATIVE_INFINITY,
@@ -255,7 +268,7 @@ public class OutputFormsTest {
             try (NetcdfWriter out = specs.get(bad).create()) {
               long empty = path.toFile().length();
               u.owned().forEach((i, j, k) -> u.set(i, j, k, i == 6 ? bad : 0));
-              refused(comm, () -> out.append(0), "\"u\" holds " + bad, "wider");
+              refused(comm, () -> out.append(0), "\"u\" holds " + bad);
               assertThat(path.toFile().length()).isEqualTo(empty);
               comm.barrier();
               u.owned().forEach((i, j, k) -> u.set(i, j, k, -1));
@@ -286,6 +299,34 @@ public class OutputFormsTest {
   }
 
   @Test
+  void noValueBecomesAGapAndEveryGapStaysOne() {
+    onGrid(
+        1,
+        Grid.of(65_535),
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          DoubleField grey = grid.doubles("grey");
+          u.owned().forEach((i, _, _) -> u.set(i, i == 65_534 ? 1e20 : i == 65_533 ? -999 : i));
+          u.owned().forEach((i, _, _) -> grey.set(i, i % 256));
+          NetcdfWriter.to(path)
+              .constant(u, Metadata.of("_FillValue", 1e20).with("missing_value", -999))
+              .constant(grey, Metadata.NONE)
+              .packed(0, 65_532, u)
+              .storedAs(ScalarType.UNSIGNED_BYTE, grey)
+              .create()
+              .close();
+          try (NetcdfReader in = NetcdfReader.open(grid.communicator(), path)) {
+            assertThat(in.variable("u").values())
+                .containsExactly(
+                    IntStream.range(0, 65_535)
+                        .mapToDouble(i -> i > 65_532 ? Double.NaN : i)
+                        .toArray());
+            assertThat(in.variable("grey").values()[255]).isEqualTo(255);
+          }
+        });
+  }
+
+  @Test
   void aFileMayHaveSeriesAlone() {
     World.run(
         2,
@@ -312,7 +353,11 @@ public class OutputFormsTest {
           Communicator comm = grid.communicator();
           var weather = new Weather(grid);
           NetcdfSpec spec = NetcdfWriter.to(path).fields(weather.air, weather.snow, weather.cover);
-          assertThatThrownBy(() -> spec.dimension("lon", "x")).hasMessageContaining("no dimension");
+          assertThatThrownBy(() -> spec.dimension("lon", "x")).hasMessageContaining("usual name");
+          assertThatThrownBy(
+                  () -> spec.levels("d", z -> z, Metadata.NONE, weather.air, weather.snow))
+              .hasMessageContaining("the same levels()");
+          refused(comm, spec.dimension("z_5", "d")::create, "no dimension \"z_5\"");
           assertThatThrownBy(() -> spec.packed(0, 1, weather.soil))
               .hasMessageContaining("after adding");
           assertThatThrownBy(() -> spec.packed(1, 1, weather.air))

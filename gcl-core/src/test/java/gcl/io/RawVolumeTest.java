@@ -55,6 +55,25 @@ class RawVolumeTest {
   }
 
   @Test
+  void aFortranRecordsLengthTellsAWrongByteOrder() throws IOException {
+    ByteBuffer record =
+        ByteBuffer.allocate(16).order(LITTLE_ENDIAN).putInt(8).putFloat(1).putFloat(2).putInt(8);
+    Path path = Files.write(folder.resolve("fort.10"), record.array());
+    onGrid(
+        2,
+        Grid.of(2),
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          refused(
+              grid.communicator(),
+              () -> RawVolume.of(path, ScalarType.FLOAT, BIG_ENDIAN).fortranRecord().readInto(u),
+              "byte order");
+          RawVolume.of(path, ScalarType.FLOAT, LITTLE_ENDIAN).fortranRecord().readInto(u);
+          assertThat(Global.sum(u)).isEqualTo(3);
+        });
+  }
+
+  @Test
   void aWindowOfAnUnsignedScanKeepsItsValuesInAnyTypeThatHoldsThem() throws IOException {
     Box scan = Box.of(9, 8, 7);
     ByteBuffer bytes = ByteBuffer.allocate(2 * (int) scan.cells()).order(LITTLE_ENDIAN);

@@ -68,6 +68,33 @@ public class ResumeTest {
         });
   }
 
+  /** Version 1 left the scaling to the solver, and one file must not mix the two ways. */
+  @Test
+  void aFileWithNoVersionGoesOnUnscaled() throws IOException {
+    Path path = folder.resolve("out.nc");
+    Path text =
+        Files.writeString(
+            folder.resolve("out.cdl"),
+            """
+            netcdf out { dimensions: time = UNLIMITED ; x = 1 ;
+            variables: double x(x) ; double d(x) ; d:scale_factor = 10. ;
+              double time(time) ; time:axis = "T" ; double h(time, x) ; h:scale_factor = 10. ;
+            data: x = 0.5 ; d = 5 ; time = 0 ; h = 5 ; }
+            """);
+    Jobs.netcdf("ncgen", "-k", "cdf5", "-o", path.toString(), text.toString());
+    Jobs.onGrid(
+        1,
+        Grid.of(1),
+        grid -> {
+          DoubleField h = grid.field("h").in(new double[] {5}).doubles();
+          Metadata scaled = Metadata.of("scale_factor", 10.0);
+          try (var out = NetcdfWriter.to(path).constant("d", h, scaled).field(h, scaled).resume()) {
+            out.append(1);
+          }
+        });
+    assertThat(Jobs.netcdf("ncdump", path.toString())).containsIgnoringWhitespaces("h = 5, 5 ;");
+  }
+
   /** Version 1 wrote it, with the times 0 and 1. A new file of that description is CDF-2. */
   @Test
   void aStoredOutputKeepsItsFormat() throws IOException {

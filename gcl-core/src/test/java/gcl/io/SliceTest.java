@@ -200,7 +200,8 @@ public class SliceTest {
             """
             dimensions: t = UNLIMITED ;
             variables: int t(t) ; t:units = "hours since 2000-02-28 06:00" ; t:calendar = "noleap" ; int v(t) ;
-            data: t = 0, 6, 18, 42, 42, 8802, 17562 ; v = 1, 2, 3, 4, 5, 6, 7 ;
+            int time ; time:units = "days since 2000-01-01" ; int once ;
+            data: time = 2 ; once = 9 ; t = 0, 6, 18, 42, 42, 8802, 17562 ; v = 1, 2, 3, 4, 5, 6, 7 ;
             """);
     read(
         3,
@@ -214,6 +215,12 @@ public class SliceTest {
           refused(comm, () -> v.atTime("2001-03-02T00:01"), "the nearest is 8802.0");
           refused(comm, () -> v.atTime("2000-02-29"), "no date of the calendar noleap");
           refused(comm, () -> v.atTime("2000-02-28T13:00"), "which is 7.0", "the nearest is 6.0");
+          assertThat(in.variable("once").atTime("2000-01-03").values()).containsExactly(9);
+          refused(
+              comm,
+              () -> in.variable("once").atTime("2000-01-04"),
+              "3.0 days since",
+              "nearest is 2.0");
         });
   }
 

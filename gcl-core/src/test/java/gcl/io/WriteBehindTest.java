@@ -83,7 +83,9 @@ public class WriteBehindTest {
       long length = path.toFile().length();
       comm.barrier();
       Values.fill(2, u);
-      for (Runnable next : List.<Runnable>of(() -> out.append(3), out::flush, out::close)) {
+      Runnable checkpoint = () -> Checkpoint.write(folder.resolve("never.nc"), Metadata.NONE, u);
+      for (Runnable next :
+          List.<Runnable>of(() -> out.append(3), checkpoint, out::flush, out::close)) {
         isFull.set(true);
         out.append(2);
         failsAlike(comm, FileException.class, next::run, "\"No space left\" on rank 3");
@@ -91,6 +93,7 @@ public class WriteBehindTest {
         assertThat(path.toFile().length()).isEqualTo(length);
         assertThat(records(u, path)).isEqualTo(1);
       }
+      assertThat(folder.resolve("never.nc")).doesNotExist();
       try (NetcdfWriter again = NetcdfWriter.to(path).fields(u).resume()) {
         again.append(2);
       }

@@ -99,6 +99,7 @@ class FormsTest {
           assertThat(in.variable("never").texts()).containsExactly("", "", "");
           assertThat(in.variable("fixed").texts()).containsExactly("a", "bcd");
           Jobs.refused(comm, in.variable("absurd")::texts, "take more than 16");
+          Jobs.refused(comm, in.variable("repeated")::texts, "take more than 16");
         });
   }
 

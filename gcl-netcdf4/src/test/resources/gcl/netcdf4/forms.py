@@ -96,6 +96,9 @@ with create("texts.nc", time=None, many=10**9) as file:
     file.createVariable("absurd", str, ("many",), chunksizes=(10,))
 with h5py.File("texts.nc", "a") as file:
     file["fixed"] = np.array([b"a", b"bcd"])
+    long = file.create_dataset("repeated", (100,), h5py.string_dtype(), chunks=(100,))
+    long[0] = "x" * 10**6
+    long.id.write_direct_chunk((0,), long.id.read_direct_chunk((0,))[1][:16] * 100)
 
 with create("classic-model.nc", "NETCDF4_CLASSIC", time=None) as file:
     add(file, "t", "f4", ("time", "y", "x"), (2, 5, 7), zlib=True)

@@ -54,6 +54,23 @@ class LevelsTest {
   }
 
   @Test
+  void noLoopGoesOnIntoTheGhostsBeyondAFieldsLastLevel() {
+    onGrid(
+        1,
+        Grid.of(7, 5, 5).halo(1),
+        grid -> {
+          DoubleField soil = grid.field("soil").levels(4).doubles();
+          DoubleField air = grid.doubles("air");
+          Stencil.Expression both = (i, j, k) -> 1 + soil.get(i, j, k) * air.get(i, j, k);
+          assertThatThrownBy(() -> Stencil.sum(both).run())
+              .hasMessageContainingAll("on 5 levels", "has 4");
+          assertThat(Stencil.within(soil.domain()).sum(both).run()).isEqualTo(7 * 5 * 4);
+          assertThat(Stencil.sum((i, j, k) -> 1 + soil.get(i, j, 3 - k)).run())
+              .isEqualTo(7 * 5 * 4);
+        });
+  }
+
+  @Test
   void outputsOfOtherLevelsOrOtherOwnersAreRefused() {
     onGrid(
         2,
@@ -70,6 +87,9 @@ class LevelsTest {
               .hasMessageContainingAll("soil", "other points along z");
           assertThatThrownBy(() -> Stencil.within(Box.of(7, 5, 4)).of(both).run())
               .hasMessageContainingAll("soil", "other points along z");
+          assertThatThrownBy(
+                  () -> Stencil.of((i, j, k) -> soil.set(i, j, k, air.get(i, j, k))).run())
+              .hasMessageContaining("ranks(0, 0, 1)");
         });
   }
 }

@@ -145,7 +145,7 @@ public final class Start {
     @Override
     public void close() {
       try {
-        world.context().awaitBackgroundWrites();
+        world.context().flushDeferredWrites();
         report.run();
       } finally {
         world.context().leave();

@@ -151,7 +151,7 @@ public enum ValueType {
     if (isFloating() || from.isFloating()) {
       return convert(from.toDouble(value));
     }
-    if ((from == UINT64 && value < 0) || !holds(value)) {
+    if ((from == UINT64 && value < 0) || !holdsInteger(value)) {
       throw misfit(from.print(value));
     }
     return value;
@@ -159,22 +159,27 @@ public enum ValueType {
 
   /** Converts a double likewise. */
   public long convert(double number) {
-    if (this == DOUBLE) {
-      return Double.doubleToRawLongBits(number);
-    }
-    if (this == FLOAT) {
-      if (Float.isInfinite((float) number) && Double.isFinite(number)) {
-        throw misfit(Double.toString(number));
-      }
-      return Float.floatToRawIntBits((float) number);
-    }
-    if (number != Math.rint(number)
-        || number < -0x1p63
-        || number >= 0x1p63
-        || !holds((long) number)) {
+    if (!holds(number)) {
       throw misfit(Double.toString(number));
     }
-    return (long) number;
+    return switch (this) {
+      case DOUBLE -> Double.doubleToRawLongBits(number);
+      case FLOAT -> Float.floatToRawIntBits((float) number);
+      default -> (long) number;
+    };
+  }
+
+  /** Returns whether {@link #convert(double)} takes a number. */
+  public boolean holds(double number) {
+    return switch (this) {
+      case DOUBLE -> true;
+      case FLOAT -> !Float.isInfinite((float) number) || Double.isInfinite(number);
+      default ->
+          number == Math.rint(number)
+              && number >= -0x1p63
+              && number < 0x1p63
+              && holdsInteger((long) number);
+    };
   }
 
   /** Returns a value as a message shows it. */
@@ -191,7 +196,7 @@ public enum ValueType {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  private boolean holds(long integer) {
+  private boolean holdsInteger(long integer) {
     int unused = Long.SIZE - Byte.SIZE * bytes;
     return unsigned() == this
         ? integer >= 0 && integer << unused >>> unused == integer

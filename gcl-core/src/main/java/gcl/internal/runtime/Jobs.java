@@ -28,7 +28,7 @@ public final class Jobs {
     try {
       Runnable report = Profiling.start(world, settings);
       program.accept(world);
-      world.context().awaitBackgroundWrites();
+      world.context().flushDeferredWrites();
       report.run();
       warnOfUnusedDevice(world, settings);
       world.context().leakTracker().requireAllClosed();

@@ -3,6 +3,7 @@ package gcl.internal.runtime;
 import java.lang.StackWalker.StackFrame;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.StringJoiner;
 
 /** What one rank has opened and not yet closed. Only the checking mode names all of it. */
@@ -12,7 +13,7 @@ public final class LeakTracker {
   private final int rank;
   private final boolean kept;
   private final Map<Object, String> open = new LinkedHashMap<>();
-  private final Map<Object, Runnable> releases = new LinkedHashMap<>();
+  private final SequencedMap<Object, Runnable> releases = new LinkedHashMap<>();
   private final Map<Object, Runnable> lastChecks = new LinkedHashMap<>();
 
   LeakTracker(int rank, boolean kept) {
@@ -32,9 +33,12 @@ public final class LeakTracker {
     releases.put(resource, release);
   }
 
-  /** Gives up what would hinder a later job, such as the lock of a file that was left open. */
+  /**
+   * Gives up what would hinder a later job, such as the lock of a file that was left open. The
+   * newest goes first.
+   */
   public synchronized void releaseAll() {
-    releases.values().forEach(Runnable::run);
+    releases.reversed().values().forEach(Runnable::run);
     releases.clear();
   }
 

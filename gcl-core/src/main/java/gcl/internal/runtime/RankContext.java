@@ -6,7 +6,6 @@ import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.Scratch;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
-import gcl.internal.spi.Awaited;
 import gcl.internal.spi.RankLock;
 import gcl.internal.trace.Recorder;
 import gcl.internal.transport.Endpoint;
@@ -14,8 +13,8 @@ import gcl.internal.transport.Progress;
 import gcl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +45,7 @@ public final class RankContext {
   private final Progress progress;
   private final Tags tags = new Tags();
   private final OpenExchanges openExchanges = new OpenExchanges();
-  private final List<Awaited> backgroundWrites = new ArrayList<>();
+  private final Map<Object, Runnable> deferredWrites = new LinkedHashMap<>();
   private final LeakTracker leakTracker;
   private final Recorder recorder;
   private @Nullable GroupCommunicator alone;
@@ -105,14 +104,14 @@ public final class RankContext {
     }
   }
 
-  /** Returns the records that are being written behind the solver, to add to and to take from. */
-  public List<Awaited> backgroundWrites() {
-    return backgroundWrites;
+  /** Returns the open files that are written behind the solver, each with the way to flush it. */
+  public Map<Object, Runnable> deferredWrites() {
+    return deferredWrites;
   }
 
-  /** Waits until those have been written or have failed, which their files then report. */
-  public void awaitBackgroundWrites() {
-    List.copyOf(backgroundWrites).forEach(progress::await);
+  /** Waits for the last records of those files, and throws if one has failed. */
+  public void flushDeferredWrites() {
+    deferredWrites.values().forEach(Runnable::run);
   }
 
   /** Returns how many threads this rank may keep busy. */

@@ -22,11 +22,12 @@ import java.util.stream.Stream;
  * The cells that a stencil's loop covers.
  *
  * @param points who owns which of the points that it may cover
+ * @param levels its cells in z, which may be those of a field with levels of its own
  * @param axes those that the loop runs along; on the others its index is 0
  * @param limit the box that the user has limited it to
  * @param anchor the cell whose field sets the order of the loops
  */
-public record Domain(Decomposition points, List<Axis> axes, Box limit, Cell anchor) {
+public record Domain(Decomposition points, int levels, List<Axis> axes, Box limit, Cell anchor) {
   /** The limit that leaves nothing out. */
   public static final Box EVERYWHERE = GhostSpec.EVERYWHERE;
 
@@ -74,8 +75,13 @@ public record Domain(Decomposition points, List<Axis> axes, Box limit, Cell anch
         axes.add(axis);
       }
     }
-    var points = new Points(staggered, levels(grid, cells, regions));
-    return new Domain(points.on(grid.decomposition()), List.copyOf(axes), limit, anchor);
+    OptionalInt levels = levels(grid, cells, regions);
+    return new Domain(
+        new Points(staggered, levels).on(grid.decomposition()),
+        levels.orElse(grid.decomposition().domain().size(Axis.Z)),
+        List.copyOf(axes),
+        limit,
+        anchor);
   }
 
   /**
@@ -91,17 +97,18 @@ public record Domain(Decomposition points, List<Axis> axes, Box limit, Cell anch
 
   private static Optional<GridField> tallest(Grid grid, Stream<Cell> cells) {
     return cells
-        .filter(
-            cell -> cell.field().grid().equals(grid) && cell.index(Axis.Z).isTranslation(Axis.Z))
+        .filter(cell -> cell.field().grid().equals(grid) && cell.index(Axis.Z).follows(Axis.Z))
         .map(Cell::field)
-        .max(
-            Comparator.comparingInt(
-                field ->
-                    field
-                        .layout()
-                        .points()
-                        .levels()
-                        .orElse(grid.decomposition().domain().size(Axis.Z))));
+        .max(Comparator.comparingInt(Domain::levelsOf));
+  }
+
+  /** Returns a field's cells in z. */
+  static int levelsOf(GridField field) {
+    return field
+        .layout()
+        .points()
+        .levels()
+        .orElse(field.grid().decomposition().domain().size(Axis.Z));
   }
 
   public Grid grid() {

@@ -85,12 +85,9 @@ public final class Footprint {
     return Stream.concat(written.stream(), reach.keySet().stream()).distinct().toList();
   }
 
-  /**
-   * Returns whether it uses a field only at constant distances from the cell, on its own grid and
-   * with that grid's levels.
-   */
+  /** Returns whether it reads a field only at constant distances from the cell, on its own grid. */
   public boolean readsByOffsets(GridField field) {
-    return !indexedFreely.contains(field) && field.layout().points().levels().isEmpty();
+    return !indexedFreely.contains(field);
   }
 
   /** Returns this rank's cells that read none of the {@link #ghosts}. */
@@ -127,6 +124,7 @@ public final class Footprint {
   private void addLoad(Region region, Cell cell, Box box) {
     GridField field = cell.field();
     requireSameRanks(region, cell);
+    requireEnoughLevels(region, cell, box);
     Halo lines = Halo.NONE;
     Box window = Domain.EVERYWHERE;
     for (Axis axis : cell.axes()) {
@@ -189,7 +187,23 @@ public final class Footprint {
     return new Overhang(minus, plus);
   }
 
-  private static void requireLines(
+  /** A halo could hide that the loop goes on beyond a field's last level. */
+  private void requireEnoughLevels(Region region, Cell cell, Box box) {
+    if (hasOtherLevels(cell.field())
+        && cell.index(Axis.Z).isTranslation(Axis.Z)
+        && box.size(Axis.Z) > cell.field().domain().size(Axis.Z)) {
+      throw region.refusal(
+          cell,
+          "reads %s on %d levels, but that field has %d; limit the stencil with within()"
+              .formatted(cell, box.size(Axis.Z), cell.field().domain().size(Axis.Z)));
+    }
+  }
+
+  private boolean hasOtherLevels(GridField field) {
+    return field.grid().equals(domain.grid()) && Domain.levelsOf(field) != domain.levels();
+  }
+
+  private void requireLines(
       Region region, Cell cell, Axis axis, long below, long above, boolean ownsNone) {
     Halo halo = cell.field().layout().halo();
     if (ownsNone) {
@@ -206,6 +220,12 @@ public final class Footprint {
             cell,
             "reads %s, which only some ranks have, as %s is split over %d ranks; open the grid with ranks() that keep that axis whole, or read a neighbour at a constant distance"
                 .formatted(cell, axis, split.parts()));
+      }
+      if (axis == Axis.Z && split.parts() > 1 && hasOtherLevels(cell.field())) {
+        throw region.refusal(
+            cell,
+            "reads %s, whose levels lie on other ranks than those that the stencil covers; open the grid with ranks(0, 0, 1)"
+                .formatted(cell));
       }
       boolean lower = below > halo.minus(axis);
       throw region.refusal(

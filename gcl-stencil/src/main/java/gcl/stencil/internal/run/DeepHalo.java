@@ -153,6 +153,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
             .allMatch(
                 field ->
                     version.footprint.readsByOffsets(field)
+                        && field.layout().points().levels().isEmpty()
                         && Footprint.boundaries(field).isEmpty()
                         && !new Replicas(GridAccess.storage(field)).exist()
                         && field.staggered().stream().allMatch(grid.decomposition()::isPeriodic));

@@ -107,6 +107,7 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
                 field ->
                     field.grid().equals(grid)
                         && footprint.readsByOffsets(field)
+                        && field.layout().points().levels().isEmpty()
                         && (!changed.contains(field) || field.layout().axes().containsAll(axes)));
   }
 
