@@ -17,27 +17,30 @@ public final class Decomposition {
   private static final Split ABSENT = Split.of(1);
 
   private final List<Split> splits;
-  private final Set<Axis> periodic;
+  private final Edges edges;
+  private final Set<Axis> staggered;
   private final ProcessGrid processGrid;
 
-  private Decomposition(List<Split> splits, Set<Axis> periodic) {
+  private Decomposition(List<Split> splits, Edges edges, Set<Axis> staggered) {
     this.splits = List.copyOf(splits);
-    this.periodic = Set.copyOf(periodic);
+    this.edges = edges;
+    this.staggered = Set.copyOf(staggered);
     if (splits.isEmpty() || splits.size() > 3) {
       throw new IllegalArgumentException(
           "a grid cannot have " + splits.size() + " axes; give 1, 2 or 3");
     }
-    if (!axes().containsAll(periodic)) {
-      throw new IllegalArgumentException(
-          "a grid with the axes %s cannot be periodic in %s; leave out the others"
-              .formatted(axes(), periodic));
-    }
+    edges.requireFit(axes(), split(X).cells());
     this.processGrid = new ProcessGrid(split(X).parts(), split(Y).parts(), split(Z).parts());
   }
 
   /** Returns a grid with as many axes as there are splits. */
   public static Decomposition of(List<Split> splits, Set<Axis> periodic) {
-    return new Decomposition(splits, periodic);
+    return of(splits, Edges.OPEN.withPeriodic(periodic));
+  }
+
+  /** Does the same for a grid whose edges are joined in any way. */
+  public static Decomposition of(List<Split> splits, Edges edges) {
+    return new Decomposition(splits, edges, Set.of());
   }
 
   /** Returns the axes that the grid has. */
@@ -58,7 +61,17 @@ public final class Decomposition {
 
   /** Returns whether the last cell of an axis is followed by its first. */
   public boolean isPeriodic(Axis axis) {
-    return periodic.contains(axis);
+    return edges.periodic().contains(axis);
+  }
+
+  /** Returns how the edges are joined. */
+  public Edges edges() {
+    return edges;
+  }
+
+  /** Returns the axes along which these points lie between the cells. */
+  public Set<Axis> staggered() {
+    return staggered;
   }
 
   /** Returns the number of ranks along each axis. */
@@ -76,11 +89,11 @@ public final class Decomposition {
     for (Axis axis : axes()) {
       points.add(axes.contains(axis) && !isPeriodic(axis) ? split(axis).extended() : split(axis));
     }
-    return withSplits(points);
+    return new Decomposition(points, edges, axes);
   }
 
   Decomposition withSplits(List<Split> others) {
-    return new Decomposition(others, periodic);
+    return new Decomposition(others, edges, staggered);
   }
 
   /** Returns the cells that a rank owns, which may be none. */
@@ -96,9 +109,14 @@ public final class Decomposition {
   /** Returns the rank that owns a cell or its periodic image; empty beyond any other edge. */
   public OptionalInt owner(int i, int j, int k) {
     Box domain = domain();
-    int x = wrap(X, i, domain.x1());
-    int y = wrap(Y, j, domain.y1());
-    int z = wrap(Z, k, domain.z1());
+    long[] at = {i, j, k};
+    for (Edges.Shift shift : edges.shifts()) {
+      long periods = Math.floorDiv(at[shift.across().index()], domain.size(shift.across()));
+      at[shift.along().index()] -= periods * shift.cells();
+    }
+    int x = wrap(X, at[0], domain.x1());
+    int y = wrap(Y, at[1], domain.y1());
+    int z = wrap(Z, at[2], domain.z1());
     return domain.contains(x, y, z)
         ? OptionalInt.of(
             processGrid.rank(split(X).partOf(x), split(Y).partOf(y), split(Z).partOf(z)))
@@ -117,14 +135,26 @@ public final class Decomposition {
         : OptionalInt.empty();
   }
 
-  /** Returns a rank's cells whose stencil, reaching as far as {@code reach}, meets no ghost. */
+  /**
+   * Returns a rank's cells whose stencil, reaching as far as {@code reach}, meets no ghost and no
+   * point that a fold duplicates.
+   */
   public Box interior(int rank, Halo reach) {
     Box interior = owned(rank);
     for (Axis axis : axes()) {
       int begin = Math.min(interior.begin(axis) + reach.minus(axis), interior.end(axis));
       interior = interior.with(axis, begin, Math.max(interior.end(axis) - reach.plus(axis), begin));
     }
-    return interior;
+    // A pole's own row of faces is one more that a reverse exchange adds to.
+    int firstRow = edges.hasPoles() ? reach.yMinus() + 1 : 0;
+    int cellRows = split(Y).cells() - (staggered.contains(Y) ? 1 : 0);
+    int endRow =
+        edges
+            .fold()
+            .map(pivot -> cellRows - (pivot == Pivot.F ? 0 : 1) - reach.yPlus())
+            .orElse(interior.y1());
+    int begin = Math.clamp(firstRow, interior.y0(), interior.y1());
+    return interior.with(Y, begin, Math.clamp(endRow, begin, interior.y1()));
   }
 
   /**
@@ -139,27 +169,23 @@ public final class Decomposition {
   public boolean equals(Object other) {
     return other instanceof Decomposition that
         && splits.equals(that.splits)
-        && periodic.equals(that.periodic);
+        && edges.equals(that.edges)
+        && (edges.fold().isEmpty() || staggered.equals(that.staggered));
   }
 
   @Override
   public int hashCode() {
-    return splits.hashCode() * 31 + periodic.hashCode();
+    return splits.hashCode() * 31 + edges.periodic().size();
   }
 
   @Override
   public String toString() {
     Box domain = domain();
-    return "%dx%dx%d cells on %s ranks, periodic in %s"
-        .formatted(
-            domain.x1(),
-            domain.y1(),
-            domain.z1(),
-            processGrid,
-            axes().stream().filter(this::isPeriodic).toList());
+    return "%dx%dx%d cells on %s ranks, %s"
+        .formatted(domain.x1(), domain.y1(), domain.z1(), processGrid, edges);
   }
 
-  private int wrap(Axis axis, int index, int period) {
-    return isPeriodic(axis) ? Math.floorMod(index, period) : index;
+  private int wrap(Axis axis, long index, int period) {
+    return isPeriodic(axis) ? Math.floorMod(index, period) : (int) index;
   }
 }

@@ -8,5 +8,11 @@ package gcl.global;
  * @param j the global index in y
  * @param k the global index in z
  * @param component its place within the cell
+ * @param tile its tile on a grid of blocks, and else 0
  */
-public record CellValue(double value, int i, int j, int k, int component) {}
+public record CellValue(double value, int i, int j, int k, int component, int tile) {
+  /** Describes a value on a grid that has one tile. */
+  public CellValue(double value, int i, int j, int k, int component) {
+    this(value, i, j, k, component, 0);
+  }
+}

@@ -3,6 +3,7 @@ package gcl.global;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
+import gcl.grid.DistributedField;
 import gcl.grid.DoubleField;
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
@@ -21,22 +22,23 @@ import java.util.List;
  * <p>They are collective, and every rank gets the result. They read the owned points and all their
  * components, never a ghost, so they may run between a forward exchange's {@code begin} and {@code
  * end}. Ranks along an axis that a field lacks each hold a copy of it: the copies count once, and
- * are refused if they differ. A field on a device is reduced there.
+ * are refused if they differ. Points that a seam duplicates count once, and a field that has them
+ * must be in no open exchange. A field on a device is reduced there.
  *
  * <p>Sums, dot products and norms are exact until they are rounded once, as in {@link ExactSum}. Of
- * equal extremes the first wins: the one with the least k, then j, i and component. A NaN is both
- * the least and the greatest value.
+ * equal extremes the first wins: the one with the least tile, then k, j, i and component. A NaN is
+ * both the least and the greatest value.
  */
 public final class Global {
   private Global() {}
 
   /** Starts a reduction over a box or a component of a field. This is not collective. */
-  public static Selection of(GridField field) {
+  public static Selection of(DistributedField field) {
     return new Selection(field, null, Components.ALL);
   }
 
   /** Returns the sum: short for {@code of(field).sum()}, and likewise those that follow. */
-  public static double sum(GridField field) {
+  public static double sum(DistributedField field) {
     return of(field).sum();
   }
 
@@ -54,32 +56,32 @@ public final class Global {
   }
 
   /** Returns the sum of the products of two fields that have the same points on the same ranks. */
-  public static double dot(GridField a, GridField b) {
+  public static double dot(DistributedField a, DistributedField b) {
     return of(a).dot(b);
   }
 
   /** Returns the sum of the magnitudes. */
-  public static double norm1(GridField field) {
+  public static double norm1(DistributedField field) {
     return of(field).norm1();
   }
 
   /** Returns the root of the sum of squares. */
-  public static double norm2(GridField field) {
+  public static double norm2(DistributedField field) {
     return of(field).norm2();
   }
 
   /** Returns the greatest magnitude. */
-  public static double normMax(GridField field) {
+  public static double normMax(DistributedField field) {
     return of(field).normMax();
   }
 
   /** Returns the least value and its place. */
-  public static CellValue min(GridField field) {
+  public static CellValue min(DistributedField field) {
     return of(field).min();
   }
 
   /** Returns the greatest value and its place. */
-  public static CellValue max(GridField field) {
+  public static CellValue max(DistributedField field) {
     return of(field).max();
   }
 

@@ -2,18 +2,21 @@ package gcl.global;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
+import gcl.geometry.Edges;
 import gcl.geometry.Halo;
+import gcl.geometry.Pivot;
 import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.internal.field.GridAccess;
+import gcl.internal.field.IndexSpace;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
  * Describes grids that derive from an open one: the levels of multigrid, and the other side of a
- * {@link Redistribution}. Each keeps the periodic axes, the device and, unless it says otherwise,
+ * {@link Redistribution}. Each keeps the joined edges, the device and, unless it says otherwise,
  * the halo, and is to be opened on the same communicator. Nothing here is collective.
  */
 public final class Grids {
@@ -123,6 +126,9 @@ public final class Grids {
   }
 
   private static Decomposition boxes(Grid grid) {
+    if (GridAccess.state(grid).space() instanceof IndexSpace.Block) {
+      throw new IllegalArgumentException("no grid derives from a block; open another BlockGrid");
+    }
     return GridAccess.state(grid)
         .space()
         .global()
@@ -145,8 +151,26 @@ public final class Grids {
     for (Axis axis : all.axes()) {
       spec = spec.split(axis, splits.get(axis.index()));
     }
-    return spec.periodic(all.axes().stream().filter(all::isPeriodic).toArray(Axis[]::new))
-        .halo(grid.halo());
+    Edges edges = all.edges();
+    for (Edges.Shift shift : edges.shifts()) {
+      long scaled = (long) shift.cells() * cells[shift.along().index()];
+      int before = all.split(shift.along()).cells();
+      requireKept(scaled % before == 0, grid, "its shift would be no whole number of cells");
+      spec = spec.shifted(shift.across(), shift.along(), (int) (scaled / before));
+    }
+    boolean isSameSize =
+        cells[0] == all.domain().x1() && (cells.length < 2 || cells[1] == all.domain().y1());
+    requireKept(isSameSize || edges.fold().orElse(Pivot.F) == Pivot.F, grid, "its fold would move");
+    spec = edges.fold().map(spec::fold).orElse(edges.hasPoles() ? spec.poles() : spec);
+    return spec.periodic(edges.periodic().toArray(Axis[]::new)).halo(grid.halo());
+  }
+
+  private static void requireKept(boolean isKept, Grid grid, String otherwise) {
+    if (!isKept) {
+      throw new IllegalArgumentException(
+          "the %s cannot be halved, as %s; describe the coarse grid yourself"
+              .formatted(grid, otherwise));
+    }
   }
 
   private static GridSpec placedLike(Grid grid, GridSpec spec) {

@@ -49,7 +49,7 @@ record LocalSelection(GridField field, Box box, Components components) {
 
   /**
    * Returns the winner as words, of which the least win among the ranks: the complement of its key,
-   * k, j, i, the component and the bits of its value. With no values, k is the greatest long.
+   * the tile, k, j, i, the component and the bits of its value.
    */
   long[] find(Goal goal) {
     List<Axis> order = order();
@@ -71,19 +71,24 @@ record LocalSelection(GridField field, Box box, Components components) {
     return words(winner, order);
   }
 
+  /** Returns the words that lose to all others, whose tile is the greatest long. */
+  static long[] noWinner() {
+    return new long[] {Long.MAX_VALUE, Long.MAX_VALUE, 0, 0, 0, 0, 0};
+  }
+
   private long[] words(Extreme winner, List<Axis> order) {
-    long[] words = {Long.MAX_VALUE, Long.MAX_VALUE, 0, 0, 0, 0};
+    long[] words = noWinner();
     if (winner.place() >= 0) {
       int width = components.count(field.layout());
       long cell = winner.place() / width;
       for (Axis axis : order) {
-        words[3 - axis.index()] = box.begin(axis) + cell % box.size(axis);
+        words[4 - axis.index()] = box.begin(axis) + cell % box.size(axis);
         cell /= box.size(axis);
       }
       words[0] = ~winner.key();
-      words[1] = order.contains(Axis.Z) ? words[1] : 0;
-      words[4] = components.first() + winner.place() % width;
-      words[5] = Double.doubleToRawLongBits(winner.value());
+      words[1] = field.grid().tile();
+      words[5] = components.first() + winner.place() % width;
+      words[6] = Double.doubleToRawLongBits(winner.value());
     }
     return words;
   }

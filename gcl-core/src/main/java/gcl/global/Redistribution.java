@@ -10,6 +10,7 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Hold;
 import gcl.internal.field.Replicas;
+import gcl.internal.plan.Blocks;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
 import gcl.internal.runtime.GroupCommunicator;
@@ -124,7 +125,7 @@ public final class Redistribution implements AutoCloseable {
 
   /** Throws unless the field is open and on a grid. */
   static void requireOnGrid(GridField field) {
-    FieldStorage storage = GridAccess.storage(field);
+    FieldStorage storage = GridAccess.storage(GridAccess.parts(field).getFirst());
     storage.requireOpen();
     if (storage.gridState().space().global().isEmpty()) {
       throw new IllegalArgumentException(
@@ -183,7 +184,8 @@ public final class Redistribution implements AutoCloseable {
     facts.add(
         "a redistribution %s field \"%s\" (%s, in the order %s)"
             .formatted(side, field.name(), contents(field), field.layout().axes()));
-    facts.addAll(ExchangePlan.facts("a redistribution " + side, field.decomposition()));
+    facts.addAll(
+        ExchangePlan.facts("a redistribution " + side, Blocks.of(field.decomposition(), 0)));
     return facts;
   }
 

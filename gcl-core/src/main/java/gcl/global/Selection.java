@@ -3,8 +3,10 @@ package gcl.global;
 import gcl.comm.Codec;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
+import gcl.grid.DistributedField;
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.field.Replicas;
 import gcl.internal.plan.Components;
 import gcl.internal.reduction.Goal;
@@ -13,14 +15,18 @@ import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.topology.CartesianPartition;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,24 +36,30 @@ import org.jspecify.annotations.Nullable;
 public final class Selection {
   private static final Box NOTHING = Box.of(0, 0, 0);
 
+  private final DistributedField whole;
+
+  /** Its first part, which has the axes, components and name of all. */
   private final GridField field;
+
   private final @Nullable Box window;
   private final Components components;
 
-  Selection(GridField field, @Nullable Box window, Components components) {
-    this.field = Objects.requireNonNull(field);
+  Selection(DistributedField whole, @Nullable Box window, Components components) {
+    this.whole = whole;
+    this.field = GridAccess.parts(whole).getFirst();
     this.window = window;
     this.components = components;
   }
 
   /**
    * Keeps the points in a box of global indices, which is the same on all ranks. It may reach
-   * beyond the field, and its range along an axis that the field lacks is ignored.
+   * beyond the field, and its range along an axis that the field lacks is ignored. On a grid of
+   * blocks it holds on each tile.
    */
   public Selection within(Box box) {
     requireGlobalIndices("a box");
     Box within = CartesianPartition.onAxes(box, field.layout().axes());
-    return new Selection(field, window == null ? within : window.intersect(within), components);
+    return new Selection(whole, window == null ? within : window.intersect(within), components);
   }
 
   /** Keeps one component of each cell. */
@@ -58,12 +70,12 @@ public final class Selection {
           "field \"%s\" has no component %d; choose from 0 to %d"
               .formatted(field.name(), index, count - 1));
     }
-    return new Selection(field, window, Components.only(index));
+    return new Selection(whole, window, Components.only(index));
   }
 
   /** Returns the sum. */
   public double sum() {
-    return total("the sum", terms -> share().add(false, terms)).value();
+    return total("the sum", terms -> forEachShare((_, share) -> share.add(false, terms))).value();
   }
 
   /**
@@ -77,7 +89,8 @@ public final class Selection {
           "field \"%s\" holds %ss, not whole numbers; call sum()"
               .formatted(field.name(), field.type()));
     }
-    BigInteger sum = total("the sum", terms -> share().add(false, terms)).whole();
+    BigInteger sum =
+        total("the sum", terms -> forEachShare((_, share) -> share.add(false, terms))).whole();
     if (sum.bitLength() >= Long.SIZE) {
       throw new ArithmeticException(
           "the sum of %s is %s, which does not fit a long; call sum()".formatted(this, sum));
@@ -90,29 +103,37 @@ public final class Selection {
    * points on the same ranks, and any type and layout. It has as many components, or just one if
    * one is selected here.
    */
-  public double dot(GridField other) {
-    Components theirs = other.layout().components() == 1 ? Components.ALL : components;
+  public double dot(DistributedField other) {
+    List<? extends GridField> factors = GridAccess.parts(other);
+    Components theirs = factors.getFirst().layout().components() == 1 ? Components.ALL : components;
     return communicator()
         .collective(
             "Global.dot",
             () -> {
-              requireSamePoints(other);
+              requireSamePoints(factors.getFirst());
               requireWhole(other, "a dot product");
               return total(
                       "the dot product with \"" + other.name() + "\"",
-                      terms -> share().addProducts(other, theirs, terms))
+                      terms ->
+                          forEachShare(
+                              (n, share) -> share.addProducts(factors.get(n), theirs, terms)))
                   .value();
             });
   }
 
   /** Returns the sum of the magnitudes. */
   public double norm1() {
-    return Math.abs(total("the 1-norm", terms -> share().add(true, terms)).value());
+    return Math.abs(
+        total("the 1-norm", terms -> forEachShare((_, share) -> share.add(true, terms))).value());
   }
 
   /** Returns the root of the sum of squares. Squares do not overflow or vanish. */
   public double norm2() {
-    return total("the 2-norm", terms -> share().addProducts(field, components, terms)).root();
+    return total(
+            "the 2-norm",
+            terms ->
+                forEachShare((_, share) -> share.addProducts(share.field(), components, terms)))
+        .root();
   }
 
   /** Returns the greatest magnitude, or 0 if nothing is selected. */
@@ -160,15 +181,17 @@ public final class Selection {
         .collective(
             "a reduction",
             () -> {
-              requireWhole(field, what);
+              requireWhole(whole, what);
               return reduction.get();
             });
   }
 
   /** Throws unless the field has one value in each place, which no exchange is changing. */
-  private static void requireWhole(GridField field, String what) {
-    GridAccess.storage(field).requireReadable("taking " + what);
-    new Replicas(GridAccess.storage(field)).requireAlike();
+  private static void requireWhole(DistributedField field, String what) {
+    for (GridField part : GridAccess.parts(field)) {
+      GridAccess.storage(part).requireReadable("taking " + what);
+      new Replicas(GridAccess.storage(part)).requireAlike();
+    }
   }
 
   private LongAccumulator addUp(String what, Consumer<LongAccumulator> terms) {
@@ -183,15 +206,18 @@ public final class Selection {
   }
 
   private Optional<CellValue> locate(String what, Goal goal) {
-    long[] own = share().find(goal);
+    List<long[]> winners = new ArrayList<>(List.of(LocalSelection.noWinner()));
+    forEachShare((_, share) -> winners.add(share.find(goal)));
+    long[] own = Collections.min(winners, Arrays::compare);
     sumAgreeing(what, new long[1]);
     long[] best = communicator().allReduce(own, BinaryOperator.minBy(Arrays::compare), Codec.LONGS);
     if (best[1] == Long.MAX_VALUE) {
       return Optional.empty();
     }
-    double value = Double.longBitsToDouble(best[5]);
+    double value = Double.longBitsToDouble(best[6]);
     return Optional.of(
-        new CellValue(value, (int) best[3], (int) best[2], (int) best[1], (int) best[4]));
+        new CellValue(
+            value, (int) best[4], (int) best[3], (int) best[2], (int) best[5], (int) best[1]));
   }
 
   /** Ranks that were asked for different things fail, rather than add them up. */
@@ -203,15 +229,23 @@ public final class Selection {
     Agreement.sum(communicator(), words, hash, () -> List.of(what + " of " + this));
   }
 
-  /** Returns the selected values that this rank answers for. */
-  private LocalSelection share() {
-    Box box = window == null ? field.owned() : field.owned().intersect(window);
-    boolean isOriginal = new Replicas(GridAccess.storage(field)).isOriginal();
-    return new LocalSelection(field, isOriginal ? box : NOTHING, components);
+  /** Visits the selected values that this rank answers for, each with the number of its part. */
+  private void forEachShare(BiConsumer<Integer, LocalSelection> visitor) {
+    List<? extends GridField> parts = GridAccess.parts(whole);
+    for (int n = 0; n < parts.size(); n++) {
+      GridField part = parts.get(n);
+      Box box = window == null ? part.owned() : part.owned().intersect(window);
+      if (new Replicas(GridAccess.storage(part)).isOriginal()) {
+        IndexSpace space = GridAccess.state(part.grid()).space();
+        for (Box originals : space.originalsIn(box, part.layout().axes(), part.layout().points())) {
+          visitor.accept(n, new LocalSelection(part, originals, components));
+        }
+      }
+    }
   }
 
   private GroupCommunicator communicator() {
-    return GridAccess.communicator(field);
+    return GridAccess.communicator(whole);
   }
 
   private CellValue extreme(String noun, Goal goal) {
@@ -236,6 +270,7 @@ public final class Selection {
   private void requireSamePoints(GridField other) {
     if (!other.grid().communicator().equals(communicator())
         || !points(other).equals(points(field))
+        || !isOnSameBlocks(other)
         || !other.owned().equals(field.owned())
         || !Set.copyOf(other.layout().axes()).equals(Set.copyOf(field.layout().axes()))) {
       throw new IllegalArgumentException(
@@ -250,6 +285,12 @@ public final class Selection {
           "field \"%s\" has %d components but field \"%s\" has %d; give both as many"
               .formatted(field.name(), field.layout().components(), other.name(), theirs));
     }
+  }
+
+  private boolean isOnSameBlocks(GridField other) {
+    return other.grid().equals(field.grid())
+        || Stream.of(field, other)
+            .noneMatch(each -> GridAccess.state(each.grid()).space() instanceof IndexSpace.Block);
   }
 
   private static Optional<Decomposition> points(GridField field) {

@@ -23,8 +23,8 @@ public final class Boundary {
      * Returns the value of a point on the wall or beyond it. This runs on the rank's own thread,
      * inside the exchange. It may read fields, and any other call of the library throws.
      *
-     * @param i with {@code j} and {@code k}, the point's global indices; on a periodic axis, those
-     *     of its image in the domain
+     * @param i with {@code j} and {@code k}, the point's global indices; on a periodic axis with no
+     *     shift, those of its image in the domain
      * @param mirror the value at the point's mirror image
      */
     double at(int i, int j, int k, double mirror);

@@ -2,6 +2,7 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import gcl.geometry.Axis;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridState;
@@ -13,6 +14,7 @@ import gcl.internal.plan.BoundarySet;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Function;
 
 /** Gets a new field its memory, or says why it cannot. */
@@ -22,13 +24,14 @@ record FieldMemory(
     ScalarType type,
     Layout layout,
     BoundarySet walls,
+    List<Axis> vector,
     Function<String, IllegalArgumentException> refusal) {
   private static final long PAGE = 4096;
   private static final long BETWEEN_CHECKS = 16 << 20;
   private static final long WORTH_CHECKING = 1 << 20;
 
   FieldStorage allocate() {
-    var signature = new FieldSignature(type, layout, Access.UNCHECKED, walls);
+    var signature = new FieldSignature(type, layout, Access.UNCHECKED, walls, vector);
     requireRoom(signature.bytes(), signature.bytes());
     NativeBuffer block = NativeBuffer.allocate(signature.bytes());
     try {
@@ -61,7 +64,7 @@ record FieldMemory(
   }
 
   FieldStorage wrap(MemorySegment memory) {
-    var signature = new FieldSignature(type, layout, Access.checked(memory), walls);
+    var signature = new FieldSignature(type, layout, Access.checked(memory), walls, vector);
     if (memory.isReadOnly()) {
       throw refusal.apply("cannot lie in read-only memory; give it a writable segment");
     }

@@ -16,6 +16,7 @@ import gcl.internal.spi.DeviceMemory;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -48,6 +49,7 @@ public final class FieldSpec {
   private Halo halo;
   private Halo padding = Halo.NONE;
   private int components = 1;
+  private List<Axis> vector = List.of();
   private Sides sides = Sides.NONE;
   private @Nullable MemorySegment memory;
 
@@ -154,8 +156,22 @@ public final class FieldSpec {
   }
 
   /**
-   * Gives the field this boundary on every side that does not wrap around, but for the axes that
-   * other calls name.
+   * Makes the field the component of a vector along an axis, so that it turns with the edges of the
+   * grid. Across a fold or a pole, those along x and y change sign. Where a seam between tiles
+   * swaps axes, it also needs its {@linkplain BlockGrid#partners partners}.
+   *
+   * @param along one axis, or one for each of the {@link #components}
+   */
+  public FieldSpec vector(Axis... along) {
+    if (along.length == 0) {
+      throw refusal("cannot be a vector along no axis; name one");
+    }
+    return with(copy -> copy.vector = List.of(along));
+  }
+
+  /**
+   * Gives the field this boundary on every side that is not joined to another, but for the axes
+   * that other calls name.
    */
   public FieldSpec boundary(Boundary everywhere) {
     return with(copy -> copy.sides = new Sides(sides.named(), Objects.requireNonNull(everywhere)));
@@ -174,6 +190,11 @@ public final class FieldSpec {
    */
   public FieldSpec boundary(Axis axis, Boundary minus, Boundary plus) {
     return with(copy -> copy.sides = sides.with(axis, minus, plus));
+  }
+
+  /** Returns the grid, or the block, that the field is to lie on. */
+  public Grid grid() {
+    return grid;
   }
 
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
@@ -306,12 +327,20 @@ public final class FieldSpec {
           kind.apply(grid, onDevice(type, () -> device.get().allocate(subject(), type, layout()))));
     }
     var source =
-        new FieldMemory(grid.gridState(), name, type, layout(), walls(type, false), this::refusal);
+        new FieldMemory(
+            grid.gridState(),
+            name,
+            type,
+            layout(),
+            walls(type, false),
+            vector(type),
+            this::refusal);
     return adopt(kind.apply(grid, memory == null ? source.allocate() : source.wrap(memory)));
   }
 
   private FieldStorage onDevice(ScalarType type, Supplier<DeviceMemory> source) {
-    var signature = new FieldSignature(type, layout(), Access.NONE, walls(type, true));
+    var signature =
+        new FieldSignature(type, layout(), Access.NONE, walls(type, true), vector(type));
     return new FieldStorage(grid.gridState(), name, signature, source.get());
   }
 
@@ -329,6 +358,7 @@ public final class FieldSpec {
     copy.halo = halo;
     copy.padding = padding;
     copy.components = components;
+    copy.vector = vector;
     copy.sides = sides;
     copy.memory = memory;
     change.accept(copy);
@@ -336,15 +366,28 @@ public final class FieldSpec {
   }
 
   private BoundarySet walls(ScalarType type, boolean onDevice) {
-    if (space() instanceof IndexSpace.Cells cells) {
+    if (space().global().isPresent()) {
       return sides.walls(
-          cells.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
+          grid.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
     }
     if (!staggered.isEmpty() || !sides.equals(Sides.NONE)) {
       throw refusal(
           "is on a mesh, which has no faces or sides; leave out staggered() and boundary()");
     }
     return BoundarySet.NONE;
+  }
+
+  private List<Axis> vector(ScalarType type) {
+    if (!vector.isEmpty() && type.isUnsigned()) {
+      throw refusal(
+          "of %ss cannot be a vector, which changes sign; use a signed type".formatted(type));
+    }
+    if (vector.size() > 1 && vector.size() != components) {
+      throw refusal(
+          "has %d to a cell but is a vector along %s; give one axis, or one for each"
+              .formatted(components, vector));
+    }
+    return vector.size() == 1 ? Collections.nCopies(components, vector.getFirst()) : vector;
   }
 
   private static Set<Axis> union(Set<Axis> axes, Axis... more) {

@@ -7,6 +7,7 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
+import gcl.internal.field.IndexSpace;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,7 +22,13 @@ public final class Grid implements AutoCloseable {
   static {
     GridAccess.install(
         new GridAccess.Members(
-            field -> field.storage, Grid::gridState, state -> new Grid(state, Halo.NONE)));
+            field -> field.storage,
+            Grid::gridState,
+            state -> new Grid(state, Halo.NONE),
+            field -> field.parts,
+            field -> field.partners,
+            grid -> grid.allBlocks,
+            grid -> grid.fields));
   }
 
   private final GridState gridState;
@@ -58,7 +65,15 @@ public final class Grid implements AutoCloseable {
     return gridState.communicator();
   }
 
-  /** Returns who owns which cells. The grid of a mesh's field throws. */
+  /** Returns the tile that this lies on if it is a block of a {@link BlockGrid}, and else 0. */
+  public int tile() {
+    return gridState.space().tile();
+  }
+
+  /**
+   * Returns who owns which cells. The grid of a mesh's field throws. For a block it tells how the
+   * tile is cut, with the blocks in place of ranks.
+   */
   public Decomposition decomposition() {
     return gridState
         .space()
@@ -137,6 +152,9 @@ public final class Grid implements AutoCloseable {
 
   @Override
   public String toString() {
+    if (gridState.space() instanceof IndexSpace.Block) {
+      return "block %s of tile %d".formatted(owned, tile());
+    }
     return gridState.space().global().map(cells -> "grid of " + cells).orElse("grid of a mesh");
   }
 

@@ -30,7 +30,7 @@ import java.util.Set;
  * so does touching the cells that an exchange is moving between its {@code begin} and {@code end}.
  * The JIT moves these checks out of a loop. Threads may read and write different cells at once.
  */
-public abstract sealed class GridField implements AutoCloseable
+public abstract sealed class GridField implements DistributedField
     permits DoubleField,
         FloatField,
         LongField,
@@ -115,12 +115,12 @@ public abstract sealed class GridField implements AutoCloseable
     return grid;
   }
 
-  /** Returns the name that errors use. */
+  @Override
   public final String name() {
     return storage.name();
   }
 
-  /** Returns the type of the values. */
+  @Override
   public final ScalarType type() {
     return storage.signature().type();
   }

@@ -1,11 +1,11 @@
 package gcl.grid;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
+import gcl.geometry.Edges;
 import gcl.geometry.Halo;
+import gcl.geometry.Pivot;
 import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
 import gcl.internal.field.GridState;
@@ -18,32 +18,30 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** The description of a grid, from {@link Grid#of}. It is immutable: each method returns a copy. */
 public final class GridSpec {
   private final List<Integer> cells;
-  private final Set<Axis> periodic;
+  private final Edges edges;
   private final Halo halo;
   private final List<Integer> ranks;
   private final Map<Axis, Split> splits;
   private final boolean accelerated;
 
   GridSpec(List<Integer> cells) {
-    this(cells, Set.of(), Halo.NONE, List.of(0, 0, 0), Map.of(), false);
+    this(cells, Edges.OPEN, Halo.NONE, List.of(0, 0, 0), Map.of(), false);
     cells.forEach(size -> Split.even(size, 1));
   }
 
   private GridSpec(
       List<Integer> cells,
-      Set<Axis> periodic,
+      Edges edges,
       Halo halo,
       List<Integer> ranks,
       Map<Axis, Split> splits,
       boolean accelerated) {
     this.cells = cells;
-    this.periodic = periodic;
+    this.edges = edges;
     this.halo = halo;
     this.ranks = ranks;
     this.splits = splits;
@@ -53,8 +51,33 @@ public final class GridSpec {
   /** Makes these axes wrap around, and those of earlier calls. */
   public GridSpec periodic(Axis... axes) {
     List.of(axes).forEach(this::requireAxis);
-    Set<Axis> all = Stream.concat(periodic.stream(), Stream.of(axes)).collect(toUnmodifiableSet());
-    return new GridSpec(cells, all, halo, ranks, splits, accelerated);
+    return with(edges.withPeriodic(List.of(axes)));
+  }
+
+  /**
+   * Shifts a periodic axis by whole cells along another. With {@code shifted(X, Y, d)}, the ghost
+   * {@code (-1, j)} is the cell {@code (nx - 1, j + d)}, and {@code (nx, j)} is {@code (0, j - d)}.
+   */
+  public GridSpec shifted(Axis across, Axis along, int cells) {
+    return with(edges.with(new Edges.Shift(across, along, cells)));
+  }
+
+  /**
+   * Folds the northern edge onto itself, as a tripolar ocean grid does. The grid is periodic in x,
+   * with an even number of cells. Some points of the last rows are then duplicates: an exchange
+   * overwrites them with their originals, and sums leave them out.
+   */
+  public GridSpec fold(Pivot pivot) {
+    return with(edges.withFold(pivot));
+  }
+
+  /**
+   * Has the rows continue across both ends of y, half way round the globe. The poles lie on the
+   * outer faces of the first and the last row. The grid is periodic in x, with an even number of
+   * cells.
+   */
+  public GridSpec poles() {
+    return with(edges.withPoles());
   }
 
   /** Gives fields this many ghost lines on every side. The default is none. */
@@ -67,7 +90,7 @@ public final class GridSpec {
     for (Axis absent : List.of(Axis.values()).subList(cells.size(), 3)) {
       widths = widths.with(absent, 0, 0);
     }
-    return new GridSpec(cells, periodic, widths, ranks, splits, accelerated);
+    return new GridSpec(cells, edges, widths, ranks, splits, accelerated);
   }
 
   /**
@@ -90,7 +113,7 @@ public final class GridSpec {
       }
       given.set(n, counts[n]);
     }
-    return new GridSpec(cells, periodic, halo, List.copyOf(given), splits, accelerated);
+    return new GridSpec(cells, edges, halo, List.copyOf(given), splits, accelerated);
   }
 
   /**
@@ -107,7 +130,7 @@ public final class GridSpec {
     }
     var changed = new HashMap<>(splits);
     changed.put(axis, split);
-    return new GridSpec(cells, periodic, halo, ranks, Map.copyOf(changed), accelerated);
+    return new GridSpec(cells, edges, halo, ranks, Map.copyOf(changed), accelerated);
   }
 
   /**
@@ -117,7 +140,7 @@ public final class GridSpec {
    * field {@linkplain FieldSpec#in in the user's memory} stays on the host.
    */
   public GridSpec accelerated() {
-    return new GridSpec(cells, periodic, halo, ranks, splits, true);
+    return new GridSpec(cells, edges, halo, ranks, splits, true);
   }
 
   /** Returns how this many ranks would share the grid, as {@link #open} would. It needs no job. */
@@ -136,7 +159,7 @@ public final class GridSpec {
         axes.stream()
             .map(a -> splits.getOrDefault(a, Split.even(along(a, cells), grid.size(a))))
             .toList(),
-        periodic);
+        edges);
   }
 
   /**
@@ -146,6 +169,10 @@ public final class GridSpec {
   public Grid open(Communicator communicator) {
     var comm = GroupCommunicator.of(communicator);
     return comm.collective("Grid.open", () -> agree(comm));
+  }
+
+  private GridSpec with(Edges others) {
+    return new GridSpec(cells, others, halo, ranks, splits, accelerated);
   }
 
   private Grid agree(GroupCommunicator communicator) {

@@ -2,6 +2,7 @@ package gcl.grid;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
+import gcl.geometry.Edges;
 import gcl.internal.plan.BoundaryRule;
 import gcl.internal.plan.BoundarySet;
 import gcl.memory.Layout;
@@ -36,22 +37,35 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
 
   /** Returns a rule for each component on each side, or says why the field cannot have them. */
   BoundarySet walls(Decomposition decomposition, Target field) {
+    Edges edges = decomposition.edges();
     Map<Axis, BoundarySet.Pair> pairs = new HashMap<>();
     for (Axis axis : Axis.values()) {
       boolean present = field.layout.axes().contains(axis);
-      boolean bounded = present && !decomposition.isPeriodic(axis);
+      boolean bounded = present && !edges.joinsBelow(axis);
       Boundary usual = bounded ? others : Boundary.none();
       List<Boundary> ends = named.getOrDefault(axis, List.of(usual, usual));
       if (ends.stream().anyMatch(end -> !end.rules.isEmpty())) {
         if (!bounded) {
+          String joined =
+              decomposition.isPeriodic(axis) ? "which is periodic" : "which ends in poles";
           throw field.refusal.apply(
               "cannot have a boundary in %s, %s; leave the boundary out"
-                  .formatted(axis, present ? "which is periodic" : "an axis that it lacks"));
+                  .formatted(axis, present ? joined : "an axis that it lacks"));
         }
-        pairs.put(axis, new BoundarySet.Pair(rules(ends.get(0), field), rules(ends.get(1), field)));
+        Boundary above = edges.joinsAbove(axis) ? atFold(ends, field) : ends.get(1);
+        pairs.put(axis, new BoundarySet.Pair(rules(ends.get(0), field), rules(above, field)));
       }
     }
     return new BoundarySet(pairs);
+  }
+
+  /** One boundary for both ends is meant for the one that the grid has. */
+  private static Boundary atFold(List<Boundary> ends, Target field) {
+    if (!ends.get(1).rules.isEmpty() && !ends.get(1).equals(ends.get(0))) {
+      throw field.refusal.apply(
+          "cannot have a boundary at the north fold; give that side Boundary.none()");
+    }
+    return Boundary.none();
   }
 
   private static List<BoundaryRule> rules(Boundary boundary, Target field) {

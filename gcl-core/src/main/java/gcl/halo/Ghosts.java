@@ -4,6 +4,7 @@ import static java.lang.Integer.signum;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.geometry.CubeCorners;
 import gcl.geometry.Halo;
 import gcl.internal.plan.GhostSpec;
 import java.util.List;
@@ -21,18 +22,26 @@ import java.util.stream.Stream;
 public final class Ghosts {
   /** Faces, edges and corners, to each field's full width. */
   public static final Ghosts ALL =
-      new Ghosts(true, UnaryOperator.identity(), Optional.empty(), GhostSpec.EVERYWHERE);
+      new Ghosts(
+          true, UnaryOperator.identity(), Optional.empty(), GhostSpec.EVERYWHERE, Optional.empty());
 
   /** The ghosts that lie beyond the owned cells along one axis only: enough for a star stencil. */
-  public static final Ghosts FACES = new Ghosts(false, ALL.lines, ALL.axes, GhostSpec.EVERYWHERE);
+  public static final Ghosts FACES =
+      new Ghosts(false, ALL.lines, ALL.axes, GhostSpec.EVERYWHERE, Optional.empty());
 
   private final boolean corners;
   private final UnaryOperator<Halo> lines;
   private final Optional<List<Axis>> axes;
   private final Box window;
+  private final Optional<CubeCorners> cubeCorners;
 
   private Ghosts(
-      boolean corners, UnaryOperator<Halo> lines, Optional<List<Axis>> axes, Box window) {
+      boolean corners,
+      UnaryOperator<Halo> lines,
+      Optional<List<Axis>> axes,
+      Box window,
+      Optional<CubeCorners> cubeCorners) {
+    this.cubeCorners = cubeCorners;
     this.corners = corners;
     this.lines = lines;
     this.axes = axes;
@@ -42,18 +51,19 @@ public final class Ghosts {
   /** Keeps the {@code count} lines nearest the owned cells, on each side that has ghosts. */
   public Ghosts lines(int count) {
     Halo asked = Halo.of(count);
-    return new Ghosts(corners, allocated -> whereAllocated(asked, allocated), axes, window);
+    return new Ghosts(
+        corners, allocated -> whereAllocated(asked, allocated), axes, window, cubeCorners);
   }
 
   /** Keeps these numbers of lines nearest the owned cells. */
   public Ghosts lines(Halo counts) {
-    return new Ghosts(corners, _ -> counts, axes, window);
+    return new Ghosts(corners, _ -> counts, axes, window, cubeCorners);
   }
 
   /** Keeps the ghosts along these axes, and those of earlier calls. */
   public Ghosts along(Axis... chosen) {
     List<Axis> all = Stream.concat(axes.orElse(List.of()).stream(), Stream.of(chosen)).toList();
-    return new Ghosts(corners, lines, Optional.of(all), window);
+    return new Ghosts(corners, lines, Optional.of(all), window, cubeCorners);
   }
 
   /**
@@ -61,7 +71,16 @@ public final class Ghosts {
    * field that lacks the axis is not affected.
    */
   public Ghosts levels(Axis axis, int begin, int end) {
-    return new Ghosts(corners, lines, axes, window.with(axis, begin, end));
+    return new Ghosts(corners, lines, axes, window.with(axis, begin, end), cubeCorners);
+  }
+
+  /** Says what the ghosts beyond the corners of a cubed sphere get, whatever its grid says. */
+  public Ghosts cubeCorners(CubeCorners choice) {
+    return new Ghosts(corners, lines, axes, window, Optional.of(choice));
+  }
+
+  Optional<CubeCorners> cubeCorners() {
+    return cubeCorners;
   }
 
   /** Returns whether edges and corners are filled. */

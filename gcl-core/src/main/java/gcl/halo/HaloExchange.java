@@ -1,11 +1,11 @@
 package gcl.halo;
 
 import gcl.comm.Reduction;
+import gcl.grid.DistributedField;
 import gcl.grid.GridField;
 import gcl.internal.exchange.BoundFields;
 import gcl.internal.exchange.Exchange;
 import gcl.internal.exchange.ExchangePlan;
-import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Agreement;
@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.SequencedMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * Fills the ghost cells of any number of fields of one grid or mesh, with one message to each
@@ -43,7 +42,7 @@ import java.util.stream.Stream;
 public final class HaloExchange implements AutoCloseable {
   private final HaloPattern pattern;
   private final GroupCommunicator comm;
-  private final GridField[] planned;
+  private final DistributedField[] planned;
   private final Exchange exchange;
   private final BoundFields bound;
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
@@ -51,20 +50,19 @@ public final class HaloExchange implements AutoCloseable {
   private final boolean needsDistinctFields;
   private final boolean boundariesFetch;
 
-  private HaloExchange(HaloPattern pattern, ExchangePlan plan, GridField[] planned) {
+  private HaloExchange(HaloPattern pattern, ExchangePlan plan, DistributedField[] planned) {
     this.pattern = pattern;
     this.planned = planned;
     comm = pattern.communicator();
     exchange = new Exchange(plan);
     bound = exchange.fields();
     reversed = plan.kind() == ExchangePlan.Kind.REVERSE;
-    needsDistinctFields =
-        reversed || pattern.specs().stream().anyMatch(spec -> !spec.walls().isEmpty());
+    needsDistinctFields = reversed || pattern.changesInPlace();
     boundariesFetch = pattern.boundariesFetch();
   }
 
   /** Plans the exchange of all ghosts of these fields. Collective. */
-  public static HaloExchange plan(GridField... fields) {
+  public static HaloExchange plan(DistributedField... fields) {
     return plan(Ghosts.ALL, fields);
   }
 
@@ -72,25 +70,24 @@ public final class HaloExchange implements AutoCloseable {
    * Plans the exchange of some ghosts of these fields, which may differ in type, layout, halo and
    * memory. Collective: if the ranks disagree, it fails on all of them with both values.
    */
-  public static HaloExchange plan(Ghosts ghosts, GridField... fields) {
+  public static HaloExchange plan(Ghosts ghosts, DistributedField... fields) {
     return plan(Collections.nCopies(fields.length, ghosts), fields.clone());
   }
 
   /** Plans the exchange of different ghosts for each field, in the map's order. Collective. */
-  public static HaloExchange plan(SequencedMap<? extends GridField, Ghosts> ghosts) {
-    return plan(List.copyOf(ghosts.values()), ghosts.keySet().toArray(GridField[]::new));
+  public static HaloExchange plan(SequencedMap<? extends DistributedField, Ghosts> ghosts) {
+    return plan(List.copyOf(ghosts.values()), ghosts.keySet().toArray(DistributedField[]::new));
   }
 
-  private static HaloExchange plan(List<Ghosts> ghosts, GridField[] fields) {
-    List<FieldStorage> storages = Stream.of(fields).map(GridAccess::storage).toList();
-    if (storages.isEmpty()) {
+  private static HaloExchange plan(List<Ghosts> ghosts, DistributedField[] fields) {
+    if (fields.length == 0) {
       throw new IllegalArgumentException("an exchange has no fields; give it at least one");
     }
     return GridAccess.communicator(fields[0])
         .collective(
             "HaloExchange.plan",
             () -> {
-              HaloPattern pattern = HaloPattern.agree(ghosts, storages);
+              HaloPattern pattern = HaloPattern.agree(ghosts, List.of(fields));
               return new HaloExchange(pattern, pattern.forward(), fields);
             });
   }
@@ -100,7 +97,7 @@ public final class HaloExchange implements AutoCloseable {
     exchange(planned);
   }
 
-  /** Like {@link #exchange(GridField...)}, with no array to allocate. */
+  /** Like {@link #exchange(DistributedField...)}, with no array to allocate. */
   public void exchange(GridField field) {
     try (RankLock _ = exchange.enterIdle()) {
       bind(field);
@@ -111,7 +108,7 @@ public final class HaloExchange implements AutoCloseable {
   /**
    * Fills the ghosts of other fields, of the planned ones' shapes and kinds of memory, in order.
    */
-  public void exchange(GridField... fields) {
+  public void exchange(DistributedField... fields) {
     try (RankLock _ = exchange.enterIdle()) {
       bind(fields);
       exchange.run();
@@ -123,7 +120,7 @@ public final class HaloExchange implements AutoCloseable {
     begin(planned);
   }
 
-  /** Like {@link #begin(GridField...)}, with no array to allocate. */
+  /** Like {@link #begin(DistributedField...)}, with no array to allocate. */
   public void begin(GridField field) {
     try (RankLock _ = exchange.enterIdle()) {
       bind(field);
@@ -131,8 +128,8 @@ public final class HaloExchange implements AutoCloseable {
     }
   }
 
-  /** Starts {@link #exchange(GridField...)} and returns, with no wait for any other rank. */
-  public void begin(GridField... fields) {
+  /** Starts {@link #exchange(DistributedField...)} and returns, with no wait for any other rank. */
+  public void begin(DistributedField... fields) {
     try (RankLock _ = exchange.enterIdle()) {
       bind(fields);
       exchange.begin();
@@ -184,7 +181,8 @@ public final class HaloExchange implements AutoCloseable {
    *
    * <p>With {@link Reduction#SUM} it is the adjoint of this exchange, boundaries included. A ghost
    * beyond a wall is added to the cell that it mirrors or continues, and subtracted for an odd
-   * boundary. A point on a wall that the boundary sets becomes 0.
+   * boundary. A point on a wall that the boundary sets becomes 0, and so does a duplicate along a
+   * seam, once it has been added to its original.
    *
    * <p>Between its {@code begin} and {@code end}, the ghosts and the owned cells that they go into
    * are off limits.
@@ -325,21 +323,32 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   private void bindFree(String call) {
-    for (GridField field : planned) {
-      GridAccess.storage(field).requireFree(call);
+    for (int place = 0; place < pattern.fields().size(); place++) {
+      pattern.fields().get(place).requireFree(call);
     }
     bind(planned);
   }
 
   private void bind(GridField field) {
     requireCount(1);
-    bound.bind(0, GridAccess.storage(field));
+    bind(0, field);
   }
 
-  private void bind(GridField[] fields) {
+  private void bind(int n, DistributedField field) {
+    if (field instanceof GridField one && planned[n] instanceof GridField) {
+      bound.bind(n, GridAccess.storage(one));
+    } else {
+      List<? extends GridField> parts = GridAccess.parts(field);
+      for (int block = 0; block < parts.size(); block++) {
+        bound.bind(block * planned.length + n, GridAccess.storage(parts.get(block)));
+      }
+    }
+  }
+
+  private void bind(DistributedField[] fields) {
     requireCount(fields.length);
     for (int n = 0; n < fields.length; n++) {
-      bound.bind(n, GridAccess.storage(fields[n]));
+      bind(n, fields[n]);
     }
     if (needsDistinctFields) {
       bound.requireDistinct();

@@ -2,24 +2,31 @@ package gcl.halo;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.geometry.Decomposition;
+import gcl.geometry.CubeCorners;
 import gcl.geometry.Halo;
+import gcl.grid.BlockField;
+import gcl.grid.DistributedField;
+import gcl.grid.GridField;
 import gcl.internal.checking.CheckedCells;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.exchange.ExchangePlan.Kind;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
 import gcl.internal.field.Hold;
 import gcl.internal.field.IndexLists;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.field.IndexSpace.Cells;
 import gcl.internal.field.IndexSpace.Elements;
+import gcl.internal.plan.Blocks;
 import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.plan.Copy;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.LocalWraps;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
+import gcl.internal.plan.Signs;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.memory.Layout;
 import java.util.ArrayList;
@@ -34,80 +41,93 @@ import java.util.stream.IntStream;
 /**
  * Which ghosts of which fields an exchange fills, as all ranks have agreed on it.
  *
- * @param specs one for each field of a grid; none for those of a mesh, which follow its lists
+ * @param fields by their places in a plan: the parts of all fields on one block, then on the next
+ * @param specs one for each place on a grid; none on a mesh, whose fields follow its lists
  * @param kinds describes each field, alike on all ranks
  */
 record HaloPattern(
-    List<FieldStorage> fields, IndexSpace space, List<GhostSpec> specs, List<String> kinds) {
+    List<FieldStorage> fields,
+    IndexSpace space,
+    List<GhostSpec> specs,
+    Plan.Sources sources,
+    List<String> kinds) {
+
   /** Checks the request, on this rank and then against the others. Collective. */
-  static HaloPattern agree(List<Ghosts> ghosts, List<FieldStorage> fields) {
-    GridState grid = fields.getFirst().gridState();
-    String noun = grid.space().global().isPresent() ? "grid" : "mesh";
-    for (FieldStorage field : fields) {
-      field.requireOpen();
-      if (!field.gridState().equals(grid)) {
-        throw new IllegalArgumentException(
-            "%s belongs to another %s than the first field; plan one exchange for each %2$s"
-                .formatted(field, noun));
-      }
+  static HaloPattern agree(List<Ghosts> ghosts, List<DistributedField> whole) {
+    List<FieldStorage> fields = places(whole);
+    IndexSpace space = fields.getFirst().gridState().space();
+    if (space instanceof Elements mesh) {
+      requireFit(ghosts, fields, mesh.lists());
+      List<String> kinds = fields.stream().map(HaloPattern::describe).toList();
+      return new HaloPattern(fields, mesh, List.of(), Plan.Sources.OWN, kinds)
+          .agreed(List.of("an exchange on " + mesh.lists().name()));
     }
-    return switch (grid.space()) {
-      case Cells cells -> {
-        requireWallsOnce(fields);
-        List<GhostSpec> specs =
-            IntStream.range(0, fields.size())
-                .mapToObj(n -> spec(ghosts.get(n), fields.get(n)))
-                .toList();
-        List<String> kinds =
-            IntStream.range(0, fields.size())
-                .mapToObj(n -> describe(fields.get(n), specs.get(n)))
-                .toList();
-        yield new HaloPattern(fields, cells, specs, kinds)
-            .agreed(ExchangePlan.facts("an exchange on", cells.decomposition()));
-      }
-      case Elements mesh -> {
-        requireFit(ghosts, fields, mesh.lists());
-        List<String> kinds = fields.stream().map(HaloPattern::describe).toList();
-        yield new HaloPattern(fields, mesh, List.of(), kinds)
-            .agreed(List.of("an exchange on " + mesh.lists().name()));
-      }
-    };
+    requireChangedOnce(fields);
+    List<GhostSpec> specs =
+        IntStream.range(0, fields.size())
+            .mapToObj(n -> spec(ghosts.get(n % whole.size()), fields.get(n)))
+            .toList();
+    Plan.Sources sources =
+        space instanceof IndexSpace.Block block
+            ? Partners.of(
+                whole.stream().<BlockField<?>>map(BlockField.class::cast).toList(),
+                block.tiles().interfaces())
+            : Plan.Sources.OWN;
+    List<String> kinds =
+        IntStream.range(0, whole.size())
+            .mapToObj(n -> describe(fields.get(n), specs.get(n)))
+            .toList();
+    List<String> facts = ExchangePlan.facts("an exchange on", space.blocks().orElseThrow());
+    if (sources instanceof Partners partners) {
+      facts.add("the partners " + partners.places());
+    }
+    return new HaloPattern(fields, space, specs, sources, kinds).agreed(facts);
   }
 
   /** Returns the plan that fills the ghosts, and applies the boundaries. */
   ExchangePlan forward() {
     String name = name("the exchange");
-    Plan plan = space instanceof Cells cells ? withWraps(cells) : direct();
     return new ExchangePlan(
         Kind.HALO,
         name,
         fields,
         holds(name, specs, false),
-        plan,
+        space.blocks().map(this::withBoundaries).orElseGet(this::direct),
         kinds,
-        () -> CheckedCells.ofHalo(fields, direct()));
+        () -> CheckedCells.ofHalo(fields, direct(), specs, sources));
   }
 
   /** Returns a copy to each ghost that has an owner, straight from that. */
   Plan direct() {
-    return switch (space) {
-      case Cells(Decomposition grid, int rank) ->
-          Planner.halo(grid, rank, specs.stream().map(GhostSpec::withoutWalls).toList());
-      case Elements mesh -> Plan.together(Collections.nCopies(fields.size(), mesh.lists().plan()));
-    };
+    return space instanceof Elements mesh
+        ? Plan.together(Collections.nCopies(fields.size(), mesh.lists().plan()), sources)
+        : Planner.halo(
+            space.blocks().orElseThrow(),
+            specsOfFields().stream().map(GhostSpec::withoutWalls).toList(),
+            sources);
+  }
+
+  /** Returns the need of each field of a grid, which is alike on all of its blocks. */
+  List<GhostSpec> specsOfFields() {
+    return specs.stream().limit(kinds.size()).toList();
   }
 
   /** Returns whether any rank lacks a cell that its boundaries need, unless it is exchanged. */
   boolean boundariesFetch() {
-    return specs.stream()
-        .anyMatch(spec -> BoundaryPlan.fetches(space.global().orElseThrow(), spec));
+    return specsOfFields().stream()
+        .anyMatch(spec -> BoundaryPlan.fetches(space.blocks().orElseThrow(), spec));
+  }
+
+  /** Returns whether a step changes values in place, which a second turn would undo or double. */
+  boolean changesInPlace() {
+    return fields.stream().anyMatch(HaloPattern::changesInPlace);
   }
 
   /** Returns this if all ranks have like fields and settings, and state the same facts. */
   HaloPattern agreed(List<String> facts) {
     List<String> all = new ArrayList<>(facts);
-    all.add(fields.size() + (fields.size() == 1 ? " field" : " fields"));
-    for (int n = 0; n < fields.size(); n++) {
+    all.add(kinds.size() + (kinds.size() == 1 ? " field" : " fields"));
+    for (int n = 0; n < kinds.size(); n++) {
       all.add("field \"" + fields.get(n).name() + "\" (" + kinds.get(n) + ")");
     }
     ExchangePlan.requireAgreement(communicator(), all);
@@ -119,7 +139,7 @@ record HaloPattern(
   }
 
   String name(String exchange) {
-    String others = fields.size() == 1 ? "" : " and " + (fields.size() - 1) + " more";
+    String others = kinds.size() == 1 ? "" : " and " + (kinds.size() - 1) + " more";
     return exchange + " of \"" + fields.getFirst().name() + "\"" + others;
   }
 
@@ -129,13 +149,14 @@ record HaloPattern(
     Map<List<?>, Hold> shared = new HashMap<>();
     List<Hold> holds = new ArrayList<>();
     for (int n = 0; n < fields.size(); n++) {
-      FieldSignature signature = fields.get(n).signature();
-      if (space instanceof Cells cells) {
+      FieldStorage field = fields.get(n);
+      FieldSignature signature = field.signature();
+      if (space.blocks().isPresent()) {
         GhostSpec spec = moved.get(n);
         holds.add(
             shared.computeIfAbsent(
-                List.of(signature, spec),
-                _ -> Hold.onBoxes(name, reversed, signature, spec, cells.decomposition())));
+                List.of(field.gridState(), signature, spec),
+                _ -> Hold.onBoxes(name, reversed, field, spec)));
       } else {
         holds.add(
             shared.computeIfAbsent(
@@ -145,14 +166,38 @@ record HaloPattern(
     return List.copyOf(holds);
   }
 
-  private Plan withWraps(Cells cells) {
-    var wraps = new LocalWraps(cells.decomposition(), cells.rank());
-    List<GhostSpec> rest = new ArrayList<>();
-    for (int n = 0; n < fields.size(); n++) { // a device does all its copies in one launch
-      rest.add(fields.get(n).signature().onDevice() ? specs.get(n) : wraps.take(n, specs.get(n)));
+  private Plan withBoundaries(Blocks blocks) {
+    List<GhostSpec> rest = new ArrayList<>(specsOfFields());
+    List<List<Copy>> stages = List.of();
+    if (space instanceof Cells cells) {
+      var wraps = new LocalWraps(cells.decomposition(), cells.rank());
+      for (int n = 0; n < fields.size(); n++) { // a device does all its copies in one launch
+        rest.set(
+            n, fields.get(n).signature().onDevice() ? specs.get(n) : wraps.take(n, specs.get(n)));
+      }
+      stages = wraps.stages();
     }
-    return Planner.halo(cells.decomposition(), cells.rank(), rest)
-        .with(wraps.stages(), BoundaryPlan.of(cells.decomposition(), cells.rank(), specs));
+    Plan copies = Planner.halo(blocks, rest, sources);
+    return copies.with(stages, BoundaryPlan.of(blocks, specs).withSigns(Signs.onGhosts(copies)));
+  }
+
+  private static List<FieldStorage> places(List<DistributedField> whole) {
+    List<? extends List<? extends GridField>> parts =
+        whole.stream().map(GridAccess::parts).toList();
+    GridState grid = GridAccess.state(parts.getFirst().getFirst().grid());
+    for (List<? extends GridField> ofField : parts) {
+      FieldStorage field = GridAccess.storage(ofField.getFirst());
+      field.requireOpen();
+      if (!field.gridState().equals(grid)) {
+        throw new IllegalArgumentException(
+            "%s belongs to another %s than the first field; plan one exchange for each %2$s"
+                .formatted(field, grid.space() instanceof Elements ? "mesh" : "grid"));
+      }
+    }
+    return IntStream.range(0, parts.getFirst().size())
+        .boxed()
+        .flatMap(block -> parts.stream().map(ofField -> GridAccess.storage(ofField.get(block))))
+        .toList();
   }
 
   private static void requireFit(List<Ghosts> ghosts, List<FieldStorage> fields, IndexLists lists) {
@@ -189,14 +234,21 @@ record HaloPattern(
         widths,
         ghosts.corners(),
         window,
-        field.signature().walls());
+        field.signature().walls(),
+        field.signature().vector(),
+        field.gridState().space() instanceof IndexSpace.Block block
+            ? ghosts.cubeCorners().orElse(block.corners())
+            : CubeCorners.UNTOUCHED);
   }
 
-  /** Some boundaries change a value in place, which a second turn would undo or double. */
-  private static void requireWallsOnce(List<FieldStorage> fields) {
+  private static boolean changesInPlace(FieldStorage field) {
+    return !field.signature().walls().isEmpty() || !field.signature().vector().isEmpty();
+  }
+
+  private static void requireChangedOnce(List<FieldStorage> fields) {
     Set<FieldStorage> seen = new HashSet<>();
     for (FieldStorage field : fields) {
-      if (!field.signature().walls().isEmpty() && !seen.add(field)) {
+      if (changesInPlace(field) && !seen.add(field)) {
         throw new IllegalArgumentException(field + " is in the exchange twice; name it once");
       }
     }
@@ -227,6 +279,10 @@ record HaloPattern(
         + spec.widths()
         + (spec.corners() ? " with corners" : " of faces")
         + (spec.window().equals(GhostSpec.EVERYWHERE) ? "" : " within " + spec.window())
-        + spec.walls();
+        + spec.walls()
+        + (spec.vector().isEmpty() ? "" : ", a vector along " + spec.vector())
+        + (spec.cubeCorners() == CubeCorners.UNTOUCHED
+            ? ""
+            : ", the cube's corners " + spec.cubeCorners());
   }
 }

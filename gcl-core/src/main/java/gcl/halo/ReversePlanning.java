@@ -12,11 +12,14 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.kernel.Access;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.plan.Adjoint;
+import gcl.internal.plan.Blocks;
 import gcl.internal.plan.BoundaryPlan;
 import gcl.internal.plan.Copy.Operator;
+import gcl.internal.plan.Fill;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Reversal;
+import gcl.internal.plan.Signs;
 import gcl.internal.runtime.PeerSetup;
 import gcl.memory.Layout;
 import java.util.ArrayList;
@@ -34,8 +37,20 @@ final class ReversePlanning {
   static ExchangePlan plan(HaloPattern forward, Reduction reduction) {
     List<FieldStorage> fields =
         forward.agreed(List.of("a reverse exchange with " + reduction)).fields();
-    Optional<Adjoint> adjoint = reduction == Reduction.SUM ? adjoint(forward) : Optional.empty();
-    Plan direct = adjoint.map(Adjoint::forward).orElseGet(forward::direct);
+    Optional<Blocks> adjointOn =
+        reduction == Reduction.SUM ? forward.space().blocks() : Optional.empty();
+    if (adjointOn.isPresent()) {
+      requireNoFormula(fields);
+    }
+    Plan direct =
+        adjointOn
+            .map(blocks -> Adjoint.forward(blocks, forward.specsOfFields(), forward.sources()))
+            .orElseGet(forward::direct);
+    List<Layout> layouts = fields.stream().map(field -> field.signature().layout()).toList();
+    List<List<Fill>> clearing =
+        adjointOn
+            .map(blocks -> Adjoint.clearing(blocks, forward.specs(), direct, layouts))
+            .orElse(List.of());
     var reversal = new Reversal(direct, fields.size());
     long[][] theirStarts =
         new PeerSetup(forward.communicator(), "planning a reverse exchange")
@@ -45,14 +60,14 @@ final class ReversePlanning {
             .plan(theirStarts)
             .with(
                 List.of(reversal.combines(Operator.valueOf(reduction.name()))),
-                adjoint.map(signs -> signs.walls(reversal)).orElse(BoundaryPlan.NONE));
+                new BoundaryPlan(List.of(), Signs.onStaged(reversal), clearing, List.of()));
 
     List<FieldStorage> all = new ArrayList<>(fields);
     for (int place = 0; place < fields.size(); place++) {
       all.add(staging(fields.get(place), reversal.stagedCells(place)));
     }
     List<GhostSpec> moved =
-        adjoint.isPresent()
+        adjointOn.isPresent()
             ? forward.specs()
             : forward.specs().stream().map(GhostSpec::withoutWalls).toList();
     String name = forward.name("the reverse exchange");
@@ -66,9 +81,8 @@ final class ReversePlanning {
         () -> CheckedCells.ofReverse(fields, direct));
   }
 
-  /** Returns what the boundaries add to a sum, if there are any. */
-  private static Optional<Adjoint> adjoint(HaloPattern forward) {
-    for (FieldStorage field : forward.fields()) {
+  private static void requireNoFormula(List<FieldStorage> fields) {
+    for (FieldStorage field : fields) {
       if (field.signature().walls().hasFormula()) {
         throw new IllegalArgumentException(
             field
@@ -76,12 +90,6 @@ final class ReversePlanning {
                 + " whose boundaries are of the other kinds");
       }
     }
-    return forward.specs().stream().allMatch(spec -> spec.walls().isEmpty())
-        ? Optional.empty()
-        : forward
-            .space()
-            .global()
-            .map(grid -> new Adjoint(grid, forward.communicator().rank(), forward.specs()));
   }
 
   private static FieldStorage staging(FieldStorage field, long cells) {

@@ -73,6 +73,7 @@ final class Schema {
    * of a sane size.
    */
   static void requireStorable(Communicator comm, GridField field) {
+    var _ = GridAccess.parts(field); // which refuses one block of a field
     if (isOnMesh(field)) {
       throw new IllegalArgumentException(
           "field \"%s\" is a mesh's, whose indices are local; files hold the fields of grids"

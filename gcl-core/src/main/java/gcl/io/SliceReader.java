@@ -1,7 +1,9 @@
 package gcl.io;
 
 import gcl.comm.Codec;
+import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.geometry.Edges;
 import gcl.grid.GridField;
 import gcl.internal.netcdf.Chunks;
 import gcl.internal.netcdf.Chunks.Contiguous;
@@ -60,7 +62,7 @@ record SliceReader(
     VariableSlice wrapping = withPeriods();
     Function<Box, List<Hyperslab>> hyperslabsOf =
         box -> wrapping.hyperslabs(field, box, components.count(field.layout()));
-    Box cells = withGhosts ? field.owned().grow(field.layout().halo()) : field.owned();
+    Box cells = withGhosts ? withReadableGhosts(field) : field.owned();
     List<Hyperslab> own = errors.fromEach(() -> hyperslabsOf.apply(cells));
     var filler = new FieldFiller(field, components.first(), decoding);
     try (Chunks chunks = errors.fromEach(() -> contents.chunks(slice.variable()))) {
@@ -112,6 +114,23 @@ record SliceReader(
           });
     }
     return values;
+  }
+
+  /** Leaves those beyond a fold, a pole or a shifted edge to an exchange. */
+  private static Box withReadableGhosts(GridField field) {
+    Edges edges = field.decomposition().edges();
+    Box cells = field.allocated();
+    for (Axis axis : field.layout().axes()) {
+      if (!edges.wrapsPlainly(axis)) {
+        cells =
+            cells.intersect(
+                cells.with(
+                    axis,
+                    edges.joinsBelow(axis) ? 0 : cells.begin(axis),
+                    edges.joinsAbove(axis) ? field.domain().end(axis) : cells.end(axis)));
+      }
+    }
+    return cells;
   }
 
   /** Finds which dimensions go round the globe, of those whose ends may be passed. */

@@ -101,6 +101,10 @@ public final class ParticleSpec {
           "the box has %d axes but the grid has %d; give Particles.in a length for each of those"
               .formatted(lengths.length, cells.axes().size()));
     }
+    if (!cells.edges().arePlain()) {
+      throw new IllegalArgumentException(
+          "particles cannot cross a fold, a pole or a shifted edge; give a grid whose axes only wrap around");
+    }
     Axis[] wrapping = cells.axes().stream().filter(cells::isPeriodic).toArray(Axis[]::new);
     List<Split> given = cells.axes().stream().map(cells::split).toList();
     return new ParticleSpec(lengths, origin, periodic, _ -> given, true).periodic(wrapping);

@@ -2,6 +2,8 @@ package gcl.stencil;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.grid.BlockGrid;
+import gcl.grid.Grid;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.cpu.Tuning;
 import gcl.stencil.internal.run.Action;
@@ -11,6 +13,7 @@ import gcl.stencil.internal.run.SequenceRunner;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The body of a loop over a grid, compiled. Its result is that of calling the body for every cell,
@@ -93,6 +96,29 @@ public final class Stencil {
   /** Compiles the greatest value of an expression, as {@link Math#max} has it. */
   public static StencilReduction max(Expression term) {
     return StencilSpec.PLAIN.max(term);
+  }
+
+  /**
+   * Compiles a body for each of this rank's blocks. It reaches a field's part with {@code
+   * field.on(block)}. This is not collective.
+   */
+  public static BlockStencil of(BlockGrid grid, Function<Grid, Body> bodies) {
+    return StencilSpec.PLAIN.of(grid, bodies);
+  }
+
+  /** Compiles the exact sum over all blocks, given each one's expression. */
+  public static StencilReduction sum(BlockGrid grid, Function<Grid, Expression> terms) {
+    return StencilSpec.PLAIN.sum(grid, terms);
+  }
+
+  /** Compiles the least value over all blocks likewise. */
+  public static StencilReduction min(BlockGrid grid, Function<Grid, Expression> terms) {
+    return StencilSpec.PLAIN.min(grid, terms);
+  }
+
+  /** Compiles the greatest value over all blocks likewise. */
+  public static StencilReduction max(BlockGrid grid, Function<Grid, Expression> terms) {
+    return StencilSpec.PLAIN.max(grid, terms);
   }
 
   /** Lets a test reach every path on a small grid. */

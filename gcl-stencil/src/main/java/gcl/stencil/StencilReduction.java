@@ -1,20 +1,16 @@
 package gcl.stencil;
 
-import gcl.comm.Reduction;
-import gcl.stencil.internal.run.Program;
-import gcl.stencil.internal.run.ReductionRunner;
+import gcl.stencil.internal.run.Reducing;
 
 /**
  * The sum, minimum or maximum of an expression over a grid, from {@link Stencil#sum} and its kin.
  * It has the same bits on any number of ranks and cores, and needs no temporary field.
  */
 public final class StencilReduction {
-  private final Program program;
-  private final ReductionRunner runner;
+  private final Reducing runner;
 
-  StencilReduction(Program program, Reduction reduction) {
-    this.program = program;
-    this.runner = new ReductionRunner(program, reduction);
+  StencilReduction(Reducing runner) {
+    this.runner = runner;
   }
 
   /**
@@ -28,11 +24,11 @@ public final class StencilReduction {
 
   /** Waits until the vector code is in use. See {@link Stencil#warmUp}. */
   public void warmUp() {
-    program.warmUp();
+    runner.warmUp();
   }
 
   /** Returns a few lines on its footprint, exchanges, vector width and bytes for each cell. */
   public String describe() {
-    return program.describe();
+    return runner.describe();
   }
 }

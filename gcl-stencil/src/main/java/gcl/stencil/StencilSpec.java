@@ -3,14 +3,21 @@ package gcl.stencil;
 import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.grid.BlockGrid;
+import gcl.grid.Grid;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Sweep;
 import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.run.BlockRunner;
 import gcl.stencil.internal.run.Program;
+import gcl.stencil.internal.run.ReductionRunner;
 import gcl.stencil.internal.run.Source;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Where a stencil runs, and in which order. It is immutable: each method returns a copy. */
 public final class StencilSpec {
@@ -69,6 +76,26 @@ public final class StencilSpec {
     return reduction(term, Reduction.MAX);
   }
 
+  /** Compiles a body for each block. See {@link Stencil#of(BlockGrid, Function)}. */
+  public BlockStencil of(BlockGrid grid, Function<Grid, Stencil.Body> bodies) {
+    return new BlockStencil(compile(grid, bodies, Stencil.Body.class, void.class));
+  }
+
+  /** Compiles a sum over all blocks, given each one's expression. */
+  public StencilReduction sum(BlockGrid grid, Function<Grid, Stencil.Expression> terms) {
+    return reduction(grid, terms, Reduction.SUM);
+  }
+
+  /** Compiles a minimum over all blocks likewise. */
+  public StencilReduction min(BlockGrid grid, Function<Grid, Stencil.Expression> terms) {
+    return reduction(grid, terms, Reduction.MIN);
+  }
+
+  /** Compiles a maximum over all blocks likewise. */
+  public StencilReduction max(BlockGrid grid, Function<Grid, Stencil.Expression> terms) {
+    return reduction(grid, terms, Reduction.MAX);
+  }
+
   private StencilSpec sweeping(Sweep next) {
     if (sweep.isPresent()) {
       throw new IllegalArgumentException(
@@ -78,11 +105,32 @@ public final class StencilSpec {
   }
 
   private StencilReduction reduction(Stencil.Expression term, Reduction reduction) {
+    requireNoSweep();
+    return new StencilReduction(
+        new ReductionRunner(compile(term, Stencil.Expression.class, double.class), reduction));
+  }
+
+  private StencilReduction reduction(
+      BlockGrid grid, Function<Grid, Stencil.Expression> terms, Reduction reduction) {
+    requireNoSweep();
+    return new StencilReduction(
+        compile(grid, terms, Stencil.Expression.class, double.class).reducing(reduction));
+  }
+
+  private void requireNoSweep() {
     if (sweep.isPresent()) {
       throw new IllegalArgumentException(
           "a reduction is the same in any order; leave out up() and down()");
     }
-    return new StencilReduction(compile(term, Stencil.Expression.class, double.class), reduction);
+  }
+
+  private BlockRunner compile(
+      BlockGrid grid, Function<Grid, ?> bodies, Class<?> type, Class<?> result) {
+    List<Program> programs = new ArrayList<>();
+    for (Grid block : grid.blocks()) {
+      programs.add(compile(bodies.apply(block), type, result));
+    }
+    return new BlockRunner(grid, programs);
   }
 
   private Program compile(Object body, Class<?> type, Class<?> result) {

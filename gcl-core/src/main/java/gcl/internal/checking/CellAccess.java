@@ -87,6 +87,21 @@ final class CellAccess {
     MemorySegment.copy(bytes, offset, other, at, signature.cellBytes());
   }
 
+  /** Changes the sign of a value of the field's type in any memory, as an exchange does. */
+  void negate(MemorySegment memory, long at) {
+    switch (signature.type()) {
+      case DOUBLE ->
+          memory.set(JAVA_DOUBLE_UNALIGNED, at, -0.0 - memory.get(JAVA_DOUBLE_UNALIGNED, at));
+      case FLOAT ->
+          memory.set(JAVA_FLOAT_UNALIGNED, at, -0f - memory.get(JAVA_FLOAT_UNALIGNED, at));
+      case LONG -> memory.set(JAVA_LONG_UNALIGNED, at, -memory.get(JAVA_LONG_UNALIGNED, at));
+      case INT -> memory.set(JAVA_INT_UNALIGNED, at, -memory.get(JAVA_INT_UNALIGNED, at));
+      case SHORT, UNSIGNED_SHORT ->
+          memory.set(JAVA_SHORT_UNALIGNED, at, (short) -memory.get(JAVA_SHORT_UNALIGNED, at));
+      case BYTE, UNSIGNED_BYTE -> memory.set(JAVA_BYTE, at, (byte) -memory.get(JAVA_BYTE, at));
+    }
+  }
+
   /** Fills a cell with NaNs, or with the value of an integer type that is furthest from 0. */
   void poison(long offset) {
     view.all(true);

@@ -9,7 +9,8 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
-import gcl.internal.plan.BoundarySet;
+import gcl.internal.field.IndexSpace;
+import gcl.internal.plan.Blocks;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.GhostSpec;
@@ -39,14 +40,18 @@ public record CheckedCells(
   /**
    * Works out the cells of an exchange that fills ghosts straight from their owners. Collective.
    */
-  public static CheckedCells ofHalo(List<FieldStorage> fields, Plan plan) {
+  public static CheckedCells ofHalo(
+      List<FieldStorage> fields, Plan plan, List<GhostSpec> specs, Plan.Sources sources) {
     Communicator comm = fields.getFirst().gridState().communicator();
     List<FieldSignature> signatures = fields.stream().map(FieldStorage::signature).toList();
-    Optional<Decomposition> grid = fields.getFirst().gridState().space().global();
+    Optional<Blocks> grid = fields.getFirst().gridState().space().blocks();
     List<CopyRegion> frozen = new ArrayList<>();
-    for (FieldSignature signature : signatures) {
-      Box box = grid.map(cells -> solversOwn(cells, signature)).orElse(signature.layout().owned());
-      frozen.add(new CopyRegion(frozen.size(), box, Direction.ascending(List.of(Axis.values()))));
+    for (int place = 0; place < fields.size(); place++) {
+      Box box =
+          grid.isPresent()
+              ? solversOwn(fields.get(place), specs.get(place))
+              : signatures.get(place).layout().owned();
+      frozen.add(new CopyRegion(place, box, Direction.ascending(List.of(Axis.values()))));
     }
     // Particles keep their ghosts among what their layout calls owned.
     boolean mixed = grid.isEmpty() && signatures.getFirst().layout().halo().equals(Halo.NONE);
@@ -58,7 +63,14 @@ public record CheckedCells(
             .mapToObj(field -> offsets(targets, field, signatures.get(field)))
             .toList(),
         new OwnerValues(
-            grid.map(cells -> widest(comm, cells, signatures)).orElse(plan),
+            grid.map(
+                    blocks ->
+                        Planner.halo(
+                            blocks,
+                            widest(
+                                comm, specs.subList(0, specs.size() / blocks.count()), signatures),
+                            sources))
+                .orElse(plan),
             signatures,
             comm.rank()));
   }
@@ -107,10 +119,13 @@ public record CheckedCells(
     return offsets.build().sorted().toArray();
   }
 
-  /** On a device, the step itself may set the points that lie on a wall. */
-  private static Box solversOwn(Decomposition decomposition, FieldSignature signature) {
+  /** The step itself sets duplicates and, on a device, the points that lie on a wall. */
+  private static Box solversOwn(FieldStorage field, GhostSpec spec) {
+    FieldSignature signature = field.signature();
+    IndexSpace space = field.gridState().space();
+    Decomposition decomposition = space.global().orElseThrow();
     Layout layout = signature.layout();
-    Box box = layout.owned();
+    Box box = layout.owned().intersect(space.blocks().orElseThrow().originals(space.tile(), spec));
     for (Axis axis : layout.staggered()) {
       if (signature.onDevice() && !decomposition.isPeriodic(axis)) {
         int lastPoint = layout.points().on(decomposition).domain().end(axis) - 1;
@@ -120,11 +135,12 @@ public record CheckedCells(
     return box;
   }
 
-  /** Plans all the ghost lines that every rank has allocated. */
-  private static Plan widest(
-      Communicator comm, Decomposition grid, List<FieldSignature> signatures) {
+  /** Returns the needs of all the ghost lines that every rank has allocated. */
+  private static List<GhostSpec> widest(
+      Communicator comm, List<GhostSpec> specs, List<FieldSignature> signatures) {
     int[] lines =
         signatures.stream()
+            .limit(specs.size())
             .map(signature -> signature.layout().halo())
             .flatMapToInt(
                 halo ->
@@ -134,22 +150,14 @@ public record CheckedCells(
     comm.allReduce(Span.of(lines), Reduction.MIN);
     List<GhostSpec> needs = new ArrayList<>();
     int next = 0;
-    for (FieldSignature signature : signatures) {
+    for (GhostSpec spec : specs) {
       Halo widths = Halo.NONE;
       for (Axis axis : Axis.values()) {
         widths = widths.with(axis, lines[next], lines[next + 1]);
         next += 2;
       }
-      Layout layout = signature.layout();
-      needs.add(
-          new GhostSpec(
-              layout.axes(),
-              layout.points(),
-              widths,
-              true,
-              GhostSpec.EVERYWHERE,
-              BoundarySet.NONE));
+      needs.add(spec.widenedTo(widths));
     }
-    return Planner.halo(grid, comm.rank(), needs);
+    return needs;
   }
 }

@@ -57,13 +57,18 @@ final class OwnerValues {
     long[] words = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];
     MemorySegment values = MemorySegment.ofArray(words);
     long[] at = {0};
-    for (CopyRegion region : ends(n, false)) {
-      FieldSignature signature = signatures.get(region.field());
-      CellAccess field = fields.get(region.field());
+    for (Copy copy : byPeer.get(n).outgoing()) {
+      FieldSignature signature = signatures.get(copy.source().field());
+      CellAccess field = fields.get(copy.source().field());
       CellAccess.forEach(
-          region,
+          copy.source(),
           (i, j, k) -> {
             field.copyCell(CellAccess.offset(signature, i, j, k), values, at[0]);
+            for (int c = 0; c < copy.factors().size(); c++) {
+              if (copy.factors().get(c) < 0) {
+                field.negate(values, at[0] + (long) c * signature.type().bytes());
+              }
+            }
             at[0] += signature.cellBytes();
           });
     }

@@ -1,11 +1,10 @@
 package gcl.internal.exchange;
 
-import gcl.geometry.Axis;
-import gcl.geometry.Decomposition;
 import gcl.halo.Route;
 import gcl.internal.checking.CheckedCells;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.Hold;
+import gcl.internal.plan.Blocks;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.Plan;
@@ -62,12 +61,10 @@ public record ExchangePlan(
     Agreement.require(comm, all);
   }
 
-  /** Returns a decomposition as such facts. Its own text leaves out the splits. */
-  public static List<String> facts(String subject, Decomposition decomposition) {
-    List<String> facts = new ArrayList<>(List.of(subject + " " + decomposition));
-    for (Axis axis : decomposition.axes()) {
-      facts.add("the split #%08x in %s".formatted(decomposition.split(axis).hashCode(), axis));
-    }
+  /** Returns a grid as such facts. */
+  public static List<String> facts(String subject, Blocks blocks) {
+    List<String> facts = new ArrayList<>(blocks.facts());
+    facts.set(0, subject + " " + facts.getFirst());
     return facts;
   }
 

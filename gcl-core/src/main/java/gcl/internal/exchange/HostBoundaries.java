@@ -24,7 +24,7 @@ final class HostBoundaries {
   private final PhaseTimer timer;
   private final RankLock lock;
   private final FillKernel[][] before;
-  private final FillKernel[][] onStaged;
+  private final FillKernel[][] onArrival;
   private final FillKernel[][] after;
   private final FillKernel[][] beforeAlone;
 
@@ -33,7 +33,7 @@ final class HostBoundaries {
     this.timer = timer;
 
     before = sweeps(share.before());
-    onStaged = sweeps(share.onStaged());
+    onArrival = sweeps(share.onArrival());
     after = sweeps(share.after());
     beforeAlone = sweeps(share.beforeAlone());
     this.lock = lock;
@@ -44,11 +44,9 @@ final class HostBoundaries {
     run(before, Phase.PACK);
   }
 
-  /**
-   * Gives the ghosts that have arrived in a reverse exchange their signs. This calls no function.
-   */
-  void onStaged() {
-    run(onStaged, Phase.UNPACK);
+  /** Gives the values that have arrived their signs. This calls no function. */
+  void onArrival() {
+    run(onArrival, Phase.UNPACK);
   }
 
   /** Applies the boundaries with no step. */

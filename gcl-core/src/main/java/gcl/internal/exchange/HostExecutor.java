@@ -131,7 +131,7 @@ final class HostExecutor implements Executor {
       moved |= link.take(timer);
     }
     if (!done && allHasArrived()) {
-      boundaries.onStaged();
+      boundaries.onArrival();
       timer.enter(Phase.UNPACK);
       for (Chunk chunk : last) {
         chunk.copy(fields, fields);

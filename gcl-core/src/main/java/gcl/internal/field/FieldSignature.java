@@ -1,16 +1,23 @@
 package gcl.internal.field;
 
+import gcl.geometry.Axis;
 import gcl.internal.kernel.Access;
 import gcl.internal.plan.BoundarySet;
 import gcl.internal.plan.CopyRegion;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import java.util.List;
 
-/** All that a compiled plan assumes of a field. A plan fits any field of the same shape. */
-public record FieldSignature(ScalarType type, Layout layout, Access access, BoundarySet walls) {
-  /** Describes a field with no boundaries. */
+/**
+ * All that a compiled plan assumes of a field. A plan fits any field of the same shape.
+ *
+ * @param vector the direction of each component, or none for a scalar
+ */
+public record FieldSignature(
+    ScalarType type, Layout layout, Access access, BoundarySet walls, List<Axis> vector) {
+  /** Describes a scalar with no boundaries. */
   public FieldSignature(ScalarType type, Layout layout, Access access) {
-    this(type, layout, access, BoundarySet.NONE);
+    this(type, layout, access, BoundarySet.NONE, List.of());
   }
 
   /** Returns the size of the field's memory. */
@@ -28,7 +35,7 @@ public record FieldSignature(ScalarType type, Layout layout, Access access, Boun
     return access.equals(Access.NONE);
   }
 
-  /** Returns whether another shape differs from this in nothing but its boundaries. */
+  /** Returns whether another shape differs from this in nothing but what its ghosts get. */
   boolean holdsCellsLike(FieldSignature other) {
     return type == other.type && layout.equals(other.layout) && access.equals(other.access);
   }
@@ -41,6 +48,8 @@ public record FieldSignature(ScalarType type, Layout layout, Access access, Boun
   @Override
   public String toString() {
     String owner = onDevice() ? "a device's" : access.checked() ? "the user's" : "the grid's";
-    return "%s, %s%s, in %s memory".formatted(type, layout, walls, owner);
+    return "%s, %s%s%s, in %s memory"
+        .formatted(
+            type, layout, vector.isEmpty() ? "" : ", a vector along " + vector, walls, owner);
   }
 }

@@ -1,10 +1,15 @@
 package gcl.internal.field;
 
+import gcl.geometry.Axis;
+import gcl.grid.BlockField;
+import gcl.grid.BlockGrid;
+import gcl.grid.DistributedField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.internal.plan.PeerIndices;
 import gcl.internal.runtime.GroupCommunicator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +23,11 @@ public final class GridAccess {
   public record Members(
       Function<GridField, FieldStorage> storage,
       Function<Grid, GridState> state,
-      Function<GridState, Grid> grid) {}
+      Function<GridState, Grid> grid,
+      Function<BlockField<?>, List<? extends GridField>> parts,
+      Function<BlockField<?>, Map<Axis, BlockField<?>>> partners,
+      Function<BlockGrid, List<Grid>> blocks,
+      Function<BlockGrid, List<BlockField<?>>> fields) {}
 
   /**
    * Is bound while a stencil plans an exchange. All ranks run those in one order, so they may stop
@@ -50,9 +59,43 @@ public final class GridAccess {
     return Loaded.MEMBERS.storage.apply(field);
   }
 
-  /** Returns the ranks that share a field's grid. */
-  public static GroupCommunicator communicator(GridField field) {
-    return storage(field).gridState().communicator();
+  /** Returns the ranks that share a whole field. */
+  public static GroupCommunicator communicator(DistributedField field) {
+    return storage(parts(field).getFirst()).gridState().communicator();
+  }
+
+  /**
+   * Returns this rank's parts of a whole field, of which all ranks have as many, and at least one.
+   *
+   * @throws IllegalArgumentException if it is itself a part of one
+   */
+  public static List<? extends GridField> parts(DistributedField field) {
+    return switch (field) {
+      case BlockField<?> onBlocks -> Loaded.MEMBERS.parts.apply(onBlocks);
+      case GridField one -> {
+        if (state(one.grid()).space() instanceof IndexSpace.Block) {
+          throw new IllegalArgumentException(
+              storage(one)
+                  + " lies on one block, but this call is for all ranks; give it a whole BlockField");
+        }
+        yield List.of(one);
+      }
+    };
+  }
+
+  /** Returns the blocks that such parts lie on. */
+  public static List<Grid> blocks(BlockGrid grid) {
+    return Loaded.MEMBERS.blocks.apply(grid);
+  }
+
+  /** Returns a grid's open fields, oldest first. */
+  public static List<BlockField<?>> fields(BlockGrid grid) {
+    return List.copyOf(Loaded.MEMBERS.fields.apply(grid));
+  }
+
+  /** Returns a field and its partners by their axes, or none if it has no partner. */
+  public static Map<Axis, BlockField<?>> partners(BlockField<?> field) {
+    return Loaded.MEMBERS.partners.apply(field);
   }
 
   /** Returns what a grid's fields and exchanges have in common. */

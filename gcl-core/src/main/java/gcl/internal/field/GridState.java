@@ -29,6 +29,8 @@ public final class GridState {
   private final Map<Object, Communicator> parts = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
   private final Map<Class<?>, Object> attachments = new HashMap<>();
+  private GridState first = this;
+
   private IndexSpace space;
   private Optional<Accelerator> device = Optional.empty();
   private boolean closed;
@@ -57,6 +59,11 @@ public final class GridState {
           disown(shared);
           shared.release();
         });
+  }
+
+  /** Does the same with a device that the grid of its block releases. */
+  public void borrow(SharedDevice shared) {
+    device = Optional.of(shared.accelerator());
   }
 
   /** Returns where its fields lie, if that is not the host. */
@@ -92,6 +99,16 @@ public final class GridState {
           own(part, part::close);
           return part;
         });
+  }
+
+  /** Makes this a later block of the same grid as another, which closes after it. */
+  public void comeAfter(GridState firstBlock) {
+    first = firstBlock;
+  }
+
+  /** Returns the state of the rank's first block, which on any other grid is this. */
+  public GridState firstBlock() {
+    return first;
   }
 
   /** Returns what another module keeps with the grid. The first call with a type makes it. */

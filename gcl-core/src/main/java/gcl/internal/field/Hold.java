@@ -2,12 +2,16 @@ package gcl.internal.field;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.geometry.Points;
+import gcl.internal.plan.Blocks;
 import gcl.internal.plan.GhostSpec;
+import gcl.internal.topology.CartesianPartition;
 import gcl.memory.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,19 +37,22 @@ public final class Hold {
   private final @Nullable GhostSpec need;
   private final boolean padded;
 
+  /** Whether the exchange writes owned points, which seams duplicate. */
+  private final boolean hasDuplicates;
+
   /**
    * Describes the hold on a field of a grid.
    *
    * @param exchange names the exchange in errors
    */
   public static Hold onBoxes(
-      String exchange,
-      boolean reversed,
-      FieldSignature signature,
-      GhostSpec need,
-      Decomposition cells) {
+      String exchange, boolean reversed, FieldStorage field, GhostSpec need) {
+    FieldSignature signature = field.signature();
     Layout layout = signature.layout();
-    Box domain = need.points().on(cells).domain();
+    IndexSpace cells = field.gridState().space().at(new Points(Set.of(), need.points().levels()));
+    Blocks blocks = cells.blocks().orElseThrow();
+    int tile = cells.tile();
+    Box domain = need.points().on(blocks.tiles().get(tile)).domain();
     Box owned = layout.owned();
     Box readable = layout.allocated();
     Box writable = layout.allocated();
@@ -56,35 +63,51 @@ public final class Hold {
       int begin = owned.begin(axis);
       int end = owned.end(axis);
       // Ghosts beyond an edge that has no boundary are the solver's.
-      boolean wraps = cells.isPeriodic(axis);
-      if (minus + plus > 0 && (wraps || begin > 0 || need.walls().bounds(axis, -1))) {
+      boolean joinedBelow = cells.joinsBelow(axis);
+      boolean joinedAbove = cells.joinsAbove(axis);
+      if (minus + plus > 0 && (joinedBelow || begin > 0 || need.walls().bounds(axis, -1))) {
         readable = minus > 0 ? from(readable, axis, begin) : readable;
         writable = from(writable, axis, begin + plus);
       }
-      if (minus + plus > 0 && (wraps || end < domain.end(axis) || need.walls().bounds(axis, end))) {
+      if (minus + plus > 0
+          && (joinedAbove || end < domain.end(axis) || need.walls().bounds(axis, end))) {
         readable = plus > 0 ? upTo(readable, axis, end) : readable;
         writable = upTo(writable, axis, end - minus);
       }
     }
+    Box originals = blocks.originals(tile, need);
+    if (!blocks.arePlain() && need.window().equals(GhostSpec.EVERYWHERE)) {
+      readable = readable.intersect(originals);
+      writable =
+          writable.intersect(CartesianPartition.onAxes(cells.interior(need.widths()), need.axes()));
+    }
+    // All ranks must refuse the same calls, whether or not they hold the duplicates.
+    boolean hasDuplicates =
+        IntStream.range(0, blocks.tiles().size())
+            .anyMatch(n -> !blocks.originals(n, need).equals(GhostSpec.EVERYWHERE));
     return reversed
-        ? new Hold(exchange, Use.COMBINE, signature, need, writable, writable)
-        : new Hold(exchange, Use.FILL, signature, need, readable, writable);
+        ? new Hold(exchange, Use.COMBINE, signature, need, writable, writable, hasDuplicates)
+        : new Hold(exchange, Use.FILL, signature, need, readable, writable, hasDuplicates);
   }
 
   /** Describes the hold on a field of a mesh, where any owned element may be one that is sent. */
   public static Hold onLists(String exchange, boolean reversed, FieldSignature signature) {
     Layout layout = signature.layout();
     return reversed
-        ? new Hold(exchange, Use.COMBINE, signature, null, layout.allocated(), layout.owned())
-        : new Hold(exchange, Use.FILL, signature, null, layout.owned(), layout.owned());
+        ? new Hold(exchange, Use.COMBINE, signature, layout.allocated(), layout.owned())
+        : new Hold(exchange, Use.FILL, signature, layout.owned(), layout.owned());
   }
 
   /** Describes the holds of a redistribution on its source and on its target. */
   public static List<Hold> onCopy(String exchange, FieldSignature source, FieldSignature target) {
     Box none = Box.of(0, 0, 0);
     return List.of(
-        new Hold(exchange, Use.READ, source, null, source.layout().allocated(), none),
-        new Hold(exchange, Use.WRITE, target, null, none, none));
+        new Hold(exchange, Use.READ, source, source.layout().allocated(), none),
+        new Hold(exchange, Use.WRITE, target, none, none));
+  }
+
+  private Hold(String exchange, Use use, FieldSignature signature, Box readable, Box writable) {
+    this(exchange, use, signature, null, readable, writable, /* hasDuplicates= */ false);
   }
 
   private Hold(
@@ -93,7 +116,9 @@ public final class Hold {
       FieldSignature signature,
       @Nullable GhostSpec need,
       Box readable,
-      Box writable) {
+      Box writable,
+      boolean hasDuplicates) {
+    this.hasDuplicates = hasDuplicates;
     this.exchange = exchange;
     this.use = use;
     this.need = need;
@@ -105,7 +130,7 @@ public final class Hold {
 
   /** Returns whether all owned cells may be read meanwhile. */
   boolean leavesOwnedCells() {
-    return use == Use.FILL || use == Use.READ;
+    return (use == Use.FILL && !hasDuplicates) || use == Use.READ;
   }
 
   boolean isRedistribution() {
@@ -124,7 +149,7 @@ public final class Hold {
         && other.use == Use.FILL
         && need != null
         && other.need != null
-        && !need.meets(other.need);
+        && !need.meets(other.need, hasDuplicates);
   }
 
   /**

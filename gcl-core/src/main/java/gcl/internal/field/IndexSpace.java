@@ -2,11 +2,19 @@ package gcl.internal.field;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.geometry.CubeCorners;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Points;
+import gcl.internal.plan.Blocks;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.TileBlocks;
+import gcl.internal.topology.Direction;
+import gcl.internal.topology.Lattice;
+import gcl.internal.topology.TileDealing;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** The indices of one rank's fields on a grid or a mesh. */
 public sealed interface IndexSpace {
@@ -24,11 +32,55 @@ public sealed interface IndexSpace {
   /** Returns the space of a field that has these points. */
   IndexSpace at(Points points);
 
-  /** Returns who owns which indices, if they are global. */
+  /** Returns the tile that these indices lie on. */
+  default int tile() {
+    return 0;
+  }
+
+  /** Returns whether any ghosts below an axis of that tile are copies of the grid's points. */
+  default boolean joinsBelow(Axis axis) {
+    return blocks().filter(all -> all.isJoined(tile(), new Direction(axis, true))).isPresent();
+  }
+
+  /** Returns whether any above it are. */
+  default boolean joinsAbove(Axis axis) {
+    return blocks().filter(all -> all.isJoined(tile(), new Direction(axis, false))).isPresent();
+  }
+
+  /** Returns a box, with no bounds where it needs none, in which a field has no duplicates. */
+  default Box withoutDuplicates(List<Axis> axes, Points points) {
+    return blocks()
+        .map(all -> all.originals(tile(), GhostSpec.ofNoGhosts(axes, points)))
+        .orElse(GhostSpec.EVERYWHERE);
+  }
+
+  /** Returns the parts of a box of a field's owned points that no seam duplicates. */
+  default List<Box> originalsIn(Box box, List<Axis> axes, Points points) {
+    if (blocks().filter(all -> !all.arePlain()).isEmpty()) {
+      return box.isEmpty() ? List.of() : List.of(box);
+    }
+
+    return blocks()
+        .orElseThrow()
+        .topology(GhostSpec.ofNoGhosts(axes, points))
+        .originalsIn(new Lattice(tile(), points.staggered()), box);
+  }
+
+  /** Returns all blocks of the grid, unless this is a mesh. */
+  Optional<Blocks> blocks();
+
+  /**
+   * Returns who owns which indices, if they are global. On a tile, its blocks stand for the ranks.
+   */
   Optional<Decomposition> global();
 
   /** The cells of a grid, which have global indices. */
   record Cells(Decomposition decomposition, int rank) implements IndexSpace {
+    @Override
+    public Optional<Blocks> blocks() {
+      return Optional.of(Blocks.of(decomposition, rank));
+    }
+
     @Override
     public List<Axis> axes() {
       return decomposition.axes();
@@ -56,10 +108,82 @@ public sealed interface IndexSpace {
   }
 
   /**
+   * The cells of one block of a tile, which have the tile's indices.
+   *
+   * @param corners what its ghosts get beyond the cube's corners, unless an exchange says otherwise
+   * @param index its place among the rank's blocks
+   * @param part its number in {@code cut}, or none for a block that only fills up the rank's places
+   */
+  record Block(
+      TileBlocks tiles,
+      CubeCorners corners,
+      int index,
+      int tile,
+      Decomposition cut,
+      OptionalInt part)
+      implements IndexSpace {
+    /** Returns the space of a part, or with none an empty one on the first tile. */
+    public static Block of(
+        TileBlocks tiles, CubeCorners corners, int index, Optional<TileDealing.Part> part) {
+      int tile = part.map(TileDealing.Part::tile).orElse(0);
+      return new Block(
+          tiles,
+          corners,
+          index,
+          tile,
+          tiles.tiles().get(tile),
+          part.stream().mapToInt(TileDealing.Part::part).findAny());
+    }
+
+    @Override
+    public List<Axis> axes() {
+      return cut.axes();
+    }
+
+    @Override
+    public Box owned() {
+      return part.isPresent() ? cut.owned(part.getAsInt()) : Box.of(0, 0, 0);
+    }
+
+    /** The points on a lower side may be duplicates, or get sums in a reverse exchange. */
+    @Override
+    public Box interior(Halo reach) {
+      Box interior = part.isPresent() ? cut.interior(part.getAsInt(), reach) : owned();
+      for (Axis axis : axes()) {
+        if (joinsBelow(axis)) {
+          int begin = Math.clamp(reach.minus(axis) + 1L, interior.begin(axis), interior.end(axis));
+          interior = interior.with(axis, begin, interior.end(axis));
+        }
+      }
+      return interior;
+    }
+
+    @Override
+    public Block at(Points points) {
+      return new Block(tiles, corners, index, tile, points.on(cut), part);
+    }
+
+    @Override
+    public Optional<Blocks> blocks() {
+      return Optional.of(tiles);
+    }
+
+    @Override
+    public Optional<Decomposition> global() {
+      return Optional.of(cut);
+    }
+  }
+
+  /**
    * The elements of a mesh, or particles. Their indices count from 0 on each rank, and only lists
    * say which are copies of which.
    */
   record Elements(int count, IndexLists lists) implements IndexSpace {
+    @Override
+    public Optional<Blocks> blocks() {
+      return Optional.empty();
+    }
+
     @Override
     public List<Axis> axes() {
       return List.of(Axis.X);

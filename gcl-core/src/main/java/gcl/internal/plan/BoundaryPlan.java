@@ -1,6 +1,8 @@
 package gcl.internal.plan;
 
+import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
+import gcl.internal.topology.Partition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -10,40 +12,52 @@ import java.util.function.IntPredicate;
  * other, and may read what earlier stages have set.
  *
  * @param before the stages that set owned points on the walls, so that neighbours get them too
- * @param onStaged the stages that an {@link Adjoint} runs on the ghosts that have arrived, before
- *     they are added
+ * @param onArrival the stages that give their {@link Signs} to the values that have arrived, before
+ *     anything reads them
  * @param after the stages that set the ghosts beyond the walls, once all others are filled
  * @param beforeAlone takes the place of {@code before} where nothing is exchanged, and so also sets
  *     the ghosts on the walls
  */
 public record BoundaryPlan(
     List<List<Fill>> before,
-    List<List<Fill>> onStaged,
+    List<List<Fill>> onArrival,
     List<List<Fill>> after,
     List<List<Fill>> beforeAlone) {
   /** The plan for fields with no boundaries. */
   public static final BoundaryPlan NONE =
       new BoundaryPlan(List.of(), List.of(), List.of(), List.of());
 
-  /** Returns a rank's plan for fields with these needs. */
-  public static BoundaryPlan of(Decomposition decomposition, int rank, List<GhostSpec> specs) {
+  /**
+   * Returns a rank's plan, given the need in each place. Those of a field's blocks differ at most
+   * in their boundaries' functions.
+   */
+  public static BoundaryPlan of(Blocks blocks, List<GhostSpec> needs) {
     var plan = new BoundaryPlan(new ArrayList<>(), List.of(), new ArrayList<>(), new ArrayList<>());
-    for (int field = 0; field < specs.size(); field++) {
-      if (!specs.get(field).walls().isEmpty()) {
-        var planner = new BoundaryPlanner(decomposition, rank, field, specs.get(field));
-        merge(plan.before, planner.onWalls());
-        merge(plan.after, planner.beyondWalls());
-        merge(plan.beforeAlone, planner.onWallsWithGhosts());
+    int fields = needs.size() / blocks.count();
+    for (int field = 0; field < fields; field++) {
+      if (!needs.get(field).walls().isEmpty()) {
+        for (Partition.Block block : blocks.partition(needs.get(field)).blocksOf(blocks.rank())) {
+          int place = block.index() * fields + field;
+          var planner = new BoundaryPlanner(blocks, block, place, needs.get(place));
+          merge(plan.before, planner.onWalls());
+          merge(plan.after, planner.beyondWalls());
+          merge(plan.beforeAlone, planner.onWallsWithGhosts());
+        }
       }
     }
     return plan;
+  }
+
+  /** Returns this plan with signs for what arrives. */
+  public BoundaryPlan withSigns(List<List<Fill>> signs) {
+    return new BoundaryPlan(before, signs, after, beforeAlone);
   }
 
   /** Returns the share of the fields in some places. */
   public BoundaryPlan only(IntPredicate places) {
     return new BoundaryPlan(
         only(before, places),
-        only(onStaged, places),
+        only(onArrival, places),
         only(after, places),
         only(beforeAlone, places));
   }
@@ -52,12 +66,17 @@ public record BoundaryPlan(
    * Returns whether any rank lacks a cell that its boundaries need, so that only an exchange can
    * apply them.
    */
-  public static boolean fetches(Decomposition decomposition, GhostSpec spec) {
-    Decomposition points = spec.points().on(decomposition);
-    return spec.walls().pairs().keySet().stream()
-        .anyMatch(
-            axis ->
-                new Mirror(points.split(axis).cells(), axis, spec).anyFetches(points.split(axis)));
+  public static boolean fetches(Blocks blocks, GhostSpec spec) {
+    for (int tile = 0; tile < blocks.tiles().size() && !spec.walls().isEmpty(); tile++) {
+      Decomposition points = spec.points().on(blocks.tiles().get(tile));
+      GhostSpec own = spec.onTile(blocks, tile);
+      for (Axis axis : own.walls().pairs().keySet()) {
+        if (new Mirror(points.split(axis).cells(), axis, own).anyFetches(points.split(axis))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static List<List<Fill>> only(List<List<Fill>> stages, IntPredicate places) {

@@ -3,10 +3,15 @@ package gcl.internal.plan;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
 import gcl.internal.plan.BoundaryRule.Kind;
 import gcl.internal.plan.Mirror.Hop;
 import gcl.internal.plan.Mirror.Run;
 import gcl.internal.plan.Mirror.Trail;
+import gcl.internal.topology.CartesianPartition;
+import gcl.internal.topology.Direction;
+import gcl.internal.topology.GridSeams;
+import gcl.internal.topology.Partition;
 import gcl.internal.topology.Seam;
 import gcl.internal.topology.Topology;
 import java.util.ArrayList;
@@ -19,18 +24,35 @@ import java.util.function.Function;
  * on the ghosts that the earlier ones have set, which settles edges and corners.
  */
 final class BoundaryPlanner {
-  private final Topology topology;
+  private final Box domain;
+
+  /** Tells which ghosts have an owner, and their images if they just wrap around. */
+  private final Topology.Single wraps;
+
   private final Box owned;
   private final int field;
   private final GhostSpec spec;
   private long fills;
 
-  BoundaryPlanner(Decomposition decomposition, int rank, int field, GhostSpec spec) {
-    Decomposition points = spec.points().on(decomposition);
-    this.topology = Topology.of(points, spec.axes());
-    this.owned = points.owned(rank);
+  BoundaryPlanner(Blocks blocks, Partition.Block block, int field, GhostSpec need) {
+    int tile = block.lattice().tile();
+    Decomposition points = need.points().on(blocks.tiles().get(tile));
+    this.domain = CartesianPartition.onAxes(points.domain(), need.axes());
+    this.owned = block.box();
     this.field = field;
-    this.spec = spec;
+    this.spec = need.onTile(blocks, tile);
+    List<Axis> wrapping = spec.axes().stream().filter(points.edges()::wrapsPlainly).toList();
+    Halo joined = Halo.NONE;
+    for (Axis axis : spec.axes()) {
+      if (!wrapping.contains(axis)) {
+        joined =
+            joined.with(
+                axis,
+                blocks.isJoined(tile, new Direction(axis, true)) ? spec.widths().minus(axis) : 0,
+                blocks.isJoined(tile, new Direction(axis, false)) ? spec.widths().plus(axis) : 0);
+      }
+    }
+    this.wraps = GridSeams.periodic(domain.grow(joined), wrapping);
   }
 
   /** Returns the stages that set the owned points on the walls. */
@@ -40,14 +62,7 @@ final class BoundaryPlanner {
 
   /** Returns the stages that set those, and the ghosts of other ranks' points on the walls. */
   List<List<Fill>> onWallsWithGhosts() {
-    var allLevels =
-        new GhostSpec(
-            spec.axes(),
-            spec.points(),
-            spec.widths(),
-            true,
-            GhostSpec.EVERYWHERE,
-            BoundarySet.NONE);
+    GhostSpec allLevels = spec.widenedTo(spec.widths());
     return onWalls(axis -> joined(inDomain(axis, allLevels)));
   }
 
@@ -57,8 +72,7 @@ final class BoundaryPlanner {
       if (spec.staggered().contains(axis)) {
         List<Fill> stage = new ArrayList<>();
         onWall(stage, axis, 0, spec.walls().along(axis).minus(), held);
-        onWall(
-            stage, axis, topology.domain().size(axis) - 1, spec.walls().along(axis).plus(), held);
+        onWall(stage, axis, domain.size(axis) - 1, spec.walls().along(axis).plus(), held);
         stages.add(stage);
       }
     }
@@ -171,7 +185,7 @@ final class BoundaryPlanner {
   }
 
   private Mirror mirror(Axis axis) {
-    return new Mirror(topology.domain().size(axis), axis, spec);
+    return new Mirror(domain.size(axis), axis, spec);
   }
 
   private static boolean continues(Run run, Run next) {
@@ -181,9 +195,9 @@ final class BoundaryPlanner {
   /** Returns the block's own lines and the wanted ghosts that have owners, by ascending index. */
   private List<Run> inDomain(Axis axis, GhostSpec wanted) {
     List<Run> runs = new ArrayList<>();
-    for (Run run : new Mirror(topology.domain().size(axis), axis, wanted).around(owned)) {
+    for (Run run : new Mirror(domain.size(axis), axis, wanted).around(owned)) {
       Box line = Box.of(1, 1, 1).with(axis, run.to(), run.to() + run.length());
-      for (Seam piece : topology.resolve(Seam.identity(line))) {
+      for (Seam piece : wraps.resolve(Seam.identity(line))) {
         Box box = piece.box();
         runs.add(new Run(piece.source().begin(axis), box.begin(axis), box.size(axis), run.ghost()));
       }

@@ -3,8 +3,11 @@ package gcl.internal.plan;
 import static java.util.stream.Collectors.joining;
 
 import gcl.geometry.Axis;
+import gcl.internal.topology.Direction;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A field's physical boundaries, on the axes that have any. */
@@ -61,12 +64,18 @@ public record BoundarySet(Map<Axis, Pair> pairs) {
     return pairs.keySet().stream().anyMatch(this::hasFormula);
   }
 
-  /** Returns the number of components that the rules are for, or 0 if there are none. */
-  int components() {
-    return pairs.values().stream()
-        .mapToInt(pair -> Math.max(pair.minus.size(), pair.plus.size()))
-        .max()
-        .orElse(0);
+  /** Returns the boundaries of all but some sides. */
+  BoundarySet without(Predicate<Direction> sides) {
+    Map<Axis, Pair> kept = new HashMap<>();
+    pairs.forEach(
+        (axis, pair) ->
+            kept.put(
+                axis,
+                new Pair(
+                    sides.test(new Direction(axis, true)) ? List.of() : pair.minus,
+                    sides.test(new Direction(axis, false)) ? List.of() : pair.plus)));
+    kept.values().removeIf(Pair.OPEN::equals);
+    return new BoundarySet(kept);
   }
 
   Pair along(Axis axis) {

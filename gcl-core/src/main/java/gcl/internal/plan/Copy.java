@@ -11,8 +11,11 @@ import java.util.List;
  * One region that goes from one rank's field to a region in another's, or its own. The nth cell in
  * the source's order goes to the nth in the target's, so a copy can turn or mirror its box. Only
  * copies within a rank may have another operator than {@link Operator#REPLACE}.
+ *
+ * @param factors the 1, -1 or 0 that each component is to be multiplied by, or none if all are 1.
+ *     Kernels leave that to the {@link Signs}
  */
-public record Copy(CopyRegion source, CopyRegion target, Operator operator) {
+public record Copy(CopyRegion source, CopyRegion target, Operator operator, List<Integer> factors) {
   /** What a copy does to a value of its target. All but the first match {@code Reduction}'s. */
   public enum Operator {
     REPLACE,
@@ -20,6 +23,11 @@ public record Copy(CopyRegion source, CopyRegion target, Operator operator) {
     PRODUCT,
     MIN,
     MAX
+  }
+
+  /** Describes a copy with no factors. */
+  public Copy(CopyRegion source, CopyRegion target, Operator operator) {
+    this(source, target, operator, List.of());
   }
 
   /** Describes a plain copy. */
@@ -51,7 +59,17 @@ public record Copy(CopyRegion source, CopyRegion target, Operator operator) {
 
   /** Returns this copy between the fields in other places. */
   public Copy between(int sourceField, int targetField) {
-    return new Copy(source.in(sourceField), target.in(targetField), operator);
+    return new Copy(source.in(sourceField), target.in(targetField), operator, factors);
+  }
+
+  /** Returns the source's axis that runs as one of the target's does. */
+  public Axis sourceAxis(Axis ofTarget) {
+    int loop = target.order().stream().map(Direction::axis).toList().indexOf(ofTarget);
+    return loop < 0 ? ofTarget : source.order().get(loop).axis();
+  }
+
+  Copy times(List<Integer> others) {
+    return new Copy(source, target, operator, others);
   }
 
   /**
@@ -71,6 +89,7 @@ public record Copy(CopyRegion source, CopyRegion target, Operator operator) {
 
   /** Returns the part that {@link CopyRegion#slice} gives at both ends. */
   Copy slice(int loop, int begin, int end) {
-    return new Copy(source.slice(loop, begin, end), target.slice(loop, begin, end), operator);
+    return new Copy(
+        source.slice(loop, begin, end), target.slice(loop, begin, end), operator, factors);
   }
 }

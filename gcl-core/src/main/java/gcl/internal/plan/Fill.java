@@ -5,6 +5,8 @@ import gcl.geometry.Box;
 import gcl.memory.Layout;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One component of one line of points, on a wall or beyond it, that a rank sets from another line
@@ -16,6 +18,16 @@ import java.util.List;
  * @param at the positions that a user's function is told
  */
 public record Fill(int field, int component, Box from, Box to, Box at, BoundaryRule rule) {
+  /** Returns the fills that apply a rule to the points of any box, each from its own value. */
+  static List<Fill> inPlace(int field, int component, Box box, BoundaryRule rule) {
+    Axis thinnest =
+        Stream.of(Axis.Z, Axis.Y, Axis.X).min(Comparator.comparingInt(box::size)).orElseThrow();
+    return IntStream.range(box.begin(thinnest), box.end(thinnest))
+        .mapToObj(index -> box.with(thinnest, index, index + 1))
+        .map(plane -> new Fill(field, component, plane, plane, plane, rule))
+        .toList();
+  }
+
   /** Returns the fill of the same points by another rule. */
   Fill with(BoundaryRule other) {
     return new Fill(field, component, from, to, at, other);

@@ -2,6 +2,7 @@ package gcl.internal.plan;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.geometry.CubeCorners;
 import gcl.geometry.Halo;
 import gcl.geometry.Points;
 import java.util.List;
@@ -16,9 +17,17 @@ import java.util.Set;
  * @param corners whether ghosts beyond the owned cells on several axes at once are filled
  * @param window the box outside which nothing is filled
  * @param walls what lies beyond the domain
+ * @param vector the direction of each component, or none for a scalar
  */
 public record GhostSpec(
-    List<Axis> axes, Points points, Halo widths, boolean corners, Box window, BoundarySet walls) {
+    List<Axis> axes,
+    Points points,
+    Halo widths,
+    boolean corners,
+    Box window,
+    BoundarySet walls,
+    List<Axis> vector,
+    CubeCorners cubeCorners) {
   private static final int MOST_POINTS = (1 << 30) + 1;
   private static final int WIDEST_HALO = 1 << 24;
 
@@ -26,18 +35,33 @@ public record GhostSpec(
   public static final Box EVERYWHERE =
       Box.of(MOST_POINTS, MOST_POINTS, MOST_POINTS).grow(Halo.of(WIDEST_HALO));
 
-  /** Describes the need of a field at the cells' centres, with no boundaries. */
+  /** Describes the need of a scalar at the cells' centres, with no boundaries. */
   public GhostSpec(List<Axis> axes, Halo widths, boolean corners, Box window) {
     this(axes, Points.CENTRES, widths, corners, window, BoundarySet.NONE);
+  }
+
+  /** Describes the need of any scalar. */
+  public GhostSpec(
+      List<Axis> axes, Points points, Halo widths, boolean corners, Box window, BoundarySet walls) {
+    this(axes, points, widths, corners, window, walls, List.of(), CubeCorners.UNTOUCHED);
+  }
+
+  /** Returns the need of a field's duplicates alone. */
+  public static GhostSpec ofNoGhosts(List<Axis> axes, Points points) {
+    return new GhostSpec(axes, points, Halo.NONE, false, EVERYWHERE, BoundarySet.NONE);
   }
 
   public Set<Axis> staggered() {
     return points.staggered();
   }
 
-  /** Returns whether serving this and another need of the same field would set a point twice. */
-  public boolean meets(GhostSpec other) {
-    boolean sameSide = false;
+  /**
+   * Returns whether serving this and another need of the same field would set a point twice.
+   *
+   * @param hasDuplicates whether seams duplicate some of its own points, which both would set
+   */
+  public boolean meets(GhostSpec other, boolean hasDuplicates) {
+    boolean sameSide = hasDuplicates;
     boolean sameLevels = true;
     for (int n = 0; n < axes.size(); n++) {
       Axis axis = axes.get(n);
@@ -55,11 +79,26 @@ public record GhostSpec(
 
   /** Returns this need with other widths. */
   GhostSpec with(Halo lines) {
-    return new GhostSpec(axes, points, lines, corners, window, walls);
+    return new GhostSpec(axes, points, lines, corners, window, walls, vector, cubeCorners);
+  }
+
+  /** Returns the need of all ghosts within these widths that have an owner. */
+  public GhostSpec widenedTo(Halo lines) {
+    return new GhostSpec(
+        axes, points, lines, true, EVERYWHERE, BoundarySet.NONE, vector, cubeCorners);
   }
 
   /** Returns the need of the ghosts that have an owner. */
   public GhostSpec withoutWalls() {
-    return new GhostSpec(axes, points, widths, corners, window, BoundarySet.NONE);
+    return with(BoundarySet.NONE);
+  }
+
+  /** Returns the need on one tile, whose joined sides have no boundary. */
+  GhostSpec onTile(Blocks blocks, int tile) {
+    return with(walls.without(side -> blocks.isJoined(tile, side)));
+  }
+
+  private GhostSpec with(BoundarySet others) {
+    return new GhostSpec(axes, points, widths, corners, window, others, vector, cubeCorners);
   }
 }

@@ -4,8 +4,8 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.internal.topology.GridSeams;
 import gcl.internal.topology.Seam;
-import gcl.internal.topology.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,8 +36,10 @@ public final class LocalWraps {
     Decomposition points = spec.points().on(decomposition);
     Box reach = points.domain().grow(spec.widths());
     if (!spec.corners()
+        || !decomposition.edges().arePlain()
         || !reach.intersect(spec.window()).equals(reach)
-        || BoundaryPlan.fetches(decomposition, spec)) { // whose sources land beyond the wrapped box
+        || BoundaryPlan.fetches(
+            Blocks.of(decomposition, rank), spec)) { // whose sources land beyond the wrapped box
       return spec;
     }
     // The fastest axis stays: its rows are short, and cheap only while their lines are in cache.
@@ -51,7 +53,8 @@ public final class LocalWraps {
       Axis axis = axes.get(stage);
       Box wrapped = filled.with(axis, reach.begin(axis), reach.end(axis));
       List<Seam> pieces =
-          new ArrayList<>(Topology.periodic(filled, List.of(axis)).resolve(Seam.identity(wrapped)));
+          new ArrayList<>(
+              GridSeams.periodic(filled, List.of(axis)).resolve(Seam.identity(wrapped)));
       pieces.remove(Seam.identity(filled));
       pieces.sort(Comparator.comparingInt(piece -> piece.box().begin(axis)));
       for (Seam piece : pieces) {

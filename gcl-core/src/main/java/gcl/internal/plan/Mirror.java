@@ -23,8 +23,13 @@ final class Mirror {
    * @param from the first of the lines that they are copies of
    * @param to the first of them
    * @param ghost whether they lie outside the block's own range on this axis
+   * @param factors as a {@link Copy} has them
    */
-  record Run(int from, int to, int length, boolean ghost) {}
+  record Run(int from, int to, int length, boolean ghost, List<Integer> factors) {
+    Run(int from, int to, int length, boolean ghost) {
+      this(from, to, length, ghost, List.of());
+    }
+  }
 
   /** A rule, applied at an index. */
   record Hop(int index, BoundaryRule rule) {}
@@ -119,19 +124,13 @@ final class Mirror {
   List<Run> images(Box owned) {
     List<Run> runs = new ArrayList<>();
     for (Trail trail : trails(owned)) {
-      trail.source().ifPresent(line -> runs.add(new Run(line, trail.ghost(), 1, true)));
+      trail
+          .source()
+          .ifPresent(
+              line ->
+                  runs.add(new Run(line, trail.ghost(), 1, true, factors(line, trail.ghost()))));
     }
     return runs.stream().distinct().toList();
-  }
-
-  /** Returns the factor, 1, -1 or 0, with which a line enters one component of another line. */
-  int factor(int line, int target, int component) {
-    if ((target >= 0 && target < points) || walls.facing(target).isEmpty()) {
-      return 1; // a plain copy
-    }
-    Trail trail = trace(target, component);
-    long flips = trail.hops().stream().filter(hop -> hop.rule().kind() == Kind.ODD).count();
-    return !trail.source().equals(OptionalInt.of(line)) ? 0 : flips % 2 == 0 ? 1 : -1;
   }
 
   /** Returns whether any of the parts of a split lacks a source. */
@@ -141,6 +140,19 @@ final class Mirror {
     return IntStream.concat(IntStream.rangeClosed(0, below), IntStream.range(above, split.parts()))
         .mapToObj(part -> Box.of(1, 1, 1).with(axis, split.begin(part), split.end(part)))
         .anyMatch(owned -> !fetches(owned).isEmpty());
+  }
+
+  /** Returns the factor, 1, -1 or 0, with which a line enters each component of a ghost line. */
+  private List<Integer> factors(int line, int ghost) {
+    return IntStream.range(0, walls.facing(ghost).size())
+        .mapToObj(component -> trace(ghost, component))
+        .map(
+            trail -> {
+              long flips =
+                  trail.hops().stream().filter(hop -> hop.rule().kind() == Kind.ODD).count();
+              return !trail.source().equals(OptionalInt.of(line)) ? 0 : flips % 2 == 0 ? 1 : -1;
+            })
+        .toList();
   }
 
   private Trail trace(int ghost, int component) {

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * One rank's share of a movement of data.
@@ -18,6 +19,14 @@ import java.util.function.UnaryOperator;
  */
 public record Plan(
     List<Copy> local, List<PeerCopies> remote, List<List<Copy>> stages, BoundaryPlan boundaries) {
+  /** Says which field of an exchange a copy into another one reads. */
+  public interface Sources {
+    /** Each field reads itself. */
+    Sources OWN = (field, _) -> field;
+
+    int of(int field, Copy copy);
+  }
+
   /** Leaves out the ranks and the stages that have no copies. */
   public Plan {
     remote = remote.stream().filter(copies -> !copies.isEmpty()).toList();
@@ -33,7 +42,7 @@ public record Plan(
    * Joins the copies of one plan for each of {@code n} fields. Block {@code b} of field {@code f}
    * gets the place {@code b * n + f}.
    */
-  public static Plan together(List<Plan> ofFields) {
+  public static Plan together(List<Plan> ofFields, Sources sources) {
     List<Copy> local = new ArrayList<>();
     SortedMap<Integer, PeerCopies> byPeer = new TreeMap<>();
     int fields = ofFields.size();
@@ -45,7 +54,7 @@ public record Plan(
               .map(
                   copy ->
                       copy.between(
-                          copy.source().field() * fields + field,
+                          copy.source().field() * fields + sources.of(field, copy),
                           copy.target().field() * fields + field));
       local.addAll(placed.local);
       for (PeerCopies copies : placed.remote) {
@@ -66,6 +75,12 @@ public record Plan(
     return with(
         stages.stream().filter(stage -> stage.stream().noneMatch(Copy::combines)).toList(),
         withBoundaries);
+  }
+
+  /** Returns the local and remote copies into this rank's fields. */
+  public List<Copy> arriving() {
+    return Stream.concat(local.stream(), remote.stream().flatMap(peer -> peer.incoming().stream()))
+        .toList();
   }
 
   /** Returns the other ranks, ascending. */

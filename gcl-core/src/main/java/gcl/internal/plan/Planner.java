@@ -7,6 +7,7 @@ import gcl.geometry.Halo;
 import gcl.internal.plan.Mirror.Run;
 import gcl.internal.topology.CartesianPartition;
 import gcl.internal.topology.IndexMap;
+import gcl.internal.topology.Lattice;
 import gcl.internal.topology.Partition;
 import gcl.internal.topology.Partition.Block;
 import gcl.internal.topology.Seam;
@@ -17,11 +18,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
 /**
@@ -34,16 +37,18 @@ import java.util.function.Predicate;
  * field's place is the index of its block.
  *
  * @param order the axes of the targets, in the order in which copies walk them
- * @param wants gives the boxes that a block wants, each with the place to start looking for it
- * @param reach how far from a block such a place can be
+ * @param wants gives the boxes that a block of a lattice wants
+ * @param reach how far from a block the place to look for one can be
+ * @param vector the direction of each component, or none for a scalar
  */
 public record Planner(
     Topology topology,
     Partition sources,
     Partition targets,
     List<Axis> order,
-    Function<Box, List<Seam>> wants,
-    Halo reach) {
+    BiFunction<Lattice, Box, List<Piece>> wants,
+    Halo reach,
+    List<Axis> vector) {
   /** Sender and receiver both sort a message's copies like this. */
   private static final Comparator<Copy> BY_TARGET =
       Comparator.<Copy>comparingInt(copy -> copy.target().field())
@@ -52,11 +57,26 @@ public record Planner(
           .thenComparingInt(copy -> copy.to().x0())
           .thenComparingInt(copy -> copy.source().field());
 
+  /** A box that a block wants, the place to look for it, and any factors from a boundary. */
+  record Piece(Seam seam, List<Integer> factors) {}
+
+  /** Some points in a lattice's domain, or beyond its edges. */
+  private record Place(Lattice lattice, Box box) {
+    boolean meets(Seam seam) {
+      return lattice.equals(seam.lattice()) && !box.intersect(seam.source()).isEmpty();
+    }
+  }
+
   /**
    * Returns a rank's copies into the ghosts of these fields that have an owner, or feed a mirror.
    */
+  public static Plan halo(Blocks blocks, List<GhostSpec> specs, Plan.Sources sources) {
+    return halo(blocks, specs, sources, Mirror::fetches);
+  }
+
+  /** Does the same for a grid, none of whose fields reads another. */
   public static Plan halo(Decomposition grid, int rank, List<GhostSpec> specs) {
-    return halo(grid, rank, specs, Mirror::fetches);
+    return halo(Blocks.of(grid, rank), specs, Plan.Sources.OWN);
   }
 
   /**
@@ -65,27 +85,37 @@ public record Planner(
    */
   public static Plan redistribution(
       Decomposition from, Decomposition to, List<Axis> order, int rank) {
-    return new Planner(
-            Topology.periodic(CartesianPartition.onAxes(from.domain(), order), List.of()),
+    return between(
             CartesianPartition.originals(from, order),
             CartesianPartition.all(to, order),
-            order,
-            box -> List.of(Seam.identity(box)),
-            Halo.NONE)
+            CartesianPartition.onAxes(from.domain(), order),
+            order)
         .plan(rank)
         .map(copy -> copy.between(0, 1));
   }
 
-  /** Returns the planner of a field's ghosts. A field is its own source, in the same partition. */
+  /** Returns the planner that copies all points of a domain from one partition to another. */
+  public static Planner between(Partition from, Partition to, Box domain, List<Axis> order) {
+    return new Planner(
+        new Topology.Single(domain, List.of()),
+        from,
+        to,
+        order,
+        (_, box) -> List.of(new Piece(Seam.identity(box), List.of())),
+        Halo.NONE,
+        List.of());
+  }
+
+  /** Returns the planner of a field's ghosts, given its need on each tile. */
   static Planner ofGhosts(
       Topology topology,
       Partition partition,
-      GhostSpec spec,
+      IntFunction<GhostSpec> onTile,
       BiFunction<Mirror, Box, List<Run>> beyondWalls) {
+    GhostSpec spec = onTile.apply(0);
     Halo reach = Halo.NONE;
     for (Axis axis : spec.axes()) {
       // A mirror's source can lie on the other side of its ghost's block.
-
       int lines = Math.max(spec.widths().minus(axis), spec.widths().plus(axis));
       reach = reach.with(axis, lines, lines);
     }
@@ -94,47 +124,60 @@ public record Planner(
         partition,
         partition,
         spec.axes(),
-        owned -> wanted(topology.domain(), owned, spec, beyondWalls),
-        reach);
+        (lattice, owned) ->
+            wanted(
+                lattice,
+                topology.domain(lattice),
+                owned,
+                onTile.apply(lattice.tile()),
+                beyondWalls),
+        reach,
+        spec.vector());
   }
 
   /**
    * Is like the other {@code halo}, but {@code beyondWalls} says what is copied to those ghosts.
    */
   static Plan halo(
-      Decomposition grid,
-      int rank,
+      Blocks blocks,
       List<GhostSpec> specs,
+      Plan.Sources sources,
       BiFunction<Mirror, Box, List<Run>> beyondWalls) {
     Map<GhostSpec, Plan> plans = new HashMap<>();
     for (GhostSpec spec : specs) {
       if (!plans.containsKey(spec)) {
-        Decomposition points = spec.points().on(grid);
-        Partition layer = CartesianPartition.layerOf(rank, points, spec.axes());
-        Planner planner = ofGhosts(Topology.of(points, spec.axes()), layer, spec, beyondWalls);
-        plans.put(spec, planner.plan(rank).withoutCopiesInPlace());
+        Planner planner =
+            ofGhosts(
+                blocks.topology(spec),
+                blocks.partition(spec),
+                tile -> spec.onTile(blocks, tile),
+                beyondWalls);
+        plans.put(spec, planner.plan(blocks.rank()).withoutCopiesInPlace());
       }
     }
-    return Plan.together(specs.stream().map(plans::get).toList());
+    return Plan.together(specs.stream().map(plans::get).toList(), sources);
   }
 
   /** Returns a rank's share of the copies. */
   public Plan plan(int rank) {
     SortedMap<Integer, PeerCopies> byPeer = new TreeMap<>();
-    List<Block> own = sources.blocksOf(rank);
     for (Block target : targets.blocksOf(rank)) {
-      for (Seam piece : pieces(target, _ -> true)) {
-        for (Block source : sources.meeting(piece.source())) {
+      for (Piece piece : pieces(target, _ -> true)) {
+        for (Block source : sources.meeting(piece.seam.lattice(), piece.seam.source())) {
           add(PeerCopies.in(byPeer, source.rank()).incoming(), piece, source, target);
         }
       }
     }
-    List<Box> images = imagesOf(own);
+    Map<Lattice, List<Block>> known = new HashMap<>();
+    Function<Lattice, List<Block>> own =
+        lattice -> known.computeIfAbsent(lattice, _ -> sources.blocksOf(rank, lattice));
+    List<Place> images = imagesOf(own);
     for (Block target : receivers(images, rank)) {
-      for (Seam piece : pieces(target, place -> meetsAny(place, images))) {
-
-        own.forEach(
-            source -> add(PeerCopies.in(byPeer, target.rank()).outgoing(), piece, source, target));
+      for (Piece piece :
+          pieces(target, seam -> images.stream().anyMatch(image -> image.meets(seam)))) {
+        for (Block source : own.apply(piece.seam.lattice())) {
+          add(PeerCopies.in(byPeer, target.rank()).outgoing(), piece, source, target);
+        }
       }
     }
     for (PeerCopies copies : byPeer.values()) {
@@ -146,57 +189,66 @@ public record Planner(
     return new Plan(local, List.copyOf(byPeer.values()));
   }
 
-  /** Returns what a block wants from some places, in pieces whose sources have owners. */
-  private List<Seam> pieces(Block target, Predicate<Box> places) {
-    List<Seam> pieces = new ArrayList<>();
-    for (Seam wanted : wants.apply(target.box())) {
-      if (places.test(wanted.source())) {
-        pieces.addAll(topology.resolve(wanted));
+  /** Returns some of what a block wants, in pieces whose sources have owners. */
+  private List<Piece> pieces(Block target, Predicate<Seam> chosen) {
+    List<Piece> pieces = new ArrayList<>();
+    for (Piece wanted : wants.apply(target.lattice(), target.box())) {
+      if (chosen.test(wanted.seam)) {
+        topology.resolve(wanted.seam).forEach(seam -> pieces.add(new Piece(seam, wanted.factors)));
         Topology.requireFew(pieces.size());
       }
     }
     return pieces;
   }
 
-  /**
-   * Returns all places that stand for points of these blocks, in the domain or beyond its seams.
-   */
-  private List<Box> imagesOf(List<Block> blocks) {
-    List<Box> images = new ArrayList<>();
-    for (Seam wanted : wants.apply(topology.domain())) {
-      for (Seam piece : topology.resolve(Seam.identity(wanted.source()))) {
-        blocks.forEach(block -> piece.from(block.box()).ifPresent(part -> images.add(part.box())));
+  /** Returns all places that stand for points of some blocks, in a domain or beyond its seams. */
+  private List<Place> imagesOf(Function<Lattice, List<Block>> blocks) {
+    List<Place> images = new ArrayList<>();
+    for (Lattice lattice : topology.lattices()) {
+      for (Piece wanted : wants.apply(lattice, topology.domain(lattice))) {
+        for (Seam seam : topology.resolve(Seam.identity(lattice, wanted.seam.source()))) {
+          for (Block block : blocks.apply(seam.lattice())) {
+            seam.from(block.box()).ifPresent(part -> images.add(new Place(lattice, part.box())));
+          }
+        }
+        Topology.requireFew(images.size());
       }
-      Topology.requireFew(images.size());
     }
     return images;
   }
 
   /** Returns the blocks of other ranks that are within reach of these places. */
-  private Set<Block> receivers(List<Box> places, int rank) {
+  private Set<Block> receivers(List<Place> places, int rank) {
     Set<Block> receivers = new HashSet<>();
-    places.forEach(place -> receivers.addAll(targets.meeting(place.grow(reach))));
+    places.forEach(
+        place -> receivers.addAll(targets.meeting(place.lattice, place.box.grow(reach))));
     receivers.removeIf(block -> block.rank() == rank);
     return receivers;
   }
 
-  private static boolean meetsAny(Box box, List<Box> others) {
-    return others.stream().anyMatch(other -> !other.intersect(box).isEmpty());
-  }
-
   /** Adds the copy of the part of a piece that comes from {@code source}, if there is one. */
-  private void add(List<Copy> copies, Seam piece, Block source, Block target) {
-    piece
-        .from(source.box())
-        .ifPresent(
-            part -> copies.add(Copy.of(part, order).between(source.index(), target.index())));
+  private void add(List<Copy> copies, Piece piece, Block source, Block target) {
+    Optional<Seam> part = piece.seam.from(source.box());
+    if (part.isPresent()) {
+      IndexMap turn = piece.seam.turn();
+      List<Integer> signs =
+          vector.stream().map(axis -> turn.apply(axis).descending() ? -1 : 1).toList();
+      copies.add(
+          Copy.of(part.get(), order)
+              .between(source.index(), target.index())
+              .times(Signs.product(piece.factors, signs)));
+    }
   }
 
   /** Returns the products of each axis's runs, but for edges and corners that are not wanted. */
-  private static List<Seam> wanted(
-      Box domain, Box owned, GhostSpec spec, BiFunction<Mirror, Box, List<Run>> beyondWalls) {
-    record Product(Seam seam, boolean ghost) {}
-    List<Product> products = List.of(new Product(Seam.identity(owned), false));
+  private static List<Piece> wanted(
+      Lattice lattice,
+      Box domain,
+      Box owned,
+      GhostSpec spec,
+      BiFunction<Mirror, Box, List<Run>> beyondWalls) {
+    record Product(Box box, IndexMap map, List<Integer> factors, boolean ghost) {}
+    List<Product> products = List.of(new Product(owned, IndexMap.IDENTITY, List.of(), false));
     for (Axis axis : spec.axes()) {
       var mirror = new Mirror(domain.size(axis), axis, spec);
       List<Run> runs = new ArrayList<>(mirror.around(owned));
@@ -206,14 +258,21 @@ public record Planner(
       for (Product product : products) {
         for (Run run : runs) {
           if (spec.corners() || !product.ghost || !run.ghost()) {
-            Box box = product.seam.box().with(axis, run.to(), run.to() + run.length());
-            IndexMap map = product.seam.map().andThen(IndexMap.shift(axis, run.from() - run.to()));
-            next.add(new Product(new Seam(box, map), product.ghost || run.ghost()));
+            next.add(
+                new Product(
+                    product.box.with(axis, run.to(), run.to() + run.length()),
+                    product.map.andThen(IndexMap.shift(axis, run.from() - run.to())),
+                    Signs.product(product.factors, run.factors()),
+                    product.ghost || run.ghost()));
           }
         }
       }
       products = next;
     }
-    return products.stream().map(Product::seam).toList();
+    return products.stream()
+        .map(
+            each ->
+                new Piece(new Seam(each.box, lattice, each.map, IndexMap.IDENTITY), each.factors))
+        .toList();
   }
 }

@@ -64,11 +64,11 @@ public record CartesianPartition(Decomposition points, List<Axis> axes, Box rank
     Box owned = onAxes(points.owned(rank), axes);
     return owned.isEmpty() || counterpartOf(rank) != rank
         ? List.of()
-        : List.of(new Block(rank, 0, owned));
+        : List.of(new Block(rank, 0, Lattice.ONLY, owned));
   }
 
   @Override
-  public List<Block> meeting(Box box) {
+  public List<Block> meeting(Lattice lattice, Box box) {
     Box inside = box.intersect(onAxes(points.domain(), axes));
     List<Block> blocks = new ArrayList<>();
     if (!inside.isEmpty()) {

@@ -34,6 +34,22 @@ public record IndexMap(Term x, Term y, Term z) {
         axis == Axis.X ? term : x, axis == Axis.Y ? term : y, axis == Axis.Z ? term : z);
   }
 
+  /** Returns this map with one that takes an index {@code i} on an axis to {@code shift - i}. */
+  public IndexMap reversing(Axis axis, int shift) {
+    return with(axis, new Term(new Direction(axis, true), shift));
+  }
+
+  /** Returns the map that turns the axes alike, about the index 0. */
+  public IndexMap withoutShift() {
+    return new IndexMap(
+        new Term(x.direction, 0), new Term(y.direction, 0), new Term(z.direction, 0));
+  }
+
+  /** Returns the way that a point's image moves while the point moves up an axis. */
+  public Direction apply(Axis axis) {
+    return of(axis).direction;
+  }
+
   /** Returns the images of a box's points, of which it has at least one. */
   public Box apply(Box box) {
     Box image = box;
@@ -71,7 +87,8 @@ public record IndexMap(Term x, Term y, Term z) {
     return inverse;
   }
 
-  private Term of(Axis axis) {
+  /** Returns what becomes of the index on an axis. */
+  Term of(Axis axis) {
     return axis == Axis.X ? x : axis == Axis.Y ? y : z;
   }
 

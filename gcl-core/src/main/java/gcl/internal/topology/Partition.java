@@ -10,11 +10,16 @@ public interface Partition {
    *
    * @param index counts the owner's blocks from 0
    */
-  record Block(int rank, int index, Box box) {}
+  record Block(int rank, int index, Lattice lattice, Box box) {}
 
   /** Returns the blocks of a rank, by ascending index. */
   List<Block> blocksOf(int rank);
 
+  /** Returns those that lie on a lattice's tile, with its points. */
+  default List<Block> blocksOf(int rank, Lattice lattice) {
+    return blocksOf(rank);
+  }
+
   /** Returns the blocks that have points in a box, at a cost that follows their number. */
-  List<Block> meeting(Box box);
+  List<Block> meeting(Lattice lattice, Box box);
 }

@@ -44,7 +44,7 @@ class BoundaryPlanTest {
         .isThrownBy(
             () -> {
               Planner.halo(grid, 0, List.of(spec));
-              BoundaryPlan.of(grid, 0, List.of(spec));
+              BoundaryPlan.of(Blocks.of(grid, 0), List.of(spec));
             })
         .withMessageContaining(words);
   }
@@ -53,7 +53,7 @@ class BoundaryPlanTest {
   void aLineBeyondAWallIsOneFillWithItsCorners() {
     Decomposition grid = grid(Set.of(), Split.of(3, 4), Split.of(5));
     GhostSpec spec = spec(grid, Halo.of(2, 1, 0), Map.of(X, both(EVEN), Y, both(EVEN)));
-    assertThat(BoundaryPlan.of(grid, 0, List.of(spec)).after().getLast())
+    assertThat(BoundaryPlan.of(Blocks.of(grid, 0), List.of(spec)).after().getLast())
         .map(Fill::to)
         .containsExactly(new Box(-2, 5, -1, 0, 0, 1), new Box(-2, 5, 5, 6, 0, 1));
   }
@@ -63,7 +63,7 @@ class BoundaryPlanTest {
     Decomposition grid = grid(Set.of(), Split.of(3));
     GhostSpec spec =
         spec(grid, Halo.of(1, 0, 0), Map.of(X, both(BoundaryRule.of(Kind.GRADIENT, 0))));
-    assertThat(BoundaryPlan.of(grid, 0, List.of(spec)).after().getFirst())
+    assertThat(BoundaryPlan.of(Blocks.of(grid, 0), List.of(spec)).after().getFirst())
         .map(Fill::rule)
         .containsExactly(EVEN, EVEN);
   }
@@ -81,7 +81,7 @@ class BoundaryPlanTest {
             true,
             plain.window(),
             walled.walls());
-    BoundaryPlan all = BoundaryPlan.of(grid, 0, List.of(plain, walled, onFaces));
+    BoundaryPlan all = BoundaryPlan.of(Blocks.of(grid, 0), List.of(plain, walled, onFaces));
     assertThat(all.only(field -> field == 0)).isEqualTo(BoundaryPlan.NONE);
     assertThat(all.only(field -> field == 1).before()).isEmpty();
     assertThat(all.only(field -> field == 1).after()).isNotEmpty().isEqualTo(all.after());
@@ -145,7 +145,7 @@ class BoundaryPlanTest {
     Decomposition grid = grid(Set.of(X, Y), Split.of(1), Split.of(1), Split.of(1));
     GhostSpec spec = spec(grid, widths, Map.of(Z, both(FIXED)));
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> BoundaryPlan.of(grid, 0, List.of(spec)))
+        .isThrownBy(() -> BoundaryPlan.of(Blocks.of(grid, 0), List.of(spec)))
         .withMessageContaining("use a narrower one");
   }
 

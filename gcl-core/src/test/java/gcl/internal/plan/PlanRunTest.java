@@ -47,7 +47,7 @@ class PlanRunTest {
         }
       }
       plans.add(Planner.halo(scene.grid(), rank, rest));
-      walls.add(BoundaryPlan.of(scene.grid(), rank, scene.specs()));
+      walls.add(BoundaryPlan.of(Blocks.of(scene.grid(), rank), scene.specs()));
     }
 
     IntStream.range(0, scene.ranks()).forEach(rank -> fill(rank, walls.get(rank).before()));

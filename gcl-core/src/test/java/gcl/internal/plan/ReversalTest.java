@@ -65,7 +65,9 @@ class ReversalTest {
           own.add(new PeerIndices(peer, sends[rank][peer], receives[rank][peer]));
           theirs.add(new PeerIndices(rank, sends[peer][rank], receives[peer][rank]));
         }
-        plans.add(Plan.together(Collections.nCopies(2, PeerIndices.plan(rank, own, theirs))));
+        plans.add(
+            Plan.together(
+                Collections.nCopies(2, PeerIndices.plan(rank, own, theirs)), Plan.Sources.OWN));
       }
       assertThat(sources(plans)).isEqualTo(owners);
       checkReverse(plans, 2, owners);

@@ -9,7 +9,9 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.internal.topology.Direction;
+import gcl.internal.topology.GridSeams;
 import gcl.internal.topology.IndexMap;
+import gcl.internal.topology.Lattice;
 import gcl.internal.topology.Partition;
 import gcl.internal.topology.Partition.Block;
 import gcl.internal.topology.Seam;
@@ -23,7 +25,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Plans over turned edges and with several blocks on a rank, which today's grids do not make. */
+/** Plans over turned edges and with blocks of any shapes on a rank. */
 class SeamTest {
   private static final int NX = 8;
   private static final int NY = 5;
@@ -31,14 +33,14 @@ class SeamTest {
   private static final Box DOMAIN = Box.of(NX, NY, 1);
   private static final Box ALL = DOMAIN.grow(Halo.of(9, 9, 0));
 
-  private record Blocks(List<Block> blocks) implements Partition {
+  private record Bricks(List<Block> blocks) implements Partition {
     @Override
     public List<Block> blocksOf(int rank) {
       return blocks.stream().filter(block -> block.rank() == rank).toList();
     }
 
     @Override
-    public List<Block> meeting(Box box) {
+    public List<Block> meeting(Lattice lattice, Box box) {
       return blocks.stream().filter(block -> !block.box().intersect(box).isEmpty()).toList();
     }
   }
@@ -50,11 +52,11 @@ class SeamTest {
         IndexMap.IDENTITY
             .with(X, new IndexMap.Term(new Direction(X, true), NX))
             .with(Y, new IndexMap.Term(new Direction(Y, true), 2 * NY - 2));
-    List<Seam> seams = new ArrayList<>(Topology.periodic(DOMAIN, List.of(X)).seams());
+    List<Seam> seams = new ArrayList<>(GridSeams.periodic(DOMAIN, List.of(X)).seams());
     seams.add(new Seam(ALL.with(Y, NY, ALL.y1()), halfTurn));
     seams.add(new Seam(new Box(NX / 2 + 1, NX, NY - 1, NY, 0, 1), halfTurn));
     check(
-        new Topology(DOMAIN, seams),
+        new Topology.Single(DOMAIN, seams),
         (i, j) -> {
           int x = Math.floorMod(i, NX);
           boolean folded = j >= NY || (j == NY - 1 && x > NX / 2);
@@ -71,13 +73,13 @@ class SeamTest {
             .with(Y, new IndexMap.Term(new Direction(X, false), 2));
     var west = new Seam(new Box(ALL.x0(), 0, 0, NY, 0, 1), quarterTurn);
     check(
-        new Topology(DOMAIN, List.of(west)),
+        new Topology.Single(DOMAIN, List.of(west)),
         (i, j) -> i < 0 && j >= 0 && j < NY ? new int[] {j + 2, -1 - i} : new int[] {i, j});
   }
 
   @Test
   void seamsThatGoInACircleAreRefused() {
-    var circle = new Topology(DOMAIN, List.of(Seam.identity(DOMAIN)));
+    var circle = new Topology.Single(DOMAIN, List.of(Seam.identity(DOMAIN)));
     assertThatIllegalArgumentException().isThrownBy(() -> circle.resolve(Seam.identity(DOMAIN)));
   }
 
@@ -88,14 +90,14 @@ class SeamTest {
     var random = new Random(7);
     for (int n = 0; n < 40; n++) {
       int ranks = 1 + random.nextInt(3);
-      Blocks partition = randomBlocks(random, ranks);
+      Bricks partition = randomBricks(random, ranks);
       Halo widths =
           new Halo(
               random.nextInt(4), random.nextInt(4), random.nextInt(3), random.nextInt(3), 0, 0);
       var spec =
           new GhostSpec(
               random.nextBoolean() ? AXES : AXES.reversed(), widths, true, GhostSpec.EVERYWHERE);
-      Planner planner = Planner.ofGhosts(topology, partition, spec, Mirror::fetches);
+      Planner planner = Planner.ofGhosts(topology, partition, _ -> spec, Mirror::fetches);
       List<Plan> plans =
           IntStream.range(0, ranks)
               .mapToObj(rank -> planner.plan(rank).withoutCopiesInPlace())
@@ -105,7 +107,8 @@ class SeamTest {
       for (Block block : partition.blocks) {
         for (Cell cell : Cell.of(block.rank(), block.index(), block.box().grow(widths))) {
           int[] at = source.apply(cell.i(), cell.j());
-          for (Block owner : partition.meeting(new Box(at[0], at[0] + 1, at[1], at[1] + 1, 0, 1))) {
+          for (Block owner :
+              partition.meeting(Lattice.ONLY, new Box(at[0], at[0] + 1, at[1], at[1] + 1, 0, 1))) {
             owners.put(cell, new Cell(owner.rank(), owner.index(), at[0], at[1], 0));
           }
         }
@@ -117,7 +120,7 @@ class SeamTest {
   }
 
   /** Cuts the domain into rows of bricks, and deals them out at random. */
-  private static Blocks randomBlocks(Random random, int ranks) {
+  private static Bricks randomBricks(Random random, int ranks) {
     List<Block> blocks = new ArrayList<>();
     int[] counts = new int[ranks];
     for (int y = 0; y < NY; y = blocks.getLast().box().y1()) {
@@ -125,9 +128,13 @@ class SeamTest {
       for (int x = 0; x < NX; x = blocks.getLast().box().x1()) {
         int rank = random.nextInt(ranks);
         blocks.add(
-            new Block(rank, counts[rank]++, new Box(x, random.nextInt(x, NX) + 1, y, top, 0, 1)));
+            new Block(
+                rank,
+                counts[rank]++,
+                Lattice.ONLY,
+                new Box(x, random.nextInt(x, NX) + 1, y, top, 0, 1)));
       }
     }
-    return new Blocks(blocks);
+    return new Bricks(blocks);
   }
 }

@@ -70,7 +70,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
         new Connector(order, queue, resources)
             .connect(order.plan.remote())
             .toArray(DeviceLink[]::new);
-    var sequence = filling(order.plan.boundaries().onStaged());
+    var sequence = filling(order.plan.boundaries().onArrival());
     for (List<Copy> stage : order.plan.stages()) {
       List<Copy> plain = stage.stream().filter(copy -> !copy.combines()).toList();
       sequence.cut().unpack(DeviceMove.direct(plain, order.fields, order.fields));

@@ -19,6 +19,7 @@ final class Checks {
               HaloChecks.ALL,
               LinearWallChecks.ALL,
               WallChecks.ALL,
+              SeamChecks.ALL,
               ReverseChecks.ALL,
               MeshChecks.ALL,
               GlobalChecks.ALL,

@@ -35,6 +35,8 @@ final class DeviceChecks {
           "halo.one-way",
           "halo.reverse",
           "halo.mesh",
+          "halo.seams",
+          "halo.seams-adjoint",
           "halo.walls",
           "halo.adjoint",
           "halo.walls-alone");

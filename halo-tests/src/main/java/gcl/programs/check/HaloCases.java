@@ -53,14 +53,14 @@ final class HaloCases {
   /** Puts the points of a case's first field in another decomposition, layout and memory. */
   static HaloCase rearrange(HaloCase spec, Random random, int ranks) {
     var cases = new HaloCases(random, /* large= */ false, spec.axes());
-    int[] counts = cases.processGrid(ranks);
+    int[] counts = processGrid(random, spec.axes().size(), ranks);
     FieldCase old = spec.fields().getFirst();
     FieldCase other = cases.field(Halo.NONE, pick(random, Allocation.values()));
     List<Axis> order = new ArrayList<>(old.axes());
     Collections.shuffle(order, random);
     List<List<Integer>> parts =
         spec.axes().stream()
-            .map(axis -> cases.cut(spec.cells(axis), counts[axis.index()]))
+            .map(axis -> cut(random, spec.cells(axis), counts[axis.index()]))
             .toList();
     var field =
         new FieldCase(
@@ -83,7 +83,8 @@ final class HaloCases {
   }
 
   private HaloCase draw(int ranks) {
-    List<List<Integer>> parts = IntStream.of(processGrid(ranks)).mapToObj(this::parts).toList();
+    List<List<Integer>> parts =
+        IntStream.of(processGrid(random, axes.size(), ranks)).mapToObj(this::parts).toList();
     Optional<Halo> lines = oneIn(3) ? Optional.of(halo(() -> random.nextInt(3))) : Optional.empty();
     Allocation common =
         pick(
@@ -113,8 +114,8 @@ final class HaloCases {
   }
 
   /** Deals the prime factors of {@code ranks} to the axes. */
-  private int[] processGrid(int ranks) {
-    int[] counts = new int[axes.size()];
+  static int[] processGrid(Random random, int axes, int ranks) {
+    int[] counts = new int[axes];
     Arrays.fill(counts, 1);
     for (int factor = 2, left = ranks; left > 1; factor++) {
       for (; left % factor == 0; left /= factor) {
@@ -136,7 +137,7 @@ final class HaloCases {
   }
 
   /** Cuts cells into uneven parts, of none up to twice the mean. */
-  private List<Integer> cut(int cells, int count) {
+  static List<Integer> cut(Random random, int cells, int count) {
     int[] ends = new int[count + 1];
     Arrays.setAll(ends, n -> (int) Math.round((n + random.nextDouble(-0.5, 0.5)) * cells / count));
     ends[0] = 0;

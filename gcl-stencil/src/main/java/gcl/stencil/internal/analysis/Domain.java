@@ -6,6 +6,8 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Points;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.GhostSpec;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Region;
@@ -22,12 +24,12 @@ import java.util.stream.Stream;
  * The cells that a stencil's loop covers.
  *
  * @param points who owns which of the points that it may cover
- * @param levels its cells in z, which may be those of a field with levels of its own
+ * @param kind their staggering and their levels
  * @param axes those that the loop runs along; on the others its index is 0
  * @param limit the box that the user has limited it to
  * @param anchor the cell whose field sets the order of the loops
  */
-public record Domain(Decomposition points, int levels, List<Axis> axes, Box limit, Cell anchor) {
+public record Domain(Decomposition points, Points kind, List<Axis> axes, Box limit, Cell anchor) {
   /** The limit that leaves nothing out. */
   public static final Box EVERYWHERE = GhostSpec.EVERYWHERE;
 
@@ -75,13 +77,8 @@ public record Domain(Decomposition points, int levels, List<Axis> axes, Box limi
         axes.add(axis);
       }
     }
-    OptionalInt levels = levels(grid, cells, regions);
-    return new Domain(
-        new Points(staggered, levels).on(grid.decomposition()),
-        levels.orElse(grid.decomposition().domain().size(Axis.Z)),
-        List.copyOf(axes),
-        limit,
-        anchor);
+    var kind = new Points(staggered, levels(grid, cells, regions));
+    return new Domain(kind.on(grid.decomposition()), kind, List.copyOf(axes), limit, anchor);
   }
 
   /**
@@ -122,7 +119,26 @@ public record Domain(Decomposition points, int levels, List<Axis> axes, Box limi
 
   /** Returns this rank's cells. */
   public Box owned() {
-    return clip(points.owned(grid().communicator().rank()));
+    return clip(space().at(kind).owned());
+  }
+
+  /** Returns those of them that no seam duplicates, which a reduction counts. */
+  public List<Box> originals() {
+    return space().originalsIn(owned(), axes, kind);
+  }
+
+  /** Returns its cells in z, which may be those of a field with levels of its own. */
+  int levels() {
+    return kind.levels().orElse(grid().decomposition().domain().size(Axis.Z));
+  }
+
+  /** Returns whether it lies on one block of a grid of blocks. */
+  public boolean isOnBlock() {
+    return space() instanceof IndexSpace.Block;
+  }
+
+  private IndexSpace space() {
+    return GridAccess.state(grid()).space();
   }
 
   /** Returns whether the user's limit leaves any point out. */

@@ -7,6 +7,7 @@ import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.BoundarySet;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Index;
@@ -97,6 +98,9 @@ public final class Footprint {
 
   /** The domain comes from a first lifting, which may have missed an output. */
   private void addStore(Region region, Cell cell, Box box) {
+    if (domain.isOnBlock()) {
+      requireSameRanks(region, cell);
+    }
     Box points = cell.field().domain();
     for (Axis axis : cell.axes()) {
       if (!domain.axes().contains(axis)
@@ -143,8 +147,11 @@ public final class Footprint {
     if (!cell.isTranslation() || !field.grid().equals(domain.grid())) {
       indexedFreely.add(field);
     }
-    // The points on a wall are set on any number of ranks, whether or not a ghost is read.
-    if (!lines.equals(Halo.NONE) || hasWallPoints(field)) {
+    // Duplicates and the points on a wall are set on any number of ranks, whether or not a ghost is
+    // read.
+    if (!lines.equals(Halo.NONE)
+        || hasWallPoints(field)
+        || !withoutDuplicates(field).equals(Domain.EVERYWHERE)) {
       ghosts.merge(field, need(lines, window), GhostNeed::union);
     }
   }
@@ -161,7 +168,7 @@ public final class Footprint {
     GridField field = reads.field();
     Axis axis = reads.axis();
     Split split = field.decomposition().split(axis);
-    boolean periodic = field.decomposition().isPeriodic(axis);
+    IndexSpace space = space(field);
     int minus = 0;
     int plus = 0;
     for (int part = 0; part < split.parts(); part++) {
@@ -174,10 +181,10 @@ public final class Footprint {
         long below = split.begin(part) - least(reads.index(), own);
         long above = greatest(reads.index(), own) + 1 - split.end(part);
         requireLines(region, cell, axis, below, above, split.begin(part) == split.end(part));
-        if (periodic || split.begin(part) > 0 || boundaries(field).bounds(axis, -1)) {
+        if (space.joinsBelow(axis) || split.begin(part) > 0 || boundaries(field).bounds(axis, -1)) {
           minus = (int) Math.max(minus, below);
         }
-        if (periodic
+        if (space.joinsAbove(axis)
             || split.end(part) < split.cells()
             || boundaries(field).bounds(axis, split.cells())) {
           plus = (int) Math.max(plus, above);
@@ -242,6 +249,11 @@ public final class Footprint {
 
   private void requireSameRanks(Region region, Cell cell) {
     Grid grid = cell.field().grid();
+    if (!grid.equals(domain.grid())
+        && (domain.isOnBlock() || space(cell.field()) instanceof IndexSpace.Block)) {
+      throw region.refusal(
+          cell, "uses %s, which lies on another block; use the parts of one block".formatted(cell));
+    }
     if (!grid.communicator().equals(domain.grid().communicator())
         || !grid.decomposition().processGrid().equals(domain.points().processGrid())) {
       throw region.refusal(
@@ -253,9 +265,12 @@ public final class Footprint {
 
   private void trimInterior(GridField field, Axis axis, Index index, Overhang beyond) {
     Box owned = field.owned();
+    Box settled = withoutDuplicates(field);
     IntPredicate isGhost =
         n ->
-            (beyond.minus() > 0 && index.at(n) < owned.begin(axis))
+            index.at(n) < settled.begin(axis)
+                || index.at(n) >= settled.end(axis)
+                || (beyond.minus() > 0 && index.at(n) < owned.begin(axis))
                 || (beyond.plus() > 0 && index.at(n) >= owned.end(axis));
     int begin = interior.begin(index.axis());
     int end = interior.end(index.axis());
@@ -266,6 +281,14 @@ public final class Footprint {
       end--;
     }
     interior = interior.with(index.axis(), begin, end);
+  }
+
+  private static Box withoutDuplicates(GridField field) {
+    return space(field).withoutDuplicates(field.layout().axes(), field.layout().points());
+  }
+
+  private static IndexSpace space(GridField field) {
+    return GridAccess.state(field.grid()).space();
   }
 
   private static void require(Region.IndexBound bound, Box box) {

@@ -1,6 +1,7 @@
 package gcl.stencil.internal.lift;
 
 import gcl.geometry.Box;
+import gcl.grid.BlockField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.memory.Layout;
@@ -34,6 +35,8 @@ final class Geometry {
           "halo",
           "layout",
           "decomposition",
+          "tile",
+          "on",
           "toLocal",
           "toGlobal");
 
@@ -47,7 +50,7 @@ final class Geometry {
   /** Returns whether a method only gives a description. */
   static boolean isQuery(Method method) {
     Class<?> owner = method.getDeclaringClass();
-    if (owner == Grid.class || owner == GridField.class) {
+    if (owner == Grid.class || owner == GridField.class || owner == BlockField.class) {
       return QUESTIONS.contains(method.getName());
     }
     if (owner == String.class) { // as a switch on a string asks

@@ -135,6 +135,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
     Grid grid = first.version().domain.grid();
     List<Axis> axes = grid.decomposition().axes();
     return version.domain.grid().equals(grid)
+        && grid.decomposition().edges().arePlain()
         && !version.domain.isLimited()
         && version.source.sweep().isEmpty()
         && version.extent.equals(Domain.EVERYWHERE)

@@ -3,6 +3,9 @@ package gcl.stencil.internal.run;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import gcl.grid.BlockField;
+import gcl.grid.BlockGrid;
+import gcl.grid.DistributedField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.halo.Ghosts;
@@ -13,6 +16,7 @@ import gcl.internal.runtime.LeakTracker;
 import gcl.internal.runtime.RankContext;
 import gcl.stencil.internal.analysis.GhostNeed;
 import gcl.stencil.internal.cpu.Team;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +33,7 @@ final class GridResources {
   final RankContext context;
   final int cores;
 
-  private final Map<List<Map.Entry<GridField, GhostNeed>>, HaloExchange> exchanges =
+  private final Map<List<Map.Entry<DistributedField, GhostNeed>>, HaloExchange> exchanges =
       new HashMap<>();
 
   private GridResources(GridState grid) {
@@ -46,7 +50,7 @@ final class GridResources {
   }
 
   static GridResources of(Grid grid) {
-    GridState state = GridAccess.state(grid);
+    GridState state = GridAccess.state(grid).firstBlock();
     state.requireOpen();
     return state.attachment(GridResources.class, () -> new GridResources(state));
   }
@@ -54,7 +58,6 @@ final class GridResources {
   /** Returns an exchange for each grid that has some of these ghosts. Collective. */
   static List<HaloExchange> exchanges(SequencedMap<GridField, GhostNeed> ghosts) {
     return ghosts.entrySet().stream()
-        .map(need -> Map.entry(need.getKey(), need.getValue()))
         .collect(groupingBy(need -> need.getKey().grid(), LinkedHashMap::new, toList()))
         .entrySet()
         .stream()
@@ -62,11 +65,21 @@ final class GridResources {
         .toList();
   }
 
-  private HaloExchange exchange(List<Map.Entry<GridField, GhostNeed>> needs) {
+  /** Returns the exchange of some ghosts on all blocks. Collective. */
+  static HaloExchange exchange(BlockGrid grid, SequencedMap<BlockField<?>, GhostNeed> ghosts) {
+    return of(GridAccess.blocks(grid).getFirst()).exchange(ghosts.entrySet());
+  }
+
+  private HaloExchange exchange(
+      Collection<? extends Map.Entry<? extends DistributedField, GhostNeed>> wanted) {
+    List<Map.Entry<DistributedField, GhostNeed>> needs =
+        wanted.stream()
+            .map(need -> Map.<DistributedField, GhostNeed>entry(need.getKey(), need.getValue()))
+            .toList();
     HaloExchange exchange = exchanges.get(needs);
     if (exchange == null) {
       closeUseless();
-      SequencedMap<GridField, Ghosts> ghosts = new LinkedHashMap<>();
+      SequencedMap<DistributedField, Ghosts> ghosts = new LinkedHashMap<>();
       needs.forEach(need -> ghosts.put(need.getKey(), need.getValue().ghosts()));
       exchange =
           ScopedValue.where(GridAccess.PLANS_FOR_STENCILS, true)
@@ -79,7 +92,9 @@ final class GridResources {
   /** A solver that makes temporary fields would otherwise pile up their exchanges. */
   private void closeUseless() {
     for (var needs : List.copyOf(exchanges.keySet())) {
-      if (needs.stream().anyMatch(need -> GridAccess.storage(need.getKey()).isClosed())) {
+      if (needs.stream()
+          .anyMatch(
+              need -> GridAccess.storage(GridAccess.parts(need.getKey()).getFirst()).isClosed())) {
         Objects.requireNonNull(exchanges.remove(needs)).close();
       }
     }

@@ -10,6 +10,7 @@ import gcl.internal.runtime.Agreement;
 import gcl.internal.spi.RankLock;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.cpu.Accumulator;
+import gcl.stencil.internal.graph.Refusal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs a reduction on all ranks. */
-public final class ReductionRunner {
+public final class ReductionRunner implements Reducing {
   /**
    * What a version needs to run.
    *
@@ -38,7 +39,7 @@ public final class ReductionRunner {
     this.reduction = reduction;
   }
 
-  /** Returns the result. Collective. */
+  @Override
   public double run() {
     Version version = program.refresh().orElseThrow();
     GridResources resources = GridResources.of(version.domain.grid());
@@ -50,7 +51,7 @@ public final class ReductionRunner {
       }
       ready.checks().requireFree();
       ready.replicated().forEach(Replicas::requireAlike);
-      ready.step().bound.startReduction(reduction, ready.step().box.cells());
+      ready.step().bound.startReduction(reduction, version.domain.owned().cells());
       ready.step().run();
       Accumulator all = ready.step().bound.endReduction();
       version.requireNoFault();
@@ -61,8 +62,23 @@ public final class ReductionRunner {
     }
   }
 
+  @Override
+  public void warmUp() {
+    program.warmUp();
+  }
+
+  @Override
+  public String describe() {
+    return program.describe();
+  }
+
   private Prepared prepare(Version version) {
     Domain domain = version.domain;
+    if (domain.isOnBlock()) {
+      throw new Refusal(
+          version.source.position(),
+          "reduces one block, but a reduction is for all ranks; give it the BlockGrid and an expression for each block");
+    }
     Communicator communicator = domain.grid().communicator();
     String fact =
         "a %s over %s that exchanges %s"

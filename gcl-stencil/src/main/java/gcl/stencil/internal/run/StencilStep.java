@@ -5,6 +5,7 @@ import gcl.geometry.Box;
 import gcl.halo.HaloExchange;
 import gcl.stencil.internal.cpu.LoopOrder;
 import gcl.stencil.internal.cpu.MutableBox;
+import java.util.Comparator;
 import java.util.List;
 
 /** A {@link Stage} that is ready to run: its exchanges are planned. */
@@ -12,6 +13,9 @@ final class StencilStep {
   final Stage stage;
   final BoundVersion bound;
   final Box box;
+
+  /** What a reduction covers besides, where seams leave its points in several boxes. */
+  private final List<Box> more;
 
   private final List<HaloExchange> exchanges;
   private final boolean hasPeers;
@@ -25,13 +29,21 @@ final class StencilStep {
 
   /** Plans its exchanges. That is collective, unless the grid has them already. */
   StencilStep(Stage stage) {
+    this(stage, GridResources.exchanges(stage.ghosts()));
+  }
+
+  /** Takes the exchanges that {@link #run} does. */
+  StencilStep(Stage stage, List<HaloExchange> exchanges) {
     this.stage = stage;
+    this.exchanges = exchanges;
     Version version = stage.version();
     bound = BoundVersion.of(version);
-    box = stage.box();
-    exchanges = GridResources.exchanges(stage.ghosts());
+    List<Box> boxes =
+        version.source.result() == void.class ? List.of(stage.box()) : version.domain.originals();
+    box = boxes.stream().max(Comparator.comparingLong(Box::cells)).orElse(Box.of(0, 0, 0));
+    more = boxes.stream().filter(each -> !each.equals(box)).toList();
     hasPeers = version.domain.grid().communicator().size() > 1;
-    Box inner = version.footprint.interior();
+    Box inner = version.footprint.interior().intersect(box);
 
     // A boundary's function runs when the exchange ends, and may read any field.
     boolean exchangeSeesOutputs =
@@ -45,10 +57,7 @@ final class StencilStep {
             .isPresent();
     boolean isSmall =
         version.onDevice.isPresent() && inner.cells() < version.source.tuning().overlapCells();
-    interior =
-        exchanges.isEmpty() || !hasPeers || exchangeSeesOutputs || cutsSweep || isSmall
-            ? Box.of(0, 0, 0)
-            : inner;
+    interior = !hasPeers || exchangeSeesOutputs || cutsSweep || isSmall ? Box.of(0, 0, 0) : inner;
   }
 
   /**
@@ -57,14 +66,13 @@ final class StencilStep {
    * device is given all of the interior at once.
    */
   void run() {
-    bound.bind();
-    done.set(Axis.X, 0, 0);
+    start(/* withInterior= */ false);
     int begun = 0;
     try {
       for (; begun < exchanges.size(); begun++) {
         begin(exchanges.get(begun));
       }
-      if (!interior.isEmpty()) {
+      if (!exchanges.isEmpty() && !interior.isEmpty()) {
         overlap();
       }
     } catch (RuntimeException | Error e) {
@@ -72,9 +80,26 @@ final class StencilStep {
       throw e;
     }
     end(begun);
+    finish();
+  }
+
+  /** Notes where the fields lie, and may do all of the interior while another exchange is open. */
+  void start(boolean withInterior) {
+    bound.bind();
+    done.set(Axis.X, 0, 0);
+    if (withInterior && !interior.isEmpty()) {
+      bound.run(done.set(interior));
+    }
+  }
+
+  /** Does the cells that are left, once the ghosts have come. */
+  void finish() {
     all.set(box);
     for (int side = 0; side < Rim.SIDES; side++) {
       bound.run(Rim.side(side, all, done, stage.version().order, piece));
+    }
+    for (int n = 0; n < more.size(); n++) {
+      bound.run(piece.set(more.get(n)));
     }
     swap();
   }

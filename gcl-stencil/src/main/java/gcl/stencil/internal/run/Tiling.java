@@ -96,6 +96,7 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
     Footprint footprint = stage.version().footprint;
     List<Axis> axes = grid.decomposition().axes();
     return stage.version().onDevice.isEmpty()
+        && grid.decomposition().edges().arePlain()
         && stage.version().domain.grid().equals(grid)
         && Stream.concat(footprint.fields().stream(), stage.ghosts().keySet().stream())
             .filter(

@@ -1,0 +1,114 @@
+package gcl.grid;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.plan.TileBlocks;
+import gcl.internal.topology.Direction;
+import gcl.internal.topology.Interface;
+import gcl.internal.topology.TileSeams;
+import gcl.memory.Layout;
+import java.util.List;
+import java.util.Set;
+
+/** What a field must be like to lie on joined tiles. All ranks come to the same verdicts. */
+final class BlockFieldChecks {
+  private BlockFieldChecks() {}
+
+  /** Throws a cause that follows the field's name. */
+  static void requireFit(BlockField<?> field) {
+    TileBlocks tiles = field.grid().tiles;
+    FieldSignature first = signature(field);
+    Layout layout = first.layout();
+    for (int n = 0; n < field.parts.size(); n++) {
+      GridField part = field.parts.get(n);
+      FieldSignature own = part.storage.signature();
+      if (!part.grid().equals(field.grid().allBlocks.get(n)) || !kind(own).equals(kind(first))) {
+        throw new IllegalArgumentException(
+            "differs from block to block; make every part alike, from the description that is given");
+      }
+    }
+    for (int tile = 0; tile < tiles.tiles().size(); tile++) {
+      for (Axis axis : tiles.tiles().get(tile).axes()) {
+        if (!layout.axes().contains(axis) && tiles.tiles().get(tile).split(axis).parts() > 1) {
+          throw new IllegalArgumentException(
+              "lacks the axis %s, along which the tiles are cut; give that axis 1 in blocks()"
+                  .formatted(axis));
+        }
+        requireWholeWall(first, tiles, tile, new Direction(axis, true));
+        requireWholeWall(first, tiles, tile, new Direction(axis, false));
+      }
+    }
+    for (Interface seam : tiles.interfaces()) {
+      TileSeams.requireFit(
+          seam, tiles.tiles().get(seam.tile()).domain(), layout.axes(), layout.points());
+      boolean turns =
+          first.vector().stream().anyMatch(axis -> seam.map().apply(axis).axis() != axis);
+      if (turns && Set.copyOf(first.vector()).size() > 1) {
+        throw new IllegalArgumentException(
+            "has components along several axes, which %s swaps; give each direction a field of its own"
+                .formatted(seam.name()));
+      }
+    }
+  }
+
+  /** Throws unless some fields, by their axes, can take each other's places. */
+  static void requirePartners(BlockGrid grid, List<BlockField<?>> fields) {
+    FieldSignature first = signature(fields.getFirst());
+    boolean areFit =
+        fields.size() <= Axis.values().length && Set.copyOf(fields).size() == fields.size();
+    for (Axis axis : List.of(Axis.values()).subList(0, areFit ? fields.size() : 0)) {
+      BlockField<?> field = fields.get(axis.index());
+      FieldSignature own = signature(field);
+      areFit &=
+          field.grid().equals(grid)
+              && field.partners.isEmpty()
+              && values(own).equals(values(first))
+              && own.vector().stream().allMatch(axis::equals);
+    }
+    if (!areFit) {
+      throw new IllegalArgumentException(
+          ("the fields %s cannot be partners; name each once, in the order x, y, z, with the same type, axes,"
+                  + " levels and components, and make all or none of them vectors")
+              .formatted(fields.stream().map(BlockField::name).toList()));
+    }
+  }
+
+  private static void requireWholeWall(
+      FieldSignature field, TileBlocks tiles, int tile, Direction side) {
+    Box cells = tiles.tiles().get(tile).domain();
+    long joined = tiles.joinedFaces(tile, side);
+    if (field.walls().bounds(side.axis(), side.descending() ? -1 : 0)
+        && joined > 0
+        && joined < cells.cells() / cells.size(side.axis())) {
+      throw new IllegalArgumentException(
+          "cannot have a boundary %s %s, as seams cover a part of that side of tile %d; cut the tile where they end, or set those ghosts yourself"
+              .formatted(side.descending() ? "below" : "above", side.axis(), tile));
+    }
+  }
+
+  private static FieldSignature signature(BlockField<?> field) {
+    return field.parts.getFirst().storage.signature();
+  }
+
+  /** The text of the boundaries leaves out their functions, which may differ. */
+  private static List<?> kind(FieldSignature part) {
+    return List.of(
+        values(part),
+        part.layout().staggered(),
+        part.layout().halo(),
+        part.vector(),
+        part.walls().toString());
+  }
+
+  private static List<?> values(FieldSignature part) {
+    Layout layout = part.layout();
+    return List.of(
+        part.type(),
+        layout.axes(),
+        layout.points().levels(),
+        layout.components(),
+        part.onDevice(),
+        part.vector().isEmpty());
+  }
+}

@@ -1,0 +1,92 @@
+package gcl.halo;
+
+import gcl.geometry.Axis;
+import gcl.grid.BlockField;
+import gcl.internal.field.FieldSignature;
+import gcl.internal.field.GridAccess;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.Plan;
+import gcl.internal.topology.Interface;
+import gcl.memory.Layout;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * Which field of an exchange each one reads where a seam swaps axes.
+ *
+ * @param directions the axis of each field that has one, by its place among the fields
+ * @param places for each field, the places of its partners by their axes
+ */
+record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
+    implements Plan.Sources {
+  /** Finds them, or throws if a seam leads to a field that is not among these. */
+  static Partners of(List<BlockField<?>> fields, List<Interface> seams) {
+    var partners = new Partners(new HashMap<>(), new ArrayList<>());
+    for (int n = 0; n < fields.size(); n++) {
+      BlockField<?> field = fields.get(n);
+      Map<Axis, BlockField<?>> named = GridAccess.partners(field);
+      Optional<Axis> direction =
+          named.keySet().stream()
+              .filter(axis -> field.equals(named.get(axis)))
+              .findFirst()
+              .or(() -> signature(field).vector().stream().findFirst());
+      Map<Axis, Integer> places = new EnumMap<>(Axis.class);
+      if (direction.isPresent()) {
+        named.forEach((axis, partner) -> places.put(axis, fields.indexOf(partner)));
+        places.values().removeIf(place -> place < 0);
+        places.put(direction.get(), n);
+        partners.directions.put(n, direction.get());
+      }
+      partners.places.add(places);
+      for (Interface seam : seams) {
+        partners.requireSource(fields, n, seam);
+      }
+    }
+    return partners;
+  }
+
+  @Override
+  public int of(int field, Copy copy) {
+    Axis direction = directions.get(field);
+    return direction == null
+        ? field
+        : Objects.requireNonNull(places.get(field).get(copy.sourceAxis(direction)));
+  }
+
+  private void requireSource(List<BlockField<?>> fields, int field, Interface seam) {
+    Layout layout = signature(fields.get(field)).layout();
+    if (!layout.axes().contains(seam.side().axis())) {
+      return;
+    }
+    Axis direction = directions.get(field);
+    Integer source =
+        direction == null
+            ? Integer.valueOf(field)
+            : places.get(field).get(seam.map().apply(direction).axis());
+    Set<Axis> needed =
+        layout.staggered().stream()
+            .map(axis -> seam.map().apply(axis).axis())
+            .collect(Collectors.toCollection(TreeSet::new));
+    if (source == null || !signature(fields.get(source)).layout().staggered().equals(needed)) {
+      throw new IllegalArgumentException(
+          ("%s swaps axes, so field \"%s\" needs its partner there, which is %s; name both in"
+                  + " BlockGrid.partners(), and exchange them together")
+              .formatted(
+                  seam.name(),
+                  fields.get(field).name(),
+                  needed.isEmpty() ? "not staggered" : "staggered in " + needed));
+    }
+  }
+
+  private static FieldSignature signature(BlockField<?> field) {
+    return GridAccess.storage(GridAccess.parts(field).getFirst()).signature();
+  }
+}

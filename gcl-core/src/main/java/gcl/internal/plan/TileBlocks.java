@@ -1,0 +1,149 @@
+package gcl.internal.plan;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
+import gcl.geometry.Points;
+import gcl.internal.topology.CornerSeams;
+import gcl.internal.topology.Direction;
+import gcl.internal.topology.Interface;
+import gcl.internal.topology.Lattice;
+import gcl.internal.topology.Partition;
+import gcl.internal.topology.TileDealing;
+import gcl.internal.topology.TilePartition;
+import gcl.internal.topology.TileSeams;
+import gcl.internal.topology.Topology;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The blocks of joined tiles, as one rank sees them. One thread at a time may use it. */
+public final class TileBlocks implements Blocks {
+  private record FieldPoints(List<Axis> axes, Points points) {}
+
+  private final TileDealing dealing;
+  private final List<Box> cells;
+  private final List<Interface> interfaces;
+  private final Map<Integer, List<Interface>> byTile;
+  private final int rank;
+  private final int count;
+  private final Map<FieldPoints, TileSeams> seams = new HashMap<>();
+
+  /** Takes the interfaces from both of their sides. */
+  public TileBlocks(TileDealing dealing, List<Interface> interfaces, int rank, int count) {
+    this.count = count;
+    this.dealing = dealing;
+    this.cells = dealing.tiles().stream().map(Decomposition::domain).toList();
+    this.interfaces = interfaces;
+    this.byTile = interfaces.stream().collect(Collectors.groupingBy(Interface::tile));
+    this.rank = rank;
+  }
+
+  public TileDealing dealing() {
+    return dealing;
+  }
+
+  public List<Interface> interfaces() {
+    return interfaces;
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int count() {
+    return count;
+  }
+
+  @Override
+  public Topology topology(GhostSpec spec) {
+    TileSeams sides = seams(spec.axes(), spec.points());
+    List<Axis> joined = interfaces.stream().map(each -> each.side().axis()).distinct().toList();
+    Halo widths = spec.widths();
+    int reach =
+        joined.stream()
+            .mapToInt(axis -> Math.max(widths.minus(axis), widths.plus(axis)))
+            .max()
+            .orElse(0);
+    int narrowest =
+        cells.stream().flatMapToInt(tile -> joined.stream().mapToInt(tile::size)).min().orElse(1);
+    long crossings = spec.corners() ? (long) joined.size() * Math.ceilDiv(reach, narrowest) : 0;
+    Topology.requireFew(Math.pow((double) crossings, 3));
+    return CornerSeams.of(sides, reach, (int) crossings, spec.cubeCorners());
+  }
+
+  @Override
+  public Partition partition(GhostSpec spec) {
+    return new TilePartition(dealing, spec.axes(), spec.points());
+  }
+
+  @Override
+  public List<Decomposition> tiles() {
+    return dealing.tiles();
+  }
+
+  @Override
+  public boolean isJoined(int tile, Direction side) {
+    return joinedFaces(tile, side) > 0;
+  }
+
+  /** Returns how many faces of cells on one side of a tile have a seam. */
+  public long joinedFaces(int tile, Direction side) {
+    return byTile.getOrDefault(tile, List.of()).stream()
+        .filter(each -> each.side().equals(side))
+        .mapToLong(each -> each.faces().cells())
+        .sum();
+  }
+
+  @Override
+  public boolean arePlain() {
+    return false;
+  }
+
+  /**
+   * Duplicates lie on the sides, and on the lower ones only where the upper ones do not suffice.
+   */
+  @Override
+  public Box originals(int tile, GhostSpec spec) {
+    var lattice = new Lattice(tile, spec.staggered());
+    TileSeams topology = seams(spec.axes(), spec.points());
+    Box domain = topology.domain(lattice);
+    Box originals = GhostSpec.EVERYWHERE;
+    for (Axis axis : spec.staggered()) {
+      if (isJoined(tile, new Direction(axis, false))) {
+        originals = originals.with(axis, originals.begin(axis), domain.end(axis) - 1);
+      }
+    }
+    for (Axis axis : spec.staggered()) {
+      Box side = domain.intersect(originals).with(axis, 0, 1);
+      if (topology.originalsIn(lattice, side).stream().mapToLong(Box::cells).sum() < side.cells()) {
+        originals = originals.with(axis, 1, originals.end(axis));
+      }
+    }
+    return originals;
+  }
+
+  /** Returns the seams of a field, without those of its corners. */
+  public TileSeams seams(List<Axis> axes, Points points) {
+    return seams.computeIfAbsent(
+        new FieldPoints(axes, points), _ -> new TileSeams(cells, byTile, axes, points));
+  }
+
+  @Override
+  public List<String> facts() {
+    List<String> facts = new ArrayList<>(List.of(cells.size() + " tiles"));
+    dealing
+        .tiles()
+        .forEach(
+            tile ->
+                facts.add(
+                    "a tile of %s in %s blocks".formatted(tile.domain(), tile.processGrid())));
+    interfaces.forEach(each -> facts.add(each.name() + " by " + each.map()));
+    return facts;
+  }
+}

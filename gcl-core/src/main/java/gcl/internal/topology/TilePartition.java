@@ -1,0 +1,66 @@
+package gcl.internal.topology;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Points;
+import gcl.internal.topology.TileDealing.Part;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The partition of a field on tiles, which are not cut along any axis that the field lacks. */
+public final class TilePartition implements Partition {
+  private final TileDealing dealing;
+  private final List<Axis> axes;
+  private final Points points;
+  private final Map<Lattice, Partition> ofTiles = new HashMap<>();
+
+  public TilePartition(TileDealing dealing, List<Axis> axes, Points points) {
+    this.dealing = dealing;
+    this.axes = axes;
+    this.points = points;
+  }
+
+  @Override
+  public List<Block> blocksOf(int rank) {
+    return dealing.partsOf(rank).stream()
+        .flatMap(part -> blocks(new Lattice(part.tile(), points.staggered()), part))
+        .toList();
+  }
+
+  @Override
+  public List<Block> blocksOf(int rank, Lattice lattice) {
+    return dealing.partsOf(rank).stream()
+        .filter(part -> part.tile() == lattice.tile())
+        .flatMap(part -> blocks(lattice, part))
+        .toList();
+  }
+
+  @Override
+  public List<Block> meeting(Lattice lattice, Box box) {
+    return ofTile(lattice).meeting(Lattice.ONLY, box).stream()
+        .map(block -> dealt(lattice, block))
+        .toList();
+  }
+
+  private Stream<Block> blocks(Lattice lattice, Part part) {
+    return ofTile(lattice).blocksOf(part.part()).stream().map(block -> dealt(lattice, block));
+  }
+
+  /** Within a tile, the number of a part stands where a rank would. */
+  private Block dealt(Lattice lattice, Block inTile) {
+    var part = new Part(lattice.tile(), inTile.rank());
+    return new Block(dealing.rankOf(part), dealing.indexOf(part), lattice, inTile.box());
+  }
+
+  private Partition ofTile(Lattice lattice) {
+    return ofTiles.computeIfAbsent(
+        lattice,
+        _ ->
+            CartesianPartition.all(
+                new Points(lattice.staggered(), points.levels())
+                    .on(dealing.tiles().get(lattice.tile())),
+                axes));
+  }
+}

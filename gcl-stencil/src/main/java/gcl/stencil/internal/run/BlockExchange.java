@@ -1,0 +1,124 @@
+package gcl.stencil.internal.run;
+
+import gcl.comm.Reduction;
+import gcl.comm.Span;
+import gcl.geometry.Halo;
+import gcl.grid.BlockField;
+import gcl.grid.BlockGrid;
+import gcl.grid.GridField;
+import gcl.halo.HaloExchange;
+import gcl.internal.field.GridAccess;
+import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.Footprint;
+import gcl.stencil.internal.analysis.GhostNeed;
+import gcl.stencil.internal.graph.Refusal;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.stream.IntStream;
+
+/**
+ * The one exchange that serves the bodies of all blocks. Those may differ from tile to tile, and a
+ * rank may have none, so the ranks join their needs.
+ */
+final class BlockExchange {
+  /** A field's need as numbers, of which the greatest over all ranks serves all. */
+  private static final int WORDS = 8;
+
+  private static final int IS_NEEDED = 6;
+  private static final int HAS_CORNERS = 7;
+
+  private final SequencedMap<BlockField<?>, GhostNeed> needs = new LinkedHashMap<>();
+  private final Optional<HaloExchange> exchange;
+
+  /** Plans it, unless the grid has it already. Collective. */
+  BlockExchange(BlockGrid grid, List<Version> versions) {
+    List<BlockField<?>> fields = GridAccess.fields(grid);
+    int[] words = new int[WORDS * fields.size()];
+    for (Version version : versions) {
+      version
+          .footprint
+          .ghosts()
+          .forEach((part, need) -> add(need, words, WORDS * indexOf(part, fields, version)));
+    }
+    grid.communicator().allReduce(Span.of(words), Reduction.MAX);
+    for (int n = 0; n < fields.size(); n++) {
+      if (words[WORDS * n + IS_NEEDED] > 0) {
+        needs.put(fields.get(n), need(Arrays.copyOfRange(words, WORDS * n, WORDS * (n + 1))));
+      }
+    }
+    for (BlockField<?> field : List.copyOf(needs.keySet())) {
+      GridAccess.partners(field)
+          .values()
+          .forEach(partner -> needs.putIfAbsent(partner, need(new int[WORDS])));
+    }
+    exchange =
+        needs.isEmpty() ? Optional.empty() : Optional.of(GridResources.exchange(grid, needs));
+  }
+
+  /** Returns whether it fills all the ghosts that a version reads. */
+  boolean serves(Version version) {
+    return version.footprint.ghosts().entrySet().stream()
+        .allMatch(
+            read ->
+                needOf(read.getKey())
+                    .filter(need -> need.union(read.getValue()).equals(need))
+                    .isPresent());
+  }
+
+  /** Returns whether a version must wait for its end, as it writes what the exchange may read. */
+  boolean seesOutputsOf(Version version) {
+    return version.footprint.written().stream().anyMatch(part -> needOf(part).isPresent())
+        || needs.keySet().stream()
+            .anyMatch(
+                field -> Footprint.boundaries(GridAccess.parts(field).getFirst()).hasFormula());
+  }
+
+  Optional<HaloExchange> exchange() {
+    return exchange;
+  }
+
+  private Optional<GhostNeed> needOf(GridField part) {
+    return needs.entrySet().stream()
+        .filter(need -> GridAccess.parts(need.getKey()).contains(part))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  private static int indexOf(GridField part, List<BlockField<?>> fields, Version version) {
+    return IntStream.range(0, fields.size())
+        .filter(n -> GridAccess.parts(fields.get(n)).contains(part))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    version.source.position(),
+                    "needs an exchange of field \"%s\", which only one block has; create it with the BlockGrid"
+                        .formatted(part.name())));
+  }
+
+  private static void add(GhostNeed need, int[] words, int at) {
+    Halo lines = need.lines();
+    int[] own = {
+      lines.xMinus(),
+      lines.xPlus(),
+      lines.yMinus(),
+      lines.yPlus(),
+      lines.zMinus(),
+      lines.zPlus(),
+      1,
+      need.corners() ? 1 : 0
+    };
+    for (int n = 0; n < WORDS; n++) {
+      words[at + n] = Math.max(words[at + n], own[n]);
+    }
+  }
+
+  private static GhostNeed need(int[] words) {
+    var lines = new Halo(words[0], words[1], words[2], words[3], words[4], words[5]);
+    return new GhostNeed(lines, words[HAS_CORNERS] > 0, Domain.EVERYWHERE);
+  }
+}
