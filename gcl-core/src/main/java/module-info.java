@@ -27,6 +27,8 @@ module gcl.core {
       gcl.gpu,
       gcl.programs,
       gcl.stencil;
+  exports gcl.internal.topology to
+      gcl.programs;
   exports gcl.internal.reduction to
       gcl.gpu,
       gcl.stencil;

@@ -24,6 +24,7 @@ module gcl.programs {
       gcl.programs.bench.collectives.CollectivesCommand,
       gcl.programs.bench.halo.HaloCommand,
       gcl.programs.bench.halo.ModelCommand,
+      gcl.programs.bench.halo.SeamsCommand,
       gcl.programs.bench.solver.HeatCommand,
       gcl.programs.bench.solver.SumCommand,
       gcl.programs.bench.stencil.StencilCommand,

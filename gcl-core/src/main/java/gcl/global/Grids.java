@@ -92,6 +92,14 @@ public final class Grids {
     return like(grid, sizes).halo(Halo.NONE);
   }
 
+  static GridSpec of(int[] cells) {
+    return switch (cells.length) {
+      case 1 -> Grid.of(cells[0]);
+      case 2 -> Grid.of(cells[0], cells[1]);
+      default -> Grid.of(cells[0], cells[1], cells[2]);
+    };
+  }
+
   private static int[] halves(Split fine, Axis axis) {
     int[] sizes = new int[fine.parts()];
     for (int part = 0; part < sizes.length; part++) {
@@ -142,12 +150,7 @@ public final class Grids {
     Decomposition all = boxes(grid);
     List<int[]> splits = all.axes().stream().map(sizes).toList();
     int[] cells = splits.stream().mapToInt(split -> IntStream.of(split).sum()).toArray();
-    GridSpec spec =
-        switch (cells.length) {
-          case 1 -> Grid.of(cells[0]);
-          case 2 -> Grid.of(cells[0], cells[1]);
-          default -> Grid.of(cells[0], cells[1], cells[2]);
-        };
+    GridSpec spec = of(cells);
     for (Axis axis : all.axes()) {
       spec = spec.split(axis, splits.get(axis.index()));
     }

@@ -1,22 +1,24 @@
 package gcl.global;
 
 import gcl.geometry.Axis;
+import gcl.grid.DistributedField;
 import gcl.grid.GridField;
 import gcl.internal.checking.CheckedCells;
 import gcl.internal.exchange.Exchange;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.exchange.ExchangePlan.Kind;
 import gcl.internal.field.FieldStorage;
+import gcl.internal.field.FieldTile;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Hold;
 import gcl.internal.field.Replicas;
-import gcl.internal.plan.Blocks;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.spi.RankLock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,16 +40,18 @@ import java.util.stream.Stream;
  * <p>Closing either grid closes the redistribution.
  */
 public final class Redistribution implements AutoCloseable {
-  private final GridField from;
-  private final GridField to;
+  /** The parts of the fields that it was planned with. */
+  private final List<FieldStorage> sources;
+
+  private final List<FieldStorage> targets;
   private final Exchange exchange;
   private final boolean hasReplicas;
 
-  private Redistribution(GridField from, GridField to, Kind kind) {
-    this.from = from;
-    this.to = to;
+  private Redistribution(FieldTile from, FieldTile to, Kind kind) {
+    sources = from.storage();
+    targets = to.storage();
     exchange = new Exchange(agree(from, to, kind));
-    hasReplicas = new Replicas(GridAccess.storage(from)).exist();
+    hasReplicas = new Replicas(sources.getFirst()).exist();
   }
 
   /**
@@ -55,17 +59,20 @@ public final class Redistribution implements AutoCloseable {
    * them with both values.
    */
   public static Redistribution plan(GridField from, GridField to) {
-    return plan(from, to, Kind.REDISTRIBUTION);
+    return plan(FieldTile.of(from), FieldTile.of(to), Kind.REDISTRIBUTION);
   }
 
-  static Redistribution plan(GridField from, GridField to, Kind kind) {
-    return GridAccess.communicator(from)
+  static Redistribution plan(FieldTile from, FieldTile to, Kind kind) {
+    return GridAccess.communicator(from.field())
         .collective("Redistribution.plan", () -> new Redistribution(from, to, kind));
   }
 
   /** Copies between the fields that this was planned with. Collective. */
   public void run() {
-    run(from, to);
+    try (RankLock _ = exchange.enterIdle()) {
+      bindPlanned();
+      exchange.run();
+    }
   }
 
   /**
@@ -74,7 +81,7 @@ public final class Redistribution implements AutoCloseable {
    */
   public void run(GridField source, GridField target) {
     try (RankLock _ = exchange.enterIdle()) {
-      bind(GridAccess.storage(source), GridAccess.storage(target));
+      bind(0, GridAccess.storage(source), 0, GridAccess.storage(target));
       exchange.run();
     }
   }
@@ -84,13 +91,16 @@ public final class Redistribution implements AutoCloseable {
    * compare.
    */
   public void begin() {
-    begin(from, to);
+    try (RankLock _ = exchange.enterIdle()) {
+      bindPlanned();
+      exchange.begin();
+    }
   }
 
   /** Starts {@link #run(GridField, GridField)}, as {@link #begin()} does. */
   public void begin(GridField source, GridField target) {
     try (RankLock _ = exchange.enterIdle()) {
-      bind(GridAccess.storage(source), GridAccess.storage(target));
+      bind(0, GridAccess.storage(source), 0, GridAccess.storage(target));
       exchange.begin();
     }
   }
@@ -124,7 +134,7 @@ public final class Redistribution implements AutoCloseable {
   }
 
   /** Throws unless the field is open and on a grid. */
-  static void requireOnGrid(GridField field) {
+  static void requireOnGrid(DistributedField field) {
     FieldStorage storage = GridAccess.storage(GridAccess.parts(field).getFirst());
     storage.requireOpen();
     if (storage.gridState().space().global().isEmpty()) {
@@ -133,11 +143,20 @@ public final class Redistribution implements AutoCloseable {
     }
   }
 
-  private void bind(FieldStorage source, FieldStorage target) {
+  /** One side has a single part, so this binds every part of the other. */
+  private void bindPlanned() {
+    for (int source = 0; source < sources.size(); source++) {
+      for (int target = 0; target < targets.size(); target++) {
+        bind(source, sources.get(source), target, targets.get(target));
+      }
+    }
+  }
+
+  private void bind(int sourcePart, FieldStorage source, int targetPart, FieldStorage target) {
     source.requireReadable("copying from it");
     target.requireFree("copying to it");
-    exchange.fields().bind(0, source);
-    exchange.fields().bind(1, target);
+    exchange.fields().bind(sourcePart, source);
+    exchange.fields().bind(sources.size() + targetPart, target);
     requireApart(source, target);
     if (hasReplicas) {
       source.gridState().communicator().runCollective("run", new Replicas(source)::requireAlike);
@@ -145,8 +164,11 @@ public final class Redistribution implements AutoCloseable {
   }
 
   /** Checks the fields against the other ranks', and then against each other. Collective. */
-  private static ExchangePlan agree(GridField from, GridField to, Kind kind) {
-    List<FieldStorage> fields = List.of(GridAccess.storage(from), GridAccess.storage(to));
+  private static ExchangePlan agree(FieldTile source, FieldTile target, Kind kind) {
+    GridField from = source.anyPart();
+    GridField to = target.anyPart();
+    List<FieldStorage> fields =
+        Stream.concat(source.storage().stream(), target.storage().stream()).toList();
     GroupCommunicator comm = fields.getFirst().gridState().communicator();
     if (!comm.equals(to.grid().communicator())) {
       throw new IllegalArgumentException(
@@ -154,15 +176,15 @@ public final class Redistribution implements AutoCloseable {
                   + " leave ranks empty as Grids.merged does")
               .formatted(from.name(), to.name()));
     }
-    requireOnGrid(from);
-    requireOnGrid(to);
-    List<String> facts = new ArrayList<>(facts("from", from));
-    facts.addAll(facts("to", to));
+    requireOnGrid(source.field());
+    requireOnGrid(target.field());
+    List<String> facts = new ArrayList<>(facts("from", source));
+    facts.addAll(facts("to", target));
     ExchangePlan.requireAgreement(comm, facts);
-    if (!contents(from).equals(contents(to))) {
+    if (!contents(source).equals(contents(target))) {
       throw new IllegalArgumentException(
           "field \"%s\" has %s but field \"%s\" has %s; redistribute between like fields, and open both grids with accelerated() or neither"
-              .formatted(from.name(), contents(from), to.name(), contents(to)));
+              .formatted(from.name(), contents(source), to.name(), contents(target)));
     }
 
     // The target's fastest axis follows the source's, so a chunk covers whole lines on both sides.
@@ -170,27 +192,41 @@ public final class Redistribution implements AutoCloseable {
         Stream.concat(from.layout().axes().stream().limit(1), to.layout().axes().stream())
             .distinct()
             .toList();
+    int sourceParts = source.storage().size();
     Plan plan =
-        Planner.redistribution(from.decomposition(), to.decomposition(), order, comm.rank());
+        Planner.between(
+                source.partition(order, /* withCopies= */ false),
+                target.partition(order, /* withCopies= */ true),
+                source.domain(),
+                order)
+            .plan(comm.rank())
+            .map(copy -> copy.between(copy.source().field(), sourceParts + copy.target().field()));
     String name = "the redistribution of \"%s\" to \"%s\"".formatted(from.name(), to.name());
     List<Hold> holds =
-        Hold.onCopy(name, fields.getFirst().signature(), fields.getLast().signature());
+        IntStream.range(0, fields.size())
+            .mapToObj(
+                n ->
+                    n < sourceParts
+                        ? Hold.onSource(name, fields.get(n).signature())
+                        : Hold.onTarget(name, fields.get(n).signature()))
+            .toList();
     return new ExchangePlan(
         kind, name, fields, holds, plan, facts, () -> CheckedCells.ofRedistribution(fields, plan));
   }
 
-  private static List<String> facts(String side, GridField field) {
+  private static List<String> facts(String side, FieldTile tile) {
+    GridField field = tile.anyPart();
     List<String> facts = new ArrayList<>();
     facts.add(
         "a redistribution %s field \"%s\" (%s, in the order %s)"
-            .formatted(side, field.name(), contents(field), field.layout().axes()));
-    facts.addAll(
-        ExchangePlan.facts("a redistribution " + side, Blocks.of(field.decomposition(), 0)));
+            .formatted(side, tile.name(field.name()), contents(tile), field.layout().axes()));
+    facts.addAll(ExchangePlan.facts("a redistribution " + side, tile.blocks()));
     return facts;
   }
 
   /** Returns all that the two sides must have in common. */
-  private static String contents(GridField field) {
+  private static String contents(FieldTile tile) {
+    GridField field = tile.anyPart();
     int components = field.layout().components();
     return field.type()
         + (components == 1 ? "s" : " x" + components)
@@ -198,7 +234,7 @@ public final class Redistribution implements AutoCloseable {
         + " along "
         + field.layout().axes().stream().sorted().toList()
         + " at "
-        + field.domain()
+        + tile.domain()
         + (field.staggered().isEmpty() ? "" : ", staggered in " + field.staggered());
   }
 

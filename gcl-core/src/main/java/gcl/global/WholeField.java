@@ -7,6 +7,7 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.field.FieldStorage;
+import gcl.internal.field.FieldTile;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.HostView;
 import gcl.internal.os.Bytes;
@@ -70,8 +71,8 @@ final class WholeField {
                 part -> {
                   try (Redistribution once =
                       Redistribution.plan(
-                          gathers ? part : whole,
-                          gathers ? whole : part,
+                          FieldTile.of(gathers ? part : whole),
+                          FieldTile.of(gathers ? whole : part),
                           ExchangePlan.Kind.SINGLE_COPY)) {
                     once.run();
                   }
@@ -108,7 +109,7 @@ final class WholeField {
     }
   }
 
-  private static FieldSpec withPointsOf(GridField field, FieldSpec spec) {
+  static FieldSpec withPointsOf(GridField field, FieldSpec spec) {
     OptionalInt levels = field.layout().points().levels();
     return (levels.isPresent() ? spec.levels(levels.getAsInt()) : spec)
         .staggered(field.staggered().toArray(Axis[]::new))

@@ -3,7 +3,10 @@ package gcl.io;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.error.FileException;
-import gcl.grid.GridField;
+import gcl.grid.BlockField;
+import gcl.grid.DistributedField;
+import gcl.internal.field.FieldTile;
+import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.PartialCrc;
 import gcl.internal.netcdf.Variable;
@@ -35,7 +38,7 @@ import java.util.stream.Stream;
  * }
  */
 public final class Checkpoint implements AutoCloseable {
-  private record Named(String name, GridField field) {}
+  private record Named(String name, FieldTile tile) {}
 
   private final JointFile file;
   private final Header header;
@@ -55,12 +58,13 @@ public final class Checkpoint implements AutoCloseable {
    * @throws IllegalArgumentException if the path has a file that is no checkpoint, or another
    *     writer
    */
-  public static void write(Path path, Metadata scalars, GridField... fields) {
+  public static void write(Path path, Metadata scalars, DistributedField... fields) {
     write(path, scalars, named(fields));
   }
 
   /** Saves fields under other names. */
-  public static void write(Path path, Metadata scalars, Map<String, ? extends GridField> fields) {
+  public static void write(
+      Path path, Metadata scalars, Map<String, ? extends DistributedField> fields) {
     write(path, scalars, named(fields));
   }
 
@@ -83,7 +87,10 @@ public final class Checkpoint implements AutoCloseable {
     return CheckpointFormat.scalars(header);
   }
 
-  /** Returns the names of the fields that were saved. */
+  /**
+   * Returns the names of the fields that were saved. Tile N of a {@code BlockField} is {@code
+   * NAME_tileN}.
+   */
   public List<String> names() {
     return header.variables().stream().map(Variable::name).toList();
   }
@@ -95,12 +102,12 @@ public final class Checkpoint implements AutoCloseable {
    * @throws IllegalArgumentException before any field is changed, if one was not saved, or with
    *     another type, size or staggering
    */
-  public void restore(GridField... fields) {
+  public void restore(DistributedField... fields) {
     file.run(() -> restore(named(fields)));
   }
 
   /** Fills fields likewise, from those saved under other names. */
-  public void restore(Map<String, ? extends GridField> fields) {
+  public void restore(Map<String, ? extends DistributedField> fields) {
     file.run(() -> restore(named(fields)));
   }
 
@@ -114,7 +121,7 @@ public final class Checkpoint implements AutoCloseable {
     if (fields.isEmpty()) {
       throw new IllegalArgumentException("a checkpoint needs a field; give at least one");
     }
-    Communicator comm = fields.getFirst().field.grid().communicator();
+    Communicator comm = GridAccess.communicator(fields.getFirst().tile.field());
     JointFile.use(
         comm,
         path,
@@ -146,8 +153,8 @@ public final class Checkpoint implements AutoCloseable {
     var schema = new Schema();
     List<Variable> variables = new ArrayList<>();
     for (Named each : fields) {
-      Schema.requireStorable(comm, each.field);
-      variables.add(schema.variable(each.name, each.field));
+      Schema.requireStorable(comm, each.tile);
+      variables.add(schema.variable(each.name, each.tile));
     }
     return CheckpointFormat.layOut(scalars, variables);
   }
@@ -158,7 +165,7 @@ public final class Checkpoint implements AutoCloseable {
       for (int n = 0; n < shares.length; n++) {
         Variable variable = draft.variables().get(n);
         var crc = new PartialCrc(variable.end());
-        writer.write(StoredField.verbatim(fields.get(n).field, variable), 0, crc::add);
+        writer.write(StoredField.verbatim(fields.get(n).tile, variable), 0, crc::add);
         shares[n] = crc.share();
       }
     }
@@ -191,11 +198,14 @@ public final class Checkpoint implements AutoCloseable {
     int[] shares = new int[fields.size()];
     try (var reader = new AggregatedReader(file)) {
       for (int n = 0; n < shares.length; n++) {
-        GridField field = fields.get(n).field;
+
         Variable variable = variables.get(n);
         var crc = new PartialCrc(variable.end());
-        new FieldFiller(field, 0, Decoding.verbatim(variable))
-            .fill(consumer -> reader.read(variable, field, crc::add, consumer));
+        PlainFields.update(
+            fields.get(n).tile,
+            field ->
+                new FieldFiller(field, 0, Decoding.verbatim(variable))
+                    .fill(consumer -> reader.read(variable, field, crc::add, consumer)));
         shares[n] = crc.share();
       }
     }
@@ -204,9 +214,16 @@ public final class Checkpoint implements AutoCloseable {
 
   private Variable variable(Named wanted) {
     file.requireOpen();
-    FieldFiller.requireFillable(file.comm, wanted.field);
+    FieldFiller.requireFillable(file.comm, wanted.tile);
     Variable variable = header.require(wanted.name);
-    Schema.requireFit(variable, wanted.field);
+    Schema.requireFit(variable, wanted.tile);
+    int tiles = wanted.tile.blocks().tiles().size();
+    String beyond = wanted.name.replaceFirst("\\d+$", Integer.toString(tiles));
+    if (wanted.tile.field() instanceof BlockField<?> && header.variable(beyond).isPresent()) {
+      throw new IllegalArgumentException(
+          "it has \"%s\" but the field has %d tiles; use a field of the grid that was saved"
+              .formatted(beyond, tiles));
+    }
 
     return variable;
   }
@@ -231,15 +248,19 @@ public final class Checkpoint implements AutoCloseable {
   }
 
   private static List<String> facts(List<Named> fields) {
-    return fields.stream().map(each -> Schema.fact(each.name, each.field)).toList();
+    return fields.stream().map(each -> Schema.fact(each.name, each.tile)).toList();
   }
 
-  private static List<Named> named(GridField... fields) {
-    return sorted(Arrays.stream(fields).map(field -> new Named(field.name(), field)));
+  private static List<Named> named(DistributedField... fields) {
+    return sorted(Arrays.stream(fields).flatMap(field -> tiles(field.name(), field)));
   }
 
-  private static List<Named> named(Map<String, ? extends GridField> fields) {
-    return sorted(fields.entrySet().stream().map(e -> new Named(e.getKey(), e.getValue())));
+  private static List<Named> named(Map<String, ? extends DistributedField> fields) {
+    return sorted(fields.entrySet().stream().flatMap(e -> tiles(e.getKey(), e.getValue())));
+  }
+
+  private static Stream<Named> tiles(String name, DistributedField field) {
+    return FieldTile.allOf(field).stream().map(tile -> new Named(tile.name(name), tile));
   }
 
   /** A map's order may differ from one process to the next. */

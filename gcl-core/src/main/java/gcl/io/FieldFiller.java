@@ -2,7 +2,7 @@ package gcl.io;
 
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
-import gcl.internal.field.GridAccess;
+import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.os.Scratch;
 import gcl.io.Part.TileConsumer;
@@ -20,9 +20,9 @@ record FieldFiller(GridField field, int firstComponent, Decoding decoding) {
   }
 
   /** Throws unless a field may be filled from a file that these ranks have open. */
-  static void requireFillable(Communicator comm, GridField field) {
-    Schema.requireStorable(comm, field);
-    GridAccess.storage(field).requireFree("filling it");
+  static void requireFillable(Communicator comm, FieldTile tile) {
+    Schema.requireStorable(comm, tile);
+    tile.storage().forEach(part -> part.requireFree("filling it"));
   }
 
   /** If a value could be refused, all are tried before any cell is changed. Collective. */

@@ -51,7 +51,10 @@ final class FieldWriter implements AutoCloseable {
    * @param observer is shown the values that this rank writes
    */
   void write(StoredField stored, long offset, ByteObserver observer) {
-    GridField field = stored.field();
+    PlainFields.read(stored.tile(), field -> write(field, stored, offset, observer));
+  }
+
+  private void write(GridField field, StoredField stored, long offset, ByteObserver observer) {
     Variable variable = stored.variable();
     Placement placement = Schema.placement(field, variable, variable.begin() + offset);
     FieldPacker cells = errors.fromEach(() -> new FieldPacker(field, staging));

@@ -2,7 +2,8 @@ package gcl.io;
 
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
-import gcl.grid.GridField;
+import gcl.grid.DistributedField;
+import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.Names;
 import gcl.io.OutputAxes.Coordinate;
 import gcl.io.OutputField.Role;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 /**
  * The description of an output file, from {@link NetcdfWriter#to}. It is immutable: each method
  * returns a copy, and {@link #create} or {@link #resume} opens the file. Its fields lie on grids of
- * one size.
+ * one size. Tile N of a {@code BlockField} becomes a variable of its own, {@code NAME_tileN}.
  *
  * <p>The attributes of a field of doubles or floats are applied: it is stored as {@code (value -
  * add_offset) / scale_factor}, with {@code _FillValue} for NaN. A field of whole numbers counts as
@@ -102,7 +103,7 @@ public final class NetcdfSpec {
    * Adds a field that says where the points lie, such as the longitudes of a curved grid. It is
    * written once, and every variable on its points names it in the attribute {@code coordinates}.
    */
-  public NetcdfSpec coordinate(GridField field, Metadata attributes) {
+  public NetcdfSpec coordinate(DistributedField field, Metadata attributes) {
     return add(List.of(field.name()), field, attributes, Role.COORDINATE);
   }
 
@@ -111,14 +112,17 @@ public final class NetcdfSpec {
    * the soil. They have the same number of levels, whose positions are given as for an axis.
    */
   public NetcdfSpec levels(
-      String name, DoubleUnaryOperator position, Metadata attributes, GridField... fields) {
+      String name, DoubleUnaryOperator position, Metadata attributes, DistributedField... fields) {
     var levels = new OutputAxes.Levels(Names.checked(name), new Coordinate(position, attributes));
     boolean isTaken =
         this.fields.stream()
             .flatMap(each -> each.levels().stream())
             .anyMatch(each -> each.name().equals(levels.name()));
     if (isTaken
-        || Stream.of(fields).map(field -> field.layout().points().levels()).distinct().count()
+        || Stream.of(fields)
+                .map(field -> GridAccess.parts(field).getFirst().layout().points().levels())
+                .distinct()
+                .count()
             > 1) {
       throw new IllegalArgumentException(
           "the levels \"%s\" need one call, with fields that all have the same levels()"
@@ -128,23 +132,23 @@ public final class NetcdfSpec {
   }
 
   /** Adds fields that are written at each time, under their own names and with no attributes. */
-  public NetcdfSpec fields(GridField... fields) {
+  public NetcdfSpec fields(DistributedField... fields) {
     return with(
         copy -> {
-          for (GridField field : fields) {
-            copy.fields.add(
+          for (DistributedField field : fields) {
+            copy.fields.addAll(
                 OutputField.of(List.of(field.name()), field, Metadata.NONE, Role.RECORD));
           }
         });
   }
 
   /** Adds a field that is written at each time, under its own name. */
-  public NetcdfSpec field(GridField field, Metadata attributes) {
+  public NetcdfSpec field(DistributedField field, Metadata attributes) {
     return field(field.name(), field, attributes);
   }
 
   /** Adds a field that is written at each time, under another name. */
-  public NetcdfSpec field(String name, GridField field, Metadata attributes) {
+  public NetcdfSpec field(String name, DistributedField field, Metadata attributes) {
     return add(List.of(name), field, attributes, Role.RECORD);
   }
 
@@ -155,8 +159,8 @@ public final class NetcdfSpec {
    * @param names one for each component, or none for {@code NAME_x}, {@code NAME_y} and {@code
    *     NAME_z}. More than three components are numbered from {@code NAME_0}
    */
-  public NetcdfSpec vector(GridField field, Metadata attributes, String... names) {
-    int count = field.layout().components();
+  public NetcdfSpec vector(DistributedField field, Metadata attributes, String... names) {
+    int count = GridAccess.parts(field).getFirst().layout().components();
     if (names.length != 0 && names.length != count) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d components but got the names %s; give one for each, or none"
@@ -170,12 +174,12 @@ public final class NetcdfSpec {
   }
 
   /** Adds a field that is written once, as the file is created, under its own name. */
-  public NetcdfSpec constant(GridField field, Metadata attributes) {
+  public NetcdfSpec constant(DistributedField field, Metadata attributes) {
     return constant(field.name(), field, attributes);
   }
 
   /** Adds a field that is written once, under another name. */
-  public NetcdfSpec constant(String name, GridField field, Metadata attributes) {
+  public NetcdfSpec constant(String name, DistributedField field, Metadata attributes) {
     return add(List.of(name), field, attributes, Role.CONSTANT);
   }
 
@@ -188,7 +192,7 @@ public final class NetcdfSpec {
    * Stores fields that have been added in another type, such as doubles as floats. An integer type
    * gets the nearest whole number. A value that the type cannot hold fails the call that writes it.
    */
-  public NetcdfSpec storedAs(ScalarType type, GridField... fields) {
+  public NetcdfSpec storedAs(ScalarType type, DistributedField... fields) {
     return change("storedAs", fields, each -> each.storedAs(type));
   }
 
@@ -196,7 +200,7 @@ public final class NetcdfSpec {
    * Packs fields that have been added into shorts, in 65,532 equal steps from {@code least} to
    * {@code most}. A value beyond those fails the call that writes it.
    */
-  public NetcdfSpec packed(double least, double most, GridField... fields) {
+  public NetcdfSpec packed(double least, double most, DistributedField... fields) {
     return change("packed", fields, each -> each.packed(least, most));
   }
 
@@ -236,16 +240,18 @@ public final class NetcdfSpec {
     return open(/* resuming= */ true);
   }
 
-  private NetcdfSpec add(List<String> names, GridField field, Metadata attributes, Role role) {
-    return with(copy -> copy.fields.add(OutputField.of(names, field, attributes, role)));
+  private NetcdfSpec add(
+      List<String> names, DistributedField field, Metadata attributes, Role role) {
+    return with(copy -> copy.fields.addAll(OutputField.of(names, field, attributes, role)));
   }
 
-  private NetcdfSpec change(String call, GridField[] chosen, UnaryOperator<OutputField> change) {
-    List<GridField> which = List.of(chosen);
+  private NetcdfSpec change(
+      String call, DistributedField[] chosen, UnaryOperator<OutputField> change) {
+    List<DistributedField> which = List.of(chosen);
     if (which.isEmpty()) {
       throw new IllegalArgumentException(call + "() got no field; give it at least one");
     }
-    for (GridField field : which) {
+    for (DistributedField field : which) {
       if (fields.stream().noneMatch(each -> each.field().equals(field))) {
         throw new IllegalArgumentException(
             "field \"%s\" has not been added to the file; call %s() after adding it"
@@ -278,7 +284,7 @@ public final class NetcdfSpec {
           "a file needs a field; add at least one, or a series() and its ranks with on()");
     }
     Communicator comm =
-        communicator.orElseGet(() -> fields.getFirst().field().grid().communicator());
+        communicator.orElseGet(() -> GridAccess.communicator(fields.getFirst().field()));
     var contents =
         new OutputContents(
             comm, global, time, series, new OutputAxes(coordinates, dimensionNames, fields));

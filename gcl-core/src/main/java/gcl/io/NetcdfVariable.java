@@ -3,6 +3,7 @@ package gcl.io;
 import gcl.comm.Codec;
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
+import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.TimeUnits;
 import gcl.internal.netcdf.Variable;
@@ -246,7 +247,10 @@ public final class NetcdfVariable {
   private void fill(GridField field, Components components) {
     Agreement.require(
         file.comm,
-        List.of(reader.toString(), Schema.fact(field.name(), field), components.toString()));
+        List.of(
+            reader.toString(),
+            Schema.fact(field.name(), FieldTile.of(field)),
+            components.toString()));
     reader.fill(field, components);
   }
 

@@ -1,6 +1,7 @@
 package gcl.io;
 
-import gcl.grid.GridField;
+import gcl.grid.DistributedField;
+import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Header;
 import gcl.internal.os.FileKind;
 import gcl.internal.runtime.Agreement;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A solver's output: fields along a time axis, in one NetCDF file of the format CDF-2, or CDF-5 if
@@ -88,27 +90,27 @@ public final class NetcdfWriter implements AutoCloseable {
   /**
    * Adds a record from other fields of the same types and sizes, in the order of the description.
    */
-  public void append(double time, GridField... fields) {
+  public void append(double time, DistributedField... fields) {
     append(time, Metadata.NONE, fields);
   }
 
   /** Adds a record with a value for each {@link NetcdfSpec#series}, the same on all ranks. */
   public void append(double time, Metadata values) {
-    append(time, values, described.stream().map(OutputField::field).toArray(GridField[]::new));
+    append(time, values, describedFields().toArray(DistributedField[]::new));
   }
 
   /** Adds a record with those values, from other fields. */
-  public void append(double time, Metadata values, GridField... fields) {
+  public void append(double time, Metadata values, DistributedField... fields) {
     file.run(
         () -> {
           List<String> facts = new ArrayList<>(List.of("the time " + time));
           values.attributes.forEach(each -> facts.add(each.toString()));
-          for (GridField field : fields) {
-            facts.add(Schema.fact(field.name(), field));
-          }
+          List<FieldTile> tiles =
+              Stream.of(fields).flatMap(field -> FieldTile.allOf(field).stream()).toList();
+          tiles.forEach(tile -> facts.add(Schema.fact(tile.field().name(), tile)));
           Agreement.require(file.comm, facts);
           records.flush();
-          List<StoredField> stored = file.errors.fromEach(() -> stored(fields));
+          List<StoredField> stored = file.errors.fromEach(() -> stored(fields.length, tiles));
           Map<String, MemorySegment> numbers =
               file.errors.fromEach(() -> series.encode(time, values));
           records.append(
@@ -178,21 +180,28 @@ public final class NetcdfWriter implements AutoCloseable {
     }
   }
 
-  private List<StoredField> stored(GridField[] fields) {
+  private Stream<DistributedField> describedFields() {
+    return described.stream().filter(each -> each.tile().tile() == 0).map(OutputField::field);
+  }
+
+  private List<StoredField> stored(int fields, List<FieldTile> tiles) {
     file.requireOpen();
-    if ((described.isEmpty() && series.isEmpty()) || fields.length != described.size()) {
+    if ((described.isEmpty() && series.isEmpty())
+        || !tiles.stream()
+            .map(FieldTile::tile)
+            .toList()
+            .equals(described.stream().map(each -> each.tile().tile()).toList())) {
       throw new IllegalArgumentException(
           "a record has the fields %s, and %d were given; describe the file with field() for each"
-              .formatted(
-                  described.stream().map(each -> each.field().name()).toList(), fields.length));
+              .formatted(describedFields().map(DistributedField::name).toList(), fields));
     }
     List<StoredField> stored = new ArrayList<>();
-    for (int n = 0; n < fields.length; n++) {
-      GridField field = fields[n];
+    for (int n = 0; n < tiles.size(); n++) {
+      FieldTile tile = tiles.get(n);
       OutputField like = described.get(n);
-      Schema.requireStorable(file.comm, field);
-      Schema.requireFit(Schema.describe(like.names().getFirst(), like.field()), field);
-      like.in(header).forEach(part -> stored.add(part.of(field)));
+      Schema.requireStorable(file.comm, tile);
+      Schema.requireFit(Schema.describe(like.names().getFirst(), like.tile()), tile);
+      like.in(header).forEach(part -> stored.add(part.of(tile)));
     }
     return stored;
   }

@@ -1,13 +1,13 @@
 package gcl.io;
 
 import gcl.geometry.Axis;
-import gcl.grid.GridField;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.io.AxisMarks.Direction;
+import gcl.memory.Layout;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashSet;
@@ -18,6 +18,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The dimensions in space of an output file: their names, their coordinates and their marks.
@@ -64,7 +65,9 @@ record OutputAxes(
 
   /** Returns the dimensions of a field's points, slowest first. */
   List<Dimension> dimensions(OutputField field) {
-    return Schema.axes(field.field()).stream().map(axis -> along(field, axis).dimension).toList();
+    return Schema.axes(field.tile().anyPart()).stream()
+        .map(axis -> along(field, axis).dimension)
+        .toList();
   }
 
   /** Returns a coordinate variable for each dimension. */
@@ -82,8 +85,8 @@ record OutputAxes(
     names.forEach(
         (usual, name) -> {
           if (!usual.matches("time|[xyz]")
-              && !present.contains(name)
-              && !present.contains(name + FACES)) {
+              && Stream.of("", FACES, "_tile0", FACES + "_tile0")
+                  .noneMatch(suffix -> present.contains(name + suffix))) {
             throw new IllegalArgumentException(
                 "it has no dimension \"%s\" to rename; it has %s".formatted(usual, present));
           }
@@ -112,15 +115,15 @@ record OutputAxes(
         .flatMap(
             axis ->
                 fields.stream()
-                    .filter(each -> each.field().layout().axes().contains(axis))
+                    .filter(each -> each.layout().axes().contains(axis))
                     .map(each -> along(each, axis)))
         .distinct()
         .toList();
   }
 
   private GridDimension along(OutputField output, Axis axis) {
-    GridField field = output.field();
-    OptionalInt count = axis == Axis.Z ? field.layout().points().levels() : OptionalInt.empty();
+    Layout layout = output.layout();
+    OptionalInt count = axis == Axis.Z ? layout.points().levels() : OptionalInt.empty();
     Optional<Levels> own = output.levels().filter(_ -> axis == Axis.Z);
     Coordinate coordinate =
         own.map(Levels::coordinate)
@@ -128,13 +131,23 @@ record OutputAxes(
                 count.isPresent()
                     ? Coordinate.PLAIN
                     : coordinates.getOrDefault(axis, Coordinate.PLAIN));
-    boolean isFaces = field.staggered().contains(axis);
+    boolean isFaces = layout.staggered().contains(axis);
     String suffix = isFaces ? FACES : "";
     String centres = axis + (count.isPresent() ? "_" + count.getAsInt() : "");
     String name =
         own.map(levels -> levels.name + suffix)
             .orElse(names.getOrDefault(centres + suffix, name(centres) + suffix));
-    var dimension = new Dimension(Names.checked(name), field.domain().size(axis));
+    boolean isOfOneTile =
+        count.isEmpty()
+            && output.tile().blocks().tiles().stream()
+                    .map(tile -> tile.domain().size(axis))
+                    .distinct()
+                    .count()
+                > 1;
+    var dimension =
+        new Dimension(
+            Names.checked(isOfOneTile ? output.tile().name(name) : name),
+            output.tile().domain().size(axis));
     return new GridDimension(dimension, centres + suffix, axis, isFaces, coordinate);
   }
 

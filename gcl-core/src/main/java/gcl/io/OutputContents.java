@@ -2,6 +2,7 @@ package gcl.io;
 
 import gcl.comm.Communicator;
 import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
 import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Format;
@@ -107,13 +108,16 @@ record OutputContents(
   }
 
   private void requireFit(OutputField output) {
-    Schema.requireStorable(communicator, output.field());
-    Box first = fields().getFirst().field().grid().decomposition().domain();
-    if (!output.field().grid().decomposition().domain().equals(first)) {
+    Schema.requireStorable(communicator, output.tile());
+    if (!cells(output).equals(cells(fields().getFirst()))) {
       throw new IllegalArgumentException(
           "field \"%s\" is on a grid of another size than the first; give it a file of its own"
               .formatted(output.names().getFirst()));
     }
+  }
+
+  private static List<Box> cells(OutputField field) {
+    return field.tile().blocks().tiles().stream().map(Decomposition::domain).toList();
   }
 
   /** Names the coordinate fields that have a value for each of a field's points. */
@@ -121,6 +125,7 @@ record OutputContents(
     String names =
         fields().stream()
             .filter(each -> each.role() == Role.COORDINATE && field.role() != Role.COORDINATE)
+            .filter(each -> each.tile().tile() == field.tile().tile())
             .filter(each -> axes.dimensions(field).containsAll(axes.dimensions(each)))
             .flatMap(each -> each.names().stream())
             .collect(Collectors.joining(" "));

@@ -1,7 +1,8 @@
 package gcl.io;
 
 import gcl.geometry.Axis;
-import gcl.grid.GridField;
+import gcl.grid.DistributedField;
+import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Header;
@@ -9,6 +10,7 @@ import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.plan.Components;
+import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,7 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * A field of an output file, and the variables that it becomes.
+ * A field of an output file, or one of its tiles, and the variables that it becomes.
  *
  * @param names one for the whole field, or one for each of its components
  * @param attributes as the user has given them
@@ -27,7 +29,7 @@ import java.util.Optional;
  */
 record OutputField(
     List<String> names,
-    GridField field,
+    FieldTile tile,
     Metadata attributes,
     Role role,
     ScalarType stored,
@@ -45,15 +47,35 @@ record OutputField(
   }
 
   /** CDF-2 has no unsigned types, so such values get the next wider one, which all tools know. */
-  static OutputField of(List<String> names, GridField field, Metadata attributes, Role role) {
+  static List<OutputField> of(
+      List<String> names, DistributedField field, Metadata attributes, Role role) {
     ScalarType stored =
         switch (field.type()) {
           case UNSIGNED_BYTE -> ScalarType.SHORT;
           case UNSIGNED_SHORT -> ScalarType.INT;
           default -> field.type();
         };
-    return new OutputField(
-        names, field, attributes, role, stored, Optional.empty(), Optional.empty());
+    return FieldTile.allOf(field).stream()
+        .map(
+            tile ->
+                new OutputField(
+                    names.stream().map(tile::name).toList(),
+                    tile,
+                    attributes,
+                    role,
+                    stored,
+                    Optional.empty(),
+                    Optional.empty()))
+        .toList();
+  }
+
+  DistributedField field() {
+    return tile.field();
+  }
+
+  /** Returns a layout that tells the field's axes, points and components. */
+  Layout layout() {
+    return tile.anyPart().layout();
   }
 
   boolean isInRecords() {
@@ -61,34 +83,34 @@ record OutputField(
   }
 
   OutputField storedAs(ScalarType type) {
-    return new OutputField(names, field, attributes, role, type, Optional.empty(), levels);
+    return new OutputField(names, tile, attributes, role, type, Optional.empty(), levels);
   }
 
   OutputField on(OutputAxes.Levels ownLevels) {
-    if (!field.layout().axes().contains(Axis.Z)) {
+    if (!layout().axes().contains(Axis.Z)) {
       throw new IllegalArgumentException(
-          "field \"%s\" lacks the axis z; leave it out of levels()".formatted(field.name()));
+          "field \"%s\" lacks the axis z; leave it out of levels()".formatted(field().name()));
     }
-    return new OutputField(names, field, attributes, role, stored, packing, Optional.of(ownLevels));
+    return new OutputField(names, tile, attributes, role, stored, packing, Optional.of(ownLevels));
   }
 
   /** Packs a range of values into shorts. */
   OutputField packed(double least, double most) {
-    if (!field.type().isFloating() || !(least < most)) {
+    if (!field().type().isFloating() || !(least < most)) {
       throw new IllegalArgumentException(
           "field \"%s\" of %ss cannot be packed from %s to %s; pack doubles or floats, and give the lower end first"
-              .formatted(field.name(), field.type(), least, most));
+              .formatted(field().name(), field().type(), least, most));
     }
     var steps = new Packing((most - least) / (2 * MOST_PACKED), least / 2 + most / 2);
     return new OutputField(
-        names, field, attributes, role, ScalarType.SHORT, Optional.of(steps), levels);
+        names, tile, attributes, role, ScalarType.SHORT, Optional.of(steps), levels);
   }
 
   /** Returns what the ranks must agree on. */
   String fact() {
     return "%s as the %s %s of %ss with %s%s%s"
         .formatted(
-            Schema.fact(field.name(), field),
+            Schema.fact(field().name(), tile),
             role.name().toLowerCase(Locale.ROOT),
             names,
             stored,
@@ -101,12 +123,12 @@ record OutputField(
   List<Variable> variables(List<Dimension> ofPoints, Schema schema, Metadata defaults) {
     List<Dimension> dimensions = new ArrayList<>(ofPoints);
     if (names.size() == 1) {
-      Schema.components(field).map(schema::distinct).ifPresent(dimensions::add);
+      Schema.components(tile.anyPart()).map(schema::distinct).ifPresent(dimensions::add);
     }
     ValueType type = ValueType.of(stored);
     Metadata all = packing.map(this::packedAttributes).orElse(attributes).or(defaults);
     // NaN needs a marker among integers. Bytes have no value to spare, unless the user says so.
-    if (field.type().isFloating()
+    if (field().type().isFloating()
         && !type.isFloating()
         && type.bytes() > 1
         && Encoding.MARKERS.stream().noneMatch(all::contains)) {
@@ -125,11 +147,11 @@ record OutputField(
       Variable variable = header.require(names.get(n));
       parts.add(
           new StoredField(
-              field,
+              tile,
               names.size() == 1 ? Components.ALL : Components.only(n),
               variable,
               OutputContents.hasVersion(header)
-                  ? new Encoding(variable, ValueType.of(field.type()), attributes)
+                  ? new Encoding(variable, ValueType.of(field().type()), attributes)
                   : Encoding.verbatim(variable)));
     }
     return parts;

@@ -3,6 +3,7 @@ package gcl.io;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
+import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Chunks.Contiguous;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
@@ -114,8 +115,9 @@ public final class RawVolume {
   }
 
   private void fill(JointFile file, GridField field) {
-    Agreement.require(file.comm, List.of(toString(), Schema.fact(field.name(), field)));
-    file.errors.onAll(() -> FieldFiller.requireFillable(file.comm, field));
+    Agreement.require(
+        file.comm, List.of(toString(), Schema.fact(field.name(), FieldTile.of(field))));
+    file.errors.onAll(() -> FieldFiller.requireFillable(file.comm, FieldTile.of(field)));
     Box volume = file.errors.fromEach(() -> volume(field));
     long cellBytes = (long) field.layout().components() * type.bytes();
     file.openAnyBytes();

@@ -34,7 +34,11 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
           contents.axes().forEachStretch(header, this::requireSameCoordinates);
         });
     try (var reader = new AggregatedReader(file)) {
-      contents.constants(header).forEach(each -> requireSameConstant(reader, each));
+      contents
+          .constants(header)
+          .forEach(
+              each ->
+                  PlainFields.read(each.tile(), field -> requireSameConstant(reader, field, each)));
     }
   }
 
@@ -102,8 +106,7 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
     }
   }
 
-  private void requireSameConstant(AggregatedReader reader, StoredField constant) {
-    GridField field = constant.field();
+  private void requireSameConstant(AggregatedReader reader, GridField field, StoredField constant) {
     Variable variable = constant.variable();
     boolean isOriginal = new Replicas(GridAccess.storage(field)).isOriginal();
     try (var staging = new Scratch();
@@ -133,7 +136,7 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
 
   /** Returns a text such as {@code [y=2, x=5]} for a byte of a packed tile. */
   private static List<String> cell(StoredField constant, Box tile, Placement placement, long at) {
-    GridField field = constant.field();
+    GridField field = constant.tile().anyPart();
     List<String> indices = new ArrayList<>();
     for (Axis axis : Schema.axes(field)) {
       long index = tile.begin(axis) + at / placement.packed(tile).stride(axis) % tile.size(axis);

@@ -3,7 +3,10 @@ package gcl.io;
 import gcl.comm.Communicator;
 import gcl.comm.Communicator.Likeness;
 import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
+import gcl.grid.DistributedField;
 import gcl.grid.GridField;
+import gcl.internal.field.FieldTile;
 import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Names;
@@ -40,11 +43,11 @@ final class Schema {
   }
 
   /** Returns the variable that stores a field bit for bit, and only once. */
-  Variable variable(String name, GridField field) {
+  Variable variable(String name, FieldTile tile) {
     return new Variable(
         Names.checked(name),
-        ValueType.of(field.type()),
-        dimensions(field).stream().map(this::distinct).toList(),
+        ValueType.of(tile.field().type()),
+        dimensions(tile).stream().map(this::distinct).toList(),
         List.of());
   }
 
@@ -56,15 +59,16 @@ final class Schema {
   }
 
   /** Throws unless a field has the type and the points of a variable that this class made. */
-  static void requireFit(Variable variable, GridField field) {
+  static void requireFit(Variable variable, FieldTile tile) {
+    DistributedField field = tile.field();
     List<Dimension> plain =
         variable.dimensions().stream()
             .map(each -> new Dimension(each.name().replaceFirst("_\\d+$", ""), each.length()))
             .toList();
-    if (variable.type() != ValueType.of(field.type()) || !plain.equals(dimensions(field))) {
+    if (variable.type() != ValueType.of(field.type()) || !plain.equals(dimensions(tile))) {
       throw new IllegalArgumentException(
           "it has %s but the field is %s; use a field of that type, grid and staggering"
-              .formatted(variable, describe(field.name(), field)));
+              .formatted(variable, describe(tile.name(field.name()), tile)));
     }
   }
 
@@ -72,14 +76,14 @@ final class Schema {
    * Throws unless a field can be read, is on the very ranks that have the file open, and has cells
    * of a sane size.
    */
-  static void requireStorable(Communicator comm, GridField field) {
-    var _ = GridAccess.parts(field); // which refuses one block of a field
+  static void requireStorable(Communicator comm, FieldTile tile) {
+    GridField field = tile.anyPart();
     if (isOnMesh(field)) {
       throw new IllegalArgumentException(
           "field \"%s\" is a mesh's, whose indices are local; files hold the fields of grids"
               .formatted(field.name()));
     }
-    GridAccess.storage(field).requireReadable("using it with a file");
+    tile.storage().forEach(part -> part.requireReadable("using it with a file"));
     Likeness likeness = comm.compare(field.grid().communicator());
     if (likeness != Likeness.IDENTICAL && likeness != Likeness.CONGRUENT) {
       throw new IllegalArgumentException(
@@ -94,13 +98,13 @@ final class Schema {
   }
 
   /** Returns what all ranks must agree on about a field. */
-  static String fact(String name, GridField field) {
-    if (isOnMesh(field)) {
+  static String fact(String name, FieldTile tile) {
+    if (isOnMesh(tile.anyPart())) {
       return "the mesh's field " + name;
     }
-    var grid = field.grid().decomposition();
+    Decomposition grid = tile.cells();
     return "%s cut into %s"
-        .formatted(describe(name, field), grid.axes().stream().map(grid::split).toList());
+        .formatted(describe(name, tile), grid.axes().stream().map(grid::split).toList());
   }
 
   /** Returns where a field's cells lie if a variable's values begin at {@code begin}. */
@@ -120,19 +124,20 @@ final class Schema {
     return count > 1 ? Optional.of(new Dimension(COMPONENT, count)) : Optional.empty();
   }
 
-  static Variable describe(String name, GridField field) {
-    return new Variable(name, ValueType.of(field.type()), dimensions(field), List.of());
+  static Variable describe(String name, FieldTile tile) {
+    return new Variable(name, ValueType.of(tile.field().type()), dimensions(tile), List.of());
   }
 
   private static boolean isOnMesh(GridField field) {
     return GridAccess.storage(field).gridState().space().global().isEmpty();
   }
 
-  private static List<Dimension> dimensions(GridField field) {
+  private static List<Dimension> dimensions(FieldTile tile) {
+    GridField field = tile.anyPart();
     List<Dimension> dimensions = new ArrayList<>();
     for (Axis axis : axes(field)) {
       String name = field.staggered().contains(axis) ? axis + "_face" : axis.toString();
-      dimensions.add(new Dimension(name, field.domain().size(axis)));
+      dimensions.add(new Dimension(name, tile.domain().size(axis)));
     }
     components(field).ifPresent(dimensions::add);
     return dimensions;

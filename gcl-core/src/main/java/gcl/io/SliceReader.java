@@ -5,6 +5,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Edges;
 import gcl.grid.GridField;
+import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Chunks;
 import gcl.internal.netcdf.Chunks.Contiguous;
 import gcl.internal.netcdf.Dimension;
@@ -56,7 +57,7 @@ record SliceReader(
     errors.onAll(
         () -> {
           file.requireOpen();
-          FieldFiller.requireFillable(file.comm, field);
+          FieldFiller.requireFillable(file.comm, FieldTile.of(field));
         });
     Decoding decoding = errors.fromEach(() -> decoding(ValueType.of(field.type())));
     VariableSlice wrapping = withPeriods();

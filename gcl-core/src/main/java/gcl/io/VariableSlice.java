@@ -5,6 +5,7 @@ import static gcl.geometry.Axis.X;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
+import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.Names;
@@ -379,7 +380,7 @@ record VariableSlice(
             .formatted(
                 variable,
                 records + (windows.isEmpty() ? "" : lengths),
-                Schema.describe(field.name(), field),
+                Schema.describe(field.name(), FieldTile.of(field)),
                 remedy));
   }
 }

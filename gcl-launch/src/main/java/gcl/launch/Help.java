@@ -46,7 +46,7 @@ final class Help {
 
   private static String row(Flag flag) {
     String letter = flag.letter().isEmpty() ? "    " : "-" + flag.letter() + ", ";
-    String value = flag.takesValue() ? "=" + flag.placeholder() : "";
+    String value = flag.takesValue() ? ("=" + flag.placeholder()).replace("=[", "[=") : "";
     var help = new StringBuilder(flag.help());
     if (!flag.fallback().isEmpty()) {
       help.append(flag.fallback().contains(" ") ? " (default: " : " (default ");

@@ -98,12 +98,14 @@ public final class Hold {
         : new Hold(exchange, Use.FILL, signature, layout.owned(), layout.owned());
   }
 
-  /** Describes the holds of a redistribution on its source and on its target. */
-  public static List<Hold> onCopy(String exchange, FieldSignature source, FieldSignature target) {
-    Box none = Box.of(0, 0, 0);
-    return List.of(
-        new Hold(exchange, Use.READ, source, source.layout().allocated(), none),
-        new Hold(exchange, Use.WRITE, target, none, none));
+  /** Describes the hold of a redistribution on its source. */
+  public static Hold onSource(String exchange, FieldSignature source) {
+    return new Hold(exchange, Use.READ, source, source.layout().allocated(), Box.of(0, 0, 0));
+  }
+
+  /** Describes that on its target. */
+  public static Hold onTarget(String exchange, FieldSignature target) {
+    return new Hold(exchange, Use.WRITE, target, Box.of(0, 0, 0), Box.of(0, 0, 0));
   }
 
   private Hold(String exchange, Use use, FieldSignature signature, Box readable, Box writable) {

@@ -5,7 +5,6 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.internal.plan.Mirror.Run;
-import gcl.internal.topology.CartesianPartition;
 import gcl.internal.topology.IndexMap;
 import gcl.internal.topology.Lattice;
 import gcl.internal.topology.Partition;
@@ -77,21 +76,6 @@ public record Planner(
   /** Does the same for a grid, none of whose fields reads another. */
   public static Plan halo(Decomposition grid, int rank, List<GhostSpec> specs) {
     return halo(Blocks.of(grid, rank), specs, Plan.Sources.OWN);
-  }
-
-  /**
-   * Returns a rank's copies from the field in place 0 to the differently decomposed one in place 1.
-   * Where they lack an axis, the originals are sent to all copies.
-   */
-  public static Plan redistribution(
-      Decomposition from, Decomposition to, List<Axis> order, int rank) {
-    return between(
-            CartesianPartition.originals(from, order),
-            CartesianPartition.all(to, order),
-            CartesianPartition.onAxes(from.domain(), order),
-            order)
-        .plan(rank)
-        .map(copy -> copy.between(0, 1));
   }
 
   /** Returns the planner that copies all points of a domain from one partition to another. */
@@ -194,8 +178,12 @@ public record Planner(
     List<Piece> pieces = new ArrayList<>();
     for (Piece wanted : wants.apply(target.lattice(), target.box())) {
       if (chosen.test(wanted.seam)) {
-        topology.resolve(wanted.seam).forEach(seam -> pieces.add(new Piece(seam, wanted.factors)));
-        Topology.requireFew(pieces.size());
+        topology.resolve(
+            wanted.seam,
+            seam -> {
+              pieces.add(new Piece(seam, wanted.factors));
+              Topology.requireFew(pieces.size());
+            });
       }
     }
     return pieces;

@@ -70,7 +70,7 @@ public record IndexMap(Term x, Term y, Term z) {
 
   /** Returns the map that applies this one and then {@code next}. */
   public IndexMap andThen(IndexMap next) {
-    return new IndexMap(next.after(x), next.after(y), next.after(z));
+    return next.equals(IDENTITY) ? this : new IndexMap(next.after(x), next.after(y), next.after(z));
   }
 
   /** Returns the map that undoes this one. */

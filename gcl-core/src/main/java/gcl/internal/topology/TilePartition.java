@@ -7,6 +7,7 @@ import gcl.internal.topology.TileDealing.Part;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The partition of a field on tiles, which are not cut along any axis that the field lacks. */
@@ -42,6 +43,24 @@ public final class TilePartition implements Partition {
     return ofTile(lattice).meeting(Lattice.ONLY, box).stream()
         .map(block -> dealt(lattice, block))
         .toList();
+  }
+
+  /** Returns the blocks of one tile, as the partition of a field that has no other. */
+  public Partition onTile(int tile) {
+    var own = new Lattice(tile, points.staggered());
+    UnaryOperator<Block> alone =
+        block -> new Block(block.rank(), block.index(), Lattice.ONLY, block.box());
+    return new Partition() {
+      @Override
+      public List<Block> blocksOf(int rank) {
+        return TilePartition.this.blocksOf(rank, own).stream().map(alone).toList();
+      }
+
+      @Override
+      public List<Block> meeting(Lattice lattice, Box box) {
+        return TilePartition.this.meeting(own, box).stream().map(alone).toList();
+      }
+    };
   }
 
   private Stream<Block> blocks(Lattice lattice, Part part) {

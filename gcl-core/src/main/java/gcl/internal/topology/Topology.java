@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The points of a field, and the seams by which its edges are joined. A point in the box of a seam
@@ -70,6 +71,15 @@ public interface Topology {
    */
   default List<Seam> resolve(Seam start) {
     List<Seam> resolved = new ArrayList<>();
+    resolve(start, resolved::add);
+    return resolved;
+  }
+
+  /**
+   * Hands on those pieces one by one, so that {@code resolved} can refuse too many before they fill
+   * the heap.
+   */
+  default void resolve(Seam start, Consumer<Seam> resolved) {
     Deque<Seam> open = new ArrayDeque<>(start.box().isEmpty() ? List.of() : List.of(start));
     for (int crossings = 0; !open.isEmpty(); ) {
       Seam piece = open.pop();
@@ -79,7 +89,7 @@ public interface Topology {
               .filter(seam -> !seam.box().intersect(source).isEmpty())
               .findFirst();
       if (next.isEmpty()) {
-        piece.from(domain(piece.lattice())).ifPresent(resolved::add);
+        piece.from(domain(piece.lattice())).ifPresent(resolved);
         continue;
       }
       requireFew(++crossings); // which also ends a chain of seams that goes in a circle
@@ -87,6 +97,5 @@ public interface Topology {
       open.push(crossing.andThen(next.get()));
       piece.box().without(crossing.box()).forEach(rest -> open.push(piece.on(rest)));
     }
-    return resolved;
   }
 }

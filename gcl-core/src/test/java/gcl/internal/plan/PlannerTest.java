@@ -11,6 +11,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
+import gcl.internal.topology.CartesianPartition;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -68,7 +69,7 @@ class PlannerTest {
     Split cut = Split.even(4000, 1000);
     var pencilsX = Decomposition.of(List.of(whole, cut, cut), Set.of());
     var pencilsY = Decomposition.of(List.of(cut, whole, cut), Set.of());
-    Plan plan = Planner.redistribution(pencilsX, pencilsY, List.of(X, Y, Z), 2007);
+    Plan plan = redistribution(pencilsX, pencilsY, List.of(X, Y, Z), 2007);
     assertThat(plan.local()).extracting(Copy::to).containsExactly(new Box(8, 12, 8, 12, 28, 32));
     assertThat(plan.remote()).hasSize(999).allMatch(copies -> copies.peer() % 1000 == 7);
     PeerCopies first = plan.remote().getFirst();
@@ -90,21 +91,31 @@ class PlannerTest {
   void emptyRanksAreNobodysPeers() {
     var from = Decomposition.of(List.of(Split.of(0, 3, 0, 4)), Set.of());
     var to = Decomposition.of(List.of(Split.of(7, 0, 0, 0)), Set.of());
-    assertThat(Planner.redistribution(from, to, List.of(X), 0).remote())
+    assertThat(redistribution(from, to, List.of(X), 0).remote())
         .extracting(PeerCopies::peer)
         .containsExactly(1, 3);
-    assertThat(Planner.redistribution(from, to, List.of(X), 2))
-        .isEqualTo(new Plan(List.of(), List.of()));
+    assertThat(redistribution(from, to, List.of(X), 2)).isEqualTo(new Plan(List.of(), List.of()));
   }
 
   @Test
   void ofRanksAlongAnAxisThatAFieldLacksOneSendsToAll() {
     var grid = Decomposition.of(List.of(Split.of(4), Split.of(0, 2, 1)), Set.of());
     assertThat(List.of(0, 1, 2))
-        .map(rank -> Planner.redistribution(grid, grid, List.of(X), rank).remote())
+        .map(rank -> redistribution(grid, grid, List.of(X), rank).remote())
         .map(
             remote ->
                 remote.stream().filter(t -> !t.outgoing().isEmpty()).map(PeerCopies::peer).toList())
         .containsExactly(List.of(), List.of(0, 2), List.of());
+  }
+
+  private static Plan redistribution(
+      Decomposition from, Decomposition to, List<Axis> order, int rank) {
+    return Planner.between(
+            CartesianPartition.originals(from, order),
+            CartesianPartition.all(to, order),
+            from.domain(),
+            order)
+        .plan(rank)
+        .map(copy -> copy.between(0, 1));
   }
 }

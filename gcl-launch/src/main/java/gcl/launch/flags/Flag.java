@@ -50,6 +50,14 @@ public record Flag(
     return !placeholder.isEmpty();
   }
 
+  /**
+   * Returns whether that may be left out, as brackets round the placeholder say. It is then the
+   * default.
+   */
+  public boolean mayLackValue() {
+    return placeholder.startsWith("[");
+  }
+
   /** Returns whether both are one flag, to which each command may give its own help and default. */
   boolean is(Flag other) {
     return names.equals(other.names) && placeholder.equals(other.placeholder);

@@ -30,7 +30,8 @@ public final class FlagParser {
         }
         boolean lettered = !flag.letter().isEmpty() && name.equals(flag.names().getFirst());
         Option.Builder option = lettered ? Option.builder(flag.letter()) : Option.builder();
-        options.addOption(option.longOpt(name).hasArg(flag.takesValue()).get());
+        options.addOption(
+            option.longOpt(name).optionalArg(flag.mayLackValue()).hasArg(flag.takesValue()).get());
       }
     }
   }
@@ -46,7 +47,9 @@ public final class FlagParser {
     }
     var given = new ArrayList<Arguments.Given>();
     for (Option option : line.getOptions()) {
-      given.add(new Arguments.Given(flag(option.getLongOpt()), option.getValue("")));
+      Flag flag = flag(option.getLongOpt());
+      given.add(
+          new Arguments.Given(flag, option.getValue(flag.mayLackValue() ? flag.fallback() : "")));
     }
     return new Arguments(given, operands);
   }

@@ -10,6 +10,7 @@ import gcl.geometry.Box;
 import gcl.geometry.CubeCorners;
 import gcl.grid.BlockGrid;
 import gcl.grid.BlockGridSpec;
+import gcl.programs.AnyGrid;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -70,10 +71,10 @@ record CubeSurface(int n, int levels, List<Axis> axes, CubeCorners corners) impl
   }
 
   @Override
-  public SeamGrid open(Communicator comm, Random random) {
+  public AnyGrid open(Communicator comm, Random random) {
     BlockGridSpec spec =
         axes.contains(Z) ? BlockGrid.cubedSphere(n, levels) : BlockGrid.cubedSphere(n);
-    return SeamGrid.of(spec.cubeCorners(corners), axes.size(), comm, random);
+    return Surface.openTiles(spec.cubeCorners(corners), axes.size(), comm, random);
   }
 
   /** Starts in the middle of a tile, and takes its frame along as it goes over the cube's edges. */

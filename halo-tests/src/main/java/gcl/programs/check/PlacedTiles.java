@@ -5,6 +5,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.BlockGrid;
 import gcl.grid.BlockGridSpec;
+import gcl.programs.AnyGrid;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -107,7 +108,7 @@ record PlacedTiles(Box space, List<Axis> axes, Set<Axis> periodic, List<Tile> pl
   }
 
   @Override
-  public SeamGrid open(Communicator comm, Random random) {
+  public AnyGrid open(Communicator comm, Random random) {
     List<int[]> sizes =
         tiles().stream().map(tile -> axes.stream().mapToInt(tile::size).toArray()).toList();
     BlockGridSpec spec = BlockGrid.of(sizes.getFirst());
@@ -121,7 +122,7 @@ record PlacedTiles(Box space, List<Axis> axes, Set<Axis> periodic, List<Tile> pl
         }
       }
     }
-    return SeamGrid.of(spec, axes.size(), comm, random);
+    return Surface.openTiles(spec, axes.size(), comm, random);
   }
 
   /** Adds any seam between the upper side of one tile and the lower one of another, in space. */

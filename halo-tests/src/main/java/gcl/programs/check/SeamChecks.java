@@ -8,6 +8,7 @@ import gcl.grid.DistributedField;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
+import gcl.programs.AnyGrid;
 import gcl.programs.check.SeamFields.Point;
 import gcl.programs.check.Surface.Spot;
 import java.lang.foreign.Arena;
@@ -53,7 +54,7 @@ final class SeamChecks {
       Surface surface = Surface.draw(run.random(), n);
       boolean withWalls = mayHaveWalls && run.random().nextBoolean();
       try (Arena arena = Arena.ofConfined();
-          SeamGrid grid = surface.open(comm, run.random())) {
+          AnyGrid grid = surface.open(comm, run.random())) {
         var factory = new FieldFactory(arena, run.device());
         check.accept(
             new SeamChecks(

@@ -9,6 +9,7 @@ import gcl.grid.FieldSpec;
 import gcl.grid.GridField;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
+import gcl.programs.AnyGrid;
 import gcl.programs.check.HaloCase.Allocation;
 import gcl.programs.check.Surface.Spot;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ final class SeamFields {
 
   /** Creates the fields, with mirrors on the sides that have no seam if {@code withWalls}. */
   SeamFields(
-      Surface surface, SeamGrid grid, FieldFactory factory, Random random, boolean withWalls) {
+      Surface surface, AnyGrid grid, FieldFactory factory, Random random, boolean withWalls) {
     this.surface = surface;
     this.kind = Randoms.pick(random, Kind.values());
     List<Axis> order = new ArrayList<>(surface.axes());
@@ -71,21 +72,20 @@ final class SeamFields {
           !withWalls ? Boundary.none() : random.nextBoolean() ? Boundary.even() : Boundary.odd();
       staggerings.add(staggered);
       fields.add(
-          grid.fields()
-              .apply(
-                  kind.name().toLowerCase(Locale.ROOT) + " " + own,
-                  spec -> {
-                    FieldSpec described =
-                        spec.axes(order.toArray(Axis[]::new))
-                            .staggered(staggered.toArray(Axis[]::new))
-                            .halo(halo)
-                            .boundary(wall);
-                    return factory.create(
-                        kind == Kind.VECTOR ? described.vector(own) : described, type, memory);
-                  }));
+          grid.field(
+              kind.name().toLowerCase(Locale.ROOT) + " " + own,
+              spec -> {
+                FieldSpec described =
+                    spec.axes(order.toArray(Axis[]::new))
+                        .staggered(staggered.toArray(Axis[]::new))
+                        .halo(halo)
+                        .boundary(wall);
+                return factory.create(
+                    kind == Kind.VECTOR ? described.vector(own) : described, type, memory);
+              }));
     }
     if (kind != Kind.SCALAR) {
-      grid.partners().accept(fields);
+      grid.partners(fields);
     }
   }
 
@@ -180,7 +180,7 @@ final class SeamFields {
 
   private void forEachPart(BiConsumer<GridField, List<Point>> visitor) {
     for (int field = 0; field < fields.size(); field++) {
-      for (GridField part : SeamGrid.parts(fields.get(field))) {
+      for (GridField part : AnyGrid.parts(fields.get(field))) {
         if (!part.owned().isEmpty()) {
           visitor.accept(
               part,

@@ -3,6 +3,8 @@ package gcl.programs.check;
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.grid.BlockGridSpec;
+import gcl.programs.AnyGrid;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -31,7 +33,7 @@ interface Surface {
   }
 
   /** Opens the grid with a random partition. */
-  SeamGrid open(Communicator comm, Random random);
+  AnyGrid open(Communicator comm, Random random);
 
   /** Draws a surface of one of the kinds, in turn. */
   static Surface draw(Random random, int number) {
@@ -41,6 +43,12 @@ interface Surface {
       case 1 -> CubeSurface.draw(random, axes);
       default -> PlacedTiles.draw(random, axes);
     };
+  }
+
+  /** Opens tiles that are cut as the library likes, or at random. */
+  static AnyGrid openTiles(BlockGridSpec spec, int axes, Communicator comm, Random random) {
+    return new AnyGrid.OfBlocks(
+        (random.nextBoolean() ? spec : spec.blocks(random.ints(axes, 1, 4).toArray())).open(comm));
   }
 
   /** Returns coordinates that are so many half cells further along an axis. */

@@ -10,6 +10,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Pivot;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
+import gcl.programs.AnyGrid;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -59,7 +60,7 @@ record WrappedGrid(
   }
 
   @Override
-  public SeamGrid open(Communicator comm, Random random) {
+  public AnyGrid open(Communicator comm, Random random) {
     GridSpec spec =
         axes.contains(Z)
             ? Grid.of(cells.x1(), cells.y1(), cells.z1())
@@ -73,7 +74,7 @@ record WrappedGrid(
       List<Integer> sizes = HaloCases.cut(random, cells.size(axis), counts[axis.index()]);
       spec = spec.split(axis, sizes.stream().mapToInt(Integer::intValue).toArray());
     }
-    return SeamGrid.of(spec.open(comm));
+    return new AnyGrid.OfGrid(spec.open(comm));
   }
 
   /**

@@ -22,6 +22,11 @@ final class CommTestFlags {
   static final Flag LPERI_X = Flag.of("lperi_x", "make x periodic");
   static final Flag LPERI_Y = Flag.of("lperi_y", "make y periodic");
   static final Flag L2DIM = Flag.of("l2dim", "a vertical x-z slice: one row, periodic in y");
+  static final Flag FOLD =
+      Flag.of("fold", "[T|F|U]", "a north fold about this pivot; x is periodic").withDefault("T");
+  static final Flag POLES = Flag.of("poles", "continue the rows across both poles; x is periodic");
+  static final Flag CUBED_SPHERE =
+      Flag.of("cubed-sphere", "six tiles of ie x ie, each cut into nprocx x nprocy blocks");
   static final Flag HANDLERS = Flag.of("nGCLHandlers", "N", "independent exchanges").withDefault(1);
   static final Flag TRACERS =
       Flag.of("ntracer-perHandler", "N", "fields in each exchange")
@@ -54,6 +59,9 @@ final class CommTestFlags {
           LPERI_X,
           LPERI_Y,
           L2DIM,
+          FOLD,
+          POLES,
+          CUBED_SPHERE,
           HANDLERS,
           TRACERS,
           ENABLE_GCL,

@@ -3,11 +3,15 @@ package gcl.programs.commtest;
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 
+import gcl.comm.Communicator;
+import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.grid.GridSpec;
+import gcl.geometry.ProcessGrid;
+import gcl.grid.BlockGrid;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
+import gcl.programs.AnyGrid;
 import gcl.programs.Precision;
 import gcl.programs.StepTimer;
 import gcl.programs.commtest.TracerExchange.Scheme;
@@ -16,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
 
 /**
  * What to run: the flags, checked against each other.
@@ -26,7 +31,7 @@ import java.util.OptionalInt;
  */
 record CommTestSetup(
     Domain domain,
-    Decomposition decomposition,
+    Subdomains subdomains,
     int handlers,
     int tracersPerHandler,
     Precision precision,
@@ -41,11 +46,11 @@ record CommTestSetup(
   /** Reads the flags; {@code ranks} is what {@code -n} or the launcher says. */
   static CommTestSetup of(Arguments arguments, OptionalInt ranks) {
     Domain domain = Domain.of(arguments);
-    Decomposition decomposition = domain.decompose(arguments, ranks);
-    requireAskedRanks(arguments, decomposition);
+    Subdomains subdomains = domain.decompose(arguments, ranks);
+    requireAskedRanks(arguments, subdomains);
     Optional<String> refusal =
         enabled(arguments, Scheme.FORTRAN)
-            ? ReferenceExchange.refusal(domain, decomposition.processGrid())
+            ? ReferenceExchange.refusal(domain, subdomains.cut().processGrid())
             : Optional.empty();
     int handlers = arguments.count(CommTestFlags.HANDLERS);
     int tracersPerHandler = arguments.count(CommTestFlags.TRACERS);
@@ -61,7 +66,7 @@ record CommTestSetup(
     }
     return new CommTestSetup(
         domain,
-        decomposition,
+        subdomains,
         handlers,
         tracersPerHandler,
         Precision.read(arguments),
@@ -72,10 +77,10 @@ record CommTestSetup(
         arguments.path(CommTestFlags.DUMP).map(Dump::writableFolder));
   }
 
-  private static void requireAskedRanks(Arguments arguments, Decomposition decomposition) {
-    var grid = decomposition.processGrid();
-    int asked = arguments.integer(CommonFlags.RANKS, 1).orElse(grid.ranks());
-    if (asked != grid.ranks()) {
+  private static void requireAskedRanks(Arguments arguments, Subdomains subdomains) {
+    var grid = subdomains.cut().processGrid();
+    int asked = arguments.integer(CommonFlags.RANKS, 1).orElse(subdomains.ranks());
+    if (asked != subdomains.ranks()) {
       throw new IllegalArgumentException(
           "-n %d does not fit --nprocx=%d --nprocy=%d; give either -n or the process grid"
               .formatted(asked, grid.x(), grid.y()));
@@ -99,44 +104,71 @@ record CommTestSetup(
       schemes.remove(Scheme.FORTRAN);
       if (schemes.isEmpty() || arguments.has(CommTestFlags.ENABLE_FORTRAN)) {
         throw new IllegalArgumentException(
-            refusal.get() + "; use fewer ranks or lines, or run the library's exchange alone");
+            refusal.get() + "; change that, or run the library's exchange alone");
       }
     }
     return List.copyOf(schemes);
   }
 
   int ranks() {
-    return decomposition.processGrid().ranks();
+    return subdomains.ranks();
+  }
+
+  /** Returns how each tile is cut. */
+  Decomposition decomposition() {
+    return subdomains.cut();
   }
 
   int tracers() {
     return handlers * tracersPerHandler;
   }
 
-  GridSpec grid() {
-    return domain.grid(decomposition.processGrid().x(), decomposition.processGrid().y());
+  /** Opens the grid. This is collective. */
+  AnyGrid open(Communicator comm) {
+    ProcessGrid cut = decomposition().processGrid();
+    return domain.globe() == Globe.CUBED_SPHERE
+        ? new AnyGrid.OfBlocks(
+            BlockGrid.cubedSphere(domain.cells(X), domain.ke())
+                .halo(domain.halo())
+                .blocks(cut.x(), cut.y(), 1)
+                .open(comm))
+        : new AnyGrid.OfGrid(domain.grid(cut.x(), cut.y()).open(comm));
   }
 
-  TaskLayout task(int rank) {
+  /** Counts the subdomains tile after tile. With one tile that gives the rank. */
+  int taskNumber(Subdomain subdomain) {
+    return subdomain.tile() * decomposition().processGrid().ranks() + subdomain.part();
+  }
+
+  TaskLayout task(Subdomain subdomain) {
+    Decomposition decomposition = decomposition();
     var grid = decomposition.processGrid();
-    Box owned = decomposition.owned(rank);
+    int part = subdomain.part();
+    Box owned = subdomain.owned();
+    int firstOfTile = taskNumber(subdomain) - part;
+    BiFunction<Axis, Integer, Integer> neighbour =
+        (axis, way) ->
+            decomposition.neighbour(part, axis, way).stream()
+                .map(other -> firstOfTile + other)
+                .findAny()
+                .orElse(-1);
     int ghosts = 2 * domain.nblines();
     return new TaskLayout(
-        List.of(grid.coordinate(rank, X), grid.coordinate(rank, Y)),
+        List.of(grid.coordinate(part, X), grid.coordinate(part, Y)),
         List.of(
-            decomposition.neighbour(rank, X, -1).orElse(-1),
-            decomposition.neighbour(rank, Y, 1).orElse(-1),
-            decomposition.neighbour(rank, X, 1).orElse(-1),
-            decomposition.neighbour(rank, Y, -1).orElse(-1)),
+            neighbour.apply(X, -1),
+            neighbour.apply(Y, 1),
+            neighbour.apply(X, 1),
+            neighbour.apply(Y, -1)),
         List.of(domain.position(owned.x0()), domain.position(owned.x1() - 1)),
         List.of(domain.position(owned.y0()), domain.position(owned.y1() - 1)),
         List.of(owned.size(X) + ghosts, owned.size(Y) + ghosts));
   }
 
   /**
-   * A rank's place as the C++ CommTest prints it.
+   * A subdomain's place as the C++ CommTest prints it.
    *
-   * @param neighbours in the order -x, +y, +x, -y, with -1 for none
+   * @param neighbours in the order -x, +y, +x, -y, with -1 for none or one across a seam
    * @param ipos the first and last owned position in x; likewise {@code jpos} in y
    * @param size the local ie and je, ghosts included
    */

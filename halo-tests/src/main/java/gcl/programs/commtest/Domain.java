@@ -11,6 +11,8 @@ import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.launch.flags.Arguments;
 import gcl.launch.flags.Flag;
+import gcl.programs.commtest.Globe.Column;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -20,6 +22,7 @@ import java.util.stream.Stream;
  * @param ie cells in x, with the boundary lines on both sides; likewise {@code je} in y
  * @param exchanged how many of the {@code nblines} ghost lines are exchanged
  * @param slice whether this is the two-dimensional test
+ * @param globe its further seams; on the cubed sphere all else describes one tile
  */
 record Domain(
     int ie,
@@ -29,7 +32,8 @@ record Domain(
     int exchanged,
     boolean periodicX,
     boolean periodicY,
-    boolean slice) {
+    boolean slice,
+    Globe globe) {
 
   static Domain of(Arguments arguments) {
     int nblines = arguments.count(CommTestFlags.NBLINES, 0);
@@ -41,7 +45,23 @@ record Domain(
     }
     boolean slice = arguments.has(CommTestFlags.L2DIM);
     int ie = length(arguments, CommTestFlags.IE, nblines);
-    int je = slice ? 2 * nblines + 1 : length(arguments, CommTestFlags.JE, nblines);
+    Globe globe = Globe.of(arguments);
+    int je =
+        slice
+            ? 2 * nblines + 1
+            : globe == Globe.CUBED_SPHERE ? ie : length(arguments, CommTestFlags.JE, nblines);
+    if (globe.wrapsInX() && ie % 2 != 0) {
+      throw new IllegalArgumentException(
+          "--ie=%d does not fit a grid with %s, which joins the two halves of a row; make it even"
+              .formatted(ie, globe));
+    }
+    if (globe == Globe.CUBED_SPHERE
+        && (arguments.integer(CommTestFlags.JE, 1).orElse(ie) != ie
+            || exchanged > ie - 2 * nblines)) {
+      throw new IllegalArgumentException(
+          "the cubed sphere's tiles are square, and at least as wide as --nbl_exchg; leave out --je, and make --ie at least %d"
+              .formatted(2 * nblines + exchanged));
+    }
     if (slice) {
       requireForSlice(arguments, CommTestFlags.JE, je);
       requireForSlice(arguments, CommTestFlags.NPROCY, 1);
@@ -52,9 +72,10 @@ record Domain(
         arguments.count(CommTestFlags.KE),
         nblines,
         exchanged,
-        arguments.has(CommTestFlags.LPERI_X),
+        arguments.has(CommTestFlags.LPERI_X) || globe.wrapsInX(),
         arguments.has(CommTestFlags.LPERI_Y) || slice,
-        slice);
+        slice,
+        globe);
   }
 
   private static int length(Arguments arguments, Flag flag, int nblines) {
@@ -95,32 +116,65 @@ record Domain(
   }
 
   /** Returns the number of a cell in the whole field, boundary lines included. */
-  long number(int tracer, int i, int j, int k) {
-    long row = j + nblines + je * (k + (long) ke * tracer);
+  long number(int tracer, int tile, int i, int j, int k) {
+    long row = j + nblines + je * (k + ke * (tile + (long) globe.tiles() * tracer));
     return i + nblines + ie * row;
+  }
+
+  /** Returns the column whose values belong in a column, unless it lies beyond an open edge. */
+  Optional<Column> original(Column at) {
+    int nx = cells(X);
+    int ny = cells(Y);
+    var wrapped =
+        new Column(
+            at.tile(),
+            periodicX ? Math.floorMod(at.i(), nx) : at.i(),
+            periodicY ? Math.floorMod(at.j(), ny) : at.j());
+    return Optional.of(globe.across(wrapped, nx, ny))
+        .filter(to -> to.i() >= 0 && to.i() < nx && to.j() >= 0 && to.j() < ny);
+  }
+
+  /** Returns whether the ghosts below or above an axis are copies. */
+  boolean isJoined(Axis axis, boolean above) {
+    return periodic(axis)
+        || switch (globe) {
+          case NONE -> false;
+          case FOLD_T, FOLD_F, FOLD_U -> above;
+          case POLES, CUBED_SPHERE -> true;
+        };
+  }
+
+  Halo halo() {
+    return Halo.of(nblines, nblines, 0);
   }
 
   /** Returns the grid; 0 ranks along an axis leaves their number to the library. */
   GridSpec grid(int nprocx, int nprocy) {
-    return Grid.of(cells(X), cells(Y), ke)
+    return globe
+        .close(Grid.of(cells(X), cells(Y), ke))
         .periodic(Stream.of(X, Y).filter(this::periodic).toArray(Axis[]::new))
-        .halo(Halo.of(nblines, nblines, 0))
+        .halo(halo())
         .ranks(nprocx, nprocy, 1);
   }
 
-  /** Decomposes over the process grid that the flags give, or one chosen for {@code ranks}. */
-  Decomposition decompose(Arguments arguments, OptionalInt ranks) {
-    if (ranks.isPresent()
-        && !arguments.has(CommTestFlags.NPROCX)
-        && !arguments.has(CommTestFlags.NPROCY)) {
-      Decomposition chosen = grid(0, slice ? 1 : 0).decompose(ranks.getAsInt());
-      requireCellsFor(chosen.processGrid().x(), chosen.processGrid().y());
-      return chosen;
-    }
-    int nprocx = arguments.count(CommTestFlags.NPROCX);
-    int nprocy = arguments.count(CommTestFlags.NPROCY);
+  /**
+   * Deals the cells out by the process grid that the flags give, or one chosen for {@code ranks}.
+   */
+  Subdomains decompose(Arguments arguments, OptionalInt ranks) {
+    boolean isChosen =
+        ranks.isPresent()
+            && !arguments.has(CommTestFlags.NPROCX)
+            && !arguments.has(CommTestFlags.NPROCY);
+    int nprocx = isChosen ? 0 : arguments.count(CommTestFlags.NPROCX);
+    int nprocy = isChosen ? (slice ? 1 : 0) : arguments.count(CommTestFlags.NPROCY);
     requireCellsFor(nprocx, nprocy);
-    return grid(nprocx, nprocy).decompose(new ProcessGrid(nprocx, nprocy, 1).ranks());
+    int inTile = isChosen ? ranks.getAsInt() : new ProcessGrid(nprocx, nprocy, 1).ranks();
+    if (globe == Globe.CUBED_SPHERE) {
+      return Subdomains.ofTiles(this, nprocx, nprocy, ranks.orElse(globe.tiles() * inTile));
+    }
+    Decomposition cut = grid(nprocx, nprocy).decompose(inTile);
+    requireCellsFor(cut.processGrid().x(), cut.processGrid().y());
+    return Subdomains.ofGrid(cut);
   }
 
   private void requireCellsFor(int nprocx, int nprocy) {

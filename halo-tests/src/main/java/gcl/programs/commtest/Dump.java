@@ -16,9 +16,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 
 /** {@code --dump}: one rank's fields after an exchange of numbered cells, in NumPy's format 1.0. */
-record Dump(CommTestSetup setup, int rank, Tracers tracers) {
+record Dump(CommTestSetup setup, List<Tracers> subdomains) {
   private static final byte[] MAGIC_AND_VERSION = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
   private static final int ALIGNMENT = 64;
 
@@ -36,29 +37,37 @@ record Dump(CommTestSetup setup, int rank, Tracers tracers) {
     return folder;
   }
 
-  /** Runs one step and writes the file. This is collective, as the step is. */
+  /** Runs one step and writes a file for each subdomain. This is collective, as the step is. */
   void write(Path folder, Scheme scheme, Runnable step) {
-    Box owned = setup.decomposition().owned(rank);
+    subdomains.forEach(this::number);
+    step.run();
+    subdomains.forEach(tracers -> write(folder, scheme, tracers));
+  }
+
+  private void number(Tracers tracers) {
+    Subdomain own = tracers.subdomain();
     int first = tracers.allocated().x0();
     tracers.write(
         (tracer, j, k, row) -> {
           for (int n = 0; n < row.length; n++) {
-            long number = setup.domain().number(tracer, first + n, j, k);
-            row[n] = owned.contains(first + n, j, k) ? (double) number : Double.NaN;
+            long number = setup.domain().number(tracer, own.tile(), first + n, j, k);
+            row[n] = own.owned().contains(first + n, j, k) ? (double) number : Double.NaN;
           }
         });
-    step.run();
-    Path file = folder.resolve(scheme.key() + "-" + rank + ".npy");
+  }
+
+  private void write(Path folder, Scheme scheme, Tracers tracers) {
+    Path file = folder.resolve(scheme.key() + "-" + setup.taskNumber(tracers.subdomain()) + ".npy");
     try {
       Files.createDirectories(folder);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot write " + file, e);
     }
-    Destination.write(file, FileKind.NUMPY, out -> save(file, out));
+    Destination.write(file, FileKind.NUMPY, out -> save(tracers, file, out));
   }
 
-  private void save(Path file, OutputStream out) throws IOException {
-    out.write(header());
+  private void save(Tracers tracers, Path file, OutputStream out) throws IOException {
+    out.write(header(tracers.allocated()));
     var bytes = ByteBuffer.allocate(tracers.allocated().size(X) * Double.BYTES);
     var doubles = bytes.order(LITTLE_ENDIAN).asDoubleBuffer();
     tracers.read(
@@ -72,8 +81,7 @@ record Dump(CommTestSetup setup, int rank, Tracers tracers) {
         });
   }
 
-  private byte[] header() {
-    Box box = tracers.allocated();
+  private byte[] header(Box box) {
     String description =
         "{'descr': '<f8', 'fortran_order': False, 'shape': (%s, %s, %s, %s), }"
             .formatted(setup.tracers(), setup.domain().ke(), box.size(Y), box.size(X));

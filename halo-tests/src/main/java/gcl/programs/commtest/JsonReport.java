@@ -5,7 +5,6 @@ import gcl.programs.Statistics;
 import gcl.programs.commtest.CommTestResults.Timing;
 import gcl.programs.commtest.CommTestSetup.TaskLayout;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /** What {@code --json} writes. */
 final class JsonReport {
@@ -22,7 +21,7 @@ final class JsonReport {
     results.timings().forEach(timing -> json.put(timing.scheme().key(), timing(timing, setup)));
     results.speedUp().ifPresent(ratio -> json.put("speed_up", ratio));
     return json.put(
-        "tasks", IntStream.range(0, setup.ranks()).mapToObj(rank -> task(results, rank)).toList());
+        "tasks", setup.subdomains().all().stream().map(each -> task(results, each)).toList());
   }
 
   private static Json settings(CommTestSetup setup) {
@@ -38,6 +37,7 @@ final class JsonReport {
         .put("lperi_x", domain.periodicX())
         .put("lperi_y", domain.periodicY())
         .put("l2dim", domain.slice())
+        .put("globe", domain.globe().name().toLowerCase(Locale.ROOT))
         .put("handlers", setup.handlers())
         .put("tracers_per_handler", setup.tracersPerHandler())
         .put("precision", setup.precision().toString())
@@ -69,13 +69,16 @@ final class JsonReport {
         .put("max", spread.max());
   }
 
-  private static Json task(CommTestResults results, int rank) {
-    TaskLayout task = results.setup().task(rank);
+  private static Json task(CommTestResults results, Subdomain subdomain) {
+    int rank = subdomain.rank();
+    TaskLayout task = results.setup().task(subdomain);
     return new Json()
         .put("ipos", task.ipos())
         .put("jpos", task.jpos())
         .put("neighbours", task.neighbours())
         .put("host", results.hosts().get(rank))
-        .put("validated", results.findings().get(rank).validated());
+        .put("validated", results.findings().get(rank).validated())
+        .put("rank", rank)
+        .put("tile", subdomain.tile());
   }
 }

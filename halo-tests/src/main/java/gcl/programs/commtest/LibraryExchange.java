@@ -2,6 +2,7 @@ package gcl.programs.commtest;
 
 import gcl.grid.Device;
 import gcl.grid.DeviceField;
+import gcl.grid.DistributedField;
 import gcl.grid.GridField;
 import gcl.halo.Counters;
 import gcl.halo.Ghosts;
@@ -9,6 +10,7 @@ import gcl.halo.HaloExchange;
 import gcl.halo.Route;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
+import gcl.programs.AnyGrid;
 import gcl.programs.commtest.TracerExchange.ExchangeStats;
 import gcl.programs.commtest.TracerExchange.ExchangeStats.ExchangePhase;
 import java.time.Duration;
@@ -20,12 +22,12 @@ import java.util.stream.Gatherers;
 sealed class LibraryExchange implements TracerExchange {
   private final List<HaloExchange> handlers;
 
-  LibraryExchange(CommTestSetup setup, List<? extends GridField> tracers) {
+  LibraryExchange(CommTestSetup setup, List<DistributedField> tracers) {
     Ghosts ghosts = Ghosts.ALL.lines(setup.domain().exchanged());
     handlers =
         tracers.stream()
             .gather(Gatherers.windowFixed(setup.tracersPerHandler()))
-            .map(fields -> HaloExchange.plan(ghosts, fields.toArray(GridField[]::new)))
+            .map(fields -> HaloExchange.plan(ghosts, fields.toArray(DistributedField[]::new)))
             .toList();
   }
 
@@ -77,19 +79,31 @@ sealed class LibraryExchange implements TracerExchange {
     private final Device device;
     private final List<GridField> originals;
     private final List<DeviceField> copies;
-    private final DeviceField spare;
 
-    DeviceExchange(CommTestSetup setup, List<GridField> originals, Device device) {
-      this(setup, originals, originals.stream().map(field -> copy(field, device)).toList(), device);
+    /** One for each subdomain. */
+    private final List<DeviceField> spares;
+
+    DeviceExchange(
+        CommTestSetup setup, AnyGrid grid, List<DistributedField> originals, Device device) {
+      this(
+          setup,
+          originals,
+          originals.stream().map(field -> copy(grid, field, device)).toList(),
+          copy(grid, originals.getFirst(), device),
+          device);
     }
 
     private DeviceExchange(
-        CommTestSetup setup, List<GridField> originals, List<DeviceField> copies, Device device) {
+        CommTestSetup setup,
+        List<DistributedField> originals,
+        List<DistributedField> copies,
+        DistributedField spare,
+        Device device) {
       super(setup, copies);
       this.device = device;
-      this.originals = originals;
-      this.copies = copies;
-      spare = copy(originals.getFirst(), device);
+      this.originals = parts(originals, GridField.class);
+      this.copies = parts(copies, DeviceField.class);
+      this.spares = parts(List.of(spare), DeviceField.class);
     }
 
     @Override
@@ -110,16 +124,25 @@ sealed class LibraryExchange implements TracerExchange {
     }
 
     @Override
-    public void prepare(Tracers tracers) {
-      copies.forEach(copy -> copy.copyFrom(spare));
+    public void prepare(List<Tracers> tracers) {
+      for (int n = 0; n < copies.size(); n++) {
+        copies.get(n).copyFrom(spares.get(n % spares.size()));
+      }
       device.finish();
     }
 
     @Override
     public void tune() {}
 
-    private static DeviceField copy(GridField original, Device device) {
-      return original.grid().field(original.name()).on(device, original.type());
+    private static DistributedField copy(AnyGrid grid, DistributedField original, Device device) {
+      return grid.field(original.name(), spec -> spec.on(device, original.type()));
+    }
+
+    private static <F> List<F> parts(List<DistributedField> fields, Class<F> kind) {
+      return fields.stream()
+          .flatMap(field -> AnyGrid.parts(field).stream())
+          .map(kind::cast)
+          .toList();
     }
   }
 }

@@ -26,13 +26,16 @@ final class MemoryEstimate {
     Domain domain = setup.domain();
     double columns =
         columns(domain.cells(X), domain.cells(Y), grid.x(), grid.y(), domain.nblines());
-    return columns * columnBytes(setup);
+    return domain.globe().tiles() * columns * columnBytes(setup);
   }
 
   /** Refuses a run whose ranks do not all fit on this host. */
   static void requireRoomForAll(CommTestSetup setup) {
     var grid = setup.decomposition().processGrid();
-    require(bytes(setup, setup.decomposition().domain(), grid.x(), grid.y()), "this host");
+    require(
+        setup.domain().globe().tiles()
+            * bytes(setup, setup.decomposition().domain(), grid.x(), grid.y()),
+        "this host");
   }
 
   /** Refuses a run whose ranks on the caller's host do not fit there. This is collective. */
@@ -41,7 +44,10 @@ final class MemoryEstimate {
     double needed = 0;
     for (int rank = 0; rank < hosts.size(); rank++) {
       if (hosts.get(rank).equals(comm.host())) {
-        needed += bytes(setup, setup.decomposition().owned(rank), 1, 1);
+        needed +=
+            setup.subdomains().of(rank).stream()
+                .mapToDouble(each -> bytes(setup, each.owned(), 1, 1))
+                .sum();
       }
     }
     require(needed, comm.host());

@@ -3,6 +3,7 @@ package gcl.programs.commtest;
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 
+import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.geometry.ProcessGrid;
@@ -11,6 +12,7 @@ import java.util.BitSet;
 import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The domain from above, as SVG: the subdomains drawn apart, with their wrong columns in red. */
 final class Picture {
@@ -26,6 +28,8 @@ final class Picture {
   private static final int HEADER = 100;
   private static final double LARGEST_CELL = 24;
   private static final double RING = 10;
+
+  private static final int TILES_IN_A_ROW = 3;
 
   /** Beyond this many rectangles, a rank's marks are drawn as the one that holds them all. */
   private static final int MOST_MARKS = 2000;
@@ -44,8 +48,9 @@ final class Picture {
     grid = results.setup().decomposition().processGrid();
     int gap = 1 + Math.max(domain.cells(X) / grid.x(), domain.cells(Y) / grid.y()) / 30;
     spacing = 2 * domain.nblines() + gap;
-    double wide = domain.cells(X) + (double) spacing * grid.x() - gap;
-    double tall = domain.cells(Y) + (double) spacing * grid.y() - gap;
+    int tiles = domain.globe().tiles();
+    double wide = Math.min(tiles, TILES_IN_A_ROW) * tileSize(X) - gap;
+    double tall = Math.ceilDiv(tiles, TILES_IN_A_ROW) * tileSize(Y) - gap;
     scale = Math.min(LARGEST_CELL, Math.min((WIDTH - 2 * MARGIN) / wide, TALLEST / tall));
     height = HEADER + tall * scale + MARGIN;
   }
@@ -53,11 +58,12 @@ final class Picture {
   static String of(CommTestResults results) {
     var picture = new Picture(results);
     picture.header();
-    for (int rank = 0; rank < picture.grid.ranks(); rank++) {
-      picture.subdomain(rank);
-    }
-    for (int rank = 0; rank < picture.grid.ranks(); rank++) {
-      picture.wrongColumns(rank);
+    List<Subdomain> all = results.setup().subdomains().all();
+    List<BitSet> columns =
+        results.findings().stream().flatMap(each -> each.columns().stream()).toList();
+    all.forEach(picture::subdomain);
+    for (int n = 0; n < all.size(); n++) {
+      picture.wrongColumns(all.get(n), columns.get(n));
     }
     return picture.svg + "</svg>\n";
   }
@@ -85,28 +91,41 @@ final class Picture {
     svg.format("<text x=\"%d\" y=\"80\">%s</text>%n", MARGIN + x + 20, meaning);
   }
 
-  private void subdomain(int rank) {
-    Box owned = results.setup().decomposition().owned(rank);
+  private void subdomain(Subdomain own) {
+    Box owned = own.owned();
     int lines = domain.exchanged();
-    Halo wrapping = Halo.of(domain.periodicX() ? lines : 0, domain.periodicY() ? lines : 0, 0);
-    Box withOwner = results.setup().decomposition().domain().grow(wrapping);
-    rectangle(rank, allocated(rank), IDLE);
-    rectangle(rank, owned.grow(Halo.of(lines, lines, 0)).intersect(withOwner), EXCHANGED);
-    rectangle(rank, owned, OWNED);
-    if (owned.size(X) * scale >= 50 && allocated(rank).size(Y) * scale >= 16) {
+    Box reached = owned.grow(Halo.of(lines, lines, 0));
+    Box cells = results.setup().decomposition().domain();
+    rectangle(own, allocated(own), IDLE);
+    // The cube's corners have no owner.
+    Stream<Box> withOwner =
+        domain.globe() == Globe.CUBED_SPHERE
+            ? Stream.of(joined(cells, X), joined(cells, Y))
+            : Stream.of(joined(joined(cells, X), Y));
+    withOwner.forEach(box -> rectangle(own, reached.intersect(box), EXCHANGED));
+    rectangle(own, owned, OWNED);
+    if (owned.size(X) * scale >= 50 && allocated(own).size(Y) * scale >= 16) {
       svg.format(
           "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"middle\">rank %d</text>%n",
-          centreX(rank, owned), centreY(rank, owned) + 4, rank);
+          centreX(own, owned), centreY(own, owned) + 4, own.rank());
     }
   }
 
-  private void wrongColumns(int rank) {
-    for (Box mark : marks(allocated(rank), results.findings().get(rank).columns())) {
-      rectangle(rank, mark, WRONG);
+  private Box joined(Box cells, Axis axis) {
+    int lines = domain.exchanged();
+    return cells.with(
+        axis,
+        domain.isJoined(axis, false) ? -lines : 0,
+        cells.end(axis) + (domain.isJoined(axis, true) ? lines : 0));
+  }
+
+  private void wrongColumns(Subdomain own, BitSet columns) {
+    for (Box mark : marks(allocated(own), columns)) {
+      rectangle(own, mark, WRONG);
       if (Math.max(mark.size(X), mark.size(Y)) * scale < RING) { // or else it would be overlooked
         svg.format(
             "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.0f\" fill=\"none\" stroke=\"%s\"/>%n",
-            centreX(rank, mark), centreY(rank, mark), RING, WRONG);
+            centreX(own, mark), centreY(own, mark), RING, WRONG);
       }
     }
   }
@@ -146,41 +165,56 @@ final class Picture {
         .with(Y, Math.min(a.y0(), b.y0()), Math.max(a.y1(), b.y1()));
   }
 
-  private void rectangle(int rank, Box box, String colour) {
+  private void rectangle(Subdomain own, Box box, String colour) {
     svg.format(
         "<rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\" fill=\"%s\">"
             + "<title>rank %d: i %d - %d, j %d - %d</title></rect>%n",
-        left(rank, box.x0()),
-        bottom(rank, box.y1()),
+        left(own, box.x0()),
+        bottom(own, box.y1()),
         Math.max(1, box.size(X) * scale),
         Math.max(1, box.size(Y) * scale),
         colour,
-        rank,
+        own.rank(),
         domain.position(box.x0()),
         domain.position(box.x1() - 1),
         domain.position(box.y0()),
         domain.position(box.y1() - 1));
   }
 
-  private Box allocated(int rank) {
+  private Box allocated(Subdomain own) {
     int lines = domain.nblines();
-    return results.setup().decomposition().owned(rank).grow(Halo.of(lines, lines, 0));
+    return own.owned().grow(Halo.of(lines, lines, 0));
   }
 
-  private double left(int rank, int i) {
-    return MARGIN + (i + domain.nblines() + (double) spacing * grid.coordinate(rank, X)) * scale;
+  /** Returns the cells that a tile takes in the picture, with its ghosts and gaps. */
+  private double tileSize(Axis axis) {
+    return domain.cells(axis) + (double) spacing * grid.size(axis);
   }
 
-  private double bottom(int rank, int j) {
-    double cells = j + domain.nblines() + (double) spacing * grid.coordinate(rank, Y);
+  private double left(Subdomain own, int i) {
+    return MARGIN
+        + (own.tile() % TILES_IN_A_ROW * tileSize(X)
+                + i
+                + domain.nblines()
+                + (double) spacing * grid.coordinate(own.part(), X))
+            * scale;
+  }
+
+  private double bottom(Subdomain own, int j) {
+    int row = own.tile() / TILES_IN_A_ROW;
+    double cells =
+        row * tileSize(Y)
+            + j
+            + domain.nblines()
+            + (double) spacing * grid.coordinate(own.part(), Y);
     return height - MARGIN - cells * scale;
   }
 
-  private double centreX(int rank, Box box) {
-    return (left(rank, box.x0()) + left(rank, box.x1())) / 2;
+  private double centreX(Subdomain own, Box box) {
+    return (left(own, box.x0()) + left(own, box.x1())) / 2;
   }
 
-  private double centreY(int rank, Box box) {
-    return (bottom(rank, box.y0()) + bottom(rank, box.y1())) / 2;
+  private double centreY(Subdomain own, Box box) {
+    return (bottom(own, box.y0()) + bottom(own, box.y1())) / 2;
   }
 }

@@ -3,11 +3,13 @@ package gcl.programs.commtest;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.grid.Device;
-import gcl.grid.Grid;
-import gcl.grid.GridField;
+import gcl.grid.DistributedField;
 import gcl.launch.output.ProgressLine;
+import gcl.memory.ScalarType;
+import gcl.programs.AnyGrid;
 import gcl.programs.DeviceChoice;
 import gcl.programs.JitWatch;
+import gcl.programs.Precision;
 import gcl.programs.RunLocation;
 import gcl.programs.StepTimer;
 import gcl.programs.StepTimer.Steps;
@@ -19,6 +21,7 @@ import gcl.programs.commtest.TracerExchange.Scheme;
 import gcl.programs.commtest.Validator.WrongCells;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one rank does. Both schemes work on the same fields, so these are held once. */
@@ -28,7 +31,9 @@ record RankRun(
     Fault fault,
     @Nullable Device device,
     ProgressLine progress,
-    Tracers tracers,
+    AnyGrid grid,
+    List<DistributedField> fields,
+    List<Tracers> tracers,
     Validator validator) {
   /** Runs between a checked exchange and its check, where a test can spoil a cell. */
   @FunctionalInterface
@@ -53,11 +58,17 @@ record RankRun(
   static Optional<CommTestResults> run(
       Communicator comm, CommTestSetup setup, DeviceChoice choice, Fault fault) {
     try (Device device = choice.open(comm);
-        Grid grid = setup.grid().open(comm);
+        AnyGrid grid = setup.open(comm);
         ProgressLine progress = ProgressLine.of(comm.rank())) {
-      var tracers = new Tracers(grid, setup, comm.rank());
-      var validator = new Validator(setup, comm.rank(), tracers, progress);
-      var run = new RankRun(comm, setup, fault, device, progress, tracers, validator);
+      ScalarType type =
+          setup.precision() == Precision.SINGLE ? ScalarType.FLOAT : ScalarType.DOUBLE;
+      List<DistributedField> fields =
+          IntStream.range(0, setup.tracers())
+              .mapToObj(number -> grid.field("tracer " + number, spec -> spec.of(type)))
+              .toList();
+      List<Tracers> tracers = Tracers.of(setup, comm.rank(), fields);
+      var validator = new Validator(setup, tracers, progress);
+      var run = new RankRun(comm, setup, fault, device, progress, grid, fields, tracers, validator);
       List<Timing> timings = setup.schemes().stream().map(run::run).toList();
       List<String> hosts = comm.gather(0, comm.host(), Codec.STRING);
       List<WrongCells> findings = comm.gather(0, validator.findings(), WrongCells.CODEC);
@@ -70,19 +81,19 @@ record RankRun(
 
   /** The first check sees the exchange as planned; the second sees it tuned and compiled. */
   private Timing run(Scheme scheme) {
-    List<GridField> fields = tracers.all().stream().map(Tracer::field).toList();
+
     TracerExchange exchange =
         switch (scheme) {
           case GCL ->
               device == null
                   ? new LibraryExchange(setup, fields)
-                  : new DeviceExchange(setup, fields, device);
-          case FORTRAN -> new ReferenceExchange(comm, setup, tracers.all());
+                  : new DeviceExchange(setup, grid, fields, device);
+          case FORTRAN -> new ReferenceExchange(comm, setup, tracers.getFirst().all());
         };
     check(scheme, exchange);
     Timing timing = time(scheme, exchange);
     check(scheme, exchange);
-    var dump = new Dump(setup, comm.rank(), tracers);
+    var dump = new Dump(setup, tracers);
     setup.dump().ifPresent(folder -> dump.write(folder, scheme, exchange::stepOnTracers));
     return timing;
   }
@@ -92,7 +103,7 @@ record RankRun(
         scheme,
         () -> {
           exchange.stepOnTracers();
-          fault.inject(scheme, comm.rank(), tracers.all());
+          tracers.forEach(each -> fault.inject(scheme, comm.rank(), each.all()));
         });
   }
 

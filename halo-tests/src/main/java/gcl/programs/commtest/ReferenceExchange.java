@@ -55,6 +55,9 @@ final class ReferenceExchange implements TracerExchange {
 
   /** Says why this scheme cannot serve a process grid, if it cannot. */
   static Optional<String> refusal(Domain domain, ProcessGrid grid) {
+    if (domain.globe() != Globe.NONE) {
+      return Optional.of("the reference exchange cannot serve a grid with " + domain.globe());
+    }
     for (Axis axis : domain.slice() ? List.of(X) : List.of(X, Y)) {
       int narrowest = domain.cells(axis) / grid.size(axis);
       if (narrowest < domain.exchanged() && (grid.size(axis) > 1 || domain.periodic(axis))) {

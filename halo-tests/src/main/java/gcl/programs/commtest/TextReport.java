@@ -45,8 +45,13 @@ final class TextReport {
     RunLocation location = results.location();
     var grid = setup.decomposition().processGrid();
     text.format(
-        "CommTest on %s (%d x %d), transport %s, device %s%n",
-        count(setup.ranks(), "rank"), grid.x(), grid.y(), location.transport(), location.device());
+        "CommTest on %s (%d x %d%s), transport %s, device %s%n",
+        count(setup.ranks(), "rank"),
+        grid.x(),
+        grid.y(),
+        domain.globe().tiles() > 1 ? " blocks in each tile" : "",
+        location.transport(),
+        location.device());
     if (!location.deviceName().isEmpty()) {
       text.format(
           "  GCL runs on %s in the mode %s; FORTRAN runs on the host%n",
@@ -72,6 +77,9 @@ final class TextReport {
   }
 
   private static String periodicity(Domain domain) {
+    if (domain.globe() != Globe.NONE) {
+      return (domain.periodicX() ? "periodic in x, with " : "") + domain.globe();
+    }
     if (domain.periodicX()) {
       return domain.periodicY() ? "periodic in x and y" : "periodic in x";
     }
@@ -81,16 +89,22 @@ final class TextReport {
   private void tasks() {
     var rows = new ArrayList<List<String>>();
     rows.add(List.of("task", "cart-pos", "cart-neigh", "i-pos", "j-pos", "local ie, je", "host"));
-    int hidden = setup.ranks() > MOST_TASK_ROWS ? setup.ranks() - MOST_TASK_ROWS / 2 : 0;
-    for (int rank = 0; rank < setup.ranks(); rank++) {
-      if (hidden > 0 && rank == MOST_TASK_ROWS / 4) {
+    List<Subdomain> all = setup.subdomains().all();
+    int hidden = all.size() > MOST_TASK_ROWS ? all.size() - MOST_TASK_ROWS / 2 : 0;
+    for (int n = 0; n < all.size(); n++) {
+      if (hidden > 0 && n == MOST_TASK_ROWS / 4) {
         rows.add(List.of("...", "", "", "", "", "", "(" + hidden + " more in --json)"));
-        rank += hidden;
+        n += hidden;
       }
-      TaskLayout task = setup.task(rank);
+      Subdomain subdomain = all.get(n);
+      int rank = subdomain.rank();
+      TaskLayout task = setup.task(subdomain);
       rows.add(
           List.of(
-              Integer.toString(rank),
+              n
+                  + (setup.domain().globe().tiles() > 1
+                      ? " (tile %d, rank %d)".formatted(subdomain.tile(), rank)
+                      : ""),
               join(task.coordinates(), ", "),
               join(task.neighbours(), ", "),
               join(task.ipos(), " - "),

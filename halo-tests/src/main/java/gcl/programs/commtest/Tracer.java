@@ -4,7 +4,6 @@ import gcl.comm.Span;
 import gcl.geometry.Box;
 import gcl.grid.DoubleField;
 import gcl.grid.FloatField;
-import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.programs.Precision;
 
@@ -13,11 +12,10 @@ import gcl.programs.Precision;
  * cell the JIT may leave a virtual call in the loop, which makes the reference four times slower.
  */
 sealed interface Tracer {
-  static Tracer allocate(Grid grid, String name, Precision precision) {
-    return switch (precision) {
-      case SINGLE -> new OfFloats(grid.floats(name));
-      case DOUBLE -> new OfDoubles(grid.doubles(name));
-    };
+  static Tracer of(GridField field) {
+    return field instanceof FloatField floats
+        ? new OfFloats(floats)
+        : new OfDoubles((DoubleField) field);
   }
 
   GridField field();

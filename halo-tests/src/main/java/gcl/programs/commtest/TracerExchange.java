@@ -21,8 +21,8 @@ interface TracerExchange {
   }
 
   /** Rewrites at least the cells that the next step sends, as a solver would. */
-  default void prepare(Tracers tracers) {
-    tracers.rewriteSent();
+  default void prepare(List<Tracers> tracers) {
+    tracers.forEach(Tracers::rewriteSent);
   }
 
   /** Forgets the steps so far. */

@@ -5,13 +5,14 @@ import static gcl.geometry.Axis.Y;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.grid.Grid;
+import gcl.grid.DistributedField;
+import gcl.programs.AnyGrid;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One rank's fields. All filling and reading of cells outside an exchange goes through here, a
- * whole row at a time.
+ * The fields on one subdomain. All filling and reading of cells outside an exchange goes through
+ * here, a whole row at a time.
  */
 final class Tracers {
   /** Something done with the values of one row, whose first is the leftmost ghost's. */
@@ -20,27 +21,43 @@ final class Tracers {
     void accept(int tracer, int j, int k, double[] row);
   }
 
+  private final Subdomain subdomain;
   private final List<Tracer> all;
   private final Box owned;
   private final Box allocated;
   private final Box unsent;
 
-  Tracers(Grid grid, CommTestSetup setup, int rank) {
-    all =
-        IntStream.range(0, setup.tracers())
-            .mapToObj(number -> Tracer.allocate(grid, "tracer " + number, setup.precision()))
-            .toList();
-    owned = grid.owned();
+  private Tracers(CommTestSetup setup, Subdomain subdomain, List<Tracer> all) {
+    this.subdomain = subdomain;
+    this.all = all;
+    owned = subdomain.owned();
     allocated = all.getFirst().field().allocated();
-    unsent = withoutSent(withoutSent(owned, X, setup, rank), Y, setup, rank);
+    unsent = withoutSent(withoutSent(owned, X, setup.domain()), Y, setup.domain());
   }
 
-  private static Box withoutSent(Box box, Axis axis, CommTestSetup setup, int rank) {
-    int lines = setup.domain().exchanged();
-    int below = setup.decomposition().neighbour(rank, axis, -1).isPresent() ? lines : 0;
-    int above = setup.decomposition().neighbour(rank, axis, 1).isPresent() ? lines : 0;
+  /** Returns the parts of some fields on each of a rank's subdomains. */
+  static List<Tracers> of(CommTestSetup setup, int rank, List<DistributedField> fields) {
+    List<Subdomain> subdomains = setup.subdomains().of(rank);
+    return IntStream.range(0, subdomains.size())
+        .mapToObj(
+            n ->
+                new Tracers(
+                    setup,
+                    subdomains.get(n),
+                    fields.stream().map(field -> Tracer.of(AnyGrid.parts(field).get(n))).toList()))
+        .toList();
+  }
+
+  private static Box withoutSent(Box box, Axis axis, Domain domain) {
+    int lines = domain.exchanged();
+    int below = box.begin(axis) > 0 || domain.isJoined(axis, false) ? lines : 0;
+    int above = box.end(axis) < domain.cells(axis) || domain.isJoined(axis, true) ? lines : 0;
     int begin = Math.min(box.begin(axis) + below, box.end(axis));
     return box.with(axis, begin, Math.max(begin, box.end(axis) - above));
+  }
+
+  Subdomain subdomain() {
+    return subdomain;
   }
 
   List<Tracer> all() {

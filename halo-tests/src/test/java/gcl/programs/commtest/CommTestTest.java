@@ -36,6 +36,37 @@ class CommTestTest {
     return run(new CommTest(), flags, more);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "--fold --ie 22 --je 17 -n 6, with a north fold about T",
+    "--fold=F --ie 22 --je 8 -a 3, with a north fold about F",
+    "--fold U --ie 22 --je 17 -a 2 --nbl_exchg 0, with a north fold about U",
+    "--poles --ie 22 --je 8 -n 4, with poles",
+    "--cubed-sphere --ie 13, on 6 ranks (1 x 1 blocks in each tile)",
+    "--cubed-sphere --ie 13 -n 1, '5 (tile 5, rank 0)'",
+    "--cubed-sphere --ie 13 -n 5 --random, ID: 4 validated",
+    "--cubed-sphere --ie 13 -a 3 -b 2 -n 4, '35 (tile 5, rank 3)'",
+    "--cubed-sphere --ie 9 -a 1 -n 8, ID: 7 validated"
+  })
+  void checksGlobalGrids(String flags, String shown) {
+    Outcome outcome = run(flags);
+
+    assertThat(outcome.status()).as(outcome.err()).isZero();
+    assertThat(outcome.out()).contains(shown, "Every cell is right", "so it is skipped");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--fold --ie 21, make it even",
+    "--fold --poles, --fold and --poles join the same edges",
+    "--poles --lperi_y, --poles and --lperi_y",
+    "--cubed-sphere --je 20, leave out --je",
+    "--fold --enable-Fortran, cannot serve a grid with a north fold"
+  })
+  void refusesImpossibleGlobes(String flags, String shown) {
+    assertThat(run(flags).err()).contains(shown);
+  }
+
   @Test
   void reportsTheDecompositionOfTheCppProgram() throws IOException {
     Path file = folder.resolve("out.json");

@@ -26,7 +26,8 @@ class SetupTest {
   @Test
   void theDefaultsAreThoseOfTheCppProgram() {
     CommTestSetup setup = setup();
-    assertThat(setup.domain()).isEqualTo(new Domain(128, 112, 60, 3, 3, false, false, false));
+    assertThat(setup.domain())
+        .isEqualTo(new Domain(128, 112, 60, 3, 3, false, false, false, Globe.NONE));
     assertThat(List.of(setup.ranks(), setup.handlers(), setup.tracers())).containsExactly(1, 1, 50);
     assertThat(setup.schemes()).containsExactly(Scheme.GCL, Scheme.FORTRAN);
   }
@@ -34,7 +35,7 @@ class SetupTest {
   @Test
   void aSliceIsOnePeriodicRow() {
     assertThat(setup("--l2dim", "--nblines=2", "--je=5", "--nprocy=1").domain())
-        .isEqualTo(new Domain(128, 5, 60, 2, 2, false, true, true));
+        .isEqualTo(new Domain(128, 5, 60, 2, 2, false, true, true, Globe.NONE));
   }
 
   @Test
@@ -60,7 +61,7 @@ class SetupTest {
   @Test
   void theReportOfThousandsOfRanksIsShort() {
     CommTestSetup setup = setup("-a", "64", "-b", "64", "--ie=1000", "--je=1000");
-    var right = new WrongCells(0, List.of(), new BitSet());
+    var right = new WrongCells(0, List.of(), List.of(new BitSet()));
     var results =
         new CommTestResults(
             setup,

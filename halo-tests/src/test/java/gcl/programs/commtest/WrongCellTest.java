@@ -43,6 +43,18 @@ class WrongCellTest {
   }
 
   @Test
+  void aWrongCellOfTheCubedSphereIsNamedWithItsTile() throws IOException {
+    RankRun.Fault fault = (_, _, tracers) -> set(tracers.getFirst(), -1, 0, 0, 0.5);
+    Path picture = folder.resolve("wrong.svg");
+    Outcome outcome = CommTestTest.run(new CommTest(fault, picture), "--cubed-sphere --ie 10 -n 2");
+
+    // Its owner is (3, 3) of tile 4, whose number is 6 + 10 * (6 + 10 * 2 * 4).
+    assertThat(outcome.err())
+        .contains("rank 0, tracer 0, ghost (3, 4, 1) of tile 0: expected 866, found 0.5");
+    assertThat(Files.readString(picture)).contains("#d7191c\"><title>rank 1: i 3 - 3, j 4 - 4<");
+  }
+
+  @Test
   void aWrongCornerIsNamedAndDrawn() throws IOException {
     Path json = folder.resolve("out.json");
     Outcome outcome = run(Scheme.GCL, tracer -> set(tracer, 5, 7, 1, 0.5), "--json=" + json);

@@ -79,7 +79,9 @@ class DeviceProgramsTest {
   @CsvSource({
     "Heat3D.java,checksum",
     "ShallowWater.java 50,step 50",
-    "Multigrid.java S,iteration 4"
+    "Multigrid.java S,iteration 4",
+    "CosineBell.java 12,error",
+    "Tripolar.java,step 120"
   })
   void theExamplesPrintTheCpusBits(String example, String lastWords) throws IOException {
     Outcome cpu = example("-n 1", example).run();

@@ -109,7 +109,7 @@ public final class BlockRunner {
       refresh().ifPresent(HaloExchange::exchange);
       total.start(reduction);
       for (Prepared block : prepared) {
-        block.step.bound.startReduction(reduction, block.version.domain.owned().cells());
+        block.step.bound.startReduction(reduction, block.step.cells);
         block.step.run();
         total.add(block.step.bound.endReduction());
         block.version.requireNoFault();

@@ -51,7 +51,7 @@ public final class ReductionRunner implements Reducing {
       }
       ready.checks().requireFree();
       ready.replicated().forEach(Replicas::requireAlike);
-      ready.step().bound.startReduction(reduction, version.domain.owned().cells());
+      ready.step().bound.startReduction(reduction, ready.step().cells);
       ready.step().run();
       Accumulator all = ready.step().bound.endReduction();
       version.requireNoFault();

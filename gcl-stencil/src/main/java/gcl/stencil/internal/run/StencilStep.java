@@ -17,6 +17,9 @@ final class StencilStep {
   /** What a reduction covers besides, where seams leave its points in several boxes. */
   private final List<Box> more;
 
+  /** The number of cells in all its boxes. */
+  final long cells;
+
   private final List<HaloExchange> exchanges;
   private final boolean hasPeers;
 
@@ -42,6 +45,7 @@ final class StencilStep {
         version.source.result() == void.class ? List.of(stage.box()) : version.domain.originals();
     box = boxes.stream().max(Comparator.comparingLong(Box::cells)).orElse(Box.of(0, 0, 0));
     more = boxes.stream().filter(each -> !each.equals(box)).toList();
+    cells = boxes.stream().mapToLong(Box::cells).sum();
     hasPeers = version.domain.grid().communicator().size() > 1;
     Box inner = version.footprint.interior().intersect(box);
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
+import gcl.programs.bench.halo.SeamsCommand;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +20,16 @@ class SolverBenchmarksTest {
     assertThat(outcome.out()).as(outcome.err()).containsPattern("dot wide" + FIGURES);
     assertThat(json).content().contains("\"sum gaussian\"", "\"plain_us\"", "\"ratio\"");
     assertThat(Gcl.inThisJvm(new SumCommand(), "--cells=2000").err()).contains("at most 1024");
+  }
+
+  @Test
+  @Tag("slow")
+  void seamsAreTimed() {
+    Outcome outcome = Gcl.inThisJvm(new SeamsCommand(), "--cells=6", "--rounds=1");
+    assertThat(outcome.out())
+        .as(outcome.err())
+        .containsPattern("cubed sphere, vectors" + FIGURES)
+        .contains("1,000,000 ranks");
   }
 
   /** The command fails unless both reach the same bits. */

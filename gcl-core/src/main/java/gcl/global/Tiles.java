@@ -1,0 +1,99 @@
+package gcl.global;
+
+import gcl.geometry.Axis;
+import gcl.grid.BlockField;
+import gcl.grid.DeviceField;
+import gcl.grid.FieldSpec;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.grid.GridSpec;
+import gcl.internal.exchange.ExchangePlan;
+import gcl.internal.field.FieldTile;
+import gcl.internal.field.GridAccess;
+import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Lends a tile of a {@link BlockField} as an ordinary field, for the calls that take no other: a
+ * gather, a redistribution or a reader of files. That field is a copy with no halo, on a grid of
+ * its own that all ranks share, and is closed when the call returns. The calls are collective.
+ *
+ * {@snippet :
+ * Tiles.update(height, tile, whole -> file.variable("orog").readInto(whole));
+ * Tiles.read(height, tile, whole -> show(Global.gather(0, whole)));
+ * }
+ */
+public final class Tiles {
+  private Tiles() {}
+
+  /** Gives {@code reader} a copy of a tile's points. */
+  public static <F extends GridField> void read(
+      BlockField<F> field, int tile, Consumer<? super F> reader) {
+    lend("Tiles.read", field, tile, reader);
+  }
+
+  /**
+   * Gives {@code writer} such a copy, and then copies it back. The field's ghosts stay as they are.
+   */
+  public static <F extends GridField> void update(
+      BlockField<F> field, int tile, Consumer<? super F> writer) {
+    lend(
+        "Tiles.update",
+        field,
+        tile,
+        whole -> {
+          writer.accept(whole);
+          copy(FieldTile.of(whole), new FieldTile(field, tile));
+        });
+  }
+
+  private static <F extends GridField> void lend(
+      String call, BlockField<F> field, int tile, Consumer<? super F> user) {
+    GroupCommunicator comm = GridAccess.communicator(field);
+    try (Grid grid = comm.collective(call, () -> open(comm, field, tile))) {
+      F whole = like(field, grid);
+      copy(new FieldTile(field, tile), FieldTile.of(whole));
+      user.accept(whole);
+    }
+  }
+
+  private static Grid open(GroupCommunicator comm, BlockField<?> field, int tile) {
+    Agreement.require(comm, List.of("the tile " + tile));
+    int tiles = field.grid().tiles().size();
+    if (tile < 0 || tile >= tiles) {
+      throw new IllegalArgumentException(
+          "field \"%s\" has no tile %d; use one from 0 to %d"
+              .formatted(field.name(), tile, tiles - 1));
+    }
+    var wanted = new FieldTile(field, tile);
+    GridField part = wanted.anyPart();
+    List<Axis> axes = wanted.cells().axes();
+    GridSpec spec =
+        Grids.of(axes.stream().mapToInt(wanted.cells().domain()::size).toArray())
+            .ranks(
+                axes.stream()
+                    .mapToInt(axis -> part.layout().axes().contains(axis) ? 0 : 1)
+                    .toArray());
+    boolean isOnGridsDevice =
+        GridAccess.storage(part).signature().onDevice() && !(part instanceof DeviceField);
+    return (isOnGridsDevice ? spec.accelerated() : spec).open(comm);
+  }
+
+  @SuppressWarnings("unchecked") // a field's class follows from its type and its memory
+  private static <F extends GridField> F like(BlockField<F> field, Grid grid) {
+    GridField part = GridAccess.parts(field).getFirst();
+    FieldSpec spec =
+        WholeField.withPointsOf(
+            part, grid.field(field.name()).axes(part.layout().axes().toArray(Axis[]::new)));
+    return (F)
+        (part instanceof DeviceField on ? spec.on(on.device(), part.type()) : spec.of(part.type()));
+  }
+
+  private static void copy(FieldTile from, FieldTile to) {
+    try (Redistribution once = Redistribution.plan(from, to, ExchangePlan.Kind.SINGLE_COPY)) {
+      once.run();
+    }
+  }
+}

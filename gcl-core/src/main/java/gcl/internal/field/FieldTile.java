@@ -1,0 +1,75 @@
+package gcl.internal.field;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Points;
+import gcl.grid.BlockField;
+import gcl.grid.DistributedField;
+import gcl.grid.GridField;
+import gcl.internal.plan.Blocks;
+import gcl.internal.plan.TileBlocks;
+import gcl.internal.topology.CartesianPartition;
+import gcl.internal.topology.Partition;
+import gcl.internal.topology.TilePartition;
+import gcl.memory.Layout;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One tile of a field. A field of a {@code Grid} has just one, which is all of it. */
+public record FieldTile(DistributedField field, int tile) {
+  public static FieldTile of(GridField field) {
+    return new FieldTile(field, 0);
+  }
+
+  /** Returns all tiles of a field, in their order. */
+  public static List<FieldTile> allOf(DistributedField field) {
+    int count = field instanceof BlockField<?> onBlocks ? onBlocks.grid().tiles().size() : 1;
+    return IntStream.range(0, count).mapToObj(tile -> new FieldTile(field, tile)).toList();
+  }
+
+  /**
+   * Returns a part of the field, which may be empty or on another tile. It tells what all parts
+   * share.
+   */
+  public GridField anyPart() {
+    return GridAccess.parts(field).getFirst();
+  }
+
+  /** Returns the memory and state of the field's parts on this rank, on all tiles. */
+  public List<FieldStorage> storage() {
+    return GridAccess.parts(field).stream().map(GridAccess::storage).toList();
+  }
+
+  /** Returns the blocks of the field's grid, which is no mesh. */
+  public Blocks blocks() {
+    return GridAccess.state(anyPart().grid()).space().blocks().orElseThrow();
+  }
+
+  /** Returns how the tile's cells are cut. */
+  public Decomposition cells() {
+    return blocks().tiles().get(tile);
+  }
+
+  /** Returns the field's points on the tile. */
+  public Box domain() {
+    Layout layout = anyPart().layout();
+    return CartesianPartition.onAxes(layout.points().on(cells()).domain(), layout.axes());
+  }
+
+  /** Returns who owns those points, with or without the ranks that hold only copies. */
+  public Partition partition(List<Axis> axes, boolean withCopies) {
+    Points points = anyPart().layout().points();
+    if (blocks() instanceof TileBlocks tiles) {
+      return new TilePartition(tiles.dealing(), axes, points).onTile(tile);
+    }
+    return withCopies
+        ? CartesianPartition.all(points.on(cells()), axes)
+        : CartesianPartition.originals(points.on(cells()), axes);
+  }
+
+  /** Returns the name of this tile's share of something that the whole field has. */
+  public String name(String ofField) {
+    return field instanceof BlockField<?> ? ofField + "_tile" + tile : ofField;
+  }
+}

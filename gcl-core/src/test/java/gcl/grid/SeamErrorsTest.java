@@ -1,0 +1,133 @@
+package gcl.grid;
+
+import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+import static gcl.io.Jobs.refused;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import gcl.World;
+import gcl.geometry.Pivot;
+import gcl.global.Global;
+import gcl.halo.HaloExchange;
+import org.junit.jupiter.api.Test;
+
+/** Seams that cannot be, and fields that do not fit them, are refused on all ranks. */
+class SeamErrorsTest {
+  private static final BlockGridSpec PAIR = BlockGrid.of(4, 6).andTile(5, 6).halo(1);
+  private static final int[] EAST = {5, 1, 5, 7};
+  private static final int[] WEST = {1, 1, 1, 7};
+
+  @Test
+  void foldsAndPolesNeedEvenPeriodicRows() {
+    World.run(
+        2,
+        comm -> {
+          refused(
+              comm,
+              () -> Grid.of(7, 4).periodic(X).fold(Pivot.T).open(comm),
+              "north fold",
+              "even number");
+          refused(comm, () -> Grid.of(7, 4).periodic(X).poles().open(comm), "pole", "even number");
+          refused(comm, () -> Grid.of(8, 4).fold(Pivot.F).open(comm), "periodic(X)");
+          refused(
+              comm,
+              () -> Grid.of(8, 4).periodic(X).poles().fold(Pivot.F).open(comm),
+              "leave out one");
+          refused(
+              comm,
+              () -> Grid.of(8, 4).periodic(X).shifted(X, Y, 1).open(comm),
+              "both axes periodic");
+        });
+  }
+
+  @Test
+  void ranksMustAgreeOnTheSeams() {
+    World.run(
+        2,
+        comm -> {
+          Pivot pivot = comm.rank() == 0 ? Pivot.T : Pivot.F;
+          refused(
+              comm, () -> Grid.of(8, 4).periodic(X).fold(pivot).open(comm), "about T", "about F");
+          BlockGridSpec spec = comm.rank() == 0 ? PAIR.join(0, EAST, 1, WEST, 1, 2) : PAIR;
+          refused(comm, () -> spec.open(comm), "the seam from tile 0");
+        });
+  }
+
+  @Test
+  void seamsThatContradictEachOtherAreNamed() {
+    BlockGridSpec joined = PAIR.join(0, EAST, 1, WEST, 1, 2);
+    BlockGridSpec overlapping =
+        joined.join(0, new int[] {5, 2, 5, 4}, 1, new int[] {6, 1, 6, 3}, -1, 2);
+    BlockGridSpec reversed = joined.join(1, WEST, 0, new int[] {5, 7, 5, 1}, 1, -2);
+    BlockGridSpec onItself = PAIR.join(0, EAST, 0, EAST, -1, 2);
+    World.run(
+        3,
+        comm -> {
+          refused(comm, () -> overlapping.open(comm), "[5, 2, 5, 4]", "overlaps", "one seam");
+          refused(
+              comm,
+              () -> reversed.open(comm),
+              "[5, 7, 5, 1]",
+              "disagrees with",
+              "alike from both sides");
+          refused(comm, () -> onItself.open(comm), "[5, 1, 5, 7]", "to itself");
+        });
+  }
+
+  @Test
+  void aSeamMustFitItsTiles() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PAIR.join(0, EAST, 2, WEST, 1, 2))
+        .withMessageContaining("from 0 to 1");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PAIR.join(0, new int[] {4, 0, 4, 6}, 1, WEST, 1, 2))
+        .withMessageContaining("count vertices from 1");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PAIR.join(0, EAST, 1, WEST, 1, -2))
+        .withMessageContaining("does not fit the transform");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PAIR.join(0, EAST, 1, WEST, 1, 2, 3))
+        .withMessageContaining("tiles of 2 axes");
+  }
+
+  @Test
+  void aComponentNeedsItsPartnerWhereTheEdgeTurns() {
+    World.run(
+        7,
+        comm -> {
+          try (BlockGrid cube = BlockGrid.cubedSphere(4).halo(1).open(comm)) {
+            BlockField<DoubleField> u = cube.field("u", spec -> spec.vector(X).doubles());
+            BlockField<DoubleField> v = cube.field("v", spec -> spec.vector(Y).doubles());
+            BlockField<DoubleField> faces =
+                cube.field("faces", spec -> spec.staggered(X).doubles());
+            refused(
+                comm, () -> HaloExchange.plan(u, v), "the seam from tile", "\"u\"", "partners()");
+            refused(comm, () -> HaloExchange.plan(faces), "\"faces\"", "staggered in [y]");
+            refused(comm, () -> cube.partners(v, u), "in the order x, y, z");
+            cube.partners(u, v);
+            refused(comm, () -> HaloExchange.plan(v), "\"v\"", "exchange them together");
+          }
+        });
+  }
+
+  @Test
+  void callsForAllRanksRefuseOneBlock() {
+    World.run(
+        1,
+        comm -> {
+          try (BlockGrid cube = BlockGrid.cubedSphere(4, 3).halo(1).open(comm)) {
+            DoubleField part = cube.doubles("q").parts().getFirst();
+            refused(comm, () -> HaloExchange.plan(part), "give it a whole BlockField");
+            refused(comm, () -> Global.sum(part), "give it a whole BlockField");
+            refused(comm, () -> Global.gather(0, part), "one block");
+            refused(
+                comm, () -> cube.field("a", spec -> spec.axes(X, Z).doubles()), "lacks the axis y");
+            refused(
+                comm,
+                () -> cube.field("b", spec -> spec.components(2).vector(X, Y).doubles()),
+                "a field of its own");
+          }
+        });
+  }
+}
