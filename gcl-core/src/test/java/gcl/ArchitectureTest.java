@@ -53,6 +53,7 @@ class ArchitectureTest {
           "gcl.internal.checking",
           "gcl.internal.exchange",
           "gcl.grid",
+          "gcl.internal.tile",
           "gcl.halo",
           "gcl.global",
           "gcl.particle",

@@ -8,10 +8,10 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.grid.GridSpec;
 import gcl.internal.exchange.ExchangePlan;
-import gcl.internal.field.FieldTile;
 import gcl.internal.field.GridAccess;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
+import gcl.internal.tile.FieldTile;
 import java.util.List;
 import java.util.function.Consumer;
 

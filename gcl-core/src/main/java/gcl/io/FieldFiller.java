@@ -2,9 +2,9 @@ package gcl.io;
 
 import gcl.comm.Communicator;
 import gcl.grid.GridField;
-import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.os.Scratch;
+import gcl.internal.tile.FieldTile;
 import gcl.io.Part.TileConsumer;
 import java.lang.foreign.MemorySegment;
 

@@ -1,11 +1,11 @@
 package gcl.io;
 
 import gcl.grid.DistributedField;
-import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Header;
 import gcl.internal.os.FileKind;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.spi.RankLock;
+import gcl.internal.tile.FieldTile;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;

@@ -2,7 +2,6 @@ package gcl.io;
 
 import gcl.geometry.Axis;
 import gcl.grid.DistributedField;
-import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Header;
@@ -10,6 +9,7 @@ import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.plan.Components;
+import gcl.internal.tile.FieldTile;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.util.ArrayList;

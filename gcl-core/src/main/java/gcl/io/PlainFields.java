@@ -3,7 +3,7 @@ package gcl.io;
 import gcl.global.Tiles;
 import gcl.grid.BlockField;
 import gcl.grid.GridField;
-import gcl.internal.field.FieldTile;
+import gcl.internal.tile.FieldTile;
 import java.util.function.Consumer;
 
 /** Files are read and written by way of ordinary fields. One tile of several is copied to one. */

@@ -1,8 +1,8 @@
 package gcl.io;
 
-import gcl.internal.field.FieldTile;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.plan.Components;
+import gcl.internal.tile.FieldTile;
 
 /** Some components of a field's tile, and the variable that stores them. */
 record StoredField(FieldTile tile, Components components, Variable variable, Encoding encoding) {

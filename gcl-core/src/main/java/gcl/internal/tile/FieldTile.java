@@ -1,4 +1,4 @@
-package gcl.internal.field;
+package gcl.internal.tile;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -7,6 +7,8 @@ import gcl.geometry.Points;
 import gcl.grid.BlockField;
 import gcl.grid.DistributedField;
 import gcl.grid.GridField;
+import gcl.internal.field.FieldStorage;
+import gcl.internal.field.GridAccess;
 import gcl.internal.plan.Blocks;
 import gcl.internal.plan.TileBlocks;
 import gcl.internal.topology.CartesianPartition;
