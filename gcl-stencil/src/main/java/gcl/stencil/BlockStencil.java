@@ -3,9 +3,8 @@ package gcl.stencil;
 import gcl.stencil.internal.run.BlockRunner;
 
 /**
- * A stencil on all blocks of a {@link BlockGrid}, from {@link Stencil#of(BlockGrid,
- * java.util.function.Function)}. Each block has a body of its own, which follows the rules of a
- * {@link Stencil}.
+ * A stencil on all blocks of a {@link gcl.grid.BlockGrid}, from {@code Stencil.of(grid, bodies)}.
+ * Each block has a body of its own, which follows the rules of a {@link Stencil}.
  *
  * {@snippet :
  * BlockStencil smooth = Stencil.of(sphere, block -> (i, j, k) ->

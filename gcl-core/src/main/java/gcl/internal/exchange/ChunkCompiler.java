@@ -7,6 +7,7 @@ import gcl.internal.kernel.Kernel;
 import gcl.internal.kernel.ListKernel;
 import gcl.internal.kernel.Move;
 import gcl.internal.kernel.Rows;
+import gcl.internal.kernel.SignCase;
 import gcl.internal.kernel.Walk;
 import gcl.internal.plan.Chunker;
 import gcl.internal.plan.Copy;
@@ -101,7 +102,11 @@ final class ChunkCompiler {
         var buffer = new Side(field.view.packedAt(0), offset, Access.UNCHECKED, bytes);
         Side to = targets == null ? buffer : Side.inField(targets, copy.target());
         ScalarType type = known.get(inField.apply(copy).field()).type();
-        add(ops, copy, type, sources == null ? buffer : field, to);
+        if (sources != null && !copy.factors().isEmpty()) {
+          addWithSigns(ops, copy, type, field, to);
+        } else {
+          add(ops, copy, type, sources == null ? buffer : field, to);
+        }
         offset += size.applyAsLong(copy);
       }
       chunks.add(new Chunk(ops.toArray(Op[]::new), bytes));
@@ -124,7 +129,10 @@ final class ChunkCompiler {
       if (listed || copy.combines()) {
         kernel = new ListKernel(move, type, copy.operator(), from.rows(), to.rows());
       } else {
-        move = parts.size() == 1 ? withTwin(ops, copy, move) : move;
+        move =
+            from.view.hasDenseRows() && to.view.hasDenseRows()
+                ? withTwin(ops, copy, move)
+                : move.withLongPlanes();
         kernel = Kernel.of(move, from.access, to.access);
       }
       ops.add(
@@ -136,13 +144,37 @@ final class ChunkCompiler {
     }
   }
 
+  /** Values get their signs as they leave their field, one component at a time. */
+  private static void addWithSigns(List<Op> ops, Copy copy, ScalarType type, Side from, Side to) {
+    for (int component = 0; component < copy.factors().size(); component++) {
+      int factor = copy.factors().get(component);
+      for (StridedCopy part :
+          StridedCopy.byCells(from.view.only(component), to.view.only(component))) {
+        Move move =
+            new Move(
+                    type.bytes(),
+                    part.rows(),
+                    part.planes(),
+                    Walk.of(part.from(), type, from.offset),
+                    Walk.of(part.to(), type, to.offset))
+                .withLongPlanes()
+                .within(from.memoryBytes, to.memoryBytes);
+        Kernel kernel =
+            factor == 1
+                ? Kernel.of(move, from.access, to.access)
+                : new SignCase(type, factor, from.access, to.access).kernel();
+        ops.add(new Op(copy.source().field(), copy.target().field(), move, kernel));
+      }
+    }
+  }
+
   /** Takes a recent move that fits out of {@code ops}, and returns both as one. */
   private static Move withTwin(List<Op> ops, Copy copy, Move move) {
     for (int n = ops.size() - 1; n >= Math.max(0, ops.size() - TWIN_SEARCH); n--) {
       Op op = ops.get(n);
       if (op.source() == copy.source().field()
           && op.target() == copy.target().field()
-          && !(op.kernel() instanceof ListKernel)
+          && op.kernel().copiesBits()
           && op.move().fits(move)) {
         return ops.remove(n).move().twinnedWith(move);
       }

@@ -58,9 +58,7 @@ public final class Exchange {
     device = connectDevice();
     routes =
         new RouteSelector(
-            plan,
-            onHost,
-            (share, choice) -> new HostExecutor(comm, share, choice, fields, boundaries, timer));
+            plan, onHost, (share, choice) -> new HostExecutor(comm, share, choice, fields, timer));
     checker =
         comm.callChecks()
             .map(

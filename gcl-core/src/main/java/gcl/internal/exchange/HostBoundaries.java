@@ -24,7 +24,7 @@ final class HostBoundaries {
   private final PhaseTimer timer;
   private final RankLock lock;
   private final FillKernel[][] before;
-  private final FillKernel[][] onArrival;
+
   private final FillKernel[][] after;
   private final FillKernel[][] beforeAlone;
 
@@ -33,7 +33,7 @@ final class HostBoundaries {
     this.timer = timer;
 
     before = sweeps(share.before());
-    onArrival = sweeps(share.onArrival());
+
     after = sweeps(share.after());
     beforeAlone = sweeps(share.beforeAlone());
     this.lock = lock;
@@ -42,11 +42,6 @@ final class HostBoundaries {
   /** Sets the owned points on the walls, before a step begins. */
   void before() {
     run(before, Phase.PACK);
-  }
-
-  /** Gives the values that have arrived their signs. This calls no function. */
-  void onArrival() {
-    run(onArrival, Phase.UNPACK);
   }
 
   /** Applies the boundaries with no step. */

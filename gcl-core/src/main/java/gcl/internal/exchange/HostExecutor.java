@@ -27,7 +27,7 @@ final class HostExecutor implements Executor {
   private final Link[] splitLinks;
 
   private final Chunk[] local;
-  private final HostBoundaries boundaries;
+
   private final Chunk[] last;
   private final MemorySegment[] fields;
   private final PhaseTimer timer;
@@ -38,12 +38,8 @@ final class HostExecutor implements Executor {
 
   /** Connects with the plan's peers, all of which make this call with the same choice. */
   HostExecutor(
-      GroupCommunicator comm,
-      Plan plan,
-      RouteChoice choice,
-      BoundFields bound,
-      HostBoundaries boundaries,
-      PhaseTimer timer) {
+      GroupCommunicator comm, Plan plan, RouteChoice choice, BoundFields bound, PhaseTimer timer) {
+
     var compiler = new ChunkCompiler(bound.signatures(), choice.chunkBytes());
     this.connected = new Links(comm, plan.remote(), choice, compiler, bound);
     this.blockingLinks = connected.blocking();
@@ -55,7 +51,7 @@ final class HostExecutor implements Executor {
         plan.stages().stream()
             .flatMap(stage -> Stream.of(compiler.local(stage)))
             .toArray(Chunk[]::new);
-    this.boundaries = boundaries;
+
     this.fields = bound.memory();
     this.timer = timer;
   }
@@ -131,7 +127,7 @@ final class HostExecutor implements Executor {
       moved |= link.take(timer);
     }
     if (!done && allHasArrived()) {
-      boundaries.onArrival();
+
       timer.enter(Phase.UNPACK);
       for (Chunk chunk : last) {
         chunk.copy(fields, fields);

@@ -38,6 +38,11 @@ public abstract class Kernel {
     }
   }
 
+  /** Returns whether it copies rows as they are and where the move says, and so can take a twin. */
+  public boolean copiesBits() {
+    return true;
+  }
+
   abstract void loop(Move move, MemorySegment source, MemorySegment target);
 
   private static MethodHandle findLoop() {

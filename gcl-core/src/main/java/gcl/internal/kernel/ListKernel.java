@@ -54,6 +54,11 @@ public final class ListKernel extends Kernel {
   }
 
   @Override
+  public boolean copiesBits() {
+    return false;
+  }
+
+  @Override
   void loop(Move move, MemorySegment source, MemorySegment target) {
     loop.run(move, source, from, target, to);
   }

@@ -14,6 +14,16 @@ public record Move(long rowBytes, int rows, int planes, Walk from, Walk to) {
         : new Move(rowBytes, rows, planes, from, to);
   }
 
+  /**
+   * Returns the same move, in which rows and planes change places if a plane has too few rows for a
+   * batch.
+   */
+  public Move withLongPlanes() {
+    return rows < Specialisation.MANY_ROWS && planes > rows
+        ? new Move(rowBytes, planes, rows, from.transposed(), to.transposed())
+        : this;
+  }
+
   /** Returns whether there is a second box. */
   public boolean twinned() {
     return to.twin() != 0;

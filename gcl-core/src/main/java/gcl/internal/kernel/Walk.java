@@ -27,6 +27,10 @@ public record Walk(long start, long row, long plane, long twin) {
     return (start | row | plane | twin) % Long.BYTES == 0;
   }
 
+  Walk transposed() {
+    return new Walk(start, plane, row, twin);
+  }
+
   Walk twinnedWith(Walk other) {
     return new Walk(start, row, plane, other.start - start);
   }

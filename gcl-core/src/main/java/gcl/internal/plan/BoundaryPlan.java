@@ -12,8 +12,8 @@ import java.util.function.IntPredicate;
  * other, and may read what earlier stages have set.
  *
  * @param before the stages that set owned points on the walls, so that neighbours get them too
- * @param onArrival the stages that give their {@link Signs} to the values that have arrived, before
- *     anything reads them
+ * @param onArrival the stages that give their {@link Signs} to the values that have arrived on a
+ *     device, before anything reads them
  * @param after the stages that set the ghosts beyond the walls, once all others are filled
  * @param beforeAlone takes the place of {@code before} where nothing is exchanged, and so also sets
  *     the ghosts on the walls

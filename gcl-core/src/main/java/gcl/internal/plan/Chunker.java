@@ -2,6 +2,7 @@ package gcl.internal.plan;
 
 import gcl.geometry.Axis;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,10 +10,16 @@ import java.util.function.ToLongFunction;
 
 /**
  * Cuts copies into chunks that fit in a cache. Copies that cross the same planes of a field are cut
- * together, so that a plane is fetched once for all of them. Sender and receiver cut alike.
+ * together, so that a plane is fetched once for all of them. The parts of a field on several blocks
+ * count as one field, as do partners. Sender and receiver cut alike.
  */
 public final class Chunker {
   private record Planes(int field, int begin, int end) {}
+
+  /**
+   * For a place, another that a copy joins it to. Following these leads all joined places to one.
+   */
+  private final Map<Integer, Integer> joined = new HashMap<>();
 
   private final ToLongFunction<Copy> size;
   private final long limit;
@@ -31,8 +38,25 @@ public final class Chunker {
    */
   public static List<List<Copy>> cut(List<Copy> copies, ToLongFunction<Copy> size, long limit) {
     var chunker = new Chunker(size, limit);
+    copies.forEach(chunker::join);
     chunker.cut(copies, 0);
     return chunker.chunks;
+  }
+
+  private void join(Copy copy) {
+    int source = root(copy.source().field());
+    int target = root(copy.target().field());
+    if (source != target) {
+      joined.put(Math.max(source, target), Math.min(source, target));
+    }
+  }
+
+  private int root(int place) {
+    int root = place;
+    while (joined.containsKey(root)) {
+      root = joined.get(root);
+    }
+    return root;
   }
 
   /** Cuts the outermost loop but {@code depth}, and inner ones where that is too big. */
@@ -41,7 +65,7 @@ public final class Chunker {
     for (Copy copy : copies) {
       Axis axis = copy.source().order().reversed().get(depth).axis();
       var planes =
-          new Planes(copy.source().field(), copy.from().begin(axis), copy.from().end(axis));
+          new Planes(root(copy.source().field()), copy.from().begin(axis), copy.from().end(axis));
       groups.computeIfAbsent(planes, _ -> new ArrayList<>()).add(copy);
     }
     groups.values().forEach(group -> cutTogether(group, depth));

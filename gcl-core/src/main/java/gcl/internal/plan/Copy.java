@@ -12,8 +12,8 @@ import java.util.List;
  * the source's order goes to the nth in the target's, so a copy can turn or mirror its box. Only
  * copies within a rank may have another operator than {@link Operator#REPLACE}.
  *
- * @param factors the 1, -1 or 0 that each component is to be multiplied by, or none if all are 1.
- *     Kernels leave that to the {@link Signs}
+ * @param factors the 1, -1 or 0 that each component is to be multiplied by, or none if all are 1. A
+ *     device's kernels leave that to the {@link Signs}
  */
 public record Copy(CopyRegion source, CopyRegion target, Operator operator, List<Integer> factors) {
   /** What a copy does to a value of its target. All but the first match {@code Reduction}'s. */

@@ -102,7 +102,8 @@ public final class Reversal {
       int field = copy.source().field();
       Copy back = copy.reversed();
       reversed.add(
-          new Copy(back.source(), back.target().packedIn(stagedCells.length + field, next[field])));
+          new Copy(back.source(), back.target().packedIn(stagedCells.length + field, next[field]))
+              .times(copy.factors()));
       next[field] += copy.from().cells();
     }
     return reversed;

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Gives copied values their {@linkplain Copy#factors factors}. The kernels copy bits, and a rule of
- * the boundaries then changes them where they have arrived.
+ * Gives values that are copied on a device their {@linkplain Copy#factors factors}. Its kernels
+ * copy bits, and a rule of the boundaries then changes them where they have arrived. The host does
+ * both in one pass.
  */
 public final class Signs {
   // With -0.0, the first keeps every bit but the sign, and the second changes no sum.

@@ -16,7 +16,12 @@ public record StridedCopy(StridedView from, StridedView to) {
     if (from.hasDenseRows() && to.hasDenseRows()) {
       return List.of(new StridedCopy(from.byRows(), to.byRows()));
     }
-    // Each cell is a row of its own. Going along the target's memory writes whole cache lines.
+    return byCells(from, to);
+  }
+
+  /** Returns such copies in which each cell is a row of its own. Neither view has a list. */
+  public static List<StridedCopy> byCells(StridedView from, StridedView to) {
+    // Going along the target's memory writes whole cache lines.
     boolean transposed = to.count(1) > 1 && Math.abs(to.stride(1)) < Math.abs(to.stride(0));
     return IntStream.range(0, from.count(2))
         .mapToObj(

@@ -115,6 +115,11 @@ public record StridedView(
     return new StridedView(first, width, packed);
   }
 
+  /** Returns the view of one value of each cell, in a view with no list. */
+  public StridedView only(int component) {
+    return new StridedView(start + component, 1, loops);
+  }
+
   /** Returns whether the values of the innermost loop follow each other with no gap. */
   public boolean hasDenseRows() {
     return list == null && (count(0) == 1 || stride(0) == width);

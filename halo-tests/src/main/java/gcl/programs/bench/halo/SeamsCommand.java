@@ -58,6 +58,9 @@ public final class SeamsCommand extends AbstractCommand {
   private static final int PLANNED_RANKS = 1_000_000;
   private static final int PLANNED_CELLS = 12_288;
 
+  /** With the default rounds, the JIT has compiled the planner before half of the plans. */
+  private static final long PLANS_IN_A_ROUND = 20;
+
   private static final Flag CELLS =
       Flag.of("cells", "N", "a tile has N x N cells, and the other grids 4N x 2N").withDefault(96);
   private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(15);
@@ -229,7 +232,7 @@ public final class SeamsCommand extends AbstractCommand {
             });
     return Statistics.of(
             DoubleStream.generate(() -> (double) planning.getAsLong() / 1e6)
-                .limit(4L * rounds)
+                .limit(PLANS_IN_A_ROUND * rounds)
                 .toArray())
         .median();
   }
