@@ -8,8 +8,7 @@ import module gcl.stencil;
 // A tracer crosses the North Pole of a tripolar grid, which lies in the middle of the grid's fold:
 //   bin/gcl run -n 4 examples/Tripolar.java
 // Seen from above, the rows are ellipses. The last one shrinks to the line between their foci,
-// which
-// are the grid's own two poles. Only the call of fold() and the two of vector() say so.
+// which are the grid's own two poles. The stencils know nothing of that.
 
 final int nx = 192;
 final int ny = 56;

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Lends a tile of a {@link BlockField} as an ordinary field, for the calls that take no other: a
- * gather, a redistribution or a reader of files. That field is a copy with no halo, on a grid of
- * its own that all ranks share, and is closed when the call returns. The calls are collective.
+ * Copies a tile of a {@link BlockField} to an ordinary field, for the calls that take no other: a
+ * gather, a redistribution or a reader of files. That field has no halo, lies on a grid of its own
+ * that all ranks share, and is closed when the call returns. The calls are collective.
  *
  * {@snippet :
  * Tiles.update(height, tile, whole -> file.variable("orog").readInto(whole));
@@ -31,7 +31,7 @@ public final class Tiles {
   /** Gives {@code reader} a copy of a tile's points. */
   public static <F extends GridField> void read(
       BlockField<F> field, int tile, Consumer<? super F> reader) {
-    lend("Tiles.read", field, tile, reader);
+    withCopy("Tiles.read", field, tile, reader);
   }
 
   /**
@@ -39,7 +39,7 @@ public final class Tiles {
    */
   public static <F extends GridField> void update(
       BlockField<F> field, int tile, Consumer<? super F> writer) {
-    lend(
+    withCopy(
         "Tiles.update",
         field,
         tile,
@@ -49,7 +49,7 @@ public final class Tiles {
         });
   }
 
-  private static <F extends GridField> void lend(
+  private static <F extends GridField> void withCopy(
       String call, BlockField<F> field, int tile, Consumer<? super F> user) {
     GroupCommunicator comm = GridAccess.communicator(field);
     try (Grid grid = comm.collective(call, () -> open(comm, field, tile))) {

@@ -21,6 +21,9 @@ public final class BlockField<F extends GridField> implements DistributedField {
   /** Itself and the fields that it trades places with where a seam turns, by their axes. */
   Map<Axis, BlockField<?>> partners = Map.of();
 
+  /** Whether an exchange relies on those partners. */
+  boolean isPlanned;
+
   BlockField(BlockGrid grid, List<F> parts) {
     this.grid = grid;
     this.parts = parts;
@@ -73,6 +76,10 @@ public final class BlockField<F extends GridField> implements DistributedField {
   public void close() {
     parts.forEach(GridField::close);
     grid.fields.remove(this);
+    for (BlockField<?> partner : partners.values()) {
+      partner.partners = Map.of();
+      partner.isPlanned = false;
+    }
   }
 
   @Override

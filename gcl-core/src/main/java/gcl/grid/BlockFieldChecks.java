@@ -10,8 +10,9 @@ import gcl.internal.topology.TileSeams;
 import gcl.memory.Layout;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
-/** What a field must be like to lie on joined tiles. All ranks come to the same verdicts. */
+/** What a field must be like to lie on joined tiles. Exchanges compare the ranks' parts. */
 final class BlockFieldChecks {
   private BlockFieldChecks() {}
 
@@ -25,7 +26,7 @@ final class BlockFieldChecks {
       FieldSignature own = part.storage.signature();
       if (!part.grid().equals(field.grid().allBlocks.get(n)) || !kind(own).equals(kind(first))) {
         throw new IllegalArgumentException(
-            "differs from block to block; make every part alike, from the description that is given");
+            "differs from block to block; describe every part alike, and give one tile its own boundaries with boundary(tile, axis, minus, plus)");
       }
     }
     for (int tile = 0; tile < tiles.tiles().size(); tile++) {
@@ -54,23 +55,36 @@ final class BlockFieldChecks {
 
   /** Throws unless some fields, by their axes, can take each other's places. */
   static void requirePartners(BlockGrid grid, List<BlockField<?>> fields) {
+    BiConsumer<Boolean, String> require =
+        (holds, remedy) -> {
+          if (!holds) {
+            throw new IllegalArgumentException(
+                "the fields %s cannot be partners; %s"
+                    .formatted(fields.stream().map(BlockField::name).toList(), remedy));
+          }
+        };
+    require.accept(
+        fields.size() <= Axis.values().length && Set.copyOf(fields).size() == fields.size(),
+        "name one field for each axis");
     FieldSignature first = signature(fields.getFirst());
-    boolean areFit =
-        fields.size() <= Axis.values().length && Set.copyOf(fields).size() == fields.size();
-    for (Axis axis : List.of(Axis.values()).subList(0, areFit ? fields.size() : 0)) {
+    for (Axis axis : List.of(Axis.values()).subList(0, fields.size())) {
       BlockField<?> field = fields.get(axis.index());
       FieldSignature own = signature(field);
-      areFit &=
-          field.grid().equals(grid)
-              && field.partners.isEmpty()
-              && values(own).equals(values(first))
-              && own.vector().stream().allMatch(axis::equals);
-    }
-    if (!areFit) {
-      throw new IllegalArgumentException(
-          ("the fields %s cannot be partners; name each once, in the order x, y, z, with the same type, axes,"
-                  + " levels and components, and make all or none of them vectors")
-              .formatted(fields.stream().map(BlockField::name).toList()));
+      require.accept(field.grid().equals(grid), "take fields of this grid");
+      require.accept(
+          field.partners.isEmpty(), "\"%s\" has its partners already".formatted(field.name()));
+      require.accept(
+          !field.isPlanned,
+          "call partners() before an exchange or a stencil uses \"%s\"".formatted(field.name()));
+      require.accept(
+          own.vector().isEmpty() == first.vector().isEmpty(), "make all or none of them vectors");
+      require.accept(
+          own.vector().stream().allMatch(axis::equals),
+          "name them in the order x, y, z, in which \"%s\" would be the vector along %s"
+              .formatted(field.name(), axis));
+      require.accept(
+          values(own).equals(values(first)),
+          "give them the same type, axes, levels, components and kind of memory");
     }
   }
 
@@ -78,7 +92,7 @@ final class BlockFieldChecks {
       FieldSignature field, TileBlocks tiles, int tile, Direction side) {
     Box cells = tiles.tiles().get(tile).domain();
     long joined = tiles.joinedFaces(tile, side);
-    if (field.walls().bounds(side.axis(), side.descending() ? -1 : 0)
+    if (field.walls().onTile(tile).bounds(side.axis(), side.descending() ? -1 : 0)
         && joined > 0
         && joined < cells.cells() / cells.size(side.axis())) {
       throw new IllegalArgumentException(
@@ -104,11 +118,6 @@ final class BlockFieldChecks {
   private static List<?> values(FieldSignature part) {
     Layout layout = part.layout();
     return List.of(
-        part.type(),
-        layout.axes(),
-        layout.points().levels(),
-        layout.components(),
-        part.onDevice(),
-        part.vector().isEmpty());
+        part.type(), layout.axes(), layout.points().levels(), layout.components(), part.onDevice());
   }
 }

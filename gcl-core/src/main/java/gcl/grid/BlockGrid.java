@@ -81,8 +81,9 @@ public final class BlockGrid implements AutoCloseable {
 
   /**
    * Creates a field, whose part on each block {@code creation} makes from its description, as in
-   * {@code field("u", spec -> spec.staggered(X).vector(X).doubles())}. This is not collective.
-   * Boundaries hold on the sides that have no seam.
+   * {@code field("u", spec -> spec.staggered(X).vector(X).doubles())}. This is not collective, but
+   * all ranks create the same fields in the same order. Boundaries hold on the sides that have no
+   * seam.
    */
   public <F extends GridField> BlockField<F> field(String name, Function<FieldSpec, F> creation) {
     var field =

@@ -22,7 +22,6 @@ import gcl.internal.topology.TileDealing.Part;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -39,7 +38,7 @@ public final class BlockGridSpec {
   private final List<Interface> seams = new ArrayList<>();
   private List<Integer> blocks;
   private Halo halo = Halo.NONE;
-  private CubeCorners corners = CubeCorners.UNTOUCHED;
+  private Optional<CubeCorners> corners = Optional.empty();
   private boolean accelerated;
 
   BlockGridSpec(int axisCount) {
@@ -120,10 +119,10 @@ public final class BlockGridSpec {
 
   /**
    * Says what stencils and exchanges put beyond the cube's corners, unless an exchange says
-   * otherwise.
+   * otherwise. With no choice they stay untouched, and a stencil that reads them is refused.
    */
   public BlockGridSpec cubeCorners(CubeCorners choice) {
-    return with(copy -> copy.corners = Objects.requireNonNull(choice));
+    return with(copy -> copy.corners = Optional.of(choice));
   }
 
   /** Puts the fields on a device, as {@link GridSpec#accelerated} does. */
@@ -149,7 +148,7 @@ public final class BlockGridSpec {
     var joined =
         new TileBlocks(dealing, bothWays, comm.rank(), comm.allReduce(own.size(), Reduction.MAX));
     List<String> facts = new ArrayList<>(joined.facts());
-    facts.add("the corners " + corners);
+    facts.add("the corners " + corners.map(CubeCorners::toString).orElse("not chosen"));
     facts.add(
         accelerated && SharedDevice.isRequested(comm)
             ? "a grid on a device"
@@ -164,7 +163,7 @@ public final class BlockGridSpec {
               comm,
               IndexSpace.Block.of(joined, corners, index, own.stream().skip(index).findFirst()));
       device.ifPresent(state::borrow);
-      state.comeAfter(all.isEmpty() ? state : all.getFirst().gridState());
+      state.setFirstBlock(all.isEmpty() ? state : all.getFirst().gridState());
       all.add(new Grid(state, halo));
     }
     return new BlockGrid(joined, List.copyOf(all), device);

@@ -174,7 +174,10 @@ public final class FieldSpec {
    * that other calls name.
    */
   public FieldSpec boundary(Boundary everywhere) {
-    return with(copy -> copy.sides = new Sides(sides.named(), Objects.requireNonNull(everywhere)));
+    return with(
+        copy ->
+            copy.sides =
+                new Sides(sides.named(), Objects.requireNonNull(everywhere), sides.ofTiles()));
   }
 
   /** Gives the field this boundary at both ends of an axis. */
@@ -190,6 +193,20 @@ public final class FieldSpec {
    */
   public FieldSpec boundary(Axis axis, Boundary minus, Boundary plus) {
     return with(copy -> copy.sides = sides.with(axis, minus, plus));
+  }
+
+  /**
+   * Gives one tile of a {@link BlockGrid} boundaries of its own along an axis, such as an inflow.
+   * Make this call for the field's part on every block, whatever its tile.
+   */
+  public FieldSpec boundary(int tile, Axis axis, Boundary minus, Boundary plus) {
+    int tiles = space().blocks().map(blocks -> blocks.tiles().size()).orElse(1);
+    if (tile < 0 || tile >= tiles) {
+      throw refusal(
+          "cannot have a boundary on tile %d; count the tiles from 0 to %d"
+              .formatted(tile, tiles - 1));
+    }
+    return with(copy -> copy.sides = sides.with(tile, axis, minus, plus));
   }
 
   /** Returns the grid, or the block, that the field is to lie on. */

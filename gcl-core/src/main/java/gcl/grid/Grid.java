@@ -27,6 +27,7 @@ public final class Grid implements AutoCloseable {
             state -> new Grid(state, Halo.NONE),
             field -> field.parts,
             field -> field.partners,
+            field -> field.isPlanned = true,
             grid -> grid.allBlocks,
             grid -> grid.fields));
   }

@@ -11,6 +11,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
@@ -18,9 +20,10 @@ import java.util.function.Function;
  *
  * @param named those below and above, of each axis that was named
  * @param others that of every other side that does not wrap around
+ * @param ofTiles the axes that were named for one tile
  */
-record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
-  static final Sides NONE = new Sides(Map.of(), Boundary.none());
+record Sides(Map<Axis, List<Boundary>> named, Boundary others, Map<Integer, Sides> ofTiles) {
+  static final Sides NONE = new Sides(Map.of(), Boundary.none(), Map.of());
 
   /** The field that gets them, and the way to refuse it. */
   record Target(
@@ -32,7 +35,13 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
   Sides with(Axis axis, Boundary minus, Boundary plus) {
     Map<Axis, List<Boundary>> more = new HashMap<>(named);
     more.put(axis, List.of(minus, plus));
-    return new Sides(Map.copyOf(more), others);
+    return new Sides(Map.copyOf(more), others, ofTiles);
+  }
+
+  Sides with(int tile, Axis axis, Boundary minus, Boundary plus) {
+    Map<Integer, Sides> more = new HashMap<>(ofTiles);
+    more.put(tile, ofTiles.getOrDefault(tile, NONE).with(axis, minus, plus));
+    return new Sides(named, others, Map.copyOf(more));
   }
 
   /** Returns a rule for each component on each side, or says why the field cannot have them. */
@@ -56,7 +65,14 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others) {
         pairs.put(axis, new BoundarySet.Pair(rules(ends.get(0), field), rules(above, field)));
       }
     }
-    return new BoundarySet(pairs);
+    SortedMap<Integer, BoundarySet> exceptions = new TreeMap<>();
+    ofTiles.forEach(
+        (tile, own) -> {
+          Map<Axis, List<Boundary>> all = new HashMap<>(named);
+          all.putAll(own.named);
+          exceptions.put(tile, new Sides(all, others, Map.of()).walls(decomposition, field));
+        });
+    return new BoundarySet(pairs, exceptions);
   }
 
   /** One boundary for both ends is meant for the one that the grid has. */

@@ -11,6 +11,7 @@ import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.spi.RankLock;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -26,9 +27,10 @@ import java.util.TreeMap;
  * <p>Planning and exchanging are collective, and all ranks use the same form: {@link #exchange}, or
  * {@link #begin} and {@link #end}. Between those two, the fields' owned cells may be read but not
  * written, and their ghosts are off limits: a call of the library that would touch them throws
- * {@link IllegalStateException}. {@code end} completes once every neighbour has called {@code
- * begin}, whatever library calls they make next, so several exchanges can be in flight and end in
- * any order. When it returns, no other rank is reading or writing this rank's fields.
+ * {@link IllegalStateException}. So are the lines in which a seam makes some points duplicates.
+ * {@code end} completes once every neighbour has called {@code begin}, whatever library calls they
+ * make next, so several exchanges can be in flight and end in any order. When it returns, no other
+ * rank is reading or writing this rank's fields.
  *
  * <p>If anything cuts a step short, such as a time-out or a boundary's function that throws, the
  * exchange refuses all further steps.
@@ -48,6 +50,10 @@ public final class HaloExchange implements AutoCloseable {
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
   private final boolean needsDistinctFields;
+
+  /** The last other fields on blocks whose partners were found to fit. */
+  private DistributedField[] pairedAlike = {};
+
   private final boolean boundariesFetch;
 
   private HaloExchange(HaloPattern pattern, ExchangePlan plan, DistributedField[] planned) {
@@ -349,6 +355,12 @@ public final class HaloExchange implements AutoCloseable {
     requireCount(fields.length);
     for (int n = 0; n < fields.length; n++) {
       bind(n, fields[n]);
+    }
+    if (pattern.sources() instanceof Partners partners
+        && !Arrays.equals(fields, planned)
+        && !Arrays.equals(fields, pairedAlike)) {
+      partners.requireAlike(fields);
+      pairedAlike = fields.clone();
     }
     if (needsDistinctFields) {
       bound.requireDistinct();

@@ -67,6 +67,9 @@ record HaloPattern(
         IntStream.range(0, fields.size())
             .mapToObj(n -> spec(ghosts.get(n % whole.size()), fields.get(n)))
             .toList();
+    for (int n = 0; n < whole.size(); n++) {
+      requireNoTurnedConstant(fields.get(n), specs.get(n), space.blocks().orElseThrow());
+    }
     Plan.Sources sources =
         space instanceof IndexSpace.Block block
             ? Partners.of(
@@ -237,8 +240,16 @@ record HaloPattern(
         field.signature().walls(),
         field.signature().vector(),
         field.gridState().space() instanceof IndexSpace.Block block
-            ? ghosts.cubeCorners().orElse(block.corners())
+            ? ghosts.cubeCorners().or(block::corners).orElse(CubeCorners.UNTOUCHED)
             : CubeCorners.UNTOUCHED);
+  }
+
+  private static void requireNoTurnedConstant(FieldStorage field, GhostSpec spec, Blocks blocks) {
+    if (spec.turnsConstant(blocks)) {
+      throw new IllegalArgumentException(
+          "field \"%s\" is a vector that a seam turns, so a wall that meets the seam cannot give it a constant other than 0; give that wall a function"
+              .formatted(field.name()));
+    }
   }
 
   private static boolean changesInPlace(FieldStorage field) {

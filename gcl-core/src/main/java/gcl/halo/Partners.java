@@ -2,6 +2,7 @@ package gcl.halo;
 
 import gcl.geometry.Axis;
 import gcl.grid.BlockField;
+import gcl.grid.DistributedField;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.Copy;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Which field of an exchange each one reads where a seam swaps axes.
@@ -50,7 +52,19 @@ record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
         partners.requireSource(fields, n, seam);
       }
     }
+    fields.forEach(GridAccess::fixPartners);
     return partners;
+  }
+
+  /** Throws unless other fields, in the places of those that it was found for, are paired alike. */
+  void requireAlike(DistributedField[] others) {
+    List<BlockField<?>> fields =
+        Stream.of(others).<BlockField<?>>map(BlockField.class::cast).toList();
+    if (!equals(of(fields, List.of()))) {
+      throw new IllegalArgumentException(
+          "the fields %s are not partners as those are that the exchange was planned for; plan one for them"
+              .formatted(fields.stream().map(BlockField::name).toList()));
+    }
   }
 
   @Override
@@ -76,13 +90,23 @@ record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
             .map(axis -> seam.map().apply(axis).axis())
             .collect(Collectors.toCollection(TreeSet::new));
     if (source == null || !signature(fields.get(source)).layout().staggered().equals(needed)) {
+      BlockField<?> partner =
+          direction == null
+              ? null
+              : GridAccess.partners(fields.get(field)).get(seam.map().apply(direction).axis());
+      String remedy =
+          partner == null
+              ? "name both in BlockGrid.partners(), and exchange them together"
+              : source == null
+                  ? "add \"%s\" to the exchange".formatted(partner.name())
+                  : "give \"%s\" that staggering".formatted(partner.name());
       throw new IllegalArgumentException(
-          ("%s swaps axes, so field \"%s\" needs its partner there, which is %s; name both in"
-                  + " BlockGrid.partners(), and exchange them together")
+          "%s swaps axes, so field \"%s\" needs its partner there, which is %s; %s"
               .formatted(
                   seam.name(),
                   fields.get(field).name(),
-                  needed.isEmpty() ? "not staggered" : "staggered in " + needed));
+                  needed.isEmpty() ? "not staggered" : "staggered in " + needed,
+                  remedy));
     }
   }
 

@@ -46,6 +46,10 @@ final class ReversePlanning {
         adjointOn
             .map(blocks -> Adjoint.forward(blocks, forward.specsOfFields(), forward.sources()))
             .orElseGet(forward::direct);
+    if (reduction == Reduction.PRODUCT
+        && forward.space().blocks().filter(all -> !all.arePlain()).isPresent()) {
+      requireNoVector(fields);
+    }
     List<Layout> layouts = fields.stream().map(field -> field.signature().layout()).toList();
     List<List<Fill>> clearing =
         adjointOn
@@ -88,6 +92,16 @@ final class ReversePlanning {
             field
                 + " has a function for a boundary, which cannot be run backwards; sum in a field"
                 + " whose boundaries are of the other kinds");
+      }
+    }
+  }
+
+  private static void requireNoVector(List<FieldStorage> fields) {
+    for (FieldStorage field : fields) {
+      if (!field.signature().vector().isEmpty()) {
+        throw new IllegalArgumentException(
+            field
+                + " is a vector, whose product across a seam has no one sign; multiply in a field with no vector()");
       }
     }
   }

@@ -7,9 +7,13 @@ import static gcl.io.Jobs.refused;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import gcl.World;
+import gcl.comm.Reduction;
 import gcl.geometry.Pivot;
 import gcl.global.Global;
+import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Seams that cannot be, and fields that do not fit them, are refused on all ranks. */
@@ -106,7 +110,47 @@ class SeamErrorsTest {
             refused(comm, () -> HaloExchange.plan(faces), "\"faces\"", "staggered in [y]");
             refused(comm, () -> cube.partners(v, u), "in the order x, y, z");
             cube.partners(u, v);
-            refused(comm, () -> HaloExchange.plan(v), "\"v\"", "exchange them together");
+            refused(comm, () -> HaloExchange.plan(v), "add \"u\" to the exchange");
+          }
+        });
+  }
+
+  @Test
+  void anExchangeKeepsThePartnersThatItWasPlannedWith() {
+    World.run(
+        2,
+        comm -> {
+          try (BlockGrid cube = BlockGrid.cubedSphere(4).halo(1).open(comm)) {
+            List<BlockField<DoubleField>> all =
+                Stream.of("a", "b", "c", "d", "s", "t").map(cube::doubles).toList();
+            cube.partners(all.get(0), all.get(1));
+            cube.partners(all.get(2), all.get(3));
+            HaloExchange pair = HaloExchange.plan(all.get(0), all.get(1));
+            pair.exchange(all.get(2), all.get(3));
+            refused(comm, () -> pair.exchange(all.get(3), all.get(2)), "plan one for them");
+            refused(comm, () -> pair.exchange(all.get(4), all.get(5)), "plan one for them");
+            refused(comm, () -> cube.partners(all.get(4), all.get(5)), "call partners() before");
+            all.get(1).close();
+            cube.partners(all.get(0), cube.doubles("another"));
+          }
+        });
+  }
+
+  @Test
+  void whatASeamCannotTurnIsRefused() {
+    World.run(
+        2,
+        comm -> {
+          try (Grid grid = Grid.of(8, 4, 2).periodic(X).fold(Pivot.F).halo(1).open(comm)) {
+            DoubleField lid = grid.field("lid").vector(X).boundary(Z, Boundary.odd(1)).doubles();
+            refused(comm, () -> HaloExchange.plan(lid), "\"lid\"", "constant other than 0");
+            HaloExchange.plan(Ghosts.FACES, lid).exchange();
+            DoubleField inflow =
+                grid.field("inflow").vector(Y).boundary(Y, Boundary.fixed(1)).doubles();
+            HaloExchange halo = HaloExchange.plan(inflow);
+            assertThatIllegalArgumentException()
+                .isThrownBy(() -> halo.reverse(Reduction.PRODUCT))
+                .withMessageContaining("no one sign");
           }
         });
   }

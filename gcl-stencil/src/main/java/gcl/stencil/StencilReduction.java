@@ -1,15 +1,15 @@
 package gcl.stencil;
 
-import gcl.stencil.internal.run.Reducing;
+import gcl.stencil.internal.run.RunnableReduction;
 
 /**
  * The sum, minimum or maximum of an expression over a grid, from {@link Stencil#sum} and its kin.
  * It has the same bits on any number of ranks and cores, and needs no temporary field.
  */
 public final class StencilReduction {
-  private final Reducing runner;
+  private final RunnableReduction runner;
 
-  StencilReduction(Reducing runner) {
+  StencilReduction(RunnableReduction runner) {
     this.runner = runner;
   }
 

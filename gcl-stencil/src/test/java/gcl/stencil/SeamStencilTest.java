@@ -12,6 +12,7 @@ import gcl.geometry.Pivot;
 import gcl.global.Global;
 import gcl.grid.BlockField;
 import gcl.grid.BlockGrid;
+import gcl.grid.BlockGridSpec;
 import gcl.grid.Boundary;
 import gcl.grid.DoubleField;
 import gcl.grid.FieldSpec;
@@ -182,6 +183,47 @@ class SeamStencilTest {
                   (i, j, k) ->
                       assertThat(results.getFirst().get(i, j, k))
                           .isEqualTo(results.getLast().get(i, j, k)));
+        });
+  }
+
+  @Test
+  void readingBeyondTheCubesCornersNeedsAChoice() {
+    World.run(
+        2,
+        comm -> {
+          try (BlockGrid sphere = BlockGrid.cubedSphere(N).halo(1).open(comm)) {
+            BlockField<DoubleField> q = sphere.doubles("q");
+            assertThatThrownBy(
+                    () -> Stencil.max(sphere, b -> (i, j, _) -> q.on(b).get(i + 1, j - 1)))
+                .hasMessageContaining("cubeCorners()");
+            StencilReduction guarded =
+                Stencil.max(sphere, b -> (i, j, _) -> j > 0 ? q.on(b).get(i + 1, j - 1) : 1);
+            assertThat(guarded.run()).isEqualTo(1);
+            assertThat(guarded.describe()).doesNotContain("vote");
+          }
+        });
+  }
+
+  /** Only the second tile has a seam below, so only its rank finds that it lacks ghosts. */
+  @Test
+  void allRanksPlanAgainWhenAnOffsetChanges() {
+    BlockGridSpec pair =
+        BlockGrid.of(4, 1)
+            .andTile(4, 1)
+            .join(0, new int[] {5, 1, 5, 2}, 1, new int[] {1, 1, 1, 2}, 1, 2);
+    World.run(
+        2,
+        comm -> {
+          try (BlockGrid grid = pair.blocks(1, 1).halo(2).open(comm)) {
+            BlockField<DoubleField> q = grid.doubles("q");
+            Stencil.of(grid, b -> (i, j, _) -> q.on(b).set(i, j, 1)).run();
+            int[] offset = {1};
+            StencilReduction sum =
+                Stencil.sum(grid, b -> (i, j, _) -> q.on(b).get(i - offset[0], j));
+            assertThat(sum.run()).isEqualTo(7);
+            offset[0] = 2;
+            assertThat(sum.run()).isEqualTo(6);
+          }
         });
   }
 

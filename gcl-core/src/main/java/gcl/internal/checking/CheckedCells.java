@@ -125,7 +125,10 @@ public record CheckedCells(
     IndexSpace space = field.gridState().space();
     Decomposition decomposition = space.global().orElseThrow();
     Layout layout = signature.layout();
-    Box box = layout.owned().intersect(space.blocks().orElseThrow().originals(space.tile(), spec));
+    Box box =
+        layout
+            .owned()
+            .intersect(space.blocks().orElseThrow().withoutDuplicates(space.tile(), spec));
     for (Axis axis : layout.staggered()) {
       if (signature.onDevice() && !decomposition.isPeriodic(axis)) {
         int lastPoint = layout.points().on(decomposition).domain().end(axis) - 1;

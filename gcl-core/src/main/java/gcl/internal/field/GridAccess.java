@@ -11,6 +11,7 @@ import gcl.internal.runtime.GroupCommunicator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class GridAccess {
       Function<GridState, Grid> grid,
       Function<BlockField<?>, List<? extends GridField>> parts,
       Function<BlockField<?>, Map<Axis, BlockField<?>>> partners,
+      Consumer<BlockField<?>> fixPartners,
       Function<BlockGrid, List<Grid>> blocks,
       Function<BlockGrid, List<BlockField<?>>> fields) {}
 
@@ -76,7 +78,7 @@ public final class GridAccess {
         if (state(one.grid()).space() instanceof IndexSpace.Block) {
           throw new IllegalArgumentException(
               storage(one)
-                  + " lies on one block, but this call is for all ranks; give it a whole BlockField");
+                  + " lies on one block, but this call is for all ranks; give it a whole BlockField, or a tile from Tiles.read or Tiles.update. A stencil needs Stencil.of(grid, block -> ...)");
         }
         yield List.of(one);
       }
@@ -96,6 +98,11 @@ public final class GridAccess {
   /** Returns a field and its partners by their axes, or none if it has no partner. */
   public static Map<Axis, BlockField<?>> partners(BlockField<?> field) {
     return Loaded.MEMBERS.partners.apply(field);
+  }
+
+  /** Keeps a field from getting partners from now on. */
+  public static void fixPartners(BlockField<?> field) {
+    Loaded.MEMBERS.fixPartners.accept(field);
   }
 
   /** Returns what a grid's fields and exchanges have in common. */

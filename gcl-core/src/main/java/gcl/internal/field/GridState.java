@@ -102,7 +102,7 @@ public final class GridState {
   }
 
   /** Makes this a later block of the same grid as another, which closes after it. */
-  public void comeAfter(GridState firstBlock) {
+  public void setFirstBlock(GridState firstBlock) {
     first = firstBlock;
   }
 

@@ -75,7 +75,7 @@ public final class Hold {
         writable = upTo(writable, axis, end - minus);
       }
     }
-    Box originals = blocks.originals(tile, need);
+    Box originals = blocks.withoutDuplicates(tile, need);
     if (!blocks.arePlain() && need.window().equals(GhostSpec.EVERYWHERE)) {
       readable = readable.intersect(originals);
       writable =
@@ -84,7 +84,7 @@ public final class Hold {
     // All ranks must refuse the same calls, whether or not they hold the duplicates.
     boolean hasDuplicates =
         IntStream.range(0, blocks.tiles().size())
-            .anyMatch(n -> !blocks.originals(n, need).equals(GhostSpec.EVERYWHERE));
+            .anyMatch(n -> !blocks.withoutDuplicates(n, need).equals(GhostSpec.EVERYWHERE));
     return reversed
         ? new Hold(exchange, Use.COMBINE, signature, need, writable, writable, hasDuplicates)
         : new Hold(exchange, Use.FILL, signature, need, readable, writable, hasDuplicates);

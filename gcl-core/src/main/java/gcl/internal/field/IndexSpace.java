@@ -50,7 +50,7 @@ public sealed interface IndexSpace {
   /** Returns a box, with no bounds where it needs none, in which a field has no duplicates. */
   default Box withoutDuplicates(List<Axis> axes, Points points) {
     return blocks()
-        .map(all -> all.originals(tile(), GhostSpec.ofNoGhosts(axes, points)))
+        .map(all -> all.withoutDuplicates(tile(), GhostSpec.ofNoGhosts(axes, points)))
         .orElse(GhostSpec.EVERYWHERE);
   }
 
@@ -110,13 +110,13 @@ public sealed interface IndexSpace {
   /**
    * The cells of one block of a tile, which have the tile's indices.
    *
-   * @param corners what its ghosts get beyond the cube's corners, unless an exchange says otherwise
+   * @param corners what its ghosts get beyond the cube's corners, if the user has chosen that
    * @param index its place among the rank's blocks
    * @param part its number in {@code cut}, or none for a block that only fills up the rank's places
    */
   record Block(
       TileBlocks tiles,
-      CubeCorners corners,
+      Optional<CubeCorners> corners,
       int index,
       int tile,
       Decomposition cut,
@@ -124,7 +124,10 @@ public sealed interface IndexSpace {
       implements IndexSpace {
     /** Returns the space of a part, or with none an empty one on the first tile. */
     public static Block of(
-        TileBlocks tiles, CubeCorners corners, int index, Optional<TileDealing.Part> part) {
+        TileBlocks tiles,
+        Optional<CubeCorners> corners,
+        int index,
+        Optional<TileDealing.Part> part) {
       int tile = part.map(TileDealing.Part::tile).orElse(0);
       return new Block(
           tiles,
@@ -145,15 +148,23 @@ public sealed interface IndexSpace {
       return part.isPresent() ? cut.owned(part.getAsInt()) : Box.of(0, 0, 0);
     }
 
-    /** The points on a lower side may be duplicates, or get sums in a reverse exchange. */
+    /**
+     * The tile beyond a seam may reach here along any of its axes. The points on a lower side may
+     * be duplicates, or get sums in a reverse exchange.
+     */
     @Override
     public Box interior(Halo reach) {
       Box interior = part.isPresent() ? cut.interior(part.getAsInt(), reach) : owned();
+      int widest = tiles.widestAcrossSeams(reach);
       for (Axis axis : axes()) {
-        if (joinsBelow(axis)) {
-          int begin = Math.clamp(reach.minus(axis) + 1L, interior.begin(axis), interior.end(axis));
-          interior = interior.with(axis, begin, interior.end(axis));
-        }
+        int begin =
+            Math.clamp(joinsBelow(axis) ? widest + 1 : 0, interior.begin(axis), interior.end(axis));
+        int end =
+            Math.clamp(
+                cut.domain().end(axis) - (joinsAbove(axis) ? widest : 0),
+                begin,
+                interior.end(axis));
+        interior = interior.with(axis, begin, end);
       }
       return interior;
     }

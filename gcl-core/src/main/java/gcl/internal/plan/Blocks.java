@@ -40,11 +40,17 @@ public interface Blocks {
   /** Returns whether any ghosts on one side of a tile are copies of the grid's points. */
   boolean isJoined(int tile, Direction side);
 
+  /**
+   * Returns whether a seam of a tile that meets its walls across one axis turns the direction of
+   * another.
+   */
+  boolean turnsBeside(int tile, Axis wall, Axis direction);
+
   /** Returns whether every joined side simply wraps around to the opposite one. */
   boolean arePlain();
 
   /** Returns a box, with no bounds where it needs none, in which no point of a tile is a copy. */
-  Box originals(int tile, GhostSpec spec);
+  Box withoutDuplicates(int tile, GhostSpec spec);
 
   /** Returns what the ranks must agree on. */
   List<String> facts();
@@ -78,12 +84,19 @@ public interface Blocks {
     }
 
     @Override
+    public boolean turnsBeside(int tile, Axis wall, Axis direction) {
+      return (cells.edges().hasPoles() || cells.edges().fold().isPresent())
+          && wall == Axis.Z
+          && direction != Axis.Z;
+    }
+
+    @Override
     public boolean arePlain() {
       return cells.edges().arePlain();
     }
 
     @Override
-    public Box originals(int tile, GhostSpec spec) {
+    public Box withoutDuplicates(int tile, GhostSpec spec) {
       Box all = GhostSpec.EVERYWHERE;
       OptionalInt copies = GridSeams.firstRowOfCopies(spec.points().on(cells), spec.axes());
       return all.with(Axis.Y, all.y0(), copies.orElse(all.y1()));

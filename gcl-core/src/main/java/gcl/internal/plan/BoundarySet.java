@@ -4,14 +4,21 @@ import static java.util.stream.Collectors.joining;
 
 import gcl.geometry.Axis;
 import gcl.internal.topology.Direction;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A field's physical boundaries, on the axes that have any. */
-public record BoundarySet(Map<Axis, Pair> pairs) {
+/**
+ * A field's physical boundaries, on the axes that have any. Questions are answered for all tiles
+ * together.
+ *
+ * @param ofTiles those of the tiles that have others than {@code pairs}
+ */
+public record BoundarySet(Map<Axis, Pair> pairs, SortedMap<Integer, BoundarySet> ofTiles) {
   /** No boundary anywhere. */
   public static final BoundarySet NONE = new BoundarySet(Map.of());
 
@@ -42,26 +49,46 @@ public record BoundarySet(Map<Axis, Pair> pairs) {
     pairs = Map.copyOf(pairs);
   }
 
+  /** Describes boundaries that are alike on all tiles. */
+  public BoundarySet(Map<Axis, Pair> pairs) {
+    this(pairs, Collections.emptySortedMap());
+  }
+
   public boolean isEmpty() {
-    return pairs.isEmpty();
+    return pairs.isEmpty() && ofTiles.values().stream().allMatch(BoundarySet::isEmpty);
+  }
+
+  /** Returns those of one tile. */
+  public BoundarySet onTile(int tile) {
+    return ofTiles.isEmpty() ? this : ofTiles.getOrDefault(tile, new BoundarySet(pairs));
+  }
+
+  /**
+   * Returns whether a component has a constant other than 0 along an axis, on a set of one tile.
+   */
+  boolean hasConstant(Axis axis, int component) {
+    return Stream.of(along(axis).minus, along(axis).plus)
+        .anyMatch(rules -> !rules.isEmpty() && rules.get(component).value() != 0);
   }
 
   /**
    * Returns whether there is a boundary at the end that an index outside the domain lies beyond.
    */
   public boolean bounds(Axis axis, int index) {
-    return !along(axis).facing(index).isEmpty();
+    return !along(axis).facing(index).isEmpty()
+        || ofTiles.values().stream().anyMatch(own -> own.bounds(axis, index));
   }
 
   /** Returns whether a user's function gives any value along an axis. */
   public boolean hasFormula(Axis axis) {
     return Stream.concat(along(axis).minus.stream(), along(axis).plus.stream())
-        .anyMatch(rule -> rule.kind() == BoundaryRule.Kind.FORMULA);
+            .anyMatch(rule -> rule.kind() == BoundaryRule.Kind.FORMULA)
+        || ofTiles.values().stream().anyMatch(own -> own.hasFormula(axis));
   }
 
   /** Returns whether a user's function gives any value. */
   public boolean hasFormula() {
-    return pairs.keySet().stream().anyMatch(this::hasFormula);
+    return Stream.of(Axis.values()).anyMatch(this::hasFormula);
   }
 
   /** Returns the boundaries of all but some sides. */
@@ -86,8 +113,11 @@ public record BoundarySet(Map<Axis, Pair> pairs) {
   @Override
   public String toString() {
     return Stream.of(Axis.values())
-        .filter(pairs::containsKey)
-        .map(axis -> ", boundary " + pairs.get(axis) + " in " + axis)
-        .collect(joining());
+            .filter(pairs::containsKey)
+            .map(axis -> ", boundary " + pairs.get(axis) + " in " + axis)
+            .collect(joining())
+        + ofTiles.entrySet().stream()
+            .map(own -> "; on tile " + own.getKey() + own.getValue())
+            .collect(joining());
   }
 }

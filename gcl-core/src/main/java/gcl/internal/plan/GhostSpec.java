@@ -95,7 +95,25 @@ public record GhostSpec(
 
   /** Returns the need on one tile, whose joined sides have no boundary. */
   GhostSpec onTile(Blocks blocks, int tile) {
-    return with(walls.without(side -> blocks.isJoined(tile, side)));
+    return with(walls.onTile(tile).without(side -> blocks.isJoined(tile, side)));
+  }
+
+  /**
+   * Returns whether a ghost lies beyond both a seam that turns a vector and a wall with a constant,
+   * which would have to turn as well.
+   */
+  public boolean turnsConstant(Blocks blocks) {
+    for (int tile = 0; tile < blocks.tiles().size() && !walls.isEmpty(); tile++) {
+      BoundarySet own = onTile(blocks, tile).walls;
+      for (Axis wall : axes) {
+        for (int n = 0; n < vector.size() && (corners || staggered().contains(wall)); n++) {
+          if (own.hasConstant(wall, n) && blocks.turnsBeside(tile, wall, vector.get(n))) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   private GhostSpec with(BoundarySet others) {

@@ -10,10 +10,12 @@ import gcl.internal.topology.Direction;
 import gcl.internal.topology.Interface;
 import gcl.internal.topology.Lattice;
 import gcl.internal.topology.Partition;
+import gcl.internal.topology.Seam;
 import gcl.internal.topology.TileDealing;
 import gcl.internal.topology.TilePartition;
 import gcl.internal.topology.TileSeams;
 import gcl.internal.topology.Topology;
+import gcl.memory.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +30,10 @@ public final class TileBlocks implements Blocks {
   private final List<Box> cells;
   private final List<Interface> interfaces;
   private final Map<Integer, List<Interface>> byTile;
+
+  /** The axes that any seam lies across. */
+  private final List<Axis> joined;
+
   private final int rank;
   private final int count;
   private final Map<FieldPoints, TileSeams> seams = new HashMap<>();
@@ -39,6 +45,7 @@ public final class TileBlocks implements Blocks {
     this.cells = dealing.tiles().stream().map(Decomposition::domain).toList();
     this.interfaces = interfaces;
     this.byTile = interfaces.stream().collect(Collectors.groupingBy(Interface::tile));
+    this.joined = interfaces.stream().map(each -> each.side().axis()).distinct().toList();
     this.rank = rank;
   }
 
@@ -63,13 +70,7 @@ public final class TileBlocks implements Blocks {
   @Override
   public Topology topology(GhostSpec spec) {
     TileSeams sides = seams(spec.axes(), spec.points());
-    List<Axis> joined = interfaces.stream().map(each -> each.side().axis()).distinct().toList();
-    Halo widths = spec.widths();
-    int reach =
-        joined.stream()
-            .mapToInt(axis -> Math.max(widths.minus(axis), widths.plus(axis)))
-            .max()
-            .orElse(0);
+    int reach = widestAcrossSeams(spec.widths());
     int narrowest =
         cells.stream().flatMapToInt(tile -> joined.stream().mapToInt(tile::size)).min().orElse(1);
     long crossings = spec.corners() ? (long) joined.size() * Math.ceilDiv(reach, narrowest) : 0;
@@ -92,12 +93,29 @@ public final class TileBlocks implements Blocks {
     return joinedFaces(tile, side) > 0;
   }
 
+  /** Returns the most of these ghost lines that lie beyond any seam. */
+  public int widestAcrossSeams(Halo widths) {
+    return joined.stream()
+        .mapToInt(axis -> Math.max(widths.minus(axis), widths.plus(axis)))
+        .max()
+        .orElse(0);
+  }
+
   /** Returns how many faces of cells on one side of a tile have a seam. */
   public long joinedFaces(int tile, Direction side) {
     return byTile.getOrDefault(tile, List.of()).stream()
         .filter(each -> each.side().equals(side))
         .mapToLong(each -> each.faces().cells())
         .sum();
+  }
+
+  @Override
+  public boolean turnsBeside(int tile, Axis wall, Axis direction) {
+    return byTile.getOrDefault(tile, List.of()).stream()
+        .anyMatch(
+            seam ->
+                seam.side().axis() != wall
+                    && !seam.map().apply(direction).equals(new Direction(direction, false)));
   }
 
   @Override
@@ -109,7 +127,7 @@ public final class TileBlocks implements Blocks {
    * Duplicates lie on the sides, and on the lower ones only where the upper ones do not suffice.
    */
   @Override
-  public Box originals(int tile, GhostSpec spec) {
+  public Box withoutDuplicates(int tile, GhostSpec spec) {
     var lattice = new Lattice(tile, spec.staggered());
     TileSeams topology = seams(spec.axes(), spec.points());
     Box domain = topology.domain(lattice);
@@ -126,6 +144,47 @@ public final class TileBlocks implements Blocks {
       }
     }
     return originals;
+  }
+
+  /**
+   * Returns whether a box holds a ghost that lies beyond two joined sides of a tile, where no cell
+   * is.
+   */
+  public boolean hasEmptyCorner(int tile, Layout field, Box box) {
+    var spec =
+        new GhostSpec(
+            field.axes(),
+            field.points(),
+            field.halo(),
+            true,
+            GhostSpec.EVERYWHERE,
+            BoundarySet.NONE);
+    var lattice = new Lattice(tile, field.staggered());
+    Box domain = seams(field.axes(), field.points()).domain(lattice);
+    List<Direction> sides =
+        byTile.getOrDefault(tile, List.of()).stream().map(Interface::side).distinct().toList();
+    for (Direction one : sides) {
+      for (Direction other : sides) {
+        Box corner = box.intersect(beyond(beyond(domain, one), other));
+        if (one.axis().compareTo(other.axis()) < 0
+            && !corner.isEmpty()
+            && topology(spec).resolve(Seam.identity(lattice, corner)).stream()
+                    .mapToLong(piece -> piece.box().cells())
+                    .sum()
+                < corner.cells()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static Box beyond(Box box, Direction side) {
+    Axis axis = side.axis();
+    Box all = GhostSpec.EVERYWHERE;
+    return side.descending()
+        ? box.with(axis, all.begin(axis), box.begin(axis))
+        : box.with(axis, box.end(axis), all.end(axis));
   }
 
   /** Returns the seams of a field, without those of its corners. */

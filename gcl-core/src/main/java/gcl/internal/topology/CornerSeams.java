@@ -19,15 +19,15 @@ public final class CornerSeams implements Topology {
   private final TileSeams sides;
 
   /** Knows the ghosts that are one crossing nearer to their sources. */
-  private final Topology nearer;
+  private final Topology oneCrossingFewer;
 
   private final int reach;
   private final CubeCorners choice;
   private final Map<Lattice, List<Seam>> known = new HashMap<>();
 
-  private CornerSeams(TileSeams sides, Topology nearer, int reach, CubeCorners choice) {
+  private CornerSeams(TileSeams sides, Topology oneCrossingFewer, int reach, CubeCorners choice) {
     this.sides = sides;
-    this.nearer = nearer;
+    this.oneCrossingFewer = oneCrossingFewer;
     this.reach = reach;
     this.choice = choice;
   }
@@ -121,7 +121,7 @@ public final class CornerSeams implements Topology {
         box = box.with(axis, begin, begin + reach);
       }
       if (touches) {
-        found.addAll(nearer.resolve(seam.on(box)));
+        found.addAll(oneCrossingFewer.resolve(seam.on(box)));
       }
     }
     return found;

@@ -52,12 +52,13 @@ public final class CubedSphere {
                 ? List.of(flat.get(0), flat.get(1), 1, flat.get(2), flat.get(3), cells.z1() + 1)
                 : flat;
     return Interface.fromCgns(
-        Collections.nCopies(TILES, cells),
-        axes,
-        tile,
-        ofAllLevels.apply(range),
-        donor % TILES,
-        ofAllLevels.apply(donorRange),
-        hasLevels ? List.of(transform.get(0), transform.get(1), 3) : transform);
+            Collections.nCopies(TILES, cells),
+            axes,
+            tile,
+            ofAllLevels.apply(range),
+            donor % TILES,
+            ofAllLevels.apply(donorRange),
+            hasLevels ? List.of(transform.get(0), transform.get(1), 3) : transform)
+        .named("the seam from tile %d to tile %d".formatted(tile, donor % TILES));
   }
 }

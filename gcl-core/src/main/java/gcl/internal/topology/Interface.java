@@ -64,7 +64,12 @@ public record Interface(
       int from = axis.index();
       int to = way.axis().index();
       require(
-          (entry == sign * (to + 1) || (entry == 0 && axis == out.axis()))
+          axis != out.axis() || entry == 0 || entry == sign * (to + 1),
+          name,
+          "does not fit the transform %s across its side; give %s the entry %d, or 0"
+              .formatted(transform, axis, sign * (to + 1)));
+      require(
+          (axis == out.axis() || entry == sign * (to + 1))
               && reached.add(way.axis())
               && donorRange.get(count + to) - donorRange.get(to)
                   == sign * (range.get(count + from) - range.get(from)),
@@ -110,6 +115,10 @@ public record Interface(
           faces.with(axis, faces.begin(axis), Math.max(faces.begin(axis) + 1, faces.end(axis) - 1));
     }
     return faces;
+  }
+
+  Interface named(String other) {
+    return new Interface(tile, vertices, side, donor, map, other);
   }
 
   private Interface inverse() {

@@ -22,8 +22,9 @@ import java.util.stream.Stream;
  * The topology of a field on joined tiles, without the ghosts that lie diagonally beyond a tile.
  *
  * <p>A staggered point on a side lies on two tiles, and on an edge or a corner on more. Its
- * original is the one that is on the fewest upper sides, and then on the lowest tile. So a tile of
- * the cubed sphere owns its western and southern lines, as a periodic axis owns its first face.
+ * original is one on a wall, which the boundary sets; else that on the fewest upper sides, and then
+ * on the lowest tile. So a tile of the cubed sphere owns its western and southern lines, as a
+ * periodic axis owns its first face.
  */
 public final class TileSeams implements Topology {
   private final List<Box> tiles;
@@ -187,7 +188,11 @@ public final class TileSeams implements Topology {
       Seam image = images.get(n);
       List<Seam> sides = onSides(image.lattice());
       Optional<Box> part =
-          Stream.concat(sides.stream().map(Seam::box), upperSides(image.lattice()))
+          Stream.of(
+                  sides.stream().map(Seam::box),
+                  upperSides(image.lattice()),
+                  walls(image.lattice()))
+              .flatMap(boxes -> boxes)
               .flatMap(side -> image.from(side).stream())
               .map(Seam::box)
               .filter(some -> !some.equals(box))
@@ -211,7 +216,9 @@ public final class TileSeams implements Topology {
   }
 
   private Comparator<Seam> byOwnership() {
-    return Comparator.<Seam>comparingLong(
+    return Comparator.<Seam, Boolean>comparing(
+            image -> walls(image.lattice()).allMatch(wall -> image.from(wall).isEmpty()))
+        .thenComparingLong(
             image ->
                 upperSides(image.lattice()).filter(side -> image.from(side).isPresent()).count())
         .thenComparingInt(image -> image.lattice().tile())
@@ -219,6 +226,20 @@ public final class TileSeams implements Topology {
         .thenComparingInt(image -> image.source().z0())
         .thenComparingInt(image -> image.source().y0())
         .thenComparingInt(image -> image.source().x0());
+  }
+
+  /** Returns a lattice's points on the sides that have no seam. */
+  private Stream<Box> walls(Lattice lattice) {
+    Box domain = domain(lattice);
+    return axes.stream()
+        .filter(lattice.staggered()::contains)
+        .flatMap(axis -> Stream.of(new Direction(axis, true), new Direction(axis, false)))
+        .filter(way -> sides(lattice).map(Interface::side).noneMatch(way::equals))
+        .map(
+            way -> {
+              int line = way.descending() ? 0 : domain.end(way.axis()) - 1;
+              return domain.with(way.axis(), line, line + 1);
+            });
   }
 
   private Stream<Box> upperSides(Lattice lattice) {

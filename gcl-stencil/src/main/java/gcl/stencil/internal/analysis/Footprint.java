@@ -143,6 +143,7 @@ public final class Footprint {
 
       trimInterior(field, axis, index, beyond);
     }
+    requireCornerChoice(region, cell, box);
     reach.merge(field, Extents.offsets(cell), Extents::max);
     if (!cell.isTranslation() || !field.grid().equals(domain.grid())) {
       indexedFreely.add(field);
@@ -153,6 +154,27 @@ public final class Footprint {
         || hasWallPoints(field)
         || !withoutDuplicates(field).equals(Domain.EVERYWHERE)) {
       ghosts.merge(field, need(lines, window), GhostNeed::union);
+    }
+  }
+
+  private static void requireCornerChoice(Region region, Cell cell, Box box) {
+    if (space(cell.field()) instanceof IndexSpace.Block block
+        && block.corners().isEmpty()
+        && !box.isEmpty()) {
+      Box read = Box.of(1, 1, 1);
+      for (Axis axis : cell.axes()) {
+        read =
+            read.with(
+                axis,
+                (int) least(cell.index(axis), box),
+                (int) greatest(cell.index(axis), box) + 1);
+      }
+      if (block.tiles().hasEmptyCorner(block.tile(), cell.field().layout(), read)) {
+        throw region.refusal(
+            cell,
+            "reads %s, which at a corner of tile %d lies where no cell is; choose what it gets with the grid's cubeCorners(), or UNTOUCHED to set it yourself"
+                .formatted(cell, block.tile()));
+      }
     }
   }
 

@@ -59,6 +59,11 @@ public final class Uniforms {
     return Arrays.binarySearch(changing, node, Comparator.comparingInt(Node::id)) >= 0;
   }
 
+  /** Returns whether the graph depends on any value that can change. */
+  public boolean pinsChangingValue() {
+    return pinned.stream().anyMatch(node -> !node.isFixed());
+  }
+
   /** Returns whether the graph depends on a test, or on an enum or string, that can change. */
   public boolean pinsChangingTest() {
     return pinned.stream()

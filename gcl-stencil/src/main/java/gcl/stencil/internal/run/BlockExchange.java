@@ -8,6 +8,7 @@ import gcl.grid.BlockGrid;
 import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
+import gcl.internal.runtime.Agreement;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The one exchange that serves the bodies of all blocks. Those may differ from tile to tile, and a
@@ -37,6 +39,12 @@ final class BlockExchange {
   /** Plans it, unless the grid has it already. Collective. */
   BlockExchange(BlockGrid grid, List<Version> versions) {
     List<BlockField<?>> fields = GridAccess.fields(grid);
+    Agreement.require(
+        grid.communicator(),
+        Stream.concat(
+                Stream.of("a grid of blocks with %d open fields".formatted(fields.size())),
+                fields.stream().map(field -> "field \"" + field.name() + "\""))
+            .toList());
     int[] words = new int[WORDS * fields.size()];
     for (Version version : versions) {
       version

@@ -33,7 +33,7 @@ public final class BlockRunner {
   private boolean mayOverlap;
 
   /** Whether some rank might not notice that another's bodies have come to need more ghosts. */
-  private boolean asksOthers;
+  private boolean votesOnReplanning;
 
   /** Takes a program for each of the rank's blocks. */
   public BlockRunner(BlockGrid grid, List<Program> programs) {
@@ -73,8 +73,8 @@ public final class BlockRunner {
   }
 
   /** Returns this as the reduction of its expressions. */
-  public Reducing reducing(Reduction reduction) {
-    return new Reducing() {
+  public RunnableReduction reducing(Reduction reduction) {
+    return new RunnableReduction() {
       @Override
       public double run() {
         return reduce(reduction);
@@ -99,8 +99,13 @@ public final class BlockRunner {
   public String describe() {
     return programs.isEmpty()
         ? "this rank has no block"
-        : "%s%n  blocks on this rank: %d"
-            .formatted(programs.getFirst().describe(), programs.size());
+        : "%s%n  blocks on this rank: %d%s"
+            .formatted(
+                programs.getFirst().describe(),
+                programs.size(),
+                votesOnReplanning
+                    ? "; at each run the ranks vote on whether they need more ghosts"
+                    : "");
   }
 
   /** The blocks share their threads' accumulators, so they take turns. */
@@ -134,11 +139,11 @@ public final class BlockRunner {
     }
     BlockExchange current = ghosts;
     boolean lacks = current == null || (hasChanged && !serves(current));
-    if (current == null || (asksOthers ? grid.communicator().any(lacks) : lacks)) {
+    if (current == null || (votesOnReplanning ? grid.communicator().any(lacks) : lacks)) {
       current = new BlockExchange(grid, prepared.stream().map(Prepared::version).toList());
-      asksOthers =
+      votesOnReplanning =
           grid.communicator()
-              .any(programs.isEmpty() || programs.stream().anyMatch(Program::pinsChangingTest));
+              .any(programs.isEmpty() || programs.stream().anyMatch(Program::pinsChangingValue));
       hasChanged = true;
     }
     ghosts = current;

@@ -50,6 +50,11 @@ public final class Program {
     return current.uniforms().pinsChangingTest();
   }
 
+  /** Returns whether anything may give it another version. */
+  boolean pinsChangingValue() {
+    return current.uniforms().pinsChangingValue();
+  }
+
   /** Makes the versions anew, so that they also cover a box beyond the domain. */
   void extendTo(Box box) {
     Optional<Box> wider = Optional.of(Extents.hull(asked.orElse(box), box));

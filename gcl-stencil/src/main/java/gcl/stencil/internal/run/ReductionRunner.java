@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs a reduction on all ranks. */
-public final class ReductionRunner implements Reducing {
+public final class ReductionRunner implements RunnableReduction {
   /**
    * What a version needs to run.
    *

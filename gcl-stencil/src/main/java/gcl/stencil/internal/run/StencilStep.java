@@ -15,7 +15,7 @@ final class StencilStep {
   final Box box;
 
   /** What a reduction covers besides, where seams leave its points in several boxes. */
-  private final List<Box> more;
+  private final List<Box> otherBoxes;
 
   /** The number of cells in all its boxes. */
   final long cells;
@@ -44,7 +44,7 @@ final class StencilStep {
     List<Box> boxes =
         version.source.result() == void.class ? List.of(stage.box()) : version.domain.originals();
     box = boxes.stream().max(Comparator.comparingLong(Box::cells)).orElse(Box.of(0, 0, 0));
-    more = boxes.stream().filter(each -> !each.equals(box)).toList();
+    otherBoxes = boxes.stream().filter(each -> !each.equals(box)).toList();
     cells = boxes.stream().mapToLong(Box::cells).sum();
     hasPeers = version.domain.grid().communicator().size() > 1;
     Box inner = version.footprint.interior().intersect(box);
@@ -102,8 +102,8 @@ final class StencilStep {
     for (int side = 0; side < Rim.SIDES; side++) {
       bound.run(Rim.side(side, all, done, stage.version().order, piece));
     }
-    for (int n = 0; n < more.size(); n++) {
-      bound.run(piece.set(more.get(n)));
+    for (int n = 0; n < otherBoxes.size(); n++) {
+      bound.run(piece.set(otherBoxes.get(n)));
     }
     swap();
   }

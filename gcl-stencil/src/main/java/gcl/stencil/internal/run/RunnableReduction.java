@@ -1,7 +1,7 @@
 package gcl.stencil.internal.run;
 
 /** A reduction on a grid or on blocks, as {@link gcl.stencil.StencilReduction} shows it. */
-public interface Reducing {
+public interface RunnableReduction {
   /** Returns the result. Collective. */
   double run();
 
