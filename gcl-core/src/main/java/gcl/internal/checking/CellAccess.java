@@ -80,7 +80,9 @@ final class CellAccess {
   /** Returns whether the cell at {@code offset} has the bits of one in other memory. */
   boolean matches(long offset, MemorySegment other, long at) {
     long length = signature.cellBytes();
-    return MemorySegment.mismatch(bytes, offset, offset + length, other, at, at + length) < 0;
+    return MemorySegment.mismatch(bytes, offset, offset + length, other, at, at + length) < 0
+        // A device may leave the sign of a NaN as it is, where the host changes it.
+        || (!signature.vector().isEmpty() && values(bytes, offset).equals(values(other, at)));
   }
 
   void copyCell(long offset, MemorySegment other, long at) {
@@ -90,10 +92,8 @@ final class CellAccess {
   /** Changes the sign of a value of the field's type in any memory, as an exchange does. */
   void negate(MemorySegment memory, long at) {
     switch (signature.type()) {
-      case DOUBLE ->
-          memory.set(JAVA_DOUBLE_UNALIGNED, at, -0.0 - memory.get(JAVA_DOUBLE_UNALIGNED, at));
-      case FLOAT ->
-          memory.set(JAVA_FLOAT_UNALIGNED, at, -0f - memory.get(JAVA_FLOAT_UNALIGNED, at));
+      case DOUBLE -> memory.set(JAVA_DOUBLE_UNALIGNED, at, -memory.get(JAVA_DOUBLE_UNALIGNED, at));
+      case FLOAT -> memory.set(JAVA_FLOAT_UNALIGNED, at, -memory.get(JAVA_FLOAT_UNALIGNED, at));
       case LONG -> memory.set(JAVA_LONG_UNALIGNED, at, -memory.get(JAVA_LONG_UNALIGNED, at));
       case INT -> memory.set(JAVA_INT_UNALIGNED, at, -memory.get(JAVA_INT_UNALIGNED, at));
       case SHORT, UNSIGNED_SHORT ->

@@ -7,7 +7,7 @@ import gcl.internal.kernel.Kernel;
 import gcl.internal.kernel.ListKernel;
 import gcl.internal.kernel.Move;
 import gcl.internal.kernel.Rows;
-import gcl.internal.kernel.SignCase;
+import gcl.internal.kernel.Sign;
 import gcl.internal.kernel.Walk;
 import gcl.internal.plan.Chunker;
 import gcl.internal.plan.Copy;
@@ -147,7 +147,7 @@ final class ChunkCompiler {
   /** Values get their signs as they leave their field, one component at a time. */
   private static void addWithSigns(List<Op> ops, Copy copy, ScalarType type, Side from, Side to) {
     for (int component = 0; component < copy.factors().size(); component++) {
-      int factor = copy.factors().get(component);
+      Sign sign = Sign.of(copy.factors().get(component), type);
       for (StridedCopy part :
           StridedCopy.byCells(from.view.only(component), to.view.only(component))) {
         Move move =
@@ -159,10 +159,7 @@ final class ChunkCompiler {
                     Walk.of(part.to(), type, to.offset))
                 .withLongPlanes()
                 .within(from.memoryBytes, to.memoryBytes);
-        Kernel kernel =
-            factor == 1
-                ? Kernel.of(move, from.access, to.access)
-                : new SignCase(type, factor, from.access, to.access).kernel();
+        Kernel kernel = Kernel.of(move, from.access, to.access, sign);
         ops.add(new Op(copy.source().field(), copy.target().field(), move, kernel));
       }
     }

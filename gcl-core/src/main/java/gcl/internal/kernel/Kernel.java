@@ -21,6 +21,11 @@ public abstract class Kernel {
     return Specialisation.kernel(move, source, target);
   }
 
+  /** Returns a kernel for this move alone, each of whose rows is one value that gets a sign. */
+  public static Kernel of(Move move, Access source, Access target, Sign sign) {
+    return Specialisation.shortRows(move, source, target, sign);
+  }
+
   /**
    * Copies from {@code source} to {@code target}, which the move is known to stay within.
    *

@@ -34,9 +34,29 @@ final class ShortRowKernel extends Kernel {
   private static final Access SOURCE = CASE.source();
   private static final Access TARGET = CASE.target();
 
+  private static final Sign SIGN = CASE.sign();
+  private static final long SIGN_BIT = 1L << (WORD * Byte.SIZE - 1);
+
+  /** A word becomes {@code ((word & KEPT) ^ FLIPPED) + ADDED}, which the JIT folds. */
+  private static final long KEPT = SIGN == Sign.ZERO_REAL || SIGN == Sign.ZERO_INTEGER ? 0 : -1;
+
+  private static final long FLIPPED =
+      SIGN == Sign.NEGATE_INTEGER
+          ? -1
+          : SIGN == Sign.FLIP_REAL || SIGN == Sign.ZERO_REAL ? SIGN_BIT : 0;
+  private static final long ADDED = SIGN == Sign.NEGATE_INTEGER ? 1 : 0;
+
+  @Override
+  public boolean copiesBits() {
+    return SIGN == Sign.KEEP;
+  }
+
   @Override
   void loop(Move move, MemorySegment source, MemorySegment target) {
     if (!CASE.fits(move)) {
+      if (SIGN != Sign.KEEP) {
+        throw new IllegalArgumentException(move + " does not fit " + CASE);
+      }
       RowKernel.INSTANCE.copy(move, source, target);
       return;
     }
@@ -109,10 +129,23 @@ final class ShortRowKernel extends Kernel {
     MemorySegment in = SOURCE.checked() ? SOURCE.type().cast(source) : Raw.MEMORY;
     MemorySegment out = TARGET.checked() ? TARGET.type().cast(target) : Raw.MEMORY;
     switch (WORD) {
-      case 8 -> out.set(JAVA_LONG_UNALIGNED, write, in.get(JAVA_LONG_UNALIGNED, read));
-      case 4 -> out.set(JAVA_INT_UNALIGNED, write, in.get(JAVA_INT_UNALIGNED, read));
-      case 2 -> out.set(JAVA_SHORT_UNALIGNED, write, in.get(JAVA_SHORT_UNALIGNED, read));
-      default -> out.set(JAVA_BYTE, write, in.get(JAVA_BYTE, read));
+      case 8 ->
+          out.set(
+              JAVA_LONG_UNALIGNED,
+              write,
+              ((in.get(JAVA_LONG_UNALIGNED, read) & KEPT) ^ FLIPPED) + ADDED);
+      case 4 ->
+          out.set(
+              JAVA_INT_UNALIGNED,
+              write,
+              ((in.get(JAVA_INT_UNALIGNED, read) & (int) KEPT) ^ (int) FLIPPED) + (int) ADDED);
+      case 2 ->
+          out.set(
+              JAVA_SHORT_UNALIGNED,
+              write,
+              (short) (((in.get(JAVA_SHORT_UNALIGNED, read) & KEPT) ^ FLIPPED) + ADDED));
+      default ->
+          out.set(JAVA_BYTE, write, (byte) (((in.get(JAVA_BYTE, read) & KEPT) ^ FLIPPED) + ADDED));
     }
   }
 }

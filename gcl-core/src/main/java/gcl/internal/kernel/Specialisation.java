@@ -19,7 +19,8 @@ record Specialisation(
     Access target,
     int batch,
     long readStep,
-    long writeStep) {
+    long writeStep,
+    Sign sign) {
   /** From here on a bulk copy is faster. */
   static final int LONG_ROW = 97;
 
@@ -43,11 +44,16 @@ record Specialisation(
       return forArrays.computeIfAbsent(
           rowByRow(move, source, target), constants -> ARRAYS.load(constants, Kernel.class));
     }
-    Specialisation batched = batched(move, source, target);
+    return shortRows(move, source, target, Sign.KEEP);
+  }
+
+  static Kernel shortRows(Move move, Access source, Access target, Sign sign) {
+    Specialisation batched = batched(move, source, target).with(sign);
     boolean room = forFixedSteps.size() < MOST_BATCHED || forFixedSteps.containsKey(batched);
     return move.rows() >= MANY_ROWS && room
         ? forFixedSteps.computeIfAbsent(batched, Specialisation::load)
-        : forAnySteps.computeIfAbsent(rowByRow(move, source, target), Specialisation::load);
+        : forAnySteps.computeIfAbsent(
+            rowByRow(move, source, target).with(sign), Specialisation::load);
   }
 
   /** Returns whether there is a user's memory, and all of it is {@code double[]}. */
@@ -58,14 +64,22 @@ record Specialisation(
   }
 
   static Specialisation rowByRow(Move move, Access source, Access target) {
-    return new Specialisation((int) move.rowBytes(), move.twinned(), source, target, 1, 0, 0);
+    return new Specialisation(
+        (int) move.rowBytes(), move.twinned(), source, target, 1, 0, 0, Sign.KEEP);
   }
 
   static Specialisation batched(Move move, Access source, Access target) {
     int bytes = (int) move.rowBytes();
     int batch = bytes <= Long.BYTES && Integer.bitCount(bytes) == 1 ? MANY_ROWS : 2;
     return new Specialisation(
-        bytes, move.twinned(), source, target, batch, move.from().row(), move.to().row());
+        bytes,
+        move.twinned(),
+        source,
+        target,
+        batch,
+        move.from().row(),
+        move.to().row(),
+        Sign.KEEP);
   }
 
   /** Returns the constants that a copy of the template was loaded with. */
@@ -80,6 +94,10 @@ record Specialisation(
         && move.rows() >= batch
         && move.planes() > 0
         && (batch == 1 || (move.from().row() == readStep && move.to().row() == writeStep));
+  }
+
+  Specialisation with(Sign other) {
+    return new Specialisation(rowBytes, twinned, source, target, batch, readStep, writeStep, other);
   }
 
   Kernel load() {

@@ -20,7 +20,9 @@ public record StridedCopy(StridedView from, StridedView to) {
   }
 
   /** Returns such copies in which each cell is a row of its own. Neither view has a list. */
-  public static List<StridedCopy> byCells(StridedView from, StridedView to) {
+  public static List<StridedCopy> byCells(StridedView source, StridedView target) {
+    StridedView from = source.withoutSingleTurns();
+    StridedView to = target.withoutSingleTurns();
     // Going along the target's memory writes whole cache lines.
     boolean transposed = to.count(1) > 1 && Math.abs(to.stride(1)) < Math.abs(to.stride(0));
     return IntStream.range(0, from.count(2))

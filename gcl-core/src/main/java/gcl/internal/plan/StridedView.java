@@ -125,6 +125,11 @@ public record StridedView(
     return list == null && (count(0) == 1 || stride(0) == width);
   }
 
+  /** Returns the same view without the loops that have one turn. */
+  StridedView withoutSingleTurns() {
+    return new StridedView(start, width, loops.stream().filter(loop -> loop.count != 1).toList());
+  }
+
   /** Returns the same view, which has dense rows, with each row as one turn. */
   StridedView byRows() {
     return new StridedView(start, width * count(0), List.of(loop(1), loop(2)));
