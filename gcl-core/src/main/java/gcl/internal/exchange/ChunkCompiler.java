@@ -29,6 +29,9 @@ final class ChunkCompiler {
   /** A twin is looked for among this many earlier moves, which cover a plane's other copies. */
   private static final int TWIN_SEARCH = 8;
 
+  /** So many rows in one pass repay a further move for a row that is left over. */
+  private static final int MANY_ROWS = 16;
+
   /** One end of a copy: in a field, or in the buffer that holds its chunk, so many bytes in. */
   private record Side(StridedView view, long offset, Access access, long memoryBytes) {
     static Side inField(List<FieldSignature> fields, CopyRegion region) {
@@ -131,7 +134,7 @@ final class ChunkCompiler {
       } else {
         move =
             from.view.hasDenseRows() && to.view.hasDenseRows()
-                ? withTwin(ops, copy, move)
+                ? withTwin(ops, copy, move, from, to)
                 : move.withLongPlanes();
         kernel = Kernel.of(move, from.access, to.access);
       }
@@ -165,15 +168,26 @@ final class ChunkCompiler {
     }
   }
 
-  /** Takes a recent move that fits out of {@code ops}, and returns both as one. */
-  private static Move withTwin(List<Op> ops, Copy copy, Move move) {
+  /**
+   * Takes a recent move that fits out of {@code ops}, and returns both as one. Below a fold, one of
+   * them may have a last row more, which is then moved alone.
+   */
+  private static Move withTwin(List<Op> ops, Copy copy, Move move, Side from, Side to) {
     for (int n = ops.size() - 1; n >= Math.max(0, ops.size() - TWIN_SEARCH); n--) {
       Op op = ops.get(n);
+      int common = Math.min(op.move().rows(), move.rows());
+      Move longer = move.rows() > common ? move : op.move();
       if (op.source() == copy.source().field()
           && op.target() == copy.target().field()
           && op.kernel().copiesBits()
-          && op.move().fits(move)) {
-        return ops.remove(n).move().twinnedWith(move);
+          && longer.rows() - common <= (common < MANY_ROWS ? 0 : 1)
+          && op.move().slice(0, common).fits(move.slice(0, common))) {
+        ops.remove(n);
+        if (longer.rows() > common) {
+          Move last = longer.slice(common, longer.rows()).within(from.memoryBytes, to.memoryBytes);
+          ops.add(new Op(op.source(), op.target(), last, Kernel.of(last, from.access, to.access)));
+        }
+        return op.move().slice(0, common).twinnedWith(move.slice(0, common));
       }
     }
     return move;

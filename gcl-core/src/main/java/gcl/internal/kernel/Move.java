@@ -20,8 +20,14 @@ public record Move(long rowBytes, int rows, int planes, Walk from, Walk to) {
    */
   public Move withLongPlanes() {
     return rows < Specialisation.MANY_ROWS && planes > rows
-        ? new Move(rowBytes, planes, rows, from.transposed(), to.transposed())
+        ? new Move(
+            rowBytes, /* rows= */ planes, /* planes= */ rows, from.transposed(), to.transposed())
         : this;
+  }
+
+  /** Returns the move of the rows from {@code begin} up to {@code end} in each plane. */
+  public Move slice(int begin, int end) {
+    return new Move(rowBytes, end - begin, planes, from.fromRow(begin), to.fromRow(begin));
   }
 
   /** Returns whether there is a second box. */

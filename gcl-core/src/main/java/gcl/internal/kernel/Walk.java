@@ -27,6 +27,10 @@ public record Walk(long start, long row, long plane, long twin) {
     return (start | row | plane | twin) % Long.BYTES == 0;
   }
 
+  Walk fromRow(int first) {
+    return new Walk(start + first * row, row, plane, twin);
+  }
+
   Walk transposed() {
     return new Walk(start, plane, row, twin);
   }
