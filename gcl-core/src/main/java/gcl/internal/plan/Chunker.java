@@ -2,7 +2,6 @@ package gcl.internal.plan;
 
 import gcl.geometry.Axis;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,17 +68,7 @@ public final class Chunker {
           new Planes(root(copy.source().field()), copy.from().begin(axis), copy.from().end(axis));
       groups.computeIfAbsent(planes, _ -> new ArrayList<>()).add(copy);
     }
-    for (List<Copy> group : groups.values()) {
-      // A load that misses the cache costs less than a store, and a tile's column lies beside its
-      // ghosts.
-      group.sort(Comparator.comparing(copy -> !turnsColumnsIntoRows(copy)));
-      cutTogether(group, depth);
-    }
-  }
-
-  private static boolean turnsColumnsIntoRows(Copy copy) {
-    Axis fastest = copy.target().order().getFirst().axis();
-    return copy.from().size(fastest) < copy.to().size(fastest);
+    groups.values().forEach(group -> cutTogether(group, depth));
   }
 
   private void cutTogether(List<Copy> group, int depth) {
