@@ -27,10 +27,10 @@ import java.util.TreeMap;
  * <p>Planning and exchanging are collective, and all ranks use the same form: {@link #exchange}, or
  * {@link #begin} and {@link #end}. Between those two, the fields' owned cells may be read but not
  * written, and their ghosts are off limits: a call of the library that would touch them throws
- * {@link IllegalStateException}. So are the lines in which a seam makes some points duplicates.
- * {@code end} completes once every neighbour has called {@code begin}, whatever library calls they
- * make next, so several exchanges can be in flight and end in any order. When it returns, no other
- * rank is reading or writing this rank's fields.
+ * {@link IllegalStateException}. The same holds for the lines in which a seam makes some points
+ * duplicates. {@code end} completes once every neighbour has called {@code begin}, whatever library
+ * calls they make next, so several exchanges can be in flight and end in any order. When it
+ * returns, no other rank is reading or writing this rank's fields.
  *
  * <p>If anything cuts a step short, such as a time-out or a boundary's function that throws, the
  * exchange refuses all further steps.

@@ -64,7 +64,7 @@ public final class BlockRunner {
         }
       }
       for (int n = 0; n < prepared.size(); n++) {
-        prepared.get(n).step.finish();
+        prepared.get(n).step.resume();
       }
       for (int n = 0; n < prepared.size(); n++) {
         prepared.get(n).version.requireNoFault();

@@ -70,7 +70,8 @@ final class StencilStep {
    * device is given all of the interior at once.
    */
   void run() {
-    start(/* withInterior= */ false);
+    bound.bind();
+    done.set(Axis.X, 0, 0);
     int begun = 0;
     try {
       for (; begun < exchanges.size(); begun++) {
@@ -87,17 +88,26 @@ final class StencilStep {
     finish();
   }
 
-  /** Notes where the fields lie, and may do all of the interior while another exchange is open. */
+  /** May do all of the interior while another exchange is open. */
   void start(boolean withInterior) {
-    bound.bind();
     done.set(Axis.X, 0, 0);
     if (withInterior && !interior.isEmpty()) {
+      bound.bind();
       bound.run(done.set(interior));
     }
   }
 
+  /**
+   * Ends what {@link #start} began. Other blocks may have set the arguments of a device's kernel
+   * since.
+   */
+  void resume() {
+    bound.bind();
+    finish();
+  }
+
   /** Does the cells that are left, once the ghosts have come. */
-  void finish() {
+  private void finish() {
     all.set(box);
     for (int side = 0; side < Rim.SIDES; side++) {
       bound.run(Rim.side(side, all, done, stage.version().order, piece));
