@@ -18,7 +18,7 @@ import gcl.internal.runtime.SharedDevice;
 import gcl.internal.topology.CubedSphere;
 import gcl.internal.topology.Interface;
 import gcl.internal.topology.TileDealing;
-import gcl.internal.topology.TileDealing.Part;
+import gcl.internal.topology.TileDealing.TilePart;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -144,7 +144,7 @@ public final class BlockGridSpec {
   private BlockGrid agree(GroupCommunicator comm) {
     List<Interface> bothWays = Agreement.fromEach(comm, () -> Interface.fromBothSides(seams));
     TileDealing dealing = deal(comm.size());
-    List<Part> own = dealing.partsOf(comm.rank());
+    List<TilePart> own = dealing.partsOf(comm.rank());
     var joined =
         new TileBlocks(dealing, bothWays, comm.rank(), comm.allReduce(own.size(), Reduction.MAX));
     List<String> facts = new ArrayList<>(joined.facts());

@@ -127,15 +127,15 @@ public sealed interface IndexSpace {
         TileBlocks tiles,
         Optional<CubeCorners> corners,
         int index,
-        Optional<TileDealing.Part> part) {
-      int tile = part.map(TileDealing.Part::tile).orElse(0);
+        Optional<TileDealing.TilePart> part) {
+      int tile = part.map(TileDealing.TilePart::tile).orElse(0);
       return new Block(
           tiles,
           corners,
           index,
           tile,
           tiles.tiles().get(tile),
-          part.stream().mapToInt(TileDealing.Part::part).findAny());
+          part.stream().mapToInt(TileDealing.TilePart::part).findAny());
     }
 
     @Override

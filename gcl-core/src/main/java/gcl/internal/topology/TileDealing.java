@@ -26,7 +26,7 @@ public final class TileDealing {
   private static final int MOST_BLOCKS_TRIED = 8;
 
   /** One of the parts that a tile is cut into. */
-  public record Part(int tile, int part) {}
+  public record TilePart(int tile, int part) {}
 
   private final List<Decomposition> tiles;
   private final int ranks;
@@ -74,12 +74,12 @@ public final class TileDealing {
   }
 
   /** Returns a rank's blocks, by their indices on it. */
-  public List<Part> partsOf(int rank) {
+  public List<TilePart> partsOf(int rank) {
     return LongStream.range(first(rank), first(rank + 1)).mapToObj(this::part).toList();
   }
 
   /** Returns the rank in whose share of all cells the middle of a block lies. */
-  public int rankOf(Part block) {
+  public int rankOf(TilePart block) {
     int tile = block.tile;
     double share = (block.part + 0.5) / tiles.get(tile).processGrid().ranks();
     double before = cellsBefore[tile] + share * (cellsBefore[tile + 1] - cellsBefore[tile]);
@@ -87,7 +87,7 @@ public final class TileDealing {
   }
 
   /** Returns a block's index on its rank. */
-  public int indexOf(Part block) {
+  public int indexOf(TilePart block) {
     return (int) (blocksBefore[block.tile] + block.part - first(rankOf(block)));
   }
 
@@ -104,10 +104,10 @@ public final class TileDealing {
     return low;
   }
 
-  private Part part(long number) {
+  private TilePart part(long number) {
     int found = Arrays.binarySearch(blocksBefore, number);
     int tile = found >= 0 ? found : -found - 2;
-    return new Part(tile, (int) (number - blocksBefore[tile]));
+    return new TilePart(tile, (int) (number - blocksBefore[tile]));
   }
 
   /** Estimates the cells and ghosts of the busiest rank. */

@@ -3,7 +3,7 @@ package gcl.internal.topology;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Points;
-import gcl.internal.topology.TileDealing.Part;
+import gcl.internal.topology.TileDealing.TilePart;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,13 +63,13 @@ public final class TilePartition implements Partition {
     };
   }
 
-  private Stream<Block> blocks(Lattice lattice, Part part) {
+  private Stream<Block> blocks(Lattice lattice, TilePart part) {
     return ofTile(lattice).blocksOf(part.part()).stream().map(block -> dealt(lattice, block));
   }
 
   /** Within a tile, the number of a part stands where a rank would. */
   private Block dealt(Lattice lattice, Block inTile) {
-    var part = new Part(lattice.tile(), inTile.rank());
+    var part = new TilePart(lattice.tile(), inTile.rank());
     return new Block(dealing.rankOf(part), dealing.indexOf(part), lattice, inTile.box());
   }
 
