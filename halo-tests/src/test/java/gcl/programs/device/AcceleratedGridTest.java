@@ -50,7 +50,7 @@ class AcceleratedGridTest {
   /** One rank closes its last grid before the next is opened, and the other does not. */
   @Test
   void gridsShareADeviceThatClosesWithTheLastOfThem() {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     GridSpec spec = Grid.of(8, 6).periodic(X).halo(1).accelerated();
     Backend.runUnder(
         2,
@@ -114,7 +114,7 @@ class AcceleratedGridTest {
 
   /** The ghosts arrive in the very block that the host changes meanwhile. */
   @ParameterizedTest
-  @CsvSource({"POCL,sync", "STAND_IN,async"})
+  @CsvSource({"OPENCL,sync", "CUDA,async"})
   void aPlainLoopMayWorkBetweenBeginAndEnd(Backend backend, String mode) {
     backend.require();
     Backend.runUnder(

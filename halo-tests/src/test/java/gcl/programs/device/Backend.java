@@ -1,6 +1,7 @@
 package gcl.programs.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import gcl.World;
@@ -16,12 +17,16 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** The two devices that tests run on. The stand-in has two devices, and PoCL one. */
+/**
+ * The two APIs that tests run on: PoCL's CPU and the stand-in's two devices, or with {@code
+ * -Dtests.gpu} the host's GPU.
+ */
 public enum Backend {
-  POCL("opencl"),
-  STAND_IN("cuda");
+  OPENCL("opencl"),
+  CUDA("cuda");
 
   static final boolean FULL = Boolean.getBoolean("tests.full");
+  private static final boolean ON_GPU = Boolean.getBoolean("tests.gpu");
   private static final Path LIBRARIES = Gcl.ROOT.resolve("halo-tests/target/stand-in");
   private static final Path OCLGRIND = Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so");
   private static boolean built;
@@ -35,7 +40,9 @@ public enum Backend {
   /** Makes the device available to this JVM, or skips the test. */
   @SuppressWarnings("restricted")
   public synchronized void require() {
-    if (this == POCL) {
+    if (ON_GPU) {
+      assertThat(Device.list(api).getFirst()).doesNotEndWith("(a CPU)");
+    } else if (this == OPENCL) {
       try {
         assume(Device.list(api).getFirst().endsWith("(a CPU)"), "OpenCL's device is not PoCL");
       } catch (IllegalArgumentException e) {
@@ -47,8 +54,14 @@ public enum Backend {
     }
   }
 
+  /** Skips a test that counts on what PoCL or the stand-in does, if the tests are on a GPU. */
+  static void assumeNoGpu() {
+    assumeFalse(ON_GPU, "it needs PoCL or the stand-in");
+  }
+
   /** Returns one of the libraries that {@code gcl-gpu/src/test/c/build} makes. */
   static synchronized Path built(String library) {
+    assumeNoGpu();
     if (!built) {
       Gcl.assumeInstalled("gcc");
       Outcome build = Gcl.process(Gcl.ROOT + "/gcl-gpu/src/test/c/build", LIBRARIES + "").run();
@@ -60,7 +73,7 @@ public enum Backend {
 
   /** Has a process see PoCL as a GPU whose driver takes the liberties that OpenCL allows. */
   static Gcl underLayer(Gcl process) {
-    return POCL.offerTo(process).env("OPENCL_LAYERS", built("layer.so").toString());
+    return OPENCL.offerTo(process).env("OPENCL_LAYERS", built("layer.so").toString());
   }
 
   /**
@@ -84,7 +97,9 @@ public enum Backend {
   Gcl offerTo(Gcl process) {
     require();
     process.env("GCL_DEVICE", api).env("GCL_TIMEOUT", "120");
-    return this == POCL ? process : process.env("LD_LIBRARY_PATH", LIBRARIES.toString());
+    return ON_GPU || this == OPENCL
+        ? process
+        : process.env("LD_LIBRARY_PATH", LIBRARIES.toString());
   }
 
   /** Runs ranks as threads of this JVM, each with an open device, under these settings. */

@@ -18,7 +18,7 @@ class CheckGpuTest {
   private Gcl checkGpu(String flags) {
     String[] words =
         (Gcl.ROOT.resolve("bin/check-gpu") + "\n" + flags.replace(' ', '\n')).split("\n", -1);
-    return Backend.STAND_IN.offerTo(Gcl.process(words)).in(folder);
+    return Backend.CUDA.offerTo(Gcl.process(words)).in(folder);
   }
 
   @Test

@@ -72,7 +72,7 @@ class CudaStreamTest {
 
   @Test
   void aSequenceOfStencilsMakesAtMostOneCallForEachStep() {
-    Backend.STAND_IN.onGrid(
+    Backend.CUDA.onGrid(
         2,
         Grid.of(11, 5).periodic(X).halo(1).ranks(2, 1),
         grid -> {
@@ -99,7 +99,7 @@ class CudaStreamTest {
   @CsvSource({"async,1,2 launches", "gpu,1,1 launch", "gpu,0,2 launches"})
   void processesOnOneDeviceReplayTwelveStepsAtOnce(String mode, String mps, String launches) {
     Outcome outcome =
-        Backend.STAND_IN
+        Backend.CUDA
             .offerTo(Mpi.OPEN_MPI.launch(2, Advection.class.getName()))
             .env("GCL_MODE", mode)
             .env("GCL_DEVICE_INDEX", "0")
@@ -160,7 +160,7 @@ class CudaStreamTest {
   @ParameterizedTest
   @ValueSource(strings = {"async", "gpu"})
   void largeMessagesAreCopiedBesideTheKernels(String mode) {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2,
         Map.of("mode", mode, "shared-memory", "off"),
         (comm, device) -> {
@@ -175,7 +175,7 @@ class CudaStreamTest {
   @ParameterizedTest
   @CsvSource({"5,1 launch", "16500,2 launches"})
   void onASharedDeviceNoKernelWaitsWithALargeHalo(int rows, String launches) {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2,
         Map.of("mode", "gpu", "device-index", "0"),
         (comm, device) -> {
@@ -233,7 +233,7 @@ class CudaStreamTest {
     StandIn.without(
         lacking,
         () ->
-            Backend.STAND_IN.run(
+            Backend.CUDA.run(
                 2,
                 Map.of("device-index", "0"),
                 (_, device) ->
@@ -243,7 +243,7 @@ class CudaStreamTest {
   }
 
   private static void solve(int ranks, Map<String, String> settings, Consumer<Advection> steps) {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         ranks,
         settings,
         (comm, device) -> {

@@ -34,7 +34,7 @@ class DeviceContractTest {
     List<Arguments> chosen = new ArrayList<>();
     for (int n = 0; n < modes.size(); n++) {
       for (Backend backend : Backend.values()) {
-        boolean pocl = backend == Backend.POCL;
+        boolean pocl = backend == Backend.OPENCL;
         for (boolean mpi : List.of(false, true)) {
           if (Backend.FULL || mpi == (pocl == (n % 2 == 0))) {
             boolean all = Backend.FULL || pocl == (n < 2);
@@ -68,7 +68,7 @@ class DeviceContractTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"STAND_IN,sync,on", "STAND_IN,gpu,on", "STAND_IN,gpu,off", "POCL,async,off"})
+  @CsvSource({"CUDA,sync,on", "CUDA,gpu,on", "CUDA,gpu,off", "OPENCL,async,off"})
   void peersAndForwardedMessagesCarryRandomCases(Backend backend, String mode, String shared) {
     String only = "--only=device." + mode + ".random";
     assertPassed(here(backend, "-n", "4", "--shared-memory=" + shared, only, CASES), "1 of 1");
@@ -83,7 +83,7 @@ class DeviceContractTest {
         "check -n 2 --only=device.gpu.allocating --timeout=30 --transport=%s --shared-memory=%s"
             .formatted(transport, shared);
     Gcl run = Gcl.with(command.split(" ")).env("CUDA_LAUNCH_BLOCKING", "1");
-    assertPassed(Backend.STAND_IN.offerTo(run).brief().run(), "1 of 1");
+    assertPassed(Backend.CUDA.offerTo(run).brief().run(), "1 of 1");
   }
 
   @Test
@@ -102,7 +102,7 @@ class DeviceContractTest {
             "--disable-Fortran",
             "--nstop=1");
     assertPassed(
-        Backend.STAND_IN.offerTo(run).env("STAND_IN_VISIBLE", "1").run(),
+        Backend.CUDA.offerTo(run).env("STAND_IN_VISIBLE", "1").run(),
         "messages in device memory to 1 of 1");
   }
 
@@ -122,20 +122,20 @@ class DeviceContractTest {
             .env("LD_PRELOAD", Backend.built("built_for_cuda.so").toString())
             .env("OMPI_MCA_opal_cuda_support", on)
             .env("STAND_IN_VISIBLE", on);
-    assertPassed(Backend.STAND_IN.offerTo(run).brief().run(), way);
+    assertPassed(Backend.CUDA.offerTo(run).brief().run(), way);
   }
 
   @Tag("slow")
   @ParameterizedTest
   @CsvSource({"sync", "gpu"})
   void withoutIpcProcessesShareHostMemory(String mode) {
-    Gcl run = onMpi(Backend.STAND_IN, "-n", "3", "--only=device." + mode + ".random");
+    Gcl run = onMpi(Backend.CUDA, "-n", "3", "--only=device." + mode + ".random");
     assertPassed(run.env("STAND_IN_PEERS", "0").run(), "1 of 1");
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @CsvSource({"POCL,gpu", "STAND_IN,async"})
+  @CsvSource({"OPENCL,gpu", "CUDA,async"})
   void processesForwardMessagesForTheirDevices(Backend backend, String mode) {
     assertPassed(
         onMpi(backend, "-n", "2", "--shared-memory=off", "--mode=" + mode).run(), mode + ".ring");

@@ -69,7 +69,7 @@ class DeviceFaultsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"STAND_IN,mpi", "STAND_IN,gpu", "POCL,sync", "POCL,async"})
+  @CsvSource({"CUDA,mpi", "CUDA,gpu", "OPENCL,sync", "OPENCL,async"})
   void aDeviceMayCloseBeforeItsGrid(Backend backend, String mode) {
     backend.run(
         2,
@@ -97,7 +97,7 @@ class DeviceFaultsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"STAND_IN,async,1", "STAND_IN,sync,2", "POCL,sync,1"})
+  @CsvSource({"CUDA,async,1", "CUDA,sync,2", "OPENCL,sync,1"})
   void racingThreadsDoNoHarm(Backend backend, String mode, int ranks) {
     for (int round = 0; round < (Backend.FULL ? 100 : 4); round++) {
       long seed = 2L * round;
@@ -109,7 +109,7 @@ class DeviceFaultsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"POCL,sync", "POCL,async", "STAND_IN,gpu"})
+  @CsvSource({"OPENCL,sync", "OPENCL,async", "CUDA,gpu"})
   void anExchangeFollowsASwapAndHoldsItsField(Backend backend, String mode) {
     backend.run(
         2,
@@ -148,7 +148,7 @@ class DeviceFaultsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"POCL", "STAND_IN"})
+  @CsvSource({"OPENCL", "CUDA"})
   void copiesOnADeviceAreComparedAndCombined(Backend backend) {
     backend.run(
         2,
@@ -170,7 +170,7 @@ class DeviceFaultsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"POCL,async", "STAND_IN,gpu"})
+  @CsvSource({"OPENCL,async", "CUDA,gpu"})
   void theCheckingModeReachesDeviceFields(Backend backend, String mode) {
     backend.run(
         2,

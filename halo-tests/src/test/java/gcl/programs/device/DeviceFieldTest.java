@@ -66,10 +66,10 @@ class DeviceFieldTest {
 
   @ParameterizedTest
   @CsvSource({
-    "STAND_IN, mpi,   '2 launches a step; messages to 1'",
-    "STAND_IN, sync,  '1 launch a step; field to field'",
-    "STAND_IN, async, '2 launches a step; device memory to 1'",
-    "POCL,     gpu,   '1 launch a step; device memory to 1'"
+    "CUDA, mpi,   '2 launches a step; messages to 1'",
+    "CUDA, sync,  '1 launch a step; field to field'",
+    "CUDA, async, '2 launches a step; device memory to 1'",
+    "OPENCL,     gpu,   '1 launch a step; device memory to 1'"
   })
   void fiftyFieldsTakeNoMoreLaunchesThanOne(Backend backend, String mode, String description) {
     backend.run(
@@ -89,7 +89,7 @@ class DeviceFieldTest {
   /** Every row of this halo is made of pairs of doubles, but the buffer begins in mid pair. */
   @Test
   void wideAccessesAreNotMadeToABufferThatIsNotAlignedForThem() {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         1,
         Map.of(),
         (comm, ours) -> {
@@ -128,7 +128,7 @@ class DeviceFieldTest {
 
   @Test
   void ranksInOneStreamRunAsyncAndTuneButRefuseGpu() {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2,
         Map.of("device-index", "0", "mode", "async"),
         (comm, _) -> {
@@ -148,7 +148,7 @@ class DeviceFieldTest {
 
   @Test
   void oneRankInTheLegacyStreamRefusesGpu() {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2,
         Map.of("device-index", "0"),
         (comm, ours) -> {
@@ -163,7 +163,7 @@ class DeviceFieldTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
   void ranksThatOpenTheirDeviceAloneAreStillCounted(int ranks) {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     Backend.runUnder(
         ranks,
         Map.of("mode", "gpu"),
@@ -188,11 +188,11 @@ class DeviceFieldTest {
 
   @Test
   void ranksTakeDevicesInTurnUnlessOneIsNamed() {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         3, Map.of(), (comm, device) -> assertThat(device.name()).contains(" " + comm.rank() % 2));
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2, Map.of("device-index", "1"), (_, device) -> assertThat(device.name()).contains(" 1"));
-    assertThatThrownBy(() -> Backend.STAND_IN.run(1, Map.of("device-index", "2"), (_, _) -> {}))
+    assertThatThrownBy(() -> Backend.CUDA.run(1, Map.of("device-index", "2"), (_, _) -> {}))
         .hasMessageContaining("is 2, but the devices are numbered 0 to 1");
   }
 
@@ -244,7 +244,7 @@ class DeviceFieldTest {
 
   @Test
   void ranksMustAgreeOnTheModeAndOnWhereFieldsLie() {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2,
         Map.of(),
         (comm, device) -> {
@@ -280,7 +280,7 @@ class DeviceFieldTest {
   }
 
   private static void setThrowing(Backend backend, boolean on) {
-    if (backend == Backend.POCL) {
+    if (backend == Backend.OPENCL) {
       CL.setExceptionsEnabled(on);
     } else {
       JCudaDriver.setExceptionsEnabled(on);

@@ -36,7 +36,7 @@ class DeviceKernelTest {
   private static Path file(Backend backend) {
     return Gcl.ROOT
         .resolve("halo-tests/src/main/resources/gcl/programs/check")
-        .resolve(backend == Backend.POCL ? "add.cl" : "add.ptx");
+        .resolve(backend == Backend.OPENCL ? "add.cl" : "add.ptx");
   }
 
   /** Launches over a box of a field of zeros, and compares all of its cells. */
@@ -82,8 +82,8 @@ class DeviceKernelTest {
 
   @Test
   void aBoxMayBeDeeperThanOneLaunchOfCuda() throws IOException {
-    String source = Files.readString(file(Backend.STAND_IN));
-    Backend.STAND_IN.run(
+    String source = Files.readString(file(Backend.CUDA));
+    Backend.CUDA.run(
         1,
         Map.of(),
         (comm, device) -> {
@@ -97,7 +97,7 @@ class DeviceKernelTest {
   @EnumSource
   void whatDoesNotFitIsRefused(Backend backend) throws IOException {
     String boxless =
-        backend == Backend.POCL
+        backend == Backend.OPENCL
             ? "kernel void boxless(long count) {}"
             : ".version 7.0\n.visible .entry boxless(\n.param .u64 count\n)\n{\nret;\n}\n";
     String source = Files.readString(file(backend));
@@ -107,7 +107,8 @@ class DeviceKernelTest {
         (comm, device) -> {
           assertThatIllegalArgumentException()
               .isThrownBy(() -> device.load("no kernel", "add"))
-              .withMessageContaining(backend == Backend.POCL ? "Its log" : "Its log: the stand-in");
+              .withMessageContaining(
+                  backend == Backend.OPENCL ? "Its log" : "Its log: the stand-in");
           assertThatIllegalArgumentException()
               .isThrownBy(() -> device.load(source, "ad"))
               .withMessageContaining("no kernel \"ad\"");
@@ -128,7 +129,7 @@ class DeviceKernelTest {
             assertThatIllegalArgumentException()
                 .isThrownBy(() -> add.launch(box, grid.doubles("host"), layout, 1, 1L, 1.0, 1f))
                 .withMessageContaining("\"host\"");
-            if (backend == Backend.POCL) {
+            if (backend == Backend.OPENCL) {
               DeviceField floats = grid.field("floats").on(device, ScalarType.FLOAT);
               assertThatIllegalArgumentException()
                   .isThrownBy(() -> add.launch(box, floats, layout, 1, 1L, 1.0, 1f))
@@ -159,7 +160,7 @@ class DeviceKernelTest {
     Path ptx =
         Files.writeString(
             folder.resolve("wrong.ptx"),
-            Files.readString(file(Backend.STAND_IN)).replace(right, wrong));
+            Files.readString(file(Backend.CUDA)).replace(right, wrong));
     Path program =
         Files.writeString(
             folder.resolve("Wrong.java"),
@@ -177,7 +178,7 @@ class DeviceKernelTest {
         }
         """);
     Outcome outcome =
-        Backend.STAND_IN.offerTo(Gcl.with("run", "-n", "1", program + "", ptx + "")).run();
+        Backend.CUDA.offerTo(Gcl.with("run", "-n", "1", program + "", ptx + "")).run();
     assertThat(outcome.status()).isNotZero();
     assertThat(outcome.err()).contains(complaint);
   }

@@ -31,8 +31,8 @@ class DeviceMdTest {
   static List<Arguments> runs() {
     if (!Backend.FULL) {
       return List.of(
-          Arguments.of(Backend.POCL, DeviceMode.ASYNC, Reference.LENNARD_JONES),
-          Arguments.of(Backend.STAND_IN, DeviceMode.GPU, Reference.EAM));
+          Arguments.of(Backend.OPENCL, DeviceMode.ASYNC, Reference.LENNARD_JONES),
+          Arguments.of(Backend.CUDA, DeviceMode.GPU, Reference.EAM));
     }
     List<Arguments> all = new ArrayList<>();
     for (Backend backend : Backend.values()) {
@@ -59,7 +59,7 @@ class DeviceMdTest {
 
   @Tag("slow")
   @ParameterizedTest
-  @CsvSource({"POCL,async", "STAND_IN,gpu"})
+  @CsvSource({"OPENCL,async", "CUDA,gpu"})
   void matchesCoMdOverMpi(Backend backend, String mode) throws IOException {
     Gcl.assumeInstalled("mpirun");
     String[] flags = Reference.EAM.flags(json(), "-i", "2", "--transport=mpi", "--mode=" + mode);
@@ -76,7 +76,7 @@ class DeviceMdTest {
     "sync, -x 1 -y 1 -z 2 -i 3" // a box under the cutoff, and a rank with no atoms
   })
   void followsTheHost(String mode, String flags) throws IOException {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     JsonObject host = lastRow(flags + " --device=cpu");
     JsonObject device = lastRow(flags + " --device=cuda --mode=" + mode);
     for (String name : List.of("step", "atoms", "potential", "kinetic")) {
@@ -88,7 +88,7 @@ class DeviceMdTest {
 
   @Test
   void aRunThatBlowsUpStopsWithTheCause() {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     Outcome outcome =
         md("-e -d nowhere -x 3 -y 3 -z 3 -i 2 -T 0 -r 0.3 -D 200 --device=cuda --mode=async");
     assertThat(outcome.status()).isEqualTo(3);

@@ -31,7 +31,7 @@ class DeviceParticleTest {
 
   @Test
   void valuesFromBeforeAChangeOfParticlesAreRefused() {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         1,
         Map.of(),
         (comm, device) -> {

@@ -30,7 +30,7 @@ class DeviceProgramsTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"POCL,async,single", "STAND_IN,gpu,double"})
+  @CsvSource({"OPENCL,async,single", "CUDA,gpu,double"})
   void commTestValidatesAndNamesItsDevice(Backend backend, String mode, String precision)
       throws IOException {
     backend.require();
@@ -64,7 +64,7 @@ class DeviceProgramsTest {
 
   @Test
   void theBenchmarkTimesEveryModeBesideItsBaseline() throws IOException {
-    Backend.POCL.require();
+    Backend.OPENCL.require();
     String flags = "--device=opencl --workload=small --rounds=1 --millis=10";
     JsonObject json = json(Gcl.inThisJvm(new HaloCommand(), withJson(flags)));
     JsonObject small = json.getAsJsonObject("workloads").getAsJsonObject("small");
@@ -136,7 +136,7 @@ class DeviceProgramsTest {
   @Test
   void aDeviceThatIsNotThereIsAnErrorNotTheCpu() {
     Outcome none =
-        Backend.STAND_IN
+        Backend.CUDA
             .offerTo(Gcl.with("commtest", "--device=gpu", "-a", "2"))
             .env("STAND_IN_DEVICES", "0")
             .env("OCL_ICD_VENDORS", folder.toString())

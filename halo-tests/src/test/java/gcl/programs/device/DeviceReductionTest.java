@@ -190,7 +190,7 @@ class DeviceReductionTest {
   /** The surface has a copy on each rank, and all fields are far larger than what may come back. */
   @Test
   void aReductionMovesUnderFourKibibytesToTheHost() {
-    Backend.STAND_IN.onGrid(
+    Backend.CUDA.onGrid(
         2,
         Grid.of(67, 41, 6).halo(1).periodic(X).ranks(1, 1, 2),
         grid -> {

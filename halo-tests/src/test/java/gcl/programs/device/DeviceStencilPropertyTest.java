@@ -37,7 +37,8 @@ class DeviceStencilPropertyTest {
                 "threads",
                 mode == DeviceMode.GPU ? 2 : 3 + chosen.size() % 3,
                 FIRST_SEED + 1000L * chosen.size()));
-        if (Backend.FULL || mode == (backend == Backend.POCL ? DeviceMode.GPU : DeviceMode.ASYNC)) {
+        if (Backend.FULL
+            || mode == (backend == Backend.OPENCL ? DeviceMode.GPU : DeviceMode.ASYNC)) {
           chosen.add(Arguments.of(backend, mode, "mpi", 2, FIRST_SEED + 1000L * chosen.size()));
         }
       }

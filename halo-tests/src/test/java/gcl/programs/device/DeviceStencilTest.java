@@ -134,7 +134,7 @@ class DeviceStencilTest {
 
   @Test
   void aBodyThatNoDeviceCanRunIsRefused() {
-    Backend.POCL.onGrid(
+    Backend.OPENCL.onGrid(
         1,
         Grid.of(7),
         grid -> {
@@ -203,7 +203,7 @@ class DeviceStencilTest {
   @ParameterizedTest
   @CsvSource({"2100000,1,1", "1500,1401,1", "150,141,101"})
   void aLargeReductionTakesEachCellOnce(int nx, int ny, int nz) {
-    Backend.POCL.onGrid(
+    Backend.OPENCL.onGrid(
         1,
         Grid.of(nx, ny, nz),
         grid -> {
@@ -301,7 +301,7 @@ class DeviceStencilTest {
     Gcl trials =
         DeviceStencilPropertyTest.trials(
             1, 500, Backend.FULL ? 60 : 10, folder, "threads", DeviceMode.ASYNC);
-    Outcome run = Backend.STAND_IN.offerTo(trials).env("STAND_IN_KEEP", kernels + "").run();
+    Outcome run = Backend.CUDA.offerTo(trials).env("STAND_IN_KEEP", kernels + "").run();
     assertThat(run.status()).as(run.err()).isZero();
     try (Stream<Path> files = Files.list(kernels)) {
       List<Path> all = files.toList();

@@ -35,7 +35,7 @@ class DeviceTuningTest {
     "sync,auto,[sync]"
   })
   void anAcceleratedGridMayTakeAnyModeThatCannotStall(String mode, String index, String allowed) {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     Backend.runUnder(
         2,
         Map.of("device", "cuda", "mode", mode, "device-index", index),
@@ -48,7 +48,7 @@ class DeviceTuningTest {
 
   @Test
   void ranksSettleOnOneModeWhichTheGridRemembers() {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     Backend.runUnder(
         2,
         Map.of("device", "cuda"),
@@ -94,7 +94,7 @@ class DeviceTuningTest {
 
   @Test
   void aFullDeviceKeepsItsMode() {
-    Backend.STAND_IN.onGrid(
+    Backend.CUDA.onGrid(
         2,
         Grid.of(11, 3).periodic(X).halo(1).ranks(2, 1),
         grid -> {
@@ -117,7 +117,7 @@ class DeviceTuningTest {
 
   @Test
   void aUsersDeviceStaysDrivenByTheHostAndATunedReverseChangesNoCell() {
-    Backend.POCL.run(
+    Backend.OPENCL.run(
         2,
         Map.of(),
         (comm, device) -> {

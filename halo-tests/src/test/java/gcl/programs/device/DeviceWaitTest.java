@@ -34,7 +34,7 @@ class DeviceWaitTest {
   };
 
   @ParameterizedTest
-  @CsvSource({"POCL,async", "POCL,gpu", "STAND_IN,async", "STAND_IN,gpu"})
+  @CsvSource({"OPENCL,async", "OPENCL,gpu", "CUDA,async", "CUDA,gpu"})
   void theHostRunsAheadOfABlockedDevice(Backend backend, String mode) {
     backend.run(
         2,
@@ -58,7 +58,7 @@ class DeviceWaitTest {
 
   /** Rank 0's device goes on only when both ranks have napped far longer than a deadlock takes. */
   @ParameterizedTest
-  @CsvSource({"POCL,sync", "STAND_IN,mpi", "STAND_IN,async"})
+  @CsvSource({"OPENCL,sync", "CUDA,mpi", "CUDA,async"})
   void aSlowDeviceIsNoDeadlock(Backend backend, String mode) {
     var ranks = new Thread[2];
     var released = new AtomicBoolean();
@@ -89,7 +89,7 @@ class DeviceWaitTest {
 
   @Test
   void theDeviceWaitsAsLongAsTheSettingSays() {
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2,
         Map.of("mode", "gpu", "timeout", "777"),
         (comm, device) -> {
@@ -101,7 +101,7 @@ class DeviceWaitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"POCL,async", "POCL,gpu", "STAND_IN,async", "STAND_IN,gpu"})
+  @CsvSource({"OPENCL,async", "OPENCL,gpu", "CUDA,async", "CUDA,gpu"})
   void aWaitOnTheDeviceTimesOutAndIsReported(Backend backend, String mode) {
     var drained = new CompletableFuture<Boolean>();
     backend.run(
@@ -120,7 +120,7 @@ class DeviceWaitTest {
   @Test
   void theLateStreamEndsThoughItsNeighbourHasRunFarAhead() {
     var drained = new CompletableFuture<Boolean>();
-    Backend.STAND_IN.run(
+    Backend.CUDA.run(
         2,
         Map.of("mode", "async"),
         (comm, device) -> {
@@ -145,7 +145,7 @@ class DeviceWaitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"POCL,async", "STAND_IN,gpu"})
+  @CsvSource({"OPENCL,async", "CUDA,gpu"})
   void aTimeOutFailsAJobThatNeverAsksTheLibrary(Backend backend, String mode) {
     backend.require();
     var drained = new CompletableFuture<Boolean>();
@@ -160,7 +160,7 @@ class DeviceWaitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"POCL,gpu", "POCL,sync", "STAND_IN,async"})
+  @CsvSource({"OPENCL,gpu", "OPENCL,sync", "CUDA,async"})
   void aRankThatFailsEndsTheOthersWithItsOwnError(Backend backend, String mode) {
     backend.require();
     assertThatThrownBy(
@@ -183,7 +183,7 @@ class DeviceWaitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"STAND_IN,sync", "POCL,async"})
+  @CsvSource({"CUDA,sync", "OPENCL,async"})
   void aRankThatStaysAwayIsADeadlockAtOnce(Backend backend, String mode) {
     backend.require();
     assertThatThrownBy(

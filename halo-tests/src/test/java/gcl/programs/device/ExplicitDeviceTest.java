@@ -26,8 +26,8 @@ class ExplicitDeviceTest {
 
   @BeforeEach
   void requireBoth() {
-    Backend.POCL.require();
-    Backend.STAND_IN.require();
+    Backend.OPENCL.require();
+    Backend.CUDA.require();
   }
 
   @ParameterizedTest
@@ -77,11 +77,11 @@ class ExplicitDeviceTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "POCL     | device       | cuda   | asks for opencl, but -Dgcl.device is cuda",
-        "POCL     | device       | gpu    | is gpu, but the program's queue is on",
-        "POCL     | device       | cpu    | needs a device",
-        "STAND_IN | device       | opencl | asks for cuda, but -Dgcl.device is opencl",
-        "STAND_IN | device-index | 1      | is 1, but the program's queue is on CUDA stand-in 0"
+        "OPENCL     | device       | cuda   | asks for opencl, but -Dgcl.device is cuda",
+        "OPENCL     | device       | gpu    | is gpu, but the program's queue is on",
+        "OPENCL     | device       | cpu    | needs a device",
+        "CUDA | device       | opencl | asks for cuda, but -Dgcl.device is opencl",
+        "CUDA | device-index | 1      | is 1, but the program's queue is on CUDA stand-in 0"
       })
   void aQueueOnAnotherDeviceIsRefused(Backend backend, String name, String value, String message) {
     Object[] queue = new Object[1];
@@ -146,7 +146,7 @@ class ExplicitDeviceTest {
   }
 
   private static Gcl withoutCuda(Gcl process) {
-    return Backend.STAND_IN.offerTo(process).env("STAND_IN_DEVICES", "0").brief();
+    return Backend.CUDA.offerTo(process).env("STAND_IN_DEVICES", "0").brief();
   }
 
   private static void assertRefused(

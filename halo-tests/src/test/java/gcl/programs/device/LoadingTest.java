@@ -31,9 +31,9 @@ class LoadingTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void allStartAndLeaveNoFile(boolean modules) throws Exception {
-    Backend.POCL.require();
-    Backend.STAND_IN.require();
-    Callable<Outcome> rank = () -> Backend.STAND_IN.offerTo(Gcl.process(java(modules))).run();
+    Backend.OPENCL.require();
+    Backend.CUDA.require();
+    Callable<Outcome> rank = () -> Backend.CUDA.offerTo(Gcl.process(java(modules))).run();
     try (ExecutorService threads = Executors.newFixedThreadPool(RANKS)) {
       for (Future<Outcome> ended : threads.invokeAll(Collections.nCopies(RANKS, rank))) {
         assertThat(ended.get()).isEqualTo(new Outcome(0, modules + " 2 1\n", ""));
@@ -47,7 +47,7 @@ class LoadingTest {
    */
   @Test
   void underGclRunAProgramMayCallTheBindingsFirst() throws IOException {
-    Backend.POCL.require();
+    Backend.OPENCL.require();
     String source =
         """
         void main() {
@@ -59,7 +59,7 @@ class LoadingTest {
     Path program = Files.writeString(meeting.resolve("First.java"), source);
     Gcl run =
         Gcl.with("run", program.toString()).env("GCL_JAVA_FLAGS", "-Djava.io.tmpdir=" + temporary);
-    assertThat(Backend.STAND_IN.offerTo(run).run()).isEqualTo(new Outcome(0, "true 0\n", ""));
+    assertThat(Backend.CUDA.offerTo(run).run()).isEqualTo(new Outcome(0, "true 0\n", ""));
     assertThat(temporary).isEmptyDirectory();
   }
 

@@ -20,7 +20,7 @@ class OpenClSlotsTest {
   @ParameterizedTest
   @ValueSource(ints = {20, 21, 60, 61})
   void oneLaunchServesEveryField(int count) {
-    Backend.POCL.run(
+    Backend.OPENCL.run(
         1,
         Map.of(),
         (comm, device) -> {

@@ -17,7 +17,7 @@ class PinnedPagesTest {
   /** CUDA refuses to pin pages that overlap those which an earlier job left pinned. */
   @Test
   void aDeviceThatWasNeverClosedIsNotInTheWayOfTheNext() {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     var random = new Random(5);
     for (int job = 0; job < 12; job++) {
       int rows = 1 + random.nextInt(3000);
@@ -27,7 +27,7 @@ class PinnedPagesTest {
   }
 
   private static void leaveOpen(Communicator comm, int rows) {
-    Device device = Device.open(comm, Backend.STAND_IN.api);
+    Device device = Device.open(comm, Backend.CUDA.api);
     device.use(DeviceMode.MPI);
     Grid grid = Grid.of(4, rows).periodic(X).halo(1).ranks(2, 1).open(comm);
     HaloExchange.plan(grid.field("u").on(device, DOUBLE)).exchange();

@@ -24,7 +24,8 @@ final class StandIn {
   private final Queue<Thread> ranks = new ConcurrentLinkedQueue<>();
 
   StandIn() {
-    Backend.STAND_IN.require();
+    Backend.assumeNoGpu();
+    Backend.CUDA.require();
   }
 
   /** Returns how long the kernel that this thread launched last may wait. */
@@ -56,7 +57,7 @@ final class StandIn {
 
   /** Runs a job of threads as if one of the stand-in's variables were 0. */
   static void without(String variable, Runnable job) {
-    Backend.STAND_IN.require();
+    Backend.CUDA.require();
     var signature = FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT);
     call("standInSet", signature, Arena.ofAuto().allocateFrom(variable), 0);
     try {
@@ -105,6 +106,7 @@ final class StandIn {
 
   @SuppressWarnings("restricted")
   private static Object call(String name, FunctionDescriptor signature, Object... arguments) {
+    Backend.assumeNoGpu();
     SymbolLookup library = SymbolLookup.libraryLookup("libcuda.so.1", Arena.global());
     try {
       return Linker.nativeLinker()

@@ -16,7 +16,7 @@ class SweepOfModesTest {
   @Test
   void allFourModesRunOnTwoAndFourRanks(@TempDir Path folder) throws IOException {
     Gcl sweep = Gcl.with("sweep -n 2,4 --device-index=0 md -x 4 -y 4 -z 4 -N 2".split(" "));
-    Outcome outcome = Backend.STAND_IN.offerTo(sweep).brief().in(folder).run();
+    Outcome outcome = Backend.CUDA.offerTo(sweep).brief().in(folder).run();
     assertThat(outcome.status()).as("%s", outcome).isZero();
     String log = Files.readString(folder.resolve("run.log"));
     for (String mode : List.of("mpi", "sync", "async", "gpu")) {

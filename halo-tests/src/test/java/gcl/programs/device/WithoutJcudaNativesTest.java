@@ -41,7 +41,7 @@ class WithoutJcudaNativesTest {
     words.addAll(List.of("-XX:TieredStopAtLevel=1", "--enable-native-access=ALL-UNNAMED"));
     words.addAll(List.of("-cp", String.join(File.pathSeparator, path), Job.class.getName()));
     Gcl job = Mpi.OPEN_MPI.prepare(Gcl.process(words.toArray(String[]::new)));
-    Outcome outcome = Backend.STAND_IN.offerTo(job).run();
+    Outcome outcome = Backend.CUDA.offerTo(job).run();
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.out())
         .contains("CUDA stand-in 1", "gpu mode on cuda, 1 launch a step; device memory");

@@ -143,7 +143,7 @@ class ManualTest {
   /** Runs a program on three thread ranks, and returns what it prints. */
   private static String run(Program program, Examples compiled, Path folder) throws Exception {
     if (program.needsDevice()) {
-      Backend.POCL.require();
+      Backend.OPENCL.require();
     }
     var printed = new ByteArrayOutputStream();
     PrintStream out = System.out;
