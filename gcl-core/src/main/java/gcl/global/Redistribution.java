@@ -135,7 +135,7 @@ public final class Redistribution implements AutoCloseable {
 
   /** Throws unless the field is open and on a grid. */
   static void requireOnGrid(DistributedField field) {
-    FieldStorage storage = GridAccess.storage(GridAccess.parts(field).getFirst());
+    FieldStorage storage = GridAccess.storage(GridAccess.anyPart(field));
     storage.requireOpen();
     if (storage.gridState().space().global().isEmpty()) {
       throw new IllegalArgumentException(

@@ -46,7 +46,7 @@ public final class Selection {
 
   Selection(DistributedField whole, @Nullable Box window, Components components) {
     this.whole = whole;
-    this.field = GridAccess.parts(whole).getFirst();
+    this.field = GridAccess.anyPart(whole);
     this.window = window;
     this.components = components;
   }

@@ -83,7 +83,7 @@ public final class Tiles {
 
   @SuppressWarnings("unchecked") // a field's class follows from its type and its memory
   private static <F extends GridField> F like(BlockField<F> field, Grid grid) {
-    GridField part = GridAccess.parts(field).getFirst();
+    GridField part = GridAccess.anyPart(field);
     FieldSpec spec =
         WholeField.withPointsOf(
             part, grid.field(field.name()).axes(part.layout().axes().toArray(Axis[]::new)));

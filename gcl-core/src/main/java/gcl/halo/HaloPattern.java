@@ -219,7 +219,6 @@ record HaloPattern(
   }
 
   private static GhostSpec spec(Ghosts ghosts, FieldStorage field) {
-
     Layout layout = field.signature().layout();
     Halo widths = ghosts.widths(layout.halo());
     Box window = ghosts.window();

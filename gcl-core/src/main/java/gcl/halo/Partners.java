@@ -3,7 +3,6 @@ package gcl.halo;
 import gcl.geometry.Axis;
 import gcl.grid.BlockField;
 import gcl.grid.DistributedField;
-import gcl.internal.field.FieldSignature;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.Plan;
@@ -29,25 +28,10 @@ import java.util.stream.Stream;
  */
 record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
     implements Plan.Sources {
-  /** Finds them, or throws if a seam leads to a field that is not among these. */
+  /** Finds and fixes them, or throws if a seam leads to a field that is not among these. */
   static Partners of(List<BlockField<?>> fields, List<Interface> seams) {
-    var partners = new Partners(new HashMap<>(), new ArrayList<>());
+    Partners partners = among(fields);
     for (int n = 0; n < fields.size(); n++) {
-      BlockField<?> field = fields.get(n);
-      Map<Axis, BlockField<?>> named = GridAccess.partners(field);
-      Optional<Axis> direction =
-          named.keySet().stream()
-              .filter(axis -> field.equals(named.get(axis)))
-              .findFirst()
-              .or(() -> signature(field).vector().stream().findFirst());
-      Map<Axis, Integer> places = new EnumMap<>(Axis.class);
-      if (direction.isPresent()) {
-        named.forEach((axis, partner) -> places.put(axis, fields.indexOf(partner)));
-        places.values().removeIf(place -> place < 0);
-        places.put(direction.get(), n);
-        partners.directions.put(n, direction.get());
-      }
-      partners.places.add(places);
       for (Interface seam : seams) {
         partners.requireSource(fields, n, seam);
       }
@@ -56,15 +40,41 @@ record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
     return partners;
   }
 
+  private static Partners among(List<BlockField<?>> fields) {
+    var partners = new Partners(new HashMap<>(), new ArrayList<>());
+    for (int n = 0; n < fields.size(); n++) {
+      BlockField<?> field = fields.get(n);
+      Map<Axis, BlockField<?>> named = GridAccess.partners(field);
+      Optional<Axis> direction =
+          named.keySet().stream()
+              .filter(axis -> field.equals(named.get(axis)))
+              .findFirst()
+              .or(
+                  () ->
+                      GridAccess.storage(GridAccess.anyPart(field)).signature().vector().stream()
+                          .findFirst());
+      Map<Axis, Integer> places = new EnumMap<>(Axis.class);
+      if (direction.isPresent()) {
+        named.forEach((axis, partner) -> places.put(axis, fields.indexOf(partner)));
+        places.values().removeIf(place -> place < 0);
+        places.put(direction.get(), n);
+        partners.directions.put(n, direction.get());
+      }
+      partners.places.add(places);
+    }
+    return partners;
+  }
+
   /** Throws unless other fields, in the places of those that it was found for, are paired alike. */
   void requireAlike(DistributedField[] others) {
     List<BlockField<?>> fields =
         Stream.of(others).<BlockField<?>>map(BlockField.class::cast).toList();
-    if (!equals(of(fields, List.of()))) {
+    if (!equals(among(fields))) {
       throw new IllegalArgumentException(
           "the fields %s are not partners as those are that the exchange was planned for; plan one for them"
               .formatted(fields.stream().map(BlockField::name).toList()));
     }
+    fields.forEach(GridAccess::fixPartners);
   }
 
   @Override
@@ -76,7 +86,7 @@ record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
   }
 
   private void requireSource(List<BlockField<?>> fields, int field, Interface seam) {
-    Layout layout = signature(fields.get(field)).layout();
+    Layout layout = GridAccess.anyPart(fields.get(field)).layout();
     if (!layout.axes().contains(seam.side().axis())) {
       return;
     }
@@ -89,7 +99,7 @@ record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
         layout.staggered().stream()
             .map(axis -> seam.map().apply(axis).axis())
             .collect(Collectors.toCollection(TreeSet::new));
-    if (source == null || !signature(fields.get(source)).layout().staggered().equals(needed)) {
+    if (source == null || !GridAccess.anyPart(fields.get(source)).staggered().equals(needed)) {
       BlockField<?> partner =
           direction == null
               ? null
@@ -108,9 +118,5 @@ record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
                   needed.isEmpty() ? "not staggered" : "staggered in " + needed,
                   remedy));
     }
-  }
-
-  private static FieldSignature signature(BlockField<?> field) {
-    return GridAccess.storage(GridAccess.parts(field).getFirst()).signature();
   }
 }

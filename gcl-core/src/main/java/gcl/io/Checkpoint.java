@@ -38,7 +38,11 @@ import java.util.stream.Stream;
  * }
  */
 public final class Checkpoint implements AutoCloseable {
-  private record Named(String name, FieldTile tile) {}
+  private record Named(String ofField, FieldTile tile) {
+    String name() {
+      return tile.name(ofField);
+    }
+  }
 
   private final JointFile file;
   private final Header header;
@@ -154,7 +158,7 @@ public final class Checkpoint implements AutoCloseable {
     List<Variable> variables = new ArrayList<>();
     for (Named each : fields) {
       Schema.requireStorable(comm, each.tile);
-      variables.add(schema.variable(each.name, each.tile));
+      variables.add(schema.variable(each.name(), each.tile));
     }
     return CheckpointFormat.layOut(scalars, variables);
   }
@@ -198,7 +202,6 @@ public final class Checkpoint implements AutoCloseable {
     int[] shares = new int[fields.size()];
     try (var reader = new AggregatedReader(file)) {
       for (int n = 0; n < shares.length; n++) {
-
         Variable variable = variables.get(n);
         var crc = new PartialCrc(variable.end());
         PlainFields.update(
@@ -215,16 +218,15 @@ public final class Checkpoint implements AutoCloseable {
   private Variable variable(Named wanted) {
     file.requireOpen();
     FieldFiller.requireFillable(file.comm, wanted.tile);
-    Variable variable = header.require(wanted.name);
+    Variable variable = header.require(wanted.name());
     Schema.requireFit(variable, wanted.tile);
     int tiles = wanted.tile.blocks().tiles().size();
-    String beyond = wanted.name.replaceFirst("\\d+$", Integer.toString(tiles));
+    String beyond = new FieldTile(wanted.tile.field(), tiles).name(wanted.ofField);
     if (wanted.tile.field() instanceof BlockField<?> && header.variable(beyond).isPresent()) {
       throw new IllegalArgumentException(
           "it has \"%s\" but the field has %d tiles; use a field of the grid that was saved"
               .formatted(beyond, tiles));
     }
-
     return variable;
   }
 
@@ -248,7 +250,7 @@ public final class Checkpoint implements AutoCloseable {
   }
 
   private static List<String> facts(List<Named> fields) {
-    return fields.stream().map(each -> Schema.fact(each.name, each.tile)).toList();
+    return fields.stream().map(each -> Schema.fact(each.name(), each.tile)).toList();
   }
 
   private static List<Named> named(DistributedField... fields) {
@@ -260,7 +262,7 @@ public final class Checkpoint implements AutoCloseable {
   }
 
   private static Stream<Named> tiles(String name, DistributedField field) {
-    return FieldTile.allOf(field).stream().map(tile -> new Named(tile.name(name), tile));
+    return FieldTile.allOf(field).stream().map(tile -> new Named(name, tile));
   }
 
   /** A map's order may differ from one process to the next. */

@@ -120,7 +120,7 @@ public final class NetcdfSpec {
             .anyMatch(each -> each.name().equals(levels.name()));
     if (isTaken
         || Stream.of(fields)
-                .map(field -> GridAccess.parts(field).getFirst().layout().points().levels())
+                .map(field -> GridAccess.anyPart(field).layout().points().levels())
                 .distinct()
                 .count()
             > 1) {
@@ -160,7 +160,7 @@ public final class NetcdfSpec {
    *     NAME_z}. More than three components are numbered from {@code NAME_0}
    */
   public NetcdfSpec vector(DistributedField field, Metadata attributes, String... names) {
-    int count = GridAccess.parts(field).getFirst().layout().components();
+    int count = GridAccess.anyPart(field).layout().components();
     if (names.length != 0 && names.length != count) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d components but got the names %s; give one for each, or none"

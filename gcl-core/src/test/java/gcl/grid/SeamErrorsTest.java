@@ -129,7 +129,12 @@ class SeamErrorsTest {
             pair.exchange(all.get(2), all.get(3));
             refused(comm, () -> pair.exchange(all.get(3), all.get(2)), "plan one for them");
             refused(comm, () -> pair.exchange(all.get(4), all.get(5)), "plan one for them");
-            refused(comm, () -> cube.partners(all.get(4), all.get(5)), "call partners() before");
+            cube.partners(all.get(4), all.get(5));
+            pair.exchange(all.get(4), all.get(5));
+            BlockField<DoubleField> early = cube.doubles("early");
+            HaloExchange.plan(cube.doubles("scalar")).exchange(early);
+            refused(
+                comm, () -> cube.partners(early, cube.doubles("late")), "call partners() before");
             all.get(1).close();
             cube.partners(all.get(0), cube.doubles("another"));
           }

@@ -63,7 +63,12 @@ public final class GridAccess {
 
   /** Returns the ranks that share a whole field. */
   public static GroupCommunicator communicator(DistributedField field) {
-    return storage(parts(field).getFirst()).gridState().communicator();
+    return storage(anyPart(field)).gridState().communicator();
+  }
+
+  /** Returns a part of a whole field, which may be empty. It tells what all parts share. */
+  public static GridField anyPart(DistributedField field) {
+    return parts(field).getFirst();
   }
 
   /**

@@ -35,7 +35,7 @@ public record FieldTile(DistributedField field, int tile) {
    * share.
    */
   public GridField anyPart() {
-    return GridAccess.parts(field).getFirst();
+    return GridAccess.anyPart(field);
   }
 
   /** Returns the memory and state of the field's parts on this rank, on all tiles. */

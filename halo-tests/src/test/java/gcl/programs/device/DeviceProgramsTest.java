@@ -76,12 +76,17 @@ class DeviceProgramsTest {
   }
 
   @ParameterizedTest
+  @Tag("slow")
+  @CsvSource({"CosineBell.java 12,error", "Tripolar.java,step 120"})
+  void theGlobalExamplesPrintTheCpusBits(String example, String lastWords) throws IOException {
+    theExamplesPrintTheCpusBits(example, lastWords);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "Heat3D.java,checksum",
     "ShallowWater.java 50,step 50",
-    "Multigrid.java S,iteration 4",
-    "CosineBell.java 12,error",
-    "Tripolar.java,step 120"
+    "Multigrid.java S,iteration 4"
   })
   void theExamplesPrintTheCpusBits(String example, String lastWords) throws IOException {
     Outcome cpu = example("-n 1", example).run();

@@ -81,8 +81,7 @@ final class BlockExchange {
   boolean seesOutputsOf(Version version) {
     return version.footprint.written().stream().anyMatch(part -> needOf(part).isPresent())
         || needs.keySet().stream()
-            .anyMatch(
-                field -> Footprint.boundaries(GridAccess.parts(field).getFirst()).hasFormula());
+            .anyMatch(field -> Footprint.boundaries(GridAccess.anyPart(field)).hasFormula());
   }
 
   Optional<HaloExchange> exchange() {

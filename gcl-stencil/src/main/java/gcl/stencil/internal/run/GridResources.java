@@ -93,8 +93,7 @@ final class GridResources {
   private void closeUseless() {
     for (var needs : List.copyOf(exchanges.keySet())) {
       if (needs.stream()
-          .anyMatch(
-              need -> GridAccess.storage(GridAccess.parts(need.getKey()).getFirst()).isClosed())) {
+          .anyMatch(need -> GridAccess.storage(GridAccess.anyPart(need.getKey())).isClosed())) {
         Objects.requireNonNull(exchanges.remove(needs)).close();
       }
     }
