@@ -37,6 +37,7 @@ class ArchitectureTest {
           "gcl.memory",
           "gcl.internal.topology",
           "gcl.internal.plan",
+          "gcl.internal.balance",
           "gcl.internal.kernel",
           "gcl.comm",
           "gcl.internal.reduction",

@@ -5,13 +5,20 @@ import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A grid's cells, dealt to ranks in boxes. Any rank can ask about any other, with no message. A
  * grid and a field each have one, and {@code GridSpec.decompose} gives one with no job.
+ *
+ * <p>The boxes are the <em>parts</em> of the {@link #processGrid}. Part {@code n} is rank {@code
+ * n}'s, unless a mask has left some parts without a rank. Their cells are the <em>gaps</em>.
  */
 public final class Decomposition {
   private static final Split ABSENT = Split.of(1);
@@ -21,7 +28,12 @@ public final class Decomposition {
   private final Set<Axis> staggered;
   private final ProcessGrid processGrid;
 
-  private Decomposition(List<Split> splits, Edges edges, Set<Axis> staggered) {
+  /** The part of each rank that has one, ascending, if there are gaps. */
+  private final int @Nullable [] kept;
+
+  private Decomposition(
+      List<Split> splits, Edges edges, Set<Axis> staggered, int @Nullable [] kept) {
+    this.kept = kept;
     this.splits = List.copyOf(splits);
     this.edges = edges;
     this.staggered = Set.copyOf(staggered);
@@ -40,7 +52,7 @@ public final class Decomposition {
 
   /** Does the same for a grid whose edges are joined in any way. */
   public static Decomposition of(List<Split> splits, Edges edges) {
-    return new Decomposition(splits, edges, Set.of());
+    return new Decomposition(splits, edges, Set.of(), null);
   }
 
   /** Returns the axes that the grid has. */
@@ -74,7 +86,7 @@ public final class Decomposition {
     return staggered;
   }
 
-  /** Returns the number of ranks along each axis. */
+  /** Returns the number of parts along each axis. */
   public ProcessGrid processGrid() {
     return processGrid;
   }
@@ -89,24 +101,67 @@ public final class Decomposition {
     for (Axis axis : axes()) {
       points.add(axes.contains(axis) && !isPeriodic(axis) ? split(axis).extended() : split(axis));
     }
-    return new Decomposition(points, edges, axes);
+    return new Decomposition(points, edges, axes, kept);
   }
 
   Decomposition withSplits(List<Split> others) {
-    return new Decomposition(others, edges, staggered);
+    return new Decomposition(others, edges, staggered, kept);
+  }
+
+  /**
+   * Returns this decomposition with ranks for only some parts. Rank {@code n} gets the nth lowest,
+   * and any further ranks own nothing.
+   */
+  public Decomposition keeping(int... parts) {
+    int[] sorted = IntStream.of(parts).sorted().distinct().toArray();
+    IntStream.of(sorted).forEach(part -> Objects.checkIndex(part, processGrid.ranks()));
+    return new Decomposition(
+        splits, edges, staggered, sorted.length < processGrid.ranks() ? sorted : null);
+  }
+
+  /** Returns whether any part has no rank. */
+  public boolean hasGaps() {
+    return kept != null;
+  }
+
+  /** Returns whether another has the same process grid and gaps, wherever its cuts lie. */
+  public boolean hasPartsOf(Decomposition other) {
+    return processGrid.equals(other.processGrid) && Arrays.equals(kept, other.kept);
+  }
+
+  /** Returns a rank's part. It has none if it is left over by a mask. */
+  public OptionalInt partOf(int rank) {
+    return kept == null
+        ? OptionalInt.of(rank)
+        : rank < kept.length ? OptionalInt.of(kept[rank]) : OptionalInt.empty();
+  }
+
+  /** Returns a part's rank, unless it is a gap. */
+  public OptionalInt rankOf(int part) {
+    int rank = kept == null ? part : Arrays.binarySearch(kept, part);
+    return rank < 0 ? OptionalInt.empty() : OptionalInt.of(rank);
+  }
+
+  /** Returns the cells of a part, which may be none. */
+  public Box cellsOf(int part) {
+    Box cells = domain();
+    for (Axis axis : axes()) {
+      int place = processGrid.coordinate(part, axis);
+      cells = cells.with(axis, split(axis).begin(place), split(axis).end(place));
+    }
+    return cells;
   }
 
   /** Returns the cells that a rank owns, which may be none. */
   public Box owned(int rank) {
-    Box owned = domain();
-    for (Axis axis : axes()) {
-      int part = processGrid.coordinate(rank, axis);
-      owned = owned.with(axis, split(axis).begin(part), split(axis).end(part));
-    }
-    return owned;
+    OptionalInt part = partOf(rank);
+    return part.isPresent() ? cellsOf(part.getAsInt()) : Box.of(0, 0, 0);
   }
 
-  /** Returns the rank that owns a cell or its periodic image; empty beyond any other edge. */
+  /**
+   * Returns the rank that owns a cell or its periodic image; empty beyond any other edge, and in a
+   * gap.
+   */
   public OptionalInt owner(int i, int j, int k) {
     Box domain = domain();
     long[] at = {i, j, k};
@@ -118,20 +173,24 @@ public final class Decomposition {
     int y = wrap(Y, at[1], domain.y1());
     int z = wrap(Z, at[2], domain.z1());
     return domain.contains(x, y, z)
-        ? OptionalInt.of(
-            processGrid.rank(split(X).partOf(x), split(Y).partOf(y), split(Z).partOf(z)))
+        ? rankOf(processGrid.rank(split(X).partOf(x), split(Y).partOf(y), split(Z).partOf(z)))
         : OptionalInt.empty();
   }
 
   /**
-   * Returns the rank {@code offset} places along an axis; empty past an edge that does not wrap.
+   * Returns the rank {@code offset} places along an axis; empty past an edge that does not wrap,
+   * and in a gap.
    */
   public OptionalInt neighbour(int rank, Axis axis, int offset) {
-    int own = processGrid.coordinate(rank, axis);
+    OptionalInt part = partOf(rank);
+    if (part.isEmpty()) {
+      return OptionalInt.empty();
+    }
+    int own = processGrid.coordinate(part.getAsInt(), axis);
     int other = wrap(axis, Math.addExact(own, offset), processGrid.size(axis));
     int step = axis.pick(processGrid.y() * processGrid.z(), processGrid.z(), 1);
     return other >= 0 && other < processGrid.size(axis)
-        ? OptionalInt.of(rank + (other - own) * step)
+        ? rankOf(part.getAsInt() + (other - own) * step)
         : OptionalInt.empty();
   }
 
@@ -170,19 +229,26 @@ public final class Decomposition {
     return other instanceof Decomposition that
         && splits.equals(that.splits)
         && edges.equals(that.edges)
+        && Arrays.equals(kept, that.kept)
         && (edges.fold().isEmpty() || staggered.equals(that.staggered));
   }
 
   @Override
   public int hashCode() {
-    return splits.hashCode() * 31 + edges.periodic().size();
+    return (splits.hashCode() * 31 + Arrays.hashCode(kept)) * 31 + edges.periodic().size();
   }
 
   @Override
   public String toString() {
     Box domain = domain();
-    return "%dx%dx%d cells on %s ranks, %s"
-        .formatted(domain.x1(), domain.y1(), domain.z1(), processGrid, edges);
+    return "%dx%dx%d cells on %s%s ranks, %s"
+        .formatted(
+            domain.x1(),
+            domain.y1(),
+            domain.z1(),
+            kept == null ? "" : kept.length + " of ",
+            processGrid,
+            edges);
   }
 
   private int wrap(Axis axis, long index, int period) {

@@ -38,7 +38,7 @@ public final class Grids {
    *     cannot be if {@code fine} was {@linkplain #merged merged} to 2 cells or more
    */
   public static GridSpec halved(Grid fine, Axis... axes) {
-    Decomposition all = boxes(fine);
+    Decomposition all = withoutGaps(fine);
     List<Axis> chosen = List.of(axes);
     for (Axis axis : chosen) {
       if (all.split(axis).cells() == 1) {
@@ -64,8 +64,7 @@ public final class Grids {
       throw new IllegalArgumentException(
           "a grid cannot be merged to %d cells on a rank; give at least 1".formatted(leastCells));
     }
-    return placedLike(
-        grid, like(grid, axis -> merge(grid.decomposition().split(axis), leastCells)));
+    return placedLike(grid, like(grid, axis -> merge(withoutGaps(grid).split(axis), leastCells)));
   }
 
   /** Describes the same cells, all on one rank and with no halo. */
@@ -131,6 +130,15 @@ public final class Grids {
 
   private static int[] sizes(Split split) {
     return IntStream.range(0, split.parts()).map(n -> split.end(n) - split.begin(n)).toArray();
+  }
+
+  private static Decomposition withoutGaps(Grid grid) {
+    if (boxes(grid).hasGaps()) {
+      throw new IllegalArgumentException(
+          "the %s cannot be halved or merged, as its mask has left gaps; open it with weights alone"
+              .formatted(grid));
+    }
+    return boxes(grid);
   }
 
   private static Decomposition boxes(Grid grid) {

@@ -3,11 +3,11 @@ package gcl.global;
 import gcl.geometry.Axis;
 import gcl.grid.BlockField;
 import gcl.grid.DeviceField;
+import gcl.grid.DistributedField;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.grid.GridSpec;
-import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.field.GridAccess;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
@@ -31,7 +31,20 @@ public final class Tiles {
   /** Gives {@code reader} a copy of a tile's points. */
   public static <F extends GridField> void read(
       BlockField<F> field, int tile, Consumer<? super F> reader) {
-    withCopy("Tiles.read", field, tile, reader);
+    Tiles.<F>withCopy("Tiles.read", field, tile, reader);
+  }
+
+  /**
+   * Gives {@code reader} a copy of a field on a grid with a mask. The copy has all points, with the
+   * fill value where the field has none.
+   */
+  public static <F extends GridField> void read(F field, Consumer<? super F> reader) {
+    Tiles.<F>withCopy("Tiles.read", field, 0, reader);
+  }
+
+  /** Gives {@code writer} such a copy, and then copies back the points that the field has. */
+  public static <F extends GridField> void update(F field, Consumer<? super F> writer) {
+    Tiles.<F>withCopyBack(field, 0, writer);
   }
 
   /**
@@ -39,7 +52,12 @@ public final class Tiles {
    */
   public static <F extends GridField> void update(
       BlockField<F> field, int tile, Consumer<? super F> writer) {
-    withCopy(
+    Tiles.<F>withCopyBack(field, tile, writer);
+  }
+
+  private static <F extends GridField> void withCopyBack(
+      DistributedField field, int tile, Consumer<? super F> writer) {
+    Tiles.<F>withCopy(
         "Tiles.update",
         field,
         tile,
@@ -50,18 +68,18 @@ public final class Tiles {
   }
 
   private static <F extends GridField> void withCopy(
-      String call, BlockField<F> field, int tile, Consumer<? super F> user) {
+      String call, DistributedField field, int tile, Consumer<? super F> user) {
     GroupCommunicator comm = GridAccess.communicator(field);
     try (Grid grid = comm.collective(call, () -> open(comm, field, tile))) {
-      F whole = like(field, grid);
+      F whole = Tiles.<F>like(field, grid);
       copy(new FieldTile(field, tile), FieldTile.of(whole));
       user.accept(whole);
     }
   }
 
-  private static Grid open(GroupCommunicator comm, BlockField<?> field, int tile) {
+  private static Grid open(GroupCommunicator comm, DistributedField field, int tile) {
     Agreement.require(comm, List.of("the tile " + tile));
-    int tiles = field.grid().tiles().size();
+    int tiles = FieldTile.allOf(field).size();
     if (tile < 0 || tile >= tiles) {
       throw new IllegalArgumentException(
           "field \"%s\" has no tile %d; use one from 0 to %d"
@@ -72,6 +90,7 @@ public final class Tiles {
     List<Axis> axes = wanted.cells().axes();
     GridSpec spec =
         Grids.of(axes.stream().mapToInt(wanted.cells().domain()::size).toArray())
+            .periodic(wanted.cells().edges().periodic().toArray(Axis[]::new))
             .ranks(
                 axes.stream()
                     .mapToInt(axis -> part.layout().axes().contains(axis) ? 0 : 1)
@@ -82,7 +101,7 @@ public final class Tiles {
   }
 
   @SuppressWarnings("unchecked") // a field's class follows from its type and its memory
-  private static <F extends GridField> F like(BlockField<F> field, Grid grid) {
+  private static <F extends GridField> F like(DistributedField field, Grid grid) {
     GridField part = GridAccess.anyPart(field);
     FieldSpec spec =
         WholeField.withPointsOf(
@@ -92,8 +111,6 @@ public final class Tiles {
   }
 
   private static void copy(FieldTile from, FieldTile to) {
-    try (Redistribution once = Redistribution.plan(from, to, ExchangePlan.Kind.SINGLE_COPY)) {
-      once.run();
-    }
+    Redistribution.copy(List.of(from), List.of(to));
   }
 }

@@ -5,7 +5,6 @@ import gcl.geometry.Axis;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
-import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.HostView;
@@ -31,7 +30,7 @@ final class WholeField {
 
   /** Returns the length of the array that this rank needs. */
   static int arrayLength(int root, GridField field) {
-    Redistribution.requireOnGrid(field);
+    RedistributionPlanning.requireOnGrid(field);
     if (count(field) > Bytes.LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d values, too many for an array; gather it into a Span of a segment"
@@ -58,7 +57,7 @@ final class WholeField {
     comm.runCollective(
         call,
         () -> {
-          Redistribution.requireOnGrid(field);
+          RedistributionPlanning.requireOnGrid(field);
           Agreement.require(comm, List.of("the root " + root));
           Axis[] axes = field.layout().axes().stream().sorted().toArray(Axis[]::new);
           try (Grid grid = Grids.onRank(field.grid(), root, axes[0]).open(comm)) {
@@ -68,15 +67,10 @@ final class WholeField {
                 field,
                 !gathers,
                 call,
-                part -> {
-                  try (Redistribution once =
-                      Redistribution.plan(
-                          FieldTile.of(gathers ? part : whole),
-                          FieldTile.of(gathers ? whole : part),
-                          ExchangePlan.Kind.SINGLE_COPY)) {
-                    once.run();
-                  }
-                });
+                part ->
+                    Redistribution.copy(
+                        List.of(FieldTile.of(gathers ? part : whole)),
+                        List.of(FieldTile.of(gathers ? whole : part))));
           }
         });
   }
@@ -113,7 +107,8 @@ final class WholeField {
     OptionalInt levels = field.layout().points().levels();
     return (levels.isPresent() ? spec.levels(levels.getAsInt()) : spec)
         .staggered(field.staggered().toArray(Axis[]::new))
-        .components(field.layout().components());
+        .components(field.layout().components())
+        .fillValue(GridAccess.storage(field).signature().fillValue());
   }
 
   private static void requireFit(int root, Span all, GridField field) {

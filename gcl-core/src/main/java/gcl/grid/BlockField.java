@@ -22,7 +22,7 @@ public final class BlockField<F extends GridField> implements DistributedField {
   Map<Axis, BlockField<?>> partners = Map.of();
 
   /** Whether an exchange relies on those partners. */
-  boolean isPlanned;
+  boolean arePartnersFrozen;
 
   BlockField(BlockGrid grid, List<F> parts) {
     this.grid = grid;
@@ -78,7 +78,7 @@ public final class BlockField<F extends GridField> implements DistributedField {
     grid.fields.remove(this);
     for (BlockField<?> partner : partners.values()) {
       partner.partners = Map.of();
-      partner.isPlanned = false;
+      partner.arePartnersFrozen = false;
     }
   }
 

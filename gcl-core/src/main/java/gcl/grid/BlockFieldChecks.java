@@ -3,7 +3,8 @@ package gcl.grid;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.internal.field.FieldSignature;
-import gcl.internal.plan.TileBlocks;
+import gcl.internal.plan.Blocks;
+import gcl.internal.plan.TileConnectivity;
 import gcl.internal.topology.Direction;
 import gcl.internal.topology.Interface;
 import gcl.internal.topology.TileSeams;
@@ -18,7 +19,7 @@ final class BlockFieldChecks {
 
   /** Throws a cause that follows the field's name. */
   static void requireFit(BlockField<?> field) {
-    TileBlocks tiles = field.grid().tiles;
+    Blocks tiles = field.grid().tiles;
     FieldSignature first = signature(field);
     Layout layout = first.layout();
     for (int n = 0; n < field.parts.size(); n++) {
@@ -40,7 +41,7 @@ final class BlockFieldChecks {
         requireWholeWall(first, tiles, tile, new Direction(axis, false));
       }
     }
-    for (Interface seam : tiles.interfaces()) {
+    for (Interface seam : tiles.connectivity().interfaces()) {
       TileSeams.requireFit(
           seam, tiles.tiles().get(seam.tile()).domain(), layout.axes(), layout.points());
       boolean turns =
@@ -74,7 +75,7 @@ final class BlockFieldChecks {
       require.accept(
           field.partners.isEmpty(), "\"%s\" has its partners already".formatted(field.name()));
       require.accept(
-          !field.isPlanned,
+          !field.arePartnersFrozen,
           "call partners() before an exchange or a stencil uses \"%s\"".formatted(field.name()));
       require.accept(
           own.vector().isEmpty() == first.vector().isEmpty(), "make all or none of them vectors");
@@ -89,9 +90,10 @@ final class BlockFieldChecks {
   }
 
   private static void requireWholeWall(
-      FieldSignature field, TileBlocks tiles, int tile, Direction side) {
+      FieldSignature field, Blocks tiles, int tile, Direction side) {
     Box cells = tiles.tiles().get(tile).domain();
-    long joined = tiles.joinedFaces(tile, side);
+    long joined =
+        tiles.connectivity() instanceof TileConnectivity seams ? seams.joinedFaces(tile, side) : 0;
     if (field.walls().onTile(tile).bounds(side.axis(), side.descending() ? -1 : 0)
         && joined > 0
         && joined < cells.cells() / cells.size(side.axis())) {
@@ -112,6 +114,7 @@ final class BlockFieldChecks {
         part.layout().staggered(),
         part.layout().halo(),
         part.vector(),
+        part.fillValue(),
         part.walls().toString());
   }
 

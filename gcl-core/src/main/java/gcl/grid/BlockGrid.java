@@ -4,7 +4,7 @@ import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.internal.plan.TileBlocks;
+import gcl.internal.plan.Blocks;
 import gcl.internal.runtime.SharedDevice;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -30,18 +30,23 @@ import java.util.stream.Stream;
  * }
  */
 public final class BlockGrid implements AutoCloseable {
-  final TileBlocks tiles;
+  final Blocks.Dealt tiles;
+  final Shares shares;
 
   /** This rank's blocks, and then empty ones, so that all ranks have as many and at least one. */
   final List<Grid> allBlocks;
 
   final List<BlockField<?>> fields = new ArrayList<>();
 
+  private final BlockGridSpec spec;
   private final List<Grid> blocks;
   private final Optional<SharedDevice> device;
   private boolean closed;
 
-  BlockGrid(TileBlocks tiles, List<Grid> allBlocks, Optional<SharedDevice> device) {
+  BlockGrid(
+      BlockGridSpec spec, Blocks.Dealt tiles, List<Grid> allBlocks, Optional<SharedDevice> device) {
+    this.spec = spec;
+    this.shares = allBlocks.getFirst().shares;
     this.tiles = tiles;
     this.allBlocks = allBlocks;
 
@@ -67,6 +72,11 @@ public final class BlockGrid implements AutoCloseable {
   /** Returns the ranks that share the grid. */
   public Communicator communicator() {
     return allBlocks.getFirst().communicator();
+  }
+
+  /** Returns the device of an accelerated grid, as {@link Grid#device} does. */
+  public Optional<Device> device() {
+    return allBlocks.getFirst().device();
   }
 
   /** Returns the cells of each tile. */
@@ -124,6 +134,11 @@ public final class BlockGrid implements AutoCloseable {
         .limit(all.size())
         .forEach(axis -> byAxis.put(axis, all.get(axis.index())));
     all.forEach(field -> field.partners = byAxis);
+  }
+
+  /** Opens another grid like this one, as {@link Grid#rebalanced} does. Collective. */
+  public BlockGrid rebalanced(Weights weights) {
+    return spec.weights(weights).open(communicator());
   }
 
   /**

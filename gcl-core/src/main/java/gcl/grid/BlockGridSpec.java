@@ -9,16 +9,22 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Edges;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
+import gcl.internal.balance.CurveDealing;
 import gcl.internal.field.GridState;
 import gcl.internal.field.IndexSpace;
-import gcl.internal.plan.TileBlocks;
+import gcl.internal.plan.Blocks;
+import gcl.internal.plan.Connectivity;
+import gcl.internal.plan.EdgeConnectivity;
+import gcl.internal.plan.TileConnectivity;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.SharedDevice;
 import gcl.internal.topology.CubedSphere;
+import gcl.internal.topology.Dealing;
+import gcl.internal.topology.Dealing.TilePart;
+import gcl.internal.topology.EvenDealing;
 import gcl.internal.topology.Interface;
-import gcl.internal.topology.TileDealing;
-import gcl.internal.topology.TileDealing.TilePart;
+import gcl.internal.topology.TileCuts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -39,6 +45,8 @@ public final class BlockGridSpec {
   private List<Integer> blocks;
   private Halo halo = Halo.NONE;
   private Optional<CubeCorners> corners = Optional.empty();
+  private Edges edges = Edges.OPEN;
+  private Shares shares = Shares.EVEN;
   private boolean accelerated;
 
   BlockGridSpec(int axisCount) {
@@ -57,6 +65,15 @@ public final class BlockGridSpec {
         copy -> {
           copy.tiles.addAll(Collections.nCopies(CubedSphere.TILES - 1, tile));
           copy.seams.addAll(CubedSphere.interfaces(tile, one.axes));
+        });
+  }
+
+  /** Returns this grid of one tile with the edges, the mask and the weights of a {@code Grid}. */
+  BlockGridSpec like(Edges ofTile, Shares ofCells) {
+    return with(
+        copy -> {
+          copy.edges = ofTile;
+          copy.shares = ofCells;
         });
   }
 
@@ -125,6 +142,20 @@ public final class BlockGridSpec {
     return with(copy -> copy.corners = Optional.of(choice));
   }
 
+  /**
+   * Says which cells are active. A block with no active cell in it or in its halo gets no rank, and
+   * ghosts that face it get the field's {@linkplain FieldSpec#fillValue fill value}. Without {@link
+   * #weights}, each active cell weighs 1 and every other 0.
+   */
+  public BlockGridSpec mask(Mask active) {
+    return with(copy -> copy.shares = shares.with(active));
+  }
+
+  /** Deals the blocks along a space-filling curve, so that each rank gets as much weight. */
+  public BlockGridSpec weights(Weights work) {
+    return with(copy -> copy.shares = shares.with(work));
+  }
+
   /** Puts the fields on a device, as {@link GridSpec#accelerated} does. */
   public BlockGridSpec accelerated() {
     return with(copy -> copy.accelerated = true);
@@ -143,10 +174,27 @@ public final class BlockGridSpec {
 
   private BlockGrid agree(GroupCommunicator comm) {
     List<Interface> bothWays = Agreement.fromEach(comm, () -> Interface.fromBothSides(seams));
-    TileDealing dealing = deal(comm.size());
+    if (!edges.equals(Edges.OPEN) && (tiles.size() > 1 || !seams.isEmpty())) {
+      throw new IllegalArgumentException(
+          "a grid that is %s cannot have more tiles or seams; start with BlockGrid.of, and join all sides with join()"
+              .formatted(edges));
+    }
+    var cuts = new TileCuts(tiles, counts(), halo, edges);
+    Connectivity connectivity =
+        tiles.size() == 1 && seams.isEmpty()
+            ? new EdgeConnectivity(cuts.into(1).getFirst())
+            : new TileConnectivity(tiles, bothWays);
+    List<Axis> cutAlong = axes.stream().filter(axis -> counts().get(axis.index()) != 1).toList();
+    Shares summed = shares.summed(comm, tiles, cutAlong);
+    Dealing dealing =
+        summed
+            .load(connectivity, axes, halo)
+            .<Dealing>map(load -> CurveDealing.of(cuts, load, comm.size()))
+            .orElseGet(() -> EvenDealing.of(cuts, comm.size()));
     List<TilePart> own = dealing.partsOf(comm.rank());
     var joined =
-        new TileBlocks(dealing, bothWays, comm.rank(), comm.allReduce(own.size(), Reduction.MAX));
+        new Blocks.Dealt(
+            dealing, connectivity, comm.rank(), comm.allReduce(own.size(), Reduction.MAX));
     List<String> facts = new ArrayList<>(joined.facts());
     facts.add("the corners " + corners.map(CubeCorners::toString).orElse("not chosen"));
     facts.add(
@@ -164,24 +212,20 @@ public final class BlockGridSpec {
               IndexSpace.Block.of(joined, corners, index, own.stream().skip(index).findFirst()));
       device.ifPresent(state::borrow);
       state.setFirstBlock(all.isEmpty() ? state : all.getFirst().gridState());
-      all.add(new Grid(state, halo));
+      all.add(new Grid(state, halo, summed, Optional.empty()));
     }
-    return new BlockGrid(joined, List.copyOf(all), device);
+    return new BlockGrid(with(copy -> copy.shares = summed), joined, List.copyOf(all), device);
   }
 
-  private TileDealing deal(int ranks) {
+  private List<Integer> counts() {
     boolean hasHalo = !halo.equals(Halo.NONE);
-    List<Integer> counts =
-        axes.stream()
-            .map(
-                axis ->
-                    blocks.get(axis.index()) == 0
-                            && hasHalo
-                            && halo.minus(axis) + halo.plus(axis) == 0
-                        ? 1
-                        : blocks.get(axis.index()))
-            .toList();
-    return TileDealing.of(tiles, counts, halo, ranks);
+    return axes.stream()
+        .map(
+            axis ->
+                blocks.get(axis.index()) == 0 && hasHalo && halo.minus(axis) + halo.plus(axis) == 0
+                    ? 1
+                    : blocks.get(axis.index()))
+        .toList();
   }
 
   private void requireOneForEachAxis(String subject, int[] numbers) {
@@ -203,6 +247,8 @@ public final class BlockGridSpec {
     copy.blocks = blocks;
     copy.halo = halo;
     copy.corners = corners;
+    copy.edges = edges;
+    copy.shares = shares;
     copy.accelerated = accelerated;
     change.accept(copy);
     return copy;

@@ -2,7 +2,6 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import gcl.geometry.Axis;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridState;
@@ -10,28 +9,22 @@ import gcl.internal.kernel.Access;
 import gcl.internal.os.Bytes;
 import gcl.internal.os.FreeMemory;
 import gcl.internal.os.NativeBuffer;
-import gcl.internal.plan.BoundarySet;
-import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.function.Function;
 
 /** Gets a new field its memory, or says why it cannot. */
 record FieldMemory(
     GridState gridState,
     String name,
-    ScalarType type,
-    Layout layout,
-    BoundarySet walls,
-    List<Axis> vector,
+    Function<Access, FieldSignature> signatures,
     Function<String, IllegalArgumentException> refusal) {
   private static final long PAGE = 4096;
   private static final long BETWEEN_CHECKS = 16 << 20;
   private static final long WORTH_CHECKING = 1 << 20;
 
   FieldStorage allocate() {
-    var signature = new FieldSignature(type, layout, Access.UNCHECKED, walls, vector);
+    FieldSignature signature = signatures.apply(Access.UNCHECKED);
     requireRoom(signature.bytes(), signature.bytes());
     NativeBuffer block = NativeBuffer.allocate(signature.bytes());
     try {
@@ -64,14 +57,15 @@ record FieldMemory(
   }
 
   FieldStorage wrap(MemorySegment memory) {
-    var signature = new FieldSignature(type, layout, Access.checked(memory), walls, vector);
+    FieldSignature signature = signatures.apply(Access.checked(memory));
+    ScalarType type = signature.type();
     if (memory.isReadOnly()) {
       throw refusal.apply("cannot lie in read-only memory; give it a writable segment");
     }
     if (memory.byteSize() < signature.bytes()) {
       throw refusal.apply(
           "needs %d %s values, ghosts included, but its memory holds %d; size that by layout().length()"
-              .formatted(layout.length(), type, memory.byteSize() / type.bytes()));
+              .formatted(signature.layout().length(), type, memory.byteSize() / type.bytes()));
     }
     // A byte array may hold anything, but a float[] read as doubles is a slip.
     String held = memory.heapBase().map(a -> a.getClass().componentType().getName()).orElse("byte");

@@ -51,6 +51,7 @@ public final class FieldSpec {
   private int components = 1;
   private List<Axis> vector = List.of();
   private Sides sides = Sides.NONE;
+  private double fillValue;
   private @Nullable MemorySegment memory;
 
   FieldSpec(Grid grid, String name) {
@@ -209,6 +210,14 @@ public final class FieldSpec {
     return with(copy -> copy.sides = sides.with(tile, axis, minus, plus));
   }
 
+  /**
+   * Sets the value that stands for the cells which a {@link Mask} has left without a rank. Ghosts
+   * that face those get it at each exchange, and so do files and gathers. The default is 0.
+   */
+  public FieldSpec fillValue(double value) {
+    return with(copy -> copy.fillValue = value);
+  }
+
   /** Returns the grid, or the block, that the field is to lie on. */
   public Grid grid() {
     return grid;
@@ -344,21 +353,29 @@ public final class FieldSpec {
           kind.apply(grid, onDevice(type, () -> device.get().allocate(subject(), type, layout()))));
     }
     var source =
-        new FieldMemory(
-            grid.gridState(),
-            name,
-            type,
-            layout(),
-            walls(type, false),
-            vector(type),
-            this::refusal);
+        new FieldMemory(grid.gridState(), name, access -> signature(type, access), this::refusal);
     return adopt(kind.apply(grid, memory == null ? source.allocate() : source.wrap(memory)));
   }
 
   private FieldStorage onDevice(ScalarType type, Supplier<DeviceMemory> source) {
-    var signature =
-        new FieldSignature(type, layout(), Access.NONE, walls(type, true), vector(type));
-    return new FieldStorage(grid.gridState(), name, signature, source.get());
+    return new FieldStorage(grid.gridState(), name, signature(type, Access.NONE), source.get());
+  }
+
+  private FieldSignature signature(ScalarType type, Access access) {
+    Layout layout = layout();
+    if (!Sides.holds(type, fillValue)) {
+      throw refusal(
+          "of %ss cannot have the fill value %s; give a whole number that the type holds"
+              .formatted(type, fillValue));
+    }
+    Box reach = layout.owned().grow(grid.halo());
+    if (grid.shares.hasMask() && !reach.intersect(layout.allocated()).equals(layout.allocated())) {
+      throw refusal(
+          "cannot have the halo %s, as its grid's mask keeps only what the halo %s reaches; give the grid the widest halo of its fields"
+              .formatted(halo, grid.halo()));
+    }
+    return new FieldSignature(
+        type, layout, access, walls(type, access.equals(Access.NONE)), vector(type), fillValue);
   }
 
   private <F extends GridField> F adopt(F field) {
@@ -377,6 +394,7 @@ public final class FieldSpec {
     copy.components = components;
     copy.vector = vector;
     copy.sides = sides;
+    copy.fillValue = fillValue;
     copy.memory = memory;
     change.accept(copy);
     return copy;

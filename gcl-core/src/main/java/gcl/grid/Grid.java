@@ -27,7 +27,7 @@ public final class Grid implements AutoCloseable {
             state -> new Grid(state, Halo.NONE),
             field -> field.parts,
             field -> field.partners,
-            field -> field.isPlanned = true,
+            field -> field.arePartnersFrozen = true,
             grid -> grid.allBlocks,
             grid -> grid.fields));
   }
@@ -38,7 +38,18 @@ public final class Grid implements AutoCloseable {
   private final Box interior;
   private final List<Box> rim;
 
+  /** Its summed mask and weights, or those of the grid that it is a block of. */
+  final Shares shares;
+
+  private final Optional<GridSpec> spec;
+
   Grid(GridState gridState, Halo halo) {
+    this(gridState, halo, Shares.EVEN, Optional.empty());
+  }
+
+  Grid(GridState gridState, Halo halo, Shares shares, Optional<GridSpec> spec) {
+    this.shares = shares;
+    this.spec = spec;
     this.gridState = gridState;
     this.halo = halo;
     this.owned = gridState.space().owned();
@@ -124,6 +135,20 @@ public final class Grid implements AutoCloseable {
   /** Undoes {@link #toLocal}. */
   public int toGlobal(Axis axis, int local) {
     return local + owned.begin(axis);
+  }
+
+  /**
+   * Opens another grid like this one, with the same mask but cut by other weights. It has no fields
+   * yet, and {@code Redistribution.copyFields} fills those that it gets. Collective.
+   */
+  public Grid rebalanced(Weights weights) {
+    return spec.orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "the %s is no whole Grid; rebalance its BlockGrid, or open another Mesh"
+                        .formatted(this)))
+        .weights(weights)
+        .open(communicator());
   }
 
   /** Starts describing a field of any type, layout and memory. This is not collective. */

@@ -2,50 +2,42 @@ package gcl.grid;
 
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
+import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Edges;
 import gcl.geometry.Halo;
 import gcl.geometry.Pivot;
 import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
+import gcl.internal.balance.RectilinearCuts;
 import gcl.internal.field.GridState;
 import gcl.internal.field.IndexSpace;
+import gcl.internal.plan.EdgeConnectivity;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.SharedDevice;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The description of a grid, from {@link Grid#of}. It is immutable: each method returns a copy. */
 public final class GridSpec {
   private final List<Integer> cells;
-  private final Edges edges;
-  private final Halo halo;
-  private final List<Integer> ranks;
-  private final Map<Axis, Split> splits;
-  private final boolean accelerated;
+
+  // Changed only on a new copy, before it is returned.
+  private Edges edges = Edges.OPEN;
+  private Halo halo = Halo.NONE;
+  private List<Integer> ranks = List.of(0, 0, 0);
+  private final Map<Axis, Split> splits = new EnumMap<>(Axis.class);
+  private Shares shares = Shares.EVEN;
+  private boolean accelerated;
 
   GridSpec(List<Integer> cells) {
-    this(cells, Edges.OPEN, Halo.NONE, List.of(0, 0, 0), Map.of(), false);
-    cells.forEach(size -> Split.even(size, 1));
-  }
-
-  private GridSpec(
-      List<Integer> cells,
-      Edges edges,
-      Halo halo,
-      List<Integer> ranks,
-      Map<Axis, Split> splits,
-      boolean accelerated) {
     this.cells = cells;
-    this.edges = edges;
-    this.halo = halo;
-    this.ranks = ranks;
-    this.splits = splits;
-    this.accelerated = accelerated;
+    cells.forEach(size -> Split.even(size, 1));
   }
 
   /** Makes these axes wrap around, and those of earlier calls. */
@@ -90,7 +82,8 @@ public final class GridSpec {
     for (Axis absent : List.of(Axis.values()).subList(cells.size(), 3)) {
       widths = widths.with(absent, 0, 0);
     }
-    return new GridSpec(cells, edges, widths, ranks, splits, accelerated);
+    Halo kept = widths;
+    return changed(copy -> copy.halo = kept);
   }
 
   /**
@@ -113,7 +106,7 @@ public final class GridSpec {
       }
       given.set(n, counts[n]);
     }
-    return new GridSpec(cells, edges, halo, List.copyOf(given), splits, accelerated);
+    return changed(copy -> copy.ranks = List.copyOf(given));
   }
 
   /**
@@ -128,9 +121,37 @@ public final class GridSpec {
           "the split %s has %d cells but the grid has %d in %s; make them add up"
               .formatted(split, split.cells(), along(axis, cells), axis));
     }
-    var changed = new HashMap<>(splits);
-    changed.put(axis, split);
-    return new GridSpec(cells, edges, halo, ranks, Map.copyOf(changed), accelerated);
+    return changed(copy -> copy.splits.put(axis, split));
+  }
+
+  /**
+   * Says which cells are active. The grid may then be cut into more boxes than there are ranks, as
+   * a box with no active cell in it or in its halo gets none. Ghosts that face such a box get the
+   * field's {@linkplain FieldSpec#fillValue fill value}. Without {@link #weights}, each active cell
+   * weighs 1 and every other 0.
+   */
+  public GridSpec mask(Mask active) {
+    return changed(copy -> copy.shares = shares.with(active));
+  }
+
+  /**
+   * Moves the cuts between the ranks' boxes, so that the busiest rank has the least weight. Each
+   * cut still runs through the whole grid, so {@link #inBlocks} balances better.
+   */
+  public GridSpec weights(Weights work) {
+    return changed(copy -> copy.shares = shares.with(work));
+  }
+
+  /**
+   * Describes the same grid as a {@link BlockGrid} of one tile, of which a rank holds any number of
+   * blocks. What {@link #ranks} and {@link #split} have said does not carry over.
+   */
+  public BlockGridSpec inBlocks() {
+    BlockGridSpec blocks =
+        BlockGrid.of(cells.stream().mapToInt(size -> size).toArray())
+            .halo(halo)
+            .like(edges, shares);
+    return accelerated ? blocks.accelerated() : blocks;
   }
 
   /**
@@ -140,26 +161,15 @@ public final class GridSpec {
    * field {@linkplain FieldSpec#in in the user's memory} stays on the host.
    */
   public GridSpec accelerated() {
-    return new GridSpec(cells, edges, halo, ranks, splits, true);
+    return changed(copy -> copy.accelerated = true);
   }
 
-  /** Returns how this many ranks would share the grid, as {@link #open} would. It needs no job. */
+  /**
+   * Returns how this many ranks would share the grid, as {@link #open} would. It needs no job. If a
+   * field gives the mask or the weights, it is collective over that field's ranks.
+   */
   public Decomposition decompose(int rankCount) {
-    List<Axis> axes = List.of(Axis.values()).subList(0, cells.size());
-    ProcessGrid grid =
-        ProcessGridChooser.choose(
-            rankCount,
-            axes.stream()
-                .map(
-                    a ->
-                        new ProcessGridChooser.Wish(
-                            along(a, cells), ranksAlong(a), halo.minus(a) + halo.plus(a)))
-                .toList());
-    return Decomposition.of(
-        axes.stream()
-            .map(a -> splits.getOrDefault(a, Split.even(along(a, cells), grid.size(a))))
-            .toList(),
-        edges);
+    return decompose(rankCount, shares.summed(rankCount, List.of(domain()), cutAlong()));
   }
 
   /**
@@ -172,13 +182,72 @@ public final class GridSpec {
   }
 
   private GridSpec with(Edges others) {
-    return new GridSpec(cells, others, halo, ranks, splits, accelerated);
+    return changed(copy -> copy.edges = others);
+  }
+
+  private GridSpec changed(Consumer<GridSpec> change) {
+    var copy = new GridSpec(cells);
+    copy.edges = edges;
+    copy.halo = halo;
+    copy.ranks = ranks;
+    copy.splits.putAll(splits);
+    copy.shares = shares;
+    copy.accelerated = accelerated;
+    change.accept(copy);
+    return copy;
+  }
+
+  private Decomposition decompose(int rankCount, Shares summed) {
+    List<ProcessGridChooser.Wish> wishes =
+        axes().stream()
+            .map(a -> new ProcessGridChooser.Wish(along(a, cells), ranksAlong(a), lines(a)))
+            .toList();
+    List<Decomposition> even =
+        (summed.hasMask()
+                ? ProcessGridChooser.withGaps(rankCount, summed.activeShare(domain()), wishes)
+                : List.of(ProcessGridChooser.choose(rankCount, wishes)))
+            .stream().map(this::evenly).toList();
+    return summed
+        .load(new EdgeConnectivity(even.getFirst()), axes(), halo)
+        .map(load -> new RectilinearCuts(load, halo, splits.keySet(), rankCount).best(even))
+        .orElse(even.getFirst());
+  }
+
+  private Decomposition evenly(ProcessGrid grid) {
+    return Decomposition.of(
+        axes().stream()
+            .map(a -> splits.getOrDefault(a, Split.even(along(a, cells), grid.size(a))))
+            .toList(),
+        edges);
+  }
+
+  /** Returns the axes that may be cut. */
+  private List<Axis> cutAlong() {
+    boolean anyIsFree = axes().stream().anyMatch(axis -> ranksAlong(axis) == 0 && lines(axis) > 0);
+    return axes().stream()
+        .filter(
+            axis -> ranksAlong(axis) == 0 ? lines(axis) > 0 || !anyIsFree : ranksAlong(axis) > 1)
+        .toList();
+  }
+
+  private List<Axis> axes() {
+    return List.of(Axis.values()).subList(0, cells.size());
+  }
+
+  private Box domain() {
+    return evenly(new ProcessGrid(1, 1, 1)).domain();
+  }
+
+  private int lines(Axis axis) {
+    return halo.minus(axis) + halo.plus(axis);
   }
 
   private Grid agree(GroupCommunicator communicator) {
-    Decomposition decomposition = decompose(communicator.size());
+    Shares summed = shares.summed(communicator, List.of(domain()), cutAlong());
+    Decomposition decomposition = decompose(communicator.size(), summed);
     List<String> facts = new ArrayList<>(List.of("a grid of " + decomposition));
-    splits.keySet().stream().sorted().forEach(a -> facts.add(a + " split into " + splits.get(a)));
+    splits.forEach((axis, split) -> facts.add(axis + " split into " + split));
+    facts.add("the split #%08x".formatted(decomposition.hashCode()));
     if (accelerated && SharedDevice.isRequested(communicator)) {
       facts.add("a grid on a device");
     }
@@ -188,7 +257,7 @@ public final class GridSpec {
     var state =
         new GridState(communicator, new IndexSpace.Cells(decomposition, communicator.rank()));
     device.ifPresent(state::use);
-    return new Grid(state, halo);
+    return new Grid(state, halo, summed, Optional.of(changed(copy -> copy.shares = summed)));
   }
 
   private int ranksAlong(Axis axis) {

@@ -4,6 +4,8 @@ import gcl.geometry.ProcessGrid;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,6 +30,11 @@ final class ProcessGridChooser {
 
   private static final Wish ABSENT = new Wish(1, 1, 0);
 
+  /** So many process grids are tried for a mask, with at most so many boxes for each rank. */
+  private static final int TRIALS = 32;
+
+  private static final int MOST_BOXES_FOR_A_RANK = 8;
+
   private final Wish x;
   private final Wish y;
   private final Wish z;
@@ -39,16 +46,44 @@ final class ProcessGridChooser {
   }
 
   static ProcessGrid choose(int ranks, List<Wish> axes) {
-    var chooser = new ProcessGridChooser(axes);
-    return chooser.candidates(new ProcessGrid(ranks, 1, 1).ranks()).stream()
-        .min(
-            Comparator.comparing(chooser::cutsColumns)
-                .thenComparingDouble(chooser::idleRanks)
-                .thenComparingDouble(grid -> chooser.surface(grid, Wish::lines))
-                .thenComparingDouble(grid -> chooser.surface(grid, _ -> 1))
-                .thenComparingInt(ProcessGrid::x) // a cut across x makes short rows
-                .thenComparingInt(ProcessGrid::y))
+    return new ProcessGridChooser(axes)
+        .best(ranks, ranks + 1)
         .orElseThrow(() -> misfit(ranks, axes));
+  }
+
+  /**
+   * Returns process grids to try if only a share of the cells are active. They have as many boxes
+   * as there are ranks, or more.
+   */
+  static List<ProcessGrid> withGaps(int ranks, double activeShare, List<Wish> axes) {
+    var chooser = new ProcessGridChooser(axes);
+    if (axes.stream().allMatch(axis -> axis.ranks > 0)) {
+      return List.of(new ProcessGrid(chooser.x.ranks, chooser.y.ranks, chooser.z.ranks));
+    }
+    double more = ranks * (Math.min(1 / activeShare, MOST_BOXES_FOR_A_RANK) - 1);
+    IntUnaryOperator most = trial -> ranks + (int) Math.ceil(more * trial / TRIALS);
+    List<ProcessGrid> grids = new ArrayList<>(chooser.best(ranks, ranks).stream().toList());
+    for (int trial = 0; trial < TRIALS; trial++) {
+      chooser
+          .best(most.applyAsInt(trial) + 1, most.applyAsInt(trial + 1))
+          .filter(grid -> chooser.idleRanks(grid) == 0)
+          .ifPresent(grids::add);
+    }
+    return grids.isEmpty() ? List.of(choose(ranks, axes)) : grids;
+  }
+
+  /** Returns the best of the process grids with {@code fewest} to {@code most} boxes. */
+  private Optional<ProcessGrid> best(int fewest, int most) {
+    return IntStream.rangeClosed(fewest, most)
+        .mapToObj(boxes -> candidates(new ProcessGrid(boxes, 1, 1).ranks()))
+        .flatMap(List::stream)
+        .min(
+            Comparator.comparing(this::cutsColumns)
+                .thenComparingDouble(this::idleRanks)
+                .thenComparingDouble(grid -> surface(grid, Wish::lines))
+                .thenComparingDouble(grid -> surface(grid, _ -> 1))
+                .thenComparingInt(ProcessGrid::x) // a cut across x makes short rows
+                .thenComparingInt(ProcessGrid::y));
   }
 
   private List<ProcessGrid> candidates(int ranks) {

@@ -109,7 +109,7 @@ record Sides(Map<Axis, List<Boundary>> named, Boundary others, Map<Integer, Side
     return rules.size() == 1 ? Collections.nCopies(components, rules.getFirst()) : rules;
   }
 
-  private static boolean holds(ScalarType type, double value) {
+  static boolean holds(ScalarType type, double value) {
     boolean isLong = value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63;
     return type.isFloating() || (isLong && type.wrap((long) value) == (long) value);
   }

@@ -11,7 +11,6 @@ import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.spi.RankLock;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -50,9 +49,6 @@ public final class HaloExchange implements AutoCloseable {
   private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
   private final boolean reversed;
   private final boolean needsDistinctFields;
-
-  /** The last other fields on blocks whose partners were found to fit. */
-  private DistributedField[] pairedAlike = {};
 
   private final boolean boundariesFetch;
 
@@ -356,11 +352,8 @@ public final class HaloExchange implements AutoCloseable {
     for (int n = 0; n < fields.length; n++) {
       bind(n, fields[n]);
     }
-    if (pattern.sources() instanceof Partners partners
-        && !Arrays.equals(fields, planned)
-        && !Arrays.equals(fields, pairedAlike)) {
+    if (pattern.sources() instanceof Partners partners) {
       partners.requireAlike(fields);
-      pairedAlike = fields.clone();
     }
     if (needsDistinctFields) {
       bound.requireDistinct();

@@ -22,11 +22,12 @@ import gcl.internal.field.IndexSpace.Elements;
 import gcl.internal.plan.Blocks;
 import gcl.internal.plan.BoundaryPlan;
 import gcl.internal.plan.Copy;
+import gcl.internal.plan.DeviceSigns;
+import gcl.internal.plan.Fill;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.LocalWraps;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
-import gcl.internal.plan.Signs;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.memory.Layout;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ record HaloPattern(
         space instanceof IndexSpace.Block block
             ? Partners.of(
                 whole.stream().<BlockField<?>>map(BlockField.class::cast).toList(),
-                block.tiles().interfaces())
+                block.tiles().connectivity().interfaces())
             : Plan.Sources.OWN;
     List<String> kinds =
         IntStream.range(0, whole.size())
@@ -172,7 +173,7 @@ record HaloPattern(
   private Plan withBoundaries(Blocks blocks) {
     List<GhostSpec> rest = new ArrayList<>(specsOfFields());
     List<List<Copy>> stages = List.of();
-    if (space instanceof Cells cells) {
+    if (space instanceof Cells cells && !blocks.hasGaps()) {
       var wraps = new LocalWraps(cells.decomposition(), cells.rank());
       for (int n = 0; n < fields.size(); n++) { // a device does all its copies in one launch
         rest.set(
@@ -181,7 +182,14 @@ record HaloPattern(
       stages = wraps.stages();
     }
     Plan copies = Planner.halo(blocks, rest, sources);
-    return copies.with(stages, BoundaryPlan.of(blocks, specs).withSigns(Signs.onGhosts(copies)));
+    List<Fill> ofGaps =
+        Planner.gaps(blocks, rest).stream()
+            .flatMap(
+                gap -> fields.get(gap.field()).signature().fills(gap.field(), gap.box()).stream())
+            .toList();
+    return copies.with(
+        stages,
+        BoundaryPlan.of(blocks, specs).withSigns(DeviceSigns.onGhosts(copies)).withGaps(ofGaps));
   }
 
   private static List<FieldStorage> places(List<DistributedField> whole) {
@@ -290,6 +298,9 @@ record HaloPattern(
         + (spec.corners() ? " with corners" : " of faces")
         + (spec.window().equals(GhostSpec.EVERYWHERE) ? "" : " within " + spec.window())
         + spec.walls()
+        + (field.signature().fillValue() == 0
+            ? ""
+            : ", the fill value " + field.signature().fillValue())
         + (spec.vector().isEmpty() ? "" : ", a vector along " + spec.vector())
         + (spec.cubeCorners() == CubeCorners.UNTOUCHED
             ? ""

@@ -28,19 +28,11 @@ import java.util.stream.Stream;
  */
 record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
     implements Plan.Sources {
-  /** Finds and fixes them, or throws if a seam leads to a field that is not among these. */
-  static Partners of(List<BlockField<?>> fields, List<Interface> seams) {
-    Partners partners = among(fields);
-    for (int n = 0; n < fields.size(); n++) {
-      for (Interface seam : seams) {
-        partners.requireSource(fields, n, seam);
-      }
-    }
-    fields.forEach(GridAccess::fixPartners);
-    return partners;
-  }
+  private static final Axis[] AXES = Axis.values();
 
-  private static Partners among(List<BlockField<?>> fields) {
+  /** Finds and freezes them, or throws if a seam leads to a field that is not among these. */
+  static Partners of(List<BlockField<?>> fields, List<Interface> seams) {
+
     var partners = new Partners(new HashMap<>(), new ArrayList<>());
     for (int n = 0; n < fields.size(); n++) {
       BlockField<?> field = fields.get(n);
@@ -61,20 +53,42 @@ record Partners(Map<Integer, Axis> directions, List<Map<Axis, Integer>> places)
         partners.directions.put(n, direction.get());
       }
       partners.places.add(places);
+      for (Interface seam : seams) {
+        partners.requireSource(fields, n, seam);
+      }
     }
+    fields.forEach(GridAccess::freezePartners);
     return partners;
   }
 
   /** Throws unless other fields, in the places of those that it was found for, are paired alike. */
   void requireAlike(DistributedField[] others) {
-    List<BlockField<?>> fields =
-        Stream.of(others).<BlockField<?>>map(BlockField.class::cast).toList();
-    if (!equals(among(fields))) {
-      throw new IllegalArgumentException(
-          "the fields %s are not partners as those are that the exchange was planned for; plan one for them"
-              .formatted(fields.stream().map(BlockField::name).toList()));
+    for (int n = 0; n < others.length; n++) {
+      if (!isPairedAlike(others, n)) {
+        throw new IllegalArgumentException(
+            "the fields %s are not partners as those are that the exchange was planned for; plan one for them"
+                .formatted(Stream.of(others).map(DistributedField::name).toList()));
+      }
     }
-    fields.forEach(GridAccess::fixPartners);
+    for (DistributedField other : others) {
+      GridAccess.freezePartners((BlockField<?>) other);
+    }
+  }
+
+  /** This is part of a step, and so allocates nothing. */
+  private boolean isPairedAlike(DistributedField[] others, int field) {
+    Map<Axis, BlockField<?>> named = GridAccess.partners((BlockField<?>) others[field]);
+    Map<Axis, Integer> planned = places.get(field);
+    if (named.isEmpty() || planned.isEmpty()) {
+      return named.isEmpty() && planned.size() <= 1;
+    }
+    for (Axis axis : AXES) {
+      Integer place = planned.get(axis);
+      if (place != null && !others[place].equals(named.get(axis))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

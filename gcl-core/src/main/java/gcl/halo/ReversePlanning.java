@@ -15,11 +15,11 @@ import gcl.internal.plan.Adjoint;
 import gcl.internal.plan.Blocks;
 import gcl.internal.plan.BoundaryPlan;
 import gcl.internal.plan.Copy.Operator;
+import gcl.internal.plan.DeviceSigns;
 import gcl.internal.plan.Fill;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Reversal;
-import gcl.internal.plan.Signs;
 import gcl.internal.runtime.PeerSetup;
 import gcl.memory.Layout;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ final class ReversePlanning {
             .map(blocks -> Adjoint.forward(blocks, forward.specsOfFields(), forward.sources()))
             .orElseGet(forward::direct);
     if (reduction == Reduction.PRODUCT
-        && forward.space().blocks().filter(all -> !all.arePlain()).isPresent()) {
+        && forward.space().blocks().filter(all -> !all.connectivity().isPlain()).isPresent()) {
       requireNoVector(fields);
     }
     List<Layout> layouts = fields.stream().map(field -> field.signature().layout()).toList();
@@ -64,7 +64,7 @@ final class ReversePlanning {
             .plan(theirStarts)
             .with(
                 List.of(reversal.combines(Operator.valueOf(reduction.name()))),
-                new BoundaryPlan(List.of(), Signs.onStaged(reversal), clearing, List.of()));
+                new BoundaryPlan(List.of(), DeviceSigns.onStaged(reversal), clearing, List.of()));
 
     List<FieldStorage> all = new ArrayList<>(fields);
     for (int place = 0; place < fields.size(); place++) {

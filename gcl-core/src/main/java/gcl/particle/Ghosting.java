@@ -7,12 +7,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's present ghosts, if it has any, and the exchanges that are planned for each new set. */
 final class Ghosting {
   private final GroupCommunicator comm;
-  private final Space space;
+  private final Supplier<Space> space;
   private final Store store;
   private final ParticleAttribute<double[]> positions;
   private final List<GhostExchange> exchanges = new ArrayList<>();
@@ -20,7 +21,10 @@ final class Ghosting {
   private long arrangement;
 
   Ghosting(
-      GroupCommunicator comm, Space space, Store store, ParticleAttribute<double[]> positions) {
+      GroupCommunicator comm,
+      Supplier<Space> space,
+      Store store,
+      ParticleAttribute<double[]> positions) {
     this.comm = comm;
     this.space = space;
     this.store = store;
@@ -46,9 +50,9 @@ final class Ghosting {
     filled.forEach(attribute -> columns.add(attribute.column()));
     Agreement.require(
         comm, List.of("the cutoff " + cutoff, "ghosts with " + filled, "open " + exchanges));
-    Optional<String> fault = GhostSet.fault(space, cutoff, store.owned());
-    Agreement.settle(comm, fault.map(space::onThisRank), IllegalArgumentException::new);
-    Migration.requireNoStrays(comm, space, positions.array(), store.owned());
+    Optional<String> fault = GhostSet.fault(space.get(), cutoff, store.owned());
+    Agreement.settle(comm, fault.map(space.get()::onThisRank), IllegalArgumentException::new);
+    Migration.requireNoStrays(comm, space.get(), positions.array(), store.owned());
     store.failure().run(() -> replace(cutoff, columns));
   }
 
@@ -96,7 +100,7 @@ final class Ghosting {
 
   private void replace(double cutoff, Set<Column<?>> columns) {
     drop();
-    GhostSet found = GhostSet.find(comm, space, store, positions.array(), cutoff);
+    GhostSet found = GhostSet.find(comm, space.get(), store, positions.array(), cutoff);
     found.fill(columns);
     found.shift(positions.array());
     ghosts = found;

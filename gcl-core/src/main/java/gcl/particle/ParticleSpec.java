@@ -105,6 +105,10 @@ public final class ParticleSpec {
       throw new IllegalArgumentException(
           "particles cannot cross a fold, a pole or a shifted edge; give a grid whose axes only wrap around");
     }
+    if (cells.hasGaps()) {
+      throw new IllegalArgumentException(
+          "particles need an owner everywhere, but a mask has left gaps in the grid; open it with weights alone");
+    }
     Axis[] wrapping = cells.axes().stream().filter(cells::isPeriodic).toArray(Axis[]::new);
     List<Split> given = cells.axes().stream().map(cells::split).toList();
     return new ParticleSpec(lengths, origin, periodic, _ -> given, true).periodic(wrapping);
@@ -117,10 +121,11 @@ public final class ParticleSpec {
    */
   public Particles open(Communicator communicator) {
     var comm = GroupCommunicator.of(communicator);
-    return comm.collective("Particles.open", () -> agree(comm));
+    return comm.collective("Particles.open", () -> new Particles(comm, this, agree(comm)));
   }
 
-  private Particles agree(GroupCommunicator communicator) {
+  /** Returns the box as this rank sees it, if all ranks describe the same. Collective. */
+  Space agree(GroupCommunicator communicator) {
     var cells = Decomposition.of(splits.apply(communicator.size()), periodic);
     ProcessGrid grid = cells.processGrid();
     if (grid.ranks() != communicator.size()) {
@@ -139,7 +144,7 @@ public final class ParticleSpec {
     facts.add("a box of the lengths " + Arrays.toString(lengths));
     cells.axes().forEach(axis -> facts.add(axis + " split as " + cells.split(axis)));
     Agreement.require(communicator, facts);
-    return new Particles(communicator, space);
+    return space;
   }
 
   private void requireOneForEachAxis(String call, int given) {

@@ -3,6 +3,7 @@ package gcl.particle;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Axis;
+import gcl.geometry.Decomposition;
 import gcl.geometry.ProcessGrid;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
@@ -28,20 +29,22 @@ public final class Particles implements AutoCloseable {
   /** Keeps the library's messages apart from the solver's. */
   private final GroupCommunicator privateComm;
 
-  private final Space space;
+  private final ParticleSpec spec;
+  private Space space;
   private final Store store;
   private final ParticleAttribute<double[]> positions;
   private final Ghosting ghosting;
   private final List<ParticleAttribute<?>> attributes = new ArrayList<>();
 
-  Particles(GroupCommunicator communicator, Space space) {
+  Particles(GroupCommunicator communicator, ParticleSpec spec, Space space) {
+    this.spec = spec;
     this.communicator = communicator;
     this.privateComm = communicator.duplicate();
     this.space = space;
     this.store = new Store(privateComm);
     this.positions =
         new ParticleAttribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
-    this.ghosting = new Ghosting(privateComm, space, store, positions);
+    this.ghosting = new Ghosting(privateComm, () -> this.space, store, positions);
     attributes.add(positions);
   }
 
@@ -242,6 +245,26 @@ public final class Particles implements AutoCloseable {
           ghosting.requireIdle();
           int[] strays = Migration.strays(privateComm, space, positions.array(), owned());
           change(() -> Migration.run(privateComm, space, store, positions.array(), strays));
+        });
+  }
+
+  /**
+   * Takes the subdomains of another grid whose cells fill the box, such as a rebalanced one, and
+   * then does what {@link #migrate} does. Collective.
+   */
+  public void migrateTo(Decomposition cells) {
+    store.requireOpen();
+    privateComm.runCollective(
+        "migrateTo",
+        () -> {
+          ghosting.requireIdle();
+          Space next = spec.like(cells).agree(privateComm);
+          int[] strays = Migration.strays(privateComm, next, positions.array(), owned());
+          change(
+              () -> {
+                space = next;
+                Migration.run(privateComm, next, store, positions.array(), strays);
+              });
         });
   }
 

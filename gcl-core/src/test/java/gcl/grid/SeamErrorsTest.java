@@ -4,7 +4,9 @@ import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 import static gcl.geometry.Axis.Z;
 import static gcl.io.Jobs.refused;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import gcl.World;
 import gcl.comm.Reduction;
@@ -142,6 +144,24 @@ class SeamErrorsTest {
   }
 
   @Test
+  void oneTilesBoundaryHoldsNoGhostsOfAnother() {
+    World.run(
+        1,
+        comm -> {
+          try (BlockGrid pair = PAIR.join(0, EAST, 1, WEST, 1, 2).open(comm)) {
+            BlockField<DoubleField> q =
+                pair.field(
+                    "q", spec -> spec.boundary(0, Y, Boundary.even(), Boundary.even()).doubles());
+            HaloExchange halo = HaloExchange.plan(q);
+            halo.begin();
+            assertThat(q.parts().getLast().get(2, -1)).isZero();
+            assertThatIllegalStateException().isThrownBy(() -> q.parts().getFirst().get(2, -1));
+            halo.end();
+          }
+        });
+  }
+
+  @Test
   void whatASeamCannotTurnIsRefused() {
     World.run(
         2,
@@ -150,6 +170,7 @@ class SeamErrorsTest {
             DoubleField lid = grid.field("lid").vector(X).boundary(Z, Boundary.odd(1)).doubles();
             refused(comm, () -> HaloExchange.plan(lid), "\"lid\"", "constant other than 0");
             HaloExchange.plan(Ghosts.FACES, lid).exchange();
+            HaloExchange.plan(Ghosts.ALL.along(X, Y), lid).exchange();
             DoubleField inflow =
                 grid.field("inflow").vector(Y).boundary(Y, Boundary.fixed(1)).doubles();
             HaloExchange halo = HaloExchange.plan(inflow);

@@ -244,6 +244,28 @@ class SeamStencilTest {
         });
   }
 
+  @Test
+  void aStencilSetsTheWallOfOneTileBeforeItReadsIt() {
+    World.run(
+        2,
+        comm -> {
+          int[] north = {1, 5, 5, 5};
+          int[] south = {1, 1, 5, 1};
+          try (BlockGrid pair =
+              BlockGrid.of(4, 4).andTile(4, 4).halo(1).join(0, north, 1, south, 1, 2).open(comm)) {
+            BlockField<DoubleField> u =
+                pair.field(
+                    "u",
+                    spec ->
+                        spec.staggered(X)
+                            .boundary(1, X, Boundary.fixed(7), Boundary.none())
+                            .doubles());
+            assertThat(Stencil.sum(pair, b -> (i, j, _) -> u.on(b).get(i, j)).run())
+                .isEqualTo(4 * 7);
+          }
+        });
+  }
+
   private static Stencil.Body outflow(DoubleField x, DoubleField y, DoubleField out) {
     return (i, j, k) ->
         out.set(i, j, k, x.get(i + 1, j, k) - x.get(i, j, k) + y.get(i, j + 1, k) - y.get(i, j, k));

@@ -1,13 +1,17 @@
 package gcl.programs;
 
+import gcl.global.Redistribution;
 import gcl.grid.BlockField;
 import gcl.grid.BlockGrid;
+import gcl.grid.Device;
 import gcl.grid.DistributedField;
 import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.grid.Weights;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A grid or a grid of blocks, for programs that treat both alike. */
@@ -17,6 +21,18 @@ public sealed interface AnyGrid extends AutoCloseable {
 
   /** Says which fields trade places where a seam swaps axes, if one can. */
   void partners(List<DistributedField> byAxis);
+
+  /** Returns this rank's blocks. A grid is its own. */
+  List<Grid> blocks();
+
+  /** Returns the device that its fields lie on, if any. */
+  Optional<Device> device();
+
+  /** Opens the same grid with other weights. */
+  AnyGrid rebalanced(Weights weights);
+
+  /** Copies all its fields to those of a grid of the same kind. */
+  void copyFieldsTo(AnyGrid other);
 
   @Override
   void close();
@@ -40,6 +56,26 @@ public sealed interface AnyGrid extends AutoCloseable {
     public void partners(List<DistributedField> byAxis) {}
 
     @Override
+    public List<Grid> blocks() {
+      return List.of(grid);
+    }
+
+    @Override
+    public Optional<Device> device() {
+      return grid.device();
+    }
+
+    @Override
+    public AnyGrid rebalanced(Weights weights) {
+      return new OfGrid(grid.rebalanced(weights));
+    }
+
+    @Override
+    public void copyFieldsTo(AnyGrid other) {
+      Redistribution.copyFields(grid, ((OfGrid) other).grid);
+    }
+
+    @Override
     public void close() {
       grid.close();
     }
@@ -56,6 +92,26 @@ public sealed interface AnyGrid extends AutoCloseable {
     public void partners(List<DistributedField> byAxis) {
       BlockField<?>[] all = byAxis.toArray(BlockField<?>[]::new);
       grid.partners(all[0], all[1], Arrays.copyOfRange(all, 2, all.length));
+    }
+
+    @Override
+    public List<Grid> blocks() {
+      return grid.blocks();
+    }
+
+    @Override
+    public Optional<Device> device() {
+      return grid.device();
+    }
+
+    @Override
+    public AnyGrid rebalanced(Weights weights) {
+      return new OfBlocks(grid.rebalanced(weights));
+    }
+
+    @Override
+    public void copyFieldsTo(AnyGrid other) {
+      Redistribution.copyFields(grid, ((OfBlocks) other).grid);
     }
 
     @Override

@@ -128,7 +128,8 @@ public record CheckedCells(
     Box box =
         layout
             .owned()
-            .intersect(space.blocks().orElseThrow().withoutDuplicates(space.tile(), spec));
+            .intersect(
+                space.blocks().orElseThrow().connectivity().withoutDuplicates(space.tile(), spec));
     for (Axis axis : layout.staggered()) {
       if (signature.onDevice() && !decomposition.isPeriodic(axis)) {
         int lastPoint = layout.points().on(decomposition).domain().end(axis) - 1;

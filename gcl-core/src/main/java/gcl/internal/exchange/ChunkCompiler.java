@@ -30,7 +30,7 @@ final class ChunkCompiler {
   private static final int TWIN_SEARCH = 8;
 
   /** So many rows in one pass repay a further move for a row that is left over. */
-  private static final int MANY_ROWS = 16;
+  private static final int FEWEST_ROWS_TO_SPLIT = 16;
 
   /** One end of a copy: in a field, or in the buffer that holds its chunk, so many bytes in. */
   private record Side(StridedView view, long offset, Access access, long memoryBytes) {
@@ -152,7 +152,7 @@ final class ChunkCompiler {
     for (int component = 0; component < copy.factors().size(); component++) {
       Sign sign = Sign.of(copy.factors().get(component), type);
       for (StridedCopy part :
-          StridedCopy.byCells(from.view.only(component), to.view.only(component))) {
+          StridedCopy.byCells(from.view.component(component), to.view.component(component))) {
         Move move =
             new Move(
                     type.bytes(),
@@ -180,7 +180,7 @@ final class ChunkCompiler {
       if (op.source() == copy.source().field()
           && op.target() == copy.target().field()
           && op.kernel().copiesBits()
-          && longer.rows() - common <= (common < MANY_ROWS ? 0 : 1)
+          && longer.rows() - common <= (common < FEWEST_ROWS_TO_SPLIT ? 0 : 1)
           && op.move().slice(0, common).fits(move.slice(0, common))) {
         ops.remove(n);
         if (longer.rows() > common) {

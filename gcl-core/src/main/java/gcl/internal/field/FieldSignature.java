@@ -1,23 +1,33 @@
 package gcl.internal.field;
 
 import gcl.geometry.Axis;
+import gcl.geometry.Box;
 import gcl.internal.kernel.Access;
+import gcl.internal.plan.BoundaryRule;
 import gcl.internal.plan.BoundarySet;
 import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.Fill;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * All that a compiled plan assumes of a field. A plan fits any field of the same shape.
  *
  * @param vector the direction of each component, or none for a scalar
+ * @param fillValue stands for the points that no rank owns
  */
 public record FieldSignature(
-    ScalarType type, Layout layout, Access access, BoundarySet walls, List<Axis> vector) {
+    ScalarType type,
+    Layout layout,
+    Access access,
+    BoundarySet walls,
+    List<Axis> vector,
+    double fillValue) {
   /** Describes a scalar with no boundaries. */
   public FieldSignature(ScalarType type, Layout layout, Access access) {
-    this(type, layout, access, BoundarySet.NONE, List.of());
+    this(type, layout, access, BoundarySet.NONE, List.of(), 0);
   }
 
   /** Returns the size of the field's memory. */
@@ -40,6 +50,15 @@ public record FieldSignature(
     return type == other.type && layout.equals(other.layout) && access.equals(other.access);
   }
 
+  /** Returns the fills that give the points of a box the fill value. */
+  public List<Fill> fills(int place, Box box) {
+    var rule = BoundaryRule.of(BoundaryRule.Kind.FIXED, fillValue);
+    return IntStream.range(0, layout.components())
+        .boxed()
+        .flatMap(component -> Fill.inPlace(place, component, box, rule).stream())
+        .toList();
+  }
+
   /** Returns the size of a region of this field. */
   public long bytes(CopyRegion region) {
     return region.box().cells() * region.components().count(layout) * type.bytes();
@@ -48,8 +67,13 @@ public record FieldSignature(
   @Override
   public String toString() {
     String owner = onDevice() ? "a device's" : access.checked() ? "the user's" : "the grid's";
-    return "%s, %s%s%s, in %s memory"
+    return "%s, %s%s%s%s, in %s memory"
         .formatted(
-            type, layout, vector.isEmpty() ? "" : ", a vector along " + vector, walls, owner);
+            type,
+            layout,
+            vector.isEmpty() ? "" : ", a vector along " + vector,
+            walls,
+            fillValue == 0 ? "" : ", the fill value " + fillValue,
+            owner);
   }
 }

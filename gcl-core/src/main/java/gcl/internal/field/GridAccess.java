@@ -27,7 +27,7 @@ public final class GridAccess {
       Function<GridState, Grid> grid,
       Function<BlockField<?>, List<? extends GridField>> parts,
       Function<BlockField<?>, Map<Axis, BlockField<?>>> partners,
-      Consumer<BlockField<?>> fixPartners,
+      Consumer<BlockField<?>> freezePartners,
       Function<BlockGrid, List<Grid>> blocks,
       Function<BlockGrid, List<BlockField<?>>> fields) {}
 
@@ -100,14 +100,24 @@ public final class GridAccess {
     return List.copyOf(Loaded.MEMBERS.fields.apply(grid));
   }
 
+  /** Returns the same for a grid of one block. */
+  public static List<GridField> fields(Grid grid) {
+    return state(grid).resources(GridField.class);
+  }
+
+  /** Returns the memory and state of a whole field's {@link #parts}. */
+  public static List<FieldStorage> storages(DistributedField field) {
+    return parts(field).stream().map(GridAccess::storage).toList();
+  }
+
   /** Returns a field and its partners by their axes, or none if it has no partner. */
   public static Map<Axis, BlockField<?>> partners(BlockField<?> field) {
     return Loaded.MEMBERS.partners.apply(field);
   }
 
   /** Keeps a field from getting partners from now on. */
-  public static void fixPartners(BlockField<?> field) {
-    Loaded.MEMBERS.fixPartners.accept(field);
+  public static void freezePartners(BlockField<?> field) {
+    Loaded.MEMBERS.freezePartners.accept(field);
   }
 
   /** Returns what a grid's fields and exchanges have in common. */

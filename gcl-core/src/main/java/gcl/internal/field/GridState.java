@@ -13,6 +13,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
@@ -119,6 +120,11 @@ public final class GridState {
   /** Has {@link #close} run {@code closer}, unless the resource is disowned before. */
   public synchronized void own(Object resource, Runnable closer) {
     owned.put(resource, closer);
+  }
+
+  /** Returns its open resources of a type, oldest first. */
+  synchronized <T> List<T> resources(Class<T> type) {
+    return owned.keySet().stream().filter(type::isInstance).map(type::cast).toList();
   }
 
   /** Forgets a resource that has been closed. */

@@ -5,6 +5,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.geometry.Points;
 import gcl.internal.plan.Blocks;
+import gcl.internal.plan.BoundarySet;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.topology.CartesianPartition;
 import gcl.memory.Layout;
@@ -53,6 +54,7 @@ public final class Hold {
     Blocks blocks = cells.blocks().orElseThrow();
     int tile = cells.tile();
     Box domain = need.points().on(blocks.tiles().get(tile)).domain();
+    BoundarySet walls = need.walls().onTile(tile);
     Box owned = layout.owned();
     Box readable = layout.allocated();
     Box writable = layout.allocated();
@@ -65,18 +67,17 @@ public final class Hold {
       // Ghosts beyond an edge that has no boundary are the solver's.
       boolean joinedBelow = cells.joinsBelow(axis);
       boolean joinedAbove = cells.joinsAbove(axis);
-      if (minus + plus > 0 && (joinedBelow || begin > 0 || need.walls().bounds(axis, -1))) {
+      if (minus + plus > 0 && (joinedBelow || begin > 0 || walls.bounds(axis, -1))) {
         readable = minus > 0 ? from(readable, axis, begin) : readable;
         writable = from(writable, axis, begin + plus);
       }
-      if (minus + plus > 0
-          && (joinedAbove || end < domain.end(axis) || need.walls().bounds(axis, end))) {
+      if (minus + plus > 0 && (joinedAbove || end < domain.end(axis) || walls.bounds(axis, end))) {
         readable = plus > 0 ? upTo(readable, axis, end) : readable;
         writable = upTo(writable, axis, end - minus);
       }
     }
-    Box originals = blocks.withoutDuplicates(tile, need);
-    if (!blocks.arePlain() && need.window().equals(GhostSpec.EVERYWHERE)) {
+    Box originals = blocks.connectivity().withoutDuplicates(tile, need);
+    if (!blocks.connectivity().isPlain() && need.window().equals(GhostSpec.EVERYWHERE)) {
       readable = readable.intersect(originals);
       writable =
           writable.intersect(CartesianPartition.onAxes(cells.interior(need.widths()), need.axes()));
@@ -84,7 +85,9 @@ public final class Hold {
     // All ranks must refuse the same calls, whether or not they hold the duplicates.
     boolean hasDuplicates =
         IntStream.range(0, blocks.tiles().size())
-            .anyMatch(n -> !blocks.withoutDuplicates(n, need).equals(GhostSpec.EVERYWHERE));
+            .anyMatch(
+                n ->
+                    !blocks.connectivity().withoutDuplicates(n, need).equals(GhostSpec.EVERYWHERE));
     return reversed
         ? new Hold(exchange, Use.COMBINE, signature, need, writable, writable, hasDuplicates)
         : new Hold(exchange, Use.FILL, signature, need, readable, writable, hasDuplicates);

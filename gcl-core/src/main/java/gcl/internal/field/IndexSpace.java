@@ -8,10 +8,10 @@ import gcl.geometry.Halo;
 import gcl.geometry.Points;
 import gcl.internal.plan.Blocks;
 import gcl.internal.plan.GhostSpec;
-import gcl.internal.plan.TileBlocks;
+import gcl.internal.plan.TileConnectivity;
+import gcl.internal.topology.Dealing;
 import gcl.internal.topology.Direction;
 import gcl.internal.topology.Lattice;
-import gcl.internal.topology.TileDealing;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -39,29 +39,35 @@ public sealed interface IndexSpace {
 
   /** Returns whether any ghosts below an axis of that tile are copies of the grid's points. */
   default boolean joinsBelow(Axis axis) {
-    return blocks().filter(all -> all.isJoined(tile(), new Direction(axis, true))).isPresent();
+    return blocks()
+        .filter(all -> all.connectivity().isJoined(tile(), new Direction(axis, true)))
+        .isPresent();
   }
 
   /** Returns whether any above it are. */
   default boolean joinsAbove(Axis axis) {
-    return blocks().filter(all -> all.isJoined(tile(), new Direction(axis, false))).isPresent();
+    return blocks()
+        .filter(all -> all.connectivity().isJoined(tile(), new Direction(axis, false)))
+        .isPresent();
   }
 
   /** Returns a box, with no bounds where it needs none, in which a field has no duplicates. */
   default Box withoutDuplicates(List<Axis> axes, Points points) {
     return blocks()
-        .map(all -> all.withoutDuplicates(tile(), GhostSpec.ofNoGhosts(axes, points)))
+        .map(
+            all -> all.connectivity().withoutDuplicates(tile(), GhostSpec.ofNoGhosts(axes, points)))
         .orElse(GhostSpec.EVERYWHERE);
   }
 
   /** Returns the parts of a box of a field's owned points that no seam duplicates. */
   default List<Box> originalsIn(Box box, List<Axis> axes, Points points) {
-    if (blocks().filter(all -> !all.arePlain()).isEmpty()) {
+    if (blocks().filter(all -> !all.connectivity().isPlain()).isEmpty()) {
       return box.isEmpty() ? List.of() : List.of(box);
     }
 
     return blocks()
         .orElseThrow()
+        .connectivity()
         .topology(GhostSpec.ofNoGhosts(axes, points))
         .originalsIn(new Lattice(tile(), points.staggered()), box);
   }
@@ -115,7 +121,7 @@ public sealed interface IndexSpace {
    * @param part its number in {@code cut}, or none for a block that only fills up the rank's places
    */
   record Block(
-      TileBlocks tiles,
+      Blocks.Dealt tiles,
       Optional<CubeCorners> corners,
       int index,
       int tile,
@@ -124,18 +130,18 @@ public sealed interface IndexSpace {
       implements IndexSpace {
     /** Returns the space of a part, or with none an empty one on the first tile. */
     public static Block of(
-        TileBlocks tiles,
+        Blocks.Dealt tiles,
         Optional<CubeCorners> corners,
         int index,
-        Optional<TileDealing.TilePart> part) {
-      int tile = part.map(TileDealing.TilePart::tile).orElse(0);
+        Optional<Dealing.TilePart> part) {
+      int tile = part.map(Dealing.TilePart::tile).orElse(0);
       return new Block(
           tiles,
           corners,
           index,
           tile,
           tiles.tiles().get(tile),
-          part.stream().mapToInt(TileDealing.TilePart::part).findAny());
+          part.stream().mapToInt(Dealing.TilePart::part).findAny());
     }
 
     @Override
@@ -155,7 +161,10 @@ public sealed interface IndexSpace {
     @Override
     public Box interior(Halo reach) {
       Box interior = part.isPresent() ? cut.interior(part.getAsInt(), reach) : owned();
-      int widest = tiles.widestAcrossSeams(reach);
+      if (!(tiles.connectivity() instanceof TileConnectivity joined)) {
+        return interior;
+      }
+      int widest = joined.widestAcrossSeams(reach);
       for (Axis axis : axes()) {
         int begin =
             Math.clamp(joinsBelow(axis) ? widest + 1 : 0, interior.begin(axis), interior.end(axis));

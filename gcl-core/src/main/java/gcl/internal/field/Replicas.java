@@ -11,7 +11,6 @@ import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.geometry.Split;
 import gcl.internal.plan.Components;
 import gcl.internal.plan.StridedCopy;
 import gcl.internal.plan.StridedView;
@@ -21,6 +20,7 @@ import gcl.internal.runtime.Hash;
 import gcl.internal.spi.DeviceMemory;
 import gcl.internal.spi.DeviceReducer;
 import gcl.internal.topology.CartesianPartition;
+import gcl.internal.topology.Lattice;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.Arena;
@@ -28,7 +28,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * The ranks along an axis that a field lacks each hold a copy of the same cells. Whatever reads the
@@ -53,6 +52,11 @@ public final class Replicas {
         space
             .global()
             .filter(grid -> lacking.stream().anyMatch(axis -> grid.split(axis).parts() > 1));
+  }
+
+  /** Returns whether a rank speaks for its points of the fields that have these axes. */
+  public static boolean isOriginal(Decomposition points, List<Axis> axes, int rank) {
+    return CartesianPartition.originals(points, axes).counterpartOf(rank) == rank;
   }
 
   /** Returns whether any cell is on several ranks. */
@@ -207,12 +211,11 @@ public final class Replicas {
 
   /** Returns the number of copies of a cell on ranks that are not idle. */
   private long copies(Decomposition grid) {
-    long count = 1;
-    for (Axis axis : lacking) {
-      Split split = grid.split(axis);
-      count *= IntStream.range(0, split.parts()).filter(n -> split.end(n) > split.begin(n)).count();
-    }
-    return count;
+    return CartesianPartition.all(grid, layout().axes())
+        .meeting(Lattice.ONLY, CartesianPartition.onAxes(grid.owned(comm.rank()), layout().axes()))
+        .stream()
+        .filter(copy -> !grid.owned(copy.rank()).isEmpty())
+        .count();
   }
 
   private long ownedBytes() {

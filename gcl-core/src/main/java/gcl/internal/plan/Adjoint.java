@@ -10,8 +10,8 @@ import java.util.List;
  *
  * <p>Apart from constants, each value beyond a wall is plus or minus one value of the domain, or
  * depends on none. So those ghosts travel to their sources' owners like any others, and get their
- * {@link Signs} before they are added. An owned point that the exchange overwrites has no effect,
- * and so ends up as 0: one that a boundary sets on a wall, or a copy along a seam.
+ * {@link DeviceSigns} before they are added. An owned point that the exchange overwrites has no
+ * effect, and so ends up as 0: one that a boundary sets on a wall, or a copy along a seam.
  */
 public final class Adjoint {
   private static final BoundaryRule ZERO = BoundaryRule.of(BoundaryRule.Kind.FIXED, 0);

@@ -6,14 +6,15 @@ import gcl.internal.topology.Partition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /**
  * One rank's physical boundaries in an exchange. The fills of one stage are independent of each
  * other, and may read what earlier stages have set.
  *
  * @param before the stages that set owned points on the walls, so that neighbours get them too
- * @param onArrival the stages that give their {@link Signs} to the values that have arrived on a
- *     device, before anything reads them
+ * @param onArrival the stages that give their {@link DeviceSigns} to the values that have arrived
+ *     on a device, before anything reads them
  * @param after the stages that set the ghosts beyond the walls, once all others are filled
  * @param beforeAlone takes the place of {@code before} where nothing is exchanged, and so also sets
  *     the ghosts on the walls
@@ -51,6 +52,17 @@ public record BoundaryPlan(
   /** Returns this plan with signs for what arrives. */
   public BoundaryPlan withSigns(List<List<Fill>> signs) {
     return new BoundaryPlan(before, signs, after, beforeAlone);
+  }
+
+  /** Returns this plan with a stage that sets what faces the gaps, which its walls may mirror. */
+  public BoundaryPlan withGaps(List<Fill> fills) {
+    return fills.isEmpty()
+        ? this
+        : new BoundaryPlan(
+            before,
+            onArrival,
+            Stream.concat(Stream.of(fills), after.stream()).toList(),
+            beforeAlone);
   }
 
   /** Returns the share of the fields in some places. */

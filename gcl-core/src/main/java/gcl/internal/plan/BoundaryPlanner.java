@@ -48,8 +48,12 @@ final class BoundaryPlanner {
         joined =
             joined.with(
                 axis,
-                blocks.isJoined(tile, new Direction(axis, true)) ? spec.widths().minus(axis) : 0,
-                blocks.isJoined(tile, new Direction(axis, false)) ? spec.widths().plus(axis) : 0);
+                blocks.connectivity().isJoined(tile, new Direction(axis, true))
+                    ? spec.widths().minus(axis)
+                    : 0,
+                blocks.connectivity().isJoined(tile, new Direction(axis, false))
+                    ? spec.widths().plus(axis)
+                    : 0);
       }
     }
     this.wraps = GridSeams.periodic(domain.grow(joined), wrapping);

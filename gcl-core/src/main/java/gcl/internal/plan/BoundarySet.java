@@ -79,6 +79,11 @@ public record BoundarySet(Map<Axis, Pair> pairs, SortedMap<Integer, BoundarySet>
         || ofTiles.values().stream().anyMatch(own -> own.bounds(axis, index));
   }
 
+  /** Returns whether there is a boundary at either end of an axis. */
+  public boolean bounds(Axis axis) {
+    return bounds(axis, -1) || bounds(axis, 0);
+  }
+
   /** Returns whether a user's function gives any value along an axis. */
   public boolean hasFormula(Axis axis) {
     return Stream.concat(along(axis).minus.stream(), along(axis).plus.stream())

@@ -11,15 +11,21 @@ import java.util.function.ToLongFunction;
 /**
  * Cuts copies into chunks that fit in a cache. Copies that cross the same planes of a field are cut
  * together, so that a plane is fetched once for all of them. The parts of a field on several blocks
- * count as one field, as do partners. Sender and receiver cut alike.
+ * count as one field, as do partners, up to a limit. Sender and receiver cut alike.
  */
 public final class Chunker {
+  /** More copies that are cut together would each get so little of a chunk that the plan swells. */
+  private static final int MOST_JOINED_COPIES = 160;
+
   private record Planes(int field, int begin, int end) {}
 
   /**
    * For a place, another that a copy joins it to. Following these leads all joined places to one.
    */
   private final Map<Integer, Integer> joined = new HashMap<>();
+
+  /** For each place that joined places lead to, the copies out of them all. */
+  private final Map<Integer, Integer> counts = new HashMap<>();
 
   private final ToLongFunction<Copy> size;
   private final long limit;
@@ -38,6 +44,7 @@ public final class Chunker {
    */
   public static List<List<Copy>> cut(List<Copy> copies, ToLongFunction<Copy> size, long limit) {
     var chunker = new Chunker(size, limit);
+    copies.forEach(copy -> chunker.counts.merge(copy.source().field(), 1, Integer::sum));
     copies.forEach(chunker::join);
     chunker.cut(copies, 0);
     return chunker.chunks;
@@ -46,7 +53,9 @@ public final class Chunker {
   private void join(Copy copy) {
     int source = root(copy.source().field());
     int target = root(copy.target().field());
-    if (source != target) {
+    int together = counts.getOrDefault(source, 0) + counts.getOrDefault(target, 0);
+    if (source != target && together <= MOST_JOINED_COPIES) {
+      counts.put(Math.min(source, target), together);
       joined.put(Math.max(source, target), Math.min(source, target));
     }
   }

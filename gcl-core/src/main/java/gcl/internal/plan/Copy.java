@@ -13,7 +13,7 @@ import java.util.List;
  * copies within a rank may have another operator than {@link Operator#REPLACE}.
  *
  * @param factors the 1, -1 or 0 that each component is to be multiplied by, or none if all are 1. A
- *     device's kernels leave that to the {@link Signs}
+ *     device's kernels leave that to the {@link DeviceSigns}
  */
 public record Copy(CopyRegion source, CopyRegion target, Operator operator, List<Integer> factors) {
   /** What a copy does to a value of its target. All but the first match {@code Reduction}'s. */

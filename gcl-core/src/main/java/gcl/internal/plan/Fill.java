@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 public record Fill(int field, int component, Box from, Box to, Box at, BoundaryRule rule) {
   /** Returns the fills that apply a rule to the points of any box, each from its own value. */
-  static List<Fill> inPlace(int field, int component, Box box, BoundaryRule rule) {
+  public static List<Fill> inPlace(int field, int component, Box box, BoundaryRule rule) {
     Axis thinnest =
         Stream.of(Axis.Z, Axis.Y, Axis.X).min(Comparator.comparingInt(box::size)).orElseThrow();
     return IntStream.range(box.begin(thinnest), box.end(thinnest))

@@ -95,7 +95,7 @@ public record GhostSpec(
 
   /** Returns the need on one tile, whose joined sides have no boundary. */
   GhostSpec onTile(Blocks blocks, int tile) {
-    return with(walls.onTile(tile).without(side -> blocks.isJoined(tile, side)));
+    return with(walls.onTile(tile).without(side -> blocks.connectivity().isJoined(tile, side)));
   }
 
   /**
@@ -106,8 +106,10 @@ public record GhostSpec(
     for (int tile = 0; tile < blocks.tiles().size() && !walls.isEmpty(); tile++) {
       BoundarySet own = onTile(blocks, tile).walls;
       for (Axis wall : axes) {
-        for (int n = 0; n < vector.size() && (corners || staggered().contains(wall)); n++) {
-          if (own.hasConstant(wall, n) && blocks.turnsBeside(tile, wall, vector.get(n))) {
+        boolean hasGhosts = corners && widths.minus(wall) + widths.plus(wall) > 0;
+        for (int n = 0; n < vector.size() && (hasGhosts || staggered().contains(wall)); n++) {
+          if (own.hasConstant(wall, n)
+              && blocks.connectivity().turnsVectorAtWall(tile, wall, vector.get(n))) {
             return true;
           }
         }

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -43,21 +44,28 @@ public record Plan(
    * gets the place {@code b * n + f}.
    */
   public static Plan together(List<Plan> ofFields, Sources sources) {
+    int fields = ofFields.size();
+    return concatenated(
+        IntStream.range(0, fields)
+            .mapToObj(
+                field ->
+                    ofFields
+                        .get(field)
+                        .map(
+                            copy ->
+                                copy.between(
+                                    copy.source().field() * fields + sources.of(field, copy),
+                                    copy.target().field() * fields + field)))
+            .toList());
+  }
+
+  /** Returns the local and remote copies of several plans, one plan after the other. */
+  public static Plan concatenated(List<Plan> plans) {
     List<Copy> local = new ArrayList<>();
     SortedMap<Integer, PeerCopies> byPeer = new TreeMap<>();
-    int fields = ofFields.size();
-    for (int n = 0; n < fields; n++) {
-      int field = n;
-      Plan placed =
-          ofFields
-              .get(n)
-              .map(
-                  copy ->
-                      copy.between(
-                          copy.source().field() * fields + sources.of(field, copy),
-                          copy.target().field() * fields + field));
-      local.addAll(placed.local);
-      for (PeerCopies copies : placed.remote) {
+    for (Plan plan : plans) {
+      local.addAll(plan.local);
+      for (PeerCopies copies : plan.remote) {
         PeerCopies.in(byPeer, copies.peer()).outgoing().addAll(copies.outgoing());
         PeerCopies.in(byPeer, copies.peer()).incoming().addAll(copies.incoming());
       }

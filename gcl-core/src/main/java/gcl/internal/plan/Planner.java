@@ -5,6 +5,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.internal.plan.Mirror.Run;
+import gcl.internal.topology.Direction;
 import gcl.internal.topology.IndexMap;
 import gcl.internal.topology.Lattice;
 import gcl.internal.topology.Partition;
@@ -25,6 +26,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Plans the copies of one field: it takes the boxes that each block wants, follows them through the
@@ -78,6 +80,30 @@ public record Planner(
     return halo(Blocks.of(grid, rank), specs, Plan.Sources.OWN);
   }
 
+  /** Returns a rank's ghosts of these fields that face a gap, by their places in a plan. */
+  public static List<CopyRegion> gaps(Blocks blocks, List<GhostSpec> specs) {
+    Map<GhostSpec, List<CopyRegion>> known = new HashMap<>();
+    List<CopyRegion> regions = new ArrayList<>();
+    for (int field = 0; field < specs.size() && blocks.hasGaps(); field++) {
+      for (CopyRegion region :
+          known.computeIfAbsent(
+              specs.get(field),
+              spec -> ofGhosts(blocks, spec, Mirror::fetches).gaps(blocks.rank()))) {
+        regions.add(region.in(region.field() * specs.size() + field));
+      }
+    }
+    return regions;
+  }
+
+  private static Planner ofGhosts(
+      Blocks blocks, GhostSpec spec, BiFunction<Mirror, Box, List<Run>> beyondWalls) {
+    return ofGhosts(
+        blocks.connectivity().topology(spec),
+        blocks.partition(spec),
+        tile -> spec.onTile(blocks, tile),
+        beyondWalls);
+  }
+
   /** Returns the planner that copies all points of a domain from one partition to another. */
   public static Planner between(Partition from, Partition to, Box domain, List<Axis> order) {
     return new Planner(
@@ -129,15 +155,9 @@ public record Planner(
       BiFunction<Mirror, Box, List<Run>> beyondWalls) {
     Map<GhostSpec, Plan> plans = new HashMap<>();
     for (GhostSpec spec : specs) {
-      if (!plans.containsKey(spec)) {
-        Planner planner =
-            ofGhosts(
-                blocks.topology(spec),
-                blocks.partition(spec),
-                tile -> spec.onTile(blocks, tile),
-                beyondWalls);
-        plans.put(spec, planner.plan(blocks.rank()).withoutCopiesInPlace());
-      }
+      plans.computeIfAbsent(
+          spec,
+          _ -> ofGhosts(blocks, spec, beyondWalls).plan(blocks.rank()).withoutCopiesInPlace());
     }
     return Plan.together(specs.stream().map(plans::get).toList(), sources);
   }
@@ -171,6 +191,20 @@ public record Planner(
     List<Copy> local = PeerCopies.in(byPeer, rank).incoming();
     byPeer.remove(rank);
     return new Plan(local, List.copyOf(byPeer.values()));
+  }
+
+  /** Returns the regions that a rank wants of the gaps, which no copy fills. */
+  public List<CopyRegion> gaps(int rank) {
+    List<CopyRegion> regions = new ArrayList<>();
+    for (Block target : targets.blocksOf(rank)) {
+      for (Piece piece : pieces(target, _ -> true)) {
+        for (Box gap : sources.gaps(piece.seam.lattice(), piece.seam.source())) {
+          Box box = piece.seam.from(gap).orElseThrow().box();
+          regions.add(new CopyRegion(target.index(), box, Direction.ascending(order)));
+        }
+      }
+    }
+    return regions;
   }
 
   /** Returns some of what a block wants, in pieces whose sources have owners. */
@@ -224,8 +258,17 @@ public record Planner(
       copies.add(
           Copy.of(part.get(), order)
               .between(source.index(), target.index())
-              .times(Signs.product(piece.factors, signs)));
+              .times(product(piece.factors, signs)));
     }
+  }
+
+  /** Returns the products of two lists of factors, either of which is empty if all are 1. */
+  private static List<Integer> product(List<Integer> these, List<Integer> those) {
+    List<Integer> all =
+        these.isEmpty() || those.isEmpty()
+            ? (these.isEmpty() ? those : these)
+            : IntStream.range(0, these.size()).mapToObj(n -> these.get(n) * those.get(n)).toList();
+    return all.stream().allMatch(factor -> factor == 1) ? List.of() : all;
   }
 
   /** Returns the products of each axis's runs, but for edges and corners that are not wanted. */
@@ -250,7 +293,7 @@ public record Planner(
                 new Product(
                     product.box.with(axis, run.to(), run.to() + run.length()),
                     product.map.andThen(IndexMap.shift(axis, run.from() - run.to())),
-                    Signs.product(product.factors, run.factors()),
+                    product(product.factors, run.factors()),
                     product.ghost || run.ghost()));
           }
         }

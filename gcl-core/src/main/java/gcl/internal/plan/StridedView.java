@@ -116,7 +116,7 @@ public record StridedView(
   }
 
   /** Returns the view of one value of each cell, in a view with no list. */
-  public StridedView only(int component) {
+  public StridedView component(int component) {
     return new StridedView(start + component, 1, loops);
   }
 

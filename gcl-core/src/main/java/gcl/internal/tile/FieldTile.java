@@ -10,7 +10,6 @@ import gcl.grid.GridField;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.Blocks;
-import gcl.internal.plan.TileBlocks;
 import gcl.internal.topology.CartesianPartition;
 import gcl.internal.topology.Partition;
 import gcl.internal.topology.TilePartition;
@@ -40,7 +39,7 @@ public record FieldTile(DistributedField field, int tile) {
 
   /** Returns the memory and state of the field's parts on this rank, on all tiles. */
   public List<FieldStorage> storage() {
-    return GridAccess.parts(field).stream().map(GridAccess::storage).toList();
+    return GridAccess.storages(field);
   }
 
   /** Returns the blocks of the field's grid, which is no mesh. */
@@ -62,7 +61,7 @@ public record FieldTile(DistributedField field, int tile) {
   /** Returns who owns those points, with or without the ranks that hold only copies. */
   public Partition partition(List<Axis> axes, boolean withCopies) {
     Points points = anyPart().layout().points();
-    if (blocks() instanceof TileBlocks tiles) {
+    if (blocks() instanceof Blocks.Dealt tiles) {
       return new TilePartition(tiles.dealing(), axes, points).onTile(tile);
     }
     return withCopies

@@ -9,9 +9,12 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.ProcessGrid;
 import gcl.geometry.Split;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -21,26 +24,32 @@ import java.util.stream.IntStream;
  * factories choose which of those layers take part.
  *
  * @param axes those that the field has
- * @param ranks those that take part, as a box of coordinates in the process grid
+ * @param parts those that take part, as a box of coordinates in the process grid
+ * @param withCopies whether all of them do, or of those with the same points only the original
  */
-public record CartesianPartition(Decomposition points, List<Axis> axes, Box ranks)
-    implements Partition {
+public record CartesianPartition(
+    Decomposition points, List<Axis> axes, Box parts, boolean withCopies) implements Partition {
+
   /** Returns the partition with the copies in all layers. */
   public static CartesianPartition all(Decomposition points, List<Axis> axes) {
     ProcessGrid grid = points.processGrid();
-    return new CartesianPartition(points, axes, Box.of(grid.x(), grid.y(), grid.z()));
+    return new CartesianPartition(points, axes, Box.of(grid.x(), grid.y(), grid.z()), true);
   }
 
   /** Returns the partition of the one layer that a rank is in. */
   public static CartesianPartition layerOf(int rank, Decomposition points, List<Axis> axes) {
-    return layer(points, axes, axis -> points.processGrid().coordinate(rank, axis));
+    int part = points.partOf(rank).orElse(0);
+    return layer(points, axes, axis -> points.processGrid().coordinate(part, axis));
   }
 
   /**
-   * Returns the partition of the layer that speaks for all: the one with each axis's first cell.
+   * Returns the partition of the ranks that speak for all: the layer with each axis's first cell,
+   * and where that has a gap, the next layer that has none.
    */
   public static CartesianPartition originals(Decomposition points, List<Axis> axes) {
-    return layer(points, axes, axis -> points.split(axis).partOf(0));
+    return points.hasGaps()
+        ? new CartesianPartition(points, axes, all(points, axes).parts, false)
+        : layer(points, axes, axis -> points.split(axis).partOf(0));
   }
 
   /** Returns a box as a field with these axes has it: with the one index 0 on the others. */
@@ -53,10 +62,21 @@ public record CartesianPartition(Decomposition points, List<Axis> axes, Box rank
 
   /** Returns the rank that takes part and has the same points as {@code rank}. */
   public int counterpartOf(int rank) {
-    ProcessGrid grid = points.processGrid();
-    ToIntFunction<Axis> place =
-        axis -> Math.clamp(grid.coordinate(rank, axis), ranks.begin(axis), ranks.end(axis) - 1);
-    return grid.rank(place.applyAsInt(X), place.applyAsInt(Y), place.applyAsInt(Z));
+    OptionalInt own = points.partOf(rank);
+    if (own.isEmpty()) {
+      return rank;
+    }
+    Box alike = parts;
+    for (Axis axis : withCopies ? List.of(Axis.values()) : axes) {
+      int coordinate = points.processGrid().coordinate(own.getAsInt(), axis);
+      int nearest = Math.clamp(coordinate, parts.begin(axis), parts.end(axis) - 1);
+      alike = alike.with(axis, nearest, nearest + 1);
+    }
+    Box among = alike;
+    return partsIn(axis -> IntStream.range(among.begin(axis), among.end(axis)))
+        .flatMap(part -> points.rankOf(part).stream())
+        .findFirst()
+        .orElse(-1);
   }
 
   @Override
@@ -69,43 +89,61 @@ public record CartesianPartition(Decomposition points, List<Axis> axes, Box rank
 
   @Override
   public List<Block> meeting(Lattice lattice, Box box) {
-    Box inside = box.intersect(onAxes(points.domain(), axes));
-    List<Block> blocks = new ArrayList<>();
-    if (!inside.isEmpty()) {
-      for (int z : partsWith(inside, Z)) {
-        for (int y : partsWith(inside, Y)) {
-          for (int x : partsWith(inside, X)) {
-            blocks.addAll(blocksOf(points.processGrid().rank(x, y, z)));
-          }
-        }
-      }
+    return partsMeeting(box)
+        .flatMap(part -> points.rankOf(part).stream())
+        .boxed()
+        .flatMap(rank -> blocksOf(rank).stream())
+        .toList();
+  }
+
+  @Override
+  public List<Box> gaps(Lattice lattice, Box box) {
+    if (!points.hasGaps()) {
+      return List.of();
     }
-    return blocks;
+    Set<Box> owned = meeting(lattice, box).stream().map(Block::box).collect(Collectors.toSet());
+    return partsMeeting(box)
+        .mapToObj(part -> onAxes(points.cellsOf(part), axes))
+        .filter(cells -> !owned.contains(cells))
+        .distinct()
+        .toList();
+  }
+
+  private IntStream partsMeeting(Box box) {
+    Box inside = box.intersect(onAxes(points.domain(), axes));
+    return inside.isEmpty() ? IntStream.empty() : partsIn(axis -> coordinatesIn(inside, axis));
+  }
+
+  private IntStream partsIn(Function<Axis, IntStream> coordinates) {
+    int[] xs = coordinates.apply(X).toArray();
+    int[] ys = coordinates.apply(Y).toArray();
+    ProcessGrid grid = points.processGrid();
+    return coordinates
+        .apply(Z)
+        .flatMap(z -> IntStream.of(ys).flatMap(y -> IntStream.of(xs).map(x -> grid.rank(x, y, z))));
   }
 
   /** Steps from owner to owner, since any number of empty parts may lie between two. */
-  private int[] partsWith(Box box, Axis axis) {
+  private IntStream coordinatesIn(Box box, Axis axis) {
     if (!axes.contains(axis)) {
-      return IntStream.range(ranks.begin(axis), ranks.end(axis)).toArray();
+      return IntStream.range(parts.begin(axis), parts.end(axis));
     }
     Split split = points.split(axis);
     return IntStream.iterate(
             box.begin(axis),
             index -> index < box.end(axis),
             index -> split.end(split.partOf(index)))
-        .map(split::partOf)
-        .toArray();
+        .map(split::partOf);
   }
 
   private static CartesianPartition layer(
-      Decomposition points, List<Axis> axes, ToIntFunction<Axis> part) {
-    Box ranks = all(points, axes).ranks;
+      Decomposition points, List<Axis> axes, ToIntFunction<Axis> coordinate) {
+    Box parts = all(points, axes).parts;
     for (Axis axis : Axis.values()) {
-      ranks =
-          axes.contains(axis)
-              ? ranks
-              : ranks.with(axis, part.applyAsInt(axis), part.applyAsInt(axis) + 1);
+      if (!axes.contains(axis)) {
+        parts = parts.with(axis, coordinate.applyAsInt(axis), coordinate.applyAsInt(axis) + 1);
+      }
     }
-    return new CartesianPartition(points, axes, ranks);
+    return new CartesianPartition(points, axes, parts, true);
   }
 }

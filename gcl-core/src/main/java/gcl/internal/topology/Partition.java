@@ -22,4 +22,9 @@ public interface Partition {
 
   /** Returns the blocks that have points in a box, at a cost that follows their number. */
   List<Block> meeting(Lattice lattice, Box box);
+
+  /** Returns the boxes that a mask has left without a rank, and that have points in a box. */
+  default List<Box> gaps(Lattice lattice, Box box) {
+    return List.of();
+  }
 }

@@ -3,7 +3,7 @@ package gcl.internal.topology;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Points;
-import gcl.internal.topology.TileDealing.TilePart;
+import gcl.internal.topology.Dealing.TilePart;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 
 /** The partition of a field on tiles, which are not cut along any axis that the field lacks. */
 public final class TilePartition implements Partition {
-  private final TileDealing dealing;
+  private final Dealing dealing;
   private final List<Axis> axes;
   private final Points points;
   private final Map<Lattice, Partition> ofTiles = new HashMap<>();
 
-  public TilePartition(TileDealing dealing, List<Axis> axes, Points points) {
+  public TilePartition(Dealing dealing, List<Axis> axes, Points points) {
     this.dealing = dealing;
     this.axes = axes;
     this.points = points;
@@ -41,7 +41,15 @@ public final class TilePartition implements Partition {
   @Override
   public List<Block> meeting(Lattice lattice, Box box) {
     return ofTile(lattice).meeting(Lattice.ONLY, box).stream()
-        .map(block -> dealt(lattice, block))
+        .flatMap(block -> dealt(lattice, block))
+        .toList();
+  }
+
+  @Override
+  public List<Box> gaps(Lattice lattice, Box box) {
+    return ofTile(lattice).meeting(Lattice.ONLY, box).stream()
+        .filter(block -> dealing.ownerOf(new TilePart(lattice.tile(), block.rank())).isEmpty())
+        .map(Block::box)
         .toList();
   }
 
@@ -60,17 +68,22 @@ public final class TilePartition implements Partition {
       public List<Block> meeting(Lattice lattice, Box box) {
         return TilePartition.this.meeting(own, box).stream().map(alone).toList();
       }
+
+      @Override
+      public List<Box> gaps(Lattice lattice, Box box) {
+        return TilePartition.this.gaps(own, box);
+      }
     };
   }
 
   private Stream<Block> blocks(Lattice lattice, TilePart part) {
-    return ofTile(lattice).blocksOf(part.part()).stream().map(block -> dealt(lattice, block));
+    return ofTile(lattice).blocksOf(part.part()).stream().flatMap(block -> dealt(lattice, block));
   }
 
   /** Within a tile, the number of a part stands where a rank would. */
-  private Block dealt(Lattice lattice, Block inTile) {
-    var part = new TilePart(lattice.tile(), inTile.rank());
-    return new Block(dealing.rankOf(part), dealing.indexOf(part), lattice, inTile.box());
+  private Stream<Block> dealt(Lattice lattice, Block inTile) {
+    return dealing.ownerOf(new TilePart(lattice.tile(), inTile.rank())).stream()
+        .map(owner -> new Block(owner.rank(), owner.index(), lattice, inTile.box()));
   }
 
   private Partition ofTile(Lattice lattice) {

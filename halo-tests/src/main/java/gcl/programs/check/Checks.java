@@ -20,6 +20,7 @@ final class Checks {
               LinearWallChecks.ALL,
               WallChecks.ALL,
               SeamChecks.ALL,
+              MaskChecks.ALL,
               ReverseChecks.ALL,
               MeshChecks.ALL,
               GlobalChecks.ALL,

@@ -37,6 +37,7 @@ final class DeviceChecks {
           "halo.mesh",
           "halo.seams",
           "halo.seams-adjoint",
+          "halo.masks",
           "halo.walls",
           "halo.adjoint",
           "halo.walls-alone");

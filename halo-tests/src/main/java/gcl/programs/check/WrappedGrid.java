@@ -69,6 +69,10 @@ record WrappedGrid(
     spec =
         fold.map(spec::fold)
             .orElse(hasPoles ? spec.poles() : spec.periodic(Y).shifted(X, Y, shift));
+    if (random.nextInt(4) == 0) {
+      int[] blocks = axes.stream().mapToInt(axis -> axis == Z ? 1 : random.nextInt(4)).toArray();
+      return new AnyGrid.OfBlocks(spec.inBlocks().blocks(blocks).open(comm));
+    }
     int[] counts = HaloCases.processGrid(random, axes.size(), comm.size());
     for (Axis axis : axes) {
       List<Integer> sizes = HaloCases.cut(random, cells.size(axis), counts[axis.index()]);

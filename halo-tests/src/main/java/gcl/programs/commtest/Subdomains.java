@@ -5,7 +5,10 @@ import static gcl.geometry.Axis.Y;
 
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
-import gcl.internal.topology.TileDealing;
+import gcl.geometry.Edges;
+import gcl.internal.topology.Dealing;
+import gcl.internal.topology.EvenDealing;
+import gcl.internal.topology.TileCuts;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -29,7 +32,9 @@ record Subdomains(Decomposition cut, int ranks, IntFunction<List<Subdomain>> ofR
     List<Box> tiles =
         Collections.nCopies(
             domain.globe().tiles(), Box.of(domain.cells(X), domain.cells(Y), domain.ke()));
-    TileDealing dealing = TileDealing.of(tiles, List.of(nprocx, nprocy, 1), domain.halo(), ranks);
+    Dealing dealing =
+        EvenDealing.of(
+            new TileCuts(tiles, List.of(nprocx, nprocy, 1), domain.halo(), Edges.OPEN), ranks);
     Decomposition cut = dealing.tiles().getFirst();
     return new Subdomains(
         cut,

@@ -89,7 +89,9 @@ class OpenClLayerTest {
   void everyModeKeepsTheContract(String transport, String shared) {
     Gcl.assumeInstalled("mpirun");
     String flags = "--cases=8 --transport=%s --shared-memory=%s".formatted(transport, shared);
-    assertThat(passed("check -n 2 " + flags)).contains("49 of 49 checks passed");
+    assertThat(passed("check -n 2 " + flags))
+        .contains("device.async.seams")
+        .containsPattern("(?m)^(\\d+) of \\1 checks passed");
   }
 
   private static String program(int ranks, Class<?> main) {

@@ -9,6 +9,7 @@ import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.BoundarySet;
+import gcl.internal.plan.TileConnectivity;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Index;
 import gcl.stencil.internal.graph.Refusal;
@@ -60,7 +61,7 @@ public final class Footprint {
 
   /** Returns whether an exchange sets owned points of a field: those on a wall. */
   public static boolean hasWallPoints(GridField field) {
-    return field.staggered().stream().anyMatch(boundaries(field).pairs()::containsKey);
+    return field.staggered().stream().anyMatch(boundaries(field)::bounds);
   }
 
   public static BoundarySet boundaries(GridField field) {
@@ -159,6 +160,7 @@ public final class Footprint {
 
   private static void requireCornerChoice(Region region, Cell cell, Box box) {
     if (space(cell.field()) instanceof IndexSpace.Block block
+        && block.tiles().connectivity() instanceof TileConnectivity joined
         && block.corners().isEmpty()
         && !box.isEmpty()) {
       Box read = Box.of(1, 1, 1);
@@ -169,7 +171,7 @@ public final class Footprint {
                 (int) least(cell.index(axis), box),
                 (int) greatest(cell.index(axis), box) + 1);
       }
-      if (block.tiles().hasEmptyCorner(block.tile(), cell.field().layout(), read)) {
+      if (joined.reachesMissingCorner(block.tile(), cell.field().layout(), read)) {
         throw region.refusal(
             cell,
             "reads %s, which at a corner of tile %d lies where no cell is; choose what it gets with the grid's cubeCorners(), or UNTOUCHED to set it yourself"
@@ -277,7 +279,7 @@ public final class Footprint {
           cell, "uses %s, which lies on another block; use the parts of one block".formatted(cell));
     }
     if (!grid.communicator().equals(domain.grid().communicator())
-        || !grid.decomposition().processGrid().equals(domain.points().processGrid())) {
+        || !grid.decomposition().hasPartsOf(domain.points())) {
       throw region.refusal(
           cell,
           "reads %s, whose grid is shared among the ranks in another way than that of field \"%s\"; derive one grid from the other with Grids, or copy the field with a Redistribution"

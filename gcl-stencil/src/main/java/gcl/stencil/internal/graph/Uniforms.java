@@ -60,7 +60,7 @@ public final class Uniforms {
   }
 
   /** Returns whether the graph depends on any value that can change. */
-  public boolean pinsChangingValue() {
+  public boolean mayRecompile() {
     return pinned.stream().anyMatch(node -> !node.isFixed());
   }
 

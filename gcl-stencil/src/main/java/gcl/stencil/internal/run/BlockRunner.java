@@ -143,7 +143,7 @@ public final class BlockRunner {
       current = new BlockExchange(grid, prepared.stream().map(Prepared::version).toList());
       votesOnReplanning =
           grid.communicator()
-              .any(programs.isEmpty() || programs.stream().anyMatch(Program::pinsChangingValue));
+              .any(programs.isEmpty() || programs.stream().anyMatch(Program::mayRecompile));
       hasChanged = true;
     }
     ghosts = current;

@@ -136,6 +136,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
     List<Axis> axes = grid.decomposition().axes();
     return version.domain.grid().equals(grid)
         && grid.decomposition().edges().arePlain()
+        && !grid.decomposition().hasGaps()
         && !version.domain.isLimited()
         && version.source.sweep().isEmpty()
         && version.extent.equals(Domain.EVERYWHERE)

@@ -51,8 +51,8 @@ public final class Program {
   }
 
   /** Returns whether anything may give it another version. */
-  boolean pinsChangingValue() {
-    return current.uniforms().pinsChangingValue();
+  boolean mayRecompile() {
+    return current.uniforms().mayRecompile();
   }
 
   /** Makes the versions anew, so that they also cover a box beyond the domain. */

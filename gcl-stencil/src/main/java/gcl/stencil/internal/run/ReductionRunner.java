@@ -99,10 +99,6 @@ public final class ReductionRunner implements RunnableReduction {
             .filter(_ -> !copiedAlong.isEmpty())
             .map(field -> new Replicas(GridAccess.storage(field)))
             .toList(),
-        copiedAlong.stream()
-            .allMatch(
-                axis ->
-                    points.processGrid().coordinate(communicator.rank(), axis)
-                        == points.split(axis).partOf(0)));
+        copiedAlong.isEmpty() || Replicas.isOriginal(points, domain.axes(), communicator.rank()));
   }
 }

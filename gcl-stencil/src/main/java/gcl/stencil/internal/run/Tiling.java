@@ -97,6 +97,7 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
     List<Axis> axes = grid.decomposition().axes();
     return stage.version().onDevice.isEmpty()
         && grid.decomposition().edges().arePlain()
+        && !grid.decomposition().hasGaps()
         && stage.version().domain.grid().equals(grid)
         && Stream.concat(footprint.fields().stream(), stage.ghosts().keySet().stream())
             .filter(
@@ -123,7 +124,7 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
                     .filter(axis -> Extents.width(need.lines(), axis) > 0)
                     .forEach(axes::add);
                 field.staggered().stream()
-                    .filter(Footprint.boundaries(field).pairs()::containsKey)
+                    .filter(Footprint.boundaries(field)::bounds)
                     .forEach(axes::add);
               });
     }

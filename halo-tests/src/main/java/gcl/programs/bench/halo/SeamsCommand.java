@@ -8,6 +8,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.geometry.Edges;
 import gcl.geometry.Halo;
 import gcl.geometry.Pivot;
 import gcl.grid.BlockGrid;
@@ -16,13 +17,16 @@ import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
+import gcl.internal.plan.Blocks;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
-import gcl.internal.plan.TileBlocks;
+import gcl.internal.plan.TileConnectivity;
 import gcl.internal.topology.CubedSphere;
+import gcl.internal.topology.Dealing;
+import gcl.internal.topology.EvenDealing;
 import gcl.internal.topology.Interface;
-import gcl.internal.topology.TileDealing;
+import gcl.internal.topology.TileCuts;
 import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -212,18 +216,14 @@ public final class SeamsCommand extends AbstractCommand {
     LongSupplier planning =
         StepTimer.timed(
             () -> {
-              TileDealing dealing =
-                  TileDealing.of(
-                      Collections.nCopies(CubedSphere.TILES, tile),
-                      List.of(0, 0, 1),
-                      halo,
-                      PLANNED_RANKS);
-              var blocks =
-                  new TileBlocks(
-                      dealing,
-                      Interface.fromBothSides(CubedSphere.interfaces(tile, axes)),
-                      0,
-                      dealing.partsOf(0).size());
+              List<Box> tiles = Collections.nCopies(CubedSphere.TILES, tile);
+              Dealing dealing =
+                  EvenDealing.of(
+                      new TileCuts(tiles, List.of(0, 0, 1), halo, Edges.OPEN), PLANNED_RANKS);
+              var seams =
+                  new TileConnectivity(
+                      tiles, Interface.fromBothSides(CubedSphere.interfaces(tile, axes)));
+              var blocks = new Blocks.Dealt(dealing, seams, 0, dealing.partsOf(0).size());
               var _ =
                   Planner.halo(
                       blocks,

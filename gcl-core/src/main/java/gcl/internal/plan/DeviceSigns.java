@@ -4,19 +4,18 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Gives values that are copied on a device their {@linkplain Copy#factors factors}. Its kernels
  * copy bits, and a rule of the boundaries then changes them where they have arrived. The host does
  * both in one pass.
  */
-public final class Signs {
+public final class DeviceSigns {
   // With -0.0, the first keeps every bit but the sign, and the second changes no sum.
   private static final BoundaryRule NEGATE = BoundaryRule.of(BoundaryRule.Kind.ODD, -0.0);
   private static final BoundaryRule LEAVE_OUT = BoundaryRule.of(BoundaryRule.Kind.FIXED, -0.0);
 
-  private Signs() {}
+  private DeviceSigns() {}
 
   /** Returns the stage, if one is needed, for the ghosts that a plan fills on this rank. */
   public static List<List<Fill>> onGhosts(Plan plan) {
@@ -36,15 +35,6 @@ public final class Signs {
           }
         });
     return stage.isEmpty() ? List.of() : List.of(stage);
-  }
-
-  /** Returns the products of two lists of factors, either of which is empty if all are 1. */
-  static List<Integer> product(List<Integer> these, List<Integer> those) {
-    List<Integer> all =
-        these.isEmpty() || those.isEmpty()
-            ? (these.isEmpty() ? those : these)
-            : IntStream.range(0, these.size()).mapToObj(n -> these.get(n) * those.get(n)).toList();
-    return all.stream().allMatch(factor -> factor == 1) ? List.of() : all;
   }
 
   private static void add(List<Fill> stage, int field, Box box, List<Integer> factors) {

@@ -2,31 +2,25 @@ package gcl.internal.plan;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
 import gcl.geometry.Points;
 import gcl.internal.topology.CornerSeams;
 import gcl.internal.topology.Direction;
 import gcl.internal.topology.Interface;
 import gcl.internal.topology.Lattice;
-import gcl.internal.topology.Partition;
 import gcl.internal.topology.Seam;
-import gcl.internal.topology.TileDealing;
-import gcl.internal.topology.TilePartition;
 import gcl.internal.topology.TileSeams;
 import gcl.internal.topology.Topology;
 import gcl.memory.Layout;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The blocks of joined tiles, as one rank sees them. One thread at a time may use it. */
-public final class TileBlocks implements Blocks {
+/** The seams of tiles that are joined side to side. One thread at a time may use it. */
+public final class TileConnectivity implements Connectivity {
   private record FieldPoints(List<Axis> axes, Points points) {}
 
-  private final TileDealing dealing;
   private final List<Box> cells;
   private final List<Interface> interfaces;
   private final Map<Integer, List<Interface>> byTile;
@@ -34,37 +28,19 @@ public final class TileBlocks implements Blocks {
   /** The axes that any seam lies across. */
   private final List<Axis> joined;
 
-  private final int rank;
-  private final int count;
   private final Map<FieldPoints, TileSeams> seams = new HashMap<>();
 
   /** Takes the interfaces from both of their sides. */
-  public TileBlocks(TileDealing dealing, List<Interface> interfaces, int rank, int count) {
-    this.count = count;
-    this.dealing = dealing;
-    this.cells = dealing.tiles().stream().map(Decomposition::domain).toList();
+  public TileConnectivity(List<Box> cells, List<Interface> interfaces) {
+    this.cells = cells;
     this.interfaces = interfaces;
     this.byTile = interfaces.stream().collect(Collectors.groupingBy(Interface::tile));
     this.joined = interfaces.stream().map(each -> each.side().axis()).distinct().toList();
-    this.rank = rank;
   }
 
-  public TileDealing dealing() {
-    return dealing;
-  }
-
+  @Override
   public List<Interface> interfaces() {
     return interfaces;
-  }
-
-  @Override
-  public int rank() {
-    return rank;
-  }
-
-  @Override
-  public int count() {
-    return count;
   }
 
   @Override
@@ -76,16 +52,6 @@ public final class TileBlocks implements Blocks {
     long crossings = spec.corners() ? (long) joined.size() * Math.ceilDiv(reach, narrowest) : 0;
     Topology.requireFew(Math.pow((double) crossings, 3));
     return CornerSeams.of(sides, reach, (int) crossings, spec.cubeCorners());
-  }
-
-  @Override
-  public Partition partition(GhostSpec spec) {
-    return new TilePartition(dealing, spec.axes(), spec.points());
-  }
-
-  @Override
-  public List<Decomposition> tiles() {
-    return dealing.tiles();
   }
 
   @Override
@@ -110,7 +76,7 @@ public final class TileBlocks implements Blocks {
   }
 
   @Override
-  public boolean turnsBeside(int tile, Axis wall, Axis direction) {
+  public boolean turnsVectorAtWall(int tile, Axis wall, Axis direction) {
     return byTile.getOrDefault(tile, List.of()).stream()
         .anyMatch(
             seam ->
@@ -119,7 +85,7 @@ public final class TileBlocks implements Blocks {
   }
 
   @Override
-  public boolean arePlain() {
+  public boolean isPlain() {
     return false;
   }
 
@@ -150,7 +116,7 @@ public final class TileBlocks implements Blocks {
    * Returns whether a box holds a ghost that lies beyond two joined sides of a tile, where no cell
    * is.
    */
-  public boolean hasEmptyCorner(int tile, Layout field, Box box) {
+  public boolean reachesMissingCorner(int tile, Layout field, Box box) {
     var spec =
         new GhostSpec(
             field.axes(),
@@ -188,21 +154,8 @@ public final class TileBlocks implements Blocks {
   }
 
   /** Returns the seams of a field, without those of its corners. */
-  public TileSeams seams(List<Axis> axes, Points points) {
+  private TileSeams seams(List<Axis> axes, Points points) {
     return seams.computeIfAbsent(
         new FieldPoints(axes, points), _ -> new TileSeams(cells, byTile, axes, points));
-  }
-
-  @Override
-  public List<String> facts() {
-    List<String> facts = new ArrayList<>(List.of(cells.size() + " tiles"));
-    dealing
-        .tiles()
-        .forEach(
-            tile ->
-                facts.add(
-                    "a tile of %s in %s blocks".formatted(tile.domain(), tile.processGrid())));
-    interfaces.forEach(each -> facts.add(each.name() + " by " + each.map()));
-    return facts;
   }
 }

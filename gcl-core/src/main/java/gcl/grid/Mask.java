@@ -1,0 +1,51 @@
+package gcl.grid;
+
+import java.util.function.IntFunction;
+
+/**
+ * Says which cells of a grid are active, such as the wet ones of an ocean. A box or block with no
+ * active cell in it or in its halo gets no rank and no memory.
+ */
+public final class Mask {
+  /** A test of a cell's global indices. */
+  @FunctionalInterface
+  public interface OfCell {
+    /** Returns whether the cell is active. */
+    boolean isActive(int i, int j, int k);
+  }
+
+  /** Gives 1 for an active cell, and 0 for any other. */
+  final CellValues values;
+
+  private Mask(CellValues values) {
+    this.values = values;
+  }
+
+  /**
+   * Returns the mask of a function, which is the same on all ranks. Each rank calls it for every
+   * cell of the grid, so a very large grid is better served by a field.
+   */
+  public static Mask of(OfCell cells) {
+    return ofTiles(_ -> cells);
+  }
+
+  /** Does the same with a function for each tile of a {@link BlockGrid}. */
+  public static Mask ofTiles(IntFunction<OfCell> tiles) {
+    return new Mask(
+        new CellValues.OfFunction(
+            "mask",
+            tile -> {
+              OfCell cells = tiles.apply(tile);
+              return (i, j, k) -> cells.isActive(i, j, k) ? 1 : 0;
+            }));
+  }
+
+  /**
+   * Returns the mask of the cells where a field is neither 0 nor NaN. It is read as a grid is
+   * opened. It lies on the same ranks as that grid and has its cells, but may be split otherwise.
+   * Along an axis that it lacks, the mask does not change.
+   */
+  public static Mask of(DistributedField field) {
+    return new Mask(new CellValues.OfField("mask", field, value -> Math.abs(value) > 0 ? 1 : 0));
+  }
+}

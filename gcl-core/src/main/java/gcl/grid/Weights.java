@@ -1,0 +1,70 @@
+package gcl.grid;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Says how much work each cell of a grid is, in any unit. The ranks then get equal shares of the
+ * work. Weights are finite, not negative, and not all 0. Cells that weigh nothing still get a rank,
+ * unless a {@link Mask} leaves them out.
+ */
+public final class Weights {
+  /** A function of a cell's global indices. */
+  @FunctionalInterface
+  public interface OfCell {
+    /** Returns the cell's weight. */
+    double at(int i, int j, int k);
+  }
+
+  final CellValues values;
+
+  private Weights(CellValues values) {
+    this.values = values;
+  }
+
+  /**
+   * Returns the weights of a function, which is the same on all ranks. Each rank calls it for every
+   * cell of the grid, so a very large grid is better served by a field.
+   */
+  public static Weights of(OfCell cells) {
+    return ofTiles(_ -> cells);
+  }
+
+  /** Does the same with a function for each tile of a {@link BlockGrid}. */
+  public static Weights ofTiles(IntFunction<OfCell> tiles) {
+    return new Weights(new CellValues.OfFunction("weights", tiles));
+  }
+
+  /** Returns the weights in a field, which is read as that of {@link Mask#of(DistributedField)}. */
+  public static Weights of(DistributedField field) {
+    return new Weights(new CellValues.OfField("weights", field, value -> value));
+  }
+
+  /**
+   * Returns the weights that explain how long each rank has worked on a grid. A rank's time is
+   * spread over its cells as their weights were. Leave out the time that it has waited for others.
+   */
+  public static Weights measured(Grid grid, double seconds) {
+    return new Weights(
+        new CellValues.Measured(grid.communicator(), grid.shares, Map.of(grid, seconds)));
+  }
+
+  /** Does the same with the time of all of a rank's blocks together. */
+  public static Weights measured(BlockGrid grid, double seconds) {
+    ToDoubleFunction<Grid> weight = block -> grid.shares.weight(block.tile(), block.owned());
+    double all = grid.blocks().stream().mapToDouble(weight).sum();
+    return measured(
+        grid,
+        block ->
+            seconds * (all > 0 ? weight.applyAsDouble(block) / all : 1.0 / grid.blocks().size()));
+  }
+
+  /** Does the same with a time for each of this rank's blocks. */
+  public static Weights measured(BlockGrid grid, ToDoubleFunction<Grid> seconds) {
+    Map<Grid, Double> times = new LinkedHashMap<>();
+    grid.blocks().forEach(block -> times.put(block, seconds.applyAsDouble(block)));
+    return new Weights(new CellValues.Measured(grid.communicator(), grid.shares, times));
+  }
+}

@@ -1,0 +1,27 @@
+package gcl.programs.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gcl.World;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Masked and rebalanced grids on threads, against a dense run on one rank. */
+class MaskPropertyTest {
+  private static final int CASES =
+      Integer.getInteger("tests.cases", Boolean.getBoolean("tests.full") ? 400 : 32);
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5, 11})
+  void theBitsAreThoseOfADenseRun(int ranks) {
+    World.run(
+        ranks,
+        comm -> {
+          for (Check check : MaskChecks.ALL) {
+            var run = new CheckRun(ranks, CASES);
+            check.body().accept(comm, run);
+            assertThat(run.failure()).as(check.name()).isEmpty();
+          }
+        });
+  }
+}
