@@ -46,9 +46,7 @@ final class ProcessGridChooser {
   }
 
   static ProcessGrid choose(int ranks, List<Wish> axes) {
-    return new ProcessGridChooser(axes)
-        .best(ranks, ranks + 1)
-        .orElseThrow(() -> misfit(ranks, axes));
+    return new ProcessGridChooser(axes).best(ranks, ranks).orElseThrow(() -> misfit(ranks, axes));
   }
 
   /**
