@@ -1,28 +1,33 @@
 package gcl.global;
 
+import gcl.comm.Communicator;
 import gcl.grid.BlockGrid;
 import gcl.grid.DistributedField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.internal.exchange.Exchange;
+import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.exchange.ExchangePlan.Kind;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.spi.RankLock;
 import gcl.internal.tile.FieldTile;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Copies a field to one that is decomposed differently: to or from one rank, from pencils to
  * pencils, or onto fewer ranks. Plan it once; a run then allocates nothing.
  *
- * <p>The two grids share a communicator, and either may leave ranks empty, as those from {@link
- * Grids} do. The fields have the same points, type and components. They may differ in axis order,
- * halo, padding and kind of host memory, and must not overlap in memory. Both lie on the host, or
- * both on one device. Owned points are copied, and ghosts stay as they are. Where the fields lack
- * an axis, the source's copies along it are refused if they differ, and all copies of the target
- * are filled. Points that the source lacks because of a mask arrive as its fill value.
+ * <p>For {@link #plan} the two grids share a communicator, and either may leave ranks empty, as
+ * those from {@link Grids} do. {@link #among} couples others. The fields have the same points, type
+ * and components. They may differ in axis order, halo, padding and kind of host memory, and must
+ * not overlap in memory. Both lie on the host, or both on one device. Owned points are copied, and
+ * ghosts stay as they are. Where the fields lack an axis, the source's copies along it are refused
+ * if they differ, and all copies of the target are filled. Points that the source lacks because of
+ * a mask arrive as its fill value.
  *
  * <p>It runs as a {@link gcl.halo.HaloExchange} does, with the same routes, modes and contract. All
  * ranks use the same form: {@link #run}, or {@link #begin} and {@link #end}. Between those two the
@@ -39,11 +44,11 @@ public final class Redistribution implements AutoCloseable {
   private final Exchange exchange;
   private final boolean hasReplicas;
 
-  private Redistribution(List<FieldTile> from, List<FieldTile> to, Kind kind) {
-    sources = from.getFirst().storage();
-    targets = to.getFirst().storage();
-    exchange = new Exchange(RedistributionPlanning.agree(from, to, kind));
-    hasReplicas = new Replicas(sources.getFirst()).exist();
+  Redistribution(List<FieldStorage> sources, List<FieldStorage> targets, ExchangePlan plan) {
+    this.sources = sources;
+    this.targets = targets;
+    exchange = new Exchange(plan);
+    hasReplicas = !sources.isEmpty() && new Replicas(sources.getFirst()).exist();
   }
 
   /**
@@ -52,6 +57,16 @@ public final class Redistribution implements AutoCloseable {
    */
   public static Redistribution plan(DistributedField from, DistributedField to) {
     return plan(FieldTile.allOf(from), FieldTile.allOf(to), Kind.REDISTRIBUTION);
+  }
+
+  /**
+   * Starts describing a copy between boxes of two fields, as for a nest, or between fields on
+   * different communicators, as for coupled models.
+   *
+   * @param comm has the ranks of both fields, and no others
+   */
+  public static RedistributionSpec among(Communicator comm) {
+    return new RedistributionSpec(GroupCommunicator.of(comm), Optional.empty(), Optional.empty());
   }
 
   /**
@@ -78,7 +93,13 @@ public final class Redistribution implements AutoCloseable {
 
   private static Redistribution plan(List<FieldTile> from, List<FieldTile> to, Kind kind) {
     return GridAccess.communicator(from.getFirst().field())
-        .collective("Redistribution.plan", () -> new Redistribution(from, to, kind));
+        .collective(
+            "Redistribution.plan",
+            () ->
+                new Redistribution(
+                    from.getFirst().storage(),
+                    to.getFirst().storage(),
+                    RedistributionPlanning.agree(from, to, kind)));
   }
 
   /** Copies between the fields that this was planned with. Collective. */
@@ -148,9 +169,12 @@ public final class Redistribution implements AutoCloseable {
   }
 
   private void bind(DistributedField source, DistributedField target) {
-    if (source instanceof GridField from && target instanceof GridField to) { // with no lists
+    if (source instanceof GridField from && target instanceof GridField to) { // allocates no lists
       requireParts(1, 1);
-      bind(0, GridAccess.storage(from), 0, GridAccess.storage(to));
+      bindSource(0, GridAccess.storage(from));
+      bindTarget(0, GridAccess.storage(to));
+      requireApart(GridAccess.storage(from), GridAccess.storage(to));
+      compareCopies(GridAccess.storage(from));
     } else {
       bind(GridAccess.storages(source), GridAccess.storages(target));
     }
@@ -159,19 +183,31 @@ public final class Redistribution implements AutoCloseable {
   private void bind(List<FieldStorage> from, List<FieldStorage> to) {
     requireParts(from.size(), to.size());
     for (int source = 0; source < from.size(); source++) {
-      for (int target = 0; target < to.size(); target++) {
-        bind(source, from.get(source), target, to.get(target));
+      bindSource(source, from.get(source));
+    }
+    for (int target = 0; target < to.size(); target++) {
+      bindTarget(target, to.get(target));
+      for (int source = 0; source < from.size(); source++) {
+        requireApart(from.get(source), to.get(target));
       }
+    }
+    if (!from.isEmpty()) {
+      compareCopies(from.getFirst());
     }
   }
 
-  private void bind(int sourcePart, FieldStorage source, int targetPart, FieldStorage target) {
+  private void bindSource(int part, FieldStorage source) {
     source.requireReadable("copying from it");
+    exchange.fields().bind(part, source);
+  }
+
+  private void bindTarget(int part, FieldStorage target) {
     target.requireFree("copying to it");
-    exchange.fields().bind(sourcePart, source);
-    exchange.fields().bind(sources.size() + targetPart, target);
-    requireApart(source, target);
-    if (hasReplicas && targetPart == 0) {
+    exchange.fields().bind(sources.size() + part, target);
+  }
+
+  private void compareCopies(FieldStorage source) {
+    if (hasReplicas) {
       source.gridState().communicator().runCollective("run", new Replicas(source)::requireAlike);
     }
   }
@@ -184,8 +220,8 @@ public final class Redistribution implements AutoCloseable {
   }
 
   /** A copy in place would read cells that it has written, unless each is copied onto itself. */
-  private static void requireApart(FieldStorage source, FieldStorage target) {
-    if (!source.equals(target)
+  private void requireApart(FieldStorage source, FieldStorage target) {
+    if ((!source.equals(target) || exchange.plan().kind() == Kind.COUPLING)
         && source.signature().bytes() > 0
         && target.signature().bytes() > 0
         && (source.signature().onDevice()

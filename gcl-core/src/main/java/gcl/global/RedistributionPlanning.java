@@ -19,7 +19,6 @@ import gcl.internal.tile.FieldTile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plans a redistribution. The source's parts have the first places, and the target's follow. */
@@ -37,8 +36,7 @@ final class RedistributionPlanning {
     GroupCommunicator comm = GridAccess.state(from.grid()).communicator();
     if (!comm.equals(to.grid().communicator())) {
       throw new IllegalArgumentException(
-          ("fields \"%s\" and \"%s\" lie on different communicators; open both grids on one, and"
-                  + " leave ranks empty as Grids.merged does")
+          "fields \"%s\" and \"%s\" lie on different communicators; plan with Redistribution.among(), on a communicator that has the ranks of both"
               .formatted(from.name(), to.name()));
     }
     requireOnGrid(sources.getFirst().field());
@@ -48,21 +46,61 @@ final class RedistributionPlanning {
     ExchangePlan.requireAgreement(comm, facts);
     requireAlike(sources, targets);
 
-    int sourceParts = sources.getFirst().storage().size();
-    List<FieldStorage> fields =
-        Stream.of(sources, targets).flatMap(side -> side.getFirst().storage().stream()).toList();
-    Plan plan = plan(sources, targets, comm.rank());
-    String name = "the redistribution of \"%s\" to \"%s\"".formatted(from.name(), to.name());
+    return exchangePlan(
+        kind,
+        comm,
+        name(from.name(), to.name()),
+        sources.getFirst().storage(),
+        targets.getFirst().storage(),
+        plan(sources, targets, comm.rank()),
+        facts);
+  }
+
+  /** Returns what runs a plan between this rank's parts of two fields. */
+  static ExchangePlan exchangePlan(
+      Kind kind,
+      GroupCommunicator comm,
+      String name,
+      List<FieldStorage> sources,
+      List<FieldStorage> targets,
+      Plan plan,
+      List<String> facts) {
+    List<FieldStorage> fields = Stream.concat(sources.stream(), targets.stream()).toList();
     List<Hold> holds =
-        IntStream.range(0, fields.size())
-            .mapToObj(
-                n ->
-                    n < sourceParts
-                        ? Hold.onSource(name, fields.get(n).signature())
-                        : Hold.onTarget(name, fields.get(n).signature()))
+        Stream.concat(
+                sources.stream().map(part -> Hold.onSource(name, part.signature())),
+                targets.stream().map(part -> Hold.onTarget(name, part.signature())))
             .toList();
     return new ExchangePlan(
-        kind, name, fields, holds, plan, facts, () -> CheckedCells.ofRedistribution(fields, plan));
+        kind,
+        comm,
+        name,
+        fields,
+        holds,
+        plan,
+        facts,
+        () -> CheckedCells.ofRedistribution(plan, fields.size(), comm.rank()));
+  }
+
+  static String name(String from, String to) {
+    return "the redistribution of \"%s\" to \"%s\"".formatted(from, to);
+  }
+
+  /**
+   * The target's fastest axis follows the source's, so a chunk covers whole lines on both sides.
+   */
+  static List<Axis> order(List<Axis> from, List<Axis> to) {
+    return Stream.concat(from.stream().limit(1), to.stream()).distinct().toList();
+  }
+
+  /** Describes a field's values, wherever its points lie. */
+  static String values(GridField field) {
+    int components = field.layout().components();
+    return field.type()
+        + (components == 1 ? "s" : " x" + components)
+        + (GridAccess.storage(field).signature().onDevice() ? " on a device" : "")
+        + " along "
+        + field.layout().axes().stream().sorted().toList();
   }
 
   /** Throws unless the field is open and on a grid. */
@@ -91,13 +129,7 @@ final class RedistributionPlanning {
   private static Plan plan(List<FieldTile> sources, List<FieldTile> targets, int rank) {
     List<FieldStorage> from = sources.getFirst().storage();
     FieldSignature like = from.getFirst().signature();
-    // The target's fastest axis follows the source's, so a chunk covers whole lines on both sides.
-    List<Axis> order =
-        Stream.concat(
-                like.layout().axes().stream().limit(1),
-                targets.getFirst().anyPart().layout().axes().stream())
-            .distinct()
-            .toList();
+    List<Axis> order = order(like.layout().axes(), targets.getFirst().anyPart().layout().axes());
     List<Plan> ofTiles = new ArrayList<>();
     List<Fill> ofGaps = new ArrayList<>();
     for (int tile = 0; tile < sources.size(); tile++) {
@@ -112,7 +144,10 @@ final class RedistributionPlanning {
       if (source.blocks().hasGaps()) {
         planner
             .gaps(rank)
-            .forEach(gap -> ofGaps.addAll(like.fills(from.size() + gap.field(), gap.box())));
+            .forEach(
+                gap ->
+                    ofGaps.addAll(
+                        like.fills(from.size() + gap.field(), gap.box(), like.fillValue())));
       }
     }
     return Plan.concatenated(ofTiles)
@@ -139,12 +174,7 @@ final class RedistributionPlanning {
   /** Returns all that the two sides must have in common. */
   private static String contents(List<FieldTile> tiles) {
     GridField field = tiles.getFirst().anyPart();
-    int components = field.layout().components();
-    return field.type()
-        + (components == 1 ? "s" : " x" + components)
-        + (GridAccess.storage(field).signature().onDevice() ? " on a device" : "")
-        + " along "
-        + field.layout().axes().stream().sorted().toList()
+    return values(field)
         + " at "
         + tiles.stream().map(tile -> tile.domain().toString()).collect(Collectors.joining(" and "))
         + (field.staggered().isEmpty() ? "" : ", staggered in " + field.staggered());

@@ -93,6 +93,7 @@ record HaloPattern(
     String name = name("the exchange");
     return new ExchangePlan(
         Kind.HALO,
+        communicator(),
         name,
         fields,
         holds(name, specs, false),
@@ -185,7 +186,10 @@ record HaloPattern(
     List<Fill> ofGaps =
         Planner.gaps(blocks, rest).stream()
             .flatMap(
-                gap -> fields.get(gap.field()).signature().fills(gap.field(), gap.box()).stream())
+                gap -> {
+                  FieldSignature field = fields.get(gap.field()).signature();
+                  return field.fills(gap.field(), gap.box(), field.fillValue()).stream();
+                })
             .toList();
     return copies.with(
         stages,

@@ -77,6 +77,7 @@ final class ReversePlanning {
     String name = forward.name("the reverse exchange");
     return new ExchangePlan(
         ExchangePlan.Kind.REVERSE,
+        forward.communicator(),
         name,
         all,
         forward.holds(name, moved, true),

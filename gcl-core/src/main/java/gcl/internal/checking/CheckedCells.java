@@ -20,6 +20,7 @@ import gcl.internal.plan.Planner;
 import gcl.internal.topology.Direction;
 import gcl.memory.Layout;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -77,21 +78,21 @@ public record CheckedCells(
 
   /** Works out the cells of the reverse of {@code forward}, which reads ghosts and fills none. */
   public static CheckedCells ofReverse(List<FieldStorage> fields, Plan forward) {
-    return withoutGhosts(fields, forward, targets(forward), "ghost");
+    int rank = fields.getFirst().gridState().communicator().rank();
+    return withoutGhosts(fields.size(), rank, forward, targets(forward), "ghost");
   }
 
   /** Works out the cells of a redistribution. */
-  public static CheckedCells ofRedistribution(List<FieldStorage> fields, Plan plan) {
-    return withoutGhosts(fields, plan, sources(plan), "owned cell");
+  public static CheckedCells ofRedistribution(Plan plan, int places, int rank) {
+    return withoutGhosts(places, rank, plan, sources(plan), "owned cell");
   }
 
   private static CheckedCells withoutGhosts(
-      List<FieldStorage> fields, Plan plan, List<CopyRegion> frozen, String frozenKind) {
-    int rank = fields.getFirst().gridState().communicator().rank();
+      int places, int rank, Plan plan, List<CopyRegion> frozen, String frozenKind) {
     return new CheckedCells(
         frozen,
         frozenKind,
-        fields.stream().map(_ -> new long[0]).toList(),
+        Collections.nCopies(places, new long[0]),
         OwnerValues.none(plan.peers(), rank));
   }
 

@@ -111,6 +111,11 @@ public final class StepChecker implements Executor {
   }
 
   private String call(boolean split) {
+    return "%s (planned in call %d)".formatted(method.apply(split), plannedAt);
+  }
+
+  /** Returns a short text that tells these fields from any others. */
+  public static String names(List<FieldStorage> fields) {
     List<String> names = fields.stream().map(FieldStorage::name).toList();
     String shown =
         names.stream().limit(NAMES_SHOWN).collect(Collectors.joining("\", \"", "\"", "\""));
@@ -118,8 +123,7 @@ public final class StepChecker implements Executor {
         names.size() > NAMES_SHOWN
             ? " and %d more (checksum %08x)".formatted(names.size() - NAMES_SHOWN, names.hashCode())
             : "";
-    return "%s of %s%s (planned in call %d)"
-        .formatted(method.apply(split), shown, others, plannedAt);
+    return shown + others;
   }
 
   private void tellNeighbours(String call, List<CellAccess> views) {

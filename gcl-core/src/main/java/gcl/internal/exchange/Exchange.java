@@ -64,7 +64,7 @@ public final class Exchange {
             .map(
                 calls ->
                     new StepChecker(
-                        calls, plan.kind()::call, fields.solvers(), plan.checkedCells().get()));
+                        calls, this::describeCall, fields.solvers(), plan.checkedCells().get()));
     step = new Step(plan, fields, timer, failure);
     step.use(executors());
     fields.grids().forEach(grid -> grid.own(this, this::close));
@@ -260,6 +260,15 @@ public final class Exchange {
     boundaries.alone();
     fields.moveToDevice();
     device.ifPresent(modes -> modes.executor().applyBoundaries());
+  }
+
+  /** Returns the call that begins a step, as all ranks make it. */
+  private String describeCall(boolean split) {
+    return plan.kind().call(split)
+        + " of "
+        + (plan.kind() == ExchangePlan.Kind.COUPLING
+            ? plan.name()
+            : StepChecker.names(fields.solvers()));
   }
 
   private void requireBegun() {

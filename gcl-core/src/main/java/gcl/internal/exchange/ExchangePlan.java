@@ -19,6 +19,7 @@ import java.util.function.Supplier;
 /**
  * What an {@link Exchange} is to run, as all ranks have agreed on it.
  *
+ * @param communicator numbers the plan's peers. It is the fields' own, unless it couples two grids
  * @param name completes "rank 2 waits for rank 3 in ..."
  * @param fields by their places in the plan: the solver's, and then any of the exchange's own
  * @param holds what a split step holds of each of the solver's fields
@@ -27,6 +28,7 @@ import java.util.function.Supplier;
  */
 public record ExchangePlan(
     Kind kind,
+    GroupCommunicator communicator,
     String name,
     List<FieldStorage> fields,
     List<Hold> holds,
@@ -38,11 +40,13 @@ public record ExchangePlan(
     HALO,
     REVERSE,
     REDISTRIBUTION,
+    /** A redistribution whose fields may differ from rank to rank. */
+    COUPLING,
     /** A redistribution that runs just once. */
     SINGLE_COPY;
 
     boolean isRedistribution() {
-      return this == REDISTRIBUTION || this == SINGLE_COPY;
+      return this != HALO && this != REVERSE;
     }
 
     /** Returns the call that runs a step. */
@@ -76,10 +80,6 @@ public record ExchangePlan(
   /** Returns the size of copies into this rank's fields. */
   public long bytesInto(List<Copy> copies) {
     return copies.stream().map(Copy::target).mapToLong(this::bytes).sum();
-  }
-
-  GroupCommunicator communicator() {
-    return fields.getFirst().gridState().communicator();
   }
 
   /** Returns the plan for the fields on a device, or for the others. */

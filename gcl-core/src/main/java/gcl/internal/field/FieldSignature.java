@@ -50,9 +50,9 @@ public record FieldSignature(
     return type == other.type && layout.equals(other.layout) && access.equals(other.access);
   }
 
-  /** Returns the fills that give the points of a box the fill value. */
-  public List<Fill> fills(int place, Box box) {
-    var rule = BoundaryRule.of(BoundaryRule.Kind.FIXED, fillValue);
+  /** Returns the fills that give the points of a box a value. */
+  public List<Fill> fills(int place, Box box, double value) {
+    var rule = BoundaryRule.of(BoundaryRule.Kind.FIXED, value);
     return IntStream.range(0, layout.components())
         .boxed()
         .flatMap(component -> Fill.inPlace(place, component, box, rule).stream())

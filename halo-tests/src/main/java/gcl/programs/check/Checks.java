@@ -24,6 +24,7 @@ final class Checks {
               ReverseChecks.ALL,
               MeshChecks.ALL,
               GlobalChecks.ALL,
+              CouplingChecks.ALL,
               ParticleChecks.ALL,
               FileChecks.ALL)
           .flatMap(List::stream)

@@ -38,6 +38,7 @@ final class DeviceChecks {
           "halo.seams",
           "halo.seams-adjoint",
           "halo.masks",
+          "global.coupling",
           "halo.walls",
           "halo.adjoint",
           "halo.walls-alone");
@@ -80,7 +81,7 @@ final class DeviceChecks {
 
   private static Check onDevice(String kind, DeviceMode mode, Check check) {
     return new Check(
-        prefix(mode) + check.name().replace("halo.", ""),
+        prefix(mode) + check.name().substring(check.name().indexOf('.') + 1),
         (comm, run) -> {
           try (Device device = Device.open(comm, kind)) {
             device.use(mode);
