@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 @SuppressWarnings("module") // our other modules are compiled after this one
 module gcl.core {
+  requires jdk.unsupported; // for signals
   requires static jdk.jfr;
   requires static org.jspecify;
 

@@ -9,10 +9,11 @@ package gcl.global;
  * @param k the global index in z
  * @param component its place within the cell
  * @param tile its tile on a grid of blocks, and else 0
+ * @param id its id on a mesh, where the indices are 0; and else 0
  */
-public record CellValue(double value, int i, int j, int k, int component, int tile) {
+public record CellValue(double value, int i, int j, int k, int component, int tile, long id) {
   /** Describes a value on a grid that has one tile. */
   public CellValue(double value, int i, int j, int k, int component) {
-    this(value, i, j, k, component, 0);
+    this(value, i, j, k, component, 0, 0);
   }
 }

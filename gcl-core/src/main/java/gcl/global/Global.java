@@ -26,8 +26,8 @@ import java.util.List;
  * must be in no open exchange. A field on a device is reduced there.
  *
  * <p>Sums, dot products and norms are exact until they are rounded once, as in {@link ExactSum}. Of
- * equal extremes the first wins: the one with the least tile, then k, j, i and component. A NaN is
- * both the least and the greatest value.
+ * equal extremes the first wins: the one with the least tile, then k, j, i and component, or on a
+ * mesh the least id. A NaN is both the least and the greatest value.
  */
 public final class Global {
   private Global() {}
@@ -113,8 +113,8 @@ public final class Global {
 
   /**
    * Returns the whole field on the root, and an empty array on the other ranks. It has no ghosts;
-   * the components are fastest, then x, y and z. To do this at every step, plan a {@link
-   * Redistribution} to a grid from {@link Grids#onRank}.
+   * the components are fastest, then x, y and z. A mesh's elements come by ascending id. To do this
+   * at every step, plan a {@link Redistribution} to a grid from {@link Grids#onRank}.
    */
   public static double[] gather(int root, DoubleField field) {
     return GridAccess.communicator(field)

@@ -3,6 +3,7 @@ package gcl.global;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.GridField;
+import gcl.internal.field.ElementIds;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.Components;
@@ -14,6 +15,8 @@ import gcl.internal.spi.DeviceReducer.Extreme;
 import gcl.internal.spi.DeviceReducer.Operand;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongUnaryOperator;
 
 /** One rank's part of a {@link Selection}, which is reduced on the host or on its device. */
 record LocalSelection(GridField field, Box box, Components components) {
@@ -49,12 +52,17 @@ record LocalSelection(GridField field, Box box, Components components) {
 
   /**
    * Returns the winner as words, of which the least win among the ranks: the complement of its key,
-   * the tile, k, j, i, the component and the bits of its value.
+   * the tile, k, j, i, the component and the bits of its value. On a mesh, the id stands for k.
    */
   long[] find(Goal goal) {
     List<Axis> order = order();
     List<Axis> xFirst = order.stream().sorted().toList();
     Extreme winner;
+    Optional<ElementIds> ids =
+        GridAccess.state(field.grid()).space().ids().filter(_ -> goal != Goal.GREATEST_MAGNITUDE);
+    if (ids.isPresent()) {
+      return findById(goal, ids.get().of());
+    }
     Optional<DeviceReducer> device = reducer();
     if (device.isPresent()) {
       order = goal == Goal.GREATEST_MAGNITUDE ? order : xFirst;
@@ -76,6 +84,18 @@ record LocalSelection(GridField field, Box box, Components components) {
     return new long[] {Long.MAX_VALUE, Long.MAX_VALUE, 0, 0, 0, 0, 0};
   }
 
+  /** A device knows no ids, so the host breaks the ties. */
+  private long[] findById(Goal goal, IntToLongFunction ids) {
+    int width = components.count(field.layout());
+    LongUnaryOperator idAt = place -> ids.applyAsLong(box.x0() + (int) (place / width));
+    try (Values values = values(order(), Values.LEFT)) {
+      Extreme winner = new Search(goal, values, Long.MAX_VALUE, idAt).winner();
+      long[] words = words(winner, order());
+      words[2] = winner.place() < 0 ? 0 : idAt.applyAsLong(winner.place());
+      return words;
+    }
+  }
+
   private long[] words(Extreme winner, List<Axis> order) {
     long[] words = noWinner();
     if (winner.place() >= 0) {
@@ -95,7 +115,7 @@ record LocalSelection(GridField field, Box box, Components components) {
 
   private Search search(Goal goal, List<Axis> order, long enough) {
     try (Values values = values(order, Values.LEFT)) {
-      return new Search(goal, values, enough);
+      return new Search(goal, values, enough, null);
     }
   }
 

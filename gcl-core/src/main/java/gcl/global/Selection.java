@@ -57,7 +57,7 @@ public final class Selection {
    * blocks it holds on each tile.
    */
   public Selection within(Box box) {
-    requireGlobalIndices("a box");
+    requireGlobalIndices();
     Box within = CartesianPartition.onAxes(box, field.layout().axes());
     return new Selection(whole, window == null ? within : window.intersect(within), components);
   }
@@ -215,9 +215,12 @@ public final class Selection {
       return Optional.empty();
     }
     double value = Double.longBitsToDouble(best[6]);
+    int component = (int) best[5];
     return Optional.of(
-        new CellValue(
-            value, (int) best[4], (int) best[3], (int) best[2], (int) best[5], (int) best[1]));
+        GridAccess.state(field.grid()).space().ids().isPresent()
+            ? new CellValue(value, 0, 0, 0, component, 0, best[2])
+            : new CellValue(
+                value, (int) best[4], (int) best[3], (int) best[2], component, (int) best[1], 0));
   }
 
   /** Ranks that were asked for different things fail, rather than add them up. */
@@ -249,7 +252,7 @@ public final class Selection {
   }
 
   private CellValue extreme(String noun, Goal goal) {
-    requireGlobalIndices("the place of a " + noun);
+
     Optional<CellValue> found = find("the " + noun, goal);
     if (found.isEmpty()) {
       throw new IllegalArgumentException(
@@ -258,12 +261,12 @@ public final class Selection {
     return found.get();
   }
 
-  private void requireGlobalIndices(String what) {
+  private void requireGlobalIndices() {
     if (GridAccess.storage(field).gridState().space().global().isEmpty()) {
       throw new IllegalArgumentException(
-          ("field \"%s\" is on a mesh, whose indices are local, but %s needs global ones; loop"
+          ("field \"%s\" is on a mesh, whose indices are local, but a box needs global ones; loop"
                   + " over the owned elements, and reduce on the communicator")
-              .formatted(field.name(), what));
+              .formatted(field.name()));
     }
   }
 

@@ -12,6 +12,7 @@ import gcl.internal.os.Bytes;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.tile.FieldTile;
+import gcl.internal.tile.IdOrder;
 import gcl.memory.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -30,7 +31,7 @@ final class WholeField {
 
   /** Returns the length of the array that this rank needs. */
   static int arrayLength(int root, GridField field) {
-    RedistributionPlanning.requireOnGrid(field);
+    GridAccess.storage(field).requireOpen();
     if (count(field) > Bytes.LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           "field \"%s\" has %d values, too many for an array; gather it into a Span of a segment"
@@ -43,6 +44,12 @@ final class WholeField {
     boolean gathers = direction == Direction.GATHER;
     String call = gathers ? "Global.gather" : "Global.scatter";
     GroupCommunicator comm = GridAccess.communicator(field);
+    if (FieldTile.of(field).ids().isPresent()) {
+      Consumer<GridField> ofLine = line -> copy(direction, root, line, all);
+      comm.runCollective(
+          call, gathers ? () -> IdOrder.read(field, ofLine) : () -> IdOrder.write(field, ofLine));
+      return;
+    }
     Function<FieldSpec, GridField> allocate =
         spec -> {
           if (comm.rank() != root) {
@@ -130,6 +137,6 @@ final class WholeField {
   }
 
   private static long count(GridField field) {
-    return Math.multiplyExact(field.domain().cells(), field.layout().components());
+    return Math.multiplyExact(FieldTile.of(field).domain().cells(), field.layout().components());
   }
 }

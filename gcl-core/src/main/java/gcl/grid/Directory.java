@@ -1,14 +1,16 @@
 package gcl.grid;
 
 import gcl.comm.Communicator;
+import gcl.comm.Reduction;
 import gcl.internal.plan.PeerIndices;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.Hash;
+import gcl.internal.runtime.ItemRouter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 
 /**
  * Finds the owners of ids with no rank holding them all. A hash gives each id a <em>keeper</em>,
@@ -21,6 +23,11 @@ final class Directory {
 
   /** The widest halo that a field can have. */
   private static final int MOST_NEEDED = 1 << 24;
+
+  /** The ids are looked up in rounds of so many, or in so many rounds, to save memory. */
+  private static final int IDS_OF_A_ROUND = 1 << 16;
+
+  private static final int MOST_ROUNDS = 8;
 
   private final Communicator comm;
   private Optional<String> complaint = Optional.empty();
@@ -56,8 +63,32 @@ final class Directory {
 
   /** Returns the address of each needed id: its owner in the high half, its index in the low. */
   private long[] locate(long[] owned, long[] needed) {
-    var telling = new Post(comm, keepers(owned));
-    var asking = new Post(comm, keepers(needed));
+    int most = comm.allReduce(owned.length + needed.length, Reduction.MAX);
+    int rounds = Math.min(Math.ceilDiv(most, IDS_OF_A_ROUND), MOST_ROUNDS);
+    long[] located = new long[needed.length];
+    for (int round = 0; round < rounds; round++) {
+      int[] asked = ofRound(needed, round, rounds);
+      long[] answers = locate(owned, ofRound(owned, round, rounds), pick(needed, asked));
+      for (int n = 0; n < asked.length; n++) {
+        located[asked[n]] = answers[n];
+      }
+    }
+    for (int n = 0; n < located.length && complaint.isEmpty(); n++) {
+      if (located[n] == IdTable.ABSENT) {
+        complain(
+            "rank %d needs id %d, which has no owner; have exactly one rank own it"
+                .formatted(comm.rank(), needed[n]));
+      }
+    }
+    settle();
+    return located;
+  }
+
+  /** Does one round, in which this rank tells of the owned ids at some indices. */
+  private long[] locate(long[] owned, int[] indices, long[] needed) {
+    long[] told = pick(owned, indices);
+    var telling = new ItemRouter(comm, keepers(told));
+    var asking = new ItemRouter(comm, keepers(needed));
     if (Math.max(telling.arriving(), asking.arriving()) > IdTable.MOST_IDS) {
       complain(
           "rank %d would have to look up more than %d ids; name fewer ids on many ranks at once"
@@ -66,8 +97,8 @@ final class Directory {
     settle();
 
     long first = (long) comm.rank() << Integer.SIZE;
-    long[] ids = telling.send(owned);
-    long[] addresses = telling.send(LongStream.range(first, first + owned.length).toArray());
+    long[] ids = telling.send(told);
+    long[] addresses = telling.send(IntStream.of(indices).mapToLong(n -> first + n).toArray());
     var table = new IdTable(ids);
     for (int n = 0; n < ids.length && complaint.isEmpty(); n++) {
       int earlier = table.find(ids[n]);
@@ -81,21 +112,24 @@ final class Directory {
       int found = table.find(answers[n]);
       answers[n] = found == IdTable.ABSENT ? IdTable.ABSENT : addresses[found];
     }
-    long[] located = asking.answer(answers);
-    for (int n = 0; n < located.length && complaint.isEmpty(); n++) {
-      if (located[n] == IdTable.ABSENT) {
-        complain(
-            "rank %d needs id %d, which has no owner; have exactly one rank own it"
-                .formatted(comm.rank(), needed[n]));
-      }
-    }
-    settle();
-    return located;
+    return asking.answer(answers);
+  }
+
+  /** Returns the indices of the ids whose turn it is, by other bits than choose their keepers. */
+  private static int[] ofRound(long[] ids, int round, int rounds) {
+    return IntStream.range(0, ids.length)
+        .filter(n -> Math.floorMod(Hash.mix(~ids[n]), rounds) == round)
+        .toArray();
+  }
+
+  private static long[] pick(long[] ids, int[] indices) {
+    return IntStream.of(indices).mapToLong(n -> ids[n]).toArray();
   }
 
   /** Tells each owner which of its indices this rank needs. */
   private List<PeerIndices> order(long[] addresses, int firstGhost) {
-    var ordering = new Post(comm, Arrays.stream(addresses).mapToInt(Directory::rankOf).toArray());
+    var ordering =
+        new ItemRouter(comm, Arrays.stream(addresses).mapToInt(Directory::rankOf).toArray());
     long[] ordered = ordering.send(addresses);
     int[] starts = ordering.senderStarts();
     int[][] ghosts = ordering.itemsByRank();

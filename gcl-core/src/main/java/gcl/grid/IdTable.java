@@ -3,9 +3,9 @@ package gcl.grid;
 import gcl.internal.runtime.Hash;
 import java.util.Arrays;
 
-/** Finds an id's first position in an array, with 8 to 16 bytes for each and no boxing. */
+/** Finds an id's first position in an array, with 6 bytes for each and no boxing. */
 final class IdTable {
-  /** The most ids, so that a table that is at most half full fits an array. */
+  /** The most ids, so that a table that is at most two thirds full fits an array. */
   static final int MOST_IDS = 1 << 29;
 
   static final int ABSENT = -1;
@@ -16,7 +16,7 @@ final class IdTable {
   /** Keeps an array, which nothing changes any more. */
   IdTable(long[] ids) {
     this.ids = ids;
-    positions = new int[Integer.highestOneBit(Math.max(2 * ids.length - 1, 1)) << 1];
+    positions = new int[ids.length + ids.length / 2 + 1];
     Arrays.fill(positions, ABSENT);
     for (int position = ids.length - 1; position >= 0; position--) {
       positions[slot(ids[position])] = position;
@@ -29,10 +29,10 @@ final class IdTable {
   }
 
   private int slot(long id) {
-    int mask = positions.length - 1;
-    int slot = (int) Hash.mix(id) & mask;
+    int slot =
+        (int) (Integer.toUnsignedLong((int) Hash.mix(id)) * positions.length >>> Integer.SIZE);
     while (positions[slot] != ABSENT && ids[positions[slot]] != id) {
-      slot = (slot + 1) & mask;
+      slot = slot + 1 < positions.length ? slot + 1 : 0;
     }
     return slot;
   }

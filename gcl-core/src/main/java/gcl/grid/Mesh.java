@@ -5,6 +5,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.geometry.Halo;
+import gcl.internal.field.ElementIds;
 import gcl.internal.field.GridState;
 import gcl.internal.field.IndexLists;
 import gcl.internal.field.IndexSpace;
@@ -13,6 +14,7 @@ import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.Hash;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One rank's part of a set of elements with global ids, such as the cells or the vertices of an
@@ -38,7 +40,9 @@ public final class Mesh implements AutoCloseable {
     this.indices = new IdTable(ids);
     var space =
         new IndexSpace.Elements(
-            owned.length, IndexLists.link(communicator, identity(communicator), listings));
+            owned.length,
+            IndexLists.link(communicator, identity(communicator), listings),
+            Optional.of(ElementIds.agree(communicator, owned.length, n -> ids[n], 0)));
     this.grid =
         new Grid(new GridState(communicator, space), Halo.NONE.with(Axis.X, 0, needed.length));
   }

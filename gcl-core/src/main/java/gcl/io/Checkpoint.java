@@ -10,17 +10,23 @@ import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.PartialCrc;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.os.FileKind;
+import gcl.internal.os.Resources;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.tile.FieldTile;
+import gcl.internal.tile.IdOrder;
+import gcl.particle.ParticleSnapshot;
+import gcl.particle.Particles;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -63,13 +69,27 @@ public final class Checkpoint implements AutoCloseable {
    *     writer
    */
   public static void write(Path path, Metadata scalars, DistributedField... fields) {
-    write(path, scalars, named(fields));
+    write(path, scalars, List.of(), named(fields));
   }
 
   /** Saves fields under other names. */
   public static void write(
       Path path, Metadata scalars, Map<String, ? extends DistributedField> fields) {
-    write(path, scalars, named(fields));
+    write(path, scalars, List.of(), named(fields));
+  }
+
+  /**
+   * Saves sets of particles under these names, with all their attributes, and any fields. Ghosts
+   * are not saved, and nor is what only a device holds of an attribute.
+   */
+  public static void write(
+      Path path, Metadata scalars, Map<String, Particles> particles, DistributedField... fields) {
+    List<SavedParticles> sets =
+        new TreeMap<>(particles)
+            .entrySet().stream()
+                .map(set -> new SavedParticles(set.getKey(), set.getValue()))
+                .toList();
+    write(path, scalars, sets, named(fields));
   }
 
   /** Returns whether there is a file to restart from, as rank 0 sees it. Collective. */
@@ -93,10 +113,13 @@ public final class Checkpoint implements AutoCloseable {
 
   /**
    * Returns the names of the fields that were saved. Tile N of a {@code BlockField} is {@code
-   * NAME_tileN}.
+   * NAME_tileN}, and an attribute of particles is {@code NAME_ATTRIBUTE}.
    */
   public List<String> names() {
-    return header.variables().stream().map(Variable::name).toList();
+    return header.variables().stream()
+        .map(Variable::name)
+        .filter(name -> !name.startsWith(Schema.OF_IDS))
+        .toList();
   }
 
   /**
@@ -104,7 +127,7 @@ public final class Checkpoint implements AutoCloseable {
    * decompositions may differ from the writer's. Collective.
    *
    * @throws IllegalArgumentException before any field is changed, if one was not saved, or with
-   *     another type, size or staggering
+   *     another type, size or staggering, or for other ids
    */
   public void restore(DistributedField... fields) {
     file.run(() -> restore(named(fields)));
@@ -115,30 +138,102 @@ public final class Checkpoint implements AutoCloseable {
     file.run(() -> restore(named(fields)));
   }
 
+  /**
+   * Replaces all particles with those saved under a name, each on the rank that owns its position.
+   * A rank that saved its particles just after {@link Particles#migrate}, and has the same
+   * subdomain now, gets them back in their order. Collective.
+   *
+   * @throws IllegalArgumentException before any particle is changed, if one of their attributes was
+   *     not saved, or with another type or size, or if a saved position lies outside the box
+   */
+  public void restore(String name, Particles particles) {
+    var saved = new SavedParticles(name, particles);
+    file.run(
+        () -> {
+          Agreement.require(file.comm, List.of("the particles " + name));
+          int count = file.errors.fromEach(() -> count(saved));
+          saved.restore(count, fields -> restore(named(fields)));
+        });
+  }
+
   /** Closes the file, with no wait for other ranks. */
   @Override
   public void close() {
     file.close();
   }
 
-  private static void write(Path path, Metadata scalars, List<Named> fields) {
-    if (fields.isEmpty()) {
+  private static void write(
+      Path path, Metadata scalars, List<SavedParticles> particles, List<Named> fields) {
+    if (fields.isEmpty() && particles.isEmpty()) {
       throw new IllegalArgumentException("a checkpoint needs a field; give at least one");
     }
-    Communicator comm = GridAccess.communicator(fields.getFirst().tile.field());
+    Communicator comm =
+        fields.isEmpty()
+            ? particles.getFirst().particles().communicator()
+            : GridAccess.communicator(fields.getFirst().tile.field());
     JointFile.use(
         comm,
         path,
         "write checkpoint",
         file -> {
           var facts = new ArrayList<>(facts(fields));
+          facts.add("the particles " + particles.stream().map(SavedParticles::name).toList());
           scalars.attributes.forEach(each -> facts.add(each.toString()));
           Agreement.require(comm, facts);
           flushOutputs(file.comm);
-          Header draft = file.errors.fromEach(() -> layOut(comm, scalars, fields));
-          file.claim(FileKind.CHECKPOINT);
-          file.replace(() -> fill(file, draft, fields), () -> {});
+          var snapshots = new Resources();
+          try {
+            List<Named> all = new ArrayList<>(fields);
+            all.addAll(idsOf(fields));
+            Metadata counts = Metadata.NONE;
+            for (SavedParticles set : particles) {
+              long count = set.particles().globalCount();
+              counts = counts.with(set.countName(), count);
+              all.addAll(count == 0 ? List.of() : attributes(set, snapshots));
+            }
+            Metadata ofParticles = counts;
+            Header draft = file.errors.fromEach(() -> layOut(comm, scalars, ofParticles, all));
+            file.claim(FileKind.CHECKPOINT);
+            file.replace(() -> fill(file, draft, all), () -> {});
+          } finally {
+            snapshots.close();
+          }
         });
+  }
+
+  /** Returns the ids of each mesh that the fields lie on, under the name of its dimension. */
+  private static Collection<Named> idsOf(List<Named> fields) {
+    Map<String, Named> ids = new TreeMap<>();
+    for (Named field : fields) {
+      field
+          .tile
+          .ids()
+          .map(Schema::dimension)
+          .ifPresent(
+              name ->
+                  ids.computeIfAbsent(
+                      name, _ -> new Named(name, FieldTile.of(IdOrder.ids(field.tile.anyPart())))));
+    }
+    return ids.values();
+  }
+
+  private static List<Named> attributes(SavedParticles set, Resources snapshots) {
+    ParticleSnapshot now = set.particles().snapshot();
+    snapshots.add(now::close);
+    return set.particles().attributes().stream()
+        .map(each -> new Named(set.variableName(each), FieldTile.of(now.field(each))))
+        .toList();
+  }
+
+  private int count(SavedParticles saved) {
+    file.requireOpen();
+    var attributes = new Metadata(header.attributes());
+    if (!attributes.contains(saved.countName())) {
+      throw new IllegalArgumentException(
+          "it has no particles named \"%s\"; give the name that they were saved under"
+              .formatted(saved.name()));
+    }
+    return attributes.getInt(saved.countName());
   }
 
   /** A restart from a checkpoint must find all earlier records of the output. Collective. */
@@ -153,14 +248,15 @@ public final class Checkpoint implements AutoCloseable {
     Agreement.settle(comm, failure, FileException::new);
   }
 
-  private static Header layOut(Communicator comm, Metadata scalars, List<Named> fields) {
+  private static Header layOut(
+      Communicator comm, Metadata scalars, Metadata particleCounts, List<Named> fields) {
     var schema = new Schema();
     List<Variable> variables = new ArrayList<>();
     for (Named each : fields) {
       Schema.requireStorable(comm, each.tile);
       variables.add(schema.variable(each.name(), each.tile));
     }
-    return CheckpointFormat.layOut(scalars, variables);
+    return CheckpointFormat.layOut(scalars, particleCounts, variables);
   }
 
   private static void fill(JointFile file, Header draft, List<Named> fields) {

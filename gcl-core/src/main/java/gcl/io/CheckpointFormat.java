@@ -17,8 +17,14 @@ import java.util.stream.IntStream;
  * version that was ever written must open for good.
  */
 final class CheckpointFormat {
-  private static final int NEWEST = 1;
+  /** Version 2 adds meshes and particles. A file that has none keeps version 1. */
+  private static final int NEWEST = 2;
+
   private static final String RESERVED = "gcl_";
+
+  /** Begins the name of the attribute that counts a set of particles. */
+  static final String PARTICLES = "gcl_particles_";
+
   private static final String VERSION = "gcl_checkpoint_version";
   private static final String HEADER_CRC = "gcl_header_crc32c";
   private static final String DATA_CRC = "gcl_crc32c";
@@ -26,7 +32,7 @@ final class CheckpointFormat {
   private CheckpointFormat() {}
 
   /** Returns a checkpoint's header, with all checksums zero. */
-  static Header layOut(Metadata scalars, List<Variable> variables) {
+  static Header layOut(Metadata scalars, Metadata particleCounts, List<Variable> variables) {
     for (String name : scalars.names()) {
       if (name.startsWith(RESERVED)) {
         throw new IllegalArgumentException(
@@ -34,8 +40,12 @@ final class CheckpointFormat {
       }
     }
     List<Attribute> attributes = new ArrayList<>();
-    attributes.add(Attribute.of(VERSION, ValueType.INT, NEWEST));
+    boolean isGridsAlone =
+        particleCounts.attributes.isEmpty()
+            && variables.stream().noneMatch(each -> each.name().startsWith(Schema.OF_IDS));
+    attributes.add(Attribute.of(VERSION, ValueType.INT, isGridsAlone ? 1 : NEWEST));
     attributes.add(crc(HEADER_CRC, 0));
+    attributes.addAll(particleCounts.attributes);
     attributes.addAll(scalars.attributes);
     return Header.layOut(
         Format.CDF5, attributes, variables.stream().map(each -> withCrc(each, 0)).toList());

@@ -25,6 +25,16 @@ record FieldFiller(GridField field, int firstComponent, Decoding decoding) {
     tile.storage().forEach(part -> part.requireFree("filling it"));
   }
 
+  /** Does the same for a reader of other programs' files, which know no ids. */
+  static void requireFillable(Communicator comm, GridField field) {
+    if (FieldTile.of(field).ids().isPresent()) {
+      throw new IllegalArgumentException(
+          "field \"%s\" is a mesh's, whose indices are local; read into a field of a grid, or restore a checkpoint"
+              .formatted(field.name()));
+    }
+    requireFillable(comm, FieldTile.of(field));
+  }
+
   /** If a value could be refused, all are tried before any cell is changed. Collective. */
   void fill(Reading reading) {
     if (decoding.canFail()) {

@@ -3,8 +3,10 @@ package gcl.io;
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.grid.DistributedField;
+import gcl.grid.LongField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.Names;
+import gcl.internal.tile.IdOrder;
 import gcl.io.OutputAxes.Coordinate;
 import gcl.io.OutputField.Role;
 import gcl.memory.ScalarType;
@@ -26,6 +28,7 @@ import java.util.stream.Stream;
  * The description of an output file, from {@link NetcdfWriter#to}. It is immutable: each method
  * returns a copy, and {@link #create} or {@link #resume} opens the file. Its fields lie on grids of
  * one size. Tile N of a {@code BlockField} becomes a variable of its own, {@code NAME_tileN}.
+ * Fields of a mesh are stored by ascending id, along the dimension {@code element}.
  *
  * <p>The attributes of a field of doubles or floats are applied: it is stored as {@code (value -
  * add_offset) / scale_factor}, with {@code _FillValue} for NaN. A field of whole numbers counts as
@@ -285,9 +288,14 @@ public final class NetcdfSpec {
     }
     Communicator comm =
         communicator.orElseGet(() -> GridAccess.communicator(fields.getFirst().field()));
+    List<OutputField> all = new ArrayList<>(fields);
+    if (!fields.isEmpty() && fields.getFirst().tile().ids().isPresent()) {
+      LongField ids = IdOrder.ids(fields.getFirst().tile().anyPart());
+      all.addAll(OutputField.of(List.of(OutputAxes.ELEMENT), ids, Metadata.NONE, Role.CONSTANT));
+    }
     var contents =
         new OutputContents(
-            comm, global, time, series, new OutputAxes(coordinates, dimensionNames, fields));
+            comm, global, time, series, new OutputAxes(coordinates, dimensionNames, all));
     return JointFile.handTo(
         comm, path, "write", file -> new NetcdfWriter(file, contents, resuming, writesBehind));
   }

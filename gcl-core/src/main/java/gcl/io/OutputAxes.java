@@ -33,6 +33,9 @@ record OutputAxes(
   /** The attributes that mark an axis. */
   static final String MARKS = "axis|cartesian_axis";
 
+  /** The dimension of a mesh, and the variable that lists its ids. */
+  static final String ELEMENT = "element";
+
   private static final String FACES = "_face";
 
   /** What the user has said of an axis. */
@@ -65,6 +68,9 @@ record OutputAxes(
 
   /** Returns the dimensions of a field's points, slowest first. */
   List<Dimension> dimensions(OutputField field) {
+    if (field.tile().ids().isPresent()) {
+      return List.of(new Dimension(ELEMENT, field.tile().domain().size(Axis.X)));
+    }
     return Schema.axes(field.tile().anyPart()).stream()
         .map(axis -> along(field, axis).dimension)
         .toList();
@@ -115,7 +121,8 @@ record OutputAxes(
         .flatMap(
             axis ->
                 fields.stream()
-                    .filter(each -> each.layout().axes().contains(axis))
+                    .filter(
+                        each -> each.tile().ids().isEmpty() && each.layout().axes().contains(axis))
                     .map(each -> along(each, axis)))
         .distinct()
         .toList();

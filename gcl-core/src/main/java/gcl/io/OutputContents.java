@@ -3,6 +3,7 @@ package gcl.io;
 import gcl.comm.Communicator;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
+import gcl.internal.field.ElementIds;
 import gcl.internal.netcdf.Attribute;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Format;
@@ -109,6 +110,15 @@ record OutputContents(
 
   private void requireFit(OutputField output) {
     Schema.requireStorable(communicator, output.tile());
+    if (!output
+        .tile()
+        .ids()
+        .map(ElementIds::digest)
+        .equals(fields().getFirst().tile().ids().map(ElementIds::digest))) {
+      throw new IllegalArgumentException(
+          "field \"%s\" is not on the same mesh as the first; give it a file of its own"
+              .formatted(output.names().getFirst()));
+    }
     if (!cells(output).equals(cells(fields().getFirst()))) {
       throw new IllegalArgumentException(
           "field \"%s\" is on a grid of another size than the first; give it a file of its own"

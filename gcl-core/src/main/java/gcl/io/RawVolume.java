@@ -117,7 +117,7 @@ public final class RawVolume {
   private void fill(JointFile file, GridField field) {
     Agreement.require(
         file.comm, List.of(toString(), Schema.fact(field.name(), FieldTile.of(field))));
-    file.errors.onAll(() -> FieldFiller.requireFillable(file.comm, FieldTile.of(field)));
+    file.errors.onAll(() -> FieldFiller.requireFillable(file.comm, field));
     Box volume = file.errors.fromEach(() -> volume(field));
     long cellBytes = (long) field.layout().components() * type.bytes();
     file.openAnyBytes();

@@ -6,7 +6,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
 import gcl.grid.DistributedField;
 import gcl.grid.GridField;
-import gcl.internal.field.GridAccess;
+import gcl.internal.field.ElementIds;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
@@ -26,6 +26,10 @@ import java.util.function.UnaryOperator;
  */
 final class Schema {
   static final String COMPONENT = "component";
+
+  /** Begins the name of a mesh's dimension, and of the variable that lists its ids. */
+  static final String OF_IDS = "gcl_ids_h";
+
   private static final int MOST_COMPONENTS = 1 << 20;
 
   private final Map<String, Dimension> firstOfName = new HashMap<>();
@@ -65,6 +69,16 @@ final class Schema {
         variable.dimensions().stream()
             .map(each -> new Dimension(each.name().replaceFirst("_\\d+$", ""), each.length()))
             .toList();
+    Optional<ElementIds> ids = tile.ids();
+    if (ids.isPresent()
+        && !plain.isEmpty()
+        && plain.getFirst().name().startsWith(OF_IDS)
+        && !plain.getFirst().name().equals(dimension(ids.get()))) {
+      throw new IllegalArgumentException(
+          "it has \"%s\" for %d ids, and the %d of field \"%s\" are others; use a mesh or a mask with the same ids, on any ranks"
+              .formatted(
+                  variable.name(), plain.getFirst().length(), ids.get().total(), field.name()));
+    }
     if (variable.type() != ValueType.of(field.type()) || !plain.equals(dimensions(tile))) {
       throw new IllegalArgumentException(
           "it has %s but the field is %s; use a field of that type, grid and staggering"
@@ -78,11 +92,6 @@ final class Schema {
    */
   static void requireStorable(Communicator comm, FieldTile tile) {
     GridField field = tile.anyPart();
-    if (isOnMesh(field)) {
-      throw new IllegalArgumentException(
-          "field \"%s\" is a mesh's, whose indices are local; files hold the fields of grids"
-              .formatted(field.name()));
-    }
     tile.storage().forEach(part -> part.requireReadable("using it with a file"));
     Likeness likeness = comm.compare(field.grid().communicator());
     if (likeness != Likeness.IDENTICAL && likeness != Likeness.CONGRUENT) {
@@ -99,9 +108,6 @@ final class Schema {
 
   /** Returns what all ranks must agree on about a field. */
   static String fact(String name, FieldTile tile) {
-    if (isOnMesh(tile.anyPart())) {
-      return "the mesh's field " + name;
-    }
     Decomposition grid = tile.cells();
     return "%s cut into %s"
         .formatted(describe(name, tile), grid.axes().stream().map(grid::split).toList());
@@ -128,8 +134,9 @@ final class Schema {
     return new Variable(name, ValueType.of(tile.field().type()), dimensions(tile), List.of());
   }
 
-  private static boolean isOnMesh(GridField field) {
-    return GridAccess.storage(field).gridState().space().global().isEmpty();
+  /** Returns the name of a mesh's dimension, which tells its ids from any others. */
+  static String dimension(ElementIds ids) {
+    return "%s%016x".formatted(OF_IDS, ids.digest());
   }
 
   private static List<Dimension> dimensions(FieldTile tile) {
@@ -137,7 +144,8 @@ final class Schema {
     List<Dimension> dimensions = new ArrayList<>();
     for (Axis axis : axes(field)) {
       String name = field.staggered().contains(axis) ? axis + "_face" : axis.toString();
-      dimensions.add(new Dimension(name, tile.domain().size(axis)));
+      dimensions.add(
+          new Dimension(tile.ids().map(Schema::dimension).orElse(name), tile.domain().size(axis)));
     }
     components(field).ifPresent(dimensions::add);
     return dimensions;

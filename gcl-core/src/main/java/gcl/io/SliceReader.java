@@ -12,7 +12,6 @@ import gcl.internal.netcdf.NetcdfFile;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.plan.Components;
-import gcl.internal.tile.FieldTile;
 import gcl.io.Decoding.Choices;
 import gcl.io.Decoding.Invalid;
 import java.io.IOException;
@@ -57,7 +56,7 @@ record SliceReader(
     errors.onAll(
         () -> {
           file.requireOpen();
-          FieldFiller.requireFillable(file.comm, FieldTile.of(field));
+          FieldFiller.requireFillable(file.comm, field);
         });
     Decoding decoding = errors.fromEach(() -> decoding(ValueType.of(field.type())));
     VariableSlice wrapping = withPeriods();

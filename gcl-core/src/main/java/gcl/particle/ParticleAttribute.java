@@ -3,6 +3,7 @@ package gcl.particle;
 import gcl.grid.Device;
 import gcl.internal.spi.RankLock;
 import gcl.memory.ScalarType;
+import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -33,6 +34,12 @@ public final class ParticleAttribute<A> {
   public A array() {
     particles.store().requireOpen();
     return column.array();
+  }
+
+  /** Returns the {@link #array} as memory, for code that takes attributes of any type. */
+  public MemorySegment segment() {
+    particles.store().requireOpen();
+    return column.segment();
   }
 
   /**

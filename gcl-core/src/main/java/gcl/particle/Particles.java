@@ -5,10 +5,14 @@ import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Decomposition;
 import gcl.geometry.ProcessGrid;
+import gcl.geometry.Split;
+import gcl.grid.Grid;
+import gcl.grid.Mesh;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.spi.RankLock;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
@@ -113,6 +117,40 @@ public final class Particles implements AutoCloseable {
   /** Returns the positions, which have a component for each axis of the box. */
   public ParticleAttribute<double[]> positions() {
     return positions;
+  }
+
+  /** Returns all attributes, oldest first, of which the first is the {@link #positions}. */
+  public List<ParticleAttribute<?>> attributes() {
+    return List.copyOf(attributes);
+  }
+
+  /**
+   * Copies the owned particles to fields of a grid with one axis, which lists them rank after rank.
+   * Collective.
+   *
+   * @throws IllegalArgumentException if no rank has any, or all have more than 2<sup>30</sup>
+   */
+  public ParticleSnapshot snapshot() {
+    requireSome();
+    int[] counts = communicator.allGather(owned());
+    Grid line = Grid.of(Split.of(counts).cells()).split(Axis.X, counts).open(communicator);
+    return new ParticleSnapshot(this, line::field, line::close);
+  }
+
+  /**
+   * Copies them to fields of a mesh, whose ids an attribute gives. Files and gathers then list them
+   * by ascending id, on any number of ranks. Collective.
+   *
+   * @throws IllegalArgumentException if no rank has any, or two have the same id
+   */
+  public ParticleSnapshot snapshot(ParticleAttribute<long[]> id) {
+    requireOwn(id);
+    if (id.components() > 1) {
+      throw new IllegalArgumentException(id + " cannot give ids; use one with a single component");
+    }
+    requireSome();
+    Mesh mesh = Mesh.open(communicator, Arrays.copyOf(id.array(), owned()), new long[0]);
+    return new ParticleSnapshot(this, mesh::field, mesh::close);
   }
 
   /** Gives every particle this many {@code double} values, at first 0. Collective. */
@@ -359,6 +397,13 @@ public final class Particles implements AutoCloseable {
               ghosting.drop();
               change.run();
             });
+  }
+
+  private void requireSome() {
+    if (globalCount() == 0) {
+      throw new IllegalArgumentException(
+          "there are no particles to take a snapshot of; ask globalCount() first");
+    }
   }
 
   private void requireOwn(ParticleAttribute<?> attribute) {

@@ -109,7 +109,7 @@ class GlobalTest {
   }
 
   @Test
-  void aMeshHasSumsButNoPlaces() {
+  void aMeshHasSumsButNoBoxes() {
     World.run(
         3,
         comm -> {
@@ -120,7 +120,7 @@ class GlobalTest {
             assertThat(Global.sum(u)).isEqualTo(14);
             assertThat(Global.dot(u, u)).isEqualTo(74);
             assertThat(Global.normMax(u)).isEqualTo(7);
-            refused(() -> Global.max(u), "mesh", "local");
+            refused(() -> Global.of(u).within(Box.of(1, 1, 1)), "mesh", "local");
             refused(() -> Redistribution.plan(u, u), "mesh");
           }
         });

@@ -17,7 +17,6 @@ import gcl.comm.Communicator;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
-import gcl.grid.Mesh;
 import gcl.halo.HaloExchange;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
@@ -101,8 +100,9 @@ class CheckpointTest {
           refused(comm, () -> Checkpoint.open(comm, path), "corrupted", "\"θ\"", "checksum");
           put(comm, changed(good, after(good, "step") + 12 + 7));
           refused(comm, () -> Checkpoint.open(comm, path), "corrupted", "header");
-          put(comm, changed(good, after(good, "gcl_checkpoint_version") + 2 + 12 + 3));
-          refused(comm, () -> Checkpoint.open(comm, path), "version 2", "newer GCL4J");
+          int version = after(good, "gcl_checkpoint_version") + 2 + 12 + 3;
+          put(comm, changed(changed(good, version), version));
+          refused(comm, () -> Checkpoint.open(comm, path), "version 3", "newer GCL4J");
         });
   }
 
@@ -207,9 +207,7 @@ class CheckpointTest {
           refused(comm, () -> Checkpoint.write(path, next, u, u), "two variables", "\"u\"");
           refused(comm, () -> Checkpoint.write(path, next, Map.of("du/dt", u)), "\"du/dt\"");
           refused(comm, () -> Checkpoint.write(path, next.with("gcl_x", 1), u), "rename");
-          try (Mesh mesh = Mesh.open(comm, new long[] {comm.rank()}, new long[0]);
-              Grid own = Grid.of(3).open(comm.self())) {
-            refused(comm, () -> Checkpoint.write(path, next, mesh.doubles("m")), "a mesh's");
+          try (Grid own = Grid.of(3).open(comm.self())) {
             refused(comm, () -> Checkpoint.write(path, next, u, own.doubles("w")), "other ranks");
           }
           Metadata huge = next.with("table", new double[1 << 21]);

@@ -11,6 +11,7 @@ import gcl.internal.runtime.GroupCommunicator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -130,7 +131,7 @@ public final class GridAccess {
    * as {@link #link} says. This is not collective: a rank may replace its own with a larger one.
    */
   public static Grid listGrid(GroupCommunicator comm, int capacity) {
-    var space = new IndexSpace.Elements(capacity, IndexLists.NONE);
+    var space = new IndexSpace.Elements(capacity, IndexLists.NONE, Optional.empty());
     return Loaded.MEMBERS.grid.apply(new GridState(comm, space));
   }
 

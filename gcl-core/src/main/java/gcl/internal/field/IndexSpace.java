@@ -72,6 +72,11 @@ public sealed interface IndexSpace {
         .originalsIn(new Lattice(tile(), points.staggered()), box);
   }
 
+  /** Returns the global ids of its elements, if its indices are local and stand for such. */
+  default Optional<ElementIds> ids() {
+    return Optional.empty();
+  }
+
   /** Returns all blocks of the grid, unless this is a mesh. */
   Optional<Blocks> blocks();
 
@@ -198,7 +203,7 @@ public sealed interface IndexSpace {
    * The elements of a mesh, or particles. Their indices count from 0 on each rank, and only lists
    * say which are copies of which.
    */
-  record Elements(int count, IndexLists lists) implements IndexSpace {
+  record Elements(int count, IndexLists lists, Optional<ElementIds> ids) implements IndexSpace {
     @Override
     public Optional<Blocks> blocks() {
       return Optional.empty();

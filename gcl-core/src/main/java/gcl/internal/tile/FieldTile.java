@@ -1,20 +1,26 @@
 package gcl.internal.tile;
 
+import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
+import gcl.geometry.Edges;
 import gcl.geometry.Points;
+import gcl.geometry.Split;
 import gcl.grid.BlockField;
 import gcl.grid.DistributedField;
 import gcl.grid.GridField;
+import gcl.internal.field.ElementIds;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
+import gcl.internal.field.GridState;
 import gcl.internal.plan.Blocks;
 import gcl.internal.topology.CartesianPartition;
 import gcl.internal.topology.Partition;
 import gcl.internal.topology.TilePartition;
 import gcl.memory.Layout;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** One tile of a field. A field of a {@code Grid} has just one, which is all of it. */
@@ -42,9 +48,22 @@ public record FieldTile(DistributedField field, int tile) {
     return GridAccess.storages(field);
   }
 
-  /** Returns the blocks of the field's grid, which is no mesh. */
+  /** Returns the ids of the field's elements, if it is on a mesh. */
+  public Optional<ElementIds> ids() {
+    return GridAccess.state(anyPart().grid()).space().ids();
+  }
+
+  /** Returns the blocks of the field's grid. A mesh stands for the line of its {@link IdOrder}. */
   public Blocks blocks() {
-    return GridAccess.state(anyPart().grid()).space().blocks().orElseThrow();
+    GridState grid = GridAccess.state(anyPart().grid());
+    Communicator comm = grid.communicator();
+    return grid.space()
+        .blocks()
+        .orElseGet(
+            () -> {
+              Split line = Split.even(IdOrder.length(ids().orElseThrow()), comm.size());
+              return Blocks.of(Decomposition.of(List.of(line), Edges.OPEN), comm.rank());
+            });
   }
 
   /** Returns how the tile's cells are cut. */

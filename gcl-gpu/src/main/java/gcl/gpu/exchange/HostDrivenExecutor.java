@@ -2,6 +2,7 @@ package gcl.gpu.exchange;
 
 import gcl.gpu.driver.Event;
 import gcl.internal.os.Resources;
+import gcl.internal.plan.Copy;
 import gcl.internal.spi.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,10 +25,18 @@ final class HostDrivenExecutor extends GpuExecutor {
   /** A neighbour must stay until its fields are read, so only a blocking step can read them. */
   private final Form blocking;
 
+  /**
+   * Whether the last launches overwrite points that neighbours read, as a reverse exchange does to
+   * a seam's duplicates. They must then wait for those that read the fields themselves.
+   */
+  private final boolean overwritesSources;
+
   private final Event packed;
   private final Event unpacked;
   private Form form;
   private Phase phase = Phase.WAIT;
+  private boolean hasUnpacked = true;
+  private boolean hasQueuedLast = true;
   private boolean filled = true;
 
   HostDrivenExecutor(Order order, WorkQueue queue, Resources resources) {
@@ -36,6 +45,9 @@ final class HostDrivenExecutor extends GpuExecutor {
     List<DeviceLink> twins = Arrays.stream(links).filter(link -> link.twin().isPresent()).toList();
     blocking = twins.isEmpty() || order.options().perFace() ? buffered : form(twins);
     form = buffered;
+    overwritesSources =
+        !order.plan().boundaries().after().isEmpty()
+            && order.plan().stages().stream().flatMap(List::stream).anyMatch(Copy::combines);
     packed = resources.keep(queue.driver().event());
     unpacked = resources.keep(queue.driver().event());
   }
@@ -47,6 +59,8 @@ final class HostDrivenExecutor extends GpuExecutor {
     form = split ? buffered : blocking;
     phase = Phase.PACK;
     order.timer().accept(phase);
+    hasUnpacked = false;
+    hasQueuedLast = false;
     filled = false;
     onWalls.run(step);
     form.first.run(step);
@@ -69,10 +83,19 @@ final class HostDrivenExecutor extends GpuExecutor {
       moved = true;
     }
     moved |= forward();
-    if (phase == Phase.WAIT && !filled && allArrived()) {
+    if (phase == Phase.WAIT && !hasUnpacked && allArrived()) {
       form.ports.collect(queue.driver(), step);
       form.second.run(step);
-      last.run(step);
+      hasUnpacked = true;
+      if (form.twins.isEmpty() || !overwritesSources) {
+        queueLast();
+      }
+      unpacked.set();
+      phase = Phase.UNPACK;
+      moved = true;
+    }
+    if (phase == Phase.WAIT && hasUnpacked && !hasQueuedLast && noneLags()) {
+      queueLast();
       unpacked.set();
       phase = Phase.UNPACK;
       moved = true;
@@ -80,7 +103,7 @@ final class HostDrivenExecutor extends GpuExecutor {
     if (phase == Phase.UNPACK && unpacked.reached()) {
       tellAll(SignalPage.FINISHED, step);
       phase = Phase.WAIT;
-      filled = true;
+      filled = hasQueuedLast;
       moved = true;
     }
     if (!moved) {
@@ -125,6 +148,11 @@ final class HostDrivenExecutor extends GpuExecutor {
     return !link.arrived(step)
         || !link.forwarded(step)
         || (reading && link.signals().read(SignalPage.FINISHED) < step);
+  }
+
+  private void queueLast() {
+    last.run(step);
+    hasQueuedLast = true;
   }
 
   private boolean allArrived() {

@@ -1,10 +1,14 @@
 package gcl.launch.start;
 
+import gcl.internal.os.SignalHandler;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 
 /** The processes that this JVM has started. They end when it does, as at Ctrl-C. */
 public final class ChildProcesses {
@@ -21,6 +25,10 @@ public final class ChildProcesses {
     } catch (IllegalStateException _) {
       exiting = true;
     }
+    SignalHandler.NOTICE.forEach(
+        name -> {
+          var _ = new SignalHandler(name, () -> passOn(name));
+        });
   }
 
   private ChildProcesses() {}
@@ -61,6 +69,30 @@ public final class ChildProcesses {
     ranks.addAll(descendants(launchers));
     ranks.forEach(ProcessHandle::destroyForcibly);
     launchers.forEach(Process::destroyForcibly);
+  }
+
+  /**
+   * A scheduler's notice is meant for the ranks, and one of them tells the others. Open MPI 4.1's
+   * launcher does not always pass it on, so it goes straight to any ranks on this host.
+   */
+  private static void passOn(String signal) {
+    synchronized (STARTED) {
+      Optional<String> java = ProcessHandle.current().info().command();
+      List<ProcessHandle> launchers = STARTED.stream().map(Process::toHandle).toList();
+      List<ProcessHandle> ranks =
+          descendants(STARTED).stream().filter(each -> each.info().command().equals(java)).toList();
+      String pids =
+          (ranks.isEmpty() ? launchers : ranks)
+              .stream()
+                  .filter(ProcessHandle::isAlive)
+                  .map(each -> " " + each.pid())
+                  .collect(Collectors.joining());
+      try {
+        new ProcessBuilder("sh", "-c", "kill -" + signal + pids).start();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   private static void endAll() {

@@ -74,6 +74,14 @@ class DeviceContractTest {
     assertPassed(here(backend, "-n", "4", "--shared-memory=" + shared, only, CASES), "1 of 1");
   }
 
+  /** Threads in sync read each other's fields, whose duplicates a reverse exchange sets to 0. */
+  @Test
+  void duplicatesAreClearedOnlyOnceTheNeighbourHasReadThem() {
+    assertPassed(
+        here(Backend.OPENCL, "-n", "2", "--only=device.sync.seams-adjoint", "--cases=40"),
+        "1 of 1");
+  }
+
   /** A launch that waited for a message, or for another thread's launch, would never return. */
   @ParameterizedTest
   @CsvSource({"threads,on", "mpi,off"})

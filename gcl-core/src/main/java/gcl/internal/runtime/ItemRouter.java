@@ -1,4 +1,4 @@
-package gcl.grid;
+package gcl.internal.runtime;
 
 import gcl.comm.Communicator;
 import gcl.comm.Span;
@@ -8,7 +8,7 @@ import java.util.Arrays;
  * Items that each go to a rank of their own, and the answers that come back the same way. What
  * arrives is in the order of the senders, and from each in the order of its items.
  */
-final class Post {
+public final class ItemRouter {
   private final Communicator comm;
 
   /** Where each item lies once they are sorted by rank. */
@@ -19,7 +19,7 @@ final class Post {
   private final long arriving;
 
   /** Tells each rank how many items it gets. Collective, as are the methods that move values. */
-  Post(Communicator comm, int[] ranks) {
+  public ItemRouter(Communicator comm, int[] ranks) {
     this.comm = comm;
     departures = new int[comm.size()];
     arrivals = new int[comm.size()];
@@ -34,12 +34,12 @@ final class Post {
   }
 
   /** Returns the number of items that come to this rank. */
-  long arriving() {
+  public long arriving() {
     return arriving;
   }
 
   /** Sends a value for each item, and returns those that arrive. */
-  long[] send(long[] values) {
+  public long[] send(long[] values) {
     long[] out = new long[values.length];
     for (int item = 0; item < values.length; item++) {
       out[positions[item]] = values[item];
@@ -50,19 +50,19 @@ final class Post {
   }
 
   /** Answers each item that arrived, and returns the answer to each of this rank's. */
-  long[] answer(long[] answers) {
+  public long[] answer(long[] answers) {
     long[] in = new long[positions.length];
     comm.allToAll(Span.of(answers), arrivals, Span.of(in), departures);
     return Arrays.stream(positions).mapToLong(position -> in[position]).toArray();
   }
 
   /** Returns where each sender's items begin among those that arrive, and then their number. */
-  int[] senderStarts() {
+  public int[] senderStarts() {
     return starts(arrivals);
   }
 
   /** Returns the items that go to each rank, in order. */
-  int[][] itemsByRank() {
+  public int[][] itemsByRank() {
     int[] sorted = new int[positions.length];
     for (int item = 0; item < positions.length; item++) {
       sorted[positions[item]] = item;
