@@ -18,6 +18,7 @@ module gcl.core {
   exports gcl.io;
   exports gcl.memory;
   exports gcl.particle;
+  exports gcl.sparse;
   exports gcl.window;
 
   // What a device module and an MPI binding implement, and what they need for that.

@@ -57,7 +57,7 @@ class ArchitectureTest {
           "gcl.internal.tile",
           "gcl.halo",
           "gcl.global",
-          "gcl.particle",
+          "gcl.sparse", "gcl.particle",
           "gcl.internal.netcdf",
           "gcl.io",
           "gcl.internal.job",

@@ -105,7 +105,7 @@ public final class Selection {
    */
   public double dot(DistributedField other) {
     List<? extends GridField> factors = GridAccess.parts(other);
-    Components theirs = factors.getFirst().layout().components() == 1 ? Components.ALL : components;
+    boolean hasOne = factors.getFirst().layout().components() == 1;
     return communicator()
         .collective(
             "Global.dot",
@@ -115,8 +115,7 @@ public final class Selection {
               return total(
                       "the dot product with \"" + other.name() + "\"",
                       terms ->
-                          forEachShare(
-                              (n, share) -> share.addProducts(factors.get(n), theirs, terms)))
+                          forEachShare(factors.getFirst().layout().isPlanar(), (n, share) -> share.addProducts(factors.get(n), hasOne ? Components.ALL : share.components(), terms)))
                   .value();
             });
   }
@@ -132,7 +131,7 @@ public final class Selection {
     return total(
             "the 2-norm",
             terms ->
-                forEachShare((_, share) -> share.addProducts(share.field(), components, terms)))
+                forEachShare((_, share) -> share.addProducts(share.field(), share.components(), terms)))
         .root();
   }
 
@@ -217,10 +216,15 @@ public final class Selection {
     double value = Double.longBitsToDouble(best[6]);
     int component = (int) best[5];
     return Optional.of(
-        GridAccess.state(field.grid()).space().ids().isPresent()
-            ? new CellValue(value, 0, 0, 0, component, 0, best[2])
+        GridAccess.state(field.grid()).space().ids().isPresent() ? ofId(value, best[2], component)
             : new CellValue(
                 value, (int) best[4], (int) best[3], (int) best[2], component, (int) best[1], 0));
+  }
+
+  private CellValue ofId(double value, long id, int component) {
+    Optional<Box> cell = GridAccess.state(field.grid()).space().cells().map(cells -> cells.cellOf(id));
+    return cell.map(at -> new CellValue(value, at.x0(), at.y0(), at.z0(), component))
+        .orElse(new CellValue(value, 0, 0, 0, component, 0, id));
   }
 
   /** Ranks that were asked for different things fail, rather than add them up. */
@@ -234,6 +238,12 @@ public final class Selection {
 
   /** Visits the selected values that this rank answers for, each with the number of its part. */
   private void forEachShare(BiConsumer<Integer, LocalSelection> visitor) {
+    forEachShare(false, visitor);
+  }
+
+  /** Takes the components one by one if they are planar, or if {@code singly}. */
+  private void forEachShare(boolean singly, BiConsumer<Integer, LocalSelection> visitor) {
+    List<Components> runs = singly ? components.each(field.layout()) : components.runs(field.layout());
     List<? extends GridField> parts = GridAccess.parts(whole);
     for (int n = 0; n < parts.size(); n++) {
       GridField part = parts.get(n);
@@ -241,7 +251,7 @@ public final class Selection {
       if (new Replicas(GridAccess.storage(part)).isOriginal()) {
         IndexSpace space = GridAccess.state(part.grid()).space();
         for (Box originals : space.originalsIn(box, part.layout().axes(), part.layout().points())) {
-          visitor.accept(n, new LocalSelection(part, originals, components));
+          for (Components run : runs) { visitor.accept(n, new LocalSelection(part, originals, run)); }
         }
       }
     }
@@ -264,8 +274,7 @@ public final class Selection {
   private void requireGlobalIndices() {
     if (GridAccess.storage(field).gridState().space().global().isEmpty()) {
       throw new IllegalArgumentException(
-          ("field \"%s\" is on a mesh, whose indices are local, but a box needs global ones; loop"
-                  + " over the owned elements, and reduce on the communicator")
+          "field \"%s\" is on a mesh or a sparse grid, whose indices are local, but a box needs global ones; loop over what this rank owns, and reduce on the communicator"
               .formatted(field.name()));
     }
   }

@@ -39,7 +39,7 @@ public sealed class ByteField extends GridField {
   /** Returns one component of a cell. */
   public final byte get(int i, int j, int k, int component) {
     FieldBuffer in = memory;
-    long offset = offset(readX, readY, readZ, i, j, k, component);
+    long offset = readOffset(i, j, k, component);
     return unchecked
         ? load(in, in.address + offset)
         : in.segmentToRead(offset).get(JAVA_BYTE, offset);
@@ -63,7 +63,7 @@ public sealed class ByteField extends GridField {
   /** Sets one component of a cell. */
   public final void set(int i, int j, int k, int component, byte value) {
     FieldBuffer in = memory;
-    long offset = offset(writeX, writeY, writeZ, i, j, k, component);
+    long offset = writeOffset(i, j, k, component);
     if (unchecked) {
       store(in, in.address + offset, value);
     } else {

@@ -214,8 +214,11 @@ sealed interface CellValues {
 
   /** Sums a function over boxes of a tile, and refuses values that cannot be weights. */
   final class CheckedSum implements ToDoubleFunction<Box> {
-    private final String subject;
-    private final int tile;
+    // A quick hash, in which the exponent reaches the low bits.
+    private static final int EXPONENT_SHIFT = 52;
+    private static final long ODD_FACTOR = 0x9E3779B97F4A7C15L;
+
+    private final String subject; private final int tile;
     private final Weights.OfCell values;
     private long digest;
 
@@ -238,7 +241,7 @@ sealed interface CellValues {
                       .formatted(subject, value, i, j, k, tile == 0 ? "" : " of tile " + tile));
             }
             sum += value;
-            digest = Hash.mix(digest + Double.doubleToRawLongBits(value) + 1);
+            long bits = Double.doubleToRawLongBits(value); digest = (digest + (bits ^ bits >>> EXPONENT_SHIFT) + 1) * ODD_FACTOR;
           }
         }
       }

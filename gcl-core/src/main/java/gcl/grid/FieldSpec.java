@@ -1,4 +1,5 @@
 package gcl.grid;
+import gcl.internal.field.ActiveCells;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
@@ -47,8 +48,8 @@ public final class FieldSpec {
   private Set<Axis> staggered = Set.of();
   private OptionalInt levels = OptionalInt.empty();
   private Halo halo;
-  private Halo padding = Halo.NONE;
-  private int components = 1;
+  private Halo padding;
+  private int components = 1; private boolean isPlanar;
   private List<Axis> vector = List.of();
   private Sides sides = Sides.NONE;
   private double fillValue;
@@ -58,7 +59,7 @@ public final class FieldSpec {
     this.grid = grid;
     this.name = Objects.requireNonNull(name);
 
-    this.halo = grid.halo();
+    this.halo = grid.halo(); this.padding = space().cells().map(ActiveCells::padding).orElse(Halo.NONE);
   }
 
   /**
@@ -157,6 +158,14 @@ public final class FieldSpec {
   }
 
   /**
+   * Puts each of the {@link #components} in a plane of its own, as if it were a field. Stencils then
+   * run as vector code, and exchange each component only in the directions that it is read in.
+   */
+  public FieldSpec planar() {
+    return with(copy -> copy.isPlanar = true);
+  }
+
+  /**
    * Makes the field the component of a vector along an axis, so that it turns with the edges of the
    * grid. Across a fold or a pole, those along x and y change sign. Where a seam between tiles
    * swaps axes, it also needs its {@linkplain BlockGrid#partners partners}.
@@ -212,7 +221,7 @@ public final class FieldSpec {
 
   /**
    * Sets the value that stands for the cells which a {@link Mask} has left without a rank. Ghosts
-   * that face those get it at each exchange, and so do files and gathers. The default is 0.
+   * that face those get it at each exchange, and so do files and gathers. On a sparse grid it is the value of every inactive cell. The default is 0.
    */
   public FieldSpec fillValue(double value) {
     return with(copy -> copy.fillValue = value);
@@ -226,7 +235,7 @@ public final class FieldSpec {
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
     List<Axis> axes = namedAxes.isEmpty() ? space().axes() : namedAxes;
-    return new Layout(owned(), halo, padding, axes, new Points(staggered, levels), components);
+    var layout = new Layout(owned(), halo, padding, axes, new Points(staggered, levels), components); return isPlanar ? layout.planar() : layout;
   }
 
   /**
@@ -379,7 +388,7 @@ public final class FieldSpec {
   }
 
   private <F extends GridField> F adopt(F field) {
-    grid.gridState().own(field, field::close);
+    grid.gridState().own(field, field::close); space().cells().ifPresent(cells -> cells.setFillValue(field.storage));
     return field;
   }
 
@@ -391,7 +400,7 @@ public final class FieldSpec {
     copy.levels = levels;
     copy.halo = halo;
     copy.padding = padding;
-    copy.components = components;
+    copy.components = components; copy.isPlanar = isPlanar;
     copy.vector = vector;
     copy.sides = sides;
     copy.fillValue = fillValue;
@@ -405,7 +414,12 @@ public final class FieldSpec {
       return sides.walls(
           grid.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
     }
-    if (!staggered.isEmpty() || !sides.equals(Sides.NONE)) {
+    if (space().cells().isPresent()) {
+      if (!staggered.isEmpty() || !sides.equals(Sides.NONE) || !namedAxes.isEmpty() || !vector.isEmpty() || !halo.equals(grid.halo())) {
+        throw refusal(
+            "is on a sparse grid, and so has one value or several in each active cell; leave out axes(), halo(), staggered(), vector() and boundary()");
+      }
+    } else if (!staggered.isEmpty() || !sides.equals(Sides.NONE)) {
       throw refusal(
           "is on a mesh, which has no faces or sides; leave out staggered() and boundary()");
     }

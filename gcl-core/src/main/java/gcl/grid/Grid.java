@@ -1,4 +1,5 @@
 package gcl.grid;
+import gcl.internal.field.ActiveCells;
 
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
@@ -24,12 +25,12 @@ public final class Grid implements AutoCloseable {
         new GridAccess.Members(
             field -> field.storage,
             Grid::gridState,
-            state -> new Grid(state, Halo.NONE),
+            state -> new Grid(state, state.space().cells().map(ActiveCells::ghosts).orElse(Halo.NONE)),
             field -> field.parts,
             field -> field.partners,
             field -> field.arePartnersFrozen = true,
             grid -> grid.allBlocks,
-            grid -> grid.fields));
+            grid -> grid.fields, Mask::cells));
   }
 
   private final GridState gridState;

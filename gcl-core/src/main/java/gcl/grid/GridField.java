@@ -1,4 +1,5 @@
 package gcl.grid;
+import gcl.internal.field.ActiveCells;
 
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
@@ -20,6 +21,7 @@ import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's values on a grid: its owned cells and their ghosts.
@@ -79,7 +81,10 @@ public abstract sealed class GridField implements DistributedField
   private final long strideY;
   private final long strideZ;
   private final int valueBytes;
-  private final int components;
+  private final int components; private final long componentBytes;
+
+/** Those of a sparse grid, which the accessors' indices then name. */
+ private final @Nullable ActiveCells active;
 
   GridField(Grid grid, FieldStorage storage) {
     Layout layout = storage.signature().layout();
@@ -96,14 +101,14 @@ public abstract sealed class GridField implements DistributedField
     unchecked = !storage.signature().access().checked();
 
     valueBytes = storage.signature().type().bytes();
-    components = layout.components();
+    components = layout.components(); componentBytes = layout.componentStride() * valueBytes; active = space.cells().orElse(null); List<Axis> indexed = active == null ? layout.axes() : active.axes();
 
     strideX = layout.stride(X) * valueBytes;
     strideY = layout.stride(Y) * valueBytes;
     strideZ = layout.stride(Z) * valueBytes;
     origin = layout.origin() * valueBytes;
-    impliedJ = layout.axes().contains(Y) ? LEFT_OUT : 0;
-    impliedK = layout.axes().contains(Z) ? LEFT_OUT : 0;
+    impliedJ = indexed.contains(Y) ? LEFT_OUT : 0;
+    impliedK = indexed.contains(Z) ? LEFT_OUT : 0;
     memory = storage.serve(new Updates());
   }
 
@@ -231,8 +236,7 @@ public abstract sealed class GridField implements DistributedField
     Layout layout = storage.signature().layout();
     return !storage.signature().access().checked()
         && layout.axes().getFirst() == X
-        && layout.components() == 1
-        && layout.allocated().size(X) <= LONGEST_DENSE_ROW;
+        && layout.components() == 1 && storage.gridState().space().cells().isEmpty() && layout.allocated().size(X) <= LONGEST_DENSE_ROW;
   }
 
   /** Returns the address of a cell of a dense field, whose values have this constant size. */
@@ -248,8 +252,37 @@ public abstract sealed class GridField implements DistributedField
     }
   }
 
-  /** Returns the byte offset of a value in any field. */
-  final long offset(long xs, long ys, long zs, int i, int j, int k, int component) {
+  /** Returns the byte offset of a value that is to be read, in any field. */
+  final long readOffset(int i, int j, int k, int component) {
+    if (active == null) {
+      return offset(readX, readY, readZ, i, j, k, component);
+    }
+    int index = activeIndex(active, i, j, k);
+    return index == active.absent()
+        ? origin + index * strideX + checkIndex(component, components) * componentBytes
+        : offset(readX, readY, readZ, index, 0, 0, component);
+  }
+
+  /** Does the same for one that is to be written. */
+  final long writeOffset(int i, int j, int k, int component) {
+    if (active == null) {
+      return offset(writeX, writeY, writeZ, i, j, k, component);
+    }
+    int index = activeIndex(active, i, j, k);
+    if (index == active.absent()) {
+      throw new IndexOutOfBoundsException(
+          "%s cannot set the inactive cell (%d, %d, %d); visit the active ones with the sparse grid's forEach".formatted(storage, i, j, k));
+    }
+    return offset(writeX, writeY, writeZ, index, 0, 0, component);
+  }
+
+  /** A single index is a local one. */
+  private int activeIndex(ActiveCells cells, int i, int j, int k) {
+    storage.requireOpen();
+    return j == LEFT_OUT ? checkIndex(i, cells.size()) : cells.index(i, j, k);
+  }
+
+  private long offset(long xs, long ys, long zs, int i, int j, int k, int component) {
     try {
       checkIndex(k - (int) (zs >> 32), (int) zs);
       checkIndex(j - (int) (ys >> 32), (int) ys);
@@ -258,7 +291,7 @@ public abstract sealed class GridField implements DistributedField
           + k * strideZ
           + j * strideY
           + i * strideX
-          + (long) checkIndex(component, components) * valueBytes;
+          + checkIndex(component, components) * componentBytes;
     } catch (IndexOutOfBoundsException _) {
       throw outside(i, j, k, component);
     }

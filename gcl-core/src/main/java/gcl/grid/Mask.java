@@ -1,4 +1,6 @@
 package gcl.grid;
+import gcl.internal.field.GridAccess;
+import java.util.Optional;
 
 import java.util.function.IntFunction;
 
@@ -46,6 +48,17 @@ public final class Mask {
    * Along an axis that it lacks, the mask does not change.
    */
   public static Mask of(DistributedField field) {
-    return new Mask(new CellValues.OfField("mask", field, value -> Math.abs(value) > 0 ? 1 : 0));
+    return new Mask(new CellValues.OfField("mask", field, value -> Math.abs(value) > 0 ? 1 : 0)); }
+
+  GridAccess.MaskCells cells() {
+    return values instanceof CellValues.OfField given
+        ? new GridAccess.MaskCells(
+            Optional.of(given.field()),
+            block -> test(given.of(given.field() instanceof BlockField<?> parts ? parts.on(block) : (GridField) given.field())))
+        : new GridAccess.MaskCells(Optional.empty(), block -> test(((CellValues.OfFunction) values).tiles().apply(block.tile())));
+  }
+
+  private static OfCell test(Weights.OfCell ones) {
+    return (i, j, k) -> ones.at(i, j, k) > 0;
   }
 }

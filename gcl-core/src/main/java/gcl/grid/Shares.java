@@ -30,11 +30,13 @@ record Shares(
   static final Shares EVEN =
       new Shares(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
-  /** Every rank holds the sums of so many bins, or of {@link #BINS_FOR_A_RANK} for each rank. */
-  private static final int FEWEST_BINS = 1 << 18;
+  /** Every rank holds the sums of all bins. A small job has so many for each rank, up to a limit. */
+  private static final int BINS_FOR_A_RANK = 1 << 15;
 
-  private static final int BINS_FOR_A_RANK = 128;
-  private static final int MOST_BINS = 1 << 24;
+  private static final int MOST_BINS = 1 << 18;
+
+  /** A large job goes beyond that limit to have so many for each rank. */
+  private static final int FEWEST_BINS_FOR_A_RANK = 128;
 
   Shares with(Mask other) {
     return new Shares(Optional.of(other), weights, Optional.empty(), Optional.empty());
@@ -103,7 +105,7 @@ record Shares(
       return this;
     }
     double perCell =
-        Math.clamp((long) BINS_FOR_A_RANK * ranks, FEWEST_BINS, MOST_BINS)
+        Math.max(Math.min((double) BINS_FOR_A_RANK * ranks, MOST_BINS), (double) FEWEST_BINS_FOR_A_RANK * ranks)
             / tiles.stream().mapToDouble(Box::cells).sum();
     List<Bins> bins =
         tiles.stream()

@@ -1,4 +1,5 @@
 package gcl.halo;
+import java.util.stream.IntStream;
 
 import static java.lang.Integer.signum;
 
@@ -23,25 +24,24 @@ public final class Ghosts {
   /** Faces, edges and corners, to each field's full width. */
   public static final Ghosts ALL =
       new Ghosts(
-          true, UnaryOperator.identity(), Optional.empty(), GhostSpec.EVERYWHERE, Optional.empty());
+          true, UnaryOperator.identity(), Optional.empty(), GhostSpec.EVERYWHERE, Optional.empty(), List.of());
 
   /** The ghosts that lie beyond the owned cells along one axis only: enough for a star stencil. */
   public static final Ghosts FACES =
-      new Ghosts(false, ALL.lines, ALL.axes, GhostSpec.EVERYWHERE, Optional.empty());
+      new Ghosts(false, ALL.lines, ALL.axes, GhostSpec.EVERYWHERE, Optional.empty(), List.of());
 
   private final boolean corners;
   private final UnaryOperator<Halo> lines;
   private final Optional<List<Axis>> axes;
   private final Box window;
-  private final Optional<CubeCorners> cubeCorners;
+  private final Optional<CubeCorners> cubeCorners; private final List<Box> offsets;
 
   private Ghosts(
       boolean corners,
       UnaryOperator<Halo> lines,
       Optional<List<Axis>> axes,
       Box window,
-      Optional<CubeCorners> cubeCorners) {
-    this.cubeCorners = cubeCorners;
+      Optional<CubeCorners> cubeCorners, List<Box> offsets) { this.offsets = offsets; this.cubeCorners = cubeCorners;
     this.corners = corners;
     this.lines = lines;
     this.axes = axes;
@@ -52,18 +52,18 @@ public final class Ghosts {
   public Ghosts lines(int count) {
     Halo asked = Halo.of(count);
     return new Ghosts(
-        corners, allocated -> whereAllocated(asked, allocated), axes, window, cubeCorners);
+        corners, allocated -> whereAllocated(asked, allocated), axes, window, cubeCorners, offsets);
   }
 
   /** Keeps these numbers of lines nearest the owned cells. */
   public Ghosts lines(Halo counts) {
-    return new Ghosts(corners, _ -> counts, axes, window, cubeCorners);
+    return new Ghosts(corners, _ -> counts, axes, window, cubeCorners, offsets);
   }
 
   /** Keeps the ghosts along these axes, and those of earlier calls. */
   public Ghosts along(Axis... chosen) {
     List<Axis> all = Stream.concat(axes.orElse(List.of()).stream(), Stream.of(chosen)).toList();
-    return new Ghosts(corners, lines, Optional.of(all), window, cubeCorners);
+    return new Ghosts(corners, lines, Optional.of(all), window, cubeCorners, offsets);
   }
 
   /**
@@ -71,12 +71,42 @@ public final class Ghosts {
    * field that lacks the axis is not affected.
    */
   public Ghosts levels(Axis axis, int begin, int end) {
-    return new Ghosts(corners, lines, axes, window.with(axis, begin, end), cubeCorners);
+    return new Ghosts(corners, lines, axes, window.with(axis, begin, end), cubeCorners, offsets);
+  }
+
+  /**
+   * Keeps, for each component of a {@linkplain gcl.grid.FieldSpec#planar planar} field, the ghosts
+   * that lie at one offset from an owned cell. A lattice Boltzmann scheme that pushes gives its
+   * velocities, and one that pulls gives their opposites. This takes the place of {@link #lines}.
+   */
+  public Ghosts at(int[] dx, int[] dy, int[] dz) {
+    if (dx.length != dy.length || dx.length != dz.length) {
+      throw new IllegalArgumentException(
+          "the offsets have %d, %d and %d numbers; give each axis one for each component".formatted(dx.length, dy.length, dz.length));
+    }
+    return at(IntStream.range(0, dx.length).mapToObj(n -> new Box(dx[n], dx[n] + 1, dy[n], dy[n] + 1, dz[n], dz[n] + 1)).toList());
+  }
+
+  /** Does the same with a box of offsets for each component. An empty box leaves one out. */
+  public Ghosts at(List<Box> ofComponents) {
+    Halo all = Halo.NONE;
+    for (Box box : ofComponents) {
+      Halo own = GhostSpec.linesFor(box);
+      for (Axis axis : Axis.values()) {
+        all = all.with(axis, Math.max(all.minus(axis), own.minus(axis)), Math.max(all.plus(axis), own.plus(axis)));
+      }
+    }
+    return new Ghosts(corners, lines(all).lines, axes, window, cubeCorners, List.copyOf(ofComponents));
   }
 
   /** Says what the ghosts beyond the corners of a cubed sphere get, whatever its grid says. */
   public Ghosts cubeCorners(CubeCorners choice) {
-    return new Ghosts(corners, lines, axes, window, Optional.of(choice));
+    return new Ghosts(corners, lines, axes, window, Optional.of(choice), offsets);
+  }
+
+  /** Returns those of {@link #at}, if it was called. */
+  List<Box> offsets() {
+    return offsets;
   }
 
   Optional<CubeCorners> cubeCorners() {

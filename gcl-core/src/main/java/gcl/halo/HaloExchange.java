@@ -1,6 +1,7 @@
 package gcl.halo;
 
 import gcl.comm.Reduction;
+import gcl.internal.plan.Copy.Operator;
 import gcl.grid.DistributedField;
 import gcl.grid.GridField;
 import gcl.internal.exchange.BoundFields;
@@ -46,7 +47,7 @@ public final class HaloExchange implements AutoCloseable {
   private final DistributedField[] planned;
   private final Exchange exchange;
   private final BoundFields bound;
-  private final Map<Reduction, HaloExchange> reverses = new EnumMap<>(Reduction.class);
+  private final Map<Operator, HaloExchange> reverses = new EnumMap<>(Operator.class);
   private final boolean reversed;
   private final boolean needsDistinctFields;
 
@@ -193,15 +194,29 @@ public final class HaloExchange implements AutoCloseable {
    * exchange, which closes with this one.
    */
   public HaloExchange reverse(Reduction reduction) {
-    try (RankLock _ = comm.context().enter()) {
+    return reverse(Operator.valueOf(reduction.name()));
+  }
+
+  /**
+   * Returns the reverse exchange in which each ghost replaces its owner's value, for schemes that
+   * push. It is planned and run as that of {@link #reverse}.
+   *
+   * @throws IllegalArgumentException on all ranks, if any value has several ghosts. With {@link
+   *     Ghosts#at(int[], int[], int[])} none has
+   */
+  public HaloExchange reverseReplacing() {
+    return reverse(Operator.REPLACE);
+  }
+
+  private HaloExchange reverse(Operator operator) { try (RankLock _ = comm.context().enter()) {
       exchange.requireUsable();
       if (reversed) {
         throw new IllegalStateException(this + " has no reverse; use the one that it came from");
       }
-      HaloExchange known = reverses.get(reduction);
+      HaloExchange known = reverses.get(operator);
       if (known == null || known.exchange.isClosed()) {
-        known = planReverse(reduction);
-        reverses.put(reduction, known);
+        known = planReverse(operator);
+        reverses.put(operator, known);
       }
       return known;
     }
@@ -318,10 +333,10 @@ public final class HaloExchange implements AutoCloseable {
     return exchange.toString();
   }
 
-  private HaloExchange planReverse(Reduction reduction) {
+  private HaloExchange planReverse(Operator operator) {
     return comm.collective(
         "reverse",
-        () -> new HaloExchange(pattern, ReversePlanning.plan(pattern, reduction), planned));
+        () -> new HaloExchange(pattern, ReversePlanning.plan(pattern, operator), planned));
   }
 
   private void bindFree(String call) {

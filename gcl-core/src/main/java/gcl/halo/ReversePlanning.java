@@ -34,11 +34,11 @@ final class ReversePlanning {
   private ReversePlanning() {}
 
   /** Collective. The plan's fields are the forward one's, and then their new staging buffers. */
-  static ExchangePlan plan(HaloPattern forward, Reduction reduction) {
+  static ExchangePlan plan(HaloPattern forward, Operator operator) {
     List<FieldStorage> fields =
-        forward.agreed(List.of("a reverse exchange with " + reduction)).fields();
+        forward.agreed(List.of("a reverse exchange with " + operator)).fields();
     Optional<Blocks> adjointOn =
-        reduction == Reduction.SUM ? forward.space().blocks() : Optional.empty();
+        operator == Operator.SUM ? forward.space().blocks() : Optional.empty();
     if (adjointOn.isPresent()) {
       requireNoFormula(fields);
     }
@@ -46,7 +46,7 @@ final class ReversePlanning {
         adjointOn
             .map(blocks -> Adjoint.forward(blocks, forward.specsOfFields(), forward.sources()))
             .orElseGet(forward::direct);
-    if (reduction == Reduction.PRODUCT
+    if (operator == Operator.PRODUCT
         && forward.space().blocks().filter(all -> !all.connectivity().isPlain()).isPresent()) {
       requireNoVector(fields);
     }
@@ -56,6 +56,9 @@ final class ReversePlanning {
             .map(blocks -> Adjoint.clearing(blocks, forward.specs(), direct, layouts))
             .orElse(List.of());
     var reversal = new Reversal(direct, fields.size());
+    if (operator == Operator.REPLACE) {
+      requireOneGhostEach(forward, reversal, direct);
+    }
     long[][] theirStarts =
         new PeerSetup(forward.communicator(), "planning a reverse exchange")
             .swap(direct.peers(), reversal.starts());
@@ -63,7 +66,7 @@ final class ReversePlanning {
         reversal
             .plan(theirStarts)
             .with(
-                List.of(reversal.combines(Operator.valueOf(reduction.name()))),
+                List.of(reversal.combines(operator)),
                 new BoundaryPlan(List.of(), DeviceSigns.onStaged(reversal), clearing, List.of()));
 
     List<FieldStorage> all = new ArrayList<>(fields);
@@ -84,6 +87,18 @@ final class ReversePlanning {
         plan,
         forward.kinds(),
         () -> CheckedCells.ofReverse(fields, direct));
+  }
+
+  private static void requireOneGhostEach(HaloPattern forward, Reversal reversal, Plan direct) {
+    boolean hasDuplicates =
+        forward.space().blocks().isPresent()
+            && direct.arriving().stream()
+                .anyMatch(copy -> !copy.to().intersect(forward.fields().get(copy.target().field()).signature().layout().owned()).isEmpty());
+    if (forward.communicator().any(hasDuplicates || reversal.hasSharedOwners())) {
+      throw new IllegalArgumentException(
+          forward.name("the exchange")
+              + " has several copies of some values, so none can replace its owner's; give each component one offset with Ghosts.at, or combine them with reverse(reduction)");
+    }
   }
 
   private static void requireNoFormula(List<FieldStorage> fields) {
@@ -117,7 +132,7 @@ final class ReversePlanning {
     int step = Math.max(1, Integer.highestOneBit((int) cells) / SIZES_TO_A_DOUBLING);
     Box box = Box.of(Math.max(1, Math.ceilDiv((int) cells, step) * step), 1, 1);
     FieldSignature like = field.signature();
-    int components = like.layout().components();
+    int components = like.layout().isPlanar() ? 1 : like.layout().components();
     var layout = new Layout(box, Halo.NONE, Halo.NONE, List.of(Axis.X), Points.CENTRES, components);
     String name = field.name() + " (arriving ghosts)";
     if (like.onDevice()) {

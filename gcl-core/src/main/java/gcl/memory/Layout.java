@@ -14,7 +14,7 @@ import java.util.Set;
 
 /**
  * Where each cell of one rank's field lies in its memory. Along each axis come padding, ghosts, the
- * owned cells, ghosts and padding. The components of a cell are adjacent. Offsets and strides count
+ * owned cells, ghosts and padding. The components of a cell are adjacent, unless they are {@link #planar}. Offsets and strides count
  * values, not bytes. A field has one, and {@code FieldSpec.layout} gives it before the field is
  * made.
  */
@@ -26,7 +26,7 @@ public final class Layout {
   private final Halo padding;
   private final List<Axis> axes;
   private final Points points;
-  private final int components;
+  private final int components; private final boolean isPlanar;
   private final Box allocated;
   private final Box padded;
   private final long strideX;
@@ -41,8 +41,9 @@ public final class Layout {
    *     whatever the other arguments say
    */
   public Layout(
-      Box owned, Halo halo, Halo padding, List<Axis> axes, Points points, int components) {
-    if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
+      Box owned, Halo halo, Halo padding, List<Axis> axes, Points points, int components) { this(owned, halo, padding, axes, points, components, /* isPlanar= */ false); }
+
+  private Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, Points points, int components, boolean isPlanar) { if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
       throw new IllegalArgumentException(
           "a field cannot have the axes " + axes + "; name at least one, and each once");
     }
@@ -71,7 +72,7 @@ public final class Layout {
     this.halo = halo;
     this.padding = padding;
     this.axes = List.copyOf(axes);
-    this.components = components;
+    this.components = components; this.isPlanar = isPlanar && components > 1;
     this.allocated = owned.grow(halo);
     this.padded = allocated.grow(padding);
     if ((double) padded.size(X) * padded.size(Y) * padded.size(Z) * components
@@ -126,6 +127,21 @@ public final class Layout {
     return components;
   }
 
+  /** Returns this layout with each component in a plane of its own, one after the other. */
+  public Layout planar() {
+    return new Layout(owned, halo, padding, axes, points, components, /* isPlanar= */ true);
+  }
+
+  /** Returns whether there are several components, each in a plane of its own. */
+  public boolean isPlanar() {
+    return isPlanar;
+  }
+
+  /** Returns the distance from one component of a cell to the next. */
+  public long componentStride() {
+    return isPlanar ? length / components : 1;
+  }
+
   /** Returns the number of values in the memory, padding included. */
   public long length() {
     return length;
@@ -165,7 +181,7 @@ public final class Layout {
         && padding.equals(that.padding)
         && axes.equals(that.axes)
         && points.equals(that.points)
-        && components == that.components;
+        && components == that.components && isPlanar == that.isPlanar;
   }
 
   @Override
@@ -175,12 +191,11 @@ public final class Layout {
 
   @Override
   public String toString() {
-    return "axes %s%s, halo %s, padding %s, %d to a cell"
-        .formatted(axes, points, halo, padding, components);
+    return "axes %s%s, halo %s, padding %s, %d to a cell%s" .formatted(axes, points, halo, padding, components, isPlanar ? " in planes" : "");
   }
 
   private long valuesBefore(Axis wanted) {
-    long values = components;
+    long values = isPlanar ? 1 : components;
     for (int n = 0; n < axes.size() && axes.get(n) != wanted; n++) {
       values *= padded.size(axes.get(n));
     }

@@ -1,4 +1,5 @@
 package gcl.internal.checking;
+import gcl.memory.Layout;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
@@ -21,7 +22,7 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** A field's bytes on the host, read and written cell by cell with every check. */
+/** A field's bytes on the host, read and written cell by cell with every check. Each planar component counts as a cell. */
 final class CellAccess {
   private final FieldStorage field;
   private final FieldSignature signature;
@@ -64,9 +65,7 @@ final class CellAccess {
     }
   }
 
-  /** Returns where a cell begins in the memory of any field of this shape. */
-  static long offset(FieldSignature signature, int i, int j, int k) {
-    return signature.layout().index(i, j, k) * signature.type().bytes();
+  /** Returns where a region's values of a cell begin in the memory of any field of this shape. */ static long offset(FieldSignature signature, CopyRegion region, int i, int j, int k) { Layout layout = signature.layout(); return (layout.index(i, j, k) + region.components().first() * layout.componentStride()) * signature.type().bytes();
   }
 
   FieldStorage field() {
@@ -79,14 +78,14 @@ final class CellAccess {
 
   /** Returns whether the cell at {@code offset} has the bits of one in other memory. */
   boolean matches(long offset, MemorySegment other, long at) {
-    long length = signature.cellBytes();
+    long length = signature.runBytes();
     return MemorySegment.mismatch(bytes, offset, offset + length, other, at, at + length) < 0
         // A device may leave the sign of a NaN as it is, where the host changes it.
         || (!signature.vector().isEmpty() && values(bytes, offset).equals(values(other, at)));
   }
 
   void copyCell(long offset, MemorySegment other, long at) {
-    MemorySegment.copy(bytes, offset, other, at, signature.cellBytes());
+    MemorySegment.copy(bytes, offset, other, at, signature.runBytes());
   }
 
   /** Changes the sign of a value of the field's type in any memory, as an exchange does. */
@@ -105,7 +104,7 @@ final class CellAccess {
   /** Fills a cell with NaNs, or with the value of an integer type that is furthest from 0. */
   void poison(long offset) {
     view.all(true);
-    for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
+    for (long at = offset; at < offset + signature.runBytes(); at += signature.type().bytes()) {
       switch (signature.type()) {
         case DOUBLE -> bytes.set(JAVA_DOUBLE_UNALIGNED, at, Double.NaN);
         case FLOAT -> bytes.set(JAVA_FLOAT_UNALIGNED, at, Float.NaN);
@@ -134,9 +133,9 @@ final class CellAccess {
 
   /** Returns the values of a cell of this shape that lies in any memory. */
   String values(MemorySegment memory, long offset) {
-    boolean one = signature.layout().components() == 1;
+    boolean one = signature.runBytes() == signature.type().bytes();
     var text = one ? new StringJoiner("") : new StringJoiner(", ", "[", "]");
-    for (long at = offset; at < offset + signature.cellBytes(); at += signature.type().bytes()) {
+    for (long at = offset; at < offset + signature.runBytes(); at += signature.type().bytes()) {
       text.add(
           switch (signature.type()) {
             case DOUBLE -> Double.toString(memory.get(JAVA_DOUBLE_UNALIGNED, at));

@@ -1,4 +1,5 @@
 package gcl.internal.checking;
+import gcl.internal.plan.Components;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
@@ -52,7 +53,7 @@ public record CheckedCells(
           grid.isPresent()
               ? solversOwn(fields.get(place), specs.get(place))
               : signatures.get(place).layout().owned();
-      frozen.add(new CopyRegion(place, box, Direction.ascending(List.of(Axis.values()))));
+      var cells = new CopyRegion(place, box, Direction.ascending(List.of(Axis.values()))); Components.ALL.runs(signatures.get(place).layout()).forEach(run -> frozen.add(cells.with(run)));
     }
     // Particles keep their ghosts among what their layout calls owned.
     boolean mixed = grid.isEmpty() && signatures.getFirst().layout().halo().equals(Halo.NONE);
@@ -114,7 +115,7 @@ public record CheckedCells(
     LongStream.Builder offsets = LongStream.builder();
     for (CopyRegion end : ends) {
       if (end.field() == field) {
-        CellAccess.forEach(end, (i, j, k) -> offsets.add(CellAccess.offset(signature, i, j, k)));
+        CellAccess.forEach(end, (i, j, k) -> offsets.add(CellAccess.offset(signature, end, i, j, k)));
       }
     }
     return offsets.build().sorted().toArray();

@@ -63,13 +63,13 @@ final class OwnerValues {
       CellAccess.forEach(
           copy.source(),
           (i, j, k) -> {
-            field.copyCell(CellAccess.offset(signature, i, j, k), values, at[0]);
+            field.copyCell(CellAccess.offset(signature, copy.source(), i, j, k), values, at[0]);
             for (int c = 0; c < copy.factors().size(); c++) {
               if (copy.factors().get(c) < 0) {
                 field.negate(values, at[0] + (long) c * signature.type().bytes());
               }
             }
-            at[0] += signature.cellBytes();
+            at[0] += signature.runBytes();
           });
     }
     return words;
@@ -85,9 +85,9 @@ final class OwnerValues {
           region,
           (i, j, k) -> {
             var ghost =
-                new Ghost(region.field(), i, j, k, CellAccess.offset(signature, i, j, k), owner);
+                new Ghost(region.field(), i, j, k, CellAccess.offset(signature, region, i, j, k), owner);
             visitor.visit(ghost, values, at[0]);
-            at[0] += signature.cellBytes();
+            at[0] += signature.runBytes();
           });
     }
   }

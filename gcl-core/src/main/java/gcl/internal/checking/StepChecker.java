@@ -1,4 +1,5 @@
 package gcl.internal.checking;
+import gcl.internal.plan.Components;
 
 import gcl.internal.checking.OwnerValues.Ghost;
 import gcl.internal.field.FieldSignature;
@@ -146,10 +147,10 @@ public final class StepChecker implements Executor {
   private void requireUnchanged(CopyRegion cells, CellAccess now) {
     MemorySegment before = copies.get(cells.field()).segment();
     FieldSignature signature = now.field().signature();
-    CellAccess.forEach(
-        cells,
+    // A redistribution to planes takes single components of a source whose own are adjacent.
+    CopyRegion runs = signature.layout().isPlanar() ? cells : cells.with(Components.ALL); CellAccess.forEach( cells,
         (i, j, k) -> {
-          long offset = CellAccess.offset(signature, i, j, k);
+          long offset = CellAccess.offset(signature, runs, i, j, k);
           if (!now.matches(offset, before, offset)) {
             throw new IllegalStateException(
                 ("%s was written between begin() and end(): the %s %s went from %s to %s; write"

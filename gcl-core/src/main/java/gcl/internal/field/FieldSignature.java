@@ -1,4 +1,5 @@
 package gcl.internal.field;
+import gcl.internal.plan.Plan;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -38,6 +39,16 @@ public record FieldSignature(
   /** Returns the size of a cell. */
   public long cellBytes() {
     return (long) layout.components() * type.bytes();
+  }
+
+  /** Returns the size of as much of a cell as is adjacent: all of it, or one planar component. */
+  public long runBytes() {
+    return layout.isPlanar() ? type.bytes() : cellBytes();
+  }
+
+  /** Returns a plan for whole cells as one that takes planar components one by one. */
+  public Plan byPlanes(Plan plan) {
+    return layout.isPlanar() ? Plan.ofComponents(layout.components(), _ -> plan) : plan;
   }
 
   /** Returns whether the field lies on a device. */

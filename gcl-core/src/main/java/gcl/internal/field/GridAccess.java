@@ -1,4 +1,5 @@
 package gcl.internal.field;
+import gcl.grid.Mask;
 
 import gcl.geometry.Axis;
 import gcl.grid.BlockField;
@@ -30,7 +31,15 @@ public final class GridAccess {
       Function<BlockField<?>, Map<Axis, BlockField<?>>> partners,
       Consumer<BlockField<?>> freezePartners,
       Function<BlockGrid, List<Grid>> blocks,
-      Function<BlockGrid, List<BlockField<?>>> fields) {}
+      Function<BlockGrid, List<BlockField<?>>> fields, Function<Mask, MaskCells> mask) {}
+
+  /**
+   * The inside of a mask.
+   *
+   * @param field the one that gives it, unless a function does
+   * @param on gives the test for this rank's cells of a block of that field's grid, or of any grid
+   */
+  public record MaskCells(Optional<DistributedField> field, Function<Grid, Mask.OfCell> on) {}
 
   /**
    * Is bound while a stencil plans an exchange. All ranks run those in one order, so they may stop
@@ -121,6 +130,15 @@ public final class GridAccess {
     Loaded.MEMBERS.freezePartners.accept(field);
   }
 
+  public static MaskCells cells(Mask mask) {
+    return Loaded.MEMBERS.mask.apply(mask);
+  }
+
+  /** Returns the grid of a state. */
+  public static Grid grid(GridState state) {
+    return Loaded.MEMBERS.grid.apply(state);
+  }
+
   /** Returns what a grid's fields and exchanges have in common. */
   public static GridState state(Grid grid) {
     return Loaded.MEMBERS.state.apply(grid);
@@ -131,8 +149,8 @@ public final class GridAccess {
    * as {@link #link} says. This is not collective: a rank may replace its own with a larger one.
    */
   public static Grid listGrid(GroupCommunicator comm, int capacity) {
-    var space = new IndexSpace.Elements(capacity, IndexLists.NONE, Optional.empty());
-    return Loaded.MEMBERS.grid.apply(new GridState(comm, space));
+    var space = new IndexSpace.Elements(capacity, IndexLists.NONE, Optional.empty(), Optional.empty());
+    return grid(new GridState(comm, space));
   }
 
   /**

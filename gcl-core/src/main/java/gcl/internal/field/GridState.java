@@ -75,7 +75,7 @@ public final class GridState {
   /** Has the exchanges of a mesh that are planned from now on follow these lists. */
   public void follow(IndexLists lists) {
     requireOpen();
-    space = new IndexSpace.Elements(space.owned().x1(), lists, space.ids());
+    space = new IndexSpace.Elements(space.owned().x1(), lists, space.ids(), space.cells());
   }
 
   /** Returns what tuning has settled on, by a key that is the same on all ranks. */

@@ -77,6 +77,11 @@ public sealed interface IndexSpace {
     return Optional.empty();
   }
 
+  /** Returns the cells that its elements are, if it is a sparse grid's. */
+  default Optional<ActiveCells> cells() {
+    return Optional.empty();
+  }
+
   /** Returns all blocks of the grid, unless this is a mesh. */
   Optional<Blocks> blocks();
 
@@ -200,10 +205,10 @@ public sealed interface IndexSpace {
   }
 
   /**
-   * The elements of a mesh, or particles. Their indices count from 0 on each rank, and only lists
+   * The elements of a mesh, the active cells of a sparse grid, or particles. Their indices count from 0 on each rank, and only lists
    * say which are copies of which.
    */
-  record Elements(int count, IndexLists lists, Optional<ElementIds> ids) implements IndexSpace {
+  record Elements(int count, IndexLists lists, Optional<ElementIds> ids, Optional<ActiveCells> cells) implements IndexSpace {
     @Override
     public Optional<Blocks> blocks() {
       return Optional.empty();
@@ -221,7 +226,7 @@ public sealed interface IndexSpace {
 
     @Override
     public Box interior(Halo reach) {
-      return Box.of(0, 1, 1); // any element may touch a ghost
+      return Box.of(cells.map(ActiveCells::interior).orElse(0), 1, 1); // of a mesh, any may touch a ghost
     }
 
     @Override

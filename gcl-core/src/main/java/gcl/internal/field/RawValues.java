@@ -12,6 +12,15 @@ import java.lang.foreign.MemorySegment;
 public final class RawValues {
   private RawValues() {}
 
+  /** Returns the word of a number that a type holds. */
+  public static long of(double value, ScalarType type) {
+    return switch (type) {
+      case DOUBLE -> Double.doubleToRawLongBits(value);
+      case FLOAT -> Float.floatToRawIntBits((float) value);
+      default -> (long) value;
+    };
+  }
+
   /** Returns the nth value in some memory. */
   public static long get(MemorySegment memory, long n, ScalarType type) {
     return switch (type.bytes()) {

@@ -1,4 +1,5 @@
 package gcl.internal.field;
+import java.util.ArrayList;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -142,25 +143,22 @@ public final class Replicas {
     }
     if (field.signature().onDevice()) {
       DeviceMemory memory = field.deviceMemoryToRead();
-      return Hash.mix(
-          original()
-              + memory.device().reducer().digest(new DeviceReducer.Operand(memory, cells())));
+      long digest = original();
+      for (StridedView component : components()) {
+        digest = Hash.mix(digest + memory.device().reducer().digest(new DeviceReducer.Operand(memory, component)));
+      }
+      return digest;
     }
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment packed = pack(arena);
-      int size = field.signature().type().bytes();
+      ScalarType type = field.signature().type();
       long digest = original();
-      for (long n = 0; n < packed.byteSize() / size; n++) {
-        long bits =
-            switch (size) {
-              case Long.BYTES -> packed.getAtIndex(JAVA_LONG, n);
-              case Integer.BYTES -> packed.getAtIndex(JAVA_INT, n);
-              case Short.BYTES -> packed.getAtIndex(JAVA_SHORT, n);
-              default -> packed.get(JAVA_BYTE, n);
-            };
-        digest += Hash.mix(Hash.mix(n) ^ field.signature().type().wrap(bits));
+      long cells = layout().owned().cells(); for (long first = 0; first < cells * layout().components(); first += cells) { long ofComponent = 0; for (long n = 0; n < cells; n++) {
+          ofComponent += Hash.mix(Hash.mix(n) ^ RawValues.get(packed, first + n, type));
+        }
+        digest = Hash.mix(digest + ofComponent);
       }
-      return Hash.mix(digest);
+      return digest;
     }
   }
 
@@ -172,23 +170,25 @@ public final class Replicas {
   }
 
   /**
-   * Returns the owned cells with x fastest and z slowest, as ranks may lay them out differently.
+   * Returns each component of the owned cells with x fastest and z slowest, as ranks may lay them out differently.
    */
-  private StridedView cells() {
-    return StridedView.of(
-        layout(), layout().owned(), layout().axes().stream().sorted().toList(), Components.ALL);
-  }
+  private List<StridedView> components() { List<Axis> order = layout().axes().stream().sorted().toList(); return Components.ALL.each(layout()).stream().map(one -> StridedView.of(layout(), layout().owned(), order, one)).toList(); }
 
-  /** Packs or unpacks the {@link #cells}. */
+  /** Packs or unpacks the {@link #components}, one after the other. */
   private void copy(MemorySegment packed, boolean packs) {
     if (layout().owned().isEmpty()) {
       return;
     }
     long size = field.signature().type().bytes();
-    StridedView cells = cells();
+    List<StridedCopy> parts = new ArrayList<>();
+    long first = 0;
+    for (StridedView component : components()) {
+      parts.addAll(StridedCopy.between(component, component.packedAt(first)));
+      first += component.values();
+    }
     try (HostView view = HostView.of(field)) {
       MemorySegment memory = view.all(!packs);
-      for (StridedCopy part : StridedCopy.between(cells, cells.packedAt(0))) {
+      for (StridedCopy part : parts) {
         for (int plane = 0; plane < part.planes(); plane++) {
           for (int row = 0; row < part.rows(); row++) {
             long inField = part.from().offset(row, plane) * size;

@@ -40,9 +40,7 @@ public final class Adjoint {
     for (Copy copy : forward.arriving()) {
       int place = copy.target().field();
       Box owned = copy.to().intersect(layouts.get(place).owned());
-      for (int c = 0; c < layouts.get(place).components() && !owned.isEmpty(); c++) {
-        ofCopies.addAll(Fill.inPlace(place, c, owned, ZERO));
-      }
+      if (!owned.isEmpty()) { copy.target().components().each(layouts.get(place)).forEach(one -> ofCopies.addAll(Fill.inPlace(place, one.first(), owned, ZERO))); }
     }
     if (!ofCopies.isEmpty()) {
       stages.add(ofCopies);

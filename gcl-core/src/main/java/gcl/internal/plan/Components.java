@@ -1,4 +1,6 @@
 package gcl.internal.plan;
+import java.util.stream.IntStream;
+import java.util.List;
 
 import gcl.memory.Layout;
 import java.util.Objects;
@@ -11,6 +13,16 @@ public record Components(int first, int limit) {
   /** Returns just one. */
   public static Components only(int component) {
     return new Components(component, component + 1);
+  }
+
+  /** Returns them in runs that are adjacent in a cell of this layout. */
+  public List<Components> runs(Layout layout) {
+    return layout.isPlanar() ? each(layout) : List.of(this);
+  }
+
+  /** Returns them one by one. */
+  public List<Components> each(Layout layout) {
+    return IntStream.range(first, first + count(layout)).mapToObj(Components::only).toList();
   }
 
   /** Returns their number in a cell of this layout, or throws if it lacks any. */

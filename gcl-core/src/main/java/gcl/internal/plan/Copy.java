@@ -68,6 +68,13 @@ public record Copy(CopyRegion source, CopyRegion target, Operator operator, List
     return loop < 0 ? ofTarget : source.order().get(loop).axis();
   }
 
+  /** Returns this copy of whole cells for just one of their components. */
+  Copy ofComponent(int component) {
+    var one = Components.only(component);
+    int factor = factors.isEmpty() ? 1 : factors.get(component);
+    return new Copy(source.with(one), target.with(one), operator, factor == 1 ? List.of() : List.of(factor));
+  }
+
   Copy times(List<Integer> others) {
     return new Copy(source, target, operator, others);
   }

@@ -37,7 +37,7 @@ public record CopyRegion(
   }
 
   /** Returns the index of the nth cell, in a field of one axis. */
-  int index(int n) {
+  public int index(int n) {
     return switch (indexing) {
       case Indexing.Direct _ -> box.x0() + n;
       case Indexing.Packed packed ->
@@ -61,14 +61,18 @@ public record CopyRegion(
     return new CopyRegion(otherField, box, order, components, indexing);
   }
 
+  public CopyRegion with(Components some) {
+    return new CopyRegion(field, box, order, some, indexing);
+  }
+
   CopyRegion inOrder(List<Direction> other) {
     return new CopyRegion(field, box, other, components, indexing);
   }
 
   /**
-   * Returns the same cells side by side in a field of one axis, from the index {@code first} on.
+   * Returns the same cells side by side in a field of one axis, from the index {@code first} on. Its cells have just these components.
    */
   CopyRegion packedIn(int otherField, long first) {
-    return new CopyRegion(otherField, box, order, components, new Indexing.Packed(box, first));
+    return new CopyRegion(otherField, box, order, Components.ALL, new Indexing.Packed(box, first));
   }
 }

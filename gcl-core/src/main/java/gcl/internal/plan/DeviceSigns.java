@@ -20,7 +20,7 @@ public final class DeviceSigns {
   /** Returns the stage, if one is needed, for the ghosts that a plan fills on this rank. */
   public static List<List<Fill>> onGhosts(Plan plan) {
     List<Fill> stage = new ArrayList<>();
-    plan.arriving().forEach(copy -> add(stage, copy.target().field(), copy.to(), copy.factors()));
+    plan.arriving().forEach(copy -> add(stage, copy.target(), copy.to(), copy.factors()));
     return stage.isEmpty() ? List.of() : List.of(stage);
   }
 
@@ -31,17 +31,17 @@ public final class DeviceSigns {
         (sent, staged) -> {
           if (!sent.factors().isEmpty()) {
             Box cells = Box.of((int) sent.from().cells(), 1, 1).shift(Axis.X, staged.index(0));
-            add(stage, staged.field(), cells, sent.factors());
+            add(stage, staged, cells, sent.factors());
           }
         });
     return stage.isEmpty() ? List.of() : List.of(stage);
   }
 
-  private static void add(List<Fill> stage, int field, Box box, List<Integer> factors) {
+  private static void add(List<Fill> stage, CopyRegion of, Box box, List<Integer> factors) {
     for (int component = 0; component < factors.size(); component++) {
       if (factors.get(component) != 1) {
         stage.addAll(
-            Fill.inPlace(field, component, box, factors.get(component) < 0 ? NEGATE : LEAVE_OUT));
+            Fill.inPlace(of.field(), of.components().first() + component, box, factors.get(component) < 0 ? NEGATE : LEAVE_OUT));
       }
     }
   }

@@ -1,4 +1,5 @@
 package gcl.internal.plan;
+import java.util.Collections;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -18,6 +19,8 @@ import java.util.Set;
  * @param window the box outside which nothing is filled
  * @param walls what lies beyond the domain
  * @param vector the direction of each component, or none for a scalar
+ * @param offsets for each component that is exchanged alone, its distances from the owned cells; none if whole cells are exchanged, to the full widths
+
  */
 public record GhostSpec(
     List<Axis> axes,
@@ -27,7 +30,7 @@ public record GhostSpec(
     Box window,
     BoundarySet walls,
     List<Axis> vector,
-    CubeCorners cubeCorners) {
+    CubeCorners cubeCorners, List<Box> offsets) {
   private static final int MOST_POINTS = (1 << 30) + 1;
   private static final int WIDEST_HALO = 1 << 24;
 
@@ -43,7 +46,7 @@ public record GhostSpec(
   /** Describes the need of any scalar. */
   public GhostSpec(
       List<Axis> axes, Points points, Halo widths, boolean corners, Box window, BoundarySet walls) {
-    this(axes, points, widths, corners, window, walls, List.of(), CubeCorners.UNTOUCHED);
+    this(axes, points, widths, corners, window, walls, List.of(), CubeCorners.UNTOUCHED, List.of());
   }
 
   /** Returns the need of a field's duplicates alone. */
@@ -79,13 +82,46 @@ public record GhostSpec(
 
   /** Returns this need with other widths. */
   GhostSpec with(Halo lines) {
-    return new GhostSpec(axes, points, lines, corners, window, walls, vector, cubeCorners);
+    return new GhostSpec(axes, points, lines, corners, window, walls, vector, cubeCorners, offsets);
   }
 
   /** Returns the need of all ghosts within these widths that have an owner. */
   public GhostSpec widenedTo(Halo lines) {
     return new GhostSpec(
-        axes, points, lines, true, EVERYWHERE, BoundarySet.NONE, vector, cubeCorners);
+        axes, points, lines, true, EVERYWHERE, BoundarySet.NONE, vector, cubeCorners, Collections.nCopies(offsets.size(), offsetsWithin(lines))); }
+
+  /** Returns the offsets that a halo reaches. */
+  public static Box offsetsWithin(Halo lines) {
+    return Box.of(1, 1, 1).grow(lines);
+  }
+
+  /** Returns the narrowest halo that reaches some offsets. */
+  public static Halo linesFor(Box offsets) {
+    Halo lines = Halo.NONE;
+    for (Axis axis : offsets.isEmpty() ? List.<Axis>of() : List.of(Axis.values())) {
+      lines = lines.with(axis, Math.max(0, -offsets.begin(axis)), Math.max(0, offsets.end(axis) - 1));
+    }
+    return lines;
+  }
+
+  /** Returns the need of one component, as if whole cells had it. */
+  public GhostSpec ofComponent(int component) {
+    Box own = offsets.get(component);
+    Halo lines = linesFor(offsetsWithin(linesFor(own)).intersect(offsetsWithin(widths)));
+    return new GhostSpec(axes, points, lines, corners, window, walls, vector, cubeCorners, List.of(own));
+  }
+
+  /**
+   * Returns a box, with no bounds where it needs none, that holds all ghosts that a block needs of
+   * a single component. Mirrors at the walls may read the others.
+   */
+  Box reachedFrom(Box owned) {
+    Box reached = EVERYWHERE;
+    for (Axis axis : offsets.size() == 1 && walls.isEmpty() && !offsets.getFirst().isEmpty() ? axes : List.<Axis>of()) {
+      Box own = offsets.getFirst();
+      reached = reached.with(axis, owned.begin(axis) + own.begin(axis), owned.end(axis) + own.end(axis) - 1);
+    }
+    return reached;
   }
 
   /** Returns the need of the ghosts that have an owner. */
@@ -119,6 +155,6 @@ public record GhostSpec(
   }
 
   private GhostSpec with(BoundarySet others) {
-    return new GhostSpec(axes, points, widths, corners, window, others, vector, cubeCorners);
+    return new GhostSpec(axes, points, widths, corners, window, others, vector, cubeCorners, offsets);
   }
 }

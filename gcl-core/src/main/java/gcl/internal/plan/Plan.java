@@ -1,4 +1,5 @@
 package gcl.internal.plan;
+import java.util.function.IntFunction;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +60,11 @@ public record Plan(
             .toList());
   }
 
+  /** Returns the copies of a plan for each component, which are given as if for whole cells. */
+  public static Plan ofComponents(int count, IntFunction<Plan> plans) {
+    return concatenated(IntStream.range(0, count).mapToObj(n -> plans.apply(n).map(copy -> copy.ofComponent(n))).toList());
+  }
+
   /** Returns the local and remote copies of several plans, one plan after the other. */
   public static Plan concatenated(List<Plan> plans) {
     List<Copy> local = new ArrayList<>();
@@ -78,10 +84,10 @@ public record Plan(
     return new Plan(local, remote, laterStages, withBoundaries);
   }
 
-  /** Returns these copies with other boundaries, and without the stages that combine. */
+  /** Returns these copies with other boundaries, and without the stages of a reverse exchange. */
   public Plan withoutCombining(BoundaryPlan withBoundaries) {
     return with(
-        stages.stream().filter(stage -> stage.stream().noneMatch(Copy::combines)).toList(),
+        stages.stream().filter(stage -> stage.stream().noneMatch(copy -> copy.source().indexing() instanceof Indexing.Packed)).toList(),
         withBoundaries);
   }
 

@@ -80,6 +80,11 @@ public final class Reversal {
     return combines;
   }
 
+  /** Returns whether two ghosts have the same owner among this rank's values. */
+  public boolean hasSharedOwners() {
+    return Chains.of(combines(Operator.REPLACE)).stream().anyMatch(chain -> chain.size() > 1);
+  }
+
   /** Visits each forward copy out of this rank's cells, with the place where its ghosts arrive. */
   void forEachArrival(BiConsumer<Copy, CopyRegion> visitor) {
     forEachArrival(forward.local(), local, visitor);

@@ -73,7 +73,10 @@ public record StridedView(
 
   private static StridedView of(
       Layout layout, CopyRegion region, long lowest, ToLongFunction<Axis> strides) {
-    long start = lowest + region.components().first();
+    if (layout.isPlanar() && region.components().count(layout) > 1) {
+      throw new IllegalStateException("components in planes have a view each");
+    }
+    long start = lowest + region.components().first() * layout.componentStride();
     List<Loop> loops = new ArrayList<>();
     for (Direction way : region.order()) {
       int count = region.box().size(way.axis());

@@ -1,4 +1,5 @@
 package gcl.stencil.internal.analysis;
+import java.util.stream.Stream;
 
 import gcl.geometry.Axis;
 import gcl.stencil.internal.graph.Cell;
@@ -25,11 +26,8 @@ public final class CellOrder {
       }
     }
     for (Region region : regions) {
-      for (Cell cell : region.loads()) {
-        if (written.contains(List.of(cell.field(), cell.component()))
-            && !cell.axes().stream()
-                .allMatch(
-                    axis -> ordered.contains(axis) || cell.index(axis).equals(Index.of(axis)))) {
+      Stream<Cell> ofOthers = region.loads().stream().filter(cell -> !cell.axes().stream() .allMatch( axis -> ordered.contains(axis) || cell.index(axis).equals(Index.of(axis))));
+      for (Cell cell : Stream.concat(ofOthers, region.gathers().stream()).toList()) { if (written.contains(List.of(cell.field(), cell.component()))) {
           throw region.refusal(
               cell,
               "reads %s and also writes that field, so it depends on the order of the cells; write to a second field and swap, or sweep along a column with Stencil.up or Stencil.down"

@@ -1,4 +1,7 @@
 package gcl.stencil.internal.analysis;
+import gcl.stencil.internal.graph.Index;
+import gcl.geometry.Split;
+import gcl.internal.field.ActiveCells;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -53,8 +56,19 @@ public record Domain(Decomposition points, Points kind, List<Axis> axes, Box lim
         .map(anchor -> of(anchor, cells, regions, limit, sweep));
   }
 
-  private static Domain of(
-      Cell anchor, List<Cell> cells, List<Region> regions, Box limit, Optional<Sweep> sweep) {
+  /** Returns the local indices of a sparse grid, as if one rank could have all of its cells. */
+  public static Domain ofSparse(Grid grid, Region region) {
+    long all = GridAccess.state(grid).space().ids().orElseThrow().total();
+    GridField any = region.positions().keySet().iterator().next().field();
+    return new Domain(
+        Decomposition.of(List.of(Split.of((int) Math.min(all, 1 << 30))), Set.of()),
+        Points.CENTRES,
+        List.of(Axis.X),
+        EVERYWHERE,
+        new Cell(any, Index.of(Axis.X), Index.ZERO, Index.ZERO, 0));
+  }
+
+  private static Domain of( Cell anchor, List<Cell> cells, List<Region> regions, Box limit, Optional<Sweep> sweep) {
     Grid grid = anchor.field().grid();
     Set<Axis> staggered = EnumSet.noneOf(Axis.class);
     List<Axis> axes = new ArrayList<>();
@@ -132,6 +146,16 @@ public record Domain(Decomposition points, Points kind, List<Axis> axes, Box lim
     return kind.levels().orElse(grid().decomposition().domain().size(Axis.Z));
   }
 
+  /** Returns the cells that its indices stand for, if it lies on a sparse grid. */
+  public Optional<ActiveCells> activeCells() {
+    return space().cells();
+  }
+
+  /** Returns whether its grid has all cells, and sides that are walls or simply wrap around. */
+  public boolean isPlain() {
+    return space().global().filter(cells -> cells.edges().arePlain() && !cells.hasGaps()).isPresent();
+  }
+
   /** Returns whether it lies on one block of a grid of blocks. */
   public boolean isOnBlock() {
     return space() instanceof IndexSpace.Block;
@@ -151,7 +175,7 @@ public record Domain(Decomposition points, Points kind, List<Axis> axes, Box lim
    * more: one of staggered fields alone, which it reads at a distance.
    */
   public void requireClearPoints(Region region) {
-    if (!region.reduces() || !limit.equals(EVERYWHERE)) {
+    if (!region.reduces() || !limit.equals(EVERYWHERE) || activeCells().isPresent()) {
       return;
     }
     for (Axis axis : axes) {

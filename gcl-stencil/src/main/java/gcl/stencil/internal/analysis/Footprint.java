@@ -1,4 +1,8 @@
 package gcl.stencil.internal.analysis;
+import gcl.memory.Layout;
+import gcl.stencil.internal.graph.Neighbour;
+import gcl.internal.field.ActiveCells;
+import gcl.internal.plan.GhostSpec;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -51,8 +55,9 @@ public final class Footprint {
     interior = domain.owned();
     for (Region region : regions) {
       Box box = region.box().intersect(domain.box());
-      if (!box.isEmpty()) {
-        region.stores().forEach(cell -> addStore(region, cell, box));
+      if (domain.activeCells().isPresent()) {
+        addSparse(region, domain.activeCells().get());
+      } else if (!box.isEmpty()) { region.stores().forEach(cell -> addStore(region, cell, box));
         region.loads().forEach(cell -> addLoad(region, cell, box));
         region.indexBounds().forEach(bound -> require(bound, box.intersect(domain.owned())));
       }
@@ -95,6 +100,18 @@ public final class Footprint {
   /** Returns this rank's cells that read none of the {@link #ghosts}. */
   public Box interior() {
     return interior;
+  }
+
+  /** The lifter has proved that the halo reaches each neighbour. */
+  private void addSparse(Region region, ActiveCells cells) {
+    region.stores().forEach(cell -> written.add(cell.field()));
+    region.loads().stream().filter(region.positions()::containsKey).forEach(cell -> reach.putIfAbsent(cell.field(), Halo.NONE));
+    for (Cell cell : region.gathers()) {
+      Halo lines = GhostSpec.linesFor(Neighbour.of(cells, cell).offset());
+      reach.merge(cell.field(), lines, Extents::max);
+      ghosts.merge(cell.field(), need(cell, lines, Domain.EVERYWHERE), GhostNeed::union);
+      interior = Box.of(cells.interior(), 1, 1);
+    }
   }
 
   /** The domain comes from a first lifting, which may have missed an output. */
@@ -154,7 +171,7 @@ public final class Footprint {
     if (!lines.equals(Halo.NONE)
         || hasWallPoints(field)
         || !withoutDuplicates(field).equals(Domain.EVERYWHERE)) {
-      ghosts.merge(field, need(lines, window), GhostNeed::union);
+      ghosts.merge(field, need(cell, lines, window), GhostNeed::union);
     }
   }
 
@@ -180,11 +197,11 @@ public final class Footprint {
     }
   }
 
-  private static GhostNeed need(Halo lines, Box window) {
-    return new GhostNeed(
-        lines,
-        Stream.of(Axis.values()).filter(axis -> Extents.width(lines, axis) > 0).count() > 1,
-        window);
+  private static GhostNeed need(Cell cell, Halo lines, Box window) {
+    Layout layout = cell.field().layout();
+    List<Halo> ofComponents = IntStream.range(0, layout.isPlanar() ? layout.components() : 0).mapToObj(n -> n == cell.component() ? lines : Halo.NONE).toList();
+    return new GhostNeed( lines,
+        Stream.of(Axis.values()).filter(axis -> Extents.width(lines, axis) > 0).count() > 1, window, ofComponents);
   }
 
   /** Ghosts beyond a side with no boundary are the solver's, and are read but not exchanged. */

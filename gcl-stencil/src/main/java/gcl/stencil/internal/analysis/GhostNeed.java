@@ -1,4 +1,7 @@
 package gcl.stencil.internal.analysis;
+import java.util.List;
+import java.util.stream.IntStream;
+import gcl.internal.plan.GhostSpec;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -10,19 +13,26 @@ import gcl.halo.Ghosts;
  *
  * @param corners whether those beyond the owned cells on several axes at once are among them
  * @param window the box outside which none is read
+ * @param ofComponents the lines of each component of a planar field, or none if all need all
  */
-public record GhostNeed(Halo lines, boolean corners, Box window) {
+public record GhostNeed(Halo lines, boolean corners, Box window, List<Halo> ofComponents) {
+  /** Describes a need that is the same for all components. */
+  public GhostNeed(Halo lines, boolean corners, Box window) {
+    this(lines, corners, window, List.of());
+  }
+
   /** Returns the ghosts of both. */
   public GhostNeed union(GhostNeed other) {
     return new GhostNeed(
         Extents.max(lines, other.lines),
         corners || other.corners,
-        Extents.hull(window, other.window));
+        Extents.hull(window, other.window),
+        IntStream.range(0, Math.min(ofComponents.size(), other.ofComponents.size())).mapToObj(n -> Extents.max(ofComponents.get(n), other.ofComponents.get(n))).toList());
   }
 
   /** Returns them as an exchange takes them. */
   public Ghosts ghosts() {
-    Ghosts ghosts = (corners ? Ghosts.ALL : Ghosts.FACES).lines(lines);
+    Ghosts ghosts = (corners ? Ghosts.ALL : Ghosts.FACES).lines(lines); if (!ofComponents.isEmpty()) { ghosts = ghosts.at(ofComponents.stream().map(GhostSpec::offsetsWithin).toList()); }
     for (Axis axis : Axis.values()) {
       ghosts = ghosts.levels(axis, window.begin(axis), window.end(axis));
     }
@@ -34,6 +44,6 @@ public record GhostNeed(Halo lines, boolean corners, Box window) {
     return "lines "
         + lines
         + (corners ? " with corners" : " of faces")
-        + (window.equals(Domain.EVERYWHERE) ? "" : " within " + window);
+        + (window.equals(Domain.EVERYWHERE) ? "" : " within " + window) + (ofComponents.isEmpty() ? "" : ", by components " + ofComponents);
   }
 }

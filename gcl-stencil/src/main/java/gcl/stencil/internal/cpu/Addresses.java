@@ -1,4 +1,5 @@
 package gcl.stencil.internal.cpu;
+import java.util.stream.Stream;
 
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.util.Objects.requireNonNull;
@@ -56,8 +57,7 @@ final class Addresses {
       Parameters parameters,
       LoopOrder order,
       LoopVariables variables,
-      boolean isVector,
-      List<Cell> cells) {
+      boolean isVector, List<Cell> cells, List<Cell> gathers) {
     this.isVector = isVector;
     this.code = code;
     this.parameters = parameters;
@@ -65,7 +65,7 @@ final class Addresses {
 
     this.variables = variables;
     cells.forEach(cell -> least.merge(stream(cell), displacement(cell), Math::min));
-    cells.stream().map(Cell::field).distinct().forEach(this::loadField);
+    Stream.concat(cells.stream(), gathers.stream()).map(Cell::field).distinct().forEach(this::loadField);
   }
 
   static ClassDesc descriptor(Class<?> type) {
@@ -97,15 +97,31 @@ final class Addresses {
 
   /** Returns where a cell lies, at the start of the row or at the present position in it. */
   Place of(Cell cell, boolean alongRow) {
+    return in(cell.field(), () -> offset(cell, alongRow));
+  }
+
+  /** Returns where a sparse field has a component of the cell whose local index is pushed. */
+  Place ofNeighbour(Cell cell, Runnable index) {
     GridField field = cell.field();
-    MemoryKind memory = MemoryKind.of(field);
+    return in(
+        field,
+        () -> {
+          code.lload(requireNonNull(origins.get(field))).loadConstant(componentOffset(cell)).ladd();
+          index.run();
+          code.i2l().loadConstant(stride(cell, Axis.X)).lmul().ladd();
+          if (MemoryKind.of(field) == MemoryKind.ADDRESS) {
+            mask();
+          }
+        });
+  }
+
+  private Place in(GridField field, Runnable offset) { MemoryKind memory = MemoryKind.of(field);
     return new Place(
         memory,
         kind(field.type()),
         memory == MemoryKind.ADDRESS
             ? this::allMemory
-            : () -> code.aload(requireNonNull(holders.get(field))),
-        () -> offset(cell, alongRow));
+            : () -> code.aload(requireNonNull(holders.get(field))), offset);
   }
 
   /** Returns the present position in a row buffer. */
@@ -229,12 +245,16 @@ final class Addresses {
   }
 
   private long displacement(Cell cell) {
-    long displacement =
-        (long) cell.component() * MemoryKind.of(cell.field()).valueSize(cell.field().type());
+    long displacement = componentOffset(cell);
     for (Axis axis : cell.axes()) {
       displacement += constantOffset(cell.index(axis)) * stride(cell, axis);
     }
     return displacement;
+  }
+
+  private static long componentOffset(Cell cell) {
+    GridField field = cell.field();
+    return cell.component() * field.layout().componentStride() * MemoryKind.of(field).valueSize(field.type());
   }
 
   private static long stride(Cell cell, Axis axis) {

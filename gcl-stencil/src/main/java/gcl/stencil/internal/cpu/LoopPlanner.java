@@ -179,7 +179,7 @@ final class LoopPlanner {
     present.add(node);
     int weight =
         switch (node.op()) {
-          case LOAD, STORE, TERM -> access;
+          case LOAD, GATHER, STORE, TERM -> access;
           case CALL, LOOKUP, SELECT, LESS, LESS_OR_EQUAL, EQUAL -> 2;
           default -> 1;
         };

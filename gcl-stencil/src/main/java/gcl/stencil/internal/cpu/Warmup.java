@@ -61,7 +61,8 @@ final class Warmup {
     lengths = new int[] {whole, loops.take(withTail)};
     box = first(first(first(cells, order.row(), longest), order.middle(), 1), order.outer(), 1);
     List<Cell> accessed = Stream.concat(region.loads().stream(), region.stores().stream()).toList();
-    for (GridField field : parameters.fields()) {
+    // Only scalar loops gather, and those are not run here.
+ for (GridField field : accessed.stream().map(Cell::field).distinct().toList()) {
       replace(
           field,
           parameters.slot(field),
@@ -116,7 +117,7 @@ final class Warmup {
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
     for (Cell cell : cells) {
-      long low = cell.component();
+      long low = cell.component() * field.layout().componentStride();
       long high = low;
       for (Axis axis : cell.axes()) {
         Index index = cell.index(axis);

@@ -1,10 +1,16 @@
 package gcl.stencil.internal.graph;
+import java.util.Optional;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.ActiveCells;
 
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
 import java.util.List;
 
-/** The value of a field that a body reads or writes, as a function of the loop's indices. */
+/** The value of a field that a body reads or writes, as a function of the loop's indices.
+ *
+ * <p>On a sparse grid the loop runs along x over the local indices. Only a {@link Op#GATHER}'s cell has the three indices that the body names.
+ */
 public record Cell(GridField field, Index x, Index y, Index z, int component) {
   /** Returns the index along one of the field's axes. */
   public Index index(Axis axis) {
@@ -18,6 +24,11 @@ public record Cell(GridField field, Index x, Index y, Index z, int component) {
   /** Returns the axes that the field has, fastest first. */
   public List<Axis> axes() {
     return field.layout().axes();
+  }
+
+  /** Returns the cells of the field's grid, if that is sparse. */
+  public Optional<ActiveCells> activeCells() {
+    return GridAccess.state(field.grid()).space().cells();
   }
 
   /** Returns whether the cell changes with the loop's index along an axis. */

@@ -1,4 +1,5 @@
 package gcl.stencil.internal.graph;
+import java.util.function.UnaryOperator;
 
 import gcl.geometry.Axis;
 import java.lang.classfile.TypeKind;
@@ -56,6 +57,20 @@ public final class Graph {
 
   public Node load(Cell cell) {
     return node(Op.LOAD, Type.of(cell.field().type()), cell, List.of(), null);
+  }
+
+  /** Returns what a sparse field holds at a neighbour, given its local index once that is known. */
+  public Node gather(Cell cell, Node... index) {
+    return node(Op.GATHER, Type.of(cell.field().type()), cell, List.of(index), null);
+  }
+
+  public Node isActive(Neighbour neighbour) {
+    return node(Op.IS_ACTIVE, Type.BOOLEAN, neighbour, List.of(), null);
+  }
+
+  /** Returns the same operation on other values. */
+  public Node rewritten(Node node, UnaryOperator<Node> values) {
+    return node(node.op(), node.type(), node.detail(), node.operands().stream().map(values).toList(), node.guard().map(values).orElse(null));
   }
 
   public Node store(Cell cell, Node value) {
@@ -205,7 +220,7 @@ public final class Graph {
       return value == 1 ? a : apply(Op.NEG, a);
     }
     if (a.type().isFloating()) { // a sum needs no register for the 2
-      return op == Op.MUL && value == 2 ? apply(Op.ADD, a, a) : null;
+      return op == Op.MUL && value == 2 ? apply(Op.ADD, a, a) : op == Op.ADD && Double.compare(value, -0.0) == 0 ? a : null;
     }
     return switch (op) {
       case SUB -> apply(Op.ADD, a, apply(Op.NEG, literal));

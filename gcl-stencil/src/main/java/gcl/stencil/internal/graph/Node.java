@@ -41,10 +41,10 @@ public final class Node {
     this.detail = detail;
     this.operands = operands;
     this.guard = guard;
-    boolean uniform =
-        guard == null && op != Op.INDEX && op != Op.LOAD && op != Op.STORE && op != Op.TERM;
+    boolean readsField = op == Op.LOAD || op == Op.GATHER || op == Op.IS_ACTIVE; boolean uniform =
+        guard == null && op != Op.INDEX && !readsField && op != Op.STORE && op != Op.TERM;
     boolean fixed = op != Op.LOOKUP && !(detail instanceof Input input && !input.isFinal());
-    boolean dependsOnData = op == Op.LOAD;
+    boolean dependsOnData = readsField;
     for (Node operand : operands) {
       uniform &= operand.uniform;
       fixed &= operand.fixed;
@@ -138,9 +138,14 @@ public final class Node {
     return detail(Axis.class);
   }
 
-  /** Returns the cell of a {@link Op#LOAD} or {@link Op#STORE}. */
+  /** Returns the cell of a {@link Op#LOAD}, {@link Op#GATHER} or {@link Op#STORE}. */
   public Cell cell() {
     return detail(Cell.class);
+  }
+
+  /** Returns the cell that an {@link Op#IS_ACTIVE} asks about. */
+  public Neighbour neighbour() {
+    return detail(Neighbour.class);
   }
 
   /** Returns the method of a {@link Op#CALL}. */
@@ -160,7 +165,9 @@ public final class Node {
         : Optional.empty();
   }
 
-  <T> T detail(Class<T> kind) {
+  @Nullable Object detail() { return detail; }
+
+<T> T detail(Class<T> kind) {
     return kind.cast(Objects.requireNonNull(detail));
   }
 }

@@ -10,6 +10,13 @@ public enum Op {
   INPUT,
   /** What a {@link Cell} holds before the body writes it. */
   LOAD,
+  /**
+   * What a neighbour's {@link Cell} holds on a sparse grid. Its operand, once it is lowered, is that
+   * neighbour's local index.
+   */
+  GATHER,
+  /** Whether the cell at a {@link Neighbour} is active. It is lowered to a test of an index. */
+  IS_ACTIVE,
   /** An element of a table. The operands are the table and an index for each of its dimensions. */
   LOOKUP,
   /** Writes its operand to a {@link Cell}. */

@@ -37,6 +37,11 @@ public record Region(
     return cells(Op.LOAD);
   }
 
+  /** Returns the neighbours that it reads on a sparse grid, which are not among its loads. */
+  public List<Cell> gathers() {
+    return cells(Op.GATHER);
+  }
+
   /** Returns the cells that it writes. */
   public List<Cell> stores() {
     return cells(Op.STORE);
@@ -44,7 +49,7 @@ public record Region(
 
   /** Returns the fields that it writes or reads, with repeats. */
   public Stream<GridField> fields() {
-    return Stream.concat(stores().stream(), loads().stream()).map(Cell::field);
+    return Stream.of(stores(), loads(), gathers()).flatMap(List::stream).map(Cell::field);
   }
 
   /**

@@ -1,4 +1,5 @@
 package gcl.stencil.internal.lift;
+import gcl.sparse.SparseGrid;
 
 import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 final class Calls {
   /** The library's packages whose methods communicate, or change something. */
   private static final Pattern LIBRARY =
-      Pattern.compile("gcl(\\.(comm|global|grid|halo|io|particle|window|internal\\..*))?");
+      Pattern.compile("gcl(\\.(comm|global|grid|halo|io|particle|sparse|window|internal\\..*))?");
 
   private record Signature(Class<?> owner, String name, MethodType type) {}
 
@@ -125,6 +126,9 @@ final class Calls {
       return target.name().equals("get")
           ? lifting.cells.get(field, rest(arguments))
           : lifting.cells.set(field, rest(arguments));
+    }
+    if (owner == SparseGrid.class && target.name().equals("has")) {
+      return lifting.cells.has((SparseGrid) heap.pin(arguments.getFirst()), rest(arguments));
     }
     if (MathCalls.isPure(method)) {
       return math.lift(method, arguments);

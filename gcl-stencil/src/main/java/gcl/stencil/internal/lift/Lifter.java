@@ -1,4 +1,7 @@
 package gcl.stencil.internal.lift;
+import gcl.grid.Grid;
+import gcl.internal.field.GridAccess;
+import gcl.internal.field.ActiveCells;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -83,6 +86,12 @@ public final class Lifter {
       }
     }
     return regions;
+  }
+
+  /** Returns the one region of a body on a sparse grid, whose loop runs over the local indices. */
+  public Region liftSparse(Grid grid) {
+    ActiveCells cells = GridAccess.state(grid).space().cells().orElseThrow();
+    return new SparseLowering(graph, grid, position).lower(liftRegion(cells.domain(), /* maySplit= */ false));
   }
 
   /** Returns a refusal of the lifted body, with its true cause if the regions were used up. */

@@ -1,4 +1,5 @@
 package gcl.stencil.internal.run;
+import gcl.memory.Layout;
 
 import gcl.comm.Reduction;
 import gcl.comm.Span;
@@ -45,17 +46,20 @@ final class BlockExchange {
                 Stream.of("a grid of blocks with %d open fields".formatted(fields.size())),
                 fields.stream().map(field -> "field \"" + field.name() + "\""))
             .toList());
-    int[] words = new int[WORDS * fields.size()];
+    // A field's words are followed by those of each of its planar components.
+    int[] starts = new int[fields.size() + 1];
+    for (int n = 0; n < fields.size(); n++) {
+      Layout layout = GridAccess.anyPart(fields.get(n)).layout();
+      starts[n + 1] = starts[n] + WORDS * (1 + (layout.isPlanar() ? layout.components() : 0));
+    }
+    int[] words = new int[starts[fields.size()]];
     for (Version version : versions) {
-      version
-          .footprint
-          .ghosts()
-          .forEach((part, need) -> add(need, words, WORDS * indexOf(part, fields, version)));
+      version.footprint.ghosts().forEach((part, need) -> add(need, words, starts[indexOf(part, fields, version)]));
     }
     grid.communicator().allReduce(Span.of(words), Reduction.MAX);
     for (int n = 0; n < fields.size(); n++) {
-      if (words[WORDS * n + IS_NEEDED] > 0) {
-        needs.put(fields.get(n), need(Arrays.copyOfRange(words, WORDS * n, WORDS * (n + 1))));
+      if (words[starts[n] + IS_NEEDED] > 0) {
+        needs.put(fields.get(n), need(Arrays.copyOfRange(words, starts[n], starts[n + 1])));
       }
     }
     for (BlockField<?> field : List.copyOf(needs.keySet())) {
@@ -120,12 +124,14 @@ final class BlockExchange {
       need.corners() ? 1 : 0
     };
     for (int n = 0; n < WORDS; n++) {
-      words[at + n] = Math.max(words[at + n], own[n]);
+      words[at + n] = Math.max(words[at + n], own[n]); }
+    for (int n = 0; n < need.ofComponents().size(); n++) {
+      add(new GhostNeed(need.ofComponents().get(n), false, Domain.EVERYWHERE), words, at + WORDS * (1 + n));
     }
   }
 
   private static GhostNeed need(int[] words) {
-    var lines = new Halo(words[0], words[1], words[2], words[3], words[4], words[5]);
-    return new GhostNeed(lines, words[HAS_CORNERS] > 0, Domain.EVERYWHERE);
+    List<Halo> lines = IntStream.iterate(0, at -> at < words.length, at -> at + WORDS).mapToObj(at -> new Halo(words[at], words[at + 1], words[at + 2], words[at + 3], words[at + 4], words[at + 5])).toList();
+    return new GhostNeed(lines.getFirst(), words[HAS_CORNERS] > 0, Domain.EVERYWHERE, lines.subList(1, lines.size()));
   }
 }

@@ -1,4 +1,5 @@
 package gcl.stencil.internal.run;
+import gcl.stencil.internal.graph.Refusal;
 
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
@@ -83,6 +84,9 @@ public final class BoxRunner {
   }
 
   private static Prepared prepare(Version version) {
+    if (version.domain.activeCells().isPresent()) {
+      throw new Refusal(version.source.position(), "is on a sparse grid, which has no boxes; call run(), and test the indices in the body");
+    }
     return new Prepared(
         BoundVersion.of(version),
         new FieldChecks(

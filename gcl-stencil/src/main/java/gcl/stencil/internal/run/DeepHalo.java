@@ -133,11 +133,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
   private static boolean isPossible(Stage stage, Stage first) {
     Version version = stage.version();
     Grid grid = first.version().domain.grid();
-    List<Axis> axes = grid.decomposition().axes();
-    return version.domain.grid().equals(grid)
-        && grid.decomposition().edges().arePlain()
-        && !grid.decomposition().hasGaps()
-        && !version.domain.isLimited()
+    if (!version.domain.grid().equals(grid) || !version.domain.isPlain()) { return false; } List<Axis> axes = grid.decomposition().axes(); return !version.domain.isLimited()
         && version.source.sweep().isEmpty()
         && version.extent.equals(Domain.EVERYWHERE)
         && version

@@ -1,0 +1,2 @@
+/** Grids that keep only their active cells. */
+package gcl.sparse;
