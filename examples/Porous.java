@@ -6,7 +6,8 @@ import module gcl.stencil;
 
 // The permeability of a porous solid, by lattice Boltzmann (D3Q19) on its fluid voxels alone.
 //   bin/gcl run -n 4 examples/Porous.java 32                 a periodic array of spheres
-//   bin/gcl run -n 4 examples/Porous.java slit 16            two plates, against Poiseuille's profile
+//   bin/gcl run -n 4 examples/Porous.java slit 16            two plates, against Poiseuille's
+// profile
 //   bin/gcl run -n 4 examples/Porous.java FILE NX NY NZ      raw bytes, x fastest; 0 is fluid
 // With --device=gpu before the file's name it runs on a GPU, and prints the same.
 
@@ -29,7 +30,8 @@ void main(String[] args) {
         switch (args.length) {
           case 0, 1 -> spheres(comm, n);
           case 2 -> slit(comm, n);
-          default -> rock(comm, Path.of(args[0]), Integer.parseInt(args[1]), Integer.parseInt(args[2]), n);
+          default ->
+              rock(comm, Path.of(args[0]), Integer.parseInt(args[1]), Integer.parseInt(args[2]), n);
         }
       });
 }
@@ -37,7 +39,10 @@ void main(String[] args) {
 void spheres(Communicator comm, int n) {
   double centre = (n - 1) / 2.0;
   double radius = n * Math.cbrt(3 * SOLID_FRACTION / (4 * Math.PI));
-  Mask fluid = Mask.of((i, j, k) -> square(i - centre) + square(j - centre) + square(k - centre) >= square(radius));
+  Mask fluid =
+      Mask.of(
+          (i, j, k) ->
+              square(i - centre) + square(j - centre) + square(k - centre) >= square(radius));
   try (SparseGrid pores = SparseGrid.open(comm, box(n, n, n), fluid)) {
     double drag = Math.pow(n, 3) / (6 * Math.PI * radius * permeability(pores, flow(pores)));
     print(comm, "drag %.4f; Zick and Homsy have 7.442".formatted(drag));
@@ -45,12 +50,16 @@ void spheres(Communicator comm, int n) {
 }
 
 void slit(Communicator comm, int width) {
-  try (SparseGrid pores = SparseGrid.open(comm, box(2, width + 1, 2), Mask.of((_, j, _) -> j < width))) {
+  try (SparseGrid pores =
+      SparseGrid.open(comm, box(2, width + 1, 2), Mask.of((_, j, _) -> j < width))) {
     DoubleField u = flow(pores);
     permeability(pores, u);
     double scale = FORCE / (2 * VISCOSITY);
-    double error = Stencil.max((i, j, k) -> Math.abs(u.get(i, j, k) - scale * (j + 0.5) * (width - j - 0.5))).run();
-    print(comm, "off Poiseuille's profile by %.1e of its peak".formatted(error / Global.normMax(u)));
+    double error =
+        Stencil.max((i, j, k) -> Math.abs(u.get(i, j, k) - scale * (j + 0.5) * (width - j - 0.5)))
+            .run();
+    print(
+        comm, "off Poiseuille's profile by %.1e of its peak".formatted(error / Global.normMax(u)));
   }
 }
 
@@ -58,7 +67,9 @@ void rock(Communicator comm, Path file, int nx, int ny, int nz) {
   try (Grid image = Grid.of(nx, ny, nz).open(comm)) {
     ByteField voxels = image.field("voxels").bytes();
     RawVolume.of(file, ScalarType.BYTE, ByteOrder.LITTLE_ENDIAN).readInto(voxels);
-    voxels.owned().forEach((i, j, k) -> voxels.set(i, j, k, (byte) (voxels.get(i, j, k) == 0 ? 1 : 0)));
+    voxels
+        .owned()
+        .forEach((i, j, k) -> voxels.set(i, j, k, (byte) (voxels.get(i, j, k) == 0 ? 1 : 0)));
     try (SparseGrid pores = SparseGrid.open(comm, box(nx, ny, nz), Mask.of(voxels))) {
       permeability(pores, flow(pores));
     }
@@ -70,13 +81,18 @@ DoubleField flow(SparseGrid pores) {
   DoubleField f = pores.field("f").components(Q).planar().doubles();
   DoubleField next = pores.field("next").components(Q).planar().doubles();
   DoubleField u = pores.doubles("u");
-  Stencil.of((i, j, k) -> {
-    for (int q = 0; q < Q; q++) {
-      f.set(i, j, k, q, weight(q));
-    }
-  }).run();
-  Sequence step = Sequence.of(Stencil.of((i, j, k) -> collide(pull(pores, f, i, j, k), next, i, j, k))).thenSwap(f, next);
-  Stencil measure = Stencil.of((i, j, k) -> u.set(i, j, k, momentum(pull(pores, f, i, j, k), CX) + FORCE / 2));
+  Stencil.of(
+          (i, j, k) -> {
+            for (int q = 0; q < Q; q++) {
+              f.set(i, j, k, q, weight(q));
+            }
+          })
+      .run();
+  Sequence step =
+      Sequence.of(Stencil.of((i, j, k) -> collide(pull(pores, f, i, j, k), next, i, j, k)))
+          .thenSwap(f, next);
+  Stencil measure =
+      Stencil.of((i, j, k) -> u.set(i, j, k, momentum(pull(pores, f, i, j, k), CX) + FORCE / 2));
   double flux = 0;
   for (double before = 1; Math.abs(flux - before) > 1e-7 * Math.abs(flux) + 1e-9 * FORCE; ) {
     step.repeat(100);
@@ -111,7 +127,12 @@ void collide(double[] in, DoubleField next, int i, int j, int k) {
   for (int q = 0; q < Q; q++) {
     double cu = times(CX[q], ux) + times(CY[q], uy) + times(CZ[q], uz);
     double push = times(CX[q], 3 * weight(q) * (1 - 0.5 / TAU) * FORCE);
-    next.set(i, j, k, q, (1 - 1 / TAU) * in[q] + weight(q) / TAU * (atRest + cu * (3 + 4.5 * cu)) + push);
+    next.set(
+        i,
+        j,
+        k,
+        q,
+        (1 - 1 / TAU) * in[q] + weight(q) / TAU * (atRest + cu * (3 + 4.5 * cu)) + push);
   }
 }
 
@@ -135,7 +156,10 @@ double weight(int q) {
 double permeability(SparseGrid pores, DoubleField u) {
   double voxels = (double) pores.dense().decomposition().domain().cells();
   double permeability = VISCOSITY * Global.sum(u) / voxels / FORCE;
-  print(pores.communicator(), "porosity %.4f, permeability %s voxels^2".formatted(pores.globalCount() / voxels, permeability));
+  print(
+      pores.communicator(),
+      "porosity %.4f, permeability %s voxels^2"
+          .formatted(pores.globalCount() / voxels, permeability));
   return permeability;
 }
 

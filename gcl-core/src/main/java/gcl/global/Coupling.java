@@ -74,7 +74,11 @@ final class Coupling {
             targets.getFirst().signature().fills(region.field(), region.box(), from.fillValue()));
       }
     }
-    Plan cells = Plan.concatenated(ofBoxes); int planes = Math.max(from.planes(), to.planes()); Plan plan = (planes > 0 ? Plan.ofComponents(planes, _ -> cells) : cells).with(List.of(), BoundaryPlan.NONE.withGaps(ofGaps));
+    Plan cells = Plan.concatenated(ofBoxes);
+    int planes = Math.max(from.planes(), to.planes());
+    Plan plan =
+        (planes > 0 ? Plan.ofComponents(planes, _ -> cells) : cells)
+            .with(List.of(), BoundaryPlan.NONE.withGaps(ofGaps));
     String name = RedistributionPlanning.name(from.name(), to.name());
     return new Redistribution(
         sources,

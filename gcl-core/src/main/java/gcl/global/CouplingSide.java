@@ -27,11 +27,17 @@ final class CouplingSide {
    *
    * @param values what the two sides must have in common, but for the sizes
    * @param boxes one for each tile that takes part
-      * @param planes the number of components if they are planar, and else 0
+   * @param planes the number of components if they are planar, and else 0
    * @param ranks how many the field's grid has
    */
   record Description(
-      String name, String values, List<Axis> axes, List<Box> boxes, int planes, int ranks, double fillValue) {
+      String name,
+      String values,
+      List<Axis> axes,
+      List<Box> boxes,
+      int planes,
+      int ranks,
+      double fillValue) {
     List<Box> sizes() {
       return boxes.stream().map(box -> Box.of(box.size(X), box.size(Y), box.size(Z))).toList();
     }
@@ -97,7 +103,9 @@ final class CouplingSide {
         any.name(),
         RedistributionPlanning.values(any),
         any.layout().axes(),
-        boxes, any.layout().isPlanar() ? any.layout().components() : 0, any.grid().communicator().size(),
+        boxes,
+        any.layout().isPlanar() ? any.layout().components() : 0,
+        any.grid().communicator().size(),
         GridAccess.storage(any).signature().fillValue());
   }
 

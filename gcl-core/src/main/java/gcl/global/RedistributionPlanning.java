@@ -109,7 +109,8 @@ final class RedistributionPlanning {
     storage.requireOpen();
     if (storage.gridState().space().global().isEmpty()) {
       throw new IllegalArgumentException(
-          storage + "  is on a mesh or a sparse grid, which has no boxes to redistribute; use a field of a Grid");
+          storage
+              + "  is on a mesh or a sparse grid, which has no boxes to redistribute; use a field of a Grid");
     }
   }
 
@@ -150,9 +151,13 @@ final class RedistributionPlanning {
                         like.fills(from.size() + gap.field(), gap.box(), like.fillValue())));
       }
     }
-    Plan cells = Plan.concatenated(ofTiles) .map(copy -> copy.between(copy.source().field(), from.size() + copy.target().field()));
+    Plan cells =
+        Plan.concatenated(ofTiles)
+            .map(copy -> copy.between(copy.source().field(), from.size() + copy.target().field()));
     FieldSignature target = targets.getFirst().storage().getFirst().signature();
-    return (like.layout().isPlanar() ? like : target).byPlanes(cells).with(List.of(), BoundaryPlan.NONE.withGaps(ofGaps));
+    return (like.layout().isPlanar() ? like : target)
+        .byPlanes(cells)
+        .with(List.of(), BoundaryPlan.NONE.withGaps(ofGaps));
   }
 
   private static List<String> facts(String side, List<FieldTile> tiles) {
@@ -167,7 +172,8 @@ final class RedistributionPlanning {
                 contents(tiles),
                 field.layout().axes()));
     facts.addAll(ExchangePlan.facts("a redistribution " + side, first.blocks()));
-    facts.add(field.layout().isPlanar() ? "planar components" : "adjacent components"); facts.add("the fill value " + GridAccess.storage(field).signature().fillValue());
+    facts.add(field.layout().isPlanar() ? "planar components" : "adjacent components");
+    facts.add("the fill value " + GridAccess.storage(field).signature().fillValue());
     return facts;
   }
 

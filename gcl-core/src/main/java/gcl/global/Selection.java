@@ -115,7 +115,13 @@ public final class Selection {
               return total(
                       "the dot product with \"" + other.name() + "\"",
                       terms ->
-                          forEachShare(factors.getFirst().layout().isPlanar(), (n, share) -> share.addProducts(factors.get(n), hasOne ? Components.ALL : share.components(), terms)))
+                          forEachShare(
+                              factors.getFirst().layout().isPlanar(),
+                              (n, share) ->
+                                  share.addProducts(
+                                      factors.get(n),
+                                      hasOne ? Components.ALL : share.components(),
+                                      terms)))
                   .value();
             });
   }
@@ -131,7 +137,8 @@ public final class Selection {
     return total(
             "the 2-norm",
             terms ->
-                forEachShare((_, share) -> share.addProducts(share.field(), share.components(), terms)))
+                forEachShare(
+                    (_, share) -> share.addProducts(share.field(), share.components(), terms)))
         .root();
   }
 
@@ -216,13 +223,15 @@ public final class Selection {
     double value = Double.longBitsToDouble(best[6]);
     int component = (int) best[5];
     return Optional.of(
-        GridAccess.state(field.grid()).space().ids().isPresent() ? ofId(value, best[2], component)
+        GridAccess.state(field.grid()).space().ids().isPresent()
+            ? ofId(value, best[2], component)
             : new CellValue(
                 value, (int) best[4], (int) best[3], (int) best[2], component, (int) best[1], 0));
   }
 
   private CellValue ofId(double value, long id, int component) {
-    Optional<Box> cell = GridAccess.state(field.grid()).space().cells().map(cells -> cells.cellOf(id));
+    Optional<Box> cell =
+        GridAccess.state(field.grid()).space().cells().map(cells -> cells.cellOf(id));
     return cell.map(at -> new CellValue(value, at.x0(), at.y0(), at.z0(), component))
         .orElse(new CellValue(value, 0, 0, 0, component, 0, id));
   }
@@ -243,7 +252,8 @@ public final class Selection {
 
   /** Takes the components one by one if they are planar, or if {@code singly}. */
   private void forEachShare(boolean singly, BiConsumer<Integer, LocalSelection> visitor) {
-    List<Components> runs = singly ? components.each(field.layout()) : components.runs(field.layout());
+    List<Components> runs =
+        singly ? components.each(field.layout()) : components.runs(field.layout());
     List<? extends GridField> parts = GridAccess.parts(whole);
     for (int n = 0; n < parts.size(); n++) {
       GridField part = parts.get(n);
@@ -251,7 +261,9 @@ public final class Selection {
       if (new Replicas(GridAccess.storage(part)).isOriginal()) {
         IndexSpace space = GridAccess.state(part.grid()).space();
         for (Box originals : space.originalsIn(box, part.layout().axes(), part.layout().points())) {
-          for (Components run : runs) { visitor.accept(n, new LocalSelection(part, originals, run)); }
+          for (Components run : runs) {
+            visitor.accept(n, new LocalSelection(part, originals, run));
+          }
         }
       }
     }

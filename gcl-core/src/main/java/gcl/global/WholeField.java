@@ -102,7 +102,8 @@ final class WholeField {
         withPointsOf(field, field.grid().field(field.name()))
             .axes(layout.axes().toArray(Axis[]::new))
             .halo(layout.halo())
-            .padding(layout.padding()); spec = layout.isPlanar() ? spec.planar() : spec;
+            .padding(layout.padding());
+    spec = layout.isPlanar() ? spec.planar() : spec;
     try (HostView view = HostView.of(storage);
         GridField copy = spec.in(view.all(changes)).of(field.type())) {
       work.accept(copy);

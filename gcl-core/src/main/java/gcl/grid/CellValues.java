@@ -218,7 +218,8 @@ sealed interface CellValues {
     private static final int EXPONENT_SHIFT = 52;
     private static final long ODD_FACTOR = 0x9E3779B97F4A7C15L;
 
-    private final String subject; private final int tile;
+    private final String subject;
+    private final int tile;
     private final Weights.OfCell values;
     private long digest;
 
@@ -241,7 +242,8 @@ sealed interface CellValues {
                       .formatted(subject, value, i, j, k, tile == 0 ? "" : " of tile " + tile));
             }
             sum += value;
-            long bits = Double.doubleToRawLongBits(value); digest = (digest + (bits ^ bits >>> EXPONENT_SHIFT) + 1) * ODD_FACTOR;
+            long bits = Double.doubleToRawLongBits(value);
+            digest = (digest + (bits ^ bits >>> EXPONENT_SHIFT) + 1) * ODD_FACTOR;
           }
         }
       }

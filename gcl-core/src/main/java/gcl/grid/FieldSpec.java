@@ -1,5 +1,4 @@
 package gcl.grid;
-import gcl.internal.field.ActiveCells;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
@@ -7,6 +6,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.geometry.Points;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.IndexSpace;
@@ -49,7 +49,8 @@ public final class FieldSpec {
   private OptionalInt levels = OptionalInt.empty();
   private Halo halo;
   private Halo padding;
-  private int components = 1; private boolean isPlanar;
+  private int components = 1;
+  private boolean isPlanar;
   private List<Axis> vector = List.of();
   private Sides sides = Sides.NONE;
   private double fillValue;
@@ -59,7 +60,8 @@ public final class FieldSpec {
     this.grid = grid;
     this.name = Objects.requireNonNull(name);
 
-    this.halo = grid.halo(); this.padding = space().cells().map(ActiveCells::padding).orElse(Halo.NONE);
+    this.halo = grid.halo();
+    this.padding = space().cells().map(ActiveCells::padding).orElse(Halo.NONE);
   }
 
   /**
@@ -158,8 +160,8 @@ public final class FieldSpec {
   }
 
   /**
-   * Puts each of the {@link #components} in a plane of its own, as if it were a field. Stencils then
-   * run as vector code, and exchange each component only in the directions that it is read in.
+   * Puts each of the {@link #components} in a plane of its own, as if it were a field. Stencils
+   * then run as vector code, and exchange each component only in the directions that it is read in.
    */
   public FieldSpec planar() {
     return with(copy -> copy.isPlanar = true);
@@ -221,7 +223,8 @@ public final class FieldSpec {
 
   /**
    * Sets the value that stands for the cells which a {@link Mask} has left without a rank. Ghosts
-   * that face those get it at each exchange, and so do files and gathers. On a sparse grid it is the value of every inactive cell. The default is 0.
+   * that face those get it at each exchange, and so do files and gathers. On a sparse grid it is
+   * the value of every inactive cell. The default is 0.
    */
   public FieldSpec fillValue(double value) {
     return with(copy -> copy.fillValue = value);
@@ -235,7 +238,9 @@ public final class FieldSpec {
   /** Returns the layout described so far. Its length is what memory for the field must hold. */
   public Layout layout() {
     List<Axis> axes = namedAxes.isEmpty() ? space().axes() : namedAxes;
-    var layout = new Layout(owned(), halo, padding, axes, new Points(staggered, levels), components); return isPlanar ? layout.planar() : layout;
+    var layout =
+        new Layout(owned(), halo, padding, axes, new Points(staggered, levels), components);
+    return isPlanar ? layout.planar() : layout;
   }
 
   /**
@@ -388,7 +393,8 @@ public final class FieldSpec {
   }
 
   private <F extends GridField> F adopt(F field) {
-    grid.gridState().own(field, field::close); space().cells().ifPresent(cells -> cells.setFillValue(field.storage));
+    grid.gridState().own(field, field::close);
+    space().cells().ifPresent(cells -> cells.setFillValue(field.storage));
     return field;
   }
 
@@ -400,7 +406,8 @@ public final class FieldSpec {
     copy.levels = levels;
     copy.halo = halo;
     copy.padding = padding;
-    copy.components = components; copy.isPlanar = isPlanar;
+    copy.components = components;
+    copy.isPlanar = isPlanar;
     copy.vector = vector;
     copy.sides = sides;
     copy.fillValue = fillValue;
@@ -415,7 +422,11 @@ public final class FieldSpec {
           grid.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
     }
     if (space().cells().isPresent()) {
-      if (!staggered.isEmpty() || !sides.equals(Sides.NONE) || !namedAxes.isEmpty() || !vector.isEmpty() || !halo.equals(grid.halo())) {
+      if (!staggered.isEmpty()
+          || !sides.equals(Sides.NONE)
+          || !namedAxes.isEmpty()
+          || !vector.isEmpty()
+          || !halo.equals(grid.halo())) {
         throw refusal(
             "is on a sparse grid, and so has one value or several in each active cell; leave out axes(), halo(), staggered(), vector() and boundary()");
       }

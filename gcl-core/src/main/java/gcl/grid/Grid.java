@@ -1,11 +1,11 @@
 package gcl.grid;
-import gcl.internal.field.ActiveCells;
 
 import gcl.comm.Communicator;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Halo;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
 import gcl.internal.field.IndexSpace;
@@ -25,12 +25,14 @@ public final class Grid implements AutoCloseable {
         new GridAccess.Members(
             field -> field.storage,
             Grid::gridState,
-            state -> new Grid(state, state.space().cells().map(ActiveCells::ghosts).orElse(Halo.NONE)),
+            state ->
+                new Grid(state, state.space().cells().map(ActiveCells::ghosts).orElse(Halo.NONE)),
             field -> field.parts,
             field -> field.partners,
             field -> field.arePartnersFrozen = true,
             grid -> grid.allBlocks,
-            grid -> grid.fields, Mask::cells));
+            grid -> grid.fields,
+            Mask::cells));
   }
 
   private final GridState gridState;

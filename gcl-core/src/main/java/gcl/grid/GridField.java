@@ -1,5 +1,4 @@
 package gcl.grid;
-import gcl.internal.field.ActiveCells;
 
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
@@ -11,6 +10,7 @@ import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Points;
 import gcl.internal.field.AccessBounds;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.FieldBuffer;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.IndexSpace;
@@ -81,10 +81,11 @@ public abstract sealed class GridField implements DistributedField
   private final long strideY;
   private final long strideZ;
   private final int valueBytes;
-  private final int components; private final long componentBytes;
+  private final int components;
+  private final long componentBytes;
 
-/** Those of a sparse grid, which the accessors' indices then name. */
- private final @Nullable ActiveCells active;
+  /** Those of a sparse grid, which the accessors' indices then name. */
+  private final @Nullable ActiveCells active;
 
   GridField(Grid grid, FieldStorage storage) {
     Layout layout = storage.signature().layout();
@@ -101,7 +102,10 @@ public abstract sealed class GridField implements DistributedField
     unchecked = !storage.signature().access().checked();
 
     valueBytes = storage.signature().type().bytes();
-    components = layout.components(); componentBytes = layout.componentStride() * valueBytes; active = space.cells().orElse(null); List<Axis> indexed = active == null ? layout.axes() : active.axes();
+    components = layout.components();
+    componentBytes = layout.componentStride() * valueBytes;
+    active = space.cells().orElse(null);
+    List<Axis> indexed = active == null ? layout.axes() : active.axes();
 
     strideX = layout.stride(X) * valueBytes;
     strideY = layout.stride(Y) * valueBytes;
@@ -236,7 +240,9 @@ public abstract sealed class GridField implements DistributedField
     Layout layout = storage.signature().layout();
     return !storage.signature().access().checked()
         && layout.axes().getFirst() == X
-        && layout.components() == 1 && storage.gridState().space().cells().isEmpty() && layout.allocated().size(X) <= LONGEST_DENSE_ROW;
+        && layout.components() == 1
+        && storage.gridState().space().cells().isEmpty()
+        && layout.allocated().size(X) <= LONGEST_DENSE_ROW;
   }
 
   /** Returns the address of a cell of a dense field, whose values have this constant size. */
@@ -271,7 +277,8 @@ public abstract sealed class GridField implements DistributedField
     int index = activeIndex(active, i, j, k);
     if (index == active.absent()) {
       throw new IndexOutOfBoundsException(
-          "%s cannot set the inactive cell (%d, %d, %d); visit the active ones with the sparse grid's forEach".formatted(storage, i, j, k));
+          "%s cannot set the inactive cell (%d, %d, %d); visit the active ones with the sparse grid's forEach"
+              .formatted(storage, i, j, k));
     }
     return offset(writeX, writeY, writeZ, index, 0, 0, component);
   }

@@ -1,7 +1,8 @@
 package gcl.grid;
-import gcl.internal.field.GridAccess;
-import java.util.Optional;
 
+import gcl.internal.field.GridAccess;
+import java.io.Serializable;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /**
@@ -9,9 +10,9 @@ import java.util.function.IntFunction;
  * active cell in it or in its halo gets no rank and no memory.
  */
 public final class Mask {
-  /** A test of a cell's global indices. */
+  /** A test of a cell's global indices. The body of a stencil may call it. */
   @FunctionalInterface
-  public interface OfCell {
+  public interface OfCell extends Serializable {
     /** Returns whether the cell is active. */
     boolean isActive(int i, int j, int k);
   }
@@ -48,14 +49,22 @@ public final class Mask {
    * Along an axis that it lacks, the mask does not change.
    */
   public static Mask of(DistributedField field) {
-    return new Mask(new CellValues.OfField("mask", field, value -> Math.abs(value) > 0 ? 1 : 0)); }
+    return new Mask(new CellValues.OfField("mask", field, value -> Math.abs(value) > 0 ? 1 : 0));
+  }
 
   GridAccess.MaskCells cells() {
     return values instanceof CellValues.OfField given
         ? new GridAccess.MaskCells(
             Optional.of(given.field()),
-            block -> test(given.of(given.field() instanceof BlockField<?> parts ? parts.on(block) : (GridField) given.field())))
-        : new GridAccess.MaskCells(Optional.empty(), block -> test(((CellValues.OfFunction) values).tiles().apply(block.tile())));
+            block ->
+                test(
+                    given.of(
+                        given.field() instanceof BlockField<?> parts
+                            ? parts.on(block)
+                            : (GridField) given.field())))
+        : new GridAccess.MaskCells(
+            Optional.empty(),
+            block -> test(((CellValues.OfFunction) values).tiles().apply(block.tile())));
   }
 
   private static OfCell test(Weights.OfCell ones) {

@@ -42,7 +42,8 @@ public final class Mesh implements AutoCloseable {
         new IndexSpace.Elements(
             owned.length,
             IndexLists.link(communicator, identity(communicator), listings),
-            Optional.of(ElementIds.agree(communicator, owned.length, n -> ids[n], 0)), Optional.empty());
+            Optional.of(ElementIds.agree(communicator, owned.length, n -> ids[n], 0)),
+            Optional.empty());
     this.grid =
         new Grid(new GridState(communicator, space), Halo.NONE.with(Axis.X, 0, needed.length));
   }

@@ -30,7 +30,9 @@ record Shares(
   static final Shares EVEN =
       new Shares(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
-  /** Every rank holds the sums of all bins. A small job has so many for each rank, up to a limit. */
+  /**
+   * Every rank holds the sums of all bins. A small job has so many for each rank, up to a limit.
+   */
   private static final int BINS_FOR_A_RANK = 1 << 15;
 
   private static final int MOST_BINS = 1 << 18;
@@ -105,7 +107,9 @@ record Shares(
       return this;
     }
     double perCell =
-        Math.max(Math.min((double) BINS_FOR_A_RANK * ranks, MOST_BINS), (double) FEWEST_BINS_FOR_A_RANK * ranks)
+        Math.max(
+                Math.min((double) BINS_FOR_A_RANK * ranks, MOST_BINS),
+                (double) FEWEST_BINS_FOR_A_RANK * ranks)
             / tiles.stream().mapToDouble(Box::cells).sum();
     List<Bins> bins =
         tiles.stream()

@@ -1,5 +1,4 @@
 package gcl.halo;
-import java.util.stream.IntStream;
 
 import static java.lang.Integer.signum;
 
@@ -11,6 +10,7 @@ import gcl.internal.plan.GhostSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -24,7 +24,12 @@ public final class Ghosts {
   /** Faces, edges and corners, to each field's full width. */
   public static final Ghosts ALL =
       new Ghosts(
-          true, UnaryOperator.identity(), Optional.empty(), GhostSpec.EVERYWHERE, Optional.empty(), List.of());
+          true,
+          UnaryOperator.identity(),
+          Optional.empty(),
+          GhostSpec.EVERYWHERE,
+          Optional.empty(),
+          List.of());
 
   /** The ghosts that lie beyond the owned cells along one axis only: enough for a star stencil. */
   public static final Ghosts FACES =
@@ -34,14 +39,18 @@ public final class Ghosts {
   private final UnaryOperator<Halo> lines;
   private final Optional<List<Axis>> axes;
   private final Box window;
-  private final Optional<CubeCorners> cubeCorners; private final List<Box> offsets;
+  private final Optional<CubeCorners> cubeCorners;
+  private final List<Box> offsets;
 
   private Ghosts(
       boolean corners,
       UnaryOperator<Halo> lines,
       Optional<List<Axis>> axes,
       Box window,
-      Optional<CubeCorners> cubeCorners, List<Box> offsets) { this.offsets = offsets; this.cubeCorners = cubeCorners;
+      Optional<CubeCorners> cubeCorners,
+      List<Box> offsets) {
+    this.offsets = offsets;
+    this.cubeCorners = cubeCorners;
     this.corners = corners;
     this.lines = lines;
     this.axes = axes;
@@ -82,9 +91,13 @@ public final class Ghosts {
   public Ghosts at(int[] dx, int[] dy, int[] dz) {
     if (dx.length != dy.length || dx.length != dz.length) {
       throw new IllegalArgumentException(
-          "the offsets have %d, %d and %d numbers; give each axis one for each component".formatted(dx.length, dy.length, dz.length));
+          "the offsets have %d, %d and %d numbers; give each axis one for each component"
+              .formatted(dx.length, dy.length, dz.length));
     }
-    return at(IntStream.range(0, dx.length).mapToObj(n -> new Box(dx[n], dx[n] + 1, dy[n], dy[n] + 1, dz[n], dz[n] + 1)).toList());
+    return at(
+        IntStream.range(0, dx.length)
+            .mapToObj(n -> new Box(dx[n], dx[n] + 1, dy[n], dy[n] + 1, dz[n], dz[n] + 1))
+            .toList());
   }
 
   /** Does the same with a box of offsets for each component. An empty box leaves one out. */
@@ -93,10 +106,15 @@ public final class Ghosts {
     for (Box box : ofComponents) {
       Halo own = GhostSpec.linesFor(box);
       for (Axis axis : Axis.values()) {
-        all = all.with(axis, Math.max(all.minus(axis), own.minus(axis)), Math.max(all.plus(axis), own.plus(axis)));
+        all =
+            all.with(
+                axis,
+                Math.max(all.minus(axis), own.minus(axis)),
+                Math.max(all.plus(axis), own.plus(axis)));
       }
     }
-    return new Ghosts(corners, lines(all).lines, axes, window, cubeCorners, List.copyOf(ofComponents));
+    return new Ghosts(
+        corners, lines(all).lines, axes, window, cubeCorners, List.copyOf(ofComponents));
   }
 
   /** Says what the ghosts beyond the corners of a cubed sphere get, whatever its grid says. */

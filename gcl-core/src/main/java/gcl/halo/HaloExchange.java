@@ -1,13 +1,13 @@
 package gcl.halo;
 
 import gcl.comm.Reduction;
-import gcl.internal.plan.Copy.Operator;
 import gcl.grid.DistributedField;
 import gcl.grid.GridField;
 import gcl.internal.exchange.BoundFields;
 import gcl.internal.exchange.Exchange;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.field.GridAccess;
+import gcl.internal.plan.Copy.Operator;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
@@ -208,7 +208,8 @@ public final class HaloExchange implements AutoCloseable {
     return reverse(Operator.REPLACE);
   }
 
-  private HaloExchange reverse(Operator operator) { try (RankLock _ = comm.context().enter()) {
+  private HaloExchange reverse(Operator operator) {
+    try (RankLock _ = comm.context().enter()) {
       exchange.requireUsable();
       if (reversed) {
         throw new IllegalStateException(this + " has no reverse; use the one that it came from");

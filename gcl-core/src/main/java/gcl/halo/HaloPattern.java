@@ -1,5 +1,4 @@
 package gcl.halo;
-import gcl.internal.field.ActiveCells;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -11,6 +10,7 @@ import gcl.grid.GridField;
 import gcl.internal.checking.CheckedCells;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.exchange.ExchangePlan.Kind;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
@@ -58,7 +58,8 @@ record HaloPattern(
   static HaloPattern agree(List<Ghosts> ghosts, List<DistributedField> whole) {
     List<FieldStorage> fields = places(whole);
     IndexSpace space = fields.getFirst().gridState().space();
-    if (space instanceof Elements mesh && mesh.cells().isEmpty()) { requireFit(ghosts, fields, mesh.lists());
+    if (space instanceof Elements mesh && mesh.cells().isEmpty()) {
+      requireFit(ghosts, fields, mesh.lists());
       List<String> kinds = fields.stream().map(HaloPattern::describe).toList();
       return new HaloPattern(fields, mesh, List.of(), Plan.Sources.OWN, kinds)
           .agreed(List.of("an exchange on " + mesh.lists().name()));
@@ -69,7 +70,9 @@ record HaloPattern(
             .mapToObj(n -> spec(ghosts.get(n % whole.size()), fields.get(n)))
             .toList();
     Blocks blocks = space.cells().map(ActiveCells::blocks).or(space::blocks).orElseThrow();
-    for (int n = 0; n < whole.size(); n++) { requireNoTurnedConstant(fields.get(n), specs.get(n), blocks); }
+    for (int n = 0; n < whole.size(); n++) {
+      requireNoTurnedConstant(fields.get(n), specs.get(n), blocks);
+    }
     Plan.Sources sources =
         space instanceof IndexSpace.Block block
             ? Partners.of(
@@ -81,7 +84,7 @@ record HaloPattern(
             .mapToObj(n -> describe(fields.get(n), specs.get(n)))
             .toList();
     List<String> facts = ExchangePlan.facts("an exchange on", blocks);
- space.ids().ifPresent(ids -> facts.add("the mask #%016x".formatted(ids.digest())));
+    space.ids().ifPresent(ids -> facts.add("the mask #%016x".formatted(ids.digest())));
     if (sources instanceof Partners partners) {
       facts.add("the partners " + partners.places());
     }
@@ -107,12 +110,18 @@ record HaloPattern(
     if (space instanceof Elements mesh) {
       return mesh.cells()
           .map(cells -> Planner.halo(specs, sources, spec -> cells.plan(spec, communicator())))
-          .orElseGet(() -> Plan.together(fields.stream().map(field -> field.signature().byPlanes(mesh.lists().plan())).toList(), sources));
+          .orElseGet(
+              () ->
+                  Plan.together(
+                      fields.stream()
+                          .map(field -> field.signature().byPlanes(mesh.lists().plan()))
+                          .toList(),
+                      sources));
     }
     return Planner.halo(
-            space.blocks().orElseThrow(),
-            specsOfFields().stream().map(GhostSpec::withoutWalls).toList(),
-            sources);
+        space.blocks().orElseThrow(),
+        specsOfFields().stream().map(GhostSpec::withoutWalls).toList(),
+        sources);
   }
 
   /** Returns the need of each field of a grid, which is alike on all of its blocks. */
@@ -123,7 +132,10 @@ record HaloPattern(
   /** Returns whether any rank lacks a cell that its boundaries need, unless it is exchanged. */
   boolean boundariesFetch() {
     return specsOfFields().stream()
-        .anyMatch(spec -> !spec.walls().isEmpty() && BoundaryPlan.fetches(space.blocks().orElseThrow(), spec));
+        .anyMatch(
+            spec ->
+                !spec.walls().isEmpty()
+                    && BoundaryPlan.fetches(space.blocks().orElseThrow(), spec));
   }
 
   /** Returns whether a step changes values in place, which a second turn would undo or double. */
@@ -234,7 +246,14 @@ record HaloPattern(
   }
 
   private static GhostSpec spec(Ghosts ghosts, FieldStorage field) {
-    Layout layout = field.gridState().space().cells().map(ActiveCells::denseLayout).orElse(field.signature().layout()); Halo widths = ghosts.widths(layout.halo());
+    Layout layout =
+        field
+            .gridState()
+            .space()
+            .cells()
+            .map(ActiveCells::denseLayout)
+            .orElse(field.signature().layout());
+    Halo widths = ghosts.widths(layout.halo());
     Box window = ghosts.window();
     for (Axis axis : Axis.values()) {
       if (layout.axes().contains(axis)) {
@@ -254,14 +273,18 @@ record HaloPattern(
         field.signature().vector(),
         field.gridState().space() instanceof IndexSpace.Block block
             ? ghosts.cubeCorners().or(block::corners).orElse(CubeCorners.UNTOUCHED)
-            : CubeCorners.UNTOUCHED, offsets(ghosts, field, widths)); }
+            : CubeCorners.UNTOUCHED,
+        offsets(ghosts, field, widths));
+  }
 
   private static List<Box> offsets(Ghosts ghosts, FieldStorage field, Halo widths) {
     Layout layout = field.signature().layout();
     if (ghosts.offsets().isEmpty()) {
-      return Collections.nCopies(layout.isPlanar() ? layout.components() : 0, GhostSpec.offsetsWithin(widths));
+      return Collections.nCopies(
+          layout.isPlanar() ? layout.components() : 0, GhostSpec.offsetsWithin(widths));
     }
-    if (ghosts.offsets().size() != (layout.isPlanar() ? layout.components() : 1) || (layout.components() > 1 && !layout.isPlanar())) {
+    if (ghosts.offsets().size() != (layout.isPlanar() ? layout.components() : 1)
+        || (layout.components() > 1 && !layout.isPlanar())) {
       throw new IllegalArgumentException(
           "%s has %d to a cell but got offsets for %d components; give one for each, and make the field planar()"
               .formatted(field, layout.components(), ghosts.offsets().size()));
@@ -302,7 +325,8 @@ record HaloPattern(
   private static String describe(FieldStorage field) {
     int components = field.signature().layout().components();
     return field.signature().type()
-        + (components == 1 ? "" : " x" + components) + (field.signature().layout().isPlanar() ? " in planes" : "")
+        + (components == 1 ? "" : " x" + components)
+        + (field.signature().layout().isPlanar() ? " in planes" : "")
         + (field.signature().onDevice() ? " on a device" : "");
   }
 
@@ -315,7 +339,11 @@ record HaloPattern(
         + spec.widths()
         + (spec.corners() ? " with corners" : " of faces")
         + (spec.window().equals(GhostSpec.EVERYWHERE) ? "" : " within " + spec.window())
-        + (spec.offsets().isEmpty() ? "" : ", offsets #%08x".formatted(spec.offsets().toString().hashCode())) + spec.walls() + (field.signature().fillValue() == 0
+        + (spec.offsets().isEmpty()
+            ? ""
+            : ", offsets #%08x".formatted(spec.offsets().toString().hashCode()))
+        + spec.walls()
+        + (field.signature().fillValue() == 0
             ? ""
             : ", the fill value " + field.signature().fillValue())
         + (spec.vector().isEmpty() ? "" : ", a vector along " + spec.vector())

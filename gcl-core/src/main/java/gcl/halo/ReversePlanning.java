@@ -1,6 +1,5 @@
 package gcl.halo;
 
-import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
@@ -93,7 +92,17 @@ final class ReversePlanning {
     boolean hasDuplicates =
         forward.space().blocks().isPresent()
             && direct.arriving().stream()
-                .anyMatch(copy -> !copy.to().intersect(forward.fields().get(copy.target().field()).signature().layout().owned()).isEmpty());
+                .anyMatch(
+                    copy ->
+                        !copy.to()
+                            .intersect(
+                                forward
+                                    .fields()
+                                    .get(copy.target().field())
+                                    .signature()
+                                    .layout()
+                                    .owned())
+                            .isEmpty());
     if (forward.communicator().any(hasDuplicates || reversal.hasSharedOwners())) {
       throw new IllegalArgumentException(
           forward.name("the exchange")

@@ -3,7 +3,6 @@ package gcl.io;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.error.FileException;
-import gcl.grid.BlockField;
 import gcl.grid.DistributedField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.Header;
@@ -318,7 +317,7 @@ public final class Checkpoint implements AutoCloseable {
     Schema.requireFit(variable, wanted.tile);
     int tiles = wanted.tile.blocks().tiles().size();
     String beyond = new FieldTile(wanted.tile.field(), tiles).name(wanted.ofField);
-    if (wanted.tile.field() instanceof BlockField<?> && header.variable(beyond).isPresent()) {
+    if (tiles > 1 && header.variable(beyond).isPresent()) {
       throw new IllegalArgumentException(
           "it has \"%s\" but the field has %d tiles; use a field of the grid that was saved"
               .formatted(beyond, tiles));

@@ -121,12 +121,8 @@ final class FieldPacker {
     Axis middle = packed.order().get(1);
     int components = (int) (packed.cellBytes() / valueBytes);
     StridedView cells =
-        StridedView.of(
-            field.layout(),
-            box,
-            packed.order().reversed(),
-            Components.only(first));
- long componentStep = field.layout().componentStride() * bytes;
+        StridedView.of(field.layout(), box, packed.order().reversed(), Components.only(first));
+    long componentStep = field.layout().componentStride() * bytes;
     long step = cells.stride(0) * bytes;
     long length = cells.count(0);
     long corner = cells.start() * bytes - view.begin();
@@ -138,7 +134,9 @@ final class FieldPacker {
       for (int row = 0; row < cells.count(1); row++) {
         long at = corner + (plane * cells.stride(2) + row * cells.stride(1)) * bytes;
         long packedAt = packedCorner + plane * packedPlane + row * packedRow;
-        if (step == (long) components * bytes && componentStep == bytes && packedCell == packed.cellBytes()) {
+        if (step == (long) components * bytes
+            && componentStep == bytes
+            && packedCell == packed.cellBytes()) {
           line.move(packedAt, valueBytes, at, bytes, length * components);
         } else {
           for (long c = 0; c < components; c++) {

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 /**
  * The description of an output file, from {@link NetcdfWriter#to}. It is immutable: each method
  * returns a copy, and {@link #create} or {@link #resume} opens the file. Its fields lie on grids of
- * one size. Tile N of a {@code BlockField} becomes a variable of its own, {@code NAME_tileN}.
+ * one size. Tile N of a field of several tiles becomes a variable of its own, {@code NAME_tileN}.
  * Fields of a mesh are stored by ascending id, along the dimension {@code element}.
  *
  * <p>The attributes of a field of doubles or floats are applied: it is stored as {@code (value -

@@ -14,9 +14,9 @@ import java.util.Set;
 
 /**
  * Where each cell of one rank's field lies in its memory. Along each axis come padding, ghosts, the
- * owned cells, ghosts and padding. The components of a cell are adjacent, unless they are {@link #planar}. Offsets and strides count
- * values, not bytes. A field has one, and {@code FieldSpec.layout} gives it before the field is
- * made.
+ * owned cells, ghosts and padding. The components of a cell are adjacent, unless they are {@link
+ * #planar}. Offsets and strides count values, not bytes. A field has one, and {@code
+ * FieldSpec.layout} gives it before the field is made.
  */
 public final class Layout {
   private static final long MOST_VALUES = 1L << 56;
@@ -26,7 +26,8 @@ public final class Layout {
   private final Halo padding;
   private final List<Axis> axes;
   private final Points points;
-  private final int components; private final boolean isPlanar;
+  private final int components;
+  private final boolean isPlanar;
   private final Box allocated;
   private final Box padded;
   private final long strideX;
@@ -41,9 +42,19 @@ public final class Layout {
    *     whatever the other arguments say
    */
   public Layout(
-      Box owned, Halo halo, Halo padding, List<Axis> axes, Points points, int components) { this(owned, halo, padding, axes, points, components, /* isPlanar= */ false); }
+      Box owned, Halo halo, Halo padding, List<Axis> axes, Points points, int components) {
+    this(owned, halo, padding, axes, points, components, /* isPlanar= */ false);
+  }
 
-  private Layout(Box owned, Halo halo, Halo padding, List<Axis> axes, Points points, int components, boolean isPlanar) { if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
+  private Layout(
+      Box owned,
+      Halo halo,
+      Halo padding,
+      List<Axis> axes,
+      Points points,
+      int components,
+      boolean isPlanar) {
+    if (axes.isEmpty() || Set.copyOf(axes).size() != axes.size()) {
       throw new IllegalArgumentException(
           "a field cannot have the axes " + axes + "; name at least one, and each once");
     }
@@ -72,7 +83,8 @@ public final class Layout {
     this.halo = halo;
     this.padding = padding;
     this.axes = List.copyOf(axes);
-    this.components = components; this.isPlanar = isPlanar && components > 1;
+    this.components = components;
+    this.isPlanar = isPlanar && components > 1;
     this.allocated = owned.grow(halo);
     this.padded = allocated.grow(padding);
     if ((double) padded.size(X) * padded.size(Y) * padded.size(Z) * components
@@ -181,7 +193,8 @@ public final class Layout {
         && padding.equals(that.padding)
         && axes.equals(that.axes)
         && points.equals(that.points)
-        && components == that.components && isPlanar == that.isPlanar;
+        && components == that.components
+        && isPlanar == that.isPlanar;
   }
 
   @Override
@@ -191,7 +204,8 @@ public final class Layout {
 
   @Override
   public String toString() {
-    return "axes %s%s, halo %s, padding %s, %d to a cell%s" .formatted(axes, points, halo, padding, components, isPlanar ? " in planes" : "");
+    return "axes %s%s, halo %s, padding %s, %d to a cell%s"
+        .formatted(axes, points, halo, padding, components, isPlanar ? " in planes" : "");
   }
 
   private long valuesBefore(Axis wanted) {

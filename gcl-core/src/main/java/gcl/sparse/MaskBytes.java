@@ -1,25 +1,29 @@
 package gcl.sparse;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.global.Redistribution;
+import gcl.grid.BlockField;
 import gcl.grid.ByteField;
+import gcl.grid.DistributedField;
+import gcl.grid.FieldSpec;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
-import java.util.List;
-import gcl.grid.FieldSpec;
-import gcl.halo.HaloExchange;
 import gcl.grid.Mask;
-import gcl.global.Redistribution;
-import gcl.geometry.Box;
-import gcl.grid.DistributedField;
-import gcl.memory.Layout;
-import gcl.grid.BlockField;
+import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
-import gcl.geometry.Axis;
+import gcl.memory.Layout;
+import java.util.List;
 import java.util.function.Function;
 
 /** Brings a mask to the ranks' boxes and their halos. */
 final class MaskBytes {
   private MaskBytes() {}
 
-  /** Returns the values of a field of bytes on the grid: 1 in each active cell, and else 0. Collective. */
+  /**
+   * Returns the values of a field of bytes on the grid: 1 in each active cell, and else 0.
+   * Collective.
+   */
   static byte[] of(Mask mask, Grid grid) {
     GridAccess.MaskCells cells = GridAccess.cells(mask);
     FieldSpec spec = grid.field("mask");
@@ -51,7 +55,10 @@ final class MaskBytes {
   /** Returns a field's mask as bytes on that field's own grid. */
   private static DistributedField beside(GridAccess.MaskCells cells, Axis[] axes) {
     Function<FieldSpec, ByteField> part =
-        spec -> onHost(spec.axes(axes), spec.grid().owned().isEmpty() ? (_, _, _) -> false : cells.on().apply(spec.grid()));
+        spec ->
+            onHost(
+                spec.axes(axes),
+                spec.grid().owned().isEmpty() ? (_, _, _) -> false : cells.on().apply(spec.grid()));
     return switch (cells.field().orElseThrow()) {
       case GridField one -> part.apply(one.grid().field("mask"));
       case BlockField<?> onBlocks -> onBlocks.grid().field("mask", part);

@@ -1,28 +1,29 @@
 package gcl.sparse;
-import gcl.grid.GridSpec;
+
+import gcl.comm.Communicator;
+import gcl.comm.Reduction;
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Pivot;
+import gcl.geometry.Points;
+import gcl.grid.DoubleField;
 import gcl.grid.FieldSpec;
+import gcl.grid.FloatField;
+import gcl.grid.Grid;
+import gcl.grid.GridField;
+import gcl.grid.GridSpec;
+import gcl.grid.Mask;
+import gcl.internal.field.ActiveCells;
+import gcl.internal.field.ElementIds;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
-import gcl.geometry.Points;
-import gcl.grid.GridField;
+import gcl.internal.field.IndexLists;
+import gcl.internal.field.IndexSpace;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.SharedDevice;
-import gcl.grid.DoubleField;
-import gcl.geometry.Box;
-import java.util.Optional;
-import gcl.grid.Mask;
-import gcl.internal.field.IndexLists;
 import gcl.memory.Layout;
-import gcl.grid.Grid;
-import gcl.internal.field.ActiveCells;
-import gcl.geometry.Pivot;
-import gcl.internal.field.ElementIds;
-import gcl.internal.field.IndexSpace;
-import gcl.comm.Reduction;
-import gcl.grid.FloatField;
-import gcl.geometry.Decomposition;
-import gcl.geometry.Axis;
-import gcl.comm.Communicator;
+import java.util.Optional;
 
 /**
  * One rank's part of a grid whose fields have only the active cells of a mask. It owns its fields
@@ -58,7 +59,11 @@ public final class SparseGrid implements AutoCloseable {
     GroupCommunicator comm = GridAccess.state(dense).communicator();
     Box all = cells.domain();
     var ids = ElementIds.agree(comm, cells.owned(), cells::id, all.toString().hashCode());
-    var state = new GridState(comm, new IndexSpace.Elements(cells.owned(), IndexLists.NONE, Optional.of(ids), Optional.of(cells)));
+    var state =
+        new GridState(
+            comm,
+            new IndexSpace.Elements(
+                cells.owned(), IndexLists.NONE, Optional.of(ids), Optional.of(cells)));
     if (dense.device().isPresent()) {
       SharedDevice.acquire(comm).ifPresent(state::use);
     }
@@ -122,7 +127,8 @@ public final class SparseGrid implements AutoCloseable {
   /** Returns whether a cell of a grid with no axis z is active. */
   public boolean has(int i, int j) {
     if (cells.axes().contains(Axis.Z)) {
-      throw new IndexOutOfBoundsException("the sparse grid has three axes; give has() three indices");
+      throw new IndexOutOfBoundsException(
+          "the sparse grid has three axes; give has() three indices");
     }
     return has(i, j, 0);
   }
@@ -152,7 +158,8 @@ public final class SparseGrid implements AutoCloseable {
   public int[] neighbours(int dx, int dy, int dz) {
     if (!cells.reaches(dx, dy, dz)) {
       throw new IllegalArgumentException(
-          "the offset (%d, %d, %d) lies beyond the halo %s; open the grid with a wider one".formatted(dx, dy, dz, dense.halo()));
+          "the offset (%d, %d, %d) lies beyond the halo %s; open the grid with a wider one"
+              .formatted(dx, dy, dz, dense.halo()));
     }
     return cells.neighbours(dx, dy, dz, _ -> -1);
   }
@@ -224,10 +231,12 @@ public final class SparseGrid implements AutoCloseable {
     Communicator comm = dense.communicator();
     Decomposition boxes = dense.decomposition();
     if (boxes.axes().size() < 2) {
-      throw new IllegalArgumentException("a sparse grid needs two or three axes; for one, use a Mesh");
+      throw new IllegalArgumentException(
+          "a sparse grid needs two or three axes; for one, use a Mesh");
     }
     if (boxes.edges().fold().filter(pivot -> pivot != Pivot.F).isPresent()) {
-      throw new IllegalArgumentException("a sparse grid cannot have the duplicates of a fold about T or U; open a masked Grid");
+      throw new IllegalArgumentException(
+          "a sparse grid cannot have the duplicates of a fold about T or U; open a masked Grid");
     }
     Layout layout = dense.field("mask").layout();
     requireFew(comm, layout.length(), MOST_CELLS, "cells in its box");
@@ -240,7 +249,8 @@ public final class SparseGrid implements AutoCloseable {
     long greatest = comm.allReduce(count, Reduction.MAX);
     if (greatest > most) {
       throw new IllegalArgumentException(
-          "a rank would have %d %s, and a sparse grid takes %d; use more ranks".formatted(greatest, what, most));
+          "a rank would have %d %s, and a sparse grid takes %d; use more ranks"
+              .formatted(greatest, what, most));
     }
   }
 }

@@ -1,5 +1,4 @@
 package gcl.internal.checking;
-import gcl.memory.Layout;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
@@ -16,13 +15,17 @@ import gcl.internal.field.HostView;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.IndexList;
 import gcl.internal.topology.Direction;
+import gcl.memory.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** A field's bytes on the host, read and written cell by cell with every check. Each planar component counts as a cell. */
+/**
+ * A field's bytes on the host, read and written cell by cell with every check. Each planar
+ * component counts as a cell.
+ */
 final class CellAccess {
   private final FieldStorage field;
   private final FieldSignature signature;
@@ -65,7 +68,11 @@ final class CellAccess {
     }
   }
 
-  /** Returns where a region's values of a cell begin in the memory of any field of this shape. */ static long offset(FieldSignature signature, CopyRegion region, int i, int j, int k) { Layout layout = signature.layout(); return (layout.index(i, j, k) + region.components().first() * layout.componentStride()) * signature.type().bytes();
+  /** Returns where a region's values of a cell begin in the memory of any field of this shape. */
+  static long offset(FieldSignature signature, CopyRegion region, int i, int j, int k) {
+    Layout layout = signature.layout();
+    return (layout.index(i, j, k) + region.components().first() * layout.componentStride())
+        * signature.type().bytes();
   }
 
   FieldStorage field() {

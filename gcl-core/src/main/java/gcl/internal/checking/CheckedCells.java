@@ -1,5 +1,4 @@
 package gcl.internal.checking;
-import gcl.internal.plan.Components;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
@@ -12,6 +11,7 @@ import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.Blocks;
+import gcl.internal.plan.Components;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.GhostSpec;
@@ -53,7 +53,10 @@ public record CheckedCells(
           grid.isPresent()
               ? solversOwn(fields.get(place), specs.get(place))
               : signatures.get(place).layout().owned();
-      var cells = new CopyRegion(place, box, Direction.ascending(List.of(Axis.values()))); Components.ALL.runs(signatures.get(place).layout()).forEach(run -> frozen.add(cells.with(run)));
+      var cells = new CopyRegion(place, box, Direction.ascending(List.of(Axis.values())));
+      Components.ALL
+          .runs(signatures.get(place).layout())
+          .forEach(run -> frozen.add(cells.with(run)));
     }
     // Particles keep their ghosts among what their layout calls owned.
     boolean mixed = grid.isEmpty() && signatures.getFirst().layout().halo().equals(Halo.NONE);
@@ -115,7 +118,8 @@ public record CheckedCells(
     LongStream.Builder offsets = LongStream.builder();
     for (CopyRegion end : ends) {
       if (end.field() == field) {
-        CellAccess.forEach(end, (i, j, k) -> offsets.add(CellAccess.offset(signature, end, i, j, k)));
+        CellAccess.forEach(
+            end, (i, j, k) -> offsets.add(CellAccess.offset(signature, end, i, j, k)));
       }
     }
     return offsets.build().sorted().toArray();

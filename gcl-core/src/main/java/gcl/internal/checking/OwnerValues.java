@@ -85,7 +85,8 @@ final class OwnerValues {
           region,
           (i, j, k) -> {
             var ghost =
-                new Ghost(region.field(), i, j, k, CellAccess.offset(signature, region, i, j, k), owner);
+                new Ghost(
+                    region.field(), i, j, k, CellAccess.offset(signature, region, i, j, k), owner);
             visitor.visit(ghost, values, at[0]);
             at[0] += signature.runBytes();
           });

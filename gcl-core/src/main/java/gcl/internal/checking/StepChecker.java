@@ -1,10 +1,10 @@
 package gcl.internal.checking;
-import gcl.internal.plan.Components;
 
 import gcl.internal.checking.OwnerValues.Ghost;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.plan.Components;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.runtime.CallChecks;
 import gcl.internal.runtime.CallChecks.Reply;
@@ -148,7 +148,9 @@ public final class StepChecker implements Executor {
     MemorySegment before = copies.get(cells.field()).segment();
     FieldSignature signature = now.field().signature();
     // A redistribution to planes takes single components of a source whose own are adjacent.
-    CopyRegion runs = signature.layout().isPlanar() ? cells : cells.with(Components.ALL); CellAccess.forEach( cells,
+    CopyRegion runs = signature.layout().isPlanar() ? cells : cells.with(Components.ALL);
+    CellAccess.forEach(
+        cells,
         (i, j, k) -> {
           long offset = CellAccess.offset(signature, runs, i, j, k);
           if (!now.matches(offset, before, offset)) {

@@ -1,29 +1,31 @@
 package gcl.internal.field;
-import gcl.internal.plan.GhostSpec;
-import gcl.geometry.Halo;
-import java.util.List;
-import gcl.internal.plan.Planner;
-import gcl.internal.runtime.GroupCommunicator;
-import gcl.internal.plan.PeerCopies;
-import gcl.geometry.Box;
-import gcl.memory.Layout;
-import gcl.internal.plan.CopyRegion;
-import gcl.internal.plan.PeerIndices;
-import gcl.internal.plan.Copy;
-import gcl.internal.plan.Blocks;
-import gcl.internal.plan.Plan;
-import java.util.function.IntUnaryOperator;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import gcl.internal.plan.StridedView;
-import gcl.geometry.Decomposition;
-import gcl.geometry.Axis;
-import java.util.function.Function;
-import static gcl.geometry.Axis.Z;
-import static gcl.geometry.Axis.Y;
+
 import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
+
+import gcl.geometry.Axis;
+import gcl.geometry.Box;
+import gcl.geometry.Decomposition;
+import gcl.geometry.Halo;
+import gcl.internal.plan.Blocks;
+import gcl.internal.plan.Copy;
+import gcl.internal.plan.CopyRegion;
+import gcl.internal.plan.GhostSpec;
+import gcl.internal.plan.PeerCopies;
+import gcl.internal.plan.PeerIndices;
+import gcl.internal.plan.Plan;
+import gcl.internal.plan.Planner;
+import gcl.internal.plan.StridedView;
+import gcl.internal.runtime.GroupCommunicator;
+import gcl.memory.Layout;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The active cells of one rank's box and its halo, and their local indices: first the interior,
@@ -127,7 +129,8 @@ public final class ActiveCells {
 
   /** Returns a field's padding. */
   public Halo padding() {
-    return Halo.NONE.with(X, 0, Math.floorMod(DOUBLES_IN_A_LINE - (size() + 1), 2 * DOUBLES_IN_A_LINE));
+    return Halo.NONE.with(
+        X, 0, Math.floorMod(DOUBLES_IN_A_LINE - (size() + 1), 2 * DOUBLES_IN_A_LINE));
   }
 
   /** Returns the index of a cell, or throws if it lies beyond this rank's halo. */
@@ -154,7 +157,8 @@ public final class ActiveCells {
   /** Returns the number of an owned cell in the whole grid, counted with x fastest. */
   public long id(int index) {
     Box all = domain();
-    return coordinate(index, X) + all.x1() * (coordinate(index, Y) + (long) all.y1() * coordinate(index, Z));
+    return coordinate(index, X)
+        + all.x1() * (coordinate(index, Y) + (long) all.y1() * coordinate(index, Z));
   }
 
   /** Undoes {@link #id}, and returns the box of that cell. */
@@ -196,8 +200,15 @@ public final class ActiveCells {
         _ -> {
           Plan boxes = Planner.halo(blocks(), List.of(spec), Plan.Sources.OWN);
           List<PeerIndices> listings =
-              Stream.concat(Stream.of(new PeerCopies(rank, boxes.local(), boxes.local())), boxes.remote().stream())
-                  .map(peer -> new PeerIndices(peer.peer(), indicesIn(peer.outgoing(), Copy::source), indicesIn(peer.incoming(), Copy::target)))
+              Stream.concat(
+                      Stream.of(new PeerCopies(rank, boxes.local(), boxes.local())),
+                      boxes.remote().stream())
+                  .map(
+                      peer ->
+                          new PeerIndices(
+                              peer.peer(),
+                              indicesIn(peer.outgoing(), Copy::source),
+                              indicesIn(peer.incoming(), Copy::target)))
                   .toList();
           return IndexLists.link(comm, "a sparse grid", listings).plan();
         });
@@ -211,7 +222,11 @@ public final class ActiveCells {
       try (HostView view = HostView.of(field)) {
         Layout layout = signature.layout();
         for (int component = 0; component < layout.components(); component++) {
-          RawValues.set(view.all(true), layout.index(absent(), 0, 0) + component * layout.componentStride(), signature.type(), word);
+          RawValues.set(
+              view.all(true),
+              layout.index(absent(), 0, 0) + component * layout.componentStride(),
+              signature.type(),
+              word);
         }
         view.putBack();
       }

@@ -1,5 +1,4 @@
 package gcl.internal.field;
-import gcl.internal.plan.Plan;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -8,6 +7,7 @@ import gcl.internal.plan.BoundaryRule;
 import gcl.internal.plan.BoundarySet;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.Fill;
+import gcl.internal.plan.Plan;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.util.List;

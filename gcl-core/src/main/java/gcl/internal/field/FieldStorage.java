@@ -210,9 +210,11 @@ public final class FieldStorage {
           "%s is (%s) but field \"%s\" is (%s); swap fields of one type, layout and kind of memory"
               .formatted(this, describe(), other.name, other.describe()));
     }
-    if (gridState.space().cells().isPresent() && Double.compare(signature.fillValue(), other.signature.fillValue()) != 0) {
+    if (gridState.space().cells().isPresent()
+        && Double.compare(signature.fillValue(), other.signature.fillValue()) != 0) {
       throw new IllegalArgumentException(
-          "%s and field \"%s\" have different fill values; on a sparse grid, swap fields that have the same".formatted(this, other.name));
+          "%s and field \"%s\" have different fill values; on a sparse grid, swap fields that have the same"
+              .formatted(this, other.name));
     }
     if (signature.onDevice() && !deviceMemory().device().equals(other.deviceMemory().device())) {
       throw new IllegalArgumentException(

@@ -1,5 +1,4 @@
 package gcl.internal.field;
-import gcl.grid.Mask;
 
 import gcl.geometry.Axis;
 import gcl.grid.BlockField;
@@ -7,6 +6,7 @@ import gcl.grid.BlockGrid;
 import gcl.grid.DistributedField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.grid.Mask;
 import gcl.internal.plan.PeerIndices;
 import gcl.internal.runtime.GroupCommunicator;
 import java.util.List;
@@ -31,7 +31,8 @@ public final class GridAccess {
       Function<BlockField<?>, Map<Axis, BlockField<?>>> partners,
       Consumer<BlockField<?>> freezePartners,
       Function<BlockGrid, List<Grid>> blocks,
-      Function<BlockGrid, List<BlockField<?>>> fields, Function<Mask, MaskCells> mask) {}
+      Function<BlockGrid, List<BlockField<?>>> fields,
+      Function<Mask, MaskCells> mask) {}
 
   /**
    * The inside of a mask.
@@ -149,7 +150,8 @@ public final class GridAccess {
    * as {@link #link} says. This is not collective: a rank may replace its own with a larger one.
    */
   public static Grid listGrid(GroupCommunicator comm, int capacity) {
-    var space = new IndexSpace.Elements(capacity, IndexLists.NONE, Optional.empty(), Optional.empty());
+    var space =
+        new IndexSpace.Elements(capacity, IndexLists.NONE, Optional.empty(), Optional.empty());
     return grid(new GridState(comm, space));
   }
 

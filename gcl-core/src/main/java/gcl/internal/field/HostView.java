@@ -44,7 +44,10 @@ public final class HostView implements AutoCloseable {
     int bytes = storage.signature().type().bytes();
     long from = layout.index(box.x0(), box.y0(), box.z0()) * bytes;
     long to =
-        (layout.index(box.x1() - 1, box.y1() - 1, box.z1() - 1) + (layout.components() - 1) * layout.componentStride() + 1) * bytes;
+        (layout.index(box.x1() - 1, box.y1() - 1, box.z1() - 1)
+                + (layout.components() - 1) * layout.componentStride()
+                + 1)
+            * bytes;
     return reach(from, to, toChange);
   }
 

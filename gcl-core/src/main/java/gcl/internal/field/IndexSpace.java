@@ -205,10 +205,12 @@ public sealed interface IndexSpace {
   }
 
   /**
-   * The elements of a mesh, the active cells of a sparse grid, or particles. Their indices count from 0 on each rank, and only lists
-   * say which are copies of which.
+   * The elements of a mesh, the active cells of a sparse grid, or particles. Their indices count
+   * from 0 on each rank, and only lists say which are copies of which.
    */
-  record Elements(int count, IndexLists lists, Optional<ElementIds> ids, Optional<ActiveCells> cells) implements IndexSpace {
+  record Elements(
+      int count, IndexLists lists, Optional<ElementIds> ids, Optional<ActiveCells> cells)
+      implements IndexSpace {
     @Override
     public Optional<Blocks> blocks() {
       return Optional.empty();
@@ -226,7 +228,8 @@ public sealed interface IndexSpace {
 
     @Override
     public Box interior(Halo reach) {
-      return Box.of(cells.map(ActiveCells::interior).orElse(0), 1, 1); // of a mesh, any may touch a ghost
+      return Box.of(
+          cells.map(ActiveCells::interior).orElse(0), 1, 1); // of a mesh, any may touch a ghost
     }
 
     @Override

@@ -1,10 +1,4 @@
 package gcl.internal.field;
-import java.util.ArrayList;
-
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
@@ -26,6 +20,7 @@ import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -145,7 +140,13 @@ public final class Replicas {
       DeviceMemory memory = field.deviceMemoryToRead();
       long digest = original();
       for (StridedView component : components()) {
-        digest = Hash.mix(digest + memory.device().reducer().digest(new DeviceReducer.Operand(memory, component)));
+        digest =
+            Hash.mix(
+                digest
+                    + memory
+                        .device()
+                        .reducer()
+                        .digest(new DeviceReducer.Operand(memory, component)));
       }
       return digest;
     }
@@ -153,7 +154,10 @@ public final class Replicas {
       MemorySegment packed = pack(arena);
       ScalarType type = field.signature().type();
       long digest = original();
-      long cells = layout().owned().cells(); for (long first = 0; first < cells * layout().components(); first += cells) { long ofComponent = 0; for (long n = 0; n < cells; n++) {
+      long cells = layout().owned().cells();
+      for (long first = 0; first < cells * layout().components(); first += cells) {
+        long ofComponent = 0;
+        for (long n = 0; n < cells; n++) {
           ofComponent += Hash.mix(Hash.mix(n) ^ RawValues.get(packed, first + n, type));
         }
         digest = Hash.mix(digest + ofComponent);
@@ -170,9 +174,15 @@ public final class Replicas {
   }
 
   /**
-   * Returns each component of the owned cells with x fastest and z slowest, as ranks may lay them out differently.
+   * Returns each component of the owned cells with x fastest and z slowest, as ranks may lay them
+   * out differently.
    */
-  private List<StridedView> components() { List<Axis> order = layout().axes().stream().sorted().toList(); return Components.ALL.each(layout()).stream().map(one -> StridedView.of(layout(), layout().owned(), order, one)).toList(); }
+  private List<StridedView> components() {
+    List<Axis> order = layout().axes().stream().sorted().toList();
+    return Components.ALL.each(layout()).stream()
+        .map(one -> StridedView.of(layout(), layout().owned(), order, one))
+        .toList();
+  }
 
   /** Packs or unpacks the {@link #components}, one after the other. */
   private void copy(MemorySegment packed, boolean packs) {

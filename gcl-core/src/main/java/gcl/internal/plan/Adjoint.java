@@ -40,7 +40,12 @@ public final class Adjoint {
     for (Copy copy : forward.arriving()) {
       int place = copy.target().field();
       Box owned = copy.to().intersect(layouts.get(place).owned());
-      if (!owned.isEmpty()) { copy.target().components().each(layouts.get(place)).forEach(one -> ofCopies.addAll(Fill.inPlace(place, one.first(), owned, ZERO))); }
+      if (!owned.isEmpty()) {
+        copy.target()
+            .components()
+            .each(layouts.get(place))
+            .forEach(one -> ofCopies.addAll(Fill.inPlace(place, one.first(), owned, ZERO)));
+      }
     }
     if (!ofCopies.isEmpty()) {
       stages.add(ofCopies);

@@ -31,7 +31,11 @@ public final class Chains {
     List<List<Copy>> chains = new ArrayList<>();
     for (List<Copy> ofField :
         copies.stream()
-            .collect(groupingBy(copy -> List.of(copy.target().field(), copy.target().components()), LinkedHashMap::new, toList()))
+            .collect(
+                groupingBy(
+                    copy -> List.of(copy.target().field(), copy.target().components()),
+                    LinkedHashMap::new,
+                    toList()))
             .values()) {
       if (ofField.stream().anyMatch(copy -> copy.target().indexing() instanceof IndexList)) {
         chains.add(ofLists(ofField));
@@ -110,7 +114,8 @@ public final class Chains {
     }
 
     Copy any = copies.getFirst();
-    CopyRegion all = CopyRegion.listed(any.target().field(), ordered).with(any.target().components());
+    CopyRegion all =
+        CopyRegion.listed(any.target().field(), ordered).with(any.target().components());
     List<Copy> chain = new ArrayList<>();
     for (int[] layer : layers) {
       CopyRegion target = all.slice(0, 0, layer.length);

@@ -1,9 +1,9 @@
 package gcl.internal.plan;
-import java.util.stream.IntStream;
-import java.util.List;
 
 import gcl.memory.Layout;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** The values of a cell from {@code first} up to {@code limit}. */
 public record Components(int first, int limit) {

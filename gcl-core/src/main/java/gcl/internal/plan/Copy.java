@@ -72,7 +72,8 @@ public record Copy(CopyRegion source, CopyRegion target, Operator operator, List
   Copy ofComponent(int component) {
     var one = Components.only(component);
     int factor = factors.isEmpty() ? 1 : factors.get(component);
-    return new Copy(source.with(one), target.with(one), operator, factor == 1 ? List.of() : List.of(factor));
+    return new Copy(
+        source.with(one), target.with(one), operator, factor == 1 ? List.of() : List.of(factor));
   }
 
   Copy times(List<Integer> others) {

@@ -70,7 +70,8 @@ public record CopyRegion(
   }
 
   /**
-   * Returns the same cells side by side in a field of one axis, from the index {@code first} on. Its cells have just these components.
+   * Returns the same cells side by side in a field of one axis, from the index {@code first} on.
+   * Its cells have just these components.
    */
   CopyRegion packedIn(int otherField, long first) {
     return new CopyRegion(otherField, box, order, Components.ALL, new Indexing.Packed(box, first));

@@ -41,7 +41,11 @@ public final class DeviceSigns {
     for (int component = 0; component < factors.size(); component++) {
       if (factors.get(component) != 1) {
         stage.addAll(
-            Fill.inPlace(of.field(), of.components().first() + component, box, factors.get(component) < 0 ? NEGATE : LEAVE_OUT));
+            Fill.inPlace(
+                of.field(),
+                of.components().first() + component,
+                box,
+                factors.get(component) < 0 ? NEGATE : LEAVE_OUT));
       }
     }
   }

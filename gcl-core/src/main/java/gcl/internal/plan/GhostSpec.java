@@ -1,11 +1,11 @@
 package gcl.internal.plan;
-import java.util.Collections;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.CubeCorners;
 import gcl.geometry.Halo;
 import gcl.geometry.Points;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -19,8 +19,8 @@ import java.util.Set;
  * @param window the box outside which nothing is filled
  * @param walls what lies beyond the domain
  * @param vector the direction of each component, or none for a scalar
- * @param offsets for each component that is exchanged alone, its distances from the owned cells; none if whole cells are exchanged, to the full widths
-
+ * @param offsets for each component that is exchanged alone, its distances from the owned cells;
+ *     none if whole cells are exchanged, to the full widths
  */
 public record GhostSpec(
     List<Axis> axes,
@@ -30,7 +30,8 @@ public record GhostSpec(
     Box window,
     BoundarySet walls,
     List<Axis> vector,
-    CubeCorners cubeCorners, List<Box> offsets) {
+    CubeCorners cubeCorners,
+    List<Box> offsets) {
   private static final int MOST_POINTS = (1 << 30) + 1;
   private static final int WIDEST_HALO = 1 << 24;
 
@@ -88,7 +89,16 @@ public record GhostSpec(
   /** Returns the need of all ghosts within these widths that have an owner. */
   public GhostSpec widenedTo(Halo lines) {
     return new GhostSpec(
-        axes, points, lines, true, EVERYWHERE, BoundarySet.NONE, vector, cubeCorners, Collections.nCopies(offsets.size(), offsetsWithin(lines))); }
+        axes,
+        points,
+        lines,
+        true,
+        EVERYWHERE,
+        BoundarySet.NONE,
+        vector,
+        cubeCorners,
+        Collections.nCopies(offsets.size(), offsetsWithin(lines)));
+  }
 
   /** Returns the offsets that a halo reaches. */
   public static Box offsetsWithin(Halo lines) {
@@ -99,7 +109,8 @@ public record GhostSpec(
   public static Halo linesFor(Box offsets) {
     Halo lines = Halo.NONE;
     for (Axis axis : offsets.isEmpty() ? List.<Axis>of() : List.of(Axis.values())) {
-      lines = lines.with(axis, Math.max(0, -offsets.begin(axis)), Math.max(0, offsets.end(axis) - 1));
+      lines =
+          lines.with(axis, Math.max(0, -offsets.begin(axis)), Math.max(0, offsets.end(axis) - 1));
     }
     return lines;
   }
@@ -108,7 +119,8 @@ public record GhostSpec(
   public GhostSpec ofComponent(int component) {
     Box own = offsets.get(component);
     Halo lines = linesFor(offsetsWithin(linesFor(own)).intersect(offsetsWithin(widths)));
-    return new GhostSpec(axes, points, lines, corners, window, walls, vector, cubeCorners, List.of(own));
+    return new GhostSpec(
+        axes, points, lines, corners, window, walls, vector, cubeCorners, List.of(own));
   }
 
   /**
@@ -117,9 +129,14 @@ public record GhostSpec(
    */
   Box reachedFrom(Box owned) {
     Box reached = EVERYWHERE;
-    for (Axis axis : offsets.size() == 1 && walls.isEmpty() && !offsets.getFirst().isEmpty() ? axes : List.<Axis>of()) {
+    for (Axis axis :
+        offsets.size() == 1 && walls.isEmpty() && !offsets.getFirst().isEmpty()
+            ? axes
+            : List.<Axis>of()) {
       Box own = offsets.getFirst();
-      reached = reached.with(axis, owned.begin(axis) + own.begin(axis), owned.end(axis) + own.end(axis) - 1);
+      reached =
+          reached.with(
+              axis, owned.begin(axis) + own.begin(axis), owned.end(axis) + own.end(axis) - 1);
     }
     return reached;
   }
@@ -155,6 +172,7 @@ public record GhostSpec(
   }
 
   private GhostSpec with(BoundarySet others) {
-    return new GhostSpec(axes, points, widths, corners, window, others, vector, cubeCorners, offsets);
+    return new GhostSpec(
+        axes, points, widths, corners, window, others, vector, cubeCorners, offsets);
   }
 }

@@ -35,7 +35,9 @@ public final class LocalWraps {
   public GhostSpec take(int field, GhostSpec spec) {
     Decomposition points = spec.points().on(decomposition);
     Box reach = points.domain().grow(spec.widths());
-    if (!spec.corners() || !spec.offsets().isEmpty() || !decomposition.edges().arePlain()
+    if (!spec.corners()
+        || !spec.offsets().isEmpty()
+        || !decomposition.edges().arePlain()
         || !reach.intersect(spec.window()).equals(reach)
         || BoundaryPlan.fetches(
             Blocks.of(decomposition, rank), spec)) { // whose sources land beyond the wrapped box

@@ -1,10 +1,10 @@
 package gcl.internal.plan;
-import java.util.function.IntFunction;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -62,7 +62,10 @@ public record Plan(
 
   /** Returns the copies of a plan for each component, which are given as if for whole cells. */
   public static Plan ofComponents(int count, IntFunction<Plan> plans) {
-    return concatenated(IntStream.range(0, count).mapToObj(n -> plans.apply(n).map(copy -> copy.ofComponent(n))).toList());
+    return concatenated(
+        IntStream.range(0, count)
+            .mapToObj(n -> plans.apply(n).map(copy -> copy.ofComponent(n)))
+            .toList());
   }
 
   /** Returns the local and remote copies of several plans, one plan after the other. */
@@ -87,7 +90,12 @@ public record Plan(
   /** Returns these copies with other boundaries, and without the stages of a reverse exchange. */
   public Plan withoutCombining(BoundaryPlan withBoundaries) {
     return with(
-        stages.stream().filter(stage -> stage.stream().noneMatch(copy -> copy.source().indexing() instanceof Indexing.Packed)).toList(),
+        stages.stream()
+            .filter(
+                stage ->
+                    stage.stream()
+                        .noneMatch(copy -> copy.source().indexing() instanceof Indexing.Packed))
+            .toList(),
         withBoundaries);
   }
 

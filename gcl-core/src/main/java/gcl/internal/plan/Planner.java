@@ -153,11 +153,15 @@ public record Planner(
       List<GhostSpec> specs,
       Plan.Sources sources,
       BiFunction<Mirror, Box, List<Run>> beyondWalls) {
-    return halo(specs, sources, spec -> ofGhosts(blocks, spec, beyondWalls).plan(blocks.rank()).withoutCopiesInPlace());
+    return halo(
+        specs,
+        sources,
+        spec -> ofGhosts(blocks, spec, beyondWalls).plan(blocks.rank()).withoutCopiesInPlace());
   }
 
   /** Joins the plans of fields and of their components, and asks for each distinct one once. */
-  public static Plan halo(List<GhostSpec> specs, Plan.Sources sources, Function<GhostSpec, Plan> ofCells) {
+  public static Plan halo(
+      List<GhostSpec> specs, Plan.Sources sources, Function<GhostSpec, Plan> ofCells) {
     Map<GhostSpec, Plan> known = new HashMap<>();
     Function<GhostSpec, Plan> plans = spec -> known.computeIfAbsent(spec, ofCells);
     return Plan.together(
@@ -165,7 +169,8 @@ public record Planner(
             .map(
                 spec ->
                     spec.offsets().size() > 1
-                        ? Plan.ofComponents(spec.offsets().size(), n -> plans.apply(spec.ofComponent(n)))
+                        ? Plan.ofComponents(
+                            spec.offsets().size(), n -> plans.apply(spec.ofComponent(n)))
                         : plans.apply(spec))
             .toList(),
         sources);
@@ -311,7 +316,15 @@ public record Planner(
     }
     Box reached = spec.reachedFrom(owned);
     return products.stream()
-        .map(each -> new Piece(new Seam(each.ghost ? each.box.intersect(reached) : each.box, lattice, each.map, IndexMap.IDENTITY), each.factors))
+        .map(
+            each ->
+                new Piece(
+                    new Seam(
+                        each.ghost ? each.box.intersect(reached) : each.box,
+                        lattice,
+                        each.map,
+                        IndexMap.IDENTITY),
+                    each.factors))
         .filter(piece -> !piece.seam.box().isEmpty())
         .toList();
   }

@@ -88,8 +88,10 @@ public record FieldTile(DistributedField field, int tile) {
         : CartesianPartition.originals(points.on(cells()), axes);
   }
 
-  /** Returns the name of this tile's share of something that the whole field has. */
+  /** Returns the name of this tile's share of something. A sole tile keeps the plain name. */
   public String name(String ofField) {
-    return field instanceof BlockField<?> ? ofField + "_tile" + tile : ofField;
+    return field instanceof BlockField<?> onBlocks && onBlocks.grid().tiles().size() > 1
+        ? ofField + "_tile" + tile
+        : ofField;
   }
 }

@@ -21,6 +21,8 @@ final class Checks {
               WallChecks.ALL,
               SeamChecks.ALL,
               MaskChecks.ALL,
+              PlanarChecks.ALL,
+              SparseChecks.ALL,
               ReverseChecks.ALL,
               MeshChecks.ALL,
               GlobalChecks.ALL,

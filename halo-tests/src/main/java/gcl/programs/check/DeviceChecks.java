@@ -38,6 +38,8 @@ final class DeviceChecks {
           "halo.seams",
           "halo.seams-adjoint",
           "halo.masks",
+          "halo.planar",
+          "halo.sparse",
           "global.coupling",
           "halo.walls",
           "halo.adjoint",

@@ -3,10 +3,12 @@ package gcl.programs.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.World;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Masked and rebalanced grids on threads, against a dense run on one rank. */
+/** Masked, rebalanced, sparse and coupled grids on threads, against dense runs and coordinates. */
 class MaskPropertyTest {
   private static final int CASES =
       Integer.getInteger("tests.cases", Boolean.getBoolean("tests.full") ? 400 : 32);
@@ -17,7 +19,10 @@ class MaskPropertyTest {
     World.run(
         ranks,
         comm -> {
-          for (Check check : MaskChecks.ALL) {
+          for (Check check :
+              Stream.of(MaskChecks.ALL, SparseChecks.ALL, PlanarChecks.ALL, CouplingChecks.ALL)
+                  .flatMap(List::stream)
+                  .toList()) {
             var run = new CheckRun(ranks, CASES);
             check.body().accept(comm, run);
             assertThat(run.failure()).as(check.name()).isEmpty();

@@ -1,5 +1,4 @@
 package gcl.stencil.internal.analysis;
-import java.util.stream.Stream;
 
 import gcl.geometry.Axis;
 import gcl.stencil.internal.graph.Cell;
@@ -9,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Refuses a body whose result would depend on the order of the cells. */
 public final class CellOrder {
@@ -26,8 +26,17 @@ public final class CellOrder {
       }
     }
     for (Region region : regions) {
-      Stream<Cell> ofOthers = region.loads().stream().filter(cell -> !cell.axes().stream() .allMatch( axis -> ordered.contains(axis) || cell.index(axis).equals(Index.of(axis))));
-      for (Cell cell : Stream.concat(ofOthers, region.gathers().stream()).toList()) { if (written.contains(List.of(cell.field(), cell.component()))) {
+      Stream<Cell> ofOthers =
+          region.loads().stream()
+              .filter(
+                  cell ->
+                      !cell.axes().stream()
+                          .allMatch(
+                              axis ->
+                                  ordered.contains(axis)
+                                      || cell.index(axis).equals(Index.of(axis))));
+      for (Cell cell : Stream.concat(ofOthers, region.gathers().stream()).toList()) {
+        if (written.contains(List.of(cell.field(), cell.component()))) {
           throw region.refusal(
               cell,
               "reads %s and also writes that field, so it depends on the order of the cells; write to a second field and swap, or sweep along a column with Stencil.up or Stencil.down"

@@ -1,18 +1,18 @@
 package gcl.stencil.internal.analysis;
-import gcl.stencil.internal.graph.Index;
-import gcl.geometry.Split;
-import gcl.internal.field.ActiveCells;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Points;
+import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.GhostSpec;
 import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Index;
 import gcl.stencil.internal.graph.Region;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -68,7 +68,8 @@ public record Domain(Decomposition points, Points kind, List<Axis> axes, Box lim
         new Cell(any, Index.of(Axis.X), Index.ZERO, Index.ZERO, 0));
   }
 
-  private static Domain of( Cell anchor, List<Cell> cells, List<Region> regions, Box limit, Optional<Sweep> sweep) {
+  private static Domain of(
+      Cell anchor, List<Cell> cells, List<Region> regions, Box limit, Optional<Sweep> sweep) {
     Grid grid = anchor.field().grid();
     Set<Axis> staggered = EnumSet.noneOf(Axis.class);
     List<Axis> axes = new ArrayList<>();
@@ -153,7 +154,10 @@ public record Domain(Decomposition points, Points kind, List<Axis> axes, Box lim
 
   /** Returns whether its grid has all cells, and sides that are walls or simply wrap around. */
   public boolean isPlain() {
-    return space().global().filter(cells -> cells.edges().arePlain() && !cells.hasGaps()).isPresent();
+    return space()
+        .global()
+        .filter(cells -> cells.edges().arePlain() && !cells.hasGaps())
+        .isPresent();
   }
 
   /** Returns whether it lies on one block of a grid of blocks. */

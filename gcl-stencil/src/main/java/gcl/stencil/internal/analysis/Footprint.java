@@ -1,8 +1,4 @@
 package gcl.stencil.internal.analysis;
-import gcl.memory.Layout;
-import gcl.stencil.internal.graph.Neighbour;
-import gcl.internal.field.ActiveCells;
-import gcl.internal.plan.GhostSpec;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -10,12 +6,16 @@ import gcl.geometry.Halo;
 import gcl.geometry.Split;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.BoundarySet;
+import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.TileConnectivity;
+import gcl.memory.Layout;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Neighbour;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import java.util.Collections;
@@ -57,7 +57,8 @@ public final class Footprint {
       Box box = region.box().intersect(domain.box());
       if (domain.activeCells().isPresent()) {
         addSparse(region, domain.activeCells().get());
-      } else if (!box.isEmpty()) { region.stores().forEach(cell -> addStore(region, cell, box));
+      } else if (!box.isEmpty()) {
+        region.stores().forEach(cell -> addStore(region, cell, box));
         region.loads().forEach(cell -> addLoad(region, cell, box));
         region.indexBounds().forEach(bound -> require(bound, box.intersect(domain.owned())));
       }
@@ -105,7 +106,9 @@ public final class Footprint {
   /** The lifter has proved that the halo reaches each neighbour. */
   private void addSparse(Region region, ActiveCells cells) {
     region.stores().forEach(cell -> written.add(cell.field()));
-    region.loads().stream().filter(region.positions()::containsKey).forEach(cell -> reach.putIfAbsent(cell.field(), Halo.NONE));
+    region.loads().stream()
+        .filter(region.positions()::containsKey)
+        .forEach(cell -> reach.putIfAbsent(cell.field(), Halo.NONE));
     for (Cell cell : region.gathers()) {
       Halo lines = GhostSpec.linesFor(Neighbour.of(cells, cell).offset());
       reach.merge(cell.field(), lines, Extents::max);
@@ -199,9 +202,15 @@ public final class Footprint {
 
   private static GhostNeed need(Cell cell, Halo lines, Box window) {
     Layout layout = cell.field().layout();
-    List<Halo> ofComponents = IntStream.range(0, layout.isPlanar() ? layout.components() : 0).mapToObj(n -> n == cell.component() ? lines : Halo.NONE).toList();
-    return new GhostNeed( lines,
-        Stream.of(Axis.values()).filter(axis -> Extents.width(lines, axis) > 0).count() > 1, window, ofComponents);
+    List<Halo> ofComponents =
+        IntStream.range(0, layout.isPlanar() ? layout.components() : 0)
+            .mapToObj(n -> n == cell.component() ? lines : Halo.NONE)
+            .toList();
+    return new GhostNeed(
+        lines,
+        Stream.of(Axis.values()).filter(axis -> Extents.width(lines, axis) > 0).count() > 1,
+        window,
+        ofComponents);
   }
 
   /** Ghosts beyond a side with no boundary are the solver's, and are read but not exchanged. */

@@ -1,12 +1,12 @@
 package gcl.stencil.internal.analysis;
-import java.util.List;
-import java.util.stream.IntStream;
-import gcl.internal.plan.GhostSpec;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
 import gcl.halo.Ghosts;
+import gcl.internal.plan.GhostSpec;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The ghosts of one field that an exchange must fill, alike on all ranks.
@@ -27,12 +27,17 @@ public record GhostNeed(Halo lines, boolean corners, Box window, List<Halo> ofCo
         Extents.max(lines, other.lines),
         corners || other.corners,
         Extents.hull(window, other.window),
-        IntStream.range(0, Math.min(ofComponents.size(), other.ofComponents.size())).mapToObj(n -> Extents.max(ofComponents.get(n), other.ofComponents.get(n))).toList());
+        IntStream.range(0, Math.min(ofComponents.size(), other.ofComponents.size()))
+            .mapToObj(n -> Extents.max(ofComponents.get(n), other.ofComponents.get(n)))
+            .toList());
   }
 
   /** Returns them as an exchange takes them. */
   public Ghosts ghosts() {
-    Ghosts ghosts = (corners ? Ghosts.ALL : Ghosts.FACES).lines(lines); if (!ofComponents.isEmpty()) { ghosts = ghosts.at(ofComponents.stream().map(GhostSpec::offsetsWithin).toList()); }
+    Ghosts ghosts = (corners ? Ghosts.ALL : Ghosts.FACES).lines(lines);
+    if (!ofComponents.isEmpty()) {
+      ghosts = ghosts.at(ofComponents.stream().map(GhostSpec::offsetsWithin).toList());
+    }
     for (Axis axis : Axis.values()) {
       ghosts = ghosts.levels(axis, window.begin(axis), window.end(axis));
     }
@@ -44,6 +49,7 @@ public record GhostNeed(Halo lines, boolean corners, Box window, List<Halo> ofCo
     return "lines "
         + lines
         + (corners ? " with corners" : " of faces")
-        + (window.equals(Domain.EVERYWHERE) ? "" : " within " + window) + (ofComponents.isEmpty() ? "" : ", by components " + ofComponents);
+        + (window.equals(Domain.EVERYWHERE) ? "" : " within " + window)
+        + (ofComponents.isEmpty() ? "" : ", by components " + ofComponents);
   }
 }

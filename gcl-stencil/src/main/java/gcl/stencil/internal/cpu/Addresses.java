@@ -1,5 +1,4 @@
 package gcl.stencil.internal.cpu;
-import java.util.stream.Stream;
 
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.util.Objects.requireNonNull;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Writes the address arithmetic of one loop. Cells of a field that lie a constant distance apart
@@ -57,7 +57,9 @@ final class Addresses {
       Parameters parameters,
       LoopOrder order,
       LoopVariables variables,
-      boolean isVector, List<Cell> cells, List<Cell> gathers) {
+      boolean isVector,
+      List<Cell> cells,
+      List<Cell> gathers) {
     this.isVector = isVector;
     this.code = code;
     this.parameters = parameters;
@@ -65,7 +67,10 @@ final class Addresses {
 
     this.variables = variables;
     cells.forEach(cell -> least.merge(stream(cell), displacement(cell), Math::min));
-    Stream.concat(cells.stream(), gathers.stream()).map(Cell::field).distinct().forEach(this::loadField);
+    Stream.concat(cells.stream(), gathers.stream())
+        .map(Cell::field)
+        .distinct()
+        .forEach(this::loadField);
   }
 
   static ClassDesc descriptor(Class<?> type) {
@@ -115,13 +120,15 @@ final class Addresses {
         });
   }
 
-  private Place in(GridField field, Runnable offset) { MemoryKind memory = MemoryKind.of(field);
+  private Place in(GridField field, Runnable offset) {
+    MemoryKind memory = MemoryKind.of(field);
     return new Place(
         memory,
         kind(field.type()),
         memory == MemoryKind.ADDRESS
             ? this::allMemory
-            : () -> code.aload(requireNonNull(holders.get(field))), offset);
+            : () -> code.aload(requireNonNull(holders.get(field))),
+        offset);
   }
 
   /** Returns the present position in a row buffer. */
@@ -254,7 +261,9 @@ final class Addresses {
 
   private static long componentOffset(Cell cell) {
     GridField field = cell.field();
-    return cell.component() * field.layout().componentStride() * MemoryKind.of(field).valueSize(field.type());
+    return cell.component()
+        * field.layout().componentStride()
+        * MemoryKind.of(field).valueSize(field.type());
   }
 
   private static long stride(Cell cell, Axis axis) {

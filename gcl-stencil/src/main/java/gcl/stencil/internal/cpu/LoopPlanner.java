@@ -31,6 +31,12 @@ final class LoopPlanner {
   private static final int SCALAR_BUDGET = 400;
   private static final int SCALAR_ACCESS = 16;
 
+  /**
+   * A gather that feeds vector loops counts as so many accesses. Each loop then follows only a few
+   * streams, which the processor can prefetch.
+   */
+  private static final int GATHER_BESIDE_VECTORS = 10;
+
   private static final Set<Op> CHEAP = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.NEG);
   private static final int DEEPEST_RECOMPUTATION = 5;
 
@@ -179,7 +185,9 @@ final class LoopPlanner {
     present.add(node);
     int weight =
         switch (node.op()) {
-          case LOAD, GATHER, STORE, TERM -> access;
+          case LOAD, STORE, TERM -> access;
+          case GATHER -> (lanes > 1 ? GATHER_BESIDE_VECTORS : 2) * access;
+
           case CALL, LOOKUP, SELECT, LESS, LESS_OR_EQUAL, EQUAL -> 2;
           default -> 1;
         };

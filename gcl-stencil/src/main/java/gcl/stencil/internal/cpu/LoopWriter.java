@@ -89,7 +89,9 @@ final class LoopWriter {
             .toList();
     carried = variation.carriedLoads(plan.isVector() ? accesses : List.of(), plan.lanes());
     List<Cell> cells = accesses.stream().map(Node::cell).toList();
-    List<Cell> gathers = plan.nodes().stream().filter(node -> node.op() == Op.GATHER).map(Node::cell).toList(); addresses = new Addresses(code, parameters, order, variables, plan.isVector(), cells, gathers);
+    List<Cell> gathers =
+        plan.nodes().stream().filter(node -> node.op() == Op.GATHER).map(Node::cell).toList();
+    addresses = new Addresses(code, parameters, order, variables, plan.isVector(), cells, gathers);
   }
 
   void write() {
@@ -171,7 +173,10 @@ final class LoopWriter {
       switch (node.op()) {
         case INDEX -> defineRowIndex(node);
         case LOAD -> perCell.load(node, addresses.of(node.cell(), true));
-        case GATHER -> scalars.load(node, addresses.ofNeighbour(node.cell(), () -> scalars.push(node.operand(0)))); case STORE -> perCell.store(node.operand(0), addresses.of(node.cell(), true));
+        case GATHER ->
+            scalars.load(
+                node, addresses.ofNeighbour(node.cell(), () -> scalars.push(node.operand(0))));
+        case STORE -> perCell.store(node.operand(0), addresses.of(node.cell(), true));
         case TERM -> perCell.store(node.operand(0), addresses.buffer(LoopPlan.TERMS, node.type()));
         default -> perCell.compute(node);
       }

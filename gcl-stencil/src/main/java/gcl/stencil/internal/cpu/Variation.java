@@ -101,7 +101,8 @@ final class Variation {
     boolean whole = !node.type().isFloating();
     return Optional.ofNullable(
         switch (node.op()) {
-          case LOAD, STORE -> obstacle(node.cell()); case GATHER -> "the neighbours on a sparse grid";
+          case LOAD, STORE -> obstacle(node.cell());
+          case GATHER -> "the neighbours on a sparse grid";
           case LOOKUP ->
               isAdjacentLookup(node) && isVectorType(node.tableClass().componentType())
                   ? null

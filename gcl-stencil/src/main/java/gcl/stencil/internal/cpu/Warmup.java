@@ -62,7 +62,7 @@ final class Warmup {
     box = first(first(first(cells, order.row(), longest), order.middle(), 1), order.outer(), 1);
     List<Cell> accessed = Stream.concat(region.loads().stream(), region.stores().stream()).toList();
     // Only scalar loops gather, and those are not run here.
- for (GridField field : accessed.stream().map(Cell::field).distinct().toList()) {
+    for (GridField field : accessed.stream().map(Cell::field).distinct().toList()) {
       replace(
           field,
           parameters.slot(field),

@@ -17,7 +17,7 @@ import java.util.Set;
 
 /** Refuses a body that a device cannot run to the host's bits. */
 public final class DeviceLimits {
-  private static final Set<Op> MOVES = Set.of(Op.LOAD, Op.GATHER,  Op.STORE, Op.SELECT, Op.LOOKUP);
+  private static final Set<Op> MOVES = Set.of(Op.LOAD, Op.GATHER, Op.STORE, Op.SELECT, Op.LOOKUP);
 
   private DeviceLimits() {}
 

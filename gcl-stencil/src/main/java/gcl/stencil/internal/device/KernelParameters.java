@@ -18,7 +18,8 @@ import java.util.Set;
  * its {@link TableBuffer}, one to each field, the origin and strides of each layout, and as many of
  * the uniform values as there is room for. The others are in that buffer.
  *
- * <p>The source has no stride but that of planar components, so ranks and the levels of a multigrid solver share its compilation.
+ * <p>The source has no stride but that of planar components, so ranks and the levels of a multigrid
+ * solver share its compilation.
  */
 record KernelParameters(
     List<GridField> fields,
@@ -76,9 +77,7 @@ record KernelParameters(
     };
   }
 
-  /**
-   * Returns the axes whose strides are parameters. That of the first is a constant.
-   */
+  /** Returns the axes whose strides are parameters. That of the first is a constant. */
   static List<Axis> stridedAxes(Layout layout) {
     return layout.axes().subList(1, layout.axes().size());
   }

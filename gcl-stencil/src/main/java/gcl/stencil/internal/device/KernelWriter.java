@@ -64,7 +64,9 @@ final class KernelWriter {
       var numbers = new LayoutValues(code.parameter(Type.LONG), new EnumMap<>(Axis.class));
       KernelParameters.stridedAxes(layout)
           .forEach(axis -> numbers.strides.put(axis, code.parameter(Type.LONG)));
-      numbers.strides.put(layout.axes().getFirst(), code.literal(Type.LONG, layout.stride(layout.axes().getFirst())));
+      numbers.strides.put(
+          layout.axes().getFirst(),
+          code.literal(Type.LONG, layout.stride(layout.axes().getFirst())));
       layouts.put(layout, numbers);
     }
     parameters
@@ -143,7 +145,9 @@ final class KernelWriter {
             switch (node.op()) {
               case INDEX -> index(node.axis());
               case LOAD -> code.load(pointer(node.cell()), offset(node.cell()));
-              case GATHER -> code.load(pointer(node.cell()), offset(node.cell(), operands.getFirst())); case STORE, TERM -> operands.getFirst();
+              case GATHER ->
+                  code.load(pointer(node.cell()), offset(node.cell(), operands.getFirst()));
+              case STORE, TERM -> operands.getFirst();
               case LOOKUP -> lookUp(node.type(), operands);
               default -> arithmetic.compute(node, operands);
             };
@@ -238,12 +242,16 @@ final class KernelWriter {
                 Objects.requireNonNull(numbers.strides.get(axis)));
       }
     }
-    return withComponent(offset, cell); }
+    return withComponent(offset, cell);
+  }
 
   /** Returns the offset in a sparse field, given a local index. */
   private Value offset(Cell cell, Value index) {
     LayoutValues numbers = Objects.requireNonNull(layouts.get(cell.field().layout()));
-    return withComponent(plusProduct(numbers.origin, wide(index), Objects.requireNonNull(numbers.strides.get(Axis.X))), cell);
+    return withComponent(
+        plusProduct(
+            numbers.origin, wide(index), Objects.requireNonNull(numbers.strides.get(Axis.X))),
+        cell);
   }
 
   private Value withComponent(Value offset, Cell cell) {

@@ -1,15 +1,17 @@
 package gcl.stencil.internal.graph;
-import java.util.Optional;
-import gcl.internal.field.GridAccess;
-import gcl.internal.field.ActiveCells;
 
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
+import gcl.internal.field.ActiveCells;
+import gcl.internal.field.GridAccess;
 import java.util.List;
+import java.util.Optional;
 
-/** The value of a field that a body reads or writes, as a function of the loop's indices.
+/**
+ * The value of a field that a body reads or writes, as a function of the loop's indices.
  *
- * <p>On a sparse grid the loop runs along x over the local indices. Only a {@link Op#GATHER}'s cell has the three indices that the body names.
+ * <p>On a sparse grid the loop runs along x over the local indices. Only a {@link Op#GATHER}'s cell
+ * has the three indices that the body names.
  */
 public record Cell(GridField field, Index x, Index y, Index z, int component) {
   /** Returns the index along one of the field's axes. */

@@ -1,5 +1,4 @@
 package gcl.stencil.internal.graph;
-import java.util.function.UnaryOperator;
 
 import gcl.geometry.Axis;
 import java.lang.classfile.TypeKind;
@@ -7,6 +6,7 @@ import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +70,12 @@ public final class Graph {
 
   /** Returns the same operation on other values. */
   public Node rewritten(Node node, UnaryOperator<Node> values) {
-    return node(node.op(), node.type(), node.detail(), node.operands().stream().map(values).toList(), node.guard().map(values).orElse(null));
+    return node(
+        node.op(),
+        node.type(),
+        node.detail(),
+        node.operands().stream().map(values).toList(),
+        node.guard().map(values).orElse(null));
   }
 
   public Node store(Cell cell, Node value) {
@@ -220,7 +225,9 @@ public final class Graph {
       return value == 1 ? a : apply(Op.NEG, a);
     }
     if (a.type().isFloating()) { // a sum needs no register for the 2
-      return op == Op.MUL && value == 2 ? apply(Op.ADD, a, a) : op == Op.ADD && Double.compare(value, -0.0) == 0 ? a : null;
+      return op == Op.MUL && value == 2
+          ? apply(Op.ADD, a, a)
+          : op == Op.ADD && Double.compare(value, -0.0) == 0 ? a : null;
     }
     return switch (op) {
       case SUB -> apply(Op.ADD, a, apply(Op.NEG, literal));

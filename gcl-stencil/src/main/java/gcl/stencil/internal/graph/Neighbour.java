@@ -1,10 +1,9 @@
 package gcl.stencil.internal.graph;
-import gcl.internal.field.ActiveCells;
-import gcl.geometry.Box;
 
-/**
- * The cell of a sparse grid that lies at a constant distance from the loop's own.
- */
+import gcl.geometry.Box;
+import gcl.internal.field.ActiveCells;
+
+/** The cell of a sparse grid that lies at a constant distance from the loop's own. */
 public record Neighbour(ActiveCells cells, int dx, int dy, int dz) {
   /** Returns the neighbour that a gather reads. */
   public static Neighbour of(ActiveCells cells, Cell cell) {

@@ -41,7 +41,8 @@ public final class Node {
     this.detail = detail;
     this.operands = operands;
     this.guard = guard;
-    boolean readsField = op == Op.LOAD || op == Op.GATHER || op == Op.IS_ACTIVE; boolean uniform =
+    boolean readsField = op == Op.LOAD || op == Op.GATHER || op == Op.IS_ACTIVE;
+    boolean uniform =
         guard == null && op != Op.INDEX && !readsField && op != Op.STORE && op != Op.TERM;
     boolean fixed = op != Op.LOOKUP && !(detail instanceof Input input && !input.isFinal());
     boolean dependsOnData = readsField;
@@ -165,9 +166,11 @@ public final class Node {
         : Optional.empty();
   }
 
-  @Nullable Object detail() { return detail; }
+  @Nullable Object detail() {
+    return detail;
+  }
 
-<T> T detail(Class<T> kind) {
+  <T> T detail(Class<T> kind) {
     return kind.cast(Objects.requireNonNull(detail));
   }
 }

@@ -11,8 +11,8 @@ public enum Op {
   /** What a {@link Cell} holds before the body writes it. */
   LOAD,
   /**
-   * What a neighbour's {@link Cell} holds on a sparse grid. Its operand, once it is lowered, is that
-   * neighbour's local index.
+   * What a neighbour's {@link Cell} holds on a sparse grid. Its operand, once it is lowered, is
+   * that neighbour's local index.
    */
   GATHER,
   /** Whether the cell at a {@link Neighbour} is active. It is lowered to a test of an index. */

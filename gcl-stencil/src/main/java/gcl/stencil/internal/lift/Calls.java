@@ -1,9 +1,9 @@
 package gcl.stencil.internal.lift;
-import gcl.sparse.SparseGrid;
 
 import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.grid.GridField;
+import gcl.sparse.SparseGrid;
 import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Refusal;

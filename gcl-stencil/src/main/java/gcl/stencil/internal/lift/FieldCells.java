@@ -1,27 +1,27 @@
 package gcl.stencil.internal.lift;
-import gcl.stencil.internal.graph.Neighbour;
-import java.util.Optional;
-import gcl.stencil.internal.graph.Graph;
-import gcl.sparse.SparseGrid;
-import gcl.internal.field.ActiveCells;
-import java.util.Arrays;
 
 import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
+import gcl.sparse.SparseGrid;
 import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Neighbour;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.lift.SymbolicValue.Term;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 
 /** The cells of fields that a body reads and writes. A cell that it has written reads as that. */
@@ -52,7 +52,10 @@ final class FieldCells {
       return variable.read(lifting);
     }
     if (cell.activeCells().isPresent()) {
-      return new Term(cell.equals(own(field, cell.component())) ? lifting.graph.load(cell) : lifting.graph.gather(cell));
+      return new Term(
+          cell.equals(own(field, cell.component()))
+              ? lifting.graph.load(cell)
+              : lifting.graph.gather(cell));
     }
     SymbolicValue stored = new Term(lifting.graph.load(cell));
     for (Map.Entry<Cell, Variable> entry : written.entrySet()) {
@@ -83,7 +86,9 @@ final class FieldCells {
   /** Lifts {@code SparseGrid.has}, given the arguments. */
   SymbolicValue has(SparseGrid grid, List<SymbolicValue> indices) {
     Graph graph = lifting.graph;
-    Neighbour neighbour = neighbour(GridAccess.state(grid.field("any").grid()).space().cells().orElseThrow(), indices);
+    Neighbour neighbour =
+        neighbour(
+            GridAccess.state(grid.field("any").grid()).space().cells().orElseThrow(), indices);
     Node test = neighbour.isOwn() ? graph.truth(true) : graph.isActive(neighbour);
     return new Term(graph.select(test, graph.literal(1), graph.literal(0)));
   }
@@ -91,7 +96,8 @@ final class FieldCells {
   /** Lifts {@code set}, given the arguments. */
   SymbolicValue set(GridField field, List<SymbolicValue> arguments) {
     Cell cell = cell(field, arguments.subList(0, arguments.size() - 1));
-    if (!cell.axes().stream().allMatch(axis -> cell.index(axis).equals(Index.of(axis))) || (cell.activeCells().isPresent() && !cell.equals(own(field, cell.component())))) {
+    if (!cell.axes().stream().allMatch(axis -> cell.index(axis).equals(Index.of(axis)))
+        || (cell.activeCells().isPresent() && !cell.equals(own(field, cell.component())))) {
       throw lifting.refusal(
           "writes %s; write only at (i, j, k), have each cell read from its neighbours, and use within() for a single level"
               .formatted(cell));
@@ -118,7 +124,8 @@ final class FieldCells {
   private Cell cell(GridField field, List<SymbolicValue> indices) {
     FieldStorage storage = GridAccess.storage(field);
     storage.requireOpen();
-    Optional<ActiveCells> sparse = storage.gridState().space().cells(); if (storage.gridState().space().global().isEmpty() && sparse.isEmpty()) {
+    Optional<ActiveCells> sparse = storage.gridState().space().cells();
+    if (storage.gridState().space().global().isEmpty() && sparse.isEmpty()) {
       throw lifting.refusal(
           "uses field \"%s\", which is on a mesh; write a plain loop over its elements"
               .formatted(field.name()));
@@ -130,7 +137,15 @@ final class FieldCells {
           "uses component %d of field \"%s\"; choose from 0 to %d"
               .formatted(component, field.name(), components - 1));
     }
-    Cell cell = sparse.isPresent() ? sparseCell(field, neighbour(sparse.get(), indices), component) : new Cell( field, index(field, Axis.X, indices), index(field, Axis.Y, indices), index(field, Axis.Z, indices), component);
+    Cell cell =
+        sparse.isPresent()
+            ? sparseCell(field, neighbour(sparse.get(), indices), component)
+            : new Cell(
+                field,
+                index(field, Axis.X, indices),
+                index(field, Axis.Y, indices),
+                index(field, Axis.Z, indices),
+                component);
     positions.computeIfAbsent(cell, _ -> lifting.position());
     return cell;
   }
@@ -138,7 +153,12 @@ final class FieldCells {
   private static Cell sparseCell(GridField field, Neighbour at, int component) {
     return at.isOwn()
         ? own(field, component)
-        : new Cell(field, new Index(Axis.X, 1, at.dx(), 0), new Index(Axis.Y, 1, at.dy(), 0), new Index(Axis.Z, 1, at.dz(), 0), component);
+        : new Cell(
+            field,
+            new Index(Axis.X, 1, at.dx(), 0),
+            new Index(Axis.Y, 1, at.dy(), 0),
+            new Index(Axis.Z, 1, at.dz(), 0),
+            component);
   }
 
   private static Cell own(GridField sparse, int component) {
@@ -149,10 +169,14 @@ final class FieldCells {
     int[] offsets = new int[Axis.values().length];
     for (Axis axis : Axis.values()) {
       boolean isPresent = cells.axes().contains(axis);
-      Index index = axis.index() < indices.size() ? lifting.indices.of(indices.get(axis.index())) : Index.ZERO;
+      Index index =
+          axis.index() < indices.size()
+              ? lifting.indices.of(indices.get(axis.index()))
+              : Index.ZERO;
       if (!index.isTranslation(axis) && (isPresent || !index.equals(Index.ZERO))) {
         throw lifting.refusal(
-            "has the index %s in %s on a sparse grid; give each of its axes the loop's own index, or that plus a constant".formatted(index, axis));
+            "has the index %s in %s on a sparse grid; give each of its axes the loop's own index, or that plus a constant"
+                .formatted(index, axis));
       }
       offsets[axis.index()] = index.offset();
     }

@@ -1,10 +1,10 @@
 package gcl.stencil.internal.lift;
-import gcl.grid.Grid;
-import gcl.internal.field.GridAccess;
-import gcl.internal.field.ActiveCells;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
+import gcl.grid.Grid;
+import gcl.internal.field.ActiveCells;
+import gcl.internal.field.GridAccess;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Node;
@@ -91,7 +91,8 @@ public final class Lifter {
   /** Returns the one region of a body on a sparse grid, whose loop runs over the local indices. */
   public Region liftSparse(Grid grid) {
     ActiveCells cells = GridAccess.state(grid).space().cells().orElseThrow();
-    return new SparseLowering(graph, grid, position).lower(liftRegion(cells.domain(), /* maySplit= */ false));
+    return new SparseLowering(graph, grid, position)
+        .lower(liftRegion(cells.domain(), /* maySplit= */ false));
   }
 
   /** Returns a refusal of the lifted body, with its true cause if the regions were used up. */

@@ -1,25 +1,26 @@
 package gcl.stencil.internal.lift;
+
+import gcl.geometry.Axis;
 import gcl.grid.Grid;
-import java.util.Objects;
-import gcl.stencil.internal.graph.Cell;
-import java.util.Map;
-import gcl.internal.field.GridAccess;
 import gcl.grid.GridField;
-import java.util.Set;
-import gcl.internal.field.ActiveCells;
-import gcl.stencil.internal.graph.Refusal;
 import gcl.grid.IntField;
+import gcl.internal.field.ActiveCells;
+import gcl.internal.field.GridAccess;
+import gcl.internal.plan.GhostSpec;
+import gcl.stencil.internal.graph.Cell;
+import gcl.stencil.internal.graph.Graph;
 import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Neighbour;
+import gcl.stencil.internal.graph.Node;
+import gcl.stencil.internal.graph.Op;
+import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import java.util.HashMap;
-import java.util.stream.Collectors;
-import gcl.geometry.Axis;
-import gcl.stencil.internal.graph.Neighbour;
-import gcl.stencil.internal.graph.Graph;
-import gcl.stencil.internal.graph.Node;
 import java.util.List;
-import gcl.stencil.internal.graph.Op;
-import gcl.internal.plan.GhostSpec;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Rewrites a body on a sparse grid for a loop over its local indices. The global indices and the
@@ -46,26 +47,42 @@ final class SparseLowering {
     for (Cell cell : region.positions().keySet()) {
       if (!cell.field().grid().equals(grid)) {
         throw region.refusal(
-            cell, "uses field \"%s\" beside those of a sparse grid; copy it to a field of that grid".formatted(cell.field().name()));
+            cell,
+            "uses field \"%s\" beside those of a sparse grid; copy it to a field of that grid"
+                .formatted(cell.field().name()));
       }
     }
     written = region.stores().stream().map(Cell::field).collect(Collectors.toSet());
     // A table is made only if something still needs it, so the nodes are found from the outputs.
-    List<Node> outputs = region.nodes().stream().filter(node -> node.op() == Op.STORE || node.op() == Op.TERM).toList();
-    for (Node node : Node.closure(outputs, node -> isBounceBack(node) ? List.of() : node.dependencies())) {
+    List<Node> outputs =
+        region.nodes().stream()
+            .filter(node -> node.op() == Op.STORE || node.op() == Op.TERM)
+            .toList();
+    for (Node node :
+        Node.closure(outputs, node -> isBounceBack(node) ? List.of() : node.dependencies())) {
       lowered.put(node, node.isUniform() ? node : lower(node));
     }
-    return new Region(GhostSpec.EVERYWHERE, Node.closure(outputs.stream().map(this::loweredOf).toList()), region.positions(), List.of());
+    return new Region(
+        GhostSpec.EVERYWHERE,
+        Node.closure(outputs.stream().map(this::loweredOf).toList()),
+        region.positions(),
+        List.of());
   }
 
   private Node lower(Node node) {
     if (isBounceBack(node)) {
       Cell neighbour = node.operand(1).cell();
-      return graph.gather(neighbour, load(tables.neighboursOrOwn(Neighbour.of(cells, neighbour), (int) distance(node))));
+      return graph.gather(
+          neighbour,
+          load(tables.neighboursOrOwn(Neighbour.of(cells, neighbour), (int) distance(node))));
     }
     return switch (node.op()) {
-      case INDEX -> cells.axes().contains(node.axis()) ? load(tables.coordinates(node.axis())) : graph.literal(0);
-      case GATHER -> graph.gather(node.cell(), load(tables.neighbours(Neighbour.of(cells, node.cell()))));
+      case INDEX ->
+          cells.axes().contains(node.axis())
+              ? load(tables.coordinates(node.axis()))
+              : graph.literal(0);
+      case GATHER ->
+          graph.gather(node.cell(), load(tables.neighbours(Neighbour.of(cells, node.cell()))));
       case IS_ACTIVE -> isActive(node.neighbour());
       default -> graph.rewritten(node, this::loweredOf);
     };
@@ -73,7 +90,8 @@ final class SparseLowering {
 
   private Node isActive(Neighbour neighbour) {
     if (!neighbour.cells().equals(cells)) {
-      throw new Refusal(position, "asks has() of another sparse grid than its fields lie on; ask their own");
+      throw new Refusal(
+          position, "asks has() of another sparse grid than its fields lie on; ask their own");
     }
     return graph.apply(Op.LESS, load(tables.neighbours(neighbour)), graph.literal(cells.absent()));
   }
@@ -101,7 +119,8 @@ final class SparseLowering {
   /** Returns how far the cell's own component lies from the one that it takes of its neighbour. */
   private static long distance(Node bounceBack) {
     Cell neighbour = bounceBack.operand(1).cell();
-    return (bounceBack.operand(2).cell().component() - neighbour.component()) * neighbour.field().layout().componentStride();
+    return (bounceBack.operand(2).cell().component() - neighbour.component())
+        * neighbour.field().layout().componentStride();
   }
 
   private Node load(IntField table) {

@@ -1,17 +1,18 @@
 package gcl.stencil.internal.lift;
-import gcl.grid.IntField;
-import gcl.stencil.internal.graph.Neighbour;
+
+import gcl.geometry.Axis;
 import gcl.grid.Grid;
-import java.util.stream.IntStream;
-import java.util.Map;
+import gcl.grid.IntField;
+import gcl.internal.field.ActiveCells;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.HostView;
-import java.util.List;
-import java.util.HashMap;
-import gcl.geometry.Axis;
+import gcl.stencil.internal.graph.Neighbour;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import gcl.internal.field.ActiveCells;
+import java.util.stream.IntStream;
 
 /**
  * The tables that the stencils of a sparse grid share. Each is a field with a number for each owned
@@ -33,7 +34,9 @@ final class SparseTables {
 
   /** Returns the global indices along an axis. */
   IntField coordinates(Axis axis) {
-    return table(axis, () -> IntStream.range(0, cells.owned()).map(n -> cells.coordinate(n, axis)).toArray());
+    return table(
+        axis,
+        () -> IntStream.range(0, cells.owned()).map(n -> cells.coordinate(n, axis)).toArray());
   }
 
   /** Returns a neighbour's local indices, with that of the fill value where it is inactive. */
@@ -43,7 +46,9 @@ final class SparseTables {
 
   /** Does the same, with the cell's own index plus a distance where the neighbour is inactive. */
   IntField neighboursOrOwn(Neighbour at, int distance) {
-    return table(List.of(at, distance), () -> cells.neighbours(at.dx(), at.dy(), at.dz(), own -> own + distance));
+    return table(
+        List.of(at, distance),
+        () -> cells.neighbours(at.dx(), at.dy(), at.dz(), own -> own + distance));
   }
 
   private IntField table(Object key, Supplier<int[]> numbers) {

@@ -1,5 +1,4 @@
 package gcl.stencil.internal.run;
-import gcl.memory.Layout;
 
 import gcl.comm.Reduction;
 import gcl.comm.Span;
@@ -10,6 +9,7 @@ import gcl.grid.GridField;
 import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
 import gcl.internal.runtime.Agreement;
+import gcl.memory.Layout;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
@@ -54,7 +54,10 @@ final class BlockExchange {
     }
     int[] words = new int[starts[fields.size()]];
     for (Version version : versions) {
-      version.footprint.ghosts().forEach((part, need) -> add(need, words, starts[indexOf(part, fields, version)]));
+      version
+          .footprint
+          .ghosts()
+          .forEach((part, need) -> add(need, words, starts[indexOf(part, fields, version)]));
     }
     grid.communicator().allReduce(Span.of(words), Reduction.MAX);
     for (int n = 0; n < fields.size(); n++) {
@@ -124,14 +127,33 @@ final class BlockExchange {
       need.corners() ? 1 : 0
     };
     for (int n = 0; n < WORDS; n++) {
-      words[at + n] = Math.max(words[at + n], own[n]); }
+      words[at + n] = Math.max(words[at + n], own[n]);
+    }
     for (int n = 0; n < need.ofComponents().size(); n++) {
-      add(new GhostNeed(need.ofComponents().get(n), false, Domain.EVERYWHERE), words, at + WORDS * (1 + n));
+      add(
+          new GhostNeed(need.ofComponents().get(n), false, Domain.EVERYWHERE),
+          words,
+          at + WORDS * (1 + n));
     }
   }
 
   private static GhostNeed need(int[] words) {
-    List<Halo> lines = IntStream.iterate(0, at -> at < words.length, at -> at + WORDS).mapToObj(at -> new Halo(words[at], words[at + 1], words[at + 2], words[at + 3], words[at + 4], words[at + 5])).toList();
-    return new GhostNeed(lines.getFirst(), words[HAS_CORNERS] > 0, Domain.EVERYWHERE, lines.subList(1, lines.size()));
+    List<Halo> lines =
+        IntStream.iterate(0, at -> at < words.length, at -> at + WORDS)
+            .mapToObj(
+                at ->
+                    new Halo(
+                        words[at],
+                        words[at + 1],
+                        words[at + 2],
+                        words[at + 3],
+                        words[at + 4],
+                        words[at + 5]))
+            .toList();
+    return new GhostNeed(
+        lines.getFirst(),
+        words[HAS_CORNERS] > 0,
+        Domain.EVERYWHERE,
+        lines.subList(1, lines.size()));
   }
 }

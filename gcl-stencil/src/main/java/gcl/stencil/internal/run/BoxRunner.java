@@ -1,5 +1,4 @@
 package gcl.stencil.internal.run;
-import gcl.stencil.internal.graph.Refusal;
 
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
@@ -15,6 +14,7 @@ import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.cpu.MutableBox;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Index;
+import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import java.util.HashMap;
 import java.util.List;
@@ -85,7 +85,9 @@ public final class BoxRunner {
 
   private static Prepared prepare(Version version) {
     if (version.domain.activeCells().isPresent()) {
-      throw new Refusal(version.source.position(), "is on a sparse grid, which has no boxes; call run(), and test the indices in the body");
+      throw new Refusal(
+          version.source.position(),
+          "is on a sparse grid, which has no boxes; call run(), and test the indices in the body");
     }
     return new Prepared(
         BoundVersion.of(version),

@@ -133,7 +133,11 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
   private static boolean isPossible(Stage stage, Stage first) {
     Version version = stage.version();
     Grid grid = first.version().domain.grid();
-    if (!version.domain.grid().equals(grid) || !version.domain.isPlain()) { return false; } List<Axis> axes = grid.decomposition().axes(); return !version.domain.isLimited()
+    if (!version.domain.grid().equals(grid) || !version.domain.isPlain()) {
+      return false;
+    }
+    List<Axis> axes = grid.decomposition().axes();
+    return !version.domain.isLimited()
         && version.source.sweep().isEmpty()
         && version.extent.equals(Domain.EVERYWHERE)
         && version

@@ -69,7 +69,8 @@ final class PeriodicRows {
     return field.decomposition().split(row).parts() == 1
         && field.layout().axes().getFirst() == row
         && field.layout().axes().containsAll(field.decomposition().axes())
-        && !field.layout().isPlanar() && !field.owned().isEmpty()
+        && !field.layout().isPlanar()
+        && !field.owned().isEmpty()
         && Extents.width(field.layout().halo(), row) <= field.owned().size(row)
         && storage.signature().cellBytes() % Integer.BYTES == 0
         && !storage.signature().access().checked();

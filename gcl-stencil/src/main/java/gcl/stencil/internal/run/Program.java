@@ -1,11 +1,11 @@
 package gcl.stencil.internal.run;
-import gcl.grid.Grid;
-import gcl.stencil.internal.graph.Op;
 
 import gcl.geometry.Box;
+import gcl.grid.Grid;
 import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Extents;
 import gcl.stencil.internal.cpu.CpuKernel;
+import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Uniforms;
@@ -118,12 +118,20 @@ public final class Program {
     List<Refusal> refusals = new ArrayList<>();
     List<Region> regions = lifter.lift(Domain.EVERYWHERE, refusals::add);
     Optional<Grid> sparse =
-        regions.stream().flatMap(region -> region.positions().keySet().stream()).filter(cell -> cell.activeCells().isPresent()).map(cell -> cell.field().grid()).findFirst();
+        regions.stream()
+            .flatMap(region -> region.positions().keySet().stream())
+            .filter(cell -> cell.activeCells().isPresent())
+            .map(cell -> cell.field().grid())
+            .findFirst();
     if (sparse.isPresent()) {
       return readSparse(sparse.get());
     }
-    if (regions.stream().flatMap(region -> region.nodes().stream()).anyMatch(node -> node.op() == Op.IS_ACTIVE)) {
-      throw new Refusal(source.position(), "asks has() of a sparse grid that its fields do not lie on; give it fields of that grid");
+    if (regions.stream()
+        .flatMap(region -> region.nodes().stream())
+        .anyMatch(node -> node.op() == Op.IS_ACTIVE)) {
+      throw new Refusal(
+          source.position(),
+          "asks has() of a sparse grid that its fields do not lie on; give it fields of that grid");
     }
     Optional<Domain> domain = Domain.of(regions, source.limit(), source.sweep());
     Optional<Version> version = Optional.empty();
@@ -151,15 +159,24 @@ public final class Program {
   private CachedVersion readSparse(Grid grid) {
     if (source.sweep().isPresent() || !source.limit().equals(Domain.EVERYWHERE)) {
       throw new Refusal(
-          source.position(), "is on a sparse grid, which has no columns or boxes; leave out up(), down() and within(), and test the indices in the body");
+          source.position(),
+          "is on a sparse grid, which has no columns or boxes; leave out up(), down() and within(), and test the indices in the body");
     }
     Lifter lifter = source.lifter();
     Region region = lifter.liftSparse(grid);
     lifter.uniforms().keep(region.nodes());
     return new CachedVersion(
         lifter.uniforms(),
-        Optional.of(region).filter(any -> !any.nodes().isEmpty()).map(
-            _ -> new Version(source, lifter.uniforms(), List.of(region), Domain.ofSparse(grid, region), Domain.EVERYWHERE)));
+        Optional.of(region)
+            .filter(any -> !any.nodes().isEmpty())
+            .map(
+                _ ->
+                    new Version(
+                        source,
+                        lifter.uniforms(),
+                        List.of(region),
+                        Domain.ofSparse(grid, region),
+                        Domain.EVERYWHERE)));
   }
 
   /** A body may have no cells only if it does nothing, as behind a flag that is off. */

@@ -94,7 +94,11 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
   /** Only a dependence at a constant distance can be kept by a lag. */
   private static boolean canShare(Stage stage, Grid grid, Set<GridField> changed) {
     Footprint footprint = stage.version().footprint;
-    if (!stage.version().domain.grid().equals(grid) || !stage.version().domain.isPlain()) { return false; } List<Axis> axes = grid.decomposition().axes(); return stage.version().onDevice.isEmpty()
+    if (!stage.version().domain.grid().equals(grid) || !stage.version().domain.isPlain()) {
+      return false;
+    }
+    List<Axis> axes = grid.decomposition().axes();
+    return stage.version().onDevice.isEmpty()
         && Stream.concat(footprint.fields().stream(), stage.ghosts().keySet().stream())
             .filter(
                 field ->
