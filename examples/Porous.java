@@ -5,10 +5,9 @@ import static gcl.geometry.Axis.Z;
 import module gcl.stencil;
 
 // The permeability of a porous solid, by lattice Boltzmann (D3Q19) on its fluid voxels alone.
-//   bin/gcl run -n 4 examples/Porous.java 32                 a periodic array of spheres
-//   bin/gcl run -n 4 examples/Porous.java slit 16            two plates, against Poiseuille's
-// profile
-//   bin/gcl run -n 4 examples/Porous.java FILE NX NY NZ      raw bytes, x fastest; 0 is fluid
+//   bin/gcl run -n 4 examples/Porous.java 32               a periodic array of spheres
+//   bin/gcl run -n 4 examples/Porous.java slit 16          the flow between two plates
+//   bin/gcl run -n 4 examples/Porous.java FILE NX NY NZ    raw bytes, x fastest; 0 is fluid
 // With --device=gpu before the file's name it runs on a GPU, and prints the same.
 
 static final int Q = 19;
@@ -16,83 +15,63 @@ static final int[] CX = {0, 1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1, 0, 0,
 static final int[] CY = {0, 0, 0, 1, -1, 0, 0, 1, -1, -1, 1, 0, 0, 0, 0, 1, -1, 1, -1};
 static final int[] CZ = {0, 0, 0, 0, 0, 1, -1, 0, 0, 0, 0, 1, -1, -1, 1, 1, -1, -1, 1};
 
-/** With this relaxation time, bounce-back puts a flat wall exactly half way between two voxels. */
-static final double TAU = 0.5 + Math.sqrt(3) / 4;
-
+static final double TAU = 0.5 + Math.sqrt(3) / 4; // puts a flat wall half way between two voxels
 static final double VISCOSITY = (TAU - 0.5) / 3;
 static final double FORCE = 1e-6;
-static final double SOLID_FRACTION = 0.216;
+
+record Flow(DoubleField velocity, double permeability) {}
 
 void main(String[] args) {
-  World.run(
-      comm -> {
-        int n = Integer.parseInt(args.length == 0 ? "24" : args[args.length - 1]);
-        switch (args.length) {
-          case 0, 1 -> spheres(comm, n);
-          case 2 -> slit(comm, n);
-          default ->
-              rock(comm, Path.of(args[0]), Integer.parseInt(args[1]), Integer.parseInt(args[2]), n);
-        }
-      });
-}
-
-void spheres(Communicator comm, int n) {
-  double centre = (n - 1) / 2.0;
-  double radius = n * Math.cbrt(3 * SOLID_FRACTION / (4 * Math.PI));
-  Mask fluid =
-      Mask.of(
-          (i, j, k) ->
-              square(i - centre) + square(j - centre) + square(k - centre) >= square(radius));
-  try (SparseGrid pores = SparseGrid.open(comm, box(n, n, n), fluid)) {
-    double drag = Math.pow(n, 3) / (6 * Math.PI * radius * permeability(pores, flow(pores)));
-    print(comm, "drag %.4f; Zick and Homsy have 7.442".formatted(drag));
-  }
-}
-
-void slit(Communicator comm, int width) {
-  try (SparseGrid pores =
-      SparseGrid.open(comm, box(2, width + 1, 2), Mask.of((_, j, _) -> j < width))) {
-    DoubleField u = flow(pores);
-    permeability(pores, u);
-    double scale = FORCE / (2 * VISCOSITY);
-    double error =
-        Stencil.max((i, j, k) -> Math.abs(u.get(i, j, k) - scale * (j + 0.5) * (width - j - 0.5)))
-            .run();
-    print(
-        comm, "off Poiseuille's profile by %.1e of its peak".formatted(error / Global.normMax(u)));
-  }
-}
-
-void rock(Communicator comm, Path file, int nx, int ny, int nz) {
-  try (Grid image = Grid.of(nx, ny, nz).open(comm)) {
-    ByteField voxels = image.field("voxels").bytes();
-    RawVolume.of(file, ScalarType.BYTE, ByteOrder.LITTLE_ENDIAN).readInto(voxels);
-    voxels
-        .owned()
-        .forEach((i, j, k) -> voxels.set(i, j, k, (byte) (voxels.get(i, j, k) == 0 ? 1 : 0)));
-    try (SparseGrid pores = SparseGrid.open(comm, box(nx, ny, nz), Mask.of(voxels))) {
-      permeability(pores, flow(pores));
+  int n = Integer.parseInt(args.length == 0 ? "24" : args[args.length - 1]);
+  switch (args.length) {
+    case 0, 1 -> World.run(comm -> spheres(comm, n));
+    case 2 -> World.run(comm -> slit(comm, n));
+    default -> {
+      GridSpec box = box(Integer.parseInt(args[1]), Integer.parseInt(args[2]), n);
+      World.run(comm -> rock(comm, Path.of(args[0]), box));
     }
   }
 }
 
-/** Drives the fluid along x until its flow is steady, and returns its velocity in x. */
-DoubleField flow(SparseGrid pores) {
+void spheres(Communicator comm, int n) {
+  double c = (n - 1) / 2.0;
+  double r = n * Math.cbrt(3 * 0.216 / (4 * Math.PI));
+  Mask fluid = Mask.of((i, j, k) -> Math.hypot(Math.hypot(i - c, j - c), k - c) >= r);
+  try (SparseGrid pores = SparseGrid.open(comm, box(n, n, n), fluid)) {
+    double drag = Math.pow(n, 3) / (6 * Math.PI * r * flow(pores).permeability());
+    print(comm, "drag %.4f; Zick and Homsy have 7.442 at this solid fraction, 0.216", drag);
+  }
+}
+
+void slit(Communicator comm, int n) {
+  try (SparseGrid pores = SparseGrid.open(comm, box(2, n + 1, 2), Mask.of((_, j, _) -> j < n))) {
+    DoubleField u = flow(pores).velocity();
+    double a = FORCE / (2 * VISCOSITY);
+    var error = Stencil.max((i, j, k) -> Math.abs(u.get(i, j, k) - a * (j + 0.5) * (n - j - 0.5)));
+    print(comm, "off Poiseuille's profile by %.1e of its peak", error.run() / Global.normMax(u));
+  }
+}
+
+void rock(Communicator comm, Path file, GridSpec box) {
+  try (Grid image = box.open(comm)) {
+    IntField fluid = image.field("fluid").ints();
+    RawVolume.of(file, ScalarType.BYTE, ByteOrder.LITTLE_ENDIAN).readInto(fluid);
+    Stencil.of((i, j, k) -> fluid.set(i, j, k, fluid.get(i, j, k) == 0 ? 1 : 0)).run();
+    try (SparseGrid pores = SparseGrid.open(comm, box, Mask.of(fluid))) {
+      flow(pores);
+    }
+  }
+}
+
+/** Drives the fluid along x until its flow is steady. The populations start at rest, as 0. */
+Flow flow(SparseGrid pores) {
   DoubleField f = pores.field("f").components(Q).planar().doubles();
   DoubleField next = pores.field("next").components(Q).planar().doubles();
   DoubleField u = pores.doubles("u");
-  Stencil.of(
-          (i, j, k) -> {
-            for (int q = 0; q < Q; q++) {
-              f.set(i, j, k, q, weight(q));
-            }
-          })
-      .run();
-  Sequence step =
-      Sequence.of(Stencil.of((i, j, k) -> collide(pull(pores, f, i, j, k), next, i, j, k)))
-          .thenSwap(f, next);
+  Stencil relax = Stencil.of((i, j, k) -> collide(pull(pores, f, i, j, k), next, i, j, k));
   Stencil measure =
       Stencil.of((i, j, k) -> u.set(i, j, k, momentum(pull(pores, f, i, j, k), CX) + FORCE / 2));
+  Sequence step = Sequence.of(relax).thenSwap(f, next);
   double flux = 0;
   for (double before = 1; Math.abs(flux - before) > 1e-7 * Math.abs(flux) + 1e-9 * FORCE; ) {
     step.repeat(100);
@@ -100,7 +79,11 @@ DoubleField flow(SparseGrid pores) {
     before = flux;
     flux = Global.sum(u);
   }
-  return u;
+  double voxels = (double) pores.dense().decomposition().domain().cells();
+  double permeability = VISCOSITY * flux / voxels / FORCE;
+  print(pores.communicator(), "porosity %.4f", pores.globalCount() / voxels);
+  print(pores.communicator(), "permeability %s voxels^2", permeability);
+  return new Flow(u, permeability);
 }
 
 /** Returns what streams into a cell. What would come from a solid is its own, bounced back. */
@@ -125,14 +108,11 @@ void collide(double[] in, DoubleField next, int i, int j, int k) {
   double uz = momentum(in, CZ);
   double atRest = density - 1.5 * (ux * ux + uy * uy + uz * uz);
   for (int q = 0; q < Q; q++) {
+    double weight = q == 0 ? 1.0 / 3 : q < 7 ? 1.0 / 18 : 1.0 / 36;
     double cu = times(CX[q], ux) + times(CY[q], uy) + times(CZ[q], uz);
-    double push = times(CX[q], 3 * weight(q) * (1 - 0.5 / TAU) * FORCE);
-    next.set(
-        i,
-        j,
-        k,
-        q,
-        (1 - 1 / TAU) * in[q] + weight(q) / TAU * (atRest + cu * (3 + 4.5 * cu)) + push);
+    double push = times(CX[q], 3 * weight * (1 - 0.5 / TAU) * FORCE);
+    double gain = weight / TAU * (atRest + cu * (3 + 4.5 * cu));
+    next.set(i, j, k, q, (1 - 1 / TAU) * in[q] + gain + push);
   }
 }
 
@@ -149,30 +129,12 @@ double times(int velocity, double value) {
   return velocity == 0 ? -0.0 : velocity * value;
 }
 
-double weight(int q) {
-  return q == 0 ? 1.0 / 3 : q < 7 ? 1.0 / 18 : 1.0 / 36;
-}
-
-double permeability(SparseGrid pores, DoubleField u) {
-  double voxels = (double) pores.dense().decomposition().domain().cells();
-  double permeability = VISCOSITY * Global.sum(u) / voxels / FORCE;
-  print(
-      pores.communicator(),
-      "porosity %.4f, permeability %s voxels^2"
-          .formatted(pores.globalCount() / voxels, permeability));
-  return permeability;
-}
-
 GridSpec box(int nx, int ny, int nz) {
   return Grid.of(nx, ny, nz).periodic(X, Y, Z).halo(1).accelerated();
 }
 
-double square(double x) {
-  return x * x;
-}
-
-void print(Communicator comm, String text) {
+void print(Communicator comm, String format, double number) {
   if (comm.rank() == 0) {
-    IO.println(text);
+    IO.println(format.formatted(number));
   }
 }

@@ -32,6 +32,20 @@ class SolverBenchmarksTest {
         .contains("1,000,000 ranks");
   }
 
+  @Test
+  void aWeightedSplitAgreesWithAnEvenOne() {
+    Outcome outcome = Gcl.inThisJvm(new BalanceCommand(), "--cells=9", "--rounds=1");
+    assertThat(outcome.out()).as(outcome.err()).containsPattern("step" + FIGURES);
+  }
+
+  @Test
+  @Tag("slow")
+  void theSparseSolverAgreesWithC() {
+    Gcl.assumeInstalled("mpicc");
+    Outcome outcome = Gcl.inThisJvm(new SparseCommand(), "--cells=11", "--rounds=2");
+    assertThat(outcome.out()).as(outcome.err()).containsPattern("set-up" + FIGURES);
+  }
+
   /** The command fails unless both reach the same bits. */
   @Test
   void heatAgreesWithC() {
