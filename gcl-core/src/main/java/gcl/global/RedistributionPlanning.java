@@ -110,7 +110,7 @@ final class RedistributionPlanning {
     if (storage.gridState().space().global().isEmpty()) {
       throw new IllegalArgumentException(
           storage
-              + "  is on a mesh or a sparse grid, which has no boxes to redistribute; use a field of a Grid");
+              + " is on a mesh or a sparse grid, which has no boxes to redistribute; use a field of a Grid");
     }
   }
 

@@ -311,10 +311,12 @@ public final class Selection {
     }
   }
 
+  /** A decomposition does not tell which blocks, or which active cells, a grid has. */
   private boolean isOnSameBlocks(GridField other) {
     return other.grid().equals(field.grid())
         || Stream.of(field, other)
-            .noneMatch(each -> GridAccess.state(each.grid()).space() instanceof IndexSpace.Block);
+            .map(each -> GridAccess.state(each.grid()).space())
+            .noneMatch(space -> space instanceof IndexSpace.Block || space.cells().isPresent());
   }
 
   private static Optional<Decomposition> points(GridField field) {

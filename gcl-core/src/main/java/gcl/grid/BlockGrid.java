@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  */
 public final class BlockGrid implements AutoCloseable {
   final Blocks.Dealt tiles;
-  final Shares shares;
+  final LoadSpec loadSpec;
 
   /** This rank's blocks, and then empty ones, so that all ranks have as many and at least one. */
   final List<Grid> allBlocks;
@@ -46,7 +46,7 @@ public final class BlockGrid implements AutoCloseable {
   BlockGrid(
       BlockGridSpec spec, Blocks.Dealt tiles, List<Grid> allBlocks, Optional<SharedDevice> device) {
     this.spec = spec;
-    this.shares = allBlocks.getFirst().shares;
+    this.loadSpec = allBlocks.getFirst().loadSpec;
     this.tiles = tiles;
     this.allBlocks = allBlocks;
 

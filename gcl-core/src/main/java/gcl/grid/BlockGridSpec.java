@@ -46,7 +46,7 @@ public final class BlockGridSpec {
   private Halo halo = Halo.NONE;
   private Optional<CubeCorners> corners = Optional.empty();
   private Edges edges = Edges.OPEN;
-  private Shares shares = Shares.EVEN;
+  private LoadSpec loadSpec = LoadSpec.EVEN;
   private boolean accelerated;
 
   BlockGridSpec(int axisCount) {
@@ -69,11 +69,11 @@ public final class BlockGridSpec {
   }
 
   /** Returns this grid of one tile with the edges, the mask and the weights of a {@code Grid}. */
-  BlockGridSpec like(Edges ofTile, Shares ofCells) {
+  BlockGridSpec like(Edges ofTile, LoadSpec ofCells) {
     return with(
         copy -> {
           copy.edges = ofTile;
-          copy.shares = ofCells;
+          copy.loadSpec = ofCells;
         });
   }
 
@@ -148,12 +148,12 @@ public final class BlockGridSpec {
    * #weights}, each active cell weighs 1 and every other 0.
    */
   public BlockGridSpec mask(Mask active) {
-    return with(copy -> copy.shares = shares.with(active));
+    return with(copy -> copy.loadSpec = loadSpec.with(active));
   }
 
   /** Deals the blocks along a space-filling curve, so that each rank gets as much weight. */
   public BlockGridSpec weights(Weights work) {
-    return with(copy -> copy.shares = shares.with(work));
+    return with(copy -> copy.loadSpec = loadSpec.with(work));
   }
 
   /** Puts the fields on a device, as {@link GridSpec#accelerated} does. */
@@ -185,7 +185,7 @@ public final class BlockGridSpec {
             ? new EdgeConnectivity(cuts.into(1).getFirst())
             : new TileConnectivity(tiles, bothWays);
     List<Axis> cutAlong = axes.stream().filter(axis -> counts().get(axis.index()) != 1).toList();
-    Shares summed = shares.summed(comm, tiles, cutAlong);
+    LoadSpec summed = loadSpec.summed(comm, tiles, cutAlong);
     Dealing dealing =
         summed
             .load(connectivity, axes, halo)
@@ -214,7 +214,7 @@ public final class BlockGridSpec {
       state.setFirstBlock(all.isEmpty() ? state : all.getFirst().gridState());
       all.add(new Grid(state, halo, summed, Optional.empty()));
     }
-    return new BlockGrid(with(copy -> copy.shares = summed), joined, List.copyOf(all), device);
+    return new BlockGrid(with(copy -> copy.loadSpec = summed), joined, List.copyOf(all), device);
   }
 
   private List<Integer> counts() {
@@ -248,7 +248,7 @@ public final class BlockGridSpec {
     copy.halo = halo;
     copy.corners = corners;
     copy.edges = edges;
-    copy.shares = shares;
+    copy.loadSpec = loadSpec;
     copy.accelerated = accelerated;
     change.accept(copy);
     return copy;

@@ -383,7 +383,8 @@ public final class FieldSpec {
               .formatted(type, fillValue));
     }
     Box reach = layout.owned().grow(grid.halo());
-    if (grid.shares.hasMask() && !reach.intersect(layout.allocated()).equals(layout.allocated())) {
+    if (grid.loadSpec.hasMask()
+        && !reach.intersect(layout.allocated()).equals(layout.allocated())) {
       throw refusal(
           "cannot have the halo %s, as its grid's mask keeps only what the halo %s reaches; give the grid the widest halo of its fields"
               .formatted(halo, grid.halo()));

@@ -42,16 +42,16 @@ public final class Grid implements AutoCloseable {
   private final List<Box> rim;
 
   /** Its summed mask and weights, or those of the grid that it is a block of. */
-  final Shares shares;
+  final LoadSpec loadSpec;
 
   private final Optional<GridSpec> spec;
 
   Grid(GridState gridState, Halo halo) {
-    this(gridState, halo, Shares.EVEN, Optional.empty());
+    this(gridState, halo, LoadSpec.EVEN, Optional.empty());
   }
 
-  Grid(GridState gridState, Halo halo, Shares shares, Optional<GridSpec> spec) {
-    this.shares = shares;
+  Grid(GridState gridState, Halo halo, LoadSpec loadSpec, Optional<GridSpec> spec) {
+    this.loadSpec = loadSpec;
     this.spec = spec;
     this.gridState = gridState;
     this.halo = halo;

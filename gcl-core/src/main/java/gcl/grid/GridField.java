@@ -310,7 +310,7 @@ public abstract sealed class GridField implements DistributedField
         .orElseThrow(
             () ->
                 new IllegalStateException(
-                    "%s is on a mesh, whose indices are local, and has no %s; ask the Mesh"
+                    "%s is on a mesh or a sparse grid, and has no %s; ask the Mesh or the SparseGrid"
                         .formatted(storage, call)));
   }
 

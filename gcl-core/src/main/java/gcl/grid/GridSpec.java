@@ -32,7 +32,7 @@ public final class GridSpec {
   private Halo halo = Halo.NONE;
   private List<Integer> ranks = List.of(0, 0, 0);
   private final Map<Axis, Split> splits = new EnumMap<>(Axis.class);
-  private Shares shares = Shares.EVEN;
+  private LoadSpec loadSpec = LoadSpec.EVEN;
   private boolean accelerated;
 
   GridSpec(List<Integer> cells) {
@@ -131,7 +131,7 @@ public final class GridSpec {
    * weighs 1 and every other 0.
    */
   public GridSpec mask(Mask active) {
-    return changed(copy -> copy.shares = shares.with(active));
+    return changed(copy -> copy.loadSpec = loadSpec.with(active));
   }
 
   /**
@@ -139,7 +139,7 @@ public final class GridSpec {
    * cut still runs through the whole grid, so {@link #inBlocks} balances better.
    */
   public GridSpec weights(Weights work) {
-    return changed(copy -> copy.shares = shares.with(work));
+    return changed(copy -> copy.loadSpec = loadSpec.with(work));
   }
 
   /**
@@ -150,7 +150,7 @@ public final class GridSpec {
     BlockGridSpec blocks =
         BlockGrid.of(cells.stream().mapToInt(size -> size).toArray())
             .halo(halo)
-            .like(edges, shares);
+            .like(edges, loadSpec);
     return accelerated ? blocks.accelerated() : blocks;
   }
 
@@ -169,7 +169,7 @@ public final class GridSpec {
    * field gives the mask or the weights, it is collective over that field's ranks.
    */
   public Decomposition decompose(int rankCount) {
-    return decompose(rankCount, shares.summed(rankCount, List.of(domain()), cutAlong()));
+    return decompose(rankCount, loadSpec.summed(rankCount, List.of(domain()), cutAlong()));
   }
 
   /**
@@ -191,13 +191,13 @@ public final class GridSpec {
     copy.halo = halo;
     copy.ranks = ranks;
     copy.splits.putAll(splits);
-    copy.shares = shares;
+    copy.loadSpec = loadSpec;
     copy.accelerated = accelerated;
     change.accept(copy);
     return copy;
   }
 
-  private Decomposition decompose(int rankCount, Shares summed) {
+  private Decomposition decompose(int rankCount, LoadSpec summed) {
     List<ProcessGridChooser.Wish> wishes =
         axes().stream()
             .map(a -> new ProcessGridChooser.Wish(along(a, cells), ranksAlong(a), lines(a)))
@@ -243,7 +243,7 @@ public final class GridSpec {
   }
 
   private Grid agree(GroupCommunicator communicator) {
-    Shares summed = shares.summed(communicator, List.of(domain()), cutAlong());
+    LoadSpec summed = loadSpec.summed(communicator, List.of(domain()), cutAlong());
     Decomposition decomposition = decompose(communicator.size(), summed);
     List<String> facts = new ArrayList<>(List.of("a grid of " + decomposition));
     splits.forEach((axis, split) -> facts.add(axis + " split into " + split));
@@ -257,7 +257,7 @@ public final class GridSpec {
     var state =
         new GridState(communicator, new IndexSpace.Cells(decomposition, communicator.rank()));
     device.ifPresent(state::use);
-    return new Grid(state, halo, summed, Optional.of(changed(copy -> copy.shares = summed)));
+    return new Grid(state, halo, summed, Optional.of(changed(copy -> copy.loadSpec = summed)));
   }
 
   private int ranksAlong(Axis axis) {

@@ -7,7 +7,8 @@ import java.util.function.IntFunction;
 
 /**
  * Says which cells of a grid are active, such as the wet ones of an ocean. A box or block with no
- * active cell in it or in its halo gets no rank and no memory.
+ * active cell in it or in its halo gets no rank and no memory. The inactive cells of the other
+ * boxes are ordinary cells, so keep them at 0 in a field that you sum.
  */
 public final class Mask {
   /** A test of a cell's global indices. The body of a stencil may call it. */
@@ -18,9 +19,9 @@ public final class Mask {
   }
 
   /** Gives 1 for an active cell, and 0 for any other. */
-  final CellValues values;
+  final WeightSource values;
 
-  private Mask(CellValues values) {
+  private Mask(WeightSource values) {
     this.values = values;
   }
 
@@ -35,7 +36,7 @@ public final class Mask {
   /** Does the same with a function for each tile of a {@link BlockGrid}. */
   public static Mask ofTiles(IntFunction<OfCell> tiles) {
     return new Mask(
-        new CellValues.OfFunction(
+        new WeightSource.OfFunction(
             "mask",
             tile -> {
               OfCell cells = tiles.apply(tile);
@@ -49,11 +50,11 @@ public final class Mask {
    * Along an axis that it lacks, the mask does not change.
    */
   public static Mask of(DistributedField field) {
-    return new Mask(new CellValues.OfField("mask", field, value -> Math.abs(value) > 0 ? 1 : 0));
+    return new Mask(new WeightSource.OfField("mask", field, value -> Math.abs(value) > 0 ? 1 : 0));
   }
 
   GridAccess.MaskCells cells() {
-    return values instanceof CellValues.OfField given
+    return values instanceof WeightSource.OfField given
         ? new GridAccess.MaskCells(
             Optional.of(given.field()),
             block ->
@@ -64,7 +65,7 @@ public final class Mask {
                             : (GridField) given.field())))
         : new GridAccess.MaskCells(
             Optional.empty(),
-            block -> test(((CellValues.OfFunction) values).tiles().apply(block.tile())));
+            block -> test(((WeightSource.OfFunction) values).tiles().apply(block.tile())));
   }
 
   private static OfCell test(Weights.OfCell ones) {

@@ -18,9 +18,9 @@ public final class Weights {
     double at(int i, int j, int k);
   }
 
-  final CellValues values;
+  final WeightSource values;
 
-  private Weights(CellValues values) {
+  private Weights(WeightSource values) {
     this.values = values;
   }
 
@@ -34,12 +34,12 @@ public final class Weights {
 
   /** Does the same with a function for each tile of a {@link BlockGrid}. */
   public static Weights ofTiles(IntFunction<OfCell> tiles) {
-    return new Weights(new CellValues.OfFunction("weights", tiles));
+    return new Weights(new WeightSource.OfFunction("weights", tiles));
   }
 
   /** Returns the weights in a field, which is read as that of {@link Mask#of(DistributedField)}. */
   public static Weights of(DistributedField field) {
-    return new Weights(new CellValues.OfField("weights", field, value -> value));
+    return new Weights(new WeightSource.OfField("weights", field, value -> value));
   }
 
   /**
@@ -48,12 +48,12 @@ public final class Weights {
    */
   public static Weights measured(Grid grid, double seconds) {
     return new Weights(
-        new CellValues.Measured(grid.communicator(), grid.shares, Map.of(grid, seconds)));
+        new WeightSource.Measured(grid.communicator(), grid.loadSpec, Map.of(grid, seconds)));
   }
 
   /** Does the same with the time of all of a rank's blocks together. */
   public static Weights measured(BlockGrid grid, double seconds) {
-    ToDoubleFunction<Grid> weight = block -> grid.shares.weight(block.tile(), block.owned());
+    ToDoubleFunction<Grid> weight = block -> grid.loadSpec.weight(block.tile(), block.owned());
     double all = grid.blocks().stream().mapToDouble(weight).sum();
     return measured(
         grid,
@@ -65,6 +65,6 @@ public final class Weights {
   public static Weights measured(BlockGrid grid, ToDoubleFunction<Grid> seconds) {
     Map<Grid, Double> times = new LinkedHashMap<>();
     grid.blocks().forEach(block -> times.put(block, seconds.applyAsDouble(block)));
-    return new Weights(new CellValues.Measured(grid.communicator(), grid.shares, times));
+    return new Weights(new WeightSource.Measured(grid.communicator(), grid.loadSpec, times));
   }
 }

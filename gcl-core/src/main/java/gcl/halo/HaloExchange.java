@@ -202,7 +202,7 @@ public final class HaloExchange implements AutoCloseable {
    * push. It is planned and run as that of {@link #reverse}.
    *
    * @throws IllegalArgumentException on all ranks, if any value has several ghosts. With {@link
-   *     Ghosts#at(int[], int[], int[])} none has
+   *     Ghosts#at(int[], int[], int[])} none has, except across a fold or a pole
    */
   public HaloExchange reverseReplacing() {
     return reverse(Operator.REPLACE);

@@ -106,7 +106,7 @@ final class ReversePlanning {
     if (forward.communicator().any(hasDuplicates || reversal.hasSharedOwners())) {
       throw new IllegalArgumentException(
           forward.name("the exchange")
-              + " has several copies of some values, so none can replace its owner's; give each component one offset with Ghosts.at, or combine them with reverse(reduction)");
+              + " has several copies of some values, so none can replace its owner's; give each component one offset with Ghosts.at, on a grid with no fold or poles, or combine them with reverse(reduction)");
     }
   }
 

@@ -117,7 +117,7 @@ public final class Checkpoint implements AutoCloseable {
   public List<String> names() {
     return header.variables().stream()
         .map(Variable::name)
-        .filter(name -> !name.startsWith(Schema.OF_IDS))
+        .filter(name -> !name.startsWith(Schema.IDS_PREFIX))
         .toList();
   }
 

@@ -42,7 +42,7 @@ final class CheckpointFormat {
     List<Attribute> attributes = new ArrayList<>();
     boolean isGridsAlone =
         particleCounts.attributes.isEmpty()
-            && variables.stream().noneMatch(each -> each.name().startsWith(Schema.OF_IDS));
+            && variables.stream().noneMatch(each -> each.name().startsWith(Schema.IDS_PREFIX));
     attributes.add(Attribute.of(VERSION, ValueType.INT, isGridsAlone ? 1 : NEWEST));
     attributes.add(crc(HEADER_CRC, 0));
     attributes.addAll(particleCounts.attributes);

@@ -29,7 +29,7 @@ record FieldFiller(GridField field, int firstComponent, Decoding decoding) {
   static void requireFillable(Communicator comm, GridField field) {
     if (FieldTile.of(field).ids().isPresent()) {
       throw new IllegalArgumentException(
-          "field \"%s\" is a mesh's, whose indices are local; read into a field of a grid, or restore a checkpoint"
+          "field \"%s\" is on a mesh or a sparse grid; read into a field of a Grid, or restore a checkpoint"
               .formatted(field.name()));
     }
     requireFillable(comm, FieldTile.of(field));

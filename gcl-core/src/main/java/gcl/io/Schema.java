@@ -28,7 +28,7 @@ final class Schema {
   static final String COMPONENT = "component";
 
   /** Begins the name of a mesh's dimension, and of the variable that lists its ids. */
-  static final String OF_IDS = "gcl_ids_h";
+  static final String IDS_PREFIX = "gcl_ids_h";
 
   private static final int MOST_COMPONENTS = 1 << 20;
 
@@ -72,7 +72,7 @@ final class Schema {
     Optional<ElementIds> ids = tile.ids();
     if (ids.isPresent()
         && !plain.isEmpty()
-        && plain.getFirst().name().startsWith(OF_IDS)
+        && plain.getFirst().name().startsWith(IDS_PREFIX)
         && !plain.getFirst().name().equals(dimension(ids.get()))) {
       throw new IllegalArgumentException(
           "it has \"%s\" for %d ids, and the %d of field \"%s\" are others; use a mesh or a mask with the same ids, on any ranks"
@@ -136,7 +136,7 @@ final class Schema {
 
   /** Returns the name of a mesh's dimension, which tells its ids from any others. */
   static String dimension(ElementIds ids) {
-    return "%s%016x".formatted(OF_IDS, ids.digest());
+    return "%s%016x".formatted(IDS_PREFIX, ids.digest());
   }
 
   private static List<Dimension> dimensions(FieldTile tile) {

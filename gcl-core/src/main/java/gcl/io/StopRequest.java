@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  *
  * {@snippet :
  * try (StopRequest stop = StopRequest.listen(comm)) {
- *   while (step < steps && !stop.hasCome()) {
+ *   while (step < steps && !stop.isRequested()) {
  *     advance();
  *   }
  *   Checkpoint.write(path, Metadata.of("step", step), u);
@@ -40,7 +40,7 @@ public final class StopRequest implements AutoCloseable {
     synchronized (OPEN) {
       if (OPEN.isEmpty()) {
         handlers =
-            Stream.concat(SignalHandler.NOTICE.stream(), Stream.of("TERM"))
+            Stream.concat(SignalHandler.USER_SIGNALS.stream(), Stream.of("TERM"))
                 .map(name -> new SignalHandler(name, StopRequest::noteSignal))
                 .toList();
       }
@@ -58,7 +58,7 @@ public final class StopRequest implements AutoCloseable {
    * Returns whether any rank has had a signal. It is collective and all ranks get the same answer,
    * so they stop at the same step. It costs one reduction.
    */
-  public boolean hasCome() {
+  public boolean isRequested() {
     return comm.any(isSignalled);
   }
 

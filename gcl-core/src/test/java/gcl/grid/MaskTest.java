@@ -192,6 +192,17 @@ class MaskTest {
   }
 
   @Test
+  void aSmallHeavyClusterIsSharedWhateverTheHalo() {
+    Weights cluster = Weights.of((i, j, k) -> i < 8 && j < 8 && k < 8 ? 10_000 : 1);
+    for (int halo = 0; halo <= 3; halo++) {
+      Decomposition cells = Grid.of(64, 64, 64).halo(halo).weights(cluster).decompose(8);
+      for (int rank = 0; rank < 8; rank++) {
+        assertThat(cells.cellsOf(rank).intersect(Box.of(8, 8, 8)).cells()).isBetween(48L, 80L);
+      }
+    }
+  }
+
+  @Test
   void particlesFollowARebalancedGrid() {
     World.run(
         3,

@@ -13,7 +13,9 @@ import gcl.global.Global;
 import gcl.global.Redistribution;
 import gcl.grid.BlockField;
 import gcl.grid.BlockGrid;
+import gcl.grid.Boundary;
 import gcl.grid.DoubleField;
+import gcl.grid.FieldSpec;
 import gcl.grid.FloatField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
@@ -112,6 +114,36 @@ class SparseStencilTest {
           }
         });
     assertThat(folder.resolve("again.nc")).hasSameBinaryContentAs(path);
+  }
+
+  /** A rank at a wall may own fewer cells than its mirror reaches. */
+  @Test
+  void planesMirrorAsAdjacentComponentsDoOnThinRanks() {
+    for (Boundary wall : List.of(Boundary.even(), Boundary.odd())) {
+      for (int cells = 3; cells <= 7; cells++) {
+        GridSpec line = Grid.of(cells).halo(3);
+        World.run(
+            3,
+            comm -> {
+              try (Grid grid = line.open(comm)) {
+                FieldSpec spec = grid.field("u").components(3).boundary(wall);
+                assertThat(mirrored(spec.planar().doubles())).isEqualTo(mirrored(spec.doubles()));
+              }
+            });
+      }
+    }
+  }
+
+  private static double[] mirrored(DoubleField u) {
+    DoubleField v = u.grid().doubles("v");
+    IntStream.range(0, 3)
+        .forEach(q -> u.owned().forEach((i, j, k) -> u.set(i, j, k, q, number(i, j, k, q))));
+    Stencil.of(
+            (i, j, k) ->
+                v.set(
+                    i, j, k, u.get(i + 2, j, k, 0) + u.get(i - 3, j, k, 1) + u.get(i + 1, j, k, 2)))
+        .run();
+    return Global.gather(0, v);
   }
 
   @Test
@@ -232,6 +264,14 @@ class SparseStencilTest {
                   "different fill values", () -> u.swap(pores.field("w").fillValue(1).doubles()));
           misuses.forEach(
               (words, misuse) -> assertThatThrownBy(misuse).as(words).hasMessageContaining(words));
+          try (SparseGrid other =
+              SparseGrid.open(
+                  pores.communicator(),
+                  SPEC,
+                  Mask.of((i, j, k) -> FLUID.isActive((i + 1) % 23, j, k)))) {
+            assertThatThrownBy(() -> Global.dot(u, other.doubles("u")))
+                .hasMessageContaining("one grid");
+          }
           assertThatThrownBy(() -> HaloExchange.plan(dense).reverseReplacing())
               .hasMessageContaining("Ghosts.at");
         });

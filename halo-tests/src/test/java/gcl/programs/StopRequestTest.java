@@ -19,14 +19,14 @@ class StopRequestTest {
       void main(String[] args) {
         World.run(comm -> {
           try (StopRequest stop = StopRequest.listen(comm)) {
-            boolean isEarly = stop.hasCome();
+            boolean isEarly = stop.isRequested();
             if (comm.rank() == comm.size() - 1) {
               signal(args[0], args[1].equals("own") ? ProcessHandle.current().pid() : Long.parseLong(args[1]));
             }
-            for (int n = 0; n < 20_000 && !stop.hasCome(); n++) {
+            for (int n = 0; n < 20_000 && !stop.isRequested(); n++) {
               LockSupport.parkNanos(1_000_000);
             }
-            IO.println(isEarly || !stop.hasCome() ? "not told" : "saved");
+            IO.println(isEarly || !stop.isRequested() ? "not told" : "saved");
           }
         });
       }

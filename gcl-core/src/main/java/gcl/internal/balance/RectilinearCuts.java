@@ -98,12 +98,13 @@ public record RectilinearCuts(Load load, Halo halo, Set<Axis> fixed, int ranks) 
             .toArray());
   }
 
-  /** Returns the busiest rank's weight, with each ghost taken to cost as much as a cell. */
+  /** Returns the busiest rank's weight, with each ghost taken to cost as much as a mean cell. */
   private double cost(Decomposition cells) {
+    double mean = load.weight(0, cells.domain()) / cells.domain().cells();
     return parts(cells)
         .mapToObj(cells::cellsOf)
         .filter(box -> !box.isEmpty())
-        .mapToDouble(box -> load.weight(0, box) * box.grow(halo).cells() / box.cells())
+        .mapToDouble(box -> load.weight(0, box) + mean * (box.grow(halo).cells() - box.cells()))
         .max()
         .orElseThrow();
   }

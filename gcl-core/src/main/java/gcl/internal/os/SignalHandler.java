@@ -13,7 +13,8 @@ import java.util.List;
  */
 public final class SignalHandler implements AutoCloseable {
   /** The signal by which schedulers and launchers give notice. Windows has none. */
-  public static final List<String> NOTICE = File.separatorChar == '/' ? List.of("USR1") : List.of();
+  public static final List<String> USER_SIGNALS =
+      File.separatorChar == '/' ? List.of("USR1") : List.of();
 
   private final String name;
   private final Object earlier;

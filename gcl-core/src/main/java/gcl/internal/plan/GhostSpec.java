@@ -8,6 +8,7 @@ import gcl.geometry.Points;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The ghosts that every rank needs of one field.
@@ -113,6 +114,23 @@ public record GhostSpec(
           lines.with(axis, Math.max(0, -offsets.begin(axis)), Math.max(0, offsets.end(axis) - 1));
     }
     return lines;
+  }
+
+  /**
+   * Gives the full widths to each component whose own lines would lack the source of a mirror. The
+   * boundaries are planned for whole cells, and look for it there.
+   */
+  GhostSpec withMirrorSources(Blocks blocks) {
+    List<Box> widened =
+        IntStream.range(0, offsets.size())
+            .mapToObj(
+                n ->
+                    BoundaryPlan.fetches(blocks, ofComponent(n))
+                        ? offsetsWithin(widths)
+                        : offsets.get(n))
+            .toList();
+    return new GhostSpec(
+        axes, points, widths, corners, window, walls, vector, cubeCorners, widened);
   }
 
   /** Returns the need of one component, as if whole cells had it. */

@@ -154,7 +154,7 @@ public record Planner(
       Plan.Sources sources,
       BiFunction<Mirror, Box, List<Run>> beyondWalls) {
     return halo(
-        specs,
+        specs.stream().map(spec -> spec.withMirrorSources(blocks)).toList(),
         sources,
         spec -> ofGhosts(blocks, spec, beyondWalls).plan(blocks.rank()).withoutCopiesInPlace());
   }

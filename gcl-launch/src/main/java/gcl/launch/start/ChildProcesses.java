@@ -25,7 +25,7 @@ public final class ChildProcesses {
     } catch (IllegalStateException _) {
       exiting = true;
     }
-    SignalHandler.NOTICE.forEach(
+    SignalHandler.USER_SIGNALS.forEach(
         name -> {
           var _ = new SignalHandler(name, () -> passOn(name));
         });

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A number for each cell of a grid: its weights, or its mask as ones and zeros. */
-sealed interface CellValues {
+sealed interface WeightSource {
   /**
    * The sums in the bins of each tile, which are alike on all ranks if the digests are.
    *
@@ -47,7 +47,7 @@ sealed interface CellValues {
   Sums sum(List<Bins> tiles);
 
   /** The values of a function, which every rank calls for every cell. */
-  record OfFunction(String subject, IntFunction<Weights.OfCell> tiles) implements CellValues {
+  record OfFunction(String subject, IntFunction<Weights.OfCell> tiles) implements WeightSource {
     @Override
     public Optional<Communicator> holders() {
       return Optional.empty();
@@ -71,7 +71,7 @@ sealed interface CellValues {
 
   /** The values of a field, of which each rank reads its own. */
   record OfField(String subject, DistributedField field, DoubleUnaryOperator meaning)
-      implements CellValues {
+      implements WeightSource {
     @Override
     public Optional<Communicator> holders() {
       return Optional.of(GridAccess.communicator(field));
@@ -126,7 +126,7 @@ sealed interface CellValues {
           GridAccess.state(any.grid())
               .space()
               .blocks()
-              .orElseThrow(() -> refusal("is on a mesh", "give a field of a grid"))
+              .orElseThrow(() -> refusal("is on a mesh or a sparse grid", "give a field of a Grid"))
               .tiles()
               .stream()
               .map(tile -> any.layout().points().on(tile).domain())
@@ -157,8 +157,8 @@ sealed interface CellValues {
   }
 
   /** The times that a rank has taken for its boxes of an open grid. */
-  record Measured(Communicator comm, Shares before, Map<Grid, Double> seconds)
-      implements CellValues {
+  record Measured(Communicator comm, LoadSpec before, Map<Grid, Double> seconds)
+      implements WeightSource {
     @Override
     public Optional<Communicator> holders() {
       return Optional.of(comm);

@@ -21,14 +21,14 @@ import java.util.function.BiFunction;
  * @param active the counts of the mask's cells, once those are summed
  * @param weighed the sums of the weights likewise, which are the mask's if there are no others
  */
-record Shares(
+record LoadSpec(
     Optional<Mask> mask,
     Optional<Weights> weights,
     Optional<List<Histogram>> active,
     Optional<List<Histogram>> weighed) {
   /** All cells are active, and weigh the same. */
-  static final Shares EVEN =
-      new Shares(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+  static final LoadSpec EVEN =
+      new LoadSpec(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
   /**
    * Every rank holds the sums of all bins. A small job has so many for each rank, up to a limit.
@@ -40,12 +40,12 @@ record Shares(
   /** A large job goes beyond that limit to have so many for each rank. */
   private static final int FEWEST_BINS_FOR_A_RANK = 128;
 
-  Shares with(Mask other) {
-    return new Shares(Optional.of(other), weights, Optional.empty(), Optional.empty());
+  LoadSpec with(Mask other) {
+    return new LoadSpec(Optional.of(other), weights, Optional.empty(), Optional.empty());
   }
 
-  Shares with(Weights others) {
-    return new Shares(mask, Optional.of(others), active, Optional.empty());
+  LoadSpec with(Weights others) {
+    return new LoadSpec(mask, Optional.of(others), active, Optional.empty());
   }
 
   boolean hasMask() {
@@ -68,7 +68,7 @@ record Shares(
   }
 
   /** Sums the mask and the weights, and fails on all ranks unless they agree. Collective. */
-  Shares summed(Communicator comm, List<Box> tiles, List<Axis> cutAlong) {
+  LoadSpec summed(Communicator comm, List<Box> tiles, List<Axis> cutAlong) {
     Agreement.require(
         comm,
         List.of(
@@ -80,11 +80,11 @@ record Shares(
         tiles,
         cutAlong,
         (values, bins) -> {
-          if (!values.holders().map(comm::compare).map(Shares::isSameRanks).orElse(true)) {
+          if (!values.holders().map(comm::compare).map(LoadSpec::isSameRanks).orElse(true)) {
             throw new IllegalArgumentException(
                 "the mask or the weights lie on other ranks than the grid; open both grids on one communicator");
           }
-          CellValues.Sums sums = Agreement.fromEach(comm, () -> values.sum(bins));
+          WeightSource.Sums sums = Agreement.fromEach(comm, () -> values.sum(bins));
           Agreement.require(
               comm,
               List.of("a mask or weights with the checksum %016x".formatted(sums.digest())),
@@ -94,15 +94,15 @@ record Shares(
   }
 
   /** Does the same with no job, unless a field gives the values. */
-  Shares summed(int ranks, List<Box> tiles, List<Axis> cutAlong) {
-    return summed(ranks, tiles, cutAlong, CellValues::sum);
+  LoadSpec summed(int ranks, List<Box> tiles, List<Axis> cutAlong) {
+    return summed(ranks, tiles, cutAlong, WeightSource::sum);
   }
 
-  private Shares summed(
+  private LoadSpec summed(
       int ranks,
       List<Box> tiles,
       List<Axis> cutAlong,
-      BiFunction<CellValues, List<Bins>, CellValues.Sums> summing) {
+      BiFunction<WeightSource, List<Bins>, WeightSource.Sums> summing) {
     if (mask.isEmpty() && weights.isEmpty()) {
       return this;
     }
@@ -121,7 +121,7 @@ record Shares(
     Optional<List<Histogram>> sums =
         weights.map(given -> summing.apply(given.values, bins).tiles()).or(() -> counts);
     requireSome(sums, "the weights must add up to a finite number above 0; scale them");
-    return new Shares(Optional.empty(), Optional.empty(), counts, sums);
+    return new LoadSpec(Optional.empty(), Optional.empty(), counts, sums);
   }
 
   private static void requireSome(Optional<List<Histogram>> sums, String otherwise) {
@@ -135,12 +135,12 @@ record Shares(
     return likeness == Likeness.IDENTICAL || likeness == Likeness.CONGRUENT;
   }
 
-  private static String origin(Optional<CellValues> values) {
+  private static String origin(Optional<WeightSource> values) {
     return switch (values.orElse(null)) {
       case null -> "";
-      case CellValues.OfFunction _ -> " from a function";
-      case CellValues.OfField field -> " from field \"%s\"".formatted(field.field().name());
-      case CellValues.Measured _ -> " from times";
+      case WeightSource.OfFunction _ -> " from a function";
+      case WeightSource.OfField field -> " from field \"%s\"".formatted(field.field().name());
+      case WeightSource.Measured _ -> " from times";
     };
   }
 }
