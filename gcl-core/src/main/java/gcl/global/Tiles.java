@@ -67,11 +67,12 @@ public final class Tiles {
         });
   }
 
+  @SuppressWarnings("unchecked") // a field's class follows from its type and its memory
   private static <F extends GridField> void withCopy(
       String call, DistributedField field, int tile, Consumer<? super F> user) {
     GroupCommunicator comm = GridAccess.communicator(field);
     try (Grid grid = comm.collective(call, () -> open(comm, field, tile))) {
-      F whole = Tiles.<F>like(field, grid);
+      F whole = (F) like(field, grid);
       copy(new FieldTile(field, tile), FieldTile.of(whole));
       user.accept(whole);
     }
@@ -100,14 +101,14 @@ public final class Tiles {
     return (isOnGridsDevice ? spec.accelerated() : spec).open(comm);
   }
 
-  @SuppressWarnings("unchecked") // a field's class follows from its type and its memory
-  private static <F extends GridField> F like(DistributedField field, Grid grid) {
+  private static GridField like(DistributedField field, Grid grid) {
     GridField part = GridAccess.anyPart(field);
     FieldSpec spec =
         WholeField.withPointsOf(
             part, grid.field(field.name()).axes(part.layout().axes().toArray(Axis[]::new)));
-    return (F)
-        (part instanceof DeviceField on ? spec.on(on.device(), part.type()) : spec.of(part.type()));
+    return part instanceof DeviceField on
+        ? spec.on(on.device(), part.type())
+        : spec.of(part.type());
   }
 
   private static void copy(FieldTile from, FieldTile to) {

@@ -30,7 +30,7 @@ final class IdTable {
 
   private int slot(long id) {
     int slot =
-        (int) (Integer.toUnsignedLong((int) Hash.mix(id)) * positions.length >>> Integer.SIZE);
+        (int) ((Integer.toUnsignedLong((int) Hash.mix(id)) * positions.length) >>> Integer.SIZE);
     while (positions[slot] != ABSENT && ids[positions[slot]] != id) {
       slot = slot + 1 < positions.length ? slot + 1 : 0;
     }

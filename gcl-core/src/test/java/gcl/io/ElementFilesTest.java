@@ -128,7 +128,8 @@ class ElementFilesTest {
               IntStream.range(0, 2 * IDS.length).map(n -> n / 14).asDoubleStream().toArray();
           Global.scatter(0, places, u);
           for (int n = 0; n < mesh.owned(); n++) {
-            assertThat(u.get(n)).isEqualTo(Arrays.binarySearch(SORTED, mesh.id(n)) / 7);
+            int group = Arrays.binarySearch(SORTED, mesh.id(n)) / 7;
+            assertThat(u.get(n)).isEqualTo((float) group);
           }
           assertThat(Global.min(u)).isEqualTo(new CellValue(0, 0, 0, 0, 0, 0, Long.MIN_VALUE));
           assertThat(Global.of(u).component(1).max())

@@ -20,10 +20,10 @@ class BalanceTest {
   @ValueSource(ints = {1, 2, 3})
   void theCurveVisitsEveryPointByStepsToNeighbours(int axes) {
     int bits = 3;
-    int[][] byPlace = new int[1 << axes * bits][];
+    int[][] byPlace = new int[1 << (axes * bits)][];
     for (int number = 0; number < byPlace.length; number++) {
       int all = number;
-      int[] point = IntStream.range(0, axes).map(axis -> all >> axis * bits & 7).toArray();
+      int[] point = IntStream.range(0, axes).map(axis -> (all >> (axis * bits)) & 7).toArray();
       byPlace[(int) HilbertCurve.place(point, bits)] = point;
     }
     assertThat(Arrays.asList(byPlace)).doesNotContainNull();
