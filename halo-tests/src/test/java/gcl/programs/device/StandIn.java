@@ -106,7 +106,9 @@ final class StandIn {
 
   @SuppressWarnings("restricted")
   private static Object call(String name, FunctionDescriptor signature, Object... arguments) {
-    Backend.assumeNoGpu();
+    if (Boolean.getBoolean("tests.gpu")) { // the MPI ranks of a test cannot load Backend
+      Backend.assumeNoGpu();
+    }
     SymbolLookup library = SymbolLookup.libraryLookup("libcuda.so.1", Arena.global());
     try {
       return Linker.nativeLinker()

@@ -14,7 +14,7 @@ void main() {
           assertThat(u.get(first - 2, 0, 0)).isEqualTo(1);
           // block 1 of debugging.md
           DoubleField rho = grid.doubles("rho");
-          // block 2 of exchange.md
+          // block 3 of exchange.md
           assertThat(rho.get(first, 0, 0)).isEqualTo(2);
         }
         mesh(comm, comm.rank() * 10L);

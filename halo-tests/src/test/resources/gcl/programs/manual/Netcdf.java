@@ -48,7 +48,7 @@ void scan(DoubleField density, Path path) {
   } catch (IOException e) {
     throw new UncheckedIOException(e);
   }
-  // block 6 of files.md
+  // block 8 of files.md
   assertThat(Global.min(density).value()).isEqualTo(65_535);
 }
 
@@ -65,7 +65,7 @@ void input(
   try (NetcdfWriter out = file.constant("depth", ones, units).constant(lat, units).create()) {
     IntStream.range(0, 4).forEach(out::append);
   }
-  // block 4 of files.md
+  // block 6 of files.md
   assertThat(Global.dot(depth, temperature)).isEqualTo(35);
 }
 
@@ -88,7 +88,7 @@ void region(Communicator comm, Path path) {
   comm.barrier();
   try (Grid grid = Grid.of(4, 3).halo(1).open(comm)) {
     DoubleField temperature = grid.doubles("t");
-    // block 5 of files.md
+    // block 7 of files.md
     temperature
         .allocated()
         .forEach((i, j, _) -> assertThat(temperature.get(i, j)).isEqualTo((340 + 20 * i) % 360));

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** {@code gcl bench sparse}: lattice Boltzmann on a sparse grid, beside C, on one core. */
+/** {@code gcl bench sparse}: lattice Boltzmann on a sparse grid, beside C on one core. */
 public final class SparseCommand extends AbstractCommand {
   /** As in {@code porous.c}: the first batches are not timed. */
   private static final int BATCHES = 9;
@@ -37,6 +37,7 @@ public final class SparseCommand extends AbstractCommand {
   /** The two programs add in different orders. */
   private static final double TOLERANCE = 1e-6;
 
+  private static final Flag RANKS = CommonFlags.RANKS.withDefault(1);
   private static final Flag CELLS = BenchFlags.CELLS.withDefault(64);
   private static final Flag STEPS = Flag.of("steps", "N", "the steps of a batch").withDefault(10);
   private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(5);
@@ -48,6 +49,7 @@ public final class SparseCommand extends AbstractCommand {
     super(
         "bench sparse",
         "times the porous example beside the same solver in C",
+        RANKS,
         CELLS,
         STEPS,
         ROUNDS,
@@ -62,10 +64,11 @@ public final class SparseCommand extends AbstractCommand {
     int rounds = arguments.count(ROUNDS);
     var files = ResultFiles.of(arguments);
     HeatComparison.prepare(invocation);
-    return invocation.inProcesses(1, () -> compare(edge, steps, rounds, files));
+    int ranks = invocation.ranks(RANKS);
+    return invocation.inProcesses(ranks, () -> compare(ranks, edge, steps, rounds, files));
   }
 
-  private static ExitStatus compare(int edge, int steps, int rounds, ResultFiles files) {
+  private static ExitStatus compare(int ranks, int edge, int steps, int rounds, ResultFiles files) {
     var table = new ResultTable();
     try (var builder = new CBuilder()) {
       Path program =
@@ -80,9 +83,9 @@ public final class SparseCommand extends AbstractCommand {
                 .mapToDouble(Double::parseDouble)
                 .toArray();
         var theirs = new Result(figures[0], figures[1], figures[2]);
-        List<Result> results = new ArrayList<>();
-        World.run(1, comm -> results.add(solve(comm, edge, steps)));
-        Result ours = results.getFirst();
+        var results = new Result[ranks];
+        World.run(ranks, comm -> results[comm.rank()] = solve(comm, edge, steps));
+        Result ours = results[0];
         if (!(Math.abs(ours.flux / theirs.flux - 1) < TOLERANCE)) {
           System.err.printf("gcl: the flux is %s, and C's is %s%n", ours.flux, theirs.flux);
           return ExitStatus.WRONG_RESULT;
@@ -95,7 +98,8 @@ public final class SparseCommand extends AbstractCommand {
     } catch (IOException e) {
       throw new UncheckedIOException("the C program cannot be had: " + e.getMessage(), e);
     }
-    System.out.printf("Microseconds for the pores of %d^3 voxels, on one core%n", edge);
+    System.out.printf(
+        "Microseconds for the pores of %d^3 voxels, with -n %d and C on one core%n", edge, ranks);
     Json json =
         new Json().put("cells", edge).put("operations", table.json(row -> row.json("us", "c")));
     files.publish(table.textOfRounds("", "C"), json);
