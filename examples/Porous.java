@@ -22,14 +22,16 @@ static final double FORCE = 1e-6;
 record Flow(DoubleField velocity, double permeability) {}
 
 void main(String[] args) {
-  int n = Integer.parseInt(args.length == 0 ? "24" : args[args.length - 1]);
-  switch (args.length) {
-    case 0, 1 -> World.run(comm -> spheres(comm, n));
-    case 2 -> World.run(comm -> slit(comm, n));
-    default -> {
-      GridSpec box = box(Integer.parseInt(args[1]), Integer.parseInt(args[2]), n);
-      World.run(comm -> rock(comm, Path.of(args[0]), box));
-    }
+  IntUnaryOperator size = n -> Integer.parseInt(args[n]);
+  if (args.length == 4) {
+    GridSpec box = box(size.applyAsInt(1), size.applyAsInt(2), size.applyAsInt(3));
+    World.run(comm -> rock(comm, Path.of(args[0]), box));
+  } else if (args.length == 2 && args[0].equals("slit")) {
+    World.run(comm -> slit(comm, size.applyAsInt(1)));
+  } else if (String.join(" ", args).matches("\\d*")) {
+    World.run(comm -> spheres(comm, args.length == 0 ? 24 : size.applyAsInt(0)));
+  } else {
+    throw new IllegalArgumentException("give N, or slit N, or FILE NX NY NZ");
   }
 }
 
@@ -65,12 +67,22 @@ void rock(Communicator comm, Path file, GridSpec box) {
 
 /** Drives the fluid along x until its flow is steady. The populations start at rest, as 0. */
 Flow flow(SparseGrid pores) {
+  double voxels = (double) pores.dense().decomposition().domain().cells();
+  if (pores.globalCount() == voxels) {
+    throw new IllegalArgumentException("no voxel is solid, so the flow has no steady state");
+  }
+  print(pores.communicator(), "porosity %.4f", pores.globalCount() / voxels);
   DoubleField f = pores.field("f").components(Q).planar().doubles();
   DoubleField next = pores.field("next").components(Q).planar().doubles();
   DoubleField u = pores.doubles("u");
   Stencil relax = Stencil.of((i, j, k) -> collide(pull(pores, f, i, j, k), next, i, j, k));
+  // In a closed pore the momentum swings from step to step, so this takes the mean of two.
   Stencil measure =
-      Stencil.of((i, j, k) -> u.set(i, j, k, momentum(pull(pores, f, i, j, k), CX) + FORCE / 2));
+      Stencil.of(
+          (i, j, k) -> {
+            double now = momentum(pull(pores, f, i, j, k), CX);
+            u.set(i, j, k, (now + momentum(pull(pores, next, i, j, k), CX) + FORCE) / 2);
+          });
   Sequence step = Sequence.of(relax).thenSwap(f, next);
   double flux = 0;
   for (double before = 1; Math.abs(flux - before) > 1e-7 * Math.abs(flux) + 1e-9 * FORCE; ) {
@@ -79,9 +91,7 @@ Flow flow(SparseGrid pores) {
     before = flux;
     flux = Global.sum(u);
   }
-  double voxels = (double) pores.dense().decomposition().domain().cells();
   double permeability = VISCOSITY * flux / voxels / FORCE;
-  print(pores.communicator(), "porosity %.4f", pores.globalCount() / voxels);
   print(pores.communicator(), "permeability %s voxels^2", permeability);
   return new Flow(u, permeability);
 }
@@ -110,9 +120,8 @@ void collide(double[] in, DoubleField next, int i, int j, int k) {
   for (int q = 0; q < Q; q++) {
     double weight = q == 0 ? 1.0 / 3 : q < 7 ? 1.0 / 18 : 1.0 / 36;
     double cu = times(CX[q], ux) + times(CY[q], uy) + times(CZ[q], uz);
-    double push = times(CX[q], 3 * weight * (1 - 0.5 / TAU) * FORCE);
-    double gain = weight / TAU * (atRest + cu * (3 + 4.5 * cu));
-    next.set(i, j, k, q, (1 - 1 / TAU) * in[q] + gain + push);
+    double relaxed = (1 - 1 / TAU) * in[q] + weight / TAU * (atRest + cu * (3 + 4.5 * cu));
+    next.set(i, j, k, q, relaxed + times(CX[q], 3 * weight * (1 - 0.5 / TAU) * FORCE));
   }
 }
 

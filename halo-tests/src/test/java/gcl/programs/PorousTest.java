@@ -7,10 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PorousTest {
   @Test
@@ -36,6 +39,24 @@ class PorousTest {
     assertThat(run("-n", "3", "examples/Porous.java", file.toString(), "3", "4", "8"))
         .contains("porosity 0.7500")
         .containsPattern("permeability 2\\.2812[45]");
+  }
+
+  @Test
+  @Tag("slow")
+  void aSealedSampleLetsNothingThrough(@TempDir Path folder) throws IOException {
+    byte[] voxels = new byte[8 * 4 * 4];
+    IntStream.range(0, 4 * 4).forEach(row -> voxels[8 * row + 3] = 1);
+    Path file = Files.write(folder.resolve("wall.raw"), voxels);
+    assertThat(run("-n", "2", "examples/Porous.java", file.toString(), "8", "4", "4"))
+        .containsPattern("permeability -?(0\\.0 |[0-9.]+E-[1-9][0-9])");
+  }
+
+  @ParameterizedTest
+  @Tag("slow")
+  @CsvSource({"2, no voxel is solid", "rock.raw, FILE NX NY NZ"})
+  void whatCannotRunIsRefused(String argument, String words) {
+    assertThat(Gcl.with("run", "examples/Porous.java", argument).brief().run().err())
+        .contains(words);
   }
 
   private static String run(String... words) {
