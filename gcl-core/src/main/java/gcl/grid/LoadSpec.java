@@ -5,7 +5,7 @@ import gcl.comm.Communicator.Likeness;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Halo;
-import gcl.internal.balance.Bins;
+import gcl.internal.balance.Binning;
 import gcl.internal.balance.Histogram;
 import gcl.internal.balance.Load;
 import gcl.internal.plan.Connectivity;
@@ -102,7 +102,7 @@ record LoadSpec(
       int ranks,
       List<Box> tiles,
       List<Axis> cutAlong,
-      BiFunction<WeightSource, List<Bins>, WeightSource.Sums> summing) {
+      BiFunction<WeightSource, List<Binning>, WeightSource.Sums> summing) {
     if (mask.isEmpty() && weights.isEmpty()) {
       return this;
     }
@@ -111,9 +111,9 @@ record LoadSpec(
                 Math.min((double) BINS_FOR_A_RANK * ranks, MOST_BINS),
                 (double) FEWEST_BINS_FOR_A_RANK * ranks)
             / tiles.stream().mapToDouble(Box::cells).sum();
-    List<Bins> bins =
+    List<Binning> bins =
         tiles.stream()
-            .map(tile -> Bins.of(tile, cutAlong, Math.round(perCell * (double) tile.cells())))
+            .map(tile -> Binning.of(tile, cutAlong, Math.round(perCell * (double) tile.cells())))
             .toList();
     Optional<List<Histogram>> counts =
         mask.map(given -> summing.apply(given.values, bins).tiles()).or(() -> active);

@@ -9,7 +9,7 @@ import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.internal.balance.Bins;
+import gcl.internal.balance.Binning;
 import gcl.internal.balance.Histogram;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
@@ -44,7 +44,7 @@ sealed interface WeightSource {
   Optional<Communicator> holders();
 
   /** Sums them in the bins of each tile, or throws if one is negative or not finite. */
-  Sums sum(List<Bins> tiles);
+  Sums sum(List<Binning> tiles);
 
   /** The values of a function, which every rank calls for every cell. */
   record OfFunction(String subject, IntFunction<Weights.OfCell> tiles) implements WeightSource {
@@ -54,10 +54,10 @@ sealed interface WeightSource {
     }
 
     @Override
-    public Sums sum(List<Bins> bins) {
+    public Sums sum(List<Binning> bins) {
       List<Histogram> histograms = new ArrayList<>();
       long digest = 0;
-      for (Bins ofTile : bins) {
+      for (Binning ofTile : bins) {
         int tile = histograms.size();
         var cells = new CheckedSum(subject, tile, tiles.apply(tile));
         double[] sums = ofTile.zeros();
@@ -78,7 +78,7 @@ sealed interface WeightSource {
     }
 
     @Override
-    public Sums sum(List<Bins> bins) {
+    public Sums sum(List<Binning> bins) {
       GridField any = GridAccess.anyPart(field);
       requireFit(any, bins);
       var replicas = new Replicas(any.storage);
@@ -121,7 +121,7 @@ sealed interface WeightSource {
       return (i, j, k) -> meaning.applyAsDouble(values.at(i * x, j * y, k * z));
     }
 
-    private void requireFit(GridField any, List<Bins> bins) {
+    private void requireFit(GridField any, List<Binning> bins) {
       List<Box> own =
           GridAccess.state(any.grid())
               .space()
@@ -131,7 +131,7 @@ sealed interface WeightSource {
               .stream()
               .map(tile -> any.layout().points().on(tile).domain())
               .toList();
-      List<Box> wanted = bins.stream().map(Bins::domain).toList();
+      List<Box> wanted = bins.stream().map(Binning::domain).toList();
       Function<List<Box>, List<Box>> onAxes =
           tiles ->
               tiles.stream()
@@ -165,12 +165,12 @@ sealed interface WeightSource {
     }
 
     @Override
-    public Sums sum(List<Bins> bins) {
+    public Sums sum(List<Binning> bins) {
       return sumOverRanks(
           comm, bins, sums -> seconds.forEach((box, time) -> spread(box, time, bins, sums)));
     }
 
-    private void spread(Grid box, double time, List<Bins> bins, List<double[]> sums) {
+    private void spread(Grid box, double time, List<Binning> bins, List<double[]> sums) {
       if (!(time >= 0 && Double.isFinite(time))) {
         throw new IllegalArgumentException(
             "rank %d has measured %s seconds; give a finite time of 0 or more"
@@ -195,12 +195,12 @@ sealed interface WeightSource {
   }
 
   private static Sums sumOverRanks(
-      Communicator comm, List<Bins> bins, Consumer<List<double[]>> addOwn) {
+      Communicator comm, List<Binning> bins, Consumer<List<double[]>> addOwn) {
     List<double[]> sums =
         Agreement.fromEach(
             comm,
             () -> {
-              List<double[]> own = bins.stream().map(Bins::zeros).toList();
+              List<double[]> own = bins.stream().map(Binning::zeros).toList();
               addOwn.accept(own);
               return own;
             });

@@ -11,7 +11,7 @@ import gcl.geometry.Box;
  * over any box takes a few steps.
  */
 public final class Histogram {
-  private final Bins bins;
+  private final Binning bins;
   private final int rowLength;
   private final int planeLength;
 
@@ -19,7 +19,7 @@ public final class Histogram {
   private final double[] below;
 
   /** Takes the sum in each bin, with x fastest. */
-  public Histogram(Bins bins, double[] sums) {
+  public Histogram(Binning bins, double[] sums) {
     this.bins = bins;
     rowLength = bins.count(X) + 1;
     planeLength = rowLength * (bins.count(Y) + 1);

@@ -53,7 +53,7 @@ class BalanceTest {
   @Test
   void aHistogramSumsWholeBinsExactlyAndSharesOutTheOthers() {
     Box domain = Box.of(23, 7, 5);
-    var bins = Bins.of(domain, List.of(X, Y), 20);
+    var bins = Binning.of(domain, List.of(X, Y), 20);
     assertThat(bins.size()).isEqualTo(Box.of(4, 4, 5));
     double[] sums = bins.zeros();
     bins.add(sums, new Box(20, 23, 0, 4, 1, 5), Box::cells);

@@ -12,7 +12,7 @@ import gcl.internal.topology.Direction;
 import gcl.internal.topology.GridSeams;
 import gcl.internal.topology.IndexMap;
 import gcl.internal.topology.Lattice;
-import gcl.internal.topology.Partition;
+import gcl.internal.topology.ListedPartition;
 import gcl.internal.topology.Partition.Block;
 import gcl.internal.topology.Seam;
 import gcl.internal.topology.Topology;
@@ -32,18 +32,6 @@ class SeamTest {
   private static final List<Axis> AXES = List.of(X, Y);
   private static final Box DOMAIN = Box.of(NX, NY, 1);
   private static final Box ALL = DOMAIN.grow(Halo.of(9, 9, 0));
-
-  private record Bricks(List<Block> blocks) implements Partition {
-    @Override
-    public List<Block> blocksOf(int rank) {
-      return blocks.stream().filter(block -> block.rank() == rank).toList();
-    }
-
-    @Override
-    public List<Block> meeting(Lattice lattice, Box box) {
-      return blocks.stream().filter(block -> !block.box().intersect(box).isEmpty()).toList();
-    }
-  }
 
   /** The tripolar fold about a cell's centre, whose top row is half a copy of its other half. */
   @Test
@@ -90,7 +78,7 @@ class SeamTest {
     var random = new Random(7);
     for (int n = 0; n < 40; n++) {
       int ranks = 1 + random.nextInt(3);
-      Bricks partition = randomBricks(random, ranks);
+      ListedPartition partition = randomPartition(random, ranks);
       Halo widths =
           new Halo(
               random.nextInt(4), random.nextInt(4), random.nextInt(3), random.nextInt(3), 0, 0);
@@ -104,7 +92,7 @@ class SeamTest {
               .toList();
 
       Map<Cell, Cell> owners = new HashMap<>();
-      for (Block block : partition.blocks) {
+      for (Block block : partition.blocks()) {
         for (Cell cell : Cell.of(block.rank(), block.index(), block.box().grow(widths))) {
           int[] at = source.apply(cell.i(), cell.j());
           for (Block owner :
@@ -115,12 +103,12 @@ class SeamTest {
       }
       owners.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
       assertThat(ReversalTest.sources(plans)).isNotEmpty().isEqualTo(owners);
-      ReversalTest.checkReverse(plans, partition.blocks.size(), owners);
+      ReversalTest.checkReverse(plans, partition.blocks().size(), owners);
     }
   }
 
   /** Cuts the domain into rows of bricks, and deals them out at random. */
-  private static Bricks randomBricks(Random random, int ranks) {
+  private static ListedPartition randomPartition(Random random, int ranks) {
     List<Block> blocks = new ArrayList<>();
     int[] counts = new int[ranks];
     for (int y = 0; y < NY; y = blocks.getLast().box().y1()) {
@@ -135,6 +123,6 @@ class SeamTest {
                 new Box(x, random.nextInt(x, NX) + 1, y, top, 0, 1)));
       }
     }
-    return new Bricks(blocks);
+    return new ListedPartition(blocks);
   }
 }

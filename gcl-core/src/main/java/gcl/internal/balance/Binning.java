@@ -14,15 +14,15 @@ import java.util.function.ToDoubleFunction;
  *
  * @param size the cells of a bin
  */
-public record Bins(Box domain, Box size) {
+public record Binning(Box domain, Box size) {
   /** Returns the finest bins that are no more than {@code most}, and whole along other axes. */
-  public static Bins of(Box domain, Collection<Axis> cutAlong, long most) {
+  public static Binning of(Box domain, Collection<Axis> cutAlong, long most) {
     for (long width = 1; ; width += 1 + width / 16) {
       Box size = domain;
       for (Axis axis : cutAlong) {
         size = size.with(axis, 0, (int) Math.min(width, domain.size(axis)));
       }
-      var bins = new Bins(domain, size);
+      var bins = new Binning(domain, size);
       if ((double) bins.count(X) * bins.count(Y) * bins.count(Z) <= (double) Math.max(1, most)) {
         return bins;
       }
