@@ -291,7 +291,8 @@ public final class NetcdfSpec {
     List<OutputField> all = new ArrayList<>(fields);
     if (!fields.isEmpty() && fields.getFirst().tile().ids().isPresent()) {
       LongField ids = IdOrder.ids(fields.getFirst().tile().anyPart());
-      all.addAll(OutputField.of(List.of(OutputAxes.ELEMENT), ids, Metadata.NONE, Role.CONSTANT));
+      Metadata attributes = new OutputAxes(coordinates, dimensionNames, fields).ofElements();
+      all.addAll(OutputField.of(List.of(OutputAxes.ELEMENT), ids, attributes, Role.CONSTANT));
     }
     var contents =
         new OutputContents(

@@ -1,6 +1,8 @@
 package gcl.io;
 
 import gcl.geometry.Axis;
+import gcl.internal.field.ActiveCells;
+import gcl.internal.field.GridAccess;
 import gcl.internal.netcdf.Dimension;
 import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.Names;
@@ -116,7 +118,42 @@ record OutputAxes(
     }
   }
 
+  /**
+   * Returns the attributes of the ids. A sparse grid's are positions in the whole grid, which CF
+   * calls compression by gathering.
+   */
+  Metadata ofElements() {
+    String gathered =
+        all().stream().map(each -> each.dimension.name()).collect(Collectors.joining(" "));
+    if (gathered.isEmpty() && !coordinates.isEmpty()) {
+      throw new IllegalArgumentException(
+          "a mesh or particles have no axis for coordinate(); add their positions as a field");
+    }
+    return gathered.isEmpty() ? Metadata.NONE : Metadata.of("compress", gathered);
+  }
+
   private List<GridDimension> all() {
+    return fields.stream()
+        .flatMap(each -> GridAccess.state(each.tile().anyPart().grid()).space().cells().stream())
+        .findFirst()
+        .map(this::ofSparseGrid)
+        .orElseGet(this::ofDenseFields);
+  }
+
+  private List<GridDimension> ofSparseGrid(ActiveCells cells) {
+    return cells.axes().reversed().stream()
+        .map(
+            axis ->
+                new GridDimension(
+                    new Dimension(Names.checked(name(axis.toString())), cells.domain().size(axis)),
+                    axis.toString(),
+                    axis,
+                    /* isFaces= */ false,
+                    coordinates.getOrDefault(axis, Coordinate.PLAIN)))
+        .toList();
+  }
+
+  private List<GridDimension> ofDenseFields() {
     return Placement.USUAL.stream()
         .flatMap(
             axis ->

@@ -79,6 +79,11 @@ final class Schema {
               .formatted(
                   variable.name(), plain.getFirst().length(), ids.get().total(), field.name()));
     }
+    if (!plain.isEmpty() && ids.isPresent() != plain.getFirst().name().startsWith(IDS_PREFIX)) {
+      throw new IllegalArgumentException(
+          "of its \"%s\" and field \"%s\", one has all cells of a grid and the other a list of elements; restore to a field like the saved one, and convert with SparseGrid.copy"
+              .formatted(variable.name(), field.name()));
+    }
     if (variable.type() != ValueType.of(field.type()) || !plain.equals(dimensions(tile))) {
       throw new IllegalArgumentException(
           "it has %s but the field is %s; use a field of that type, grid and staggering"
