@@ -1,12 +1,17 @@
 package gcl.launch;
 
 import static gcl.geometry.Axis.X;
+import static gcl.geometry.Axis.Y;
+import static gcl.geometry.Axis.Z;
 
 import gcl.World;
 import gcl.comm.Communicator;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
+import gcl.grid.GridSpec;
+import gcl.grid.Mask;
 import gcl.launch.command.ExitStatus;
+import gcl.sparse.SparseGrid;
 import gcl.stencil.Sequence;
 import gcl.stencil.Stencil;
 import java.util.List;
@@ -31,6 +36,7 @@ final class Training {
       }
     }
     World.run(2, Training::relax);
+    World.run(2, Training::stream);
   }
 
   /**
@@ -47,6 +53,26 @@ final class Training {
       relax.run();
       Sequence.of(relax).thenSwap(u, next).repeat(2);
       Stencil.sum((i, j, k) -> u.get(i, j, k) > 0 ? u.get(i, j, k) : 0).run();
+    }
+  }
+
+  /** Loads what masks a grid, numbers its active cells and compiles a stencil for those. */
+  private static void stream(Communicator comm) {
+    GridSpec box = Grid.of(8, 8, 8).periodic(X, Y, Z).halo(1);
+    try (SparseGrid pores = SparseGrid.open(comm, box, Mask.of((i, j, k) -> i + j + k > 2))) {
+      DoubleField f = pores.field("f").components(2).planar().doubles();
+      DoubleField next = pores.field("next").components(2).planar().doubles();
+      Stencil pull =
+          Stencil.of(
+              (i, j, k) -> {
+                double[] in = new double[2];
+                for (int q = 0; q < 2; q++) {
+                  int from = i + 2 * q - 1;
+                  in[q] = pores.has(from, j, k) ? f.get(from, j, k, q) : f.get(i, j, k, 1 - q);
+                  next.set(i, j, k, q, in[q]);
+                }
+              });
+      Sequence.of(pull).thenSwap(f, next).repeat(2);
     }
   }
 }

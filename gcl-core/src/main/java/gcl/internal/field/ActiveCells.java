@@ -68,7 +68,7 @@ public final class ActiveCells {
     this.decomposition = decomposition;
     this.rank = rank;
     this.dense = dense;
-    bits = new long[Math.ceilDiv(mask.length, Long.SIZE)];
+    bits = new long[mask.length / Long.SIZE + 1];
     before = new int[bits.length + 1];
     for (int position = 0; position < mask.length; position++) {
       bits[position >> 6] |= (long) mask[position] << position;
@@ -80,7 +80,7 @@ public final class ActiveCells {
     positions = new int[indices.length];
     Box inner = decomposition.interior(rank, dense.halo());
     interior = number(dense.owned().intersect(inner), Box.of(0, 0, 0), 0);
-    owned = number(dense.owned(), inner, interior);
+    owned = number(dense.owned(), dense.owned().intersect(inner), interior);
     int _ = number(dense.allocated(), dense.owned(), owned);
   }
 
@@ -151,7 +151,7 @@ public final class ActiveCells {
   /** Returns the global index along an axis of an owned cell or a ghost. */
   public int coordinate(int index, Axis axis) {
     Box all = dense.allocated();
-    return all.begin(axis) + (int) (positions[index] / dense.stride(axis) % all.size(axis));
+    return all.begin(axis) + positions[index] / (int) dense.stride(axis) % all.size(axis);
   }
 
   /** Returns the number of an owned cell in the whole grid, counted with x fastest. */
@@ -250,13 +250,26 @@ public final class ActiveCells {
     int next = first;
     for (int k = box.z0(); k < box.z1() && !box.isEmpty(); k++) {
       for (int j = box.y0(); j < box.y1(); j++) {
-        int position = (int) dense.index(box.x0(), j, k);
-        for (int i = box.x0(); i < box.x1(); i++, position++) {
-          if (isActive(position) && !hole.contains(i, j, k)) {
-            indices[activeBefore(position)] = next;
-            positions[next++] = position;
-          }
+        int row = (int) dense.index(box.x0(), j, k) - box.x0();
+        if (hole.contains(hole.x0(), j, k)) {
+          next = number(row + box.x0(), row + hole.x0(), next);
+          next = number(row + hole.x1(), row + box.x1(), next);
+        } else {
+          next = number(row + box.x0(), row + box.x1(), next);
         }
+      }
+    }
+    return next;
+  }
+
+  /** Does that for a range of positions. */
+  private int number(int begin, int end, int first) {
+    int next = first;
+    int place = activeBefore(begin);
+    for (int position = begin; position < end; position++) {
+      if (isActive(position)) {
+        indices[place++] = next;
+        positions[next++] = position;
       }
     }
     return next;
