@@ -8,6 +8,7 @@ import gcl.global.CouplingSide.Description;
 import gcl.global.CouplingSide.Piece;
 import gcl.global.RedistributionSpec.Selected;
 import gcl.internal.exchange.ExchangePlan;
+import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.plan.BoundaryPlan;
@@ -44,8 +45,10 @@ final class Coupling {
   static Redistribution plan(
       GroupCommunicator comm, Optional<Selected> source, Optional<Selected> target) {
     Own own = Agreement.fromEach(comm, () -> check(comm, source, target));
-    Description from = agree(comm, own.source, "from");
-    Description to = agree(comm, own.target, "to");
+    int firstSource = firstRank(comm, own.source, "from");
+    int firstTarget = firstRank(comm, own.target, "to");
+    Description from = agree(comm, firstSource, own.source, "from");
+    Description to = agree(comm, firstTarget, own.target, "to");
     if (!from.values().equals(to.values()) || !from.sizes().equals(to.sizes())) {
       throw new IllegalArgumentException(
           "%s cannot be copied to %s; give both the same type, components, axes and sizes"
@@ -69,9 +72,8 @@ final class Coupling {
               .plan(comm.rank())
               .map(copy -> new Copy(locate(copy.source(), sent), locate(copy.target(), received))));
       for (CopyRegion gap : planner.gaps(comm.rank())) {
-        CopyRegion region = locate(gap, received);
-        ofGaps.addAll(
-            targets.getFirst().signature().fills(region.field(), region.box(), from.fillValue()));
+        FieldSignature like = targets.getFirst().signature();
+        like.fills(locate(gap, received), from.fillValue()).forEach(ofGaps::add);
       }
     }
     Plan cells = Plan.concatenated(ofBoxes);
@@ -114,14 +116,20 @@ final class Coupling {
         target.map(side -> new CouplingSide(side, false)));
   }
 
-  /** Returns a side's description on all ranks, if those that have it are all of one grid's. */
-  private static Description agree(Communicator comm, Optional<CouplingSide> side, String call) {
+  /** Returns the lowest rank that has a side, or throws on all if none has. */
+  private static int firstRank(Communicator comm, Optional<CouplingSide> side, String call) {
     int first = comm.allReduce(side.isPresent() ? comm.rank() : comm.size(), Reduction.MIN);
     if (first == comm.size()) {
       throw new IllegalArgumentException(
           "no rank has said what the redistribution copies %s; call %1$s() on that side's ranks"
               .formatted(call));
     }
+    return first;
+  }
+
+  /** Returns a side's description on all ranks, if those that have it are all of one grid's. */
+  private static Description agree(
+      Communicator comm, int first, Optional<CouplingSide> side, String call) {
     Optional<Description> own = side.map(CouplingSide::describe);
     Description common =
         comm.broadcast(first, own.stream().toList(), DESCRIPTION.list()).getFirst();

@@ -11,6 +11,7 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Hold;
 import gcl.internal.plan.BoundaryPlan;
+import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.Fill;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
@@ -143,12 +144,9 @@ final class RedistributionPlanning {
               order);
       ofTiles.add(planner.plan(rank));
       if (source.blocks().hasGaps()) {
-        planner
-            .gaps(rank)
-            .forEach(
-                gap ->
-                    ofGaps.addAll(
-                        like.fills(from.size() + gap.field(), gap.box(), like.fillValue())));
+        for (CopyRegion gap : planner.gaps(rank)) {
+          like.fills(gap.in(from.size() + gap.field()), like.fillValue()).forEach(ofGaps::add);
+        }
       }
     }
     Plan cells =

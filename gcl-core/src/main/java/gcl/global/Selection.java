@@ -294,7 +294,7 @@ public final class Selection {
   private void requireSamePoints(GridField other) {
     if (!other.grid().communicator().equals(communicator())
         || !points(other).equals(points(field))
-        || !isOnSameBlocks(other)
+        || !hasSameCells(other)
         || !other.owned().equals(field.owned())
         || !Set.copyOf(other.layout().axes()).equals(Set.copyOf(field.layout().axes()))) {
       throw new IllegalArgumentException(
@@ -311,12 +311,19 @@ public final class Selection {
     }
   }
 
-  /** A decomposition does not tell which blocks, or which active cells, a grid has. */
-  private boolean isOnSameBlocks(GridField other) {
-    return other.grid().equals(field.grid())
-        || Stream.of(field, other)
-            .map(each -> GridAccess.state(each.grid()).space())
-            .noneMatch(space -> space instanceof IndexSpace.Block || space.cells().isPresent());
+  /** A decomposition does not tell which blocks, or which elements, a grid has. */
+  private boolean hasSameCells(GridField other) {
+    if (other.grid().equals(field.grid())) {
+      return true;
+    }
+    IndexSpace own = GridAccess.state(field.grid()).space();
+    IndexSpace theirs = GridAccess.state(other.grid()).space();
+    if (own.ids().isPresent() && theirs.ids().isPresent()) {
+      return own.owned().equals(theirs.owned())
+          && own.ids().get().isInOrderOf(theirs.ids().get(), own.owned().x1());
+    }
+    return Stream.of(own, theirs)
+        .noneMatch(space -> space instanceof IndexSpace.Block || space.cells().isPresent());
   }
 
   private static Optional<Decomposition> points(GridField field) {

@@ -286,6 +286,11 @@ public abstract sealed class GridField implements DistributedField
   /** A single index is a local one. */
   private int activeIndex(ActiveCells cells, int i, int j, int k) {
     storage.requireOpen();
+    if (j != LEFT_OUT && k == LEFT_OUT) {
+      throw new IndexOutOfBoundsException(
+          storage
+              + " is on a sparse grid of three axes; give three global indices, or a local one");
+    }
     return j == LEFT_OUT ? checkIndex(i, cells.size()) : cells.index(i, j, k);
   }
 

@@ -120,7 +120,11 @@ record LoadSpec(
     requireSome(counts, "the mask has no active cell; give it at least one");
     Optional<List<Histogram>> sums =
         weights.map(given -> summing.apply(given.values, bins).tiles()).or(() -> counts);
-    requireSome(sums, "the weights must add up to a finite number above 0; scale them");
+    requireSome(
+        sums,
+        weights.filter(given -> given.values instanceof WeightSource.Measured).isPresent()
+            ? "no rank has measured any time; time some steps before you rebalance"
+            : "the weights must add up to a finite number above 0; scale them");
     return new LoadSpec(Optional.empty(), Optional.empty(), counts, sums);
   }
 

@@ -203,7 +203,7 @@ record HaloPattern(
             .flatMap(
                 gap -> {
                   FieldSignature field = fields.get(gap.field()).signature();
-                  return field.fills(gap.field(), gap.box(), field.fillValue()).stream();
+                  return field.fills(gap, field.fillValue());
                 })
             .toList();
     return copies.with(

@@ -82,7 +82,7 @@ class CouplingTest {
             refused(world, () -> (isFirst ? sent : spec.to(narrow)).plan(), "doubles", "floats");
             refused(world, () -> (isFirst ? sent : spec.to(u, corner)).plan(), "[0, 12)", "[0, 2)");
             refused(world, () -> (isFirst ? sent : spec).plan(), "rank 2 has neither");
-            refused(world, sent::plan, "rank 0 copies from", "rank 2 from");
+            refused(world, sent::plan, "call to()");
             refused(world, () -> (isFirst ? sent.to(u) : spec.to(u)).plan(), "into itself");
             refused(
                 world,

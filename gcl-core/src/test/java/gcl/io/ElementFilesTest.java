@@ -10,11 +10,14 @@ import gcl.comm.Communicator;
 import gcl.global.CellValue;
 import gcl.global.Global;
 import gcl.grid.DoubleField;
+import gcl.grid.Grid;
+import gcl.grid.Mask;
 import gcl.grid.Mesh;
 import gcl.halo.HaloExchange;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.ParticleSnapshot;
 import gcl.particle.Particles;
+import gcl.sparse.SparseGrid;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -114,6 +117,57 @@ class ElementFilesTest {
           }
           refused(comm, () -> NetcdfWriter.to(out).fields(u).resume(), "constant element[");
           assertThat(Global.sum(u)).isEqualTo(before);
+        });
+  }
+
+  @Test
+  void aSparseGridsOutputHasItsCoordinatesAndItsCheckpointNoDenseField() {
+    Path out = folder.resolve("pores.nc");
+    Path state = folder.resolve("dense.nc");
+    World.run(
+        2,
+        comm -> {
+          try (SparseGrid pores =
+              SparseGrid.open(comm, Grid.of(3, 2).halo(1), Mask.of((i, j, _) -> i != j))) {
+            DoubleField u = pores.doubles("u");
+            NetcdfWriter.to(out)
+                .coordinate(X, x -> 10 * x, Metadata.NONE)
+                .fields(u)
+                .create()
+                .close();
+            NetcdfWriter.to(out)
+                .coordinate(X, x -> 10 * x, Metadata.NONE)
+                .fields(u)
+                .resume()
+                .close();
+            Checkpoint.write(state, Metadata.NONE, pores.dense().doubles("u"));
+            try (Checkpoint saved = Checkpoint.open(comm, state)) {
+              refused(comm, () -> saved.restore(u), "SparseGrid.copy");
+            }
+          }
+        });
+    assertThat(Jobs.netcdf("ncdump", out.toString()))
+        .contains("element:compress = \"y x\"", "x = 5, 15, 25 ;", "element = 1, 2, 3, 5 ;");
+  }
+
+  @Test
+  void aMeshHasNoCoordinatesAndNoProductWithOtherIds() {
+    onRing(
+        1,
+        IDS,
+        (mesh, u) -> {
+          Communicator comm = mesh.communicator();
+          NetcdfSpec spec =
+              NetcdfWriter.to(folder.resolve("u.nc"))
+                  .coordinate(X, x -> x, Metadata.NONE)
+                  .fields(u);
+          refused(comm, spec::create, "no axis for coordinate()");
+          try (Mesh same = Mesh.open(comm, IDS, new long[0]);
+              Mesh reordered = Mesh.open(comm, SORTED, new long[0])) {
+            assertThat(Global.dot(u, same.field("v").components(2).doubles())).isZero();
+            DoubleField v = reordered.field("v").components(2).doubles();
+            refused(comm, () -> Global.dot(u, v), "the same points");
+          }
         });
   }
 

@@ -272,6 +272,7 @@ class SparseStencilTest {
             assertThatThrownBy(() -> Global.dot(u, other.doubles("u")))
                 .hasMessageContaining("one grid");
           }
+          assertThatThrownBy(() -> u.get(1, 1)).hasMessageContaining("give three global indices");
           assertThatThrownBy(() -> HaloExchange.plan(dense).reverseReplacing())
               .hasMessageContaining("Ghosts.at");
         });

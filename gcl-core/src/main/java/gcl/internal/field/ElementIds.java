@@ -28,4 +28,10 @@ public record ElementIds(IntToLongFunction of, long total, long digest) {
     comm.allReduce(Span.of(sums), Reduction.SUM);
     return new ElementIds(ids, sums[0], sums[1]);
   }
+
+  /** Returns whether another has the same ids, and this rank's first ones at the same indices. */
+  public boolean isInOrderOf(ElementIds other, int owned) {
+    return digest == other.digest
+        && IntStream.range(0, owned).allMatch(n -> of.applyAsLong(n) == other.of.applyAsLong(n));
+  }
 }

@@ -1,7 +1,6 @@
 package gcl.internal.field;
 
 import gcl.geometry.Axis;
-import gcl.geometry.Box;
 import gcl.internal.kernel.Access;
 import gcl.internal.plan.BoundaryRule;
 import gcl.internal.plan.BoundarySet;
@@ -12,6 +11,7 @@ import gcl.memory.Layout;
 import gcl.memory.ScalarType;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * All that a compiled plan assumes of a field. A plan fits any field of the same shape.
@@ -61,13 +61,12 @@ public record FieldSignature(
     return type == other.type && layout.equals(other.layout) && access.equals(other.access);
   }
 
-  /** Returns the fills that give the points of a box a value. */
-  public List<Fill> fills(int place, Box box, double value) {
+  /** Returns the fills that give a value to points that no rank owns. */
+  public Stream<Fill> fills(CopyRegion gap, double value) {
     var rule = BoundaryRule.of(BoundaryRule.Kind.FIXED, value);
     return IntStream.range(0, layout.components())
         .boxed()
-        .flatMap(component -> Fill.inPlace(place, component, box, rule).stream())
-        .toList();
+        .flatMap(component -> Fill.inPlace(gap.field(), component, gap.box(), rule).stream());
   }
 
   /** Returns the size of a region of this field. */

@@ -57,7 +57,7 @@ public record CopyRegion(
         field, box.with(axis, first, first + end - begin), order, components, indexing);
   }
 
-  CopyRegion in(int otherField) {
+  public CopyRegion in(int otherField) {
     return new CopyRegion(otherField, box, order, components, indexing);
   }
 
