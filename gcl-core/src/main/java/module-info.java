@@ -38,7 +38,8 @@ module gcl.core {
       gcl.ompi;
   exports gcl.internal.job to
       gcl.launch,
-      gcl.ompi;
+      gcl.ompi,
+      gcl.programs;
 
   // The memory of fields and the context of a rank, for the loops that gcl.stencil generates.
   exports gcl.internal.field to

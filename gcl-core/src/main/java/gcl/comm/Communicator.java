@@ -53,10 +53,7 @@ public interface Communicator extends Reducing, Distributing, Messaging, AutoClo
   Optional<Communicator> split(OptionalInt colour, int key);
 
   /** Returns a communicator of the ranks on this rank's host, in their order here. Collective. */
-  default Communicator splitByHost() {
-    String host = host();
-    return split(allGather(host, Codec.STRING).indexOf(host), 0);
-  }
+  Communicator splitByHost();
 
   /**
    * Returns a communicator of the ranks that are in both this and {@code other}, in their order

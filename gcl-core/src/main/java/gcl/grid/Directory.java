@@ -4,6 +4,7 @@ import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.internal.plan.PeerIndices;
 import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.Hash;
 import gcl.internal.runtime.ItemRouter;
 import java.util.ArrayList;
@@ -29,11 +30,11 @@ final class Directory {
 
   private static final int MOST_ROUNDS = 8;
 
-  private final Communicator comm;
+  private final GroupCommunicator comm;
   private Optional<String> complaint = Optional.empty();
 
   private Directory(Communicator comm) {
-    this.comm = comm;
+    this.comm = GroupCommunicator.of(comm);
   }
 
   /**

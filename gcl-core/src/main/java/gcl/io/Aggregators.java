@@ -1,6 +1,5 @@
 package gcl.io;
 
-import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.settings.Setting;
@@ -27,12 +26,10 @@ record Aggregators(int ranks, int groupSize) {
 
   private static Aggregators choose(GroupCommunicator comm, boolean writes) {
     OptionalInt given = comm.context().settings().get(Setting.AGGREGATORS);
-    try (Communicator host = comm.splitByHost()) {
-      boolean allRead = !writes && host.size() == comm.size();
-      int onHost = given.orElse(allRead ? comm.size() : USUAL_ON_A_HOST);
-      return new Aggregators(
-          comm.size(), comm.allReduce(Math.ceilDiv(host.size(), onHost), Reduction.MAX));
-    }
+    int here = comm.ranksOnHost().length;
+    boolean allRead = !writes && here == comm.size();
+    int onHost = given.orElse(allRead ? comm.size() : USUAL_ON_A_HOST);
+    return new Aggregators(comm.size(), comm.allReduce(Math.ceilDiv(here, onHost), Reduction.MAX));
   }
 
   int count() {

@@ -13,13 +13,11 @@ import gcl.memory.ScalarType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Writes fields to a file. Ranks send their cells to the rank that writes each of the {@link
- * FileBlocks}, so no two write the same page, and all writes are long.
+ * FileBlocks}, along a {@link GatherTree}, so no two write the same page, and all writes are long.
  */
 final class FieldWriter implements AutoCloseable {
   private final JointFile file;
@@ -133,21 +131,63 @@ final class FieldWriter implements AutoCloseable {
     private List<Request> batch(long first, long end, Scratch buffer) {
       Packed packed = pack(before(own, first), before(own, end), buffer);
       List<Request> sends = new ArrayList<>();
-      Map<Long, Packed> kept = new LinkedHashMap<>();
-      long from = before(own, first);
-      for (long block = first; block < end; block++) {
-        long to = before(own, block + 1);
-        MemorySegment piece = packed.bytes.asSlice(from - packed.first, to - from);
-        int writer = blocks.writer(block);
-        if (writer == self) {
-          kept.put(block, new Packed(own, from, piece));
-        } else if (to > from) {
-          sends.add(comm.startSend(writer, 0, Span.of(piece, ScalarType.BYTE)));
+      List<Runnable> afterReceiving = new ArrayList<>();
+      for (long next = first; next < end; next++) {
+        long block = next;
+        long from = before(own, block);
+        MemorySegment piece = packed.bytes.asSlice(from - packed.first, lengthIn(block, own));
+        if (blocks.writer(block) == self) {
+          afterReceiving.add(() -> store(block, new Packed(own, from, piece)));
+        } else if (piece.byteSize() > 0) {
+          GatherTree tree = treeOf(block);
+          GatherTree.Node node = tree.nodeOf(self);
+          if (node.below().isEmpty()) {
+            sends.add(send(node, piece));
+          } else {
+            afterReceiving.add(() -> sends.add(send(node, collect(tree, node, piece))));
+          }
         }
-        from = to;
       }
-      kept.forEach(this::store);
+      afterReceiving.forEach(Runnable::run);
       return sends;
+    }
+
+    private GatherTree treeOf(long block) {
+      int writer = blocks.writer(block);
+      return new GatherTree(
+          writer,
+          blocks.contributors(block),
+          rank -> rank == writer ? 0 : lengthIn(block, blocks.portion(rank)));
+    }
+
+    private Request send(GatherTree.Node node, MemorySegment bytes) {
+      return comm.startSend(node.parent(), tagOf(node), Span.of(bytes, ScalarType.BYTE));
+    }
+
+    /** A batch's lone pieces leave before its collected ones, so each kind has its own order. */
+    private static int tagOf(GatherTree.Node node) {
+      return node.below().isEmpty() ? 0 : 1;
+    }
+
+    /** Returns this rank's piece, followed by those below it. */
+    private MemorySegment collect(GatherTree tree, GatherTree.Node node, MemorySegment piece) {
+      int length = Math.toIntExact(piece.byteSize() + tree.bytesBelow(node));
+      MemorySegment all = MemorySegment.ofArray(new byte[length]).copyFrom(piece);
+      receive(tree, node, all.asSlice(piece.byteSize()));
+      return all;
+    }
+
+    /** Puts the pieces below a node side by side. */
+    private void receive(GatherTree tree, GatherTree.Node node, MemorySegment into) {
+      List<Request> receives = new ArrayList<>();
+      long at = 0;
+      for (GatherTree.Node child : tree.children(node)) {
+        long length = tree.bytesOf().applyAsLong(child.rank()) + tree.bytesBelow(child);
+        Span room = Span.of(into.asSlice(at, length), ScalarType.BYTE);
+        receives.add(comm.startReceive(child.rank(), tagOf(child), room));
+        at += length;
+      }
+      comm.awaitAll(receives);
     }
 
     private Packed pack(long from, long to, Scratch buffer) {
@@ -187,20 +227,17 @@ final class FieldWriter implements AutoCloseable {
 
     private List<Packed> receive(long block, long bytes) {
       MemorySegment room = schedule.buffer(incoming, bytes);
+      GatherTree tree = treeOf(block);
+      receive(tree, tree.root(), room);
       List<Packed> pieces = new ArrayList<>();
-      List<Request> receives = new ArrayList<>();
-      for (int rank : blocks.contributors(block)) {
-        Portion portion = blocks.portion(rank);
-        long from = before(portion, block);
-        long length = before(portion, block + 1) - from;
-        if (rank != self && length > 0) {
-          MemorySegment piece = room.asSlice(0, length);
+      for (int rank : tree.senders()) {
+        long length = tree.bytesOf().applyAsLong(rank);
+        if (length > 0) {
+          Portion portion = blocks.portion(rank);
+          pieces.add(new Packed(portion, before(portion, block), room.asSlice(0, length)));
           room = room.asSlice(length);
-          pieces.add(new Packed(portion, from, piece));
-          receives.add(comm.startReceive(rank, 0, Span.of(piece, ScalarType.BYTE)));
         }
       }
-      comm.awaitAll(receives);
       return pieces;
     }
 
@@ -223,6 +260,10 @@ final class FieldWriter implements AutoCloseable {
                         }));
       }
       return block;
+    }
+
+    private long lengthIn(long block, Portion portion) {
+      return before(portion, block + 1) - before(portion, block);
     }
 
     private long before(Portion portion, long block) {

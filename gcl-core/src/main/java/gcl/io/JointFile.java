@@ -38,7 +38,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A file that every rank has open. Methods that throw {@link IOException} are local. */
+/** A file that the ranks use together. Methods that throw {@link IOException} are local. */
 final class JointFile implements ByteSource, AutoCloseable {
   private static final int USUAL_HEADER = 16 << 10;
 
@@ -53,6 +53,9 @@ final class JointFile implements ByteSource, AutoCloseable {
   final CollectiveErrors errors;
   private final RankContext self;
   private final Flusher flusher = new Flusher();
+  private boolean isOpen;
+
+  /** Of a new file, only the ranks that write it have one. */
   private @Nullable FileChannel channel;
 
   // Made by the first call that needs them.
@@ -195,7 +198,7 @@ final class JointFile implements ByteSource, AutoCloseable {
    */
   void replace(Runnable filling, Step beforeRenaming) {
     try {
-      open(newDraft(), READ, WRITE);
+      open(writers().of(comm.rank()) == comm.rank(), newDraft(), READ, WRITE);
       filling.run();
       errors.onAll(this::force);
       errors.onFirst(
@@ -224,11 +227,18 @@ final class JointFile implements ByteSource, AutoCloseable {
 
   /** Opens a file that exists. Collective. */
   private void open(Path actual, OpenOption... options) {
+    open(/* here= */ true, actual, options);
+  }
+
+  private void open(boolean here, Path actual, OpenOption... options) {
     errors.onAll(
         () -> {
-          Destination.requireRegular(actual);
-          channel = FileChannel.open(actual, options);
+          if (here) {
+            Destination.requireRegular(actual);
+            channel = FileChannel.open(actual, options);
+          }
         });
+    isOpen = true;
   }
 
   /** Opens a classic file for reading and returns its header. Collective. */
@@ -321,7 +331,10 @@ final class JointFile implements ByteSource, AutoCloseable {
 
   /** Returns once what this rank has written is on the disk, with the file's length. */
   void force() throws IOException {
-    flusher.finish(channel());
+    requireOpen();
+    if (channel != null) {
+      flusher.finish(channel);
+    }
   }
 
   void truncate(long bytes) throws IOException {
@@ -352,13 +365,16 @@ final class JointFile implements ByteSource, AutoCloseable {
   }
 
   void requireOpen() {
-    channel();
+    if (!isOpen) {
+      throw new IllegalStateException("it is closed; use it before closing it");
+    }
   }
 
   /** All that was written has been forced or given up, so a failure here loses nothing. */
   private void release() {
     try (Destination _ = destination;
         FileChannel _ = channel) {
+      isOpen = false;
       destination = null;
       channel = null;
     } catch (IOException _) {
@@ -379,9 +395,7 @@ final class JointFile implements ByteSource, AutoCloseable {
   }
 
   private FileChannel channel() {
-    if (channel == null) {
-      throw new IllegalStateException("it is closed; use it before closing it");
-    }
-    return channel;
+    requireOpen();
+    return Objects.requireNonNull(channel);
   }
 }

@@ -8,6 +8,7 @@ import gcl.internal.field.GridAccess;
 import gcl.internal.field.HostView;
 import gcl.internal.field.RawValues;
 import gcl.internal.runtime.Agreement;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.ItemRouter;
 import gcl.particle.ParticleAttribute;
 import gcl.particle.Particles;
@@ -57,7 +58,7 @@ record SavedParticles(String name, Particles particles) {
           attribute -> Objects.requireNonNull(fields.get(variableName(attribute)));
       int[] owners =
           Agreement.fromEach(line.communicator(), () -> owners(saved.apply(particles.positions())));
-      var router = new ItemRouter(line.communicator(), owners);
+      var router = new ItemRouter(GroupCommunicator.of(line.communicator()), owners);
       particles.removeIf(_ -> true);
       particles.add(Math.toIntExact(router.arriving()));
       particles.attributes().forEach(each -> deliver(saved.apply(each), router, each));

@@ -10,6 +10,7 @@ import gcl.error.FileException;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridField;
+import gcl.grid.GridSpec;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
@@ -19,6 +20,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,29 @@ class AggregatorsTest {
           assertThat(bytes(reads)).isLessThan(path.toFile().length() / 8 * 11 / 10);
           assertThat(reads).hasSizeLessThan(4);
         });
+  }
+
+  /** Past sixteen to a block, pieces go through other ranks, and past 256 through two. */
+  @ParameterizedTest
+  @CsvSource({"40, 1, 1, 160", "9, 4, 2, 160", "20, 15, 1, 1"})
+  void manyRanksWriteTheSameBytesAndFewOfThemSync(int inX, int inY, int inZ, int nz) {
+    Set<Integer> syncing = ConcurrentHashMap.newKeySet();
+    GridSpec spec = Grid.of(83, 31, nz);
+    for (GridSpec split : List.of(spec, spec.ranks(inX, inY, inZ))) {
+      int ranks = split.equals(spec) ? 1 : inX * inY * inZ;
+      Jobs.onGrid(
+          ranks,
+          split,
+          grid -> {
+            DoubleField u = grid.doubles("u");
+            Values.fill(1, u);
+            Path path = folder.resolve(ranks == 1 ? "one.nc" : "many.nc");
+            int rank = grid.communicator().rank();
+            Checkpoint.write(WatchedDisk.watch(path, _ -> syncing.add(rank)), Metadata.NONE, u);
+          });
+    }
+    assertThat(folder.resolve("many.nc")).hasSameBinaryContentAs(folder.resolve("one.nc"));
+    assertThat(syncing).hasSizeLessThanOrEqualTo(4);
   }
 
   @Test

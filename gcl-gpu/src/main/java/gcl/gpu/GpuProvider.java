@@ -1,6 +1,5 @@
 package gcl.gpu;
 
-import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.gpu.driver.Driver;
 import gcl.grid.DeviceMode;
@@ -9,7 +8,6 @@ import gcl.internal.settings.Settings;
 import gcl.internal.spi.Accelerator;
 import gcl.internal.spi.DeviceProvider;
 import gcl.internal.spi.RankServices;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,8 +26,7 @@ public final class GpuProvider implements DeviceProvider {
   @Override
   public Accelerator open(RankServices ranks, String name) {
     Communicator comm = ranks.communicator();
-    List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
-    int onHost = Collections.frequency(hosts.subList(0, comm.rank()), comm.host());
+    int onHost = rankOnHost(comm);
     Settings settings = ranks.settings();
     GpuDevice device = start(ranks, () -> DeviceRequest.of(name, settings).open(onHost));
     device.freeAtEnd(); // not for a user's queue, which may be gone by then
@@ -40,6 +37,12 @@ public final class GpuProvider implements DeviceProvider {
   public Accelerator attach(RankServices ranks, Object queue) {
     Settings settings = ranks.settings();
     return start(ranks, () -> DeviceRequest.of(apiOf(queue), settings).attach(queue));
+  }
+
+  private static int rankOnHost(Communicator comm) {
+    try (Communicator host = comm.splitByHost()) {
+      return host.rank();
+    }
   }
 
   /** Opens a driver on every rank, or fails on all with the first rank's reason. */

@@ -6,9 +6,7 @@ import gcl.gpu.driver.Driver;
 import gcl.gpu.driver.Traits;
 import gcl.internal.spi.RankServices;
 import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * How ranks share their devices.
@@ -23,17 +21,21 @@ record Sharing(int sharers, boolean anyShared, Optional<String> againstGpuMode) 
 
   /** Collective. */
   static Sharing of(RankServices ranks, Driver driver) {
-    Communicator comm = ranks.communicator();
+    try (Communicator host = ranks.communicator().splitByHost()) {
+      return of(ranks, host, driver);
+    }
+  }
+
+  private static Sharing of(RankServices ranks, Communicator host, Driver driver) {
     Traits traits = driver.traits();
-    String own = comm.host() + " " + traits.identity();
-    List<String> devices = comm.allGather(own, Codec.STRING);
-    int sharers = Collections.frequency(devices, own);
+    String own = traits.identity();
+    int sharers = Collections.frequency(host.allGather(own, Codec.STRING), own);
     // Processes have pools or contexts of their own, which the system runs in turn.
     boolean oneProcess = ranks.isOneProcess();
     int most = Math.min(MOST_WAITING_KERNELS, traits.units());
     String queue = driver.queueName().orElse("");
     boolean ownQueue =
-        Collections.frequency(comm.allGather(queue, Codec.STRING), queue) == 1 && !queue.isEmpty();
+        Collections.frequency(host.allGather(queue, Codec.STRING), queue) == 1 && !queue.isEmpty();
     String cause = "";
     if (!traits.coherent()) {
       cause = "the driver shows no flags in host memory to a kernel that runs on " + traits.name();
@@ -49,7 +51,7 @@ record Sharing(int sharers, boolean anyShared, Optional<String> againstGpuMode) 
     }
     return new Sharing(
         sharers,
-        Set.copyOf(devices).size() < devices.size(),
+        ranks.communicator().any(sharers > 1),
         ranks.firstComplaint(Optional.of(cause).filter(text -> !text.isEmpty())));
   }
 }

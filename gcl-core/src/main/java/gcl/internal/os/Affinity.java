@@ -83,6 +83,11 @@ public final class Affinity {
         .toArray();
   }
 
+  /** Returns how many cores some CPUs lie on. */
+  public static int countCores(int[] cpus) {
+    return (int) Arrays.stream(cpus).mapToObj(Affinity::core).distinct().count();
+  }
+
   private static String core(int cpu) {
     try {
       return Files.readString(

@@ -23,23 +23,29 @@ public final class FreeMemory {
     for (String line : lines(root.resolve("proc/self/cgroup"))) {
       String[] parts = line.split(":/?", 3);
       if (parts.length == 3 && parts[1].isEmpty()) { // cgroup v2
-        free = Math.min(free, inGroup(groups, parts[2], "memory.max", "anon "));
+        free = Math.min(free, inGroup(groups, parts[2], "memory.max", List.of("anon ", "shmem ")));
       } else if (parts.length == 3 && parts[1].equals("memory")) { // cgroup v1
         Path top = groups.resolve("memory");
-        free = Math.min(free, inGroup(top, parts[2], "memory.limit_in_bytes", "total_rss "));
+        free =
+            Math.min(
+                free,
+                inGroup(
+                    top, parts[2], "memory.limit_in_bytes", List.of("total_rss ", "total_shmem ")));
       }
     }
     return free;
   }
 
   /** A batch system sets its limit on some ancestor of the process's own group. */
-  private static long inGroup(Path top, String own, String limitFile, String usedKey) {
+  private static long inGroup(Path top, String own, String limitFile, List<String> usedKeys) {
     long free = Long.MAX_VALUE;
     for (@Nullable Path group = top.resolve(own);
         group != null && group.startsWith(top);
         group = group.getParent()) {
       long limit = number(group.resolve(limitFile), "").orElse(Long.MAX_VALUE);
-      free = Math.min(free, limit - number(group.resolve("memory.stat"), usedKey).orElse(0));
+      Path stat = group.resolve("memory.stat");
+      long used = usedKeys.stream().mapToLong(key -> number(stat, key).orElse(0)).sum();
+      free = Math.min(free, limit - used);
     }
     return Math.max(0, free);
   }

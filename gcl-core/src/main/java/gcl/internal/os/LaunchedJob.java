@@ -1,5 +1,9 @@
 package gcl.internal.os;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,18 +24,27 @@ public record LaunchedJob(int rank, int size) {
           new Variables("MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"),
           new Variables("PMI_RANK", "PMI_SIZE"));
 
+  /** What the launchers of MPIs set, and Slurm does not. */
+  private static final List<String> OF_MPIRUN =
+      List.of("OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "MPI_LOCALRANKID");
+
   private static final List<String> RANK_ALONE =
       List.of("PMIX_RANK", "ALPS_APP_PE", "PALS_RANKID", "PMI_ID");
 
   /** Returns the job, or empty in a plain shell, an {@code salloc} shell or a batch script. */
   public static Optional<LaunchedJob> detect() {
-    return in(System.getenv());
+    Map<String, String> environment = System.getenv();
+    return in(environment, environment.containsKey("SLURM_PTY_PORT") && isTypedAtAShell());
   }
 
-  static Optional<LaunchedJob> in(Map<String, String> environment) {
+  static Optional<LaunchedJob> in(Map<String, String> environment, boolean isTyped) {
+    if (isSlurmShell(environment, isTyped)) {
+      return Optional.empty();
+    }
+
     for (Variables launcher : LAUNCHERS) {
       int rank = number(environment, launcher.rank());
-      if (rank >= 0 && !isSlurmShell(environment, number(environment, launcher.size()))) {
+      if (rank >= 0) {
         int size = Math.max(0, number(environment, launcher.size()));
         return Optional.of(new LaunchedJob(rank, size));
       }
@@ -40,9 +53,7 @@ public record LaunchedJob(int rank, int size) {
     // just below 2^32, which is no int.
     int tasks = number(environment, "SLURM_STEP_NUM_TASKS");
     int task = number(environment, "SLURM_PROCID");
-    if (isSlurmShell(environment, tasks)) {
-      return Optional.empty();
-    }
+
     if (tasks > 0 && task >= 0 && number(environment, "SLURM_STEP_ID") >= 0) {
       return Optional.of(new LaunchedJob(task, tasks));
     }
@@ -53,11 +64,28 @@ public record LaunchedJob(int rank, int size) {
         .map(rank -> new LaunchedJob(rank, 0));
   }
 
-  /** Recognises {@code srun --pty bash}, from which users start jobs as from any shell. */
-  private static boolean isSlurmShell(Map<String, String> environment, int size) {
-    return size == 1
-        && environment.containsKey("SLURM_PTY_PORT")
-        && !environment.containsKey("OMPI_COMM_WORLD_RANK");
+  /**
+   * Recognises {@code srun --pty bash}, from which users start jobs as from any shell. Those jobs
+   * inherit its variables, but their ranks are not typed at the shell.
+   */
+  private static boolean isSlurmShell(Map<String, String> environment, boolean isTyped) {
+    return environment.containsKey("SLURM_PTY_PORT")
+        && (isTyped || number(environment, "SLURM_STEP_NUM_TASKS") == 1)
+        && OF_MPIRUN.stream().noneMatch(environment::containsKey);
+  }
+
+  /** An interactive shell gives each command a process group of its own, on its terminal. */
+  private static boolean isTypedAtAShell() {
+    try {
+      String stat = Files.readString(Path.of("/proc/self/stat"), StandardCharsets.ISO_8859_1);
+      String[] afterName = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+      String group = afterName[2];
+      String session = afterName[3];
+      String terminal = afterName[4];
+      return !terminal.equals("0") && !group.equals(session);
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   private static int number(Map<String, String> environment, String variable) {

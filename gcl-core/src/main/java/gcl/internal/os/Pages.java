@@ -21,19 +21,19 @@ final class Pages {
   static final long GRAIN = System.getProperty("os.arch", "").equals("amd64") ? 4 << 10 : 64 << 10;
 
   private static final MethodHandle MMAP =
-      Libc.function(
+      Libc.replaceable(
           "mmap",
           FunctionDescriptor.of(
               JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
   private static final MethodHandle MUNMAP =
-      Libc.function("munmap", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
+      Libc.replaceable("munmap", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
   private static final MethodHandle MADVISE =
-      Libc.function("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
+      Libc.replaceable("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
 
   private static final MethodHandle CALLOC =
-      Libc.function("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+      Libc.replaceable("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
   private static final MethodHandle FREE =
-      Libc.function("free", FunctionDescriptor.ofVoid(JAVA_LONG));
+      Libc.replaceable("free", FunctionDescriptor.ofVoid(JAVA_LONG));
 
   private Pages() {}
 

@@ -27,7 +27,8 @@ public final class SharedFile implements AutoCloseable {
       System.getProperty("os.arch", "").matches("aarch64|ppc64le") ? 0x4000 : 0x10000;
   private static final int O_TMPFILE = 0x400000 | O_DIRECTORY;
   private static final int OWNER_ONLY = 0x180;
-  private static final int MAP_SHARED_POPULATE = 0x8001;
+  private static final int MAP_SHARED = 0x1;
+  private static final int MAP_POPULATE = 0x8000;
   private static final int MAP_FIXED_NORESERVE = 0x4010;
   private static final int EINTR = 4;
   private static final int FALLOCATE_TRIES = 8;
@@ -65,14 +66,20 @@ public final class SharedFile implements AutoCloseable {
     Optional<SharedFile> file =
         stamp
             .map(found -> (long) found << Integer.SIZE | descriptor)
-            .flatMap(id -> map(descriptor, bytes).map(b -> new SharedFile(descriptor, id, b)));
+            .flatMap(
+                id ->
+                    map(descriptor, bytes, MAP_POPULATE)
+                        .map(b -> new SharedFile(descriptor, id, b)));
     if (file.isEmpty()) {
       close(descriptor);
     }
     return file;
   }
 
-  /** Maps the file that process {@code pid} holds open; empty if it cannot be reached. */
+  /**
+   * Maps the file that process {@code pid} holds open; empty if it cannot be reached. Its pages are
+   * mapped as they are touched, or a host's page tables would grow with the square of its ranks.
+   */
   public static Optional<NativeBuffer> attach(long pid, long handle, long bytes) {
     Path theirs = Path.of("/proc/" + pid + "/fd/" + (int) handle);
     Optional<Integer> expected = Optional.of((int) (handle >> Integer.SIZE));
@@ -83,7 +90,7 @@ public final class SharedFile implements AutoCloseable {
     }
     try {
       return stamp(own(descriptor), bytes).equals(expected)
-          ? map(descriptor, bytes)
+          ? map(descriptor, bytes, 0)
           : Optional.empty();
     } finally {
       close(descriptor);
@@ -126,9 +133,9 @@ public final class SharedFile implements AutoCloseable {
 
   /** Closing lays private pages over the shared ones, which frees these with no collection. */
   @SuppressWarnings("restricted")
-  private static Optional<NativeBuffer> map(int descriptor, long bytes) {
+  private static Optional<NativeBuffer> map(int descriptor, long bytes, int flags) {
     long length = length(bytes);
-    long address = Pages.mmap(0, length, MAP_SHARED_POPULATE, descriptor);
+    long address = Pages.mmap(0, length, MAP_SHARED | flags, descriptor);
     if (address == -1) {
       return Optional.empty();
     }

@@ -1,7 +1,10 @@
 package gcl.internal.os;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * its buffers is reachable.
  */
 final class Slab {
-  private static final long HUGE_PAGE = 2 << 20;
+  private static final long USUAL_HUGE_PAGE = 2 << 20;
+  private static final long HUGE_PAGE =
+      hugePageIn(Path.of("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size"));
 
   private static final long USUAL_BYTES = 64 << 20;
 
@@ -59,14 +64,15 @@ final class Slab {
 
   @SuppressWarnings("restricted")
   private Slab(long bytes) {
-    long length = bytes + HUGE_PAGE;
+    long alignment = alignment(bytes, HUGE_PAGE);
+    long length = bytes + alignment;
     reclaimAddresses(length + HEADROOM);
     long mapping = Pages.mmap(0, length, Pages.MAP_PRIVATE_ANONYMOUS, -1);
     if (mapping == -1) {
       throw Pages.refusal(bytes);
     }
     memory =
-        MemorySegment.ofAddress(roundUp(mapping, HUGE_PAGE))
+        MemorySegment.ofAddress(roundUp(mapping, alignment))
             .reinterpret(bytes, Arena.ofAuto(), _ -> Pages.munmap(mapping, length));
     Pages.madvise(memory.address(), bytes, Pages.MADV_HUGEPAGE);
   }
@@ -78,6 +84,19 @@ final class Slab {
     MemorySegment pages =
         room > USUAL_BYTES / 2 ? new Slab(room).cut(room) : current.get().cut(room);
     return new NativeBuffer(pages.asSlice(stagger, bytes), () -> release(pages));
+  }
+
+  /** Arm with pages of 64 KiB has huge ones of 512 MiB, which only a slab that long can use. */
+  static long alignment(long bytes, long hugePage) {
+    return bytes >= hugePage ? hugePage : USUAL_HUGE_PAGE;
+  }
+
+  static long hugePageIn(Path file) {
+    try {
+      return Long.parseLong(Files.readString(file).strip());
+    } catch (IOException _) {
+      return USUAL_HUGE_PAGE; // the kernel has none
+    }
   }
 
   static void separate() {

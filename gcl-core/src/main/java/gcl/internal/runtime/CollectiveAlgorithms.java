@@ -20,6 +20,9 @@ final class CollectiveAlgorithms {
   /** Up to here an all-to-all passes blocks on through other ranks, to save messages. */
   private static final long SHORT_BLOCK = 64;
 
+  /** Among so few ranks, passing blocks on would save next to none. */
+  private static final int FEW_RANKS = 8;
+
   /** How many peers an all-to-all talks to at once. */
   private static final int WINDOW = 32;
 
@@ -137,7 +140,7 @@ final class CollectiveAlgorithms {
 
   /** Is an all-to-all of blocks that all have one length. */
   void allToAll(MemorySegment out, MemorySegment in, long bytes) {
-    if (bytes > SHORT_BLOCK || size <= WINDOW) {
+    if (bytes > SHORT_BLOCK || size <= FEW_RANKS) {
       Displacements blocks = Displacements.equal(size, bytes);
       allToAll(out, blocks, in, blocks);
       return;

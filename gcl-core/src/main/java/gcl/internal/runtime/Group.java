@@ -2,14 +2,17 @@ package gcl.internal.runtime;
 
 import gcl.error.CommunicationException;
 import gcl.internal.spi.RankLock;
+import gcl.internal.topology.ReductionTree;
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.FailureState;
 import gcl.internal.transport.MessageTransfer;
+import gcl.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * The members of a communicator, and the library's own messages between them.
@@ -24,6 +27,7 @@ final class Group {
   private final IntUnaryOperator tags;
   private final int rank;
   private final int tag;
+  private final ReductionTree.Node node;
   private final CallChecks callChecks = new CallChecks(this);
   private final FailureState failure;
 
@@ -46,6 +50,8 @@ final class Group {
     this.tags = tags;
     this.rank = rank;
     this.tag = tags.applyAsInt(rank);
+    Transport transport = context.transport();
+    this.node = ReductionTree.onHosts(members.length, n -> transport.hostOf(members[n])).node(rank);
   }
 
   RankContext context() {
@@ -62,6 +68,18 @@ final class Group {
 
   int size() {
     return members.length;
+  }
+
+  /** Returns whom this rank talks to in a reduction. */
+  ReductionTree.Node node() {
+    return node;
+  }
+
+  /** Returns the members on this rank's host, in order. */
+  IntStream onHost() {
+    Transport transport = context.transport();
+    long own = transport.hostOf(members[rank]);
+    return IntStream.range(0, size()).filter(member -> transport.hostOf(members[member]) == own);
   }
 
   /** Returns the number that {@code member} has in the world. */

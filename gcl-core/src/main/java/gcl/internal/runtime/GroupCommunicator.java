@@ -10,6 +10,7 @@ import gcl.comm.Span;
 import gcl.comm.Status;
 import gcl.internal.os.Affinity;
 import gcl.internal.os.Libc;
+import gcl.internal.runtime.SparseExchange.Packet;
 import gcl.internal.spi.RankLock;
 import java.util.Arrays;
 import java.util.List;
@@ -96,6 +97,21 @@ public final class GroupCommunicator implements Communicator {
   public Optional<Communicator> split(OptionalInt colour, int key) {
     return group.collective(
         "split", () -> Subgroups.split(group, Operation.SPLIT, colour, key).map(part -> part));
+  }
+
+  @Override
+  public Communicator splitByHost() {
+    return split(ranksOnHost()[0], 0);
+  }
+
+  /** Returns the ranks on this rank's host, in order. Local. */
+  public int[] ranksOnHost() {
+    return group.onHost().toArray();
+  }
+
+  /** Brings packets to their ranks, and returns those for this one by sender. Collective. */
+  List<Packet> deliver(List<Packet> packets) {
+    return group.collective("allToAll", () -> SparseExchange.run(group, packets));
   }
 
   @Override

@@ -1,15 +1,19 @@
 package gcl.internal.runtime;
 
-import gcl.comm.Communicator;
-import gcl.comm.Span;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import gcl.internal.runtime.SparseExchange.Packet;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Items that each go to a rank of their own, and the answers that come back the same way. What
  * arrives is in the order of the senders, and from each in the order of its items.
  */
 public final class ItemRouter {
-  private final Communicator comm;
+  private final GroupCommunicator comm;
 
   /** Where each item lies once they are sorted by rank. */
   private final int[] positions;
@@ -19,7 +23,7 @@ public final class ItemRouter {
   private final long arriving;
 
   /** Tells each rank how many items it gets. Collective, as are the methods that move values. */
-  public ItemRouter(Communicator comm, int[] ranks) {
+  public ItemRouter(GroupCommunicator comm, int[] ranks) {
     this.comm = comm;
     departures = new int[comm.size()];
     arrivals = new int[comm.size()];
@@ -29,7 +33,10 @@ public final class ItemRouter {
     }
     int[] starts = starts(departures);
     Arrays.setAll(positions, item -> starts[ranks[item]] + positions[item]);
-    comm.allToAll(Span.of(departures), Span.of(arrivals));
+    long[] counts = Arrays.stream(departures).filter(count -> count > 0).asLongStream().toArray();
+    for (Packet count : deliver(counts, Arrays.stream(departures).map(Integer::signum).toArray())) {
+      arrivals[count.from()] = (int) count.words().get(JAVA_LONG, 0);
+    }
     arriving = Arrays.stream(arrivals).asLongStream().sum();
   }
 
@@ -44,15 +51,12 @@ public final class ItemRouter {
     for (int item = 0; item < values.length; item++) {
       out[positions[item]] = values[item];
     }
-    long[] in = new long[Math.toIntExact(arriving)];
-    comm.allToAll(Span.of(out), departures, Span.of(in), arrivals);
-    return in;
+    return SparseExchange.joined(deliver(out, departures));
   }
 
   /** Answers each item that arrived, and returns the answer to each of this rank's. */
   public long[] answer(long[] answers) {
-    long[] in = new long[positions.length];
-    comm.allToAll(Span.of(answers), arrivals, Span.of(in), departures);
+    long[] in = SparseExchange.joined(deliver(answers, arrivals));
     return Arrays.stream(positions).mapToLong(position -> in[position]).toArray();
   }
 
@@ -71,6 +75,20 @@ public final class ItemRouter {
     int[][] items = new int[comm.size()][];
     Arrays.setAll(items, rank -> Arrays.copyOfRange(sorted, starts[rank], starts[rank + 1]));
     return items;
+  }
+
+  /** Sends each rank so many of the words, which are sorted by rank. */
+  private List<Packet> deliver(long[] words, int[] counts) {
+    List<Packet> packets = new ArrayList<>();
+    MemorySegment rest = MemorySegment.ofArray(words);
+    for (int rank = 0; rank < counts.length; rank++) {
+      if (counts[rank] > 0) {
+        long bytes = (long) counts[rank] * Long.BYTES;
+        packets.add(new Packet(comm.rank(), rank, rest.asSlice(0, bytes)));
+        rest = rest.asSlice(bytes);
+      }
+    }
+    return comm.deliver(packets);
   }
 
   private static int[] starts(int[] counts) {

@@ -4,14 +4,15 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import gcl.comm.Reduction;
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.topology.ReductionTree;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The opening of every collective: recursive doubling over the {@link Pairing}, in which ranks
- * compare their {@link CallHeader}s and combine a few values on the way. For a barrier or a short
- * reduction that is the whole collective. If calls differ, all ranks learn of it and throw, and the
- * communicator stays usable unless they have fallen out of step.
+ * The opening of every collective: recursive doubling over the {@link ReductionTree}, in which
+ * ranks compare their {@link CallHeader}s and combine a few values on the way. For a barrier or a
+ * short reduction that is the whole collective. If calls differ, all ranks learn of it and throw,
+ * and the communicator stays usable unless they have fallen out of step.
  *
  * <p>A message is the call's two words and then the values. Once a rank has seen two calls differ,
  * it sends {@link #CONFLICT} followed by both, each as kind, count and rank.
@@ -69,33 +70,33 @@ final class RecursiveDoubling {
       filled = mine.asSlice(0, length);
     }
     outgoing = bytes > 0 ? filled : bare;
-    int rank = group.rank();
-    if (new Pairing(group.size()).isPaired(rank) && rank % 2 == 1) {
-      swap(group, rank - 1, operation);
-      MemorySegment.copy(theirs, 0, mine, 0, Math.max(REPORT, HEADER + bytes));
-    } else {
-      runRounds(group, operation, bytes, combiner);
-    }
+    runRounds(group, operation, bytes, combiner);
     if (word(mine, 0) == CONFLICT) {
       throw conflict(group);
     }
   }
 
   private void runRounds(Group group, Operation operation, long bytes, Combiner combiner) {
-    int rank = group.rank();
-    var pairing = new Pairing(group.size());
-    if (pairing.isPaired(rank)) {
-      group.receive(rank + 1, theirs);
+    ReductionTree.Node node = group.node();
+    int[] children = node.children();
+    for (int child : children) {
+      group.receive(child, theirs);
       group.await(operation.method);
-      merge(rank, rank + 1, bytes, combiner);
+      merge(group.rank(), child, bytes, combiner);
     }
-    for (int distance = 1; distance < pairing.virtualSize(); distance *= 2) {
-      int peer = pairing.peer(rank, distance);
-      swap(group, peer, operation);
-      merge(rank, peer, bytes, combiner);
+    for (int partner : node.partners()) {
+      swap(group, partner, operation);
+      merge(group.rank(), partner, bytes, combiner);
     }
-    if (pairing.isPaired(rank)) {
-      group.send(rank + 1, outgoing);
+    if (node.parent() != ReductionTree.NOBODY) {
+      swap(group, node.parent(), operation);
+      MemorySegment.copy(theirs, 0, mine, 0, Math.max(REPORT, HEADER + bytes));
+      outgoing = word(mine, 0) == CONFLICT ? mine.asSlice(0, REPORT) : outgoing;
+    }
+    if (children.length > 0) {
+      for (int n = children.length - 1; n >= 0; n--) { // the largest subtree first
+        group.send(children[n], outgoing);
+      }
       group.await(operation.method);
     }
   }

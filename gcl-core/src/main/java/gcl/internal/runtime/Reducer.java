@@ -7,11 +7,12 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.internal.os.Bytes;
+import gcl.internal.topology.ReductionTree;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** Reductions. Short and long ones combine in the order of the {@link Pairing}. */
+/** Reductions. Short and long ones combine in the order of the {@link ReductionTree}. */
 final class Reducer {
   /** Long arrays go a slab at a time, which bounds the scratch memory and keeps it in cache. */
   private static final long SLAB = 1 << 20;
@@ -146,7 +147,7 @@ final class Reducer {
 
   private void allReduceSlab(MemorySegment data, Arithmetic arithmetic, Operation operation) {
     int rank = group.rank();
-    boolean paired = new Pairing(group.size()).isPaired(rank);
+    boolean paired = ReductionTree.doubling(group.size()).isPaired(rank);
     if (paired && rank % 2 == 1) {
       group.send(rank - 1, data);
       group.await(operation.method);
@@ -168,11 +169,11 @@ final class Reducer {
    * Reduces one half of {@code data} while a peer reduces the other, and then swaps the results.
    */
   private void halve(MemorySegment data, int distance, Arithmetic arithmetic, Operation operation) {
-    var pairing = new Pairing(group.size());
-    if (distance == pairing.virtualSize()) {
+    ReductionTree tree = ReductionTree.doubling(group.size());
+    if (distance == tree.virtualSize()) {
       return;
     }
-    int peer = pairing.peer(group.rank(), distance);
+    int peer = tree.peer(group.rank(), distance);
     int width = arithmetic.type().bytes();
     long middle = data.byteSize() / width / 2 * width;
     MemorySegment kept = group.rank() < peer ? data.asSlice(0, middle) : data.asSlice(middle);

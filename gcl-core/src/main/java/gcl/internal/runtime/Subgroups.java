@@ -42,6 +42,7 @@ final class Subgroups {
     new CollectiveAlgorithms(parent, operation)
         .allGather(
             MemorySegment.ofArray(all), Displacements.equal(parent.size(), WORDS * Long.BYTES));
+    context.transport().freeClosed(parent.members());
     if (colour.isEmpty()) {
       return Optional.empty();
     }

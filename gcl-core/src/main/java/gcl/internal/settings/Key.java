@@ -6,7 +6,7 @@ import java.util.Locale;
 /** A profile's keys on how to start a job. Every {@link Setting} is a key besides. */
 public enum Key {
   LAUNCHER(Form.COMMAND),
-  LAUNCHER_KIND("openmpi", "hydra", "slurm", "alps", "other"),
+  LAUNCHER_KIND("openmpi", "hydra", "intel", "slurm", "alps", "pals", "other"),
   LAUNCHER_ARGS(Form.WORDS),
   MPI_ROOT(Form.PATH),
   MCA(Form.WORDS),
@@ -20,12 +20,14 @@ public enum Key {
   WRAPPER(Form.COMMAND),
   JDK(Form.PATH),
   JAVA_FLAGS(Form.WORDS),
+  SCHEDULER("slurm", "pbs"),
   PARTITION(Form.NAME),
   ACCOUNT(Form.NAME),
   TIME(Form.TIME),
-  GPUS_PER_HOST(Form.COUNT),
+  GPUS_PER_HOST(Form.COUNT_FROM_0),
   CONSTRAINT(Form.NAME),
-  SBATCH_ARGS(Form.WORDS);
+  SBATCH_ARGS(Form.WORDS),
+  QSUB_ARGS(Form.WORDS);
 
   /** What kind of value a key has. */
   enum Form {
@@ -34,8 +36,10 @@ public enum Key {
     PATH("", ""),
     CHOICE("", ""),
     COUNT("0*[1-9]\\d{0,8}", "a whole number of at least 1"),
-    NAME("[^\\s'\"\\\\#;]+", "one word, as Slurm spells it"),
-    TIME("(\\d+-)?\\d+(:\\d+){0,2}|(?i)unlimited", "MINUTES, HH:MM:SS or DAYS-HH:MM:SS");
+    COUNT_FROM_0("0*\\d{1,9}", "a whole number from 0"),
+    NAME("[^\\s'\"\\\\#;]+", "one word, as the scheduler spells it"),
+    TIME(
+        "(\\d{1,9}-)?\\d{1,9}(:\\d{1,9}){0,2}|(?i)unlimited", "MINUTES, HH:MM:SS or DAYS-HH:MM:SS");
 
     private final String pattern;
     private final String expected;

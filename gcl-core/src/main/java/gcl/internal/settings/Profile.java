@@ -1,6 +1,5 @@
 package gcl.internal.settings;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -139,14 +138,9 @@ public record Profile(
     if (root == null) {
       return Optional.empty();
     }
-    for (String folder : List.of("lib", "lib64")) {
-      for (String name : List.of("libmpi.so.40", "libmpi.so.12", "libmpich.so", "libmpi.so")) {
-        Path library = Path.of(root.text(), folder, name);
-        if (Files.exists(library)) {
-          return Optional.of(new Value(List.of(library.toString()), root.origin()));
-        }
-      }
-    }
-    return Optional.empty();
+    return MpiFamily.foldersUnder(Path.of(root.text())).stream()
+        .flatMap(folder -> MpiFamily.librariesIn(folder, List.of(MpiFamily.values())).stream())
+        .findFirst()
+        .map(library -> new Value(List.of(library.toString()), root.origin()));
   }
 }

@@ -36,7 +36,10 @@ public record Setting<T>(
           "a whole number of at least 1",
           Setting::positive);
 
-  /** How many threads a rank's stencils run on; empty for its share of the host's cores. */
+  /**
+   * How many cores a rank is bound to and runs its stencils on; empty to leave the binding to the
+   * launcher, and use its share of the host's cores.
+   */
   public static final Setting<OptionalInt> CORES_PER_RANK =
       new Setting<>(
           "cores-per-rank",

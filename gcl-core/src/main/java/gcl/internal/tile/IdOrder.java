@@ -1,6 +1,5 @@
 package gcl.internal.tile;
 
-import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.geometry.Axis;
@@ -15,6 +14,7 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.GridState;
 import gcl.internal.field.HostView;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.ItemRouter;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -28,7 +28,7 @@ import java.util.stream.LongStream;
  * nothing to the partition, so gathers and files use it. All calls are collective.
  */
 public final class IdOrder {
-  private final Communicator comm;
+  private final GroupCommunicator comm;
   private final Split line;
   private final ItemRouter router;
 

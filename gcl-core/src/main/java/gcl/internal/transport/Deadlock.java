@@ -7,7 +7,8 @@ import java.util.function.IntFunction;
 
 /** Puts into words a job in which every rank waits for another or has returned. */
 public final class Deadlock {
-  private static final int RANKS_NAMED = 16;
+  /** So many of the waiting ranks are named, the lowest first, and as many that have returned. */
+  public static final int RANKS_NAMED = 16;
 
   private Deadlock() {}
 

@@ -14,7 +14,8 @@ import java.util.List;
  * The one place where a rank waits. Every wait advances all of the rank's open activities, notices
  * a failed job or a rank that has returned, and warns as its {@link WaitTimeout} says.
  *
- * <p>A wait spins, then yields, then naps, as {@link IdleStrategy} has it.
+ * <p>A wait spins, then yields, then naps, as {@link IdleStrategy} has it. It takes no naps while
+ * the transport needs its polls.
  */
 public final class Progress {
   private static final int NOBODY = -1;
@@ -240,6 +241,10 @@ public final class Progress {
           "rank %d was interrupted while it waited for %s"
               .formatted(transport.wire().rank(), awaited.describe()));
     }
-    IdleStrategy.nap(waited);
+    if (transport.needsPolling()) {
+      idleStrategy.giveWay(System.nanoTime());
+    } else {
+      IdleStrategy.nap(waited);
+    }
   }
 }

@@ -31,7 +31,16 @@ public interface Transport {
    */
   RmaWindow expose(int[] members, long id, NativeBuffer block, long longest);
 
+  /**
+   * Frees what lies behind the endpoints and windows that these world ranks have closed. They have
+   * just agreed to, so all are about to call this and it may block for them.
+   */
+  default void freeClosed(int[] members) {}
+
   String host();
+
+  /** Returns a number that the world's ranks on one host have in common, and no others. */
+  long hostOf(int rank);
 
   /** Returns the memory that this rank can share with others on its host. */
   SharedMemory sharedMemory();
@@ -52,6 +61,11 @@ public interface Transport {
 
   /** Moves messages along that need this rank's help, and returns whether anything happened. */
   boolean advance();
+
+  /** Returns whether a long message moves only as often as {@link #advance} is called. */
+  default boolean needsPolling() {
+    return false;
+  }
 
   /** Returns what keeps this rank's threads from being in the library at once. */
   RankLock lock();

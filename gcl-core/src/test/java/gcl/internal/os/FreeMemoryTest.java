@@ -23,6 +23,9 @@ class FreeMemoryTest {
     write("sys/fs/cgroup/job/memory.stat", "anon 1000000\nanon_thp 7\nfile 2000000\n");
     assertThat(FreeMemory.under(root)).isEqualTo(2_000_000);
 
+    write("sys/fs/cgroup/job/memory.stat", "anon 1000000\nshmem 300000\nshmem_thp 7\n");
+    assertThat(FreeMemory.under(root)).isEqualTo(1_700_000);
+
     write("proc/self/cgroup", "5:cpu:/x\n4:memory:/old\n");
     write("sys/fs/cgroup/memory/old/memory.limit_in_bytes", "500000\n");
     assertThat(FreeMemory.under(root)).isEqualTo(500_000);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +24,8 @@ class LaunchedJobTest {
     "ALPS_APP_PE=6, 6, 0"
   })
   void launchersAreRecognised(String variables, int rank, int size) {
-    assertThat(LaunchedJob.in(parse(variables))).contains(new LaunchedJob(rank, size));
+    assertThat(LaunchedJob.in(parse(variables), /* isTyped= */ false))
+        .contains(new LaunchedJob(rank, size));
   }
 
   @ParameterizedTest
@@ -36,7 +38,16 @@ class LaunchedJobTest {
         "SLURM_STEP_ID=0 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1 SLURM_PTY_PORT=1 PMIX_RANK=0"
       })
   void shellsAndBatchScriptsAreNoJobs(String variables) {
-    assertThat(LaunchedJob.in(parse(variables))).isEmpty();
+    assertThat(LaunchedJob.in(parse(variables), /* isTyped= */ false)).isEmpty();
+  }
+
+  @Test
+  void aShellOfSeveralTasksIsNoJobButItsMpiexecStartsOne() {
+    String shell =
+        "SLURM_STEP_ID=0 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1 PMI_RANK=0";
+    assertThat(LaunchedJob.in(parse(shell + " PMI_SIZE=4"), /* isTyped= */ true)).isEmpty();
+    assertThat(LaunchedJob.in(parse(shell + " PMI_SIZE=2 MPI_LOCALRANKID=0"), /* isTyped= */ true))
+        .contains(new LaunchedJob(0, 2));
   }
 
   private static Map<String, String> parse(String variables) {

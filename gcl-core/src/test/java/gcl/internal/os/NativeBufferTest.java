@@ -2,11 +2,15 @@ package gcl.internal.os;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class NativeBufferTest {
   /** Together they fill more than one slab. */
@@ -30,6 +34,13 @@ class NativeBufferTest {
         assertHolds(blocks.get(n), n + 1);
       }
     }
+  }
+
+  @Test
+  void onlyALongSlabIsAlignedToArmsHugePages(@TempDir Path folder) throws IOException {
+    long hugePage = Slab.hugePageIn(Files.writeString(folder.resolve("size"), "536870912\n"));
+    assertThat(Slab.alignment(600 << 20, hugePage)).isEqualTo(512 << 20);
+    assertThat(Slab.alignment(64 << 20, hugePage)).isEqualTo(2 << 20);
   }
 
   private static void assertHolds(NativeBuffer block, int value) {

@@ -43,6 +43,21 @@ class SharedFileTest {
   }
 
   @Test
+  void aViewMapsNoPageUntilItIsTouched() throws IOException {
+    try (SharedFile file = SharedFile.create(FOLDER, 1 << 20).orElseThrow();
+        NativeBuffer view = SharedFile.attach(PID, file.handle(), 1 << 20).orElseThrow()) {
+      String start = Long.toHexString(view.segment().address()) + "-";
+      assertThat(
+              Files.readAllLines(Path.of("/proc/self/smaps")).stream()
+                  .dropWhile(line -> !line.startsWith(start))
+                  .filter(line -> line.startsWith("Rss:")))
+          .first()
+          .asString()
+          .endsWith(" 0 kB");
+    }
+  }
+
+  @Test
   void noRoomIsNoError() {
     assertThat(SharedFile.create(FOLDER, 1L << 60)).isEmpty();
     assertThat(SharedFile.create(FOLDER.resolve("no such folder"), BYTES)).isEmpty();

@@ -9,13 +9,23 @@ import gcl.comm.Reduction;
 import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.internal.settings.Settings;
+import gcl.internal.topology.ReductionTree;
+import gcl.internal.transport.Transport;
+import gcl.internal.transport.threads.ThreadJob;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code gcl check}, which covers the rest, cannot see or has no time for. */
@@ -45,7 +55,7 @@ class GroupTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {33, 45, 64})
+  @ValueSource(ints = {9, 45, 64})
   void shortBlocksReachTheirRanksThroughOthers(int ranks) {
     Jobs.onThreads(
         ranks,
@@ -71,6 +81,69 @@ class GroupTest {
         comm ->
             assertThat(comm.allReduce(v[comm.rank()], Reduction.SUM))
                 .isEqualTo(((v[0] + v[1]) + (v[2] + v[3])) + (v[4] + v[5])));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"32, 8", "48, 16", "45, 12", "7, 4", "6, 1"})
+  void onSeveralHostsFewRanksUseTheNetworkAndSumsKeepTheirBits(int ranks, int perHost) {
+    double[] v = new Random(ranks).doubles(ranks).map(x -> Math.exp(60 * x)).toArray();
+    var sums = ConcurrentHashMap.<Double>newKeySet();
+    Consumer<Communicator> program =
+        comm -> {
+          sums.add(comm.allReduce(v[comm.rank()], Reduction.SUM));
+          assertThatThrownBy(
+                  () -> comm.allReduce(1, comm.rank() == 5 ? Reduction.MAX : Reduction.SUM))
+              .hasMessageContaining("by MAX");
+          sums.add(comm.allReduce(v[comm.rank()], Reduction.SUM));
+        };
+    Jobs.onThreads(ranks, Settings.DEFAULTS, program);
+    ThreadJob.run(
+        ranks,
+        Settings.DEFAULTS,
+        transport -> Jobs.run(onHostsOf(perHost, transport), Settings.DEFAULTS, program));
+    assertThat(sums).hasSize(1);
+
+    ReductionTree tree = ReductionTree.onHosts(ranks, rank -> rank / perHost);
+    assertThat(IntStream.range(0, ranks).filter(rank -> tree.node(rank).partners().length > 0))
+        .hasSizeLessThanOrEqualTo(2 * Math.ceilDiv(ranks, perHost));
+  }
+
+  private static Transport onHostsOf(int perHost, Transport real) {
+    return (Transport)
+        Proxy.newProxyInstance(
+            Transport.class.getClassLoader(),
+            new Class<?>[] {Transport.class},
+            (_, method, args) ->
+                method.getName().equals("hostOf")
+                    ? (Object) (long) ((int) args[0] / perHost)
+                    : method.invoke(real, args));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5, 16, 37})
+  void itemsReachTheirRanksInOrderAndAnswersComeBack(int ranks) {
+    IntFunction<int[]> targets = rank -> new Random(rank).ints(rank % 4 * 9L, 0, ranks).toArray();
+    Jobs.onThreads(
+        ranks,
+        Settings.DEFAULTS,
+        comm -> {
+          int[] own = targets.apply(comm.rank());
+          long[] items = LongStream.range(0, own.length).map(n -> 100L * comm.rank() + n).toArray();
+          var router = new ItemRouter(GroupCommunicator.of(comm), own);
+          long[] arrived = router.send(items);
+          assertThat(arrived)
+              .hasSize((int) router.arriving())
+              .isEqualTo(
+                  LongStream.range(0, 100L * ranks)
+                      .filter(
+                          item -> {
+                            int[] theirs = targets.apply((int) (item / 100));
+                            return item % 100 < theirs.length
+                                && theirs[(int) (item % 100)] == comm.rank();
+                          })
+                      .toArray());
+          assertThat(router.answer(arrived)).isEqualTo(items);
+        });
   }
 
   /** Long blocks take other ways than short ones, and 5 ranks make leaves and inner ranks. */

@@ -51,15 +51,6 @@ final class JavaRequest implements MpiRequest {
     }
   }
 
-  @Override
-  public void allGather(MpiComm comm, long from, long into, int bytes) {
-    wantsStatus = false;
-    request =
-        Calls.get(
-            "MPI_Iallgather",
-            () -> of(comm).iAllGather(at(from), bytes, MPI.BYTE, at(into), bytes, MPI.BYTE));
-  }
-
   /** Takes over a request that has no status. */
   void hold(Request started) {
     wantsStatus = false;

@@ -8,9 +8,9 @@ import gcl.internal.transport.Deadlock;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,16 +21,17 @@ import org.jspecify.annotations.Nullable;
  * kept polling for a pause after that round ended. Every rank's pause began after all had answered.
  * So if all are stuck or gone, nothing was on its way, and nothing will be. Several such rounds are
  * asked for, in case a rank was off its core or the network held a message back. In all but the
- * first, the ranks also say what they wait for.
+ * first, the lowest of the stuck ranks also say what they wait for.
  */
 final class DeadlockDetector {
-  private static final long MOVED = 0;
-  private static final long STUCK = 1;
+  // The states, each of which is a bit of an answer's first word.
+  private static final long MOVED = 1;
+  private static final long STUCK = 2;
 
   /** The program has returned, but messages of the transport's own are still to come. */
-  private static final long LEAVING = 2;
+  private static final long LEAVING = 4;
 
-  private static final long LEFT = 3;
+  private static final long LEFT = 8;
 
   private static final long FIRST_PAUSE_NANOS = 1_000_000_000;
   private static final long PAUSE_NANOS = 500_000_000;
@@ -40,15 +41,22 @@ final class DeadlockDetector {
   private static final int FEW_IDLE_ROUNDS = 2;
 
   private static final int MANY_IDLE_ROUNDS = 20;
-  // An answer is one word of state, which the text may follow.
-  private static final int STATE = 0;
+
+  /** After the state, an answer has a bit for each rank that has gone, and then the texts. */
+  private static final int GONE = 1;
+
   private static final int TEXT_WORDS = 24;
 
   private final MpiComm control;
   private final MpiRequest request;
   private final BooleanSupplier slow;
   private final boolean eager;
-  private @Nullable Gathering round;
+  private final int firstText;
+
+  /** The ranks that had returned in the last round. Between two idle rounds none joins them. */
+  private BitSet gone = new BitSet();
+
+  private @Nullable Vote round;
   private @Nullable CommunicationException deadlock;
   private boolean stalled;
   private boolean moved = true;
@@ -68,6 +76,7 @@ final class DeadlockDetector {
     this.request = request;
     this.slow = slow;
     this.eager = eager;
+    firstText = GONE + Math.ceilDiv(control.size(), Long.SIZE);
   }
 
   /** Takes part for a rank whose wait has polled in vain, and throws if it always will. */
@@ -121,31 +130,33 @@ final class DeadlockDetector {
   }
 
   private void answer(long state, String awaited) {
-    long[] words = new long[idleRounds == 0 ? 1 : 1 + TEXT_WORDS];
-    words[STATE] = state;
-    ByteBuffer text = ByteBuffer.allocate((words.length - 1) * Long.BYTES);
-    byte[] bytes = awaited.getBytes(UTF_8);
-    text.put(0, bytes, 0, Math.min(bytes.length, text.capacity()));
-    text.asLongBuffer().get(words, 1, words.length - 1);
-    round = new Gathering(request, control, words);
+    long[] words = new long[firstText + (idleRounds == 0 ? 0 : Deadlock.RANKS_NAMED * TEXT_WORDS)];
+    int rank = control.rank();
+    words[0] = state;
+    if (state == LEAVING || state == LEFT) {
+      words[GONE + rank / Long.SIZE] = 1L << rank;
+    } else if (state == STUCK && textOf(rank) < words.length) {
+      ByteBuffer text =
+          ByteBuffer.wrap(Arrays.copyOf(awaited.getBytes(UTF_8), TEXT_WORDS * Long.BYTES));
+      text.asLongBuffer().get(words, textOf(rank), TEXT_WORDS);
+    }
+    round = Vote.ofAll(request, control, ControlTags.DEADLOCK, words);
     moved = false;
   }
 
-  private boolean roundEnded(Gathering answers) {
+  private boolean roundEnded(Vote answers) {
     if (!answers.test()) {
       return false;
     }
     round = null;
     pause(PAUSE_NANOS);
-    BitSet gone = answers.ranksWith(STATE, LEFT);
-    allLeft = gone.cardinality() == answers.ranks();
-    gone.or(answers.ranksWith(STATE, LEAVING));
-    boolean idle =
-        answers.ranksWith(STATE, MOVED).isEmpty() && !answers.ranksWith(STATE, STUCK).isEmpty();
-    idleRounds = idle ? idleRounds + 1 : 0;
+    long[] words = answers.result();
+    gone = BitSet.valueOf(Arrays.copyOfRange(words, GONE, firstText));
+    allLeft = words[0] == LEFT;
+    idleRounds = (words[0] & (MOVED | STUCK)) == STUCK ? idleRounds + 1 : 0;
     deadlock =
         idleRounds >= (eager || !gone.isEmpty() ? FEW_IDLE_ROUNDS : MANY_IDLE_ROUNDS)
-            ? Deadlock.of(answers.ranks(), gone, rank -> awaitedBy(answers, rank))
+            ? Deadlock.of(control.size(), gone, rank -> awaitedBy(words, rank))
             : null;
     return true;
   }
@@ -155,9 +166,14 @@ final class DeadlockDetector {
     polls = 0;
   }
 
-  private static String awaitedBy(Gathering answers, int rank) {
+  /** Returns where a stuck rank's text begins, by its place among those. */
+  private int textOf(int rank) {
+    return firstText + (rank - gone.get(0, rank).cardinality()) * TEXT_WORDS;
+  }
+
+  private String awaitedBy(long[] words, int rank) {
     ByteBuffer text = ByteBuffer.allocate(TEXT_WORDS * Long.BYTES);
-    IntStream.rangeClosed(1, TEXT_WORDS).forEach(word -> text.putLong(answers.word(rank, word)));
+    text.asLongBuffer().put(words, textOf(rank), TEXT_WORDS);
     return new String(text.array(), UTF_8).replace("\0", "");
   }
 }

@@ -1,5 +1,8 @@
 package gcl.internal.transport.mpi;
 
+import static gcl.internal.transport.mpi.ControlTags.ANSWER;
+import static gcl.internal.transport.mpi.ControlTags.QUESTION;
+
 import gcl.internal.transport.Endpoint;
 import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
@@ -14,11 +17,6 @@ import java.util.Map;
  * returned. So a job that never stalls sends nothing, and none sends to all.
  */
 final class Departures {
-  // Tags on the control communicator.
-  private static final int QUESTION = Abort.TAG + 1;
-  private static final int ANSWER = Abort.TAG + 2;
-  static final int LAST_TAG = ANSWER;
-
   private final Endpoint control;
   private final Map<Integer, MessageTransfer> answers = new HashMap<>();
 

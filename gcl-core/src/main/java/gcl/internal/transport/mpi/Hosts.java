@@ -4,16 +4,19 @@ import gcl.internal.os.HostName;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.os.SharedFile;
 import gcl.internal.transport.SharedMemory;
+import gcl.internal.transport.SharedMemory.Offer;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /**
  * Which ranks share this rank's host and cores, and the memory between those of one host.
@@ -22,15 +25,13 @@ import java.util.UUID;
  * names of their own are hosts of their own, and two machines both called localhost are not one.
  */
 final class Hosts implements SharedMemory {
-  // What each rank tells the others. The cores are a mask, wrapped around at 512 bits.
-  private static final int MACHINE = 0;
-  private static final int HOST = 1;
-  private static final int PID_NAMESPACE = 2;
-  private static final int PID = 3;
-  private static final int CORES = 4;
+  /** The cores are a mask, wrapped around at 512 bits. */
   private static final int CORE_WORDS = 8;
 
-  private final BitSet neighbours = new BitSet();
+  private final int self;
+
+  /** A hash for each rank. */
+  private final long[] hosts;
 
   /** The processes of the neighbours that this process can see. */
   private final Map<Integer, Long> pids = new HashMap<>();
@@ -38,48 +39,48 @@ final class Hosts implements SharedMemory {
   private final int spareCores;
   private final int coresPerRank;
 
-  /** Reads every rank's {@link #introduction}. */
-  Hosts(Gathering all, int self) {
-    var cores = new BitSet();
-    int ranksOnMachine = 0;
-    for (int rank = 0; rank < all.ranks(); rank++) {
-      if (all.word(rank, MACHINE) == all.word(self, MACHINE)) {
-        ranksOnMachine++;
-        cores.or(cores(all, rank));
-      }
-      if (all.word(rank, HOST) == all.word(self, HOST)) {
-        neighbours.set(rank);
-        if (all.word(rank, PID_NAMESPACE) == all.word(self, PID_NAMESPACE)) {
-          pids.put(rank, all.word(rank, PID));
-        }
+  /**
+   * Has all ranks tell each other their hosts, and those of one machine their processes and cores.
+   *
+   * @param vote returns the OR of the words of some ranks
+   */
+  Hosts(int self, int size, BiFunction<int[], long[], long[]> vote) {
+    this.self = self;
+    String boot = read("/proc/sys/kernel/random/boot_id");
+    long[] places = new long[2 * size];
+    places[self] = hash(boot + HostName.get());
+    places[size + self] = hash(boot.isEmpty() ? HostName.get() : boot);
+    long[] all = vote.apply(IntStream.range(0, size).toArray(), places);
+    hosts = Arrays.copyOf(all, size);
+    int[] near = IntStream.range(0, size).filter(n -> all[size + n] == all[size + self]).toArray();
+
+    long[] ownCores = ownCores();
+    long namespace = hash(pidNamespace());
+    long[] own = Arrays.copyOf(ownCores, CORE_WORDS + 2 * near.length);
+    int at = CORE_WORDS + 2 * Arrays.binarySearch(near, self);
+    own[at] = namespace;
+    own[at + 1] = ProcessHandle.current().pid();
+    long[] ofMachine = vote.apply(near, own);
+    for (int n = 0; n < near.length; n++) {
+      if (reaches(near[n]) && ofMachine[CORE_WORDS + 2 * n] == namespace) {
+        pids.put(near[n], ofMachine[CORE_WORDS + 2 * n + 1]);
       }
     }
+
     // A launcher binds each rank to a few cores, so the JVM's own count only reveals a quota.
     int allowed = Runtime.getRuntime().availableProcessors();
-    boolean quota = allowed < cores(all, self).cardinality();
-    int usable = quota ? allowed : cores.cardinality();
-    spareCores = usable - ranksOnMachine;
-    coresPerRank = Math.max(1, usable / ranksOnMachine);
+    int usable = allowed < countCores(ownCores) ? allowed : countCores(ofMachine);
+    spareCores = usable - near.length;
+    coresPerRank = Math.max(1, usable / near.length);
   }
 
-  /** Returns the words that describe this process. */
-  static long[] introduction() {
-    String machine = read("/proc/sys/kernel/random/boot_id");
-    long[] words = new long[CORES + CORE_WORDS];
-    words[MACHINE] = hash(machine.isEmpty() ? HostName.get() : machine);
-    words[HOST] = hash(machine + HostName.get());
-    words[PID_NAMESPACE] = hash(pidNamespace());
-    words[PID] = ProcessHandle.current().pid();
-    BigInteger mask = allowedCores();
-    for (int n = 0; n * Long.SIZE < mask.bitLength(); n++) {
-      words[CORES + n % CORE_WORDS] |= mask.shiftRight(n * Long.SIZE).longValue();
-    }
-    return words;
+  long hostOf(int rank) {
+    return hosts[rank];
   }
 
   @Override
   public boolean reaches(int rank) {
-    return neighbours.get(rank);
+    return hosts[rank] == hosts[self];
   }
 
   @Override
@@ -102,12 +103,17 @@ final class Hosts implements SharedMemory {
     return coresPerRank;
   }
 
-  private static BitSet cores(Gathering all, int rank) {
+  private static long[] ownCores() {
     long[] words = new long[CORE_WORDS];
-    for (int n = 0; n < CORE_WORDS; n++) {
-      words[n] = all.word(rank, CORES + n);
+    BigInteger mask = allowedCores();
+    for (int n = 0; n * Long.SIZE < mask.bitLength(); n++) {
+      words[n % CORE_WORDS] |= mask.shiftRight(n * Long.SIZE).longValue();
     }
-    return BitSet.valueOf(words);
+    return words;
+  }
+
+  private static int countCores(long[] words) {
+    return Arrays.stream(words, 0, CORE_WORDS).mapToInt(Long::bitCount).sum();
   }
 
   private static BigInteger allowedCores() {

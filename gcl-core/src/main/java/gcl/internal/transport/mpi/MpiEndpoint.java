@@ -9,26 +9,23 @@ import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import gcl.internal.transport.mpi.binding.RequestKind;
 import java.lang.foreign.MemorySegment;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One MPI communicator of our own. */
 final class MpiEndpoint implements Endpoint {
   private final RequestPool requests;
   private final MpiComm comm;
-  private final Set<MpiEndpoint> open;
+
   private final int rank;
   private final int size;
   private boolean closed;
 
-  /** Creates an endpoint that is in {@code open} until it is closed. */
-  MpiEndpoint(RequestPool requests, MpiComm comm, Set<MpiEndpoint> open) {
+  MpiEndpoint(RequestPool requests, MpiComm comm) {
     this.requests = requests;
     this.comm = comm;
-    this.open = open;
+
     this.rank = comm.rank();
     this.size = comm.size();
-    open.add(this);
   }
 
   @Override
@@ -57,10 +54,14 @@ final class MpiEndpoint implements Endpoint {
 
   @Override
   public @Nullable Envelope probe(int from, int tag) {
+    return probe(comm(), from, tag);
+  }
+
+  private @Nullable Envelope probe(MpiComm on, int from, int tag) {
     try (RankLock _ = requests.enter()) {
       MpiRequest request = requests.takeRequest();
       try {
-        return request.probe(comm(), from, tag)
+        return request.probe(on, from, tag)
             ? new Envelope(request.source(), request.tag(), request.bytes())
             : null;
       } finally {
@@ -84,23 +85,22 @@ final class MpiEndpoint implements Endpoint {
     }
   }
 
+  /** Leaves MPI's communicator to {@link Communicators}. */
   @Override
   public void close() {
-    try (RankLock _ = requests.lock.take()) {
-      if (closed || requests.isClosed()) {
-        return;
-      }
-      // MPICH would hand a message that nobody received to the next communicator with this context.
-      boolean drained = probe(ANY, ANY) == null;
-      closed = true;
-      open.remove(this);
-      if (drained) {
-        comm.free();
-      }
-    }
+    closed = true;
   }
 
-  private MpiComm comm() {
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Returns whether no message waits for a receive. */
+  boolean isDrained() {
+    return probe(comm, ANY, ANY) == null;
+  }
+
+  MpiComm comm() {
     if (closed) {
       throw new IllegalStateException("the communicator is closed; use it only while it is open");
     }

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One MPI window over a block of our own, on a communicator of its own. */
 final class MpiRmaWindow implements RmaWindow {
-  /** The world ranks of its members. */
-  final int[] members;
 
   private final RequestPool requests;
   private final MpiComm comm;
@@ -40,16 +38,15 @@ final class MpiRmaWindow implements RmaWindow {
   private final Map<Operation, MemorySegment> active = new HashMap<>();
 
   /** Begun when this rank closes, and so complete once all have. */
-  private @Nullable Gathering closing;
+  private @Nullable Vote closing;
 
   private boolean released;
   private boolean freed;
 
-  MpiRmaWindow(
-      RequestPool requests, MpiComm comm, int[] members, NativeBuffer block, long longest) {
+  MpiRmaWindow(RequestPool requests, MpiComm comm, NativeBuffer block, long longest) {
     this.requests = requests;
     this.comm = comm;
-    this.members = members;
+
     this.block = block;
     pingBytes = Arena.ofAuto().allocate(comm.size());
     window = comm.createWindow(block.segment().address(), block.segment().byteSize(), longest);
@@ -132,7 +129,7 @@ final class MpiRmaWindow implements RmaWindow {
   public void close() {
     try (RankLock _ = requests.lock.take()) {
       if (closing == null && !requests.isClosed()) {
-        closing = new Gathering(requests.takeRequest(), comm, 0);
+        closing = Vote.ofAll(requests.takeRequest(), comm, /* tag= */ 0, new long[1]);
       }
     }
   }

@@ -13,7 +13,6 @@ import gcl.internal.settings.Settings;
 import gcl.internal.spi.Awaited;
 import gcl.internal.spi.RankLock;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.RmaWindow;
 import gcl.internal.transport.SharedHeap;
 import gcl.internal.transport.SharedMemory;
@@ -22,19 +21,13 @@ import gcl.internal.transport.WaitTimeout;
 import gcl.internal.transport.mpi.binding.MpiBinding;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiException;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 
 /**
  * One rank's part in one job on MPI. It works on copies of the communicator that it is given: the
- * wire, and one for control, which carries the {@link DeadlockDetector}, {@link Departures} and the
- * claims of an {@link Abort}.
+ * wire, and one for control, which carries the {@link DeadlockDetector}, {@link Departures}, {@link
+ * FailureClaims} and the votes of the {@link Communicators}.
  */
 public final class MpiTransport implements Transport {
   /** MPI finishes some sends and answers after their requests are complete, if it is called. */
@@ -46,11 +39,8 @@ public final class MpiTransport implements Transport {
   /** How long a failing rank waits for another of its threads to leave the library. */
   private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(1);
 
-  /** The last of the tags on the control communicator that have one use. */
-  private static final int ARRIVAL_TAG = Departures.LAST_TAG + 1;
-
-  /** A member that takes longer is asked whether it has returned. */
-  private static final Duration PROMPT_ARRIVAL = Duration.ofMillis(500);
+  /** So many bytes go in many fragments, each of which waits for a call to MPI on both sides. */
+  private static final long PIPELINED_BYTES = 256 << 10;
 
   private final MpiBinding binding;
   private final WaitTimeout timeout;
@@ -58,15 +48,14 @@ public final class MpiTransport implements Transport {
   private final Runnable ended;
   private final RequestPool requests;
   private final RmaWindows windows;
-  private final Set<MpiEndpoint> endpoints = new HashSet<>();
-  private final MpiComm controlComm;
-  private final Endpoint control;
-  private final MpiComm wireComm;
+  private final Communicators communicators;
+  private final MpiEndpoint control;
   private final Endpoint wire;
   private final Hosts hosts;
   private final String host = HostName.get();
   private final DeadlockDetector deadlockDetector;
   private final Departures departures;
+  private final FailureClaims claims;
   private int idleAdvances;
   private boolean stalled;
   private long stalledSince;
@@ -79,18 +68,19 @@ public final class MpiTransport implements Transport {
     timeout = MpiRuntime.startTimeout(parent.rank(), settings);
     timeoutAtEnd = timeout.withoutTimeout();
     requests = new RequestPool(binding, new RankLock(parent.rank()));
-    windows = new RmaWindows(requests, timeout);
-    controlComm = copy(parent);
-    control = new MpiEndpoint(requests, controlComm, endpoints);
-    wireComm = copy(controlComm);
-    wire = new MpiEndpoint(requests, wireComm, endpoints);
-    var introductions = new Gathering(binding.newRequest(), controlComm, Hosts.introduction());
-    Polling.await(timeout, "MPI_Iallgather", introductions::test);
-    hosts = new Hosts(introductions, wire.rank());
+    control = new MpiEndpoint(requests, Polling.copy(timeout, parent));
+    departures = new Departures(control);
+    claims = new FailureClaims(control);
+    communicators = new Communicators(requests, timeout, control, departures);
+    windows = new RmaWindows(requests, timeout, communicators);
+    wire = communicators.openWorld();
+    hosts = new Hosts(control.rank(), control.size(), communicators::vote);
     deadlockDetector =
         new DeadlockDetector(
-            controlComm, binding.newRequest(), this::dataMayCome, settings.get(Setting.CHECKING));
-    departures = new Departures(control);
+            control.comm(),
+            binding.newRequest(),
+            this::dataMayCome,
+            settings.get(Setting.CHECKING));
   }
 
   @Override
@@ -106,11 +96,11 @@ public final class MpiTransport implements Transport {
   @Override
   public Endpoint open(int[] members, long id) {
     try (RankLock _ = requests.enter()) {
-      return new MpiEndpoint(requests, create(members, id), endpoints);
+      return communicators.open(members, id);
     } catch (MpiException e) {
       throw new CommunicationException(
           "rank %d has %d communicators open and cannot make another; close some. %s"
-              .formatted(wire.rank(), endpoints.size() - 2, e.getMessage()),
+              .formatted(wire.rank(), communicators.count() - 2, e.getMessage()),
           e);
     }
   }
@@ -118,8 +108,21 @@ public final class MpiTransport implements Transport {
   @Override
   public RmaWindow expose(int[] members, long id, NativeBuffer block, long longest) {
     try (RankLock _ = requests.enter()) {
-      return windows.open(create(members, id), members, block, longest);
+      communicators.freeClosed(members);
+      return windows.open(communicators.create(members, id), members, block, longest);
     }
+  }
+
+  @Override
+  public void freeClosed(int[] members) {
+    try (RankLock _ = requests.enter()) {
+      communicators.freeClosed(members);
+    }
+  }
+
+  @Override
+  public long hostOf(int rank) {
+    return hosts.hostOf(rank);
   }
 
   @Override
@@ -151,9 +154,14 @@ public final class MpiTransport implements Transport {
   public boolean advance() {
     boolean serving = windows.advance();
     if (requests.isIdle() && (serving || ++idleAdvances % IDLE_ADVANCES_PER_CALL == 0)) {
-      control.probe(Endpoint.ANY, Abort.TAG);
+      control.probe(Endpoint.ANY, ControlTags.CLAIM);
     }
     return requests.advance();
+  }
+
+  @Override
+  public boolean needsPolling() {
+    return !crowded() && bytesUnderWay() >= PIPELINED_BYTES;
   }
 
   @Override
@@ -181,6 +189,7 @@ public final class MpiTransport implements Transport {
       stalled = true;
       stalledSince = System.nanoTime();
     }
+    claims.passOn();
     if (!allReturned) {
       deadlockDetector.stalled(awaited);
     }
@@ -261,7 +270,7 @@ public final class MpiTransport implements Transport {
     if (!IdleStrategy.within(LOCK_TIMEOUT, requests.lock::tryTake) || requests.isClosed()) {
       Abort.process(new RankFailedException(wire.rank(), cause));
     }
-    return Abort.job(binding, control, cause);
+    return Abort.job(binding, wire.rank(), claims, cause);
   }
 
   private void requireMpi() {
@@ -272,63 +281,18 @@ public final class MpiTransport implements Transport {
   }
 
   private boolean dataMayCome() {
-    long bytes = requests.bytesUnderWay() + windows.bytesUnderWay();
-    return System.nanoTime() - stalledSince < bytes * NANOS_PER_BYTE;
+    return System.nanoTime() - stalledSince < bytesUnderWay() * NANOS_PER_BYTE;
+  }
+
+  private long bytesUnderWay() {
+    return requests.bytesUnderWay() + windows.bytesUnderWay();
   }
 
   private void free() {
-    windows.freeAll();
+    windows.closeAll();
     requests.settle();
-    List.copyOf(endpoints).forEach(Endpoint::close);
+    communicators.freeAll();
     requests.close();
     ended.run();
-  }
-
-  /** Only a copy can be made without blocking, which in MPICH holds on to a shared core. */
-  private MpiComm create(int[] members, long id) {
-    awaitMembers(members);
-    if (members.length == wire.size()
-        && IntStream.range(0, members.length).allMatch(rank -> members[rank] == rank)) {
-      return copy(wireComm);
-    }
-    // Open MPI does not keep this call's messages apart from others with its tag.
-    int tag = Endpoint.MAX_TAG - Math.floorMod(id, Endpoint.MAX_TAG - ARRIVAL_TAG);
-    return Polling.blocking(
-        timeout, "MPI_Comm_create_group", () -> controlComm.subset(members, tag), Abort::process);
-  }
-
-  /**
-   * Waits, in a barrier of empty messages, until all members are about to make a communicator. One
-   * that has failed on its way here never comes, which MPI's own call could not find out.
-   */
-  private void awaitMembers(int[] members) {
-    int own = IntStream.range(0, members.length).filter(n -> members[n] == wire.rank()).sum();
-    for (int distance = 1; distance < members.length; distance *= 2) {
-      int from = members[(own - distance + members.length) % members.length];
-      control.send(members[(own + distance) % members.length], ARRIVAL_TAG, MemorySegment.NULL);
-      MessageTransfer arrival = control.receive(from, ARRIVAL_TAG, MemorySegment.NULL);
-      BooleanSupplier arrived =
-          () -> {
-            requests.advance();
-            return arrival.test();
-          };
-      if (!IdleStrategy.within(PROMPT_ARRIVAL, arrived)) {
-        Polling.await(
-            timeout,
-            "making a communicator",
-            () -> departures.hasReturned(from) || arrived.getAsBoolean());
-        if (!IdleStrategy.within(PROMPT_ARRIVAL, arrived)) {
-          throw new CommunicationException(
-              "rank %d has returned but rank %d waits for it in making a communicator; check that all ranks make the same calls in the same order"
-                  .formatted(from, wire.rank()));
-        }
-      }
-    }
-  }
-
-  private MpiComm copy(MpiComm comm) {
-    MpiComm.Copying copying = comm.startCopy();
-    Polling.await(timeout, "MPI_Comm_idup", copying::test);
-    return copying.result().get();
   }
 }

@@ -6,6 +6,7 @@ import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.LaunchedJob;
 import gcl.internal.transport.WaitTimeout;
 import gcl.internal.transport.mpi.binding.MpiBinding;
+import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.Signals;
 import java.time.Duration;
 import java.util.BitSet;
@@ -23,8 +24,6 @@ import java.util.function.BooleanSupplier;
  * job and before the exit. A split vote ends the job.
  */
 final class Ownership {
-  private static final long ANOTHER_JOB = 1;
-  private static final long EXIT = 2;
 
   /** The launcher kills all ranks when one exits unfinalised, and they may have errors to print. */
   private static final Duration TIME_TO_PRINT = Duration.ofMillis(500);
@@ -39,12 +38,16 @@ final class Ownership {
   private final WaitTimeout timeout;
 
   /** MPI wants to be finalised by the thread that started it, which no program's thread assures. */
-  private final ExecutorService mainThread =
-      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("gcl-mpi").factory());
+  private final ExecutorService mainThread;
 
-  private Ownership(MpiBinding binding, WaitTimeout timeout) {
+  /** A copy of the world, so that the votes meet none of the program's own messages. */
+  private final MpiComm votes;
+
+  private Ownership(MpiBinding binding, WaitTimeout timeout, ExecutorService mainThread) {
     this.timeout = timeout;
     this.binding = binding;
+    this.mainThread = mainThread;
+    votes = Polling.copy(timeout, binding.world());
   }
 
   /**
@@ -53,8 +56,9 @@ final class Ownership {
    * @param mayFinalise asked at the exit: whether no job is open, or left in disorder
    */
   static Ownership start(MpiBinding binding, WaitTimeout timeout, BooleanSupplier mayFinalise) {
-    var owner = new Ownership(binding, timeout);
-    CompletableFuture<?> started = CompletableFuture.runAsync(binding::start, owner.mainThread);
+    ExecutorService mainThread =
+        Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("gcl-mpi").factory());
+    CompletableFuture<?> started = CompletableFuture.runAsync(binding::start, mainThread);
     Polling.await(timeout, "MPI_Init_thread", started::isDone);
     rethrow(started);
     if (!binding.allowsAnyThread()) {
@@ -70,6 +74,7 @@ final class Ownership {
               .formatted(launched, binding));
     }
 
+    var owner = new Ownership(binding, timeout, mainThread);
     Runtime.getRuntime()
         .addShutdownHook(Thread.ofPlatform().unstarted(() -> owner.exit(mayFinalise)));
     return owner;
@@ -77,7 +82,7 @@ final class Ownership {
 
   /** Waits until every rank is ready for a job, however long some work alone before it. */
   void beginJob(WaitTimeout limit) {
-    BitSet exited = vote(ANOTHER_JOB, limit, "the start of a job").ranksWith(0, EXIT);
+    BitSet exited = exiting(/* exits= */ false, limit, "the start of a job");
     if (!exited.isEmpty()) {
       throw new CommunicationException(
           "rank %d has exited instead of joining this job; run the same jobs on every rank"
@@ -94,7 +99,8 @@ final class Ownership {
       return;
     }
     Signals.allowTermination();
-    if (vote(EXIT, timeout, "the exit of the process").ranksWith(0, ANOTHER_JOB).isEmpty()) {
+    if (exiting(/* exits= */ true, timeout, "the exit of the process").cardinality()
+        == votes.size()) {
       finalise();
     } else {
       IdleStrategy.pause(TIME_TO_PRINT);
@@ -103,11 +109,14 @@ final class Ownership {
     }
   }
 
-  /** Returns the choices of all ranks, however long they take. */
-  private Gathering vote(long choice, WaitTimeout warnings, String occasion) {
-    var votes = new Gathering(binding.newRequest(), binding.world(), choice);
-    Polling.await(warnings.withoutTimeout(), occasion, votes::test);
-    return votes;
+  /** Returns the ranks that exit rather than begin a job, however long they take to say. */
+  private BitSet exiting(boolean exits, WaitTimeout warnings, String occasion) {
+    var own = new BitSet();
+    own.set(votes.rank(), exits);
+    Vote vote =
+        Vote.ofAll(binding.newRequest(), votes, /* tag= */ 0, Vote.words(own, votes.size()));
+    Polling.await(warnings.withoutTimeout(), occasion, vote::test);
+    return BitSet.valueOf(vote.result());
   }
 
   /** This may take long, as when a profiler writes its report there. */

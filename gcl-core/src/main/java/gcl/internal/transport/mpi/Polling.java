@@ -3,6 +3,7 @@ package gcl.internal.transport.mpi;
 import gcl.error.CommunicationException;
 import gcl.internal.os.IdleStrategy;
 import gcl.internal.transport.WaitTimeout;
+import gcl.internal.transport.mpi.binding.MpiComm;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -55,5 +56,12 @@ final class Polling {
       over.set(true);
       LockSupport.unpark(watchdog);
     }
+  }
+
+  /** Returns a copy of a communicator. Collective. */
+  static MpiComm copy(WaitTimeout timeout, MpiComm comm) {
+    MpiComm.Copying copying = comm.startCopy();
+    await(timeout, "MPI_Comm_idup", copying::test);
+    return copying.result().get();
   }
 }

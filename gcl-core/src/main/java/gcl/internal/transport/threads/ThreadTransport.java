@@ -38,6 +38,8 @@ final class ThreadTransport implements Transport {
   /** Read by the ranks that copy from this one's memory. */
   final AtomicBoolean sendsCancelled = new AtomicBoolean();
 
+  final SentMessages sent = new SentMessages();
+
   private boolean moved;
 
   ThreadTransport(ThreadJob job, int rank) {
@@ -76,6 +78,11 @@ final class ThreadTransport implements Transport {
   @Override
   public String host() {
     return HostName.get();
+  }
+
+  @Override
+  public long hostOf(int other) {
+    return 0;
   }
 
   @Override
@@ -163,6 +170,7 @@ final class ThreadTransport implements Transport {
   }
 
   void post(int worldRank, QueuedMessage message) {
+    sent.add(worldRank, message.bytes());
     job.inbox(worldRank).add(message);
     noteProgress();
   }

@@ -12,9 +12,6 @@ public interface MpiRequest {
   /** Starts a transfer, or sets up a persistent one, of any number of bytes. */
   void post(RequestKind operation, MpiComm comm, int peer, int tag, long address, long bytes);
 
-  /** Starts {@code MPI_Iallgather} of {@code bytes} from each rank. */
-  void allGather(MpiComm comm, long from, long into, int bytes);
-
   /** Calls {@code MPI_Iprobe}, and returns whether there is a message. */
   boolean probe(MpiComm comm, int source, int tag);
 

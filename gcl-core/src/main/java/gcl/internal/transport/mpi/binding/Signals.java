@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import gcl.internal.os.Libc;
-import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -30,16 +29,7 @@ public final class Signals {
 
   /** Sets the variables that tell them so. Call this before MPI's library is loaded. */
   public static void protect() {
-    MethodHandle setenv =
-        Libc.function("setenv", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_INT));
-    try (Arena arena = Arena.ofConfined()) {
-      for (var entry : HANDS_OFF.entrySet()) {
-        setenv.invokeExact(
-            arena.allocateFrom(entry.getKey()), arena.allocateFrom(entry.getValue()), 1);
-      }
-    } catch (Throwable t) {
-      throw Libc.failure("setenv", t);
-    }
+    HANDS_OFF.forEach((name, value) -> Libc.setVariable(name, value, /* replaces= */ true));
   }
 
   /** Lets Ctrl-C and a launcher end a JVM that is exiting already, which would ignore them. */

@@ -33,6 +33,8 @@ public final class ForeignBinding implements MpiBinding {
       throw new IllegalArgumentException("MPI needs 64-bit Linux; here, set GCL_TRANSPORT=threads");
     }
     Signals.protect();
+    // Or MVAPICH2 pins the process to one core, and so grants only MPI_THREAD_SINGLE.
+    Libc.setVariable("MV2_ENABLE_AFFINITY", "0", /* replaces= */ false);
     List<String> candidates =
         LibrarySearch.loaded()
             .or(() -> named)

@@ -76,14 +76,6 @@ final class ForeignRequest implements MpiRequest {
   }
 
   @Override
-  public void allGather(MpiComm comm, long from, long into, int bytes) {
-    brief = false;
-    CFunction gather = library.function("MPI_Iallgather");
-    check(
-        gather, gather.call(from, bytes, byteType, into, bytes, byteType, of(comm), base + HANDLE));
-  }
-
-  @Override
   public boolean probe(MpiComm comm, int source, int tag) {
     check(
         probe,

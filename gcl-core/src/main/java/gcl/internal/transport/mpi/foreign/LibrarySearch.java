@@ -1,5 +1,10 @@
 package gcl.internal.transport.mpi.foreign;
 
+import static gcl.internal.settings.MpiFamily.MPICH;
+import static gcl.internal.settings.MpiFamily.OPEN_MPI;
+import static gcl.internal.settings.MpiFamily.UNKNOWN;
+
+import gcl.internal.settings.MpiFamily;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -19,19 +24,11 @@ import java.util.stream.Stream;
  * @param ancestors the programs of this process's parent, its parent and so on
  */
 record LibrarySearch(Map<String, String> environment, List<Path> ancestors) {
-  // The names with a version come first, as the bare ones are links that only developers install.
-  private static final List<String> OPEN_MPI = List.of("libmpi.so.40");
-  private static final List<String> MPICH =
-      List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12");
-  private static final List<String> OTHERS = List.of("libmpi_abi.so.1", "libmpi.so");
-
   private static final List<String> MPICH_VARIABLES =
       List.of("MPI_LOCALRANKID", "MV2_COMM_WORLD_RANK", "ALPS_APP_PE", "PALS_RANKID");
-  private static final List<String> FOLDERS = List.of("lib", "lib64", "lib/release");
+
   private static final Pattern LAUNCHER =
       Pattern.compile("orterun|orted|prte|prted|prterun|hydra_.*proxy|mpispawn|mpiexec.*|mpirun.*");
-  private static final Pattern LIBRARY =
-      Pattern.compile(".*/lib(mpi|mpich|mpi_abi|mpi_cray|mpi_gnu\\w*|mpi_intel)\\.so[.\\d]*");
 
   static LibrarySearch ofThisProcess() {
     List<Path> ancestors =
@@ -49,7 +46,7 @@ record LibrarySearch(Map<String, String> environment, List<Path> ancestors) {
   static Optional<String> loaded() {
     try (Stream<String> maps =
         Files.lines(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)) {
-      return maps.filter(line -> LIBRARY.matcher(line).matches())
+      return maps.filter(line -> line.contains("/") && MpiFamily.isLibrary(line))
           .map(line -> line.substring(line.indexOf('/')))
           .findFirst();
     } catch (IOException _) {
@@ -59,33 +56,31 @@ record LibrarySearch(Map<String, String> environment, List<Path> ancestors) {
 
   /** Returns the files to try, best first. Bare names are left to the system's loader. */
   List<String> candidates() {
-    List<String> names = names();
-    List<String> candidates = new ArrayList<>();
-    for (Path folder : folders()) {
-      names.stream()
-          .map(folder::resolve)
-          .filter(Files::exists)
-          .forEach(file -> candidates.add(file.toString()));
-    }
-    candidates.addAll(names);
-    return candidates.stream().distinct().toList();
+    List<MpiFamily> families = families();
+    return Stream.concat(
+            folders().stream()
+                .flatMap(folder -> MpiFamily.librariesIn(folder, families).stream())
+                .map(Path::toString),
+            families.stream().flatMap(family -> family.usualNames().stream()))
+        .distinct()
+        .toList();
   }
 
-  private List<String> names() {
-    List<List<String>> families;
+  private List<MpiFamily> families() {
     if (environment.containsKey("OMPI_COMM_WORLD_RANK")) {
-      families = List.of(OPEN_MPI, OTHERS);
+      return List.of(OPEN_MPI, UNKNOWN);
     } else if (MPICH_VARIABLES.stream().anyMatch(environment::containsKey)) {
-      families = List.of(MPICH, OTHERS);
-    } else if (environment.containsKey("PMI_RANK")) {
-      families = List.of(MPICH, OPEN_MPI, OTHERS);
-    } else {
-      families = List.of(OPEN_MPI, MPICH, OTHERS);
+      return List.of(MPICH, UNKNOWN);
     }
-    return families.stream().flatMap(List::stream).toList();
+    return environment.containsKey("PMI_RANK")
+        ? List.of(MPICH, OPEN_MPI, UNKNOWN)
+        : List.of(OPEN_MPI, MPICH, UNKNOWN);
   }
 
-  /** Under srun the launcher tells nothing, but a loaded module has set the two search paths. */
+  /**
+   * Under srun the launcher tells nothing, but a loaded module has set the search paths. Cray's
+   * modules have one of their own.
+   */
   private List<Path> folders() {
     Optional<Path> launcher =
         ancestors.stream()
@@ -94,6 +89,7 @@ record LibrarySearch(Map<String, String> environment, List<Path> ancestors) {
     List<Path> folders = new ArrayList<>();
     launcher.ifPresent(program -> folders.addAll(beside(program)));
     folders.addAll(searchPath("LD_LIBRARY_PATH"));
+    folders.addAll(searchPath("CRAY_LD_LIBRARY_PATH"));
     if (launcher.isEmpty()) {
       searchPath("PATH").stream()
           .map(folder -> folder.resolve("mpiexec"))
@@ -105,7 +101,7 @@ record LibrarySearch(Map<String, String> environment, List<Path> ancestors) {
   }
 
   private static List<Path> beside(Path program) {
-    return FOLDERS.stream().map(name -> program.resolveSibling("../" + name).normalize()).toList();
+    return MpiFamily.foldersUnder(program.resolveSibling("..").normalize());
   }
 
   private List<Path> searchPath(String variable) {

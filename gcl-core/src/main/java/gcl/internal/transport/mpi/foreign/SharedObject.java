@@ -1,5 +1,6 @@
 package gcl.internal.transport.mpi.foreign;
 
+import gcl.internal.os.Libc;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -10,11 +11,9 @@ import java.lang.foreign.MemorySegment;
  */
 record SharedObject(String file, long handle) {
   private static final int RTLD_LAZY_GLOBAL = 0x101;
-  private static final long RTLD_DEFAULT = 0;
 
   private static final CFunction DLOPEN = CFunction.ofLibc("dlopen");
   private static final CFunction DLERROR = CFunction.ofLibc("dlerror");
-  private static final CFunction DLSYM = CFunction.ofLibc("dlsym");
 
   /** Loads a path, or a bare name from where the system's loader looks. */
   @SuppressWarnings("restricted")
@@ -34,7 +33,7 @@ record SharedObject(String file, long handle) {
 
   /** Returns whether this library, or one that it needs, defines {@code symbol}. */
   boolean has(String symbol) {
-    return lookUp(handle, symbol) != 0;
+    return Libc.symbol(handle, symbol) != 0;
   }
 
   /**
@@ -42,13 +41,7 @@ record SharedObject(String file, long handle) {
    * a host program has its own copies of Open MPI's variables, and a profiler wraps the functions.
    */
   long find(String symbol) {
-    long global = lookUp(RTLD_DEFAULT, symbol);
-    return global != 0 ? global : lookUp(handle, symbol);
-  }
-
-  private static long lookUp(long scope, String symbol) {
-    try (Arena arena = Arena.ofConfined()) {
-      return DLSYM.call(scope, arena.allocateFrom(symbol).address());
-    }
+    long global = Libc.symbol(Libc.GLOBAL_SCOPE, symbol);
+    return global != 0 ? global : Libc.symbol(handle, symbol);
   }
 }

@@ -3,6 +3,7 @@ package gcl.internal.transport.mpi.foreign;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import gcl.internal.settings.MpiFamily;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +52,18 @@ class LibrarySearchTest {
             Map.of("PMIX_RANK", "0", "LD_LIBRARY_PATH", module.getParent().toString()),
             List.of(Path.of("/usr/sbin/slurmstepd")));
     assertThat(search.candidates()).startsWith(module.toString());
+  }
+
+  @Test
+  void craysModuleIsFoundOnItsOwnPathUnderItsCompilersName() throws IOException {
+    file("cray/lib/libmpi_gtl_cuda.so.0");
+    Path cray = file("cray/lib/libmpi_gnu_123.so.12");
+    var search =
+        new LibrarySearch(
+            Map.of("PALS_RANKID", "0", "CRAY_LD_LIBRARY_PATH", "/absent:" + cray.getParent()),
+            List.of(Path.of("/usr/sbin/palsd")));
+    assertThat(search.candidates()).startsWith(cray.toString(), "libmpi.so.12");
+    assertThat(MpiFamily.isLibrary("7f00-7f10 r-xp 0 08:01 7 " + cray + ".0.0")).isTrue();
   }
 
   @Test
