@@ -12,6 +12,12 @@ module gcl.launch {
   requires org.apache.commons.cli;
   requires static org.jspecify;
 
+  // Records that go to other ranks.
+  opens gcl.launch.doctor to
+      gcl.core;
+  opens gcl.launch.run to
+      gcl.core;
+
   exports gcl.launch to
       gcl.programs;
   exports gcl.launch.command to

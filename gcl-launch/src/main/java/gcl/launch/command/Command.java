@@ -37,6 +37,11 @@ public interface Command {
     return !name().startsWith("bench ");
   }
 
+  /** Returns the call that a batch script makes, which later edits of its input must not reach. */
+  default Invocation toQueue(Invocation invocation) {
+    return invocation;
+  }
+
   /** Returns how many ranks a batch script asks for, if this is not one job. */
   default int mostRanks(Invocation invocation) {
     return invocation.ranks().orElse(1);

@@ -29,14 +29,10 @@ import java.util.function.Supplier;
  * @param name the words that select the command
  * @param arguments the flags and operands, the profile's default flags among them
  * @param site how jobs start on this machine
- * @param settings those in force
  */
 public record Invocation(
-    List<String> name,
-    Arguments arguments,
-    Site site,
-    Settings settings,
-    Optional<DryRunListener> dryRun) {
+    List<String> name, Arguments arguments, Site site, Optional<DryRunListener> dryRun) {
+
   /** Takes the place of starting the ranks, in a dry run. */
   public interface DryRunListener {
     /** Is told the launch, which for ranks on threads is of one process. */
@@ -45,18 +41,32 @@ public record Invocation(
 
   /** Creates a call under the settings now in force. */
   public Invocation(List<String> name, Arguments arguments, Profile profile) {
-    this(List.copyOf(name), arguments, Site.of(profile), Settings.load(profile), Optional.empty());
+    this(
+        List.copyOf(name),
+        arguments,
+        Site.of(profile, System.getenv(), Settings.load(profile)),
+        Optional.empty());
   }
 
   /** Returns this call with one more flag for the processes that it launches. */
   public Invocation with(Flag flag, String value) {
-    return new Invocation(name, arguments.with(flag, value), site, settings, dryRun);
+    return new Invocation(name, arguments.with(flag, value), site, dryRun);
+  }
+
+  /** Returns this call with other words after its flags. */
+  public Invocation withOperands(List<String> words) {
+    return new Invocation(name, arguments.withOperands(words), site, dryRun);
+  }
+
+  /** Returns the settings in force. */
+  public Settings settings() {
+    return site.settings();
   }
 
   /** Returns this call as a dry run at another site, which tells {@code listener}. */
   public Invocation asDryRun(Site elsewhere, DryRunListener listener) {
     Arguments dry = arguments.with(CommonFlags.DRY_RUN, "");
-    return new Invocation(name, dry, elsewhere, settings, Optional.of(listener));
+    return new Invocation(name, dry, elsewhere, Optional.of(listener));
   }
 
   /** Returns the profile, with what the environment overrules in it. */
@@ -77,7 +87,7 @@ public record Invocation(
 
   /** Returns whether the ranks are threads of one process, and so all on this host. */
   public boolean onThreads() {
-    return switch (settings.get(Setting.TRANSPORT)) {
+    return switch (settings().get(Setting.TRANSPORT)) {
       case "threads" -> true;
       case "auto" -> job().isEmpty() && !site.prefersMpi();
       default -> false;
@@ -103,6 +113,10 @@ public record Invocation(
   public ExitStatus inProcesses(int ranks, Supplier<ExitStatus> program) {
     jobSize().ifPresent(size -> requireSize(size, ranks));
     boolean here = onThreads() || job().isPresent();
+    if (onThreads()) {
+      site.requireCoresForThreads(ranks);
+    }
+
     if (arguments.has(CommonFlags.DRY_RUN)) {
       Launch launch = launch(here, ranks);
       dryRun.orElse((_, _) -> System.out.println(launch.command())).wouldStart(launch, ranks);
@@ -124,8 +138,9 @@ public record Invocation(
     return site.alone(thisCommand().withProperty(Profile.PROPERTY, file));
   }
 
-  private Optional<LaunchedJob> job() {
-    boolean joins = dryRun.isEmpty() && !settings.get(Setting.TRANSPORT).equals("threads");
+  /** Returns the MPI job that this process is a rank of. */
+  public Optional<LaunchedJob> job() {
+    boolean joins = dryRun.isEmpty() && !settings().get(Setting.TRANSPORT).equals("threads");
     return joins ? LaunchedJob.detect() : Optional.empty();
   }
 
@@ -148,7 +163,7 @@ public record Invocation(
               .formatted(Launcher.VARIABLE, Key.LAUNCHER));
     }
     JavaProcess process = thisCommand();
-    if (!here && settings.get(Setting.TRANSPORT).equals("auto")) {
+    if (!here && settings().get(Setting.TRANSPORT).equals("auto")) {
       // Or else a launcher that starts no job would run it all on threads, once in each process.
       process = process.withProperty(Setting.TRANSPORT.property(), "mpi");
       process = process.withArguments(words(arguments.without(transportFlag())));
@@ -161,8 +176,8 @@ public record Invocation(
   private JavaProcess thisCommand() {
     JavaProcess process = JavaProcess.likeThis(words(arguments));
     for (Setting<?> setting : Setting.ALL) {
-      if (settings.isSet(setting) && !arguments.has(CommonFlags.flag(setting))) {
-        process = process.withProperty(setting.property(), settings.text(setting));
+      if (settings().isSet(setting) && !arguments.has(CommonFlags.flag(setting))) {
+        process = process.withProperty(setting.property(), settings().text(setting));
       }
     }
     return process;

@@ -1,5 +1,7 @@
 package gcl.launch.doctor;
 
+import gcl.comm.Codec;
+import gcl.internal.job.Start;
 import gcl.internal.settings.Key;
 import gcl.internal.settings.Profile;
 import gcl.internal.settings.ProfileFolder;
@@ -9,6 +11,8 @@ import gcl.internal.settings.Value;
 import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
+import gcl.launch.flags.CommonFlags;
+import gcl.launch.start.Launched;
 import gcl.launch.start.Launcher;
 import gcl.launch.start.Site;
 import gcl.stencil.internal.cpu.VectorApi;
@@ -16,27 +20,56 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 
-/** Shows what was found and what is in force. It starts no job and contacts no host. */
+/**
+ * Shows what was found and what is in force. Given ranks, it also shows where each may run;
+ * otherwise it starts no job and contacts no host.
+ */
 public final class DoctorCommand extends AbstractCommand {
   /** Creates the command. */
   public DoctorCommand() {
-    super("doctor", "shows what was found, what is set, and how to get what is missing");
-  }
-
-  @Override
-  public boolean isOneJob() {
-    return false;
+    super(
+        "doctor",
+        "shows what was found, what is set, and how to get what is missing",
+        CommonFlags.RANKS.withDefault("none; with ranks, it shows the cores of each"));
   }
 
   @Override
   public ExitStatus run(Invocation invocation) {
     Launcher launcher = invocation.site().launcher(); // finds a host file's mistakes first
+    boolean hasRanks = invocation.ranks().isPresent() || invocation.job().isPresent();
+    boolean printsCommand =
+        invocation.dryRun().isPresent()
+            || (hasRanks && invocation.arguments().has(CommonFlags.DRY_RUN));
+    boolean isFirst = invocation.job().map(job -> job.rank() == 0).orElse(true);
+    if (isFirst && !printsCommand && !Launched.isThisProcess()) {
+      report(invocation, launcher);
+    }
+    return hasRanks
+        ? invocation.inProcesses(
+            invocation.ranks().orElse(1), () -> reportRanks(invocation.ranks()))
+        : ExitStatus.SUCCESS;
+  }
+
+  /** Some launchers do not tell how many ranks they have started. */
+  private static ExitStatus reportRanks(OptionalInt ranks) {
+    Start.run(
+        ranks,
+        comm -> {
+          List<RankCores> all = comm.gather(0, RankCores.of(comm), Codec.ofRecord(RankCores.class));
+          if (comm.rank() == 0) {
+            System.out.println("\nRanks\n" + RankCores.report(all));
+          }
+        });
+    return ExitStatus.SUCCESS;
+  }
+
+  private static void report(Invocation invocation, Launcher launcher) {
     machine(invocation.settings());
     profile(invocation, launcher);
     settings(invocation.settings());
     keys(invocation.site());
-    return ExitStatus.SUCCESS;
   }
 
   private static void machine(Settings settings) {
@@ -47,7 +80,8 @@ public final class DoctorCommand extends AbstractCommand {
     row("Java bindings", Machine.javaBindings());
     row("mpirun", Machine.launcher("mpirun"));
     row("mpiexec", Machine.launcher("mpiexec"));
-    List.of("srun", "sbatch", "aprun").forEach(program -> row(program, Machine.program(program)));
+    List.of("srun", "sbatch", "qsub", "aprun")
+        .forEach(program -> row(program, Machine.program(program)));
     row("OpenCL devices", Machine.devices("opencl"));
     row("CUDA devices", Machine.devices("cuda"));
     row("shared memory", Machine.sharedMemory(Path.of("/dev/shm")));

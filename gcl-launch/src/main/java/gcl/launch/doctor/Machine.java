@@ -96,6 +96,7 @@ final class Machine {
     return switch (program) {
       case "mpirun", "mpiexec" -> "install openmpi-bin or mpich, or load your site's MPI module";
       case "srun", "sbatch" -> "only Slurm clusters need it; it is on their login nodes";
+      case "qsub" -> "only PBS clusters need it; it is on their login nodes";
       case "aprun" -> "only Crays with ALPS need it; it is on their login nodes";
       default -> "install it, load its module, or correct the profile";
     };

@@ -40,6 +40,11 @@ public final class Arguments {
     return new Arguments(List.of(new Given(flag, value)), operands).after(this);
   }
 
+  /** Returns these flags with other words after them. */
+  public Arguments withOperands(List<String> words) {
+    return new Arguments(given, words);
+  }
+
   /** Returns these arguments as if the flag had not been given. */
   public Arguments without(Flag flag) {
     return new Arguments(given.stream().filter(each -> !each.flag.is(flag)).toList(), operands);

@@ -64,7 +64,8 @@ public final class CommonFlags {
       case "shared-memory" -> flag(setting, "on|off", "shared memory for halos and windows");
       case "aggregators" -> flag(setting, "N", "the ranks of each host that read and write files");
       case "background-copy" -> flag(setting, "auto|on|off", "a thread for windows' large copies");
-      case "cores-per-rank" -> flag(setting, "N|auto", "the cores on which a rank runs stencils");
+      case "cores-per-rank" ->
+          flag(setting, "N|auto", "the cores that each rank gets, for its stencils");
       case "mpi-library" -> flag(setting, "FILE", "the MPI library; auto is the launcher's own");
       case "device" ->
           choice(

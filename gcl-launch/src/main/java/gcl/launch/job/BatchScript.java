@@ -1,7 +1,7 @@
 package gcl.launch.job;
 
-import gcl.internal.settings.Key;
 import gcl.launch.start.Launch;
+import gcl.launch.start.LauncherKind;
 import gcl.launch.start.ShellCommand;
 import gcl.launch.start.Site;
 import java.nio.file.Path;
@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The script that has Slurm run one launch.
+ * The script that has a scheduler run one launch.
  *
  * @param tasks the processes to make room for
  * @param cpus the processors of each
@@ -20,7 +20,7 @@ import java.util.TreeMap;
 record BatchScript(String name, Site site, Launch launch, int tasks, int cpus, Path folder) {
   String text() {
     var lines = new ArrayList<>(List.of("#!/bin/bash"));
-    directives().forEach(directive -> lines.add("#SBATCH " + directive));
+    lines.addAll(scheduler().directives(name, site, tasks, cpus));
     List<String> body = body();
     if (body.stream().anyMatch(line -> line.matches("(?s).*[$`\\\\~\\P{ASCII}].*"))) {
       lines.add("# What stands in single quotes is meant as it is.");
@@ -31,23 +31,14 @@ record BatchScript(String name, Site site, Launch launch, int tasks, int cpus, P
     return String.join("\n", lines) + "\n";
   }
 
-  private List<String> directives() {
-    var directives = new ArrayList<>(List.of("--job-name=" + name, "--ntasks=" + tasks));
-    site.profile()
-        .count(Key.RANKS_PER_HOST)
-        .ifPresent(
-            perHost -> {
-              directives.add("--nodes=" + Math.ceilDiv(tasks, perHost));
-              directives.add("--ntasks-per-node=" + Math.min(tasks, perHost));
-            });
-    if (cpus > 1) {
-      directives.add("--cpus-per-task=" + cpus);
+  Scheduler scheduler() {
+    Scheduler scheduler = Scheduler.of(site.profile());
+    if (scheduler != Scheduler.SLURM
+        && launch.launcher().filter(with -> with.kind() == LauncherKind.SLURM).isPresent()) {
+      throw new IllegalArgumentException(
+          "srun starts ranks only under Slurm; name your MPI's own LAUNCHER, or correct SCHEDULER");
     }
-    directives.addAll(site.allocationFlags());
-    for (String word : site.profile().words(Key.SBATCH_ARGS)) {
-      directives.add((word.startsWith("-") ? "" : directives.removeLast() + " ") + quote(word));
-    }
-    return directives;
+    return scheduler;
   }
 
   /** Variables come before modules, which add to search paths. */
@@ -63,16 +54,5 @@ record BatchScript(String name, Site site, Launch launch, int tasks, int cpus, P
     }
     lines.add("exec " + new ShellCommand(Map.of(), command.words()));
     return lines;
-  }
-
-  /** sbatch reads a directive itself, and knows double quotes and backslashes but no variables. */
-  private static String quote(String word) {
-    if (word.contains("\n") || word.contains("\r")) {
-      throw new IllegalArgumentException(
-          "a word of SBATCH_ARGS holds a line break, which no directive can; remove it");
-    }
-    return word.matches("[^\\s\"'\\\\#]+")
-        ? word
-        : '"' + word.replaceAll("[\"\\\\]", "\\\\$0") + '"';
   }
 }

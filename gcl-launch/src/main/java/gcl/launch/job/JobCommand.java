@@ -14,6 +14,7 @@ import gcl.launch.flags.Arguments;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.start.Launch;
+import gcl.launch.start.Launcher;
 import gcl.launch.start.SearchPath;
 import gcl.launch.start.ShellCommand;
 import gcl.launch.start.Site;
@@ -35,13 +36,14 @@ public final class JobCommand extends AbstractCommand {
     }
   }
 
-  private static final Flag SUBMIT = Flag.of("submit", "hand the script to sbatch");
+  private static final Flag SUBMIT = Flag.of("submit", "hand the script to sbatch or qsub");
   private static final Flag RANKS =
       Flag.of("ranks", "N", "how many ranks to run").withLetter('n').withDefault("the command's");
 
   private static final List<Directive> DIRECTIVES =
       List.of(
-          new Directive(Flag.of("partition", "NAME", "the partition to run in"), Key.PARTITION),
+          new Directive(
+              Flag.of("partition", "NAME", "the partition or queue to run in"), Key.PARTITION),
           new Directive(Flag.of("account", "NAME", "the account to charge"), Key.ACCOUNT),
           new Directive(
               Flag.of("time", "HH:MM:SS", "the time limit; also MINUTES or DAYS-HH:MM:SS"),
@@ -62,7 +64,7 @@ public final class JobCommand extends AbstractCommand {
   }
 
   private JobCommand(Supplier<Commands> commands) {
-    super("job", "prints the Slurm batch script of another command, or submits it");
+    super("job", "prints the batch script of another command, or submits it");
     this.commands = commands;
   }
 
@@ -91,26 +93,36 @@ public final class JobCommand extends AbstractCommand {
       System.out.println(answer.get());
       return ExitStatus.SUCCESS;
     }
-    String script = script(line, own).text();
-    if (own.has(SUBMIT) && !own.has(CommonFlags.DRY_RUN)) {
-      return submit(script);
+    Invocation inner = withRanks(line, own);
+    BatchScript script = script(line, inner, own);
+    String text = script.text();
+    if (!own.has(CommonFlags.DRY_RUN)) {
+      if (own.has(SUBMIT)) {
+        requireInstalled(script);
+      }
+      text = script(line, line.command().toQueue(inner), own).text();
+      if (own.has(SUBMIT)) {
+        return submit(script.scheduler().program, text);
+      }
     }
-    System.out.print(script);
+    System.out.print(text);
     return ExitStatus.SUCCESS;
   }
 
-  private static BatchScript script(CommandLine line, Arguments own) {
-    Invocation inner = withRanks(line, own);
+  private static BatchScript script(CommandLine line, Invocation inner, Arguments own) {
     Site site = inner.site().inBatchJob(withDirectives(inner.profile(), own));
     String name = "gcl-" + line.command().name().replace(' ', '-');
     Path folder = Path.of("").toAbsolutePath();
+    int cores = site.coresPerRank().orElse(1);
     var scripts = new ArrayList<BatchScript>();
     Invocation dryRun =
         inner.asDryRun(
             site,
             (Launch launch, int ranks) -> {
               int tasks = launch.processes();
-              scripts.add(new BatchScript(name, site, launch, tasks, ranks / tasks, folder));
+              scripts.add(
+                  new BatchScript(
+                      name, site, launch, tasks, Math.multiplyExact(ranks / tasks, cores), folder));
             });
     if (line.command().isOneJob()) {
       line.command().run(dryRun);
@@ -119,7 +131,7 @@ public final class JobCommand extends AbstractCommand {
       return scripts.getFirst();
     }
     int tasks = own.integer(RANKS, 1).orElse(line.command().mostRanks(dryRun));
-    return new BatchScript(name, site, dryRun.asWhole(), tasks, 1, folder);
+    return new BatchScript(name, site, dryRun.asWhole(), tasks, cores, folder);
   }
 
   /** The job's {@code -n} is the command's {@code --ranks}, whatever letter and form that has. */
@@ -144,20 +156,30 @@ public final class JobCommand extends AbstractCommand {
     return changed;
   }
 
-  private static ExitStatus submit(String script) {
-    if (SearchPath.find("sbatch").isEmpty()) {
+  private static void requireInstalled(BatchScript script) {
+    String program = script.scheduler().program;
+    if (SearchPath.find(program).isEmpty()) {
       throw new IllegalArgumentException(
-          "there is no sbatch; run this on the cluster's login node, or leave out " + SUBMIT);
+          "there is no %s; run this on the cluster's login node, correct SCHEDULER, or leave out %s"
+              .formatted(program, SUBMIT));
     }
+    script
+        .launch()
+        .launcher()
+        .filter(_ -> script.launch().modules().isEmpty())
+        .ifPresent(Launcher::requireKind);
+  }
+
+  private static ExitStatus submit(String program, String script) {
     try {
-      Process sbatch = new ShellCommand(Map.of(), List.of("sbatch")).startPiped();
-      try (OutputStream input = sbatch.getOutputStream()) {
+      Process process = new ShellCommand(Map.of(), List.of(program)).startPiped();
+      try (OutputStream input = process.getOutputStream()) {
         input.write(script.getBytes(UTF_8));
       }
-      sbatch.getInputStream().transferTo(System.out);
-      return sbatch.onExit().join().exitValue() == 0 ? ExitStatus.SUCCESS : ExitStatus.FAILURE;
+      process.getInputStream().transferTo(System.out);
+      return process.onExit().join().exitValue() == 0 ? ExitStatus.SUCCESS : ExitStatus.FAILURE;
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot hand the script to sbatch", e);
+      throw new UncheckedIOException("cannot hand the script to " + program, e);
     }
   }
 }

@@ -24,7 +24,11 @@ import java.util.stream.Stream;
 record MainMethod(Class<?> type, Method method) {
   /** Loads a source file, a jar, a class file or a class by its name. None of it runs yet. */
   static MainMethod of(String program, ClassPath classPath) {
-    Class<?> type = load(program, classPath);
+    return of(load(program, classPath));
+  }
+
+  static MainMethod of(Class<?> type) {
+
     Stream<Method> declared =
         Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
             .flatMap(owner -> Arrays.stream(owner.getDeclaredMethods()));
@@ -36,6 +40,14 @@ record MainMethod(Class<?> type, Method method) {
             () ->
                 new IllegalArgumentException(
                     type.getName() + " has no main method; give it a void main()"));
+  }
+
+  static boolean isSource(String program) {
+    return program.endsWith(".java");
+  }
+
+  static CompiledSource compile(String program, ClassPath classPath) {
+    return SourceFile.compile(existing(program), classPath);
   }
 
   private static boolean isMain(Method method) {
@@ -77,8 +89,8 @@ record MainMethod(Class<?> type, Method method) {
   }
 
   private static Class<?> load(String program, ClassPath classPath) {
-    if (program.endsWith(".java")) {
-      return SourceFile.compile(existing(program), classPath);
+    if (isSource(program)) {
+      return compile(program, classPath).load(classPath);
     }
     if (program.endsWith(".jar")) {
       Path jar = existing(program);

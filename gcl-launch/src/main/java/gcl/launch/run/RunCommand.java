@@ -1,5 +1,8 @@
 package gcl.launch.run;
 
+import gcl.comm.Reduction;
+import gcl.internal.job.Start;
+import gcl.internal.os.LaunchedJob;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.launch.command.AbstractCommand;
@@ -7,8 +10,13 @@ import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 /**
  * Starts a user's program on N ranks. It runs in this JVM, not in a child, which would lose the
@@ -18,6 +26,9 @@ public final class RunCommand extends AbstractCommand {
   private static final Flag CLASS_PATH =
       Flag.of("class-path", "PATH", "folders and jars that the program needs")
           .withDefault("CLASSPATH, or the current folder");
+
+  /** In the job's folder, which all hosts see. */
+  private static final Path QUEUED_PROGRAMS = Path.of(".gcl");
 
   /** Creates the command. */
   public RunCommand() {
@@ -38,6 +49,17 @@ public final class RunCommand extends AbstractCommand {
     return "PROGRAM [ARGS]";
   }
 
+  /** A queued job runs a source file as it is now, from a jar. */
+  @Override
+  public Invocation toQueue(Invocation invocation) {
+    List<String> operands = new ArrayList<>(invocation.arguments().operands());
+    if (MainMethod.isSource(operands.getFirst())) {
+      CompiledSource compiled = MainMethod.compile(operands.getFirst(), classPath(invocation));
+      operands.set(0, compiled.writeJarIn(QUEUED_PROGRAMS).toString());
+    }
+    return invocation.withOperands(operands);
+  }
+
   @Override
   public ExitStatus run(Invocation invocation) {
     List<String> operands = invocation.arguments().operands();
@@ -46,17 +68,45 @@ public final class RunCommand extends AbstractCommand {
           "run needs a program; name a source file, class or jar, as in gcl run -n 4 Solver.java");
     }
     int ranks = invocation.ranks().orElseGet(() -> Settings.load().get(Setting.RANKS));
-    String classPath =
-        invocation
-            .arguments()
-            .text(CLASS_PATH)
-            .orElse(Objects.requireNonNullElse(System.getenv("CLASSPATH"), "."));
-    MainMethod main = MainMethod.of(operands.getFirst(), ClassPath.of(classPath));
+    Supplier<MainMethod> main = find(operands.getFirst(), invocation);
     return invocation.inProcesses(
         ranks,
         () -> {
-          main.call(operands.subList(1, operands.size()));
+          main.get().call(operands.subList(1, operands.size()));
           return ExitStatus.SUCCESS;
         });
+  }
+
+  /** Checks a program at once, unless this is one of several ranks that share its source. */
+  private static Supplier<MainMethod> find(String program, Invocation invocation) {
+    ClassPath classPath = classPath(invocation);
+    Optional<LaunchedJob> job = invocation.job().filter(any -> any.size() != 1);
+    if (job.isPresent() && MainMethod.isSource(program)) {
+      return () -> MainMethod.of(compiledByRankZero(program, classPath, job.get()).load(classPath));
+    }
+    MainMethod main = MainMethod.of(program, classPath);
+    return () -> main;
+  }
+
+  /** Rank 0 compiles before MPI starts, so that its errors end the job as any bad input does. */
+  private static CompiledSource compiledByRankZero(
+      String program, ClassPath classPath, LaunchedJob job) {
+    List<CompiledSource> own =
+        job.rank() == 0 ? List.of(MainMethod.compile(program, classPath)) : List.of();
+    var shared = new AtomicReference<>(own);
+    Start.prepare(
+        comm -> {
+          int holder = comm.allReduce(own.isEmpty() ? 0 : comm.rank(), Reduction.MAX);
+          shared.set(comm.broadcast(holder, own, CompiledSource.CODEC.list()));
+        });
+    return Objects.requireNonNull(shared.get()).getFirst();
+  }
+
+  private static ClassPath classPath(Invocation invocation) {
+    return ClassPath.of(
+        invocation
+            .arguments()
+            .text(CLASS_PATH)
+            .orElse(Objects.requireNonNullElse(System.getenv("CLASSPATH"), ".")));
   }
 }

@@ -1,9 +1,7 @@
 package gcl.launch.run;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -15,7 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,7 +25,6 @@ import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
-import org.jspecify.annotations.Nullable;
 
 /** Compiles a source file in memory, with those of the files beside it that it uses. */
 final class SourceFile {
@@ -37,8 +34,7 @@ final class SourceFile {
 
   private SourceFile() {}
 
-  /** Returns the class that has the file's name, or else its first one. */
-  static Class<?> compile(Path file, ClassPath classPath) {
+  static CompiledSource compile(Path file, ClassPath classPath) {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     if (javac == null) {
       throw new IllegalArgumentException(
@@ -52,10 +48,29 @@ final class SourceFile {
         throw new IllegalArgumentException(
             "%s does not compile:\n%s".formatted(file, messages.toString().strip()));
       }
-      return new Loader(output.classes, classPath.loader()).mainClass(file);
+      return new CompiledSource(
+          mainClass(file, output.classes.keySet()),
+          output.classes.entrySet().stream()
+              .map(
+                  each ->
+                      new CompiledSource.ClassBytes(each.getKey(), each.getValue().toByteArray()))
+              .toList());
     } catch (IOException e) {
       throw new UncheckedIOException("cannot compile " + file, e);
     }
+  }
+
+  /** Returns the class that has the file's name, or else its first one. */
+  private static String mainClass(Path file, Set<String> classes) {
+    String stem = String.valueOf(file.getFileName()).replaceFirst("\\.java$", "");
+    List<String> outer = classes.stream().filter(name -> !name.contains("$")).toList();
+    if (outer.isEmpty()) {
+      throw new IllegalArgumentException(file + " holds no class; give it a main method");
+    }
+    return outer.stream()
+        .filter(name -> name.equals(stem) || name.endsWith("." + stem))
+        .findFirst()
+        .orElse(outer.getFirst());
   }
 
   private static List<String> options(Path file, ClassPath classPath) throws IOException {
@@ -112,55 +127,6 @@ final class SourceFile {
           return bytes;
         }
       };
-    }
-  }
-
-  /** Prefers what was just compiled to an older class file of the same name on the class path. */
-  private static final class Loader extends ClassLoader {
-    private final Map<String, ByteArrayOutputStream> classes;
-
-    Loader(Map<String, ByteArrayOutputStream> classes, ClassLoader parent) {
-      super(parent);
-      this.classes = classes;
-    }
-
-    Class<?> mainClass(Path file) {
-      String stem = String.valueOf(file.getFileName()).replaceFirst("\\.java$", "");
-      List<String> outer = classes.keySet().stream().filter(name -> !name.contains("$")).toList();
-      if (outer.isEmpty()) {
-        throw new IllegalArgumentException(file + " holds no class; give it a main method");
-      }
-      return define(
-          outer.stream()
-              .filter(name -> name.equals(stem) || name.endsWith("." + stem))
-              .findFirst()
-              .orElse(outer.getFirst()));
-    }
-
-    @Override
-    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-      return classes.containsKey(name) ? define(name) : super.loadClass(name, resolve);
-    }
-
-    /** A stencil reads the class file of its body. */
-    @Override
-    public @Nullable InputStream getResourceAsStream(String name) {
-      ByteArrayOutputStream compiled =
-          name.endsWith(".class")
-              ? classes.get(name.replaceFirst("\\.class$", "").replace('/', '.'))
-              : null;
-      return compiled == null
-          ? super.getResourceAsStream(name)
-          : new ByteArrayInputStream(compiled.toByteArray());
-    }
-
-    private synchronized Class<?> define(String name) {
-      Class<?> loaded = findLoadedClass(name);
-      if (loaded != null) {
-        return loaded;
-      }
-      byte[] bytes = Objects.requireNonNull(classes.get(name)).toByteArray();
-      return defineClass(name, bytes, 0, bytes.length);
     }
   }
 }

@@ -4,79 +4,153 @@ import gcl.internal.settings.TextFile;
 import gcl.internal.settings.TextFile.Line;
 import gcl.internal.settings.Value;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /**
- * Reads a host file in Open MPI's, MPICH's or PBS's form. The launcher is handed the hosts and not
- * the file, as each launcher understands just one form, and some no line ends but Unix's.
+ * Reads a list of hosts as Open MPI, MPICH, Slurm, PBS, LSF or Grid Engine writes it. The launcher
+ * is handed the hosts and not the file, as each launcher understands just one form, and some no
+ * line ends but Unix's.
  */
 final class HostFile {
   /** A host, and how many ranks it takes if the file says. */
-  record Host(String name, OptionalInt slots) {}
+  record Host(String name, OptionalInt slots) {
+    boolean isIpv6() {
+      return name.contains(":");
+    }
+  }
 
   /** Linux lets one argument have 128 KiB. */
   private static final int MOST_CHARACTERS = 120_000;
 
-  private static final String COUNT = "0*([1-9]\\d{0,5})";
+  private static final int MOST_HOSTS = MOST_CHARACTERS / 8;
+
+  private static final String IPV6 = "(?:[0-9a-f]{0,4}:){2,7}[0-9a-f.]*+(?:%\\w+)?";
+  private static final String NUMBERS = "\\d{1,9}(?:-\\d{1,9})?";
+  private static final Pattern RANGE = Pattern.compile("\\[(%s(?:,%1$s)*+)]".formatted(NUMBERS));
+  private static final String NAME = "(?!\\d+(?![\\w.@-]))\\w(?:[\\w.@-]++|" + RANGE + ")*+";
+  private static final String BEFORE_SLOTS = "\\s*:\\s*|\\s+(?:slots|cpu|count)\\s*=\\s*|[\\s,;]+";
+
+  /** Grid Engine puts a queue and a range of processors after the count. */
+  private static final String QUEUE = "\\s+[\\w.-]+@[\\w.-]+\\s+\\S+$";
+
   private static final Pattern ENTRY =
       Pattern.compile(
-          "(?i)\\G[\\s,;]*+(?!\\d+(?![\\w.@-]))(\\w[\\w.@-]*+)(?!\\s*=)"
-              + "(?:(?:\\s*:\\s*|\\s+(?:slots|cpu|count)\\s*=\\s*|[\\s,;]+)%s(?![\\w.@-]))?"
-                  .formatted(COUNT)
-              + "(?:\\s+max[_-]slots\\s*=\\s*%s)?[\\s,;]*+".formatted(COUNT));
+          "(?i)\\G[\\s,;]*+(?:\\[(?<bracketed>%s)]|(?<address>%1$s)(?![\\w:])|(?<name>%s))(?!\\s*=)"
+                  .formatted(IPV6, NAME)
+              + "(?:(?:%s)(?<slots>\\d{1,6})(?![\\w.@-])(?:%s)?)?".formatted(BEFORE_SLOTS, QUEUE)
+              + "(?:\\s+max[_-]slots\\s*=\\s*(?<most>\\d{1,6}))?"
+              + "(?:\\s+ifhn\\s*=\\s*\\S+)?(?=[\\s,;]|$)[\\s,;]*+");
+
+  /** The first line of a table, as a spreadsheet or {@code sinfo} writes it. */
+  private static final Pattern TITLE =
+      Pattern.compile(
+          "(?i)(host|node|machine)[ _]?(s|names?|list)?:?([\\s,;]+(slots|cpus|cores|count|ranks))?");
 
   private HostFile() {}
 
-  /** Returns the hosts in order. One that is named again gets more slots. */
+  /**
+   * Returns the hosts in order. One that is named again gets more slots, and one with 0 is left
+   * out.
+   */
   static List<Host> read(Value file) {
     var hosts = new LinkedHashMap<String, Host>();
+    boolean isFirst = true;
     for (Line line : TextFile.lines(Path.of(file.text()), file.origin())) {
-      readLine(line, hosts);
+      String text = line.text().split("#", 2)[0].replaceAll("[\"']", "").strip();
+      if (!(isFirst && TITLE.matcher(text).matches())) {
+        for (Host host : hostsIn(text, line.origin())) {
+          hosts.merge(host.name.toLowerCase(Locale.ROOT), host, HostFile::sum);
+        }
+      }
+      isFirst &= text.isEmpty();
     }
+    hosts.values().removeIf(host -> host.slots.orElse(1) == 0);
     if (hosts.isEmpty()) {
       throw new IllegalArgumentException(
-          "%s: %s names no host; write one on each line".formatted(file.origin(), file.text()));
+          "%s: %s names no host with a slot; write one on each line"
+              .formatted(file.origin(), file.text()));
     }
     if (hosts.keySet().stream().mapToInt(name -> name.length() + 8).sum() > MOST_CHARACTERS) {
-      throw new IllegalArgumentException(
-          "%s: %s has too many hosts for a command line; name it in LAUNCHER_ARGS instead"
-              .formatted(file.origin(), file.text()));
+      throw tooMany(file.origin() + ": " + file.text());
     }
     return List.copyOf(hosts.values());
   }
 
-  private static void readLine(Line line, Map<String, Host> hosts) {
-    String text = line.text().split("#", 2)[0].replaceAll("[\"']", "").strip();
+  private static List<Host> hostsIn(String text, String origin) {
+    List<Host> hosts = new ArrayList<>();
     Matcher entry = ENTRY.matcher(text);
     int end = 0;
-    while (end < text.length() && entry.find() && separated(text, end)) {
-      String count = entry.start(2) >= 0 ? entry.group(2) : entry.group(3);
+    while (end < text.length() && entry.find() && !isWordOfASentence(entry, text, hosts)) {
+      String count = entry.group(entry.start("slots") >= 0 ? "slots" : "most");
       var slots = count == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(count));
-      var host = new Host(entry.group(1), slots);
-      hosts.merge(host.name.toLowerCase(Locale.ROOT), host, HostFile::sum);
+      List<String> names =
+          entry.start("name") >= 0
+              ? expand(entry.group("name"), origin)
+              : List.of(entry.group(entry.start("address") >= 0 ? "address" : "bracketed"));
+      names.forEach(name -> hosts.add(new Host(name, slots)));
       end = entry.end();
     }
     if (end < text.length()) {
       throw new IllegalArgumentException(
-          "%s: \"%s\" is no host; write NAME, NAME slots=N or NAME:N, with N at least 1"
-              .formatted(line.origin(), text.substring(0, Math.min(text.length(), 60))));
+          "%s: \"%s\" is no host; write NAME, NAME slots=N or NAME:N"
+              .formatted(origin, text.substring(0, Math.min(text.length(), 60))));
     }
+    return hosts;
   }
 
-  /** Several hosts on a line need commas, or else any title would read as a list of hosts. */
-  private static boolean separated(String text, int start) {
-    String before = text.substring(0, start).stripTrailing();
-    return before.isEmpty() || before.endsWith(",") || before.endsWith(";");
+  /** LSF parts its hosts by spaces alone, but so does any heading its words. */
+  private static boolean isWordOfASentence(Matcher entry, String text, List<Host> earlier) {
+    String word = entry.group().strip();
+    return !text.substring(0, entry.start()).matches("|.*[,;]\\s*")
+        && word.matches("[^\\d.]+")
+        && earlier.stream().noneMatch(host -> host.name.equals(word));
+  }
+
+  /** Spells out Slurm's ranges, as in {@code nid[0008-0011,0020]}. */
+  private static List<String> expand(String name, String origin) {
+    Matcher range = RANGE.matcher(name);
+    if (!range.find()) {
+      return List.of(name);
+    }
+    List<String> tails = expand(name.substring(range.end()), origin);
+    List<String> names = new ArrayList<>();
+    for (String numbers : range.group(1).split(",", -1)) {
+      List<String> ends = List.of(numbers.split("-", -1));
+      long first = Long.parseLong(ends.getFirst());
+      long last = Long.parseLong(ends.getLast());
+      if (last < first) {
+        throw new IllegalArgumentException(
+            "%s: the range %s runs backwards; write the lower number first"
+                .formatted(origin, numbers));
+      }
+      if (names.size() + (last - first + 1) * tails.size() > MOST_HOSTS) {
+        throw tooMany(origin + ": the line");
+      }
+      String padded = "%s%0" + ends.getFirst().length() + "d%s";
+      String head = name.substring(0, range.start());
+      LongStream.rangeClosed(first, last)
+          .forEach(
+              n ->
+                  tails.forEach(
+                      tail -> names.add(String.format(Locale.ROOT, padded, head, n, tail))));
+    }
+    return names;
+  }
+
+  private static IllegalArgumentException tooMany(String subject) {
+    return new IllegalArgumentException(
+        subject + " has too many hosts for a command line; name the file in LAUNCHER_ARGS instead");
   }
 
   private static Host sum(Host one, Host other) {
     long slots = (long) one.slots.orElse(1) + other.slots.orElse(1);
-    return new Host(one.name, OptionalInt.of(Math.clamp(slots, 1, Integer.MAX_VALUE)));
+    return new Host(one.name, OptionalInt.of(Math.clamp(slots, 0, Integer.MAX_VALUE)));
   }
 }

@@ -1,7 +1,10 @@
 package gcl.launch.start;
 
 import gcl.internal.settings.Key;
+import gcl.internal.settings.MpiFamily;
 import gcl.internal.settings.Profile;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,59 +13,96 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * Finds the launcher that a site's profile means, and the arguments and variables that it needs.
  */
 final class LauncherChoice {
+  /** Variables serve better than Open MPI's flags, which other launchers would refuse. */
+  private static final Map<String, String> OVERSUBSCRIBING =
+      Map.of(
+          "OMPI_MCA_rmaps_base_oversubscribe", "1", // Open MPI 4
+          "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"); // Open MPI 5
+
   private final Site site;
   private final Profile profile;
+  private final String program;
+  private final LauncherKind kind;
+  private final RankPlacement placement;
 
   LauncherChoice(Site site) {
     this.site = site;
     this.profile = site.profile();
+    program =
+        program(Site.namesLauncher(profile) ? profile.words(Key.LAUNCHER).getFirst() : "mpirun");
+    LauncherKind found = LauncherKind.of(program, searchPath());
+    // Intel's launcher is a Hydra too, but takes other flags.
+    kind =
+        statedKind()
+            .filter(stated -> stated != LauncherKind.HYDRA || found != LauncherKind.INTEL)
+            .orElse(found);
+    placement = new RankPlacement(site, kind);
   }
 
-  Launcher launcher() {
-    List<String> named =
-        Site.namesLauncher(profile) ? profile.words(Key.LAUNCHER) : List.of("mpirun");
-    String program = program(named.getFirst());
-    LauncherKind kind = statedKind().orElseGet(() -> LauncherKind.of(program, searchPath()));
-    var arguments = new ArrayList<>(new RankPlacement(profile).arguments(kind));
+  RankPlacement placement() {
+    return placement;
+  }
+
+  /** Returns the launcher, which binds each rank to so many cores if they are given. */
+  Launcher launcher(OptionalInt coresPerRank) {
+    var flags = new PlacementFlags(profile, placement, kind, coresPerRank);
+    var arguments = new ArrayList<>(flags.words);
     switch (kind) {
       case OPENMPI -> arguments.addAll(forOpenMpi());
       case SLURM -> arguments.addAll(forSlurm());
-      case ALPS -> arguments.add("-b"); // or it copies java to the hosts, without its JDK
-      case HYDRA, OTHER -> {}
+      // Or these two copy java to the hosts, without its JDK.
+      case ALPS -> arguments.add("-b");
+      case PALS -> arguments.add("--no-transfer");
+      case HYDRA, INTEL, OTHER -> {}
     }
-    arguments.addAll(named.subList(1, named.size()));
-    arguments.addAll(profile.words(Key.LAUNCHER_ARGS));
-    return new Launcher(program, List.copyOf(arguments), environment(kind));
-  }
-
-  /**
-   * Lets Open MPI start more ranks than there are cores, as threads and MPICH do. Variables serve
-   * better than its flags, which other launchers would refuse.
-   */
-  static Map<String, String> permissions(boolean root) {
-    var variables = new HashMap<String, String>();
-    variables.put("OMPI_MCA_rmaps_base_oversubscribe", "1"); // Open MPI 4
-    variables.put("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"); // Open MPI 5
-    if (root) {
-      variables.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
-      variables.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
-    }
-    return variables;
-  }
-
-  private Map<String, String> environment(LauncherKind kind) {
-    var variables = new HashMap<String, String>();
-    if (kind == LauncherKind.OPENMPI || kind == LauncherKind.OTHER) {
-      variables.putAll(permissions(System.getProperty("user.name").equals("root")));
-      variables.keySet().removeAll(site.inherited().keySet()); // the user's own choice stands
-    }
+    arguments.addAll(site.launcherWords());
+    boolean mayBeOpenMpi = kind == LauncherKind.OPENMPI || kind == LauncherKind.OTHER;
+    var variables = new HashMap<>(flags.variables);
+    variables.putAll(
+        unlessInherited(asRoot(mayBeOpenMpi && System.getProperty("user.name").equals("root"))));
     variables.putAll(kind == LauncherKind.OPENMPI ? site.variables() : site.variablesWithMca());
-    return Map.copyOf(variables);
+    return new Launcher(
+        program,
+        kind,
+        List.copyOf(arguments),
+        Map.copyOf(variables),
+        placement.ranksWithoutSharing(),
+        unlessInherited(mayBeOpenMpi ? OVERSUBSCRIBING : Map.of()));
+  }
+
+  /** Throws if the settings name an MPI whose ranks would each take themselves for a whole job. */
+  void requireSameFamily() {
+    Settings settings = site.settings();
+    boolean isJava = settings.get(Setting.TRANSPORT).equals("ompi-java");
+    Setting<String> named = isJava ? Setting.TRANSPORT : Setting.MPI_LIBRARY;
+    MpiFamily family = isJava ? MpiFamily.OPEN_MPI : MpiFamily.of(Path.of(settings.get(named)));
+    if (family != kind.family()
+        && family != MpiFamily.UNKNOWN
+        && kind.family() != MpiFamily.UNKNOWN) {
+      throw new IllegalArgumentException(
+          "%s names %s, but %s is the launcher of another MPI; name that MPI's own launcher in %s or LAUNCHER"
+              .formatted(settings.origin(named), settings.get(named), program, Launcher.VARIABLE));
+    }
+  }
+
+  /** Returns what Open MPI needs to run as root, if that is the user. */
+  static Map<String, String> asRoot(boolean root) {
+    return root
+        ? Map.of("OMPI_ALLOW_RUN_AS_ROOT", "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
+        : Map.of();
+  }
+
+  /** The user's own choice stands. */
+  private Map<String, String> unlessInherited(Map<String, String> variables) {
+    var left = new HashMap<>(variables);
+    left.keySet().removeAll(site.inherited().keySet());
+    return Map.copyOf(left);
   }
 
   /** Open MPI alone carries no variable to another host unless it is named. */

@@ -1,5 +1,6 @@
 package gcl.launch.start;
 
+import gcl.internal.settings.MpiFamily;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,8 +11,10 @@ import java.util.Optional;
 public enum LauncherKind {
   OPENMPI,
   HYDRA,
+  INTEL,
   SLURM,
   ALPS,
+  PALS,
   OTHER;
 
   /** Recognises a launcher without running it: by its name, its link's end, or its neighbours. */
@@ -27,6 +30,12 @@ public enum LauncherKind {
       return SLURM;
     } else if (name.equals("aprun")) {
       return ALPS;
+    } else if (file.filter(found -> found.toString().contains("/pals/")).isPresent()) {
+      return PALS;
+    } else if (file.filter(found -> Files.exists(found.resolveSibling("hydra_bstrap_proxy")))
+            .isPresent()
+        && name.matches("mpirun|mpiexec(\\.hydra)?")) {
+      return INTEL;
     } else if (names.matches(".*(openmpi|orterun|prte).*")) {
       return OPENMPI;
     } else if (names.matches(".*(hydra|mpich).*")) {
@@ -39,6 +48,20 @@ public enum LauncherKind {
       return OPENMPI;
     }
     return Files.exists(file.get().resolveSibling("mpiexec.hydra")) ? HYDRA : OTHER;
+  }
+
+  /** Returns the family of the libraries whose ranks it starts. Slurm starts those of any. */
+  MpiFamily family() {
+    return switch (this) {
+      case OPENMPI -> MpiFamily.OPEN_MPI;
+      case HYDRA, INTEL -> MpiFamily.MPICH;
+      case SLURM, ALPS, PALS, OTHER -> MpiFamily.UNKNOWN;
+    };
+  }
+
+  /** Returns whether it runs on a scheduler's hosts, and gives a rank one core unless told. */
+  boolean allocatesCores() {
+    return this == SLURM || this == ALPS || this == PALS;
   }
 
   /** Returns what Debian appends to {@code mpirun}, so that two MPIs can be installed at once. */

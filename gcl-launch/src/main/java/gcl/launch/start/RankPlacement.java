@@ -1,30 +1,37 @@
 package gcl.launch.start;
 
+import gcl.internal.os.Affinity;
+import gcl.internal.os.HostName;
 import gcl.internal.settings.Key;
 import gcl.internal.settings.Profile;
-import gcl.internal.settings.Value;
+import gcl.internal.settings.Setting;
 import gcl.launch.start.HostFile.Host;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
-/** Where ranks go, and how each kind of launcher is told. */
+/** The hosts of a job, and how many ranks and cores each has room for. */
 final class RankPlacement {
+  private final Site site;
   private final Profile profile;
+  private final LauncherKind kind;
   private final List<Host> hosts;
-  private final Optional<String> perHost;
-  private final Optional<String> mapBy;
-  private final Optional<String> bindTo;
 
-  RankPlacement(Profile profile) {
-    this.profile = profile;
+  RankPlacement(Site site, LauncherKind kind) {
+    this.site = site;
+    this.profile = site.profile();
+    this.kind = kind;
     this.hosts = profile.get(Key.HOSTFILE).map(HostFile::read).orElse(List.of());
-    this.perHost = profile.text(Key.RANKS_PER_HOST);
-    this.mapBy = profile.text(Key.MAP_BY);
-    this.bindTo = profile.text(Key.BIND_TO);
+  }
+
+  /** Returns those of the host file, if there is one. */
+  List<Host> hosts() {
+    return hosts;
+  }
+
+  /** Returns how many ranks a host takes, if the profile tells. */
+  OptionalInt slots(Host host) {
+    OptionalInt perHost = profile.count(Key.RANKS_PER_HOST);
+    return perHost.isPresent() ? perHost : host.slots();
   }
 
   /** Returns the most ranks that one host gets, if the profile tells. */
@@ -35,6 +42,25 @@ final class RankPlacement {
         : hosts.stream().flatMapToInt(host -> slots(host).stream()).max();
   }
 
+  /**
+   * Returns how many ranks Open MPI starts without leave to oversubscribe, as far as we can tell.
+   */
+  int ranksWithoutSharing() {
+    int cores = coresPerHost().orElseGet(this::coresHere);
+    if (isOnThisHost() || (coresPerHost().isPresent() && mostPerHost().orElse(0) > cores)) {
+      return cores;
+    } else if (hosts.isEmpty()) {
+      return Integer.MAX_VALUE;
+    }
+    return Math.clamp(
+        hosts.stream().mapToLong(host -> slots(host).orElse(cores)).sum(), 1, Integer.MAX_VALUE);
+  }
+
+  /** Returns whether it is known that some host gets more ranks than it has cores. */
+  boolean isOversubscribed(int ranks) {
+    return onFullestHost(ranks) > coresPerHost().orElse(Integer.MAX_VALUE);
+  }
+
   void requireRoomFor(int ranks) {
     long room = hosts.stream().mapToLong(host -> slots(host).orElse(ranks)).sum();
     if (!hosts.isEmpty() && room < ranks) {
@@ -42,104 +68,48 @@ final class RankPlacement {
           "the hosts of %s have room for %d ranks, not %d; add hosts or slots"
               .formatted(profile.text(Key.HOSTFILE).orElseThrow(), room, ranks));
     }
+    coresPerHost().ifPresent(cores -> requireCores(site, onFullestHost(ranks), cores));
   }
 
-  List<String> arguments(LauncherKind kind) {
-    var words = new ArrayList<String>();
-    switch (kind) {
-      case OPENMPI -> forOpenMpi(words);
-      case HYDRA -> forHydra(words);
-      case SLURM -> forSlurm(words);
-      case ALPS -> forAlps(words);
-      case OTHER -> refuse(Key.HOSTFILE, Key.RANKS_PER_HOST, Key.MAP_BY, Key.BIND_TO);
+  /** Throws unless a host has the cores that its ranks are to get. Ranks of one core may share. */
+  static void requireCores(Site site, int ranksOnHost, int coresOfHost) {
+    int each = site.coresPerRank().orElse(1);
+    if (each > 1 && (long) each * ranksOnHost > coresOfHost) {
+      throw new IllegalArgumentException(
+          "%s asks for %d cores for each rank, but a host has %d cores for %d; lower it, put fewer ranks on a host, or correct CORES_PER_HOST"
+              .formatted(
+                  site.settings().origin(Setting.CORES_PER_RANK), each, coresOfHost, ranksOnHost));
     }
-    return words;
   }
 
-  private void forOpenMpi(List<String> words) {
-    // A bare name would get one slot, where in a host file it gets one for each core.
-    add(words, "--host", hostList(host -> withSlots(host, ":*")));
-    if (perHost.isPresent()) {
-      add(words, "--map-by", perHost.map(count -> "ppr:" + count + ":node"));
-      add(words, "--rank-by", mapBy.filter("host"::equals).map(_ -> "node"));
-    } else {
-      add(words, "--map-by", mapBy.map(unit -> unit.equals("host") ? "node" : unit));
+  /** Returns a number of ranks that some host is sure to get. */
+  private int onFullestHost(int ranks) {
+    if (isOnThisHost()) {
+      return ranks;
     }
-    add(words, "--bind-to", bindTo);
+    int evenly = hosts.isEmpty() ? 1 : Math.ceilDiv(ranks, hosts.size());
+    boolean fillsInTurn = profile.text(Key.MAP_BY).filter("host"::equals).isEmpty();
+    OptionalInt first = hosts.isEmpty() ? mostPerHost() : slots(hosts.getFirst());
+    return fillsInTurn ? Math.max(evenly, Math.min(ranks, first.orElse(1))) : evenly;
   }
 
-  /** Hydra maps within a host only. Ranks go round the hosts if it is told one for each. */
-  private void forHydra(List<String> words) {
-    add(words, "-hosts", hostList(host -> withSlots(host, "")));
-    add(words, "-ppn", mapBy.filter("host"::equals).map(_ -> "1").or(() -> perHost));
-    add(words, "-map-by", mapBy.filter(unit -> !unit.equals("host")));
-    add(words, "-bind-to", bindTo);
+  private OptionalInt coresPerHost() {
+    return isOnThisHost() ? OptionalInt.of(coresHere()) : profile.count(Key.CORES_PER_HOST);
   }
 
-  private void forSlurm(List<String> words) {
-    hostList(Host::name).ifPresent(list -> words.add("--nodelist=" + list));
-    perHost.ifPresent(count -> words.add("--ntasks-per-node=" + count));
-    mapBy.ifPresent(unit -> words.add("--distribution=" + slurmDistribution(unit)));
-    bindTo.ifPresent(unit -> words.add("--cpu-bind=" + slurmBinding(unit)));
+  /** Open MPI counts cores, and the others hardware threads. */
+  private int coresHere() {
+    return kind == LauncherKind.OPENMPI || kind == LauncherKind.OTHER
+        ? Affinity.countCores(Affinity.get())
+        : Affinity.get().length;
   }
 
-  private void forAlps(List<String> words) {
-    refuse(Key.HOSTFILE, Key.MAP_BY);
-    add(words, "-N", perHost);
-    add(words, "-cc", bindTo.map(RankPlacement::alpsBinding));
-  }
-
-  private static String slurmDistribution(String unit) {
-    return switch (unit) {
-      case "host" -> "cyclic";
-      case "socket" -> "block:cyclic";
-      default -> "block:block";
-    };
-  }
-
-  private static String slurmBinding(String unit) {
-    return switch (unit) {
-      case "hwthread" -> "threads";
-      case "core", "socket" -> unit + "s";
-      case "numa" -> "ldoms";
-      default -> unit;
-    };
-  }
-
-  private static String alpsBinding(String unit) {
-    return switch (unit) {
-      case "hwthread", "core" -> "cpu";
-      case "socket", "numa" -> "numa_node";
-      default -> unit;
-    };
-  }
-
-  private OptionalInt slots(Host host) {
-    return perHost.isPresent() ? profile.count(Key.RANKS_PER_HOST) : host.slots();
-  }
-
-  private String withSlots(Host host, String otherwise) {
-    OptionalInt slots = slots(host);
-    return host.name() + (slots.isPresent() ? ":" + slots.getAsInt() : otherwise);
-  }
-
-  private Optional<String> hostList(Function<Host, String> spelling) {
-    return Optional.of(hosts.stream().map(spelling).collect(Collectors.joining(",")))
-        .filter(list -> !list.isEmpty());
-  }
-
-  private static void add(List<String> words, String flag, Optional<String> value) {
-    value.ifPresent(text -> words.addAll(List.of(flag, text)));
-  }
-
-  private void refuse(Key... keys) {
-    for (Key key : keys) {
-      Optional<Value> value = profile.get(key);
-      if (value.isPresent()) {
-        throw new IllegalArgumentException(
-            "%s: gcl cannot tell this launcher %s; use LAUNCHER_ARGS, or correct LAUNCHER_KIND"
-                .formatted(value.get().origin(), key));
-      }
-    }
+  private boolean isOnThisHost() {
+    return hosts.stream()
+            .allMatch(host -> List.of("localhost", HostName.get()).contains(host.name()))
+        && !kind.allocatesCores()
+        && !site.isScheduled()
+        && site.launcherWords().stream()
+            .noneMatch(word -> word.matches("-H|-f|--?(host|machine|rankfile).*"));
   }
 }

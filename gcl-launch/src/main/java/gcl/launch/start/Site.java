@@ -2,6 +2,8 @@ package gcl.launch.start;
 
 import gcl.internal.settings.Key;
 import gcl.internal.settings.Profile;
+import gcl.internal.settings.Setting;
+import gcl.internal.settings.Settings;
 import gcl.internal.settings.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,7 +13,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * How jobs start on one machine: turns its profile into launches.
@@ -19,10 +23,16 @@ import java.util.stream.Collectors;
  * @param profile with what the environment overrules in it
  * @param prefersMpi whether the profile's own file names a launcher, so that it is the default
  * @param inherited the environment of this process
- * @param inAllocation whether Slurm has granted the nodes by the time that a job starts
+ * @param settings those in force
+ * @param inAllocation whether Slurm, or the scheduler of our batch script, has granted the nodes by
+ *     the time that a job starts
  */
 public record Site(
-    Profile profile, boolean prefersMpi, Map<String, String> inherited, boolean inAllocation) {
+    Profile profile,
+    boolean prefersMpi,
+    Map<String, String> inherited,
+    Settings settings,
+    boolean inAllocation) {
 
   /** A guess that errs towards small heaps, for a job whose hosts we do not know. */
   private static final int MOST_RANKS_ON_A_HOST = 128;
@@ -32,21 +42,36 @@ public record Site(
 
   private static final String MCA_PREFIX = "OMPI_MCA_";
 
-  /** Returns the site of a profile in this process's environment. */
-  public static Site of(Profile profile) {
-    return of(profile, System.getenv());
-  }
+  /** Keeps a heap under 32 GiB, as Java's own default does and its ahead-of-time cache needs. */
+  private static final String HEAP_LIMIT = "-XX:+UseCompressedOops";
 
   /** Returns the site of a profile in {@code environment}. */
-  public static Site of(Profile profile, Map<String, String> environment) {
+  public static Site of(Profile profile, Map<String, String> environment, Settings settings) {
     Profile inForce = profile.overruledBy(environment);
     boolean prefersMpi = namesLauncher(profile) && namesLauncher(inForce);
-    return new Site(inForce, prefersMpi, environment, environment.containsKey("SLURM_JOB_ID"));
+    return new Site(
+        inForce, prefersMpi, environment, settings, environment.containsKey("SLURM_JOB_ID"));
   }
 
-  /** Returns this site as a batch script sees it: Slurm has chosen the hosts. */
+  /** Returns this site as a batch script sees it: the scheduler has chosen the hosts. */
   public Site inBatchJob(Profile changed) {
-    return new Site(changed.without(Key.HOSTFILE), prefersMpi, inherited, /* inAllocation= */ true);
+    return new Site(
+        changed.without(Key.HOSTFILE), prefersMpi, inherited, settings, /* inAllocation= */ true);
+  }
+
+  /** Returns the cores that each rank is to get, if that is set. */
+  public OptionalInt coresPerRank() {
+    return settings.get(Setting.CORES_PER_RANK);
+  }
+
+  /** Throws unless the host has the cores that so many ranks on threads are to get. */
+  public void requireCoresForThreads(int ranks) {
+    RankPlacement.requireCores(
+        this,
+        ranks,
+        inAllocation
+            ? profile.count(Key.CORES_PER_HOST).orElse(Integer.MAX_VALUE)
+            : Runtime.getRuntime().availableProcessors());
   }
 
   /** Returns whether the profile asks for something that only a new process can have. */
@@ -82,23 +107,25 @@ public record Site(
 
   /** Returns the launch of an MPI job. */
   public Launch launch(int ranks, JavaProcess process) {
-    var placement = new RankPlacement(profile);
+    var choice = new LauncherChoice(this);
+    RankPlacement placement = choice.placement();
     placement.requireRoomFor(ranks);
+    choice.requireSameFamily();
+    Launcher launcher =
+        choice.launcher(placement.isOversubscribed(ranks) ? OptionalInt.empty() : coresPerRank());
     int onHost = Math.min(ranks, placement.mostPerHost().orElse(MOST_RANKS_ON_A_HOST));
-    int cores =
-        profile.count(Key.CORES_PER_HOST).orElse(Runtime.getRuntime().availableProcessors());
     return new Launch(
         profile.words(Key.MODULES),
         Map.of(),
-        Optional.of(launcher()),
+        Optional.of(launcher),
         ranks,
         profile.words(Key.WRAPPER),
-        withJvmOptions(process, shareOfHost(onHost, cores)));
+        withJvmOptions(process, shareOfHost(onHost, launcher.kind())));
   }
 
   /** Returns the launcher, which need not be installed here. */
   public Launcher launcher() {
-    return new LauncherChoice(this).launcher();
+    return new LauncherChoice(this).launcher(coresPerRank());
   }
 
   /** Returns the flags that ask Slurm for nodes, which {@code srun} and {@code sbatch} share. */
@@ -108,8 +135,23 @@ public record Site(
     profile.text(Key.ACCOUNT).ifPresent(name -> flags.add("--account=" + name));
     profile.text(Key.TIME).ifPresent(time -> flags.add("--time=" + time));
     profile.text(Key.CONSTRAINT).ifPresent(name -> flags.add("--constraint=" + name));
-    profile.text(Key.GPUS_PER_HOST).ifPresent(count -> flags.add("--gres=gpu:" + count));
+    profile.count(Key.GPUS_PER_HOST).stream()
+        .filter(count -> count > 0)
+        .forEach(count -> flags.add("--gres=gpu:" + count));
     return flags;
+  }
+
+  /** Returns whether a scheduler has chosen the hosts. */
+  boolean isScheduled() {
+    return inAllocation
+        || Stream.of("PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE").anyMatch(inherited::containsKey);
+  }
+
+  /** Returns the launcher's arguments that the profile spells out. */
+  List<String> launcherWords() {
+    return Stream.concat(
+            profile.words(Key.LAUNCHER).stream().skip(1), profile.words(Key.LAUNCHER_ARGS).stream())
+        .toList();
   }
 
   boolean isInherited(Key key) {
@@ -163,6 +205,9 @@ public record Site(
       String own = inherited.getOrDefault(Key.JAVA_FLAGS.variable(), "");
       flags.addAll(List.of(own.strip().split("\\s+", -1)));
     }
+    if (flags.stream().anyMatch(flag -> flag.matches("-(Xmx|XX:MaxHeapSize=).*"))) {
+      flags.remove(HEAP_LIMIT); // of which Java would warn
+    }
     Path home = profile.text(Key.JDK).map(Path::of).orElse(process.home());
     return new JavaProcess(home, List.copyOf(flags), process.arguments());
   }
@@ -172,14 +217,20 @@ public record Site(
    * the memory and a collector thread for every core. {@code bin/gcl} does the same sums under a
    * user's own launcher.
    */
-  private static List<String> shareOfHost(int ranksOnHost, int cores) {
+  private List<String> shareOfHost(int ranksOnHost, LauncherKind kind) {
+    int ofHost =
+        profile.count(Key.CORES_PER_HOST).orElse(Runtime.getRuntime().availableProcessors());
+    boolean getsOneCore = kind.allocatesCores() || inAllocation;
+    int cores = coresPerRank().orElse(getsOneCore ? 1 : Math.max(1, ofHost / ranksOnHost));
+    String collector = "-XX:ParallelGCThreads=" + cores;
     if (ranksOnHost < 2) {
-      return List.of();
+      return coresPerRank().isPresent() ? List.of(collector) : List.of();
     }
     int share = Math.max(1, HUNDREDTHS_OF_A_PERCENT / ranksOnHost);
     return List.of(
         String.format(Locale.ROOT, "-XX:MaxRAMPercentage=%d.%02d", share / 100, share % 100),
-        "-XX:ParallelGCThreads=" + Math.max(1, cores / ranksOnHost));
+        HEAP_LIMIT,
+        collector);
   }
 
   static boolean namesLauncher(Profile profile) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import gcl.internal.settings.Profile;
+import gcl.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,8 @@ class LaunchTest {
 
   private Site site(String text, Map<String, String> environment) throws IOException {
     Path file = Files.writeString(folder.resolve("Options"), text);
-    return Site.of(Profile.read(file, "the test", environment), environment);
+    Profile profile = Profile.read(file, "the test", environment);
+    return Site.of(profile, environment, Settings.load(profile));
   }
 
   private Site withHosts(String hosts, String more) throws IOException {
@@ -38,7 +40,7 @@ class LaunchTest {
     assertThat(site(profile, Map.of()).launch(4, JAVA).command())
         .hasToString(
             "A='b c' mpiexec -n 4 -v nice '/my jdk/bin/java' -XX:MaxRAMPercentage=12.50"
-                + " -XX:ParallelGCThreads=3 -Xss2m --module gcl.launch/gcl.launch.Main"
+                + " -XX:+UseCompressedOops -XX:ParallelGCThreads=3 -Xss2m --module gcl.launch/gcl.launch.Main"
                 + " run 'it'\\''s' '$(x)' ''");
   }
 
@@ -101,6 +103,11 @@ class LaunchTest {
         "a.invalid:2\nb-1.invalid : 3",
         "a.invalid 2\n\"b-1.invalid\",3",
         "a.invalid:2, b-1.invalid:3",
+        "Hostname,slots\na.invalid,2\nb-1.invalid,3",
+        "a.invalid 2 b-1.invalid 3",
+        "a.invalid a.invalid b-1.invalid b-1.invalid b-1.invalid",
+        "a.invalid 2 all.q@a.invalid UNDEFINED\nb-1.invalid 3 all.q@b-1.invalid 0,1:0,2",
+        "login.invalid slots=0\na.invalid:2 ifhn=a-ib\nb-[1].invalid:3",
         "a.invalid\nb-1.invalid\nA.invalid\nb-1.invalid slots=2"
       })
   void hostFilesReadAsMeant(String hosts) throws IOException {
@@ -110,11 +117,93 @@ class LaunchTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"a slots=0", "a slots=two", "a:0", "a:2.5", "my hosts", "-oops", "a[1-4]", "a 0"})
+      strings = {
+        "a slots=two",
+        "a:2.5",
+        "my hosts",
+        "-oops",
+        "a[4-1]",
+        "a[1-",
+        "a[1-999999]",
+        "Our 2 nodes"
+      })
   void aLineThatIsNoHostIsRefused(String line) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> withHosts("10.0.0.1\n" + line, "").launcher())
         .withMessageContaining("hosts:2: ");
+  }
+
+  @Test
+  void slurmsRangesAreSpeltOut() throws IOException {
+    assertThat(
+            withHosts("NODELIST\nnid[008-010,020],r[1-2]n[9-10]", "LAUNCHER = srun")
+                .launcher()
+                .arguments())
+        .contains("--nodelist=nid008,nid009,nid010,nid020,r1n9,r1n10,r2n9,r2n10");
+  }
+
+  @Test
+  void anIpv6AddressGoesToOpenMpiInItsFileAndIsRefusedForTheOthers() throws IOException {
+    String hosts = "2001:db8::1 slots=2\n[2001:db8::2]:3";
+    Site site = withHosts(hosts, "LAUNCHER_KIND = openmpi");
+    assertThat(site.launch(5, JAVA).command().words())
+        .containsSequence("--hostfile", folder.resolve("hosts").toString());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> site.launch(6, JAVA))
+        .withMessageContaining("room for 5");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> withHosts(hosts, "LAUNCHER_KIND = hydra").launcher())
+        .withMessageContaining("write the host's name");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "openmpi | --host a:2,b:2 --map-by slot:PE=4 ",
+        "hydra | -hosts a:2,b:2 -bind-to core:4 ",
+        "intel | I_MPI_PIN_DOMAIN=4 /absent/mpi -n 4 -hosts a,b -ppn 2 ",
+        "pals | --hosts a,b --ppn 2 --depth 4 --cpu-bind depth --no-transfer ",
+        "slurm | --nodelist=a,b --cpus-per-task=4 "
+      })
+  void theCoresOfARankReachEachLauncherAndTheJvm(String kind, String words) throws IOException {
+    String profile = "LAUNCHER = /absent/mpi\nCORES_PER_RANK = 4\nLAUNCHER_KIND = " + kind;
+    assertThat(withHosts("a:2\nb:2", profile).launch(4, JAVA).command().toString())
+        .contains(words, "-XX:ParallelGCThreads=4 ");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> withHosts("a:2\nb:2", profile + "\nCORES_PER_HOST = 7").launch(4, JAVA))
+        .withMessageContaining("a host has 7 cores for 2");
+  }
+
+  @Test
+  void underSrunACollectorHasTheOneCoreThatARankGets() throws IOException {
+    assertThat(
+            site("LAUNCHER = srun\nCORES_PER_HOST = 64", Map.of())
+                .launch(2, JAVA)
+                .process()
+                .flags())
+        .contains("-XX:ParallelGCThreads=1");
+  }
+
+  @Test
+  void aLauncherOfBareNamesRefusesUnequalSlots() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> withHosts("a:2\nb:3", "LAUNCHER_KIND = intel").launcher())
+        .withMessageContaining("set RANKS_PER_HOST");
+  }
+
+  @Test
+  void openMpiMayOversubscribeOnlyWhereItMust() throws IOException {
+    String leave = "PRTE_MCA_rmaps_default_mapping_policy";
+    String profile = "LAUNCHER_KIND = openmpi";
+    assertThat(site(profile, Map.of()).launch(1, JAVA).command().environment())
+        .doesNotContainKey(leave);
+    assertThat(site(profile, Map.of()).launch(9999, JAVA).command().environment())
+        .containsKey(leave);
+    assertThat(site(profile, Map.of("PBS_JOBID", "1")).launch(9999, JAVA).command().environment())
+        .doesNotContainKey(leave);
+    assertThat(withHosts("a:9999", profile).launch(9999, JAVA).command().environment())
+        .doesNotContainKey(leave);
   }
 
   @Test
@@ -136,8 +225,8 @@ class LaunchTest {
 
   @Test
   void onlyRootIsAllowedToRunAsRoot() {
-    assertThat(LauncherChoice.permissions(/* root= */ true)).containsKey("OMPI_ALLOW_RUN_AS_ROOT");
-    assertThat(LauncherChoice.permissions(/* root= */ false))
+    assertThat(LauncherChoice.asRoot(/* root= */ true)).containsKey("OMPI_ALLOW_RUN_AS_ROOT");
+    assertThat(LauncherChoice.asRoot(/* root= */ false))
         .doesNotContainKey("OMPI_ALLOW_RUN_AS_ROOT");
   }
 }
