@@ -137,6 +137,63 @@ class GclScriptTest {
   }
 
   @Test
+  void inALargeJobOnlyRankZeroLooksAtTheSources() throws IOException {
+    Path project = emptyProject();
+    Path tools = standIns();
+    shell("bash bin/gcl", project, tools).run();
+    Files.setLastModifiedTime(
+        project.resolve("gcl-core/target/gcl-core-7.jar"), FileTime.fromMillis(0));
+
+    assertThat(shell("PMI_RANK=7 PMI_SIZE=64 bash bin/gcl", project, tools).run())
+        .isEqualTo(new Outcome(0, "started\n", ""));
+    Outcome first = shell("PMI_RANK=0 PMI_SIZE=64 bash bin/gcl", project, tools).run();
+    assertThat(first.status()).isEqualTo(3);
+    assertThat(first.err()).contains("run bin/gcl --version once");
+    assertThat(shell("PMI_RANK=1 PMI_SIZE=2 bash bin/gcl", project, tools).run().err())
+        .contains("gcl: building");
+  }
+
+  @Test
+  void aSourceIsCompiledOnceForAJob() throws IOException {
+    Gcl.assumeInstalled("mpiexec.mpich");
+    Path source =
+        Files.writeString(
+            folder.resolve("Size.java"), "void main() { gcl.World.run(c -> IO.print(c.size())); }");
+    String eachRank =
+        "GCL_JAVA_FLAGS=-Xlog:class+load:file=$2/$PMI_RANK.log exec \"$0\" run --summary=on \"$1\"";
+    Outcome outcome =
+        Gcl.process(
+                "mpiexec.mpich",
+                "-n",
+                "2",
+                "sh",
+                "-c",
+                eachRank,
+                Gcl.SCRIPT,
+                source + "",
+                folder + "")
+            .run();
+    assertThat(outcome.out()).as("%s", outcome).isEqualTo("22");
+    assertThat(outcome.err()).containsOnlyOnce("where the time went");
+    String compiler = "com.sun.tools.javac.main.JavaCompiler ";
+    assertThat(folder.resolve("0.log")).content().contains(compiler);
+    assertThat(folder.resolve("1.log")).content().doesNotContain(compiler);
+  }
+
+  /** Java's ahead-of-time cache is recorded with compressed pointers, and fits no other heap. */
+  @Test
+  void ranksOfALargeHostKeepCompressedPointers() {
+    Outcome outcome =
+        Gcl.with("--version")
+            .env("PALS_LOCAL_SIZE", "2")
+            .env("GCL_JAVA_FLAGS", "-XX:MaxRAM=1024g -XX:+PrintFlagsFinal")
+            .run();
+    assertThat(outcome.out())
+        .containsPattern("UseCompressedOops += true")
+        .containsPattern("MaxRAMPercentage += 25.0+ .*command line");
+  }
+
+  @Test
   void aFailedBuildIsShownAndLeavesNoLock() throws IOException {
     Path project = emptyProject();
     Path tools = standIns();

@@ -39,14 +39,25 @@ class ShippedProfilesTest {
   /** Each has its name, a part of its command, its directives, and parts of its script's body. */
   static Stream<Arguments> profiles() {
     String openib =
-        "--map-by node --mca pml ob1 --mca btl openib,self --mca btl_openib_allow_ib 1"
+        "--map-by node --mca pml ob1 --mca btl openib,vader,self --mca btl_openib_allow_ib 1"
             + " --mca btl_openib_want_cuda_gdr 1 %s/pick-adapter %s".formatted(FOLDER, JAVA);
-    String ucx = "--map-by node --mca pml ucx --mca osc ucx -x UCX_TLS -x UCX_IB_GPU_DIRECT_RDMA /";
+    String ucx = "--map-by node --mca pml ucx --mca osc ucx -x UCX_IB_GPU_DIRECT_RDMA /";
     return Stream.of(
         arguments(
             "workstation", "-Dgcl.timeout=300", "--ntasks=1 --cpus-per-task=8", "exec " + JAVA),
         arguments("openmpi", " -n 8 " + JAVA, "--ntasks=8", "\nexec mpirun"),
         arguments("mpich", " -n 8 " + JAVA, "--ntasks=8", "\nexec mpiexec"),
+        arguments("intel", " -n 8 " + JAVA, "--ntasks=8", "\nexec mpiexec"),
+        arguments(
+            "pbs",
+            "mpirun -n 8 " + JAVA,
+            "-l select=8:ncpus=1:mpiprocs=1:ompthreads=1 -l walltime=00:30:00 -j oe -V",
+            "\nexec mpirun"),
+        arguments(
+            "cray-ex",
+            "mpiexec -n 8 --ppn 128 --depth 1 --cpu-bind depth --no-transfer " + JAVA,
+            "-l select=1:ncpus=8:mpiprocs=8:ompthreads=1 -l place=scatter -l walltime=00:30:00 -j oe -V",
+            "\nmodule load PrgEnv-gnu cray-mpich || exit 3\nexec mpiexec -n 8 --ppn 128 "),
         arguments(
             "slurm",
             "srun -n 8 " + SRUN + " --time=00:30:00 --mpi=pmix " + JAVA,
@@ -57,15 +68,15 @@ class ShippedProfilesTest {
             "MPICH_RDMA_ENABLED_CUDA=1 bash -c 'type module >/dev/null 2>&1 || . /etc/profile;"
                 + " module load daint-gpu cudatoolkit || exit 3; exec \"$@\"' gcl srun -n 8"
                 + " --ntasks-per-node=1 ",
-            "--ntasks=8 --nodes=8 --ntasks-per-node=1 --time=00:30:00 --constraint=gpu",
+            "--ntasks=8 --nodes=8 --ntasks-per-node=1 --cpus-per-task=12 --time=00:30:00 --constraint=gpu",
             "\nmodule load daint-gpu cudatoolkit || exit 3\nexec srun -n 8 --ntasks-per-node=1 "),
         arguments(
             "kesch",
-            "MV2_CUDA_IPC=1 MV2_ENABLE_AFFINITY=0 MV2_USE_CUDA=1 srun -n 8 --ntasks-per-node=8 "
+            "MV2_CUDA_IPC=1 MV2_USE_CUDA=1 srun -n 8 --ntasks-per-node=8 --cpus-per-task=3 "
                 + (SRUN + " --time=00:30:00 --gres=gpu:8 " + JAVA)
-                + " -XX:MaxRAMPercentage=6.25 -XX:ParallelGCThreads=3 ",
-            "--ntasks=8 --nodes=1 --ntasks-per-node=8 --time=00:30:00 --gres=gpu:8",
-            "export MV2_ENABLE_AFFINITY=0\nexport MV2_USE_CUDA=1\nexec srun -n 8 "),
+                + " -XX:MaxRAMPercentage=6.25 -XX:+UseCompressedOops -XX:ParallelGCThreads=3 ",
+            "--ntasks=8 --nodes=1 --ntasks-per-node=8 --cpus-per-task=3 --time=00:30:00 --gres=gpu:8",
+            "export MV2_USE_CUDA=1\nexec srun -n 8 "),
         arguments("infiniband", " -n 8 " + HOSTS + openib, "--ntasks=8", " -n 8 " + openib),
         arguments("infiniband-ucx", " -n 8 " + HOSTS + ucx, "--ntasks=8", " -n 8 " + ucx));
   }
@@ -79,8 +90,14 @@ class ShippedProfilesTest {
     assertThat(dry.out()).hasLineCount(1).contains(command).endsWith(" commtest --ranks=8\n");
 
     String script = job(option(name), "commtest", "-n", "8").out();
-    assertThat(script.lines().filter(line -> line.startsWith("#SBATCH ")).map(l -> l.substring(8)))
-        .containsExactly(("--job-name=gcl-commtest " + directives).split(" ", -1));
+    assertThat(
+            script
+                .lines()
+                .filter(line -> line.matches("#(SBATCH|PBS) .*"))
+                .map(line -> line.split(" ", 2)[1]))
+        .containsExactly(
+            ((directives.startsWith("--") ? "--job-name=" : "-N ") + "gcl-commtest " + directives)
+                .split(" (?=-)", -1));
     assertThat(script).startsWith("#!/bin/bash\n").contains(body).endsWith("commtest --ranks=8\n");
     assertThat(Files.readString(FOLDER.resolve("Options." + name)))
         .containsPattern("# Has (not )?been run");
@@ -112,6 +129,9 @@ class ShippedProfilesTest {
                 .formatted(FOLDER));
     assertThat(job("--time=5", "-n", "12", "commtest", "--options=" + profile).out())
         .contains("--nodes=2\n", "--time=5\n", "#SBATCH --comment \"a \\\"b\\\"\"\n#SBATCH --excl");
+    assertThat(job("--gpus-per-host=0", "commtest", "--options=" + profile).out())
+        .contains("--nodes=")
+        .doesNotContain("gres");
     assertThat(job("--partition=a\nb", "commtest").status()).isEqualTo(2);
     assertThat(job(option("slurm"), "commtest", "--ie=0"))
         .extracting(Outcome::status, Outcome::out)

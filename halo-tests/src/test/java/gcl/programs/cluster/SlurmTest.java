@@ -8,6 +8,7 @@ import gcl.programs.Gcl.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,35 @@ class SlurmTest {
         "salloc -n 2 \"$0\" bench halo --options=slurm --baseline-only --workload=small --rounds=1";
     Outcome outcome = Gcl.process(SLURM, "timeout", "120", "sh", "-c", session, Gcl.SCRIPT).run();
     assertThat(outcome.out()).as("%s", outcome).contains("tuned C", "floor", "threads tuned");
+  }
+
+  @Test
+  @Tag("slow")
+  void aRankGetsItsCoresBySrunAndByMpirunInAScript(@TempDir Path folder) {
+    String session =
+        """
+        "$0" doctor --options=slurm -n 1 --cores-per-rank=2 >srun.out
+        "$0" job --options=openmpi --submit doctor -n 1 --cores-per-rank=2
+        while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done
+        """;
+    Outcome outcome =
+        Gcl.process(SLURM, "timeout", "120", "sh", "-ec", session, Gcl.SCRIPT).in(folder).run();
+    assertThat(outcome.status()).as("%s", outcome).isZero();
+    for (String output : List.of("srun.out", "slurm-2.out")) {
+      assertThat(folder.resolve(output)).content().containsPattern("\n +0  \\S+ +\\d+[-,]\\d");
+    }
+  }
+
+  /** {@code script} gives srun the terminal that it needs, and types into it. */
+  @Test
+  @Tag("slow")
+  void aShellWithSeveralTasksIsNoJob() {
+    String session =
+        """
+        (sleep 3; echo "'$0' doctor; exit"; sleep 10) | script -qec 'srun -n 2 --pty bash --norc' /dev/null
+        """;
+    Outcome outcome = Gcl.process(SLURM, "timeout", "120", "sh", "-c", session, Gcl.SCRIPT).run();
+    assertThat(outcome.out()).as("%s", outcome).containsPattern("ranks run +on threads");
   }
 
   @Test

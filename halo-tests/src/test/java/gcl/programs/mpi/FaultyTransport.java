@@ -22,7 +22,7 @@ final class FaultyTransport {
 
   private Throwable fault = new AssertionError("no fault is set");
   private long points;
-  private long sends;
+
   private long faultyPoint = -1;
   private boolean polled;
 
@@ -33,11 +33,6 @@ final class FaultyTransport {
   /** Returns the points passed so far. */
   long points() {
     return points;
-  }
-
-  /** Returns the messages sent so far. */
-  long sends() {
-    return sends;
   }
 
   /** Sets the fault for so many points from now. */
@@ -59,7 +54,7 @@ final class FaultyTransport {
   }
 
   private Object call(Object real, Method method, Object[] args) throws Throwable {
-    sends += method.getName().equals("send") ? 1 : 0;
+
     boolean starts = STARTS.contains(method.getName());
     boolean isPoint = starts || (!polled && POLLS.contains(method.getName()));
     polled = isPoint ? !starts : polled;

@@ -33,7 +33,11 @@ public final class CollectivesCommand extends AbstractCommand {
   private static final Flag MILLIS = BenchFlags.MILLIS.withDefault(300);
   private static final CPeer PEER =
       new CPeer(
-          CollectivesCommand.class, List.of(TimedOperation.ROUND_TRIP, TimedOperation.ALL_REDUCE));
+          CollectivesCommand.class,
+          List.of(
+              TimedOperation.ROUND_TRIP,
+              TimedOperation.ALL_REDUCE,
+              TimedOperation.LONG_ROUND_TRIP));
 
   /** Creates the command. */
   public CollectivesCommand() {
@@ -102,6 +106,7 @@ public final class CollectivesCommand extends AbstractCommand {
    */
   record TimedOperation(String name, Function<Communicator, Runnable> setUp) {
     static final String ROUND_TRIP = "round-trip-8";
+    static final String LONG_ROUND_TRIP = "round-trip-32M";
     static final String ALL_REDUCE = "all-reduce-8";
 
     private static final int MIB = (1 << 20) / Double.BYTES;
@@ -112,6 +117,7 @@ public final class CollectivesCommand extends AbstractCommand {
             new TimedOperation(ALL_REDUCE, comm -> () -> comm.allReduce(1.0, Reduction.SUM)),
             new TimedOperation("barrier", comm -> comm::barrier),
             new TimedOperation("round-trip-1M", comm -> roundTrip(comm, MIB)),
+            new TimedOperation(LONG_ROUND_TRIP, comm -> roundTrip(comm, 32 * MIB)),
             inPlace("all-reduce-1M", MIB, (comm, data) -> comm.allReduce(data, Reduction.SUM)),
             inPlace("reduce-8", 1, (comm, data) -> comm.reduce(0, data, Reduction.SUM)),
             new TimedOperation("min-location-8", comm -> () -> comm.minLocation(comm.rank())),

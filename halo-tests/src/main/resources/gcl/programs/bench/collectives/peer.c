@@ -1,10 +1,12 @@
 /*
- * The peer of gcl bench collectives: a round trip of one double and an all-reduce of one double,
- * by non-blocking calls that are polled.
+ * The peer of gcl bench collectives: round trips of one double and of 32 MiB, and an all-reduce of
+ * one double, by non-blocking calls that are polled.
  */
 #include "stopwatch.h"
 
-static double out = 1, in;
+enum { LONG_COUNT = (32 << 20) / sizeof(double) };
+
+static double out = 1, in, long_out[LONG_COUNT], long_in[LONG_COUNT];
 
 static void await(MPI_Request *request) {
   int complete = 0;
@@ -12,21 +14,25 @@ static void await(MPI_Request *request) {
   while (!complete) MPI_Test(request, &complete, &status);
 }
 
-static void round_trip(void) {
+static void round_trip_of(double *from, double *into, int count) {
   MPI_Request send, receive;
   if (rank == 0) {
     int peer = size > 1;
-    MPI_Irecv(&in, 1, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD, &receive);
-    MPI_Isend(&out, 1, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD, &send);
+    MPI_Irecv(into, count, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD, &receive);
+    MPI_Isend(from, count, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD, &send);
     await(&send);
     await(&receive);
   } else if (rank == 1) {
-    MPI_Irecv(&in, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, &receive);
+    MPI_Irecv(into, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, &receive);
     await(&receive);
-    MPI_Isend(&in, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, &send);
+    MPI_Isend(into, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, &send);
     await(&send);
   }
 }
+
+static void round_trip(void) { round_trip_of(&out, &in, 1); }
+
+static void long_round_trip(void) { round_trip_of(long_out, long_in, LONG_COUNT); }
 
 static void all_reduce(void) {
   MPI_Request request;
@@ -37,6 +43,8 @@ static void all_reduce(void) {
 int main(int argc, char **argv) {
   begin(argc, argv);
   measure(round_trip);
-  measure(all_reduce);
+    measure(all_reduce);
+  for (int n = 0; n < LONG_COUNT; n++) long_out[n] = n; /* or all its pages would be one */
+  measure(long_round_trip);
   return end();
 }

@@ -105,12 +105,16 @@ class HaloCommandTest {
 
   @Test
   void theModelPricesARealPlan() {
-    var step =
-        ModelCommand.ModelledStep.of(
-            64_000, 112_000, 1000, new ModelCommand.Rates(2, 1000, 4000, 200));
-    assertThat(step.messages()).isEqualTo(8);
-    assertThat(step.bytes()).isEqualTo((70 * 118 - 64 * 112) * 60 * 50 * 8);
-    assertThat(step.exchangeMicros()).isCloseTo(16 + 26_208_000 * 0.0015, within(1e-6));
+    var machine = new ModelledJob.Machine(1, 2, 0.5, 1000, 4000, 200, 1e5);
+    var job = new ModelledJob(64_000, 112_000, 1000, machine);
+    assertThat(job.messages()).isEqualTo(8);
+    assertThat(job.bytes()).isEqualTo((70 * 118 - 64 * 112) * 60 * 50 * 8);
+    assertThat(job.exchange()).isCloseTo(16 + 26_208_000 * 0.0015, within(1e-6));
+    assertThat(job.overlappedStep()).isCloseTo(job.work() + 26_208_000 * 0.0005, within(1e-6));
+
+    var hostsOf128 = new ModelledJob.Machine(128, 2, 0.5, 1000, 4000, 200, 1e5);
+    assertThat(new ModelledJob(3200, 3200, 32, hostsOf128).reduction())
+        .isEqualTo(2 * 7 * 0.5 + 3 * 2);
   }
 
   /** Runs a short comparison, checks the files that it writes, and returns what it prints. */
