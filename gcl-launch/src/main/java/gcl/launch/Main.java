@@ -12,6 +12,9 @@ import java.util.Optional;
 public final class Main {
   private static final List<String> HELP = List.of("help", "--help", "-h");
 
+  /** Set by {@code bin/gcl} in a large job, which only a rank that has joined it can end. */
+  private static final String STALE = "gcl.stale";
+
   private Main() {}
 
   /** Runs the command that {@code args} name, and exits with its status. */
@@ -32,6 +35,10 @@ public final class Main {
   }
 
   private static ExitStatus dispatch(Commands commands, List<String> words) {
+    if (Boolean.getBoolean(STALE)) {
+      throw new IllegalArgumentException(
+          "the jars are older than the sources; run bin/gcl --version once, then start the job again");
+    }
     if (words.equals(List.of("--version"))) {
       return print(Help.version());
     }

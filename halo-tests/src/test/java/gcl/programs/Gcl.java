@@ -26,6 +26,7 @@ public final class Gcl {
     builder = Processes.builder(words).directory(ROOT.toFile());
 
     builder.environment().put("GCL_NO_BUILD", "1"); // Maven is at work on the jars already
+    builder.environment().put("XDG_CACHE_HOME", ROOT.resolve("halo-tests/target/cache").toString());
     builder.environment().put("GCL_OPTIONS", "none"); // whatever the developer's link picks
   }
 

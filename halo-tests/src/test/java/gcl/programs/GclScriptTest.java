@@ -146,38 +146,49 @@ class GclScriptTest {
 
     assertThat(shell("PMI_RANK=7 PMI_SIZE=64 bash bin/gcl", project, tools).run())
         .isEqualTo(new Outcome(0, "started\n", ""));
-    Outcome first = shell("PMI_RANK=0 PMI_SIZE=64 bash bin/gcl", project, tools).run();
-    assertThat(first.status()).isEqualTo(3);
-    assertThat(first.err()).contains("run bin/gcl --version once");
+    assertThat(shell("PMI_RANK=0 PMI_SIZE=64 bash -x bin/gcl", project, tools).run().err())
+        .contains("-Dgcl.stale=true")
+        .doesNotContain("gcl: building");
     assertThat(shell("PMI_RANK=1 PMI_SIZE=2 bash bin/gcl", project, tools).run().err())
         .contains("gcl: building");
   }
 
   @Test
-  void aSourceIsCompiledOnceForAJob() throws IOException {
+  void thatRankEndsTheJobIfTheJarsAreOld() {
     Gcl.assumeInstalled("mpiexec.mpich");
-    Path source =
-        Files.writeString(
-            folder.resolve("Size.java"), "void main() { gcl.World.run(c -> IO.print(c.size())); }");
     String eachRank =
-        "GCL_JAVA_FLAGS=-Xlog:class+load:file=$2/$PMI_RANK.log exec \"$0\" run --summary=on \"$1\"";
+        "[ $PMI_RANK = 1 ] || export GCL_JAVA_FLAGS=-Dgcl.stale=true; exec \"$0\" check";
     Outcome outcome =
-        Gcl.process(
-                "mpiexec.mpich",
-                "-n",
-                "2",
-                "sh",
-                "-c",
-                eachRank,
-                Gcl.SCRIPT,
-                source + "",
-                folder + "")
-            .run();
-    assertThat(outcome.out()).as("%s", outcome).isEqualTo("22");
-    assertThat(outcome.err()).containsOnlyOnce("where the time went");
-    String compiler = "com.sun.tools.javac.main.JavaCompiler ";
-    assertThat(folder.resolve("0.log")).content().contains(compiler);
-    assertThat(folder.resolve("1.log")).content().doesNotContain(compiler);
+        Gcl.process("mpiexec.mpich", "-n", "2", "sh", "-c", eachRank, Gcl.SCRIPT).run();
+    assertThat(outcome.status()).as("%s", outcome).isEqualTo(2);
+    assertThat(outcome.err()).contains("run bin/gcl --version once");
+  }
+
+  @Test
+  void aSourceIsCompiledOnceForAJobAndAgainAfterAnEdit() throws IOException {
+    Gcl.assumeInstalled("mpiexec.mpich");
+    for (String name : List.of("Air", "Sea")) {
+      Files.writeString(
+          folder.resolve(name + ".java"),
+          "void main() { gcl.World.run(c -> IO.println(\"%s\" + Part.NUMBER)); }".formatted(name));
+    }
+    String eachRank =
+        "GCL_JAVA_FLAGS=-Xlog:class+load:file=$PMI_RANK.log exec \"$0\" run $([ $PMI_RANK = 2 ] && echo Sea || echo Air).java";
+    for (int number : List.of(1, 2)) {
+      Files.writeString(
+          folder.resolve("Part.java"),
+          "class Part { static final int NUMBER = %d; }".formatted(number));
+      Outcome outcome =
+          Gcl.process("mpiexec.mpich", "-n", "3", "sh", "-c", eachRank, Gcl.SCRIPT)
+              .in(folder)
+              .run();
+      assertThat(outcome.out().lines())
+          .as("%s", outcome)
+          .containsExactlyInAnyOrder("Air" + number, "Air" + number, "Sea" + number);
+      assertThat(
+              Files.readString(folder.resolve("0.log")) + Files.readString(folder.resolve("1.log")))
+          .containsOnlyOnce("com.sun.tools.javac.main.JavaCompiler ");
+    }
   }
 
   /** Java's ahead-of-time cache is recorded with compressed pointers, and fits no other heap. */

@@ -55,18 +55,6 @@ public final class Start {
         });
   }
 
-  /** Runs a job of the launcher's ranks ahead of the program's own, with no report of its times. */
-  public static void prepare(Consumer<Communicator> work) {
-    String origin = "the start of the job";
-    Settings settings =
-        Settings.load()
-            .with(Setting.SUMMARY, "off", origin)
-            .with(Setting.TRACE, "off", origin)
-            .with(Setting.DEVICE, "auto", origin);
-    MpiTransport transport = MpiRuntime.joinWorld(settings);
-    transport.runAndLeave(() -> Jobs.run(transport, settings, work));
-  }
-
   public static World join() {
     Settings settings = Settings.load();
     if (wantsMpi(settings)) {

@@ -39,7 +39,8 @@ public enum Key {
     COUNT_FROM_0("0*\\d{1,9}", "a whole number from 0"),
     NAME("[^\\s'\"\\\\#;]+", "one word, as the scheduler spells it"),
     TIME(
-        "(\\d{1,9}-)?\\d{1,9}(:\\d{1,9}){0,2}|(?i)unlimited", "MINUTES, HH:MM:SS or DAYS-HH:MM:SS");
+        "(\\d{1,9}-)?\\d{1,9}(:\\d{1,9}){0,2}|(?i)unlimited",
+        "MINUTES, MM:SS, HH:MM:SS or DAYS-HH:MM:SS");
 
     private final String pattern;
     private final String expected;

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalInt;
 
 /**
  * Shows what was found and what is in force. Given ranks, it also shows where each may run;
@@ -47,19 +46,19 @@ public final class DoctorCommand extends AbstractCommand {
       report(invocation, launcher);
     }
     return hasRanks
-        ? invocation.inProcesses(
-            invocation.ranks().orElse(1), () -> reportRanks(invocation.ranks()))
+        ? invocation.inProcesses(invocation.ranks().orElse(1), () -> reportRanks(invocation))
         : ExitStatus.SUCCESS;
   }
 
   /** Some launchers do not tell how many ranks they have started. */
-  private static ExitStatus reportRanks(OptionalInt ranks) {
+  private static ExitStatus reportRanks(Invocation invocation) {
+    int wanted = invocation.site().coresPerRank().orElse(1);
     Start.run(
-        ranks,
+        invocation.ranks(),
         comm -> {
           List<RankCores> all = comm.gather(0, RankCores.of(comm), Codec.ofRecord(RankCores.class));
           if (comm.rank() == 0) {
-            System.out.println("\nRanks\n" + RankCores.report(all));
+            System.out.println("\nRanks\n" + RankCores.report(all, wanted, invocation.onThreads()));
           }
         });
     return ExitStatus.SUCCESS;
@@ -96,8 +95,12 @@ public final class DoctorCommand extends AbstractCommand {
         "in force",
         profile.file().map(Path::toString).orElse("none; pick one with --options=NAME"));
     row("to pick from", String.join(", ", folder.names()) + " in " + folder.path());
-    row("ranks run", invocation.onThreads() ? "on threads" : "under " + launcher.program());
-    if (!invocation.onThreads()) {
+    row(
+        "ranks run",
+        invocation.onThreads()
+            ? "on threads"
+            : "under " + (invocation.job().isPresent() ? "your own launcher" : launcher.program()));
+    if (!invocation.onThreads() && invocation.job().isEmpty()) {
       row("launcher", Machine.launcher(launcher.program()));
     }
     if (profile.get(Key.MODULES).isPresent()) {

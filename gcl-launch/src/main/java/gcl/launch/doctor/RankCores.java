@@ -33,8 +33,12 @@ record RankCores(int rank, String host, List<Integer> cpus, List<Integer> nodes)
         Arrays.stream(cpus).flatMap(RankCores::nodeOf).distinct().sorted().boxed().toList());
   }
 
-  /** Returns a table of all ranks, and which of them share CPUs. */
-  static String report(List<RankCores> all) {
+  /**
+   * Returns a table of all ranks, and which of them share CPUs or have too few.
+   *
+   * @param wanted the cores that each is to get
+   */
+  static String report(List<RankCores> all, int wanted, boolean onThreads) {
     var lines = new StringJoiner("\n");
     String row = "  %5s  %-20s %-20s %s";
     lines.add(row.formatted("rank", "host", "CPUs", "NUMA node"));
@@ -51,12 +55,22 @@ record RankCores(int rank, String host, List<Integer> cpus, List<Integer> nodes)
     if (overlaps.size() > MOST_OVERLAPS_NAMED) {
       lines.add("  so do %d more sets of ranks".formatted(overlaps.size() - MOST_OVERLAPS_NAMED));
     }
-    return lines
-        .add(
-            overlaps.isEmpty()
-                ? "  No two ranks share a CPU."
-                : "  To give each rank its own, set CORES_PER_RANK, or BIND_TO in the profile; ranks on threads call spreadOverCores().")
-        .toString();
+    if (overlaps.isEmpty()) {
+      lines.add("  No two ranks share a CPU.");
+    } else if (onThreads) {
+      lines.add("  Ranks on threads are bound only if the program calls spreadOverCores().");
+    } else {
+      lines.add("  To give each rank its own, set CORES_PER_RANK, or BIND_TO in the profile.");
+    }
+    all.stream()
+        .filter(each -> each.cpus.size() < wanted)
+        .limit(1)
+        .forEach(
+            each ->
+                lines.add(
+                    "  CORES_PER_RANK is %d, but rank %d has %d; tell the launcher too, or let gcl start it."
+                        .formatted(wanted, each.rank, each.cpus.size())));
+    return lines.toString();
   }
 
   private static List<String> overlaps(List<RankCores> all) {

@@ -48,7 +48,13 @@ enum Scheduler {
     }
     List<String> lines =
         this == SLURM ? ofSlurm(name, site, tasks, cpus) : ofPbs(name, site.profile(), tasks, cpus);
-    for (String word : site.profile().words(moreArguments)) {
+    List<String> more = site.profile().words(moreArguments);
+    if (!more.isEmpty() && !more.getFirst().startsWith("-")) {
+      throw new IllegalArgumentException(
+          "%s begins with \"%s\", which is no option of %s; put its option in front"
+              .formatted(moreArguments, more.getFirst(), program));
+    }
+    for (String word : more) {
       lines.add((word.startsWith("-") ? "" : lines.removeLast() + " ") + quote(word));
     }
     return lines.stream().map(line -> prefix + line).toList();
@@ -91,6 +97,10 @@ enum Scheduler {
     if (gpus > 0 && perHost.isEmpty() && tasks > 1) {
       throw new IllegalArgumentException(
           "PBS can give each host GPUS_PER_HOST only if it knows a host's ranks; set RANKS_PER_HOST too");
+    }
+    if (profile.text(Key.CONSTRAINT).filter(resource -> !resource.contains("=")).isPresent()) {
+      throw new IllegalArgumentException(
+          "under PBS, CONSTRAINT is a resource with its value; write it as NAME=VALUE");
     }
     int ranks = Math.min(tasks, perHost.orElse(1));
     return Math.ceilDiv(tasks, ranks)

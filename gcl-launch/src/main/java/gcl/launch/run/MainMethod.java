@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
@@ -22,13 +23,17 @@ import java.util.stream.Stream;
  * A program's {@code main}, in any form that {@code java} takes: static or not, with args or not.
  */
 record MainMethod(Class<?> type, Method method) {
-  /** Loads a source file, a jar, a class file or a class by its name. None of it runs yet. */
-  static MainMethod of(String program, ClassPath classPath) {
-    return of(load(program, classPath));
-  }
-
-  static MainMethod of(Class<?> type) {
-
+  /**
+   * Loads a source file, a jar, a class file or a class by its name. None of it runs yet.
+   *
+   * @param compiler gives the classes of a source file
+   */
+  static MainMethod of(
+      String program, ClassPath classPath, BiFunction<Path, ClassPath, CompiledSource> compiler) {
+    Class<?> type =
+        isSource(program)
+            ? compiler.apply(existing(program), classPath).load(classPath)
+            : load(program, classPath);
     Stream<Method> declared =
         Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
             .flatMap(owner -> Arrays.stream(owner.getDeclaredMethods()));
@@ -44,10 +49,6 @@ record MainMethod(Class<?> type, Method method) {
 
   static boolean isSource(String program) {
     return program.endsWith(".java");
-  }
-
-  static CompiledSource compile(String program, ClassPath classPath) {
-    return SourceFile.compile(existing(program), classPath);
   }
 
   private static boolean isMain(Method method) {
@@ -89,9 +90,7 @@ record MainMethod(Class<?> type, Method method) {
   }
 
   private static Class<?> load(String program, ClassPath classPath) {
-    if (isSource(program)) {
-      return compile(program, classPath).load(classPath);
-    }
+
     if (program.endsWith(".jar")) {
       Path jar = existing(program);
       return named(mainClassOf(jar), classPath.startingWith(jar));

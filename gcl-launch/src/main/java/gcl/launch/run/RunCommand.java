@@ -1,8 +1,5 @@
 package gcl.launch.run;
 
-import gcl.comm.Reduction;
-import gcl.internal.job.Start;
-import gcl.internal.os.LaunchedJob;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.launch.command.AbstractCommand;
@@ -14,9 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 
 /**
  * Starts a user's program on N ranks. It runs in this JVM, not in a child, which would lose the
@@ -54,7 +48,8 @@ public final class RunCommand extends AbstractCommand {
   public Invocation toQueue(Invocation invocation) {
     List<String> operands = new ArrayList<>(invocation.arguments().operands());
     if (MainMethod.isSource(operands.getFirst())) {
-      CompiledSource compiled = MainMethod.compile(operands.getFirst(), classPath(invocation));
+      CompiledSource compiled =
+          SourceCache.compile(Path.of(operands.getFirst()), classPath(invocation));
       operands.set(0, compiled.writeJarIn(QUEUED_PROGRAMS).toString());
     }
     return invocation.withOperands(operands);
@@ -68,38 +63,17 @@ public final class RunCommand extends AbstractCommand {
           "run needs a program; name a source file, class or jar, as in gcl run -n 4 Solver.java");
     }
     int ranks = invocation.ranks().orElseGet(() -> Settings.load().get(Setting.RANKS));
-    Supplier<MainMethod> main = find(operands.getFirst(), invocation);
+    MainMethod main =
+        MainMethod.of(
+            operands.getFirst(),
+            classPath(invocation),
+            invocation.onThreads() ? SourceFile::compile : SourceCache::compile);
     return invocation.inProcesses(
         ranks,
         () -> {
-          main.get().call(operands.subList(1, operands.size()));
+          main.call(operands.subList(1, operands.size()));
           return ExitStatus.SUCCESS;
         });
-  }
-
-  /** Checks a program at once, unless this is one of several ranks that share its source. */
-  private static Supplier<MainMethod> find(String program, Invocation invocation) {
-    ClassPath classPath = classPath(invocation);
-    Optional<LaunchedJob> job = invocation.job().filter(any -> any.size() != 1);
-    if (job.isPresent() && MainMethod.isSource(program)) {
-      return () -> MainMethod.of(compiledByRankZero(program, classPath, job.get()).load(classPath));
-    }
-    MainMethod main = MainMethod.of(program, classPath);
-    return () -> main;
-  }
-
-  /** Rank 0 compiles before MPI starts, so that its errors end the job as any bad input does. */
-  private static CompiledSource compiledByRankZero(
-      String program, ClassPath classPath, LaunchedJob job) {
-    List<CompiledSource> own =
-        job.rank() == 0 ? List.of(MainMethod.compile(program, classPath)) : List.of();
-    var shared = new AtomicReference<>(own);
-    Start.prepare(
-        comm -> {
-          int holder = comm.allReduce(own.isEmpty() ? 0 : comm.rank(), Reduction.MAX);
-          shared.set(comm.broadcast(holder, own, CompiledSource.CODEC.list()));
-        });
-    return Objects.requireNonNull(shared.get()).getFirst();
   }
 
   private static ClassPath classPath(Invocation invocation) {

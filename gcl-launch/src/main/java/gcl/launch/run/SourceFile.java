@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,7 +55,8 @@ final class SourceFile {
               .map(
                   each ->
                       new CompiledSource.ClassBytes(each.getKey(), each.getValue().toByteArray()))
-              .toList());
+              .toList(),
+          List.copyOf(output.sources));
     } catch (IOException e) {
       throw new UncheckedIOException("cannot compile " + file, e);
     }
@@ -112,6 +114,8 @@ final class SourceFile {
   private static final class Output extends ForwardingJavaFileManager<JavaFileManager> {
     final Map<String, ByteArrayOutputStream> classes = new LinkedHashMap<>();
 
+    final Set<String> sources = new LinkedHashSet<>();
+
     Output(JavaFileManager files) {
       super(files);
     }
@@ -121,6 +125,7 @@ final class SourceFile {
         Location location, String name, JavaFileObject.Kind kind, FileObject source) {
       var bytes = new ByteArrayOutputStream();
       classes.put(name, bytes);
+      sources.add(Path.of(source.toUri()).toString());
       return new SimpleJavaFileObject(URI.create("memory:/" + classes.size()), kind) {
         @Override
         public OutputStream openOutputStream() {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -34,24 +35,38 @@ final class HostFile {
   private static final String IPV6 = "(?:[0-9a-f]{0,4}:){2,7}[0-9a-f.]*+(?:%\\w+)?";
   private static final String NUMBERS = "\\d{1,9}(?:-\\d{1,9})?";
   private static final Pattern RANGE = Pattern.compile("\\[(%s(?:,%1$s)*+)]".formatted(NUMBERS));
-  private static final String NAME = "(?!\\d+(?![\\w.@-]))\\w(?:[\\w.@-]++|" + RANGE + ")*+";
+  private static final String NAME =
+      "(?!\\d+(?:\\.\\d*)?(?![\\w.@-]))\\w(?:[\\w.@-]++|" + RANGE + ")*+";
   private static final String BEFORE_SLOTS = "\\s*:\\s*|\\s+(?:slots|cpu|count)\\s*=\\s*|[\\s,;]+";
 
   /** Grid Engine puts a queue and a range of processors after the count. */
   private static final String QUEUE = "\\s+[\\w.-]+@[\\w.-]+\\s+\\S+$";
 
+  private static final String MOST_SLOTS = "\\s+max[_-]slots\\s*=\\s*";
+
   private static final Pattern ENTRY =
       Pattern.compile(
           "(?i)\\G[\\s,;]*+(?:\\[(?<bracketed>%s)]|(?<address>%1$s)(?![\\w:])|(?<name>%s))(?!\\s*=)"
                   .formatted(IPV6, NAME)
-              + "(?:(?:%s)(?<slots>\\d{1,6})(?![\\w.@-])(?:%s)?)?".formatted(BEFORE_SLOTS, QUEUE)
-              + "(?:\\s+max[_-]slots\\s*=\\s*(?<most>\\d{1,6}))?"
-              + "(?:\\s+ifhn\\s*=\\s*\\S+)?(?=[\\s,;]|$)[\\s,;]*+");
+              + "(?:%s(?<most>\\d{1,6}))?".formatted(MOST_SLOTS)
+              + "(?:(?:%s)(?<slots>\\d{1,6})(?:\\.0+)?(?![\\w.@-])(?:%s)?)?"
+                  .formatted(BEFORE_SLOTS, QUEUE)
+              + "(?:%s\\d+)?(?:\\s+ifhn\\s*=\\s*\\S+)?(?=[\\s,;]|$)[\\s,;]*+"
+                  .formatted(MOST_SLOTS));
 
-  /** The first line of a table, as a spreadsheet or {@code sinfo} writes it. */
+  /** The title of a list, as {@code sinfo} writes it. A host may well be called {@code node}. */
   private static final Pattern TITLE =
+      Pattern.compile("(?i:(host|node|machine)[ _]?(s|names?|list):?)|HOST|NODE");
+
+  /**
+   * The title of a spreadsheet's table, whose rows each have a host, its slots and anything else.
+   */
+  private static final Pattern TABLE =
       Pattern.compile(
-          "(?i)(host|node|machine)[ _]?(s|names?|list)?:?([\\s,;]+(slots|cpus|cores|count|ranks))?");
+          "(?i)(host|node|machine)[ _]?(s|names?)?[\\s,;]+(slots|cpus|cores|count|ranks)([\\s,;].*)?");
+
+  private static final Pattern ROW =
+      Pattern.compile("(?i)(?!total\\b)([^\\s,;]+[\\s,;]+[\\d.]+)([\\s,;].*)?");
 
   private HostFile() {}
 
@@ -61,15 +76,21 @@ final class HostFile {
    */
   static List<Host> read(Value file) {
     var hosts = new LinkedHashMap<String, Host>();
-    boolean isFirst = true;
+    boolean isTable = false;
     for (Line line : TextFile.lines(Path.of(file.text()), file.origin())) {
-      String text = line.text().split("#", 2)[0].replaceAll("[\"']", "").strip();
-      if (!(isFirst && TITLE.matcher(text).matches())) {
-        for (Host host : hostsIn(text, line.origin())) {
+      String text = line.text().split("#", 2)[0].replaceAll("[\"']|[\\s,;]+$", "").strip();
+      if (TITLE.matcher(text).matches() || TABLE.matcher(text).matches()) {
+        if (!hosts.isEmpty()) {
+          throw refusal(
+              line.origin(), text, "a title belongs in the first line, so delete those above it");
+        }
+        isTable = TABLE.matcher(text).matches();
+      } else if (!text.isEmpty()) {
+        for (Host host :
+            hostsIn(isTable ? firstTwoCells(text, line.origin()) : text, line.origin())) {
           hosts.merge(host.name.toLowerCase(Locale.ROOT), host, HostFile::sum);
         }
       }
-      isFirst &= text.isEmpty();
     }
     hosts.values().removeIf(host -> host.slots.orElse(1) == 0);
     if (hosts.isEmpty()) {
@@ -83,11 +104,19 @@ final class HostFile {
     return List.copyOf(hosts.values());
   }
 
+  private static String firstTwoCells(String text, String origin) {
+    Matcher row = ROW.matcher(text);
+    if (!row.matches()) {
+      throw refusal(origin, text, "give each row of the table a host and its number of slots");
+    }
+    return row.group(1);
+  }
+
   private static List<Host> hostsIn(String text, String origin) {
     List<Host> hosts = new ArrayList<>();
     Matcher entry = ENTRY.matcher(text);
     int end = 0;
-    while (end < text.length() && entry.find() && !isWordOfASentence(entry, text, hosts)) {
+    while (end < text.length() && entry.find() && !isWordOfASentence(entry, text)) {
       String count = entry.group(entry.start("slots") >= 0 ? "slots" : "most");
       var slots = count == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(count));
       List<String> names =
@@ -98,19 +127,17 @@ final class HostFile {
       end = entry.end();
     }
     if (end < text.length()) {
-      throw new IllegalArgumentException(
-          "%s: \"%s\" is no host; write NAME, NAME slots=N or NAME:N"
-              .formatted(origin, text.substring(0, Math.min(text.length(), 60))));
+      throw refusal(origin, text, "write NAME, NAME slots=N or NAME:N");
     }
     return hosts;
   }
 
-  /** LSF parts its hosts by spaces alone, but so does any heading its words. */
-  private static boolean isWordOfASentence(Matcher entry, String text, List<Host> earlier) {
-    String word = entry.group().strip();
+  /** LSF parts its hosts by spaces alone, but so does a sentence its words, which do not repeat. */
+  private static boolean isWordOfASentence(Matcher entry, String text) {
+    List<String> words = List.of(text.split("\\s+", -1));
     return !text.substring(0, entry.start()).matches("|.*[,;]\\s*")
-        && word.matches("[^\\d.]+")
-        && earlier.stream().noneMatch(host -> host.name.equals(word));
+        && entry.group().matches("[^\\d.]+")
+        && Set.copyOf(words).size() == words.size();
   }
 
   /** Spells out Slurm's ranges, as in {@code nid[0008-0011,0020]}. */
@@ -142,6 +169,12 @@ final class HostFile {
                       tail -> names.add(String.format(Locale.ROOT, padded, head, n, tail))));
     }
     return names;
+  }
+
+  private static IllegalArgumentException refusal(String origin, String text, String remedy) {
+    return new IllegalArgumentException(
+        "%s: \"%s\" is no host; %s"
+            .formatted(origin, text.substring(0, Math.min(text.length(), 60)), remedy));
   }
 
   private static IllegalArgumentException tooMany(String subject) {

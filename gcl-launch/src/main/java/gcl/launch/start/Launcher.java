@@ -53,9 +53,7 @@ public record Launcher(
   /** Throws if the program is here, and plainly of another kind than the profile says. */
   public void requireKind() {
     LauncherKind found = SearchPath.find(program).map(_ -> LauncherKind.of(program)).orElse(kind);
-    if (found.family() != kind.family()
-        && found.family() != MpiFamily.UNKNOWN
-        && kind != LauncherKind.OTHER) {
+    if (found != kind && found.family() != MpiFamily.UNKNOWN && kind != LauncherKind.OTHER) {
       throw new IllegalArgumentException(
           "LAUNCHER_KIND is %s, but the kind of %s is %s; set MPI_ROOT or load a module for the MPI that you mean, or correct LAUNCHER_KIND"
               .formatted(kind, SearchPath.find(program).orElseThrow(), found));

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /**
  * Finds the launcher that a site's profile means, and the arguments and variables that it needs.
@@ -42,6 +41,11 @@ final class LauncherChoice {
         statedKind()
             .filter(stated -> stated != LauncherKind.HYDRA || found != LauncherKind.INTEL)
             .orElse(found);
+    if (found == LauncherKind.SLURM && kind != found && kind != LauncherKind.OTHER) {
+      throw new IllegalArgumentException(
+          "%s: LAUNCHER_KIND is %s, but the launcher is srun; set it to slurm"
+              .formatted(profile.get(Key.LAUNCHER_KIND).orElseThrow().origin(), kind));
+    }
     placement = new RankPlacement(site, kind);
   }
 
@@ -49,9 +53,8 @@ final class LauncherChoice {
     return placement;
   }
 
-  /** Returns the launcher, which binds each rank to so many cores if they are given. */
-  Launcher launcher(OptionalInt coresPerRank) {
-    var flags = new PlacementFlags(profile, placement, kind, coresPerRank);
+  Launcher launcher() {
+    var flags = new PlacementFlags(profile, placement, kind, site.coresPerRank());
     var arguments = new ArrayList<>(flags.words);
     switch (kind) {
       case OPENMPI -> arguments.addAll(forOpenMpi());

@@ -56,11 +56,6 @@ final class RankPlacement {
         hosts.stream().mapToLong(host -> slots(host).orElse(cores)).sum(), 1, Integer.MAX_VALUE);
   }
 
-  /** Returns whether it is known that some host gets more ranks than it has cores. */
-  boolean isOversubscribed(int ranks) {
-    return onFullestHost(ranks) > coresPerHost().orElse(Integer.MAX_VALUE);
-  }
-
   void requireRoomFor(int ranks) {
     long room = hosts.stream().mapToLong(host -> slots(host).orElse(ranks)).sum();
     if (!hosts.isEmpty() && room < ranks) {
@@ -71,14 +66,20 @@ final class RankPlacement {
     coresPerHost().ifPresent(cores -> requireCores(site, onFullestHost(ranks), cores));
   }
 
-  /** Throws unless a host has the cores that its ranks are to get. Ranks of one core may share. */
+  /** Throws unless a host has the cores that its ranks are to get, if any number is set. */
   static void requireCores(Site site, int ranksOnHost, int coresOfHost) {
-    int each = site.coresPerRank().orElse(1);
-    if (each > 1 && (long) each * ranksOnHost > coresOfHost) {
+    int each = site.coresPerRank().orElse(0);
+    if ((long) each * ranksOnHost > coresOfHost) {
       throw new IllegalArgumentException(
-          "%s asks for %d cores for each rank, but a host has %d cores for %d; lower it, put fewer ranks on a host, or correct CORES_PER_HOST"
+          "%s: CORES_PER_RANK is %d, so a host's ranks need %d x %2$d cores, and it has %d; lower that%s"
               .formatted(
-                  site.settings().origin(Setting.CORES_PER_RANK), each, coresOfHost, ranksOnHost));
+                  site.settings().origin(Setting.CORES_PER_RANK),
+                  each,
+                  ranksOnHost,
+                  coresOfHost,
+                  each > coresOfHost
+                      ? ""
+                      : ", or put at most %d ranks on a host".formatted(coresOfHost / each)));
     }
   }
 
@@ -97,11 +98,12 @@ final class RankPlacement {
     return isOnThisHost() ? OptionalInt.of(coresHere()) : profile.count(Key.CORES_PER_HOST);
   }
 
-  /** Open MPI counts cores, and the others hardware threads. */
+  /** Intel MPI counts hardware threads, and the others count cores unless they bind to threads. */
   private int coresHere() {
-    return kind == LauncherKind.OPENMPI || kind == LauncherKind.OTHER
-        ? Affinity.countCores(Affinity.get())
-        : Affinity.get().length;
+    return kind == LauncherKind.INTEL
+            || profile.text(Key.BIND_TO).filter("hwthread"::equals).isPresent()
+        ? Affinity.get().length
+        : Affinity.countCores(Affinity.get());
   }
 
   private boolean isOnThisHost() {

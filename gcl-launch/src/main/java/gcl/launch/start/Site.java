@@ -64,8 +64,14 @@ public record Site(
     return settings.get(Setting.CORES_PER_RANK);
   }
 
-  /** Throws unless the host has the cores that so many ranks on threads are to get. */
+  /**
+   * Throws unless the host has the cores that so many ranks on threads are to get. Those are not
+   * bound, so ranks of one core may share it.
+   */
   public void requireCoresForThreads(int ranks) {
+    if (coresPerRank().orElse(1) == 1) {
+      return;
+    }
     RankPlacement.requireCores(
         this,
         ranks,
@@ -111,8 +117,7 @@ public record Site(
     RankPlacement placement = choice.placement();
     placement.requireRoomFor(ranks);
     choice.requireSameFamily();
-    Launcher launcher =
-        choice.launcher(placement.isOversubscribed(ranks) ? OptionalInt.empty() : coresPerRank());
+    Launcher launcher = choice.launcher();
     int onHost = Math.min(ranks, placement.mostPerHost().orElse(MOST_RANKS_ON_A_HOST));
     return new Launch(
         profile.words(Key.MODULES),
@@ -125,7 +130,7 @@ public record Site(
 
   /** Returns the launcher, which need not be installed here. */
   public Launcher launcher() {
-    return new LauncherChoice(this).launcher(coresPerRank());
+    return new LauncherChoice(this).launcher();
   }
 
   /** Returns the flags that ask Slurm for nodes, which {@code srun} and {@code sbatch} share. */

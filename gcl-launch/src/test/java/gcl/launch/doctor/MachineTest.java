@@ -15,11 +15,12 @@ class MachineTest {
     var first = new RankCores(0, "a", List.of(0, 1, 2, 8), List.of(0));
     var second = new RankCores(1, "a", List.of(1, 2, 3), List.of(0, 1));
     var remote = new RankCores(2, "b", List.of(0, 1), List.of());
-    assertThat(RankCores.report(List.of(first, second, remote)))
+    assertThat(RankCores.report(List.of(first, second, remote), 1, false))
         .containsIgnoringWhitespaces("0 a 0-2,8 0", "1 a 1-3 0-1", "2 b 0-1 unknown")
         .containsOnlyOnce("overlap")
         .contains("ranks 0-1 overlap on CPUs 1-2 of a");
-    assertThat(RankCores.report(List.of(first, remote))).contains("No two ranks share");
+    assertThat(RankCores.report(List.of(first, remote), 3, false))
+        .contains("No two ranks share", "rank 2 has 2");
   }
 
   @Test

@@ -104,6 +104,8 @@ class LaunchTest {
         "a.invalid 2\n\"b-1.invalid\",3",
         "a.invalid:2, b-1.invalid:3",
         "Hostname,slots\na.invalid,2\nb-1.invalid,3",
+        "host;slots;Remarks;\n;;\na.invalid;2.0;new\nb-1.invalid;3;",
+        "a.invalid max_slots=8 slots=2\nb-1.invalid 3.0",
         "a.invalid 2 b-1.invalid 3",
         "a.invalid a.invalid b-1.invalid b-1.invalid b-1.invalid",
         "a.invalid 2 all.q@a.invalid UNDEFINED\nb-1.invalid 3 all.q@b-1.invalid 0,1:0,2",
@@ -125,12 +127,25 @@ class LaunchTest {
         "a[4-1]",
         "a[1-",
         "a[1-999999]",
-        "Our 2 nodes"
+        "Our 2 nodes",
+        "a,2.5",
+        "host,slots"
       })
   void aLineThatIsNoHostIsRefused(String line) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> withHosts("10.0.0.1\n" + line, "").launcher())
         .withMessageContaining("hosts:2: ");
+  }
+
+  @Test
+  void plainWordsAreHostsUnlessATableSaysOtherwise() throws IOException {
+    assertThat(withHosts("node\nash ash elm elm", "LAUNCHER_KIND = hydra").launcher().arguments())
+        .containsExactly("-hosts", "node,ash:2,elm:2");
+    for (String row : List.of("Total,2", "elm,NaN")) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> withHosts("host,slots\nash,2\n" + row, "").launcher())
+          .withMessageContaining("hosts:3: ");
+    }
   }
 
   @Test
@@ -172,7 +187,7 @@ class LaunchTest {
         .contains(words, "-XX:ParallelGCThreads=4 ");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> withHosts("a:2\nb:2", profile + "\nCORES_PER_HOST = 7").launch(4, JAVA))
-        .withMessageContaining("a host has 7 cores for 2");
+        .withMessageContaining("need 2 x 4 cores, and it has 7");
   }
 
   @Test

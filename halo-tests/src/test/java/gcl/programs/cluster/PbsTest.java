@@ -46,7 +46,11 @@ class PbsTest {
   void whatCannotRunIsNotQueued() throws IOException {
     for (String[] bad :
         new String[][] {
-          {"include cray-ex\nCORES_PER_RANK = 2", "a host has 128 cores for 128"},
+          {"include cray-ex\nCORES_PER_RANK = 2", "at most 64 ranks on a host"},
+          {"include cray-ex\nRANKS_PER_HOST = 256", "at most 128 ranks on a host"},
+          {"include cray-ex\nLAUNCHER = srun", "set it to slurm"},
+          {"include pbs\nCONSTRAINT = haswell", "NAME=VALUE"},
+          {"include pbs\nQSUB_ARGS = mem=1gb", "no option of qsub"},
           {"include cray-ex\nMAP_BY = host", "cannot tell this launcher MAP_BY"},
           {"include pbs\nLAUNCHER = srun", "only under Slurm"},
           {"include pbs\nSBATCH_ARGS = --exclusive", "write QSUB_ARGS"},

@@ -104,6 +104,20 @@ class LargeJobTest {
     }
   }
 
+  /** The ranks' side: two fail that are no peers of each other, while the rest wait. */
+  static final class TwoFail {
+    public static void main(String[] args) {
+      World.run(
+          comm -> {
+            comm.barrier();
+            if (comm.rank() == 4 || comm.rank() == 7) {
+              throw new ArithmeticException("the solver diverged");
+            }
+            comm.barrier();
+          });
+    }
+  }
+
   /** The ranks' side: each prints how often it has slept while a long message came. */
   static final class LongMessage {
     public static void main(String[] args) {
@@ -134,6 +148,14 @@ class LargeJobTest {
     for (String name : List.of("connections", "peers", "messages", "bytes")) {
       System.out.println(name + ": " + counts(few, name) + " and " + counts(many, name));
     }
+  }
+
+  @Test
+  @Tag("slow")
+  void aFailureIsPrintedOnceAsWaitingRanksPassItsClaimOn() {
+    Outcome outcome = Mpi.OPEN_MPI.launch(10, TwoFail.class.getName()).run();
+    assertThat(outcome.status()).as("%s", outcome).isEqualTo(3);
+    assertThat(outcome.err()).containsOnlyOnce("gcl: rank ").contains("the solver diverged");
   }
 
   @Test

@@ -3,9 +3,11 @@ package gcl.programs.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.internal.settings.Settings;
+import gcl.programs.Gcl;
 import gcl.programs.bench.scale.CountedSolver;
 import gcl.programs.bench.scale.CountedSolver.Cost;
 import gcl.programs.bench.scale.CountedSolver.Phase;
+import gcl.programs.bench.scale.ScaleCommand;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,6 +29,12 @@ class ManyRanksTest {
       assertThat(many.get(phase)).hasSize(MANY).allMatch(cost -> cost.peers() <= 3 * levels + 8);
     }
     assertThat(mostMessages(few.get(Phase.START))).isEqualTo(Integer.numberOfTrailingZeros(FEW));
+  }
+
+  @Test
+  void theCommandPrintsThoseCounts() {
+    assertThat(Gcl.inThisJvm(new ScaleCommand(), "--few=4", "-n", "16", "--rounds=1").out())
+        .containsPattern("\nstart +2 +4 +2 +4 +2 +4 ");
   }
 
   private static double mostMessages(List<Cost> costs) {

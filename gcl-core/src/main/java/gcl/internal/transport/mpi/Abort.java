@@ -22,7 +22,7 @@ final class Abort {
     System.out.flush();
     try {
       if (!claims.claim()) {
-        IdleStrategy.within(SILENCE, () -> claims.passOn() == rank);
+        claims.passOnFor(SILENCE);
       }
     } catch (RuntimeException e) {
       cause.addSuppressed(e); // better said twice than not at all

@@ -41,6 +41,15 @@ final class FailureClaims {
     return !IdleStrategy.within(CROSSING, () -> passOn() < rank);
   }
 
+  void passOnFor(Duration time) {
+    IdleStrategy.within(
+        time,
+        () -> {
+          passOn();
+          return false;
+        });
+  }
+
   /** Passes on any lower claim that has come, and returns the lowest claimant so far. */
   int passOn() {
     while (arriving != null || control.probe(Endpoint.ANY, ControlTags.CLAIM) != null) {

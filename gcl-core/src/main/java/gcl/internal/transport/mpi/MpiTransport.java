@@ -260,6 +260,7 @@ public final class MpiTransport implements Transport {
           () -> {
             requests.advance();
             departures.answer();
+            claims.passOn();
             return deadlockDetector.allLeft(departures.settled());
           });
       allReturned = true;

@@ -14,6 +14,16 @@ class SolverBenchmarksTest {
   private static final String FIGURES = "( +[0-9]+\\.[0-9]+){4} to ";
 
   @Test
+  @Tag("slow")
+  void oneRankWithAllCoresIsTimedBesideARankForEach() {
+    Gcl.Outcome outcome = Gcl.with("bench", "cores", "--cells=16", "--steps=2", "--rounds=1").run();
+    assertThat(outcome.out())
+        .as("%s", outcome)
+        .contains("2 ranks")
+        .containsPattern("sequence +\\d");
+  }
+
+  @Test
   void sumsAreTimed(@TempDir Path folder) {
     Path json = folder.resolve("sum.json");
     Outcome outcome = Gcl.inThisJvm(new SumCommand(), "--cells=9", "--rounds=1", "--json=" + json);
