@@ -210,8 +210,10 @@ public record Site(
       String own = inherited.getOrDefault(Key.JAVA_FLAGS.variable(), "");
       flags.addAll(List.of(own.strip().split("\\s+", -1)));
     }
-    if (flags.stream().anyMatch(flag -> flag.matches("-(Xmx|XX:MaxHeapSize=).*"))) {
-      flags.remove(HEAP_LIMIT); // of which Java would warn
+    String typed = String.join(" ", profiles) + inherited.getOrDefault(Key.JAVA_FLAGS.variable(), "");
+    if (typed.contains("MaxRAMPercentage")
+        || flags.stream().anyMatch(flag -> flag.matches("-(Xmx|XX:MaxHeapSize=).*"))) {
+      flags.remove(HEAP_LIMIT); // the user has sized the heap
     }
     Path home = profile.text(Key.JDK).map(Path::of).orElse(process.home());
     return new JavaProcess(home, List.copyOf(flags), process.arguments());
