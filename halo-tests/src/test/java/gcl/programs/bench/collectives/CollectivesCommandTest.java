@@ -18,7 +18,7 @@ class CollectivesCommandTest {
   @Test
   void everyOperationIsTimed(@TempDir Path folder) {
     Path json = folder.resolve("times.json");
-    Outcome outcome = bench("-n", "3", "--millis=1", "--c-times=2,4", "--json=" + json);
+    Outcome outcome = bench("-n", "3", "--millis=1", "--c-times=2,4,9", "--json=" + json);
     assertThat(outcome.status()).as(outcome.err()).isZero();
     for (TimedOperation operation : TimedOperation.ALL) {
       assertThat(outcome.out()).containsPattern(operation.name() + " +[0-9]+\\.[0-9]{3}");
@@ -46,7 +46,7 @@ class CollectivesCommandTest {
 
   @Test
   void badFlagsAreRefused() {
-    assertThat(bench("--c-times=0,1").err()).contains("2 times in microseconds");
+    assertThat(bench("--c-times=0,1,1").err()).contains("3 times in microseconds");
     assertThat(bench("--only=sort").err()).contains("round-trip-8");
   }
 }
