@@ -115,7 +115,7 @@ final class Group {
   void send(int member, MemorySegment data) {
     int peer = members[member];
     context.midway = true;
-    context.pending.add(wire.send(peer, tag(member), data), context.isUsers(data), peer);
+    context.pending.addSend(wire.send(peer, tag(member), data), context.isUsers(data), peer);
   }
 
   /** Starts a receive that the next {@link #await} completes. */
@@ -123,7 +123,7 @@ final class Group {
     int peer = members[member];
     context.midway = true;
     MessageTransfer transfer = wire.receive(peer, tag, into);
-    context.pending.add(transfer, context.isUsers(into), peer);
+    context.pending.addReceive(transfer, context.isUsers(into), peer);
     return transfer;
   }
 

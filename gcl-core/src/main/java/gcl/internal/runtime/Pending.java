@@ -15,6 +15,7 @@ final class Pending implements Awaited {
   private final Recorder recorder;
   private @Nullable MessageTransfer[] transfers = new MessageTransfer[4];
   private boolean[] users = new boolean[4];
+  private boolean[] receives = new boolean[4];
   private int[] peers = new int[4];
   private int count;
   private int complete;
@@ -26,10 +27,21 @@ final class Pending implements Awaited {
     this.recorder = recorder;
   }
 
-  void add(MessageTransfer transfer, boolean inUsersMemory, int worldRank) {
+  void addSend(MessageTransfer transfer, boolean inUsersMemory, int worldRank) {
+    add(transfer, inUsersMemory, worldRank);
+    receives[count - 1] = false;
+  }
+
+  void addReceive(MessageTransfer transfer, boolean inUsersMemory, int worldRank) {
+    add(transfer, inUsersMemory, worldRank);
+    receives[count - 1] = true;
+  }
+
+  private void add(MessageTransfer transfer, boolean inUsersMemory, int worldRank) {
     if (count == peers.length) {
       transfers = Arrays.copyOf(transfers, 2 * count);
       users = Arrays.copyOf(users, 2 * count);
+      receives = Arrays.copyOf(receives, 2 * count);
       peers = Arrays.copyOf(peers, 2 * count);
     }
     transfers[count] = transfer;
@@ -81,6 +93,11 @@ final class Pending implements Awaited {
   @Override
   public List<Integer> needs() {
     return List.of(firstAwaited());
+  }
+
+  @Override
+  public boolean awaitsMessage() {
+    return complete < count && receives[complete];
   }
 
   private int firstAwaited() {

@@ -18,6 +18,11 @@ public interface Awaited {
     return List.of();
   }
 
+  /** Returns whether the wait can go on only when a message has arrived. */
+  default boolean awaitsMessage() {
+    return false;
+  }
+
   /** Returns whether a program that polls this must wait for it in the end, and cannot drop it. */
   default boolean isObligatory() {
     return false;

@@ -149,13 +149,14 @@ public final class Progress {
     long since = System.nanoTime();
     long nextLook = LOOK_NANOS;
     int gone = NOBODY;
+    boolean sleeps = transport.sleepsUntilMessage() && open.isEmpty() && awaited.awaitsMessage();
     try {
       while (!awaited.poll()) {
         if (advanceAll()) {
           return false;
         }
         long waited = System.nanoTime() - since;
-        if (waited < YIELD_NANOS) {
+        if (waited < YIELD_NANOS && !sleeps) {
           idleStrategy.giveWay(since + waited);
         } else if (busy()) { // which is no stall, and must not pass for a deadlock
           resume();

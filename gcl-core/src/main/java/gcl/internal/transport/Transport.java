@@ -59,6 +59,13 @@ public interface Transport {
     return spareCores() < 0;
   }
 
+  /**
+   * Returns whether a stalled rank sleeps until a message wakes it, which is cheaper than yields.
+   */
+  default boolean sleepsUntilMessage() {
+    return false;
+  }
+
   /** Moves messages along that need this rank's help, and returns whether anything happened. */
   boolean advance();
 

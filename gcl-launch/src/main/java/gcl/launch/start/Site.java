@@ -210,7 +210,8 @@ public record Site(
       String own = inherited.getOrDefault(Key.JAVA_FLAGS.variable(), "");
       flags.addAll(List.of(own.strip().split("\\s+", -1)));
     }
-    String typed = String.join(" ", profiles) + inherited.getOrDefault(Key.JAVA_FLAGS.variable(), "");
+    String typed =
+        String.join(" ", profiles) + inherited.getOrDefault(Key.JAVA_FLAGS.variable(), "");
     if (typed.contains("MaxRAMPercentage")
         || flags.stream().anyMatch(flag -> flag.matches("-(Xmx|XX:MaxHeapSize=).*"))) {
       flags.remove(HEAP_LIMIT); // the user has sized the heap

@@ -190,7 +190,7 @@ class LaunchTest {
         .withMessageContaining("need 2 x 4 cores, and it has 7");
   }
 
-    @ParameterizedTest
+  @ParameterizedTest
   @ValueSource(strings = {"-Xmx64g", "-XX:MaxRAMPercentage=40"})
   void aHeapThatTheUserHasSizedHasNoOtherLimit(String flag) throws IOException {
     assertThat(site("JAVA_FLAGS = " + flag, Map.of()).launch(2, JAVA).process().flags())

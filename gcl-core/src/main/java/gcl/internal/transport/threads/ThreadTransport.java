@@ -146,10 +146,14 @@ final class ThreadTransport implements Transport {
   @Override
   public void stalled(Awaited awaited) {
     reporter.stalled(awaited);
-    int ranksPerCore = job.size() / CORES;
-    if (ranksPerCore > MOST_POLLING_PER_CORE) {
-      inbox.sleep(ranksPerCore * SLEEP_NANOS_PER_RANK);
+    if (sleepsUntilMessage()) {
+      inbox.sleep(job.size() / CORES * SLEEP_NANOS_PER_RANK);
     }
+  }
+
+  @Override
+  public boolean sleepsUntilMessage() {
+    return job.size() / CORES > MOST_POLLING_PER_CORE;
   }
 
   @Override
