@@ -12,7 +12,7 @@ module gcl.launch {
   requires org.apache.commons.cli;
   requires static org.jspecify;
 
-  // Records that go to other ranks.
+  // Records that a Codec sends to other ranks, or keeps in the cache of sources.
   opens gcl.launch.doctor to
       gcl.core;
   opens gcl.launch.run to

@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -83,14 +82,9 @@ record RankCores(int rank, String host, List<Integer> cpus, List<Integer> nodes)
                   .computeIfAbsent(new Cpu(each.host, cpu), _ -> new ArrayList<>())
                   .add(each.rank));
     }
-    Map<List<Integer>, List<Cpu>> shared =
-        users.keySet().stream()
-            .filter(cpu -> users.getOrDefault(cpu, List.of()).size() > 1)
-            .collect(
-                Collectors.groupingBy(
-                    cpu -> users.getOrDefault(cpu, List.of()),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
+    Map<List<Integer>, List<Cpu>> shared = new LinkedHashMap<>();
+    users.values().removeIf(ranks -> ranks.size() == 1);
+    users.forEach((cpu, ranks) -> shared.computeIfAbsent(ranks, _ -> new ArrayList<>()).add(cpu));
     return shared.entrySet().stream()
         .map(
             entry ->

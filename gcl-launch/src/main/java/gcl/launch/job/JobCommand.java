@@ -94,18 +94,20 @@ public final class JobCommand extends AbstractCommand {
       return ExitStatus.SUCCESS;
     }
     Invocation inner = withRanks(line, own);
-    BatchScript script = script(line, inner, own);
-    String text = script.text();
-    if (!own.has(CommonFlags.DRY_RUN)) {
-      if (own.has(SUBMIT)) {
-        requireInstalled(script);
-      }
-      text = script(line, line.command().toQueue(inner), own).text();
-      if (own.has(SUBMIT)) {
-        return submit(script.scheduler().program, text);
-      }
+    BatchScript asTyped = script(line, inner, own);
+    String checked = asTyped.text(); // which refuses bad input before anything is written
+    if (own.has(CommonFlags.DRY_RUN)) {
+      System.out.print(checked);
+      return ExitStatus.SUCCESS;
     }
-    System.out.print(text);
+    if (own.has(SUBMIT)) {
+      requireInstalled(asTyped);
+    }
+    String queued = script(line, line.command().toQueue(inner), own).text();
+    if (own.has(SUBMIT)) {
+      return submit(asTyped.scheduler().program, queued);
+    }
+    System.out.print(queued);
     return ExitStatus.SUCCESS;
   }
 

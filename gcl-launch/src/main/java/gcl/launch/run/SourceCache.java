@@ -85,8 +85,9 @@ final class SourceCache {
     Instant began = Instant.now();
     CompiledSource compiled = SourceFile.compile(source, classPath);
     try {
-      var entry = new Entry(fingerprint(compiled), compiled);
-      for (Path input : inputs(compiled)) {
+      List<Path> inputs = inputs(compiled);
+      var entry = new Entry(fingerprint(inputs), compiled);
+      for (Path input : inputs) {
         if (Files.getLastModifiedTime(input).toInstant().isAfter(began)) {
           return compiled; // which may be of the file as it was before
         }
@@ -106,22 +107,15 @@ final class SourceCache {
     try {
       Entry entry =
           ENTRY.read(new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(file))));
-      return Optional.of(entry.compiled).filter(_ -> isCurrent(entry));
+      boolean isCurrent = entry.fingerprint.equals(fingerprint(inputs(entry.compiled)));
+      return isCurrent ? Optional.of(entry.compiled) : Optional.empty();
     } catch (IOException | RuntimeException _) {
-      return Optional.empty(); // there is none, or it is damaged or of another release
-    }
-  }
-
-  private boolean isCurrent(Entry entry) {
-    try {
-      return entry.fingerprint.equals(fingerprint(entry.compiled));
-    } catch (IOException _) {
-      return false;
+      return Optional.empty(); // there is none, it is damaged, or one of its inputs is gone
     }
   }
 
   /** A new file beside the source can change what a name in it means, so their names count too. */
-  private String fingerprint(CompiledSource compiled) throws IOException {
+  private String fingerprint(List<Path> inputs) throws IOException {
     var facts = new StringJoiner("\n");
     try (Stream<Path> beside = Files.list(source.toAbsolutePath().resolveSibling(""))) {
       beside
@@ -130,7 +124,7 @@ final class SourceCache {
           .sorted()
           .forEach(facts::add);
     }
-    for (Path input : inputs(compiled)) {
+    for (Path input : inputs) {
       facts.add(
           input.toString().endsWith(".jar")
               ? input + " " + Files.size(input) + " " + Files.getLastModifiedTime(input)

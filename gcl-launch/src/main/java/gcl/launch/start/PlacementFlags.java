@@ -66,14 +66,14 @@ final class PlacementFlags {
         boundCores
             .map(count -> unit.filter(by -> !by.equals("core")).orElse("slot") + ":PE=" + count)
             .or(() -> unit));
-    add("--rank-by", perHost.filter(_ -> goesRoundHosts()).map(_ -> "node"));
+    add("--rank-by", perHost.filter(_ -> placement.goesRoundHosts()).map(_ -> "node"));
     add("--bind-to", bindTo);
   }
 
   /** Hydra maps within a host only. Ranks go round the hosts if it is told one for each. */
   private void forHydra() {
     add("-hosts", hostList(host -> withSlots(host, "")));
-    add("-ppn", goesRoundHosts() ? Optional.of("1") : perHost);
+    add("-ppn", placement.goesRoundHosts() ? Optional.of("1") : perHost);
     add(
         "-map-by",
         mapBy.filter(
@@ -84,7 +84,7 @@ final class PlacementFlags {
   /** Intel's Hydra takes bare names, and binds as its variables say. */
   private void forIntel() {
     add("-hosts", hostList(Host::name));
-    add("-ppn", goesRoundHosts() ? Optional.of("1") : slotsOfEveryHost());
+    add("-ppn", placement.goesRoundHosts() ? Optional.of("1") : slotsOfEveryHost());
     if (bindTo.filter("none"::equals).isPresent()) {
       variables.put("I_MPI_PIN", "off");
     } else {
@@ -93,7 +93,7 @@ final class PlacementFlags {
           .ifPresent(domain -> variables.put("I_MPI_PIN_DOMAIN", domain));
     }
     mapBy
-        .filter(_ -> !goesRoundHosts())
+        .filter(_ -> !placement.goesRoundHosts())
         .ifPresent(
             unit -> variables.put("I_MPI_PIN_ORDER", unit.equals("core") ? "compact" : "scatter"));
   }
@@ -148,10 +148,6 @@ final class PlacementFlags {
       case "socket", "numa" -> "numa_node";
       default -> unit;
     };
-  }
-
-  private boolean goesRoundHosts() {
-    return mapBy.filter("host"::equals).isPresent();
   }
 
   /**

@@ -28,6 +28,11 @@ final class RankPlacement {
     return hosts;
   }
 
+  /** Returns whether successive ranks go to successive hosts, rather than fill each in turn. */
+  boolean goesRoundHosts() {
+    return profile.text(Key.MAP_BY).filter("host"::equals).isPresent();
+  }
+
   /** Returns how many ranks a host takes, if the profile tells. */
   OptionalInt slots(Host host) {
     OptionalInt perHost = profile.count(Key.RANKS_PER_HOST);
@@ -89,9 +94,9 @@ final class RankPlacement {
       return ranks;
     }
     int evenly = hosts.isEmpty() ? 1 : Math.ceilDiv(ranks, hosts.size());
-    boolean fillsInTurn = profile.text(Key.MAP_BY).filter("host"::equals).isEmpty();
+
     OptionalInt first = hosts.isEmpty() ? mostPerHost() : slots(hosts.getFirst());
-    return fillsInTurn ? Math.max(evenly, Math.min(ranks, first.orElse(1))) : evenly;
+    return goesRoundHosts() ? evenly : Math.max(evenly, Math.min(ranks, first.orElse(1)));
   }
 
   private OptionalInt coresPerHost() {

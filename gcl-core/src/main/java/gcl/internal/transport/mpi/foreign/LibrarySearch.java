@@ -46,7 +46,7 @@ record LibrarySearch(Map<String, String> environment, List<Path> ancestors) {
   static Optional<String> loaded() {
     try (Stream<String> maps =
         Files.lines(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)) {
-      return maps.filter(line -> line.contains("/") && MpiFamily.isLibrary(line))
+      return maps.filter(MpiFamily::isLibrary)
           .map(line -> line.substring(line.indexOf('/')))
           .findFirst();
     } catch (IOException _) {
