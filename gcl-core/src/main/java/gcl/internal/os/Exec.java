@@ -1,7 +1,6 @@
 package gcl.internal.os;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -17,15 +16,10 @@ public final class Exec {
   /** Runs {@code words} with more variables. Returns only to say that it cannot. */
   public static RuntimeException replaceThisProcess(
       Map<String, String> variables, List<String> words) {
-    MethodHandle setenv =
-        Libc.function("setenv", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_INT));
+    variables.forEach((name, value) -> Libc.setVariable(name, value, /* replaces= */ true));
     MethodHandle execvp = Libc.function("execvp", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS));
     System.out.flush();
     try (Arena arena = Arena.ofConfined()) {
-      for (Map.Entry<String, String> variable : variables.entrySet()) {
-        setenv.invokeExact(
-            arena.allocateFrom(variable.getKey()), arena.allocateFrom(variable.getValue()), 1);
-      }
       MemorySegment argv = arena.allocate(ADDRESS, words.size() + 1L); // the last stays NULL
       for (int i = 0; i < words.size(); i++) {
         argv.setAtIndex(ADDRESS, i, arena.allocateFrom(words.get(i)));
