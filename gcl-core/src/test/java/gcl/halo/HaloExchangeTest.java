@@ -26,6 +26,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class HaloExchangeTest {
@@ -40,6 +41,34 @@ class HaloExchangeTest {
             HaloExchange.plan(u).exchange();
             assertThat(new double[] {u.get(grid.owned().x0() - 1), u.get(grid.owned().x1())})
                 .containsExactly(comm.rank() == 0 ? new double[] {7, 4} : new double[] {3, 0});
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "2, 1", "2, 2"})
+  void aHaloWrapsRoundFewLongRowsSeveralTimes(int ranks, int rows) {
+    World.run(
+        ranks,
+        comm -> {
+          try (Grid grid =
+              Grid.of(157, rows, 5)
+                  .periodic(X, Y)
+                  .halo(new Halo(2, 1, 3, 5, 0, 0))
+                  .ranks(ranks, 1, 1)
+                  .open(comm)) {
+            DoubleField u = grid.doubles("u");
+            grid.owned().forEach((i, j, k) -> u.set(i, j, k, 1 + i + 1000 * j + 10_000 * k));
+            HaloExchange.plan(u).exchange();
+            u.allocated()
+                .forEach(
+                    (i, j, k) ->
+                        assertThat(u.get(i, j, k))
+                            .isEqualTo(
+                                1
+                                    + Math.floorMod(i, 157)
+                                    + 1000 * Math.floorMod(j, rows)
+                                    + 10_000 * k));
           }
         });
   }

@@ -20,6 +20,7 @@ import gcl.memory.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,7 @@ final class ChunkCompiler {
         }
         offset += size.applyAsLong(copy);
       }
-      chunks.add(new Chunk(ops.toArray(Op[]::new), bytes));
+      chunks.add(new Chunk(withRepeatsJoined(ops).toArray(Op[]::new), bytes));
     }
     return chunks.toArray(Chunk[]::new);
   }
@@ -191,5 +192,30 @@ final class ChunkCompiler {
       }
     }
     return move;
+  }
+
+  /**
+   * Joins moves that {@linkplain Move#repeatedWith repeat} each other. Their bounds are proved
+   * already.
+   */
+  private static List<Op> withRepeatsJoined(List<Op> ops) {
+    List<Op> joined = new ArrayList<>();
+    for (Op op : ops) {
+      Op last = joined.isEmpty() ? op : joined.getLast();
+      Optional<Move> both =
+          !joined.isEmpty()
+                  && last.source() == op.source()
+                  && last.target() == op.target()
+                  && last.kernel().equals(op.kernel())
+                  && op.kernel().copiesBits()
+              ? last.move().repeatedWith(op.move())
+              : Optional.empty();
+      if (both.isPresent()) {
+        joined.set(joined.size() - 1, new Op(op.source(), op.target(), both.get(), op.kernel()));
+      } else {
+        joined.add(op);
+      }
+    }
+    return joined;
   }
 }

@@ -1,5 +1,7 @@
 package gcl.internal.kernel;
 
+import java.util.Optional;
+
 /**
  * A copy of planes of rows of bytes. A twinned move copies a second box of the same shape in the
  * same pass, which pays for opposite faces: the end of one row and the start of the next share a
@@ -57,6 +59,21 @@ public record Move(long rowBytes, int rows, int planes, Walk from, Walk to) {
     return new Move(rowBytes, rows, planes, from.twinnedWith(other.from), to.twinnedWith(other.to));
   }
 
+  /**
+   * Returns one move for this and the next, if both write the same long rows to evenly spaced
+   * places, as a halo does that wraps around a single line. It writes all copies of a row together.
+   */
+  public Optional<Move> repeatedWith(Move next) {
+    Move copies = planes == 1 ? asFirstCopy(next.to.start() - to.start()) : this;
+    boolean continues =
+        rowBytes >= Specialisation.LONG_ROW
+            && copies.from.row() == 0
+            && next.equals(copies.rowOfEachPlane(copies.rows));
+    return continues
+        ? Optional.of(new Move(rowBytes, copies.rows + 1, copies.planes, copies.from, copies.to))
+        : Optional.empty();
+  }
+
   /** Proves, once, what unchecked kernels take on trust: that the move stays in its memory. */
   public Move within(long sourceBytes, long targetBytes) {
     if (!stays(from, sourceBytes) || !stays(to, targetBytes)) {
@@ -64,6 +81,25 @@ public record Move(long rowBytes, int rows, int planes, Walk from, Walk to) {
           "%s leaves its %d and %d bytes".formatted(this, sourceBytes, targetBytes));
     }
     return this;
+  }
+
+  /** Returns this move with each row as a plane, in which further copies would lie so far apart. */
+  private Move asFirstCopy(long spacing) {
+    return new Move(
+        rowBytes,
+        /* rows= */ 1,
+        /* planes= */ rows,
+        new Walk(from.start(), 0, from.row(), from.twin()),
+        new Walk(to.start(), spacing, to.row(), to.twin()));
+  }
+
+  private Move rowOfEachPlane(int row) {
+    return new Move(
+        rowBytes,
+        /* rows= */ planes,
+        /* planes= */ 1,
+        planesAsRows(from.fromRow(row)),
+        planesAsRows(to.fromRow(row)));
   }
 
   private boolean stays(Walk walk, long bytes) {

@@ -57,7 +57,14 @@ public final class LocalWraps {
           new ArrayList<>(
               GridSeams.periodic(filled, List.of(axis)).resolve(Seam.identity(wrapped)));
       pieces.remove(Seam.identity(filled));
-      pieces.sort(Comparator.comparingInt(piece -> piece.box().begin(axis)));
+      // The nth pieces of both sides follow each other, so that they are copied in one pass.
+      int above = filled.end(axis);
+      pieces.sort(
+          Comparator.<Seam>comparingInt(
+                  piece ->
+                      piece.box().begin(axis)
+                          - (piece.box().begin(axis) < above ? reach.begin(axis) : above))
+              .thenComparingInt(piece -> piece.box().begin(axis)));
       for (Seam piece : pieces) {
         stages.get(stage).add(Copy.of(piece, spec.axes()).between(field, field));
       }

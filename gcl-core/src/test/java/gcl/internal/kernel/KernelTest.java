@@ -10,9 +10,23 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class KernelTest {
+  @Test
+  void copiesOfTheSameLongRowsBecomeOneMove() {
+    var source = new Walk(3000, 7000, 0, 0);
+    IntFunction<Move> to = start -> new Move(1000, 5, 1, source, new Walk(start, 7000, 0, 4000));
+    Move two = to.apply(0).repeatedWith(to.apply(1000)).orElseThrow();
+    assertThat(two.repeatedWith(to.apply(2000)))
+        .contains(new Move(1000, 3, 5, new Walk(3000, 0, 7000, 0), new Walk(0, 1000, 7000, 4000)));
+    assertThat(two.repeatedWith(to.apply(2008))).isEmpty();
+    assertThat(
+            to.apply(0).repeatedWith(new Move(1000, 5, 1, source.fromRow(1), to.apply(1000).to())))
+        .isEmpty();
+  }
+
   private static final int BYTES = 32768;
 
   private final Random random = new Random(7);
