@@ -49,10 +49,14 @@ final class HostTrials implements Tuner.Trials<RouteChoice, HostExecutor> {
     return connect.apply(choice);
   }
 
-  /** Counts the solver's next writes too, since a route may leave their lines with another core. */
   @Override
   public void run(HostExecutor executor) {
     exchange.accept(executor);
+  }
+
+  /** Makes the solver's next writes, since a route may leave their lines with another core. */
+  @Override
+  public void afterRun() {
     for (Chunk chunk : rewrites) {
       chunk.copy(fields, fields);
     }

@@ -3,17 +3,18 @@ package gcl.internal.exchange;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * Finds the fastest choice by duels: the best so far and one rival take turns, so that drift and
  * the JIT treat both alike, and no more than two sets of buffers exist at once. All ranks see the
  * same times, and so decide alike.
  *
- * <p>The first duel runs new code, which the JIT may not have finished by its end. So its loser
- * gets another at the end.
+ * <p>The first choice stays unless another wins clearly, and then again in a longer duel at the
+ * end. If none has won by then, that duel goes to the first rival, whose code the JIT may not have
+ * finished in its own.
  */
 final class Tuner<C, E> {
   /** How a choice gets an executor, and what is timed of that. */
@@ -22,28 +23,39 @@ final class Tuner<C, E> {
 
     void run(E executor);
 
+    /** Does what a solver would do after an exchange, if the choice can make that slower. */
+    default void afterRun() {}
+
     void close(E executor);
   }
 
   private static final long FIRST_DUEL_NANOS = 600_000_000;
   private static final long DUEL_NANOS = 120_000_000;
-  private static final long REMATCH_NANOS = 300_000_000;
+  private static final long LAST_DUEL_NANOS = 300_000_000;
 
-  /** No duel begins later than this. */
-  private static final long LAST_DUEL_NANOS = 1_200_000_000;
+  /** No further rival is tried after this. */
+  private static final long LATEST_RIVAL_NANOS = 1_200_000_000;
 
-  private static final int FEWEST_TURNS = 4;
+  /** The first half warm up: a new buffer's pages, for one, cost more than an exchange. */
+  private static final int FEWEST_TURNS = 8;
+
   private static final int MOST_TURNS = 50_000;
 
-  /** A rival must be this much faster, so that noise does not change the route. */
-  private static final double MARGIN = 0.98;
+  /** A rival must take no more than this share of the time in the median turn. */
+  private static final double MARGIN = 0.95;
 
   private final Communicator comm;
   private final Trials<C, E> trials;
+  private final LongSupplier clock;
 
   Tuner(Communicator comm, Trials<C, E> trials) {
+    this(comm, trials, System::nanoTime);
+  }
+
+  Tuner(Communicator comm, Trials<C, E> trials, LongSupplier clock) {
     this.comm = comm;
     this.trials = trials;
+    this.clock = clock;
   }
 
   /** Collective. */
@@ -51,50 +63,66 @@ final class Tuner<C, E> {
     if (rivals.isEmpty()) {
       return first;
     }
-    long start = System.nanoTime();
-    var waiting = new ArrayDeque<>(rivals);
+    long start = clock.getAsLong();
     C best = first;
     // Buffers are closed only after a clean duel: after a failure a neighbour may still use them.
     E holder = trials.connect(first);
-    for (int duel = 0; !waiting.isEmpty(); duel++) {
-      C rival = waiting.remove();
-      long nanos = duel == 0 ? FIRST_DUEL_NANOS : waiting.isEmpty() ? REMATCH_NANOS : DUEL_NANOS;
-      E challenger = trials.connect(rival);
-      boolean won = beats(challenger, holder, nanos);
-      if (duel == 0) {
-        waiting.add(won ? best : rival);
-      }
+    for (int duel = 0; duel < rivals.size(); duel++) {
+      E challenger = trials.connect(rivals.get(duel));
+      boolean won = beats(challenger, holder, duel == 0 ? FIRST_DUEL_NANOS : DUEL_NANOS);
       trials.close(won ? holder : challenger);
       holder = won ? challenger : holder;
-      best = won ? rival : best;
-      if (comm.any(System.nanoTime() - start > LAST_DUEL_NANOS)) {
+      best = won ? rivals.get(duel) : best;
+      if (comm.any(clock.getAsLong() - start > LATEST_RIVAL_NANOS)) {
         break;
       }
     }
+    boolean unbeaten = best.equals(first);
+    C finalist = unbeaten ? rivals.getFirst() : best;
+    E other = trials.connect(unbeaten ? finalist : first);
+    boolean won =
+        unbeaten ? beats(other, holder, LAST_DUEL_NANOS) : beats(holder, other, LAST_DUEL_NANOS);
+    trials.close(other);
     trials.close(holder);
-    return best;
+    return won ? finalist : first;
   }
 
+  /**
+   * Returns whether the challenger is clearly faster with what follows an exchange, is so in more
+   * than three turns of four, and is no slower in the exchange alone.
+   */
   private boolean beats(E challenger, E holder, long nanos) {
-    double[] ratios = new double[MOST_TURNS];
-    long start = System.nanoTime();
-    long elapsed = 0;
+    double[] alone = new double[MOST_TURNS];
+    double[] whole = new double[MOST_TURNS];
+    long[] slowest = new long[5];
+    long start = clock.getAsLong();
     int turns = 0;
-    while (turns < FEWEST_TURNS || (elapsed < nanos && turns < MOST_TURNS)) {
-      long[] slowest = {time(holder), time(challenger), System.nanoTime() - start};
+    while (turns < FEWEST_TURNS || (slowest[4] < nanos && turns < MOST_TURNS)) {
+      time(holder, slowest, 0);
+      time(challenger, slowest, 2);
+      slowest[4] = clock.getAsLong() - start;
       comm.allReduce(Span.of(slowest), Reduction.MAX);
-      ratios[turns++] = (double) slowest[1] / (double) Math.max(slowest[0], 1);
-      elapsed = slowest[2];
+      alone[turns] = (double) slowest[2] / (double) Math.max(slowest[0], 1);
+      whole[turns++] = (double) slowest[3] / (double) Math.max(slowest[1], 1);
     }
+    return warmQuantile(whole, turns, 0.5) < MARGIN
+        && warmQuantile(whole, turns, 0.75) < 1
+        && warmQuantile(alone, turns, 0.5) <= 1;
+  }
+
+  /** Puts the time of an exchange at {@code at}, and after it the time with what follows. */
+  private void time(E executor, long[] times, int at) {
+    comm.barrier();
+    long start = clock.getAsLong();
+    trials.run(executor);
+    times[at] = clock.getAsLong() - start;
+    trials.afterRun();
+    times[at + 1] = clock.getAsLong() - start;
+  }
+
+  private static double warmQuantile(double[] ratios, int turns, double share) {
     double[] warm = Arrays.copyOfRange(ratios, turns / 2, turns);
     Arrays.sort(warm);
-    return warm[warm.length / 2] < MARGIN;
-  }
-
-  private long time(E executor) {
-    comm.barrier();
-    long start = System.nanoTime();
-    trials.run(executor);
-    return System.nanoTime() - start;
+    return warm[(int) (share * warm.length)];
   }
 }
