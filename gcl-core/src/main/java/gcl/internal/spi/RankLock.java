@@ -1,6 +1,7 @@
 package gcl.internal.spi;
 
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /**
  * The right to be inside the library, which one thread of a rank has at a time. A second thread is
@@ -11,14 +12,19 @@ import java.util.concurrent.atomic.AtomicLongArray;
  */
 public final class RankLock implements AutoCloseable {
   private static final long NOBODY = 0;
+  private static final VarHandle HOLDER = findHolder();
 
-  /** Indices 128 bytes from the array's ends, so that ranks on threads share no cache line. */
-  private static final int HOLDER = 16;
+  // The JVM lays longs out in this order, so ranks on threads share no cache line.
+  @SuppressWarnings({"unused", "MultiVariableDeclaration"})
+  private long p0, p1, p2, p3, p4, p5, p6, p7;
 
-  private static final int NESTED = 17;
-  private static final int IN_FUNCTION = 18;
+  private long holder;
+  private long nested;
+  private long inFunction;
 
-  private final AtomicLongArray words = new AtomicLongArray(34);
+  @SuppressWarnings({"unused", "MultiVariableDeclaration"})
+  private long q0, q1, q2, q3, q4, q5, q6, q7;
+
   private final int rank;
 
   public RankLock(int rank) {
@@ -27,7 +33,7 @@ public final class RankLock implements AutoCloseable {
 
   /** Takes the turn, once more if this thread has it, or throws if another has. */
   public RankLock take() {
-    if (words.getPlain(IN_FUNCTION) == Thread.currentThread().threadId()) {
+    if (inFunction == Thread.currentThread().threadId()) {
       throw new IllegalStateException(
           ("rank %d: a boundary's function has called the library from inside an exchange; work"
                   + " out what it needs before the exchange")
@@ -45,26 +51,34 @@ public final class RankLock implements AutoCloseable {
   /** Like {@link #take}, but returns whether it could. */
   public boolean tryTake() {
     long thread = Thread.currentThread().threadId();
-    if (words.getPlain(HOLDER) != thread) {
-      return words.compareAndSet(HOLDER, NOBODY, thread);
+    if (holder != thread) {
+      return HOLDER.compareAndSet(this, NOBODY, thread);
     }
-    words.setPlain(NESTED, words.getPlain(NESTED) + 1);
+    nested++;
     return true;
   }
 
   /** Says whether the holder is in a function of the user's, which may not call the library. */
   public void setInFunction(boolean inFunction) {
-    words.setPlain(IN_FUNCTION, inFunction ? Thread.currentThread().threadId() : NOBODY);
+    this.inFunction = inFunction ? Thread.currentThread().threadId() : NOBODY;
   }
 
   /** Undoes one {@link #take}. */
   @Override
   public void close() {
-    long nested = words.getPlain(NESTED);
+
     if (nested > 0) {
-      words.setPlain(NESTED, nested - 1);
+      nested--;
     } else {
-      words.setRelease(HOLDER, NOBODY);
+      HOLDER.setRelease(this, NOBODY);
+    }
+  }
+
+  private static VarHandle findHolder() {
+    try {
+      return MethodHandles.lookup().findVarHandle(RankLock.class, "holder", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("a lock has no holder", e);
     }
   }
 }

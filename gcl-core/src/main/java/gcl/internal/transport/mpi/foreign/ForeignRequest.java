@@ -38,6 +38,11 @@ final class ForeignRequest implements MpiRequest {
   private final CFunction count;
   private boolean brief;
 
+  /** The last status that MPI has counted, without its source and tag. */
+  private final int[] counted = new int[Abi.STATUS_BYTES / Integer.BYTES];
+
+  private long countedBytes = -1;
+
   ForeignRequest(Library library) {
     this.library = library;
     this.abi = library.abi();
@@ -116,12 +121,24 @@ final class ForeignRequest implements MpiRequest {
     return intAt(STATUS + abi.tagOffset());
   }
 
+  /** A status holds its count, so MPI is asked only about one that differs from the last. */
   @Override
   public long bytes() {
-    check(count, count.callFast(true, base + STATUS, byteType, base + COUNT, 0, 0, 0, 0));
-    long bytes = MEMORY.get(JAVA_LONG, base + COUNT);
-    Reference.reachabilityFence(cells);
-    return bytes;
+    boolean isKnown = countedBytes >= 0;
+    for (int n = 0; n < counted.length; n++) {
+      int offset = n * Integer.BYTES;
+      int word =
+          offset == abi.sourceOffset() || offset == abi.tagOffset() ? 0 : intAt(STATUS + offset);
+      isKnown &= word == counted[n];
+      counted[n] = word;
+    }
+    if (!isKnown) {
+      countedBytes = -1;
+      check(count, count.callFast(true, base + STATUS, byteType, base + COUNT, 0, 0, 0, 0));
+      countedBytes = MEMORY.get(JAVA_LONG, base + COUNT);
+      Reference.reachabilityFence(cells);
+    }
+    return countedBytes;
   }
 
   private int intAt(int offset) {
