@@ -50,6 +50,13 @@ public record CPeer(Class<?> owner, List<String> operations) {
         });
   }
 
+  /** Returns the program. */
+  public Path build(CBuilder builder) throws IOException {
+    builder.unpack(CPeer.class, "stopwatch.h");
+    builder.unpack(CPeer.class, "paced.h");
+    return builder.build(builder.unpack(owner, "peer.c"), List.of("-O2"));
+  }
+
   /** Returns nothing if C is not to be run, or cannot be. */
   private Map<String, Double> times(Arguments arguments, int ranks, double seconds) {
     Optional<String> given = arguments.text(C_TIMES);
@@ -69,8 +76,7 @@ public record CPeer(Class<?> owner, List<String> operations) {
 
   private Map<String, Double> measure(int ranks, double seconds) {
     try (var builder = new CBuilder()) {
-      builder.unpack(CPeer.class, "stopwatch.h");
-      Path program = builder.build(builder.unpack(owner, "peer.c"), List.of("-O2"));
+      Path program = build(builder);
       String output =
           builder.launch(
               ranks, program, List.of(Integer.toString(ranks), Double.toString(seconds)));

@@ -52,11 +52,12 @@ static void measure(void (*operation)(void)) {
   separator = ",";
 }
 
-static void begin(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
+static void begin(int argc, char **argv, int thread_level) {
+  int provided;
+  MPI_Init_thread(&argc, &argv, thread_level, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
-  if (argc != 3 || atoi(argv[1]) != size) {
+  if (argc < 3 || atoi(argv[1]) != size) {
     fprintf(stderr, "the job has %d ranks; mpicc and the launcher must be of one MPI\n", size);
     MPI_Abort(MPI_COMM_WORLD, 2);
   }

@@ -31,7 +31,7 @@ public final class CollectivesCommand extends AbstractCommand {
   private static final Flag ONLY =
       Flag.of("only", "NAME", "time just the operations whose names start with NAME");
   private static final Flag MILLIS = BenchFlags.MILLIS.withDefault(300);
-  private static final CPeer PEER =
+  static final CPeer PEER =
       new CPeer(
           CollectivesCommand.class,
           List.of(
@@ -137,7 +137,7 @@ public final class CollectivesCommand extends AbstractCommand {
     }
 
     /** Between ranks 0 and 1, by the very calls that the C peer makes. One rank talks to itself. */
-    private static Runnable roundTrip(Communicator comm, int count) {
+    static Runnable roundTrip(Communicator comm, int count) {
       Span out = doubles(count);
       Span in = doubles(count);
       int peer = Math.min(1, comm.size() - 1);

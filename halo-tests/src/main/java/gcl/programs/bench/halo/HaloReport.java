@@ -25,9 +25,14 @@ record HaloReport(String transport, ResultTable results) {
     var text = new Formatter(Locale.ROOT);
     results.rows().forEach((name, row) -> print(text, name, row));
     if (results.rows().size() > 1) {
-      text.format("geometric mean of the speed-ups%n");
+      text.format("geometric mean of the speed-ups, without %s%n", Workload.SLICE.name());
       for (String variant : steps(first())) {
-        double log = speedUps(variant).stream().mapToDouble(Math::log).average().orElseThrow();
+        double log =
+            results.rows().entrySet().stream()
+                .filter(row -> !row.getKey().equals(Workload.SLICE.name()))
+                .mapToDouble(row -> Math.log(speedUp(row.getValue(), variant)))
+                .average()
+                .orElseThrow();
         if (!Double.isNaN(log)) {
           text.format("  %-20s %20.2f%n", variant, Math.exp(log));
         }
@@ -77,7 +82,28 @@ record HaloReport(String transport, ResultTable results) {
       }
       text.format("%n");
     }
+    for (String column : row.columns()) {
+      if (column.endsWith(" " + Variants.RULE)) {
+        compare(text, row, column.substring(0, column.length() - Variants.RULE.length()));
+      }
+    }
     text.format("%n");
+  }
+
+  /** Sets the variants of one transport beside each other, and beside the floor. */
+  private static void compare(Formatter text, Row row, String prefix) {
+    String rule = prefix + Variants.RULE;
+    text.format(
+        "  %shas %.2f of the rule's speed after tune(), and %.2f when split",
+        prefix,
+        row.ratio(rule, prefix + Variants.TUNED).median(),
+        row.ratio(rule, prefix + Variants.SPLIT).median());
+    double overFloor = row.ratio(prefix + Variants.TUNED, PeerPrograms.FLOOR).median();
+    text.format(
+        "%s%n",
+        Double.isNaN(overFloor)
+            ? ""
+            : String.format(Locale.ROOT, "; it takes %.2f times the floor", overFloor));
   }
 
   private Json json(Row row) {
@@ -96,9 +122,11 @@ record HaloReport(String transport, ResultTable results) {
   }
 
   private List<Double> speedUps(String variant) {
-    return results.rows().values().stream()
-        .map(s -> s.has(variant) ? s.ratio(baseline(s), variant).median() : Double.NaN)
-        .toList();
+    return results.rows().values().stream().map(row -> speedUp(row, variant)).toList();
+  }
+
+  private double speedUp(Row row, String variant) {
+    return row.has(variant) ? row.ratio(baseline(row), variant).median() : Double.NaN;
   }
 
   private Row first() {

@@ -28,7 +28,8 @@ record PeerComparison(PeerPrograms peers, BenchOptions options, boolean baseline
   static final List<TransportChoice> TRANSPORTS =
       List.of(
           THREADS,
-          new TransportChoice("mpi", List.of("--transport=mpi", "--shared-memory=on"), List.of()),
+          new TransportChoice(
+              "mpi", List.of("--transport=mpi", "--shared-memory=on"), List.of(PeerPrograms.FLOOR)),
           new TransportChoice(
               "messages", List.of("--transport=mpi", "--shared-memory=off"), List.of()));
 
@@ -86,8 +87,10 @@ record PeerComparison(PeerPrograms peers, BenchOptions options, boolean baseline
           }
         }
       }
-      try (PeerJobs others = start(baselineOnly ? List.of() : OTHERS, workload)) {
-        for (int round = 0; round < options.rounds && !baselineOnly; round++) {
+      // Those programs fill ghosts from the nearest rank alone.
+      boolean withOthers = !baselineOnly && workload.order().stream().noneMatch(workload::isWide);
+      try (PeerJobs others = start(withOthers ? OTHERS : List.of(), workload)) {
+        for (int round = 0; round < options.rounds && withOthers; round++) {
           progress.show(workload.name(), done++, all);
           Map<String, Double> times = baseline.round();
           times.putAll(others.round());

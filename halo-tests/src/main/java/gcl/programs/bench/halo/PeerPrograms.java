@@ -75,8 +75,11 @@ final class PeerPrograms {
       throw new IOException("its doubles cannot make rows of an odd number of floats");
     }
     if (workload.order().stream()
-        .anyMatch(axis -> workload.halo().minus(axis) > workload.owned().size(axis))) {
-      throw new IOException("it cannot fill a halo that is wider than a rank's cells");
+        .anyMatch(
+            axis ->
+                workload.isWide(axis) && (axis == fastest || workload.ranks().size(axis) > 1))) {
+      throw new IOException(
+          "it fills a halo that is wider than a rank's cells only across whole rows, within a rank");
     }
     ToIntFunction<Axis> divisor = axis -> axis == fastest ? perDouble : 1;
     return Stream.of(

@@ -33,13 +33,17 @@ record Workload(
     List<Axis> order,
     boolean arrays) {
 
+  /** Is {@code CommTest --nprocx=2 --l2dim}, nearly all of which is copies within a rank. */
+  static final Workload SLICE = standard("slice", Box.of(61, 1, 60), Halo.of(3, 3, 0), 50, X);
+
   static final List<Workload> STANDARD =
       List.of(
           standard("cosmo-x", Box.of(64, 112, 60), Halo.of(3, 3, 0), 50, X),
           standard("cosmo-y", Box.of(128, 56, 60), Halo.of(3, 3, 0), 50, Y),
           standard("cube", Box.of(128, 128, 128), Halo.of(1), 1, X),
           standard("small", Box.of(16, 16, 8), Halo.of(1), 1, X),
-          standard("flat", Box.of(64, 112, 1), Halo.of(3, 3, 0), 50, X));
+          standard("flat", Box.of(64, 112, 1), Halo.of(3, 3, 0), 50, X),
+          SLICE);
 
   private static Workload standard(String name, Box owned, Halo halo, int fields, Axis split) {
     var ranks = new ProcessGrid(split == X ? 2 : 1, split == Y ? 2 : 1, 1);
@@ -52,6 +56,11 @@ record Workload(
         .periodic(Stream.of(X, Y, Z).filter(axis -> halo.minus(axis) > 0).toArray(Axis[]::new))
         .halo(halo)
         .ranks(ranks.x(), ranks.y(), ranks.z());
+  }
+
+  /** Returns whether some ghosts along an axis come from beyond the nearest rank's cells. */
+  boolean isWide(Axis axis) {
+    return halo.minus(axis) > owned.size(axis);
   }
 
   /** Returns the cells of the whole grid along an axis. */

@@ -17,13 +17,16 @@ final class HdiffKernel implements Kernel {
     DoubleField coefficient = fields.input("coefficient", 0.025);
     DoubleField next = fields.output("next");
     box = next.owned();
-    body =
-        (i, j, k) -> {
-          double x = flux(u, i, j, k, 1, 0) - flux(u, i - 1, j, k, 1, 0);
-          double y = flux(u, i, j, k, 0, 1) - flux(u, i, j - 1, k, 0, 1);
-          next.set(i, j, k, u.get(i, j, k) - coefficient.get(i, j, k) * (x + y));
-        };
+    body = body(u, coefficient, next);
     stencil = Stencil.of(body);
+  }
+
+  static Stencil.Body body(DoubleField u, DoubleField coefficient, DoubleField next) {
+    return (i, j, k) -> {
+      double x = flux(u, i, j, k, 1, 0) - flux(u, i - 1, j, k, 1, 0);
+      double y = flux(u, i, j, k, 0, 1) - flux(u, i, j - 1, k, 0, 1);
+      next.set(i, j, k, u.get(i, j, k) - coefficient.get(i, j, k) * (x + y));
+    };
   }
 
   /** Returns the flux from a cell to its neighbour, or 0 if that would steepen the field. */

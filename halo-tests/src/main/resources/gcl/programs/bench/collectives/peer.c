@@ -1,7 +1,13 @@
 /*
  * The peer of gcl bench collectives: round trips of one double and of 32 MiB, and an all-reduce of
  * one double, by non-blocking calls that are polled.
+ *
+ * With a third argument, `single` or `serialized`, it is the peer of gcl bench latency: it starts MPI
+ * at that thread level, and times the short round trip anew for each line of input.
  */
+#include <string.h>
+
+#include "paced.h"
 #include "stopwatch.h"
 
 enum { LONG_COUNT = (32 << 20) / sizeof(double) };
@@ -41,9 +47,18 @@ static void all_reduce(void) {
 }
 
 int main(int argc, char **argv) {
-  begin(argc, argv);
+  int serialized = argc > 3 && !strcmp(argv[3], "serialized");
+  begin(argc, argv, serialized ? MPI_THREAD_SERIALIZED : MPI_THREAD_SINGLE);
+  if (argc > 3) {
+    while (another_round(rank)) {
+      microseconds(round_trip, period); /* a core that has slept is slow at first */
+      double median = microseconds(round_trip, period);
+      if (rank == 0) printf("step\t%.5f\n", median);
+    }
+    return end();
+  }
   measure(round_trip);
-    measure(all_reduce);
+  measure(all_reduce);
   for (int n = 0; n < LONG_COUNT; n++) long_out[n] = n; /* or all its pages would be one */
   measure(long_round_trip);
   return end();

@@ -41,7 +41,7 @@ static double expected(int n, int i, int j, int k) {
   double value = n;
   for (int axis = 2; axis >= 0; axis--) {
     int period = owned[axis] * ranks[axis];
-    value = value * period + (place[axis] * owned[axis] + at[axis] - halo[axis] + period) % period;
+    value = value * period + (place[axis] * owned[axis] + at[axis] + halo[axis] * (period - 1)) % period;
   }
   return value;
 }

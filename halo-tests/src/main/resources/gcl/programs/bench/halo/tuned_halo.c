@@ -38,6 +38,19 @@ static inline __attribute__((always_inline)) void move(
   }
 }
 
+/* Wraps y or z where the halo is wider than the owned cells: line by line, and each plane in one visit. */
+static void wrap_wide(int axis, Face f, double *cells) {
+  size_t line = stride[axis];
+  int h = halo[axis], n = owned[axis];
+  for (size_t k = 0; k < f.planes; k++) {
+    double *plane = cells + f.origin + k * stride[2];
+    for (int m = 0; m < h; m++) {
+      memcpy(plane + m * line, plane + (h + (m + h * (n - 1)) % n) * line, line * sizeof(double));
+      memcpy(plane + (h + n + m) * line, plane + (h + m % n) * line, line * sizeof(double));
+    }
+  }
+}
+
 static void exchange(void) {
   for (int axis = 0; axis < 3; axis++) {
     if (!halo[axis]) continue;
@@ -45,6 +58,10 @@ static void exchange(void) {
     size_t cells = f.run * f.rows * f.planes, step = stride[axis];
     size_t first = halo[axis] * step, last = owned[axis] * step, ghost = first + last;
     double **b = buffer[axis];
+    if (halo[axis] > owned[axis]) {
+      for (int n = 0; n < nfields; n++) wrap_wide(axis, f, field[n]);
+      continue;
+    }
     if (ranks[axis] == 1) {
       for (int n = 0; n < nfields; n++) move(f, field[n], field[n] + ghost, 1, field[n] + last, field[n] + first, 1);
       continue;

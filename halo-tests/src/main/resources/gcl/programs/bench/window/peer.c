@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
   void (*operations[])(void) = {accumulate, put, get};
   int sizes[] = {8, 1 << 10, 1 << 20, LARGEST};
   double *part;
-  begin(argc, argv);
+  begin(argc, argv, MPI_THREAD_SINGLE);
   next = (rank + 1) % size;
   own = ones(aligned_alloc(128, LARGEST));
   MPI_Win_allocate(LARGEST, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &part, &window);

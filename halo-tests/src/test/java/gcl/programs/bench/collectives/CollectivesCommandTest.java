@@ -7,6 +7,7 @@ import gcl.programs.Gcl.Outcome;
 import gcl.programs.bench.CBuilder;
 import gcl.programs.bench.collectives.CollectivesCommand.TimedOperation;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,18 @@ class CollectivesCommandTest {
     assertThat(outcome.out())
         .as(outcome.err())
         .containsPattern("all-reduce-8( +[0-9]+\\.[0-9]+){3}");
+  }
+
+  @Test
+  @Tag("slow")
+  void aRoundTripTakesTurnsWithCAtBothThreadLevels() {
+    Gcl.assumeInstalled("mpicc");
+    Outcome outcome =
+        Gcl.with("bench", "latency", "--transport=mpi", "--rounds=2", "--millis=1").run();
+    assertThat(outcome.out())
+        .as("%s", outcome)
+        .containsPattern("MPI_THREAD_SERIALIZED( +[0-9]+\\.[0-9]+){4}")
+        .containsPattern("MPI_THREAD_SINGLE( +[0-9]+\\.[0-9]+){4}");
   }
 
   @Test

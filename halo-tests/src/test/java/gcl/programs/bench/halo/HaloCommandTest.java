@@ -58,6 +58,26 @@ class HaloCommandTest {
   }
 
   @Test
+  @Tag("slow")
+  void cFillsAHaloThatIsWiderThanASlice() {
+    Gcl.assumeInstalled("mpicc.openmpi");
+    Outcome outcome =
+        Gcl.with(
+                "bench",
+                "halo",
+                "--workload=slice",
+                "--cells=9x2x3",
+                "--halo=1x5x0",
+                "--fields=2",
+                "--baseline-only",
+                "--rounds=1",
+                "--millis=1")
+            .env("GCL_LAUNCHER", "mpirun.openmpi")
+            .run();
+    assertThat(outcome.out()).as("%s", outcome).contains("tuned C", "times the floor");
+  }
+
+  @Test
   void pacedJobsGetTheFlagsOfSettings() {
     var command = new HaloCommand();
     var parser = new FlagParser(CommonFlags.after(command.flags()));
