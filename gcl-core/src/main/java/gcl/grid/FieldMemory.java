@@ -2,6 +2,7 @@ package gcl.grid;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import gcl.internal.field.FieldBuffer;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridState;
@@ -9,8 +10,11 @@ import gcl.internal.kernel.Access;
 import gcl.internal.os.Bytes;
 import gcl.internal.os.FreeMemory;
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.os.SharedSlab;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Gets a new field its memory, or says why it cannot. */
@@ -26,22 +30,44 @@ record FieldMemory(
   FieldStorage allocate() {
     FieldSignature signature = signatures.apply(Access.UNCHECKED);
     requireRoom(signature.bytes(), signature.bytes());
-    NativeBuffer block = NativeBuffer.allocate(signature.bytes());
+    Optional<SharedSlab.Part> shared =
+        gridState.communicator().context().sharesFields() && SharedSlab.serves(signature.bytes())
+            ? Optional.of(SharedSlab.allocate(signature.bytes()))
+            : Optional.empty();
+    NativeBuffer block =
+        shared
+            .map(SharedSlab.Part::buffer)
+            .orElseGet(() -> NativeBuffer.allocate(signature.bytes()));
     try {
-      touch(block.segment());
+      populate(
+          block.segment(),
+          shared
+              .<Consumer<MemorySegment>>map(part -> part.slab()::populate)
+              .orElse(FieldMemory::touch));
     } catch (IllegalArgumentException e) {
       block.close();
       throw e;
     }
-    return new FieldStorage(gridState, name, signature, block.segment(), block::close);
+    return new FieldStorage(
+        gridState,
+        name,
+        signature,
+        new FieldBuffer(block.segment(), block::close, shared.map(SharedSlab.Part::location)));
   }
 
   /** Places the pages near this core. The host's other ranks are taking theirs at the same time. */
-  private void touch(MemorySegment memory) {
-    for (long at = 0; at < memory.byteSize(); at += PAGE) {
-      if (at > 0 && at % BETWEEN_CHECKS == 0) {
-        requireRoom(memory.byteSize() - at, memory.byteSize());
+  private void populate(MemorySegment memory, Consumer<MemorySegment> stretch) {
+    long bytes = memory.byteSize();
+    for (long at = 0; at < bytes; at += BETWEEN_CHECKS) {
+      if (at > 0) {
+        requireRoom(bytes - at, bytes);
       }
+      stretch.accept(memory.asSlice(at, Math.min(BETWEEN_CHECKS, bytes - at)));
+    }
+  }
+
+  private static void touch(MemorySegment memory) {
+    for (long at = 0; at < memory.byteSize(); at += PAGE) {
       memory.set(JAVA_BYTE, at, (byte) 0);
     }
   }

@@ -9,11 +9,14 @@ public enum Route {
    * inside the call, so a split exchange on this route uses {@link #BUFFERS}.
    */
   RING,
-  /** From field to field. This needs threads, and fields in the grid's memory or in arrays. */
+  /**
+   * From field to field. On threads this needs fields in the grid's memory or in arrays. Between
+   * processes it needs Linux 6.1, and fields of 32 KiB or more in the grid's memory.
+   */
   STRAIGHT,
   /** Through shared buffers that hold a whole step. */
   BUFFERS,
-  /** In one persistent message to each neighbouring rank. */
+  /** In a persistent message to each neighbouring rank, which goes in pieces if it is long. */
   MESSAGES;
 
   /** Returns the name in lower case, as settings spell it. */

@@ -4,6 +4,7 @@ import gcl.internal.field.FieldSignature;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridState;
 import gcl.internal.field.Hold;
+import gcl.internal.os.SharedSlab;
 import gcl.internal.runtime.OpenExchanges;
 import gcl.internal.spi.DeviceMemory;
 import java.lang.foreign.MemorySegment;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -102,6 +104,11 @@ public final class BoundFields implements OpenExchanges.Holder {
   /** Returns the memory of the host's fields, in an array that follows {@link #bind}. */
   MemorySegment[] memory() {
     return memory;
+  }
+
+  /** Returns where the host's other processes find the field that is now in a place. */
+  Optional<SharedSlab.Location> location(int place) {
+    return storages[place].buffer().location;
   }
 
   /** Returns the solver's fields, in a list that follows {@link #bind}. */

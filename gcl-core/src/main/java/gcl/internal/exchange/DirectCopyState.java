@@ -1,62 +1,72 @@
 package gcl.internal.exchange;
 
-import gcl.internal.field.FieldSignature;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import gcl.internal.kernel.Raw;
+import gcl.internal.os.NativeBuffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.lang.ref.Reference;
 
 /**
- * What one rank shows a neighbour in the same JVM: its fields, and the state of its share of the
- * straight copies. Counts run on over all steps, so they are never reset under a reader.
+ * The state of one rank's share of the straight copies with a neighbour, in memory that both see.
+ * Counts run on over all steps, so they are never reset under a reader.
+ *
+ * <pre>
+ *   0    the step that the owner has begun
+ *   128  tasks of its share that are claimed
+ *   256  tasks of its share that are done
+ * </pre>
  */
 final class DirectCopyState {
-  /** Indices 128 bytes apart, and as far from the array's ends. */
-  private static final int BEGUN = 16;
+  private static final VarHandle COUNT = JAVA_LONG.varHandle().withInvokeExactBehavior();
+  private static final long BEGUN = 0;
+  private static final long CLAIMED = NativeBuffer.ALIGNMENT;
+  private static final long COPIED = 2 * CLAIMED;
 
-  private static final int CLAIMED = 32;
-  private static final int COPIED = 48;
+  static final long BYTES = 3 * CLAIMED;
 
   /** In place of the step that has begun: the owner has failed, and its fields mean nothing. */
   static final long ABANDONED = -1;
 
-  private final AtomicLongArray counts = new AtomicLongArray(64);
-  private final List<FieldSignature> signatures;
-  private final MemorySegment[] fields;
+  /** Keeps the memory mapped. */
+  private final MemorySegment counts;
 
-  DirectCopyState(List<FieldSignature> signatures, MemorySegment[] fields) {
-    this.signatures = signatures;
-    this.fields = fields;
+  private final long address;
+
+  /** Creates a state for a neighbour in this process. */
+  DirectCopyState() {
+    this(NativeBuffer.allocate(BYTES).segment());
   }
 
-  List<FieldSignature> signatures() {
-    return signatures;
-  }
-
-  /** Returns the current step's fields. They stay put while a claimed task is not yet done. */
-  MemorySegment[] fields() {
-    return fields;
+  /** Takes memory that begins with {@link #BYTES} of zeros. */
+  DirectCopyState(MemorySegment memory) {
+    counts = memory.asSlice(0, BYTES);
+    address = counts.address();
   }
 
   /** Releases the owner's fields, and all it wrote to them, for this step. */
   void publishBegun(long step) {
-    counts.setRelease(BEGUN, step);
+    COUNT.setRelease(Raw.MEMORY, address + BEGUN, step);
   }
 
   /** Takes the fields back, before the owner writes to them again. */
   void publishAbandoned() {
-    counts.set(BEGUN, ABANDONED);
+    COUNT.setVolatile(Raw.MEMORY, address + BEGUN, ABANDONED);
     VarHandle.storeStoreFence();
   }
 
   long begun() {
-    return counts.getAcquire(BEGUN);
+    return load(BEGUN);
   }
 
-  /** Claims the next task and returns its count, or returns -1 if {@code limit} are claimed. */
+  /**
+   * Claims the next task and returns its count, or returns -1 if {@code limit} are claimed. Both
+   * ranks' fields stay put while a claimed task is not yet done.
+   */
   long claim(long limit) {
-    for (long next = counts.getAcquire(CLAIMED); next < limit; next = counts.getAcquire(CLAIMED)) {
-      if (counts.compareAndSet(CLAIMED, next, next + 1)) {
+    for (long next = load(CLAIMED); next < limit; next = load(CLAIMED)) {
+      if ((boolean) COUNT.compareAndSet(Raw.MEMORY, address + CLAIMED, next, next + 1)) {
         return next;
       }
     }
@@ -65,10 +75,18 @@ final class DirectCopyState {
 
   /** Releases a claimed task: its reads of both ranks' cells and its writes to their ghosts. */
   void publishCopied() {
-    counts.getAndIncrement(COPIED);
+    long _ = (long) COUNT.getAndAdd(Raw.MEMORY, address + COPIED, 1L);
   }
 
   long copied() {
-    return counts.getAcquire(COPIED);
+    return load(COPIED);
+  }
+
+  private long load(long offset) {
+    try {
+      return (long) COUNT.getAcquire(Raw.MEMORY, address + offset);
+    } finally {
+      Reference.reachabilityFence(counts);
+    }
   }
 }

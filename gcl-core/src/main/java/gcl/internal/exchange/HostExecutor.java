@@ -64,8 +64,14 @@ final class HostExecutor implements Executor {
     for (Link link : links()) {
       link.start();
     }
-    while (split && give()) {
+    // A neighbour that keeps pace has sent the chunks whose planes are in cache now.
+    boolean more = split && give();
+    while (more) {
       copyLocally();
+      more = give();
+      if (more) {
+        take();
+      }
     }
   }
 
@@ -123,9 +129,7 @@ final class HostExecutor implements Executor {
     boolean outside = timer.isPaused(); // another call's wait is advancing us
     boolean moved = give();
     moved |= copyLocally();
-    for (Link link : links()) {
-      moved |= link.take(timer);
-    }
+    moved |= take();
     if (!done && allHasArrived()) {
 
       timer.enter(Phase.UNPACK);
@@ -156,6 +160,14 @@ final class HostExecutor implements Executor {
     boolean moved = false;
     for (Link link : links()) {
       moved |= link.give(timer);
+    }
+    return moved;
+  }
+
+  private boolean take() {
+    boolean moved = false;
+    for (Link link : links()) {
+      moved |= link.take(timer);
     }
     return moved;
   }

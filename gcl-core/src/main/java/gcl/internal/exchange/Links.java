@@ -9,15 +9,23 @@ import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.PeerSetup;
 import gcl.internal.spi.Peers.MessageAddress;
 import gcl.internal.spi.Peers.SharedBuffers;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /** Connects a rank with each of a plan's peers by the route that is chosen, or else by messages. */
 final class Links {
+  /** The pieces of a blocking step that are under way at once. Their buffers stay in cache. */
+  private static final int MESSAGE_SLOTS = 3;
+
   private final PeerSetup setup;
   private final BoundFields fields;
+  private final ChunkCompiler compiler;
+  private final boolean byPlanes;
   private final List<Link> blocking = new ArrayList<>();
   private final List<Link> split = new ArrayList<>();
   private final Resources resources = new Resources();
@@ -32,8 +40,16 @@ final class Links {
       BoundFields fields) {
     this.setup = new PeerSetup(comm, "planning a halo exchange");
     this.fields = fields;
+    this.compiler = compiler;
+    this.byPlanes = choice.byPlanes();
     switch (choice.route()) {
-      case STRAIGHT -> connectStraight(remote, compiler, choice.byPlanes(), comm.rank());
+      case STRAIGHT -> {
+        if (comm.context().transport().sharedHeap().isPresent()) {
+          connectThreads(remote);
+        } else {
+          connectProcesses(remote);
+        }
+      }
       case RING, BUFFERS ->
           connectShared(remote.stream().map(compiler::buffered).toList(), choice.route());
       case MESSAGES -> connectMessages(remote.stream().map(compiler::buffered).toList());
@@ -58,26 +74,60 @@ final class Links {
     resources.close();
   }
 
-  private void connectStraight(
-      List<PeerCopies> remote, ChunkCompiler compiler, boolean byPlanes, int rank) {
-    List<DirectCopyState> own =
-        remote.stream()
-            .map(_ -> new DirectCopyState(fields.signatures(), fields.memory()))
-            .toList();
+  private void connectThreads(List<PeerCopies> remote) {
+    record End(DirectCopyState state, PeerFields fields) {}
+    var shown = new PeerFields.InProcess(fields.signatures(), fields.memory());
+    List<End> own = remote.stream().map(_ -> new End(new DirectCopyState(), shown)).toList();
     int[] peers = remote.stream().mapToInt(PeerCopies::peer).toArray();
-    List<DirectCopyState> theirs = setup.swapObjects(peers, own, DirectCopyState.class);
+    List<End> theirs = setup.swapObjects(peers, own, End.class);
     for (int n = 0; n < peers.length; n++) {
-      DirectCopyState other = theirs.get(n);
-      Chunk[] fetches =
-          compiler.direct(remote.get(n).incoming(), other.signatures(), fields.signatures());
-      Chunk[] deliveries =
-          compiler.direct(remote.get(n).outgoing(), fields.signatures(), other.signatures());
-      Division division =
-          byPlanes
-              ? Division.byPlanes(fetches, deliveries, rank < peers[n])
-              : Division.byTarget(fetches, deliveries);
-      add(new StraightLink(peers[n], division, own.get(n), other));
+      addStraight(remote.get(n), own.get(n).state, theirs.get(n).state, theirs.get(n).fields);
     }
+  }
+
+  /** Each rank of a pair brings one block of shared memory, with its state and then its table. */
+  private void connectProcesses(List<PeerCopies> remote) {
+    int[] peers = remote.stream().mapToInt(PeerCopies::peer).toArray();
+    long[] bytes = new long[peers.length];
+    Arrays.fill(bytes, DirectCopyState.BYTES + MappedFields.tableBytes(fields.signatures().size()));
+    List<Optional<SharedBuffers>> shared = setup.share(peers, bytes, bytes);
+    long[] ownLayouts = LayoutWords.encode(fields.signatures());
+    long[][] layouts =
+        setup.swap(peers, Collections.nCopies(peers.length, ownLayouts).toArray(long[][]::new));
+    List<PeerChunks> distant = new ArrayList<>();
+    for (int n = 0; n < peers.length; n++) {
+      if (shared.get(n).isEmpty()) {
+        distant.add(compiler.buffered(remote.get(n)));
+        continue;
+      }
+      SharedBuffers pair = shared.get(n).get();
+      resources.add(pair);
+      MemorySegment own = pair.own().segment();
+      MemorySegment other = pair.other().segment();
+      var mapped =
+          new MappedFields(
+              fields,
+              remote.get(n),
+              LayoutWords.decode(layouts[n], fields.signatures()),
+              own.asSlice(DirectCopyState.BYTES),
+              other.asSlice(DirectCopyState.BYTES));
+      addStraight(remote.get(n), new DirectCopyState(own), new DirectCopyState(other), mapped);
+    }
+    connectMessages(distant);
+  }
+
+  private void addStraight(
+      PeerCopies copies, DirectCopyState own, DirectCopyState other, PeerFields theirs) {
+    Chunk[] fetches = compiler.direct(copies.incoming(), theirs.signatures(), fields.signatures());
+    Chunk[] deliveries =
+        compiler.direct(copies.outgoing(), fields.signatures(), theirs.signatures());
+    Division division =
+        byPlanes
+            ? Division.byPlanes(fetches, deliveries, setup.comm().rank() < copies.peer())
+            : Division.byTarget(fetches, deliveries);
+    var link = new StraightLink(copies.peer(), division, own, other, fields.memory(), theirs);
+    blocking.add(link);
+    split.add(link);
   }
 
   /**
@@ -124,16 +174,21 @@ final class Links {
   private void connectMessages(List<PeerChunks> remote) {
     List<MessageAddress> addresses = setup.addresses(peers(remote), resources);
     for (int n = 0; n < remote.size(); n++) {
-      var link = new MessageLink(remote.get(n), fields.memory(), addresses.get(n));
-      add(link);
-      resources.add(link::close);
+      List<PeerChunks> pieces = remote.get(n).pieces();
+      Link whole = messageLink(pieces, pieces.size(), addresses.get(n));
+      split.add(whole);
+      blocking.add(
+          pieces.size() > MESSAGE_SLOTS
+              ? messageLink(pieces, MESSAGE_SLOTS, addresses.get(n))
+              : whole);
     }
     byMessages = remote.size();
   }
 
-  private void add(Link link) {
-    blocking.add(link);
-    split.add(link);
+  private Link messageLink(List<PeerChunks> pieces, int slots, MessageAddress address) {
+    var link = new MessageLink(pieces, slots, fields.memory(), address);
+    resources.add(link::close);
+    return link;
   }
 
   private static int[] peers(List<PeerChunks> remote) {

@@ -1,103 +1,161 @@
 package gcl.internal.exchange;
 
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.os.Resources;
 import gcl.internal.spi.Peers.MessageAddress;
 import gcl.internal.spi.PersistentRequest;
 import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
-/** Packs everything for one rank into one persistent message, and unpacks the one it gets. */
+/**
+ * Sends the cells for one rank as persistent messages, and unpacks those that it gets. A long
+ * message goes in pieces, so that one travels while the next is packed, and each is unpacked while
+ * its planes are still in cache. Pieces have one tag, and so match in order.
+ *
+ * <p>A slot has two buffers, which change roles at each use. So a rank packs into memory that it
+ * has just read, and not into lines that the last send has left in another cache.
+ */
 final class MessageLink implements Link, AutoCloseable {
-  private final PeerChunks chunks;
-  private final MemorySegment[] fields;
-  private final NativeBuffer outbox;
-  private final NativeBuffer inbox;
-  private final MemorySegment[] outParts;
-  private final MemorySegment[] inParts;
-  private final PersistentRequest send;
-  private final PersistentRequest receive;
-  private int packed;
-  private int unpacked;
-  private boolean sent;
+  /** Some chunks, their parts of a buffer, and the request that moves those. */
+  @SuppressWarnings("ArrayRecordComponent") // walked at every step, and never compared
+  private record Piece(Chunk[] chunks, MemorySegment[] parts, PersistentRequest request) {}
 
-  MessageLink(PeerChunks chunks, MemorySegment[] fields, MessageAddress address) {
-    this.chunks = chunks;
+  private final int peer;
+  private final MemorySegment[] fields;
+  private final Resources resources = new Resources();
+  private final int slots;
+  private final int count;
+
+  /** The pieces of two steps, after which all buffers have their first roles again. */
+  private final Piece[] outgoing;
+
+  private final Piece[] incoming;
+
+  /** Where this step's pieces begin. */
+  private int first;
+
+  private int packed;
+  private int sent;
+
+  /** The receives that have been started. Each needs the buffer of an earlier send. */
+  private int awaited;
+
+  private int unpacked;
+
+  /**
+   * Sets up the requests.
+   *
+   * @param slots how many pieces may be under way in each direction
+   */
+  MessageLink(List<PeerChunks> pieces, int slots, MemorySegment[] fields, MessageAddress address) {
+    this.peer = pieces.getFirst().peer();
     this.fields = fields;
-    outbox = buffer(chunks.packs());
-    inbox = buffer(chunks.unpacks());
-    outParts = parts(outbox, chunks.packs());
-    inParts = parts(inbox, chunks.unpacks());
-    send = address.send(outbox.segment());
-    receive = address.receive(inbox.segment());
+    this.slots = slots;
+    count = pieces.size();
+    outgoing = new Piece[2 * count];
+    incoming = new Piece[2 * count];
+    for (int slot = 0; slot < slots; slot++) {
+      int[] users = IntStream.iterate(slot, n -> n < count, n -> n + slots).toArray();
+      long bytes =
+          IntStream.of(users).mapToLong(n -> pieces.get(n).largerDirection()).max().orElseThrow();
+      MemorySegment[] buffers = {allocate(bytes), allocate(bytes)};
+      for (int use = 0; use < 2 * users.length; use++) {
+        int n = users[use % users.length];
+        int at = use / users.length * count + n;
+
+        outgoing[at] = piece(pieces.get(n).packs(), buffers[use % 2], address::send);
+        incoming[at] = piece(pieces.get(n).unpacks(), buffers[1 - use % 2], address::receive);
+      }
+    }
   }
 
   @Override
   public int peer() {
-    return chunks.peer();
+    return peer;
   }
 
   @Override
   public void start() {
+    first = count - first;
     packed = 0;
+    sent = 0;
+    awaited = 0;
     unpacked = 0;
-    sent = false;
-    receive.start();
   }
 
   @Override
   public boolean give(PhaseTimer timer) {
-    if (packed == outParts.length) {
-      boolean was = sent;
-      sent = sent || send.test();
-      return sent != was;
+    // A test is a call of MPI's, so it is made only if there is nothing to pack, or no receive is
+    // ahead.
+    boolean isDue = sent < packed && (!canPack() || awaited == packed);
+    boolean moved = isDue && outgoing[first + sent].request.test();
+    if (moved) {
+      sent++;
     }
-    timer.enter(Phase.PACK);
-    chunks.packs()[packed].pack(fields, outParts[packed]);
-    if (++packed == outParts.length) {
+    if (canPack()) {
+      timer.enter(Phase.PACK);
+      Piece piece = outgoing[first + packed++];
+      for (int n = 0; n < piece.chunks.length; n++) {
+        piece.chunks[n].pack(fields, piece.parts[n]);
+      }
       timer.enter(Phase.SEND);
-      send.start();
+      piece.request.start();
+      moved = true;
     }
-    return true;
+    // The peer waits for what is packed, so receives are started after that.
+    while (awaited < count && awaited - sent < slots) {
+      incoming[first + awaited++].request.start();
+    }
+    return moved;
   }
 
   @Override
   public boolean take(PhaseTimer timer) {
-    // Our own message goes first, since the peer waits for it.
-    if (packed < outParts.length || unpacked == inParts.length || !receive.test()) {
+    if (unpacked == Math.min(packed, awaited) || !incoming[first + unpacked].request.test()) {
       return false;
     }
     timer.enter(Phase.UNPACK);
-    int last = inParts.length - ++unpacked; // backwards: what was packed last is still in cache
-    chunks.unpacks()[last].unpack(inParts[last], fields);
+    Piece piece = incoming[first + unpacked++];
+    for (int n = piece.chunks.length - 1; n >= 0; n--) { // what was packed last is still in cache
+      piece.chunks[n].unpack(piece.parts[n], fields);
+    }
     return true;
   }
 
   @Override
   public boolean done() {
-    return sent && unpacked == inParts.length;
+    return sent == count && unpacked == count;
   }
 
   @Override
   public void close() {
-    send.close();
-    receive.close();
-    outbox.close();
-    inbox.close();
+    resources.close();
   }
 
-  private static NativeBuffer buffer(Chunk[] chunks) {
-    return NativeBuffer.allocate(Arrays.stream(chunks).mapToLong(Chunk::bytes).sum());
+  private boolean canPack() {
+    return packed < count && packed - unpacked < slots;
   }
 
-  private static MemorySegment[] parts(NativeBuffer buffer, Chunk[] chunks) {
+  private MemorySegment allocate(long bytes) {
+    NativeBuffer buffer = NativeBuffer.allocate(bytes);
+    resources.add(buffer::close);
+    return buffer.segment();
+  }
+
+  private Piece piece(
+      Chunk[] chunks, MemorySegment buffer, Function<MemorySegment, PersistentRequest> setUp) {
     MemorySegment[] parts = new MemorySegment[chunks.length];
     long offset = 0;
     for (int n = 0; n < parts.length; n++) {
-      parts[n] = buffer.segment().asSlice(offset, chunks[n].bytes());
+      parts[n] = buffer.asSlice(offset, chunks[n].bytes());
       offset += chunks[n].bytes();
     }
-    return parts;
+    PersistentRequest request = setUp.apply(buffer.asSlice(0, offset));
+    resources.add(request::close);
+    return new Piece(chunks, parts, request);
   }
 }

@@ -1,8 +1,11 @@
 package gcl.internal.exchange;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The traffic with one other rank, compiled to pass through buffers. Empty chunks make both
@@ -12,6 +15,12 @@ import java.util.stream.LongStream;
 record PeerChunks(int peer, Chunk[] packs, Chunk[] unpacks) {
   /** With more, a rank packs so far ahead that the planes have left its cache when it unpacks. */
   private static final int RING_SLOTS = 2;
+
+  /** Long beside the cost of a message, and short enough for a core's cache. */
+  private static final long PIECE_BYTES = 256 << 10;
+
+  /** Each piece is a request of MPI's, so a huge message has longer ones. */
+  private static final int MOST_PIECES = 256;
 
   /** Returns the sizes of slots for a whole step, with which a sender never has to wait. */
   long[] stepSlots() {
@@ -25,5 +34,35 @@ record PeerChunks(int peer, Chunk[] packs, Chunk[] unpacks) {
     long[] slotBytes = new long[Math.min(RING_SLOTS, packs.length)];
     Arrays.fill(slotBytes, LongStream.of(stepSlots()).max().orElseThrow());
     return slotBytes;
+  }
+
+  /** Returns the runs of chunks that each travel as one message. Both ranks cut alike. */
+  List<PeerChunks> pieces() {
+    long[] sizes = stepSlots();
+    long total = LongStream.of(sizes).sum();
+    long count = Math.clamp(total / PIECE_BYTES, 1, MOST_PIECES);
+    long share = total / count;
+    List<PeerChunks> pieces = new ArrayList<>();
+    long bytes = 0;
+    for (int begin = 0, end = 1; end <= sizes.length; end++) {
+      bytes += sizes[end - 1];
+      if (end == sizes.length
+          || (pieces.size() + 1 < count && bytes >= (pieces.size() + 1) * share)) {
+        pieces.add(
+            new PeerChunks(
+                peer,
+                Arrays.copyOfRange(packs, begin, end),
+                Arrays.copyOfRange(unpacks, begin, end)));
+        begin = end;
+      }
+    }
+    return pieces;
+  }
+
+  /** Returns the size of a buffer that holds all chunks of either direction. */
+  long largerDirection() {
+    return Math.max(
+        Stream.of(packs).mapToLong(Chunk::bytes).sum(),
+        Stream.of(unpacks).mapToLong(Chunk::bytes).sum());
   }
 }

@@ -22,9 +22,6 @@ final class RouteSelector {
 
   private static final long LONG_ROW_CHUNK = 128 << 10;
 
-  /** A message is packed whole before any is unpacked, so small chunks would only add calls. */
-  private static final long MESSAGE_CHUNK = 512 << 10;
-
   /** A chunk of a transpose is a tile: this gives it 8 rows of 1,024 doubles. */
   private static final long TILE_CHUNK = 64 << 10;
 
@@ -176,8 +173,6 @@ final class RouteSelector {
     long usual;
     if (exchange.kind().isRedistribution()) {
       usual = TILE_CHUNK;
-    } else if (route == Route.MESSAGES) {
-      usual = MESSAGE_CHUNK;
     } else {
       usual = stats.shortRows() ? SHORT_ROW_CHUNK : LONG_ROW_CHUNK;
     }

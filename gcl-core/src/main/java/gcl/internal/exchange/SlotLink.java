@@ -59,6 +59,7 @@ final class SlotLink implements Link {
     if (ready == 0) {
       return false;
     }
+    ring.prefetch(before + unpacked);
     timer.enter(Phase.UNPACK);
     // With nothing more to pack or wait for, go backwards: what was packed last is still in cache.
     int count = ready >= left && packed == packs.length ? left : 1;

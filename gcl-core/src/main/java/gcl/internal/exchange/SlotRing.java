@@ -26,12 +26,18 @@ import java.util.stream.LongStream;
 final class SlotRing {
   private static final VarHandle COUNT = JAVA_LONG.varHandle().withInvokeExactBehavior();
   private static final long FIRST_SLOT = NativeBuffer.ALIGNMENT;
+  private static final int CACHE_LINE = 64;
+  private static final int SHORT_CHUNK = 4096;
 
   /** This rank's half, then the other's. They also keep the memory mapped. */
   private final MemorySegment[] slots;
 
   private final long ownCount;
   private final long otherCount;
+
+  /** Keeps the JIT from dropping the loads. */
+  @SuppressWarnings("UnusedVariable")
+  private long prefetched;
 
   /** Takes two halves of {@link #halfBytes}, with a slot of each of these sizes in both. */
   SlotRing(MemorySegment own, MemorySegment other, long[] slotBytes) {
@@ -64,6 +70,19 @@ final class SlotRing {
   /** Returns the slot in which such a chunk arrives. */
   MemorySegment incoming(long count) {
     return outgoing(count + lead());
+  }
+
+  /**
+   * Loads every line of a short chunk that has arrived. They then travel together, where a kernel
+   * would wait for a few at a time. For a longer chunk the processor does better by itself.
+   */
+  void prefetch(long count) {
+    MemorySegment slot = incoming(count);
+    long sum = 0;
+    for (long at = 0; slot.byteSize() <= SHORT_CHUNK && at < slot.byteSize(); at += CACHE_LINE) {
+      sum += Raw.word(slot.address() + at, 0);
+    }
+    prefetched = sum;
   }
 
   void publishSent(long count) {

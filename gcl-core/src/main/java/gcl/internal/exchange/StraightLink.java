@@ -4,6 +4,7 @@ import gcl.error.CommunicationException;
 import gcl.internal.exchange.StraightLink.Division.CopyTask;
 import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,12 +18,22 @@ final class StraightLink implements Link {
   private final int peer;
   private final DirectCopyState own;
   private final DirectCopyState other;
+  private final MemorySegment[] fields;
+  private final PeerFields peerFields;
   private final CopyTask[] ownShare;
   private final CopyTask[] otherShare;
   private long step;
   private boolean busy;
 
-  StraightLink(int peer, Division division, DirectCopyState own, DirectCopyState other) {
+  StraightLink(
+      int peer,
+      Division division,
+      DirectCopyState own,
+      DirectCopyState other,
+      MemorySegment[] fields,
+      PeerFields peerFields) {
+    this.fields = fields;
+    this.peerFields = peerFields;
     this.peer = peer;
     this.own = own;
     this.other = other;
@@ -37,6 +48,7 @@ final class StraightLink implements Link {
 
   @Override
   public void start() {
+    peerFields.publishOwn();
     own.publishBegun(++step);
   }
 
@@ -79,8 +91,9 @@ final class StraightLink implements Link {
     }
     timer.enter(Phase.UNPACK);
     CopyTask task = share[(int) (claimed % share.length)];
-    task.fetch().copy(other.fields(), own.fields());
-    task.delivery().copy(own.fields(), other.fields());
+    MemorySegment[] theirs = peerFields.memory();
+    task.fetch().copy(theirs, fields);
+    task.delivery().copy(fields, theirs);
     counts.publishCopied();
     return true;
   }

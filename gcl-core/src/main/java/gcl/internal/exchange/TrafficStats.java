@@ -7,7 +7,10 @@ import gcl.internal.plan.Copy;
 import gcl.internal.plan.IndexList;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.plan.Plan;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
+import gcl.internal.transport.SharedMemory;
+import java.util.stream.IntStream;
 
 /**
  * What the choice of a route depends on. It is the same on all ranks.
@@ -51,7 +54,8 @@ record TrafficStats(
     boolean shortRows = bytes < rows * LONG_ROW_BYTES && !exchange.kind().isRedistribution();
     boolean reachable =
         self.transport().sharedHeap().isPresent()
-            && exchange.fields().stream().allMatch(FieldStorage::reachableByThreads);
+            ? exchange.fields().stream().allMatch(FieldStorage::reachableByThreads)
+            : canBeMapped(exchange, plan);
     long[] worst = {
       largest,
       shortRows ? 1 : 0,
@@ -70,5 +74,17 @@ record TrafficStats(
         shared,
         worst[3] == 0,
         worst[4] == 1);
+  }
+
+  /** Returns whether the processes of this host can map the fields that they have copies with. */
+  private static boolean canBeMapped(ExchangePlan exchange, Plan plan) {
+    GroupCommunicator comm = exchange.communicator();
+    SharedMemory host = comm.context().transport().sharedMemory();
+    // Only in a halo exchange are all ranks' fields so alike that LayoutWords describes them.
+    return exchange.kind() == ExchangePlan.Kind.HALO
+        && plan.remote().stream()
+            .filter(copies -> host.reaches(comm.worldRank(copies.peer())))
+            .flatMapToInt(copies -> IntStream.of(copies.ownPlaces()))
+            .allMatch(place -> exchange.fields().get(place).buffer().location.isPresent());
   }
 }

@@ -1,9 +1,11 @@
 package gcl.internal.field;
 
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.os.SharedSlab;
 import gcl.internal.spi.DeviceMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,9 @@ public final class FieldBuffer {
   /** The user's array, if the field lies in one. */
   public final @Nullable Object array;
 
+  /** Where the host's other processes find it, if they can. */
+  public final Optional<SharedSlab.Location> location;
+
   private final MemorySegment segment;
   private final @Nullable DeviceMemory deviceMemory;
   private final @Nullable HostCache cache;
@@ -24,7 +29,9 @@ public final class FieldBuffer {
   private @Nullable NativeBuffer knownGhosts;
 
   /** Takes memory of the host, which {@code release} gives back. */
-  FieldBuffer(MemorySegment segment, Runnable release) {
+  public FieldBuffer(
+      MemorySegment segment, Runnable release, Optional<SharedSlab.Location> location) {
+    this.location = location;
     this.segment = segment;
     this.address = segment.address();
     this.array = segment.heapBase().orElse(null);
@@ -35,6 +42,7 @@ public final class FieldBuffer {
 
   /** Takes memory on a device. */
   FieldBuffer(DeviceMemory memory, FieldSignature signature) {
+    this.location = Optional.empty();
     this.segment = MemorySegment.NULL;
     this.address = 0;
     this.array = null;

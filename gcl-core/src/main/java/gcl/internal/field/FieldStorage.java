@@ -6,6 +6,7 @@ import gcl.internal.spi.RankLock;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The inside of a field: its memory, and whether that may be used. */
@@ -48,7 +49,7 @@ public final class FieldStorage {
         gridState,
         name,
         signature,
-        new FieldBuffer(segment.asSlice(0, signature.bytes()), release));
+        new FieldBuffer(segment.asSlice(0, signature.bytes()), release, Optional.empty()));
   }
 
   /** Takes memory on a device. */
@@ -57,7 +58,8 @@ public final class FieldStorage {
     this(gridState, name, signature, new FieldBuffer(memory, signature));
   }
 
-  private FieldStorage(
+  /** Takes memory of the field's very length. */
+  public FieldStorage(
       GridState gridState, String name, FieldSignature signature, FieldBuffer backing) {
     this.gridState = gridState;
     this.name = name;

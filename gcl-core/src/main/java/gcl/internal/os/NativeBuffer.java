@@ -18,7 +18,7 @@ public record NativeBuffer(MemorySegment segment, Runnable release) implements A
   public static final int ALIGNMENT = 128;
 
   /** Below this, whole pages waste more than they save. */
-  private static final long SMALLEST_MAPPING = 32 << 10;
+  static final long SMALLEST_MAPPING = 32 << 10;
 
   /** Reserves memory. A page becomes real when first written, near the core that writes it. */
   public static NativeBuffer allocate(long bytes) {

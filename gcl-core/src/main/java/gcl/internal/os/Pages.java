@@ -13,7 +13,10 @@ final class Pages {
   private static final int PROT_READ_WRITE = 0x3;
   static final int MAP_PRIVATE_ANONYMOUS = 0x22;
   private static final int MADV_DONTNEED = 4;
+  static final int MADV_REMOVE = 9;
   static final int MADV_HUGEPAGE = 14;
+  static final int MADV_POPULATE_WRITE = 23;
+  static final int MADV_COLLAPSE = 25;
 
   /**
    * A multiple of every small page size, so that closing a buffer cannot take a neighbour's page.
@@ -28,7 +31,7 @@ final class Pages {
   private static final MethodHandle MUNMAP =
       Libc.replaceable("munmap", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
   private static final MethodHandle MADVISE =
-      Libc.replaceable("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
+      Libc.replaceable("madvise", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
 
   private static final MethodHandle CALLOC =
       Libc.replaceable("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -89,10 +92,10 @@ final class Pages {
     }
   }
 
-  /** Advice that the kernel declines does no harm, so the result is ignored. */
-  static void madvise(long address, long length, int advice) {
+  /** Returns whether the kernel has taken the advice. */
+  static boolean madvise(long address, long length, int advice) {
     try {
-      MADVISE.invokeExact(address, length, advice);
+      return (int) MADVISE.invokeExact(address, length, advice) == 0;
     } catch (Throwable t) {
       throw Libc.failure("madvise", t);
     }

@@ -29,7 +29,9 @@ public final class SharedFile implements AutoCloseable {
   private static final int OWNER_ONLY = 0x180;
   private static final int MAP_SHARED = 0x1;
   private static final int MAP_POPULATE = 0x8000;
-  private static final int MAP_FIXED_NORESERVE = 0x4010;
+  private static final int MAP_FIXED = 0x10;
+  private static final int MAP_NORESERVE = 0x4000;
+  private static final int MFD_CLOEXEC = 0x1;
   private static final int EINTR = 4;
   private static final int FALLOCATE_TRIES = 8;
 
@@ -44,34 +46,70 @@ public final class SharedFile implements AutoCloseable {
   private static final MethodHandle CLOSE =
       Libc.function("close", FunctionDescriptor.ofVoid(JAVA_INT));
 
-  private final int descriptor;
+  /** Apart, as older C libraries lack the function. */
+  private static final class Anonymous {
+    static final String NAME = "memfd_create";
+    static final MethodHandle CREATE =
+        Libc.function(NAME, FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
+  }
+
   private final long handle;
   private final NativeBuffer block;
-  private boolean closed;
+  private final Runnable closeDescriptor;
 
-  private SharedFile(int descriptor, long handle, NativeBuffer block) {
-    this.descriptor = descriptor;
+  private SharedFile(long handle, NativeBuffer block, Runnable closeDescriptor) {
     this.handle = handle;
     this.block = block;
+    this.closeDescriptor = closeDescriptor;
   }
 
   /** Makes a zeroed file in {@code folder}; empty if there is no room, or no such folder. */
   public static Optional<SharedFile> create(Path folder, long bytes) {
-    int descriptor = Libc.AVAILABLE ? open(folder, O_RDWR_CLOEXEC | O_TMPFILE) : -1;
+    return of(
+        Libc.AVAILABLE ? open(folder, O_RDWR_CLOEXEC | O_TMPFILE) : -1, bytes, 0, MAP_POPULATE);
+  }
+
+  /** Makes a file in no folder, whose pages become real when first written; empty if it cannot. */
+  static Optional<SharedFile> createSparse(long bytes) {
+    if (Libc.symbol(Libc.GLOBAL_SCOPE, Anonymous.NAME) == 0) {
+      return Optional.empty();
+    }
+    int descriptor;
+    try (Arena arena = Arena.ofConfined()) {
+      descriptor =
+          (int) Anonymous.CREATE.invokeExact(arena.allocateFrom("gcl-fields"), MFD_CLOEXEC);
+    } catch (Throwable t) {
+      throw Libc.failure(Anonymous.NAME, t);
+    }
+    return of(descriptor, bytes, length(bytes) - 1, 0);
+  }
+
+  /** Gives a new file its length, takes its pages from {@code firstReserved} on, and maps it. */
+  private static Optional<SharedFile> of(
+      int descriptor, long bytes, long firstReserved, int flags) {
     if (descriptor < 0) {
       return Optional.empty();
     }
+    var closed = new AtomicBoolean();
+    Runnable close =
+        () -> {
+          if (!closed.getAndSet(true)) {
+            close(descriptor);
+          }
+        };
     Optional<Integer> stamp =
-        reserve(descriptor, length(bytes)) ? stamp(own(descriptor), bytes) : Optional.empty();
+        reserve(descriptor, firstReserved, length(bytes))
+            ? stamp(own(descriptor), bytes)
+            : Optional.empty();
     Optional<SharedFile> file =
         stamp
             .map(found -> (long) found << Integer.SIZE | descriptor)
             .flatMap(
                 id ->
-                    map(descriptor, bytes, MAP_POPULATE)
-                        .map(b -> new SharedFile(descriptor, id, b)));
+                    map(descriptor, bytes, flags, close)
+                        .map(block -> new SharedFile(id, block, close)));
     if (file.isEmpty()) {
-      close(descriptor);
+      close.run();
     }
     return file;
   }
@@ -90,7 +128,7 @@ public final class SharedFile implements AutoCloseable {
     }
     try {
       return stamp(own(descriptor), bytes).equals(expected)
-          ? map(descriptor, bytes, 0)
+          ? map(descriptor, bytes, 0, () -> {})
           : Optional.empty();
     } finally {
       close(descriptor);
@@ -110,10 +148,7 @@ public final class SharedFile implements AutoCloseable {
   /** Makes the handle invalid. Those who have attached keep the memory. */
   @Override
   public void close() {
-    if (!closed) {
-      closed = true;
-      close(descriptor);
-    }
+    closeDescriptor.run();
   }
 
   /** Tells a nameless file of the right length from all others. */
@@ -133,21 +168,37 @@ public final class SharedFile implements AutoCloseable {
 
   /** Closing lays private pages over the shared ones, which frees these with no collection. */
   @SuppressWarnings("restricted")
-  private static Optional<NativeBuffer> map(int descriptor, long bytes, int flags) {
+  private static Optional<NativeBuffer> map(
+      int descriptor, long bytes, int flags, Runnable whenUnreachable) {
     long length = length(bytes);
-    long address = Pages.mmap(0, length, MAP_SHARED | flags, descriptor);
-    if (address == -1) {
+    // A huge page of the file is mapped whole only at a multiple of its size.
+    long alignment = length < Slab.USUAL_HUGE_PAGE ? 1 : Slab.USUAL_HUGE_PAGE;
+    long room = length + alignment - 1;
+    long start = Pages.mmap(0, room, Pages.MAP_PRIVATE_ANONYMOUS | MAP_NORESERVE, -1);
+    if (start == -1) {
+      return Optional.empty();
+    }
+    long address = Slab.roundUp(start, alignment);
+    if (Pages.mmap(address, length, MAP_SHARED | MAP_FIXED | flags, descriptor) == -1) {
+      Pages.munmap(start, room);
       return Optional.empty();
     }
     MemorySegment segment =
         MemorySegment.ofAddress(address)
-            .reinterpret(bytes, Arena.ofAuto(), _ -> Pages.munmap(address, length));
+            .reinterpret(
+                bytes,
+                Arena.ofAuto(),
+                _ -> {
+                  Pages.munmap(start, room);
+                  whenUnreachable.run();
+                });
     var released = new AtomicBoolean();
     Runnable release =
         () -> {
           try {
             if (released.compareAndSet(false, true)) {
-              Pages.mmap(address, length, Pages.MAP_PRIVATE_ANONYMOUS | MAP_FIXED_NORESERVE, -1);
+              Pages.mmap(
+                  address, length, Pages.MAP_PRIVATE_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1);
             }
           } finally {
             Reference.reachabilityFence(segment);
@@ -164,12 +215,12 @@ public final class SharedFile implements AutoCloseable {
     return Path.of("/proc/self/fd/" + descriptor);
   }
 
-  /** Takes every page now. A sparse file would raise SIGBUS when the folder fills up later. */
-  private static boolean reserve(int descriptor, long length) {
+  /** Takes pages now. One that is left would raise SIGBUS if its folder filled up later. */
+  private static boolean reserve(int descriptor, long begin, long end) {
     try {
       int error = EINTR;
       for (int tries = 0; error == EINTR && tries < FALLOCATE_TRIES; tries++) {
-        error = (int) FALLOCATE.invokeExact(descriptor, 0L, length);
+        error = (int) FALLOCATE.invokeExact(descriptor, begin, end - begin);
       }
       return error == 0;
     } catch (Throwable t) {

@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * its buffers is reachable.
  */
 final class Slab {
-  private static final long USUAL_HUGE_PAGE = 2 << 20;
+  static final long USUAL_HUGE_PAGE = 2 << 20;
   private static final long HUGE_PAGE =
       hugePageIn(Path.of("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size"));
 
-  private static final long USUAL_BYTES = 64 << 20;
+  static final long USUAL_BYTES = 64 << 20;
 
   /**
    * Address space that is left to the JVM under {@code ulimit -v}, if closed buffers can give it.
@@ -78,12 +78,16 @@ final class Slab {
   }
 
   static NativeBuffer allocate(long bytes) {
-    // Buffers that all began on a page boundary would compete for the same cache sets.
-    long stagger = (buffers.getAndIncrement() * 9L & 31) * NativeBuffer.ALIGNMENT;
+    long stagger = nextStagger();
     long room = roundUp(stagger + bytes, Pages.GRAIN);
     MemorySegment pages =
         room > USUAL_BYTES / 2 ? new Slab(room).cut(room) : current.get().cut(room);
     return new NativeBuffer(pages.asSlice(stagger, bytes), () -> release(pages));
+  }
+
+  /** Buffers that all began on a page boundary would compete for the same cache sets. */
+  static long nextStagger() {
+    return (buffers.getAndIncrement() * 9L & 31) * NativeBuffer.ALIGNMENT;
   }
 
   /** Arm with pages of 64 KiB has huge ones of 512 MiB, which only a slab that long can use. */
@@ -129,7 +133,7 @@ final class Slab {
     Pages.release(pages);
   }
 
-  private static long roundUp(long value, long unit) {
+  static long roundUp(long value, long unit) {
     return Math.ceilDiv(value, unit) * unit;
   }
 }

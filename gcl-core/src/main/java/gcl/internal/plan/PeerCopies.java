@@ -3,6 +3,7 @@ package gcl.internal.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What one rank and one other send each other. Both work out the same lists, in the same order, so
@@ -17,5 +18,22 @@ public record PeerCopies(int peer, List<Copy> outgoing, List<Copy> incoming) {
 
   boolean isEmpty() {
     return outgoing.isEmpty() && incoming.isEmpty();
+  }
+
+  /** Returns the places of this rank's fields that take part. */
+  public int[] ownPlaces() {
+    return places(outgoing, incoming);
+  }
+
+  /** Returns those of the peer's. */
+  public int[] peerPlaces() {
+    return places(incoming, outgoing);
+  }
+
+  private static int[] places(List<Copy> outOf, List<Copy> into) {
+    return Stream.concat(outOf.stream().map(Copy::source), into.stream().map(Copy::target))
+        .mapToInt(CopyRegion::field)
+        .distinct()
+        .toArray();
   }
 }

@@ -114,6 +114,11 @@ public final class RankContext {
     deferredWrites.values().forEach(Runnable::run);
   }
 
+  /** Returns whether other processes of the job could reach fields that lie in shared memory. */
+  public boolean sharesFields() {
+    return settings.sharesMemory() && transport.sharedMemory().hasOtherProcesses();
+  }
+
   /** Returns how many threads this rank may keep busy. */
   public int cores() {
     return settings

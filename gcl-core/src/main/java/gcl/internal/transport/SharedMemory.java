@@ -8,6 +8,9 @@ public interface SharedMemory {
   /** Returns whether the world's {@code rank} is on this host. */
   boolean reaches(int rank);
 
+  /** Returns whether any other process of the job can attach what this one offers. */
+  boolean hasOtherProcesses();
+
   /** Allocates zeroed memory for other ranks to attach; empty if there is no room. */
   Optional<Offer> offer(long bytes);
 

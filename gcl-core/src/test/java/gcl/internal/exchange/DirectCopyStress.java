@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -24,7 +23,7 @@ public final class DirectCopyStress {
   public static class Beginning {
     private final MemorySegment[] fields = {MemorySegment.ofArray(new long[] {6})};
     private final MemorySegment next = MemorySegment.ofArray(new long[1]);
-    private final DirectCopyState state = new DirectCopyState(List.of(), fields);
+    private final DirectCopyState state = new DirectCopyState();
 
     @Actor
     public void owner() {
@@ -36,7 +35,7 @@ public final class DirectCopyStress {
     @Actor
     public void neighbour(JJ_Result seen) {
       seen.r1 = state.begun();
-      seen.r2 = seen.r1 == 1 ? state.fields()[0].get(JAVA_LONG, 0) : 0;
+      seen.r2 = seen.r1 == 1 ? fields[0].get(JAVA_LONG, 0) : 0;
     }
   }
 
@@ -46,7 +45,7 @@ public final class DirectCopyStress {
   @Outcome(id = "11, 11", expect = ACCEPTABLE, desc = "the count brings both ranks' copies")
   @State
   public static class Claiming {
-    private final DirectCopyState state = new DirectCopyState(List.of(), new MemorySegment[0]);
+    private final DirectCopyState state = new DirectCopyState();
     private final int[] ghosts = new int[2];
 
     @Actor

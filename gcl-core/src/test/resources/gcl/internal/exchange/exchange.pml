@@ -149,12 +149,11 @@ inline start(e) {
   OWN(e).direct.begun = step
 }
 
-/* Step.begin, which gives all that it can and never waits. */
+/* Step.begin, which gives all that it can, may take what has come, and never waits. */
 inline begin(e) {
   start(e);
   do
-  :: give(e)
-  :: doOne(CAN_CLAIM(e, me), e, me)
+  :: advance(e)
   :: !CAN_GIVE(e) && !CAN_CLAIM(e, me) -> break
   od
 }

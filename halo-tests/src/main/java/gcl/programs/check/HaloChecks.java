@@ -26,6 +26,7 @@ final class HaloChecks {
           new Check("halo.orders", HaloChecks::endedInAnyOrder),
           new Check("halo.alone", HaloChecks::endNeedsOnlyBegin),
           new Check("halo.one-way", HaloChecks::oneWay),
+          new Check("halo.long-messages", HaloChecks::longMessages),
           new Check("halo.own-communicator", HaloChecks::ownCommunicator),
           new Check("halo.collected", HaloChecks::collected),
           new Check("halo.disagreement", HaloChecks::disagreement));
@@ -108,6 +109,25 @@ final class HaloChecks {
           fixture.begin();
           fixture.end();
           fixture.exchange();
+        }
+      }
+    }
+  }
+
+  /** These go in more pieces than may be under way at once, and one way all pieces may be empty. */
+  private static void longMessages(Communicator comm, CheckRun run) {
+    if (run.device().isEmpty()) {
+      bothForms(
+          strip(comm.size(), 60_001, new Halo(3, 3, 0, 0, 0, 0), Set.of(X), Route.MESSAGES),
+          comm,
+          run);
+      try (var oneWay =
+          new HaloFixture(
+              strip(comm.size(), 60_001, new Halo(0, 3, 0, 0, 0, 0), Set.of(), Route.MESSAGES),
+              comm,
+              run)) {
+        for (int step = 0; step < 3; step++) {
+          oneWay.exchange();
         }
       }
     }

@@ -5,23 +5,29 @@ import static gcl.geometry.Axis.Y;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import gcl.PortableCases.Case;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.geometry.Halo;
 import gcl.grid.DoubleField;
+import gcl.grid.FieldSpec;
 import gcl.grid.FloatField;
 import gcl.grid.Grid;
+import gcl.grid.Mesh;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
+import gcl.internal.os.SharedSlab;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /** Orders of calls that have hung or confused other halo libraries, on two ranks. */
 final class HaloCases {
@@ -30,6 +36,10 @@ final class HaloCases {
           new Case("one rank exchanges alone first", HaloCases::aloneFirst),
           new Case("exchanges end in opposite orders", HaloCases::oppositeOrders),
           new Case("plans come and go", HaloCases::manyPlans),
+          new Case("fields come and go on the straight route", HaloCases::manyFields),
+          new Case(
+              "swapped fields are copied straight, with no allocation", HaloCases::swappedFields),
+          new Case("a mesh is copied straight", HaloCases::straightMesh),
           new Case("ranks plan different widths", HaloCases::differentWidths),
           new Case("a collection falls between begin and end", HaloCases::collection));
   static final Case HUGE = new Case("a face passes 2 GiB", HaloCases::hugeFace);
@@ -110,6 +120,71 @@ final class HaloCases {
     }
   }
 
+  /** They fill several slabs, and each rank pads them differently. */
+  private static void manyFields(Communicator comm) {
+    try (Grid grid = open(comm)) {
+      FieldSpec spec =
+          grid.field("u").padding(new Halo(comm.rank(), 2, 0, 300 + comm.rank(), 0, 0));
+      HaloExchange halo = straight(HaloExchange.plan(spec.doubles()));
+      int files = openFiles();
+      long shared = residentKib("RssShmem");
+      for (int n = 1; n <= 50; n++) {
+        try (DoubleField u = fill(spec.doubles(), n)) {
+          halo.exchange(u);
+          verify(u, n);
+        }
+      }
+      comm.barrier();
+      assertThat(openFiles()).isLessThan(files + 3);
+      assertThat(residentKib("RssShmem")).isLessThan(shared + (24 << 10));
+    }
+  }
+
+  private static void swappedFields(Communicator comm) {
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    try (Grid grid = open(comm)) {
+      DoubleField u = filled(grid, "u", 1);
+      DoubleField v = filled(grid, "v", -1);
+      HaloExchange halo = straight(HaloExchange.plan(u));
+      long least = Long.MAX_VALUE; // loading and compiling classes allocates now and then
+      for (int batch = 0; batch < 20; batch++) {
+        long before = threads.getCurrentThreadAllocatedBytes();
+        for (int step = 0; step < 10; step++) {
+          halo.exchange();
+          u.swap(v);
+        }
+        least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+      }
+      verify(u, 1);
+      verify(v, -1);
+      assertThat(least).isZero();
+    }
+  }
+
+  private static void straightMesh(Communicator comm) {
+    int each = 9001;
+    long first = (long) comm.rank() * each;
+    long[] needed =
+        LongStream.range(0, 700)
+            .map(n -> (first + 2 * each - 1 - 7 * n) % (each * (long) comm.size()))
+            .toArray();
+    try (Mesh mesh = Mesh.open(comm, LongStream.range(first, first + each).toArray(), needed)) {
+      DoubleField u = mesh.doubles("u");
+      LongStream.range(first, first + each).forEach(id -> u.set(mesh.index(id), id + 0.5));
+      straight(HaloExchange.plan(u)).exchange();
+      LongStream.of(needed).forEach(id -> assertThat(u.get(mesh.index(id))).isEqualTo(id + 0.5));
+    }
+  }
+
+  /** Pins the route, which on MPI can serve wherever Linux gives shared memory huge pages. */
+  static HaloExchange straight(HaloExchange halo) {
+    halo.pin(Route.STRAIGHT);
+    if (SharedSlab.serves(1 << 20) && !halo.describe().contains("shared memory is off")) {
+      assertThat(halo.route()).isEqualTo(Route.STRAIGHT);
+    }
+    return halo;
+  }
+
   private static void differentWidths(Communicator comm) {
     try (Grid grid = open(comm)) {
       DoubleField u = filled(grid, "u", 1);
@@ -163,9 +238,12 @@ final class HaloCases {
   }
 
   static DoubleField filled(Grid grid, String name, double scale) {
-    DoubleField field = grid.doubles(name);
+    return fill(grid.doubles(name), scale);
+  }
+
+  private static DoubleField fill(DoubleField field, double scale) {
     field.allocated().forEach((i, j, k) -> field.set(i, j, k, Double.NaN));
-    grid.owned().forEach((i, j, k) -> field.set(i, j, k, scale * value(i, j, k)));
+    field.owned().forEach((i, j, k) -> field.set(i, j, k, scale * value(i, j, k)));
     return field;
   }
 

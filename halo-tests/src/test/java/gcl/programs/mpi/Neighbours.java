@@ -61,6 +61,9 @@ final class Neighbours {
       if (comm.rank() == 0) {
         System.out.println(when + ": " + halo.describe());
       }
+      DoubleField v = HaloCases.filled(grid, "v", -1);
+      HaloCases.straight(halo).exchange(v);
+      HaloCases.verify(v, -1);
     }
   }
 

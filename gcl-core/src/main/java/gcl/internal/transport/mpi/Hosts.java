@@ -84,6 +84,11 @@ final class Hosts implements SharedMemory {
   }
 
   @Override
+  public boolean hasOtherProcesses() {
+    return pids.keySet().stream().anyMatch(rank -> rank != self);
+  }
+
+  @Override
   public Optional<Offer> offer(long bytes) {
     return SharedFile.create(Path.of("/dev/shm"), bytes)
         .map(file -> new Offer(file.block(), file.handle(), file::close));

@@ -37,6 +37,11 @@ final class HeapHandles implements SharedHeap, SharedMemory {
   }
 
   @Override
+  public boolean hasOtherProcesses() {
+    return false;
+  }
+
+  @Override
   public Optional<Offer> offer(long bytes) {
     var shared = new Shared(NativeBuffer.allocate(bytes), new AtomicInteger());
     long handle = put(shared);
