@@ -32,7 +32,7 @@ record FieldMemory(
     requireRoom(signature.bytes(), signature.bytes());
     Optional<SharedSlab.Part> shared =
         gridState.communicator().context().sharesFields() && SharedSlab.serves(signature.bytes())
-            ? Optional.of(SharedSlab.allocate(signature.bytes()))
+            ? Optional.of(allocateShared(signature.bytes()))
             : Optional.empty();
     NativeBuffer block =
         shared
@@ -53,6 +53,14 @@ record FieldMemory(
         name,
         signature,
         new FieldBuffer(block.segment(), block::close, shared.map(SharedSlab.Part::location)));
+  }
+
+  private SharedSlab.Part allocateShared(long bytes) {
+    return SharedSlab.allocate(bytes)
+        .orElseThrow(
+            () ->
+                refusal.apply(
+                    "needs a file in shared memory, which the system refuses; raise ulimit -n, or set GCL_ROUTE=ring"));
   }
 
   /** Places the pages near this core. The host's other ranks are taking theirs at the same time. */

@@ -255,8 +255,9 @@ public final class HaloExchange implements AutoCloseable {
 
   /**
    * Times real exchanges of the planned fields, in the form of the last step, for about a second,
-   * and settles on the fastest route. Device fields get the fastest mode that keeps the contract of
-   * {@link #end}, unless a mode has been named. Collective. It fills their ghosts, keeps their
+   * and leaves the present route only for one that is clearly faster with the solver's next writes
+   * counted, and no slower without them. Device fields get the fastest mode that keeps the contract
+   * of {@link #end}, unless a mode has been named. Collective. It fills their ghosts, keeps their
    * owned cells and resets the counters. The grid remembers the result for exchanges of the same
    * shape, on which this call is then free. A {@link #reverse} changes no cell at all.
    */

@@ -11,7 +11,8 @@ public enum Route {
   RING,
   /**
    * From field to field. On threads this needs fields in the grid's memory or in arrays. Between
-   * processes it needs Linux 6.1, and fields of 32 KiB or more in the grid's memory.
+   * processes it serves only forward halo exchanges, and needs Linux 6.1 and fields of 32 KiB or
+   * more in the grid's memory.
    */
   STRAIGHT,
   /** Through shared buffers that hold a whole step. */

@@ -25,7 +25,7 @@ final class Links {
   private final PeerSetup setup;
   private final BoundFields fields;
   private final ChunkCompiler compiler;
-  private final boolean byPlanes;
+  private final RouteChoice choice;
   private final List<Link> blocking = new ArrayList<>();
   private final List<Link> split = new ArrayList<>();
   private final Resources resources = new Resources();
@@ -41,7 +41,7 @@ final class Links {
     this.setup = new PeerSetup(comm, "planning a halo exchange");
     this.fields = fields;
     this.compiler = compiler;
-    this.byPlanes = choice.byPlanes();
+    this.choice = choice;
     switch (choice.route()) {
       case STRAIGHT -> {
         if (comm.context().transport().sharedHeap().isPresent()) {
@@ -122,7 +122,7 @@ final class Links {
     Chunk[] deliveries =
         compiler.direct(copies.outgoing(), fields.signatures(), theirs.signatures());
     Division division =
-        byPlanes
+        choice.byPlanes()
             ? Division.byPlanes(fetches, deliveries, setup.comm().rank() < copies.peer())
             : Division.byTarget(fetches, deliveries);
     var link = new StraightLink(copies.peer(), division, own, other, fields.memory(), theirs);
@@ -174,7 +174,7 @@ final class Links {
   private void connectMessages(List<PeerChunks> remote) {
     List<MessageAddress> addresses = setup.addresses(peers(remote), resources);
     for (int n = 0; n < remote.size(); n++) {
-      List<PeerChunks> pieces = remote.get(n).pieces();
+      List<PeerChunks> pieces = remote.get(n).pieces(choice.mostPieces());
       Link whole = messageLink(pieces, pieces.size(), addresses.get(n));
       split.add(whole);
       blocking.add(

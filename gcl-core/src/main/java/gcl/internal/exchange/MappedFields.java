@@ -7,7 +7,9 @@ import gcl.internal.os.SharedSlab;
 import gcl.internal.plan.PeerCopies;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +25,11 @@ final class MappedFields implements PeerFields {
   private static final int FILE_BYTES = 2;
   private static final int OFFSET = 3;
 
-  /**
-   * A field is sliced from its slab again only if another has since taken its entry among these.
-   */
+  /** The least size of {@link #known}, so that two fields hardly ever want the same entry. */
   private static final int FEWEST_KNOWN = 1024;
+
+  /** Beside two for each place, so many slabs are kept mapped. The peer may have closed them. */
+  private static final int SPARE_SLABS = 64;
 
   /** A field's memory, which lies in {@code slab}. */
   private record Known(long serial, MemorySegment slab, MemorySegment memory) {}
@@ -39,7 +42,14 @@ final class MappedFields implements PeerFields {
   private final MemorySegment peerTable;
   private final PeerSlabs slabs;
   private final int peer;
+
+  /**
+   * The fields met so far, by their serials modulo its length. A step finds them with no
+   * allocation.
+   */
   private final @Nullable Known[] known;
+
+  private final Set<Long> knownSlabs = new HashSet<>();
   private final MemorySegment[] memory;
   private boolean isCurrent;
 
@@ -101,8 +111,12 @@ final class MappedFields implements PeerFields {
     int entry = (int) (serial % known.length);
     Known field = known[entry];
     if (field == null || field.serial != serial) {
-      MemorySegment slab =
-          slabs.map(peer, word(peerTable, place, HANDLE), word(peerTable, place, FILE_BYTES));
+      long handle = word(peerTable, place, HANDLE);
+      if (knownSlabs.add(handle) && knownSlabs.size() > SPARE_SLABS + 2 * signatures.size()) {
+        Arrays.fill(known, null);
+        knownSlabs.clear();
+      }
+      MemorySegment slab = slabs.map(peer, handle, word(peerTable, place, FILE_BYTES));
       field =
           new Known(
               serial,

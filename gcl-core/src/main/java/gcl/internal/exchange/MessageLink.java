@@ -16,8 +16,9 @@ import java.util.stream.IntStream;
  * message goes in pieces, so that one travels while the next is packed, and each is unpacked while
  * its planes are still in cache. Pieces have one tag, and so match in order.
  *
- * <p>A slot has two buffers, which change roles at each use. So a rank packs into memory that it
- * has just read, and not into lines that the last send has left in another cache.
+ * <p>A slot holds one piece of each direction. If the two directions are of similar length, its two
+ * buffers change roles at each use. A rank then packs into memory that it has just read, and not
+ * into lines that the last send has left in another cache.
  */
 final class MessageLink implements Link, AutoCloseable {
   /** Some chunks, their parts of a buffer, and the request that moves those. */
@@ -30,7 +31,7 @@ final class MessageLink implements Link, AutoCloseable {
   private final int slots;
   private final int count;
 
-  /** The pieces of two steps, after which all buffers have their first roles again. */
+  /** The pieces of as many steps as it takes for all buffers to have their first roles again. */
   private final Piece[] outgoing;
 
   private final Piece[] incoming;
@@ -40,10 +41,6 @@ final class MessageLink implements Link, AutoCloseable {
 
   private int packed;
   private int sent;
-
-  /** The receives that have been started. Each needs the buffer of an earlier send. */
-  private int awaited;
-
   private int unpacked;
 
   /**
@@ -56,19 +53,23 @@ final class MessageLink implements Link, AutoCloseable {
     this.fields = fields;
     this.slots = slots;
     count = pieces.size();
-    outgoing = new Piece[2 * count];
-    incoming = new Piece[2 * count];
+    boolean swaps = pieces.stream().allMatch(PeerChunks::isBalanced);
+    int steps = swaps ? 2 : 1;
+    outgoing = new Piece[steps * count];
+    incoming = new Piece[steps * count];
     for (int slot = 0; slot < slots; slot++) {
       int[] users = IntStream.iterate(slot, n -> n < count, n -> n + slots).toArray();
-      long bytes =
-          IntStream.of(users).mapToLong(n -> pieces.get(n).largerDirection()).max().orElseThrow();
-      MemorySegment[] buffers = {allocate(bytes), allocate(bytes)};
-      for (int use = 0; use < 2 * users.length; use++) {
+      long out = IntStream.of(users).mapToLong(n -> pieces.get(n).bytesOut()).max().orElseThrow();
+      long in = IntStream.of(users).mapToLong(n -> pieces.get(n).bytesIn()).max().orElseThrow();
+      MemorySegment[] buffers = {
+        allocate(swaps ? Math.max(out, in) : out), allocate(swaps ? Math.max(out, in) : in)
+      };
+      for (int use = 0; use < steps * users.length; use++) {
         int n = users[use % users.length];
         int at = use / users.length * count + n;
-
-        outgoing[at] = piece(pieces.get(n).packs(), buffers[use % 2], address::send);
-        incoming[at] = piece(pieces.get(n).unpacks(), buffers[1 - use % 2], address::receive);
+        int sending = use % steps;
+        outgoing[at] = piece(pieces.get(n).packs(), buffers[sending], address::send);
+        incoming[at] = piece(pieces.get(n).unpacks(), buffers[1 - sending], address::receive);
       }
     }
   }
@@ -80,42 +81,33 @@ final class MessageLink implements Link, AutoCloseable {
 
   @Override
   public void start() {
-    first = count - first;
+    first = first + count == outgoing.length ? 0 : count;
     packed = 0;
     sent = 0;
-    awaited = 0;
     unpacked = 0;
   }
 
   @Override
   public boolean give(PhaseTimer timer) {
-    // A test is a call of MPI's, so it is made only if there is nothing to pack, or no receive is
-    // ahead.
-    boolean isDue = sent < packed && (!canPack() || awaited == packed);
-    boolean moved = isDue && outgoing[first + sent].request.test();
-    if (moved) {
-      sent++;
+    if (packed == count || packed - Math.min(sent, unpacked) == slots) {
+      boolean isSent = sent < packed && outgoing[first + sent].request.test();
+      sent += isSent ? 1 : 0;
+      return isSent;
     }
-    if (canPack()) {
-      timer.enter(Phase.PACK);
-      Piece piece = outgoing[first + packed++];
-      for (int n = 0; n < piece.chunks.length; n++) {
-        piece.chunks[n].pack(fields, piece.parts[n]);
-      }
-      timer.enter(Phase.SEND);
-      piece.request.start();
-      moved = true;
+    timer.enter(Phase.PACK);
+    Piece piece = outgoing[first + packed];
+    for (int n = 0; n < piece.chunks.length; n++) {
+      piece.chunks[n].pack(fields, piece.parts[n]);
     }
-    // The peer waits for what is packed, so receives are started after that.
-    while (awaited < count && awaited - sent < slots) {
-      incoming[first + awaited++].request.start();
-    }
-    return moved;
+    timer.enter(Phase.SEND);
+    piece.request.start(); // first, since the peer waits for it
+    incoming[first + packed++].request.start();
+    return true;
   }
 
   @Override
   public boolean take(PhaseTimer timer) {
-    if (unpacked == Math.min(packed, awaited) || !incoming[first + unpacked].request.test()) {
+    if (unpacked == packed || !incoming[first + unpacked].request.test()) {
       return false;
     }
     timer.enter(Phase.UNPACK);
@@ -134,10 +126,6 @@ final class MessageLink implements Link, AutoCloseable {
   @Override
   public void close() {
     resources.close();
-  }
-
-  private boolean canPack() {
-    return packed < count && packed - unpacked < slots;
   }
 
   private MemorySegment allocate(long bytes) {

@@ -19,9 +19,6 @@ record PeerChunks(int peer, Chunk[] packs, Chunk[] unpacks) {
   /** Long beside the cost of a message, and short enough for a core's cache. */
   private static final long PIECE_BYTES = 256 << 10;
 
-  /** Each piece is a request of MPI's, so a huge message has longer ones. */
-  private static final int MOST_PIECES = 256;
-
   /** Returns the sizes of slots for a whole step, with which a sender never has to wait. */
   long[] stepSlots() {
     return IntStream.range(0, packs.length)
@@ -37,10 +34,10 @@ record PeerChunks(int peer, Chunk[] packs, Chunk[] unpacks) {
   }
 
   /** Returns the runs of chunks that each travel as one message. Both ranks cut alike. */
-  List<PeerChunks> pieces() {
+  List<PeerChunks> pieces(int most) {
     long[] sizes = stepSlots();
     long total = LongStream.of(sizes).sum();
-    long count = Math.clamp(total / PIECE_BYTES, 1, MOST_PIECES);
+    long count = Math.clamp(total / PIECE_BYTES, 1, most);
     long share = total / count;
     List<PeerChunks> pieces = new ArrayList<>();
     long bytes = 0;
@@ -59,10 +56,16 @@ record PeerChunks(int peer, Chunk[] packs, Chunk[] unpacks) {
     return pieces;
   }
 
-  /** Returns the size of a buffer that holds all chunks of either direction. */
-  long largerDirection() {
-    return Math.max(
-        Stream.of(packs).mapToLong(Chunk::bytes).sum(),
-        Stream.of(unpacks).mapToLong(Chunk::bytes).sum());
+  long bytesOut() {
+    return Stream.of(packs).mapToLong(Chunk::bytes).sum();
+  }
+
+  long bytesIn() {
+    return Stream.of(unpacks).mapToLong(Chunk::bytes).sum();
+  }
+
+  /** Returns whether buffers for the longer direction would waste little on the shorter one. */
+  boolean isBalanced() {
+    return 4 * Math.min(bytesOut(), bytesIn()) >= 3 * Math.max(bytesOut(), bytesIn());
   }
 }

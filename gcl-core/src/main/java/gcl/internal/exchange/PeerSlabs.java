@@ -27,7 +27,7 @@ final class PeerSlabs {
     return grid.attachment(PeerSlabs.class, () -> new PeerSlabs(grid.communicator()));
   }
 
-  /** Returns a slab that a rank of the grid holds open. */
+  /** Returns a mapping of a peer's slab, in which that peer has an open field. */
   MemorySegment map(int peer, long handle, long bytes) {
     var key = new Key(peer, handle);
     MemorySegment slab = Optional.ofNullable(mapped.get(key)).map(WeakReference::get).orElse(null);
@@ -40,7 +40,7 @@ final class PeerSlabs {
               .orElseThrow(
                   () ->
                       new CommunicationException(
-                          "rank %d cannot map the fields of rank %d; if that rank has not failed, raise ulimit -n or set GCL_ROUTE=ring"
+                          "rank %d cannot map the fields of rank %d; if that rank has not failed, raise ulimit -n and vm.max_map_count, or set GCL_ROUTE=ring"
                               .formatted(comm.rank(), peer)))
               .segment();
       mapped.values().removeIf(reference -> reference.refersTo(null));

@@ -22,6 +22,9 @@ final class RouteSelector {
 
   private static final long LONG_ROW_CHUNK = 128 << 10;
 
+  /** For all of a rank's neighbours together. Each piece takes up to eight of MPI's requests. */
+  private static final int MOST_PIECES = 256;
+
   /** A chunk of a transpose is a tile: this gives it 8 rows of 1,024 doubles. */
   private static final long TILE_CHUNK = 64 << 10;
 
@@ -127,7 +130,7 @@ final class RouteSelector {
       return ruled(Route.RING, "ranks cannot reach each other's fields");
     }
     // With a neighbour on each side, two links would each fetch the line that short rows end in.
-    if (stats.largestMessage() >= LARGE_MESSAGE && stats.inPairs()) {
+    if (stats.largestMessage() >= LARGE_MESSAGE && stats.mostNeighbours() == 1) {
       return ruled(Route.STRAIGHT, "large messages go to a single neighbour");
     }
     return stats.shortRows()
@@ -176,8 +179,15 @@ final class RouteSelector {
     } else {
       usual = stats.shortRows() ? SHORT_ROW_CHUNK : LONG_ROW_CHUNK;
     }
+    int mostPieces =
+        exchange.kind() == ExchangePlan.Kind.SINGLE_COPY
+            ? 1
+            : Math.max(1, MOST_PIECES / Math.max(2, stats.mostNeighbours()));
     return new RouteChoice(
-        route, route == Route.STRAIGHT && stats.shortRows(), (long) ((double) usual * scale));
+        route,
+        route == Route.STRAIGHT && stats.shortRows(),
+        (long) ((double) usual * scale),
+        mostPieces);
   }
 
   private List<Object> tuningKey(Decision from, boolean split) {

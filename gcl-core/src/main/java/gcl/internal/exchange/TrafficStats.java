@@ -7,25 +7,24 @@ import gcl.internal.plan.Copy;
 import gcl.internal.plan.IndexList;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.plan.Plan;
-import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
-import gcl.internal.transport.SharedMemory;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
  * What the choice of a route depends on. It is the same on all ranks.
  *
  * @param largestMessage the most bytes that any rank sends to any other
- * @param inPairs whether no rank has more than one neighbour
+ * @param mostNeighbours the most that any rank has
  * @param shortRows whether, on any rank, much of the traffic is in short rows
  * @param crowded whether any host has more ranks than cores
  * @param shared whether the settings allow shared memory
- * @param reachable whether every rank can reach its neighbours' fields
+ * @param reachable whether there are neighbours on one host, and all can reach each other's fields
  * @param checked whether any rank has a field in the user's memory, which may tune differently
  */
 record TrafficStats(
     long largestMessage,
-    boolean inPairs,
+    int mostNeighbours,
     boolean shortRows,
     boolean crowded,
     boolean shared,
@@ -52,38 +51,45 @@ record TrafficStats(
     }
     // A redistribution writes no line that it reads.
     boolean shortRows = bytes < rows * LONG_ROW_BYTES && !exchange.kind().isRedistribution();
+    boolean onThreads = self.transport().sharedHeap().isPresent();
+    List<PeerCopies> near =
+        plan.remote().stream()
+            .filter(
+                copies ->
+                    self.transport()
+                        .sharedMemory()
+                        .reaches(exchange.communicator().worldRank(copies.peer())))
+            .toList();
     boolean reachable =
-        self.transport().sharedHeap().isPresent()
+        onThreads
             ? exchange.fields().stream().allMatch(FieldStorage::reachableByThreads)
-            : canBeMapped(exchange, plan);
+            : canBeMapped(exchange, near);
     long[] worst = {
       largest,
       shortRows ? 1 : 0,
       self.transport().crowded() ? 1 : 0,
       reachable ? 0 : 1,
       exchange.fields().stream().anyMatch(field -> field.signature().access().checked()) ? 1 : 0,
-      plan.remote().size()
+      plan.remote().size(),
+      onThreads || !near.isEmpty() ? 1 : 0
     };
     exchange.communicator().allReduce(Span.of(worst), Reduction.MAX);
     boolean shared = self.settings().sharesMemory();
     return new TrafficStats(
         worst[0],
-        worst[5] <= 1,
+        (int) worst[5],
         worst[1] == 1,
         worst[2] == 1,
         shared,
-        worst[3] == 0,
+        worst[3] == 0 && worst[6] == 1,
         worst[4] == 1);
   }
 
   /** Returns whether the processes of this host can map the fields that they have copies with. */
-  private static boolean canBeMapped(ExchangePlan exchange, Plan plan) {
-    GroupCommunicator comm = exchange.communicator();
-    SharedMemory host = comm.context().transport().sharedMemory();
+  private static boolean canBeMapped(ExchangePlan exchange, List<PeerCopies> near) {
     // Only in a halo exchange are all ranks' fields so alike that LayoutWords describes them.
     return exchange.kind() == ExchangePlan.Kind.HALO
-        && plan.remote().stream()
-            .filter(copies -> host.reaches(comm.worldRank(copies.peer())))
+        && near.stream()
             .flatMapToInt(copies -> IntStream.of(copies.ownPlaces()))
             .allMatch(place -> exchange.fields().get(place).buffer().location.isPresent());
   }

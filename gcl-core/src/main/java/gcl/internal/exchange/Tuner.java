@@ -12,9 +12,9 @@ import java.util.function.LongSupplier;
  * the JIT treat both alike, and no more than two sets of buffers exist at once. All ranks see the
  * same times, and so decide alike.
  *
- * <p>The first choice stays unless another wins clearly, and then again in a longer duel at the
- * end. If none has won by then, that duel goes to the first rival, whose code the JIT may not have
- * finished in its own.
+ * <p>The first choice stays unless another wins clearly in two duels. The first duel runs new code,
+ * which the JIT may not have compiled by its end. So if no rival wins, the first one gets another
+ * chance.
  */
 final class Tuner<C, E> {
   /** How a choice gets an executor, and what is timed of that. */
@@ -43,6 +43,11 @@ final class Tuner<C, E> {
 
   /** A rival must take no more than this share of the time in the median turn. */
   private static final double MARGIN = 0.95;
+
+  // The times of a turn. A choice has two: its exchange alone, and then with what follows.
+  private static final int HOLDER = 0;
+  private static final int CHALLENGER = 2;
+  private static final int ELAPSED = 4;
 
   private final Communicator comm;
   private final Trials<C, E> trials;
@@ -81,7 +86,9 @@ final class Tuner<C, E> {
     C finalist = unbeaten ? rivals.getFirst() : best;
     E other = trials.connect(unbeaten ? finalist : first);
     boolean won =
-        unbeaten ? beats(other, holder, LAST_DUEL_NANOS) : beats(holder, other, LAST_DUEL_NANOS);
+        unbeaten
+            ? beats(other, holder, LAST_DUEL_NANOS) && beats(other, holder, DUEL_NANOS)
+            : beats(holder, other, LAST_DUEL_NANOS);
     trials.close(other);
     trials.close(holder);
     return won ? finalist : first;
@@ -94,16 +101,16 @@ final class Tuner<C, E> {
   private boolean beats(E challenger, E holder, long nanos) {
     double[] alone = new double[MOST_TURNS];
     double[] whole = new double[MOST_TURNS];
-    long[] slowest = new long[5];
+    long[] slowest = new long[ELAPSED + 1];
     long start = clock.getAsLong();
     int turns = 0;
-    while (turns < FEWEST_TURNS || (slowest[4] < nanos && turns < MOST_TURNS)) {
-      time(holder, slowest, 0);
-      time(challenger, slowest, 2);
-      slowest[4] = clock.getAsLong() - start;
+    while (turns < FEWEST_TURNS || (slowest[ELAPSED] < nanos && turns < MOST_TURNS)) {
+      time(holder, slowest, HOLDER);
+      time(challenger, slowest, CHALLENGER);
+      slowest[ELAPSED] = clock.getAsLong() - start;
       comm.allReduce(Span.of(slowest), Reduction.MAX);
-      alone[turns] = (double) slowest[2] / (double) Math.max(slowest[0], 1);
-      whole[turns++] = (double) slowest[3] / (double) Math.max(slowest[1], 1);
+      alone[turns] = (double) slowest[CHALLENGER] / (double) Math.max(slowest[HOLDER], 1);
+      whole[turns++] = (double) slowest[CHALLENGER + 1] / (double) Math.max(slowest[HOLDER + 1], 1);
     }
     return warmQuantile(whole, turns, 0.5) < MARGIN
         && warmQuantile(whole, turns, 0.75) < 1

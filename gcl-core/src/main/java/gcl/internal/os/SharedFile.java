@@ -46,8 +46,8 @@ public final class SharedFile implements AutoCloseable {
   private static final MethodHandle CLOSE =
       Libc.function("close", FunctionDescriptor.ofVoid(JAVA_INT));
 
-  /** Apart, as older C libraries lack the function. */
-  private static final class Anonymous {
+  /** A class of its own, so that the function is linked only where the C library has it. */
+  private static final class Memfd {
     static final String NAME = "memfd_create";
     static final MethodHandle CREATE =
         Libc.function(NAME, FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
@@ -71,15 +71,14 @@ public final class SharedFile implements AutoCloseable {
 
   /** Makes a file in no folder, whose pages become real when first written; empty if it cannot. */
   static Optional<SharedFile> createSparse(long bytes) {
-    if (Libc.symbol(Libc.GLOBAL_SCOPE, Anonymous.NAME) == 0) {
+    if (Libc.symbol(Libc.GLOBAL_SCOPE, Memfd.NAME) == 0) {
       return Optional.empty();
     }
     int descriptor;
     try (Arena arena = Arena.ofConfined()) {
-      descriptor =
-          (int) Anonymous.CREATE.invokeExact(arena.allocateFrom("gcl-fields"), MFD_CLOEXEC);
+      descriptor = (int) Memfd.CREATE.invokeExact(arena.allocateFrom("gcl-fields"), MFD_CLOEXEC);
     } catch (Throwable t) {
-      throw Libc.failure(Anonymous.NAME, t);
+      throw Libc.failure(Memfd.NAME, t);
     }
     return of(descriptor, bytes, length(bytes) - 1, 0);
   }

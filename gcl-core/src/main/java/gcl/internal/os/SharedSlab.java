@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * A {@link Slab} in a {@link SharedFile}, so that the other processes of a host can map its
@@ -30,12 +30,18 @@ public final class SharedSlab {
 
   private static final long HUGE_PAGE = Slab.USUAL_HUGE_PAGE;
 
-  /** Apart, so that only a process with a use for the answer finds out. */
+  /** Linux may fail to find a huge page for a moment. */
+  private static final int PROBES = 3;
+
+  /** A class of its own, so that the system is tried only at the first call of {@link #serves}. */
   private static final class Support {
-    static final boolean PRESENT = Libc.AVAILABLE && isUnlimited() && getsHugePages();
+    static final boolean PRESENT =
+        Libc.AVAILABLE
+            && isUnlimited()
+            && IntStream.range(0, PROBES).anyMatch(_ -> getsHugePages());
   }
 
-  private static @Nullable SharedSlab current;
+  private static Optional<SharedSlab> current = Optional.empty();
   private static long serials;
 
   private final SharedFile file;
@@ -58,27 +64,22 @@ public final class SharedSlab {
 
   /**
    * Reserves memory of a size that it {@link #serves}, which is then to be {@linkplain #populate
-   * populated}.
+   * populated}. The result is empty if the system refuses another file.
    */
-  public static synchronized Part allocate(long bytes) {
+  public static synchronized Optional<Part> allocate(long bytes) {
     long stagger = Slab.nextStagger();
     long room = Slab.roundUp(stagger + bytes, Pages.GRAIN);
     if (room > Slab.USUAL_BYTES / 2) {
-      SharedSlab own = create(room);
-      Part part = own.cut(room, stagger, bytes);
-      own.leave();
+      Optional<SharedSlab> own = create(room);
+      Optional<Part> part = own.map(slab -> slab.cut(room, stagger, bytes));
+      own.ifPresent(SharedSlab::release);
       return part;
     }
-    SharedSlab slab = current;
-    if (slab == null || slab.memory.byteSize() - slab.used < room) {
-      SharedSlab full = slab;
-      slab = create(Slab.USUAL_BYTES);
-      current = slab;
-      if (full != null) {
-        full.leave();
-      }
+    if (current.filter(slab -> slab.memory.byteSize() - slab.used >= room).isEmpty()) {
+      current.ifPresent(SharedSlab::release);
+      current = create(Slab.USUAL_BYTES);
     }
-    return slab.cut(room, stagger, bytes);
+    return current.map(slab -> slab.cut(room, stagger, bytes));
   }
 
   /** Makes the pages of a stretch of a buffer real, near this core. Stretches come in order. */
@@ -91,14 +92,8 @@ public final class SharedSlab {
     }
   }
 
-  private static SharedSlab create(long bytes) {
-    return SharedFile.createSparse(Slab.roundUp(bytes, HUGE_PAGE))
-        .map(SharedSlab::new)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "the system refuses a file of %s in shared memory; raise ulimit -n, or set GCL_SHARED_MEMORY=off"
-                        .formatted(Bytes.format(bytes))));
+  private static Optional<SharedSlab> create(long bytes) {
+    return SharedFile.createSparse(Slab.roundUp(bytes, HUGE_PAGE)).map(SharedSlab::new);
   }
 
   private synchronized Part cut(long room, long stagger, long bytes) {
@@ -110,7 +105,7 @@ public final class SharedSlab {
         () -> {
           if (!closed.getAndSet(true)) {
             advise(begin, begin + room, Pages.MADV_REMOVE);
-            leave();
+            release();
           }
         };
     return new Part(
@@ -120,7 +115,7 @@ public final class SharedSlab {
   }
 
   /** Other processes may keep the file mapped, so its last user empties it. */
-  private synchronized void leave() {
+  private synchronized void release() {
     if (--users == 0) {
       advise(0, memory.byteSize(), Pages.MADV_REMOVE);
       file.block().close();
@@ -147,9 +142,9 @@ public final class SharedSlab {
   }
 
   private static boolean getsHugePages() {
-    Optional<SharedSlab> probe = SharedFile.createSparse(HUGE_PAGE).map(SharedSlab::new);
+    Optional<SharedSlab> probe = create(HUGE_PAGE);
     boolean huge = probe.filter(slab -> slab.collapse(0, HUGE_PAGE)).isPresent();
-    probe.ifPresent(SharedSlab::leave);
+    probe.ifPresent(SharedSlab::release);
     return huge;
   }
 

@@ -8,5 +8,6 @@ import gcl.halo.Route;
  * @param byPlanes whether, on the straight route, two ranks divide their copies by planes rather
  *     than by target
  * @param chunkBytes the most that one piece of work moves to one rank
+ * @param mostPieces the most pieces that a long message to one rank goes in
  */
-public record RouteChoice(Route route, boolean byPlanes, long chunkBytes) {}
+public record RouteChoice(Route route, boolean byPlanes, long chunkBytes, int mostPieces) {}

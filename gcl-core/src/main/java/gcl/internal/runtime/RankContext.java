@@ -1,6 +1,7 @@
 package gcl.internal.runtime;
 
 import gcl.error.CommunicationException;
+import gcl.halo.Route;
 import gcl.internal.os.Affinity;
 import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.Scratch;
@@ -116,7 +117,9 @@ public final class RankContext {
 
   /** Returns whether other processes of the job could reach fields that lie in shared memory. */
   public boolean sharesFields() {
-    return settings.sharesMemory() && transport.sharedMemory().hasOtherProcesses();
+    return settings.sharesMemory()
+        && settings.get(Setting.ROUTE).stream().allMatch(Route.STRAIGHT::equals)
+        && transport.sharedMemory().hasOtherProcesses();
   }
 
   /** Returns how many threads this rank may keep busy. */

@@ -16,14 +16,14 @@ public final class RankLock implements AutoCloseable {
 
   // The JVM lays longs out in this order, so ranks on threads share no cache line.
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})
-  private long p0, p1, p2, p3, p4, p5, p6, p7;
+  private long p0, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15;
 
   private long holder;
   private long nested;
   private long inFunction;
 
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})
-  private long q0, q1, q2, q3, q4, q5, q6, q7;
+  private long q0, q1, q2, q3, q4, q5, q6, q7, q8, q9, q10, q11, q12, q13, q14, q15;
 
   private final int rank;
 

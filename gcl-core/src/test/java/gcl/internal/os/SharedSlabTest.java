@@ -60,7 +60,7 @@ class SharedSlabTest {
   }
 
   private static SharedSlab.Part allocate(long bytes) {
-    SharedSlab.Part part = SharedSlab.allocate(bytes);
+    SharedSlab.Part part = SharedSlab.allocate(bytes).orElseThrow();
     part.slab().populate(part.buffer().segment());
     return part;
   }

@@ -1,7 +1,9 @@
 package gcl.programs.commtest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import gcl.internal.os.SharedSlab;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import java.io.IOException;
@@ -63,6 +65,21 @@ class CommTestScriptTest {
             .run();
     assertValidated(outcome, 3);
     assertThat(outcome.out()).contains("transport mpi");
+  }
+
+  @Test
+  @Tag("slow")
+  void processesCopyStraightBetweenTheTilesOfACube() {
+    Gcl.assumeInstalled("mpirun");
+    assumeTrue(SharedSlab.serves(1 << 20), "Linux gives shared memory no huge pages");
+    Outcome outcome =
+        commTest(
+                "--transport=mpi -n 2 --cubed-sphere --ie 40 --ntracer-perHandler 2 --route=straight --nstop 3")
+            .brief()
+            .run();
+    assertThat(outcome.out())
+        .as("%s", outcome)
+        .contains("it copies directly", "Every cell is right");
   }
 
   @Test

@@ -18,6 +18,7 @@ import gcl.grid.Mesh;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
 import gcl.halo.Route;
+import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.SharedSlab;
 import java.io.File;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -39,6 +41,7 @@ final class HaloCases {
           new Case("fields come and go on the straight route", HaloCases::manyFields),
           new Case(
               "swapped fields are copied straight, with no allocation", HaloCases::swappedFields),
+          new Case("a neighbour's closed fields are unmapped", HaloCases::manySlabs),
           new Case("a mesh is copied straight", HaloCases::straightMesh),
           new Case("ranks plan different widths", HaloCases::differentWidths),
           new Case("a collection falls between begin and end", HaloCases::collection));
@@ -140,6 +143,32 @@ final class HaloCases {
     }
   }
 
+  /** Each has a slab to itself, which a neighbour maps. */
+  private static void manySlabs(Communicator comm) {
+    try (Grid grid = open(comm)) {
+      FieldSpec spec = grid.field("u").padding(new Halo(0, 0, 0, 2000, 0, 0));
+      HaloExchange halo = straight(HaloExchange.plan(spec.doubles()));
+      for (int n = 1; n <= 100; n++) {
+        try (DoubleField u = fill(spec.doubles(), n)) {
+          halo.exchange(u);
+          verify(u, n);
+        }
+      }
+      System.gc();
+      assertThat(IdleStrategy.within(Duration.ofMinutes(1), () -> mappedSlabs() < 70)).isTrue();
+    }
+  }
+
+  private static long mappedSlabs() {
+    try {
+      return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+          .filter(line -> line.contains("gcl-fields"))
+          .count();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private static void swappedFields(Communicator comm) {
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     try (Grid grid = open(comm)) {
@@ -166,7 +195,7 @@ final class HaloCases {
     long first = (long) comm.rank() * each;
     long[] needed =
         LongStream.range(0, 700)
-            .map(n -> (first + 2 * each - 1 - 7 * n) % (each * (long) comm.size()))
+            .map(n -> (first + 2L * each - 1 - 7 * n) % (each * (long) comm.size()))
             .toArray();
     try (Mesh mesh = Mesh.open(comm, LongStream.range(first, first + each).toArray(), needed)) {
       DoubleField u = mesh.doubles("u");
@@ -177,10 +206,10 @@ final class HaloCases {
   }
 
   /** Pins the route, which on MPI can serve wherever Linux gives shared memory huge pages. */
-  static HaloExchange straight(HaloExchange halo) {
+  private static HaloExchange straight(HaloExchange halo) {
     halo.pin(Route.STRAIGHT);
     if (SharedSlab.serves(1 << 20) && !halo.describe().contains("shared memory is off")) {
-      assertThat(halo.route()).isEqualTo(Route.STRAIGHT);
+      assertThat(halo.describe()).startsWith("straight").doesNotContain("messages");
     }
     return halo;
   }

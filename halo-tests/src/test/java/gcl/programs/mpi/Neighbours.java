@@ -8,6 +8,7 @@ import gcl.comm.Communicator;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.halo.HaloExchange;
+import gcl.halo.Route;
 import gcl.internal.os.SharedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,7 +63,8 @@ final class Neighbours {
         System.out.println(when + ": " + halo.describe());
       }
       DoubleField v = HaloCases.filled(grid, "v", -1);
-      HaloCases.straight(halo).exchange(v);
+      halo.pin(Route.STRAIGHT);
+      halo.exchange(v);
       HaloCases.verify(v, -1);
     }
   }

@@ -1,6 +1,7 @@
 package gcl.programs.bench.halo;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -94,10 +95,20 @@ final class FieldCells {
     }
   }
 
+  /**
+   * Constant strides make this as quick as C's, so that a shared cache loses no more between steps.
+   */
   private void increment(long start, int values) {
-    for (int n = 0; n < values; n++) {
-      long at = start + (long) n * valueBytes;
-      memory.set(JAVA_INT_UNALIGNED, at, read(at) + 1);
+    if (valueBytes == Long.BYTES) {
+      for (int n = 0; n < values; n++) {
+        long at = start + (long) n * Long.BYTES;
+        memory.set(JAVA_LONG_UNALIGNED, at, memory.get(JAVA_LONG_UNALIGNED, at) + 1);
+      }
+    } else {
+      for (int n = 0; n < values; n++) {
+        long at = start + (long) n * Integer.BYTES;
+        memory.set(JAVA_INT_UNALIGNED, at, read(at) + 1);
+      }
     }
   }
 
