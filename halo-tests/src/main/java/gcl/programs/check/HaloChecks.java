@@ -116,7 +116,8 @@ final class HaloChecks {
 
   /** These go in more pieces than may be under way at once, and one way all pieces may be empty. */
   private static void longMessages(Communicator comm, CheckRun run) {
-    if (run.device().isEmpty()) {
+    // More ranks would only repeat what these do, and take long.
+    if (run.device().isEmpty() && comm.size() <= 3) {
       bothForms(
           strip(comm.size(), 60_001, new Halo(3, 3, 0, 0, 0, 0), Set.of(X), Route.MESSAGES),
           comm,
