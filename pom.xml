@@ -6,7 +6,7 @@
 
   <groupId>gcl4j</groupId>
   <artifactId>gcl4j</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <name>GCL4J</name>
   <description>Halo exchange and domain decomposition for Java</description>

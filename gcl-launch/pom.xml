@@ -7,7 +7,7 @@
   <parent>
     <groupId>gcl4j</groupId>
     <artifactId>gcl4j</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>gcl-launch</artifactId>

@@ -19,7 +19,7 @@
       <!-- It brings gcl-core. -->
       <groupId>gcl4j</groupId>
       <artifactId>gcl-stencil</artifactId>
-      <version>1.0.0</version>
+      <version>2.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -3,10 +3,12 @@ package gcl;
 import gcl.comm.Communicator;
 import gcl.internal.job.Start;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
+import gcl.comm.RankFunction;
+import gcl.comm.RankProgram;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A job, as one of its ranks sees it. Most programs need only {@link #run(Consumer)}. One that owns
+ * A job, as one of its ranks sees it. Most programs need only {@link #run(RankProgram)}. One that owns
  * its {@code main} calls {@link #join}, and one that owns its MPI calls {@link #attach}. Only the
  * library implements this interface.
  *
@@ -25,17 +27,30 @@ public interface World extends AutoCloseable {
    *
    * @throws gcl.error.RankFailedException if a rank on threads throws, which ends the others
    */
-  static void run(Consumer<Communicator> program) {
+  static void run(RankProgram program) {
     Start.run(OptionalInt.empty(), program);
   }
 
   /**
-   * Like {@link #run(Consumer)}, on {@code ranks} threads or in an MPI job of exactly that size.
+   * Like {@link #run(RankProgram)}, on {@code ranks} threads or in an MPI job of exactly that size.
    *
    * @throws gcl.error.RankFailedException if a rank on threads throws, which ends the others
    */
-  static void run(int ranks, Consumer<Communicator> program) {
+  static void run(int ranks, RankProgram program) {
     Start.run(OptionalInt.of(ranks), program);
+  }
+
+  /**
+   * Like {@link #run(RankProgram)}, for a program that returns a value. On threads the result is
+   * rank 0's value. On MPI, where every process makes this call, each gets its own rank's value.
+   */
+  static <T extends @Nullable Object> T call(RankFunction<T> program) {
+    return Start.call(OptionalInt.empty(), program);
+  }
+
+  /** Like {@link #call(RankFunction)}, on {@code ranks} threads or in an MPI job of that size. */
+  static <T extends @Nullable Object> T call(int ranks, RankFunction<T> program) {
+    return Start.call(OptionalInt.of(ranks), program);
   }
 
   /**

@@ -1,4 +1,5 @@
 package gcl;
+import gcl.comm.RankProgram;
 
 import gcl.comm.Communicator;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.stream.Stream;
 /** Hard cases that hold on every transport. The tests of MPI in halo-tests run them too. */
 public final class PortableCases {
   /** The ranks' side of one job. */
-  public record Case(String name, Consumer<Communicator> body) {
+  public record Case(String name, RankProgram body) {
     @Override
     public String toString() {
       return name;

@@ -1,4 +1,5 @@
 package gcl.halo;
+import gcl.comm.RankProgram;
 
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
@@ -60,7 +61,7 @@ class CheckingTest {
     return assertThrows(RankFailedException.class, job::run);
   }
 
-  private static Throwable failure(Consumer<Communicator> program) {
+  private static Throwable failure(RankProgram program) {
     return failure(() -> Jobs.onThreads(2, ON, program));
   }
 
@@ -285,7 +286,7 @@ class CheckingTest {
 
   @Test
   void whatIsNeverClosedIsNamedWithItsLine() {
-    Consumer<Communicator> leaky =
+    RankProgram leaky =
         comm -> {
           GRID.open(comm).doubles("u");
           comm.duplicate();

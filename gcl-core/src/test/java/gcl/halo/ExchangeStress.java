@@ -1,4 +1,5 @@
 package gcl.halo;
+import gcl.comm.RankProgram;
 
 import static gcl.geometry.Axis.X;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
@@ -49,7 +50,7 @@ public final class ExchangeStress {
     /** Starts a job whose ranks plan and then rest, while the actors call the library for them. */
     static Side[] pair(Route route) {
       var sides = List.of(new CompletableFuture<Side>(), new CompletableFuture<Side>());
-      Consumer<Communicator> program =
+      RankProgram program =
           comm -> {
             sides.get(comm.rank()).complete(new Side(comm, route));
             new Semaphore(0).acquireUninterruptibly();

@@ -1,4 +1,5 @@
 package gcl.internal.job;
+import gcl.comm.RankProgram;
 
 import gcl.comm.Communicator;
 import gcl.internal.runtime.Jobs;
@@ -27,7 +28,7 @@ public final class CountedRank {
   }
 
   /** Joins the job, runs the program and leaves. Collective. */
-  public void run(Consumer<Communicator> program) {
+  public void run(RankProgram program) {
     Jobs.run(transport, settings, program);
   }
 

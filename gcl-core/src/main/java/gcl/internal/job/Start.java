@@ -1,4 +1,8 @@
 package gcl.internal.job;
+import gcl.comm.RankFunction;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import gcl.comm.RankProgram;
 
 import gcl.World;
 import gcl.comm.Communicator;
@@ -39,7 +43,7 @@ public final class Start {
 
   private Start() {}
 
-  public static void run(OptionalInt ranks, Consumer<Communicator> program) {
+  public static void run(OptionalInt ranks, RankProgram program) {
     Objects.requireNonNull(program, "program");
     Settings settings = Settings.load();
     if (!wantsMpi(settings)) {
@@ -53,6 +57,18 @@ public final class Start {
           ranks.ifPresent(asked -> requireSize(transport.wire().size(), asked));
           Jobs.run(transport, settings, program);
         });
+  }
+
+  public static <T extends @Nullable Object> T call(OptionalInt ranks, RankFunction<T> program) {
+    Objects.requireNonNull(program, "program");
+    var result = new CompletableFuture<T>();
+    run(ranks, comm -> {
+      T value = program.call(comm);
+      if (comm.rank() == 0 || !comm.transport().equals("threads")) {
+        result.complete(value);
+      }
+    });
+    return result.resultNow();
   }
 
   public static World join() {

@@ -1,4 +1,5 @@
 package gcl.internal.runtime;
+import gcl.comm.RankProgram;
 
 import gcl.comm.Communicator;
 import gcl.internal.settings.Setting;
@@ -18,22 +19,32 @@ public final class Jobs {
   private Jobs() {}
 
   /** Runs {@code program} on {@code ranks} new threads, and waits for them. */
-  public static void onThreads(int ranks, Settings settings, Consumer<Communicator> program) {
+  public static void onThreads(int ranks, Settings settings, RankProgram program) {
     ThreadJob.run(ranks, settings, transport -> run(transport, settings, program));
   }
 
   /** Runs one rank's part of {@code program} on the calling thread. Collective. */
-  public static void run(Transport transport, Settings settings, Consumer<Communicator> program) {
+  public static void run(Transport transport, Settings settings, RankProgram program) {
     GroupCommunicator world = join(transport, settings);
     try {
       Runnable report = Profiling.start(world, settings);
-      program.accept(world);
+      Jobs.<RuntimeException>runUnchecked(program, world);
       world.context().flushDeferredWrites();
       report.run();
       warnOfUnusedDevice(world, settings);
       world.context().leakTracker().requireAllClosed();
     } finally {
       world.context().leave();
+    }
+  }
+
+  /** Lets a checked exception pass as it is, since both transports catch and report them all. */
+  @SuppressWarnings("unchecked")
+  private static <E extends Exception> void runUnchecked(RankProgram program, Communicator world) throws E {
+    try {
+      program.run(world);
+    } catch (Exception e) {
+      throw (E) e;
     }
   }
 

@@ -1,4 +1,5 @@
 package gcl.internal.runtime;
+import gcl.comm.RankProgram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -88,7 +89,7 @@ class GroupTest {
   void onSeveralHostsFewRanksUseTheNetworkAndSumsKeepTheirBits(int ranks, int perHost) {
     double[] v = new Random(ranks).doubles(ranks).map(x -> Math.exp(60 * x)).toArray();
     var sums = ConcurrentHashMap.<Double>newKeySet();
-    Consumer<Communicator> program =
+    RankProgram program =
         comm -> {
           sums.add(comm.allReduce(v[comm.rank()], Reduction.SUM));
           assertThatThrownBy(

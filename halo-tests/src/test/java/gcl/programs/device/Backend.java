@@ -1,4 +1,5 @@
 package gcl.programs.device;
+import gcl.comm.RankProgram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -129,7 +130,7 @@ public enum Backend {
   }
 
   /** Runs ranks as threads of this JVM under these settings. */
-  static void runUnder(int ranks, Map<String, String> settings, Consumer<Communicator> body) {
+  static void runUnder(int ranks, Map<String, String> settings, RankProgram body) {
     settings.forEach((name, value) -> System.setProperty("gcl." + name, value));
     try {
       World.run(ranks, body);

@@ -30,7 +30,7 @@ final class Cases {
     for (Case each : args[0].equals("huge") ? HUGE : QUICK) {
       World.run(
           comm -> {
-            each.body().accept(comm);
+            each.body().run(comm);
             if (comm.rank() == 0) { // if another rank fails, so does the job
               System.out.println(passed(each, comm.transport()));
             }

@@ -1,4 +1,5 @@
 package gcl.programs.mpi;
+import gcl.comm.RankProgram;
 
 import static gcl.programs.mpi.Mpi.MPICH;
 import static gcl.programs.mpi.Mpi.OMPI_JAVA;
@@ -78,7 +79,7 @@ class FaultsTest {
 
   @Test
   void aRankThatHasReturnedSpeaksUpOnThreads() {
-    Consumer<Communicator> program =
+    RankProgram program =
         comm -> {
           if (comm.rank() == 1) {
             Faults.sleep(3000);

@@ -49,7 +49,7 @@ final class Host {
       assertThat(comm.allReduce(rank, Reduction.SUM)).isEqualTo(rank == 1 ? 1 : 2);
       HaloCases.exchangeOnce(comm);
     }
-    World.run(3, Communicator::barrier);
+    assertThat(World.call(3, Communicator::rank)).isEqualTo(rank);
 
     System.setProperty("gcl.summary", "on"); // whose report is the first to need MPI on closing
     World forgotten = World.attach(half);

@@ -1,4 +1,5 @@
 package gcl.internal.transport.threads;
+import gcl.comm.RankProgram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -23,7 +24,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class ThreadJobTest {
-  private static RankFailedException failure(int ranks, Consumer<Communicator> program) {
+  private static RankFailedException failure(int ranks, RankProgram program) {
     return assertThrows(
         RankFailedException.class, () -> Jobs.onThreads(ranks, Settings.DEFAULTS, program));
   }
