@@ -91,7 +91,7 @@ BlockField<DoubleField> simulate(BlockGrid sphere) {
   return trail;
 }
 
-/** Takes three stages of Runge and Kutta, each from the fluxes of the one before. */
+/** Returns one step of the three-stage Runge-Kutta scheme. */
 Runnable timeStep(
     BlockGrid sphere, BlockField<DoubleField> q, BlockField<DoubleField> area, double dt) {
   Flow wind = flow(sphere, "wind");
@@ -102,8 +102,8 @@ Runnable timeStep(
   double[] span = {0};
   List<BlockStencil> stencils =
       List.of(
-          Stencil.of(sphere, b -> carry(stage.on(b), wind.x.on(b), flux.x.on(b), 1, 0)),
-          Stencil.of(sphere, b -> carry(stage.on(b), wind.y.on(b), flux.y.on(b), 0, 1)),
+          Stencil.of(sphere, b -> upwindFlux(stage.on(b), wind.x.on(b), flux.x.on(b), 1, 0)),
+          Stencil.of(sphere, b -> upwindFlux(stage.on(b), wind.y.on(b), flux.y.on(b), 0, 1)),
           Stencil.of(
               sphere,
               b ->
@@ -137,7 +137,7 @@ Flow flow(BlockGrid sphere, String name) {
 }
 
 /** A face's value comes from two cells upwind and one downwind, along (di, dj). */
-Stencil.Body carry(DoubleField q, DoubleField wind, DoubleField flux, int di, int dj) {
+Stencil.Body upwindFlux(DoubleField q, DoubleField wind, DoubleField flux, int di, int dj) {
   return (i, j, _) -> {
     double behind = q.get(i - di, j - dj);
     double ahead = q.get(i, j);
@@ -193,7 +193,7 @@ double onCube(double cells) {
 }
 
 /** Draws each cell as a dot at its longitude and latitude, with a shade for each tile. */
-void draw(BlockField<DoubleField> field, Path path) {
+void draw(BlockField<DoubleField> field, Path path) throws IOException {
   var svg =
       new StringBuilder("<svg xmlns='http://www.w3.org/2000/svg' viewBox='-180 -90 360 180'>\n");
   svg.append(
@@ -203,11 +203,7 @@ void draw(BlockField<DoubleField> field, Path path) {
     Tiles.read(field, tile, whole -> svg.append(dots(own, Global.gather(0, whole))));
   }
   if (field.grid().communicator().rank() == 0) {
-    try {
-      Files.writeString(path, svg + "</svg>\n");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Files.writeString(path, svg + "</svg>\n");
   }
 }
 

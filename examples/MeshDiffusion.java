@@ -23,8 +23,13 @@ void main() {
         try (Mesh mesh = Mesh.open(comm, owned, needed)) {
           DoubleField u = solve(mesh);
           String result =
-              "after %d steps the heat is %.6f, its peak %s and its norm %s"
-                  .formatted(steps, Global.sum(u), Global.normMax(u), Global.norm2(u));
+              String.format(
+                  Locale.ROOT,
+                  "after %d steps the heat is %.6f, its peak %s and its norm %s",
+                  steps,
+                  Global.sum(u),
+                  Global.normMax(u),
+                  Global.norm2(u));
           if (comm.rank() == 0) {
             IO.println(result);
           }
@@ -59,7 +64,7 @@ DoubleField solve(Mesh mesh) {
   return u;
 }
 
-// What follows stands in for a mesh file: a shaken lattice, each square cut by a random diagonal.
+// What follows stands in for a mesh file: a jittered lattice, each square cut by a random diagonal.
 
 LongStream neighbours(long id) {
   LongStream.Builder found = LongStream.builder();
@@ -77,11 +82,11 @@ LongStream neighbours(long id) {
 }
 
 double distance(long a, long b) {
-  double dx = (a % side + shake(2 * a)) - (b % side + shake(2 * b));
-  double dy = (a / side + shake(2 * a + 1)) - (b / side + shake(2 * b + 1));
+  double dx = (a % side + jitter(2 * a)) - (b % side + jitter(2 * b));
+  double dy = (a / side + jitter(2 * a + 1)) - (b / side + jitter(2 * b + 1));
   return Math.sqrt(dx * dx + dy * dy);
 }
 
-double shake(long seed) {
+double jitter(long seed) {
   return new SplittableRandom(~seed).nextDouble(-0.25, 0.25);
 }

@@ -41,7 +41,7 @@ class Level implements AutoCloseable {
   final DoubleField r;
   final Stencil residual;
   final Stencil smooth;
-  final Optional<Descent> descent;
+  final Optional<CoarseCorrection> correction;
 
   /** The right-hand side v may be r itself. */
   Level(DoubleField v, DoubleField r) {
@@ -49,13 +49,14 @@ class Level implements AutoCloseable {
     u = r.grid().doubles("u");
     residual = add(v, minusA, u, r);
     smooth = add(u, smoother, r, u);
-    descent = u.domain().size(X) > 2 ? Optional.of(new Descent(u, r)) : Optional.empty();
+    correction =
+        u.domain().size(X) > 2 ? Optional.of(new CoarseCorrection(u, r)) : Optional.empty();
   }
 
   /** Improves u by a V-cycle, given its residual. */
   void cycle() {
-    if (descent.isPresent()) {
-      descent.get().correct();
+    if (correction.isPresent()) {
+      correction.get().correct();
       residual.run();
     }
     smooth.run();
@@ -63,12 +64,12 @@ class Level implements AutoCloseable {
 
   @Override
   public void close() {
-    descent.ifPresent(Descent::close);
+    correction.ifPresent(CoarseCorrection::close);
   }
 }
 
 /** The coarse cells beneath a rank's fine ones, and the next level, which may be on fewer ranks. */
-class Descent implements AutoCloseable {
+class CoarseCorrection implements AutoCloseable {
   final Grid half;
   final Grid merged;
   final Level coarse;
@@ -78,17 +79,17 @@ class Descent implements AutoCloseable {
   final Redistribution down;
   final Redistribution up;
 
-  Descent(DoubleField u, DoubleField r) {
+  CoarseCorrection(DoubleField u, DoubleField r) {
     half = Grids.halved(u.grid()).open(u.grid().communicator());
     merged = Grids.merged(half, 4).open(half.communicator());
-    DoubleField beneath = half.doubles("beneath");
+    DoubleField transfer = half.doubles("transfer");
     DoubleField residual = merged.doubles("r");
     coarse = new Level(residual, residual);
-    restrict = restrict(r, beneath);
-    down = Redistribution.plan(beneath, coarse.r);
+    restrict = restrict(r, transfer);
+    down = Redistribution.plan(transfer, coarse.r);
     clear = Stencil.of((i, j, k) -> coarse.u.set(i, j, k, 0));
-    up = Redistribution.plan(coarse.u, beneath);
-    prolong = prolong(beneath, u);
+    up = Redistribution.plan(coarse.u, transfer);
+    prolong = prolong(transfer, u);
   }
 
   /** Adds to u what the coarser levels make of its residual. */
@@ -169,7 +170,7 @@ DoubleField charges(Grid grid) {
 void charge(CellValue cell, double sign, DoubleField v, DoubleField x) {
   if (v.owned().contains(cell.i(), cell.j(), cell.k())) {
     v.set(cell.i(), cell.j(), cell.k(), sign);
-    x.set(cell.i(), cell.j(), cell.k(), 0.5); // out of the running
+    x.set(cell.i(), cell.j(), cell.k(), 0.5); // so that the next search skips it
   }
 }
 

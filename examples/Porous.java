@@ -85,12 +85,13 @@ Flow flow(SparseGrid pores) {
           });
   Sequence step = Sequence.of(relax).thenSwap(f, next);
   double flux = 0;
-  for (double before = 1; Math.abs(flux - before) > 1e-7 * Math.abs(flux) + 1e-9 * FORCE; ) {
+  double before;
+  do {
     step.repeat(100);
     measure.run();
     before = flux;
     flux = Global.sum(u);
-  }
+  } while (Math.abs(flux - before) > 1e-7 * Math.abs(flux) + 1e-9 * FORCE);
   double permeability = VISCOSITY * flux / voxels / FORCE;
   print(pores.communicator(), "permeability %s voxels^2", permeability);
   return new Flow(u, permeability);
@@ -144,6 +145,6 @@ GridSpec box(int nx, int ny, int nz) {
 
 void print(Communicator comm, String format, double number) {
   if (comm.rank() == 0) {
-    IO.println(format.formatted(number));
+    IO.println(String.format(Locale.ROOT, format, number));
   }
 }

@@ -96,17 +96,17 @@ Sequence timeStep(Water w, Grid grid) {
 double eastward(Water w, int i, int j) {
   double v = (w.v.get(i - 1, j) + w.v.get(i, j) + w.v.get(i - 1, j + 1) + w.v.get(i, j + 1)) / 4;
   double slope = (w.h.get(i, j) - w.h.get(i - 1, j)) / dx;
-  return carried(w.u, i, j, w.u.get(i, j), v) - gravity * slope + coriolis * v;
+  return advectionAndViscosity(w.u, i, j, w.u.get(i, j), v) - gravity * slope + coriolis * v;
 }
 
 double northward(Water w, int i, int j) {
   double u = (w.u.get(i, j - 1) + w.u.get(i, j) + w.u.get(i + 1, j - 1) + w.u.get(i + 1, j)) / 4;
   double slope = (w.h.get(i, j) - w.h.get(i, j - 1)) / dx;
-  return carried(w.v, i, j, u, w.v.get(i, j)) - gravity * slope - coriolis * u;
+  return advectionAndViscosity(w.v, i, j, u, w.v.get(i, j)) - gravity * slope - coriolis * u;
 }
 
 /** Returns what advection by the velocity (u, v) and viscosity do to q. */
-double carried(DoubleField q, int i, int j, double u, double v) {
+double advectionAndViscosity(DoubleField q, int i, int j, double u, double v) {
   double west = q.get(i - 1, j);
   double east = q.get(i + 1, j);
   double south = q.get(i, j - 1);
@@ -148,7 +148,7 @@ void report(Water water, int step, Communicator comm) {
 }
 
 /** Draws the surface from above: crests red, troughs blue. */
-void draw(DoubleField h, Communicator comm, Path path) {
+void draw(DoubleField h, Communicator comm, Path path) throws IOException {
   double low = Global.min(h).value();
   double high = Global.max(h).value();
   double[] cells = Global.gather(0, h);
@@ -163,10 +163,6 @@ void draw(DoubleField h, Communicator comm, Path path) {
       svg.append("<rect x='" + n % nx + "' y='" + (ny - 1 - n / nx) + "' width='1' height='1'");
       svg.append(" fill='#%02x%02x%02x'/>\n".formatted(red, Math.min(red, blue), blue));
     }
-    try {
-      Files.writeString(path, svg + "</svg>\n");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Files.writeString(path, svg + "</svg>\n");
   }
 }

@@ -50,7 +50,7 @@ void simulate(Grid grid) {
   }
 }
 
-/** Takes three stages of Runge and Kutta, each from the fluxes of the one before. */
+/** Returns one step of the three-stage Runge-Kutta scheme. */
 Sequence timeStep(Grid grid, DoubleField q, DoubleField area) {
   DoubleField u = grid.field("u").staggered(X).vector(X).doubles();
   DoubleField v = grid.field("v").staggered(Y).vector(Y).doubles();
@@ -66,8 +66,8 @@ Sequence timeStep(Grid grid, DoubleField q, DoubleField area) {
     DoubleField from = parts == 3 ? q : stage;
     DoubleField to = parts == 1 ? q : stage;
     double span = dt / parts;
-    stencils.add(carry(from, u, x, 1, 0));
-    stencils.add(carry(from, v, y, 0, 1));
+    stencils.add(upwindFlux(from, u, x, 1, 0));
+    stencils.add(upwindFlux(from, v, y, 0, 1));
     stencils.add(
         Stencil.of(
             (i, j, _) -> to.set(i, j, q.get(i, j) + span * inflow(x, y, i, j) / area.get(i, j))));
@@ -76,7 +76,7 @@ Sequence timeStep(Grid grid, DoubleField q, DoubleField area) {
 }
 
 /** A face's value comes from two cells upwind and one downwind, along (di, dj). */
-Stencil carry(DoubleField q, DoubleField current, DoubleField flux, int di, int dj) {
+Stencil upwindFlux(DoubleField q, DoubleField current, DoubleField flux, int di, int dj) {
   return Stencil.of(
       (i, j, _) -> {
         double behind = q.get(i - di, j - dj);
@@ -127,16 +127,6 @@ void report(int step, DoubleField q, DoubleField area) {
   long east = Math.round(Math.toDegrees(StrictMath.atan2(at.y, at.x)));
   if (q.grid().communicator().rank() == 0) {
     IO.println(
-        "step "
-            + step
-            + ": mass "
-            + mass
-            + ", peak "
-            + peak.value()
-            + " at "
-            + north
-            + " N "
-            + east
-            + " E");
+        "step %d: mass %s, peak %s at %d N %d E".formatted(step, mass, peak.value(), north, east));
   }
 }

@@ -21,6 +21,18 @@
       <artifactId>gcl-stencil</artifactId>
       <version>2.0.0</version>
     </dependency>
+    <!-- To run on a GPU, and to read NetCDF-4:
+    <dependency>
+      <groupId>gcl4j</groupId>
+      <artifactId>gcl-gpu</artifactId>
+      <version>2.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>gcl4j</groupId>
+      <artifactId>gcl-netcdf4</artifactId>
+      <version>2.0.0</version>
+    </dependency>
+    -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -57,7 +69,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>--enable-native-access=ALL-UNNAMED --add-modules jdk.incubator.vector</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --add-exports java.base/jdk.internal.module=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -27,7 +27,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  /** As in docs/architecture.md: a package uses only those before it. */
+  /** As in docs/contributing/architecture.md: a package uses only those before it. */
   private static final List<String> LAYERS =
       List.of(
           "gcl.error",

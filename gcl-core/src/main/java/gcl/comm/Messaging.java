@@ -31,23 +31,17 @@ public interface Messaging {
   int freshTag();
 
   /** Sends, and returns when {@code data} may be written again. */
-  default void send(int to, int tag, Span data) {
-    startSend(to, tag, data).await();
-  }
+  void send(int to, int tag, Span data);
 
   /** Sends a value of any size. */
-  default <T> void send(int to, int tag, T value, Codec<T> codec) {
-    startSend(to, tag, value, codec).await();
-  }
+  <T> void send(int to, int tag, T value, Codec<T> codec);
 
   /**
    * Receives a message, which may be shorter than {@code into}.
    *
    * @throws gcl.error.CommunicationException if it is longer
    */
-  default Status receive(int from, int tag, Span into) {
-    return startReceive(from, tag, into).await();
-  }
+  Status receive(int from, int tag, Span into);
 
   /** Receives a value of any size. */
   <T> Message<T> receive(int from, int tag, Codec<T> codec);
@@ -76,8 +70,8 @@ public interface Messaging {
   }
 
   /**
-   * Waits for one of the requests that no wait has returned yet, and returns its index. The result
-   * is empty if there are no such requests.
+   * Waits until one of the requests is complete, and returns its index. It skips requests that an
+   * earlier wait has returned, and the result is empty if none is left.
    */
   OptionalInt awaitAny(List<Request> requests);
 

@@ -50,7 +50,7 @@ public final class Decomposition {
     return of(splits, Edges.OPEN.withPeriodic(periodic));
   }
 
-  /** Does the same for a grid whose edges are joined in any way. */
+  /** Returns the decomposition with these splits, of a grid whose edges are joined in any way. */
   public static Decomposition of(List<Split> splits, Edges edges) {
     return new Decomposition(splits, edges, Set.of(), null);
   }

@@ -1,7 +1,7 @@
 package gcl.geometry;
 
 /**
- * A number of lines on each side of each axis.
+ * The width of a halo: the number of ghost lines on each side of each axis.
  *
  * @param xMinus lines below in x
  * @param xPlus lines above in x

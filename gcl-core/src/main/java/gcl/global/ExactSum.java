@@ -1,6 +1,6 @@
 package gcl.global;
 
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 
 /**
  * A sum of a solver's own terms that is never rounded until it is read, so their order does not
@@ -14,7 +14,7 @@ import gcl.internal.reduction.LongAccumulator;
  * thread-safe: give each thread its own, and {@linkplain #add(ExactSum) add} them.
  */
 public final class ExactSum {
-  final LongAccumulator terms = new LongAccumulator();
+  final Superaccumulator terms = new Superaccumulator();
 
   /** Starts a sum of no terms. */
   public ExactSum() {}

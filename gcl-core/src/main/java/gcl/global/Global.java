@@ -9,7 +9,7 @@ import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
 import gcl.internal.plan.Components;
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import java.util.Arrays;
@@ -49,10 +49,10 @@ public final class Global {
 
   /** Returns several sums of all ranks' own terms, for the latency of one. */
   public static double[] sums(Communicator communicator, ExactSum... terms) {
-    LongAccumulator[] own = new LongAccumulator[terms.length];
+    Superaccumulator[] own = new Superaccumulator[terms.length];
     Arrays.setAll(own, n -> terms[n].terms);
     return GroupCommunicator.of(communicator)
-        .collective("Global.sums", () -> LongAccumulator.allReduce(communicator, own));
+        .collective("Global.sums", () -> Superaccumulator.allReduce(communicator, own));
   }
 
   /** Returns the sum of the products of two fields that have the same points on the same ranks. */

@@ -34,8 +34,8 @@ public final class Grids {
    * j} goes to the owner of fine cell {@code 2j + 1}, so restriction and prolongation between cells
    * need only the rank's own values and one line of ghosts.
    *
-   * @throws IllegalArgumentException if a rank would have fine cells but no coarse ones, which
-   *     cannot be if {@code fine} was {@linkplain #merged merged} to 2 cells or more
+   * @throws IllegalArgumentException if a rank would have fine cells but no coarse ones.
+   *     {@linkplain #merged Merging} {@code fine} to at least 2 cells prevents that
    */
   public static GridSpec halved(Grid fine, Axis... axes) {
     Decomposition all = withoutGaps(fine);

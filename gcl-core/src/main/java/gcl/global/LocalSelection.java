@@ -9,7 +9,7 @@ import gcl.internal.field.GridAccess;
 import gcl.internal.plan.Components;
 import gcl.internal.plan.StridedView;
 import gcl.internal.reduction.Goal;
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 import gcl.internal.spi.DeviceReducer;
 import gcl.internal.spi.DeviceReducer.Extreme;
 import gcl.internal.spi.DeviceReducer.Operand;
@@ -20,7 +20,7 @@ import java.util.function.LongUnaryOperator;
 
 /** One rank's part of a {@link Selection}, which is reduced on the host or on its device. */
 record LocalSelection(GridField field, Box box, Components components) {
-  void add(boolean magnitudes, LongAccumulator sum) {
+  void add(boolean magnitudes, Superaccumulator sum) {
     Optional<DeviceReducer> device = reducer();
     if (device.isPresent()) {
       device.get().add(operand(order()), magnitudes);
@@ -36,7 +36,7 @@ record LocalSelection(GridField field, Box box, Components components) {
    * Adds the products with the same points of a field. Unless both lie on one device, the host
    * does.
    */
-  void addProducts(GridField factors, Components theirs, LongAccumulator sum) {
+  void addProducts(GridField factors, Components theirs, Superaccumulator sum) {
     var other = new LocalSelection(factors, box, theirs);
     Optional<DeviceReducer> device = reducer();
     if (device.isPresent() && device.equals(other.reducer())) {

@@ -79,7 +79,7 @@ public final class Redistribution implements AutoCloseable {
     FieldPairs.copy(from.communicator(), GridAccess.fields(from), GridAccess.fields(to));
   }
 
-  /** Does the same for grids of blocks. */
+  /** Is {@link #copyFields(Grid, Grid)} for grids of blocks. */
   public static void copyFields(BlockGrid from, BlockGrid to) {
     FieldPairs.copy(from.communicator(), GridAccess.fields(from), GridAccess.fields(to));
   }

@@ -10,7 +10,7 @@ import gcl.internal.field.IndexSpace;
 import gcl.internal.field.Replicas;
 import gcl.internal.plan.Components;
 import gcl.internal.reduction.Goal;
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.topology.CartesianPartition;
@@ -174,7 +174,7 @@ public final class Selection {
         + (window == null ? "" : " within " + window);
   }
 
-  private LongAccumulator total(String what, Consumer<LongAccumulator> terms) {
+  private Superaccumulator total(String what, Consumer<Superaccumulator> terms) {
     return reduce(what, () -> addUp(what, terms));
   }
 
@@ -200,10 +200,10 @@ public final class Selection {
     }
   }
 
-  private LongAccumulator addUp(String what, Consumer<LongAccumulator> terms) {
-    LongAccumulator sum = LongAccumulator.scratch();
+  private Superaccumulator addUp(String what, Consumer<Superaccumulator> terms) {
+    Superaccumulator sum = Superaccumulator.scratch();
     terms.accept(sum);
-    long[] words = new long[LongAccumulator.WORDS + 1];
+    long[] words = new long[Superaccumulator.WORDS + 1];
     sum.copyWords(words, 0);
     sumAgreeing(what, words);
     sum.clear();
@@ -231,7 +231,7 @@ public final class Selection {
 
   private CellValue ofId(double value, long id, int component) {
     Optional<Box> cell =
-        GridAccess.state(field.grid()).space().cells().map(cells -> cells.cellOf(id));
+        GridAccess.state(field.grid()).space().activeCells().map(cells -> cells.cellOf(id));
     return cell.map(at -> new CellValue(value, at.x0(), at.y0(), at.z0(), component))
         .orElse(new CellValue(value, 0, 0, 0, component, 0, id));
   }
@@ -323,7 +323,7 @@ public final class Selection {
           && own.ids().get().isInOrderOf(theirs.ids().get(), own.owned().x1());
     }
     return Stream.of(own, theirs)
-        .noneMatch(space -> space instanceof IndexSpace.Block || space.cells().isPresent());
+        .noneMatch(space -> space instanceof IndexSpace.Block || space.activeCells().isPresent());
   }
 
   private static Optional<Decomposition> points(GridField field) {

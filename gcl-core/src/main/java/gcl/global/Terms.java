@@ -3,7 +3,7 @@ package gcl.global;
 import static gcl.internal.kernel.Raw.word;
 import static java.lang.Double.longBitsToDouble;
 
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 
 /** Adds one rank's values to a sum. */
 final class Terms {
@@ -13,7 +13,7 @@ final class Terms {
   private Terms() {}
 
   /** The two may be one and the same, which gives squares. */
-  static void addProducts(Values left, Values right, LongAccumulator sum) {
+  static void addProducts(Values left, Values right, Superaccumulator sum) {
     while (left.ready() > 0) {
       int length = Math.min(left.ready(), right.ready());
       long a = left.take(length);
@@ -28,7 +28,7 @@ final class Terms {
     }
   }
 
-  static void add(Values values, boolean magnitudes, LongAccumulator sum) {
+  static void add(Values values, boolean magnitudes, Superaccumulator sum) {
     for (int length = values.ready(); length > 0; length = values.ready()) {
       long run = values.take(length);
       if (values.areLongs()) {
@@ -44,7 +44,7 @@ final class Terms {
     }
   }
 
-  private static void addProduct(Halves a, Halves b, LongAccumulator sum) {
+  private static void addProduct(Halves a, Halves b, Superaccumulator sum) {
     double x = a.high() + a.low();
     double y = b.high() + b.low();
     if (x == 0 || y == 0 || !Double.isFinite(x) || !Double.isFinite(y)) {

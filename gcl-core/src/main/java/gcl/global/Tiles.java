@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Copies a tile of a {@link BlockField} to an ordinary field, for the calls that take no other: a
- * gather, a redistribution or a reader of files. That field has no halo, lies on a grid of its own
- * that all ranks share, and is closed when the call returns. The calls are collective.
+ * Copies one tile of a {@link BlockField}, or a field with a mask, to an ordinary field, for
+ * gathers and readers of files. That field has no halo, lies on a grid of its own that all ranks
+ * share, and is closed when the call returns. The calls are collective.
  *
  * {@snippet :
  * Tiles.update(height, tile, whole -> file.variable("orog").readInto(whole));
@@ -42,13 +42,16 @@ public final class Tiles {
     Tiles.<F>withCopy("Tiles.read", field, 0, reader);
   }
 
-  /** Gives {@code writer} such a copy, and then copies back the points that the field has. */
+  /**
+   * Gives {@code writer} a copy of the field, and then copies back the points that the field has.
+   */
   public static <F extends GridField> void update(F field, Consumer<? super F> writer) {
     Tiles.<F>withCopyBack(field, 0, writer);
   }
 
   /**
-   * Gives {@code writer} such a copy, and then copies it back. The field's ghosts stay as they are.
+   * Gives {@code writer} a copy of the tile, and then copies it back. The field's ghosts stay as
+   * they are.
    */
   public static <F extends GridField> void update(
       BlockField<F> field, int tile, Consumer<? super F> writer) {

@@ -4,6 +4,7 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.internal.field.FieldSignature;
 import gcl.internal.plan.Blocks;
+import gcl.internal.plan.BoundarySet;
 import gcl.internal.plan.TileConnectivity;
 import gcl.internal.topology.Direction;
 import gcl.internal.topology.Interface;
@@ -94,7 +95,8 @@ final class BlockFieldChecks {
     Box cells = tiles.tiles().get(tile).domain();
     long joined =
         tiles.connectivity() instanceof TileConnectivity seams ? seams.joinedFaces(tile, side) : 0;
-    if (field.walls().onTile(tile).bounds(side.axis(), side.descending() ? -1 : 0)
+    BoundarySet own = field.boundaries().onTile(tile);
+    if ((side.descending() ? own.hasBelow(side.axis()) : own.hasAbove(side.axis()))
         && joined > 0
         && joined < cells.cells() / cells.size(side.axis())) {
       throw new IllegalArgumentException(
@@ -115,7 +117,7 @@ final class BlockFieldChecks {
         part.layout().halo(),
         part.vector(),
         part.fillValue(),
-        part.walls().toString());
+        part.boundaries().toString());
   }
 
   private static List<?> values(FieldSignature part) {

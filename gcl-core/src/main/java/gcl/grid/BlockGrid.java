@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * }
  */
 public final class BlockGrid implements AutoCloseable {
-  final Blocks.Dealt tiles;
+  final Blocks.OfTiles tiles;
   final LoadSpec loadSpec;
 
   /** This rank's blocks, and then empty ones, so that all ranks have as many and at least one. */
@@ -44,7 +44,10 @@ public final class BlockGrid implements AutoCloseable {
   private boolean closed;
 
   BlockGrid(
-      BlockGridSpec spec, Blocks.Dealt tiles, List<Grid> allBlocks, Optional<SharedDevice> device) {
+      BlockGridSpec spec,
+      Blocks.OfTiles tiles,
+      List<Grid> allBlocks,
+      Optional<SharedDevice> device) {
     this.spec = spec;
     this.loadSpec = allBlocks.getFirst().loadSpec;
     this.tiles = tiles;
@@ -96,9 +99,14 @@ public final class BlockGrid implements AutoCloseable {
    * seam.
    */
   public <F extends GridField> BlockField<F> field(String name, Function<FieldSpec, F> creation) {
-    var field =
-        new BlockField<F>(
-            this, allBlocks.stream().map(block -> creation.apply(block.field(name))).toList());
+    List<F> parts = new ArrayList<>();
+    try {
+      allBlocks.forEach(block -> parts.add(creation.apply(block.field(name))));
+    } catch (RuntimeException e) {
+      parts.forEach(GridField::close);
+      throw e;
+    }
+    var field = new BlockField<F>(this, List.copyOf(parts));
     try {
       BlockFieldChecks.requireFit(field);
     } catch (IllegalArgumentException e) {

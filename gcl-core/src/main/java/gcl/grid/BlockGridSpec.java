@@ -9,7 +9,7 @@ import gcl.geometry.Decomposition;
 import gcl.geometry.Edges;
 import gcl.geometry.Halo;
 import gcl.geometry.Split;
-import gcl.internal.balance.CurveDealing;
+import gcl.internal.balance.HilbertDistribution;
 import gcl.internal.field.GridState;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.plan.Blocks;
@@ -19,10 +19,10 @@ import gcl.internal.plan.TileConnectivity;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.SharedDevice;
+import gcl.internal.topology.BlockDistribution;
+import gcl.internal.topology.BlockDistribution.TilePart;
 import gcl.internal.topology.CubedSphere;
-import gcl.internal.topology.Dealing;
-import gcl.internal.topology.Dealing.TilePart;
-import gcl.internal.topology.EvenDealing;
+import gcl.internal.topology.EvenDistribution;
 import gcl.internal.topology.Interface;
 import gcl.internal.topology.TileCuts;
 import java.util.ArrayList;
@@ -186,15 +186,15 @@ public final class BlockGridSpec {
             : new TileConnectivity(tiles, bothWays);
     List<Axis> cutAlong = axes.stream().filter(axis -> counts().get(axis.index()) != 1).toList();
     LoadSpec summed = loadSpec.summed(comm, tiles, cutAlong);
-    Dealing dealing =
+    BlockDistribution distribution =
         summed
             .load(connectivity, axes, halo)
-            .<Dealing>map(load -> CurveDealing.of(cuts, load, comm.size()))
-            .orElseGet(() -> EvenDealing.of(cuts, comm.size()));
-    List<TilePart> own = dealing.partsOf(comm.rank());
+            .<BlockDistribution>map(load -> HilbertDistribution.of(cuts, load, comm.size()))
+            .orElseGet(() -> EvenDistribution.of(cuts, comm.size()));
+    List<TilePart> own = distribution.partsOf(comm.rank());
     var joined =
-        new Blocks.Dealt(
-            dealing, connectivity, comm.rank(), comm.allReduce(own.size(), Reduction.MAX));
+        new Blocks.OfTiles(
+            distribution, connectivity, comm.rank(), comm.allReduce(own.size(), Reduction.MAX));
     List<String> facts = new ArrayList<>(joined.facts());
     facts.add("the corners " + corners.map(CubeCorners::toString).orElse("not chosen"));
     facts.add(

@@ -2,11 +2,12 @@ package gcl.grid;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
+import gcl.internal.os.Hash;
 import gcl.internal.plan.PeerIndices;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
-import gcl.internal.runtime.Hash;
 import gcl.internal.runtime.ItemRouter;
+import gcl.internal.topology.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Directory {
   private static final int MOST_OWNED = IdTable.MOST_IDS / 2;
 
   /** The widest halo that a field can have. */
-  private static final int MOST_NEEDED = 1 << 24;
+  private static final int MOST_NEEDED = Topology.BEYOND;
 
   /** The ids are looked up in rounds of so many, or in so many rounds, to save memory. */
   private static final int IDS_OF_A_ROUND = 1 << 16;

@@ -30,13 +30,13 @@ record FieldMemory(
   FieldStorage allocate() {
     FieldSignature signature = signatures.apply(Access.UNCHECKED);
     requireRoom(signature.bytes(), signature.bytes());
-    Optional<SharedSlab.Part> shared =
+    Optional<SharedSlab.Reservation> shared =
         gridState.communicator().context().sharesFields() && SharedSlab.serves(signature.bytes())
             ? Optional.of(allocateShared(signature.bytes()))
             : Optional.empty();
     NativeBuffer block =
         shared
-            .map(SharedSlab.Part::buffer)
+            .map(SharedSlab.Reservation::buffer)
             .orElseGet(() -> NativeBuffer.allocate(signature.bytes()));
     try {
       populate(
@@ -52,10 +52,11 @@ record FieldMemory(
         gridState,
         name,
         signature,
-        new FieldBuffer(block.segment(), block::close, shared.map(SharedSlab.Part::location)));
+        new FieldBuffer(
+            block.segment(), block::close, shared.map(SharedSlab.Reservation::location)));
   }
 
-  private SharedSlab.Part allocateShared(long bytes) {
+  private SharedSlab.Reservation allocateShared(long bytes) {
     return SharedSlab.allocate(bytes)
         .orElseThrow(
             () ->

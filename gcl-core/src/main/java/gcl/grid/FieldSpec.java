@@ -52,7 +52,7 @@ public final class FieldSpec {
   private int components = 1;
   private boolean isPlanar;
   private List<Axis> vector = List.of();
-  private Sides sides = Sides.NONE;
+  private BoundarySpec sides = BoundarySpec.NONE;
   private double fillValue;
   private @Nullable MemorySegment memory;
 
@@ -61,7 +61,7 @@ public final class FieldSpec {
     this.name = Objects.requireNonNull(name);
 
     this.halo = grid.halo();
-    this.padding = space().cells().map(ActiveCells::padding).orElse(Halo.NONE);
+    this.padding = space().activeCells().map(ActiveCells::padding).orElse(Halo.NONE);
   }
 
   /**
@@ -71,6 +71,9 @@ public final class FieldSpec {
    * Global.combineCopies} reduces them into another field.
    */
   public FieldSpec axes(Axis... fastestFirst) {
+    if (space().activeCells().isPresent()) {
+      throw sparseRefusal();
+    }
     List<Axis> chosen = Stream.concat(namedAxes.stream(), Stream.of(fastestFirst)).toList();
     if (fastestFirst.length == 0) {
       throw refusal("cannot have the axes []; name at least one");
@@ -104,6 +107,9 @@ public final class FieldSpec {
    * is split in z, they are split evenly over the same ranks.
    */
   public FieldSpec levels(int count) {
+    if (space().activeCells().isPresent()) {
+      throw sparseRefusal();
+    }
     if (!space().axes().contains(Axis.Z)) {
       throw refusal("cannot have levels, as its grid has no axis z; give it components() instead");
     }
@@ -182,14 +188,15 @@ public final class FieldSpec {
   }
 
   /**
-   * Gives the field this boundary on every side that is not joined to another, but for the axes
-   * that other calls name.
+   * Gives the field this boundary on every side that is not joined to another. A call that names an
+   * axis overrides it.
    */
   public FieldSpec boundary(Boundary everywhere) {
     return with(
         copy ->
             copy.sides =
-                new Sides(sides.named(), Objects.requireNonNull(everywhere), sides.ofTiles()));
+                new BoundarySpec(
+                    sides.named(), Objects.requireNonNull(everywhere), sides.ofTiles()));
   }
 
   /** Gives the field this boundary at both ends of an axis. */
@@ -377,7 +384,7 @@ public final class FieldSpec {
 
   private FieldSignature signature(ScalarType type, Access access) {
     Layout layout = layout();
-    if (!Sides.holds(type, fillValue)) {
+    if (!BoundarySpec.holds(type, fillValue)) {
       throw refusal(
           "of %ss cannot have the fill value %s; give a whole number that the type holds"
               .formatted(type, fillValue));
@@ -390,12 +397,17 @@ public final class FieldSpec {
               .formatted(halo, grid.halo()));
     }
     return new FieldSignature(
-        type, layout, access, walls(type, access.equals(Access.NONE)), vector(type), fillValue);
+        type,
+        layout,
+        access,
+        boundaries(type, access.equals(Access.NONE)),
+        vector(type),
+        fillValue);
   }
 
   private <F extends GridField> F adopt(F field) {
     grid.gridState().own(field, field::close);
-    space().cells().ifPresent(cells -> cells.setFillValue(field.storage));
+    space().activeCells().ifPresent(cells -> cells.setFillValue(field.storage));
     return field;
   }
 
@@ -417,21 +429,24 @@ public final class FieldSpec {
     return copy;
   }
 
-  private BoundarySet walls(ScalarType type, boolean onDevice) {
+  private IllegalArgumentException sparseRefusal() {
+    return refusal(
+        "is on a sparse grid, and so has one value or several in each active cell; leave out axes(), levels(), halo(), staggered(), vector() and boundary()");
+  }
+
+  private BoundarySet boundaries(ScalarType type, boolean onDevice) {
     if (space().global().isPresent()) {
-      return sides.walls(
-          grid.decomposition(), new Sides.Target(layout(), type, onDevice, this::refusal));
+      return sides.boundaries(
+          grid.decomposition(), new BoundarySpec.Target(layout(), type, onDevice, this::refusal));
     }
-    if (space().cells().isPresent()) {
+    if (space().activeCells().isPresent()) {
       if (!staggered.isEmpty()
-          || !sides.equals(Sides.NONE)
-          || !namedAxes.isEmpty()
+          || !sides.equals(BoundarySpec.NONE)
           || !vector.isEmpty()
           || !halo.equals(grid.halo())) {
-        throw refusal(
-            "is on a sparse grid, and so has one value or several in each active cell; leave out axes(), halo(), staggered(), vector() and boundary()");
+        throw sparseRefusal();
       }
-    } else if (!staggered.isEmpty() || !sides.equals(Sides.NONE)) {
+    } else if (!staggered.isEmpty() || !sides.equals(BoundarySpec.NONE)) {
       throw refusal(
           "is on a mesh, which has no faces or sides; leave out staggered() and boundary()");
     }
@@ -445,7 +460,7 @@ public final class FieldSpec {
     }
     if (vector.size() > 1 && vector.size() != components) {
       throw refusal(
-          "has %d to a cell but is a vector along %s; give one axis, or one for each"
+          "has %d component(s) but is a vector along %s; give one axis, or one for each"
               .formatted(components, vector));
     }
     return vector.size() == 1 ? Collections.nCopies(components, vector.getFirst()) : vector;

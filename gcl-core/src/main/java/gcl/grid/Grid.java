@@ -26,7 +26,8 @@ public final class Grid implements AutoCloseable {
             field -> field.storage,
             Grid::gridState,
             state ->
-                new Grid(state, state.space().cells().map(ActiveCells::ghosts).orElse(Halo.NONE)),
+                new Grid(
+                    state, state.space().activeCells().map(ActiveCells::ghosts).orElse(Halo.NONE)),
             field -> field.parts,
             field -> field.partners,
             field -> field.arePartnersFrozen = true,
@@ -96,7 +97,7 @@ public final class Grid implements AutoCloseable {
         .orElseThrow(
             () ->
                 new IllegalStateException(
-                    "a mesh has local indices, and no decomposition; ask the Mesh"));
+                    "a mesh or a sparse grid has local indices, and no decomposition; ask the Mesh or the SparseGrid"));
   }
 
   /**
@@ -184,7 +185,11 @@ public final class Grid implements AutoCloseable {
     if (gridState.space() instanceof IndexSpace.Block) {
       return "block %s of tile %d".formatted(owned, tile());
     }
-    return gridState.space().global().map(cells -> "grid of " + cells).orElse("grid of a mesh");
+    return gridState
+        .space()
+        .global()
+        .map(cells -> "grid of " + cells)
+        .orElse("grid of a mesh or a sparse grid");
   }
 
   GridState gridState() {

@@ -55,7 +55,8 @@ public abstract sealed class GridField implements DistributedField
   final int impliedJ;
   final int impliedK;
 
-  // What the accessors work on now, as Bounds describes it. They read no more than these words and
+  // What the accessors work on now, as AccessBounds describes it. They read no more than these
+  // words and
   // call no more than they must, because the JIT inlines only so much into one loop.
   FieldBuffer memory;
 
@@ -104,7 +105,7 @@ public abstract sealed class GridField implements DistributedField
     valueBytes = storage.signature().type().bytes();
     components = layout.components();
     componentBytes = layout.componentStride() * valueBytes;
-    active = space.cells().orElse(null);
+    active = space.activeCells().orElse(null);
     List<Axis> indexed = active == null ? layout.axes() : active.axes();
 
     strideX = layout.stride(X) * valueBytes;
@@ -241,7 +242,7 @@ public abstract sealed class GridField implements DistributedField
     return !storage.signature().access().checked()
         && layout.axes().getFirst() == X
         && layout.components() == 1
-        && storage.gridState().space().cells().isEmpty()
+        && storage.gridState().space().activeCells().isEmpty()
         && layout.allocated().size(X) <= LONGEST_DENSE_ROW;
   }
 

@@ -198,14 +198,14 @@ public final class GridSpec {
   }
 
   private Decomposition decompose(int rankCount, LoadSpec summed) {
-    List<ProcessGridChooser.Wish> wishes =
+    List<ProcessGridChooser.AxisRequest> requests =
         axes().stream()
-            .map(a -> new ProcessGridChooser.Wish(along(a, cells), ranksAlong(a), lines(a)))
+            .map(a -> new ProcessGridChooser.AxisRequest(along(a, cells), ranksAlong(a), lines(a)))
             .toList();
     List<Decomposition> even =
         (summed.hasMask()
-                ? ProcessGridChooser.withGaps(rankCount, summed.activeShare(domain()), wishes)
-                : List.of(ProcessGridChooser.choose(rankCount, wishes)))
+                ? ProcessGridChooser.withGaps(rankCount, summed.activeShare(domain()), requests)
+                : List.of(ProcessGridChooser.choose(rankCount, requests)))
             .stream().map(this::evenly).toList();
     return summed
         .load(new EdgeConnectivity(even.getFirst()), axes(), halo)

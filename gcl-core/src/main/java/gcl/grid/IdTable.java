@@ -1,6 +1,6 @@
 package gcl.grid;
 
-import gcl.internal.runtime.Hash;
+import gcl.internal.os.Hash;
 import java.util.Arrays;
 
 /** Finds an id's first position in an array, with 6 bytes for each and no boxing. */

@@ -33,7 +33,7 @@ public final class Mask {
     return ofTiles(_ -> cells);
   }
 
-  /** Does the same with a function for each tile of a {@link BlockGrid}. */
+  /** Returns a mask that has a function for each tile of a {@link BlockGrid}. */
   public static Mask ofTiles(IntFunction<OfCell> tiles) {
     return new Mask(
         new WeightSource.OfFunction(

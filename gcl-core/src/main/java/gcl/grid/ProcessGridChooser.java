@@ -22,30 +22,30 @@ final class ProcessGridChooser {
    * @param ranks the number that the user gave, or 0
    * @param lines the ghost lines of both sides
    */
-  record Wish(int cells, int ranks, int lines) {
+  record AxisRequest(int cells, int ranks, int lines) {
     private boolean cutsColumns(int parts) {
       return ranks == 0 && lines == 0 && parts > 1;
     }
   }
 
-  private static final Wish ABSENT = new Wish(1, 1, 0);
+  private static final AxisRequest ABSENT = new AxisRequest(1, 1, 0);
 
   /** So many process grids are tried for a mask, with at most so many boxes for each rank. */
   private static final int TRIALS = 32;
 
   private static final int MOST_BOXES_FOR_A_RANK = 8;
 
-  private final Wish x;
-  private final Wish y;
-  private final Wish z;
+  private final AxisRequest x;
+  private final AxisRequest y;
+  private final AxisRequest z;
 
-  private ProcessGridChooser(List<Wish> axes) {
+  private ProcessGridChooser(List<AxisRequest> axes) {
     x = axes.get(0);
     y = axes.size() > 1 ? axes.get(1) : ABSENT;
     z = axes.size() > 2 ? axes.get(2) : ABSENT;
   }
 
-  static ProcessGrid choose(int ranks, List<Wish> axes) {
+  static ProcessGrid choose(int ranks, List<AxisRequest> axes) {
     return new ProcessGridChooser(axes).best(ranks, ranks).orElseThrow(() -> misfit(ranks, axes));
   }
 
@@ -53,7 +53,7 @@ final class ProcessGridChooser {
    * Returns process grids to try if only a share of the cells are active. They have as many boxes
    * as there are ranks, or more.
    */
-  static List<ProcessGrid> withGaps(int ranks, double activeShare, List<Wish> axes) {
+  static List<ProcessGrid> withGaps(int ranks, double activeShare, List<AxisRequest> axes) {
     var chooser = new ProcessGridChooser(axes);
     if (axes.stream().allMatch(axis -> axis.ranks > 0)) {
       return List.of(new ProcessGrid(chooser.x.ranks, chooser.y.ranks, chooser.z.ranks));
@@ -78,7 +78,7 @@ final class ProcessGridChooser {
         .min(
             Comparator.comparing(this::cutsColumns)
                 .thenComparingDouble(this::idleRanks)
-                .thenComparingDouble(grid -> surface(grid, Wish::lines))
+                .thenComparingDouble(grid -> surface(grid, AxisRequest::lines))
                 .thenComparingDouble(grid -> surface(grid, _ -> 1))
                 .thenComparingInt(ProcessGrid::x) // a cut across x makes short rows
                 .thenComparingInt(ProcessGrid::y));
@@ -97,7 +97,7 @@ final class ProcessGridChooser {
     return grids;
   }
 
-  private static int[] options(int ranks, Wish axis) {
+  private static int[] options(int ranks, AxisRequest axis) {
     return IntStream.rangeClosed(1, (int) Math.sqrt(ranks))
         .filter(n -> ranks % n == 0)
         .flatMap(n -> IntStream.of(n, ranks / n))
@@ -122,13 +122,13 @@ final class ProcessGridChooser {
   }
 
   /** Returns the cells along all cuts, each cut being as thick as {@code lines} says. */
-  private double surface(ProcessGrid grid, ToIntFunction<Wish> lines) {
+  private double surface(ProcessGrid grid, ToIntFunction<AxisRequest> lines) {
     return (grid.x() - 1.0) * lines.applyAsInt(x) * y.cells * z.cells
         + (grid.y() - 1.0) * lines.applyAsInt(y) * x.cells * z.cells
         + (grid.z() - 1.0) * lines.applyAsInt(z) * x.cells * y.cells;
   }
 
-  private static IllegalArgumentException misfit(int ranks, List<Wish> axes) {
+  private static IllegalArgumentException misfit(int ranks, List<AxisRequest> axes) {
     String given =
         axes.stream().map(a -> a.ranks == 0 ? "?" : "" + a.ranks).collect(Collectors.joining("x"));
     return new IllegalArgumentException(

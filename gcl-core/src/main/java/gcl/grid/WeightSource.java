@@ -13,8 +13,8 @@ import gcl.internal.balance.Binning;
 import gcl.internal.balance.Histogram;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
+import gcl.internal.os.Hash;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Hash;
 import gcl.internal.topology.CartesianPartition;
 import java.util.ArrayList;
 import java.util.List;
@@ -139,7 +139,7 @@ sealed interface WeightSource {
                   .toList();
       if (any.layout().components() > 1 || !onAxes.apply(own).equals(onAxes.apply(wanted))) {
         throw refusal(
-            "has %d to a cell on %s, and the grid's cells are %s"
+            "has %d component(s) on %s, and the grid's cells are %s"
                 .formatted(any.layout().components(), own, wanted),
             "give a field with one value for each cell, or for each column");
       }

@@ -32,7 +32,7 @@ public final class Weights {
     return ofTiles(_ -> cells);
   }
 
-  /** Does the same with a function for each tile of a {@link BlockGrid}. */
+  /** Returns weights that have a function for each tile of a {@link BlockGrid}. */
   public static Weights ofTiles(IntFunction<OfCell> tiles) {
     return new Weights(new WeightSource.OfFunction("weights", tiles));
   }
@@ -51,7 +51,7 @@ public final class Weights {
         new WeightSource.Measured(grid.communicator(), grid.loadSpec, Map.of(grid, seconds)));
   }
 
-  /** Does the same with the time of all of a rank's blocks together. */
+  /** Returns weights that spread a rank's time evenly over the cells of all its blocks. */
   public static Weights measured(BlockGrid grid, double seconds) {
     ToDoubleFunction<Grid> weight = block -> grid.loadSpec.weight(block.tile(), block.owned());
     double all = grid.blocks().stream().mapToDouble(weight).sum();
@@ -61,7 +61,7 @@ public final class Weights {
             seconds * (all > 0 ? weight.applyAsDouble(block) / all : 1.0 / grid.blocks().size()));
   }
 
-  /** Does the same with a time for each of this rank's blocks. */
+  /** Returns weights that spread the time of each of this rank's blocks over that block's cells. */
   public static Weights measured(BlockGrid grid, ToDoubleFunction<Grid> seconds) {
     Map<Grid, Double> times = new LinkedHashMap<>();
     grid.blocks().forEach(block -> times.put(block, seconds.applyAsDouble(block)));

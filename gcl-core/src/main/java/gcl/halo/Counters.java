@@ -4,7 +4,7 @@ import gcl.internal.exchange.Exchange;
 import gcl.internal.exchange.ExchangePlan;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.Plan;
-import gcl.internal.trace.Share;
+import gcl.internal.trace.RankTimes;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** What an exchange has done on one rank. A {@link Summary} compares its times over all ranks. */
 public final class Counters {
-  private final Share times;
+  private final RankTimes times;
   private final long bytesSent;
   private final long bytesReceived;
   private final long bytesLocal;

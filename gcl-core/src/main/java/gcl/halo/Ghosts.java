@@ -100,7 +100,10 @@ public final class Ghosts {
             .toList());
   }
 
-  /** Does the same with a box of offsets for each component. An empty box leaves one out. */
+  /**
+   * Keeps, for each component, the ghosts at a box of offsets from an owned cell. An empty box
+   * leaves that component out.
+   */
   public Ghosts at(List<Box> ofComponents) {
     Halo all = Halo.NONE;
     for (Box box : ofComponents) {

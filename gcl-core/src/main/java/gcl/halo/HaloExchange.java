@@ -254,12 +254,15 @@ public final class HaloExchange implements AutoCloseable {
   }
 
   /**
-   * Times real exchanges of the planned fields, in the form of the last step, for about a second,
-   * and leaves the present route only for one that is clearly faster with the solver's next writes
-   * counted, and no slower without them. Device fields get the fastest mode that keeps the contract
-   * of {@link #end}, unless a mode has been named. Collective. It fills their ghosts, keeps their
-   * owned cells and resets the counters. The grid remembers the result for exchanges of the same
-   * shape, on which this call is then free. A {@link #reverse} changes no cell at all.
+   * Measures the routes on the planned fields, and keeps the fastest. Collective; it takes one to
+   * three seconds.
+   *
+   * <p>It times the form of the last step, blocking or split, and changes the route only for a
+   * clear gain. Device fields get the fastest mode that keeps the contract of {@link #end}, unless
+   * a mode has been named. Later exchanges of the same shape on this grid reuse the result.
+   *
+   * <p>It fills the ghosts, leaves the owned cells unchanged and resets the counters. On a {@link
+   * #reverse} it changes no cell at all.
    */
   public void tune() {
     comm.runCollective(

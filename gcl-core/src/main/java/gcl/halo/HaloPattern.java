@@ -58,7 +58,7 @@ record HaloPattern(
   static HaloPattern agree(List<Ghosts> ghosts, List<DistributedField> whole) {
     List<FieldStorage> fields = places(whole);
     IndexSpace space = fields.getFirst().gridState().space();
-    if (space instanceof Elements mesh && mesh.cells().isEmpty()) {
+    if (space instanceof Elements mesh && mesh.activeCells().isEmpty()) {
       requireFit(ghosts, fields, mesh.lists());
       List<String> kinds = fields.stream().map(HaloPattern::describe).toList();
       return new HaloPattern(fields, mesh, List.of(), Plan.Sources.OWN, kinds)
@@ -69,7 +69,7 @@ record HaloPattern(
         IntStream.range(0, fields.size())
             .mapToObj(n -> spec(ghosts.get(n % whole.size()), fields.get(n)))
             .toList();
-    Blocks blocks = space.cells().map(ActiveCells::blocks).or(space::blocks).orElseThrow();
+    Blocks blocks = space.activeCells().map(ActiveCells::blocks).or(space::blocks).orElseThrow();
     for (int n = 0; n < whole.size(); n++) {
       requireNoTurnedConstant(fields.get(n), specs.get(n), blocks);
     }
@@ -108,7 +108,7 @@ record HaloPattern(
   /** Returns a copy to each ghost that has an owner, straight from that. */
   Plan direct() {
     if (space instanceof Elements mesh) {
-      return mesh.cells()
+      return mesh.activeCells()
           .map(cells -> Planner.halo(specs, sources, spec -> cells.plan(spec, communicator())))
           .orElseGet(
               () ->
@@ -120,7 +120,7 @@ record HaloPattern(
     }
     return Planner.halo(
         space.blocks().orElseThrow(),
-        specsOfFields().stream().map(GhostSpec::withoutWalls).toList(),
+        specsOfFields().stream().map(GhostSpec::withoutBoundaries).toList(),
         sources);
   }
 
@@ -134,7 +134,7 @@ record HaloPattern(
     return specsOfFields().stream()
         .anyMatch(
             spec ->
-                !spec.walls().isEmpty()
+                !spec.boundaries().isEmpty()
                     && BoundaryPlan.fetches(space.blocks().orElseThrow(), spec));
   }
 
@@ -221,7 +221,11 @@ record HaloPattern(
       if (!field.gridState().equals(grid)) {
         throw new IllegalArgumentException(
             "%s belongs to another %s than the first field; plan one exchange for each %2$s"
-                .formatted(field, grid.space() instanceof Elements ? "mesh" : "grid"));
+                .formatted(
+                    field,
+                    grid.space() instanceof Elements && grid.space().activeCells().isEmpty()
+                        ? "mesh"
+                        : "grid"));
       }
     }
     return IntStream.range(0, parts.getFirst().size())
@@ -250,7 +254,7 @@ record HaloPattern(
         field
             .gridState()
             .space()
-            .cells()
+            .activeCells()
             .map(ActiveCells::denseLayout)
             .orElse(field.signature().layout());
     Halo widths = ghosts.widths(layout.halo());
@@ -269,7 +273,7 @@ record HaloPattern(
         widths,
         ghosts.corners(),
         window,
-        field.signature().walls(),
+        field.signature().boundaries(),
         field.signature().vector(),
         field.gridState().space() instanceof IndexSpace.Block block
             ? ghosts.cubeCorners().or(block::corners).orElse(CubeCorners.UNTOUCHED)
@@ -286,7 +290,7 @@ record HaloPattern(
     if (ghosts.offsets().size() != (layout.isPlanar() ? layout.components() : 1)
         || (layout.components() > 1 && !layout.isPlanar())) {
       throw new IllegalArgumentException(
-          "%s has %d to a cell but got offsets for %d components; give one for each, and make the field planar()"
+          "%s has %d component(s) but got offsets for %d components; give one for each, and make the field planar()"
               .formatted(field, layout.components(), ghosts.offsets().size()));
     }
     return ghosts.offsets();
@@ -301,7 +305,7 @@ record HaloPattern(
   }
 
   private static boolean changesInPlace(FieldStorage field) {
-    return !field.signature().walls().isEmpty() || !field.signature().vector().isEmpty();
+    return !field.signature().boundaries().isEmpty() || !field.signature().vector().isEmpty();
   }
 
   private static void requireChangedOnce(List<FieldStorage> fields) {
@@ -342,7 +346,7 @@ record HaloPattern(
         + (spec.offsets().isEmpty()
             ? ""
             : ", offsets #%08x".formatted(spec.offsets().toString().hashCode()))
-        + spec.walls()
+        + spec.boundaries()
         + (field.signature().fillValue() == 0
             ? ""
             : ", the fill value " + field.signature().fillValue())

@@ -75,7 +75,7 @@ final class ReversePlanning {
     List<GhostSpec> moved =
         adjointOn.isPresent()
             ? forward.specs()
-            : forward.specs().stream().map(GhostSpec::withoutWalls).toList();
+            : forward.specs().stream().map(GhostSpec::withoutBoundaries).toList();
     String name = forward.name("the reverse exchange");
     return new ExchangePlan(
         ExchangePlan.Kind.REVERSE,
@@ -112,7 +112,7 @@ final class ReversePlanning {
 
   private static void requireNoFormula(List<FieldStorage> fields) {
     for (FieldStorage field : fields) {
-      if (field.signature().walls().hasFormula()) {
+      if (field.signature().boundaries().hasFormula()) {
         throw new IllegalArgumentException(
             field
                 + " has a function for a boundary, which cannot be run backwards; sum in a field"

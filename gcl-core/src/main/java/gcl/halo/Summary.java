@@ -3,8 +3,8 @@ package gcl.halo;
 import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.internal.spi.Phase;
-import gcl.internal.trace.Balance;
-import gcl.internal.trace.Share;
+import gcl.internal.trace.Imbalance;
+import gcl.internal.trace.RankTimes;
 import java.time.Duration;
 import java.util.OptionalInt;
 
@@ -15,10 +15,10 @@ import java.util.OptionalInt;
 public final class Summary {
   /** One kind of time, over all ranks. */
   public static final class Spread {
-    private final Balance balance;
+    private final Imbalance balance;
     private final Phase phase;
 
-    private Spread(Balance balance, Phase phase) {
+    private Spread(Imbalance balance, Phase phase) {
       this.balance = balance;
       this.phase = phase;
     }
@@ -55,16 +55,16 @@ public final class Summary {
     }
   }
 
-  private final Balance balance;
+  private final Imbalance balance;
 
-  private Summary(Balance balance) {
+  private Summary(Imbalance balance) {
     this.balance = balance;
   }
 
   /** Brings together each rank's counters. Collective. */
-  static Summary gather(Communicator comm, String name, Share own) {
+  static Summary gather(Communicator comm, String name, RankTimes own) {
 
-    return new Summary(new Balance(name, comm.allGather(own, Codec.ofRecord(Share.class))));
+    return new Summary(new Imbalance(name, comm.allGather(own, Codec.ofRecord(RankTimes.class))));
   }
 
   /** Returns the time spent copying into buffers. */

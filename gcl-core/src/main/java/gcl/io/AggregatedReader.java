@@ -11,7 +11,7 @@ import gcl.internal.netcdf.Chunks.Contiguous;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.os.Scratch;
 import gcl.io.FileDomains.Range;
-import gcl.io.Part.TileConsumer;
+import gcl.io.StridedSource.PieceConsumer;
 import gcl.memory.ScalarType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -33,7 +33,7 @@ final class AggregatedReader implements AutoCloseable {
   private static final int SHORT_GAP = 512;
 
   /** A part, where it lies in the file, and the ranks that want it. */
-  private record RequestedPart(Part part, Portion portion, List<Integer> ranks) {
+  private record RequestedPart(StridedSource part, Portion portion, List<Integer> ranks) {
     Range range() {
       return new Range(
           portion.placement().at(portion.box()), portion.placement().end(portion.box()));
@@ -59,12 +59,12 @@ final class AggregatedReader implements AutoCloseable {
       wanted.portion.forEachBox(from, to, (box, at) -> visitor.visit(box, at - from));
     }
 
-    Placement placement() {
+    ByteLayout placement() {
       return wanted.portion.placement();
     }
   }
 
-  private final JointFile file;
+  private final CollectiveFile file;
   private final CollectiveErrors errors;
   private final Communicator comm;
   private final Aggregators aggregators;
@@ -73,7 +73,7 @@ final class AggregatedReader implements AutoCloseable {
   private final Scratch incoming = new Scratch();
 
   /** Collective. */
-  AggregatedReader(JointFile file) {
+  AggregatedReader(CollectiveFile file) {
     this.file = file;
     this.errors = file.errors;
     this.comm = file.messages();
@@ -90,21 +90,21 @@ final class AggregatedReader implements AutoCloseable {
   void read(
       Contiguous values,
       Box cells,
-      Function<Box, List<Part>> partsOf,
+      Function<Box, List<StridedSource>> partsOf,
       ByteObserver observer,
-      TileConsumer consumer) {
+      PieceConsumer consumer) {
     var pass = new Pass(values, partsOf, observer, consumer);
     pass.read(cells);
     errors.settle();
   }
 
   /** Reads a field's owned cells likewise, from a variable that this library has laid out. */
-  void read(Variable variable, GridField field, ByteObserver observer, TileConsumer consumer) {
-    Placement placement = Schema.placement(field, variable, 0);
+  void read(Variable variable, GridField field, ByteObserver observer, PieceConsumer consumer) {
+    ByteLayout placement = Schema.placement(field, variable, 0);
     read(
         new Contiguous(variable.begin(), variable.type(), ByteOrder.BIG_ENDIAN),
         field.owned(),
-        cells -> List.of(Part.of(file, cells, placement)),
+        cells -> List.of(StridedSource.of(file, cells, placement)),
         observer,
         consumer);
   }
@@ -133,16 +133,16 @@ final class AggregatedReader implements AutoCloseable {
    */
   private final class Pass {
     private final Contiguous values;
-    private final Function<Box, List<Part>> partsOf;
+    private final Function<Box, List<StridedSource>> partsOf;
     private final ByteObserver observer;
-    private final TileConsumer consumer;
+    private final PieceConsumer consumer;
     private final int self = comm.rank();
 
     Pass(
         Contiguous values,
-        Function<Box, List<Part>> partsOf,
+        Function<Box, List<StridedSource>> partsOf,
         ByteObserver observer,
-        TileConsumer consumer) {
+        PieceConsumer consumer) {
       this.values = values;
       this.partsOf = partsOf;
       this.observer = observer;
@@ -190,8 +190,8 @@ final class AggregatedReader implements AutoCloseable {
 
     private List<RequestedPart> wanted(Box cells, List<Integer> ranks) {
       List<RequestedPart> wanted = new ArrayList<>();
-      for (Part part : partsOf.apply(cells)) {
-        Placement inFile = part.placement().shifted(values.begin());
+      for (StridedSource part : partsOf.apply(cells)) {
+        ByteLayout inFile = part.placement().shifted(values.begin());
         for (Box box : inFile.withoutRepeats(part.cells())) {
           wanted.add(new RequestedPart(part, new Portion(box, inFile), ranks));
         }

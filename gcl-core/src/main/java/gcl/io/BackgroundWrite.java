@@ -43,7 +43,7 @@ final class BackgroundWrite implements Activity, Awaited {
     }
   }
 
-  private final JointFile file;
+  private final CollectiveFile file;
   private final Communicator comm;
   private final RankContext self;
   private final List<Integer> children;
@@ -60,7 +60,7 @@ final class BackgroundWrite implements Activity, Awaited {
   private boolean isOver;
 
   /** Starts writing. Rank 0 then runs {@code publishing}, or after any failure {@code undoing}. */
-  BackgroundWrite(JointFile file, Step writing, Step publishing, Step undoing) {
+  BackgroundWrite(CollectiveFile file, Step writing, Step publishing, Step undoing) {
     this.file = file;
     this.comm = file.messages();
     this.self = file.comm.context();

@@ -49,10 +49,10 @@ public final class Checkpoint implements AutoCloseable {
     }
   }
 
-  private final JointFile file;
+  private final CollectiveFile file;
   private final Header header;
 
-  private Checkpoint(JointFile file) {
+  private Checkpoint(CollectiveFile file) {
     this.file = file;
     this.header = file.openToRead();
     file.errors.onFirst(() -> CheckpointFormat.requireSealed(header, file));
@@ -93,7 +93,7 @@ public final class Checkpoint implements AutoCloseable {
 
   /** Returns whether there is a file to restart from, as rank 0 sees it. Collective. */
   public static boolean exists(Communicator comm, Path path) {
-    return JointFile.exists(comm, path);
+    return CollectiveFile.exists(comm, path);
   }
 
   /**
@@ -102,7 +102,7 @@ public final class Checkpoint implements AutoCloseable {
    * @throws IllegalArgumentException if it is missing, truncated, corrupted or of a newer format
    */
   public static Checkpoint open(Communicator comm, Path path) {
-    return JointFile.handTo(comm, path, "read checkpoint", Checkpoint::new);
+    return CollectiveFile.handTo(comm, path, "read checkpoint", Checkpoint::new);
   }
 
   /** Returns the scalars that were saved. */
@@ -132,7 +132,10 @@ public final class Checkpoint implements AutoCloseable {
     file.run(() -> restore(named(fields)));
   }
 
-  /** Fills fields likewise, from those saved under other names. */
+  /**
+   * Is like {@link #restore(DistributedField...)}, but gives the name that each field was saved
+   * under.
+   */
   public void restore(Map<String, ? extends DistributedField> fields) {
     file.run(() -> restore(named(fields)));
   }
@@ -151,7 +154,7 @@ public final class Checkpoint implements AutoCloseable {
         () -> {
           Agreement.require(file.comm, List.of("the particles " + name));
           int count = file.errors.fromEach(() -> count(saved));
-          saved.restore(count, fields -> restore(named(fields)));
+          saved.restore(file.errors, count, fields -> restore(named(fields)));
         });
   }
 
@@ -170,7 +173,7 @@ public final class Checkpoint implements AutoCloseable {
         fields.isEmpty()
             ? particles.getFirst().particles().communicator()
             : GridAccess.communicator(fields.getFirst().tile.field());
-    JointFile.use(
+    CollectiveFile.use(
         comm,
         path,
         "write checkpoint",
@@ -258,7 +261,7 @@ public final class Checkpoint implements AutoCloseable {
     return CheckpointFormat.layOut(scalars, particleCounts, variables);
   }
 
-  private static void fill(JointFile file, Header draft, List<Named> fields) {
+  private static void fill(CollectiveFile file, Header draft, List<Named> fields) {
     int[] shares = new int[fields.size()];
     try (var writer = new FieldWriter(file)) {
       for (int n = 0; n < shares.length; n++) {
@@ -302,7 +305,7 @@ public final class Checkpoint implements AutoCloseable {
         PlainFields.update(
             fields.get(n).tile,
             field ->
-                new FieldFiller(field, 0, Decoding.verbatim(variable))
+                new FieldFiller(field, 0, ValueDecoder.verbatim(variable))
                     .fill(consumer -> reader.read(variable, field, crc::add, consumer)));
         shares[n] = crc.share();
       }

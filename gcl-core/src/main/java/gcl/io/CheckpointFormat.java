@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The attributes that make a CDF-5 file a checkpoint, as docs/files.md describes them. Every
+ * The attributes that make a CDF-5 file a checkpoint, as docs/checkpoints.md describes them. Every
  * version that was ever written must open for good.
  */
 final class CheckpointFormat {
@@ -61,7 +61,7 @@ final class CheckpointFormat {
   }
 
   /** Throws unless the file is a checkpoint of a known version, whose header is as written. */
-  static void requireSealed(Header header, JointFile file) throws IOException {
+  static void requireSealed(Header header, CollectiveFile file) throws IOException {
     var attributes = new Metadata(header.attributes());
     if (!attributes.contains(VERSION)) {
       throw new IllegalArgumentException(

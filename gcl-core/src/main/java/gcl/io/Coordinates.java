@@ -27,7 +27,7 @@ final class Coordinates {
     this.values = values;
     DoubleSummaryStatistics all = Arrays.stream(values).summaryStatistics();
     this.isLongitude =
-        AxisMarks.isLongitude(variable) && all.getMax() - all.getMin() <= WIDEST_LONGITUDES;
+        CfAxes.isLongitude(variable) && all.getMax() - all.getMin() <= WIDEST_LONGITUDES;
     this.isFloat = variable.type() == ValueType.FLOAT;
   }
 

@@ -5,7 +5,7 @@ import gcl.grid.GridField;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.os.Scratch;
 import gcl.internal.tile.FieldTile;
-import gcl.io.Part.TileConsumer;
+import gcl.io.StridedSource.PieceConsumer;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -13,10 +13,10 @@ import java.lang.foreign.MemorySegment;
  *
  * @param firstComponent the field's component that gets the first of the stored ones
  */
-record FieldFiller(GridField field, int firstComponent, Decoding decoding) {
+record FieldFiller(GridField field, int firstComponent, ValueDecoder decoding) {
   /** A way through the stored values of this rank's cells. It is collective, and settles. */
   interface Reading {
-    void run(TileConsumer consumer);
+    void run(PieceConsumer consumer);
   }
 
   /** Throws unless a field may be filled from a file that these ranks have open. */
@@ -45,7 +45,7 @@ record FieldFiller(GridField field, int firstComponent, Decoding decoding) {
       reading.run(
           (part, tile, stored) ->
               cells.unpack(
-                  Placement.mirrored(tile, part.reversed()),
+                  ByteLayout.mirrored(tile, part.reversed()),
                   stored,
                   part.placement().packed(tile).mirrored(part.reversed()),
                   firstComponent + part.component(),

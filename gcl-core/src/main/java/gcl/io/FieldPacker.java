@@ -10,6 +10,7 @@ import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.HostView;
+import gcl.internal.field.RawValues;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.os.Scratch;
 import gcl.internal.plan.Components;
@@ -55,7 +56,8 @@ final class FieldPacker {
   }
 
   /** Copies a box to a buffer, whose cells hold the components from {@code component} on. */
-  void pack(Box box, MemorySegment buffer, Placement packed, int component, Encoding encoding) {
+  void pack(
+      Box box, MemorySegment buffer, ByteLayout packed, int component, ValueEncoder encoding) {
     if (box.isEmpty()) {
       return;
     }
@@ -81,7 +83,8 @@ final class FieldPacker {
   }
 
   /** Fills a tile from a buffer, whose cells hold the components from {@code component} on. */
-  void unpack(Box box, MemorySegment buffer, Placement packed, int component, Decoding decoding) {
+  void unpack(
+      Box box, MemorySegment buffer, ByteLayout packed, int component, ValueDecoder decoding) {
     MemorySegment memory = view.reach(box, true);
     ValueType stored = decoding.stored();
     boolean verbatim = decoding.isVerbatim();
@@ -91,7 +94,7 @@ final class FieldPacker {
         component,
         stored.bytes(),
         (packedAt, packedStep, at, step, count) -> {
-          if (decoding.changesOnlyGaps() && packedStep == bytes && step == bytes) {
+          if (decoding.changesOnlyMissing() && packedStep == bytes && step == bytes) {
             MemorySegment.copy(buffer, inFile, packedAt, memory, inMemory, at, count);
             if (!verbatim) {
               replaceMarkers(memory.asSlice(at, count * bytes), decoding);
@@ -107,7 +110,7 @@ final class FieldPacker {
         });
   }
 
-  private void replaceMarkers(MemorySegment values, Decoding decoding) {
+  private void replaceMarkers(MemorySegment values, ValueDecoder decoding) {
     for (long at = 0; at < values.byteSize(); at += bytes) {
       long value = get(values, at);
       if (decoding.isMarker(value)) {
@@ -116,7 +119,7 @@ final class FieldPacker {
     }
   }
 
-  private void forEachLine(Box box, Placement packed, int first, int valueBytes, Line line) {
+  private void forEachLine(Box box, ByteLayout packed, int first, int valueBytes, Line line) {
     Axis slow = packed.order().get(0);
     Axis middle = packed.order().get(1);
     int components = (int) (packed.cellBytes() / valueBytes);
@@ -148,20 +151,10 @@ final class FieldPacker {
   }
 
   private long get(MemorySegment memory, long at) {
-    return switch (bytes) {
-      case 1 -> type.wrap(memory.get(JAVA_BYTE, at));
-      case 2 -> type.wrap(memory.get(JAVA_SHORT_UNALIGNED, at));
-      case 4 -> memory.get(JAVA_INT_UNALIGNED, at);
-      default -> memory.get(JAVA_LONG_UNALIGNED, at);
-    };
+    return RawValues.get(memory, at / bytes, type);
   }
 
   private void set(MemorySegment memory, long at, long value) {
-    switch (bytes) {
-      case 1 -> memory.set(JAVA_BYTE, at, (byte) value);
-      case 2 -> memory.set(JAVA_SHORT_UNALIGNED, at, (short) value);
-      case 4 -> memory.set(JAVA_INT_UNALIGNED, at, (int) value);
-      default -> memory.set(JAVA_LONG_UNALIGNED, at, value);
-    }
+    RawValues.set(memory, at / bytes, type, value);
   }
 }

@@ -17,10 +17,10 @@ import java.util.List;
 
 /**
  * Writes fields to a file. Ranks send their cells to the rank that writes each of the {@link
- * FileBlocks}, along a {@link GatherTree}, so no two write the same page, and all writes are long.
+ * FileStripes}, along a {@link GatherTree}, so no two write the same page, and all writes are long.
  */
 final class FieldWriter implements AutoCloseable {
-  private final JointFile file;
+  private final CollectiveFile file;
   private final CollectiveErrors errors;
   private final Communicator comm;
   private final WriteSchedule schedule;
@@ -31,12 +31,12 @@ final class FieldWriter implements AutoCloseable {
   private final Scratch incoming = new Scratch();
 
   /** Writes at once. Collective. */
-  FieldWriter(JointFile file) {
+  FieldWriter(CollectiveFile file) {
     this(file, new WriteSchedule.AtOnce(file.errors));
   }
 
   /** Collective. It must stay open until the schedule has made its writes. */
-  FieldWriter(JointFile file, WriteSchedule schedule) {
+  FieldWriter(CollectiveFile file, WriteSchedule schedule) {
     this.file = file;
     this.errors = file.errors;
     this.comm = file.messages();
@@ -54,10 +54,10 @@ final class FieldWriter implements AutoCloseable {
 
   private void write(GridField field, StoredField stored, long offset, ByteObserver observer) {
     Variable variable = stored.variable();
-    Placement placement = Schema.placement(field, variable, variable.begin() + offset);
+    ByteLayout placement = Schema.placement(field, variable, variable.begin() + offset);
     FieldPacker cells = errors.fromEach(() -> new FieldPacker(field, staging));
     new Replicas(GridAccess.storage(field)).requireAlike();
-    new Pass(stored, cells, new FileBlocks(field, placement, file.writers()), observer).write();
+    new Pass(stored, cells, new FileStripes(field, placement, file.writers()), observer).write();
     writeOnFirst(variable.end() + offset, Header.padding(variable));
     errors.settle();
   }
@@ -85,12 +85,12 @@ final class FieldWriter implements AutoCloseable {
 
     private final StoredField stored;
     private final FieldPacker cells;
-    private final FileBlocks blocks;
+    private final FileStripes blocks;
     private final ByteObserver observer;
     private final int self = comm.rank();
     private final Portion own;
 
-    Pass(StoredField stored, FieldPacker cells, FileBlocks blocks, ByteObserver observer) {
+    Pass(StoredField stored, FieldPacker cells, FileStripes blocks, ByteObserver observer) {
       this.stored = stored;
       this.cells = cells;
       this.blocks = blocks;

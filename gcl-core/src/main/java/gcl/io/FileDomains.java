@@ -43,14 +43,14 @@ final class FileDomains {
     this.all = all;
     this.aggregators = aggregators;
     long wanted = all.bytes() / aggregators.count() / UNITS_IN_A_DOMAIN;
-    this.unit = Math.clamp(Long.highestOneBit(wanted), PAGE_BYTES, FileBlocks.BYTES);
+    this.unit = Math.clamp(Long.highestOneBit(wanted), PAGE_BYTES, FileStripes.BYTES);
   }
 
   /** Returns a number of rounds in which every aggregator comes to its end. */
   long rounds() {
     return all.bytes() == 0
         ? 0
-        : (all.bytes() / aggregators.count() + 2 * unit) / FileBlocks.BYTES + 2;
+        : (all.bytes() / aggregators.count() + 2 * unit) / FileStripes.BYTES + 2;
   }
 
   /** Returns a rank's domain, which is empty unless it is an aggregator. */
@@ -64,10 +64,10 @@ final class FileDomains {
   /** Returns what a rank reads in a round, which may be nothing. */
   Range block(int rank, long round) {
     Range domain = domain(rank);
-    long aligned = (domain.begin / FileBlocks.BYTES + round) * FileBlocks.BYTES;
+    long aligned = (domain.begin / FileStripes.BYTES + round) * FileStripes.BYTES;
     return new Range(
         Math.clamp(aligned, domain.begin, domain.end),
-        Math.clamp(aligned + FileBlocks.BYTES, domain.begin, domain.end));
+        Math.clamp(aligned + FileStripes.BYTES, domain.begin, domain.end));
   }
 
   private long boundary(int n) {

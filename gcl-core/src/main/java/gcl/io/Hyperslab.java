@@ -44,7 +44,7 @@ record Hyperslab(
     morePlaces.put(axis, place);
     if (isReversed) {
       moreReversed.add(axis);
-      box = Placement.mirrored(box, Set.of(axis));
+      box = ByteLayout.mirrored(box, Set.of(axis));
       moreOffsets.set(place, run.firstIndex() - (box.end(axis) - 1));
     } else {
       moreOffsets.set(place, run.firstIndex() - box.begin(axis));
@@ -54,7 +54,7 @@ record Hyperslab(
   }
 
   /** Cuts the cells along the edges of the chunks. The parts of a chunk follow each other. */
-  Stream<Part> parts(Chunks chunks) {
+  Stream<StridedSource> parts(Chunks chunks) {
     long[] begin = offsets.stream().mapToLong(Long::longValue).toArray();
     long[] end = LongStream.of(begin).map(index -> index + 1).toArray();
     places.forEach(
@@ -93,7 +93,7 @@ record Hyperslab(
   }
 
   /** Returns one part for all the components in a chunk or, if they lie apart, one for each. */
-  private Stream<Part> partsIn(long[] corner, Chunks chunks) {
+  private Stream<StridedSource> partsIn(long[] corner, Chunks chunks) {
     Box box = within(corner, chunks);
     Map<Axis, Long> strides = new EnumMap<>(Axis.class);
     places.forEach((axis, place) -> strides.put(axis, chunks.stride(place)));
@@ -104,7 +104,8 @@ record Hyperslab(
     ByteSource chunk = chunks.chunk(corner);
     long bytes = type.bytes();
     if (componentPlace.isEmpty()) {
-      return Stream.of(new Part(chunk, box, reversed, 0, Placement.of(origin, strides, bytes)));
+      return Stream.of(
+          new StridedSource(chunk, box, reversed, 0, ByteLayout.of(origin, strides, bytes)));
     }
     int place = componentPlace.getAsInt();
     long atCorner = corner[place] - offsets.get(place);
@@ -115,12 +116,12 @@ record Hyperslab(
     return IntStream.iterate(first, c -> c < first + count, c -> c + together)
         .mapToObj(
             c ->
-                new Part(
+                new StridedSource(
                     chunk,
                     box,
                     reversed,
                     c,
-                    Placement.of(origin + c * apart, strides, together * bytes)));
+                    ByteLayout.of(origin + c * apart, strides, together * bytes)));
   }
 
   private Box within(long[] corner, Chunks chunks) {

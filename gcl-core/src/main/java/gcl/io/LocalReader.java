@@ -4,7 +4,7 @@ import gcl.geometry.Box;
 import gcl.internal.netcdf.ByteSource;
 import gcl.internal.netcdf.Chunks;
 import gcl.internal.os.Scratch;
-import gcl.io.Part.TileConsumer;
+import gcl.io.StridedSource.PieceConsumer;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Iterator;
@@ -30,19 +30,19 @@ final class LocalReader implements AutoCloseable {
   private LocalReader() {}
 
   /** Gives {@code consumer} the values of some hyperslabs, a chunk at a time. */
-  static void read(List<Hyperslab> hyperslabs, Chunks chunks, TileConsumer consumer)
+  static void read(List<Hyperslab> hyperslabs, Chunks chunks, PieceConsumer consumer)
       throws IOException {
     try (var reader = new LocalReader()) {
       for (Hyperslab each : hyperslabs) {
-        for (Iterator<Part> parts = each.parts(chunks).iterator(); parts.hasNext(); ) {
+        for (Iterator<StridedSource> parts = each.parts(chunks).iterator(); parts.hasNext(); ) {
           reader.read(parts.next(), consumer);
         }
       }
     }
   }
 
-  private void read(Part part, TileConsumer consumer) throws IOException {
-    Placement placement = part.placement();
+  private void read(StridedSource part, PieceConsumer consumer) throws IOException {
+    ByteLayout placement = part.placement();
     for (Box tile : placement.tiles(part.cells())) {
       MemorySegment stored = whole.take(placement.bytes(tile));
       long end = placement.end(tile);

@@ -54,12 +54,12 @@ public final class Metadata {
     return with(Attribute.of(Names.checked(name), text));
   }
 
-  /** Adds integers likewise. */
+  /** Returns a copy with these integers, which replace any value of that name. */
   public Metadata with(String name, long... values) {
     return with(Attribute.of(Names.checked(name), ValueType.INT64, values));
   }
 
-  /** Adds floating-point numbers likewise. */
+  /** Returns a copy with these floating-point numbers, which replace any value of that name. */
   public Metadata with(String name, double... values) {
     long[] bits = Arrays.stream(values).mapToLong(Double::doubleToRawLongBits).toArray();
     return with(Attribute.of(Names.checked(name), ValueType.DOUBLE, bits));

@@ -23,17 +23,17 @@ import java.util.function.Supplier;
  * }
  */
 public final class NetcdfReader implements AutoCloseable {
-  private final JointFile file;
+  private final CollectiveFile file;
   private final NetcdfFile contents;
   private final Header header;
-  private final AxisMarks marks;
+  private final CfAxes marks;
 
-  private NetcdfReader(JointFile file) {
+  private NetcdfReader(CollectiveFile file) {
     this.file = file;
     this.contents = file.openAnyFormat();
     this.header = contents.header();
     String kind = file.errors.fromFirst(() -> FileKind.of(file.path).name(), "", Codec.STRING);
-    this.marks = new AxisMarks(header, FileKind.valueOf(kind));
+    this.marks = new CfAxes(header, FileKind.valueOf(kind));
   }
 
   /**
@@ -42,7 +42,7 @@ public final class NetcdfReader implements AutoCloseable {
    * @throws IllegalArgumentException if it is missing, truncated, damaged or in another format
    */
   public static NetcdfReader open(Communicator comm, Path path) {
-    return JointFile.handTo(comm, path, "read", NetcdfReader::new);
+    return CollectiveFile.handTo(comm, path, "read", NetcdfReader::new);
   }
 
   /** Returns the file's own attributes. */
@@ -69,7 +69,7 @@ public final class NetcdfReader implements AutoCloseable {
   public NetcdfVariable variable(String name) {
     var whole = VariableSlice.of(header, marks, find(() -> contents.variable(name)));
     return new NetcdfVariable(
-        new SliceReader(file, contents, whole, Decoding.Choices.NONE, /* withGhosts= */ false));
+        new SliceReader(file, contents, whole, ValueDecoder.Choices.NONE, /* withGhosts= */ false));
   }
 
   /** Closes the file, with no wait for other ranks. */

@@ -297,7 +297,7 @@ public final class NetcdfSpec {
     var contents =
         new OutputContents(
             comm, global, time, series, new OutputAxes(coordinates, dimensionNames, all));
-    return JointFile.handTo(
+    return CollectiveFile.handTo(
         comm, path, "write", file -> new NetcdfWriter(file, contents, resuming, writesBehind));
   }
 }

@@ -9,8 +9,8 @@ import gcl.internal.netcdf.Variable;
 import gcl.internal.plan.Components;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.tile.FieldTile;
-import gcl.io.Decoding.Choices;
-import gcl.io.Decoding.Invalid;
+import gcl.io.ValueDecoder.Choices;
+import gcl.io.ValueDecoder.Invalid;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -31,7 +31,7 @@ public final class NetcdfVariable {
   /** So far from 0, sums of indices cannot overflow. */
   private static final long MOST_INDEX = 1L << 60;
 
-  private final JointFile file;
+  private final CollectiveFile file;
   private final SliceReader reader;
   private final VariableSlice slice;
   private final Choices choices;
@@ -181,7 +181,10 @@ public final class NetcdfVariable {
     file.run(() -> fill(field, Components.ALL));
   }
 
-  /** Fills one component of a field likewise, as for a vector that has a variable for each. */
+  /**
+   * Is like {@link #readInto(GridField)} for one component, as of a vector that has a variable for
+   * each.
+   */
   public void readInto(GridField field, int component) {
     file.run(
         () -> {

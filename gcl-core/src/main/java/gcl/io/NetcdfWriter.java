@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  * }
  */
 public final class NetcdfWriter implements AutoCloseable {
-  private final JointFile file;
+  private final CollectiveFile file;
   private final List<OutputField> described;
   private final Header header;
   private final Series series;
@@ -41,7 +41,8 @@ public final class NetcdfWriter implements AutoCloseable {
   private final FieldWriter writer;
   private final Records records;
 
-  NetcdfWriter(JointFile file, OutputContents contents, boolean resuming, boolean writesBehind) {
+  NetcdfWriter(
+      CollectiveFile file, OutputContents contents, boolean resuming, boolean writesBehind) {
     this.file = file;
     this.described = contents.inRecords();
     List<String> facts = contents.facts();
@@ -186,11 +187,14 @@ public final class NetcdfWriter implements AutoCloseable {
 
   private List<StoredField> stored(int fields, List<FieldTile> tiles) {
     file.requireOpen();
-    if ((described.isEmpty() && series.isEmpty())
-        || !tiles.stream()
-            .map(FieldTile::tile)
-            .toList()
-            .equals(described.stream().map(each -> each.tile().tile()).toList())) {
+    if (described.isEmpty() && series.isEmpty()) {
+      throw new IllegalArgumentException(
+          "the file has only constants, so it has no records; describe it with a field() or a series()");
+    }
+    if (!tiles.stream()
+        .map(FieldTile::tile)
+        .toList()
+        .equals(described.stream().map(each -> each.tile().tile()).toList())) {
       throw new IllegalArgumentException(
           "a record has the fields %s, and %d were given; describe the file with field() for each"
               .formatted(describedFields().map(DistributedField::name).toList(), fields));

@@ -8,7 +8,7 @@ import gcl.internal.netcdf.Header;
 import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
-import gcl.io.AxisMarks.Direction;
+import gcl.io.CfAxes.Direction;
 import gcl.memory.Layout;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -106,12 +106,12 @@ record OutputAxes(
     for (GridDimension named : all()) {
       Variable variable = header.require(named.dimension.name());
       long length = named.dimension.length();
-      for (long first = 0; first < length; first += Placement.TILE_BYTES / Double.BYTES) {
-        int count = (int) Math.min(Placement.TILE_BYTES / Double.BYTES, length - first);
+      for (long first = 0; first < length; first += ByteLayout.PIECE_BYTES / Double.BYTES) {
+        int count = (int) Math.min(ByteLayout.PIECE_BYTES / Double.BYTES, length - first);
         var bytes = MemorySegment.ofArray(new byte[count * Double.BYTES]);
         for (int n = 0; n < count; n++) {
           double value = position(named, first + n);
-          bytes.setAtIndex(ValueType.EIGHT_BYTES, n, Double.doubleToLongBits(value));
+          ValueType.DOUBLE.set(bytes, (long) n * Double.BYTES, Double.doubleToLongBits(value));
         }
         sink.accept(variable, first, bytes);
       }
@@ -134,7 +134,8 @@ record OutputAxes(
 
   private List<GridDimension> all() {
     return fields.stream()
-        .flatMap(each -> GridAccess.state(each.tile().anyPart().grid()).space().cells().stream())
+        .flatMap(
+            each -> GridAccess.state(each.tile().anyPart().grid()).space().activeCells().stream())
         .findFirst()
         .map(this::ofSparseGrid)
         .orElseGet(this::ofDenseFields);
@@ -154,7 +155,7 @@ record OutputAxes(
   }
 
   private List<GridDimension> ofDenseFields() {
-    return Placement.USUAL.stream()
+    return ByteLayout.USUAL.stream()
         .flatMap(
             axis ->
                 fields.stream()
@@ -216,10 +217,10 @@ record OutputAxes(
    * allows. Tools that want capitals then find GFDL's attribute.
    */
   private static Metadata marks(Variable coordinate, Axis axis) {
-    Direction direction = AxisMarks.marked(coordinate).orElse(Direction.of(axis));
+    Direction direction = CfAxes.marked(coordinate).orElse(Direction.of(axis));
     String letter = direction.name().substring(0, 1);
     boolean isHorizontal = direction == Direction.X || direction == Direction.Y;
-    return isHorizontal && !AxisMarks.isInDegrees(coordinate)
+    return isHorizontal && !CfAxes.isInDegrees(coordinate)
         ? Metadata.of("axis", direction.toString()).with("cartesian_axis", letter)
         : Metadata.of("axis", letter);
   }

@@ -131,7 +131,7 @@ record OutputField(
     if (field().type().isFloating()
         && !type.isFloating()
         && type.bytes() > 1
-        && Encoding.MARKERS.stream().noneMatch(all::contains)) {
+        && ValueEncoder.MARKERS.stream().noneMatch(all::contains)) {
       all = all.with("_FillValue", type.defaultFill());
     }
     List<Attribute> typed = all.ofVariable(type);
@@ -151,8 +151,8 @@ record OutputField(
               names.size() == 1 ? Components.ALL : Components.only(n),
               variable,
               OutputContents.hasVersion(header)
-                  ? new Encoding(variable, ValueType.of(field().type()), attributes)
-                  : Encoding.verbatim(variable)));
+                  ? new ValueEncoder(variable, ValueType.of(field().type()), attributes)
+                  : ValueEncoder.verbatim(variable)));
     }
     return parts;
   }
@@ -161,7 +161,7 @@ record OutputField(
   private Metadata packedAttributes(Packing steps) {
     Metadata packed = attributes.and(steps.attributes());
     for (String name : attributes.names()) {
-      if (Encoding.MARKERS.contains(name)) {
+      if (ValueEncoder.MARKERS.contains(name)) {
         packed = packed.with(name, ValueType.SHORT.defaultFill());
       } else if (name.matches("valid_(min|max|range)")) {
         double[] bounds =

@@ -10,7 +10,7 @@ import java.io.IOException;
  *
  * @param placement where they lie in the file, each in a place of its own
  */
-record Portion(Box box, Placement placement) {
+record Portion(Box box, ByteLayout placement) {
   /** Something done with cells that lie side by side when they are packed. */
   interface BoxVisitor {
     void visit(Box cells, long packedAt) throws IOException;
@@ -18,7 +18,7 @@ record Portion(Box box, Placement placement) {
 
   /** Returns how many of the packed bytes lie before a position in the file. */
   long bytesBefore(long position) {
-    Placement packed = placement.packed(box);
+    ByteLayout packed = placement.packed(box);
     long rest = position - placement.at(box);
     if (box.isEmpty() || rest <= 0) {
       return 0;
@@ -48,7 +48,7 @@ record Portion(Box box, Placement placement) {
    * Visits the cells that a range of the packed bytes touches, in order and in up to five boxes.
    */
   void forEachBox(long from, long to, BoxVisitor visitor) throws IOException {
-    Placement packed = placement.packed(box);
+    ByteLayout packed = placement.packed(box);
     long end = from == to ? 0 : roundUp(to);
     for (long at = roundDown(from); at < end; ) {
       Box cells = box;

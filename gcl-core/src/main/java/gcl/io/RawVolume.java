@@ -8,8 +8,8 @@ import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.tile.FieldTile;
-import gcl.io.Decoding.Choices;
-import gcl.io.Decoding.Invalid;
+import gcl.io.ValueDecoder.Choices;
+import gcl.io.ValueDecoder.Invalid;
 import gcl.memory.ScalarType;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -99,7 +99,7 @@ public final class RawVolume {
    *     than its description gives, or a value that the field's type cannot hold
    */
   public void readInto(GridField field) {
-    JointFile.use(field.grid().communicator(), path, "read", file -> fill(file, field));
+    CollectiveFile.use(field.grid().communicator(), path, "read", file -> fill(file, field));
   }
 
   @Override
@@ -114,7 +114,7 @@ public final class RawVolume {
             missing.orElse(Double.NaN));
   }
 
-  private void fill(JointFile file, GridField field) {
+  private void fill(CollectiveFile file, GridField field) {
     Agreement.require(
         file.comm, List.of(toString(), Schema.fact(field.name(), FieldTile.of(field))));
     file.errors.onAll(() -> FieldFiller.requireFillable(file.comm, field));
@@ -127,13 +127,14 @@ public final class RawVolume {
     var variable =
         new Variable(String.valueOf(path.getFileName()), values.type(), List.of(), List.of());
     var decoding =
-        new Decoding(
+        new ValueDecoder(
             variable,
             ValueType.of(field.type()),
             new Choices(missing, Invalid.KEPT),
-            /* hasGaps= */ false);
-    Placement placement = Placement.dense(0, volume, List.of(Axis.values()), cellBytes);
-    Function<Box, List<Part>> partsOf = cells -> List.of(Part.of(file, cells, placement));
+            /* defaultFillIsMissing= */ false);
+    ByteLayout placement = ByteLayout.dense(0, volume, List.of(Axis.values()), cellBytes);
+    Function<Box, List<StridedSource>> partsOf =
+        cells -> List.of(StridedSource.of(file, cells, placement));
     try (var reader = new AggregatedReader(file)) {
       new FieldFiller(field, 0, decoding)
           .fill(
@@ -184,7 +185,7 @@ public final class RawVolume {
     }
   }
 
-  private void requireRecordLength(JointFile file) throws IOException {
+  private void requireRecordLength(CollectiveFile file) throws IOException {
     if (isFortranRecord) {
       int claimed =
           ByteBuffer.wrap(Arrays.copyOf(file.start(Integer.BYTES), Integer.BYTES))

@@ -24,7 +24,7 @@ final class Records {
   /** Records are copied in steps of this size, so that no rank's wait runs into its time-out. */
   private static final long COPY_STEP = 256 << 20;
 
-  private final JointFile file;
+  private final CollectiveFile file;
   private final CollectiveErrors errors;
 
   private final Format format;
@@ -45,7 +45,7 @@ final class Records {
   private double beforeLatest;
   private double latest = Double.NEGATIVE_INFINITY;
 
-  Records(JointFile file, Header header, Optional<WriteSchedule.Deferred> deferred) {
+  Records(CollectiveFile file, Header header, Optional<WriteSchedule.Deferred> deferred) {
     this.deferred = deferred;
     this.file = file;
     this.errors = file.errors;
@@ -69,7 +69,7 @@ final class Records {
           if (!Double.isFinite(time) || time <= latest) {
             throw new IllegalArgumentException(
                 "the time %s cannot follow %s; give finite times that increase"
-                    .formatted(time, count == 0 ? "the start" : latest));
+                    .formatted(time, latest == Double.NEGATIVE_INFINITY ? "the start" : latest));
           }
           if (count == format.mostRecords()) {
             throw new IllegalArgumentException(

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param header that of the earlier run's file
  */
-record Resumption(JointFile file, Header header, OutputContents contents) {
+record Resumption(CollectiveFile file, Header header, OutputContents contents) {
   /** These tell how a file came about, so each run may have its own. */
   private static final String PROVENANCE = "history|comment|date_.*";
 
@@ -135,7 +135,7 @@ record Resumption(JointFile file, Header header, OutputContents contents) {
   }
 
   /** Returns a text such as {@code [y=2, x=5]} for a byte of a packed tile. */
-  private static List<String> cell(StoredField constant, Box tile, Placement placement, long at) {
+  private static List<String> cell(StoredField constant, Box tile, ByteLayout placement, long at) {
     GridField field = constant.tile().anyPart();
     List<String> indices = new ArrayList<>();
     for (Axis axis : Schema.axes(field)) {

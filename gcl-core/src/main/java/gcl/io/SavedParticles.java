@@ -7,7 +7,6 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.HostView;
 import gcl.internal.field.RawValues;
-import gcl.internal.runtime.Agreement;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.ItemRouter;
 import gcl.particle.ParticleAttribute;
@@ -42,7 +41,7 @@ record SavedParticles(String name, Particles particles) {
    *
    * @param reader fills fields from the variables of these names, or throws on all ranks
    */
-  void restore(int count, Consumer<Map<String, GridField>> reader) {
+  void restore(CollectiveErrors errors, int count, Consumer<Map<String, GridField>> reader) {
     if (count == 0) {
       particles.removeIf(_ -> true);
       return;
@@ -56,8 +55,7 @@ record SavedParticles(String name, Particles particles) {
       reader.accept(fields);
       Function<ParticleAttribute<?>, GridField> saved =
           attribute -> Objects.requireNonNull(fields.get(variableName(attribute)));
-      int[] owners =
-          Agreement.fromEach(line.communicator(), () -> owners(saved.apply(particles.positions())));
+      int[] owners = errors.fromEach(() -> owners(saved.apply(particles.positions())));
       var router = new ItemRouter(GroupCommunicator.of(line.communicator()), owners);
       particles.removeIf(_ -> true);
       particles.add(Math.toIntExact(router.arriving()));

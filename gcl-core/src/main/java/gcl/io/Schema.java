@@ -119,14 +119,14 @@ final class Schema {
   }
 
   /** Returns where a field's cells lie if a variable's values begin at {@code begin}. */
-  static Placement placement(GridField field, Variable variable, long begin) {
+  static ByteLayout placement(GridField field, Variable variable, long begin) {
     long cellBytes = variable.bytes() / field.domain().cells();
-    return Placement.dense(begin, field.domain(), field.layout().axes(), cellBytes);
+    return ByteLayout.dense(begin, field.domain(), field.layout().axes(), cellBytes);
   }
 
   /** Returns the axes that a field has, slowest first. */
   static List<Axis> axes(GridField field) {
-    return Placement.USUAL.stream().filter(field.layout().axes()::contains).toList();
+    return ByteLayout.USUAL.stream().filter(field.layout().axes()::contains).toList();
   }
 
   /** Returns the dimension of a cell's components, if it has several. */

@@ -10,12 +10,12 @@ import java.util.Set;
 
 /** The numbers that each record of an output has beside its fields. Rank 0 writes them. */
 final class Series {
-  private final Map<String, Encoding> encodings = new LinkedHashMap<>();
+  private final Map<String, ValueEncoder> encodings = new LinkedHashMap<>();
 
   Series(Header header, Map<String, Metadata> attributes) {
     attributes.forEach(
         (name, given) ->
-            encodings.put(name, new Encoding(header.require(name), ValueType.DOUBLE, given)));
+            encodings.put(name, new ValueEncoder(header.require(name), ValueType.DOUBLE, given)));
   }
 
   boolean isEmpty() {
@@ -38,8 +38,10 @@ final class Series {
                   : new double[] {values.getDouble(name)};
           var bytes = MemorySegment.ofArray(new byte[numbers.length * Double.BYTES]);
           for (int n = 0; n < numbers.length; n++) {
-            bytes.setAtIndex(
-                ValueType.EIGHT_BYTES, n, encoding.encode(Double.doubleToLongBits(numbers[n])));
+            ValueType.DOUBLE.set(
+                bytes,
+                (long) n * Double.BYTES,
+                encoding.encode(Double.doubleToLongBits(numbers[n])));
           }
           encoded.put(name, bytes);
         });

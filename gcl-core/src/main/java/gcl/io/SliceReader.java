@@ -12,8 +12,8 @@ import gcl.internal.netcdf.NetcdfFile;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.plan.Components;
-import gcl.io.Decoding.Choices;
-import gcl.io.Decoding.Invalid;
+import gcl.io.ValueDecoder.Choices;
+import gcl.io.ValueDecoder.Invalid;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,11 @@ import java.util.function.Function;
 
 /** Reads the numbers of a {@link NetcdfVariable}. Its methods are collective. */
 record SliceReader(
-    JointFile file, NetcdfFile contents, VariableSlice slice, Choices choices, boolean withGhosts) {
+    CollectiveFile file,
+    NetcdfFile contents,
+    VariableSlice slice,
+    Choices choices,
+    boolean withGhosts) {
   private static final int MOST_VALUES = 1 << 24;
 
   SliceReader with(VariableSlice other) {
@@ -58,7 +62,7 @@ record SliceReader(
           file.requireOpen();
           FieldFiller.requireFillable(file.comm, field);
         });
-    Decoding decoding = errors.fromEach(() -> decoding(ValueType.of(field.type())));
+    ValueDecoder decoding = errors.fromEach(() -> decoding(ValueType.of(field.type())));
     VariableSlice wrapping = withPeriods();
     Function<Box, List<Hyperslab>> hyperslabsOf =
         box -> wrapping.hyperslabs(field, box, components.count(field.layout()));
@@ -71,7 +75,7 @@ record SliceReader(
         filler.fill(consumer -> errors.onAll(() -> LocalReader.read(own, chunks, consumer)));
         return;
       }
-      Function<Box, List<Part>> partsOf =
+      Function<Box, List<StridedSource>> partsOf =
           box -> hyperslabsOf.apply(box).stream().flatMap(each -> each.parts(chunks)).toList();
       try (var reader = new AggregatedReader(file)) {
         filler.fill(
@@ -94,7 +98,7 @@ record SliceReader(
 
   private double[] values(VariableSlice line) throws IOException {
     file.requireOpen();
-    Decoding decoding = decoding(ValueType.DOUBLE);
+    ValueDecoder decoding = decoding(ValueType.DOUBLE);
     if (line.lineLength() > MOST_VALUES) {
       throw new IllegalArgumentException(
           "%s has more than %d values; read it into a field"
@@ -140,7 +144,7 @@ record SliceReader(
       IndexRange window = slice.window(dimension.name());
       if (withGhosts || window.begin() < 0 || window.end() > slice.header().length(dimension)) {
         Optional<Variable> longitudes =
-            slice.marks().coordinate(slice.variable(), dimension).filter(AxisMarks::isLongitude);
+            slice.marks().coordinate(slice.variable(), dimension).filter(CfAxes::isLongitude);
         if (longitudes.isPresent()) {
           Coordinates points = coordinates(longitudes.get());
           found =
@@ -151,10 +155,10 @@ record SliceReader(
     return found;
   }
 
-  private Decoding decoding(ValueType wanted) {
+  private ValueDecoder decoding(ValueType wanted) {
     // The default fill is an ordinary number in an integer field that comes back from our own file.
-    boolean hasGaps =
+    boolean defaultFillIsMissing =
         !slice.marks().isOwnFile() || wanted.isFloating() || choices.missing().isPresent();
-    return new Decoding(slice.variable(), wanted, choices, hasGaps);
+    return new ValueDecoder(slice.variable(), wanted, choices, defaultFillIsMissing);
   }
 }

@@ -5,10 +5,11 @@ import gcl.internal.plan.Components;
 import gcl.internal.tile.FieldTile;
 
 /** Some components of a field's tile, and the variable that stores them. */
-record StoredField(FieldTile tile, Components components, Variable variable, Encoding encoding) {
+record StoredField(
+    FieldTile tile, Components components, Variable variable, ValueEncoder encoding) {
   /** Returns a tile that is stored whole, bit for bit. */
   static StoredField verbatim(FieldTile tile, Variable variable) {
-    return new StoredField(tile, Components.ALL, variable, Encoding.verbatim(variable));
+    return new StoredField(tile, Components.ALL, variable, ValueEncoder.verbatim(variable));
   }
 
   /** Returns the same for another tile of the same type and points. */

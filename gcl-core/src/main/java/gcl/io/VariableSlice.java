@@ -11,7 +11,7 @@ import gcl.internal.netcdf.Names;
 import gcl.internal.netcdf.ValueType;
 import gcl.internal.netcdf.Variable;
 import gcl.internal.tile.FieldTile;
-import gcl.io.AxisMarks.Direction;
+import gcl.io.CfAxes.Direction;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -35,13 +35,13 @@ import java.util.stream.IntStream;
  */
 record VariableSlice(
     Header header,
-    AxisMarks marks,
+    CfAxes marks,
     Variable variable,
     Map<Integer, Long> fixed,
     Map<Integer, IndexRange> windows,
     Map<Axis, Integer> chosen) {
   /** Returns all of a variable. */
-  static VariableSlice of(Header header, AxisMarks marks, Variable variable) {
+  static VariableSlice of(Header header, CfAxes marks, Variable variable) {
     return new VariableSlice(header, marks, variable, Map.of(), Map.of(), Map.of());
   }
 

@@ -32,7 +32,7 @@ sealed interface WriteSchedule {
     /** With this much in hand, the others can write at the same time. */
     @Override
     public long batchBytes() {
-      return 2L * FileBlocks.BYTES;
+      return 2L * FileStripes.BYTES;
     }
   }
 

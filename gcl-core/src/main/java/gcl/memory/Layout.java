@@ -204,7 +204,7 @@ public final class Layout {
 
   @Override
   public String toString() {
-    return "axes %s%s, halo %s, padding %s, %d to a cell%s"
+    return "axes %s%s, halo %s, padding %s, %d component(s)%s"
         .formatted(axes, points, halo, padding, components, isPlanar ? " in planes" : "");
   }
 

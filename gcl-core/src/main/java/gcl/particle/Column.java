@@ -15,25 +15,20 @@ import java.util.function.IntFunction;
  * @param <A> the array's type
  */
 final class Column<A> {
-  /** How arrays of one type are made, viewed as memory, and viewed as fields. */
-  record Kind<A>(
-      ScalarType type,
-      IntFunction<A> create,
-      Function<A, MemorySegment> view,
-      Function<FieldSpec, GridField> field) {}
+  /** How arrays of one type are made, and viewed as memory. */
+  record Kind<A>(ScalarType type, IntFunction<A> create, Function<A, MemorySegment> view) {}
 
   static final Kind<double[]> DOUBLES =
-      new Kind<>(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray, FieldSpec::doubles);
+      new Kind<>(ScalarType.DOUBLE, double[]::new, MemorySegment::ofArray);
   static final Kind<float[]> FLOATS =
-      new Kind<>(ScalarType.FLOAT, float[]::new, MemorySegment::ofArray, FieldSpec::floats);
+      new Kind<>(ScalarType.FLOAT, float[]::new, MemorySegment::ofArray);
   static final Kind<long[]> LONGS =
-      new Kind<>(ScalarType.LONG, long[]::new, MemorySegment::ofArray, FieldSpec::longs);
-  static final Kind<int[]> INTS =
-      new Kind<>(ScalarType.INT, int[]::new, MemorySegment::ofArray, FieldSpec::ints);
+      new Kind<>(ScalarType.LONG, long[]::new, MemorySegment::ofArray);
+  static final Kind<int[]> INTS = new Kind<>(ScalarType.INT, int[]::new, MemorySegment::ofArray);
   static final Kind<short[]> SHORTS =
-      new Kind<>(ScalarType.SHORT, short[]::new, MemorySegment::ofArray, FieldSpec::shorts);
+      new Kind<>(ScalarType.SHORT, short[]::new, MemorySegment::ofArray);
   static final Kind<byte[]> BYTES =
-      new Kind<>(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray, FieldSpec::bytes);
+      new Kind<>(ScalarType.BYTE, byte[]::new, MemorySegment::ofArray);
 
   private final Kind<A> kind;
   private final int width;
@@ -68,7 +63,7 @@ final class Column<A> {
 
   /** Creates a field that lies in the present array. */
   GridField field(FieldSpec spec) {
-    return kind.field.apply(spec.in(segment()));
+    return spec.in(segment()).of(kind.type);
   }
 
   /** Moves to an array of so many rows, of which the first are kept. */

@@ -118,7 +118,7 @@ final class GhostExchange {
   }
 
   /** Collective. */
-  void plan(GhostSet ghosts, Views views) {
+  void plan(GhostSet ghosts, AttributeFields views) {
     List<GridField> fields =
         Stream.concat(onHost.stream().map(views::of), onDevice.stream().map(DeviceAttribute::field))
             .toList();

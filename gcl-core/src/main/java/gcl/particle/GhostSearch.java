@@ -18,7 +18,7 @@ final class GhostSearch {
   /** A slab that may need this rank's particles, shifted by so many box lengths. */
   private record Target(int slab, int shift) {}
 
-  private final Space space;
+  private final ParticleDomain space;
   private final double cutoff;
   private final Target[][] targets;
 
@@ -29,7 +29,7 @@ final class GhostSearch {
   private final Map<Integer, IntStream.Builder> particles = new HashMap<>();
   private final Map<Integer, IntStream.Builder> shifts = new HashMap<>();
 
-  GhostSearch(Space space, double cutoff, double[] positions, int owned) {
+  GhostSearch(ParticleDomain space, double cutoff, double[] positions, int owned) {
     this.space = space;
     this.cutoff = cutoff;
     int axes = space.dimensions();

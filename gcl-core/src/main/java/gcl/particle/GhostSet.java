@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** The ghosts that one search found: whose images they are, and how each is shifted. */
 final class GhostSet {
-  private final Space space;
+  private final ParticleDomain space;
   private final ParticleTransfer transfer;
   private final int first;
   private final int[] shifts;
@@ -22,7 +22,7 @@ final class GhostSet {
   /** The indices of the ghosts that are periodic images. */
   private final int[] shifted;
 
-  private GhostSet(Space space, ParticleTransfer transfer, int first, int[] shifts) {
+  private GhostSet(ParticleDomain space, ParticleTransfer transfer, int first, int[] shifts) {
     this.space = space;
     this.transfer = transfer;
     this.first = first;
@@ -37,7 +37,11 @@ final class GhostSet {
    * {@linkplain #writeOffsets offsets}. Collective.
    */
   static GhostSet find(
-      GroupCommunicator comm, Space space, Store store, double[] positions, double cutoff) {
+      GroupCommunicator comm,
+      ParticleDomain space,
+      ParticleArrays store,
+      double[] positions,
+      double cutoff) {
     var search = new GhostSearch(space, cutoff, positions, store.owned());
     ParticleTransfer transfer = ParticleTransfer.announce(comm, space, search.particles());
     store.requireRoom(transfer.arrivals());
@@ -54,7 +58,7 @@ final class GhostSet {
   }
 
   /** Says what is wrong with a cutoff for a rank that owns so many particles, if anything. */
-  static Optional<String> fault(Space space, double cutoff, int owned) {
+  static Optional<String> fault(ParticleDomain space, double cutoff, int owned) {
     if (!(cutoff >= 0) || Double.isInfinite(cutoff)) {
       return Optional.of("the cutoff is %s; give a finite one of 0 or more".formatted(cutoff));
     }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** A rank's present ghosts, if it has any, and the exchanges that are planned for each new set. */
 final class Ghosting {
   private final GroupCommunicator comm;
-  private final Supplier<Space> space;
-  private final Store store;
+  private final Supplier<ParticleDomain> space;
+  private final ParticleArrays store;
   private final ParticleAttribute<double[]> positions;
   private final List<GhostExchange> exchanges = new ArrayList<>();
   private @Nullable GhostSet ghosts;
@@ -22,8 +22,8 @@ final class Ghosting {
 
   Ghosting(
       GroupCommunicator comm,
-      Supplier<Space> space,
-      Store store,
+      Supplier<ParticleDomain> space,
+      ParticleArrays store,
       ParticleAttribute<double[]> positions) {
     this.comm = comm;
     this.space = space;

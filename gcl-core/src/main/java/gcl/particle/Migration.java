@@ -19,7 +19,7 @@ final class Migration {
    *
    * @throws IllegalArgumentException on all ranks, if any has one that no rank can own
    */
-  static int[] strays(GroupCommunicator comm, Space space, double[] positions, int owned) {
+  static int[] strays(GroupCommunicator comm, ParticleDomain space, double[] positions, int owned) {
     var outside = IntStream.builder();
     for (int n = 0; n < owned; n++) {
       if (!space.holds(positions, n)) {
@@ -37,7 +37,8 @@ final class Migration {
   }
 
   /** Throws on all ranks unless every particle is with its owner. Collective. */
-  static void requireNoStrays(GroupCommunicator comm, Space space, double[] positions, int owned) {
+  static void requireNoStrays(
+      GroupCommunicator comm, ParticleDomain space, double[] positions, int owned) {
     Optional<String> stray =
         IntStream.of(strays(comm, space, positions, owned))
             .mapToObj(n -> space.stray(positions, n))
@@ -47,7 +48,11 @@ final class Migration {
 
   /** Wraps the strays into the box, and sends off those that are another rank's. Collective. */
   static void run(
-      GroupCommunicator comm, Space space, Store store, double[] positions, int[] strays) {
+      GroupCommunicator comm,
+      ParticleDomain space,
+      ParticleArrays store,
+      double[] positions,
+      int[] strays) {
     var leaving = IntStream.builder();
     Map<Integer, IntStream.Builder> byOwner = new HashMap<>();
     for (int n : strays) {

@@ -126,7 +126,8 @@ public final class ParticleExchange implements AutoCloseable {
   }
 
   /**
-   * Spares later searches for ghosts the planning of this. All ranks close it between the same two.
+   * Closes the exchange, so that later calls of {@code findGhosts} do not plan it again. All ranks
+   * must close it before the same {@code findGhosts}.
    *
    * @throws IllegalStateException if it has begun and not ended
    */

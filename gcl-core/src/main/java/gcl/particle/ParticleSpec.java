@@ -125,7 +125,7 @@ public final class ParticleSpec {
   }
 
   /** Returns the box as this rank sees it, if all ranks describe the same. Collective. */
-  Space agree(GroupCommunicator communicator) {
+  ParticleDomain agree(GroupCommunicator communicator) {
     var cells = Decomposition.of(splits.apply(communicator.size()), periodic);
     ProcessGrid grid = cells.processGrid();
     if (grid.ranks() != communicator.size()) {
@@ -138,7 +138,7 @@ public final class ParticleSpec {
       int n = axes.size();
       axes.add(new Slabs(axis, origin[n], lengths[n], periodic.contains(axis), cells.split(axis)));
     }
-    var space = new Space(axes, hasCells, grid, communicator.rank());
+    var space = new ParticleDomain(axes, hasCells, grid, communicator.rank());
     List<String> facts = new ArrayList<>();
     facts.add("particles in " + space);
     facts.add("a box of the lengths " + Arrays.toString(lengths));

@@ -31,7 +31,7 @@ record ParticleTransfer(GroupCommunicator comm, int[] peers, int[][] outgoing, i
    * and then talk only to those within that reach, so the cost does not follow the number of ranks.
    */
   static ParticleTransfer announce(
-      GroupCommunicator comm, Space space, Map<Integer, IntStream.Builder> leaving) {
+      GroupCommunicator comm, ParticleDomain space, Map<Integer, IntStream.Builder> leaving) {
     Map<Integer, int[]> byReceiver = new HashMap<>();
     leaving.forEach((rank, particles) -> byReceiver.put(rank, particles.build().toArray()));
     int[] reach = new int[space.dimensions()];

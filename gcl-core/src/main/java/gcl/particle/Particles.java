@@ -34,18 +34,18 @@ public final class Particles implements AutoCloseable {
   private final GroupCommunicator privateComm;
 
   private final ParticleSpec spec;
-  private Space space;
-  private final Store store;
+  private ParticleDomain space;
+  private final ParticleArrays store;
   private final ParticleAttribute<double[]> positions;
   private final Ghosting ghosting;
   private final List<ParticleAttribute<?>> attributes = new ArrayList<>();
 
-  Particles(GroupCommunicator communicator, ParticleSpec spec, Space space) {
+  Particles(GroupCommunicator communicator, ParticleSpec spec, ParticleDomain space) {
     this.spec = spec;
     this.communicator = communicator;
     this.privateComm = communicator.duplicate();
     this.space = space;
-    this.store = new Store(privateComm);
+    this.store = new ParticleArrays(privateComm);
     this.positions =
         new ParticleAttribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
     this.ghosting = new Ghosting(privateComm, () -> this.space, store, positions);
@@ -82,9 +82,7 @@ public final class Particles implements AutoCloseable {
     return space.along(space.indexOf(axis)).length();
   }
 
-  /**
-   * Returns where this rank's subdomain begins, which is a place that it owns unless it is empty.
-   */
+  /** Returns the lower bound of this rank's subdomain, inclusive. */
   public double begin(Axis axis) {
     int n = space.indexOf(axis);
     return space.along(n).begin(space.ownSlab(n));
@@ -107,11 +105,6 @@ public final class Particles implements AutoCloseable {
       throw new IllegalArgumentException("no rank owns a particle at " + space.fault(position, 0));
     }
     return space.wrap(position.clone(), 0);
-  }
-
-  /** Returns whether this rank is a position's {@link #owner}. */
-  public boolean owns(double... position) {
-    return owner(position) == space.rank();
   }
 
   /** Returns the positions, which have a component for each axis of the box. */
@@ -138,8 +131,8 @@ public final class Particles implements AutoCloseable {
   }
 
   /**
-   * Copies them to fields of a mesh, whose ids an attribute gives. Files and gathers then list them
-   * by ascending id, on any number of ranks. Collective.
+   * Copies the owned particles to fields of a mesh, whose ids an attribute gives. Files and gathers
+   * then list them by ascending id, on any number of ranks. Collective.
    *
    * @throws IllegalArgumentException if no rank has any, or two have the same id
    */
@@ -196,7 +189,7 @@ public final class Particles implements AutoCloseable {
     return ghosting.count();
   }
 
-  /** Returns the number of both. */
+  /** Returns the number of owned particles plus ghosts. */
   public int size() {
     return owned() + ghosts();
   }
@@ -296,7 +289,7 @@ public final class Particles implements AutoCloseable {
         "migrateTo",
         () -> {
           ghosting.requireIdle();
-          Space next = spec.like(cells).agree(privateComm);
+          ParticleDomain next = spec.like(cells).agree(privateComm);
           int[] strays = Migration.strays(privateComm, next, positions.array(), owned());
           change(
               () -> {
@@ -310,8 +303,8 @@ public final class Particles implements AutoCloseable {
    * Makes a ghost of every particle or periodic image that is not owned here, and is no further
    * from this rank's subdomain than the cutoff along any axis. Collective.
    *
-   * @param only none, for ghosts with every attribute; or those that they get besides their
-   *     positions, which leaves their others 0
+   * @param only the attributes that ghosts get besides their positions; their others are 0. With
+   *     none given, ghosts get all attributes
    * @throws IllegalStateException on all ranks, if a particle has yet to {@link #migrate}
    */
   public void findGhosts(double cutoff, ParticleAttribute<?>... only) {
@@ -345,7 +338,7 @@ public final class Particles implements AutoCloseable {
     return "particles in " + space;
   }
 
-  Store store() {
+  ParticleArrays store() {
     return store;
   }
 
@@ -375,6 +368,11 @@ public final class Particles implements AutoCloseable {
             throw new IllegalArgumentException(
                 "attribute \"%s\" cannot have %d components; give 1 or more"
                     .formatted(name, components));
+          }
+          if (attributes.stream().anyMatch(each -> each.name().equals(name))) {
+            throw new IllegalArgumentException(
+                "the particles already have an attribute \"%s\"; choose another name"
+                    .formatted(name));
           }
           var attribute = new ParticleAttribute<>(this, name, store.column(kind, components));
           attributes.add(attribute);

@@ -22,6 +22,7 @@ import gcl.internal.field.IndexLists;
 import gcl.internal.field.IndexSpace;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.SharedDevice;
+import gcl.internal.topology.Topology;
 import gcl.memory.Layout;
 import java.util.Optional;
 
@@ -47,7 +48,7 @@ public final class SparseGrid implements AutoCloseable {
   /** The most cells that a field can have, and the most ghost lines. */
   private static final int MOST_CELLS = 1 << 30;
 
-  private static final int MOST_GHOSTS = (1 << 24) - 1;
+  private static final int MOST_GHOSTS = Topology.BEYOND - 1;
 
   private final Grid dense;
   private final ActiveCells cells;
@@ -84,7 +85,7 @@ public final class SparseGrid implements AutoCloseable {
               Grid dense = spec.mask(mask).open(communicator);
               try {
                 return new SparseGrid(dense, number(dense, mask));
-              } catch (IllegalArgumentException e) {
+              } catch (RuntimeException e) {
                 dense.close();
                 throw e;
               }

@@ -25,7 +25,7 @@ final class BackgroundCopier {
   private static final long LIFE_NANOS = 1_000_000_000;
 
   private final RankContext self;
-  private final Direct ranksOwn;
+  private final SharedMemoryTransfers ranksOwn;
   private final boolean wanted;
   private final Queue<CopyTask> posted = new ConcurrentLinkedQueue<>();
 
@@ -35,7 +35,7 @@ final class BackgroundCopier {
   private @Nullable Thread thread;
   private volatile boolean stopped;
 
-  BackgroundCopier(RankContext self, Direct ranksOwn) {
+  BackgroundCopier(RankContext self, SharedMemoryTransfers ranksOwn) {
     this.self = self;
     this.ranksOwn = ranksOwn;
     wanted =
@@ -45,7 +45,7 @@ final class BackgroundCopier {
   }
 
   /** Starts a transfer, or if that would not pay, does it now. */
-  Transfer start(TransferCall call, Part part) {
+  Transfer start(TransferCall call, WindowPart part) {
     if (!wanted || call.here().bytes() < FEWEST_BYTES || !call.memory().isAccessibleBy(awake())) {
       ranksOwn.run(call, part);
       return Done.ALREADY;
@@ -90,7 +90,7 @@ final class BackgroundCopier {
   }
 
   private void serve() {
-    var direct = new Direct(self);
+    var direct = new SharedMemoryTransfers(self);
     long lastBusy = System.nanoTime();
     for (long idle = 0; idle < LIFE_NANOS && !stopped; idle = System.nanoTime() - lastBusy) {
       CopyTask task = posted.poll();
@@ -107,12 +107,12 @@ final class BackgroundCopier {
 
   private final class CopyTask implements Transfer {
     private final TransferCall call;
-    private final Part part;
+    private final WindowPart part;
     private final AtomicBoolean taken = new AtomicBoolean();
     private @Nullable Throwable failure;
     private volatile boolean done;
 
-    CopyTask(TransferCall call, Part part) {
+    CopyTask(TransferCall call, WindowPart part) {
       this.call = call;
       this.part = part;
     }
@@ -154,7 +154,7 @@ final class BackgroundCopier {
       return done;
     }
 
-    void runUnlessTaken(Direct direct) {
+    void runUnlessTaken(SharedMemoryTransfers direct) {
       if (!taken.get() && taken.compareAndSet(false, true)) {
         try {
           direct.run(call, part);

@@ -37,8 +37,8 @@ final class Copier {
     if (suitsKernel(shape) && follows(to, shape)) {
       Region read = shaped(from, shape);
       Region write = shaped(to, shape);
-      var reads = new Odometer(read, KERNEL_LEVELS);
-      var writes = new Odometer(write, KERNEL_LEVELS);
+      var reads = new StrideCounter(read, KERNEL_LEVELS);
+      var writes = new StrideCounter(write, KERNEL_LEVELS);
       Kernel kernel = Kernel.of(move(read, 0, write, 0), in, out);
       do {
         Move move = move(read, reads.shift(), write, writes.shift());

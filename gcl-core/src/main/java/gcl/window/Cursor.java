@@ -3,14 +3,14 @@ package gcl.window;
 /** Walks through the bytes of a region that is not empty, one run of adjacent bytes at a time. */
 final class Cursor {
   private final Region region;
-  private final Odometer repeats;
+  private final StrideCounter repeats;
   private int piece;
   private long at;
   private long left;
 
   Cursor(Region region) {
     this.region = region;
-    repeats = new Odometer(region, 0);
+    repeats = new StrideCounter(region, 0);
     at = region.offsets[0];
     left = region.isContiguous() ? region.bytes() : region.lengths[0];
   }

@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class OpenWindow implements Window {
   private final GroupCommunicator comm;
   private final RankContext self;
-  private final Limits limits;
+  private final WindowArguments limits;
 
   /** Null for a rank that only MPI reaches. */
-  private final @Nullable Part[] parts;
+  private final @Nullable WindowPart[] parts;
 
   /** Null if every rank has every part mapped, and only then may the CPU do sums and atomics. */
-  private final @Nullable Remote remote;
+  private final @Nullable MpiTransfers remote;
 
-  private final Direct direct;
+  private final SharedMemoryTransfers direct;
   private final BackgroundCopier copier;
   private final int ownRank;
   private final Arena lifetime = Arena.ofShared();
@@ -40,16 +40,19 @@ final class OpenWindow implements Window {
 
   @SuppressWarnings("restricted")
   OpenWindow(
-      GroupCommunicator comm, long[] sizes, @Nullable Part[] parts, @Nullable Remote remote) {
+      GroupCommunicator comm,
+      long[] sizes,
+      @Nullable WindowPart[] parts,
+      @Nullable MpiTransfers remote) {
     this.comm = comm;
     this.parts = parts;
     this.remote = remote;
     self = comm.context();
     ownRank = comm.rank();
     limits =
-        new Limits(
+        new WindowArguments(
             ownRank, sizes, remote == null ? self.progress().newFailureState() : remote.failure);
-    direct = new Direct(self);
+    direct = new SharedMemoryTransfers(self);
     copier = new BackgroundCopier(self, direct);
     self.leakTracker().opened(this, "a window");
     MemorySegment data = part(ownRank).data;
@@ -295,7 +298,7 @@ final class OpenWindow implements Window {
    * Returns whether a span lies in a range of a rank's part, as when it is a view of the window.
    */
   private boolean overlaps(MemorySegment memory, int rank, long start, long end) {
-    Part part = parts[rank];
+    WindowPart part = parts[rank];
     return part != null
         && memory.isNative()
         && memory.address() < part.data.address() + end
@@ -348,7 +351,7 @@ final class OpenWindow implements Window {
     }
   }
 
-  private Part part(int rank) {
+  private WindowPart part(int rank) {
     return Objects.requireNonNull(parts[rank]);
   }
 
@@ -357,7 +360,7 @@ final class OpenWindow implements Window {
     Reference.reachabilityFence(data);
   }
 
-  private record Raised(Part part, long flag, long count) implements Awaited {
+  private record Raised(WindowPart part, long flag, long count) implements Awaited {
     @Override
     public boolean poll() {
       return part.flag(flag) >= count;

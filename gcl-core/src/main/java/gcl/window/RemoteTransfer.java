@@ -104,11 +104,11 @@ final class RemoteTransfer {
     var pieces = new Pieces();
     do {
       long bytes = Math.min(there.left(), pieces.room());
-      pieces.add(Part.HEADER_BYTES + there.at(), bytes);
+      pieces.add(WindowPart.HEADER_BYTES + there.at(), bytes);
       there.skip(bytes);
     } while (started + pieces.bytes() < packed.byteSize()
         && pieces.room() > 0
-        && (call.there().disjoint || Part.HEADER_BYTES + there.at() >= pieces.end()));
+        && (call.there().disjoint || WindowPart.HEADER_BYTES + there.at() >= pieces.end()));
     ScalarType type = call.verb() == Verb.ACCUMULATE ? call.type() : ScalarType.BYTE;
     MemorySegment data = packed.asSlice(started, pieces.bytes());
     batches.addLast(rma.start(call.verb(), type, data, call.rank(), pieces));

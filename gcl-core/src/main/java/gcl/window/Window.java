@@ -14,6 +14,8 @@ import java.lang.foreign.MemorySegment;
  * <p>A transfer is <em>complete</em> when this rank may use its span again: when a blocking call
  * returns, or its {@link Transfer} says so. This rank's later calls then see its effect. Other
  * ranks are sure to see it only after a {@link #fence}, a {@link #barrier} or a raised flag.
+ *
+ * <p>An atomic call is atomic only against the same call on the same cell, as in MPI.
  */
 public interface Window extends AutoCloseable {
   /**
@@ -57,7 +59,7 @@ public interface Window extends AutoCloseable {
   /** Accumulates between two regions of as many bytes, whose pieces hold whole elements. */
   void accumulate(Scale scale, Span source, Region from, int rank, Region to);
 
-  /** Starts a put. It may be complete when this returns, as may the transfers that follow. */
+  /** Starts a put. Any {@code start} method may complete its transfer before it returns. */
   default Transfer startPut(Span source, int rank, long offset) {
     return startPut(source, sized(0, source), rank, sized(offset, source));
   }
@@ -81,10 +83,14 @@ public interface Window extends AutoCloseable {
   /** Starts an accumulate between regions. */
   Transfer startAccumulate(Scale scale, Span source, Region from, int rank, Region to);
 
-  /** Completes all of this rank's transfers with {@code rank}, and makes them visible to all. */
+  /**
+   * Completes all of this rank's transfers with {@code rank}, and makes them visible to all. It is
+   * local, like {@code MPI_Win_flush}. The counterpart of {@code MPI_Win_fence} is {@link
+   * #barrier}.
+   */
   void fence(int rank);
 
-  /** Completes all of this rank's transfers, and makes them visible to all. */
+  /** Completes all of this rank's transfers, and makes them visible to all. Local. */
   void fence();
 
   /**

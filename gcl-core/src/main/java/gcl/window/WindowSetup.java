@@ -53,8 +53,8 @@ final class WindowSetup {
     for (long at = 0; at < length; at += PAGE) {
       own.segment().set(JAVA_BYTE, at, (byte) 0); // the first touch places a page near this core
     }
-    @Nullable Part[] parts = new Part[sizes.length];
-    parts[comm.rank()] = new Part(own);
+    @Nullable WindowPart[] parts = new WindowPart[sizes.length];
+    parts[comm.rank()] = new WindowPart(own);
     try {
       attach(parts, offer);
       boolean spans = comm.any(Arrays.asList(parts).contains(null));
@@ -72,23 +72,23 @@ final class WindowSetup {
             || comm.context().settings().get(Setting.SHARED_MEMORY));
   }
 
-  private void attach(@Nullable Part[] parts, Optional<Offer> offer) {
+  private void attach(@Nullable WindowPart[] parts, Optional<Offer> offer) {
     int[] peers = neighbours().filter(rank -> rank != comm.rank()).toArray();
     long[] lengths = IntStream.of(peers).mapToLong(this::lengthOn).toArray();
     List<Optional<NativeBuffer>> theirs =
         new PeerSetup(comm, "Window.allocate")
             .attach(peers, Collections.nCopies(peers.length, offer), lengths);
     for (int n = 0; n < peers.length; n++) {
-      parts[peers[n]] = theirs.get(n).map(Part::new).orElse(null);
+      parts[peers[n]] = theirs.get(n).map(WindowPart::new).orElse(null);
     }
   }
 
-  private Remote expose(NativeBuffer own) {
+  private MpiTransfers expose(NativeBuffer own) {
     int[] members = comm.worldRanks();
     long id = comm.broadcast(0, comm.context().freshId());
-    long longest = Part.HEADER_BYTES + Arrays.stream(sizes).max().orElseThrow();
+    long longest = WindowPart.HEADER_BYTES + Arrays.stream(sizes).max().orElseThrow();
     RmaWindow rma = transport.expose(members, id, own, longest);
-    return new Remote(rma, comm.context(), members);
+    return new MpiTransfers(rma, comm.context(), members);
   }
 
   /** Linux grants any amount, and kills the process when it is touched. */
@@ -112,10 +112,10 @@ final class WindowSetup {
 
   /** Returns the ranks on this host, this one among them. */
   private IntStream neighbours() {
-    return IntStream.range(0, sizes.length).filter(rank -> memory.reaches(comm.worldRank(rank)));
+    return IntStream.of(comm.ranksOnHost());
   }
 
   private long lengthOn(int rank) {
-    return Part.HEADER_BYTES + sizes[rank];
+    return WindowPart.HEADER_BYTES + sizes[rank];
   }
 }

@@ -176,7 +176,8 @@ class BoundaryTest {
           FieldSpec u = grid.field("u");
           refused(() -> u.boundary(Y, even()).doubles(), "\"u\"", "in y, which is periodic");
           refused(() -> u.axes(Y).boundary(X, even()).doubles(), "in x, an axis that it lacks");
-          refused(() -> u.boundary(perComponent(odd(), even())).doubles(), "1 to a cell", "for 2");
+          refused(
+              () -> u.boundary(perComponent(odd(), even())).doubles(), "1 component(s)", "for 2");
           refused(() -> u.boundary(fixed(0.5)).ints(), "fixed(0.5)", "whole number");
           refused(() -> u.boundary(fixed(128)).bytes(), "fixed(128.0)");
           refused(

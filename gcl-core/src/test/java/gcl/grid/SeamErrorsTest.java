@@ -14,7 +14,9 @@ import gcl.geometry.Pivot;
 import gcl.global.Global;
 import gcl.halo.Ghosts;
 import gcl.halo.HaloExchange;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -197,6 +199,27 @@ class SeamErrorsTest {
                 comm,
                 () -> cube.field("b", spec -> spec.components(2).vector(X, Y).doubles()),
                 "a field of its own");
+          }
+        });
+  }
+
+  @Test
+  void aFieldThatOneBlockRefusesLeavesNoPartOpen() {
+    World.run(
+        1,
+        comm -> {
+          try (BlockGrid sphere = BlockGrid.cubedSphere(4).halo(1).open(comm)) {
+            List<DoubleField> made = new ArrayList<>();
+            Function<FieldSpec, DoubleField> twoParts =
+                spec -> {
+                  made.add(spec.components(made.size() < 2 ? 1 : 0).doubles());
+                  return made.getLast();
+                };
+
+            assertThatIllegalArgumentException().isThrownBy(() -> sphere.field("q", twoParts));
+            assertThat(made)
+                .hasSize(2)
+                .allSatisfy(part -> assertThatIllegalStateException().isThrownBy(part::segment));
           }
         });
   }

@@ -245,6 +245,21 @@ class HaloExchangeTest {
   }
 
   @Test
+  void tuningThatHasNoChoiceKeepsTheReasonForTheRoute() {
+    Jobs.onThreads(
+        2,
+        Settings.DEFAULTS.with(Setting.SHARED_MEMORY, "off", "the test"),
+        comm -> {
+          try (Grid grid = Grid.of(12, 7).halo(1).open(comm)) {
+            HaloExchange halo = HaloExchange.plan(grid.doubles("u"));
+            halo.tune();
+
+            assertThat(halo.describe()).contains("shared memory is off; tuning kept it");
+          }
+        });
+  }
+
+  @Test
   void tuningKeepsTheCellsAndIsRemembered() {
     World.run(
         2,

@@ -258,6 +258,10 @@ public class OutputFormsTest {
                       .storedAs(ScalarType.SHORT, u),
                   -32_767.0,
                   plain.storedAs(ScalarType.SHORT, u),
+                  -32_767.2,
+                  NetcdfWriter.to(path)
+                      .field(u, Metadata.of("missing_value", -999))
+                      .storedAs(ScalarType.SHORT, u),
                   Double.NaN,
                   plain.storedAs(ScalarType.BYTE, u),
                   1e300,

@@ -87,6 +87,7 @@ class ParticleMisuseTest {
               () -> particles.ints("a", 1 + rank(particles)), "rank 1 has an attribute \"a\" of 2");
           refused(() -> particles.ints("a", 0), "cannot have 0 components");
           ParticleAttribute<int[]> a = particles.ints("a", 1);
+          refused(() -> particles.doubles("a", 2), "already have an attribute \"a\"");
           refused(() -> ParticleExchange.plan(a, a), "each once");
           refused(
               () -> ParticleExchange.plan(rank(particles) == 0 ? a : particles.positions()),

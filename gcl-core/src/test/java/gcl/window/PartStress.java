@@ -14,19 +14,19 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.JJJ_Result;
 import org.openjdk.jcstress.infra.results.JJ_Result;
 
-/** Races on a window's {@link Part}, for jcstress. An outcome that is not listed fails. */
+/** Races on a window's {@link WindowPart}, for jcstress. An outcome that is not listed fails. */
 public final class PartStress {
   private static final long CELL = 0;
   private static final long FLAG = 128;
 
   private PartStress() {}
 
-  private static Part part() {
-    return new Part(NativeBuffer.allocate(Part.HEADER_BYTES + FLAG + Long.BYTES));
+  private static WindowPart part() {
+    return new WindowPart(NativeBuffer.allocate(WindowPart.HEADER_BYTES + FLAG + Long.BYTES));
   }
 
-  private static long add(Part part, long offset) {
-    int lock = Part.lockOf(offset);
+  private static long add(WindowPart part, long offset) {
+    int lock = WindowPart.lockOf(offset);
     while (!part.tryLock(lock)) {
       Thread.onSpinWait();
     }
@@ -42,7 +42,7 @@ public final class PartStress {
       desc = "one after the other")
   @State
   public static class Locking {
-    private final Part part = part();
+    private final WindowPart part = part();
 
     @Actor
     public void one(JJJ_Result seen) {
@@ -66,7 +66,7 @@ public final class PartStress {
   @Outcome(id = "1, 7", expect = ACCEPTABLE, desc = "the flag brings the data with it")
   @State
   public static class Raising {
-    private final Part part = part();
+    private final WindowPart part = part();
 
     @Actor
     public void origin() {

@@ -89,7 +89,7 @@ final class BoxKernel implements LoadedKernel {
       cover(2, z, Math.min(z + MOST_GROUPS, z1));
       for (long y = y0; y < y1; y += mostRows) {
         cover(1, y, Math.min(y + mostRows, y1));
-        queue.makeRoom();
+        queue.throttleLaunches();
         entry.launch(groups, group);
       }
     }
@@ -139,7 +139,7 @@ final class BoxKernel implements LoadedKernel {
       ArgumentKind kind = kindOf(arguments.get(n));
       if (!parameters.get(n).kinds().contains(kind)) {
         throw refusal(
-            "got a value of the type %s for its parameter \"%s\"; give that very type"
+            "got a value of the type %s for its parameter \"%s\"; pass exactly the parameter's type"
                 .formatted(kind.name().toLowerCase(Locale.ROOT), parameters.get(n).declaration()));
       }
     }

@@ -53,7 +53,7 @@ final class GpuDevice implements Accelerator {
 
     traits = driver.traits();
     queue = new WorkQueue(driver, self, sharing.sharers());
-    untrack = self.track(queue::requireRoutesSound);
+    untrack = self.track(queue::requireExecutorsSound);
     modes = new Modes(sharing);
 
     awareMpi =
@@ -141,7 +141,7 @@ final class GpuDevice implements Accelerator {
         new Options(
             hostDrives ? DeviceMode.SYNC : mode, awareMpi, Handicaps.LAUNCH_PER_FACE.orElse(false));
     return GpuExecutor.connect(
-        new GpuExecutor.Order(ranks, plan, fields, options, timer, name), queue);
+        new GpuExecutor.ExchangeSetup(ranks, plan, fields, options, timer, name), queue);
   }
 
   @Override

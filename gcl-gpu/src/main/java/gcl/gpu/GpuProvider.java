@@ -25,10 +25,10 @@ public final class GpuProvider implements DeviceProvider {
 
   @Override
   public Accelerator open(RankServices ranks, String name) {
-    Communicator comm = ranks.communicator();
-    int onHost = rankOnHost(comm);
+
     Settings settings = ranks.settings();
-    GpuDevice device = start(ranks, () -> DeviceRequest.of(name, settings).open(onHost));
+    GpuDevice device =
+        start(ranks, () -> DeviceRequest.of(name, settings).open(ranks.rankOnHost()));
     device.freeAtEnd(); // not for a user's queue, which may be gone by then
     return device;
   }
@@ -37,12 +37,6 @@ public final class GpuProvider implements DeviceProvider {
   public Accelerator attach(RankServices ranks, Object queue) {
     Settings settings = ranks.settings();
     return start(ranks, () -> DeviceRequest.of(apiOf(queue), settings).attach(queue));
-  }
-
-  private static int rankOnHost(Communicator comm) {
-    try (Communicator host = comm.splitByHost()) {
-      return host.rank();
-    }
   }
 
   /** Opens a driver on every rank, or fails on all with the first rank's reason. */

@@ -8,7 +8,7 @@ import gcl.gpu.driver.KernelFiles;
 import gcl.gpu.exchange.WorkQueue;
 import gcl.internal.plan.StridedView;
 import gcl.internal.reduction.Goal;
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 import gcl.internal.spi.DeviceReducer;
 import gcl.internal.spi.DeviceReducer.Extreme;
 import gcl.internal.spi.DeviceReducer.Operand;
@@ -43,7 +43,7 @@ final class GpuReducer implements DeviceReducer {
   private final int[] groups = {1, 1, 1};
   private final int[] lanes = {1, 1, 1};
 
-  private final long[] sumWords = new long[LongAccumulator.WORDS];
+  private final long[] sumWords = new long[Superaccumulator.WORDS];
   private final Buffer sum;
 
   /** The best so far, and then each group's best of the last launch. */
@@ -98,7 +98,7 @@ final class GpuReducer implements DeviceReducer {
   }
 
   @Override
-  public void takeSum(LongAccumulator into) {
+  public void takeSum(Superaccumulator into) {
     try (RankLock _ = device.enter()) {
       if (summing) {
         summing = false;

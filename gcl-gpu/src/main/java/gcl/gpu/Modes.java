@@ -20,7 +20,7 @@ final class Modes {
   static void requireGpu(RankServices ranks, Sharing sharing) {
     if (isPartOfProcess(ranks)) {
       throw refusal(
-          "the grid has only some of the process's ranks, and a call of another's to the driver could stop its kernels");
+          "the grid uses only some of this process's ranks, and a driver call by one of the others could block its kernels");
     }
     requireNone(sharing.againstGpuMode());
   }

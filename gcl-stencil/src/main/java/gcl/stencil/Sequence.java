@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Stencils and swaps that run as a whole. The owned cells get the same bits as from the single
- * calls. But a sequence merges and saves exchanges, does several stencils in one pass over memory,
- * and uses deep halos, where those are faster.
+ * Stencils and swaps that run as a whole. The owned cells get the same bits as if they were called
+ * one by one. Where it is faster, a sequence merges or skips exchanges, runs several stencils in
+ * one pass over memory, and uses deep halos.
  *
  * {@snippet :
  * Sequence.of(relax).thenSwap(u, next).repeat(steps);
@@ -33,7 +33,7 @@ public final class Sequence {
     return of(Stream.concat(Stream.of(first), Stream.of(more)).toList());
   }
 
-  /** Does the same with a list of at least one stencil. */
+  /** Starts a sequence with a list of one or more stencils. */
   public static Sequence of(List<Stencil> stencils) {
     if (stencils.isEmpty()) {
       throw new IllegalArgumentException("a sequence cannot be empty; give it a stencil");
@@ -58,9 +58,9 @@ public final class Sequence {
   }
 
   /**
-   * Runs it so many times, which all ranks give alike. Collective. The user's numbers and tables
-   * are read once, at the start. Afterwards, the values of ghosts that have an owner are
-   * unspecified.
+   * Runs the sequence {@code times} times. Collective; all ranks pass the same count. Captured
+   * variables and arrays are read once, at the start. Afterwards the values of ghosts are
+   * unspecified, except beyond a wall.
    */
   public void repeat(int times) {
     if (times < 0) {

@@ -4,15 +4,12 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.BlockGrid;
 import gcl.grid.Grid;
-import gcl.stencil.internal.analysis.Domain;
-import gcl.stencil.internal.cpu.Tuning;
 import gcl.stencil.internal.run.Action;
 import gcl.stencil.internal.run.BoxRunner;
-import gcl.stencil.internal.run.Program;
 import gcl.stencil.internal.run.SequenceRunner;
+import gcl.stencil.internal.run.VersionCache;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -52,11 +49,11 @@ public final class Stencil {
     double at(int i, int j, int k);
   }
 
-  final Program program;
+  final VersionCache program;
   private final SequenceRunner onOwned;
   private final BoxRunner onBox;
 
-  Stencil(Program program) {
+  Stencil(VersionCache program) {
     this.program = program;
     onOwned = new SequenceRunner(List.of(new Action.Apply(program)));
     onOwned.check();
@@ -111,19 +108,14 @@ public final class Stencil {
     return StencilSpec.PLAIN.sum(grid, terms);
   }
 
-  /** Compiles the least value over all blocks likewise. */
+  /** Compiles the minimum over all blocks, given each block's expression. */
   public static StencilReduction min(BlockGrid grid, Function<Grid, Expression> terms) {
     return StencilSpec.PLAIN.min(grid, terms);
   }
 
-  /** Compiles the greatest value over all blocks likewise. */
+  /** Compiles the maximum over all blocks, given each block's expression. */
   public static StencilReduction max(BlockGrid grid, Function<Grid, Expression> terms) {
     return StencilSpec.PLAIN.max(grid, terms);
-  }
-
-  /** Lets a test reach every path on a small grid. */
-  static StencilSpec tuned(Tuning tuning) {
-    return new StencilSpec(Domain.EVERYWHERE, Optional.empty(), tuning);
   }
 
   /**

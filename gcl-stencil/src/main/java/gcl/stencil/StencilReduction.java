@@ -3,8 +3,9 @@ package gcl.stencil;
 import gcl.stencil.internal.run.RunnableReduction;
 
 /**
- * The sum, minimum or maximum of an expression over a grid, from {@link Stencil#sum} and its kin.
- * It has the same bits on any number of ranks and cores, and needs no temporary field.
+ * The sum, minimum or maximum of an expression over a grid, from {@link Stencil#sum}, {@link
+ * Stencil#min} or {@link Stencil#max}. It has the same bits on any number of ranks and cores, and
+ * needs no temporary field.
  */
 public final class StencilReduction {
   private final RunnableReduction runner;

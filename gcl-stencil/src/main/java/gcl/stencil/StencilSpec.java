@@ -5,13 +5,13 @@ import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.grid.BlockGrid;
 import gcl.grid.Grid;
-import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.analysis.Sweep;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import gcl.stencil.internal.run.BlockRunner;
-import gcl.stencil.internal.run.Program;
 import gcl.stencil.internal.run.ReductionRunner;
 import gcl.stencil.internal.run.Source;
+import gcl.stencil.internal.run.VersionCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,16 +22,16 @@ import java.util.function.Function;
 /** Where a stencil runs, and in which order. It is immutable: each method returns a copy. */
 public final class StencilSpec {
   static final StencilSpec PLAIN =
-      new StencilSpec(Domain.EVERYWHERE, Optional.empty(), Tuning.DEFAULT);
+      new StencilSpec(IterationDomain.EVERYWHERE, Optional.empty(), Thresholds.DEFAULT);
 
   private final Box limit;
   private final Optional<Sweep> sweep;
-  private final Tuning tuning;
+  private final Thresholds thresholds;
 
-  StencilSpec(Box limit, Optional<Sweep> sweep, Tuning tuning) {
+  StencilSpec(Box limit, Optional<Sweep> sweep, Thresholds thresholds) {
     this.limit = limit;
     this.sweep = sweep;
-    this.tuning = tuning;
+    this.thresholds = thresholds;
   }
 
   /**
@@ -39,19 +39,19 @@ public final class StencilSpec {
    * the domain.
    */
   public StencilSpec within(Box box) {
-    return new StencilSpec(limit.intersect(box), sweep, tuning);
+    return new StencilSpec(limit.intersect(box), sweep, thresholds);
   }
 
   /**
    * Visits the cells of each column along an axis in ascending order. The body may then read the
-   * column that it writes, and finds new values behind it and old ones ahead. The axis must not be
-   * split over ranks.
+   * column that it writes: cells already visited hold their new values, and the others their old
+   * ones. The axis must not be split over ranks.
    */
   public StencilSpec up(Axis axis) {
     return sweeping(new Sweep(axis, true));
   }
 
-  /** Is like {@link #up}, in descending order. */
+  /** Visits the cells of each column along an axis in descending order. See {@link #up}. */
   public StencilSpec down(Axis axis) {
     return sweeping(new Sweep(axis, false));
   }
@@ -86,12 +86,12 @@ public final class StencilSpec {
     return reduction(grid, terms, Reduction.SUM);
   }
 
-  /** Compiles a minimum over all blocks likewise. */
+  /** Compiles the minimum over all blocks, given each block's expression. */
   public StencilReduction min(BlockGrid grid, Function<Grid, Stencil.Expression> terms) {
     return reduction(grid, terms, Reduction.MIN);
   }
 
-  /** Compiles a maximum over all blocks likewise. */
+  /** Compiles the maximum over all blocks, given each block's expression. */
   public StencilReduction max(BlockGrid grid, Function<Grid, Stencil.Expression> terms) {
     return reduction(grid, terms, Reduction.MAX);
   }
@@ -101,7 +101,7 @@ public final class StencilSpec {
       throw new IllegalArgumentException(
           "a stencil cannot sweep both %s and %s; make one for each".formatted(sweep.get(), next));
     }
-    return new StencilSpec(limit, Optional.of(next), tuning);
+    return new StencilSpec(limit, Optional.of(next), thresholds);
   }
 
   private StencilReduction reduction(Stencil.Expression term, Reduction reduction) {
@@ -126,16 +126,16 @@ public final class StencilSpec {
 
   private BlockRunner compile(
       BlockGrid grid, Function<Grid, ?> bodies, Class<?> type, Class<?> result) {
-    List<Program> programs = new ArrayList<>();
+    List<VersionCache> programs = new ArrayList<>();
     for (Grid block : grid.blocks()) {
       programs.add(compile(bodies.apply(block), type, result));
     }
     return new BlockRunner(grid, programs);
   }
 
-  private Program compile(Object body, Class<?> type, Class<?> result) {
-    return new Program(
-        new Source(Objects.requireNonNull(body), type, result, caller(), limit, sweep, tuning));
+  private VersionCache compile(Object body, Class<?> type, Class<?> result) {
+    return new VersionCache(
+        new Source(Objects.requireNonNull(body), type, result, caller(), limit, sweep, thresholds));
   }
 
   /** Returns the file and line of the user's call. */

@@ -13,7 +13,7 @@ import gcl.grid.Boundary;
 import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,7 +56,8 @@ class RowTest {
   @CsvSource({"1, 1, true", "1, 2, false", "2, 1, false", "2, 2, true", "3, 1, true"})
   void aPassWrapsPeriodicRowsAsAnExchangeDoes(int ranks, int threads, boolean periodicInY) {
     GridSpec spec = Grid.of(7, 29, 71).periodic(X, Z).halo(2).ranks(1, 1, 0);
-    var tiled = new Tuning(OptionalInt.of(0), false, OptionalInt.of(threads), 1, 0, 20_000, 0, 0);
+    var tiled =
+        new Thresholds(OptionalInt.of(0), false, OptionalInt.of(threads), 1, 0, 20_000, 0, 0);
     onGrid(
         ranks,
         periodicInY ? spec.periodic(Y) : spec,

@@ -264,6 +264,10 @@ class SparseStencilTest {
                   "different fill values", () -> u.swap(pores.field("w").fillValue(1).doubles()));
           misuses.forEach(
               (words, misuse) -> assertThatThrownBy(misuse).as(words).hasMessageContaining(words));
+          assertThatThrownBy(() -> pores.field("w").levels(4))
+              .hasMessageContaining("is on a sparse grid");
+          assertThatThrownBy(() -> pores.field("w").axes(Z))
+              .hasMessageContaining("is on a sparse grid");
           try (SparseGrid other =
               SparseGrid.open(
                   pores.communicator(),

@@ -2,7 +2,7 @@ package gcl.stencil;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import gcl.stencil.internal.cpu.VectorApi;
 import gcl.stencil.random.Programs;
 import gcl.stencil.random.Scenario;
@@ -86,7 +86,7 @@ class StencilPropertyTest {
             .limit(FULL ? 100 : 5)
             .toList();
     List<String> said =
-        check(scenarios, (scenario, programs) -> Trial.run(scenario, programs, Tuning.DEFAULT));
+        check(scenarios, (scenario, programs) -> Trial.run(scenario, programs, Thresholds.DEFAULT));
     assertThat(said)
         .anyMatch(
             text ->

@@ -45,6 +45,11 @@ class EveryCommandTest {
     return commands().stream().filter(c -> !c.name().equals("job")).map(c -> Named.of(c.name(), c));
   }
 
+  /** The dry run of {@code bench md} is that of {@code md}. */
+  static Stream<Named<Command>> benchmarks() throws IOException, ReflectiveOperationException {
+    return allButJob().filter(command -> command.getName().matches("bench (?!md).*"));
+  }
+
   private static Outcome job(Command command, String line) {
     return Gcl.inThisJvm(new JobCommand(List.of(command)), line.strip().split(" ", -1));
   }
@@ -73,12 +78,22 @@ class EveryCommandTest {
     assertThat(script.out().contains(" --ranks=4")).isEqualTo(takesRanks);
   }
 
+  @ParameterizedTest
+  @MethodSource("benchmarks")
+  void aBenchmarksDryRunPrintsOneCommandAndStartsNothing(Command command) {
+    Outcome dry = Gcl.inThisJvm(command, "--options=none", "--dry-run");
+
+    assertThat(dry.status()).as(dry.err()).isZero();
+    assertThat(dry.out().lines()).singleElement().asString().contains(command.name());
+  }
+
   @Test
   void theManualNamesNoCommandOrFlagThatIsNotThere() throws Exception {
     var commands = new Commands(commands());
     Pattern call = Pattern.compile("(?:bin/|`)(gcl (?=[a-z])|CommTest (?=-))([^`#\n]*)");
     int calls = 0;
-    try (Stream<Path> docs = Files.list(Gcl.ROOT.resolve("docs"))) {
+    try (Stream<Path> docs =
+        Files.walk(Gcl.ROOT.resolve("docs")).filter(page -> page.toString().endsWith(".md"))) {
       for (Path page : Stream.concat(docs, Stream.of(Gcl.ROOT.resolve("README.md"))).toList()) {
         for (MatchResult found : call.matcher(Files.readString(page)).results().toList()) {
           String line = (found.group(1).equals("gcl ") ? "" : "commtest ") + found.group(2).strip();

@@ -75,7 +75,7 @@ public final class StepChecker implements Executor {
   }
 
   @Override
-  public List<Integer> laggards() {
+  public List<Integer> awaitedRanks() {
     return replies.stream().filter(reply -> !reply.hasArrived()).map(Reply::member).toList();
   }
 

@@ -112,7 +112,7 @@ public final class BoundFields implements OpenExchanges.Holder {
   }
 
   /** Returns the solver's fields, in a list that follows {@link #bind}. */
-  List<FieldStorage> solvers() {
+  List<FieldStorage> userFields() {
     return Arrays.asList(storages).subList(0, holds.length);
   }
 

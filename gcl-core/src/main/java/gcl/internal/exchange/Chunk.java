@@ -4,11 +4,20 @@ import gcl.internal.kernel.Kernel;
 import gcl.internal.kernel.Move;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** Compiled copies that run as one piece of work, small enough to stay in a cache. */
 final class Chunk {
   /** A move from the field at one place in the exchange to that at another, or the same. */
-  record Op(int source, int target, Move move, Kernel kernel) {}
+  record Op(int source, int target, Move move, Kernel kernel) {
+    /** Returns one move that does this one and the next, if the next repeats it. */
+    Optional<Op> repeatedWith(Op next) {
+      boolean alike = source == next.source && target == next.target && kernel.equals(next.kernel);
+      return alike && kernel.copiesBits()
+          ? move.repeatedWith(next.move).map(both -> new Op(source, target, both, kernel))
+          : Optional.empty();
+    }
+  }
 
   static final Chunk EMPTY = new Chunk(new Op[0], 0);
 

@@ -78,13 +78,6 @@ final class ChunkCompiler {
     return compile(copies, fields, fields);
   }
 
-  /** Returns the size of copies into this rank's fields. */
-  long bytesInto(List<Copy> copies) {
-    return copies.stream()
-        .mapToLong(copy -> fields.get(copy.target().field()).bytes(copy.target()))
-        .sum();
-  }
-
   /** A side with no fields is a buffer. There is always a chunk, so that every link signals. */
   private Chunk[] compile(
       List<Copy> copies,
@@ -201,20 +194,9 @@ final class ChunkCompiler {
   private static List<Op> withRepeatsJoined(List<Op> ops) {
     List<Op> joined = new ArrayList<>();
     for (Op op : ops) {
-      Op last = joined.isEmpty() ? op : joined.getLast();
-      Optional<Move> both =
-          !joined.isEmpty()
-                  && last.source() == op.source()
-                  && last.target() == op.target()
-                  && last.kernel().equals(op.kernel())
-                  && op.kernel().copiesBits()
-              ? last.move().repeatedWith(op.move())
-              : Optional.empty();
-      if (both.isPresent()) {
-        joined.set(joined.size() - 1, new Op(op.source(), op.target(), both.get(), op.kernel()));
-      } else {
-        joined.add(op);
-      }
+      Optional<Op> both = joined.isEmpty() ? Optional.empty() : joined.getLast().repeatedWith(op);
+      both.ifPresent(_ -> joined.removeLast());
+      joined.add(both.orElse(op));
     }
     return joined;
   }

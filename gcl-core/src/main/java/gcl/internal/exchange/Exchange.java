@@ -10,9 +10,9 @@ import gcl.internal.runtime.RankContext;
 import gcl.internal.spi.DeviceMemory;
 import gcl.internal.spi.Executor;
 import gcl.internal.spi.RankLock;
-import gcl.internal.trace.Account;
 import gcl.internal.trace.PhaseTimer;
-import gcl.internal.trace.Share;
+import gcl.internal.trace.RankTimes;
+import gcl.internal.trace.StepTotals;
 import gcl.internal.transport.FailureState;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,21 +50,21 @@ public final class Exchange {
     context = comm.context();
     failure = context.progress().newFailureState();
     fields = new BoundFields(plan);
-    Account account =
+    StepTotals totals =
         context.recorder().open(plan.name(), comm::worldRanks, !plan.plan().remote().isEmpty());
-    timer = new PhaseTimer(comm.worldRank(comm.rank()), plan.name(), account);
+    timer = new PhaseTimer(comm.worldRank(comm.rank()), plan.name(), totals);
     Plan onHost = plan.share(false);
     boundaries = new HostBoundaries(onHost.boundaries(), fields, timer, context.transport().lock());
     device = connectDevice();
     routes =
         new RouteSelector(
-            plan, onHost, (share, choice) -> new HostExecutor(comm, share, choice, fields, timer));
+            plan, onHost, (share, choice) -> new HostExecutor(plan, share, choice, fields, timer));
     checker =
         comm.callChecks()
             .map(
                 calls ->
                     new StepChecker(
-                        calls, this::describeCall, fields.solvers(), plan.checkedCells().get()));
+                        calls, this::describeCall, fields.userFields(), plan.checkedCells().get()));
     step = new Step(plan, fields, timer, failure);
     step.use(executors());
     fields.grids().forEach(grid -> grid.own(this, this::close));
@@ -172,8 +172,8 @@ public final class Exchange {
   }
 
   /** Returns this rank's steps and times since {@link #resetCounters}. */
-  public Share share() {
-    return Share.of(
+  public RankTimes share() {
+    return RankTimes.of(
         comm.rank(), steps > 0 && !plan.plan().remote().isEmpty(), steps, timer.nanos());
   }
 
@@ -268,7 +268,7 @@ public final class Exchange {
         + " of "
         + (plan.kind() == ExchangePlan.Kind.COUPLING
             ? plan.name()
-            : StepChecker.names(fields.solvers()));
+            : StepChecker.names(fields.userFields()));
   }
 
   private void requireBegun() {

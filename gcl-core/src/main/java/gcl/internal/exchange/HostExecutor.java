@@ -1,8 +1,6 @@
 package gcl.internal.exchange;
 
 import gcl.internal.plan.Plan;
-import gcl.internal.plan.RouteChoice;
-import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.spi.Executor;
 import gcl.internal.spi.Phase;
 import gcl.internal.trace.PhaseTimer;
@@ -38,14 +36,14 @@ final class HostExecutor implements Executor {
 
   /** Connects with the plan's peers, all of which make this call with the same choice. */
   HostExecutor(
-      GroupCommunicator comm, Plan plan, RouteChoice choice, BoundFields bound, PhaseTimer timer) {
+      ExchangePlan exchange, Plan plan, RouteChoice choice, BoundFields bound, PhaseTimer timer) {
 
     var compiler = new ChunkCompiler(bound.signatures(), choice.chunkBytes());
-    this.connected = new Links(comm, plan.remote(), choice, compiler, bound);
+    this.connected = new Links(exchange, plan.remote(), choice, compiler, bound);
     this.blockingLinks = connected.blocking();
     this.splitLinks = connected.split();
     this.local =
-        new ChunkCompiler(bound.signatures(), localChunkBytes(plan, choice, compiler))
+        new ChunkCompiler(bound.signatures(), localChunkBytes(exchange, plan, choice))
             .local(plan.local());
     this.last =
         plan.stages().stream()
@@ -65,12 +63,12 @@ final class HostExecutor implements Executor {
       link.start();
     }
     // A neighbour that keeps pace has sent the chunks whose planes are in cache now.
-    boolean more = split && give();
+    boolean more = split && trySend();
     while (more) {
       copyLocally();
-      more = give();
+      more = trySend();
       if (more) {
-        take();
+        tryReceive();
       }
     }
   }
@@ -107,7 +105,7 @@ final class HostExecutor implements Executor {
   }
 
   @Override
-  public List<Integer> laggards() {
+  public List<Integer> awaitedRanks() {
     return Arrays.stream(links()).filter(link -> !link.done()).map(Link::peer).toList();
   }
 
@@ -127,9 +125,9 @@ final class HostExecutor implements Executor {
 
   private boolean round() {
     boolean outside = timer.isPaused(); // another call's wait is advancing us
-    boolean moved = give();
+    boolean moved = trySend();
     moved |= copyLocally();
-    moved |= take();
+    moved |= tryReceive();
     if (!done && allHasArrived()) {
 
       timer.enter(Phase.UNPACK);
@@ -156,18 +154,18 @@ final class HostExecutor implements Executor {
     return copied == local.length;
   }
 
-  private boolean give() {
+  private boolean trySend() {
     boolean moved = false;
     for (Link link : links()) {
-      moved |= link.give(timer);
+      moved |= link.trySend(timer);
     }
     return moved;
   }
 
-  private boolean take() {
+  private boolean tryReceive() {
     boolean moved = false;
     for (Link link : links()) {
-      moved |= link.take(timer);
+      moved |= link.tryReceive(timer);
     }
     return moved;
   }
@@ -182,12 +180,12 @@ final class HostExecutor implements Executor {
   }
 
   /** Gives the local copies as many chunks as the busiest link, so that they keep pace with it. */
-  private static long localChunkBytes(Plan plan, RouteChoice choice, ChunkCompiler compiler) {
+  private static long localChunkBytes(ExchangePlan exchange, Plan plan, RouteChoice choice) {
     long busiest =
-        plan.remote().stream().mapToLong(t -> compiler.bytesInto(t.incoming())).max().orElse(0);
+        plan.remote().stream().mapToLong(t -> exchange.bytesInto(t.incoming())).max().orElse(0);
     long rounds = Math.ceilDiv(busiest, choice.chunkBytes());
     return rounds == 0
         ? choice.chunkBytes()
-        : Math.max(compiler.bytesInto(plan.local()) / rounds * 9 / 8, SMALLEST_LOCAL_CHUNK);
+        : Math.max(exchange.bytesInto(plan.local()) / rounds * 9 / 8, SMALLEST_LOCAL_CHUNK);
   }
 }

@@ -3,7 +3,6 @@ package gcl.internal.exchange;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.CopyRegion;
 import gcl.internal.plan.Plan;
-import gcl.internal.plan.RouteChoice;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
 import java.util.List;

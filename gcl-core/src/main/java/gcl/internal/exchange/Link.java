@@ -16,10 +16,10 @@ interface Link {
   void start();
 
   /** Does the next piece of sending if it can, and returns whether it did. */
-  boolean give(PhaseTimer timer);
+  boolean trySend(PhaseTimer timer);
 
   /** Does the next piece of receiving if it can, and returns whether it did. */
-  boolean take(PhaseTimer timer);
+  boolean tryReceive(PhaseTimer timer);
 
   /** Returns whether the ghosts are filled and the other rank needs nothing more of this one. */
   boolean done();

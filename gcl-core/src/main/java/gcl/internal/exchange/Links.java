@@ -4,8 +4,6 @@ import gcl.halo.Route;
 import gcl.internal.exchange.StraightLink.Division;
 import gcl.internal.os.Resources;
 import gcl.internal.plan.PeerCopies;
-import gcl.internal.plan.RouteChoice;
-import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.PeerSetup;
 import gcl.internal.spi.Peers.MessageAddress;
 import gcl.internal.spi.Peers.SharedBuffers;
@@ -33,25 +31,24 @@ final class Links {
 
   /** All of the peers make this call with the same choice. */
   Links(
-      GroupCommunicator comm,
+      ExchangePlan exchange,
       List<PeerCopies> remote,
       RouteChoice choice,
       ChunkCompiler compiler,
       BoundFields fields) {
-    this.setup = new PeerSetup(comm, "planning a halo exchange");
+    this.setup = new PeerSetup(exchange.communicator(), "planning " + exchange.name());
     this.fields = fields;
     this.compiler = compiler;
     this.choice = choice;
     switch (choice.route()) {
       case STRAIGHT -> {
-        if (comm.context().transport().sharedHeap().isPresent()) {
+        if (setup.comm().context().transport().sharedHeap().isPresent()) {
           connectThreads(remote);
         } else {
           connectProcesses(remote);
         }
       }
-      case RING, BUFFERS ->
-          connectShared(remote.stream().map(compiler::buffered).toList(), choice.route());
+      case RING, BUFFERS -> connectShared(remote.stream().map(compiler::buffered).toList());
       case MESSAGES -> connectMessages(remote.stream().map(compiler::buffered).toList());
     }
   }
@@ -134,10 +131,11 @@ final class Links {
    * Each rank of a pair brings one block of shared memory. It holds that rank's half of the slots
    * for a whole step and then, on the ring route, of the ring's.
    */
-  private void connectShared(List<PeerChunks> remote, Route route) {
+  private void connectShared(List<PeerChunks> remote) {
+    boolean hasRing = choice.route() == Route.RING;
     ToLongFunction<PeerChunks> stepBytes = chunks -> SlotRing.halfBytes(chunks.stepSlots());
     ToLongFunction<PeerChunks> ringBytes =
-        chunks -> route == Route.RING ? SlotRing.halfBytes(chunks.ringSlots()) : 0;
+        chunks -> hasRing ? SlotRing.halfBytes(chunks.ringSlots()) : 0;
     long[] bytes =
         remote.stream()
             .mapToLong(chunks -> stepBytes.applyAsLong(chunks) + ringBytes.applyAsLong(chunks))
@@ -155,7 +153,7 @@ final class Links {
       Link whole = slotLink(chunks, pair, 0, chunks.stepSlots());
       split.add(whole);
       blocking.add(
-          route == Route.RING
+          hasRing
               ? slotLink(chunks, pair, stepBytes.applyAsLong(chunks), chunks.ringSlots())
               : whole);
     }

@@ -31,7 +31,11 @@ final class MappedFields implements PeerFields {
   /** Beside two for each place, so many slabs are kept mapped. The peer may have closed them. */
   private static final int SPARE_SLABS = 64;
 
-  /** A field's memory, which lies in {@code slab}. */
+  /**
+   * A field's memory.
+   *
+   * @param slab keeps its mapping alive, to which {@link PeerSlabs} refers only weakly
+   */
   private record Known(long serial, MemorySegment slab, MemorySegment memory) {}
 
   private final BoundFields own;

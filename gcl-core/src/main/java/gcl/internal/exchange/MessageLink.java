@@ -88,7 +88,7 @@ final class MessageLink implements Link, AutoCloseable {
   }
 
   @Override
-  public boolean give(PhaseTimer timer) {
+  public boolean trySend(PhaseTimer timer) {
     if (packed == count || packed - Math.min(sent, unpacked) == slots) {
       boolean isSent = sent < packed && outgoing[first + sent].request.test();
       sent += isSent ? 1 : 0;
@@ -106,7 +106,7 @@ final class MessageLink implements Link, AutoCloseable {
   }
 
   @Override
-  public boolean take(PhaseTimer timer) {
+  public boolean tryReceive(PhaseTimer timer) {
     if (unpacked == packed || !incoming[first + unpacked].request.test()) {
       return false;
     }

@@ -69,7 +69,7 @@ final class ModeSelector {
     plan = exchange.share(true);
     allowed = accelerator.allowedModes(ranks);
     tuned = exchange.fields().getFirst().gridState().tunedModes();
-    boolean tunesItself = GridAccess.PLANS_FOR_STENCILS.isBound();
+    boolean tunesItself = GridAccess.TUNES_ONLINE.isBound();
     timed = tunesItself && tuned.containsKey(key(true));
     mode = timed ? Objects.requireNonNull(tuned.get(key(true))) : allowed.getFirst();
     executor = connect(plan, mode);

@@ -3,9 +3,9 @@ package gcl.internal.exchange;
 import gcl.halo.Route;
 import gcl.internal.os.Bytes;
 import gcl.internal.plan.Plan;
-import gcl.internal.plan.RouteChoice;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -38,12 +38,22 @@ final class RouteSelector {
    * A choice, and the reason for it.
    *
    * @param pinned whether the user asked for its route, so that tuning may change only its chunks
+   * @param kept whether tuning has found nothing better
    */
-  private record Decision(RouteChoice choice, String reason, boolean pinned) {
+  private record Decision(RouteChoice choice, String reason, boolean pinned, boolean kept) {
+    Decision(RouteChoice choice, String reason, boolean pinned) {
+      this(choice, reason, pinned, false);
+    }
+
     Decision tuned(RouteChoice best) {
-      return new Decision(best, pinned ? reason : "it was the fastest in tuning", pinned);
+      return pinned || best.equals(choice)
+          ? new Decision(best, reason, pinned, !pinned)
+          : new Decision(best, "it was the fastest in tuning", false);
     }
   }
+
+  /** What tuning has settled on for a grid, by a key that is the same on all ranks. */
+  private record Tuned(Map<Object, RouteChoice> choices) {}
 
   private final ExchangePlan exchange;
   private final Plan plan;
@@ -60,7 +70,13 @@ final class RouteSelector {
     this.plan = plan;
     this.connect = connect;
     stats = TrafficStats.of(exchange, plan);
-    tuned = exchange.fields().getFirst().gridState().tuned();
+    tuned =
+        exchange
+            .fields()
+            .getFirst()
+            .gridState()
+            .attachment(Tuned.class, () -> new Tuned(new HashMap<>()))
+            .choices();
     Settings settings = exchange.communicator().context().settings();
     Decision first =
         settings
@@ -100,8 +116,12 @@ final class RouteSelector {
 
   String describe() {
     String route =
-        "%s in chunks of %s (%s)"
-            .formatted(route(), Bytes.format(decision.choice.chunkBytes()), decision.reason);
+        "%s in chunks of %s (%s%s)"
+            .formatted(
+                route(),
+                Bytes.format(decision.choice.chunkBytes()),
+                decision.reason,
+                decision.kept ? "; tuning kept it" : "");
     return route() == Route.MESSAGES || executor.messageLinks() == 0
         ? route
         : "%s, and messages to %d of %d neighbours"

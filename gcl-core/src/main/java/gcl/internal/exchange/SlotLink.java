@@ -42,7 +42,7 @@ final class SlotLink implements Link {
   }
 
   @Override
-  public boolean give(PhaseTimer timer) {
+  public boolean trySend(PhaseTimer timer) {
     if (packed == packs.length || packed - unpacked == ring.lead()) {
       return false;
     }
@@ -53,7 +53,7 @@ final class SlotLink implements Link {
   }
 
   @Override
-  public boolean take(PhaseTimer timer) {
+  public boolean tryReceive(PhaseTimer timer) {
     int left = unpacks.length - unpacked;
     long ready = left == 0 ? 0 : ring.arrived() - before - unpacked;
     if (ready == 0) {

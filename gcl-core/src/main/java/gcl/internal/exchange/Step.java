@@ -131,7 +131,7 @@ final class Step implements Awaited, Activity {
   @Override
   public List<Integer> needs() {
     return Stream.of(executors)
-        .flatMap(executor -> executor.laggards().stream())
+        .flatMap(executor -> executor.awaitedRanks().stream())
         .distinct()
         .map(plan.communicator()::worldRank)
         .toList();

@@ -53,7 +53,7 @@ final class StraightLink implements Link {
   }
 
   @Override
-  public boolean give(PhaseTimer timer) {
+  public boolean trySend(PhaseTimer timer) {
     // Its share is what frees the peer, so the later rank does that already in begin().
     long begun = other.begun();
     if (begun == DirectCopyState.ABANDONED) {
@@ -65,7 +65,7 @@ final class StraightLink implements Link {
   }
 
   @Override
-  public boolean take(PhaseTimer timer) {
+  public boolean tryReceive(PhaseTimer timer) {
     return !busy
         && other.begun() >= step
         && (doOne(ownShare, own, timer) || doOne(otherShare, other, timer));

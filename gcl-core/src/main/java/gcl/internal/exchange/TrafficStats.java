@@ -7,6 +7,7 @@ import gcl.internal.plan.Copy;
 import gcl.internal.plan.IndexList;
 import gcl.internal.plan.PeerCopies;
 import gcl.internal.plan.Plan;
+import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.RankContext;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -52,44 +53,43 @@ record TrafficStats(
     // A redistribution writes no line that it reads.
     boolean shortRows = bytes < rows * LONG_ROW_BYTES && !exchange.kind().isRedistribution();
     boolean onThreads = self.transport().sharedHeap().isPresent();
-    List<PeerCopies> near =
-        plan.remote().stream()
-            .filter(
-                copies ->
-                    self.transport()
-                        .sharedMemory()
-                        .reaches(exchange.communicator().worldRank(copies.peer())))
-            .toList();
+    GroupCommunicator comm = exchange.communicator();
+    List<PeerCopies> onHost =
+        plan.remote().stream().filter(copies -> comm.isOnHost(copies.peer())).toList();
     boolean reachable =
         onThreads
             ? exchange.fields().stream().allMatch(FieldStorage::reachableByThreads)
-            : canBeMapped(exchange, near);
-    long[] worst = {
+            : canBeMapped(exchange, onHost);
+    long[] most = {
       largest,
+      plan.remote().size(),
       shortRows ? 1 : 0,
       self.transport().crowded() ? 1 : 0,
+      onThreads || !onHost.isEmpty() ? 1 : 0,
       reachable ? 0 : 1,
-      exchange.fields().stream().anyMatch(field -> field.signature().access().checked()) ? 1 : 0,
-      plan.remote().size(),
-      onThreads || !near.isEmpty() ? 1 : 0
+      exchange.fields().stream().anyMatch(field -> field.signature().access().checked()) ? 1 : 0
     };
-    exchange.communicator().allReduce(Span.of(worst), Reduction.MAX);
-    boolean shared = self.settings().sharesMemory();
+    comm.allReduce(Span.of(most), Reduction.MAX);
+    boolean anyShortRows = most[2] == 1;
+    boolean anyCrowded = most[3] == 1;
+    boolean anyOnHost = most[4] == 1;
+    boolean allReachable = most[5] == 0;
+    boolean anyChecked = most[6] == 1;
     return new TrafficStats(
-        worst[0],
-        (int) worst[5],
-        worst[1] == 1,
-        worst[2] == 1,
-        shared,
-        worst[3] == 0 && worst[6] == 1,
-        worst[4] == 1);
+        most[0],
+        (int) most[1],
+        anyShortRows,
+        anyCrowded,
+        self.settings().sharesMemory(),
+        anyOnHost && allReachable,
+        anyChecked);
   }
 
   /** Returns whether the processes of this host can map the fields that they have copies with. */
-  private static boolean canBeMapped(ExchangePlan exchange, List<PeerCopies> near) {
+  private static boolean canBeMapped(ExchangePlan exchange, List<PeerCopies> onHost) {
     // Only in a halo exchange are all ranks' fields so alike that LayoutWords describes them.
     return exchange.kind() == ExchangePlan.Kind.HALO
-        && near.stream()
+        && onHost.stream()
             .flatMapToInt(copies -> IntStream.of(copies.ownPlaces()))
             .allMatch(place -> exchange.fields().get(place).buffer().location.isPresent());
   }

@@ -3,7 +3,7 @@ package gcl.internal.field;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
-import gcl.internal.runtime.Hash;
+import gcl.internal.os.Hash;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 

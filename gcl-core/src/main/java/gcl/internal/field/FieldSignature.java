@@ -23,7 +23,7 @@ public record FieldSignature(
     ScalarType type,
     Layout layout,
     Access access,
-    BoundarySet walls,
+    BoundarySet boundaries,
     List<Axis> vector,
     double fillValue) {
   /** Describes a scalar with no boundaries. */
@@ -82,7 +82,7 @@ public record FieldSignature(
             type,
             layout,
             vector.isEmpty() ? "" : ", a vector along " + vector,
-            walls,
+            boundaries,
             fillValue == 0 ? "" : ", the fill value " + fillValue,
             owner);
   }

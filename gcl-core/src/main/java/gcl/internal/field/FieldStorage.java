@@ -212,7 +212,7 @@ public final class FieldStorage {
           "%s is (%s) but field \"%s\" is (%s); swap fields of one type, layout and kind of memory"
               .formatted(this, describe(), other.name, other.describe()));
     }
-    if (gridState.space().cells().isPresent()
+    if (gridState.space().activeCells().isPresent()
         && Double.compare(signature.fillValue(), other.signature.fillValue()) != 0) {
       throw new IllegalArgumentException(
           "%s and field \"%s\" have different fill values; on a sparse grid, swap fields that have the same"

@@ -43,10 +43,11 @@ public final class GridAccess {
   public record MaskCells(Optional<DistributedField> field, Function<Grid, Mask.OfCell> on) {}
 
   /**
-   * Is bound while a stencil plans an exchange. All ranks run those in one order, so they may stop
-   * together to change the mode. Nobody could call their {@code tune()}.
+   * Is bound while planning an exchange that tunes its device mode during its own steps. Stencils
+   * bind it, because users cannot call {@code tune()} on their exchanges. All ranks run those
+   * exchanges in one order, so they can stop together to change the mode.
    */
-  public static final ScopedValue<Boolean> PLANS_FOR_STENCILS = ScopedValue.newInstance();
+  public static final ScopedValue<Boolean> TUNES_ONLINE = ScopedValue.newInstance();
 
   private static @Nullable Members installed;
 

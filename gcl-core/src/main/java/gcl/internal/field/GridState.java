@@ -2,7 +2,6 @@ package gcl.internal.field;
 
 import gcl.comm.Communicator;
 import gcl.grid.DeviceMode;
-import gcl.internal.plan.RouteChoice;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.OpenExchanges;
 import gcl.internal.runtime.RankContext;
@@ -25,7 +24,7 @@ public final class GridState {
   private final GroupCommunicator communicator;
   private final RankContext self;
   private final Map<FieldSignature, WeakReference<FieldSignature>> signatures = new WeakHashMap<>();
-  private final Map<Object, RouteChoice> tuned = new HashMap<>();
+
   private final Map<Object, DeviceMode> tunedModes = new HashMap<>();
   private final Map<Object, Communicator> parts = new HashMap<>();
   private final SequencedMap<Object, Runnable> owned = new LinkedHashMap<>();
@@ -75,15 +74,10 @@ public final class GridState {
   /** Has the exchanges of a mesh that are planned from now on follow these lists. */
   public void follow(IndexLists lists) {
     requireOpen();
-    space = new IndexSpace.Elements(space.owned().x1(), lists, space.ids(), space.cells());
+    space = new IndexSpace.Elements(space.owned().x1(), lists, space.ids(), space.activeCells());
   }
 
-  /** Returns what tuning has settled on, by a key that is the same on all ranks. */
-  public Map<Object, RouteChoice> tuned() {
-    return tuned;
-  }
-
-  /** Returns the same for the modes of device fields. */
+  /** Returns the modes that tuning has settled on, by a key that is the same on all ranks. */
   public Map<Object, DeviceMode> tunedModes() {
     return tunedModes;
   }
@@ -112,7 +106,7 @@ public final class GridState {
     return first;
   }
 
-  /** Returns what another module keeps with the grid. The first call with a type makes it. */
+  /** Returns what another package keeps with the grid. The first call with a type makes it. */
   public synchronized <T> T attachment(Class<T> type, Supplier<T> make) {
     return type.cast(attachments.computeIfAbsent(type, _ -> make.get()));
   }

@@ -35,7 +35,7 @@ public final class Hold {
   final AccessBounds writable;
   private final String exchange;
   private final Use use;
-  private final @Nullable GhostSpec need;
+  private final @Nullable GhostSpec ghosts;
   private final boolean padded;
 
   /** Whether the exchange writes owned points, which seams duplicate. */
@@ -47,50 +47,55 @@ public final class Hold {
    * @param exchange names the exchange in errors
    */
   public static Hold onBoxes(
-      String exchange, boolean reversed, FieldStorage field, GhostSpec need) {
+      String exchange, boolean reversed, FieldStorage field, GhostSpec ghosts) {
     FieldSignature signature = field.signature();
     Layout layout = signature.layout();
-    IndexSpace cells = field.gridState().space().at(new Points(Set.of(), need.points().levels()));
+    IndexSpace cells = field.gridState().space().at(new Points(Set.of(), ghosts.points().levels()));
     Blocks blocks = cells.blocks().orElseThrow();
     int tile = cells.tile();
-    Box domain = need.points().on(blocks.tiles().get(tile)).domain();
-    BoundarySet walls = need.walls().onTile(tile);
+    Box domain = ghosts.points().on(blocks.tiles().get(tile)).domain();
+    BoundarySet walls = ghosts.boundaries().onTile(tile);
     Box owned = layout.owned();
     Box readable = layout.allocated();
     Box writable = layout.allocated();
     // What lies outside a window is free, and no box can say so.
-    for (Axis axis : need.window().equals(GhostSpec.EVERYWHERE) ? need.axes() : List.<Axis>of()) {
-      int minus = need.widths().minus(axis);
-      int plus = need.widths().plus(axis);
+    for (Axis axis :
+        ghosts.window().equals(GhostSpec.EVERYWHERE) ? ghosts.axes() : List.<Axis>of()) {
+      int minus = ghosts.widths().minus(axis);
+      int plus = ghosts.widths().plus(axis);
       int begin = owned.begin(axis);
       int end = owned.end(axis);
       // Ghosts beyond an edge that has no boundary are the solver's.
       boolean joinedBelow = cells.joinsBelow(axis);
       boolean joinedAbove = cells.joinsAbove(axis);
-      if (minus + plus > 0 && (joinedBelow || begin > 0 || walls.bounds(axis, -1))) {
+      if (minus + plus > 0 && (joinedBelow || begin > 0 || walls.hasBelow(axis))) {
         readable = minus > 0 ? from(readable, axis, begin) : readable;
         writable = from(writable, axis, begin + plus);
       }
-      if (minus + plus > 0 && (joinedAbove || end < domain.end(axis) || walls.bounds(axis, end))) {
+      if (minus + plus > 0 && (joinedAbove || end < domain.end(axis) || walls.hasAbove(axis))) {
         readable = plus > 0 ? upTo(readable, axis, end) : readable;
         writable = upTo(writable, axis, end - minus);
       }
     }
-    Box originals = blocks.connectivity().withoutDuplicates(tile, need);
-    if (!blocks.connectivity().isPlain() && need.window().equals(GhostSpec.EVERYWHERE)) {
+    Box originals = blocks.connectivity().withoutDuplicates(tile, ghosts);
+    if (!blocks.connectivity().isPlain() && ghosts.window().equals(GhostSpec.EVERYWHERE)) {
       readable = readable.intersect(originals);
       writable =
-          writable.intersect(CartesianPartition.onAxes(cells.interior(need.widths()), need.axes()));
+          writable.intersect(
+              CartesianPartition.onAxes(cells.interior(ghosts.widths()), ghosts.axes()));
     }
     // All ranks must refuse the same calls, whether or not they hold the duplicates.
     boolean hasDuplicates =
         IntStream.range(0, blocks.tiles().size())
             .anyMatch(
                 n ->
-                    !blocks.connectivity().withoutDuplicates(n, need).equals(GhostSpec.EVERYWHERE));
+                    !blocks
+                        .connectivity()
+                        .withoutDuplicates(n, ghosts)
+                        .equals(GhostSpec.EVERYWHERE));
     return reversed
-        ? new Hold(exchange, Use.COMBINE, signature, need, writable, writable, hasDuplicates)
-        : new Hold(exchange, Use.FILL, signature, need, readable, writable, hasDuplicates);
+        ? new Hold(exchange, Use.COMBINE, signature, ghosts, writable, writable, hasDuplicates)
+        : new Hold(exchange, Use.FILL, signature, ghosts, readable, writable, hasDuplicates);
   }
 
   /** Describes the hold on a field of a mesh, where any owned element may be one that is sent. */
@@ -119,14 +124,14 @@ public final class Hold {
       String exchange,
       Use use,
       FieldSignature signature,
-      @Nullable GhostSpec need,
+      @Nullable GhostSpec ghosts,
       Box readable,
       Box writable,
       boolean hasDuplicates) {
     this.hasDuplicates = hasDuplicates;
     this.exchange = exchange;
     this.use = use;
-    this.need = need;
+    this.ghosts = ghosts;
     this.allocated = AccessBounds.of(signature.layout().allocated());
     this.readable = AccessBounds.of(readable);
     this.writable = AccessBounds.of(writable);
@@ -152,9 +157,9 @@ public final class Hold {
     }
     return use == Use.FILL
         && other.use == Use.FILL
-        && need != null
-        && other.need != null
-        && !need.meets(other.need, hasDuplicates);
+        && ghosts != null
+        && other.ghosts != null
+        && !ghosts.meets(other.ghosts, hasDuplicates);
   }
 
   /**

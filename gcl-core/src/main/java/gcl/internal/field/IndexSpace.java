@@ -9,7 +9,7 @@ import gcl.geometry.Points;
 import gcl.internal.plan.Blocks;
 import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.TileConnectivity;
-import gcl.internal.topology.Dealing;
+import gcl.internal.topology.BlockDistribution;
 import gcl.internal.topology.Direction;
 import gcl.internal.topology.Lattice;
 import java.util.List;
@@ -78,7 +78,7 @@ public sealed interface IndexSpace {
   }
 
   /** Returns the cells that its elements are, if it is a sparse grid's. */
-  default Optional<ActiveCells> cells() {
+  default Optional<ActiveCells> activeCells() {
     return Optional.empty();
   }
 
@@ -131,7 +131,7 @@ public sealed interface IndexSpace {
    * @param part its number in {@code cut}, or none for a block that only fills up the rank's places
    */
   record Block(
-      Blocks.Dealt tiles,
+      Blocks.OfTiles tiles,
       Optional<CubeCorners> corners,
       int index,
       int tile,
@@ -140,18 +140,18 @@ public sealed interface IndexSpace {
       implements IndexSpace {
     /** Returns the space of a part, or with none an empty one on the first tile. */
     public static Block of(
-        Blocks.Dealt tiles,
+        Blocks.OfTiles tiles,
         Optional<CubeCorners> corners,
         int index,
-        Optional<Dealing.TilePart> part) {
-      int tile = part.map(Dealing.TilePart::tile).orElse(0);
+        Optional<BlockDistribution.TilePart> part) {
+      int tile = part.map(BlockDistribution.TilePart::tile).orElse(0);
       return new Block(
           tiles,
           corners,
           index,
           tile,
           tiles.tiles().get(tile),
-          part.stream().mapToInt(Dealing.TilePart::part).findAny());
+          part.stream().mapToInt(BlockDistribution.TilePart::part).findAny());
     }
 
     @Override
@@ -209,7 +209,7 @@ public sealed interface IndexSpace {
    * from 0 on each rank, and only lists say which are copies of which.
    */
   record Elements(
-      int count, IndexLists lists, Optional<ElementIds> ids, Optional<ActiveCells> cells)
+      int count, IndexLists lists, Optional<ElementIds> ids, Optional<ActiveCells> activeCells)
       implements IndexSpace {
     @Override
     public Optional<Blocks> blocks() {
@@ -229,7 +229,9 @@ public sealed interface IndexSpace {
     @Override
     public Box interior(Halo reach) {
       return Box.of(
-          cells.map(ActiveCells::interior).orElse(0), 1, 1); // of a mesh, any may touch a ghost
+          activeCells.map(ActiveCells::interior).orElse(0),
+          1,
+          1); // of a mesh, any may touch a ghost
     }
 
     @Override

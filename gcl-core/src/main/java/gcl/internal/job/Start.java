@@ -1,11 +1,9 @@
 package gcl.internal.job;
-import gcl.comm.RankFunction;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
-import gcl.comm.RankProgram;
 
 import gcl.World;
 import gcl.comm.Communicator;
+import gcl.comm.RankFunction;
+import gcl.comm.RankProgram;
 import gcl.error.RankFailedException;
 import gcl.internal.os.Failure;
 import gcl.internal.os.LaunchedJob;
@@ -25,8 +23,9 @@ import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the transport for {@link World}, and starts a job on it. */
 public final class Start {
@@ -62,12 +61,14 @@ public final class Start {
   public static <T extends @Nullable Object> T call(OptionalInt ranks, RankFunction<T> program) {
     Objects.requireNonNull(program, "program");
     var result = new CompletableFuture<T>();
-    run(ranks, comm -> {
-      T value = program.call(comm);
-      if (comm.rank() == 0 || !comm.transport().equals("threads")) {
-        result.complete(value);
-      }
-    });
+    run(
+        ranks,
+        comm -> {
+          T value = program.call(comm);
+          if (comm.rank() == 0 || !comm.transport().equals("threads")) {
+            result.complete(value);
+          }
+        });
     return result.resultNow();
   }
 
@@ -161,8 +162,7 @@ public final class Start {
     @Override
     public void close() {
       try {
-        world.context().flushDeferredWrites();
-        report.run();
+        Jobs.finish(world, report);
       } finally {
         world.context().leave();
         disconnect.run();

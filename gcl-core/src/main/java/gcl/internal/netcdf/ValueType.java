@@ -31,7 +31,7 @@ public enum ValueType {
 
   private static final ValueLayout.OfShort TWO_BYTES = JAVA_SHORT_UNALIGNED.withOrder(BIG_ENDIAN);
   private static final ValueLayout.OfInt FOUR_BYTES = JAVA_INT_UNALIGNED.withOrder(BIG_ENDIAN);
-  public static final ValueLayout.OfLong EIGHT_BYTES = JAVA_LONG_UNALIGNED.withOrder(BIG_ENDIAN);
+  private static final ValueLayout.OfLong EIGHT_BYTES = JAVA_LONG_UNALIGNED.withOrder(BIG_ENDIAN);
 
   final int code;
   private final int bytes;

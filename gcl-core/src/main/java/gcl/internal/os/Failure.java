@@ -17,6 +17,9 @@ import java.util.Objects;
  * @param status the process's exit status
  */
 public record Failure(int status, String message) {
+  /** The status of a check that has found a wrong result. */
+  public static final int WRONG_RESULT = 1;
+
   /** The status for a user's mistake. */
   public static final int BAD_INPUT = 2;
 

@@ -2,6 +2,7 @@ package gcl.internal.os;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What an owner has to give back, the newest first. */
 public final class Resources {
@@ -11,6 +12,16 @@ public final class Resources {
   }
 
   private final Deque<Resource> open = new ArrayDeque<>();
+
+  /** Returns a release that runs {@code action} the first time that any thread calls it. */
+  public static Runnable once(Runnable action) {
+    var done = new AtomicBoolean();
+    return () -> {
+      if (!done.getAndSet(true)) {
+        action.run();
+      }
+    };
+  }
 
   /** Has {@link #close} close this. */
   public void add(Resource resource) {

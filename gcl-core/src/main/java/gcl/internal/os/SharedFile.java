@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Memory that another process can attach: a mapped file that never has a name, so that nothing is
@@ -89,13 +88,7 @@ public final class SharedFile implements AutoCloseable {
     if (descriptor < 0) {
       return Optional.empty();
     }
-    var closed = new AtomicBoolean();
-    Runnable close =
-        () -> {
-          if (!closed.getAndSet(true)) {
-            close(descriptor);
-          }
-        };
+    Runnable close = Resources.once(() -> close(descriptor));
     Optional<Integer> stamp =
         reserve(descriptor, firstReserved, length(bytes))
             ? stamp(own(descriptor), bytes)
@@ -191,18 +184,13 @@ public final class SharedFile implements AutoCloseable {
                   Pages.munmap(start, room);
                   whenUnreachable.run();
                 });
-    var released = new AtomicBoolean();
     Runnable release =
-        () -> {
-          try {
-            if (released.compareAndSet(false, true)) {
+        Resources.once(
+            () -> {
               Pages.mmap(
                   address, length, Pages.MAP_PRIVATE_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1);
-            }
-          } finally {
-            Reference.reachabilityFence(segment);
-          }
-        };
+              Reference.reachabilityFence(segment);
+            });
     return Optional.of(new NativeBuffer(segment, release));
   }
 

@@ -6,7 +6,6 @@ import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
 /**
@@ -26,7 +25,7 @@ public final class SharedSlab {
   public record Location(long serial, long handle, long fileBytes, long offset) {}
 
   /** A buffer that has been cut from a slab. */
-  public record Part(SharedSlab slab, NativeBuffer buffer, Location location) {}
+  public record Reservation(SharedSlab slab, NativeBuffer buffer, Location location) {}
 
   private static final long HUGE_PAGE = Slab.USUAL_HUGE_PAGE;
 
@@ -66,12 +65,12 @@ public final class SharedSlab {
    * Reserves memory of a size that it {@link #serves}, which is then to be {@linkplain #populate
    * populated}. The result is empty if the system refuses another file.
    */
-  public static synchronized Optional<Part> allocate(long bytes) {
+  public static synchronized Optional<Reservation> allocate(long bytes) {
     long stagger = Slab.nextStagger();
     long room = Slab.roundUp(stagger + bytes, Pages.GRAIN);
     if (room > Slab.USUAL_BYTES / 2) {
       Optional<SharedSlab> own = create(room);
-      Optional<Part> part = own.map(slab -> slab.cut(room, stagger, bytes));
+      Optional<Reservation> part = own.map(slab -> slab.cut(room, stagger, bytes));
       own.ifPresent(SharedSlab::release);
       return part;
     }
@@ -96,19 +95,17 @@ public final class SharedSlab {
     return SharedFile.createSparse(Slab.roundUp(bytes, HUGE_PAGE)).map(SharedSlab::new);
   }
 
-  private synchronized Part cut(long room, long stagger, long bytes) {
+  private synchronized Reservation cut(long room, long stagger, long bytes) {
     long begin = used;
     used += room;
     users++;
-    var closed = new AtomicBoolean();
     Runnable release =
-        () -> {
-          if (!closed.getAndSet(true)) {
-            advise(begin, begin + room, Pages.MADV_REMOVE);
-            release();
-          }
-        };
-    return new Part(
+        Resources.once(
+            () -> {
+              advise(begin, begin + room, Pages.MADV_REMOVE);
+              release();
+            });
+    return new Reservation(
         this,
         new NativeBuffer(memory.asSlice(begin + stagger, bytes), release),
         new Location(++serials, file.handle(), memory.byteSize(), begin + stagger));

@@ -36,7 +36,7 @@ public final class Adjoint {
     for (List<Fill> stage : BoundaryPlan.of(blocks, specs).before()) {
       stages.add(stage.stream().map(fill -> fill.with(ZERO)).toList());
     }
-    List<Fill> ofCopies = new ArrayList<>();
+    List<Fill> ofDuplicates = new ArrayList<>();
     for (Copy copy : forward.arriving()) {
       int place = copy.target().field();
       Box owned = copy.to().intersect(layouts.get(place).owned());
@@ -44,11 +44,11 @@ public final class Adjoint {
         copy.target()
             .components()
             .each(layouts.get(place))
-            .forEach(one -> ofCopies.addAll(Fill.inPlace(place, one.first(), owned, ZERO)));
+            .forEach(one -> ofDuplicates.addAll(Fill.inPlace(place, one.first(), owned, ZERO)));
       }
     }
-    if (!ofCopies.isEmpty()) {
-      stages.add(ofCopies);
+    if (!ofDuplicates.isEmpty()) {
+      stages.add(ofDuplicates);
     }
     return stages;
   }

@@ -1,8 +1,8 @@
 package gcl.internal.plan;
 
 import gcl.geometry.Decomposition;
+import gcl.internal.topology.BlockDistribution;
 import gcl.internal.topology.CartesianPartition;
-import gcl.internal.topology.Dealing;
 import gcl.internal.topology.Partition;
 import gcl.internal.topology.TilePartition;
 import java.util.ArrayList;
@@ -72,21 +72,22 @@ public sealed interface Blocks {
   }
 
   /** The blocks of a {@code BlockGrid}. */
-  record Dealt(Dealing dealing, Connectivity connectivity, int rank, int count) implements Blocks {
+  record OfTiles(BlockDistribution distribution, Connectivity connectivity, int rank, int count)
+      implements Blocks {
     @Override
     public Partition partition(GhostSpec spec) {
-      var partition = new TilePartition(dealing, spec.axes(), spec.points());
+      var partition = new TilePartition(distribution, spec.axes(), spec.points());
       return connectivity instanceof EdgeConnectivity ? partition.onTile(0) : partition;
     }
 
     @Override
     public List<Decomposition> tiles() {
-      return dealing.tiles();
+      return distribution.tiles();
     }
 
     @Override
     public boolean hasGaps() {
-      return dealing.hasGaps();
+      return distribution.hasGaps();
     }
 
     @Override
@@ -98,7 +99,7 @@ public sealed interface Blocks {
                 .formatted(tile.domain(), tile.processGrid(), tile.edges()));
       }
       connectivity.interfaces().forEach(each -> facts.add(each.name() + " by " + each.map()));
-      facts.add(dealing.toString());
+      facts.add(distribution.toString());
       return facts;
     }
   }

@@ -32,14 +32,14 @@ public record BoundaryPlan(
    * Returns a rank's plan, given the need in each place. Those of a field's blocks differ at most
    * in their boundaries' functions.
    */
-  public static BoundaryPlan of(Blocks blocks, List<GhostSpec> needs) {
+  public static BoundaryPlan of(Blocks blocks, List<GhostSpec> specs) {
     var plan = new BoundaryPlan(new ArrayList<>(), List.of(), new ArrayList<>(), new ArrayList<>());
-    int fields = needs.size() / blocks.count();
+    int fields = specs.size() / blocks.count();
     for (int field = 0; field < fields; field++) {
-      if (!needs.get(field).walls().isEmpty()) {
-        for (Partition.Block block : blocks.partition(needs.get(field)).blocksOf(blocks.rank())) {
+      if (!specs.get(field).boundaries().isEmpty()) {
+        for (Partition.Block block : blocks.partition(specs.get(field)).blocksOf(blocks.rank())) {
           int place = block.index() * fields + field;
-          var planner = new BoundaryPlanner(blocks, block, place, needs.get(place));
+          var planner = new BoundaryPlanner(blocks, block, place, specs.get(place));
           merge(plan.before, planner.onWalls());
           merge(plan.after, planner.beyondWalls());
           merge(plan.beforeAlone, planner.onWallsWithGhosts());
@@ -79,10 +79,10 @@ public record BoundaryPlan(
    * apply them.
    */
   public static boolean fetches(Blocks blocks, GhostSpec spec) {
-    for (int tile = 0; tile < blocks.tiles().size() && !spec.walls().isEmpty(); tile++) {
+    for (int tile = 0; tile < blocks.tiles().size() && !spec.boundaries().isEmpty(); tile++) {
       Decomposition points = spec.points().on(blocks.tiles().get(tile));
       GhostSpec own = spec.onTile(blocks, tile);
-      for (Axis axis : own.walls().pairs().keySet()) {
+      for (Axis axis : own.boundaries().pairs().keySet()) {
         if (new Mirror(points.split(axis).cells(), axis, own).anyFetches(points.split(axis))) {
           return true;
         }

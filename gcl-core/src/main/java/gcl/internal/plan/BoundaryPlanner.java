@@ -34,13 +34,13 @@ final class BoundaryPlanner {
   private final GhostSpec spec;
   private long fills;
 
-  BoundaryPlanner(Blocks blocks, Partition.Block block, int field, GhostSpec need) {
+  BoundaryPlanner(Blocks blocks, Partition.Block block, int field, GhostSpec ghosts) {
     int tile = block.lattice().tile();
-    Decomposition points = need.points().on(blocks.tiles().get(tile));
-    this.domain = CartesianPartition.onAxes(points.domain(), need.axes());
+    Decomposition points = ghosts.points().on(blocks.tiles().get(tile));
+    this.domain = CartesianPartition.onAxes(points.domain(), ghosts.axes());
     this.owned = block.box();
     this.field = field;
-    this.spec = need.onTile(blocks, tile);
+    this.spec = ghosts.onTile(blocks, tile);
     List<Axis> wrapping = spec.axes().stream().filter(points.edges()::wrapsPlainly).toList();
     Halo joined = Halo.NONE;
     for (Axis axis : spec.axes()) {
@@ -75,8 +75,8 @@ final class BoundaryPlanner {
     for (Axis axis : Axis.values()) {
       if (spec.staggered().contains(axis)) {
         List<Fill> stage = new ArrayList<>();
-        onWall(stage, axis, 0, spec.walls().along(axis).minus(), held);
-        onWall(stage, axis, domain.size(axis) - 1, spec.walls().along(axis).plus(), held);
+        onWall(stage, axis, 0, spec.boundaries().along(axis).minus(), held);
+        onWall(stage, axis, domain.size(axis) - 1, spec.boundaries().along(axis).plus(), held);
         stages.add(stage);
       }
     }

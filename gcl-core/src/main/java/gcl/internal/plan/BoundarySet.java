@@ -71,17 +71,21 @@ public record BoundarySet(Map<Axis, Pair> pairs, SortedMap<Integer, BoundarySet>
         .anyMatch(rules -> !rules.isEmpty() && rules.get(component).value() != 0);
   }
 
-  /**
-   * Returns whether there is a boundary at the end that an index outside the domain lies beyond.
-   */
-  public boolean bounds(Axis axis, int index) {
-    return !along(axis).facing(index).isEmpty()
-        || ofTiles.values().stream().anyMatch(own -> own.bounds(axis, index));
+  /** Returns whether there is a boundary at the lower end of an axis. */
+  public boolean hasBelow(Axis axis) {
+    return !along(axis).facing(-1).isEmpty()
+        || ofTiles.values().stream().anyMatch(own -> own.hasBelow(axis));
+  }
+
+  /** Returns whether there is a boundary at the upper end of an axis. */
+  public boolean hasAbove(Axis axis) {
+    return !along(axis).facing(0).isEmpty()
+        || ofTiles.values().stream().anyMatch(own -> own.hasAbove(axis));
   }
 
   /** Returns whether there is a boundary at either end of an axis. */
   public boolean bounds(Axis axis) {
-    return bounds(axis, -1) || bounds(axis, 0);
+    return hasBelow(axis) || hasAbove(axis);
   }
 
   /** Returns whether a user's function gives any value along an axis. */

@@ -44,7 +44,7 @@ public record EdgeConnectivity(Decomposition cells) implements Connectivity {
   @Override
   public Box withoutDuplicates(int tile, GhostSpec spec) {
     Box all = GhostSpec.EVERYWHERE;
-    OptionalInt copies = GridSeams.firstRowOfCopies(spec.points().on(cells), spec.axes());
+    OptionalInt copies = GridSeams.firstRowOfDuplicates(spec.points().on(cells), spec.axes());
     return all.with(Axis.Y, all.y0(), copies.orElse(all.y1()));
   }
 }

@@ -5,6 +5,7 @@ import gcl.geometry.Box;
 import gcl.geometry.CubeCorners;
 import gcl.geometry.Halo;
 import gcl.geometry.Points;
+import gcl.internal.topology.Topology;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
  * @param widths the lines to fill
  * @param corners whether ghosts beyond the owned cells on several axes at once are filled
  * @param window the box outside which nothing is filled
- * @param walls what lies beyond the domain
+ * @param boundaries what lies beyond the domain
  * @param vector the direction of each component, or none for a scalar
  * @param offsets for each component that is exchanged alone, its distances from the owned cells;
  *     none if whole cells are exchanged, to the full widths
@@ -29,12 +30,12 @@ public record GhostSpec(
     Halo widths,
     boolean corners,
     Box window,
-    BoundarySet walls,
+    BoundarySet boundaries,
     List<Axis> vector,
     CubeCorners cubeCorners,
     List<Box> offsets) {
   private static final int MOST_POINTS = (1 << 30) + 1;
-  private static final int WIDEST_HALO = 1 << 24;
+  private static final int WIDEST_HALO = Topology.BEYOND;
 
   /** The window that leaves nothing out: the nodes of the largest grid, with the widest halo. */
   public static final Box EVERYWHERE =
@@ -47,8 +48,22 @@ public record GhostSpec(
 
   /** Describes the need of any scalar. */
   public GhostSpec(
-      List<Axis> axes, Points points, Halo widths, boolean corners, Box window, BoundarySet walls) {
-    this(axes, points, widths, corners, window, walls, List.of(), CubeCorners.UNTOUCHED, List.of());
+      List<Axis> axes,
+      Points points,
+      Halo widths,
+      boolean corners,
+      Box window,
+      BoundarySet boundaries) {
+    this(
+        axes,
+        points,
+        widths,
+        corners,
+        window,
+        boundaries,
+        List.of(),
+        CubeCorners.UNTOUCHED,
+        List.of());
   }
 
   /** Returns the need of a field's duplicates alone. */
@@ -70,7 +85,7 @@ public record GhostSpec(
     boolean sameLevels = true;
     for (int n = 0; n < axes.size(); n++) {
       Axis axis = axes.get(n);
-      if (staggered().contains(axis) && walls.hasFormula(axis)) {
+      if (staggered().contains(axis) && boundaries.hasFormula(axis)) {
         return true; // on the wall itself
       }
       sameSide |= Math.min(widths.minus(axis), other.widths.minus(axis)) > 0;
@@ -84,7 +99,8 @@ public record GhostSpec(
 
   /** Returns this need with other widths. */
   GhostSpec with(Halo lines) {
-    return new GhostSpec(axes, points, lines, corners, window, walls, vector, cubeCorners, offsets);
+    return new GhostSpec(
+        axes, points, lines, corners, window, boundaries, vector, cubeCorners, offsets);
   }
 
   /** Returns the need of all ghosts within these widths that have an owner. */
@@ -130,7 +146,7 @@ public record GhostSpec(
                         : offsets.get(n))
             .toList();
     return new GhostSpec(
-        axes, points, widths, corners, window, walls, vector, cubeCorners, widened);
+        axes, points, widths, corners, window, boundaries, vector, cubeCorners, widened);
   }
 
   /** Returns the need of one component, as if whole cells had it. */
@@ -138,7 +154,7 @@ public record GhostSpec(
     Box own = offsets.get(component);
     Halo lines = linesFor(offsetsWithin(linesFor(own)).intersect(offsetsWithin(widths)));
     return new GhostSpec(
-        axes, points, lines, corners, window, walls, vector, cubeCorners, List.of(own));
+        axes, points, lines, corners, window, boundaries, vector, cubeCorners, List.of(own));
   }
 
   /**
@@ -148,7 +164,7 @@ public record GhostSpec(
   Box reachedFrom(Box owned) {
     Box reached = EVERYWHERE;
     for (Axis axis :
-        offsets.size() == 1 && walls.isEmpty() && !offsets.getFirst().isEmpty()
+        offsets.size() == 1 && boundaries.isEmpty() && !offsets.getFirst().isEmpty()
             ? axes
             : List.<Axis>of()) {
       Box own = offsets.getFirst();
@@ -160,13 +176,14 @@ public record GhostSpec(
   }
 
   /** Returns the need of the ghosts that have an owner. */
-  public GhostSpec withoutWalls() {
+  public GhostSpec withoutBoundaries() {
     return with(BoundarySet.NONE);
   }
 
   /** Returns the need on one tile, whose joined sides have no boundary. */
   GhostSpec onTile(Blocks blocks, int tile) {
-    return with(walls.onTile(tile).without(side -> blocks.connectivity().isJoined(tile, side)));
+    return with(
+        boundaries.onTile(tile).without(side -> blocks.connectivity().isJoined(tile, side)));
   }
 
   /**
@@ -174,8 +191,8 @@ public record GhostSpec(
    * which would have to turn as well.
    */
   public boolean turnsConstant(Blocks blocks) {
-    for (int tile = 0; tile < blocks.tiles().size() && !walls.isEmpty(); tile++) {
-      BoundarySet own = onTile(blocks, tile).walls;
+    for (int tile = 0; tile < blocks.tiles().size() && !boundaries.isEmpty(); tile++) {
+      BoundarySet own = onTile(blocks, tile).boundaries;
       for (Axis wall : axes) {
         boolean hasGhosts = corners && widths.minus(wall) + widths.plus(wall) > 0;
         for (int n = 0; n < vector.size() && (hasGhosts || staggered().contains(wall)); n++) {

@@ -31,7 +31,7 @@ public final class LocalWraps {
     return stages.stream().filter(stage -> !stage.isEmpty()).toList();
   }
 
-  /** Takes over what it can of a field's need, and returns the rest. */
+  /** Takes over what it can of a field's ghosts, and returns the rest. */
   public GhostSpec take(int field, GhostSpec spec) {
     Decomposition points = spec.points().on(decomposition);
     Box reach = points.domain().grow(spec.widths());

@@ -52,7 +52,7 @@ final class Mirror {
 
     this.axis = axis;
     this.spec = spec;
-    this.walls = spec.walls().along(axis);
+    this.walls = spec.boundaries().along(axis);
     this.points = points;
   }
 

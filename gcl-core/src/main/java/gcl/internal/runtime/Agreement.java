@@ -4,6 +4,7 @@ import gcl.comm.Codec;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
+import gcl.internal.os.Hash;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import gcl.comm.Status;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -49,8 +49,10 @@ public final class CallChecks {
   /** Sends a member the {@link #count counted} call, and returns what it will send in turn. */
   public Reply send(int member, String call, MemorySegment payload) {
     byte[] text = call.getBytes(UTF_8);
-    MemorySegment message =
-        NativeBuffer.allocate(Integer.BYTES + text.length + payload.byteSize()).segment();
+    long bytes = Integer.BYTES + text.length + payload.byteSize();
+    // On the heap, since nobody waits for the send, and so nobody could free a buffer after it.
+    long[] words = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];
+    MemorySegment message = MemorySegment.ofArray(words).asSlice(0, bytes);
     message.set(JAVA_INT, 0, text.length);
     message.asSlice(Integer.BYTES).copyFrom(MemorySegment.ofArray(text));
     message.asSlice(Integer.BYTES + text.length).copyFrom(payload);
@@ -70,12 +72,12 @@ public final class CallChecks {
     int source = group.worldRank(member);
     int tag = group.tag(group.rank());
     while (!replies.isEmpty()) {
-      Envelope envelope = endpoint().probe(source, tag);
-      if (envelope == null) {
+      Status status = endpoint().probe(source, tag);
+      if (status == null) {
         return;
       }
       Reply reply = replies.remove();
-      reply.message = NativeBuffer.allocate(envelope.bytes());
+      reply.message = NativeBuffer.allocate(status.bytes());
       reply.transfer = endpoint().receive(source, tag, reply.message.segment());
     }
   }

@@ -9,6 +9,7 @@ import gcl.internal.spi.RankLock;
 import gcl.internal.spi.RankServices;
 import gcl.internal.transport.Progress;
 import gcl.internal.transport.Transport;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,6 +18,11 @@ public record DeviceServices(GroupCommunicator communicator) implements RankServ
   @Override
   public Settings settings() {
     return communicator.context().settings();
+  }
+
+  @Override
+  public int rankOnHost() {
+    return Arrays.binarySearch(communicator.ranksOnHost(), communicator.rank());
   }
 
   @Override

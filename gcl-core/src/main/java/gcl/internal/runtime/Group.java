@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * The members of a communicator, and the library's own messages between them.
@@ -75,11 +74,9 @@ final class Group {
     return node;
   }
 
-  /** Returns the members on this rank's host, in order. */
-  IntStream onHost() {
+  boolean isOnHost(int member) {
     Transport transport = context.transport();
-    long own = transport.hostOf(members[rank]);
-    return IntStream.range(0, size()).filter(member -> transport.hostOf(members[member]) == own);
+    return transport.hostOf(members[member]) == transport.hostOf(members[rank]);
   }
 
   /** Returns the number that {@code member} has in the world. */

@@ -9,6 +9,7 @@ import gcl.comm.Request;
 import gcl.comm.Span;
 import gcl.comm.Status;
 import gcl.internal.os.Affinity;
+import gcl.internal.os.HostName;
 import gcl.internal.os.Libc;
 import gcl.internal.runtime.SparseExchange.Packet;
 import gcl.internal.spi.RankLock;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +87,7 @@ public final class GroupCommunicator implements Communicator {
 
   @Override
   public String host() {
-    return group.context().transport().host();
+    return HostName.get();
   }
 
   @Override
@@ -104,9 +106,14 @@ public final class GroupCommunicator implements Communicator {
     return split(ranksOnHost()[0], 0);
   }
 
+  /** Returns whether a member is on this rank's host. Local. */
+  public boolean isOnHost(int member) {
+    return group.isOnHost(member);
+  }
+
   /** Returns the ranks on this rank's host, in order. Local. */
   public int[] ranksOnHost() {
-    return group.onHost().toArray();
+    return IntStream.range(0, group.size()).filter(group::isOnHost).toArray();
   }
 
   /** Brings packets to their ranks, and returns those for this one by sender. Collective. */
@@ -117,7 +124,7 @@ public final class GroupCommunicator implements Communicator {
   @Override
   public Communicator intersection(Communicator other) {
     try (RankLock _ = group.enter("intersection")) {
-      return Subgroups.intersection(group, sibling(other));
+      return Subgroups.intersection(group, sibling(other, "intersection"));
     }
   }
 
@@ -130,12 +137,12 @@ public final class GroupCommunicator implements Communicator {
 
   @Override
   public Likeness compare(Communicator other) {
-    return Subgroups.compare(openGroup("compare"), sibling(other));
+    return Subgroups.compare(openGroup("compare"), sibling(other, "compare"));
   }
 
   @Override
   public boolean isSubsetOf(Communicator other) {
-    return Subgroups.isSubset(openGroup("isSubsetOf"), sibling(other));
+    return Subgroups.isSubset(openGroup("isSubsetOf"), sibling(other, "isSubsetOf"));
   }
 
   @Override
@@ -425,7 +432,7 @@ public final class GroupCommunicator implements Communicator {
 
   /** Throws if this is closed, or its job has ended. */
   public void requireOpen() {
-    group.requireOpen("a method of the library");
+    group.requireOpen("an exchange");
   }
 
   Group openGroup(String call) {
@@ -433,10 +440,10 @@ public final class GroupCommunicator implements Communicator {
     return group;
   }
 
-  private Group sibling(Communicator other) {
-    Group theirs = of(other).openGroup("a comparison");
+  private Group sibling(Communicator other, String call) {
+    Group theirs = of(other).openGroup(call);
     if (!theirs.context().equals(group.context())) {
-      throw group.badInput("a comparison", "got another rank's communicator; pass this rank's");
+      throw group.badInput(call, "got another rank's communicator; pass this rank's");
     }
     return theirs;
   }

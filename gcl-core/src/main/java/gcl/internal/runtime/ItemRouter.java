@@ -18,26 +18,26 @@ public final class ItemRouter {
   /** Where each item lies once they are sorted by rank. */
   private final int[] positions;
 
-  private final int[] departures;
-  private final int[] arrivals;
+  private final int[] sendCounts;
+  private final int[] receiveCounts;
   private final long arriving;
 
   /** Tells each rank how many items it gets. Collective, as are the methods that move values. */
   public ItemRouter(GroupCommunicator comm, int[] ranks) {
     this.comm = comm;
-    departures = new int[comm.size()];
-    arrivals = new int[comm.size()];
+    sendCounts = new int[comm.size()];
+    receiveCounts = new int[comm.size()];
     positions = new int[ranks.length];
     for (int item = 0; item < ranks.length; item++) {
-      positions[item] = departures[ranks[item]]++;
+      positions[item] = sendCounts[ranks[item]]++;
     }
-    int[] starts = starts(departures);
+    int[] starts = starts(sendCounts);
     Arrays.setAll(positions, item -> starts[ranks[item]] + positions[item]);
-    long[] counts = Arrays.stream(departures).filter(count -> count > 0).asLongStream().toArray();
-    for (Packet count : deliver(counts, Arrays.stream(departures).map(Integer::signum).toArray())) {
-      arrivals[count.from()] = (int) count.words().get(JAVA_LONG, 0);
+    long[] counts = Arrays.stream(sendCounts).filter(count -> count > 0).asLongStream().toArray();
+    for (Packet count : deliver(counts, Arrays.stream(sendCounts).map(Integer::signum).toArray())) {
+      receiveCounts[count.from()] = (int) count.words().get(JAVA_LONG, 0);
     }
-    arriving = Arrays.stream(arrivals).asLongStream().sum();
+    arriving = Arrays.stream(receiveCounts).asLongStream().sum();
   }
 
   /** Returns the number of items that come to this rank. */
@@ -51,18 +51,18 @@ public final class ItemRouter {
     for (int item = 0; item < values.length; item++) {
       out[positions[item]] = values[item];
     }
-    return SparseExchange.joined(deliver(out, departures));
+    return SparseExchange.joined(deliver(out, sendCounts));
   }
 
   /** Answers each item that arrived, and returns the answer to each of this rank's. */
   public long[] answer(long[] answers) {
-    long[] in = SparseExchange.joined(deliver(answers, arrivals));
+    long[] in = SparseExchange.joined(deliver(answers, receiveCounts));
     return Arrays.stream(positions).mapToLong(position -> in[position]).toArray();
   }
 
   /** Returns where each sender's items begin among those that arrive, and then their number. */
   public int[] senderStarts() {
-    return starts(arrivals);
+    return starts(receiveCounts);
   }
 
   /** Returns the items that go to each rank, in order. */
@@ -71,7 +71,7 @@ public final class ItemRouter {
     for (int item = 0; item < positions.length; item++) {
       sorted[positions[item]] = item;
     }
-    int[] starts = starts(departures);
+    int[] starts = starts(sendCounts);
     int[][] items = new int[comm.size()][];
     Arrays.setAll(items, rank -> Arrays.copyOfRange(sorted, starts[rank], starts[rank + 1]));
     return items;

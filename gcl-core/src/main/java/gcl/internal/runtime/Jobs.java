@@ -1,13 +1,12 @@
 package gcl.internal.runtime;
-import gcl.comm.RankProgram;
 
 import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import gcl.internal.transport.Transport;
 import gcl.internal.transport.threads.ThreadJob;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Puts the world's communicator on a transport. */
@@ -29,18 +28,24 @@ public final class Jobs {
     try {
       Runnable report = Profiling.start(world, settings);
       Jobs.<RuntimeException>runUnchecked(program, world);
-      world.context().flushDeferredWrites();
-      report.run();
-      warnOfUnusedDevice(world, settings);
+      finish(world, report);
       world.context().leakTracker().requireAllClosed();
     } finally {
       world.context().leave();
     }
   }
 
+  /** Does what is due when a rank's program has returned. Collective. */
+  public static void finish(GroupCommunicator world, Runnable report) {
+    world.context().flushDeferredWrites();
+    report.run();
+    warnOfUnusedDevice(world, world.context().settings());
+  }
+
   /** Lets a checked exception pass as it is, since both transports catch and report them all. */
   @SuppressWarnings("unchecked")
-  private static <E extends Exception> void runUnchecked(RankProgram program, Communicator world) throws E {
+  private static <E extends Exception> void runUnchecked(RankProgram program, Communicator world)
+      throws E {
     try {
       program.run(world);
     } catch (Exception e) {

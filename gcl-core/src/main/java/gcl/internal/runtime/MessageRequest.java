@@ -67,9 +67,7 @@ final class MessageRequest implements Request, Awaited {
       group.context().requireJob("await");
       awaited = true;
       group.context().progress().await(this);
-      return bytesSent == RECEIVING
-          ? PointToPoint.status(transfer.envelope())
-          : new Status(group.rank(), tag, bytesSent);
+      return bytesSent == RECEIVING ? transfer.status() : new Status(group.rank(), tag, bytesSent);
     }
   }
 

@@ -61,7 +61,7 @@ public record PeerSetup(GroupCommunicator comm, String purpose) implements Peers
     }
     group.await(purpose);
     for (int n = 0; n < peers.length; n++) {
-      long got = receives[n].envelope().bytes() / Long.BYTES;
+      long got = receives[n].status().bytes() / Long.BYTES;
       if (got != answers[n].length || answers[n][0] != kind) {
         throw new CommunicationException(
             ("rank %d is in %s but rank %d is in another call; check that all ranks make the same"
@@ -99,15 +99,16 @@ public record PeerSetup(GroupCommunicator comm, String purpose) implements Peers
   }
 
   @Override
-  public boolean isNear(int peer) {
-    return memory().reaches(comm.worldRank(peer));
+  public boolean isOnHost(int peer) {
+    return comm.isOnHost(peer);
   }
 
   @Override
   public List<Optional<SharedBuffers>> share(int[] peers, long[] ownBytes, long[] theirBytes) {
     List<Optional<Offer>> offers =
         IntStream.range(0, peers.length)
-            .mapToObj(n -> isNear(peers[n]) ? memory().offer(ownBytes[n]) : Optional.<Offer>empty())
+            .mapToObj(
+                n -> isOnHost(peers[n]) ? memory().offer(ownBytes[n]) : Optional.<Offer>empty())
             .toList();
     List<Optional<NativeBuffer>> others = attach(peers, offers, theirBytes);
     List<Optional<SharedBuffers>> shared = new ArrayList<>();

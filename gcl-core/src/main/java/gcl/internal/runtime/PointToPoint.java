@@ -7,7 +7,6 @@ import gcl.comm.Span;
 import gcl.comm.Status;
 import gcl.internal.spi.Awaited;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -101,11 +100,7 @@ final class PointToPoint {
   }
 
   private Optional<Status> look(int from, int tag) {
-    return Optional.ofNullable(endpoint.probe(from, tag)).map(PointToPoint::status);
-  }
-
-  static Status status(Envelope envelope) {
-    return new Status(envelope.source(), envelope.tag(), envelope.bytes());
+    return Optional.ofNullable(endpoint.probe(from, tag));
   }
 
   private void requirePattern(String call, int from, int tag) {

@@ -7,13 +7,13 @@ import gcl.internal.os.Destination;
 import gcl.internal.os.FileKind;
 import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
-import gcl.internal.trace.Alignment;
-import gcl.internal.trace.Alignment.Reading;
-import gcl.internal.trace.Balance;
+import gcl.internal.trace.ClockOffset;
+import gcl.internal.trace.ClockOffset.Reading;
+import gcl.internal.trace.Imbalance;
+import gcl.internal.trace.RankTimes;
 import gcl.internal.trace.Recorder;
-import gcl.internal.trace.Share;
 import gcl.internal.trace.Timeline;
-import gcl.internal.trace.Title;
+import gcl.internal.trace.TotalsKey;
 import gcl.internal.trace.TraceFile;
 import gcl.internal.transport.Transport;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ public final class Profiling {
 
   private static final int TAG = 0;
 
-  private record Totals(List<Title> titles, List<Share> shares) {}
+  private record Totals(List<TotalsKey> keys, List<RankTimes> shares) {}
 
   private final Communicator comm;
   private final Transport transport;
@@ -96,18 +96,18 @@ public final class Profiling {
   }
 
   private void printSummary() {
-    var own = new Totals(recorder.titles(), recorder.shares());
+    var own = new Totals(recorder.keys(), recorder.shares());
     List<Totals> all = comm.gather(0, own, Codec.ofRecord(Totals.class));
     if (comm.rank() == 0) {
-      Map<Title, List<Share>> shares = new LinkedHashMap<>();
+      Map<TotalsKey, List<RankTimes>> shares = new LinkedHashMap<>();
       for (Totals totals : all) {
-        for (int n = 0; n < totals.titles.size(); n++) {
+        for (int n = 0; n < totals.keys.size(); n++) {
           shares
-              .computeIfAbsent(totals.titles.get(n), _ -> new ArrayList<>())
+              .computeIfAbsent(totals.keys.get(n), _ -> new ArrayList<>())
               .add(totals.shares.get(n));
         }
       }
-      System.err.println("gcl: where the time went\n" + Balance.summary(shares));
+      System.err.println("gcl: where the time went\n" + Imbalance.summary(shares));
     }
   }
 
@@ -115,7 +115,7 @@ public final class Profiling {
     List<Reading> lastReadings = compareClocks();
     Timeline timeline = recorder.timeline().orElseThrow();
     var own =
-        new TraceFile.Part(comm.host(), recorder.titles(), timeline.words(), timeline.dropped());
+        new TraceFile.Part(comm.host(), recorder.keys(), timeline.words(), timeline.dropped());
     Codec<TraceFile.Part> codec = Codec.ofRecord(TraceFile.Part.class);
     if (comm.rank() != 0) {
       comm.receive(0, TAG, Span.of(new long[0])); // so that rank 0 holds one part at a time
@@ -133,7 +133,7 @@ public final class Profiling {
               comm.send(rank, TAG, Span.of(new long[0]));
               part = comm.receive(rank, TAG, codec).value();
             }
-            file.add(rank, part, new Alignment(firstReadings.get(rank), lastReadings.get(rank)));
+            file.add(rank, part, new ClockOffset(firstReadings.get(rank), lastReadings.get(rank)));
             dropped[0] += part.dropped();
           }
         });

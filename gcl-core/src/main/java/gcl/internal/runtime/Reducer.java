@@ -15,7 +15,7 @@ import java.util.Arrays;
 /** Reductions. Short and long ones combine in the order of the {@link ReductionTree}. */
 final class Reducer {
   /** Long arrays go a slab at a time, which bounds the scratch memory and keeps it in cache. */
-  private static final long SLAB = 1 << 20;
+  private static final long SEGMENT_BYTES = 1 << 20;
 
   private final Group group;
 
@@ -71,7 +71,7 @@ final class Reducer {
     var arithmetic = Arithmetic.of(values.type(), reduction);
     long kind = CallHeader.of(operation, values.type(), reduction);
     group.rounds().agree(group, operation, kind, values.count());
-    for (long at = 0; at < data.byteSize(); at += SLAB) {
+    for (long at = 0; at < data.byteSize(); at += SEGMENT_BYTES) {
       MemorySegment slab = slab(data, at);
       scanSlab(slab, arithmetic, operation);
       if (operation == Operation.EXCLUSIVE_SCAN) {
@@ -95,7 +95,7 @@ final class Reducer {
       return;
     }
     group.rounds().agree(group, operation, kind, values.count());
-    for (long at = 0; at < bytes; at += SLAB) {
+    for (long at = 0; at < bytes; at += SEGMENT_BYTES) {
       MemorySegment slab = slab(data, at);
       allReduceSlab(
           wanted ? slab : group.context().spare.take(slab.byteSize()).copyFrom(slab),
@@ -105,7 +105,7 @@ final class Reducer {
   }
 
   private static MemorySegment slab(MemorySegment data, long at) {
-    return data.asSlice(at, Math.min(SLAB, data.byteSize() - at));
+    return data.asSlice(at, Math.min(SEGMENT_BYTES, data.byteSize() - at));
   }
 
   /** After the round at distance d, a rank has the reduction of the 2d ranks up to itself. */

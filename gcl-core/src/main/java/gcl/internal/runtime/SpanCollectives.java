@@ -3,6 +3,7 @@ package gcl.internal.runtime;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
+import gcl.internal.os.Hash;
 import gcl.memory.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

@@ -1,6 +1,7 @@
 package gcl.internal.runtime;
 
 import gcl.comm.Communicator.Likeness;
+import gcl.internal.os.Hash;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -2,6 +2,7 @@ package gcl.internal.runtime;
 
 import gcl.comm.Codec;
 import gcl.comm.Reduction;
+import gcl.internal.topology.ReductionTree;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -76,19 +77,16 @@ final class ValueCollectives {
     return decode(in, inBlocks, codec);
   }
 
-  /** Combines up a binomial tree to rank 0, whose result all ranks then get. */
+  /** Combines in the order of every reduction, up to rank 0, whose result all ranks then get. */
   <T> T allReduce(T value, BinaryOperator<T> operator, Codec<T> codec) {
     begin(Operation.ALL_REDUCE, 0);
-    int rank = group.rank();
+    ReductionTree.Node node = ReductionTree.rooted(group.size()).node(group.rank());
     T combined = value;
-    int distance = 1;
-    for (; (rank & distance) == 0 && distance < group.size(); distance *= 2) {
-      if (rank + distance < group.size()) {
-        combined = operator.apply(combined, Encoding.decode(receive(rank + distance), codec));
-      }
+    for (int child : node.children()) {
+      combined = operator.apply(combined, Encoding.decode(receive(child), codec));
     }
-    if (rank > 0) {
-      send(rank - distance, Encoding.encode(combined, codec));
+    if (node.parent() != ReductionTree.NOBODY) {
+      send(node.parent(), Encoding.encode(combined, codec));
     }
     return broadcast(Operation.ALL_REDUCE, 0, combined, codec);
   }

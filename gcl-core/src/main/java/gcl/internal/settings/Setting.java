@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 public record Setting<T>(
     String name, String fallback, String expected, Function<String, T> parser) {
 
+  private static final List<String> ON = List.of("on", "true", "yes", "1");
   private static final List<String> OFF = List.of("off", "false", "no", "0");
 
   /** The seconds in each unit that may follow a number. */
@@ -178,8 +179,11 @@ public record Setting<T>(
   }
 
   private static Setting<Optional<Boolean>> autoOnOrOff(String name) {
-    return choice(name, "auto", "on", "off")
-        .map(word -> word.equals("auto") ? Optional.empty() : Optional.of(word.equals("on")));
+    return new Setting<>(
+        name,
+        "auto",
+        "one of auto, on, off",
+        text -> text.equalsIgnoreCase("auto") ? Optional.empty() : Optional.of(isOn(text)));
   }
 
   private <U> Setting<U> map(Function<T, U> meaning) {
@@ -195,7 +199,7 @@ public record Setting<T>(
   }
 
   private static Optional<Path> fileOrOff(String text) {
-    require(!text.equalsIgnoreCase("on"));
+    require(!ON.contains(text.toLowerCase(Locale.ROOT)));
     return OFF.contains(text.toLowerCase(Locale.ROOT))
         ? Optional.empty()
         : Optional.of(Path.of(text));
@@ -233,7 +237,7 @@ public record Setting<T>(
 
   private static boolean isOn(String text) {
     String word = text.toLowerCase(Locale.ROOT);
-    boolean on = List.of("on", "true", "yes", "1").contains(word);
+    boolean on = ON.contains(word);
     require(on || OFF.contains(word));
     return on;
   }

@@ -2,7 +2,7 @@ package gcl.internal.spi;
 
 import gcl.internal.plan.StridedView;
 import gcl.internal.reduction.Goal;
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 
 /**
  * Reduces values where they lie on a device. The calls that take values only queue work. One that
@@ -30,7 +30,7 @@ public interface DeviceReducer {
   void addProducts(Operand left, Operand right);
 
   /** Adds the sum to one on the host. */
-  void takeSum(LongAccumulator into);
+  void takeSum(Superaccumulator into);
 
   /** Searches more values. Of equal ones in an operand, the first wins. */
   void search(Operand values, Goal goal);

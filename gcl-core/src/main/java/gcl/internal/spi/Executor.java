@@ -22,7 +22,7 @@ public interface Executor extends Activity {
   default void end() {}
 
   /** Returns the ranks that the step still needs. */
-  List<Integer> laggards();
+  List<Integer> awaitedRanks();
 
   /** Gives the step up after a failure. Nothing that a neighbour may still use is freed. */
   void abandon();

@@ -42,7 +42,7 @@ public interface Peers {
   List<MessageAddress> addresses(int[] peers, Resources owner);
 
   /** Returns whether a peer is on this rank's host. */
-  boolean isNear(int peer);
+  boolean isOnHost(int peer);
 
   /**
    * Shares a new, zeroed block of {@code ownBytes[n]} with each peer, and one of the peer's. The

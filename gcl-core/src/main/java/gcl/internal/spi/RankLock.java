@@ -1,5 +1,6 @@
 package gcl.internal.spi;
 
+import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
@@ -12,7 +13,9 @@ import java.lang.invoke.VarHandle;
  */
 public final class RankLock implements AutoCloseable {
   private static final long NOBODY = 0;
-  private static final VarHandle HOLDER = findHolder();
+  private static final VarHandle HOLDER =
+      ConstantBootstraps.fieldVarHandle(
+          MethodHandles.lookup(), "holder", VarHandle.class, RankLock.class, long.class);
 
   // The JVM lays longs out in this order, so ranks on threads share no cache line.
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})
@@ -31,7 +34,7 @@ public final class RankLock implements AutoCloseable {
     this.rank = rank;
   }
 
-  /** Takes the turn, once more if this thread has it, or throws if another has. */
+  /** Takes the lock, once more if this thread has it, or throws if another has. */
   public RankLock take() {
     if (inFunction == Thread.currentThread().threadId()) {
       throw new IllegalStateException(
@@ -71,14 +74,6 @@ public final class RankLock implements AutoCloseable {
       nested--;
     } else {
       HOLDER.setRelease(this, NOBODY);
-    }
-  }
-
-  private static VarHandle findHolder() {
-    try {
-      return MethodHandles.lookup().findVarHandle(RankLock.class, "holder", long.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("a lock has no holder", e);
     }
   }
 }

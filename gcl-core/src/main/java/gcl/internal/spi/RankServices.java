@@ -9,6 +9,9 @@ import java.util.Optional;
 public interface RankServices {
   Communicator communicator();
 
+  /** Returns this rank's number among the communicator's ranks on its host. Local. */
+  int rankOnHost();
+
   Settings settings();
 
   /**

@@ -78,12 +78,12 @@ public record FieldTile(DistributedField field, int tile) {
   }
 
   /** Returns who owns those points, with or without the ranks that hold only copies. */
-  public Partition partition(List<Axis> axes, boolean withCopies) {
+  public Partition partition(List<Axis> axes, boolean withReplicas) {
     Points points = anyPart().layout().points();
-    if (blocks() instanceof Blocks.Dealt tiles) {
-      return new TilePartition(tiles.dealing(), axes, points).onTile(tile);
+    if (blocks() instanceof Blocks.OfTiles tiles) {
+      return new TilePartition(tiles.distribution(), axes, points).onTile(tile);
     }
-    return withCopies
+    return withReplicas
         ? CartesianPartition.all(points.on(cells()), axes)
         : CartesianPartition.originals(points.on(cells()), axes);
   }

@@ -25,10 +25,10 @@ import java.util.stream.IntStream;
  *
  * @param axes those that the field has
  * @param parts those that take part, as a box of coordinates in the process grid
- * @param withCopies whether all of them do, or of those with the same points only the original
+ * @param withReplicas whether all of them do, or of those with the same points only the original
  */
 public record CartesianPartition(
-    Decomposition points, List<Axis> axes, Box parts, boolean withCopies) implements Partition {
+    Decomposition points, List<Axis> axes, Box parts, boolean withReplicas) implements Partition {
 
   /** Returns the partition with the copies in all layers. */
   public static CartesianPartition all(Decomposition points, List<Axis> axes) {
@@ -67,7 +67,7 @@ public record CartesianPartition(
       return rank;
     }
     Box alike = parts;
-    for (Axis axis : withCopies ? List.of(Axis.values()) : axes) {
+    for (Axis axis : withReplicas ? List.of(Axis.values()) : axes) {
       int coordinate = points.processGrid().coordinate(own.getAsInt(), axis);
       int nearest = Math.clamp(coordinate, parts.begin(axis), parts.end(axis) - 1);
       alike = alike.with(axis, nearest, nearest + 1);

@@ -64,7 +64,7 @@ public final class GridSeams {
   }
 
   /** Returns the first row in which the fold makes some of a field's own points copies, if any. */
-  public static OptionalInt firstRowOfCopies(Decomposition points, List<Axis> axes) {
+  public static OptionalInt firstRowOfDuplicates(Decomposition points, List<Axis> axes) {
     if (points.edges().fold().isEmpty()) {
       return OptionalInt.empty();
     }

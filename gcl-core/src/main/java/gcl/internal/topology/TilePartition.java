@@ -3,7 +3,7 @@ package gcl.internal.topology;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
 import gcl.geometry.Points;
-import gcl.internal.topology.Dealing.TilePart;
+import gcl.internal.topology.BlockDistribution.TilePart;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,27 +12,27 @@ import java.util.stream.Stream;
 
 /** The partition of a field on tiles, which are not cut along any axis that the field lacks. */
 public final class TilePartition implements Partition {
-  private final Dealing dealing;
+  private final BlockDistribution distribution;
   private final List<Axis> axes;
   private final Points points;
   private final Map<Lattice, Partition> ofTiles = new HashMap<>();
 
-  public TilePartition(Dealing dealing, List<Axis> axes, Points points) {
-    this.dealing = dealing;
+  public TilePartition(BlockDistribution distribution, List<Axis> axes, Points points) {
+    this.distribution = distribution;
     this.axes = axes;
     this.points = points;
   }
 
   @Override
   public List<Block> blocksOf(int rank) {
-    return dealing.partsOf(rank).stream()
+    return distribution.partsOf(rank).stream()
         .flatMap(part -> blocks(new Lattice(part.tile(), points.staggered()), part))
         .toList();
   }
 
   @Override
   public List<Block> blocksOf(int rank, Lattice lattice) {
-    return dealing.partsOf(rank).stream()
+    return distribution.partsOf(rank).stream()
         .filter(part -> part.tile() == lattice.tile())
         .flatMap(part -> blocks(lattice, part))
         .toList();
@@ -48,7 +48,7 @@ public final class TilePartition implements Partition {
   @Override
   public List<Box> gaps(Lattice lattice, Box box) {
     return ofTile(lattice).meeting(Lattice.ONLY, box).stream()
-        .filter(block -> dealing.ownerOf(new TilePart(lattice.tile(), block.rank())).isEmpty())
+        .filter(block -> distribution.ownerOf(new TilePart(lattice.tile(), block.rank())).isEmpty())
         .map(Block::box)
         .toList();
   }
@@ -82,7 +82,7 @@ public final class TilePartition implements Partition {
 
   /** Within a tile, the number of a part stands where a rank would. */
   private Stream<Block> dealt(Lattice lattice, Block inTile) {
-    return dealing.ownerOf(new TilePart(lattice.tile(), inTile.rank())).stream()
+    return distribution.ownerOf(new TilePart(lattice.tile(), inTile.rank())).stream()
         .map(owner -> new Block(owner.rank(), owner.index(), lattice, inTile.box()));
   }
 
@@ -92,7 +92,7 @@ public final class TilePartition implements Partition {
         _ ->
             CartesianPartition.all(
                 new Points(lattice.staggered(), points.levels())
-                    .on(dealing.tiles().get(lattice.tile())),
+                    .on(distribution.tiles().get(lattice.tile())),
                 axes));
   }
 }

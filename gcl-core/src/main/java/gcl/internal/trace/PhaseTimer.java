@@ -16,24 +16,24 @@ public final class PhaseTimer {
   private final long[] nanos = new long[Phase.values().length];
   private final int rank;
   private final String name;
-  private @Nullable Account account;
+  private @Nullable StepTotals totals;
   private @Nullable StepEvent event;
   private Phase phase = PAUSED;
   private long since;
   private long steps;
   private long stepBegan;
 
-  /** Sets up the timer of an exchange on a rank of the world. It keeps {@code account}, if any. */
-  public PhaseTimer(int rank, String name, @Nullable Account account) {
+  /** Sets up the timer of an exchange on a rank of the world. It keeps {@code totals}, if any. */
+  public PhaseTimer(int rank, String name, @Nullable StepTotals totals) {
     this.rank = rank;
     this.name = name;
-    this.account = account;
+    this.totals = totals;
   }
 
   /** Notes that a step begins. */
   public void begin() {
     steps++;
-    if (account != null) {
+    if (totals != null) {
       stepBegan = System.nanoTime();
     }
     if (Jfr.isStarted()) {
@@ -46,8 +46,8 @@ public final class PhaseTimer {
     if (next != phase) {
       long now = System.nanoTime();
       nanos[phase.ordinal()] += now - since;
-      if (account != null && phase != PAUSED) {
-        account.add(phase, since, now);
+      if (totals != null && phase != PAUSED) {
+        totals.add(phase, since, now);
       }
       if (event != null) {
         event.add(phase, now - since);
@@ -76,8 +76,8 @@ public final class PhaseTimer {
   /** Notes that the step is over, and the time the solver's again. */
   public void end() {
     pause();
-    if (account != null) {
-      account.add(Phase.STEP, stepBegan, System.nanoTime());
+    if (totals != null) {
+      totals.add(Phase.STEP, stepBegan, System.nanoTime());
     }
     if (event != null) {
       event.commit();
@@ -97,9 +97,9 @@ public final class PhaseTimer {
 
   /** Leaves this exchange's place in the summary and the trace to the next one of its name. */
   public void close() {
-    if (account != null) {
-      account.close();
-      account = null;
+    if (totals != null) {
+      totals.close();
+      totals = null;
     }
   }
 }

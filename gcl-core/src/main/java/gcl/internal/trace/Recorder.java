@@ -9,19 +9,21 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's accounts. Until it is started it keeps none, and costs its callers a test of a field.
+ * One rank's totals for each exchange and collective. Until it is started it keeps none, and costs
+ * its callers a test of a field.
  */
 public final class Recorder {
-  /** Beyond this, all further exchanges share one account, and so do all further collectives. */
-  static final int MOST_ACCOUNTS = 1000;
+  /** Beyond this, all further exchanges share their totals, and so do all further collectives. */
+  static final int MOST_TOTALS = 1000;
 
-  private static final Title OTHER_EXCHANGES = Title.of("all further exchanges", new int[0]);
-  private static final Title OTHER_COLLECTIVES =
-      new Title("all further collectives", Title.COLLECTIVE);
+  private static final TotalsKey OTHER_EXCHANGES =
+      TotalsKey.of("all further exchanges", new int[0]);
+  private static final TotalsKey OTHER_COLLECTIVES =
+      new TotalsKey("all further collectives", TotalsKey.COLLECTIVE);
 
   private final int rank;
-  private final Map<Title, Account> accounts = new LinkedHashMap<>();
-  private final Map<String, Account> collectives = new HashMap<>();
+  private final Map<TotalsKey, StepTotals> allTotals = new LinkedHashMap<>();
+  private final Map<String, StepTotals> collectives = new HashMap<>();
   private @Nullable Timeline timeline;
   private boolean on;
   private long waitingSince;
@@ -37,25 +39,25 @@ public final class Recorder {
     timeline = spans == 0 ? null : new Timeline(spans);
   }
 
-  /** Opens no more accounts, and leaves out the collectives from now on. */
+  /** Opens no more totals, and leaves out the collectives from now on. */
   public void stop() {
     on = false;
   }
 
   /**
-   * Returns a new exchange's account, or null if nothing is recorded. Exchanges of one name are
-   * told apart while they are open together; one that follows another goes on with its account.
+   * Returns a new exchange's totals, or null if nothing is recorded. Exchanges of one name are told
+   * apart while they are open together; one that follows another goes on with its totals.
    */
-  public @Nullable Account open(String name, Supplier<int[]> worldRanks, boolean hasNeighbours) {
+  public @Nullable StepTotals open(String name, Supplier<int[]> worldRanks, boolean hasNeighbours) {
     if (!on) {
       return null;
     }
-    Title first = Title.of(name, worldRanks.get());
-    Title title = first;
-    for (int n = 2; accounts.containsKey(title) && accounts.get(title).isOpen(); n++) {
-      title = new Title(name + " (" + n + ")", first.members());
+    TotalsKey first = TotalsKey.of(name, worldRanks.get());
+    TotalsKey key = first;
+    for (int n = 2; allTotals.containsKey(key) && allTotals.get(key).isOpen(); n++) {
+      key = new TotalsKey(name + " (" + n + ")", first.members());
     }
-    return account(title, OTHER_EXCHANGES).open(hasNeighbours);
+    return totals(key, OTHER_EXCHANGES).open(hasNeighbours);
   }
 
   /** Notes that a collective begins to wait. */
@@ -80,14 +82,14 @@ public final class Recorder {
     }
   }
 
-  /** Returns the titles of the accounts, in the order in which the timeline numbers them. */
-  public List<Title> titles() {
-    return List.copyOf(accounts.keySet());
+  /** Returns the keys of the totals, in the order in which the timeline numbers them. */
+  public List<TotalsKey> keys() {
+    return List.copyOf(allTotals.keySet());
   }
 
-  /** Returns the totals of the accounts, in the order of their titles. */
-  public List<Share> shares() {
-    return accounts.values().stream().map(account -> account.share(rank)).toList();
+  /** Returns all totals, in the order of their keys. */
+  public List<RankTimes> shares() {
+    return allTotals.values().stream().map(totals -> totals.share(rank)).toList();
   }
 
   /** Returns the spans, if any are kept. */
@@ -95,20 +97,20 @@ public final class Recorder {
     return Optional.ofNullable(timeline);
   }
 
-  private Account collective(String name) {
-    Account account = collectives.get(name);
-    if (account == null) {
-      account = account(new Title(name, Title.COLLECTIVE), OTHER_COLLECTIVES).open(true);
-      if (collectives.size() < MOST_ACCOUNTS) {
-        collectives.put(name, account);
+  private StepTotals collective(String name) {
+    StepTotals totals = collectives.get(name);
+    if (totals == null) {
+      totals = totals(new TotalsKey(name, TotalsKey.COLLECTIVE), OTHER_COLLECTIVES).open(true);
+      if (collectives.size() < MOST_TOTALS) {
+        collectives.put(name, totals);
       }
     }
-    return account;
+    return totals;
   }
 
-  private Account account(Title title, Title overflow) {
-    boolean fits = accounts.size() < MOST_ACCOUNTS || accounts.containsKey(title);
-    int number = accounts.size();
-    return accounts.computeIfAbsent(fits ? title : overflow, _ -> new Account(number, timeline));
+  private StepTotals totals(TotalsKey key, TotalsKey overflow) {
+    boolean fits = allTotals.size() < MOST_TOTALS || allTotals.containsKey(key);
+    int number = allTotals.size();
+    return allTotals.computeIfAbsent(fits ? key : overflow, _ -> new StepTotals(number, timeline));
   }
 }

@@ -14,7 +14,7 @@ public final class Timeline {
 
   /** Reads spans. */
   interface Reader {
-    void span(int account, Phase phase, long step, long from, long to);
+    void span(int key, Phase phase, long step, long from, long to);
   }
 
   private final int mostWords;
@@ -42,7 +42,7 @@ public final class Timeline {
     return Math.max(0, added - mostWords / WORDS);
   }
 
-  void add(int account, Phase phase, long step, long from, long to) {
+  void add(int key, Phase phase, long step, long from, long to) {
     if (next == mostWords) {
       next = 0;
     } else if (next == words.length) {
@@ -50,7 +50,7 @@ public final class Timeline {
     }
     words[next++] = from;
     words[next++] = to;
-    words[next++] = (((step << ACCOUNT_BITS) | account) << PHASE_BITS) | phase.ordinal();
+    words[next++] = (((step << ACCOUNT_BITS) | key) << PHASE_BITS) | phase.ordinal();
     added++;
   }
 

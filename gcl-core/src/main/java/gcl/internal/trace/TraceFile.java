@@ -24,7 +24,7 @@ public final class TraceFile {
    * @param spans as {@link Timeline#words} gives them
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  public record Part(String host, List<Title> titles, long[] spans, long dropped) {}
+  public record Part(String host, List<TotalsKey> keys, long[] spans, long dropped) {}
 
   private static final int COLLECTIVES = 0;
 
@@ -58,29 +58,29 @@ public final class TraceFile {
   }
 
   /** Writes one rank's part. */
-  public void add(int rank, Part part, Alignment clock) {
+  public void add(int rank, Part part, ClockOffset clock) {
     // Perfetto takes the numbers for a system's, where 0 is special and no two threads share one.
     int process = rank + 1;
     int first = tracks + 1;
-    tracks += part.titles.size() + 1;
+    tracks += part.keys.size() + 1;
     describe("process_name", process, first, "name", quoted("rank " + rank + " on " + part.host));
     describe("process_sort_index", process, first, "sort_index", rank);
     String labels =
         "clock right to %d ns, %d older spans dropped".formatted(clock.uncertainty(), part.dropped);
     describe("process_labels", process, first, "labels", quoted(labels));
     describe("thread_name", process, first + COLLECTIVES, "name", quoted("collectives"));
-    List<String> names = part.titles.stream().map(title -> quoted(title.name())).toList();
+    List<String> names = part.keys.stream().map(key -> quoted(key.name())).toList();
     for (int n = 0; n < names.size(); n++) {
-      if (!part.titles.get(n).isCollective()) {
+      if (!part.keys.get(n).isCollective()) {
         describe("thread_name", process, first + n + 1, "name", names.get(n));
       }
     }
     Timeline.read(
         part.spans,
-        (account, phase, step, from, to) -> {
-          boolean collective = part.titles.get(account).isCollective();
-          int track = first + (collective ? COLLECTIVES : account + 1);
-          begin("X", collective ? names.get(account) : "\"" + phase + "\"", process, track);
+        (key, phase, step, from, to) -> {
+          boolean collective = part.keys.get(key).isCollective();
+          int track = first + (collective ? COLLECTIVES : key + 1);
+          begin("X", collective ? names.get(key) : "\"" + phase + "\"", process, track);
           micros("ts", clock.toRoot(from) - origin);
           micros("dur", clock.toRoot(to) - clock.toRoot(from));
           if (phase == Phase.STEP) {

@@ -32,7 +32,7 @@ public final class Deadlock {
         Math.max(0, returned.cardinality() - RANKS_NAMED)
             + Math.max(0, waiting.cardinality() - RANKS_NAMED);
     if (unnamed > 0) {
-      lines.add("so do " + unnamed + " more ranks");
+      lines.add("and " + unnamed + " more ranks wait or have returned");
     }
     return new CommunicationException(lines.toString());
   }

@@ -1,5 +1,7 @@
 package gcl.internal.transport;
 
+import gcl.comm.Messaging;
+import gcl.comm.Status;
 import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.mpi.binding.MpiRequest;
 import java.lang.foreign.MemorySegment;
@@ -14,7 +16,7 @@ public interface Endpoint extends AutoCloseable {
   int ANY = MpiRequest.ANY;
 
   /** The largest tag that every MPI must accept. */
-  int MAX_TAG = 32_767;
+  int MAX_TAG = Messaging.MAX_TAG;
 
   int rank();
 
@@ -27,7 +29,7 @@ public interface Endpoint extends AutoCloseable {
   MessageTransfer receive(int from, int tag, MemorySegment into);
 
   /** Returns the first message that such a receive would match, or null if there is none yet. */
-  @Nullable Envelope probe(int from, int tag);
+  @Nullable Status probe(int from, int tag);
 
   /** Sets up a send of native memory that is repeated many times. */
   PersistentRequest persistentSend(int to, int tag, MemorySegment data);

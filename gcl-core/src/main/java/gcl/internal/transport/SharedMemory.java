@@ -5,8 +5,6 @@ import java.util.Optional;
 
 /** Memory that the ranks of one host all see. */
 public interface SharedMemory {
-  /** Returns whether the world's {@code rank} is on this host. */
-  boolean reaches(int rank);
 
   /** Returns whether any other process of the job can attach what this one offers. */
   boolean hasOtherProcesses();

@@ -37,8 +37,6 @@ public interface Transport {
    */
   default void freeClosed(int[] members) {}
 
-  String host();
-
   /** Returns a number that the world's ranks on one host have in common, and no others. */
   long hostOf(int rank);
 

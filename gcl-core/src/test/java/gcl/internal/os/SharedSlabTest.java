@@ -23,9 +23,10 @@ class SharedSlabTest {
   @Test
   void anotherMappingSeesEachBufferUntilItIsClosed() {
     var random = new Random(5);
-    List<SharedSlab.Part> parts = new ArrayList<>();
+    List<SharedSlab.Reservation> parts = new ArrayList<>();
     for (int n = 0; n < 40; n++) {
-      SharedSlab.Part part = allocate(n % 16 == 0 ? 35_000_001 : random.nextInt(32 << 10, 6 << 20));
+      SharedSlab.Reservation part =
+          allocate(n % 16 == 0 ? 35_000_001 : random.nextInt(32 << 10, 6 << 20));
       assertThat(last(part.buffer().segment())).isZero();
       part.buffer().segment().fill((byte) (n + 1));
       parts.add(part);
@@ -45,7 +46,7 @@ class SharedSlabTest {
 
   @Test
   void aSlabsFileClosesWithItsLastBuffer() {
-    SharedSlab.Part part = allocate(40 << 20);
+    SharedSlab.Reservation part = allocate(40 << 20);
     part.buffer().close();
     assertThat(SharedFile.attach(PID, part.location().handle(), part.location().fileBytes()))
         .isEmpty();
@@ -59,13 +60,13 @@ class SharedSlabTest {
     assertThat(SharedSlab.serves(1000)).isFalse();
   }
 
-  private static SharedSlab.Part allocate(long bytes) {
-    SharedSlab.Part part = SharedSlab.allocate(bytes).orElseThrow();
+  private static SharedSlab.Reservation allocate(long bytes) {
+    SharedSlab.Reservation part = SharedSlab.allocate(bytes).orElseThrow();
     part.slab().populate(part.buffer().segment());
     return part;
   }
 
-  private static MemorySegment view(SharedSlab.Part part) {
+  private static MemorySegment view(SharedSlab.Reservation part) {
     SharedSlab.Location at = part.location();
     return SharedFile.attach(PID, at.handle(), at.fileBytes())
         .orElseThrow()

@@ -80,7 +80,7 @@ class BoundaryPlanTest {
             Halo.NONE,
             true,
             plain.window(),
-            walled.walls());
+            walled.boundaries());
     BoundaryPlan all = BoundaryPlan.of(Blocks.of(grid, 0), List.of(plain, walled, onFaces));
     assertThat(all.only(field -> field == 0)).isEqualTo(BoundaryPlan.NONE);
     assertThat(all.only(field -> field == 1).before()).isEmpty();
@@ -127,7 +127,7 @@ class BoundaryPlanTest {
     Box farthest = GhostSpec.EVERYWHERE.with(X, -(1 << 24), 1 - (1 << 24));
     var oneGhost =
         new GhostSpec(
-            grid.axes(), Points.CENTRES, Halo.of(1 << 24, 0, 0), true, farthest, wide.walls());
+            grid.axes(), Points.CENTRES, Halo.of(1 << 24, 0, 0), true, farthest, wide.boundaries());
     assertRefused(grid, oneGhost, "use a narrower one");
   }
 

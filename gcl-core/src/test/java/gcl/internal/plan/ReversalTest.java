@@ -23,7 +23,7 @@ class ReversalTest {
   void everyGhostOfABoxReachesItsOwnerInOrder() {
     var random = new Random(4);
     for (int n = 0; n < 60; n++) {
-      Scene scene = Scene.draw(random).withoutWalls();
+      Scene scene = Scene.draw(random).withoutBoundaries();
       List<Plan> plans = new ArrayList<>();
       Map<Cell, Cell> owners = new HashMap<>();
       for (int rank = 0; rank < scene.ranks(); rank++) {

@@ -35,8 +35,8 @@ record Scene(Decomposition grid, List<GhostSpec> specs) {
     return grid.processGrid().ranks();
   }
 
-  Scene withoutWalls() {
-    return new Scene(grid, specs.stream().map(GhostSpec::withoutWalls).toList());
+  Scene withoutBoundaries() {
+    return new Scene(grid, specs.stream().map(GhostSpec::withoutBoundaries).toList());
   }
 
   List<Cell> owned(int rank, int field) {
@@ -143,7 +143,7 @@ record Scene(Decomposition grid, List<GhostSpec> specs) {
   }
 
   private List<BoundaryRule> rules(Cell cell, Axis axis) {
-    BoundarySet.Pair pair = specs.get(cell.field()).walls().pairs().get(axis);
+    BoundarySet.Pair pair = specs.get(cell.field()).boundaries().pairs().get(axis);
     return pair == null ? List.of() : cell.at(axis) <= 0 ? pair.minus() : pair.plus();
   }
 

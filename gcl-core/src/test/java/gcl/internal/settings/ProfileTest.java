@@ -215,7 +215,7 @@ class ProfileTest {
 
   @Test
   void theManualListsEveryKey() throws IOException {
-    String page = Files.readString(Path.of(System.getProperty("tests.root"), "docs/clusters.md"));
+    String page = Files.readString(Path.of(System.getProperty("tests.root"), "docs/settings.md"));
     List<String> missing =
         KeyNames.OURS.stream().filter(k -> !page.contains("| `" + k + "`")).toList();
     assertThat(missing).isEmpty();

@@ -3,7 +3,7 @@ package gcl.internal.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.internal.spi.Phase;
-import gcl.internal.trace.Alignment.Reading;
+import gcl.internal.trace.ClockOffset.Reading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,33 +20,34 @@ class RecorderTest {
     assertThat(open("u")).isNull();
     recorder.waitBegins();
     recorder.waitEnds("barrier");
-    assertThat(recorder.titles()).isEmpty();
+    assertThat(recorder.keys()).isEmpty();
   }
 
   @Test
   void exchangesOfOneNameAreApartOnlyWhileOpenTogether() {
     recorder.start(0);
-    Account first = open("u");
+    StepTotals first = open("u");
     open("u");
     first.close();
     assertThat(open("u")).isSameAs(first);
-    assertThat(recorder.titles()).extracting(Title::name).containsExactly("u", "u (2)");
+    assertThat(recorder.keys()).extracting(TotalsKey::name).containsExactly("u", "u (2)");
   }
 
   @Test
   void exchangesOfOtherRanksHaveOtherTitles() {
-    assertThat(Title.of("u", new int[] {0, 33})).isNotEqualTo(Title.of("u", new int[] {1, 2}));
+    assertThat(TotalsKey.of("u", new int[] {0, 33}))
+        .isNotEqualTo(TotalsKey.of("u", new int[] {1, 2}));
   }
 
   @Test
   void theAccountsAreBoundedAndLoseNoTime() {
     recorder.start(0);
-    for (int n = 0; n < 3 * Recorder.MOST_ACCOUNTS; n++) {
+    for (int n = 0; n < 3 * Recorder.MOST_TOTALS; n++) {
       open("field " + n).add(Phase.PACK, 10, 12);
     }
-    assertThat(recorder.titles()).hasSize(Recorder.MOST_ACCOUNTS + 1);
-    assertThat(recorder.shares().stream().mapToLong(Share::pack).sum())
-        .isEqualTo(6L * Recorder.MOST_ACCOUNTS);
+    assertThat(recorder.keys()).hasSize(Recorder.MOST_TOTALS + 1);
+    assertThat(recorder.shares().stream().mapToLong(RankTimes::pack).sum())
+        .isEqualTo(6L * Recorder.MOST_TOTALS);
   }
 
   @ParameterizedTest
@@ -54,14 +55,14 @@ class RecorderTest {
   void aTimelineKeepsTheNewestSpansInOrder(int added) {
     var timeline = new Timeline(700);
     for (long n = 0; n < added; n++) {
-      timeline.add(Recorder.MOST_ACCOUNTS + 1, Phase.STEP, n << 32, n, n + 5);
+      timeline.add(Recorder.MOST_TOTALS + 1, Phase.STEP, n << 32, n, n + 5);
     }
     List<Long> starts = new ArrayList<>();
     Timeline.read(
         timeline.words(),
         (account, phase, step, from, to) -> {
           assertThat(List.of(account, phase, step, to))
-              .isEqualTo(List.of(Recorder.MOST_ACCOUNTS + 1, Phase.STEP, from << 32, from + 5));
+              .isEqualTo(List.of(Recorder.MOST_TOTALS + 1, Phase.STEP, from << 32, from + 5));
           starts.add(from);
         });
     assertThat(timeline.dropped()).isEqualTo(Math.max(0, added - 700));
@@ -72,7 +73,7 @@ class RecorderTest {
   void aClockThatIsAheadAndDriftsIsBroughtBack() {
     // It shows 5,000,000 more at first, and gains 1,000 in a million.
     var clock =
-        new Alignment(
+        new ClockOffset(
             new Reading(90, 5_000_100, 110), new Reading(1_000_090, 6_001_100, 1_000_110));
     assertThat(clock.toRoot(5_000_100)).isEqualTo(100);
     assertThat(clock.toRoot(5_500_600)).isEqualTo(500_100);
@@ -81,7 +82,7 @@ class RecorderTest {
 
   @Test
   void aSharedClockIsLeftAlone() {
-    var clock = new Alignment(new Reading(100, 101, 900), new Reading(5000, 5800, 5801));
+    var clock = new ClockOffset(new Reading(100, 101, 900), new Reading(5000, 5800, 5801));
     assertThat(clock.toRoot(3000)).isEqualTo(3000);
   }
 
@@ -97,9 +98,9 @@ class RecorderTest {
 
   @Test
   void aRankWithNoNeighboursIsNotBlamed() {
-    List<Share> shares = new ArrayList<>(waits(900, 20, 950).shares());
-    shares.add(new Share(3, false, 1, 0, 0, 0, 0));
-    assertThat(new Balance("u", shares).straggler()).hasValue(1);
+    List<RankTimes> shares = new ArrayList<>(waits(900, 20, 950).shares());
+    shares.add(new RankTimes(3, false, 1, 0, 0, 0, 0));
+    assertThat(new Imbalance("u", shares).straggler()).hasValue(1);
   }
 
   @Test
@@ -109,15 +110,15 @@ class RecorderTest {
         .containsPattern("wait +1.000 +1 +5.000 +9.000 +0\n");
   }
 
-  private Account open(String name) {
+  private StepTotals open(String name) {
     return recorder.open(name, () -> new int[] {3, 4}, true);
   }
 
-  private static Balance waits(long... nanos) {
-    return new Balance(
+  private static Imbalance waits(long... nanos) {
+    return new Imbalance(
         "u",
         IntStream.range(0, nanos.length)
-            .mapToObj(rank -> new Share(rank, true, 1, 100, 0, nanos[rank], 100))
+            .mapToObj(rank -> new RankTimes(rank, true, 1, 100, 0, nanos[rank], 100))
             .toList());
   }
 }

@@ -1,5 +1,5 @@
 /*
- * Two ranks run two exchanges for a few steps, by SlotLink or StraightLink. docs/protocols.md says
+ * Two ranks run two exchanges for a few steps, by SlotLink or StraightLink. docs/contributing/protocols.md says
  * what is checked. Each access to shared memory is a transition of its own.
  */
 #define RING 0

@@ -1,11 +1,9 @@
 package gcl.gpu.cuda;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import gcl.internal.os.Libc;
-import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -59,10 +57,7 @@ public final class AwareMpi {
   }
 
   /** Returns the address of one of the process's global symbols, or 0. */
-  private static MemorySegment global(String symbol) throws Throwable {
-    MethodHandle dlsym = Libc.function("dlsym", FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS));
-    try (Arena arena = Arena.ofConfined()) {
-      return (MemorySegment) dlsym.invokeExact(MemorySegment.NULL, arena.allocateFrom(symbol));
-    }
+  private static MemorySegment global(String symbol) {
+    return MemorySegment.ofAddress(Libc.symbol(Libc.GLOBAL_SCOPE, symbol));
   }
 }

@@ -15,7 +15,7 @@ import static jcuda.driver.CUresult.CUDA_SUCCESS;
 import gcl.error.CommunicationException;
 import gcl.gpu.driver.KernelFiles;
 import gcl.gpu.driver.Traits;
-import java.nio.charset.StandardCharsets;
+import java.lang.foreign.MemorySegment;
 import java.util.function.IntSupplier;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
@@ -82,7 +82,7 @@ final class CuContext {
   static String nameOf(CUdevice device) {
     byte[] name = new byte[LONGEST_NAME];
     CuCalls.call("cuDeviceGetName", () -> cuDeviceGetName(name, name.length, device));
-    return new String(name, StandardCharsets.UTF_8).split("\0", -1)[0];
+    return MemorySegment.ofArray(name).getString(0);
   }
 
   /** Makes a call with this context current, which it stays: any thread may be the caller. */

@@ -46,7 +46,7 @@ final class CuDriver implements Driver {
   private static final long LEGACY_STREAM = 1;
 
   /** What {@link #context} returns. */
-  private record Place(CUcontext context, CUdevice device) {}
+  private record ContextKey(CUcontext context, CUdevice device) {}
 
   private final CuContext ctx;
   private final CuStream stream;
@@ -64,7 +64,7 @@ final class CuDriver implements Driver {
 
   @Override
   public Object context() {
-    return new Place(ctx.context, ctx.device);
+    return new ContextKey(ctx.context, ctx.device);
   }
 
   @Override
@@ -131,7 +131,7 @@ final class CuDriver implements Driver {
   /** Peer access is left on, since the process's other exchanges, and the user, may rely on it. */
   @Override
   public Optional<Buffer> reach(Buffer theirs, Object theirContext) {
-    var place = (Place) theirContext;
+    var place = (ContextKey) theirContext;
     if (!place.context.equals(ctx.context)) {
       int[] can = new int[1];
       int asked = ctx.result(() -> cuDeviceCanAccessPeer(can, ctx.device, place.device));

@@ -1,2 +1,2 @@
-/** The little that the routes need of OpenCL or CUDA, and the kernel that both run. */
+/** The little that the executors need of OpenCL or CUDA, and the kernel that both run. */
 package gcl.gpu.driver;

@@ -42,7 +42,7 @@ final class BounceBuffer {
       }
       if (at >= 0) {
         queue.await(copied[half(at)]);
-        queue.requireRoutesSound();
+        queue.requireExecutorsSound();
         to.asSlice(at).copyFrom(piece(to, at));
       }
     }

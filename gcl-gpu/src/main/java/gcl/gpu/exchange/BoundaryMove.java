@@ -1,7 +1,7 @@
 package gcl.gpu.exchange;
 
 import gcl.geometry.Axis;
-import gcl.gpu.exchange.DeviceFields.Place;
+import gcl.gpu.exchange.DeviceFields.FieldSlot;
 import gcl.internal.plan.BoundaryRule;
 import gcl.internal.plan.Copy.Operator;
 import gcl.internal.plan.Fill;
@@ -17,7 +17,7 @@ record BoundaryMove(DeviceMove move, BoundaryRule rule) {
   private static final int TAKE_FROM = 48;
 
   static BoundaryMove of(Fill fill, DeviceFields fields) {
-    Place field = fields.get(fill.field());
+    FieldSlot field = fields.get(fill.field());
     var face =
         new DeviceMove.Face(fill.field(), Axis.X, 0); // boundaries are never launched by face
     return new BoundaryMove(

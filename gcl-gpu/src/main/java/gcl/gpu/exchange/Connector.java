@@ -36,7 +36,7 @@ final class Connector {
 
   private long counted;
 
-  Connector(GpuExecutor.Order order, WorkQueue queue, Resources resources) {
+  Connector(GpuExecutor.ExchangeSetup order, WorkQueue queue, Resources resources) {
     this.queue = queue;
     this.resources = resources;
     ranks = order.ranks();
@@ -53,20 +53,20 @@ final class Connector {
     List<DeviceLink> links = new ArrayList<>();
     List<PeerCopies> distant = new ArrayList<>();
     for (PeerCopies copies : remote) {
-      var pair = new Pair(ranks, copies.peer());
+      var pair = new PeerHandshake(ranks, copies.peer());
       Optional<DeviceLink> near =
           sharing && pair.onOneHost() ? near(copies, pair) : Optional.empty();
       near.ifPresentOrElse(links::add, () -> distant.add(copies));
     }
     int[] peers = distant.stream().mapToInt(PeerCopies::peer).toArray();
-    List<MessageAddress> addresses = ranks.peers(Pair.PURPOSE).addresses(peers, resources);
+    List<MessageAddress> addresses = ranks.peers(PeerHandshake.PURPOSE).addresses(peers, resources);
     for (int n = 0; n < peers.length; n++) {
       links.add(byMessages(distant.get(n), addresses.get(n)));
     }
     return links;
   }
 
-  private Optional<DeviceLink> near(PeerCopies copies, Pair pair) {
+  private Optional<DeviceLink> near(PeerCopies copies, PeerHandshake pair) {
     Optional<HostMemory> page = pair.share(HostMemory.PAGE);
     if (page.isEmpty()) {
       return Optional.empty();
@@ -84,13 +84,13 @@ final class Connector {
   }
 
   private Optional<DeviceLink> inDeviceMemory(
-      PeerCopies copies, Pair pair, SignalPage signals, Resources lent) {
+      PeerCopies copies, PeerHandshake pair, SignalPage signals, Resources lent) {
     long in = flagOffset(fields.bytesFrom(copies));
     var candidates = new Resources();
     List<Buffer> inboxes =
         List.of(zeros(in + Long.BYTES, candidates), zeros(in + Long.BYTES, candidates));
     queue.finish(); // before the neighbour can write to them
-    Optional<Pair.Reach> reach = pair.reach(driver, inboxes, fields);
+    Optional<PeerHandshake.Reach> reach = pair.reach(driver, inboxes, fields);
     if (reach.isEmpty()) {
       candidates.close();
       return Optional.empty();
@@ -111,7 +111,8 @@ final class Connector {
         new DeviceLink(copies, "device memory", signals, flags, outbox, inbox, null, twin));
   }
 
-  private Optional<DeviceLink> inHostMemory(PeerCopies copies, Pair pair, SignalPage signals) {
+  private Optional<DeviceLink> inHostMemory(
+      PeerCopies copies, PeerHandshake pair, SignalPage signals) {
     long out = fields.bytesTo(copies);
     long in = fields.bytesFrom(copies);
     long lowers = 2 * HostMemory.rounded(pair.isLower() ? out : in);
@@ -131,8 +132,8 @@ final class Connector {
   }
 
   private DeviceLink byMessages(PeerCopies copies, MessageAddress address) {
-    Message out = message(fields.bytesTo(copies));
-    Message in = message(fields.bytesFrom(copies));
+    MessageMemory out = message(fields.bytesTo(copies));
+    MessageMemory in = message(fields.bytesFrom(copies));
 
     PersistentRequest send = address.send(out.memory);
     resources.add(send::close);
@@ -147,12 +148,12 @@ final class Connector {
   }
 
   /** The same bytes, as kernels and as the transport see them. */
-  private record Message(MessageBuffer buffer, MemorySegment memory) {}
+  private record MessageMemory(MessageBuffer buffer, MemorySegment memory) {}
 
-  private Message message(long bytes) {
+  private MessageMemory message(long bytes) {
     if (options.awareMpi()) {
       Buffer buffer = resources.keep(driver.allocate(bytes));
-      return new Message(
+      return new MessageMemory(
           new MessageBuffer(List.of(buffer), List.of()),
           driver.address(buffer, bytes).orElseThrow());
     }
@@ -161,7 +162,7 @@ final class Connector {
     boolean mapped = options.mapsHost(driver) && !overlapped;
     MemorySegment host =
         resources.keep(mapped ? HostMemory.pages(bytes) : driver.pinned(bytes)).segment();
-    return new Message(buffer(host, bytes, 1, mapped), host.asSlice(0, bytes));
+    return new MessageMemory(buffer(host, bytes, 1, mapped), host.asSlice(0, bytes));
   }
 
   /**

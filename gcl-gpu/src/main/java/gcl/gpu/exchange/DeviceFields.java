@@ -21,26 +21,26 @@ public final class DeviceFields {
   static final int WIDE_BYTES = 16;
 
   /** One place: a type and a layout, and what gives the buffer that is in it now. */
-  record Place(ScalarType type, Layout layout, Supplier<Buffer> buffer) implements Slot {
+  record FieldSlot(ScalarType type, Layout layout, Supplier<Buffer> buffer) implements Slot {
     @Override
     public Buffer at(long step) {
       return buffer.get();
     }
   }
 
-  private final @Nullable Place[] places;
+  private final @Nullable FieldSlot[] places;
 
   /** Makes room for the places below {@code count}; those of host fields stay empty. */
   public DeviceFields(int count) {
-    places = new Place[count];
+    places = new FieldSlot[count];
   }
 
   /** Adds a place, while planning. */
   public void add(int place, ScalarType type, Layout layout, Supplier<Buffer> buffer) {
-    places[place] = new Place(type, layout, buffer);
+    places[place] = new FieldSlot(type, layout, buffer);
   }
 
-  Place get(int place) {
+  FieldSlot get(int place) {
     return Objects.requireNonNull(places[place]);
   }
 

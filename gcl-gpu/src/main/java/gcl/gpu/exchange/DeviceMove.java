@@ -2,7 +2,7 @@ package gcl.gpu.exchange;
 
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
-import gcl.gpu.exchange.DeviceFields.Place;
+import gcl.gpu.exchange.DeviceFields.FieldSlot;
 import gcl.internal.plan.Copy;
 import gcl.internal.plan.Copy.Operator;
 import gcl.internal.plan.CopyRegion;
@@ -43,8 +43,8 @@ record DeviceMove(
    * Returns the moves from field to field, of which a copy with dense rows at both ends has one.
    */
   static List<DeviceMove> direct(Copy copy, DeviceFields sources, DeviceFields targets) {
-    Place from = sources.get(copy.source().field());
-    Place to = targets.get(copy.target().field());
+    FieldSlot from = sources.get(copy.source().field());
+    FieldSlot to = targets.get(copy.target().field());
     Face face = Face.of(copy.source(), from.layout());
     return StridedCopy.between(sources.view(copy.source()), targets.view(copy.target())).stream()
         .map(values -> new DeviceMove(from.type(), copy.operator(), values, from, to, face))

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** What the routes of all modes have in common: their links, their steps and their end. */
+/** What the executors of all modes have in common: their links, their steps and their end. */
 public abstract sealed class GpuExecutor implements DeviceExecutor
     permits HostDrivenExecutor, StreamExecutor {
   /**
@@ -29,7 +29,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
    * @param timer hears what a step is at
    * @param name completes "... waits in"
    */
-  public record Order(
+  public record ExchangeSetup(
       RankServices ranks,
       Plan plan,
       DeviceFields fields,
@@ -37,7 +37,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
       Consumer<Phase> timer,
       String name) {}
 
-  final Order order;
+  final ExchangeSetup order;
   final WorkQueue queue;
   final Resources resources;
   final DeviceLink[] links;
@@ -62,7 +62,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
 
   private boolean closed;
 
-  GpuExecutor(Order order, WorkQueue queue, Resources resources) {
+  GpuExecutor(ExchangeSetup order, WorkQueue queue, Resources resources) {
     this.order = order;
     this.queue = queue;
     this.resources = resources;
@@ -85,16 +85,16 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   }
 
   /** Connects with the plan's peers, all of which make this call with the same mode. */
-  public static DeviceExecutor connect(Order order, WorkQueue queue) {
+  public static DeviceExecutor connect(ExchangeSetup order, WorkQueue queue) {
     queue.finish(); // allocating can wait for the device, and a wait in the driver has no deadline
     var resources = new Resources();
     try {
-      GpuExecutor route =
+      GpuExecutor executor =
           order.options.streamOrdered()
               ? new StreamExecutor(order, queue, resources)
               : new HostDrivenExecutor(order, queue, resources);
-      queue.add(route);
-      return route;
+      queue.add(executor);
+      return executor;
     } catch (RuntimeException | Error e) {
       queue.fail(); // the neighbours are left half connected, and may have begun to write
       queue.retain(resources);

@@ -18,7 +18,8 @@ final class HostDrivenExecutor extends GpuExecutor {
    *
    * @param twins the neighbours whose fields the second half reads, in place of buffers
    */
-  private record Form(Ports ports, List<DeviceLink> twins, Launches first, Launches second) {}
+  private record Form(
+      BufferedLinks ports, List<DeviceLink> twins, Launches first, Launches second) {}
 
   private final Form buffered;
 
@@ -39,7 +40,7 @@ final class HostDrivenExecutor extends GpuExecutor {
   private boolean hasQueuedLast = true;
   private boolean filled = true;
 
-  HostDrivenExecutor(Order order, WorkQueue queue, Resources resources) {
+  HostDrivenExecutor(ExchangeSetup order, WorkQueue queue, Resources resources) {
     super(order, queue, resources);
     buffered = form(List.of());
     List<DeviceLink> twins = Arrays.stream(links).filter(link -> link.twin().isPresent()).toList();
@@ -107,7 +108,7 @@ final class HostDrivenExecutor extends GpuExecutor {
       moved = true;
     }
     if (!moved) {
-      queue.makeWay();
+      queue.yieldToDevice();
     }
     return moved;
   }
@@ -128,7 +129,7 @@ final class HostDrivenExecutor extends GpuExecutor {
   }
 
   @Override
-  public List<Integer> laggards() {
+  public List<Integer> awaitedRanks() {
     return phase == Phase.WAIT ? peers(this::lags) : List.of();
   }
 
@@ -167,7 +168,8 @@ final class HostDrivenExecutor extends GpuExecutor {
   private Form form(List<DeviceLink> twins) {
     DeviceFields fields = order.fields();
     var ports =
-        new Ports(Arrays.stream(links).filter(link -> !twins.contains(link)).toList(), fields);
+        new BufferedLinks(
+            Arrays.stream(links).filter(link -> !twins.contains(link)).toList(), fields);
     List<DeviceMove> second = new ArrayList<>(ports.unpacking());
     for (DeviceLink link : twins) {
       second.addAll(DeviceMove.direct(link.copies().incoming(), link.twin().orElseThrow(), fields));

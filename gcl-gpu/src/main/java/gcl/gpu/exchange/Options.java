@@ -4,7 +4,7 @@ import gcl.gpu.driver.Driver;
 import gcl.grid.DeviceMode;
 
 /**
- * How a route is to run.
+ * How an executor is to run.
  *
  * @param awareMpi whether the transport takes the device's addresses
  * @param perFace whether each face of each field gets a launch to itself

@@ -25,7 +25,7 @@ final class StreamExecutor extends GpuExecutor {
   private static final int STEPS_BETWEEN_EVENTS = 8;
   private static final long MOST_TILES_PER_WAITING_GROUP = 4;
 
-  private final Ports ports;
+  private final BufferedLinks ports;
   private final boolean oneProcess;
   private final boolean hasOtherThreads;
   private final long timeoutNanos;
@@ -56,9 +56,9 @@ final class StreamExecutor extends GpuExecutor {
   private final Event throttleEvent;
   private boolean inTwoHalves;
 
-  StreamExecutor(Order order, WorkQueue queue, Resources resources) {
+  StreamExecutor(ExchangeSetup order, WorkQueue queue, Resources resources) {
     super(order, queue, resources);
-    ports = new Ports(List.of(links), order.fields());
+    ports = new BufferedLinks(List.of(links), order.fields());
     staged = ports.isStaged();
     oneProcess = order.ranks().isOneProcess();
     hasOtherThreads = oneProcess && order.ranks().communicator().size() > 1;
@@ -70,7 +70,7 @@ final class StreamExecutor extends GpuExecutor {
     messages =
         relay != null || proxied.isEmpty()
             ? null
-            : new StreamMessages(new Ports(proxied, order.fields()), driver, resources);
+            : new StreamMessages(new BufferedLinks(proxied, order.fields()), driver, resources);
 
     List<DeviceMove> packing = ports.packing(order.plan().local());
     List<DeviceMove> unpacking = ports.unpacking();
@@ -133,7 +133,7 @@ final class StreamExecutor extends GpuExecutor {
       if (relay != null) {
         relay.requireSound(); // or the host would wait for a signal that never comes
       }
-      queue.makeWay();
+      queue.yieldToDevice();
     }
     return moved;
   }
@@ -179,7 +179,7 @@ final class StreamExecutor extends GpuExecutor {
   }
 
   @Override
-  public List<Integer> laggards() {
+  public List<Integer> awaitedRanks() {
     return peers(link -> lags(link) || !link.arrived(ended));
   }
 
@@ -274,7 +274,7 @@ final class StreamExecutor extends GpuExecutor {
     return isAtEvent() && !throttleEvent.reached();
   }
 
-  /** An event would cut a graph short, so a {@link Repetition} keeps the distance instead. */
+  /** An event would cut a graph short, so a {@link GraphReplay} keeps the distance instead. */
   private boolean isAtEvent() {
     return step % STEPS_BETWEEN_EVENTS == 0 && !queue.isRecording();
   }

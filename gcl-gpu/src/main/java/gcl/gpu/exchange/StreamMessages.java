@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * free to use the device itself.
  */
 final class StreamMessages {
-  private final Ports ports;
+  private final BufferedLinks ports;
 
   /** Copies large messages to and from the host, beside the kernels between begin and end. */
   private final @Nullable CopyQueue copies;
@@ -20,7 +20,7 @@ final class StreamMessages {
   private final Event ready;
   private long unsent;
 
-  StreamMessages(Ports ports, Driver driver, Resources resources) {
+  StreamMessages(BufferedLinks ports, Driver driver, Resources resources) {
     this.ports = ports;
     copies = ports.isStaged() ? driver.copyQueue().orElseThrow() : null;
     ready = resources.keep(copies == null ? driver.event() : copies.event());

@@ -43,9 +43,9 @@ public final class WorkQueue {
   private final Event end;
   private final Event throttleEvent;
   private final BounceBuffer bounce;
-  private final @Nullable Repetition repetition;
+  private final @Nullable GraphReplay repetition;
   private final Wait wait;
-  private final List<GpuExecutor> routes = new ArrayList<>();
+  private final List<GpuExecutor> executors = new ArrayList<>();
   private final List<LentBuffers> lentBuffers = new ArrayList<>();
   private final List<Resources> halfConnected = new ArrayList<>();
   private Optional<Runnable> cancelFreeAtEnd = Optional.empty();
@@ -64,7 +64,7 @@ public final class WorkQueue {
     wait = new Wait();
     bounce = new BounceBuffer(this, driver);
     repetition =
-        driver.recorder().map(recorder -> new Repetition(this, self, recorder)).orElse(null);
+        driver.recorder().map(recorder -> new GraphReplay(this, self, recorder)).orElse(null);
   }
 
   /** Returns the driver, unless the queue has failed or is closed. */
@@ -99,7 +99,7 @@ public final class WorkQueue {
     try {
       end.set();
       await(end);
-      requireRoutesSound();
+      requireExecutorsSound();
     } catch (RuntimeException | Error e) {
       fail();
       throw e;
@@ -111,7 +111,7 @@ public final class WorkQueue {
    * any number, and the memory for them. CUDA has a limit of its own, and an event would cut a
    * graph short.
    */
-  public void makeRoom() {
+  public void throttleLaunches() {
     if (repetition == null && ++launches % LAUNCHES_BETWEEN_EVENTS == 0) {
       await(throttleEvent);
       throttleEvent.set();
@@ -131,9 +131,9 @@ public final class WorkQueue {
   }
 
   /** Throws if an exchange has failed on the device, unless that is known. It calls no driver. */
-  public void requireRoutesSound() {
-    for (int n = 0; isSound() && n < routes.size(); n++) {
-      routes.get(n).requireSound();
+  public void requireExecutorsSound() {
+    for (int n = 0; isSound() && n < executors.size(); n++) {
+      executors.get(n).requireSound();
     }
   }
 
@@ -153,15 +153,15 @@ public final class WorkQueue {
     cancelFreeAtEnd = self.freeAtEnd(new LeftoverQueue(last));
   }
 
-  /** Closes the routes that are still open, runs {@code last}, and frees the driver. */
+  /** Closes the executors that are still open, runs {@code last}, and frees the driver. */
   public void close(Runnable last) {
     try {
-      if (routes.stream().anyMatch(GpuExecutor::isInStep)) {
+      if (executors.stream().anyMatch(GpuExecutor::isInStep)) {
         fail(); // its neighbours may be writing to its buffers
       }
       if (isSound()) {
         finish();
-        List.copyOf(routes).forEach(GpuExecutor::close);
+        List.copyOf(executors).forEach(GpuExecutor::close);
         last.run();
         // A loan that is not back by then stays allocated, as closing waits for no other rank.
         IdleStrategy.within(GRACE, this::reap);
@@ -190,17 +190,17 @@ public final class WorkQueue {
   /** Returns the most steps by which the host is ahead of the device in any exchange. */
   long stepsAhead() {
     long most = 0;
-    for (int n = 0; n < routes.size(); n++) {
-      most = Math.max(most, routes.get(n).stepsAhead());
+    for (int n = 0; n < executors.size(); n++) {
+      most = Math.max(most, executors.get(n).stepsAhead());
     }
     return most;
   }
 
   /** Completes "rank 2 waits for ..." for a wait on the queue. Any thread may call it. */
   String describeWait() {
-    return Arrays.stream(routes.toArray(GpuExecutor[]::new))
+    return Arrays.stream(executors.toArray(GpuExecutor[]::new))
         .filter(Objects::nonNull) // the rank's thread may be changing the list
-        .flatMap(route -> route.awaitedByDevice().stream())
+        .flatMap(executor -> executor.awaitedByDevice().stream())
         .findFirst()
         .map(what -> "its device, which waits for " + what)
         .orElse("its device");
@@ -215,13 +215,13 @@ public final class WorkQueue {
     return Handicaps.DEVICE_TIMEOUT.orElse(self.settings().get(Setting.TIMEOUT)).toNanos();
   }
 
-  void add(GpuExecutor route) {
-    routes.add(route);
+  void add(GpuExecutor executor) {
+    executors.add(executor);
     reap();
   }
 
-  void remove(GpuExecutor route) {
-    routes.remove(route);
+  void remove(GpuExecutor executor) {
+    executors.remove(executor);
     reap();
   }
 
@@ -230,7 +230,7 @@ public final class WorkQueue {
     lentBuffers.add(new LentBuffers(signals, resources));
   }
 
-  /** Keeps what a route that failed to connect had come to hold. */
+  /** Keeps what an executor that failed to connect had come to hold. */
   void retain(Resources resources) {
     halfConnected.add(resources);
   }
@@ -242,8 +242,8 @@ public final class WorkQueue {
 
   /** Returns whether the device holds a wait that a neighbour has not yet queued the signal for. */
   boolean starved() {
-    for (int n = 0; n < routes.size(); n++) {
-      if (routes.get(n).starves()) {
+    for (int n = 0; n < executors.size(); n++) {
+      if (executors.get(n).starves()) {
         return true;
       }
     }
@@ -252,7 +252,7 @@ public final class WorkQueue {
 
   /** Lets the device's threads run, if it needs the core that this rank polls on. */
   @SuppressWarnings("ThreadPriorityCheck") // yielding is for speed alone
-  void makeWay() {
+  void yieldToDevice() {
     if (driver.traits().cpu()) {
       Thread.yield();
     }
@@ -265,7 +265,7 @@ public final class WorkQueue {
     }
     failed = true;
     failedQueues.add(this);
-    routes.forEach(GpuExecutor::cancel);
+    executors.forEach(GpuExecutor::cancel);
     drained(); // if the device itself has failed, the caller is throwing the first sign of that
   }
 
@@ -324,7 +324,7 @@ public final class WorkQueue {
 
     @Override
     public void free() {
-      routes.forEach(route -> route.resources.close());
+      executors.forEach(executor -> executor.resources.close());
       halfConnected.forEach(Resources::close);
       lentBuffers.forEach(loan -> loan.resources.close());
       last.run();
@@ -344,7 +344,7 @@ public final class WorkQueue {
 
     @Override
     public boolean advance() {
-      makeWay();
+      yieldToDevice();
       return false;
     }
 

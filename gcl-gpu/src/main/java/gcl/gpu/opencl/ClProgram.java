@@ -142,7 +142,7 @@ final class ClProgram implements DeviceProgram {
             declaration,
             space == CL_KERNEL_ARG_ADDRESS_LOCAL || !type.endsWith("*") ? Set.of() : Set.of(BUFFER),
             Stream.of(ScalarType.values())
-                .filter(one -> type.matches("u?" + one + "\\*"))
+                .filter(one -> type.matches("u?" + (one == ScalarType.BYTE ? "char" : one) + "\\*"))
                 .findAny());
       }
       return new Parameter(

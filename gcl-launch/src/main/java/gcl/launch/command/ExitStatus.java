@@ -1,11 +1,13 @@
 package gcl.launch.command;
 
+import gcl.internal.os.Failure;
+
 /** How a command ended. */
 public enum ExitStatus {
   SUCCESS(0),
-  WRONG_RESULT(1),
-  BAD_INPUT(2),
-  FAILURE(3);
+  WRONG_RESULT(Failure.WRONG_RESULT),
+  BAD_INPUT(Failure.BAD_INPUT),
+  FAILURE(Failure.WHILE_RUNNING);
 
   private final int code;
 

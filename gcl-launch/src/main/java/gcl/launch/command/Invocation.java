@@ -138,6 +138,15 @@ public record Invocation(
     return site.alone(thisCommand().withProperty(Profile.PROPERTY, file));
   }
 
+  /** Refuses to be one of a launcher's processes, for a command that starts jobs of its own. */
+  public void requireNoLauncher() {
+    if (LaunchedJob.detect().isPresent()) {
+      throw new IllegalArgumentException(
+          "%s starts its own jobs; start it with no launcher such as mpirun or srun"
+              .formatted(String.join(" ", name)));
+    }
+  }
+
   /** Returns the MPI job that this process is a rank of. */
   public Optional<LaunchedJob> job() {
     boolean joins = dryRun.isEmpty() && !settings().get(Setting.TRANSPORT).equals("threads");

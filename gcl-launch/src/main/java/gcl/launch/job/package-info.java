@@ -1,2 +1,2 @@
-/** {@code gcl job}: any command as a Slurm batch script. */
+/** {@code gcl job}: any command as a batch script for Slurm or PBS. */
 package gcl.launch.job;

@@ -1,7 +1,6 @@
 package gcl.launch.run;
 
 import gcl.internal.settings.Setting;
-import gcl.internal.settings.Settings;
 import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -62,7 +61,7 @@ public final class RunCommand extends AbstractCommand {
       throw new IllegalArgumentException(
           "run needs a program; name a source file, class or jar, as in gcl run -n 4 Solver.java");
     }
-    int ranks = invocation.ranks().orElseGet(() -> Settings.load().get(Setting.RANKS));
+    int ranks = invocation.ranks().orElseGet(() -> invocation.settings().get(Setting.RANKS));
     MainMethod main =
         MainMethod.of(
             operands.getFirst(),

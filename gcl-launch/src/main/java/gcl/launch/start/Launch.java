@@ -65,8 +65,8 @@ public record Launch(
       require(process.java().toString(), "JDK");
     }
     int code = command().with(Launched.WHILE_WATCHED).run();
-    if (code == Launched.WRONG_RESULT) {
-      return 1;
+    if (code == Launched.WRONG_RESULT_VIA_LAUNCHER) {
+      return Failure.WRONG_RESULT;
     }
     if (code == 1) {
       System.err.printf(
@@ -78,8 +78,7 @@ public record Launch(
   }
 
   private void require(String program, String key) {
-    String path = environment.getOrDefault("PATH", SearchPath.inherited());
-    if (SearchPath.find(program, path).isEmpty()) {
+    if (afterModules().find(program).isEmpty()) {
       throw new IllegalArgumentException(
           "there is no program %s; correct the profile's %s".formatted(program, key));
     }

@@ -1,5 +1,6 @@
 package gcl.launch.start;
 
+import gcl.internal.os.Failure;
 import gcl.internal.settings.Profile;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ public final class Launched {
   static final Map<String, String> WHILE_WATCHED = Map.of(WATCHED, "1");
 
   /** Stands for status 1 on the way through a launcher, which has that status when it fails. */
-  static final int WRONG_RESULT = 100;
+  static final int WRONG_RESULT_VIA_LAUNCHER = 100;
 
   /** Goes in front of an argument that a launcher might take for its own, or drop. */
   private static final String ESCAPE = "%";
@@ -50,7 +51,9 @@ public final class Launched {
 
   /** Returns the code by which this process tells of {@code status}. */
   public static int codeToExitWith(int status) {
-    return status == 1 && isThisProcess() && System.getenv(WATCHED) != null ? WRONG_RESULT : status;
+    return status == Failure.WRONG_RESULT && isThisProcess() && System.getenv(WATCHED) != null
+        ? WRONG_RESULT_VIA_LAUNCHER
+        : status;
   }
 
   static String escape(String word) {

@@ -76,7 +76,7 @@ final class RankPlacement {
     int each = site.coresPerRank().orElse(0);
     if ((long) each * ranksOnHost > coresOfHost) {
       throw new IllegalArgumentException(
-          "%s: CORES_PER_RANK is %d, so a host's ranks need %d x %2$d cores, and it has %d; lower that%s"
+          "%s: CORES_PER_RANK is %d, so a host's ranks need %d x %2$d cores, and it has %d; lower CORES_PER_RANK%s"
               .formatted(
                   site.settings().origin(Setting.CORES_PER_RANK),
                   each,

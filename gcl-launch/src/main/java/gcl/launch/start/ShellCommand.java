@@ -65,6 +65,11 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
     return start(new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT));
   }
 
+  /** Looks for a program on the {@code PATH} that this command has. */
+  Optional<Path> find(String program) {
+    return SearchPath.find(program, environment.getOrDefault("PATH", SearchPath.inherited()));
+  }
+
   private OptionalInt run(ProcessBuilder builder, Optional<Duration> limit) {
     try {
       Process process = start(builder);
@@ -77,6 +82,15 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
 
   private Process start(ProcessBuilder builder) throws IOException {
     builder.environment().putAll(environment);
+    if (environment.containsKey("PATH")) { // Java would search this process's own
+      find(words.getFirst())
+          .ifPresent(
+              file ->
+                  builder.command(
+                      ShellCommand.of(file.toString())
+                          .followedBy(words.subList(1, words.size()))
+                          .words()));
+    }
     return ChildProcesses.start(builder);
   }
 

@@ -64,9 +64,9 @@ public final class DeviceTrials implements AutoCloseable {
           Grid onDevice = scenario.grid.spec().accelerated().open(comm);
           Grid onHost = scenario.grid.spec().open(comm)) {
         assertThat(onDevice.device()).isPresent();
-        new Trial(scenario, programs, scenario.tuning, onDevice, onHost, arena).check();
+        new Trial(scenario, programs, scenario.thresholds, onDevice, onHost, arena).check();
       } catch (RuntimeException | AssertionError e) {
-        throw new AssertionError(e.getMessage() + "\n" + scenario.tuning + "\n" + scenario, e);
+        throw new AssertionError(e.getMessage() + "\n" + scenario.thresholds + "\n" + scenario, e);
       }
     }
   }

@@ -3,7 +3,7 @@ package gcl.stencil.random;
 import static java.util.stream.Collectors.joining;
 
 import gcl.stencil.Tunings;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -34,7 +34,7 @@ public final class Scenario {
   final GridShape grid;
   final List<FieldShape> fields = new ArrayList<>();
   final List<Step> steps = new ArrayList<>();
-  final Tuning tuning;
+  final Thresholds thresholds;
   private final Dice dice;
   private final Set<Feature> features;
   private final List<FieldShape> swappable = new ArrayList<>();
@@ -68,8 +68,8 @@ public final class Scenario {
     for (int n = sequence ? dice.oneOf(1, 1, 2, 2, 3, 4) : 1; n > 0; n--) {
       addStep(sequence ? dice.oneOf(1, 1, 1, 2, 3) : 3);
     }
-    tuning =
-        new Tuning(
+    thresholds =
+        new Thresholds(
             OptionalInt.of(
                 sequence
                     ? dice.oneOf(0, 0, 0, 128, 256, 512)

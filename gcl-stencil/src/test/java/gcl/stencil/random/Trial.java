@@ -22,7 +22,7 @@ import gcl.stencil.Stencil;
 import gcl.stencil.StencilReduction;
 import gcl.stencil.StencilSpec;
 import gcl.stencil.Tunings;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class Trial {
   private static final int ROUNDS = 2;
 
   private final Scenario scenario;
-  private final Tuning tuning;
+  private final Thresholds thresholds;
   private final Communicator comm;
   private final Twin compiled;
   private final Twin plain;
@@ -45,9 +45,14 @@ public final class Trial {
   private final Dice dice;
 
   Trial(
-      Scenario scenario, Programs programs, Tuning tuning, Grid grid, Grid plainGrid, Arena arena) {
+      Scenario scenario,
+      Programs programs,
+      Thresholds thresholds,
+      Grid grid,
+      Grid plainGrid,
+      Arena arena) {
     this.scenario = scenario;
-    this.tuning = tuning;
+    this.thresholds = thresholds;
     comm = grid.communicator();
     compiled = new Twin(scenario, programs, grid, arena);
     plain = new Twin(scenario, programs, plainGrid, arena);
@@ -60,11 +65,11 @@ public final class Trial {
 
   /** Runs a scenario with its own tuning, and returns what {@code describe()} says on each rank. */
   public static String run(Scenario scenario, Programs programs) {
-    return run(scenario, programs, scenario.tuning);
+    return run(scenario, programs, scenario.thresholds);
   }
 
   /** Runs a scenario with another tuning. If that awaits the JIT, so does the trial. */
-  public static String run(Scenario scenario, Programs programs, Tuning tuning) {
+  public static String run(Scenario scenario, Programs programs, Thresholds thresholds) {
     String[] descriptions = new String[scenario.ranks()];
     try (Arena arena = Arena.ofShared()) {
       World.run(
@@ -72,11 +77,11 @@ public final class Trial {
           comm -> {
             try (Grid grid = scenario.grid.spec().open(comm)) {
               descriptions[comm.rank()] =
-                  new Trial(scenario, programs, tuning, grid, grid, arena).check();
+                  new Trial(scenario, programs, thresholds, grid, grid, arena).check();
             }
           });
     } catch (RankFailedException e) {
-      throw new AssertionError(e.getMessage() + "\n" + tuning + "\n" + scenario, e);
+      throw new AssertionError(e.getMessage() + "\n" + thresholds + "\n" + scenario, e);
     }
     return String.join("\n", descriptions);
   }
@@ -94,7 +99,7 @@ public final class Trial {
     Stencil stencil = stencil(0);
     for (int round = 0; round < ROUNDS; round++) {
       fill(round);
-      if (tuning.awaitsJit()) {
+      if (thresholds.awaitsJit()) {
         stencil.warmUp();
       }
       stencil.run();
@@ -128,7 +133,7 @@ public final class Trial {
   }
 
   private String checkReduction() {
-    StencilSpec spec = cover(0).applyTo(Tunings.spec(tuning));
+    StencilSpec spec = cover(0).applyTo(Tunings.spec(thresholds));
     Reduction kind =
         dice.among(List.of(Reduction.SUM, Reduction.SUM, Reduction.MIN, Reduction.MAX));
     StencilReduction reduction =
@@ -139,7 +144,7 @@ public final class Trial {
         };
     for (int round = 0; round < ROUNDS; round++) {
       fill(round);
-      if (tuning.awaitsJit()) {
+      if (thresholds.awaitsJit()) {
         reduction.warmUp();
       }
       Double actual = reduction.run();
@@ -207,7 +212,7 @@ public final class Trial {
   }
 
   private Stencil stencil(int step) {
-    return cover(step).applyTo(Tunings.spec(tuning)).of(compiled.body(step));
+    return cover(step).applyTo(Tunings.spec(thresholds)).of(compiled.body(step));
   }
 
   private void loop(int step) {

@@ -26,8 +26,7 @@ import java.util.stream.Collectors;
 public record CPeer(Class<?> owner, List<String> operations) {
   public static final Flag NO_PEERS = Flag.of("no-peers", "leave the C program out");
   public static final Flag C_TIMES =
-      Flag.of(
-          "c-times", "US,US...", "the column C of an earlier run, for a job in which C cannot run");
+      Flag.of("c-times", "US,US...", "C's times from an earlier run, for jobs that cannot start C");
 
   /** Times C, and then runs {@code body} on each rank with C's microseconds for each operation. */
   public ExitStatus onRanks(

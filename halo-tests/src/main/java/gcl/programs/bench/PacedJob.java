@@ -69,7 +69,7 @@ public final class PacedJob implements AutoCloseable {
       wakeOthers(comm, true);
       return times;
     } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
+      throw new UncheckedIOException("cannot time a round", e);
     }
   }
 

@@ -4,7 +4,7 @@ import gcl.comm.Communicator;
 import gcl.grid.Device;
 import gcl.grid.DeviceMode;
 import gcl.internal.settings.Spelling;
-import gcl.launch.command.Command;
+import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** {@code gcl check}: proves an installation before a long job relies on it. */
-public final class CheckCommand implements Command {
+public final class CheckCommand extends AbstractCommand {
 
   private static final int FIRST_SEED = 1;
 
@@ -35,13 +35,16 @@ public final class CheckCommand implements Command {
   private static final Flag ONLY =
       Flag.of("only", "NAME", "run just the checks whose names start with NAME");
   private static final Flag FOLDER =
-      Flag.of("folder", "DIR", "where the checks of files write for a while; all ranks must see it")
+      Flag.of(
+              "folder",
+              "DIR",
+              "the folder for the temporary files of the checks; all ranks must see it")
           .withDefault("the current folder");
   private static final Flag SOAK =
       Flag.of(
           "soak",
           "SECONDS",
-          "in place of the checks, stress random exchanges for so long; by default on 4 ranks, or on more threads than cores");
+          "run random exchanges for SECONDS instead of the checks; by default on 4 MPI ranks, or on more threads than cores");
   private static final Flag STEPS =
       Flag.of("steps", "N", "the most steps in a round of the soak").withDefault(250);
   private static final Flag NEED_GPU =
@@ -57,23 +60,20 @@ public final class CheckCommand implements Command {
 
   /** Lets a test bring its own checks, or inject a fault between the soak's begins and ends. */
   CheckCommand(Supplier<List<Check>> checks, Consumer<HaloFixture> beforeEnd) {
+    super(
+        "check",
+        "runs the conformance checks on this installation",
+        RANKS,
+        CASES,
+        SEED,
+        ONLY,
+        FOLDER,
+        SOAK,
+        STEPS,
+        NEED_GPU,
+        CommonFlags.JSON);
     this.checks = checks;
     this.beforeEnd = beforeEnd;
-  }
-
-  @Override
-  public String name() {
-    return "check";
-  }
-
-  @Override
-  public String summary() {
-    return "runs the conformance checks on this installation";
-  }
-
-  @Override
-  public List<Flag> flags() {
-    return List.of(RANKS, CASES, SEED, ONLY, FOLDER, SOAK, STEPS, NEED_GPU, CommonFlags.JSON);
   }
 
   @Override

@@ -33,8 +33,8 @@ final class CouplingChecks {
     int targetBegin =
         run.device().isPresent() ? 0 : random.nextInt(Math.min(sourceEnd + 1, world.size()));
     Box size = Box.of(random.nextInt(1, 12), random.nextInt(1, 7), random.nextInt(1, 4));
-    Model source = Model.draw(random, size, true);
-    Model target = Model.draw(random, size, false);
+    GridCase source = GridCase.draw(random, size, true);
+    GridCase target = GridCase.draw(random, size, false);
     boolean split = random.nextBoolean();
     boolean isSource = world.rank() < sourceEnd;
     boolean isTarget = world.rank() >= targetBegin;
@@ -87,8 +87,8 @@ final class CouplingChecks {
   }
 
   /** A grid that is periodic in x, and a box of it. */
-  private record Model(Box cells, Box box, boolean inBlocks) {
-    static Model draw(Random random, Box size, boolean mayWrap) {
+  private record GridCase(Box cells, Box box, boolean inBlocks) {
+    static GridCase draw(Random random, Box size, boolean mayWrap) {
       Box cells = size;
       Box box = size;
       for (Axis axis : Axis.values()) {
@@ -97,7 +97,7 @@ final class CouplingChecks {
         cells = cells.with(axis, 0, wraps ? random.nextInt(1, 15) : size.size(axis) + spare);
         box = box.shift(axis, wraps ? random.nextInt(-9, 9) : random.nextInt(spare + 1));
       }
-      return new Model(cells, box, random.nextInt(3) == 0);
+      return new GridCase(cells, box, random.nextInt(3) == 0);
     }
 
     AnyGrid open(Communicator comm, CheckRun run) {

@@ -115,21 +115,27 @@ final class HaloChecks {
   }
 
   /** These go in more pieces than may be under way at once, and one way all pieces may be empty. */
-  private static void longMessages(Communicator comm, CheckRun run) {
+  private static void longMessages(Communicator world, CheckRun run) {
     // More ranks would only repeat what these do, and take long.
-    if (run.device().isEmpty() && comm.size() <= 3) {
-      bothForms(
-          strip(comm.size(), 60_001, new Halo(3, 3, 0, 0, 0, 0), Set.of(X), Route.MESSAGES),
-          comm,
-          run);
-      try (var oneWay =
-          new HaloFixture(
-              strip(comm.size(), 60_001, new Halo(0, 3, 0, 0, 0, 0), Set.of(), Route.MESSAGES),
-              comm,
-              run)) {
-        for (int step = 0; step < 3; step++) {
-          oneWay.exchange();
-        }
+    try (Communicator few = world.split(world.rank() < 3 ? 0 : 1, 0)) {
+      if (world.rank() < 3) {
+        longMessagesAmong(few, run);
+      }
+    }
+  }
+
+  private static void longMessagesAmong(Communicator comm, CheckRun run) {
+    bothForms(
+        strip(comm.size(), 60_001, new Halo(3, 3, 0, 0, 0, 0), Set.of(X), Route.MESSAGES),
+        comm,
+        run);
+    try (var oneWay =
+        new HaloFixture(
+            strip(comm.size(), 60_001, new Halo(0, 3, 0, 0, 0, 0), Set.of(), Route.MESSAGES),
+            comm,
+            run)) {
+      for (int step = 0; step < 3; step++) {
+        oneWay.exchange();
       }
     }
   }

@@ -172,6 +172,11 @@ final class ReductionChecks {
     keys.forEach(key -> expected.put(key, "from " + Math.max(0, key - 1)));
     Map<Integer, String> own = Map.of(rank, "from " + rank, rank + 1, "from " + rank);
     run.expect("the union of maps", comm.union(own, Codec.INT, Codec.STRING), expected);
+    double term = Math.scalb(1 + 1.0 / (rank + 3), 7 * rank % 11);
+    run.expect(
+        "a sum by an operator",
+        comm.allReduce(term, Double::sum, Codec.DOUBLE),
+        comm.allReduce(term, Reduction.SUM));
     run.expect(
         "the order of operands",
         comm.allReduce(rank + ",", String::concat, Codec.STRING),

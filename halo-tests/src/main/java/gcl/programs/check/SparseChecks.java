@@ -34,7 +34,7 @@ final class SparseChecks {
   private SparseChecks() {}
 
   /** A grid, and a mask of random cells in a part of it. */
-  private record Rock(Box cells, int edges, boolean isPlanar, long seed, int solidBeyond) {
+  private record SparseCase(Box cells, int edges, boolean isPlanar, long seed, int solidBeyond) {
     private static final List<UnaryOperator<GridSpec>> EDGES =
         List.of(
             spec -> spec,
@@ -42,9 +42,9 @@ final class SparseChecks {
             spec -> spec.periodic(X, Y).shifted(X, Y, 3),
             spec -> spec.periodic(X).fold(Pivot.F));
 
-    static Rock draw(Random random) {
+    static SparseCase draw(Random random) {
       Box cells = Box.of(2 * random.nextInt(1, 12), random.nextInt(2, 17), random.nextInt(1, 6));
-      return new Rock(
+      return new SparseCase(
           cells,
           random.nextInt(EDGES.size()),
           random.nextInt(3) > 0,
@@ -71,7 +71,7 @@ final class SparseChecks {
 
   private static void random(Communicator comm, CheckRun run) {
     for (int n = 0; n < Math.ceilDiv(run.costlyCases(), 2); n++) {
-      Rock rock = Rock.draw(run.random());
+      SparseCase rock = SparseCase.draw(run.random());
       GridSpec spec = run.device().isPresent() ? rock.spec().accelerated() : rock.spec();
       try (Grid whole = rock.spec().open(comm.self());
           SparseGrid pores = SparseGrid.open(comm, spec, Mask.of(rock::isActive))) {
@@ -81,7 +81,7 @@ final class SparseChecks {
     }
   }
 
-  private static void compare(CheckRun run, Rock rock, SparseGrid pores, DoubleField right) {
+  private static void compare(CheckRun run, SparseCase rock, SparseGrid pores, DoubleField right) {
     DoubleField f = rock.field(pores.field("f"));
     DoubleField next = rock.field(pores.field("next"));
     pores.forEach((i, j, k) -> start(f, i, j, k));
@@ -110,7 +110,7 @@ final class SparseChecks {
   }
 
   /** Inactive cells, and those beyond the walls, hold the fill value. */
-  private static DoubleField solveDensely(Rock rock, Grid whole) {
+  private static DoubleField solveDensely(SparseCase rock, Grid whole) {
     ByteField active = whole.field("active").bytes();
     rock.cells.forEach((i, j, k) -> active.set(i, j, k, (byte) (rock.isActive(i, j, k) ? 1 : 0)));
     HaloExchange.plan(active).exchange();
@@ -133,7 +133,7 @@ final class SparseChecks {
     return f;
   }
 
-  private static void forEachActive(Rock rock, Box.Visitor visitor) {
+  private static void forEachActive(SparseCase rock, Box.Visitor visitor) {
     rock.cells.forEach(
         (i, j, k) -> {
           if (rock.isActive(i, j, k)) {

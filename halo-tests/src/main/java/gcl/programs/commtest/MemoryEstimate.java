@@ -3,12 +3,11 @@ package gcl.programs.commtest;
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
 
-import gcl.comm.Codec;
 import gcl.comm.Communicator;
+import gcl.comm.Reduction;
 import gcl.geometry.Box;
 import gcl.internal.os.Bytes;
 import gcl.internal.os.FreeMemory;
-import java.util.List;
 
 /** The memory that a run needs. Sizes are doubles here, since a user's can overflow a long. */
 final class MemoryEstimate {
@@ -40,17 +39,13 @@ final class MemoryEstimate {
 
   /** Refuses a run whose ranks on the caller's host do not fit there. This is collective. */
   static void requireRoomOnEachHost(CommTestSetup setup, Communicator comm) {
-    List<String> hosts = comm.allGather(comm.host(), Codec.STRING);
-    double needed = 0;
-    for (int rank = 0; rank < hosts.size(); rank++) {
-      if (hosts.get(rank).equals(comm.host())) {
-        needed +=
-            setup.subdomains().of(rank).stream()
-                .mapToDouble(each -> bytes(setup, each.owned(), 1, 1))
-                .sum();
-      }
+    double own =
+        setup.subdomains().of(comm.rank()).stream()
+            .mapToDouble(each -> bytes(setup, each.owned(), 1, 1))
+            .sum();
+    try (Communicator host = comm.splitByHost()) {
+      require(host.allReduce(own, Reduction.SUM), comm.host());
     }
-    require(needed, comm.host());
     comm.barrier(); // no rank allocates while another still measures
   }
 

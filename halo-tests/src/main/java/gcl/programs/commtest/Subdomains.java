@@ -6,8 +6,8 @@ import static gcl.geometry.Axis.Y;
 import gcl.geometry.Box;
 import gcl.geometry.Decomposition;
 import gcl.geometry.Edges;
-import gcl.internal.topology.Dealing;
-import gcl.internal.topology.EvenDealing;
+import gcl.internal.topology.BlockDistribution;
+import gcl.internal.topology.EvenDistribution;
 import gcl.internal.topology.TileCuts;
 import java.util.Collections;
 import java.util.List;
@@ -32,15 +32,15 @@ record Subdomains(Decomposition cut, int ranks, IntFunction<List<Subdomain>> ofR
     List<Box> tiles =
         Collections.nCopies(
             domain.globe().tiles(), Box.of(domain.cells(X), domain.cells(Y), domain.ke()));
-    Dealing dealing =
-        EvenDealing.of(
+    BlockDistribution distribution =
+        EvenDistribution.of(
             new TileCuts(tiles, List.of(nprocx, nprocy, 1), domain.halo(), Edges.OPEN), ranks);
-    Decomposition cut = dealing.tiles().getFirst();
+    Decomposition cut = distribution.tiles().getFirst();
     return new Subdomains(
         cut,
         ranks,
         rank ->
-            dealing.partsOf(rank).stream()
+            distribution.partsOf(rank).stream()
                 .map(each -> new Subdomain(rank, each.tile(), each.part(), cut.owned(each.part())))
                 .toList());
   }

@@ -146,7 +146,7 @@ public final class CheckGpuCommand extends AbstractCommand {
                 .put("parts", results.values().stream().map(PartResult::json).toList()));
       }
     } catch (IOException e) {
-      throw new UncheckedIOException("the check cannot run: " + e.getMessage(), e);
+      throw new UncheckedIOException("the check cannot run", e);
     }
     return results.values();
   }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * One command of the check. Its flags overrule the user's.
  *
  * @param seconds its time limit; those of all parts add up to under eight minutes
- * @param excuses words of the refusals that mean that the host lacks something; any other is a
+ * @param skipReasons words of the refusals that mean that the host lacks something; any other is a
  *     failure
  * @param summary what the table says of it if it passes, given its results
  */
@@ -23,7 +23,7 @@ record CheckPart(
     int seconds,
     String command,
     String flags,
-    List<String> excuses,
+    List<String> skipReasons,
     Function<Json, String> summary) {
   private static final String ONE_RANK_FLAGS = "-n 1 --only=device.sync.kernel --mode=sync";
   private static final String NO_MODE_GPU = "the mode gpu cannot run here";
@@ -99,13 +99,13 @@ record CheckPart(
     return "-n 2 --mode=%s --only=device.%1$s.%s".formatted(mode, check);
   }
 
-  private static CheckPart check(String name, int seconds, String flags, String... excuses) {
+  private static CheckPart check(String name, int seconds, String flags, String... skipReasons) {
     return new CheckPart(
         name,
         seconds,
         "check",
         "--need-gpu " + flags,
-        List.of(excuses),
+        List.of(skipReasons),
         results -> results.text("device").orElse(""));
   }
 

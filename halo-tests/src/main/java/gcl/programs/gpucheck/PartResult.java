@@ -59,7 +59,7 @@ record PartResult(CheckPart part, ChildRun run, Json results, String output) {
 
   private boolean isSkipped() {
     return run.status() == ExitStatus.BAD_INPUT
-        && part.excuses().stream().anyMatch(run.reason()::contains);
+        && part.skipReasons().stream().anyMatch(run.reason()::contains);
   }
 
   private double energy() {

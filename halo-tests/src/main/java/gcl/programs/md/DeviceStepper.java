@@ -71,7 +71,7 @@ final class DeviceStepper extends Stepper {
     Atoms.fill(atoms, momenta, setup);
     rebuild();
     computeForces();
-    checkpoint(0);
+    saveOnHost(0);
   }
 
   @Override
@@ -116,7 +116,7 @@ final class DeviceStepper extends Stepper {
       return false;
     }
     step += steps;
-    checkpoint(moved);
+    saveOnHost(moved);
     return true;
   }
 
@@ -132,11 +132,11 @@ final class DeviceStepper extends Stepper {
     rebuild();
     computeForces();
     kernels.launch(MdKernel.KICK);
-    checkpoint(0);
+    saveOnHost(0);
   }
 
   /** Gives the host the state of this step, and plans the next batch. */
-  private void checkpoint(double moved) {
+  private void saveOnHost(double moved) {
     download(positions, momenta);
     double[] p = momenta.array();
     double[] rest = new double[3];

@@ -2,6 +2,7 @@ package gcl.programs.md;
 
 import gcl.programs.md.Potential.LennardJones;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Forces on the CPU. A pair with a ghost is computed by both of its ranks, so nothing has to be
@@ -34,15 +35,8 @@ abstract sealed class Forces permits Forces.LennardJonesForces, EamForces {
 
   /** Returns this rank's share of the potential energy, as of the last {@link #compute}. */
   final double energy() {
-    double sum = 0;
-    double lost = 0; // Kahan's: a plain sum would lose printed digits over millions of atoms
-    for (int slot = 0; slot < neighbours.size(); slot++) {
-      double term = energy(slot) + lost;
-      double before = sum;
-      sum += term;
-      lost = term - (sum - before);
-    }
-    return sum;
+    // A stream compensates its sum. A plain one would lose printed digits over millions of atoms.
+    return IntStream.range(0, neighbours.size()).mapToDouble(this::energy).sum();
   }
 
   /** Does what has to be done for all atoms before any force is known. Collective. */

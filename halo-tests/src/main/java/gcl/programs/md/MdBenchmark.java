@@ -2,7 +2,6 @@ package gcl.programs.md;
 
 import static gcl.programs.StepTimer.secondsSince;
 
-import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -98,9 +97,7 @@ public final class MdBenchmark extends AbstractCommand {
     if (arguments.has(CommonFlags.DRY_RUN)) {
       return ExitStatus.of(ours(eam).run());
     }
-    if (LaunchedJob.detect().isPresent()) {
-      throw new IllegalArgumentException("bench md starts its own jobs; start it with no launcher");
-    }
+    invocation.requireNoLauncher();
     Path program =
         Lammps.find()
             .orElseThrow(() -> new IllegalArgumentException("there is no lmp; install lammps"));

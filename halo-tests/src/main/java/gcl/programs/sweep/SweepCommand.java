@@ -1,7 +1,6 @@
 package gcl.programs.sweep;
 
 import gcl.internal.os.FileKind;
-import gcl.internal.os.LaunchedJob;
 import gcl.internal.os.LockFile;
 import gcl.launch.Commands;
 import gcl.launch.Main;
@@ -64,10 +63,7 @@ public final class SweepCommand extends AbstractCommand {
     Study study = Study.of(invocation);
     Optional<Duration> limit =
         arguments.integer(LIMIT, 1).stream().mapToObj(Duration::ofSeconds).findFirst();
-    if (LaunchedJob.detect().isPresent()) {
-      throw new IllegalArgumentException(
-          "sweep starts a job for each run; start it with no launcher, and give it a profile or --transport=mpi");
-    }
+    invocation.requireNoLauncher();
     if (arguments.has(CommonFlags.DRY_RUN)) {
       return dryRun(study);
     }

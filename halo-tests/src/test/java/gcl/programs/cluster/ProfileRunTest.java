@@ -160,6 +160,18 @@ class ProfileRunTest {
     assertThat(outcome.err()).contains("script failed with status 1");
   }
 
+  @ParameterizedTest
+  @CsvSource({"workstation, sh, 2 threads", "openmpi, mpirun.openmpi, 2 mpi"})
+  void theWrapperIsFoundOnTheProfilesPath(String name, String launcher, String ranks)
+      throws IOException {
+    Gcl.assumeInstalled(launcher);
+    Files.move(script("echo >>\"$0.ran\"; exec \"$@\""), folder.resolve("bind-ranks"));
+    String own = "include " + name + "\nexport PATH=$(PROFILE_DIR)\nWRAPPER = bind-ranks\n";
+
+    assertThat(Gcl.with(Echo.after("run", profile(own + SHAPING))).run()).isEqualTo(echoed(ranks));
+    assertThat(folder.resolve("bind-ranks.ran")).exists();
+  }
+
   @Test
   void aWrongResultComesThroughALauncher() throws IOException {
     Gcl.assumeInstalled("mpirun.openmpi");

@@ -134,6 +134,13 @@ class DeviceKernelTest {
               assertThatIllegalArgumentException()
                   .isThrownBy(() -> add.launch(box, floats, layout, 1, 1L, 1.0, 1f))
                   .withMessageContainingAll("floats", "double* u");
+              DeviceKernel ofBytes =
+                  device.load(
+                      "kernel void clear(int x0, int x1, int y0, int y1, int z0, int z1, global uchar *u) {}",
+                      "clear");
+              assertThatIllegalArgumentException()
+                  .isThrownBy(() -> ofBytes.launch(box, u))
+                  .withMessageContainingAll("doubles", "uchar* u");
             }
             u.close();
             assertThatIllegalStateException()

@@ -129,7 +129,9 @@ class ManualTest {
         "--class-path="
             + Examples.home(CL.class)
             + File.pathSeparator
-            + Examples.home(Assertions.class));
+            + Examples.home(Assertions.class)
+            + File.pathSeparator
+            + Examples.home(Test.class));
     for (Program program : programs) {
       Path file = folder.resolve(program.name() + ".java");
       words.add(Files.writeString(file, program.source()).toString());
@@ -142,6 +144,9 @@ class ManualTest {
 
   /** Runs a program on three thread ranks, and returns what it prints. */
   private static String run(Program program, Examples compiled, Path folder) throws Exception {
+    if (program.source().contains("\"ncgen\"")) {
+      Gcl.assumeInstalled("ncgen");
+    }
     if (program.needsDevice()) {
       Backend.OPENCL.require();
     }

@@ -20,7 +20,7 @@ record Page(Path path, String text) {
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)$");
 
   static List<Page> all() throws IOException {
-    try (Stream<Path> docs = Files.list(Gcl.ROOT.resolve("docs"))) {
+    try (Stream<Path> docs = Files.walk(Gcl.ROOT.resolve("docs"))) {
       return Stream.concat(
               Stream.of("README.md", "CHANGELOG.md").map(Gcl.ROOT::resolve), docs.sorted())
           .filter(path -> path.toString().endsWith(".md"))

@@ -10,13 +10,13 @@ import gcl.PortableCases.Case;
 import gcl.comm.Communicator;
 import gcl.comm.Request;
 import gcl.comm.Span;
+import gcl.comm.Status;
 import gcl.error.CommunicationException;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.runtime.GroupCommunicator;
 import gcl.internal.runtime.PeerSetup;
 import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.SharedMemory;
 import gcl.internal.transport.Transport;
@@ -189,7 +189,8 @@ final class TransportCases {
     comm.barrier();
     offer.withdraw().run();
     try (NativeBuffer own = offer.block()) {
-      return memory.reaches(peer) && own.segment().get(JAVA_LONG, 0) == 100 + peer;
+      return GroupCommunicator.of(comm).isOnHost(peer)
+          && own.segment().get(JAVA_LONG, 0) == 100 + peer;
     }
   }
 
@@ -214,11 +215,11 @@ final class TransportCases {
         return;
       }
       await(comm, () -> mail.probe(0, 0) != null);
-      assertThat(mail.probe(0, 0)).isEqualTo(new Envelope(0, 0, bytes));
-      for (Envelope sent : List.of(new Envelope(0, 0, bytes), new Envelope(0, 1, 8))) {
+      assertThat(mail.probe(0, 0)).isEqualTo(new Status(0, 0, bytes));
+      for (Status sent : List.of(new Status(0, 0, bytes), new Status(0, 1, 8))) {
         MessageTransfer receive = mail.receive(0, Endpoint.ANY, data);
         await(comm, receive::test);
-        assertThat(receive.envelope()).isEqualTo(sent);
+        assertThat(receive.status()).isEqualTo(sent);
       }
       Arrays.stream(marks).forEach(at -> assertThat(data.get(JAVA_LONG, at)).isEqualTo(at + 1));
     }

@@ -7,10 +7,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SolverTest {
-  /** The ranks are threads, and an assertion that fails on any of them fails the test. */
+  /** The ranks are threads, and the result is rank 0's. */
   @ParameterizedTest
   @ValueSource(ints = {1, 3, 4})
   void theRampArrivesUnchanged(int ranks) {
-    World.run(ranks, comm -> assertEquals(0, Solver.solve(comm)));
+    double error = World.call(ranks, Solver::solve);
+
+    assertEquals(0, error);
   }
 }

@@ -34,7 +34,7 @@ final class Communicators {
   private final RequestPool requests;
   private final WaitTimeout timeout;
   private final MpiComm control;
-  private final Departures departures;
+  private final ReturnedRanks returnedRanks;
 
   /** By their sorted members, with the world last. Each list has the newest first. */
   private final SortedMap<int[], List<Unfreed>> unfreed =
@@ -46,11 +46,11 @@ final class Communicators {
 
   /** Takes over the control communicator, which it frees last. */
   Communicators(
-      RequestPool requests, WaitTimeout timeout, MpiEndpoint control, Departures departures) {
+      RequestPool requests, WaitTimeout timeout, MpiEndpoint control, ReturnedRanks returnedRanks) {
     this.requests = requests;
     this.timeout = timeout;
     this.control = control.comm();
-    this.departures = departures;
+    this.returnedRanks = returnedRanks;
     freeOnceClosed(
         everyone(),
         () ->
@@ -118,7 +118,7 @@ final class Communicators {
     List<Unfreed> all = List.copyOf(theirs);
     var own = new BitSet();
     IntStream.range(0, all.size()).forEach(n -> own.set(n, !all.get(n).isClosed.getAsBoolean()));
-    BitSet inUse = BitSet.valueOf(vote(members, Vote.words(own, all.size())));
+    BitSet inUse = BitSet.valueOf(vote(members, OrAllReduce.words(own, all.size())));
     for (int n = inUse.nextClearBit(0); n < all.size(); n = inUse.nextClearBit(n + 1)) {
       theirs.remove(all.get(n));
       all.get(n).free.run();
@@ -134,8 +134,9 @@ final class Communicators {
   /** Returns the OR of the words of some ranks, who are listed in ascending order. */
   long[] vote(int[] members, long[] own) {
     MpiRequest request = requests.takeRequest();
-    Vote vote =
-        Vote.of(members, request, control, isEnding ? ControlTags.END : ControlTags.SET_UP, own);
+    OrAllReduce vote =
+        OrAllReduce.of(
+            members, request, control, isEnding ? ControlTags.END : ControlTags.SET_UP, own);
     try {
       await(vote);
     } catch (RuntimeException e) {
@@ -147,7 +148,7 @@ final class Communicators {
     return vote.result();
   }
 
-  private void await(Vote vote) {
+  private void await(OrAllReduce vote) {
     BooleanSupplier isOver =
         () -> {
           requests.advance();
@@ -163,12 +164,12 @@ final class Communicators {
   /**
    * Returns whether a vote is over, and throws if it waits in vain for a rank that has returned.
    */
-  private boolean testOrFindReturned(Vote vote, BooleanSupplier isOver) {
+  private boolean testOrFindReturned(OrAllReduce vote, BooleanSupplier isOver) {
     if (isOver.getAsBoolean()) {
       return true;
     }
     int awaited = vote.awaited();
-    if (departures.hasReturned(awaited)
+    if (returnedRanks.hasReturned(awaited)
         && !IdleStrategy.within(
             PROMPT_ARRIVAL, () -> isOver.getAsBoolean() || vote.awaited() != awaited)) {
       throw new CommunicationException(

@@ -56,7 +56,7 @@ final class DeadlockDetector {
   /** The ranks that had returned in the last round. Between two idle rounds none joins them. */
   private BitSet gone = new BitSet();
 
-  private @Nullable Vote round;
+  private @Nullable OrAllReduce round;
   private @Nullable CommunicationException deadlock;
   private boolean stalled;
   private boolean moved = true;
@@ -140,11 +140,11 @@ final class DeadlockDetector {
           ByteBuffer.wrap(Arrays.copyOf(awaited.getBytes(UTF_8), TEXT_WORDS * Long.BYTES));
       text.asLongBuffer().get(words, textOf(rank), TEXT_WORDS);
     }
-    round = Vote.ofAll(request, control, ControlTags.DEADLOCK, words);
+    round = OrAllReduce.ofAll(request, control, ControlTags.DEADLOCK, words);
     moved = false;
   }
 
-  private boolean roundEnded(Vote answers) {
+  private boolean roundEnded(OrAllReduce answers) {
     if (!answers.test()) {
       return false;
     }

@@ -1,12 +1,13 @@
 package gcl.internal.transport.mpi;
 
+import gcl.internal.os.Affinity;
+import gcl.internal.os.Hash;
 import gcl.internal.os.HostName;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.os.SharedFile;
 import gcl.internal.transport.SharedMemory;
 import gcl.internal.transport.SharedMemory.Offer;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
@@ -42,45 +42,41 @@ final class Hosts implements SharedMemory {
   /**
    * Has all ranks tell each other their hosts, and those of one machine their processes and cores.
    *
-   * @param vote returns the OR of the words of some ranks
+   * @param orAllReduce returns the OR of the words of some ranks
    */
-  Hosts(int self, int size, BiFunction<int[], long[], long[]> vote) {
+  Hosts(int self, int size, BiFunction<int[], long[], long[]> orAllReduce) {
     this.self = self;
     String boot = read("/proc/sys/kernel/random/boot_id");
     long[] places = new long[2 * size];
-    places[self] = hash(boot + HostName.get());
-    places[size + self] = hash(boot.isEmpty() ? HostName.get() : boot);
-    long[] all = vote.apply(IntStream.range(0, size).toArray(), places);
+    places[self] = Hash.of(boot + HostName.get());
+    places[size + self] = Hash.of(boot.isEmpty() ? HostName.get() : boot);
+    long[] all = orAllReduce.apply(IntStream.range(0, size).toArray(), places);
     hosts = Arrays.copyOf(all, size);
-    int[] near = IntStream.range(0, size).filter(n -> all[size + n] == all[size + self]).toArray();
+    int[] onMachine =
+        IntStream.range(0, size).filter(n -> all[size + n] == all[size + self]).toArray();
 
     long[] ownCores = ownCores();
-    long namespace = hash(pidNamespace());
-    long[] own = Arrays.copyOf(ownCores, CORE_WORDS + 2 * near.length);
-    int at = CORE_WORDS + 2 * Arrays.binarySearch(near, self);
+    long namespace = Hash.of(pidNamespace());
+    long[] own = Arrays.copyOf(ownCores, CORE_WORDS + 2 * onMachine.length);
+    int at = CORE_WORDS + 2 * Arrays.binarySearch(onMachine, self);
     own[at] = namespace;
     own[at + 1] = ProcessHandle.current().pid();
-    long[] ofMachine = vote.apply(near, own);
-    for (int n = 0; n < near.length; n++) {
-      if (reaches(near[n]) && ofMachine[CORE_WORDS + 2 * n] == namespace) {
-        pids.put(near[n], ofMachine[CORE_WORDS + 2 * n + 1]);
+    long[] ofMachine = orAllReduce.apply(onMachine, own);
+    for (int n = 0; n < onMachine.length; n++) {
+      if (hosts[onMachine[n]] == hosts[self] && ofMachine[CORE_WORDS + 2 * n] == namespace) {
+        pids.put(onMachine[n], ofMachine[CORE_WORDS + 2 * n + 1]);
       }
     }
 
     // A launcher binds each rank to a few cores, so the JVM's own count only reveals a quota.
     int allowed = Runtime.getRuntime().availableProcessors();
     int usable = allowed < countCores(ownCores) ? allowed : countCores(ofMachine);
-    spareCores = usable - near.length;
-    coresPerRank = Math.max(1, usable / near.length);
+    spareCores = usable - onMachine.length;
+    coresPerRank = Math.max(1, usable / onMachine.length);
   }
 
   long hostOf(int rank) {
     return hosts[rank];
-  }
-
-  @Override
-  public boolean reaches(int rank) {
-    return hosts[rank] == hosts[self];
   }
 
   @Override
@@ -110,9 +106,8 @@ final class Hosts implements SharedMemory {
 
   private static long[] ownCores() {
     long[] words = new long[CORE_WORDS];
-    BigInteger mask = allowedCores();
-    for (int n = 0; n * Long.SIZE < mask.bitLength(); n++) {
-      words[n % CORE_WORDS] |= mask.shiftRight(n * Long.SIZE).longValue();
+    for (int cpu : Affinity.get()) {
+      words[cpu / Long.SIZE % CORE_WORDS] |= 1L << cpu;
     }
     return words;
   }
@@ -121,27 +116,12 @@ final class Hosts implements SharedMemory {
     return Arrays.stream(words, 0, CORE_WORDS).mapToInt(Long::bitCount).sum();
   }
 
-  private static BigInteger allowedCores() {
-    String key = "Cpus_allowed:";
-    return read("/proc/self/status")
-        .lines()
-        .filter(line -> line.startsWith(key))
-        .map(line -> new BigInteger(line.substring(key.length()).strip().replace(",", ""), 16))
-        .findFirst()
-        .orElse(BigInteger.ZERO);
-  }
-
   private static String pidNamespace() {
     try {
       return Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString();
     } catch (IOException _) {
       return "";
     }
-  }
-
-  private static long hash(String text) {
-    UUID digest = UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8));
-    return digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
   }
 
   private static String read(String file) {

@@ -1,9 +1,9 @@
 package gcl.internal.transport.mpi;
 
+import gcl.comm.Status;
 import gcl.internal.spi.PersistentRequest;
 import gcl.internal.spi.RankLock;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.MpiRequest;
@@ -53,16 +53,16 @@ final class MpiEndpoint implements Endpoint {
   }
 
   @Override
-  public @Nullable Envelope probe(int from, int tag) {
+  public @Nullable Status probe(int from, int tag) {
     return probe(comm(), from, tag);
   }
 
-  private @Nullable Envelope probe(MpiComm on, int from, int tag) {
+  private @Nullable Status probe(MpiComm on, int from, int tag) {
     try (RankLock _ = requests.enter()) {
       MpiRequest request = requests.takeRequest();
       try {
         return request.probe(on, from, tag)
-            ? new Envelope(request.source(), request.tag(), request.bytes())
+            ? new Status(request.source(), request.tag(), request.bytes())
             : null;
       } finally {
         requests.giveRequest(request);

@@ -38,7 +38,7 @@ final class MpiRmaWindow implements RmaWindow {
   private final Map<Operation, MemorySegment> active = new HashMap<>();
 
   /** Begun when this rank closes, and so complete once all have. */
-  private @Nullable Vote closing;
+  private @Nullable OrAllReduce closing;
 
   private boolean released;
   private boolean freed;
@@ -129,7 +129,7 @@ final class MpiRmaWindow implements RmaWindow {
   public void close() {
     try (RankLock _ = requests.lock.take()) {
       if (closing == null && !requests.isClosed()) {
-        closing = Vote.ofAll(requests.takeRequest(), comm, /* tag= */ 0, new long[1]);
+        closing = OrAllReduce.ofAll(requests.takeRequest(), comm, /* tag= */ 0, new long[1]);
       }
     }
   }

@@ -26,7 +26,7 @@ public final class MpiRuntime {
   private static boolean worldTaken;
   private static int guestJobs;
 
-  private static volatile @Nullable Ownership ownership;
+  private static volatile @Nullable MpiLifecycle ownership;
 
   private MpiRuntime() {}
 
@@ -44,9 +44,9 @@ public final class MpiRuntime {
               + " time, and split its communicator to work in groups");
     }
     if (!binding.started()) {
-      ownership = Ownership.start(binding, limit, MpiRuntime::takeWorldForExit);
+      ownership = MpiLifecycle.start(binding, limit, MpiRuntime::takeWorldForExit);
     }
-    Ownership owner = ownership;
+    MpiLifecycle owner = ownership;
     if (owner != null) {
       owner.beginJob(limit);
     }

@@ -5,7 +5,6 @@ import gcl.error.RankFailedException;
 import gcl.internal.os.ExitGuard;
 import gcl.internal.os.Failure;
 import gcl.internal.os.HeapReserve;
-import gcl.internal.os.HostName;
 import gcl.internal.os.IdleStrategy;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.settings.Setting;
@@ -26,8 +25,8 @@ import java.util.Optional;
 
 /**
  * One rank's part in one job on MPI. It works on copies of the communicator that it is given: the
- * wire, and one for control, which carries the {@link DeadlockDetector}, {@link Departures}, {@link
- * FailureClaims} and the votes of the {@link Communicators}.
+ * wire, and one for control, which carries the {@link DeadlockDetector}, {@link ReturnedRanks},
+ * {@link FailureClaims} and the votes of the {@link Communicators}.
  */
 public final class MpiTransport implements Transport {
   /** MPI finishes some sends and answers after their requests are complete, if it is called. */
@@ -52,9 +51,9 @@ public final class MpiTransport implements Transport {
   private final MpiEndpoint control;
   private final Endpoint wire;
   private final Hosts hosts;
-  private final String host = HostName.get();
+
   private final DeadlockDetector deadlockDetector;
-  private final Departures departures;
+  private final ReturnedRanks returnedRanks;
   private final FailureClaims claims;
   private int idleAdvances;
   private boolean stalled;
@@ -69,9 +68,9 @@ public final class MpiTransport implements Transport {
     timeoutAtEnd = timeout.withoutTimeout();
     requests = new RequestPool(binding, new RankLock(parent.rank()));
     control = new MpiEndpoint(requests, Polling.copy(timeout, parent));
-    departures = new Departures(control);
+    returnedRanks = new ReturnedRanks(control);
     claims = new FailureClaims(control);
-    communicators = new Communicators(requests, timeout, control, departures);
+    communicators = new Communicators(requests, timeout, control, returnedRanks);
     windows = new RmaWindows(requests, timeout, communicators);
     wire = communicators.openWorld();
     hosts = new Hosts(control.rank(), control.size(), communicators::vote);
@@ -126,11 +125,6 @@ public final class MpiTransport implements Transport {
   }
 
   @Override
-  public String host() {
-    return host;
-  }
-
-  @Override
   public SharedMemory sharedMemory() {
     return hosts;
   }
@@ -171,7 +165,7 @@ public final class MpiTransport implements Transport {
 
   @Override
   public boolean hasReturned(int rank) {
-    return !allReturned && departures.hasReturned(rank) && !dataMayCome();
+    return !allReturned && returnedRanks.hasReturned(rank) && !dataMayCome();
   }
 
   /** A rank that fails aborts the job, so only its own other threads can learn of that here. */
@@ -259,9 +253,9 @@ public final class MpiTransport implements Transport {
           "the end of the job",
           () -> {
             requests.advance();
-            departures.answer();
+            returnedRanks.answer();
             claims.passOn();
-            return deadlockDetector.allLeft(departures.settled());
+            return deadlockDetector.allLeft(returnedRanks.settled());
           });
       allReturned = true;
     }

@@ -1,8 +1,8 @@
 package gcl.internal.transport.mpi;
 
+import gcl.comm.Status;
 import gcl.internal.os.IdleStrategy;
 import gcl.internal.spi.RankLock;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import gcl.internal.transport.mpi.binding.MpiComm;
 import gcl.internal.transport.mpi.binding.RequestKind;
@@ -73,7 +73,7 @@ final class SingleMessage extends MpiMessage implements MessageTransfer {
   }
 
   @Override
-  public Envelope envelope() {
-    return new Envelope(sourceTaken, tagTaken, bytesTaken);
+  public Status status() {
+    return new Status(sourceTaken, tagTaken, bytesTaken);
   }
 }

@@ -1,12 +1,12 @@
 package gcl.internal.transport.threads;
 
 import gcl.internal.os.NativeBuffer;
+import gcl.internal.os.Resources;
 import gcl.internal.transport.SharedHeap;
 import gcl.internal.transport.SharedMemory;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -32,11 +32,6 @@ final class HeapHandles implements SharedHeap, SharedMemory {
   }
 
   @Override
-  public boolean reaches(int rank) {
-    return true;
-  }
-
-  @Override
   public boolean hasOtherProcesses() {
     return false;
   }
@@ -57,14 +52,14 @@ final class HeapHandles implements SharedHeap, SharedMemory {
   private record Shared(NativeBuffer whole, AtomicInteger holders) {
     NativeBuffer share() {
       holders.incrementAndGet();
-      var closed = new AtomicBoolean();
       return new NativeBuffer(
           whole.segment(),
-          () -> {
-            if (!closed.getAndSet(true) && holders.decrementAndGet() == 0) {
-              whole.close();
-            }
-          });
+          Resources.once(
+              () -> {
+                if (holders.decrementAndGet() == 0) {
+                  whole.close();
+                }
+              }));
     }
   }
 }

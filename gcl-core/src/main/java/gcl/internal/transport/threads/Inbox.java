@@ -1,6 +1,7 @@
 package gcl.internal.transport.threads;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -18,16 +19,13 @@ final class Inbox {
   private static final int NEWEST = 32;
   private static final int TAKEN = 2 * NEWEST;
 
-  private static final VarHandle LATER;
-
-  static {
-    try {
-      LATER =
-          MethodHandles.lookup().findVarHandle(QueuedMessage.class, "later", QueuedMessage.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("QueuedMessage has no link", e);
-    }
-  }
+  private static final VarHandle LATER =
+      ConstantBootstraps.fieldVarHandle(
+          MethodHandles.lookup(),
+          "later",
+          VarHandle.class,
+          QueuedMessage.class,
+          QueuedMessage.class);
 
   private final AtomicReferenceArray<QueuedMessage> ends = new AtomicReferenceArray<>(3 * NEWEST);
   private volatile @Nullable Thread sleeper;

@@ -3,7 +3,7 @@ package gcl.internal.transport.threads;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import gcl.internal.transport.Envelope;
+import gcl.comm.Status;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -48,8 +48,8 @@ abstract sealed class QueuedMessage {
   /** Tells the sender that the receiver has done with the data. */
   void release() {}
 
-  Envelope envelope() {
-    return new Envelope(source, tag, bytes());
+  Status status() {
+    return new Status(source, tag, bytes());
   }
 
   /** A scalar or a collective's header, held in fields so that it costs no further cache miss. */

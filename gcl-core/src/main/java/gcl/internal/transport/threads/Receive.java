@@ -1,9 +1,9 @@
 package gcl.internal.transport.threads;
 
+import gcl.comm.Status;
 import gcl.error.CommunicationException;
 import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -97,8 +97,8 @@ final class Receive implements MessageTransfer, PersistentRequest {
   }
 
   @Override
-  public Envelope envelope() {
-    return new Envelope(sourceTaken, tagTaken, bytesTaken);
+  public Status status() {
+    return new Status(sourceTaken, tagTaken, bytesTaken);
   }
 
   @Override

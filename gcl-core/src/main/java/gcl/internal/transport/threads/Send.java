@@ -1,8 +1,8 @@
 package gcl.internal.transport.threads;
 
+import gcl.comm.Status;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.spi.PersistentRequest;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import java.lang.foreign.MemorySegment;
 
@@ -58,8 +58,8 @@ final class Send implements PersistentRequest {
       }
 
       @Override
-      public Envelope envelope() {
-        return current.envelope();
+      public Status status() {
+        return current.status();
       }
 
       @Override

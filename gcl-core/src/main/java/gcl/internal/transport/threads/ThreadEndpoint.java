@@ -1,8 +1,8 @@
 package gcl.internal.transport.threads;
 
+import gcl.comm.Status;
 import gcl.internal.spi.PersistentRequest;
 import gcl.internal.transport.Endpoint;
-import gcl.internal.transport.Envelope;
 import gcl.internal.transport.MessageTransfer;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -19,8 +19,8 @@ final class ThreadEndpoint implements Endpoint {
 
   private record Sent(QueuedMessage message) implements MessageTransfer {
     @Override
-    public Envelope envelope() {
-      return message.envelope();
+    public Status status() {
+      return message.status();
     }
 
     @Override
@@ -77,10 +77,10 @@ final class ThreadEndpoint implements Endpoint {
   }
 
   @Override
-  public @Nullable Envelope probe(int from, int tag) {
+  public @Nullable Status probe(int from, int tag) {
     transport.sortInbox();
     QueuedMessage message = mailbox.peek(from, tag);
-    return message == null ? null : message.envelope();
+    return message == null ? null : message.status();
   }
 
   @Override

@@ -1,6 +1,5 @@
 package gcl.internal.transport.threads;
 
-import gcl.internal.os.HostName;
 import gcl.internal.os.NativeBuffer;
 import gcl.internal.spi.Awaited;
 import gcl.internal.spi.Leftover;
@@ -73,11 +72,6 @@ final class ThreadTransport implements Transport {
   @Override
   public RmaWindow expose(int[] members, long id, NativeBuffer block, long longest) {
     throw new IllegalStateException("threads share all memory, so they expose none");
-  }
-
-  @Override
-  public String host() {
-    return HostName.get();
   }
 
   @Override

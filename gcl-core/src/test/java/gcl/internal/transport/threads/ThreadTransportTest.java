@@ -92,7 +92,7 @@ class ThreadTransportTest {
       MessageTransfer send = wire.send(0, 1, out.segment());
       MessageTransfer receive = wire.receive(0, 1, in.segment());
       assertThat(receive.test() && send.test()).isTrue();
-      assertThat(receive.envelope().bytes()).isEqualTo(bytes);
+      assertThat(receive.status().bytes()).isEqualTo(bytes);
       assertThat(in.segment().get(JAVA_BYTE, bytes - 1)).isEqualTo((byte) 7);
     }
   }

@@ -16,7 +16,7 @@ public final class CellOrder {
 
   /** Throws unless the cells may be visited in any order, but for that of a sweep. */
   public static void requireIndependent(
-      List<Region> regions, Domain domain, Optional<Sweep> sweep) {
+      List<Region> regions, IterationDomain domain, Optional<Sweep> sweep) {
     Set<Axis> ordered = sweep.map(one -> Set.of(one.axis())).orElse(Set.of());
     Set<List<?>> written = new HashSet<>();
     for (Region region : regions) {
@@ -46,7 +46,8 @@ public final class CellOrder {
     }
   }
 
-  private static void requireOnce(Region region, Cell cell, Domain domain, Set<Axis> ordered) {
+  private static void requireOnce(
+      Region region, Cell cell, IterationDomain domain, Set<Axis> ordered) {
     if (!cell.field().grid().equals(domain.grid())) {
       throw region.refusal(
           cell,

@@ -41,7 +41,7 @@ public final class Footprint {
   /** The reads of one field along one of its axes, by a loop over a box. */
   private record Reads(GridField field, Axis axis, Index index, Box box) {}
 
-  private final Domain domain;
+  private final IterationDomain domain;
   private final SequencedMap<GridField, Halo> reach = new LinkedHashMap<>();
   private final SequencedMap<GridField, GhostNeed> ghosts = new LinkedHashMap<>();
   private final SequencedSet<GridField> written = new LinkedHashSet<>();
@@ -50,7 +50,7 @@ public final class Footprint {
   private Box interior;
 
   /** Works it out, and refuses a body that reads beyond a halo or a table. */
-  public Footprint(List<Region> regions, Domain domain) {
+  public Footprint(List<Region> regions, IterationDomain domain) {
     this.domain = domain;
     interior = domain.owned();
     for (Region region : regions) {
@@ -71,7 +71,7 @@ public final class Footprint {
   }
 
   public static BoundarySet boundaries(GridField field) {
-    return GridAccess.storage(field).signature().walls();
+    return GridAccess.storage(field).signature().boundaries();
   }
 
   /** Returns the fields that it reads, each with the greatest offsets of its indices. */
@@ -112,7 +112,7 @@ public final class Footprint {
     for (Cell cell : region.gathers()) {
       Halo lines = GhostSpec.linesFor(Neighbour.of(cells, cell).offset());
       reach.merge(cell.field(), lines, Extents::max);
-      ghosts.merge(cell.field(), need(cell, lines, Domain.EVERYWHERE), GhostNeed::union);
+      ghosts.merge(cell.field(), need(cell, lines, IterationDomain.EVERYWHERE), GhostNeed::union);
       interior = Box.of(cells.interior(), 1, 1);
     }
   }
@@ -151,7 +151,7 @@ public final class Footprint {
     requireSameRanks(region, cell);
     requireEnoughLevels(region, cell, box);
     Halo lines = Halo.NONE;
-    Box window = Domain.EVERYWHERE;
+    Box window = IterationDomain.EVERYWHERE;
     for (Axis axis : cell.axes()) {
       Index index = cell.index(axis);
       Overhang beyond =
@@ -173,7 +173,7 @@ public final class Footprint {
     // read.
     if (!lines.equals(Halo.NONE)
         || hasWallPoints(field)
-        || !withoutDuplicates(field).equals(Domain.EVERYWHERE)) {
+        || !withoutDuplicates(field).equals(IterationDomain.EVERYWHERE)) {
       ghosts.merge(field, need(cell, lines, window), GhostNeed::union);
     }
   }
@@ -231,12 +231,12 @@ public final class Footprint {
         long below = split.begin(part) - least(reads.index(), own);
         long above = greatest(reads.index(), own) + 1 - split.end(part);
         requireLines(region, cell, axis, below, above, split.begin(part) == split.end(part));
-        if (space.joinsBelow(axis) || split.begin(part) > 0 || boundaries(field).bounds(axis, -1)) {
+        if (space.joinsBelow(axis) || split.begin(part) > 0 || boundaries(field).hasBelow(axis)) {
           minus = (int) Math.max(minus, below);
         }
         if (space.joinsAbove(axis)
             || split.end(part) < split.cells()
-            || boundaries(field).bounds(axis, split.cells())) {
+            || boundaries(field).hasAbove(axis)) {
           plus = (int) Math.max(plus, above);
         }
       }
@@ -257,7 +257,7 @@ public final class Footprint {
   }
 
   private boolean hasOtherLevels(GridField field) {
-    return field.grid().equals(domain.grid()) && Domain.levelsOf(field) != domain.levels();
+    return field.grid().equals(domain.grid()) && IterationDomain.levelsOf(field) != domain.levels();
   }
 
   private void requireLines(

@@ -49,7 +49,7 @@ public record GhostNeed(Halo lines, boolean corners, Box window, List<Halo> ofCo
     return "lines "
         + lines
         + (corners ? " with corners" : " of faces")
-        + (window.equals(Domain.EVERYWHERE) ? "" : " within " + window)
+        + (window.equals(IterationDomain.EVERYWHERE) ? "" : " within " + window)
         + (ofComponents.isEmpty() ? "" : ", by components " + ofComponents);
   }
 }

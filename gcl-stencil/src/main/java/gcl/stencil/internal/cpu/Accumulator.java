@@ -3,12 +3,12 @@ package gcl.stencil.internal.cpu;
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
 import gcl.internal.kernel.Raw;
-import gcl.internal.reduction.LongAccumulator;
+import gcl.internal.reduction.Superaccumulator;
 import gcl.internal.spi.DeviceReducer;
 
 /** One thread's or device's part of a reduction. */
 public final class Accumulator {
-  private final LongAccumulator sum = new LongAccumulator();
+  private final Superaccumulator sum = new Superaccumulator();
   private Reduction reduction = Reduction.SUM;
   private double extreme;
 
@@ -35,7 +35,7 @@ public final class Accumulator {
   /** Returns the result over all ranks. Collective. */
   public double finish(Communicator communicator) {
     return reduction == Reduction.SUM
-        ? LongAccumulator.allReduce(communicator, sum)[0]
+        ? Superaccumulator.allReduce(communicator, sum)[0]
         : communicator.allReduce(extreme, reduction);
   }
 

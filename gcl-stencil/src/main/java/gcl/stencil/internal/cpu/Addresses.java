@@ -101,12 +101,12 @@ final class Addresses {
   }
 
   /** Returns where a cell lies, at the start of the row or at the present position in it. */
-  Place of(Cell cell, boolean alongRow) {
+  MemoryOperand of(Cell cell, boolean alongRow) {
     return in(cell.field(), () -> offset(cell, alongRow));
   }
 
   /** Returns where a sparse field has a component of the cell whose local index is pushed. */
-  Place ofNeighbour(Cell cell, Runnable index) {
+  MemoryOperand ofNeighbour(Cell cell, Runnable index) {
     GridField field = cell.field();
     return in(
         field,
@@ -120,9 +120,9 @@ final class Addresses {
         });
   }
 
-  private Place in(GridField field, Runnable offset) {
+  private MemoryOperand in(GridField field, Runnable offset) {
     MemoryKind memory = MemoryKind.of(field);
-    return new Place(
+    return new MemoryOperand(
         memory,
         kind(field.type()),
         memory == MemoryKind.ADDRESS
@@ -132,8 +132,8 @@ final class Addresses {
   }
 
   /** Returns the present position in a row buffer. */
-  Place buffer(int number, Type type) {
-    return new Place(
+  MemoryOperand buffer(int number, Type type) {
+    return new MemoryOperand(
         MemoryKind.ADDRESS,
         ScalarCode.kind(type),
         this::allMemory,

@@ -19,14 +19,15 @@ public final class CpuKernel {
   private final boolean repeatable;
 
   /** Compiles a region, given this rank's cells of the stencil. */
-  public CpuKernel(Region region, Box owned, Uniforms uniforms, LoopOrder order, Tuning tuning) {
+  public CpuKernel(
+      Region region, Box owned, Uniforms uniforms, LoopOrder order, Thresholds thresholds) {
     this.region = region;
     this.owned = owned.intersect(region.box());
     this.order = order;
     var variation = new Variation(region, order.row());
     parameters = new Parameters(region, uniforms);
     scalar = Loops.of(new LoopPlanner(region, variation, 0).plan(), variation, parameters, order);
-    vector = new VectorLoops(region, variation, parameters, order, tuning);
+    vector = new VectorLoops(region, variation, parameters, order, thresholds);
     reduces = region.reduces();
     repeatable = variation.isRepeatable();
   }
@@ -36,18 +37,18 @@ public final class CpuKernel {
     return owned.cells();
   }
 
-  public Arguments newArguments() {
+  public LoopArguments newArguments() {
     return parameters.newArguments();
   }
 
   /** Notes where the fields lie now, and the uniform values as they were last read. */
-  public void bind(Arguments arguments) {
+  public void bind(LoopArguments arguments) {
     parameters.bind(arguments);
   }
 
   /** Starts to compile the vector code. */
   public void startWarmUp() {
-    Arguments arguments = newArguments();
+    LoopArguments arguments = newArguments();
     bind(arguments);
     vector.start(arguments, owned);
   }
@@ -64,7 +65,7 @@ public final class CpuKernel {
   /**
    * Applies it to the cells of a box that lie in its region. The caller has checked their bounds.
    */
-  public void run(Arguments arguments, MutableBox cells, Worker worker) {
+  public void run(LoopArguments arguments, MutableBox cells, Worker worker) {
     MutableBox box = worker.box.set(cells).clip(region.box());
     if (box.isEmpty()) {
       return;
@@ -82,7 +83,7 @@ public final class CpuKernel {
     }
   }
 
-  private void runPlane(Loops fast, Arguments arguments, MutableBox box, Worker worker) {
+  private void runPlane(Loops fast, LoopArguments arguments, MutableBox box, Worker worker) {
     int begin = box.begin(order.row());
     int cells = box.size(order.row());
     int taken = fast.take(cells);
@@ -98,7 +99,7 @@ public final class CpuKernel {
 
   /** A single loop takes all rows in one call. Several take turns on what fits their buffers. */
   private void runRows(
-      Loops loops, Arguments arguments, MutableBox box, int begin, int cells, Worker worker) {
+      Loops loops, LoopArguments arguments, MutableBox box, int begin, int cells, Worker worker) {
     boolean buffered = reduces || loops.all().size() > 1;
     int most = buffered ? LoopPlan.BUFFER_CELLS : LONGEST_ROW;
     boolean rowByRow =

@@ -11,7 +11,7 @@ abstract class Loop {
    * Does its part of the body for {@code rows} rows of {@code cells} cells, from {@code (i, j, k)}
    * on. {@link Loops#take} says how many cells a row may have.
    *
-   * @param words with {@code objects}, the {@link Arguments}
+   * @param words with {@code objects}, the {@link LoopArguments}
    * @param buffers the address of the row buffers, through which the loops of a kernel pass values
    */
   abstract void run(

@@ -3,7 +3,7 @@ package gcl.stencil.internal.cpu;
 import static java.util.stream.Collectors.toCollection;
 
 import gcl.geometry.Axis;
-import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.analysis.Sweep;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 public record LoopOrder(Axis row, Axis middle, Axis outer, Optional<Sweep> sweep) {
   /** Follows the memory of the first output, but never puts vectors along a sweep. */
-  public static LoopOrder of(Domain domain, Optional<Sweep> sweep) {
+  public static LoopOrder of(IterationDomain domain, Optional<Sweep> sweep) {
     List<Axis> axes =
         Stream.of(domain.anchor().axes(), domain.axes(), List.of(Axis.values()))
             .flatMap(List::stream)

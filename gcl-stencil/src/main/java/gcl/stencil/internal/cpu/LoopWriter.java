@@ -213,9 +213,9 @@ final class LoopWriter {
     }
   }
 
-  private Place placeInTable(Node lookup) {
+  private MemoryOperand placeInTable(Node lookup) {
     int[] locals = Objects.requireNonNull(tables.get(lookup));
-    return new Place(
+    return new MemoryOperand(
         MemoryKind.ARRAY,
         TypeKind.from(lookup.tableClass().componentType()),
         () -> code.aload(locals[0]),

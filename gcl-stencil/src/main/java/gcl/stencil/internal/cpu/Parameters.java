@@ -1,5 +1,7 @@
 package gcl.stencil.internal.cpu;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
 import gcl.geometry.Axis;
 import gcl.grid.GridField;
 import gcl.internal.field.FieldBuffer;
@@ -13,9 +15,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The slots of a kernel's {@link Arguments}. A field's word is the offset that its cell (0, 0, 0)
- * would have, and its object is the user's array or segment. A uniform node has one or the other.
- * The strides of the fields come last.
+ * The slots of a kernel's {@link LoopArguments}. A field's word is the offset that its cell (0, 0,
+ * 0) would have, and its object is the user's array or segment. A uniform node has one or the
+ * other. The strides of the fields come last.
  */
 final class Parameters {
   private static final int AXES = 3;
@@ -61,8 +63,8 @@ final class Parameters {
     return field.layout().stride(axis) * MemoryKind.of(field).valueSize(field.type());
   }
 
-  Arguments newArguments() {
-    var arguments = new Arguments((1 + AXES) * fields.size() + uniforms.size());
+  LoopArguments newArguments() {
+    var arguments = new LoopArguments((1 + AXES) * fields.size() + uniforms.size());
     for (GridField field : fields) {
       for (Axis axis : field.layout().axes()) {
         arguments.words[strideSlot(field, axis)] = stride(field, axis);
@@ -72,7 +74,7 @@ final class Parameters {
   }
 
   /** Notes where the fields lie now, and the uniform values as they were last read. */
-  void bind(Arguments arguments) {
+  void bind(LoopArguments arguments) {
     for (int n = 0; n < storages.length; n++) {
       FieldBuffer buffer = storages[n].buffer();
       switch (kinds[n]) {

@@ -9,12 +9,12 @@ import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Type;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.OperatorInstruction;
@@ -99,7 +99,7 @@ final class ScalarCode implements NodeCode {
   }
 
   @Override
-  public void load(Node node, Place place) {
+  public void load(Node node, MemoryOperand place) {
     TypeKind kind = place.kind();
     push(place);
     switch (place.memory()) {
@@ -115,7 +115,7 @@ final class ScalarCode implements NodeCode {
   }
 
   @Override
-  public void store(Node node, Place place) {
+  public void store(Node node, MemoryOperand place) {
     TypeKind kind = place.kind();
     push(place);
     push(node);
@@ -132,7 +132,7 @@ final class ScalarCode implements NodeCode {
     }
   }
 
-  private void push(Place place) {
+  private void push(MemoryOperand place) {
     if (place.memory() != MemoryKind.ADDRESS) {
       place.holder().run();
     }
@@ -221,14 +221,8 @@ final class ScalarCode implements NodeCode {
   }
 
   private void choose(Node test, Runnable yes, Runnable no) {
-    Label otherwise = code.newLabel();
-    Label end = code.newLabel();
     push(test);
-    code.ifeq(otherwise);
-    yes.run();
-    code.goto_(end).labelBinding(otherwise);
-    no.run();
-    code.labelBinding(end);
+    code.ifThenElse(_ -> yes.run(), _ -> no.run());
   }
 
   private void pushLiteral(Type type, long bits) {

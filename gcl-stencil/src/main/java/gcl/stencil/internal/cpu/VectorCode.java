@@ -98,7 +98,7 @@ final class VectorCode implements NodeCode {
   }
 
   @Override
-  public void load(Node node, Place place) {
+  public void load(Node node, MemoryOperand place) {
     Type type = laneType(node);
     pushSpecies(type);
     place.holder().run();
@@ -120,7 +120,7 @@ final class VectorCode implements NodeCode {
   }
 
   @Override
-  public void store(Node node, Place place) {
+  public void store(Node node, MemoryOperand place) {
     Type type = laneType(node);
     if (node.type() == Type.BOOLEAN) {
       pushBroadcast(type, code::iconst_0);

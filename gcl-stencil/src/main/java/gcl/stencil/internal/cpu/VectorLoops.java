@@ -16,7 +16,7 @@ final class VectorLoops {
   private final Variation variation;
   private final Parameters parameters;
   private final LoopOrder order;
-  private final Tuning tuning;
+  private final Thresholds thresholds;
   private final int operations;
 
   private volatile Loops ready = Loops.NONE;
@@ -29,14 +29,18 @@ final class VectorLoops {
   private long work;
 
   VectorLoops(
-      Region region, Variation variation, Parameters parameters, LoopOrder order, Tuning tuning) {
+      Region region,
+      Variation variation,
+      Parameters parameters,
+      LoopOrder order,
+      Thresholds thresholds) {
     this.region = region;
     this.variation = variation;
     this.parameters = parameters;
     this.order = order;
-    this.tuning = tuning;
+    this.thresholds = thresholds;
     operations = region.operations();
-    if (!tuning.awaitsJit()) {
+    if (!thresholds.awaitsJit()) {
       ready = generate();
     }
   }
@@ -47,16 +51,16 @@ final class VectorLoops {
   }
 
   /** Hears that scalar code runs on a box, and starts the compilation when that has added up. */
-  void count(Arguments arguments, MutableBox box, Box owned) {
-    if (compiler == null && tuning.awaitsJit() && (work += box.cells() * operations) > HOT) {
+  void count(LoopArguments arguments, MutableBox box, Box owned) {
+    if (compiler == null && thresholds.awaitsJit() && (work += box.cells() * operations) > HOT) {
       start(arguments, owned.isEmpty() ? box.toBox() : owned);
     }
   }
 
   /** Starts the compilation, unless it has been started. The box has the rows to warm up on. */
-  synchronized void start(Arguments arguments, Box cells) {
-    if (compiler == null && tuning.awaitsJit() && !cells.isEmpty()) {
-      Arguments copy = arguments.copy();
+  synchronized void start(LoopArguments arguments, Box cells) {
+    if (compiler == null && thresholds.awaitsJit() && !cells.isEmpty()) {
+      LoopArguments copy = arguments.copy();
 
       compiler =
           Thread.ofPlatform().daemon().name("gcl-stencil-warmup").start(() -> compile(copy, cells));
@@ -88,7 +92,7 @@ final class VectorLoops {
         + (ready.all().isEmpty() ? " (scalar code until the JIT has compiled them)" : "");
   }
 
-  private void compile(Arguments arguments, Box cells) {
+  private void compile(LoopArguments arguments, Box cells) {
     try {
       Loops loops = generate();
       if (cells.size(order.row()) < loops.lanes()) {
@@ -115,6 +119,6 @@ final class VectorLoops {
   private int bits() {
     return VectorApi.bits() == 0
         ? 0
-        : tuning.vectorBits().orElse(Math.min(Integer.highestOneBit(VectorApi.bits()), 512));
+        : thresholds.vectorBits().orElse(Math.min(Integer.highestOneBit(VectorApi.bits()), 512));
   }
 }

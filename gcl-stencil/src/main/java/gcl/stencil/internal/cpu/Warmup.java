@@ -1,5 +1,7 @@
 package gcl.stencil.internal.cpu;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
 import com.sun.management.ThreadMXBean;
 import gcl.geometry.Axis;
 import gcl.geometry.Box;
@@ -36,7 +38,7 @@ final class Warmup {
   private final Box box;
   private final int[] lengths;
 
-  private final Arguments arguments;
+  private final LoopArguments arguments;
   private final List<NativeBuffer> scratch = new ArrayList<>();
 
   /**
@@ -50,7 +52,7 @@ final class Warmup {
       Region region,
       Parameters parameters,
       LoopOrder order,
-      Arguments arguments,
+      LoopArguments arguments,
       Box cells) {
     this.loops = loops;
     this.arguments = arguments;

@@ -4,7 +4,7 @@ import gcl.grid.GridField;
 import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.spi.Accelerator;
-import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
@@ -22,7 +22,7 @@ public final class DeviceLimits {
   private DeviceLimits() {}
 
   /** Returns whether a body's fields lie on a device, or throws if only some do. */
-  public static boolean isOnDevice(List<Region> regions, Domain domain) {
+  public static boolean isOnDevice(List<Region> regions, IterationDomain domain) {
     GridField anchor = domain.anchor().field();
     Optional<Accelerator> device = deviceOf(anchor);
     for (Region region : regions) {

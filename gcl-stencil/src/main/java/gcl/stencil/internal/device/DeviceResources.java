@@ -55,6 +55,7 @@ final class DeviceResources {
   Operand terms(int count) {
     if (terms == null || count > termCapacity) {
       free(other -> other.refersTo(this));
+      terms = null; // in case the device has no room
       terms = device.allocate("a reduction", ScalarType.DOUBLE, layout(count));
       allocations.add(new Allocation(new WeakReference<>(this), terms));
       termCapacity = count;

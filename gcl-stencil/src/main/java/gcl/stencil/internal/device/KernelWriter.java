@@ -4,7 +4,7 @@ import gcl.geometry.Axis;
 import gcl.grid.GridField;
 import gcl.memory.Layout;
 import gcl.memory.ScalarType;
-import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.analysis.Sweep;
 import gcl.stencil.internal.device.KernelCode.Pointer;
 import gcl.stencil.internal.device.KernelCode.Value;
@@ -124,12 +124,12 @@ final class KernelWriter {
         };
     List<Value> tests = new ArrayList<>();
     for (Axis axis : Axis.values()) {
-      if (region.box().begin(axis) > Domain.EVERYWHERE.begin(axis)) {
+      if (region.box().begin(axis) > IterationDomain.EVERYWHERE.begin(axis)) {
         tests.add(
             code.apply(
                 Op.LESS_OR_EQUAL, code.literal(Type.INT, region.box().begin(axis)), index(axis)));
       }
-      if (region.box().end(axis) < Domain.EVERYWHERE.end(axis)) {
+      if (region.box().end(axis) < IterationDomain.EVERYWHERE.end(axis)) {
         tests.add(code.apply(Op.LESS, index(axis), code.literal(Type.INT, region.box().end(axis))));
       }
     }

@@ -43,6 +43,9 @@ final class TableBuffer {
   private boolean changed;
   private DeviceMemory memory;
 
+  /** The words that {@link #memory} has room for. */
+  private int capacity;
+
   TableBuffer(DeviceResources resources, Uniforms uniforms, KernelParameters parameters) {
     this.resources = resources;
     this.uniforms = uniforms;
@@ -55,11 +58,12 @@ final class TableBuffer {
     shortest = tables.stream().map(table -> new int[dimensions(table)]).toArray(int[][]::new);
     words = new long[FIRST_NUMBER + numbers.size()];
     memory = resources.allocate(this, words.length);
+    capacity = words.length;
   }
 
   /** Brings the device up to the uniform values as they were last read. A change waits for it. */
   void update() {
-    int capacity = words.length;
+
     length = FIRST_NUMBER + numbers.size();
     for (int n = 0; n < tables.size(); n++) {
       Arrays.fill(shortest[n], Integer.MAX_VALUE);
@@ -70,6 +74,7 @@ final class TableBuffer {
     }
     if (words.length > capacity) {
       memory = resources.allocate(this, words.length);
+      capacity = words.length;
     }
     if (changed) {
       memory.upload(MemorySegment.ofArray(words));

@@ -30,7 +30,7 @@ public record Cell(GridField field, Index x, Index y, Index z, int component) {
 
   /** Returns the cells of the field's grid, if that is sparse. */
   public Optional<ActiveCells> activeCells() {
-    return GridAccess.state(field.grid()).space().cells();
+    return GridAccess.state(field.grid()).space().activeCells();
   }
 
   /** Returns whether the cell changes with the loop's index along an axis. */

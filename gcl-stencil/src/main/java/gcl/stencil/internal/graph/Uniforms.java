@@ -1,6 +1,6 @@
 package gcl.stencil.internal.graph;
 
-import gcl.internal.runtime.Hash;
+import gcl.internal.os.Hash;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;

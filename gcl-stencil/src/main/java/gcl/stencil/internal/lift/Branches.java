@@ -8,7 +8,7 @@ import gcl.stencil.internal.lift.SymbolicValue.Choice;
 import gcl.stencil.internal.lift.SymbolicValue.Comparison;
 import gcl.stencil.internal.lift.SymbolicValue.LocalArray;
 import gcl.stencil.internal.lift.SymbolicValue.LocalObject;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.lang.classfile.Opcode;
 
 /** Works out at which cells a branch is taken. */
@@ -27,7 +27,7 @@ final class Branches {
   Condition of(Opcode opcode, Frame frame) {
     return switch (opcode) {
       case GOTO, GOTO_W -> Condition.ALWAYS;
-      case IFNULL -> same(frame.pop(), new Term(graph.object(null)));
+      case IFNULL -> same(frame.pop(), new NodeValue(graph.object(null)));
       case IFNONNULL -> conditions.not(of(Opcode.IFNULL, frame));
       case IF_ACMPEQ -> same(frame.pop(), frame.pop());
       case IF_ACMPNE -> conditions.not(of(Opcode.IF_ACMPEQ, frame));
@@ -92,8 +92,8 @@ final class Branches {
     if (other instanceof Choice) {
       return same(other, one);
     }
-    if (one instanceof Term(Node a)
-        && other instanceof Term(Node b)
+    if (one instanceof NodeValue(Node a)
+        && other instanceof NodeValue(Node b)
         && a.type() == Type.OBJECT
         && b.type() == Type.OBJECT) {
       return compare(Op.EQUAL, a, b);
@@ -108,6 +108,6 @@ final class Branches {
   private static boolean hasIdentity(SymbolicValue value) {
     return value instanceof LocalObject
         || value instanceof LocalArray
-        || (value instanceof Term(Node node) && node.type() == Type.OBJECT);
+        || (value instanceof NodeValue(Node node) && node.type() == Type.OBJECT);
   }
 }

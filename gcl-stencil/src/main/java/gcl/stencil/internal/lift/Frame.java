@@ -4,7 +4,7 @@ import static gcl.stencil.internal.lift.SymbolicValue.Nothing.NOTHING;
 
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.lang.classfile.Opcode;
 import java.util.Arrays;
 import java.util.Collections;
@@ -63,7 +63,7 @@ final class Frame {
   }
 
   void push(Node number) {
-    push(new Term(number), number.type().isWide());
+    push(new NodeValue(number), number.type().isWide());
   }
 
   /** Pushes a value of a Java type, or nothing for {@code void}. */

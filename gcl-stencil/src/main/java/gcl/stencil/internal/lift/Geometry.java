@@ -7,7 +7,7 @@ import gcl.grid.GridField;
 import gcl.memory.Layout;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Type;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -67,7 +67,7 @@ final class Geometry {
       return ask(lifting, field.getDeclaringClass().getMethod(field.getName()), List.of(object));
     } catch (NoSuchMethodException _) {
       throw lifting.refusal(
-          "asks a %s about the cell; work the answer out from the indices"
+          "passes a cell's index to a %s, which cannot be compiled; compute the result from the indices yourself"
               .formatted(field.getDeclaringClass().getSimpleName()));
     }
   }
@@ -78,7 +78,7 @@ final class Geometry {
         && arguments.stream()
             .allMatch(
                 argument ->
-                    argument instanceof Term(Node node)
+                    argument instanceof NodeValue(Node node)
                         && node.isUniform()
                         && (node.type() == Type.OBJECT || node.type() == Type.INT));
   }
@@ -88,7 +88,7 @@ final class Geometry {
     List<Object> objects = new ArrayList<>();
     for (SymbolicValue argument : arguments) {
       objects.add(
-          argument instanceof Term(Node node) && node.type() == Type.INT
+          argument instanceof NodeValue(Node node) && node.type() == Type.INT
               ? lifting.constant(argument, "an argument")
               : lifting.heap.pin(argument));
     }
@@ -103,7 +103,7 @@ final class Geometry {
           "calls %s, which throws %s; mend that call".formatted(method.getName(), e.getCause()));
     }
     Type type = Type.of(method.getReturnType());
-    return new Term(
+    return new NodeValue(
         type == Type.OBJECT
             ? lifting.graph.object(answer)
             : lifting.graph.unboxed(type, Objects.requireNonNull(answer)));

@@ -12,8 +12,8 @@ import gcl.stencil.internal.graph.Type;
 import gcl.stencil.internal.lift.SymbolicValue.Closure;
 import gcl.stencil.internal.lift.SymbolicValue.LocalArray;
 import gcl.stencil.internal.lift.SymbolicValue.LocalObject;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import gcl.stencil.internal.lift.SymbolicValue.TableRow;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
@@ -66,14 +66,14 @@ final class Heap {
     List<Variable> elements = new ArrayList<>();
     while (elements.size() < length) {
       lifting.count();
-      elements.add(new Variable(element(array, new Term(graph.literal(elements.size())))));
+      elements.add(new Variable(element(array, new NodeValue(graph.literal(elements.size())))));
     }
     return new LocalArray(requireClass(array), elements);
   }
 
   SymbolicValue length(SymbolicValue array) {
     return switch (array) {
-      case LocalArray local -> new Term(graph.literal(local.elements().size()));
+      case LocalArray local -> new NodeValue(graph.literal(local.elements().size()));
       case TableRow _ ->
           throw lifting.refusal(
               "asks for the length of a row that an index picks; keep that length in a variable");
@@ -155,9 +155,9 @@ final class Heap {
     return lifting.withEach(
         value,
         one ->
-            one instanceof Term(Node node) && node.type() == Type.OBJECT
+            one instanceof NodeValue(Node node) && node.type() == Type.OBJECT
                 ? unbox(node, Type.of(type))
-                : new Term(graph.convert(lifting.number(one), Type.of(type))));
+                : new NodeValue(graph.convert(lifting.number(one), Type.of(type))));
   }
 
   /**
@@ -215,7 +215,7 @@ final class Heap {
   }
 
   private SymbolicValue unbox(Node wrapper, Type type) {
-    Class<?> wrapperClass = requireClass(new Term(wrapper));
+    Class<?> wrapperClass = requireClass(new NodeValue(wrapper));
     if (!MathCalls.isWrapper(wrapperClass)) {
       throw lifting.refusal(
           "uses an object of the class %s as a number; put its value in a double or a long before the run"
@@ -244,7 +244,7 @@ final class Heap {
     Optional<Index> simple =
         path.size() == 1 && !index.isUniform() ? lifting.indices.ofFixed(index) : Optional.empty();
     if (simple.isPresent()) {
-      int length = lifting.constant(length(new Term(path.getFirst())), "a length");
+      int length = lifting.constant(length(new NodeValue(path.getFirst())), "a length");
       lifting.indexBounds.add(
           new Region.IndexBound(
               simple.get(),
@@ -253,7 +253,7 @@ final class Heap {
               "a table of %d values".formatted(length),
               "change that index or length, or limit the stencil with within()"));
     }
-    return new Term(
+    return new NodeValue(
         graph.lookup(
             tableClass,
             Type.of(element),
@@ -276,15 +276,15 @@ final class Heap {
   }
 
   private SymbolicValue zero(Class<?> type) {
-    return new Term(type.isPrimitive() ? graph.literal(Type.of(type), 0) : graph.object(null));
+    return new NodeValue(type.isPrimitive() ? graph.literal(Type.of(type), 0) : graph.object(null));
   }
 
   private SymbolicValue input(Input input, Type type, Node... operands) {
-    return new Term(graph.input(input, type, operands));
+    return new NodeValue(graph.input(input, type, operands));
   }
 
   private Node external(SymbolicValue object) {
-    if (object instanceof Term(Node node) && node.type() == Type.OBJECT) {
+    if (object instanceof NodeValue(Node node) && node.type() == Type.OBJECT) {
       return node;
     }
     throw lifting.refusal(

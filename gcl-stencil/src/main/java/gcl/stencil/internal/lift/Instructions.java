@@ -7,7 +7,7 @@ import gcl.stencil.internal.graph.Type;
 import gcl.stencil.internal.lift.SymbolicValue.Closure;
 import gcl.stencil.internal.lift.SymbolicValue.Comparison;
 import gcl.stencil.internal.lift.SymbolicValue.LocalObject;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
@@ -60,7 +60,7 @@ final class Instructions {
       case IncrementInstruction step ->
           frame.set(
               step.slot(),
-              new Term(
+              new NodeValue(
                   graph.apply(
                       Op.ADD,
                       lifting.number(frame.get(step.slot())),
@@ -190,7 +190,7 @@ final class Instructions {
           lifting.withEach(
               frame.pop(),
               object ->
-                  new Term(
+                  new NodeValue(
                       graph.literal(
                           heap.classOf(object).filter(type::isAssignableFrom).isPresent()
                               ? 1

@@ -1,7 +1,7 @@
 package gcl.stencil.internal.lift;
 
 import gcl.stencil.internal.lift.SymbolicValue.Closure;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.io.Serializable;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
@@ -28,7 +28,7 @@ final class Lambdas {
               form.getImplClass().replace('/', '.'), false, lambda.getClass().getClassLoader());
       List<SymbolicValue> captured = new ArrayList<>();
       for (int n = 0; n < form.getCapturedArgCount(); n++) {
-        captured.add(new Term(lifting.graph.object(form.getCapturedArg(n))));
+        captured.add(new NodeValue(lifting.graph.object(form.getCapturedArg(n))));
       }
       return new Closure(
           type,

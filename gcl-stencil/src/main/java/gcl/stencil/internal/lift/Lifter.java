@@ -11,7 +11,7 @@ import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Uniforms;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.lang.invoke.MethodType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class Lifter {
   private static final int MOST_REGIONS = 1024;
 
   private final Graph graph = new Graph();
-  private final Calls.Cache cache = new Calls.Cache();
+  private final CallInliner.Cache cache = new CallInliner.Cache();
   private final Object body;
   private final Target method;
   private final String position;
@@ -90,7 +90,7 @@ public final class Lifter {
 
   /** Returns the one region of a body on a sparse grid, whose loop runs over the local indices. */
   public Region liftSparse(Grid grid) {
-    ActiveCells cells = GridAccess.state(grid).space().cells().orElseThrow();
+    ActiveCells cells = GridAccess.state(grid).space().activeCells().orElseThrow();
     return new SparseLowering(graph, grid, position)
         .lower(liftRegion(cells.domain(), /* maySplit= */ false));
   }
@@ -103,7 +103,7 @@ public final class Lifter {
     var explained =
         new Refusal(
             position,
-            "tests its indices so often that it has over %d regions, and further tests guard no read; give the fields boundaries in place of those tests, or split the body into several stencils"
+            "tests its indices so often that it needs over %d regions, so later tests no longer keep its reads in bounds; give the fields boundaries in place of those tests, or split the body into several stencils"
                 .formatted(MOST_REGIONS));
     explained.initCause(refusal);
     return explained;
@@ -132,7 +132,7 @@ public final class Lifter {
   private Region liftRegion(Box box, Lifting lifting) {
     List<SymbolicValue> arguments =
         Stream.of(graph.object(body), graph.index(Axis.X), graph.index(Axis.Y), graph.index(Axis.Z))
-            .<SymbolicValue>map(Term::new)
+            .<SymbolicValue>map(NodeValue::new)
             .toList();
     SymbolicValue result = lifting.calls.invoke(method, arguments);
     List<Node> outputs = lifting.cells.stores();

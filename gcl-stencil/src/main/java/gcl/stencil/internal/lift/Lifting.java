@@ -9,7 +9,7 @@ import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.graph.Region;
 import gcl.stencil.internal.graph.Type;
 import gcl.stencil.internal.lift.SymbolicValue.Choice;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,9 +23,9 @@ final class Lifting {
   final Graph graph;
   final Conditions conditions;
   final Indices indices;
-  final FieldCells cells;
+  final FieldAccesses cells;
   final Heap heap;
-  final Calls calls;
+  final CallInliner calls;
   final List<Region.IndexBound> indexBounds = new ArrayList<>();
 
   /** The cells at which the present instruction runs. */
@@ -45,7 +45,7 @@ final class Lifting {
    */
   Lifting(
       Graph graph,
-      Calls.Cache cache,
+      CallInliner.Cache cache,
       Box box,
       boolean maySplit,
       Conditions.Order order,
@@ -54,9 +54,9 @@ final class Lifting {
     this.start = start;
     conditions = new Conditions(this, order);
     indices = new Indices(this, box, maySplit);
-    cells = new FieldCells(this);
+    cells = new FieldAccesses(this);
     heap = new Heap(this);
-    calls = new Calls(this, cache);
+    calls = new CallInliner(this, cache);
   }
 
   /** Runs a method on the present path, and returns its result. */
@@ -86,11 +86,11 @@ final class Lifting {
     if (condition.isConstant() || yes.equals(no)) {
       return condition.isNever() ? no : yes;
     }
-    if (yes instanceof Term(Node a)
-        && no instanceof Term(Node b)
+    if (yes instanceof NodeValue(Node a)
+        && no instanceof NodeValue(Node b)
         && a.type() == b.type()
         && a.type() != Type.OBJECT) {
-      return new Term(graph.select(conditions.node(condition), a, b));
+      return new NodeValue(graph.select(conditions.node(condition), a, b));
     }
     return yes == NOTHING || no == NOTHING ? NOTHING : new Choice(condition, yes, no);
   }
@@ -120,7 +120,7 @@ final class Lifting {
 
   /** Returns the node of a number. */
   Node number(SymbolicValue value) {
-    if (value instanceof Term(Node node) && node.type() != Type.OBJECT) {
+    if (value instanceof NodeValue(Node node) && node.type() != Type.OBJECT) {
       return graph.known(node);
     }
     throw refusal("uses an object as a number; unbox it before the run");

@@ -5,7 +5,7 @@ import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.graph.Type;
 import gcl.stencil.internal.graph.UniformArithmetic;
-import gcl.stencil.internal.lift.SymbolicValue.Term;
+import gcl.stencil.internal.lift.SymbolicValue.NodeValue;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -89,7 +89,7 @@ final class MathCalls {
           case "clamp" -> clamp(first, numbers.get(1), last);
           default -> null;
         };
-    return new Term(simple != null ? simple : graph.call(method, numbers, lifting.guard()));
+    return new NodeValue(simple != null ? simple : graph.call(method, numbers, lifting.guard()));
   }
 
   /** Bounds that are in order cannot make it throw. */

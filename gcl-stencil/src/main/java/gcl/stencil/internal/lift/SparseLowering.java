@@ -38,7 +38,7 @@ final class SparseLowering {
   SparseLowering(Graph graph, Grid grid, String position) {
     this.graph = graph;
     this.grid = grid;
-    this.cells = GridAccess.state(grid).space().cells().orElseThrow();
+    this.cells = GridAccess.state(grid).space().activeCells().orElseThrow();
     this.tables = SparseTables.of(grid);
     this.position = position;
   }
@@ -91,7 +91,8 @@ final class SparseLowering {
   private Node isActive(Neighbour neighbour) {
     if (!neighbour.cells().equals(cells)) {
       throw new Refusal(
-          position, "asks has() of another sparse grid than its fields lie on; ask their own");
+          position,
+          "calls has() on a sparse grid that its fields do not lie on; call it on their grid");
     }
     return graph.apply(Op.LESS, load(tables.neighbours(neighbour)), graph.literal(cells.absent()));
   }

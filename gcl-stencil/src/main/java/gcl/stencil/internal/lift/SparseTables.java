@@ -25,7 +25,7 @@ final class SparseTables {
 
   private SparseTables(Grid grid) {
     this.grid = grid;
-    this.cells = GridAccess.state(grid).space().cells().orElseThrow();
+    this.cells = GridAccess.state(grid).space().activeCells().orElseThrow();
   }
 
   static SparseTables of(Grid grid) {

@@ -8,7 +8,7 @@ import java.util.Map;
 /** What a variable of the body holds while it is lifted. */
 sealed interface SymbolicValue {
   /** A number, or an object that the body did not make. A boxed number is just the number. */
-  record Term(Node node) implements SymbolicValue {}
+  record NodeValue(Node node) implements SymbolicValue {}
 
   /** What {@code lcmp} and its kin leave for the branch that follows them. */
   record Comparison(Node left, Node right, boolean nanIsGreater) implements SymbolicValue {}

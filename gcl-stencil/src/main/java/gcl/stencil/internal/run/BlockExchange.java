@@ -10,9 +10,9 @@ import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
 import gcl.internal.runtime.Agreement;
 import gcl.memory.Layout;
-import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.graph.Refusal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -131,7 +131,7 @@ final class BlockExchange {
     }
     for (int n = 0; n < need.ofComponents().size(); n++) {
       add(
-          new GhostNeed(need.ofComponents().get(n), false, Domain.EVERYWHERE),
+          new GhostNeed(need.ofComponents().get(n), false, IterationDomain.EVERYWHERE),
           words,
           at + WORDS * (1 + n));
     }
@@ -153,7 +153,7 @@ final class BlockExchange {
     return new GhostNeed(
         lines.getFirst(),
         words[HAS_CORNERS] > 0,
-        Domain.EVERYWHERE,
+        IterationDomain.EVERYWHERE,
         lines.subList(1, lines.size()));
   }
 }

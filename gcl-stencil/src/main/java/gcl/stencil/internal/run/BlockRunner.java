@@ -23,7 +23,7 @@ public final class BlockRunner {
   private record Prepared(Version version, StencilStep step, FieldChecks checks) {}
 
   private final BlockGrid grid;
-  private final List<Program> programs;
+  private final List<VersionCache> programs;
   private final RankContext context;
   private final List<Optional<Version>> versions;
   private final Map<Version, Prepared> known = new HashMap<>();
@@ -36,7 +36,7 @@ public final class BlockRunner {
   private boolean votesOnReplanning;
 
   /** Takes a program for each of the rank's blocks. */
-  public BlockRunner(BlockGrid grid, List<Program> programs) {
+  public BlockRunner(BlockGrid grid, List<VersionCache> programs) {
     this.grid = grid;
     this.programs = programs;
     this.context = GridResources.of(GridAccess.blocks(grid).getFirst()).context;
@@ -93,7 +93,7 @@ public final class BlockRunner {
   }
 
   public void warmUp() {
-    programs.forEach(Program::warmUp);
+    programs.forEach(VersionCache::warmUp);
   }
 
   public String describe() {
@@ -143,7 +143,7 @@ public final class BlockRunner {
       current = new BlockExchange(grid, prepared.stream().map(Prepared::version).toList());
       votesOnReplanning =
           grid.communicator()
-              .any(programs.isEmpty() || programs.stream().anyMatch(Program::mayRecompile));
+              .any(programs.isEmpty() || programs.stream().anyMatch(VersionCache::mayRecompile));
       hasChanged = true;
     }
     ghosts = current;

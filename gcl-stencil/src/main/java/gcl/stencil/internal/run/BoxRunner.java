@@ -10,7 +10,7 @@ import gcl.internal.field.FieldStorage;
 import gcl.internal.field.GridAccess;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.spi.RankLock;
-import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.cpu.MutableBox;
 import gcl.stencil.internal.graph.Cell;
 import gcl.stencil.internal.graph.Index;
@@ -26,7 +26,7 @@ public final class BoxRunner {
   private static final String CALL = "running a stencil on these cells";
   private static final List<Axis> AXES = List.of(Axis.values());
 
-  private final Program program;
+  private final VersionCache program;
   private final Map<Version, Prepared> prepared = new HashMap<>();
   private final MutableBox cells = new MutableBox();
   private final MutableBox part = new MutableBox();
@@ -42,7 +42,7 @@ public final class BoxRunner {
       Box owned,
       RankContext context) {}
 
-  public BoxRunner(Program program) {
+  public BoxRunner(VersionCache program) {
     this.program = program;
   }
 
@@ -56,7 +56,7 @@ public final class BoxRunner {
     try (RankLock _ = ready.context().enter()) {
       select(box, version.domain);
       if (cells.isEmpty()) {
-        if (version.domain.limit().equals(Domain.EVERYWHERE)) {
+        if (version.domain.limit().equals(IterationDomain.EVERYWHERE)) {
           throw new IndexOutOfBoundsException(
               "%s: the box %s lies beyond any field; give a box of this rank's cells"
                   .formatted(version.source.position(), box));
@@ -104,7 +104,7 @@ public final class BoxRunner {
   }
 
   /** Along an axis that the loop does not run along, the box's range does not matter. */
-  private void select(Box box, Domain domain) {
+  private void select(Box box, IterationDomain domain) {
     cells.set(box).clip(domain.limit());
     for (int n = 0; n < AXES.size(); n++) {
       if (!domain.axes().contains(AXES.get(n))) {

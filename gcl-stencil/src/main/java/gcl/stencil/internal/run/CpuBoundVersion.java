@@ -3,8 +3,8 @@ package gcl.stencil.internal.run;
 import gcl.comm.Reduction;
 import gcl.geometry.Axis;
 import gcl.stencil.internal.cpu.Accumulator;
-import gcl.stencil.internal.cpu.Arguments;
 import gcl.stencil.internal.cpu.CpuKernel;
+import gcl.stencil.internal.cpu.LoopArguments;
 import gcl.stencil.internal.cpu.LoopOrder;
 import gcl.stencil.internal.cpu.MutableBox;
 import gcl.stencil.internal.cpu.Team;
@@ -17,7 +17,7 @@ final class CpuBoundVersion implements BoundVersion, Team.Task {
   final Team team;
   final ThreadCount threads;
 
-  private final Arguments[] arguments;
+  private final LoopArguments[] arguments;
 
   // The job that the threads are sharing.
   private final MutableBox whole = new MutableBox();
@@ -30,7 +30,7 @@ final class CpuBoundVersion implements BoundVersion, Team.Task {
     this.version = version;
     team = GridResources.of(version.domain.grid()).team;
     threads = new ThreadCount(version);
-    arguments = version.kernels.stream().map(CpuKernel::newArguments).toArray(Arguments[]::new);
+    arguments = version.kernels.stream().map(CpuKernel::newArguments).toArray(LoopArguments[]::new);
   }
 
   @Override

@@ -9,12 +9,12 @@ import gcl.grid.Grid;
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
-import gcl.internal.runtime.Hash;
-import gcl.stencil.internal.analysis.Domain;
+import gcl.internal.os.Hash;
 import gcl.stencil.internal.analysis.Extents;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.analysis.IterationDomain;
+import gcl.stencil.internal.cpu.Thresholds;
 import gcl.stencil.internal.graph.Node;
 import gcl.stencil.internal.graph.Op;
 import gcl.stencil.internal.run.Action.Swap;
@@ -39,7 +39,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
   private static final int MOST_STAGES = 32;
 
   /** Returns the depth that saves most, if the fields have the lines for any that saves time. */
-  static Optional<DeepHalo> choose(List<Stage> repeat, Tuning tuning) {
+  static Optional<DeepHalo> choose(List<Stage> repeat, Thresholds thresholds) {
     if (repeat.stream().allMatch(stage -> stage.ghosts().isEmpty())
         || !repeat.stream().allMatch(stage -> isPossible(stage, repeat.getFirst()))) {
       return Optional.empty();
@@ -52,7 +52,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
         break;
       }
       double gain =
-          ((double) deep.get().saved * tuning.exchangeCost() - deep.get().extraOperations())
+          ((double) deep.get().saved * thresholds.exchangeCost() - deep.get().extraOperations())
               / repeats;
       if (gain > bestGain) {
         best = deep;
@@ -126,7 +126,10 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
     needed.values().removeIf(Halo.NONE::equals);
     needed.forEach(
         (field, lines) ->
-            stages.getFirst().ghosts().put(field, new GhostNeed(lines, true, Domain.EVERYWHERE)));
+            stages
+                .getFirst()
+                .ghosts()
+                .put(field, new GhostNeed(lines, true, IterationDomain.EVERYWHERE)));
     return Optional.of(new DeepHalo(stages, repeats, (int) exchanges - 1));
   }
 
@@ -139,7 +142,7 @@ record DeepHalo(List<Stage> stages, int repeats, int saved) {
     List<Axis> axes = grid.decomposition().axes();
     return !version.domain.isLimited()
         && version.source.sweep().isEmpty()
-        && version.extent.equals(Domain.EVERYWHERE)
+        && version.extent.equals(IterationDomain.EVERYWHERE)
         && version
             .regions()
             .allMatch(

@@ -3,9 +3,9 @@ package gcl.stencil.internal.run;
 import static java.util.stream.Collectors.joining;
 
 import gcl.grid.GridField;
-import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.cpu.CpuKernel;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class Description {
   /** Ends the complaint of ranks that disagree. */
   static final String REMEDY =
-      "give all ranks the same offsets and fields, and within() a part of the domain, not of a rank's own cells";
+      "use the same fields and offsets on all ranks, and give within() the same global box on each";
 
   private Description() {}
 
@@ -59,7 +59,8 @@ final class Description {
   static Stream<String> facts(Stage stage) {
     Version version = stage.version();
     List<String> facts = new ArrayList<>();
-    if (!version.source.limit().equals(Domain.EVERYWHERE) && !version.uniforms.pinsChangingTest()) {
+    if (!version.source.limit().equals(IterationDomain.EVERYWHERE)
+        && !version.uniforms.pinsChangingTest()) {
       facts.add("a stencil within " + version.domain.box());
     }
     if (!stage.ghosts().isEmpty()) {

@@ -82,8 +82,7 @@ final class GridResources {
       SequencedMap<DistributedField, Ghosts> ghosts = new LinkedHashMap<>();
       needs.forEach(need -> ghosts.put(need.getKey(), need.getValue().ghosts()));
       exchange =
-          ScopedValue.where(GridAccess.PLANS_FOR_STENCILS, true)
-              .call(() -> HaloExchange.plan(ghosts));
+          ScopedValue.where(GridAccess.TUNES_ONLINE, true).call(() -> HaloExchange.plan(ghosts));
       exchanges.put(needs, exchange);
     }
     return exchange;

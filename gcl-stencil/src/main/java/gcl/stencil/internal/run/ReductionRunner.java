@@ -8,7 +8,7 @@ import gcl.internal.field.GridAccess;
 import gcl.internal.field.Replicas;
 import gcl.internal.runtime.Agreement;
 import gcl.internal.spi.RankLock;
-import gcl.stencil.internal.analysis.Domain;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.cpu.Accumulator;
 import gcl.stencil.internal.graph.Refusal;
 import java.util.HashMap;
@@ -29,12 +29,12 @@ public final class ReductionRunner implements RunnableReduction {
   private record Prepared(
       StencilStep step, FieldChecks checks, List<Replicas> replicated, boolean counts) {}
 
-  private final Program program;
+  private final VersionCache program;
   private final Reduction reduction;
   private final Set<String> agreed = new HashSet<>();
   private final Map<Version, Prepared> prepared = new HashMap<>();
 
-  public ReductionRunner(Program program, Reduction reduction) {
+  public ReductionRunner(VersionCache program, Reduction reduction) {
     this.program = program;
     this.reduction = reduction;
   }
@@ -73,7 +73,7 @@ public final class ReductionRunner implements RunnableReduction {
   }
 
   private Prepared prepare(Version version) {
-    Domain domain = version.domain;
+    IterationDomain domain = version.domain;
     if (domain.isOnBlock()) {
       throw new Refusal(
           version.source.position(),

@@ -1,6 +1,6 @@
 package gcl.stencil.internal.run;
 
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,12 +22,12 @@ final class Schedule implements Runnable {
    *
    * @param repeat all stages of the sequence
    */
-  static List<Group> group(List<Stage> stages, List<Stage> repeat, Tuning tuning) {
+  static List<Group> group(List<Stage> stages, List<Stage> repeat, Thresholds thresholds) {
     List<Group> groups = new ArrayList<>();
     for (int first = 0; first < stages.size(); first += groups.getLast().stages().size()) {
       var group = new Group(stages.subList(first, first + 1), Optional.empty());
       for (int end = first + 2; end <= Math.min(stages.size(), first + Tiling.MOST_STAGES); end++) {
-        Optional<Tiling> tiling = Tiling.of(stages.subList(first, end), repeat, tuning);
+        Optional<Tiling> tiling = Tiling.of(stages.subList(first, end), repeat, thresholds);
         if (tiling.isPresent()) {
           group = new Group(stages.subList(first, end), tiling);
         }

@@ -2,12 +2,12 @@ package gcl.stencil.internal.run;
 
 import gcl.comm.Communicator;
 import gcl.comm.Reduction;
+import gcl.internal.os.Hash;
 import gcl.internal.runtime.Agreement;
-import gcl.internal.runtime.Hash;
 import gcl.internal.runtime.RankContext;
 import gcl.internal.spi.Accelerator;
 import gcl.internal.spi.RankLock;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import gcl.stencil.internal.device.GpuKernel;
 import gcl.stencil.internal.graph.Refusal;
 import gcl.stencil.internal.run.Action.Swap;
@@ -27,7 +27,7 @@ final class SequencePlan {
   private final List<Swap> undoneSwaps;
   private final List<Stage> first;
   private final List<Stage> later;
-  private final Tuning tuning;
+  private final Thresholds thresholds;
   private final Communicator communicator;
   private final RankContext context;
   private final FieldChecks checks;
@@ -65,7 +65,7 @@ final class SequencePlan {
     first = ExchangeMerger.merge(stages, true);
     later = ExchangeMerger.merge(stages, false);
     Version version = stages.getFirst().version();
-    tuning = version.source.tuning();
+    thresholds = version.source.thresholds();
     communicator = version.domain.grid().communicator();
     context = GridResources.of(version.domain.grid()).context;
     for (Stage stage : stages) {
@@ -87,7 +87,7 @@ final class SequencePlan {
     device = devices.size() == 1 ? devices.getFirst() : Optional.empty();
     unrolled = device.isPresent() ? 1 : Math.max(1, Tiling.MOST_STAGES / stages.size());
     schedules = new Schedule[2][unrolled + 1];
-    deep = DeepHalo.choose(later, tuning);
+    deep = DeepHalo.choose(later, thresholds);
     fingerprint = deep.map(DeepHalo::fingerprint).orElse(0L);
   }
 
@@ -124,7 +124,7 @@ final class SequencePlan {
                   again.equals(exchange) ? "" : ", and in later repeats: " + again));
     }
     int longest =
-        Schedule.group(unroll(false, unrolled), later, tuning).stream()
+        Schedule.group(unroll(false, unrolled), later, thresholds).stream()
             .mapToInt(group -> group.stages().size())
             .max()
             .orElseThrow();
@@ -173,7 +173,7 @@ final class SequencePlan {
       return 0;
     }
     if (deepSchedule == null) {
-      deepSchedule = new Schedule(Schedule.group(deep.get().stages(), later, tuning));
+      deepSchedule = new Schedule(Schedule.group(deep.get().stages(), later, thresholds));
     }
     int rounds = times / deep.get().repeats();
     run(deepSchedule, rounds);
@@ -218,7 +218,7 @@ final class SequencePlan {
   private Schedule schedule(boolean isFirst, int repeats) {
     Schedule schedule = schedules[isFirst ? 0 : 1][repeats];
     if (schedule == null) {
-      schedule = new Schedule(Schedule.group(unroll(isFirst, repeats), later, tuning));
+      schedule = new Schedule(Schedule.group(unroll(isFirst, repeats), later, thresholds));
       schedules[isFirst ? 0 : 1][repeats] = schedule;
     }
     return schedule;

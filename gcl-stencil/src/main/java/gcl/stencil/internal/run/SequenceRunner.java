@@ -18,7 +18,7 @@ public final class SequenceRunner {
   private record Planned(List<Optional<Version>> versions, Optional<SequencePlan> plan) {}
 
   private final List<Action> actions;
-  private final List<Program> programs;
+  private final List<VersionCache> programs;
   private final List<Optional<Version>> versions;
   private final List<Planned> plans = new ArrayList<>();
   private final Map<List<String>, Integer> agreed = new HashMap<>();
@@ -30,7 +30,9 @@ public final class SequenceRunner {
         actions.stream()
             .flatMap(
                 action ->
-                    action instanceof Apply(Program program) ? Stream.of(program) : Stream.of())
+                    action instanceof Apply(VersionCache program)
+                        ? Stream.of(program)
+                        : Stream.of())
             .toList();
     versions = new ArrayList<>(Collections.nCopies(programs.size(), Optional.empty()));
   }
@@ -58,7 +60,7 @@ public final class SequenceRunner {
 
   /** Waits until the vector code of all stencils is in use. */
   public void warmUp() {
-    programs.forEach(Program::warmUp);
+    programs.forEach(VersionCache::warmUp);
   }
 
   public String describe() {
@@ -96,14 +98,15 @@ public final class SequenceRunner {
     for (int n = 0; n < actions.size(); n++) {
       Action action = actions.get((first + n) % actions.size());
       stage(action).ifPresent(stages::add);
-      boolean mayWriteAny = action instanceof Apply(Program program) && program.pinsChangingTest();
+      boolean mayWriteAny =
+          action instanceof Apply(VersionCache program) && program.pinsChangingTest();
       stages.add(stages.removeLast().followedBy(swaps(List.of(action)), mayWriteAny));
     }
     return Optional.of(new SequencePlan(swaps(actions.subList(0, first)), stages, agreed));
   }
 
   private static Optional<Stage> stage(Action action) {
-    return action instanceof Apply(Program program)
+    return action instanceof Apply(VersionCache program)
         ? program.version().map(Stage::of)
         : Optional.empty();
   }

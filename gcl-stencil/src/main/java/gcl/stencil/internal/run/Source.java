@@ -2,7 +2,7 @@ package gcl.stencil.internal.run;
 
 import gcl.geometry.Box;
 import gcl.stencil.internal.analysis.Sweep;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import gcl.stencil.internal.lift.Lifter;
 import java.util.Optional;
 
@@ -21,7 +21,7 @@ public record Source(
     String position,
     Box limit,
     Optional<Sweep> sweep,
-    Tuning tuning) {
+    Thresholds thresholds) {
   Lifter lifter() {
     return new Lifter(body, type, result, position);
   }

@@ -60,7 +60,7 @@ final class StencilStep {
             .filter(sweep -> inner.size(sweep.axis()) < box.size(sweep.axis()))
             .isPresent();
     boolean isSmall =
-        version.onDevice.isPresent() && inner.cells() < version.source.tuning().overlapCells();
+        version.onDevice.isPresent() && inner.cells() < version.source.thresholds().overlapCells();
     interior = !hasPeers || exchangeSeesOutputs || cutsSweep || isSmall ? Box.of(0, 0, 0) : inner;
   }
 

@@ -2,7 +2,7 @@ package gcl.stencil.internal.run;
 
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 
 /** Says among how many threads a version's work is shared. */
 final class ThreadCount {
@@ -10,13 +10,13 @@ final class ThreadCount {
   private final long cellsPerThread;
 
   ThreadCount(Version version) {
-    Tuning tuning = version.source.tuning();
+    Thresholds thresholds = version.source.thresholds();
     boolean confined = version.footprint.fields().stream().anyMatch(ThreadCount::isConfined);
     cores =
         confined
             ? 1
-            : tuning.cores().orElseGet(() -> GridResources.of(version.domain.grid()).cores);
-    cellsPerThread = Math.max(1, tuning.workPerThread() / Math.max(1, version.operations));
+            : thresholds.cores().orElseGet(() -> GridResources.of(version.domain.grid()).cores);
+    cellsPerThread = Math.max(1, thresholds.workPerThread() / Math.max(1, version.operations));
   }
 
   int forCells(long cells) {

@@ -12,7 +12,7 @@ import gcl.stencil.internal.analysis.Extents;
 import gcl.stencil.internal.analysis.Footprint;
 import gcl.stencil.internal.analysis.GhostNeed;
 import gcl.stencil.internal.cpu.LoopOrder;
-import gcl.stencil.internal.cpu.Tuning;
+import gcl.stencil.internal.cpu.Thresholds;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -43,7 +43,7 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
    *
    * @param repeat all stages of the sequence
    */
-  static Optional<Tiling> of(List<Stage> stages, List<Stage> repeat, Tuning tuning) {
+  static Optional<Tiling> of(List<Stage> stages, List<Stage> repeat, Thresholds thresholds) {
     Set<GridField> changed = repeat.stream().flatMap(Stage::changed).collect(toSet());
     Grid grid = stages.getFirst().version().domain.grid();
     List<GridField> fields =
@@ -52,7 +52,7 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
             .distinct()
             .toList();
     if (fields.stream().mapToLong(field -> GridAccess.storage(field).signature().bytes()).sum()
-            <= tuning.cacheBytes()
+            <= thresholds.cacheBytes()
         || !stages.stream().allMatch(stage -> canShare(stage, grid, changed))) {
       return Optional.empty();
     }
@@ -77,8 +77,8 @@ record Tiling(Halo lag, Box tile, Set<Axis> exchanged, Set<Axis> sweeps) {
             stages,
             lag,
             sweeps,
-            tuning.tileBytes() / Math.max(1, cellBytes),
-            tuning.cacheBytes() > 0)
+            thresholds.tileBytes() / Math.max(1, cellBytes),
+            thresholds.cacheBytes() > 0)
         .map(tile -> new Tiling(lag, tile, exchanged, sweeps));
   }
 

@@ -4,8 +4,8 @@ import gcl.geometry.Box;
 import gcl.grid.GridField;
 import gcl.internal.field.GridAccess;
 import gcl.stencil.internal.analysis.CellOrder;
-import gcl.stencil.internal.analysis.Domain;
 import gcl.stencil.internal.analysis.Footprint;
+import gcl.stencil.internal.analysis.IterationDomain;
 import gcl.stencil.internal.cpu.CpuKernel;
 import gcl.stencil.internal.cpu.LoopOrder;
 import gcl.stencil.internal.device.DeviceLimits;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 final class Version {
   final Source source;
   final Uniforms uniforms;
-  final Domain domain;
+  final IterationDomain domain;
   final Footprint footprint;
   final LoopOrder order;
 
@@ -42,7 +42,8 @@ final class Version {
   /** The operations at a cell of the largest region. */
   final int operations;
 
-  Version(Source source, Uniforms uniforms, List<Region> regions, Domain domain, Box extent) {
+  Version(
+      Source source, Uniforms uniforms, List<Region> regions, IterationDomain domain, Box extent) {
     this.source = source;
     this.uniforms = uniforms;
     this.domain = domain;
@@ -71,7 +72,7 @@ final class Version {
             : regions()
                 .map(
                     region ->
-                        new CpuKernel(region, domain.owned(), uniforms, order, source.tuning()))
+                        new CpuKernel(region, domain.owned(), uniforms, order, source.thresholds()))
                 .toList();
     operations = regions.stream().mapToInt(Region::operations).max().orElse(0);
   }

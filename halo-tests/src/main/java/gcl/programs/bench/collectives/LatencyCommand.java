@@ -1,7 +1,6 @@
 package gcl.programs.bench.collectives;
 
 import gcl.comm.Communicator;
-import gcl.internal.os.LaunchedJob;
 import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
@@ -46,6 +45,16 @@ public final class LatencyCommand extends AbstractCommand {
   }
 
   @Override
+  public boolean isOneJob() {
+    return false;
+  }
+
+  @Override
+  public int mostRanks(Invocation invocation) {
+    return invocation.ranks(BenchFlags.RANKS);
+  }
+
+  @Override
   public ExitStatus run(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     int ranks = invocation.ranks(BenchFlags.RANKS);
@@ -55,10 +64,7 @@ public final class LatencyCommand extends AbstractCommand {
     if (arguments.has(PacedJob.PACED) || arguments.has(CommonFlags.DRY_RUN)) {
       return invocation.onRanks(ranks, comm -> serve(comm, millis / 1e3));
     }
-    if (LaunchedJob.detect().isPresent()) {
-      throw new IllegalArgumentException(
-          "bench latency starts its own jobs, which a rank of one cannot; run it with no launcher");
-    }
+    invocation.requireNoLauncher();
     var words =
         new ArrayList<>(
             List.of(
@@ -79,7 +85,7 @@ public final class LatencyCommand extends AbstractCommand {
           new Json().put("levels", table.json(row -> row.json("ns", "c"))));
       return ExitStatus.SUCCESS;
     } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
+      throw new UncheckedIOException("the benchmark cannot run", e);
     }
   }
 

@@ -31,7 +31,7 @@ abstract class FileBenchmark extends AbstractCommand {
   private static final Flag CELLS = BenchFlags.CELLS.withDefault(256);
   private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(9);
   private static final Flag FOLDER =
-      Flag.of("folder", "DIR", "where to write for a while").withDefault("the current folder");
+      Flag.of("folder", "DIR", "the folder for temporary files").withDefault("the current folder");
 
   /** How the figures are shown, in the table and in JSON. */
   record Labels(

@@ -95,9 +95,7 @@ final class FieldCells {
     }
   }
 
-  /**
-   * Constant strides make this as quick as C's, so that a shared cache loses no more between steps.
-   */
+  /** Constant strides keep this quick, so that a shared cache loses little between two steps. */
   private void increment(long start, int values) {
     if (valueBytes == Long.BYTES) {
       for (int n = 0; n < values; n++) {

@@ -118,7 +118,7 @@ record HaloReport(String transport, ResultTable results) {
     return new Json()
         .put("step_us", row.statistics(transport + " " + Variants.TUNED).median())
         .put("baseline", baseline(row))
-        .put("contestants", variants);
+        .put("variants", variants);
   }
 
   private List<Double> speedUps(String variant) {

@@ -61,7 +61,7 @@ record PeerComparison(PeerPrograms peers, BenchOptions options, boolean baseline
       return true;
     } catch (IOException e) {
       if (started) {
-        throw new UncheckedIOException(e.getMessage(), e);
+        throw new UncheckedIOException("the benchmark cannot run", e);
       }
       System.err.println("gcl: the other programs are left out: " + e.getMessage());
       return false;

@@ -22,9 +22,9 @@ import gcl.internal.plan.GhostSpec;
 import gcl.internal.plan.Plan;
 import gcl.internal.plan.Planner;
 import gcl.internal.plan.TileConnectivity;
+import gcl.internal.topology.BlockDistribution;
 import gcl.internal.topology.CubedSphere;
-import gcl.internal.topology.Dealing;
-import gcl.internal.topology.EvenDealing;
+import gcl.internal.topology.EvenDistribution;
 import gcl.internal.topology.Interface;
 import gcl.internal.topology.TileCuts;
 import gcl.launch.command.AbstractCommand;
@@ -217,13 +217,14 @@ public final class SeamsCommand extends AbstractCommand {
         StepTimer.timed(
             () -> {
               List<Box> tiles = Collections.nCopies(CubedSphere.TILES, tile);
-              Dealing dealing =
-                  EvenDealing.of(
+              BlockDistribution distribution =
+                  EvenDistribution.of(
                       new TileCuts(tiles, List.of(0, 0, 1), halo, Edges.OPEN), PLANNED_RANKS);
               var seams =
                   new TileConnectivity(
                       tiles, Interface.fromBothSides(CubedSphere.interfaces(tile, axes)));
-              var blocks = new Blocks.Dealt(dealing, seams, 0, dealing.partsOf(0).size());
+              var blocks =
+                  new Blocks.OfTiles(distribution, seams, 0, distribution.partsOf(0).size());
               var _ =
                   Planner.halo(
                       blocks,

@@ -27,7 +27,7 @@ final class WorkloadFlags {
           "NAME",
           "run just one of "
               + String.join(", ", NAMES)
-              + " (default all); the next flags change it, or else cosmo-x");
+              + " (default all); the flags below modify that workload, or cosmo-x if none is named");
   private static final Flag CELLS = Flag.of("cells", "XxYxZ", "the cells of each rank");
   private static final Flag HALO =
       Flag.of("halo", "XxYxZ", "the ghost lines; an axis with any is periodic");

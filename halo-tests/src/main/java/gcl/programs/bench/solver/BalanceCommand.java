@@ -60,6 +60,8 @@ public final class BalanceCommand extends AbstractCommand {
       var timer = new StepTimer(comm);
       var table = new ResultTable();
       Row row = table.row("step");
+      onWeighted.step(); // for the JIT
+      onEven.step();
       for (int round = 0; round < rounds; round++) {
         row.add(
             1e6 * timer.batchSeconds(onWeighted::step, STEPS) / STEPS,

@@ -26,8 +26,9 @@ public final class CoresCommand extends AbstractCommand {
   private static final Flag CELLS = BenchFlags.CELLS.withDefault(256);
   private static final Flag STEPS = HeatComparison.STEPS.withDefault(24);
   private static final Flag ROUNDS = BenchFlags.ROUNDS.withDefault(7);
-  private static final Flag ONCE =
-      Flag.of("once", "time one job of -n ranks, and print nothing but write --json");
+
+  /** Has a process time one job of {@code -n} ranks, and write only its JSON. */
+  private static final Flag ONCE = Flag.internal("once");
 
   /** Creates the command. */
   public CoresCommand() {
@@ -59,13 +60,10 @@ public final class CoresCommand extends AbstractCommand {
     int size = arguments.count(CELLS, Math.max(ranks, 2));
     int steps = arguments.count(STEPS);
     var files = ResultFiles.of(arguments);
-    if (arguments.has(ONCE)) {
+    if (arguments.has(ONCE) || arguments.has(CommonFlags.DRY_RUN)) {
       return invocation.onRanks(ranks, comm -> time(comm, size, steps, files));
     }
-    if (invocation.job().isPresent()) {
-      throw new IllegalArgumentException(
-          "bench cores starts its own jobs, which a rank of one cannot; run it with no launcher");
-    }
+    invocation.requireNoLauncher();
     var words =
         new ArrayList<>(
             List.of("bench", "cores", ONCE.toString(), CELLS + "=" + size, STEPS + "=" + steps));

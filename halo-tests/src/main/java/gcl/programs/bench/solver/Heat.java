@@ -21,7 +21,7 @@ import gcl.stencil.Stencil;
  * One rank's part of the solver of {@code examples/Heat3D.java} with a clock, and the twin of
  * {@code heat.c}. Everything here is collective.
  */
-final class Heat implements AutoCloseable {
+public final class Heat implements AutoCloseable {
   /**
    * How a run went.
    *
@@ -46,7 +46,7 @@ final class Heat implements AutoCloseable {
     u = grid.doubles("u");
     next = grid.doubles("next");
     halo = HaloExchange.plan(Ghosts.FACES, u);
-    relax = stencil(u, next);
+    relax = Stencil.of(body(u, next));
     relax.warmUp();
     sequence = Sequence.of(relax).thenSwap(u, next);
   }
@@ -91,14 +91,14 @@ final class Heat implements AutoCloseable {
     return Checksum.of(comm.allReduce(sum[0], Reduction.SUM));
   }
 
-  private static Stencil stencil(DoubleField u, DoubleField next) {
-    return Stencil.of(
-        (i, j, k) -> {
-          double x = u.get(i - 1, j, k) + u.get(i + 1, j, k);
-          double y = u.get(i, j - 1, k) + u.get(i, j + 1, k);
-          double z = u.get(i, j, k - 1) + u.get(i, j, k + 1);
-          next.set(i, j, k, 0.25 * u.get(i, j, k) + 0.125 * (x + y + z));
-        });
+  /** Returns one step of the heat equation on a star of 7 points. */
+  public static Stencil.Body body(DoubleField u, DoubleField next) {
+    return (i, j, k) -> {
+      double x = u.get(i - 1, j, k) + u.get(i + 1, j, k);
+      double y = u.get(i, j - 1, k) + u.get(i, j + 1, k);
+      double z = u.get(i, j, k - 1) + u.get(i, j, k + 1);
+      next.set(i, j, k, 0.25 * u.get(i, j, k) + 0.125 * (x + y + z));
+    };
   }
 
   private void relaxInLoops() {

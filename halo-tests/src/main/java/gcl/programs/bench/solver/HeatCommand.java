@@ -51,7 +51,7 @@ public final class HeatCommand extends AbstractCommand {
     try (var builder = new CBuilder()) {
       return heat.run(builder, EnumSet.allOf(Stepping.class));
     } catch (IOException e) {
-      throw new UncheckedIOException("the C program cannot be had: " + e.getMessage(), e);
+      throw new UncheckedIOException("cannot run the C program", e);
     }
   }
 

@@ -3,9 +3,9 @@ package gcl.programs.bench.solver;
 import gcl.World;
 import gcl.comm.Communicator;
 import gcl.geometry.Box;
-import gcl.internal.os.LaunchedJob;
 import gcl.internal.settings.Setting;
 import gcl.launch.command.Invocation;
+import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.launch.output.ProgressLine;
 import gcl.programs.bench.CBuilder;
@@ -31,10 +31,15 @@ public record HeatComparison(int ranks, int size, int steps, int rounds) {
 
   /** Refuses to run in an MPI job, and gives each rank one core, as C's ranks have. */
   public static void prepare(Invocation invocation) {
-    if (!invocation.onThreads() || LaunchedJob.detect().isPresent()) {
+    invocation.requireNoLauncher();
+    String name = String.join(" ", invocation.name());
+    if (!invocation.onThreads()) {
       throw new IllegalArgumentException(
-          String.join(" ", invocation.name())
-              + " starts C's MPI job itself, which a rank of one cannot; run it with --transport=threads and no launcher");
+          name + " runs on threads alone; give it --transport=threads");
+    }
+    if (invocation.arguments().has(CommonFlags.flag(Setting.CORES_PER_RANK))) {
+      throw new IllegalArgumentException(
+          name + " gives each rank one core, as C has; leave out --cores-per-rank");
     }
     System.setProperty(Setting.CORES_PER_RANK.property(), "1");
   }

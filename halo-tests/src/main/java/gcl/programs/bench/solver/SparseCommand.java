@@ -83,9 +83,7 @@ public final class SparseCommand extends AbstractCommand {
                 .mapToDouble(Double::parseDouble)
                 .toArray();
         var theirs = new Result(figures[0], figures[1], figures[2]);
-        var results = new Result[ranks];
-        World.run(ranks, comm -> results[comm.rank()] = solve(comm, edge, steps));
-        Result ours = results[0];
+        Result ours = World.call(ranks, comm -> solve(comm, edge, steps));
         if (!(Math.abs(ours.flux / theirs.flux - 1) < TOLERANCE)) {
           System.err.printf("gcl: the flux is %s, and C's is %s%n", ours.flux, theirs.flux);
           return ExitStatus.WRONG_RESULT;
@@ -96,7 +94,7 @@ public final class SparseCommand extends AbstractCommand {
             .add(1e6 * ours.setUpSeconds, 1e6 * theirs.setUpSeconds);
       }
     } catch (IOException e) {
-      throw new UncheckedIOException("the C program cannot be had: " + e.getMessage(), e);
+      throw new UncheckedIOException("cannot run the C program", e);
     }
     System.out.printf(
         "Microseconds for the pores of %d^3 voxels, with -n %d and C on one core%n", edge, ranks);

@@ -8,7 +8,7 @@ import gcl.stencil.Sequence;
 import gcl.stencil.Stencil;
 
 /** Thomas's solve of a tridiagonal system in each column. Its twin is {@code column.c}. */
-final class ColumnKernel implements Kernel {
+final class ColumnKernel implements TimedKernel {
   private final Box box;
   private final Stencil.Body eliminate;
   private final Stencil.Body substitute;

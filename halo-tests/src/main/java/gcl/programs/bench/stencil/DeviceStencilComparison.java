@@ -16,6 +16,7 @@ import gcl.programs.Statistics;
 import gcl.programs.StepTimer;
 import gcl.programs.bench.ResultFiles;
 import gcl.programs.bench.ResultTable.Row;
+import gcl.programs.bench.solver.Heat;
 import gcl.stencil.Stencil;
 import java.util.HashMap;
 import java.util.List;
@@ -70,7 +71,7 @@ record DeviceStencilComparison(OptionalInt cells, int rounds, double seconds, Re
     DoubleField next = grid.doubles("next");
     DoubleField twin = grid.doubles("twin");
     Stencil.of((i, j, k) -> u.set(i, j, k, 1.0 / (5 + i + 3 * j + k * k))).run(u.allocated());
-    Stencil generated = Stencil.of(HeatKernel.body(u, next));
+    Stencil generated = Stencil.of(Heat.body(u, next));
     DeviceKernel byHand = device.load(KernelSource.of(device, getClass(), "heat"), "heat");
     byHand.launch(grid.owned(), u, twin, u.layout());
     generated.run(grid.owned());

@@ -7,7 +7,7 @@ import gcl.stencil.Stencil;
 /**
  * COSMO's horizontal diffusion of fourth order, with its flux limiter. Its twin is {@code hdiff.c}.
  */
-final class HdiffKernel implements Kernel {
+final class HdiffKernel implements TimedKernel {
   private final Box box;
   private final Stencil.Body body;
   private final Stencil stencil;

@@ -54,7 +54,7 @@ record KernelComparison(CBuilder builder, int rounds, double seconds) {
     }
     try (Grid grid = workload.open(comm)) {
       var fields = new KernelFields(grid);
-      Kernel kernel = workload.kernel().apply(fields);
+      TimedKernel kernel = workload.kernel().apply(fields);
       kernel.warmUp();
       var words = new ArrayList<>(List.of("" + seconds, "" + cpu));
       words.addAll(fields.arguments());
@@ -67,7 +67,7 @@ record KernelComparison(CBuilder builder, int rounds, double seconds) {
             && fields.checksumAfter(kernel::runPlainLoops) == checksum;
       }
     } catch (IOException e) {
-      throw new UncheckedIOException("the C program failed: " + e.getMessage(), e);
+      throw new UncheckedIOException("cannot run the C program", e);
     }
   }
 

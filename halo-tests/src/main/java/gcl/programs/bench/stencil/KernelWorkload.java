@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param name that of its row
  */
 record KernelWorkload(
-    String kind, String name, Box cells, Halo halo, Function<KernelFields, Kernel> kernel) {
+    String kind, String name, Box cells, Halo halo, Function<KernelFields, TimedKernel> kernel) {
   /**
    * Returns each kernel in cache, with up to 2.6 MB of fields, and in memory, with 130 to 310 MB.
    */
@@ -60,7 +60,7 @@ record KernelWorkload(
   }
 
   private static List<KernelWorkload> both(
-      String kind, Box small, Box large, Halo halo, Function<KernelFields, Kernel> kernel) {
+      String kind, Box small, Box large, Halo halo, Function<KernelFields, TimedKernel> kernel) {
     return List.of(
         new KernelWorkload(kind, kind + ", in cache", small, halo, kernel),
         new KernelWorkload(kind, kind + ", in memory", large, halo, kernel));

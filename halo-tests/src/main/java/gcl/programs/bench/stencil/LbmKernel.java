@@ -9,7 +9,7 @@ import java.util.Arrays;
  * A lattice Boltzmann step on D3Q19, which pulls the populations from the neighbours and relaxes
  * them towards their equilibrium. Its twin is {@code lbm.c}.
  */
-final class LbmKernel implements Kernel {
+final class LbmKernel implements TimedKernel {
   private static final int Q = 19;
   private static final double OMEGA = 1.7;
 

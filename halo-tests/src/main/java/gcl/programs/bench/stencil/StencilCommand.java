@@ -54,7 +54,7 @@ public final class StencilCommand extends AbstractCommand {
                 ? inFreshJvms(invocation, options, files)
                 : inThisJvm(options, files);
           } catch (IOException e) {
-            throw new UncheckedIOException("the benchmark cannot run: " + e.getMessage(), e);
+            throw new UncheckedIOException("the benchmark cannot run", e);
           }
         });
   }

@@ -5,7 +5,7 @@ import gcl.grid.DoubleField;
 import gcl.stencil.Stencil;
 
 /** The wave equation to eighth order, on a star of 25 points. Its twin is {@code wave.c}. */
-final class WaveKernel implements Kernel {
+final class WaveKernel implements TimedKernel {
   private static final double[] WEIGHT = {-205.0 / 72, 8.0 / 5, -1.0 / 5, 8.0 / 315, -1.0 / 560};
 
   private final Box box;

@@ -54,8 +54,8 @@ public final class OverlapCommand extends AbstractCommand {
     return invocation.onRanks(
         ranks,
         comm -> {
-          try (Window window = Window.allocate(comm, Pairs.WINDOW_BYTES)) {
-            var pairs = new Pairs(comm, window, seed, samples);
+          try (Window window = Window.allocate(comm, OverlapRun.WINDOW_BYTES)) {
+            var pairs = new OverlapRun(comm, window, seed, samples);
             pairs.warmUp();
             Map<TransferPattern, List<Overlap>> tables = new LinkedHashMap<>();
             TransferPattern.ALL.forEach(pattern -> tables.put(pattern, pairs.measure(pattern)));
@@ -79,7 +79,7 @@ public final class OverlapCommand extends AbstractCommand {
               Overlap row = rows.get(n);
               text.format(
                   "%8d | %10.3f | %10.3f | %10.3f | %5.1f%n",
-                  Pairs.SIZES.get(n), row.nowork(), row.total(), row.overlap(), row.ratio());
+                  OverlapRun.SIZES.get(n), row.nowork(), row.total(), row.overlap(), row.ratio());
             }
           });
       return text.toString();
@@ -102,7 +102,7 @@ public final class OverlapCommand extends AbstractCommand {
             List<Double> ratios = rows.stream().map(Overlap::ratio).toList();
             series.add(new Chart.Series(pattern.toString(), ratios));
           });
-      List<String> sizes = Pairs.SIZES.stream().map(Bytes::format).toList();
+      List<String> sizes = OverlapRun.SIZES.stream().map(Bytes::format).toList();
       return new Chart(title(), "overlap over total, in percent", sizes, series).bars();
     }
 
@@ -115,7 +115,7 @@ public final class OverlapCommand extends AbstractCommand {
       for (int n = 0; n < rows.size(); n++) {
         json.add(
             new Json()
-                .put("bytes", Pairs.SIZES.get(n))
+                .put("bytes", OverlapRun.SIZES.get(n))
                 .put("nowork_us", rows.get(n).nowork())
                 .put("total_us", rows.get(n).total())
                 .put("overlap_us", rows.get(n).overlap())

@@ -44,7 +44,7 @@ class WindowBenchmarksTest {
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.out().lines().filter(line -> line.matches(" *[0-9]+( \\| +[0-9.]+){4}")))
         .hasSize(8 * 20);
-    assertThat(Pairs.SIZES).startsWith(8, 16).endsWith(1 << 20).doesNotHaveDuplicates();
+    assertThat(OverlapRun.SIZES).startsWith(8, 16).endsWith(1 << 20).doesNotHaveDuplicates();
     assertThat(json).content().contains("\"vector accumulate\"", "\"data_right\": true");
     assertThat(svg).content().contains("strided get").doesNotContain("NaN");
   }

@@ -1,0 +1,21 @@
+package gcl.internal.trace;
+
+import gcl.internal.os.Hash;
+
+/**
+ * Names {@link StepTotals} alike on all ranks that take part in it.
+ *
+ * @param members a hash of the exchange's ranks, or {@link #COLLECTIVE}
+ */
+public record TotalsKey(String name, long members) {
+  /** A collective has one set of totals for all communicators. */
+  static final long COLLECTIVE = 0;
+
+  static TotalsKey of(String name, int[] worldRanks) {
+    return new TotalsKey(name, Hash.of(worldRanks) | 1);
+  }
+
+  boolean isCollective() {
+    return members == COLLECTIVE;
+  }
+}
