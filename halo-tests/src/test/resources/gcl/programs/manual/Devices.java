@@ -27,7 +27,7 @@ void fields(Communicator comm) {
     DoubleField initial = host.doubles("initial");
     DoubleField result = host.doubles("result");
     initial.set(0, 1, 2, 5);
-    // block 2 of gpu.md
+    // block 1 of devices.md
     assertThat(result.get(n, 1, 2)).isEqualTo(5);
   }
 }
@@ -39,7 +39,7 @@ void kernel(Communicator comm) {
     ones.allocated().forEach((i, j, k) -> ones.set(i, j, k, 1));
     DeviceField u = grid.field("u").on(gpu, ScalarType.DOUBLE);
     u.upload(ones);
-    // block 3 of gpu.md
+    // block 2 of devices.md
     assertThat(Global.sum(u)).isEqualTo(7 * 5 * 3 / 2.0);
   }
 }

@@ -8,6 +8,7 @@ void main() {
           ownArray(grid, grid.owned().x0(), grid.owned().y0());
           fiveNumbers(grid);
           boundaries(grid);
+          options(grid, grid.doubles("w"), grid.owned().x0(), grid.owned().y0());
         }
         try (Grid grid = Grid.of(7, 5).ranks(3, 1).open(comm)) {
           int ownTotal = grid.owned().size(X);
@@ -19,9 +20,23 @@ void main() {
 }
 
 void ownArray(Grid grid, int i, int j) {
-  // block 2 of grids.md
+  // block 5 of grids.md
   q[column + 2] = 5;
   assertThat(field.get(i, j, 2)).isEqualTo(5);
+}
+
+void options(Grid grid, DoubleField u, int i0, int j0) {
+  // block 2 of grids.md
+  assertThat(List.of(everywhere, horizontal, upwind))
+      .map(halo -> halo.plus(X))
+      .containsExactly(2, 3, 0);
+  // block 3 of grids.md
+  assertThat(surface.allocated().size(Z)).isEqualTo(1);
+  // block 4 of grids.md
+  assertThat(third).isEqualTo(9.81);
+  u.set(i0, j0, 0, 5);
+  // block 6 of grids.md
+  assertThat(value).isEqualTo(5);
 }
 
 void fiveNumbers(Grid grid) {

@@ -5,7 +5,7 @@ void main() {
 }
 
 void joinAndAttach() {
-  // block 1 of mpi.md
+  // block 1 of jobs.md
 }
 
 /** Throws to stop short of attach, which needs a launcher and a host program: see GuestTest. */

@@ -90,7 +90,8 @@ void save(Communicator comm, Path path, int step, double time) {
             NetcdfWriter.to(folder.resolve("tracks.nc"))
                 .fields(first.field(dust.positions()))
                 .create()) {
-      // block 5 of files.md
+      // block 3 of checkpoints.md
+      // block 3 of output.md
     }
     assertThat(comm.allReduce(dust.owned(), Reduction.SUM)).isEqualTo(comm.size());
   }
@@ -104,7 +105,7 @@ void stop(
     DoubleField h,
     DoubleField u,
     DoubleField v) {
-  // block 4 of files.md
+  // block 2 of checkpoints.md
   assertThat(path).isNotEmptyFile();
 }
 

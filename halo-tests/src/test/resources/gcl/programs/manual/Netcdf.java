@@ -24,7 +24,7 @@ void main() {
 }
 
 void output(Path path, DoubleField h, DoubleField u, DoubleField v) {
-  // block 1 of files.md
+  // block 1 of output.md
   assertThat(path).isNotEmptyFile();
 }
 
@@ -32,28 +32,24 @@ void means(Grid grid, Path path, int day, double energy) {
   DoubleField wind = grid.field("wind").components(3).doubles();
   DoubleField soil = grid.field("soil").levels(4).doubles();
   soil.owned().forEach((i, j, k) -> soil.set(i, j, k, 275));
-  // block 2 of files.md
+  // block 2 of output.md
   try (NetcdfReader in = NetcdfReader.open(grid.communicator(), path)) {
     assertThat(in.variable("soil").dimensions()).containsExactly("time", "depth", "lat", "lon");
   }
 }
 
-void scan(DoubleField density, Path path) {
+void scan(DoubleField density, Path path) throws IOException {
   byte[] bytes = new byte[512 + 2 * 7 * 5 * 3];
   Arrays.fill(bytes, (byte) -1);
-  try {
-    if (density.grid().communicator().rank() == 0) {
-      Files.write(path, bytes);
-    }
-  } catch (IOException e) {
-    throw new UncheckedIOException(e);
+  if (density.grid().communicator().rank() == 0) {
+    Files.write(path, bytes);
   }
-  // block 8 of files.md
+  // block 3 of input.md
   assertThat(Global.min(density).value()).isEqualTo(65_535);
 }
 
 int restart(Communicator comm, Path path, int step, DoubleField h, DoubleField u, DoubleField v) {
-  // block 3 of files.md
+  // block 1 of checkpoints.md
   return step;
 }
 
@@ -65,7 +61,7 @@ void input(
   try (NetcdfWriter out = file.constant("depth", ones, units).constant(lat, units).create()) {
     IntStream.range(0, 4).forEach(out::append);
   }
-  // block 6 of files.md
+  // block 1 of input.md
   assertThat(Global.dot(depth, temperature)).isEqualTo(35);
 }
 
@@ -88,7 +84,7 @@ void region(Communicator comm, Path path) {
   comm.barrier();
   try (Grid grid = Grid.of(4, 3).halo(1).open(comm)) {
     DoubleField temperature = grid.doubles("t");
-    // block 7 of files.md
+    // block 2 of input.md
     temperature
         .allocated()
         .forEach((i, j, _) -> assertThat(temperature.get(i, j)).isEqualTo((340 + 20 * i) % 360));

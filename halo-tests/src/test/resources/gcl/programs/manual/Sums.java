@@ -9,17 +9,17 @@ void main() {
           DoubleField u = grid.doubles("u");
           u.owned().forEach((i, j, k) -> u.set(i, j, k, i));
           reduce(u, u, u, grid.field("velocity").components(3).doubles(), Box.of(1, ny, nz));
-          // block 5 of global.md
+          // block 4 of global.md
           assertThat(all).hasSize(comm.rank() == 0 ? nx * ny * nz : 0);
         }
         try (Grid grid = Grid.of(nx, ny, nz).ranks(1, 1, 0).open(comm)) {
           DoubleField thickness = grid.doubles("thickness");
           thickness.owned().forEach((i, j, k) -> thickness.set(i, j, k, 2));
-          // block 2 of global.md
+          // block 3 of global.md
           assertThat(Global.min(depth).value()).isEqualTo(2 * nz);
         }
         ownTerms(comm, new ExactSum(), new double[] {3, 4}, 2);
-        // block 4 of global.md
+        // block 5 of global.md
       });
 }
 
@@ -31,6 +31,6 @@ void reduce(DoubleField rho, DoubleField r, DoubleField t, DoubleField velocity,
 }
 
 void ownTerms(Communicator comm, ExactSum energy, double[] v, int count) {
-  // block 3 of global.md
+  // block 2 of global.md
   assertThat(total).isEqualTo(25 * comm.size());
 }
