@@ -23,8 +23,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <!-- Tests tagged "slow" run in the profile "full" alone. -->
-    <tests.excluded>slow</tests.excluded>
+    <!-- The profile "ci" adds the tests tagged "long", and "full" also those tagged "slow". -->
+    <tests.excluded>long,slow</tests.excluded>
     <tests.full>false</tests.full>
     <!-- Arguments of javac that the profile "lint" replaces. -->
     <lint.source>-Xlint:all</lint.source>
@@ -299,6 +299,17 @@
           <version>0.27.0</version>
         </dependency>
       </dependencies>
+    </profile>
+    <profile>
+      <id>ci</id>
+      <activation>
+        <property>
+          <name>env.GCL_TESTS_REQUIRE_ALL</name>
+        </property>
+      </activation>
+      <properties>
+        <tests.excluded>slow</tests.excluded>
+      </properties>
     </profile>
     <profile>
       <!-- Every combination, and the slow tests. -->

@@ -1,16 +1,16 @@
 package gcl;
 
 import gcl.comm.Communicator;
-import gcl.internal.job.Start;
-import java.util.OptionalInt;
 import gcl.comm.RankFunction;
 import gcl.comm.RankProgram;
+import gcl.internal.job.Start;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job, as one of its ranks sees it. Most programs need only {@link #run(RankProgram)}. One that owns
- * its {@code main} calls {@link #join}, and one that owns its MPI calls {@link #attach}. Only the
- * library implements this interface.
+ * A job, as one of its ranks sees it. Most programs need only {@code run} or {@code call}. One that
+ * owns its {@code main} calls {@link #join}, and one that owns its MPI calls {@link #attach}. Only
+ * the library implements this interface.
  *
  * <p>Ranks are MPI processes if a launcher such as {@code mpirun} or {@code srun} started this one,
  * and threads otherwise. The setting {@code GCL_TRANSPORT} overrides that. MPI is started if nobody

@@ -22,9 +22,11 @@ import gcl.window.Window;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is beyond a limit is refused, and what users bring is not, in a heap of 64 MiB. */
+@Tag("long")
 class LimitsTest {
   private static final int HUGE = Integer.MAX_VALUE;
   private static final int LONGEST_AXIS = 1 << 30;

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Each must be refused whole or done whole, and the checking mode finds what half a call leaves
  * open.
  */
+@Tag("long")
 class RacingTest {
   private static final int ROUNDS = Boolean.getBoolean("tests.full") ? 200 : 5;
   private static final int CALLS_PER_CLOSE = 150;

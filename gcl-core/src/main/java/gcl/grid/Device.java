@@ -147,9 +147,11 @@ public final class Device implements AutoCloseable {
     return accelerator.hashCode();
   }
 
+  /** Returns a text such as {@code cuda on NVIDIA H100, device 1}, with the number on its host. */
   @Override
   public String toString() {
-    return api() + " on " + name();
+    int index = accelerator.index();
+    return api() + " on " + name() + (index < 0 ? "" : ", device " + index);
   }
 
   private static Device start(

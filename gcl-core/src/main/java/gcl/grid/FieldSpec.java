@@ -52,7 +52,7 @@ public final class FieldSpec {
   private int components = 1;
   private boolean isPlanar;
   private List<Axis> vector = List.of();
-  private BoundarySpec sides = BoundarySpec.NONE;
+  private BoundarySpec boundarySpec = BoundarySpec.NONE;
   private double fillValue;
   private @Nullable MemorySegment memory;
 
@@ -194,9 +194,11 @@ public final class FieldSpec {
   public FieldSpec boundary(Boundary everywhere) {
     return with(
         copy ->
-            copy.sides =
+            copy.boundarySpec =
                 new BoundarySpec(
-                    sides.named(), Objects.requireNonNull(everywhere), sides.ofTiles()));
+                    boundarySpec.named(),
+                    Objects.requireNonNull(everywhere),
+                    boundarySpec.ofTiles()));
   }
 
   /** Gives the field this boundary at both ends of an axis. */
@@ -211,7 +213,7 @@ public final class FieldSpec {
    * exchange has the same.
    */
   public FieldSpec boundary(Axis axis, Boundary minus, Boundary plus) {
-    return with(copy -> copy.sides = sides.with(axis, minus, plus));
+    return with(copy -> copy.boundarySpec = boundarySpec.with(axis, minus, plus));
   }
 
   /**
@@ -225,7 +227,7 @@ public final class FieldSpec {
           "cannot have a boundary on tile %d; count the tiles from 0 to %d"
               .formatted(tile, tiles - 1));
     }
-    return with(copy -> copy.sides = sides.with(tile, axis, minus, plus));
+    return with(copy -> copy.boundarySpec = boundarySpec.with(tile, axis, minus, plus));
   }
 
   /**
@@ -422,7 +424,7 @@ public final class FieldSpec {
     copy.components = components;
     copy.isPlanar = isPlanar;
     copy.vector = vector;
-    copy.sides = sides;
+    copy.boundarySpec = boundarySpec;
     copy.fillValue = fillValue;
     copy.memory = memory;
     change.accept(copy);
@@ -436,17 +438,17 @@ public final class FieldSpec {
 
   private BoundarySet boundaries(ScalarType type, boolean onDevice) {
     if (space().global().isPresent()) {
-      return sides.boundaries(
+      return boundarySpec.boundaries(
           grid.decomposition(), new BoundarySpec.Target(layout(), type, onDevice, this::refusal));
     }
     if (space().activeCells().isPresent()) {
       if (!staggered.isEmpty()
-          || !sides.equals(BoundarySpec.NONE)
+          || !boundarySpec.equals(BoundarySpec.NONE)
           || !vector.isEmpty()
           || !halo.equals(grid.halo())) {
         throw sparseRefusal();
       }
-    } else if (!staggered.isEmpty() || !sides.equals(BoundarySpec.NONE)) {
+    } else if (!staggered.isEmpty() || !boundarySpec.equals(BoundarySpec.NONE)) {
       throw refusal(
           "is on a mesh, which has no faces or sides; leave out staggered() and boundary()");
     }

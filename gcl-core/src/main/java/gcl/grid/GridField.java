@@ -55,9 +55,8 @@ public abstract sealed class GridField implements DistributedField
   final int impliedJ;
   final int impliedK;
 
-  // What the accessors work on now, as AccessBounds describes it. They read no more than these
-  // words and
-  // call no more than they must, because the JIT inlines only so much into one loop.
+  // What the accessors work on now, as AccessBounds describes it. They read only these words and
+  // make as few calls as they can, because the JIT inlines only so much into one loop.
   FieldBuffer memory;
 
   /** The address that the cell (0, 0, 0) would have in the library's own memory. */

@@ -26,7 +26,7 @@ public final class Counters {
         Stream.concat(plan.local().stream(), plan.stages().stream().flatMap(List::stream))
             .filter(copy -> !copy.combines())
             .toList();
-    times = exchange.share();
+    times = exchange.times();
     long steps = times.steps();
     bytesSent = steps * messages.stream().mapToLong(Long::longValue).sum();
     bytesReceived =

@@ -309,7 +309,7 @@ public final class HaloExchange implements AutoCloseable {
         "summary",
         () -> {
           exchange.requireUsable();
-          return Summary.gather(comm, toString(), exchange.share());
+          return Summary.gather(comm, toString(), exchange.times());
         });
   }
 

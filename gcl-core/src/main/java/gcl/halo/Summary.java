@@ -15,37 +15,37 @@ import java.util.OptionalInt;
 public final class Summary {
   /** One kind of time, over all ranks. */
   public static final class Spread {
-    private final Imbalance balance;
+    private final Imbalance imbalance;
     private final Phase phase;
 
-    private Spread(Imbalance balance, Phase phase) {
-      this.balance = balance;
+    private Spread(Imbalance imbalance, Phase phase) {
+      this.imbalance = imbalance;
       this.phase = phase;
     }
 
     /** Returns the least time of any rank. */
     public Duration least() {
-      return Duration.ofNanos(balance.least(phase).nanos(phase));
+      return Duration.ofNanos(imbalance.least(phase).nanos(phase));
     }
 
     /** Returns the lowest rank that spent {@link #least}. */
     public int leastRank() {
-      return balance.least(phase).rank();
+      return imbalance.least(phase).rank();
     }
 
     /** Returns the mean over the ranks. */
     public Duration mean() {
-      return Duration.ofNanos(Math.round(balance.mean(phase)));
+      return Duration.ofNanos(Math.round(imbalance.mean(phase)));
     }
 
     /** Returns the greatest time of any rank. */
     public Duration most() {
-      return Duration.ofNanos(balance.most(phase).nanos(phase));
+      return Duration.ofNanos(imbalance.most(phase).nanos(phase));
     }
 
     /** Returns the lowest rank that spent {@link #most}. */
     public int mostRank() {
-      return balance.most(phase).rank();
+      return imbalance.most(phase).rank();
     }
 
     @Override
@@ -55,10 +55,10 @@ public final class Summary {
     }
   }
 
-  private final Imbalance balance;
+  private final Imbalance imbalance;
 
-  private Summary(Imbalance balance) {
-    this.balance = balance;
+  private Summary(Imbalance imbalance) {
+    this.imbalance = imbalance;
   }
 
   /** Brings together each rank's counters. Collective. */
@@ -69,27 +69,27 @@ public final class Summary {
 
   /** Returns the time spent copying into buffers. */
   public Spread pack() {
-    return new Spread(balance, Phase.PACK);
+    return new Spread(imbalance, Phase.PACK);
   }
 
   /** Returns the time spent handing messages to the transport. */
   public Spread send() {
-    return new Spread(balance, Phase.SEND);
+    return new Spread(imbalance, Phase.SEND);
   }
 
   /** Returns the time spent waiting for neighbours. */
   public Spread waiting() {
-    return new Spread(balance, Phase.WAIT);
+    return new Spread(imbalance, Phase.WAIT);
   }
 
   /** Returns the time spent filling ghosts. */
   public Spread unpack() {
-    return new Spread(balance, Phase.UNPACK);
+    return new Spread(imbalance, Phase.UNPACK);
   }
 
   /** Returns the sum of the other four, taken rank by rank. */
   public Spread total() {
-    return new Spread(balance, Phase.STEP);
+    return new Spread(imbalance, Phase.STEP);
   }
 
   /**
@@ -98,11 +98,11 @@ public final class Summary {
    * over twice its own, and the difference is over 10 % of their time in the exchange.
    */
   public OptionalInt straggler() {
-    return balance.straggler();
+    return imbalance.straggler();
   }
 
   @Override
   public String toString() {
-    return balance.ofExchange();
+    return imbalance.ofExchange();
   }
 }

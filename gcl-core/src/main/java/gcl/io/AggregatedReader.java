@@ -36,7 +36,7 @@ final class AggregatedReader implements AutoCloseable {
   private record RequestedPart(StridedSource part, Portion portion, List<Integer> ranks) {
     Range range() {
       return new Range(
-          portion.placement().at(portion.box()), portion.placement().end(portion.box()));
+          portion.byteLayout().at(portion.box()), portion.byteLayout().end(portion.box()));
     }
 
     /** Returns the cells that begin in a block. */
@@ -59,8 +59,8 @@ final class AggregatedReader implements AutoCloseable {
       wanted.portion.forEachBox(from, to, (box, at) -> visitor.visit(box, at - from));
     }
 
-    ByteLayout placement() {
-      return wanted.portion.placement();
+    ByteLayout byteLayout() {
+      return wanted.portion.byteLayout();
     }
   }
 
@@ -100,11 +100,11 @@ final class AggregatedReader implements AutoCloseable {
 
   /** Reads a field's owned cells likewise, from a variable that this library has laid out. */
   void read(Variable variable, GridField field, ByteObserver observer, PieceConsumer consumer) {
-    ByteLayout placement = Schema.placement(field, variable, 0);
+    ByteLayout byteLayout = Schema.byteLayout(field, variable, 0);
     read(
         new Contiguous(variable.begin(), variable.type(), ByteOrder.BIG_ENDIAN),
         field.owned(),
-        cells -> List.of(StridedSource.of(file, cells, placement)),
+        cells -> List.of(StridedSource.of(file, cells, byteLayout)),
         observer,
         consumer);
   }
@@ -191,7 +191,7 @@ final class AggregatedReader implements AutoCloseable {
     private List<RequestedPart> wanted(Box cells, List<Integer> ranks) {
       List<RequestedPart> wanted = new ArrayList<>();
       for (StridedSource part : partsOf.apply(cells)) {
-        ByteLayout inFile = part.placement().shifted(values.begin());
+        ByteLayout inFile = part.byteLayout().shifted(values.begin());
         for (Box box : inFile.withoutRepeats(part.cells())) {
           wanted.add(new RequestedPart(part, new Portion(box, inFile), ranks));
         }
@@ -242,7 +242,7 @@ final class AggregatedReader implements AutoCloseable {
       long used = 0;
       for (PartInBlock piece : pieces) {
         MemorySegment into = all.asSlice(used, piece.bytes());
-        piece.forEachBox((box, at) -> piece.placement().gather(source, box, into.asSlice(at)));
+        piece.forEachBox((box, at) -> piece.byteLayout().gather(source, box, into.asSlice(at)));
         packed.add(into);
         used += piece.bytes();
       }
@@ -260,8 +260,8 @@ final class AggregatedReader implements AutoCloseable {
       for (PartInBlock piece : pieces) {
         piece.forEachBox(
             (box, _) -> {
-              ranges.add(new Range(piece.placement().at(box), piece.placement().end(box)));
-              runs[0] += piece.placement().runs(box);
+              ranges.add(new Range(piece.byteLayout().at(box), piece.byteLayout().end(box)));
+              runs[0] += piece.byteLayout().runs(box);
             });
       }
       Range hull = ranges.stream().reduce(FileDomains.NOTHING, Range::hull);
@@ -291,7 +291,7 @@ final class AggregatedReader implements AutoCloseable {
                       consumer.accept(
                           piece.wanted.part,
                           box,
-                          bytes.asSlice(at, piece.placement().bytes(box)))));
+                          bytes.asSlice(at, piece.byteLayout().bytes(box)))));
     }
   }
 }

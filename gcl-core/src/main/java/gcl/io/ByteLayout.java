@@ -118,22 +118,22 @@ record ByteLayout(long origin, Map<Axis, Long> strides, List<Axis> order, long c
    * Cuts a box into pieces that fit a small buffer, in this order: several planes, several rows of
    * one plane, or a part of one row.
    */
-  List<Box> tiles(Box box) {
+  List<Box> pieces(Box box) {
     if (box.isEmpty()) {
       return List.of();
     }
-    List<Box> tiles = List.of(box);
+    List<Box> pieces = List.of(box);
     for (Axis axis : order) {
       int size = (int) Math.max(1, PIECE_BYTES / packed(box).stride(axis));
       List<Box> cut = new ArrayList<>();
-      for (Box tile : tiles) {
+      for (Box piece : pieces) {
         for (int begin = box.begin(axis); begin < box.end(axis); begin += size) {
-          cut.add(tile.with(axis, begin, Math.min(begin + size, box.end(axis))));
+          cut.add(piece.with(axis, begin, Math.min(begin + size, box.end(axis))));
         }
       }
-      tiles = cut;
+      pieces = cut;
     }
-    return tiles;
+    return pieces;
   }
 
   /** Cuts a box into pieces that are not empty, in which no two cells lie in the same place. */

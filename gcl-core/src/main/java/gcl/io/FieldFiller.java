@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
  *
  * @param firstComponent the field's component that gets the first of the stored ones
  */
-record FieldFiller(GridField field, int firstComponent, ValueDecoder decoding) {
+record FieldFiller(GridField field, int firstComponent, ValueDecoder decoder) {
   /** A way through the stored values of this rank's cells. It is collective, and settles. */
   interface Reading {
     void run(PieceConsumer consumer);
@@ -37,27 +37,27 @@ record FieldFiller(GridField field, int firstComponent, ValueDecoder decoding) {
 
   /** If a value could be refused, all are tried before any cell is changed. Collective. */
   void fill(Reading reading) {
-    if (decoding.canFail()) {
+    if (decoder.canFail()) {
       reading.run((_, _, stored) -> tryAll(stored));
     }
     try (var staging = new Scratch()) {
       var cells = new FieldPacker(field, staging);
       reading.run(
-          (part, tile, stored) ->
+          (part, piece, stored) ->
               cells.unpack(
-                  ByteLayout.mirrored(tile, part.reversed()),
+                  ByteLayout.mirrored(piece, part.reversed()),
                   stored,
-                  part.placement().packed(tile).mirrored(part.reversed()),
+                  part.byteLayout().packed(piece).mirrored(part.reversed()),
                   firstComponent + part.component(),
-                  decoding));
+                  decoder));
       cells.putBack();
     }
   }
 
   private void tryAll(MemorySegment values) {
-    ValueType stored = decoding.stored();
+    ValueType stored = decoder.stored();
     for (long at = 0; at < values.byteSize(); at += stored.bytes()) {
-      decoding.decode(stored.get(values, at));
+      decoder.decode(stored.get(values, at));
     }
   }
 }

@@ -56,14 +56,13 @@ final class FieldPacker {
   }
 
   /** Copies a box to a buffer, whose cells hold the components from {@code component} on. */
-  void pack(
-      Box box, MemorySegment buffer, ByteLayout packed, int component, ValueEncoder encoding) {
+  void pack(Box box, MemorySegment buffer, ByteLayout packed, int component, ValueEncoder encoder) {
     if (box.isEmpty()) {
       return;
     }
     MemorySegment memory = view.reach(box, false);
-    ValueType stored = encoding.stored();
-    boolean verbatim = encoding.isVerbatim();
+    ValueType stored = encoder.stored();
+    boolean verbatim = encoder.isVerbatim();
     forEachLine(
         box,
         packed,
@@ -76,7 +75,7 @@ final class FieldPacker {
             for (long n = 0; n < count; n++) {
               long value = get(memory, at + n * step);
               stored.set(
-                  buffer, packedAt + n * packedStep, verbatim ? value : encoding.encode(value));
+                  buffer, packedAt + n * packedStep, verbatim ? value : encoder.encode(value));
             }
           }
         });
@@ -84,37 +83,37 @@ final class FieldPacker {
 
   /** Fills a tile from a buffer, whose cells hold the components from {@code component} on. */
   void unpack(
-      Box box, MemorySegment buffer, ByteLayout packed, int component, ValueDecoder decoding) {
+      Box box, MemorySegment buffer, ByteLayout packed, int component, ValueDecoder decoder) {
     MemorySegment memory = view.reach(box, true);
-    ValueType stored = decoding.stored();
-    boolean verbatim = decoding.isVerbatim();
+    ValueType stored = decoder.stored();
+    boolean verbatim = decoder.isVerbatim();
     forEachLine(
         box,
         packed,
         component,
         stored.bytes(),
         (packedAt, packedStep, at, step, count) -> {
-          if (decoding.changesOnlyMissing() && packedStep == bytes && step == bytes) {
+          if (decoder.changesOnlyMissing() && packedStep == bytes && step == bytes) {
             MemorySegment.copy(buffer, inFile, packedAt, memory, inMemory, at, count);
             if (!verbatim) {
-              replaceMarkers(memory.asSlice(at, count * bytes), decoding);
+              replaceMarkers(memory.asSlice(at, count * bytes), decoder);
             }
           } else {
             for (long n = 0; n < count; n++) {
               set(
                   memory,
                   at + n * step,
-                  decoding.decode(stored.get(buffer, packedAt + n * packedStep)));
+                  decoder.decode(stored.get(buffer, packedAt + n * packedStep)));
             }
           }
         });
   }
 
-  private void replaceMarkers(MemorySegment values, ValueDecoder decoding) {
+  private void replaceMarkers(MemorySegment values, ValueDecoder decoder) {
     for (long at = 0; at < values.byteSize(); at += bytes) {
       long value = get(values, at);
-      if (decoding.isMarker(value)) {
-        set(values, at, decoding.decode(value));
+      if (decoder.isMarker(value)) {
+        set(values, at, decoder.decode(value));
       }
     }
   }

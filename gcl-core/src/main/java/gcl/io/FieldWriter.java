@@ -54,10 +54,10 @@ final class FieldWriter implements AutoCloseable {
 
   private void write(GridField field, StoredField stored, long offset, ByteObserver observer) {
     Variable variable = stored.variable();
-    ByteLayout placement = Schema.placement(field, variable, variable.begin() + offset);
+    ByteLayout byteLayout = Schema.byteLayout(field, variable, variable.begin() + offset);
     FieldPacker cells = errors.fromEach(() -> new FieldPacker(field, staging));
     new Replicas(GridAccess.storage(field)).requireAlike();
-    new Pass(stored, cells, new FileStripes(field, placement, file.writers()), observer).write();
+    new Pass(stored, cells, new FileStripes(field, byteLayout, file.writers()), observer).write();
     writeOnFirst(variable.end() + offset, Header.padding(variable));
     errors.settle();
   }
@@ -85,22 +85,22 @@ final class FieldWriter implements AutoCloseable {
 
     private final StoredField stored;
     private final FieldPacker cells;
-    private final FileStripes blocks;
+    private final FileStripes stripes;
     private final ByteObserver observer;
     private final int self = comm.rank();
     private final Portion own;
 
-    Pass(StoredField stored, FieldPacker cells, FileStripes blocks, ByteObserver observer) {
+    Pass(StoredField stored, FieldPacker cells, FileStripes stripes, ByteObserver observer) {
       this.stored = stored;
       this.cells = cells;
-      this.blocks = blocks;
+      this.stripes = stripes;
       this.observer = observer;
-      this.own = blocks.portion(self);
+      this.own = stripes.portion(self);
     }
 
     void write() {
-      long from = blocks.first(self);
-      long limit = blocks.limit(self);
+      long from = stripes.first(self);
+      long limit = stripes.limit(self);
       if (from == limit) {
         return;
       }
@@ -136,7 +136,7 @@ final class FieldWriter implements AutoCloseable {
         long block = next;
         long from = before(own, block);
         MemorySegment piece = packed.bytes.asSlice(from - packed.first, lengthIn(block, own));
-        if (blocks.writer(block) == self) {
+        if (stripes.writer(block) == self) {
           afterReceiving.add(() -> store(block, new Packed(own, from, piece)));
         } else if (piece.byteSize() > 0) {
           GatherTree tree = treeOf(block);
@@ -153,11 +153,11 @@ final class FieldWriter implements AutoCloseable {
     }
 
     private GatherTree treeOf(long block) {
-      int writer = blocks.writer(block);
+      int writer = stripes.writer(block);
       return new GatherTree(
           writer,
-          blocks.contributors(block),
-          rank -> rank == writer ? 0 : lengthIn(block, blocks.portion(rank)));
+          stripes.contributors(block),
+          rank -> rank == writer ? 0 : lengthIn(block, stripes.portion(rank)));
     }
 
     private Request send(GatherTree.Node node, MemorySegment bytes) {
@@ -202,15 +202,15 @@ final class FieldWriter implements AutoCloseable {
                       cells.pack(
                           box,
                           bytes.asSlice(at - first),
-                          own.placement().packed(box),
+                          own.byteLayout().packed(box),
                           stored.components().first(),
-                          stored.encoding())));
+                          stored.encoder())));
       return new Packed(own, first, bytes);
     }
 
     private void store(long block, Packed ownPiece) {
-      long start = blocks.start(block);
-      long length = blocks.start(block + 1) - start;
+      long start = stripes.start(block);
+      long length = stripes.start(block + 1) - start;
       long lacking = length - ownPiece.bytes.byteSize();
       List<Packed> pieces = lacking > 0 ? receive(block, lacking) : new ArrayList<>();
       if (ownPiece.bytes.byteSize() > 0) {
@@ -233,7 +233,7 @@ final class FieldWriter implements AutoCloseable {
       for (int rank : tree.senders()) {
         long length = tree.bytesOf().applyAsLong(rank);
         if (length > 0) {
-          Portion portion = blocks.portion(rank);
+          Portion portion = stripes.portion(rank);
           pieces.add(new Packed(portion, before(portion, block), room.asSlice(0, length)));
           room = room.asSlice(length);
         }
@@ -249,7 +249,7 @@ final class FieldWriter implements AutoCloseable {
             piece.first,
             piece.first + piece.bytes.byteSize(),
             (box, boxAt) ->
-                own.placement()
+                own.byteLayout()
                     .forEachRun(
                         box,
                         (at, packedAt, bytes) -> {
@@ -267,7 +267,7 @@ final class FieldWriter implements AutoCloseable {
     }
 
     private long before(Portion portion, long block) {
-      return portion.bytesBefore(blocks.start(block));
+      return portion.bytesBefore(stripes.start(block));
     }
   }
 }

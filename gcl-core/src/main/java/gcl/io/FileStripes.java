@@ -31,29 +31,29 @@ final class FileStripes {
 
   private final Decomposition decomposition;
   private final Box domain;
-  private final ByteLayout placement;
+  private final ByteLayout byteLayout;
   private final Aggregators aggregators;
   private final long begin;
   private final long end;
 
   /** Describes a field whose values have a {@linkplain ByteLayout#dense dense} placement. */
-  FileStripes(GridField field, ByteLayout placement, Aggregators aggregators) {
+  FileStripes(GridField field, ByteLayout byteLayout, Aggregators aggregators) {
     this.aggregators = aggregators;
     this.decomposition = field.decomposition();
     this.domain = field.domain();
-    this.placement = placement;
-    this.begin = placement.at(domain);
-    this.end = placement.end(domain);
+    this.byteLayout = byteLayout;
+    this.begin = byteLayout.at(domain);
+    this.end = byteLayout.end(domain);
   }
 
   /** Returns the first block that a rank writes or has cells in. */
   long first(int rank) {
-    return boxesOf(rank).mapToLong(box -> placement.at(box) / BYTES).min().orElse(0);
+    return boxesOf(rank).mapToLong(box -> byteLayout.at(box) / BYTES).min().orElse(0);
   }
 
   /** Returns the block after the last that a rank writes or has cells in. */
   long limit(int rank) {
-    return boxesOf(rank).mapToLong(box -> Math.ceilDiv(placement.end(box), BYTES)).max().orElse(0);
+    return boxesOf(rank).mapToLong(box -> Math.ceilDiv(byteLayout.end(box), BYTES)).max().orElse(0);
   }
 
   /** Returns where the field's values in a block begin. Past the last block, that is their end. */
@@ -63,7 +63,7 @@ final class FileStripes {
 
   /** Returns the cells that a rank gives to the file, which are none if it only has a copy. */
   Portion portion(int rank) {
-    return new Portion(decomposition.owned(rank).intersect(domain), placement);
+    return new Portion(decomposition.owned(rank).intersect(domain), byteLayout);
   }
 
   /** Returns the rank that writes a block. Groups get blocks in proportion to their cells. */
@@ -82,7 +82,7 @@ final class FileStripes {
   List<Integer> contributors(long block) {
     Box parts = Box.of(1, 1, 1);
     boolean wrapped = false; // whether the block holds the end and the start of this axis
-    for (Axis axis : placement.order()) {
+    for (Axis axis : byteLayout.order()) {
       int low = wrapped ? 0 : index(start(block), axis);
       int high = wrapped ? domain.size(axis) - 1 : index(start(block + 1) - 1, axis);
       Split split = decomposition.split(axis);
@@ -109,15 +109,15 @@ final class FileStripes {
    */
   private long slabEnd(long position) {
     Axis slowest =
-        placement.order().stream()
+        byteLayout.order().stream()
             .filter(axis -> domain.size(axis) > 1)
             .findFirst()
-            .orElse(placement.order().getLast());
+            .orElse(byteLayout.order().getLast());
     Split split = decomposition.split(slowest);
-    return begin + split.end(split.partOf(index(position, slowest))) * placement.stride(slowest);
+    return begin + split.end(split.partOf(index(position, slowest))) * byteLayout.stride(slowest);
   }
 
   private int index(long position, Axis axis) {
-    return (int) ((position - begin) / placement.stride(axis) % domain.size(axis));
+    return (int) ((position - begin) / byteLayout.stride(axis) % domain.size(axis));
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads parts a tile at a time, with no other rank's help. That suits chunks, which each rank
+ * Reads parts a piece at a time, with no other rank's help. That suits chunks, which each rank
  * unpacks for itself, and the few values that rank 0 reads for all.
  */
 final class LocalReader implements AutoCloseable {
@@ -42,12 +42,12 @@ final class LocalReader implements AutoCloseable {
   }
 
   private void read(StridedSource part, PieceConsumer consumer) throws IOException {
-    ByteLayout placement = part.placement();
-    for (Box tile : placement.tiles(part.cells())) {
-      MemorySegment stored = whole.take(placement.bytes(tile));
-      long end = placement.end(tile);
-      placement.gather((at, run) -> read(part.source(), at, run, end), tile, stored);
-      consumer.accept(part, tile, stored);
+    ByteLayout byteLayout = part.byteLayout();
+    for (Box piece : byteLayout.pieces(part.cells())) {
+      MemorySegment stored = whole.take(byteLayout.bytes(piece));
+      long end = byteLayout.end(piece);
+      byteLayout.gather((at, run) -> read(part.source(), at, run, end), piece, stored);
+      consumer.accept(part, piece, stored);
     }
   }
 

@@ -26,14 +26,14 @@ public final class NetcdfReader implements AutoCloseable {
   private final CollectiveFile file;
   private final NetcdfFile contents;
   private final Header header;
-  private final CfAxes marks;
+  private final CfAxes cfAxes;
 
   private NetcdfReader(CollectiveFile file) {
     this.file = file;
     this.contents = file.openAnyFormat();
     this.header = contents.header();
     String kind = file.errors.fromFirst(() -> FileKind.of(file.path).name(), "", Codec.STRING);
-    this.marks = new CfAxes(header, FileKind.valueOf(kind));
+    this.cfAxes = new CfAxes(header, FileKind.valueOf(kind));
   }
 
   /**
@@ -67,7 +67,7 @@ public final class NetcdfReader implements AutoCloseable {
 
   /** Returns a variable, of which nothing is read yet. Local. */
   public NetcdfVariable variable(String name) {
-    var whole = VariableSlice.of(header, marks, find(() -> contents.variable(name)));
+    var whole = VariableSlice.of(header, cfAxes, find(() -> contents.variable(name)));
     return new NetcdfVariable(
         new SliceReader(file, contents, whole, ValueDecoder.Choices.NONE, /* withGhosts= */ false));
   }

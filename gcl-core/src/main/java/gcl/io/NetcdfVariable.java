@@ -85,7 +85,7 @@ public final class NetcdfVariable {
         () ->
             dimension
                 .map(slice::coordinate)
-                .or(() -> slice.marks().scalarTime(slice.variable()))
+                .or(() -> slice.cfAxes().scalarTime(slice.variable()))
                 .orElseThrow(
                     () ->
                         new IllegalArgumentException(

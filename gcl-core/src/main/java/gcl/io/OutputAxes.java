@@ -204,7 +204,7 @@ record OutputAxes(
             ValueType.DOUBLE,
             List.of(named.dimension),
             given.ofVariable(ValueType.DOUBLE));
-    Metadata all = given.or(marks(plain, named.axis));
+    Metadata all = given.or(cfAxes(plain, named.axis));
     if (!named.dimension.name().equals(named.usualName)) {
       all = all.with(USUAL_NAME, named.usualName);
     }
@@ -216,7 +216,7 @@ record OutputAxes(
    * the axes X and Y round a globe, so unless that is right they are in lower case, which CF
    * allows. Tools that want capitals then find GFDL's attribute.
    */
-  private static Metadata marks(Variable coordinate, Axis axis) {
+  private static Metadata cfAxes(Variable coordinate, Axis axis) {
     Direction direction = CfAxes.marked(coordinate).orElse(Direction.of(axis));
     String letter = direction.name().substring(0, 1);
     boolean isHorizontal = direction == Direction.X || direction == Direction.Y;

@@ -126,17 +126,17 @@ public final class RawVolume {
     var values = new Contiguous(header, ValueType.of(type), order);
     var variable =
         new Variable(String.valueOf(path.getFileName()), values.type(), List.of(), List.of());
-    var decoding =
+    var decoder =
         new ValueDecoder(
             variable,
             ValueType.of(field.type()),
             new Choices(missing, Invalid.KEPT),
             /* defaultFillIsMissing= */ false);
-    ByteLayout placement = ByteLayout.dense(0, volume, List.of(Axis.values()), cellBytes);
+    ByteLayout byteLayout = ByteLayout.dense(0, volume, List.of(Axis.values()), cellBytes);
     Function<Box, List<StridedSource>> partsOf =
-        cells -> List.of(StridedSource.of(file, cells, placement));
+        cells -> List.of(StridedSource.of(file, cells, byteLayout));
     try (var reader = new AggregatedReader(file)) {
-      new FieldFiller(field, 0, decoding)
+      new FieldFiller(field, 0, decoder)
           .fill(
               consumer -> reader.read(values, field.owned(), partsOf, ByteObserver.NONE, consumer));
     }

@@ -121,11 +121,11 @@ record Resumption(CollectiveFile file, Header header, OutputContents contents) {
               return;
             }
             MemorySegment ours = buffer.take(theirs.byteSize());
-            cells.pack(tile, ours, part.placement().packed(tile), 0, constant.encoding());
+            cells.pack(tile, ours, part.byteLayout().packed(tile), 0, constant.encoder());
             long at = theirs.mismatch(ours);
             if (at >= 0) {
               String cell =
-                  "%s%s = ".formatted(variable.name(), cell(constant, tile, part.placement(), at));
+                  "%s%s = ".formatted(variable.name(), cell(constant, tile, part.byteLayout(), at));
               throw different(
                   "the constant " + cell + value(variable, theirs, at),
                   cell + value(variable, ours, at));
@@ -134,16 +134,18 @@ record Resumption(CollectiveFile file, Header header, OutputContents contents) {
     }
   }
 
-  /** Returns a text such as {@code [y=2, x=5]} for a byte of a packed tile. */
-  private static List<String> cell(StoredField constant, Box tile, ByteLayout placement, long at) {
+  /** Returns a text such as {@code [y=2, x=5]} for a byte of a packed piece. */
+  private static List<String> cell(
+      StoredField constant, Box piece, ByteLayout byteLayout, long at) {
     GridField field = constant.tile().anyPart();
     List<String> indices = new ArrayList<>();
     for (Axis axis : Schema.axes(field)) {
-      long index = tile.begin(axis) + at / placement.packed(tile).stride(axis) % tile.size(axis);
+      long index =
+          piece.begin(axis) + at / byteLayout.packed(piece).stride(axis) % piece.size(axis);
       indices.add(axis + "=" + index);
     }
     if (field.layout().components() > 1) {
-      indices.add("component=" + at % placement.cellBytes() / constant.variable().type().bytes());
+      indices.add("component=" + at % byteLayout.cellBytes() / constant.variable().type().bytes());
     }
     return indices;
   }

@@ -119,7 +119,7 @@ final class Schema {
   }
 
   /** Returns where a field's cells lie if a variable's values begin at {@code begin}. */
-  static ByteLayout placement(GridField field, Variable variable, long begin) {
+  static ByteLayout byteLayout(GridField field, Variable variable, long begin) {
     long cellBytes = variable.bytes() / field.domain().cells();
     return ByteLayout.dense(begin, field.domain(), field.layout().axes(), cellBytes);
   }

@@ -10,28 +10,28 @@ import java.util.Set;
 
 /** The numbers that each record of an output has beside its fields. Rank 0 writes them. */
 final class Series {
-  private final Map<String, ValueEncoder> encodings = new LinkedHashMap<>();
+  private final Map<String, ValueEncoder> encoders = new LinkedHashMap<>();
 
   Series(Header header, Map<String, Metadata> attributes) {
     attributes.forEach(
         (name, given) ->
-            encodings.put(name, new ValueEncoder(header.require(name), ValueType.DOUBLE, given)));
+            encoders.put(name, new ValueEncoder(header.require(name), ValueType.DOUBLE, given)));
   }
 
   boolean isEmpty() {
-    return encodings.isEmpty();
+    return encoders.isEmpty();
   }
 
   /** Returns the bytes of each variable in one record, or throws if the values do not fit. */
   Map<String, MemorySegment> encode(double time, Metadata values) {
-    if (!encodings.keySet().equals(Set.copyOf(values.names()))) {
+    if (!encoders.keySet().equals(Set.copyOf(values.names()))) {
       throw new IllegalArgumentException(
           "a record has the series %s, but append() got %s; give one value for each series() and timeBounds()"
-              .formatted(encodings.keySet(), values.names()));
+              .formatted(encoders.keySet(), values.names()));
     }
     Map<String, MemorySegment> encoded = new LinkedHashMap<>();
-    encodings.forEach(
-        (name, encoding) -> {
+    encoders.forEach(
+        (name, encoder) -> {
           double[] numbers =
               name.equals(OutputContents.TIME_BOUNDS)
                   ? bounds(time, values.getDoubles(name))
@@ -41,7 +41,7 @@ final class Series {
             ValueType.DOUBLE.set(
                 bytes,
                 (long) n * Double.BYTES,
-                encoding.encode(Double.doubleToLongBits(numbers[n])));
+                encoder.encode(Double.doubleToLongBits(numbers[n])));
           }
           encoded.put(name, bytes);
         });

@@ -48,7 +48,7 @@ record SliceReader(
         new SliceReader(
             file,
             contents,
-            VariableSlice.of(slice.header(), slice.marks(), coordinate),
+            VariableSlice.of(slice.header(), slice.cfAxes(), coordinate),
             new Choices(OptionalDouble.empty(), Invalid.KEPT),
             /* withGhosts= */ false);
     return new Coordinates(coordinate, whole.values());
@@ -62,13 +62,13 @@ record SliceReader(
           file.requireOpen();
           FieldFiller.requireFillable(file.comm, field);
         });
-    ValueDecoder decoding = errors.fromEach(() -> decoding(ValueType.of(field.type())));
+    ValueDecoder decoder = errors.fromEach(() -> decoder(ValueType.of(field.type())));
     VariableSlice wrapping = withPeriods();
     Function<Box, List<Hyperslab>> hyperslabsOf =
         box -> wrapping.hyperslabs(field, box, components.count(field.layout()));
     Box cells = withGhosts ? withReadableGhosts(field) : field.owned();
     List<Hyperslab> own = errors.fromEach(() -> hyperslabsOf.apply(cells));
-    var filler = new FieldFiller(field, components.first(), decoding);
+    var filler = new FieldFiller(field, components.first(), decoder);
     try (Chunks chunks = errors.fromEach(() -> contents.chunks(slice.variable()))) {
       Optional<Contiguous> contiguous = chunks.contiguous();
       if (contiguous.isEmpty()) {
@@ -98,22 +98,22 @@ record SliceReader(
 
   private double[] values(VariableSlice line) throws IOException {
     file.requireOpen();
-    ValueDecoder decoding = decoding(ValueType.DOUBLE);
+    ValueDecoder decoder = decoder(ValueType.DOUBLE);
     if (line.lineLength() > MOST_VALUES) {
       throw new IllegalArgumentException(
           "%s has more than %d values; read it into a field"
               .formatted(line.variable(), MOST_VALUES));
     }
     double[] values = new double[(int) line.lineLength()];
-    ValueType type = decoding.stored();
+    ValueType type = decoder.stored();
     try (Chunks chunks = contents.chunks(line.variable())) {
       LocalReader.read(
           line.line(OptionalInt.empty(), 1),
           chunks,
-          (part, tile, stored) -> {
-            for (int i = tile.x0(); i < tile.x1(); i++) {
-              long value = type.get(stored, (long) (i - tile.x0()) * type.bytes());
-              values[part.indexInRow(i)] = Double.longBitsToDouble(decoding.decode(value));
+          (part, piece, stored) -> {
+            for (int i = piece.x0(); i < piece.x1(); i++) {
+              long value = type.get(stored, (long) (i - piece.x0()) * type.bytes());
+              values[part.indexInRow(i)] = Double.longBitsToDouble(decoder.decode(value));
             }
           });
     }
@@ -144,7 +144,7 @@ record SliceReader(
       IndexRange window = slice.window(dimension.name());
       if (withGhosts || window.begin() < 0 || window.end() > slice.header().length(dimension)) {
         Optional<Variable> longitudes =
-            slice.marks().coordinate(slice.variable(), dimension).filter(CfAxes::isLongitude);
+            slice.cfAxes().coordinate(slice.variable(), dimension).filter(CfAxes::isLongitude);
         if (longitudes.isPresent()) {
           Coordinates points = coordinates(longitudes.get());
           found =
@@ -155,10 +155,10 @@ record SliceReader(
     return found;
   }
 
-  private ValueDecoder decoding(ValueType wanted) {
+  private ValueDecoder decoder(ValueType wanted) {
     // The default fill is an ordinary number in an integer field that comes back from our own file.
     boolean defaultFillIsMissing =
-        !slice.marks().isOwnFile() || wanted.isFloating() || choices.missing().isPresent();
+        !slice.cfAxes().isOwnFile() || wanted.isFloating() || choices.missing().isPresent();
     return new ValueDecoder(slice.variable(), wanted, choices, defaultFillIsMissing);
   }
 }

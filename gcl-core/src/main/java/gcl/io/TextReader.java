@@ -58,15 +58,15 @@ record TextReader(NetcdfFile contents, VariableSlice slice) {
           line.line(place, (int) length),
           chunks,
           (part, tile, stored) -> {
-            long bytes = part.placement().cellBytes();
+            long bytes = part.byteLayout().cellBytes();
             for (int i = tile.x0(); i < tile.x1(); i++) {
               long at = part.indexInRow(i) * length + part.component();
               MemorySegment.copy(stored, (i - tile.x0()) * bytes, all, at, bytes);
             }
           });
     }
-    String encoding = line.variable().attribute("_Encoding").map(Attribute::text).orElse("UTF-8");
-    Charset charset = Charset.forName(encoding, UTF_8);
+    String encoder = line.variable().attribute("_Encoding").map(Attribute::text).orElse("UTF-8");
+    Charset charset = Charset.forName(encoder, UTF_8);
     // A text that is shorter than its dimension ends at a zero.
     return IntStream.range(0, count)
         .mapToObj(n -> new String(all.asSlice(n * length, length).toArray(JAVA_BYTE), charset))

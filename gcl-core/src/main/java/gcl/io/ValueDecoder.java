@@ -11,8 +11,8 @@ import java.util.OptionalDouble;
 import java.util.stream.LongStream;
 
 /**
- * Turns stored values into a field's, by the conventions for signs, gaps, valid ranges, scale and
- * offset.
+ * Turns stored values into a field's, by the conventions for signs, missing values, valid ranges,
+ * scale and offset.
  */
 final class ValueDecoder {
   /** What becomes of a value outside its variable's valid range. */
@@ -42,7 +42,7 @@ final class ValueDecoder {
   private final ValueType stored;
   private final ValueType wanted;
 
-  /** The stored values that stand for a gap, sorted. */
+  /** The stored values that stand for a missing value, sorted. */
   private final long[] markers;
 
   private final long leastMarker;
@@ -135,7 +135,7 @@ final class ValueDecoder {
     return stored == wanted && !packing.changesValues() && invalid == Invalid.KEPT;
   }
 
-  /** Returns whether a stored value stands for a gap. */
+  /** Returns whether a stored value stands for a missing value. */
   boolean isMarker(long value) {
     return (value >= leastMarker
             && value <= greatestMarker
@@ -191,7 +191,7 @@ final class ValueDecoder {
     if (outside && invalid == Invalid.REFUSED) {
       throw new IllegalArgumentException(
           ("\"%s\" holds %s, outside its valid range from %s to %s; call invalidAsMissing() if such"
-                  + " values mark gaps, or ignoreValidRange() if the range is wrong")
+                  + " values mark missing values, or ignoreValidRange() if the range is wrong")
               .formatted(name, number, least, most));
     }
     return outside;

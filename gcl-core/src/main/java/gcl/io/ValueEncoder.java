@@ -11,7 +11,10 @@ import java.util.stream.LongStream;
  * back. Whole numbers count as packed already, and change only their type.
  */
 final class ValueEncoder {
-  /** The attributes whose values stand for a gap. NaN is stored as the first that there is. */
+  /**
+   * The attributes whose values stand for a missing value. NaN is stored as the first that there
+   * is.
+   */
   static final List<String> MARKERS = List.of("_FillValue", "missing_value");
 
   private final String name;
@@ -19,10 +22,10 @@ final class ValueEncoder {
   private final ValueType stored;
   private final Packing packing;
 
-  /** The stored values that readers take for gaps. */
+  /** The stored values that readers take for missing values. */
   private final long[] markers;
 
-  /** The numbers besides NaN that stand for a gap in the field. */
+  /** The numbers besides NaN that stand for a missing value in the field. */
   private final double[] missingValues;
 
   /** Leaves the bits of a variable's values as they are. */
@@ -57,7 +60,7 @@ final class ValueEncoder {
         MARKERS.stream()
             .filter(given::contains)
             .flatMapToDouble(each -> Arrays.stream(given.getDoubles(each)))
-            .map(gap -> held == ValueType.FLOAT ? (float) gap : gap)
+            .map(mark -> held == ValueType.FLOAT ? (float) mark : mark)
             .toArray();
     if (packing.scale() == 0 || !Double.isFinite(packing.scale() + packing.offset())) {
       throw new IllegalArgumentException(
@@ -107,7 +110,7 @@ final class ValueEncoder {
       if (encoded == marker) {
         throw refusal(
             number,
-            "which would be stored as %s, the mark of a gap; give a _FillValue that no stored value comes to"
+            "which would be stored as %s, the mark of a missing value; give a _FillValue that no stored value comes to"
                 .formatted(stored.print(marker)));
       }
     }
@@ -116,12 +119,12 @@ final class ValueEncoder {
 
   /** The marker of packed integers could also be an ordinary value of the field. */
   private boolean isMissing(double number, double packed) {
-    for (double gap : missingValues) {
-      if (number == gap) {
+    for (double missing : missingValues) {
+      if (number == missing) {
         if (packing.changesValues() && !stored.isFloating() && stored.holds(packed)) {
           throw refusal(
               number,
-              "which could be a value or the mark of a gap; use NaN for gaps, and a _FillValue that no value equals");
+              "which could be a value or the mark of a missing value; use NaN for missing values, and a _FillValue that no value equals");
         }
         return true;
       }

@@ -35,19 +35,19 @@ import java.util.stream.IntStream;
  */
 record VariableSlice(
     Header header,
-    CfAxes marks,
+    CfAxes cfAxes,
     Variable variable,
     Map<Integer, Long> fixed,
     Map<Integer, IndexRange> windows,
     Map<Axis, Integer> chosen) {
   /** Returns all of a variable. */
-  static VariableSlice of(Header header, CfAxes marks, Variable variable) {
-    return new VariableSlice(header, marks, variable, Map.of(), Map.of(), Map.of());
+  static VariableSlice of(Header header, CfAxes cfAxes, Variable variable) {
+    return new VariableSlice(header, cfAxes, variable, Map.of(), Map.of(), Map.of());
   }
 
   /** Returns the coordinate variable of a dimension, or throws. */
   Variable coordinate(String dimension) {
-    return marks
+    return cfAxes
         .coordinate(variable, variable.dimensions().get(place(dimension)))
         .orElseThrow(
             () ->
@@ -61,7 +61,7 @@ record VariableSlice(
     return IntStream.range(0, variable.dimensions().size())
         .filter(place -> !fixed.containsKey(place))
         .mapToObj(variable.dimensions()::get)
-        .filter(each -> marks.direction(variable, each).equals(Optional.of(Direction.TIME)))
+        .filter(each -> cfAxes.direction(variable, each).equals(Optional.of(Direction.TIME)))
         .findFirst();
   }
 
@@ -77,7 +77,7 @@ record VariableSlice(
     requireIndex(place, index);
     var more = new TreeMap<>(fixed);
     more.put(place, index);
-    return new VariableSlice(header, marks, variable, more, windows, chosen);
+    return new VariableSlice(header, cfAxes, variable, more, windows, chosen);
   }
 
   /** Takes a window of a dimension that is still whole. */
@@ -93,13 +93,13 @@ record VariableSlice(
   VariableSlice with(String dimension, IndexRange window) {
     var more = new TreeMap<>(windows);
     more.put(place(dimension), window);
-    return new VariableSlice(header, marks, variable, fixed, more, chosen);
+    return new VariableSlice(header, cfAxes, variable, fixed, more, chosen);
   }
 
   VariableSlice along(Axis axis, String dimension) {
     var more = new TreeMap<>(chosen);
     more.put(axis, place(dimension));
-    return new VariableSlice(header, marks, variable, fixed, windows, more);
+    return new VariableSlice(header, cfAxes, variable, fixed, windows, more);
   }
 
   /** Returns how many values there are, or throws if they have several dimensions. */
@@ -142,7 +142,7 @@ record VariableSlice(
     }
     var more = new TreeMap<>(fixed);
     more.put(place, 0L);
-    return new VariableSlice(header, marks, variable, more, windows, chosen);
+    return new VariableSlice(header, cfAxes, variable, more, windows, chosen);
   }
 
   /** Returns which values some cells of a field get, or throws if the sizes do not fit. */
@@ -308,7 +308,7 @@ record VariableSlice(
   private void requireSamePoints(GridField field, Axis axis, int place) {
     Dimension dimension = variable.dimensions().get(place);
     boolean staggered = field.staggered().contains(axis);
-    if (staggered ? marks.isCentres(dimension) : marks.isFaces(dimension)) {
+    if (staggered ? cfAxes.isCentres(dimension) : cfAxes.isFaces(dimension)) {
       throw misfit(
           field,
           "\"%s\" counts the cells' %s, so use a field that is %s in %s, or insist with along()"
@@ -331,7 +331,7 @@ record VariableSlice(
 
   /** Returns the axis that the file marks a dimension as, unless the user has given that away. */
   private Optional<Direction> direction(int place) {
-    return marks
+    return cfAxes
         .direction(variable, variable.dimensions().get(place))
         .filter(marked -> chosen.keySet().stream().map(Direction::of).noneMatch(marked::equals));
   }

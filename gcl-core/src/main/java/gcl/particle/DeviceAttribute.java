@@ -48,7 +48,7 @@ public final class DeviceAttribute implements DeviceBuffer {
   /** Returns JOCL's {@code cl_mem} or JCuda's {@code CUdeviceptr}. */
   @Override
   public <T> T handle(Class<T> type) {
-    try (RankLock _ = attribute.particles().store().enter()) {
+    try (RankLock _ = attribute.particles().arrays().enter()) {
       T handle = field().handle(type);
       offered = arrangement();
       return handle;
@@ -57,7 +57,7 @@ public final class DeviceAttribute implements DeviceBuffer {
 
   /** Fills this from the host's array, after whatever is in the device's queue, and waits. */
   public void upload() {
-    try (RankLock _ = attribute.particles().store().enter()) {
+    try (RankLock _ = attribute.particles().arrays().enter()) {
       DeviceField field = field();
       attribute.particles().ghosting().prepareUpload(attribute);
       field.upload(attribute.column().segment());
@@ -68,7 +68,7 @@ public final class DeviceAttribute implements DeviceBuffer {
 
   /** Copies this to the host's array, after whatever is in the device's queue, and waits. */
   public void download() {
-    try (RankLock _ = attribute.particles().store().enter()) {
+    try (RankLock _ = attribute.particles().arrays().enter()) {
       DeviceField field = field();
       requireSince(offered, "download before they change, and upload after");
       field.download(attribute.column().segment());
@@ -81,7 +81,7 @@ public final class DeviceAttribute implements DeviceBuffer {
   }
 
   DeviceField field() {
-    return attribute.particles().store().views().of(attribute, device);
+    return attribute.particles().arrays().attributeFields().of(attribute, device);
   }
 
   void requireUploaded() {

@@ -46,7 +46,7 @@ final class GhostExchange {
   }
 
   RankLock enter() {
-    return particles.store().enter();
+    return particles.arrays().enter();
   }
 
   List<ParticleAttribute<?>> attributes() {
@@ -72,7 +72,7 @@ final class GhostExchange {
 
   /** Notes that a step was cut short, since the next ghosts would otherwise get a new exchange. */
   void fail(Throwable cause) {
-    particles.store().failure().record(cause);
+    particles.arrays().failure().record(cause);
   }
 
   void begin(HaloExchange halo) {
@@ -118,14 +118,16 @@ final class GhostExchange {
   }
 
   /** Collective. */
-  void plan(GhostSet ghosts, AttributeFields views) {
+  void plan(GhostSet ghosts, AttributeFields attributeFields) {
     List<GridField> fields =
-        Stream.concat(onHost.stream().map(views::of), onDevice.stream().map(DeviceAttribute::field))
+        Stream.concat(
+                onHost.stream().map(attributeFields::of),
+                onDevice.stream().map(DeviceAttribute::field))
             .toList();
-    HaloExchange halo = views.plan(ghosts.listings(), fields);
+    HaloExchange halo = attributeFields.plan(ghosts.listings(), fields);
     Optional<HaloExchange> offsets =
         Optional.ofNullable(devicePositions)
-            .map(twin -> views.plan(ghosts.offsetListings(), List.of(twin.field())));
+            .map(twin -> attributeFields.plan(ghosts.offsetListings(), List.of(twin.field())));
     offsets.ifPresent(each -> each.reverse(Reduction.SUM)); // now, while nothing is in flight
     planned = new Planned(ghosts, halo, offsets);
   }
@@ -152,7 +154,7 @@ final class GhostExchange {
     if (closed) {
       throw new IllegalStateException(this + " is closed; use it before it or its particles close");
     }
-    particles.store().requireOpen();
+    particles.arrays().requireOpen();
     if (planned == null) {
       throw new IllegalStateException(
           "rank %d: %s has no ghosts to serve; call findGhosts after add, removeIf, reorder or migrate"

@@ -39,12 +39,12 @@ final class GhostSet {
   static GhostSet find(
       GroupCommunicator comm,
       ParticleDomain space,
-      ParticleArrays store,
+      ParticleArrays arrays,
       double[] positions,
       double cutoff) {
-    var search = new GhostSearch(space, cutoff, positions, store.owned());
+    var search = new GhostSearch(space, cutoff, positions, arrays.owned());
     ParticleTransfer transfer = ParticleTransfer.announce(comm, space, search.particles());
-    store.requireRoom(transfer.arrivals());
+    arrays.requireRoom(transfer.arrivals());
     List<Request> sends = new ArrayList<>();
     for (int n = 0; n < transfer.peers().length; n++) {
       transfer.send(n, Span.of(search.shifts(transfer.peers()[n])), sends);
@@ -52,8 +52,8 @@ final class GhostSet {
     var shifts = new Column<>(Column.INTS, 1, (int) transfer.arrivals());
     transfer.receive(shifts, 0);
     comm.awaitAll(sends);
-    var ghosts = new GhostSet(space, transfer, store.owned(), shifts.array());
-    store.clearAfterOwned(transfer.arrivals() + ghosts.shifted.length);
+    var ghosts = new GhostSet(space, transfer, arrays.owned(), shifts.array());
+    arrays.clearAfterOwned(transfer.arrivals() + ghosts.shifted.length);
     return ghosts;
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Ghosting {
   private final GroupCommunicator comm;
   private final Supplier<ParticleDomain> space;
-  private final ParticleArrays store;
+  private final ParticleArrays arrays;
   private final ParticleAttribute<double[]> positions;
   private final List<GhostExchange> exchanges = new ArrayList<>();
   private @Nullable GhostSet ghosts;
@@ -23,11 +23,11 @@ final class Ghosting {
   Ghosting(
       GroupCommunicator comm,
       Supplier<ParticleDomain> space,
-      ParticleArrays store,
+      ParticleArrays arrays,
       ParticleAttribute<double[]> positions) {
     this.comm = comm;
     this.space = space;
-    this.store = store;
+    this.arrays = arrays;
     this.positions = positions;
   }
 
@@ -50,10 +50,10 @@ final class Ghosting {
     filled.forEach(attribute -> columns.add(attribute.column()));
     Agreement.require(
         comm, List.of("the cutoff " + cutoff, "ghosts with " + filled, "open " + exchanges));
-    Optional<String> fault = GhostSet.fault(space.get(), cutoff, store.owned());
+    Optional<String> fault = GhostSet.fault(space.get(), cutoff, arrays.owned());
     Agreement.settle(comm, fault.map(space.get()::onThisRank), IllegalArgumentException::new);
-    Migration.requireNoStrays(comm, space.get(), positions.array(), store.owned());
-    store.failure().run(() -> replace(cutoff, columns));
+    Migration.requireNoStrays(comm, space.get(), positions.array(), arrays.owned());
+    arrays.failure().run(() -> replace(cutoff, columns));
   }
 
   /** Plans an exchange for the present ghosts and all later ones. Collective. */
@@ -64,7 +64,7 @@ final class Ghosting {
       throw new IllegalArgumentException("cannot exchange %s; name each once".formatted(all));
     }
     if (ghosts != null) {
-      exchange.plan(ghosts, store.views());
+      exchange.plan(ghosts, arrays.attributeFields());
     }
     exchanges.add(exchange);
   }
@@ -81,7 +81,7 @@ final class Ghosting {
 
   /** Throws if the particles are closed, or an exchange has begun and not ended. */
   void requireIdle() {
-    store.requireOpen();
+    arrays.requireOpen();
     exchanges.forEach(GhostExchange::requireEnded);
   }
 
@@ -100,10 +100,10 @@ final class Ghosting {
 
   private void replace(double cutoff, Set<Column<?>> columns) {
     drop();
-    GhostSet found = GhostSet.find(comm, space.get(), store, positions.array(), cutoff);
+    GhostSet found = GhostSet.find(comm, space.get(), arrays, positions.array(), cutoff);
     found.fill(columns);
     found.shift(positions.array());
     ghosts = found;
-    exchanges.forEach(exchange -> exchange.plan(found, store.views()));
+    exchanges.forEach(exchange -> exchange.plan(found, arrays.attributeFields()));
   }
 }

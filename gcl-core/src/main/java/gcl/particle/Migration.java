@@ -50,7 +50,7 @@ final class Migration {
   static void run(
       GroupCommunicator comm,
       ParticleDomain space,
-      ParticleArrays store,
+      ParticleArrays arrays,
       double[] positions,
       int[] strays) {
     var leaving = IntStream.builder();
@@ -64,10 +64,10 @@ final class Migration {
     }
     ParticleTransfer transfer = ParticleTransfer.announce(comm, space, byOwner);
     List<Request> sends = new ArrayList<>();
-    store.columns().forEach(column -> transfer.send(column, sends));
-    store.remove(leaving.build().toArray());
-    int first = store.append(transfer.arrivals());
-    store.columns().forEach(column -> transfer.receive(column, first));
+    arrays.columns().forEach(column -> transfer.send(column, sends));
+    arrays.remove(leaving.build().toArray());
+    int first = arrays.append(transfer.arrivals());
+    arrays.columns().forEach(column -> transfer.receive(column, first));
     comm.awaitAll(sends);
   }
 }

@@ -20,7 +20,7 @@ final class ParticleArrays {
   private final FailureState failure;
   private final List<Column<?>> columns = new ArrayList<>();
   private int capacity = 1;
-  private AttributeFields views;
+  private AttributeFields attributeFields;
   private int owned;
   private boolean closed;
 
@@ -29,7 +29,7 @@ final class ParticleArrays {
     this.self = comm.context();
     this.rank = comm.rank();
     this.failure = self.progress().newFailureState();
-    this.views = new AttributeFields(comm, capacity);
+    this.attributeFields = new AttributeFields(comm, capacity);
   }
 
   /** Takes the rank's lock for a whole call, so that another thread cannot stop it half-way. */
@@ -43,9 +43,9 @@ final class ParticleArrays {
   }
 
   /** Returns the columns as fields. They and their exchanges close when the arrays grow. */
-  AttributeFields views() {
+  AttributeFields attributeFields() {
     requireOpen();
-    return views;
+    return attributeFields;
   }
 
   List<Column<?>> columns() {
@@ -75,8 +75,8 @@ final class ParticleArrays {
     if (needed > capacity) {
       requireRoom(count);
       int roomy = (int) Math.min(needed + needed / 4, mostRows(widest()));
-      views.close();
-      views = new AttributeFields(comm, roomy);
+      attributeFields.close();
+      attributeFields = new AttributeFields(comm, roomy);
       columns.forEach(column -> column.resize(roomy, owned));
       capacity = roomy;
     } else {
@@ -126,7 +126,7 @@ final class ParticleArrays {
   }
 
   void close() {
-    views.close();
+    attributeFields.close();
     closed = true;
     owned = 0;
     columns.forEach(column -> column.resize(0, 0));

@@ -32,13 +32,13 @@ public final class ParticleAttribute<A> {
    * NaN, or the least value of an integer type.
    */
   public A array() {
-    particles.store().requireOpen();
+    particles.arrays().requireOpen();
     return column.array();
   }
 
   /** Returns the {@link #array} as memory, for code that takes attributes of any type. */
   public MemorySegment segment() {
-    particles.store().requireOpen();
+    particles.arrays().requireOpen();
     return column.segment();
   }
 
@@ -47,7 +47,7 @@ public final class ParticleAttribute<A> {
    * This is not collective, and copies nothing.
    */
   public DeviceAttribute on(Device device) {
-    try (RankLock _ = particles.store().enter()) {
+    try (RankLock _ = particles.arrays().enter()) {
       return onDevices.computeIfAbsent(device, _ -> new DeviceAttribute(this, device));
     }
   }

@@ -35,7 +35,7 @@ public final class Particles implements AutoCloseable {
 
   private final ParticleSpec spec;
   private ParticleDomain space;
-  private final ParticleArrays store;
+  private final ParticleArrays arrays;
   private final ParticleAttribute<double[]> positions;
   private final Ghosting ghosting;
   private final List<ParticleAttribute<?>> attributes = new ArrayList<>();
@@ -45,10 +45,11 @@ public final class Particles implements AutoCloseable {
     this.communicator = communicator;
     this.privateComm = communicator.duplicate();
     this.space = space;
-    this.store = new ParticleArrays(privateComm);
+    this.arrays = new ParticleArrays(privateComm);
     this.positions =
-        new ParticleAttribute<>(this, "position", store.column(Column.DOUBLES, space.dimensions()));
-    this.ghosting = new Ghosting(privateComm, () -> this.space, store, positions);
+        new ParticleAttribute<>(
+            this, "position", arrays.column(Column.DOUBLES, space.dimensions()));
+    this.ghosting = new Ghosting(privateComm, () -> this.space, arrays, positions);
     attributes.add(positions);
   }
 
@@ -178,7 +179,7 @@ public final class Particles implements AutoCloseable {
 
   /** Returns the number of particles that this rank owns. */
   public int owned() {
-    return store.owned();
+    return arrays.owned();
   }
 
   /**
@@ -223,14 +224,14 @@ public final class Particles implements AutoCloseable {
    * anywhere in the box, for {@link #migrate} to deliver. This is not collective.
    */
   public int add(int count) {
-    try (RankLock _ = store.enter()) {
+    try (RankLock _ = arrays.enter()) {
       if (count < 0) {
         throw new IllegalArgumentException(
             "cannot add %d particles; use removeIf".formatted(count));
       }
-      store.requireRoom(count);
+      arrays.requireRoom(count);
       int first = owned();
-      change(() -> store.append(count));
+      change(() -> arrays.append(count));
       return first;
     }
   }
@@ -240,9 +241,9 @@ public final class Particles implements AutoCloseable {
    * keep their order, and none moves until all are tested. This is not collective.
    */
   public int removeIf(IntPredicate test) {
-    try (RankLock _ = store.enter()) {
+    try (RankLock _ = arrays.enter()) {
       int[] removed = IntStream.range(0, owned()).filter(test).toArray();
-      change(() -> store.remove(removed));
+      change(() -> arrays.remove(removed));
       return removed.length;
     }
   }
@@ -252,11 +253,11 @@ public final class Particles implements AutoCloseable {
    * collective.
    */
   public void reorder(int[] order) {
-    try (RankLock _ = store.enter()) {
-      store.requireOpen();
+    try (RankLock _ = arrays.enter()) {
+      arrays.requireOpen();
       int[] fixed = order.clone(); // it may be an attribute's own array
-      store.requirePermutation(fixed);
-      change(() -> store.columns().forEach(column -> column.reorder(fixed)));
+      arrays.requirePermutation(fixed);
+      change(() -> arrays.columns().forEach(column -> column.reorder(fixed)));
     }
   }
 
@@ -269,13 +270,13 @@ public final class Particles implements AutoCloseable {
    *     finite or lies outside a bounded box
    */
   public void migrate() {
-    store.requireOpen();
+    arrays.requireOpen();
     privateComm.runCollective(
         "migrate",
         () -> {
           ghosting.requireIdle();
           int[] strays = Migration.strays(privateComm, space, positions.array(), owned());
-          change(() -> Migration.run(privateComm, space, store, positions.array(), strays));
+          change(() -> Migration.run(privateComm, space, arrays, positions.array(), strays));
         });
   }
 
@@ -284,7 +285,7 @@ public final class Particles implements AutoCloseable {
    * then does what {@link #migrate} does. Collective.
    */
   public void migrateTo(Decomposition cells) {
-    store.requireOpen();
+    arrays.requireOpen();
     privateComm.runCollective(
         "migrateTo",
         () -> {
@@ -294,7 +295,7 @@ public final class Particles implements AutoCloseable {
           change(
               () -> {
                 space = next;
-                Migration.run(privateComm, next, store, positions.array(), strays);
+                Migration.run(privateComm, next, arrays, positions.array(), strays);
               });
         });
   }
@@ -308,7 +309,7 @@ public final class Particles implements AutoCloseable {
    * @throws IllegalStateException on all ranks, if a particle has yet to {@link #migrate}
    */
   public void findGhosts(double cutoff, ParticleAttribute<?>... only) {
-    store.requireOpen();
+    arrays.requireOpen();
     privateComm.runCollective(
         "findGhosts",
         () -> {
@@ -326,9 +327,9 @@ public final class Particles implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (RankLock _ = store.enter()) {
+    try (RankLock _ = arrays.enter()) {
       ghosting.close();
-      store.close();
+      arrays.close();
       privateComm.close();
     }
   }
@@ -338,8 +339,8 @@ public final class Particles implements AutoCloseable {
     return "particles in " + space;
   }
 
-  ParticleArrays store() {
-    return store;
+  ParticleArrays arrays() {
+    return arrays;
   }
 
   Ghosting ghosting() {
@@ -374,21 +375,21 @@ public final class Particles implements AutoCloseable {
                 "the particles already have an attribute \"%s\"; choose another name"
                     .formatted(name));
           }
-          var attribute = new ParticleAttribute<>(this, name, store.column(kind, components));
+          var attribute = new ParticleAttribute<>(this, name, arrays.column(kind, components));
           attributes.add(attribute);
           return attribute;
         });
   }
 
   private <T> T collective(String call, Supplier<T> body) {
-    store.requireOpen();
+    arrays.requireOpen();
     return privateComm.collective(call, body);
   }
 
   /** Drops the ghosts, and then changes the owned particles. */
   private void change(Runnable change) {
     ghosting.requireIdle();
-    store
+    arrays
         .failure()
         .run(
             () -> {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenWindow implements Window {
   private final GroupCommunicator comm;
   private final RankContext self;
-  private final WindowArguments limits;
+  private final WindowArguments arguments;
 
   /** Null for a rank that only MPI reaches. */
   private final @Nullable WindowPart[] parts;
@@ -49,7 +49,7 @@ final class OpenWindow implements Window {
     this.remote = remote;
     self = comm.context();
     ownRank = comm.rank();
-    limits =
+    arguments =
         new WindowArguments(
             ownRank, sizes, remote == null ? self.progress().newFailureState() : remote.failure);
     direct = new SharedMemoryTransfers(self);
@@ -61,18 +61,18 @@ final class OpenWindow implements Window {
 
   @Override
   public MemorySegment segment() {
-    limits.requireOpen("segment");
+    arguments.requireOpen("segment");
     return segment;
   }
 
   @Override
   public long bytes(int rank) {
-    return limits.sizeOf("bytes", rank);
+    return arguments.sizeOf("bytes", rank);
   }
 
   @Override
   public boolean isDirect(int rank) {
-    limits.sizeOf("isDirect", rank);
+    arguments.sizeOf("isDirect", rank);
     return parts[rank] != null;
   }
 
@@ -80,7 +80,7 @@ final class OpenWindow implements Window {
   public void put(Span source, int rank, long offset) {
     MemorySegment memory = Buffers.readable(self, "put", source);
     long bytes = memory.byteSize();
-    limits.requireRange("put", rank, offset, bytes);
+    arguments.requireRange("put", rank, offset, bytes);
     if (remote == null) {
       MemorySegment.copy(memory, 0, part(rank).data, offset, bytes);
     } else {
@@ -92,7 +92,7 @@ final class OpenWindow implements Window {
   public void get(int rank, long offset, Span into) {
     MemorySegment memory = Buffers.writable(self, "get", into);
     long bytes = memory.byteSize();
-    limits.requireRange("get", rank, offset, bytes);
+    arguments.requireRange("get", rank, offset, bytes);
     if (remote == null) {
       MemorySegment.copy(part(rank).data, offset, memory, 0, bytes);
       VarHandle.acquireFence(); // so that a loop which polls by get reads each time
@@ -106,8 +106,8 @@ final class OpenWindow implements Window {
     MemorySegment memory = Buffers.readable(self, "accumulate", source);
     long bytes = memory.byteSize();
     ScalarType type = source.type();
-    limits.requireRange("accumulate", rank, offset, bytes);
-    limits.requireSum("accumulate", scale, type, (bytes & (scale.elementBytes(type) - 1)) == 0);
+    arguments.requireRange("accumulate", rank, offset, bytes);
+    arguments.requireSum("accumulate", scale, type, (bytes & (scale.elementBytes(type) - 1)) == 0);
     if (remote == null && !overlaps(memory, rank, offset, offset + bytes)) {
       try (RankLock _ = self.enter()) {
         direct.accumulate(scale, type, memory, part(rank), offset);
@@ -150,7 +150,7 @@ final class OpenWindow implements Window {
   @Override
   public void fence(int rank) {
     try (RankLock _ = self.enter()) {
-      limits.sizeOf("fence", rank);
+      arguments.sizeOf("fence", rank);
       copier.finish(rank);
       if (remote != null) {
         remote.fence(rank);
@@ -161,7 +161,7 @@ final class OpenWindow implements Window {
 
   @Override
   public void fence() {
-    limits.requireOpen("fence");
+    arguments.requireOpen("fence");
     finishAll();
   }
 
@@ -170,7 +170,7 @@ final class OpenWindow implements Window {
     comm.runCollective(
         "barrier",
         () -> {
-          limits.requireOpen("barrier");
+          arguments.requireOpen("barrier");
           finishAll();
           attend();
           comm.barrier();
@@ -212,7 +212,7 @@ final class OpenWindow implements Window {
   @Override
   public void putAndRaise(Span source, Region from, int rank, Region to, long flag) {
     String name = "putAndRaise";
-    limits.requireCell(name, rank, flag, LONG);
+    arguments.requireCell(name, rank, flag, LONG);
     run(checked(name, Verb.PUT, Scale.ONE, source, from, rank, to));
     fence(rank);
     atomic(name, Atomic.ADD, LONG, rank, flag, 1, 0);
@@ -220,7 +220,7 @@ final class OpenWindow implements Window {
 
   @Override
   public void awaitFlag(long flag, long count) {
-    limits.requireCell("awaitFlag", ownRank, flag, LONG);
+    arguments.requireCell("awaitFlag", ownRank, flag, LONG);
     self.progress().await(new Raised(part(ownRank), flag, count));
     attend();
   }
@@ -228,7 +228,7 @@ final class OpenWindow implements Window {
   @Override
   public void close() {
     try (RankLock _ = self.enter()) {
-      if (!limits.close()) {
+      if (!arguments.close()) {
         return;
       }
       self.leakTracker().closed(this);
@@ -251,10 +251,10 @@ final class OpenWindow implements Window {
 
   private TransferCall checked(
       String name, Verb verb, Scale scale, Span span, Region here, int rank, Region there) {
-    limits.requireRegions(name, span, here, rank, there);
+    arguments.requireRegions(name, span, here, rank, there);
     if (verb == Verb.ACCUMULATE) {
       int element = scale.elementBytes(span.type());
-      limits.requireSum(
+      arguments.requireSum(
           name, scale, span.type(), here.holdsWhole(element) && there.holdsWhole(element));
     }
     MemorySegment memory =
@@ -325,7 +325,7 @@ final class OpenWindow implements Window {
   private long atomic(
       String name, Atomic atomic, ScalarType type, int rank, long at, long value, long expected) {
     try (RankLock _ = self.enter()) {
-      limits.requireCell(name, rank, at, type);
+      arguments.requireCell(name, rank, at, type);
       attend();
       return remote != null
           ? remote.atomic(atomic, type, rank, at, value, expected)

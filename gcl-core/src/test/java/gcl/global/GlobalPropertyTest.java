@@ -2,10 +2,12 @@ package gcl.global;
 
 import gcl.World;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("long")
 class GlobalPropertyTest {
   private static final int CASES = Boolean.getBoolean("tests.full") ? 300 : 60;
 

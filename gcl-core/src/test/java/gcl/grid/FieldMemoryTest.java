@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Memory follows the fields that are open. Each case has a JVM of its own, with a small heap. */
 @EnabledOnOs(OS.LINUX)
+@Tag("long")
 class FieldMemoryTest {
   private static final long MIB = 1 << 20;
 

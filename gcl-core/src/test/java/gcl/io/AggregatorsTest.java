@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +61,7 @@ class AggregatorsTest {
   /** Past sixteen to a block, pieces go through other ranks, and past 256 through two. */
   @ParameterizedTest
   @CsvSource({"40, 1, 1, 160", "9, 4, 2, 160", "20, 15, 1, 1"})
+  @Tag("long")
   void manyRanksWriteTheSameBytesAndFewOfThemSync(int inX, int inY, int inZ, int nz) {
     Set<Integer> syncing = ConcurrentHashMap.newKeySet();
     GridSpec spec = Grid.of(83, 31, nz);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * A restarted job is stopped just before one of its changes to the disk. Wherever that is, the
  * checkpoint and all counted records are whole, no record is lost, and the next job can go on.
  */
+@Tag("long")
 class KillTest {
   private static final String OUT = "out.nc";
   private static final String STATE = "state.nc";

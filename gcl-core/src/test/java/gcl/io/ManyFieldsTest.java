@@ -11,12 +11,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The work of a call is counted in its thread's processor time, which others' load hardly moves.
  */
+@Tag("long")
 class ManyFieldsTest {
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Any field, written on some ranks in some layout, comes back on others in another. */
+@Tag("long")
 class RoundTripTest {
   @TempDir Path folder;
 

@@ -8,10 +8,12 @@ import gcl.World;
 import gcl.geometry.Decomposition;
 import gcl.grid.Grid;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("long")
 class ParticlePropertyTest {
   private static final int CASES = Boolean.getBoolean("tests.full") ? 200 : 40;
 

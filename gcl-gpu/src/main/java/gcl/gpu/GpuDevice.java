@@ -73,6 +73,11 @@ final class GpuDevice implements Accelerator {
   }
 
   @Override
+  public int index() {
+    return traits.index();
+  }
+
+  @Override
   public boolean hasDoubles() {
     return traits.doubles();
   }

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +89,7 @@ class BadInputTest {
 
   /** HDF5 has no checksum over its index of chunks, so only there can damage go unseen. */
   @Test
+  @Tag("long")
   void aChangedBitIsRefusedOrChangesNoValue() throws IOException {
     byte[] whole = Files.readAllBytes(folder.resolve("sound.nc"));
     int index = new String(whole, ISO_8859_1).indexOf("TREE");

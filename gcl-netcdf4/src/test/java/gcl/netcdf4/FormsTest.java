@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +56,7 @@ class FormsTest {
         "plain-hdf5-earliest.nc",
         "plain-hdf5-latest.nc"
       })
+  @Tag("long")
   void everyVariableIsWhatPythonReads(String name) throws IOException {
     compareWithPython(folder.resolve(name));
   }

@@ -38,12 +38,12 @@ public final class Sequence {
     if (stencils.isEmpty()) {
       throw new IllegalArgumentException("a sequence cannot be empty; give it a stencil");
     }
-    return new Sequence(stencils.stream().map(stencil -> new Action.Apply(stencil.program)));
+    return new Sequence(stencils.stream().map(stencil -> new Action.Apply(stencil.cache)));
   }
 
   /** Returns a copy with one more stencil. */
   public Sequence then(Stencil stencil) {
-    return with(new Action.Apply(stencil.program));
+    return with(new Action.Apply(stencil.cache));
   }
 
   /** Returns a copy that ends with a {@link GridField#swap} of two fields. */

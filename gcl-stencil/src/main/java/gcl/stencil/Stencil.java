@@ -49,15 +49,15 @@ public final class Stencil {
     double at(int i, int j, int k);
   }
 
-  final VersionCache program;
+  final VersionCache cache;
   private final SequenceRunner onOwned;
   private final BoxRunner onBox;
 
-  Stencil(VersionCache program) {
-    this.program = program;
-    onOwned = new SequenceRunner(List.of(new Action.Apply(program)));
+  Stencil(VersionCache cache) {
+    this.cache = cache;
+    onOwned = new SequenceRunner(List.of(new Action.Apply(cache)));
     onOwned.check();
-    onBox = new BoxRunner(program);
+    onBox = new BoxRunner(cache);
   }
 
   /** Compiles a body. It covers the points that all its outputs have. */
@@ -143,11 +143,11 @@ public final class Stencil {
    * as scalar code while the JIT works. It changes no field, and is not collective.
    */
   public void warmUp() {
-    program.warmUp();
+    cache.warmUp();
   }
 
   /** Returns a few lines on its footprint, exchanges, vector width and bytes for each cell. */
   public String describe() {
-    return program.describe();
+    return cache.describe();
   }
 }

@@ -126,11 +126,11 @@ public final class StencilSpec {
 
   private BlockRunner compile(
       BlockGrid grid, Function<Grid, ?> bodies, Class<?> type, Class<?> result) {
-    List<VersionCache> programs = new ArrayList<>();
+    List<VersionCache> caches = new ArrayList<>();
     for (Grid block : grid.blocks()) {
-      programs.add(compile(bodies.apply(block), type, result));
+      caches.add(compile(bodies.apply(block), type, result));
     }
-    return new BlockRunner(grid, programs);
+    return new BlockRunner(grid, caches);
   }
 
   private VersionCache compile(Object body, Class<?> type, Class<?> result) {

@@ -12,11 +12,13 @@ import gcl.grid.DoubleField;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;
 import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A warm step allocates nothing on its rank's thread, but for a collective call that it makes. */
+@Tag("long")
 class AllocationTest {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final GridSpec GRID = Grid.of(70, 9, 5).periodic(X, Y, Z).halo(3);

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a body may use that the random bodies do not. */
@@ -233,6 +234,7 @@ class LanguageTest {
   }
 
   @Test
+  @Tag("long")
   void aStarOfRadiusFourThatIsClampedAtAllWalls() {
     try (Grid cube = Grid.of(11, 10, 9).open(world.communicator())) {
       DoubleField from = coded(cube.doubles("from"));

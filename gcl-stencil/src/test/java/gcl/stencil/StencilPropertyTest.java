@@ -14,12 +14,14 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Random bodies give the bits of the plain loop. A failure prints its seed, fields and source. */
+@Tag("long")
 class StencilPropertyTest {
   private static final boolean FULL = Boolean.getBoolean("tests.full");
   private static final int SCALE = FULL ? 8 : 1;

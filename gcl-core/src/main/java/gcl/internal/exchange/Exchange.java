@@ -172,7 +172,7 @@ public final class Exchange {
   }
 
   /** Returns this rank's steps and times since {@link #resetCounters}. */
-  public RankTimes share() {
+  public RankTimes times() {
     return RankTimes.of(
         comm.rank(), steps > 0 && !plan.plan().remote().isEmpty(), steps, timer.nanos());
   }

@@ -41,14 +41,16 @@ final class RouteSelector {
    * @param kept whether tuning has found nothing better
    */
   private record Decision(RouteChoice choice, String reason, boolean pinned, boolean kept) {
+    private static final String FASTEST = "it was the fastest in tuning";
+
     Decision(RouteChoice choice, String reason, boolean pinned) {
       this(choice, reason, pinned, false);
     }
 
     Decision tuned(RouteChoice best) {
       return pinned || best.equals(choice)
-          ? new Decision(best, reason, pinned, !pinned)
-          : new Decision(best, "it was the fastest in tuning", false);
+          ? new Decision(best, reason, pinned, !pinned && !reason.equals(FASTEST))
+          : new Decision(best, FASTEST, false);
     }
   }
 

@@ -60,12 +60,13 @@ public final class Start {
 
   public static <T extends @Nullable Object> T call(OptionalInt ranks, RankFunction<T> program) {
     Objects.requireNonNull(program, "program");
+    boolean ownProcess = wantsMpi(Settings.load());
     var result = new CompletableFuture<T>();
     run(
         ranks,
         comm -> {
           T value = program.call(comm);
-          if (comm.rank() == 0 || !comm.transport().equals("threads")) {
+          if (ownProcess || comm.rank() == 0) {
             result.complete(value);
           }
         });

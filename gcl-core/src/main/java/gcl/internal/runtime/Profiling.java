@@ -36,7 +36,7 @@ public final class Profiling {
 
   private static final int TAG = 0;
 
-  private record Totals(List<TotalsKey> keys, List<RankTimes> shares) {}
+  private record Totals(List<TotalsKey> keys, List<RankTimes> ranksTimes) {}
 
   private final Communicator comm;
   private final Transport transport;
@@ -96,18 +96,18 @@ public final class Profiling {
   }
 
   private void printSummary() {
-    var own = new Totals(recorder.keys(), recorder.shares());
+    var own = new Totals(recorder.keys(), recorder.ranksTimes());
     List<Totals> all = comm.gather(0, own, Codec.ofRecord(Totals.class));
     if (comm.rank() == 0) {
-      Map<TotalsKey, List<RankTimes>> shares = new LinkedHashMap<>();
+      Map<TotalsKey, List<RankTimes>> ranksTimes = new LinkedHashMap<>();
       for (Totals totals : all) {
         for (int n = 0; n < totals.keys.size(); n++) {
-          shares
+          ranksTimes
               .computeIfAbsent(totals.keys.get(n), _ -> new ArrayList<>())
-              .add(totals.shares.get(n));
+              .add(totals.ranksTimes.get(n));
         }
       }
-      System.err.println("gcl: where the time went\n" + Imbalance.summary(shares));
+      System.err.println("gcl: where the time went\n" + Imbalance.summary(ranksTimes));
     }
   }
 

@@ -72,7 +72,7 @@ public record Setting<T>(
 
   /** The file that gets a trace of all ranks; empty for none. */
   public static final Setting<Optional<Path>> TRACE =
-      new Setting<>("trace", "off", "off or the path of a file", Setting::fileOrOff);
+      new Setting<>("trace", "off", "on, off or the path of a file", Setting::fileOrOff);
 
   /** The route that every halo exchange takes; {@code auto} leaves it to the rule. */
   public static final Setting<Optional<Route>> ROUTE = autoOr("route", Route.class);
@@ -199,10 +199,10 @@ public record Setting<T>(
   }
 
   private static Optional<Path> fileOrOff(String text) {
-    require(!ON.contains(text.toLowerCase(Locale.ROOT)));
-    return OFF.contains(text.toLowerCase(Locale.ROOT))
+    String word = text.toLowerCase(Locale.ROOT);
+    return OFF.contains(word)
         ? Optional.empty()
-        : Optional.of(Path.of(text));
+        : Optional.of(Path.of(ON.contains(word) ? "trace.json" : text));
   }
 
   private static int positive(String text) {

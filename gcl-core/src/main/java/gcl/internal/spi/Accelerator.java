@@ -17,6 +17,9 @@ public interface Accelerator {
   /** Returns what the device calls itself, and says so if it is a CPU. */
   String name();
 
+  /** Returns its number as the setting {@code device-index} counts, or -1 if it has none. */
+  int index();
+
   /** Returns whether it computes in double precision. */
   boolean hasDoubles();
 

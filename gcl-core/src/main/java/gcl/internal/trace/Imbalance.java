@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** How the time in one exchange or collective is spread over its ranks. */
-public record Imbalance(String name, List<RankTimes> shares) {
+public record Imbalance(String name, List<RankTimes> ranksTimes) {
   private static final double NANOS_PER_MILLI = 1e6;
   private static final int MOST_TABLES = 20;
 
@@ -21,17 +21,17 @@ public record Imbalance(String name, List<RankTimes> shares) {
 
   /** Returns the rank that spent least on {@code phase}. */
   public RankTimes least(Phase phase) {
-    return shares.stream().min(comparingLong(share -> share.nanos(phase))).orElseThrow();
+    return ranksTimes.stream().min(comparingLong(times -> times.nanos(phase))).orElseThrow();
   }
 
   /** Returns the rank that spent most on {@code phase}. */
   public RankTimes most(Phase phase) {
-    return shares.stream().max(comparingLong(share -> share.nanos(phase))).orElseThrow();
+    return ranksTimes.stream().max(comparingLong(times -> times.nanos(phase))).orElseThrow();
   }
 
   /** Returns the mean over the ranks, in nanoseconds. */
   public double mean(Phase phase) {
-    return shares.stream().mapToLong(share -> share.nanos(phase)).average().orElseThrow();
+    return ranksTimes.stream().mapToLong(times -> times.nanos(phase)).average().orElseThrow();
   }
 
   /**
@@ -41,7 +41,7 @@ public record Imbalance(String name, List<RankTimes> shares) {
    */
   public OptionalInt straggler() {
     List<RankTimes> byWait =
-        shares.stream()
+        ranksTimes.stream()
             .filter(RankTimes::connected)
             .sorted(comparingLong(RankTimes::waiting))
             .toList();
@@ -62,7 +62,7 @@ public record Imbalance(String name, List<RankTimes> shares) {
   }
 
   private String table(String unit, Phase... phases) {
-    long steps = shares.stream().mapToLong(RankTimes::steps).max().orElseThrow();
+    long steps = ranksTimes.stream().mapToLong(RankTimes::steps).max().orElseThrow();
     OptionalInt straggler = straggler();
     var lines = new StringJoiner("\n");
     lines.add(
@@ -70,7 +70,7 @@ public record Imbalance(String name, List<RankTimes> shares) {
             .formatted(
                 name,
                 count(steps, unit),
-                count(shares.size(), "rank"),
+                count(ranksTimes.size(), "rank"),
                 straggler.isPresent()
                     ? "the others wait for rank " + straggler.getAsInt()
                     : "no one rank holds up the others"));
@@ -95,11 +95,11 @@ public record Imbalance(String name, List<RankTimes> shares) {
   }
 
   /** Returns a table for each exchange and collective that has run, the costliest first. */
-  public static String summary(Map<TotalsKey, List<RankTimes>> shares) {
+  public static String summary(Map<TotalsKey, List<RankTimes>> ranksTimes) {
     Function<TotalsKey, Imbalance> imbalance =
-        key -> new Imbalance(key.name(), shares.getOrDefault(key, List.of()));
+        key -> new Imbalance(key.name(), ranksTimes.getOrDefault(key, List.of()));
     List<TotalsKey> keys =
-        shares.keySet().stream()
+        ranksTimes.keySet().stream()
             .filter(key -> imbalance.apply(key).most(Phase.STEP).steps() > 0)
             .sorted(comparingDouble(key -> -imbalance.apply(key).mean(Phase.STEP)))
             .toList();

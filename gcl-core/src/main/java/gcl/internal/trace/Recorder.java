@@ -88,8 +88,8 @@ public final class Recorder {
   }
 
   /** Returns all totals, in the order of their keys. */
-  public List<RankTimes> shares() {
-    return allTotals.values().stream().map(totals -> totals.share(rank)).toList();
+  public List<RankTimes> ranksTimes() {
+    return allTotals.values().stream().map(totals -> totals.times(rank)).toList();
   }
 
   /** Returns the spans, if any are kept. */

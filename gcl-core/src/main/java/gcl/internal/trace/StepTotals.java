@@ -50,7 +50,7 @@ public final class StepTotals {
     add(Phase.WAIT, from, to);
   }
 
-  RankTimes share(int rank) {
+  RankTimes times(int rank) {
     return RankTimes.of(rank, connected, steps, nanos);
   }
 }

@@ -9,7 +9,7 @@ public final class Timeline {
   private static final int WORDS = 3;
   private static final int FIRST_SPANS = 256;
   private static final int PHASE_BITS = 3;
-  private static final int ACCOUNT_BITS = 13;
+  private static final int KEY_BITS = 13;
   private static final Phase[] PHASES = Phase.values();
 
   /** Reads spans. */
@@ -50,7 +50,7 @@ public final class Timeline {
     }
     words[next++] = from;
     words[next++] = to;
-    words[next++] = (((step << ACCOUNT_BITS) | key) << PHASE_BITS) | phase.ordinal();
+    words[next++] = (((step << KEY_BITS) | key) << PHASE_BITS) | phase.ordinal();
     added++;
   }
 
@@ -58,9 +58,9 @@ public final class Timeline {
     for (int at = 0; at < words.length; at += WORDS) {
       long what = words[at + 2];
       reader.span(
-          (int) (what >>> PHASE_BITS) & ((1 << ACCOUNT_BITS) - 1),
+          (int) (what >>> PHASE_BITS) & ((1 << KEY_BITS) - 1),
           PHASES[(int) what & ((1 << PHASE_BITS) - 1)],
-          what >>> (PHASE_BITS + ACCOUNT_BITS),
+          what >>> (PHASE_BITS + KEY_BITS),
           words[at],
           words[at + 1]);
     }

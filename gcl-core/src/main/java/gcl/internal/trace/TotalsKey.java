@@ -3,7 +3,8 @@ package gcl.internal.trace;
 import gcl.internal.os.Hash;
 
 /**
- * Names {@link StepTotals} alike on all ranks that take part in it.
+ * Identifies the {@link StepTotals} of one exchange or collective, with the same value on all its
+ * ranks.
  *
  * @param members a hash of the exchange's ranks, or {@link #COLLECTIVE}
  */

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Has a new JVM run each kind of kernel, with the JIT in step with the program, and reads from the
  * flight recorder what became of them. It counts, and times nothing.
  */
+@Tag("long")
 class HotKernelTest {
   /** The method that holds each kernel's inner loop. */
   private static final Map<String, String> LOOPS =

@@ -1,8 +1,8 @@
 package gcl.internal.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -15,8 +15,6 @@ class SettingTest {
     assertThat(Setting.GPU_AWARE_MPI.parse(on, "it")).contains(true);
     assertThat(Setting.GPU_AWARE_MPI.parse(off, "it")).contains(false);
     assertThat(Setting.TRACE.parse(off, "it")).isEmpty();
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Setting.TRACE.parse(on, "it"))
-        .withMessageContaining("the path of a file");
+    assertThat(Setting.TRACE.parse(on, "it")).contains(Path.of("trace.json"));
   }
 }

@@ -46,7 +46,7 @@ class RecorderTest {
       open("field " + n).add(Phase.PACK, 10, 12);
     }
     assertThat(recorder.keys()).hasSize(Recorder.MOST_TOTALS + 1);
-    assertThat(recorder.shares().stream().mapToLong(RankTimes::pack).sum())
+    assertThat(recorder.ranksTimes().stream().mapToLong(RankTimes::pack).sum())
         .isEqualTo(6L * Recorder.MOST_TOTALS);
   }
 
@@ -98,9 +98,9 @@ class RecorderTest {
 
   @Test
   void aRankWithNoNeighboursIsNotBlamed() {
-    List<RankTimes> shares = new ArrayList<>(waits(900, 20, 950).shares());
-    shares.add(new RankTimes(3, false, 1, 0, 0, 0, 0));
-    assertThat(new Imbalance("u", shares).straggler()).hasValue(1);
+    List<RankTimes> ranksTimes = new ArrayList<>(waits(900, 20, 950).ranksTimes());
+    ranksTimes.add(new RankTimes(3, false, 1, 0, 0, 0, 0));
+    assertThat(new Imbalance("u", ranksTimes).straggler()).hasValue(1);
   }
 
   @Test

@@ -131,14 +131,14 @@ final class CuDriver implements Driver {
   /** Peer access is left on, since the process's other exchanges, and the user, may rely on it. */
   @Override
   public Optional<Buffer> reach(Buffer theirs, Object theirContext) {
-    var place = (ContextKey) theirContext;
-    if (!place.context.equals(ctx.context)) {
+    var key = (ContextKey) theirContext;
+    if (!key.context.equals(ctx.context)) {
       int[] can = new int[1];
-      int asked = ctx.result(() -> cuDeviceCanAccessPeer(can, ctx.device, place.device));
+      int asked = ctx.result(() -> cuDeviceCanAccessPeer(can, ctx.device, key.device));
       if (asked != CUDA_SUCCESS || can[0] == 0) {
         return Optional.empty();
       }
-      int enabled = ctx.result(() -> cuCtxEnablePeerAccess(place.context, 0));
+      int enabled = ctx.result(() -> cuCtxEnablePeerAccess(key.context, 0));
       if (enabled != CUDA_SUCCESS && enabled != CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) {
         return Optional.empty();
       }

@@ -36,14 +36,14 @@ final class Connector {
 
   private long counted;
 
-  Connector(GpuExecutor.ExchangeSetup order, WorkQueue queue, Resources resources) {
+  Connector(GpuExecutor.ExchangeSetup setup, WorkQueue queue, Resources resources) {
     this.queue = queue;
     this.resources = resources;
-    ranks = order.ranks();
+    ranks = setup.ranks();
     driver = queue.driver();
-    options = order.options();
-    fields = order.fields();
-    Buffer counters = zeros(2L * Long.BYTES * (order.plan().remote().size() + 1), resources);
+    options = setup.options();
+    fields = setup.fields();
+    Buffer counters = zeros(2L * Long.BYTES * (setup.plan().remote().size() + 1), resources);
     steps = _ -> counters;
   }
 
@@ -53,9 +53,9 @@ final class Connector {
     List<DeviceLink> links = new ArrayList<>();
     List<PeerCopies> distant = new ArrayList<>();
     for (PeerCopies copies : remote) {
-      var pair = new PeerHandshake(ranks, copies.peer());
+      var handshake = new PeerHandshake(ranks, copies.peer());
       Optional<DeviceLink> near =
-          sharing && pair.onOneHost() ? near(copies, pair) : Optional.empty();
+          sharing && handshake.onOneHost() ? near(copies, handshake) : Optional.empty();
       near.ifPresentOrElse(links::add, () -> distant.add(copies));
     }
     int[] peers = distant.stream().mapToInt(PeerCopies::peer).toArray();
@@ -66,31 +66,31 @@ final class Connector {
     return links;
   }
 
-  private Optional<DeviceLink> near(PeerCopies copies, PeerHandshake pair) {
-    Optional<HostMemory> page = pair.share(HostMemory.PAGE);
+  private Optional<DeviceLink> near(PeerCopies copies, PeerHandshake handshake) {
+    Optional<HostMemory> page = handshake.share(HostMemory.PAGE);
     if (page.isEmpty()) {
       return Optional.empty();
     }
     // The neighbour may hold these a little longer than this rank needs them.
     var lent = new Resources();
-    SignalPage signals = SignalPage.of(lent.keep(page.get()).segment(), pair.isLower());
+    SignalPage signals = SignalPage.of(lent.keep(page.get()).segment(), handshake.isLower());
     resources.add(
         () -> {
           signals.tell(SignalPage.RELEASED, 1);
           queue.closeOnceReleased(signals, lent);
         });
-    return inDeviceMemory(copies, pair, signals, lent)
-        .or(() -> inHostMemory(copies, pair, signals));
+    return inDeviceMemory(copies, handshake, signals, lent)
+        .or(() -> inHostMemory(copies, handshake, signals));
   }
 
   private Optional<DeviceLink> inDeviceMemory(
-      PeerCopies copies, PeerHandshake pair, SignalPage signals, Resources lent) {
+      PeerCopies copies, PeerHandshake handshake, SignalPage signals, Resources lent) {
     long in = flagOffset(fields.bytesFrom(copies));
     var candidates = new Resources();
     List<Buffer> inboxes =
         List.of(zeros(in + Long.BYTES, candidates), zeros(in + Long.BYTES, candidates));
     queue.finish(); // before the neighbour can write to them
-    Optional<PeerHandshake.Reach> reach = pair.reach(driver, inboxes, fields);
+    Optional<PeerHandshake.Reach> reach = handshake.reach(driver, inboxes, fields);
     if (reach.isEmpty()) {
       candidates.close();
       return Optional.empty();
@@ -112,19 +112,19 @@ final class Connector {
   }
 
   private Optional<DeviceLink> inHostMemory(
-      PeerCopies copies, PeerHandshake pair, SignalPage signals) {
+      PeerCopies copies, PeerHandshake handshake, SignalPage signals) {
     long out = fields.bytesTo(copies);
     long in = fields.bytesFrom(copies);
-    long lowers = 2 * HostMemory.rounded(pair.isLower() ? out : in);
+    long lowers = 2 * HostMemory.rounded(handshake.isLower() ? out : in);
     Optional<HostMemory> pages =
-        pair.share(2 * HostMemory.rounded(out) + 2 * HostMemory.rounded(in));
+        handshake.share(2 * HostMemory.rounded(out) + 2 * HostMemory.rounded(in));
     if (pages.isEmpty()) {
       return Optional.empty();
     }
     MemorySegment shared = resources.keep(pages.get()).segment();
     boolean mapped = options.mapsHost(driver);
-    MessageBuffer outbox = buffer(shared.asSlice(pair.isLower() ? 0 : lowers), out, 2, mapped);
-    MessageBuffer inbox = buffer(shared.asSlice(pair.isLower() ? lowers : 0), in, 2, mapped);
+    MessageBuffer outbox = buffer(shared.asSlice(handshake.isLower() ? 0 : lowers), out, 2, mapped);
+    MessageBuffer inbox = buffer(shared.asSlice(handshake.isLower() ? lowers : 0), in, 2, mapped);
     String way = "shared host memory";
     return Optional.of(
         new DeviceLink(

@@ -37,7 +37,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
       Consumer<Phase> timer,
       String name) {}
 
-  final ExchangeSetup order;
+  final ExchangeSetup setup;
   final WorkQueue queue;
   final Resources resources;
   final DeviceLink[] links;
@@ -62,37 +62,37 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
 
   private boolean closed;
 
-  GpuExecutor(ExchangeSetup order, WorkQueue queue, Resources resources) {
-    this.order = order;
+  GpuExecutor(ExchangeSetup setup, WorkQueue queue, Resources resources) {
+    this.setup = setup;
     this.queue = queue;
     this.resources = resources;
     links =
-        new Connector(order, queue, resources)
-            .connect(order.plan.remote())
+        new Connector(setup, queue, resources)
+            .connect(setup.plan.remote())
             .toArray(DeviceLink[]::new);
-    var sequence = filling(order.plan.boundaries().onArrival());
-    for (List<Copy> stage : order.plan.stages()) {
+    var sequence = filling(setup.plan.boundaries().onArrival());
+    for (List<Copy> stage : setup.plan.stages()) {
       List<Copy> plain = stage.stream().filter(copy -> !copy.combines()).toList();
-      sequence.cut().unpack(DeviceMove.direct(plain, order.fields, order.fields));
+      sequence.cut().unpack(DeviceMove.direct(plain, setup.fields, setup.fields));
       for (List<Copy> chain : Chains.of(stage.stream().filter(Copy::combines).toList())) {
-        sequence.combine(chain, order.fields);
+        sequence.combine(chain, setup.fields);
       }
     }
-    List<List<Fill>> after = order.plan.boundaries().after();
-    last = compile(sequence.fill(after, order.fields));
-    onWalls = compile(filling(order.plan.boundaries().before()));
-    boundaries = compile(filling(order.plan.boundaries().beforeAlone()).fill(after, order.fields));
+    List<List<Fill>> after = setup.plan.boundaries().after();
+    last = compile(sequence.fill(after, setup.fields));
+    onWalls = compile(filling(setup.plan.boundaries().before()));
+    boundaries = compile(filling(setup.plan.boundaries().beforeAlone()).fill(after, setup.fields));
   }
 
   /** Connects with the plan's peers, all of which make this call with the same mode. */
-  public static DeviceExecutor connect(ExchangeSetup order, WorkQueue queue) {
+  public static DeviceExecutor connect(ExchangeSetup setup, WorkQueue queue) {
     queue.finish(); // allocating can wait for the device, and a wait in the driver has no deadline
     var resources = new Resources();
     try {
       GpuExecutor executor =
-          order.options.streamOrdered()
-              ? new StreamExecutor(order, queue, resources)
-              : new HostDrivenExecutor(order, queue, resources);
+          setup.options.streamOrdered()
+              ? new StreamExecutor(setup, queue, resources)
+              : new HostDrivenExecutor(setup, queue, resources);
       queue.add(executor);
       return executor;
     } catch (RuntimeException | Error e) {
@@ -124,7 +124,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
             .collect(joining(", "));
     return "%s mode on %s, %s; %s%s"
         .formatted(
-            order.options.mode(),
+            setup.options.mode(),
             queue.driver().traits().api(),
             launches() == 1 ? "1 launch a step" : launches() + " launches a step",
             links.length == 0 ? "no neighbours" : ways + " of " + links.length + " neighbours",
@@ -165,7 +165,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   }
 
   final LaunchSequence sequence() {
-    return new LaunchSequence(order.options.perFace());
+    return new LaunchSequence(setup.options.perFace());
   }
 
   final boolean forward() {
@@ -209,7 +209,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   final Optional<String> awaitedByDevice() {
     return peers(link -> !link.arrived(ended)).stream()
         .findFirst()
-        .map(peer -> "rank %d in %s, by step %d".formatted(peer, order.name, ended));
+        .map(peer -> "rank %d in %s, by step %d".formatted(peer, setup.name, ended));
   }
 
   void cancel() {
@@ -221,7 +221,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   /** Throws if a step that the device has run has left wrong ghosts. */
   void requireSound() {
     for (DeviceLink link : links) {
-      int own = order.ranks.communicator().rank();
+      int own = setup.ranks.communicator().rank();
       int peer = link.copies().peer();
       requireInTime(link.signals().read(SignalPage.GAVE_UP), own, peer);
       // A device that has given up goes on, and overwrites cells that this one has yet to unpack.
@@ -230,7 +230,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
   }
 
   private LaunchSequence filling(List<List<Fill>> stages) {
-    return new LaunchSequence(false).fill(stages, order.fields);
+    return new LaunchSequence(false).fill(stages, setup.fields);
   }
 
   private void requireInTime(long late, int waiting, int awaited) {
@@ -239,7 +239,7 @@ public abstract sealed class GpuExecutor implements DeviceExecutor
           ("the device of rank %d timed out waiting for rank %d in %s, step %d; check that all"
                   + " ranks make the same calls in the same order, or if a rank is merely slow,"
                   + " raise GCL_TIMEOUT")
-              .formatted(waiting, awaited, order.name, late));
+              .formatted(waiting, awaited, setup.name, late));
     }
   }
 }

@@ -19,7 +19,7 @@ final class HostDrivenExecutor extends GpuExecutor {
    * @param twins the neighbours whose fields the second half reads, in place of buffers
    */
   private record Form(
-      BufferedLinks ports, List<DeviceLink> twins, Launches first, Launches second) {}
+      BufferedLinks buffered, List<DeviceLink> twins, Launches first, Launches second) {}
 
   private final Form buffered;
 
@@ -40,15 +40,15 @@ final class HostDrivenExecutor extends GpuExecutor {
   private boolean hasQueuedLast = true;
   private boolean filled = true;
 
-  HostDrivenExecutor(ExchangeSetup order, WorkQueue queue, Resources resources) {
-    super(order, queue, resources);
+  HostDrivenExecutor(ExchangeSetup setup, WorkQueue queue, Resources resources) {
+    super(setup, queue, resources);
     buffered = form(List.of());
     List<DeviceLink> twins = Arrays.stream(links).filter(link -> link.twin().isPresent()).toList();
-    blocking = twins.isEmpty() || order.options().perFace() ? buffered : form(twins);
+    blocking = twins.isEmpty() || setup.options().perFace() ? buffered : form(twins);
     form = buffered;
     overwritesSources =
-        !order.plan().boundaries().after().isEmpty()
-            && order.plan().stages().stream().flatMap(List::stream).anyMatch(Copy::combines);
+        !setup.plan().boundaries().after().isEmpty()
+            && setup.plan().stages().stream().flatMap(List::stream).anyMatch(Copy::combines);
     packed = resources.keep(queue.driver().event());
     unpacked = resources.keep(queue.driver().event());
   }
@@ -59,13 +59,13 @@ final class HostDrivenExecutor extends GpuExecutor {
     step++;
     form = split ? buffered : blocking;
     phase = Phase.PACK;
-    order.timer().accept(phase);
+    setup.timer().accept(phase);
     hasUnpacked = false;
     hasQueuedLast = false;
     filled = false;
     onWalls.run(step);
     form.first.run(step);
-    form.ports.deliver(queue.driver(), step);
+    form.buffered.deliver(queue.driver(), step);
     packed.set();
     if (split) { // the neighbours must be able to end with no further call of this rank's
       queue.await(packed);
@@ -75,7 +75,7 @@ final class HostDrivenExecutor extends GpuExecutor {
 
   @Override
   public boolean advance() {
-    order.timer().accept(phase);
+    setup.timer().accept(phase);
     queue.submit(); // so that the device has work while the host waits
     boolean moved = false;
     if (phase == Phase.PACK && packed.reached()) {
@@ -85,7 +85,7 @@ final class HostDrivenExecutor extends GpuExecutor {
     }
     moved |= forward();
     if (phase == Phase.WAIT && !hasUnpacked && allArrived()) {
-      form.ports.collect(queue.driver(), step);
+      form.buffered.collect(queue.driver(), step);
       form.second.run(step);
       hasUnpacked = true;
       if (form.twins.isEmpty() || !overwritesSources) {
@@ -166,23 +166,23 @@ final class HostDrivenExecutor extends GpuExecutor {
   }
 
   private Form form(List<DeviceLink> twins) {
-    DeviceFields fields = order.fields();
-    var ports =
+    DeviceFields fields = setup.fields();
+    var buffered =
         new BufferedLinks(
             Arrays.stream(links).filter(link -> !twins.contains(link)).toList(), fields);
-    List<DeviceMove> second = new ArrayList<>(ports.unpacking());
+    List<DeviceMove> second = new ArrayList<>(buffered.unpacking());
     for (DeviceLink link : twins) {
       second.addAll(DeviceMove.direct(link.copies().incoming(), link.twin().orElseThrow(), fields));
     }
     // With nothing to pack, the copies within the rank join the second launch and save the first.
-    boolean packs = !ports.links().isEmpty();
+    boolean packs = !buffered.links().isEmpty();
     if (!packs) {
-      second.addAll(DeviceMove.direct(order.plan().local(), fields, fields));
+      second.addAll(DeviceMove.direct(setup.plan().local(), fields, fields));
     }
     return new Form(
-        ports,
+        buffered,
         twins,
-        compile(sequence().pack(ports.packing(packs ? order.plan().local() : List.of()))),
+        compile(sequence().pack(buffered.packing(packs ? setup.plan().local() : List.of()))),
         compile(sequence().unpack(second)));
   }
 }

@@ -25,7 +25,7 @@ final class StreamExecutor extends GpuExecutor {
   private static final int STEPS_BETWEEN_EVENTS = 8;
   private static final long MOST_TILES_PER_WAITING_GROUP = 4;
 
-  private final BufferedLinks ports;
+  private final BufferedLinks buffered;
   private final boolean oneProcess;
   private final boolean hasOtherThreads;
   private final long timeoutNanos;
@@ -56,25 +56,27 @@ final class StreamExecutor extends GpuExecutor {
   private final Event throttleEvent;
   private boolean inTwoHalves;
 
-  StreamExecutor(ExchangeSetup order, WorkQueue queue, Resources resources) {
-    super(order, queue, resources);
-    ports = new BufferedLinks(List.of(links), order.fields());
-    staged = ports.isStaged();
-    oneProcess = order.ranks().isOneProcess();
-    hasOtherThreads = oneProcess && order.ranks().communicator().size() > 1;
+  StreamExecutor(ExchangeSetup setup, WorkQueue queue, Resources resources) {
+    super(setup, queue, resources);
+    buffered = new BufferedLinks(List.of(links), setup.fields());
+    staged = buffered.isStaged();
+    oneProcess = setup.ranks().isOneProcess();
+    hasOtherThreads = oneProcess && setup.ranks().communicator().size() > 1;
     timeoutNanos = queue.timeoutNanos();
     Driver driver = queue.driver();
-    relay = order.options().kernelsSignal(driver) ? null : driver.relay().orElseThrow();
-    List<DeviceLink> flagged = ports.links().stream().filter(link -> link.flags() != null).toList();
-    List<DeviceLink> proxied = ports.links().stream().filter(link -> link.proxy() != null).toList();
+    relay = setup.options().kernelsSignal(driver) ? null : driver.relay().orElseThrow();
+    List<DeviceLink> flagged =
+        buffered.links().stream().filter(link -> link.flags() != null).toList();
+    List<DeviceLink> proxied =
+        buffered.links().stream().filter(link -> link.proxy() != null).toList();
     messages =
         relay != null || proxied.isEmpty()
             ? null
-            : new StreamMessages(new BufferedLinks(proxied, order.fields()), driver, resources);
+            : new StreamMessages(new BufferedLinks(proxied, setup.fields()), driver, resources);
 
-    List<DeviceMove> packing = ports.packing(order.plan().local());
-    List<DeviceMove> unpacking = ports.unpacking();
-    boolean isGpuMode = order.options().mode() == DeviceMode.GPU;
+    List<DeviceMove> packing = buffered.packing(setup.plan().local());
+    List<DeviceMove> unpacking = buffered.unpacking();
+    boolean isGpuMode = setup.options().mode() == DeviceMode.GPU;
     boolean kernelsWait = isGpuMode && (flagged.isEmpty() || mayWaitInKernel(unpacking));
     boolean needsWait = !kernelsWait && !flagged.isEmpty();
     streamWait =
@@ -97,7 +99,7 @@ final class StreamExecutor extends GpuExecutor {
   public void begin(boolean split) {
     queue.requireSound();
     requireSound();
-    order.timer().accept(Phase.PACK);
+    setup.timer().accept(Phase.PACK);
     step++;
     onWalls.run(step);
     // Making a graph is among the calls that no thread may make between the two barriers.
@@ -123,7 +125,7 @@ final class StreamExecutor extends GpuExecutor {
 
   @Override
   public boolean advance() {
-    order.timer().accept(Phase.WAIT);
+    setup.timer().accept(Phase.WAIT);
     if (hostWaits || messages != null) {
       queue.submit(); // so that the device has work while the host waits
     }
@@ -146,7 +148,7 @@ final class StreamExecutor extends GpuExecutor {
   @Override
   public void end() {
     queue.requireSound(); // another exchange may have failed the device since begin
-    order.timer().accept(Phase.UNPACK);
+    setup.timer().accept(Phase.UNPACK);
     ended = step;
     if (inTwoHalves) {
       if (relay != null) {
@@ -258,7 +260,7 @@ final class StreamExecutor extends GpuExecutor {
   private void send(Relay relay, long sent) {
     relay.after(
         () -> {
-          ports.deliver(relay, sent);
+          buffered.deliver(relay, sent);
           tellAll(SignalPage.ARRIVED, sent);
         });
     if (staged) { // so that the copies wait behind no later kernel, and an idle queue has none
@@ -267,7 +269,7 @@ final class StreamExecutor extends GpuExecutor {
   }
 
   private void receive(Relay relay, long awaited) {
-    relay.until(new ArrivalWait(awaited), () -> ports.collect(relay, awaited));
+    relay.until(new ArrivalWait(awaited), () -> buffered.collect(relay, awaited));
   }
 
   private boolean throttled() {
@@ -281,13 +283,13 @@ final class StreamExecutor extends GpuExecutor {
 
   /** Threads meet around a whole step, so all of them take that form or none. Collective. */
   private boolean anyThread(boolean own) {
-    return hasOtherThreads ? order.ranks().communicator().any(own) : own;
+    return hasOtherThreads ? setup.ranks().communicator().any(own) : own;
   }
 
   /** One kernel waits before its neighbour's is queued, so no thread may be elsewhere meanwhile. */
   private void threadBarrier() {
     if (hasOtherThreads) {
-      order.ranks().communicator().barrier();
+      setup.ranks().communicator().barrier();
     }
   }
 

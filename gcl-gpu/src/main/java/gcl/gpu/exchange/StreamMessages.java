@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * free to use the device itself.
  */
 final class StreamMessages {
-  private final BufferedLinks ports;
+  private final BufferedLinks buffered;
 
   /** Copies large messages to and from the host, beside the kernels between begin and end. */
   private final @Nullable CopyQueue copies;
@@ -20,9 +20,9 @@ final class StreamMessages {
   private final Event ready;
   private long unsent;
 
-  StreamMessages(BufferedLinks ports, Driver driver, Resources resources) {
-    this.ports = ports;
-    copies = ports.isStaged() ? driver.copyQueue().orElseThrow() : null;
+  StreamMessages(BufferedLinks buffered, Driver driver, Resources resources) {
+    this.buffered = buffered;
+    copies = buffered.isStaged() ? driver.copyQueue().orElseThrow() : null;
     ready = resources.keep(copies == null ? driver.event() : copies.event());
   }
 
@@ -30,7 +30,7 @@ final class StreamMessages {
   void send(long step) {
     if (copies != null) {
       copies.follow();
-      ports.deliver(copies, step);
+      buffered.deliver(copies, step);
     }
     ready.set();
     unsent = step;
@@ -43,8 +43,8 @@ final class StreamMessages {
     if (unsent == 0 || !ready.reached()) {
       return false;
     }
-    for (int n = 0; n < ports.links().size(); n++) {
-      ports.links().get(n).signals().tell(SignalPage.ARRIVED, unsent);
+    for (int n = 0; n < buffered.links().size(); n++) {
+      buffered.links().get(n).signals().tell(SignalPage.ARRIVED, unsent);
     }
     unsent = 0;
     return true;
@@ -53,7 +53,7 @@ final class StreamMessages {
   /** Precedes the unpacking. The step's messages have come. */
   void receive(long step) {
     if (copies != null) {
-      ports.collect(copies, step);
+      buffered.collect(copies, step);
       copies.join();
     }
   }

@@ -43,7 +43,7 @@ public final class WorkQueue {
   private final Event end;
   private final Event throttleEvent;
   private final BounceBuffer bounce;
-  private final @Nullable GraphReplay repetition;
+  private final @Nullable GraphReplay replay;
   private final Wait wait;
   private final List<GpuExecutor> executors = new ArrayList<>();
   private final List<LentBuffers> lentBuffers = new ArrayList<>();
@@ -63,8 +63,7 @@ public final class WorkQueue {
     throttleEvent = driver.event();
     wait = new Wait();
     bounce = new BounceBuffer(this, driver);
-    repetition =
-        driver.recorder().map(recorder -> new GraphReplay(this, self, recorder)).orElse(null);
+    replay = driver.recorder().map(recorder -> new GraphReplay(this, self, recorder)).orElse(null);
   }
 
   /** Returns the driver, unless the queue has failed or is closed. */
@@ -112,7 +111,7 @@ public final class WorkQueue {
    * graph short.
    */
   public void throttleLaunches() {
-    if (repetition == null && ++launches % LAUNCHES_BETWEEN_EVENTS == 0) {
+    if (replay == null && ++launches % LAUNCHES_BETWEEN_EVENTS == 0) {
       await(throttleEvent);
       throttleEvent.set();
     }
@@ -121,8 +120,8 @@ public final class WorkQueue {
   /** Runs a step so many times, and replays what recurs if the driver can. */
   public void repeat(int times, Runnable step) {
     requireSound();
-    if (repetition != null && !repetition.isRunning()) {
-      repetition.run(times, step);
+    if (replay != null && !replay.isRunning()) {
+      replay.run(times, step);
     } else {
       for (int n = 0; n < times; n++) {
         step.run();
@@ -177,13 +176,13 @@ public final class WorkQueue {
 
   /** Returns whether launches are being held back, so that they can be replayed. */
   boolean isRecording() {
-    return repetition != null && repetition.isRunning();
+    return replay != null && replay.isRunning();
   }
 
   /** Queues what has been held back, if anything. */
   void submit() {
-    if (repetition != null) {
-      repetition.submit();
+    if (replay != null) {
+      replay.submit();
     }
   }
 

@@ -59,7 +59,7 @@ public final class CommonFlags {
       case "warn-after" -> flag(setting, "SECONDS|never", "when a wait says whom it waits for");
       case "checking" -> flag(setting, "on|off", "look for a solver's mistakes, slowly");
       case "summary" -> flag(setting, "on|off", "print where the time went, at the end");
-      case "trace" -> flag(setting, "FILE|off", "write a trace of all ranks, for Perfetto");
+      case "trace" -> flag(setting, "FILE|on|off", "write a trace of all ranks, for Perfetto");
       case "route" -> choice(setting, "the route of every halo exchange", "by rule or tuning");
       case "shared-memory" -> flag(setting, "on|off", "shared memory for halos and windows");
       case "aggregators" -> flag(setting, "N", "the ranks of each host that read and write files");

@@ -80,7 +80,7 @@ final class CheckRun {
 
   void expect(String what, boolean holds) {
     if (!holds) {
-      fail("expected that  " + what);
+      fail("expected that " + what);
     }
   }
 

@@ -71,19 +71,21 @@ final class SparseChecks {
 
   private static void random(Communicator comm, CheckRun run) {
     for (int n = 0; n < Math.ceilDiv(run.costlyCases(), 2); n++) {
-      SparseCase rock = SparseCase.draw(run.random());
-      GridSpec spec = run.device().isPresent() ? rock.spec().accelerated() : rock.spec();
-      try (Grid whole = rock.spec().open(comm.self());
-          SparseGrid pores = SparseGrid.open(comm, spec, Mask.of(rock::isActive))) {
+      SparseCase sparseCase = SparseCase.draw(run.random());
+      GridSpec spec =
+          run.device().isPresent() ? sparseCase.spec().accelerated() : sparseCase.spec();
+      try (Grid whole = sparseCase.spec().open(comm.self());
+          SparseGrid pores = SparseGrid.open(comm, spec, Mask.of(sparseCase::isActive))) {
         run.device().ifPresent(like -> pores.dense().device().orElseThrow().use(like.mode()));
-        compare(run, rock, pores, solveDensely(rock, whole));
+        compare(run, sparseCase, pores, solveDensely(sparseCase, whole));
       }
     }
   }
 
-  private static void compare(CheckRun run, SparseCase rock, SparseGrid pores, DoubleField right) {
-    DoubleField f = rock.field(pores.field("f"));
-    DoubleField next = rock.field(pores.field("next"));
+  private static void compare(
+      CheckRun run, SparseCase sparseCase, SparseGrid pores, DoubleField right) {
+    DoubleField f = sparseCase.field(pores.field("f"));
+    DoubleField next = sparseCase.field(pores.field("next"));
     pores.forEach((i, j, k) -> start(f, i, j, k));
     Sequence.of(Stencil.of(body(pores::has, f, next))).thenSwap(f, next).repeat(STEPS);
 
@@ -96,23 +98,24 @@ final class SparseChecks {
           .forEach(
               (i, j, k) ->
                   run.expect(
-                      "(%d, %d, %d, %d) of %s".formatted(i, j, k, c, rock),
+                      "(%d, %d, %d, %d) of %s".formatted(i, j, k, c, sparseCase),
                       dense.get(i, j, k, c),
                       right.get(i, j, k, c)));
     }
     var sum = new ExactSum();
-    rock.cells.forEach(
-        (i, j, k) -> sum.add(rock.isActive(i, j, k) ? j * right.get(i - 1, j, k, 2) : 0));
+    sparseCase.cells.forEach(
+        (i, j, k) -> sum.add(sparseCase.isActive(i, j, k) ? j * right.get(i - 1, j, k, 2) : 0));
     run.expect(
-        "a stencil's sum on " + rock,
+        "a stencil's sum on " + sparseCase,
         Stencil.sum((i, j, k) -> j * f.get(i - 1, j, k, 2)).run() + 0.0,
         sum.value() + 0.0);
   }
 
   /** Inactive cells, and those beyond the walls, hold the fill value. */
-  private static DoubleField solveDensely(SparseCase rock, Grid whole) {
+  private static DoubleField solveDensely(SparseCase sparseCase, Grid whole) {
     ByteField active = whole.field("active").bytes();
-    rock.cells.forEach((i, j, k) -> active.set(i, j, k, (byte) (rock.isActive(i, j, k) ? 1 : 0)));
+    sparseCase.cells.forEach(
+        (i, j, k) -> active.set(i, j, k, (byte) (sparseCase.isActive(i, j, k) ? 1 : 0)));
     HaloExchange.plan(active).exchange();
     DoubleField f = whole.field("f").components(3).doubles();
     DoubleField next = whole.field("next").components(3).doubles();
@@ -122,21 +125,21 @@ final class SparseChecks {
     }
     Mask.OfCell has = (i, j, k) -> active.get(i, j, k) == 1;
     Stencil.Body body = body(has, f, next);
-    forEachActive(rock, (i, j, k) -> start(f, i, j, k));
+    forEachActive(sparseCase, (i, j, k) -> start(f, i, j, k));
     HaloExchange halo = HaloExchange.plan(f);
     for (int step = 0; step < STEPS; step++) {
       halo.exchange();
-      forEachActive(rock, body::at);
+      forEachActive(sparseCase, body::at);
       f.swap(next);
     }
     halo.exchange();
     return f;
   }
 
-  private static void forEachActive(SparseCase rock, Box.Visitor visitor) {
-    rock.cells.forEach(
+  private static void forEachActive(SparseCase sparseCase, Box.Visitor visitor) {
+    sparseCase.cells.forEach(
         (i, j, k) -> {
-          if (rock.isActive(i, j, k)) {
+          if (sparseCase.isActive(i, j, k)) {
             visitor.visit(i, j, k);
           }
         });

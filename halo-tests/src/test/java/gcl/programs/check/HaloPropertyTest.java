@@ -16,12 +16,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Exchanges on threads, checked cell by cell against global coordinates. */
+@Tag("long")
 class HaloPropertyTest {
   /** For each of eight rank counts. */
   private static final int CASES = Boolean.getBoolean("tests.full") ? 500 : 260;

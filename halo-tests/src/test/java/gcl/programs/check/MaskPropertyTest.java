@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.World;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Masked, rebalanced, sparse and coupled grids on threads, against dense runs and coordinates. */
+@Tag("long")
 class MaskPropertyTest {
   private static final int CASES =
       Integer.getInteger("tests.cases", Boolean.getBoolean("tests.full") ? 400 : 32);

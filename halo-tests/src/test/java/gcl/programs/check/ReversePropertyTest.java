@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.World;
 import gcl.comm.Communicator;
 import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reverse and index-list exchanges on threads, checked bit by bit against a serial reference. */
+@Tag("long")
 class ReversePropertyTest {
   /** A quarter of these are run. */
   private static final int CASES = Boolean.getBoolean("tests.full") ? 1200 : 200;

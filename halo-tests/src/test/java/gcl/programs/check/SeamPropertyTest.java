@@ -3,10 +3,12 @@ package gcl.programs.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.World;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Folds, poles and joined tiles on threads, checked against each point's place in space. */
+@Tag("long")
 class SeamPropertyTest {
   /** For each of six rank counts. */
   private static final int CASES = Boolean.getBoolean("tests.full") ? 800 : 48;

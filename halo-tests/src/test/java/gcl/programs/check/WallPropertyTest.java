@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.World;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Staggered fields and boundaries on threads, checked bit by bit against a serial definition. */
+@Tag("long")
 class WallPropertyTest {
   /** For each of six rank counts. */
   private static final int CASES = Boolean.getBoolean("tests.full") ? 600 : 120;

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code bin/check-gpu} on the stand-in. {@link ExplicitDeviceTest} has its refusal of a CPU. */
+@Tag("long")
 class CheckGpuTest {
   @TempDir Path folder;
 

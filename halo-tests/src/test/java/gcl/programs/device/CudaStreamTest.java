@@ -15,6 +15,7 @@ import gcl.stencil.Stencil;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * less.
  */
 @Timeout(120)
+@Tag("long")
 class CudaStreamTest {
   private static final int FEW_ROWS = 5;
 

@@ -16,10 +16,12 @@ import gcl.stencil.Stencil;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The blocks of a rank share a kernel, but each has its own fields, numbers and tables. */
+@Tag("long")
 class DeviceBlockStencilTest {
   @ParameterizedTest
   @CsvSource({"OPENCL,1,async", "OPENCL,5,sync", "CUDA,2,gpu", "CUDA,4,async"})

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code gcl check --device}, in every mode, on every device and transport, and by every way. */
+@Tag("long")
 class DeviceContractTest {
   private static final String CASES = "--cases=" + (Backend.FULL ? 25 : 8);
 

@@ -23,12 +23,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Failures, misuse and the checking mode on devices. The stand-in counts what is allocated. */
+@Tag("long")
 class DeviceFaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"mpi", "sync", "async", "gpu"})

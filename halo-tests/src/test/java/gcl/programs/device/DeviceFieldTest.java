@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jocl.CL;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Fields on a device as a solver makes them, rightly and wrongly. */
+@Tag("long")
 class DeviceFieldTest {
   @ParameterizedTest
   @EnumSource

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A user's own kernels, loaded and launched by the library. */
+@Tag("long")
 class DeviceKernelTest {
   @TempDir Path folder;
 
@@ -115,6 +117,7 @@ class DeviceKernelTest {
           assertThatIllegalArgumentException()
               .isThrownBy(() -> device.load(boxless, "boxless"))
               .withMessageContaining("takes no box");
+          assertThat(device).asString().endsWith(", device 0");
           DeviceKernel add = device.load(source, "add");
           try (Grid grid = Grid.of(7, 5, 3).open(comm)) {
             DeviceField u = grid.field("u").on(device, ScalarType.DOUBLE);

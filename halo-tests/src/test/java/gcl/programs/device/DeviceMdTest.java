@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code gcl md} with its forces and its integration on a device. */
+@Tag("long")
 class DeviceMdTest {
   @TempDir Path folder;
 

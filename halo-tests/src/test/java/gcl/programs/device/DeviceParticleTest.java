@@ -10,10 +10,12 @@ import gcl.particle.ParticleProperties;
 import gcl.particle.Particles;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("long")
 class DeviceParticleTest {
   @ParameterizedTest
   @EnumSource

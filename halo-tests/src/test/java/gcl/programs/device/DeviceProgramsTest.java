@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The commands and the example, on a device. */
+@Tag("long")
 class DeviceProgramsTest {
   @TempDir Path folder;
 

@@ -13,12 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random bodies give the bits of the host's plain loop on each device, transport and mode. */
+@Tag("long")
 class DeviceStencilPropertyTest {
   private static final long FIRST_SEED = Long.getLong("tests.seed", 0);
 

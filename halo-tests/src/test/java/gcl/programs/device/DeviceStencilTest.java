@@ -25,6 +25,7 @@ import java.util.Random;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /**
  * What stencils do only on a device. {@link DeviceStencilPropertyTest} has what they do anywhere.
  */
+@Tag("long")
 class DeviceStencilTest {
   @ParameterizedTest
   @EnumSource

@@ -19,12 +19,14 @@ import gcl.stencil.Sequence;
 import gcl.stencil.Stencil;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The mode that an exchange takes if the user names none. Which one wins is never asserted. */
+@Tag("long")
 class DeviceTuningTest {
   private static final String TUNED = "fastest in tuning";
 

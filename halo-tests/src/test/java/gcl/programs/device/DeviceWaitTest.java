@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A device that waits, for too long or for nobody. */
 @Timeout(120)
+@Tag("long")
 class DeviceWaitTest {
   private static final String[] TIMED_OUT = {
     "device of rank 0 timed out waiting for rank 1", "\"u\", step 1"

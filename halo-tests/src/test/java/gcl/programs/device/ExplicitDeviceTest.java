@@ -15,12 +15,14 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which device a rank gets. The stand-in passes for a GPU, and PoCL is a CPU. */
+@Tag("long")
 class ExplicitDeviceTest {
   private static final String NO_CPU = "gpu never means a CPU";
 

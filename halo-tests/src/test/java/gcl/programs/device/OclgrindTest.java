@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kernels and calls under oclgrind, where any report fails the test. */
+@Tag("long")
 class OclgrindTest {
   @ParameterizedTest
   @ValueSource(strings = {"random", "walls", "reverse"})

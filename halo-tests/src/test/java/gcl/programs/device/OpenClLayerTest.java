@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Exchanges on an OpenCL driver that takes the liberties which the standard allows. */
+@Tag("long")
 class OpenClLayerTest {
   @Test
   void processesGetRightGhostsInAsync() {

@@ -12,10 +12,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Exchanges on either side of the sizes in which OpenCL's kernel is built. */
+@Tag("long")
 class OpenClSlotsTest {
   @ParameterizedTest
   @ValueSource(ints = {20, 21, 60, 61})

@@ -11,8 +11,10 @@ import gcl.grid.DeviceMode;
 import gcl.grid.Grid;
 import gcl.halo.HaloExchange;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class PinnedPagesTest {
   /** CUDA refuses to pin pages that overlap those which an earlier job left pinned. */
   @Test

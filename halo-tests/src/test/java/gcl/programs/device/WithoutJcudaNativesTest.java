@@ -19,10 +19,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUstream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** CUDA with no native library of JCuda's, as on aarch64. */
+@Tag("long")
 class WithoutJcudaNativesTest {
   /** Threads use peer access, and processes IPC. */
   @ParameterizedTest

@@ -50,4 +50,10 @@ void boundaries(Grid grid) {
   if (t.owned().contains(0, 0, 0)) {
     assertThat(t.get(-1, 0, 0)).isEqualTo(600);
   }
+  // block 2 of boundaries.md
+  inflow[0] = 4;
+  HaloExchange.plan(dye).exchange();
+  if (dye.owned().contains(0, 0, 0)) {
+    assertThat(dye.get(-1, 0, 0)).isEqualTo(8);
+  }
 }

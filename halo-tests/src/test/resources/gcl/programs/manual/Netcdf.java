@@ -49,6 +49,7 @@ void scan(DoubleField density, Path path) throws IOException {
 }
 
 int restart(Communicator comm, Path path, int step, DoubleField h, DoubleField u, DoubleField v) {
+  double time = 2.5;
   // block 1 of checkpoints.md
   return step;
 }

@@ -79,7 +79,7 @@ final class Communicators {
   /** Only a copy can be made without blocking, which in MPICH holds on to a shared core. */
   MpiComm create(int[] members, long id) {
     // A member that has failed on its way here never comes, which MPI's call could not find out.
-    vote(sorted(members), new long[1]);
+    orAllReduce(sorted(members), new long[1]);
     if (Arrays.equals(members, everyone())) {
       return Polling.copy(timeout, control);
     }
@@ -118,7 +118,7 @@ final class Communicators {
     List<Unfreed> all = List.copyOf(theirs);
     var own = new BitSet();
     IntStream.range(0, all.size()).forEach(n -> own.set(n, !all.get(n).isClosed.getAsBoolean()));
-    BitSet inUse = BitSet.valueOf(vote(members, OrAllReduce.words(own, all.size())));
+    BitSet inUse = BitSet.valueOf(orAllReduce(members, OrAllReduce.words(own, all.size())));
     for (int n = inUse.nextClearBit(0); n < all.size(); n = inUse.nextClearBit(n + 1)) {
       theirs.remove(all.get(n));
       all.get(n).free.run();
@@ -132,46 +132,47 @@ final class Communicators {
   }
 
   /** Returns the OR of the words of some ranks, who are listed in ascending order. */
-  long[] vote(int[] members, long[] own) {
+  long[] orAllReduce(int[] members, long[] own) {
     MpiRequest request = requests.takeRequest();
-    OrAllReduce vote =
+    OrAllReduce orAllReduce =
         OrAllReduce.of(
             members, request, control, isEnding ? ControlTags.END : ControlTags.SET_UP, own);
     try {
-      await(vote);
+      await(orAllReduce);
     } catch (RuntimeException e) {
       voteWasCutShort = true;
-      MpiRuntime.keepForever(vote);
+      MpiRuntime.keepForever(orAllReduce);
       throw e;
     }
     requests.giveRequest(request);
-    return vote.result();
+    return orAllReduce.result();
   }
 
-  private void await(OrAllReduce vote) {
+  private void await(OrAllReduce orAllReduce) {
     BooleanSupplier isOver =
         () -> {
           requests.advance();
-          return vote.test();
+          return orAllReduce.test();
         };
     if (isEnding) { // all ranks have returned, and none answers that question any more
       Polling.await(timeout, "the end of the job", isOver);
     } else if (!IdleStrategy.within(PROMPT_ARRIVAL, isOver)) {
-      Polling.await(timeout, "making a communicator", () -> testOrFindReturned(vote, isOver));
+      Polling.await(
+          timeout, "making a communicator", () -> testOrFindReturned(orAllReduce, isOver));
     }
   }
 
   /**
    * Returns whether a vote is over, and throws if it waits in vain for a rank that has returned.
    */
-  private boolean testOrFindReturned(OrAllReduce vote, BooleanSupplier isOver) {
+  private boolean testOrFindReturned(OrAllReduce orAllReduce, BooleanSupplier isOver) {
     if (isOver.getAsBoolean()) {
       return true;
     }
-    int awaited = vote.awaited();
+    int awaited = orAllReduce.awaited();
     if (returnedRanks.hasReturned(awaited)
         && !IdleStrategy.within(
-            PROMPT_ARRIVAL, () -> isOver.getAsBoolean() || vote.awaited() != awaited)) {
+            PROMPT_ARRIVAL, () -> isOver.getAsBoolean() || orAllReduce.awaited() != awaited)) {
       throw new CommunicationException(
           "rank %d has returned but rank %d waits for it in making a communicator; check that all ranks make the same calls in the same order"
               .formatted(awaited, control.rank()));

@@ -74,10 +74,10 @@ final class MpiLifecycle {
               .formatted(launched, binding));
     }
 
-    var owner = new MpiLifecycle(binding, timeout, mainThread);
+    var lifecycle = new MpiLifecycle(binding, timeout, mainThread);
     Runtime.getRuntime()
-        .addShutdownHook(Thread.ofPlatform().unstarted(() -> owner.exit(mayFinalise)));
-    return owner;
+        .addShutdownHook(Thread.ofPlatform().unstarted(() -> lifecycle.exit(mayFinalise)));
+    return lifecycle;
   }
 
   /** Waits until every rank is ready for a job, however long some work alone before it. */
@@ -113,11 +113,11 @@ final class MpiLifecycle {
   private BitSet exiting(boolean exits, WaitTimeout warnings, String occasion) {
     var own = new BitSet();
     own.set(votes.rank(), exits);
-    OrAllReduce vote =
+    OrAllReduce orAllReduce =
         OrAllReduce.ofAll(
             binding.newRequest(), votes, /* tag= */ 0, OrAllReduce.words(own, votes.size()));
-    Polling.await(warnings.withoutTimeout(), occasion, vote::test);
-    return BitSet.valueOf(vote.result());
+    Polling.await(warnings.withoutTimeout(), occasion, orAllReduce::test);
+    return BitSet.valueOf(orAllReduce.result());
   }
 
   /** This may take long, as when a profiler writes its report there. */

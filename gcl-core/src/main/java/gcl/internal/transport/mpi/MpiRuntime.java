@@ -26,7 +26,7 @@ public final class MpiRuntime {
   private static boolean worldTaken;
   private static int guestJobs;
 
-  private static volatile @Nullable MpiLifecycle ownership;
+  private static volatile @Nullable MpiLifecycle lifecycle;
 
   private MpiRuntime() {}
 
@@ -44,11 +44,11 @@ public final class MpiRuntime {
               + " time, and split its communicator to work in groups");
     }
     if (!binding.started()) {
-      ownership = MpiLifecycle.start(binding, limit, MpiRuntime::takeWorldForExit);
+      lifecycle = MpiLifecycle.start(binding, limit, MpiRuntime::takeWorldForExit);
     }
-    MpiLifecycle owner = ownership;
-    if (owner != null) {
-      owner.beginJob(limit);
+    MpiLifecycle started = lifecycle;
+    if (started != null) {
+      started.beginJob(limit);
     }
     return new MpiTransport(binding, binding.world(), settings, MpiRuntime::releaseWorld);
   }

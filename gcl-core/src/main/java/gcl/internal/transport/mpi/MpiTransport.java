@@ -73,7 +73,7 @@ public final class MpiTransport implements Transport {
     communicators = new Communicators(requests, timeout, control, returnedRanks);
     windows = new RmaWindows(requests, timeout, communicators);
     wire = communicators.openWorld();
-    hosts = new Hosts(control.rank(), control.size(), communicators::vote);
+    hosts = new Hosts(control.rank(), control.size(), communicators::orAllReduce);
     deadlockDetector =
         new DeadlockDetector(
             control.comm(),

@@ -8,8 +8,8 @@ interface NodeCode {
   void compute(Node node);
 
   /** Takes a node's value from memory. */
-  void load(Node node, MemoryOperand place);
+  void load(Node node, MemoryOperand operand);
 
   /** Puts a node's value in memory. */
-  void store(Node node, MemoryOperand place);
+  void store(Node node, MemoryOperand operand);
 }

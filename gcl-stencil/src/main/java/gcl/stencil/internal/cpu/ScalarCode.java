@@ -99,10 +99,10 @@ final class ScalarCode implements NodeCode {
   }
 
   @Override
-  public void load(Node node, MemoryOperand place) {
-    TypeKind kind = place.kind();
-    push(place);
-    switch (place.memory()) {
+  public void load(Node node, MemoryOperand operand) {
+    TypeKind kind = operand.kind();
+    push(operand);
+    switch (operand.memory()) {
       case ADDRESS ->
           code.invokestatic(
               ACCESS, "load" + title(kind), MethodTypeDesc.of(kind.upperBound(), CD_long));
@@ -115,11 +115,11 @@ final class ScalarCode implements NodeCode {
   }
 
   @Override
-  public void store(Node node, MemoryOperand place) {
-    TypeKind kind = place.kind();
-    push(place);
+  public void store(Node node, MemoryOperand operand) {
+    TypeKind kind = operand.kind();
+    push(operand);
     push(node);
-    switch (place.memory()) {
+    switch (operand.memory()) {
       case ADDRESS ->
           code.invokestatic(
               ACCESS, "store", MethodTypeDesc.of(CD_void, CD_long, kind.upperBound()));
@@ -132,15 +132,15 @@ final class ScalarCode implements NodeCode {
     }
   }
 
-  private void push(MemoryOperand place) {
-    if (place.memory() != MemoryKind.ADDRESS) {
-      place.holder().run();
+  private void push(MemoryOperand operand) {
+    if (operand.memory() != MemoryKind.ADDRESS) {
+      operand.holder().run();
     }
-    if (place.memory() == MemoryKind.SEGMENT || place.memory() == MemoryKind.BYTE_ARRAY) {
-      pushLayout(place.kind());
+    if (operand.memory() == MemoryKind.SEGMENT || operand.memory() == MemoryKind.BYTE_ARRAY) {
+      pushLayout(operand.kind());
     }
-    place.offset().run();
-    if (place.memory() == MemoryKind.ARRAY) {
+    operand.offset().run();
+    if (operand.memory() == MemoryKind.ARRAY) {
       code.l2i();
     }
   }

@@ -98,12 +98,12 @@ final class VectorCode implements NodeCode {
   }
 
   @Override
-  public void load(Node node, MemoryOperand place) {
+  public void load(Node node, MemoryOperand operand) {
     Type type = laneType(node);
     pushSpecies(type);
-    place.holder().run();
-    place.offset().run();
-    if (place.memory() == MemoryKind.ARRAY) {
+    operand.holder().run();
+    operand.offset().run();
+    if (operand.memory() == MemoryKind.ARRAY) {
       code.l2i()
           .invokestatic(
               vector(type),
@@ -120,7 +120,7 @@ final class VectorCode implements NodeCode {
   }
 
   @Override
-  public void store(Node node, MemoryOperand place) {
+  public void store(Node node, MemoryOperand operand) {
     Type type = laneType(node);
     if (node.type() == Type.BOOLEAN) {
       pushBroadcast(type, code::iconst_0);
@@ -130,9 +130,9 @@ final class VectorCode implements NodeCode {
     } else {
       push(node);
     }
-    place.holder().run();
-    place.offset().run();
-    if (place.memory() == MemoryKind.ARRAY) {
+    operand.holder().run();
+    operand.offset().run();
+    if (operand.memory() == MemoryKind.ARRAY) {
       code.l2i()
           .invokevirtual(
               vector(type),

@@ -23,7 +23,7 @@ public final class BlockRunner {
   private record Prepared(Version version, StencilStep step, FieldChecks checks) {}
 
   private final BlockGrid grid;
-  private final List<VersionCache> programs;
+  private final List<VersionCache> caches;
   private final RankContext context;
   private final List<Optional<Version>> versions;
   private final Map<Version, Prepared> known = new HashMap<>();
@@ -36,14 +36,14 @@ public final class BlockRunner {
   private boolean votesOnReplanning;
 
   /** Takes a program for each of the rank's blocks. */
-  public BlockRunner(BlockGrid grid, List<VersionCache> programs) {
+  public BlockRunner(BlockGrid grid, List<VersionCache> caches) {
     this.grid = grid;
-    this.programs = programs;
+    this.caches = caches;
     this.context = GridResources.of(GridAccess.blocks(grid).getFirst()).context;
-    this.versions = new ArrayList<>(Collections.nCopies(programs.size(), Optional.empty()));
-    for (int n = 0; n < programs.size(); n++) {
+    this.versions = new ArrayList<>(Collections.nCopies(caches.size(), Optional.empty()));
+    for (int n = 0; n < caches.size(); n++) {
       Grid block = grid.blocks().get(n);
-      programs.get(n).version().ifPresent(version -> requireOn(block, version));
+      caches.get(n).version().ifPresent(version -> requireOn(block, version));
     }
   }
 
@@ -93,16 +93,16 @@ public final class BlockRunner {
   }
 
   public void warmUp() {
-    programs.forEach(VersionCache::warmUp);
+    caches.forEach(VersionCache::warmUp);
   }
 
   public String describe() {
-    return programs.isEmpty()
+    return caches.isEmpty()
         ? "this rank has no block"
         : "%s%n  blocks on this rank: %d%s"
             .formatted(
-                programs.getFirst().describe(),
-                programs.size(),
+                caches.getFirst().describe(),
+                caches.size(),
                 votesOnReplanning
                     ? "; at each run the ranks vote on whether they need more ghosts"
                     : "");
@@ -126,8 +126,8 @@ public final class BlockRunner {
   /** Reads the user's numbers, and returns the exchange for the bodies as they are now. */
   private Optional<HaloExchange> refresh() {
     boolean hasChanged = false;
-    for (int n = 0; n < programs.size(); n++) {
-      Optional<Version> now = programs.get(n).refresh();
+    for (int n = 0; n < caches.size(); n++) {
+      Optional<Version> now = caches.get(n).refresh();
       hasChanged |= !now.equals(versions.set(n, now));
     }
     if (hasChanged) {
@@ -143,7 +143,7 @@ public final class BlockRunner {
       current = new BlockExchange(grid, prepared.stream().map(Prepared::version).toList());
       votesOnReplanning =
           grid.communicator()
-              .any(programs.isEmpty() || programs.stream().anyMatch(VersionCache::mayRecompile));
+              .any(caches.isEmpty() || caches.stream().anyMatch(VersionCache::mayRecompile));
       hasChanged = true;
     }
     ghosts = current;

@@ -26,7 +26,7 @@ public final class BoxRunner {
   private static final String CALL = "running a stencil on these cells";
   private static final List<Axis> AXES = List.of(Axis.values());
 
-  private final VersionCache program;
+  private final VersionCache cache;
   private final Map<Version, Prepared> prepared = new HashMap<>();
   private final MutableBox cells = new MutableBox();
   private final MutableBox part = new MutableBox();
@@ -42,12 +42,12 @@ public final class BoxRunner {
       Box owned,
       RankContext context) {}
 
-  public BoxRunner(VersionCache program) {
-    this.program = program;
+  public BoxRunner(VersionCache cache) {
+    this.cache = cache;
   }
 
   public void run(Box box) {
-    Optional<Version> found = program.refresh();
+    Optional<Version> found = cache.refresh();
     if (found.isEmpty() || box.isEmpty()) {
       return;
     }
@@ -65,7 +65,7 @@ public final class BoxRunner {
       }
       requireWholeColumns(version, ready.covered(), box);
       if (!part.set(cells).clip(version.extent).isSame(cells)) {
-        program.extendTo(cells.toBox());
+        cache.extendTo(cells.toBox());
         prepared.clear();
         run(box);
         return;

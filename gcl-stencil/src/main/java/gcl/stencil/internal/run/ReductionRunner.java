@@ -29,19 +29,19 @@ public final class ReductionRunner implements RunnableReduction {
   private record Prepared(
       StencilStep step, FieldChecks checks, List<Replicas> replicated, boolean counts) {}
 
-  private final VersionCache program;
+  private final VersionCache cache;
   private final Reduction reduction;
   private final Set<String> agreed = new HashSet<>();
   private final Map<Version, Prepared> prepared = new HashMap<>();
 
-  public ReductionRunner(VersionCache program, Reduction reduction) {
-    this.program = program;
+  public ReductionRunner(VersionCache cache, Reduction reduction) {
+    this.cache = cache;
     this.reduction = reduction;
   }
 
   @Override
   public double run() {
-    Version version = program.refresh().orElseThrow();
+    Version version = cache.refresh().orElseThrow();
     GridResources resources = GridResources.of(version.domain.grid());
     try (RankLock _ = resources.context.enter()) {
       Prepared ready = prepared.get(version);
@@ -64,12 +64,12 @@ public final class ReductionRunner implements RunnableReduction {
 
   @Override
   public void warmUp() {
-    program.warmUp();
+    cache.warmUp();
   }
 
   @Override
   public String describe() {
-    return program.describe();
+    return cache.describe();
   }
 
   private Prepared prepare(Version version) {

@@ -18,7 +18,7 @@ public final class SequenceRunner {
   private record Planned(List<Optional<Version>> versions, Optional<SequencePlan> plan) {}
 
   private final List<Action> actions;
-  private final List<VersionCache> programs;
+  private final List<VersionCache> caches;
   private final List<Optional<Version>> versions;
   private final List<Planned> plans = new ArrayList<>();
   private final Map<List<String>, Integer> agreed = new HashMap<>();
@@ -26,15 +26,13 @@ public final class SequenceRunner {
   /** Takes the actions, of which the first is a stencil. */
   public SequenceRunner(List<Action> actions) {
     this.actions = actions;
-    programs =
+    caches =
         actions.stream()
             .flatMap(
                 action ->
-                    action instanceof Apply(VersionCache program)
-                        ? Stream.of(program)
-                        : Stream.of())
+                    action instanceof Apply(VersionCache cache) ? Stream.of(cache) : Stream.of())
             .toList();
-    versions = new ArrayList<>(Collections.nCopies(programs.size(), Optional.empty()));
+    versions = new ArrayList<>(Collections.nCopies(caches.size(), Optional.empty()));
   }
 
   /** Throws if the stencils cannot run together. This is not collective. */
@@ -60,7 +58,7 @@ public final class SequenceRunner {
 
   /** Waits until the vector code of all stencils is in use. */
   public void warmUp() {
-    programs.forEach(VersionCache::warmUp);
+    caches.forEach(VersionCache::warmUp);
   }
 
   public String describe() {
@@ -70,8 +68,8 @@ public final class SequenceRunner {
   }
 
   private Optional<SequencePlan> plan() {
-    for (int n = 0; n < programs.size(); n++) {
-      versions.set(n, programs.get(n).refresh());
+    for (int n = 0; n < caches.size(); n++) {
+      versions.set(n, caches.get(n).refresh());
     }
     for (int n = 0; n < plans.size(); n++) {
       if (plans.get(n).versions().equals(versions)) {
@@ -98,16 +96,15 @@ public final class SequenceRunner {
     for (int n = 0; n < actions.size(); n++) {
       Action action = actions.get((first + n) % actions.size());
       stage(action).ifPresent(stages::add);
-      boolean mayWriteAny =
-          action instanceof Apply(VersionCache program) && program.pinsChangingTest();
+      boolean mayWriteAny = action instanceof Apply(VersionCache cache) && cache.pinsChangingTest();
       stages.add(stages.removeLast().followedBy(swaps(List.of(action)), mayWriteAny));
     }
     return Optional.of(new SequencePlan(swaps(actions.subList(0, first)), stages, agreed));
   }
 
   private static Optional<Stage> stage(Action action) {
-    return action instanceof Apply(VersionCache program)
-        ? program.version().map(Stage::of)
+    return action instanceof Apply(VersionCache cache)
+        ? cache.version().map(Stage::of)
         : Optional.empty();
   }
 
