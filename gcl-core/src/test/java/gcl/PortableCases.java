@@ -1,9 +1,7 @@
 package gcl;
-import gcl.comm.RankProgram;
 
-import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Hard cases that hold on every transport. The tests of MPI in halo-tests run them too. */

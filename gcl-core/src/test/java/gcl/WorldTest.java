@@ -11,8 +11,7 @@ import org.junit.jupiter.api.Test;
 class WorldTest {
   @Test
   void callReturnsTheValueOfRankZero() {
-    String result =
-        World.call(5, comm -> comm.rank() + " of " + comm.allReduce(1, Reduction.SUM));
+    String result = World.call(5, comm -> comm.rank() + " of " + comm.allReduce(1, Reduction.SUM));
 
     assertThat(result).isEqualTo("0 of 5");
   }
@@ -28,12 +27,16 @@ class WorldTest {
   void aCheckedExceptionEndsTheJobAndIsItsCause() {
     var missing = new IOException("no namelist");
 
-    assertThatThrownBy(() -> World.run(3, comm -> {
-              if (comm.rank() == 1) {
-                throw missing;
-              }
-              comm.barrier();
-            }))
+    assertThatThrownBy(
+            () ->
+                World.run(
+                    3,
+                    comm -> {
+                      if (comm.rank() == 1) {
+                        throw missing;
+                      }
+                      comm.barrier();
+                    }))
         .isInstanceOf(RankFailedException.class)
         .hasMessageStartingWith("rank 1 failed")
         .cause()

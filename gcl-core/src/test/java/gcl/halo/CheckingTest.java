@@ -1,5 +1,4 @@
 package gcl.halo;
-import gcl.comm.RankProgram;
 
 import static gcl.geometry.Axis.X;
 import static gcl.geometry.Axis.Y;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.error.RankFailedException;
@@ -26,7 +26,6 @@ import gcl.internal.settings.Setting;
 import gcl.internal.settings.Settings;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -1,18 +1,17 @@
 package gcl.halo;
-import gcl.comm.RankProgram;
 
 import static gcl.geometry.Axis.X;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import gcl.World;
 import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.grid.Grid;
 import gcl.grid.LongField;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;

@@ -1,7 +1,6 @@
 package gcl.internal.job;
-import gcl.comm.RankProgram;
 
-import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.internal.runtime.Jobs;
 import gcl.internal.settings.Settings;
 import gcl.internal.transport.Transport;

@@ -1,11 +1,11 @@
 package gcl.internal.runtime;
-import gcl.comm.RankProgram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.comm.Reduction;
 import gcl.comm.Request;
 import gcl.comm.Span;
@@ -20,7 +20,6 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;

@@ -1,5 +1,4 @@
 package gcl.programs.device;
-import gcl.comm.RankProgram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -7,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import gcl.World;
 import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.grid.Device;
 import gcl.grid.Grid;
 import gcl.grid.GridSpec;

@@ -1,5 +1,4 @@
 package gcl.programs.mpi;
-import gcl.comm.RankProgram;
 
 import static gcl.programs.mpi.Mpi.MPICH;
 import static gcl.programs.mpi.Mpi.OMPI_JAVA;
@@ -7,13 +6,12 @@ import static gcl.programs.mpi.Mpi.OPEN_MPI;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.World;
-import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.programs.Gcl;
 import gcl.programs.Gcl.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,10 @@
 package gcl.internal.transport.threads;
-import gcl.comm.RankProgram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import gcl.comm.Communicator;
+import gcl.comm.RankProgram;
 import gcl.comm.Reduction;
 import gcl.comm.Span;
 import gcl.error.CommunicationException;
@@ -20,7 +19,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class ThreadJobTest {
