@@ -5,7 +5,6 @@ import gcl.comm.RankFunction;
 import gcl.comm.RankProgram;
 import gcl.internal.job.Start;
 import java.util.OptionalInt;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A job, as one of its ranks sees it. Most programs need only {@code run} or {@code call}. One that
@@ -44,12 +43,12 @@ public interface World extends AutoCloseable {
    * Like {@link #run(RankProgram)}, for a program that returns a value. On threads the result is
    * rank 0's value. On MPI, where every process makes this call, each gets its own rank's value.
    */
-  static <T extends @Nullable Object> T call(RankFunction<T> program) {
+  static <T> T call(RankFunction<T> program) {
     return Start.call(OptionalInt.empty(), program);
   }
 
   /** Like {@link #call(RankFunction)}, on {@code ranks} threads or in an MPI job of that size. */
-  static <T extends @Nullable Object> T call(int ranks, RankFunction<T> program) {
+  static <T> T call(int ranks, RankFunction<T> program) {
     return Start.call(OptionalInt.of(ranks), program);
   }
 

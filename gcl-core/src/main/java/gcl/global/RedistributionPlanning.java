@@ -138,8 +138,8 @@ final class RedistributionPlanning {
       FieldTile source = sources.get(tile);
       Planner planner =
           Planner.between(
-              source.partition(order, /* withCopies= */ false),
-              targets.get(tile).partition(order, /* withCopies= */ true),
+              source.partition(order, /* withReplicas= */ false),
+              targets.get(tile).partition(order, /* withReplicas= */ true),
               source.domain(),
               order);
       ofTiles.add(planner.plan(rank));

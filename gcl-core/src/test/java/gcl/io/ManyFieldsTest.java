@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * The work of a call is counted in its thread's processor time, which others' load hardly moves.
  */
-@Tag("long")
+@Tag("slow")
 class ManyFieldsTest {
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 

@@ -80,6 +80,7 @@ class StencilPropertyTest {
 
   /** In the other tests the Vector API mostly runs its Java fallback, and not the instructions. */
   @Test
+  @Tag("slow")
   void theInstructionsThatTheJitChoosesGiveTheSameBits() throws IOException {
     List<Scenario> scenarios =
         LongStream.iterate(FIRST_SEED, seed -> seed + 1)

@@ -165,6 +165,7 @@ class GclScriptTest {
   }
 
   @Test
+  @Tag("slow")
   void aSourceIsCompiledOnceForAJobAndAgainAfterAnEdit() throws IOException {
     Gcl.assumeInstalled("mpiexec.mpich");
     for (String name : List.of("Air", "Sea")) {

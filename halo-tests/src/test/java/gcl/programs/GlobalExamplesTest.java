@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** examples/CosineBell.java and examples/Tripolar.java. */
+@Tag("long")
 class GlobalExamplesTest {
   private static final int CELLS = 24;
 

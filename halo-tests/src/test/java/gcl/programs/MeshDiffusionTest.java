@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The example's exact norm, printed to the last bit, depends on every vertex. */
+@Tag("long")
 class MeshDiffusionTest {
   @Test
   void fiveRanksConserveHeatAndMatchOne() {

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A signal to the command, or to one rank, lets a solver end by itself. */
+@Tag("long")
 class StopRequestTest {
   /** The last rank signals the process that the test has started, or else its own. */
   private static final String SOLVER =

@@ -25,7 +25,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Picks the transport for {@link World}, and starts a job on it. */
 public final class Start {
@@ -58,7 +57,7 @@ public final class Start {
         });
   }
 
-  public static <T extends @Nullable Object> T call(OptionalInt ranks, RankFunction<T> program) {
+  public static <T> T call(OptionalInt ranks, RankFunction<T> program) {
     Objects.requireNonNull(program, "program");
     boolean ownProcess = wantsMpi(Settings.load());
     var result = new CompletableFuture<T>();

@@ -187,9 +187,12 @@ public final class SharedFile implements AutoCloseable {
     Runnable release =
         Resources.once(
             () -> {
-              Pages.mmap(
-                  address, length, Pages.MAP_PRIVATE_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1);
-              Reference.reachabilityFence(segment);
+              try {
+                Pages.mmap(
+                    address, length, Pages.MAP_PRIVATE_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1);
+              } finally {
+                Reference.reachabilityFence(segment);
+              }
             });
     return Optional.of(new NativeBuffer(segment, release));
   }

@@ -31,6 +31,7 @@ class CheckCommandTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 5})
+  @Tag("long")
   void threadsKeepTheContract(int ranks) {
     assertPasses(ranks, Boolean.getBoolean("tests.full") ? "60" : "10");
   }

@@ -7,12 +7,14 @@ import gcl.programs.Gcl.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A Cray EX, of which {@code qsub} and PALS's {@code mpiexec} are stand-ins and the MPI is MPICH.
  */
+@Tag("long")
 class PbsTest {
   private static final Path STAND_INS =
       Gcl.ROOT.resolve("halo-tests/src/test/resources/gcl/programs/cluster/pals/bin");
@@ -43,6 +45,7 @@ class PbsTest {
   }
 
   @Test
+  @Tag("slow")
   void whatCannotRunIsNotQueued() throws IOException {
     for (String[] bad :
         new String[][] {

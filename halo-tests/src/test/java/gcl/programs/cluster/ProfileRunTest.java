@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,7 @@ class ProfileRunTest {
 
   @ParameterizedTest
   @CsvSource({"openmpi, mpirun.openmpi", "mpich, mpiexec.mpich"})
+  @Tag("slow")
   void commTestValidates(String name, String launcher) {
     Gcl.assumeInstalled(launcher);
     Outcome outcome = Gcl.with(("commtest " + SMALL).split(" ", -1)).env("GCL_OPTIONS", name).run();

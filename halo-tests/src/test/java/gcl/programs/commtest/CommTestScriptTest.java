@@ -43,6 +43,7 @@ class CommTestScriptTest {
   }
 
   @Test
+  @Tag("slow")
   void theSmallBatchLineValidates() {
     assertValidated(commTest("--nprocx 2 --nprocy 4 --ie 52 --je 35" + BATCH_FLAGS).run(), 8);
   }
@@ -56,6 +57,7 @@ class CommTestScriptTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"mpirun", "mpiexec.mpich"})
+  @Tag("slow")
   void anMpiTransportStartsItsOwnLauncher(String launcher) {
     Gcl.assumeInstalled(launcher);
     Outcome outcome =

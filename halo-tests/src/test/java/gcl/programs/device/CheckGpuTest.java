@@ -23,6 +23,7 @@ class CheckGpuTest {
   }
 
   @Test
+  @Tag("slow")
   void mdIsComparedWithTheCpuAndTimed() {
     Outcome outcome = checkGpu("--only=md --limit=300").run();
     assertThat(outcome.status()).as("%s", outcome).isZero();
@@ -35,6 +36,7 @@ class CheckGpuTest {
   }
 
   @Test
+  @Tag("slow")
   void aPartThatTheHostCannotRunIsSkippedWithTheReason() {
     Outcome outcome =
         checkGpu("--only=two --limit=300").env("GCL_LAUNCHER", "no-such-launcher").run();
@@ -55,6 +57,7 @@ class CheckGpuTest {
   }
 
   @Test
+  @Tag("slow")
   void aDriverThatFindsNoDeviceFailsThoughOpenClHasAGpu() {
     Outcome outcome =
         Backend.underLayer(checkGpu("--only=CUDA --limit=300")).env("STAND_IN_DEVICES", "0").run();

@@ -99,6 +99,7 @@ class CudaStreamTest {
   /** The calls are ten graphs and one {@code cuCtxSetCurrent}. With no MPS, no kernel waits. */
   @ParameterizedTest
   @CsvSource({"async,1,2 launches", "gpu,1,1 launch", "gpu,0,2 launches"})
+  @Tag("slow")
   void processesOnOneDeviceReplayTwelveStepsAtOnce(String mode, String mps, String launches) {
     Outcome outcome =
         Backend.CUDA

@@ -27,7 +27,7 @@ class DeviceContractTest {
 
   /**
    * In the full suite all. Otherwise half, in which any two of the three choices still meet; of
-   * those, one for each mode runs every check, and the other the random cases alone.
+   * those, one runs every check, and the others the random cases alone.
    */
   static Stream<Arguments> combinations() {
     List<DeviceMode> modes = Arrays.asList(DeviceMode.values());
@@ -38,7 +38,7 @@ class DeviceContractTest {
         boolean pocl = backend == Backend.OPENCL;
         for (boolean mpi : List.of(false, true)) {
           if (Backend.FULL || mpi == (pocl == (n % 2 == 0))) {
-            boolean all = Backend.FULL || pocl == (n < 2);
+            boolean all = Backend.FULL || (n == 0 && pocl);
             chosen.add(Arguments.of(backend, modes.get(n), mpi ? "mpi" : "threads", all));
           }
         }
@@ -122,6 +122,7 @@ class DeviceContractTest {
     "1,--mode=mpi,; messages in device memory to 1 of 1",
     "1,--mode=gpu --shared-memory=off,; messages in device memory forwarded by the host to 1 of 1"
   })
+  @Tag("slow")
   void anOpenMpiBuiltForCudaGetsDeviceAddressesOnlyIfThatIsOn(String on, String flags, String way) {
     Gcl.assumeInstalled("mpirun.openmpi");
     String command = "commtest -n 2 --ie=22 --je=17 --ke=2 --nstop=1 --transport=mpi " + flags;

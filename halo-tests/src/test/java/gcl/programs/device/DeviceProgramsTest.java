@@ -89,6 +89,7 @@ class DeviceProgramsTest {
     "ShallowWater.java 50,step 50",
     "Multigrid.java S,iteration 4"
   })
+  @Tag("slow")
   void theExamplesPrintTheCpusBits(String example, String lastWords) throws IOException {
     Outcome cpu = example("-n 1", example).run();
     assertThat(cpu.out()).as(cpu.err()).contains(lastWords);

@@ -55,7 +55,7 @@ class DeviceStencilPropertyTest {
   @MethodSource("combinations")
   void randomBodiesGiveTheHostsBits(
       Backend backend, DeviceMode mode, String transport, int ranks, long seed) throws IOException {
-    int count = Integer.getInteger("tests.scenarios", Backend.FULL ? 12 : 3);
+    int count = Integer.getInteger("tests.scenarios", Backend.FULL ? 12 : 1);
     if (transport.equals("threads")) {
       backend.require();
       try (var trials = new DeviceTrials(ranks, seed, count, classes)) {

@@ -297,6 +297,7 @@ class DeviceStencilTest {
    * too.
    */
   @Test
+  @Tag("slow")
   void generatedPtxAssemblesWithNoSpills(@TempDir Path folder) throws IOException {
     Gcl.assumeInstalled("ptxas");
     Path kernels = Files.createDirectory(folder.resolve("kernels"));

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OclgrindTest {
   @ParameterizedTest
   @ValueSource(strings = {"random", "walls", "reverse"})
+  @Tag("slow")
   void anExchangeDrawsNoReport(String check) {
     assertChecksPass("sync." + check, Backend.FULL ? 8 : 2);
   }
@@ -66,7 +67,7 @@ class OclgrindTest {
     Gcl.assumeInstalled("mpirun");
     String flags = "--only=device.%s --cases=%d".formatted(check, cases);
     assertThat(unreported("check -n 2 --transport=mpi " + flags))
-        .contains("opencl on Oclgrind Simulator;", "ok     device." + check);
+        .contains("opencl on Oclgrind Simulator,", "ok     device." + check);
   }
 
   /** Runs {@code gcl}, which must succeed with no report, and returns its output. */

@@ -29,6 +29,7 @@ class OpenClLayerTest {
   }
 
   @Test
+  @Tag("slow")
   void threadsNeverReadABufferThatAnotherQueueWrites() {
     assertThat(passed("commtest -a 2 --ie=22 --je=17 --ke=2 --nstop=2 --disable-Fortran"))
         .contains("sync mode on opencl, 2 launches a step; device memory to 1 of 1");

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("long")
 class SweepOfModesTest {
   @Test
+  @Tag("slow")
   void allFourModesRunOnTwoAndFourRanks(@TempDir Path folder) throws IOException {
     Gcl sweep = Gcl.with("sweep -n 2,4 --device-index=0 md -x 4 -y 4 -z 4 -N 2".split(" "));
     Outcome outcome = Backend.CUDA.offerTo(sweep).brief().in(folder).run();

@@ -27,6 +27,8 @@ record Program(String name, String source) {
       import module gcl.stencil;
       import static gcl.geometry.Axis.*;
       import static org.assertj.core.api.Assertions.*;
+      import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+      import org.junit.jupiter.api.Test;
       """;
 
   /** Fails unless the programs hold every Java block of the pages. */

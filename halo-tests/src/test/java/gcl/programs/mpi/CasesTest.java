@@ -10,10 +10,15 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class CasesTest {
+  static List<Mpi> mpis() {
+    return Mpi.OPEN_MPI.orAll();
+  }
+
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("mpis")
   void hardCasesPass(Mpi mpi) {
     expect(mpi, "quick", Cases.QUICK);
   }

@@ -5,34 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import gcl.programs.Gcl.Outcome;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code gcl check}, the suite that threads pass too, on each MPI. */
 class ContractTest {
-  private static final List<Integer> RANKS = Mpi.FULL ? List.of(1, 2, 3, 4, 5) : List.of(1, 2, 3);
-  private static final long SEED = 3;
-
-  /**
-   * In the quick suite shared memory alternates along both axes, so every two values of different
-   * axes still meet.
-   */
+  /** The full suite has every MPI on 1 to 5 ranks, with shared memory on and off. */
   static List<Arguments> configurations() {
-    List<Arguments> chosen = new ArrayList<>();
-    int phase = new Random(SEED).nextInt(2);
-    for (int ranks : RANKS) {
-      int turn = phase + ranks;
+    if (!Mpi.FULL) {
+      return List.of(Arguments.of(Mpi.OPEN_MPI, 3, true), Arguments.of(Mpi.MPICH, 2, false));
+    }
+    List<Arguments> all = new ArrayList<>();
+    for (int ranks = 1; ranks <= 5; ranks++) {
       for (Mpi mpi : Mpi.values()) {
-        boolean shared = turn++ % 2 == 0;
-        chosen.add(Arguments.of(mpi, ranks, shared));
-        if (Mpi.FULL) {
-          chosen.add(Arguments.of(mpi, ranks, !shared));
-        }
+        all.add(Arguments.of(mpi, ranks, true));
+        all.add(Arguments.of(mpi, ranks, false));
       }
     }
-    return chosen;
+    return all;
   }
 
   @ParameterizedTest(name = "{0}, {1} ranks, shared memory {2}")

@@ -75,6 +75,7 @@ class ExamplesTest {
 
   @ParameterizedTest
   @ValueSource(ints = {3, 8})
+  @Tag("long")
   void threadsGiveTheSameBits(int ranks) {
     for (String command : commands(ranks == 3)) {
       assertThat(onThreads(ranks, command)).as(command).isEqualTo(alone(command));

@@ -60,6 +60,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void aWaitSpeaksUpAndThenEndsAtTheTimeOut() {
     // A slow start is a wait too, and doubles the time to the next warning.
     var settings = Map.of("warn-after", "0.3", "timeout", Mpi.FULL ? "10" : "6");
@@ -89,6 +90,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void pollingARankThatHasReturnedFails() {
     for (Outcome outcome : everywhere(OPEN_MPI, Faults.POLLS_EXCHANGE, NO_TIME_OUT)) {
       expect(outcome, 3, "gcl: rank 1 has returned but rank 2 waits for rank 1" + IN_STEP_2);
@@ -96,6 +98,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void soDoesALoopThatOnlyPollsForItsMessage() {
     expect(Aftermath.onThreads(Faults.POLLS_REQUEST::run, NO_TIME_OUT), 3, NO_MESSAGE);
   }
@@ -126,6 +129,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void aFullHeapEndsTheJob() {
     String main = Faults.class.getName();
     for (String collector : List.of("-XX:+UseG1GC", "-XX:+UseSerialGC")) {

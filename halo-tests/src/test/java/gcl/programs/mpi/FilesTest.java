@@ -31,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +59,7 @@ class FilesTest {
   }
 
   @Test
+  @Tag("slow")
   void nothingIsDestroyedOrMislabelledOnMpi() throws IOException {
     for (Mpi mpi : Mpi.OPEN_MPI.orAll()) {
       Path own = Files.createDirectory(folder.resolve(mpi.toString()));

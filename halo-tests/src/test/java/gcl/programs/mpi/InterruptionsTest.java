@@ -7,6 +7,7 @@ import gcl.internal.transport.threads.ThreadJob;
 import gcl.programs.Gcl.Outcome;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,7 @@ class InterruptionsTest {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("long")
   void onThreads(CollectiveCall kind) {
     var struck = new AtomicInteger();
     for (int seed = 0; seed < SEEDS; seed++) {
@@ -35,6 +37,7 @@ class InterruptionsTest {
   }
 
   @Test
+  @Tag("slow")
   void onMpi() {
     for (Mpi mpi : Mpi.OPEN_MPI.orAll()) {
       Outcome outcome =

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.programs.Gcl.Outcome;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MistakesTest {
   @ParameterizedTest
   @CsvSource({"order,MPICH,on", "leak,OPEN_MPI,off"})
+  @Tag("slow")
   void eachIsNamedOnThreadsAndOnMpi(String last, Mpi quick, String sharedMemory) {
     Map<String, String> settings = Map.of("shared-memory", sharedMemory);
     expect(last, Aftermath.onThreads(() -> Mistakes.main(new String[] {last}), settings));

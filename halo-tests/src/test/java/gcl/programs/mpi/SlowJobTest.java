@@ -72,6 +72,7 @@ class SlowJobTest {
   }
 
   @Test
+  @Tag("slow")
   void oneRankMayWorkOnAloneAndMpiMayTakeLongToEnd(@TempDir Path folder) throws IOException {
     Gcl.assumeInstalled("mpicc.openmpi");
     Path source = Files.writeString(folder.resolve("slow.c"), SLOW_FINALIZE);

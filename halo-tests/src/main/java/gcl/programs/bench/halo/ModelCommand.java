@@ -6,6 +6,7 @@ import gcl.launch.command.AbstractCommand;
 import gcl.launch.command.ExitStatus;
 import gcl.launch.command.Invocation;
 import gcl.launch.flags.Arguments;
+import gcl.launch.flags.CommonFlags;
 import gcl.launch.flags.Flag;
 import gcl.programs.bench.halo.ModelledJob.Machine;
 import gcl.programs.bench.scale.CountedSolver;
@@ -84,6 +85,10 @@ public final class ModelCommand extends AbstractCommand {
   @Override
   public ExitStatus run(Invocation invocation) {
     Machine machine = machine(invocation.arguments());
+    if (invocation.arguments().has(CommonFlags.DRY_RUN)) {
+      System.out.println(invocation.asWhole().command());
+      return ExitStatus.SUCCESS;
+    }
     Reductions reductions = Reductions.count();
     Box each = ModelledJob.COSMO.owned();
     System.out.printf(
