@@ -43,6 +43,7 @@ class SweepTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void itGoesOnPastAFailureAndResumesAfterAnInterruption() throws IOException {
     Files.writeString(folder.resolve("Fickle.java"), FICKLE);
     Files.createFile(folder.resolve("fail1"));

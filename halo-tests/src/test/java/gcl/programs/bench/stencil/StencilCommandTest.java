@@ -84,7 +84,7 @@ class StencilCommandTest {
         .contains("one of heat, hdiff");
     assertThat(Gcl.inThisJvm(new StencilCommand(), "--cells=4").err()).contains("at least 18");
     assertThat(Gcl.inThisJvm(new StencilCommand(), "--transport=mpi").err())
-        .contains("bench stencil starts", "--transport=threads");
+        .contains("bench stencil runs on threads", "--transport=threads");
   }
 
   private static StencilReport report(int vectorBits, boolean sameBits) {
