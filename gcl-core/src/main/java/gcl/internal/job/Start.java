@@ -43,7 +43,10 @@ public final class Start {
 
   public static void run(OptionalInt ranks, RankProgram program) {
     Objects.requireNonNull(program, "program");
-    Settings settings = Settings.load();
+    run(ranks, Settings.load(), program);
+  }
+
+  private static void run(OptionalInt ranks, Settings settings, RankProgram program) {
     if (!wantsMpi(settings)) {
       setExitStatusOfFailures();
       Jobs.onThreads(ranks.orElseGet(() -> settings.get(Setting.RANKS)), settings, program);
@@ -59,10 +62,12 @@ public final class Start {
 
   public static <T> T call(OptionalInt ranks, RankFunction<T> program) {
     Objects.requireNonNull(program, "program");
-    boolean ownProcess = wantsMpi(Settings.load());
+    Settings settings = Settings.load();
+    boolean ownProcess = wantsMpi(settings);
     var result = new CompletableFuture<T>();
     run(
         ranks,
+        settings,
         comm -> {
           T value = program.call(comm);
           if (ownProcess || comm.rank() == 0) {
