@@ -75,7 +75,7 @@ final class ValueDecoder {
       throw new IllegalArgumentException(
           variable + " holds text; call texts(), or name a variable of numbers");
     }
-    var attributes = new Metadata(variable.attributes());
+
     this.name = variable.name();
     this.declared = variable.type();
     this.stored = withSign(variable);
@@ -85,16 +85,11 @@ final class ValueDecoder {
             ? OptionalDouble.of(Double.NaN)
             : choices.missing;
     this.packing = Packing.of(variable);
-    // NetCDF's default fill is an ordinary number in a byte, and in the middle of the range of a
-    // type whose sign is changed.
-    boolean implied =
-        !attributes.contains("_FillValue")
-            && stored.bytes() > 1
-            && stored == declared
-            && defaultFillIsMissing;
+    // NetCDF's default fill is in the middle of the range of a type whose sign is changed.
+    boolean implied = stored == declared && defaultFillIsMissing;
     this.markers =
         LongStream.concat(
-                implied ? LongStream.of(declared.defaultFill()) : LongStream.empty(),
+                implied ? variable.impliedFill() : LongStream.empty(),
                 variable.attributes().stream()
                     .filter(each -> ValueEncoder.MARKERS.contains(each.name()))
                     .flatMapToLong(this::markers))

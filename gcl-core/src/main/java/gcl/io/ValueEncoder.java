@@ -43,18 +43,13 @@ final class ValueEncoder {
     this.held = held;
     this.stored = variable.type();
     this.packing = held.isFloating() ? Packing.of(variable) : Packing.NONE;
-    // With no _FillValue, readers also take NetCDF's default fill for a missing value.
-    boolean hasDefaultFill =
-        held.isFloating()
-            && !stored.isFloating()
-            && stored.bytes() > 1
-            && variable.attribute("_FillValue").isEmpty();
+    boolean isRounded = held.isFloating() && !stored.isFloating();
     this.markers =
         LongStream.concat(
                 MARKERS.stream()
                     .flatMap(each -> variable.attribute(each).stream())
                     .flatMapToLong(each -> Arrays.stream(each.values())),
-                hasDefaultFill ? LongStream.of(stored.defaultFill()) : LongStream.empty())
+                isRounded ? variable.impliedFill() : LongStream.empty())
             .toArray();
     this.missingValues =
         MARKERS.stream()

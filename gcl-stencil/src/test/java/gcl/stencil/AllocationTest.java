@@ -85,10 +85,10 @@ class AllocationTest {
         grid -> {
           StencilSpec spec =
               switch (path) {
-                case "threads" -> Tunings.threads(2);
-                case "tiled" -> Tunings.tiled(1 << 16);
-                case "deep" -> Tunings.deep();
-                default -> Tunings.vectors(0);
+                case "threads" -> ForcedPaths.threads(2);
+                case "tiled" -> ForcedPaths.tiled(1 << 16);
+                case "deep" -> ForcedPaths.deep();
+                default -> ForcedPaths.vectors(0);
               };
           DoubleField u = grid.doubles("u");
           DoubleField next = grid.doubles("next");

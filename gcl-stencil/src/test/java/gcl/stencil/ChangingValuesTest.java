@@ -54,7 +54,7 @@ class ChangingValuesTest {
                       + solver.offset
                       + (solver.dt > 100 ? 1 : 0);
           Stencil stencil =
-              Tunings.vectors(bits).of((i, j, k) -> v.set(i, j, k, value.at(i, j, k)));
+              ForcedPaths.vectors(bits).of((i, j, k) -> v.set(i, j, k, value.at(i, j, k)));
           for (int step = 1; step <= 300; step++) { // more than a stencil may have versions
             solver.dt = step;
             solver.offset = -step;
@@ -208,7 +208,7 @@ class ChangingValuesTest {
           solver.dz = new double[19];
           double[][] area = new double[5][19];
           Stencil stencil =
-              Tunings.vectors(bits).of((i, j, k) -> v.set(i, j, k, area[j][i] + solver.dz[i]));
+              ForcedPaths.vectors(bits).of((i, j, k) -> v.set(i, j, k, area[j][i] + solver.dz[i]));
           stencil.run();
           solver.dz = new double[18];
           assertThatRuntimeException()

@@ -24,7 +24,7 @@ class DescriptionTest {
           FloatField mask = grid.floats("mask");
           DoubleField v = grid.doubles("v");
           Stencil stencil =
-              Tunings.vectors(256)
+              ForcedPaths.vectors(256)
                   .of(
                       (i, j, k) ->
                           v.set(
@@ -53,7 +53,7 @@ class DescriptionTest {
           DoubleField u = grid.doubles("u");
           ByteField wet = grid.field("wet").bytes();
           Stencil stencil =
-              Tunings.vectors(256)
+              ForcedPaths.vectors(256)
                   .of((i, j, k) -> u.set(i, j, k, wet.get(i, j, k) * Math.exp(u.get(i, j, k))));
           assertThat(stencil.describe())
               .contains("exchanges: nothing")

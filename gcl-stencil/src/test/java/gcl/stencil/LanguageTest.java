@@ -32,7 +32,7 @@ class LanguageTest {
   private void assertCompiles(Stencil.Expression value) {
     for (int bits : new int[] {0, 256}) {
       coded(v);
-      Tunings.vectors(bits).of((i, j, k) -> v.set(i, j, k, value.at(i, j, k))).run();
+      ForcedPaths.vectors(bits).of((i, j, k) -> v.set(i, j, k, value.at(i, j, k))).run();
       assertOwned(v, value);
     }
   }
@@ -189,7 +189,7 @@ class LanguageTest {
   @Test
   void aDivisionByZeroThrowsAsInTheLoopUnlessItIsGuarded() {
     assertCompiles((i, j, k) -> j == 2 ? u.get(i, j, k) : i % (j - 2));
-    Stencil unguarded = Tunings.threads(3).of((i, j, k) -> v.set(i, j, k, i % (j - 2)));
+    Stencil unguarded = ForcedPaths.threads(3).of((i, j, k) -> v.set(i, j, k, i % (j - 2)));
     assertThatExceptionOfType(ArithmeticException.class).isThrownBy(unguarded::run);
   }
 

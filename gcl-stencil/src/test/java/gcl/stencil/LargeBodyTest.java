@@ -83,7 +83,7 @@ class LargeBodyTest {
         grid -> {
           Lattice compiled = new Lattice(Lattice.populations(grid), Lattice.populations(grid), 1.7);
           Lattice plain = new Lattice(Lattice.populations(grid), Lattice.populations(grid), 1.7);
-          Sequence step = Sequence.of(Tunings.vectors(bits).of(compiled::step));
+          Sequence step = Sequence.of(ForcedPaths.vectors(bits).of(compiled::step));
           for (int q = 0; q < Lattice.Q; q++) {
             step = step.thenSwap(compiled.from().get(q), compiled.to().get(q));
           }
@@ -124,7 +124,9 @@ class LargeBodyTest {
         Grid.of(19, 2),
         grid -> {
           DoubleField u = coded(grid.doubles("u"));
-          Tunings.vectors(bits).of((i, j, _) -> u.set(i, j, churn(Math.abs(u.get(i, j))))).run();
+          ForcedPaths.vectors(bits)
+              .of((i, j, _) -> u.set(i, j, churn(Math.abs(u.get(i, j)))))
+              .run();
           assertOwned(u, (i, j, k) -> churn(Math.abs(code(i, j, k))));
         });
   }
@@ -138,7 +140,7 @@ class LargeBodyTest {
         grid -> {
           DoubleField u = coded(grid.doubles("u"));
           DoubleField v = grid.doubles("v");
-          StencilSpec spec = cores == 1 ? Tunings.vectors(bits) : Tunings.threads(cores);
+          StencilSpec spec = cores == 1 ? ForcedPaths.vectors(bits) : ForcedPaths.threads(cores);
           Stencil.Expression value =
               (i, _, _) -> 2 * Math.exp(u.get(i) * u.get(i) + i / 1e3) + u.get(i);
           spec.of((i, j, k) -> v.set(i, value.at(i, j, k))).run();

@@ -93,7 +93,7 @@ class MisuseTest {
         1,
         comm -> {
           DoubleField u = GRID.open(comm).doubles("u");
-          Tunings.threads(2).of((i, j, k) -> u.set(i, j, k, i)).run();
+          ForcedPaths.threads(2).of((i, j, k) -> u.set(i, j, k, i)).run();
           String name = Thread.currentThread().getName() + "-stencil-1";
           Thread.getAllStackTraces().keySet().stream()
               .filter(thread -> thread.getName().equals(name))

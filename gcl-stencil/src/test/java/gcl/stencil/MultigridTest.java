@@ -66,14 +66,14 @@ class MultigridTest {
           try (Grid coarse = Grids.halved(fine).open(fine.communicator())) {
             DoubleField u = coded(fine.doubles("u"));
             DoubleField r = coarse.doubles("r");
-            Tunings.vectors(bits)
+            ForcedPaths.vectors(bits)
                 .of((i, j, k) -> r.set(i, j, k, restricted(u::get, i, j, k)))
                 .run();
             assertOwned(
                 r, (i, j, k) -> restricted((a, b, c) -> image(u.domain(), a, b, c), i, j, k));
 
             coded(r);
-            Tunings.vectors(bits)
+            ForcedPaths.vectors(bits)
                 .of((i, j, k) -> u.set(i, j, k, u.get(i, j, k) + prolonged(r::get, i, j, k)))
                 .run();
             assertOwned(
@@ -101,7 +101,7 @@ class MultigridTest {
               Stencil.Body up =
                   (i, j, _) -> u.set(i, j, r.get((i - 1) >> 1, j + 1) - r.get(i >> 1, j));
               if (compiled) {
-                Sequence.of(Tunings.tiled(1).of(down), Stencil.of(up)).repeat(3);
+                Sequence.of(ForcedPaths.tiled(1).of(down), Stencil.of(up)).repeat(3);
               }
               for (int step = 0; step < 3 && !compiled; step++) {
                 HaloExchange.plan(u).exchange();

@@ -47,7 +47,7 @@ class ReductionTest {
                     h.set(i, j, k, term.at(i, j, k));
                     wet.set(i, j, k, (byte) ((i + k) % 3));
                   });
-          for (StencilSpec spec : List.of(Tunings.vectors(512), Tunings.threads(3))) {
+          for (StencilSpec spec : List.of(ForcedPaths.vectors(512), ForcedPaths.threads(3))) {
             StencilReduction volume =
                 spec.sum((i, j, k) -> wet.get(i, j, k) != 0 ? h.get(i, j, k) : 0);
             assertThat(volume.run()).isEqualTo(exact[0].doubleValue());
@@ -74,7 +74,7 @@ class ReductionTest {
           DoubleField u = grid.doubles("u");
           u.owned()
               .forEach((i, j, k) -> u.set(i, j, k, i == 17 && j == 2 && k == 1 ? one : others));
-          StencilSpec spec = Tunings.vectors(256);
+          StencilSpec spec = ForcedPaths.vectors(256);
           assertThat(
                   List.of(spec.sum(u::get).run(), spec.min(u::get).run(), spec.max(u::get).run()))
               .containsExactly(sum, min, max);

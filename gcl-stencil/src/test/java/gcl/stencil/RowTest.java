@@ -45,7 +45,7 @@ class RowTest {
                     return x;
                   };
               coded(v);
-              Tunings.vectors(bits).of((i, j, k) -> v.set(i, j, sum.at(i, j, k))).run();
+              ForcedPaths.vectors(bits).of((i, j, k) -> v.set(i, j, sum.at(i, j, k))).run();
               assertOwned(v, sum);
             }
           }
@@ -68,7 +68,7 @@ class RowTest {
             DoubleField next = grid.doubles("next" + n);
             grid.owned().forEach((i, j, k) -> u.set(i, j, k, code(i, j, k)));
             Stencil step =
-                Tunings.spec(tiled)
+                ForcedPaths.spec(tiled)
                     .of(
                         (i, j, k) ->
                             next.set(
@@ -103,7 +103,7 @@ class RowTest {
           DoubleField faces =
               grid.field("faces").staggered(X).boundary(X, Boundary.odd()).doubles();
           DoubleField flux = grid.doubles("flux");
-          StencilSpec tiled = Tunings.tiled(1 << 20);
+          StencilSpec tiled = ForcedPaths.tiled(1 << 20);
           Sequence sequence =
               Sequence.of(
                   tiled.of((i, j, k) -> faces.set(i, j, k, 1)),

@@ -36,7 +36,7 @@ class SequenceTest {
   private static final int NX = 38;
   private static final GridSpec RING =
       Grid.of(NX, 9, 7).periodic(X, Y, Z).halo(1).ranks(RANKS, 1, 1);
-  private static final StencilSpec PLAIN = Tunings.vectors(0);
+  private static final StencilSpec PLAIN = ForcedPaths.vectors(0);
 
   @TempDir Path folder;
 
@@ -160,7 +160,7 @@ class SequenceTest {
             grid -> {
               DoubleField u = coded(grid.doubles("u"));
               DoubleField next = coded(grid.doubles("next"));
-              Sequence.of(shift(Tunings.deep(), u, next, 1)).thenSwap(u, next).repeat(12);
+              Sequence.of(shift(ForcedPaths.deep(), u, next, 1)).thenSwap(u, next).repeat(12);
               assertOwned(u, shifted(12));
             });
     assertThat(count).isEqualTo(3);
@@ -176,7 +176,7 @@ class SequenceTest {
           DoubleField next = grid.doubles("next");
           double[] table = IntStream.range(0, NX).asDoubleStream().toArray();
           Stencil stencil =
-              Tunings.deep()
+              ForcedPaths.deep()
                   .of(
                       (i, j, k) ->
                           next.set(
@@ -218,7 +218,7 @@ class SequenceTest {
               List.<Stencil.Expression>of((_, _, _) -> captured, (_, _, _) -> changing[0])) {
             u.owned().forEach((i, j, k) -> u.set(i, j, k, 0));
             Stencil stencil =
-                Tunings.deep()
+                ForcedPaths.deep()
                     .of((i, j, k) -> next.set(i, j, k, u.get(i + 1, j, k) + source.at(i, j, k)));
             Sequence.of(stencil).thenSwap(u, next).repeat(8);
             assertOwned(
@@ -235,7 +235,13 @@ class SequenceTest {
         RING.halo(4),
         grid -> {
           StencilSpec spec =
-              Map.of("plain", PLAIN, "tiled", Tunings.tiled(1 << 16), "deep", Tunings.deep())
+              Map.of(
+                      "plain",
+                      PLAIN,
+                      "tiled",
+                      ForcedPaths.tiled(1 << 16),
+                      "deep",
+                      ForcedPaths.deep())
                   .get(path);
           DoubleField u = coded(grid.doubles("u"));
           DoubleField next = grid.doubles("next");
@@ -301,7 +307,7 @@ class SequenceTest {
           gain.owned().forEach((i, j, k) -> gain.set(i, j, k, 2 + grid.communicator().rank()));
           a.owned().forEach((i, j, k) -> a.set(i, j, k, 1));
           Stencil step =
-              Tunings.deep()
+              ForcedPaths.deep()
                   .of((i, j, k) -> next.set(i, j, k, gain.get(0, j, 0) * a.get(i + 1, j, k)));
           Sequence.of(step).thenSwap(a, next).repeat(4);
           assertOwned(

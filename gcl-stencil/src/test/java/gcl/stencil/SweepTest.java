@@ -34,7 +34,7 @@ class SweepTest {
           DoubleField c = grid.doubles("c");
           DoubleField x = coded(grid.doubles("x"));
           Stencil eliminate =
-              Tunings.vectors(bits)
+              ForcedPaths.vectors(bits)
                   .up(Z)
                   .of(
                       (i, j, k) -> {
@@ -44,7 +44,7 @@ class SweepTest {
                             i, j, k, (x.get(i, j, k) + (k == 0 ? 0 : x.get(i, j, k - 1))) / pivot);
                       });
           Stencil substitute =
-              Tunings.vectors(bits)
+              ForcedPaths.vectors(bits)
                   .down(Z)
                   .within(Box.of(37, 5, LEVELS - 1))
                   .of(
@@ -71,7 +71,7 @@ class SweepTest {
         grid -> {
           DoubleField dz = coded(grid.doubles("dz"));
           DoubleField depth = grid.field("depth").axes(X, Y).doubles();
-          Tunings.threads(cores)
+          ForcedPaths.threads(cores)
               .down(Z)
               .of((i, j, k) -> depth.set(i, j, depth.get(i, j) + dz.get(i, j, k)))
               .run();
@@ -94,7 +94,7 @@ class SweepTest {
         Grid.of(37, 5).ranks(1, 2),
         grid -> {
           DoubleField count = grid.doubles("count");
-          Tunings.vectors(512)
+          ForcedPaths.vectors(512)
               .up(X)
               .of((i, j, _) -> count.set(i, j, count.get(Math.max(i - 1, 0), j) + j))
               .run();
@@ -125,7 +125,7 @@ class SweepTest {
           DoubleField x = grid.doubles("x");
           DoubleField level = grid.doubles("level");
           DoubleField mirror = grid.doubles("mirror");
-          Tunings.vectors(bits)
+          ForcedPaths.vectors(bits)
               .up(Z)
               .of(
                   (i, j, k) -> {

@@ -38,20 +38,34 @@ final class RouteSelector {
    * A choice, and the reason for it.
    *
    * @param pinned whether the user asked for its route, so that tuning may change only its chunks
-   * @param kept whether tuning has found nothing better
    */
-  private record Decision(RouteChoice choice, String reason, boolean pinned, boolean kept) {
-    private static final String FASTEST = "it was the fastest in tuning";
-
+  private record Decision(RouteChoice choice, String reason, boolean pinned, Tuning tuning) {
     Decision(RouteChoice choice, String reason, boolean pinned) {
-      this(choice, reason, pinned, false);
+      this(choice, reason, pinned, Tuning.NONE);
     }
 
     Decision tuned(RouteChoice best) {
-      return pinned || best.equals(choice)
-          ? new Decision(best, reason, pinned, !pinned && !reason.equals(FASTEST))
-          : new Decision(best, FASTEST, false);
+      if (pinned) {
+        return new Decision(best, reason, true);
+      }
+      boolean kept = best.equals(choice) && tuning != Tuning.CHANGED;
+      return new Decision(best, reason, false, kept ? Tuning.KEPT : Tuning.CHANGED);
     }
+
+    String explanation() {
+      return switch (tuning) {
+        case NONE -> reason;
+        case KEPT -> reason + "; tuning kept it";
+        case CHANGED -> "it was the fastest in tuning";
+      };
+    }
+  }
+
+  /** What tuning has done to the rule's choice. */
+  private enum Tuning {
+    NONE,
+    KEPT,
+    CHANGED
   }
 
   /** What tuning has settled on for a grid, by a key that is the same on all ranks. */
@@ -118,12 +132,8 @@ final class RouteSelector {
 
   String describe() {
     String route =
-        "%s in chunks of %s (%s%s)"
-            .formatted(
-                route(),
-                Bytes.format(decision.choice.chunkBytes()),
-                decision.reason,
-                decision.kept ? "; tuning kept it" : "");
+        "%s in chunks of %s (%s)"
+            .formatted(route(), Bytes.format(decision.choice.chunkBytes()), decision.explanation());
     return route() == Route.MESSAGES || executor.messageLinks() == 0
         ? route
         : "%s, and messages to %d of %d neighbours"

@@ -3,6 +3,7 @@ package gcl.internal.netcdf;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /**
  * A named array.
@@ -67,5 +68,15 @@ public record Variable(
     return dimensions.stream()
         .map(Dimension::toString)
         .collect(Collectors.joining(", ", type + " " + name + "(", ")"));
+  }
+
+  /**
+   * Returns NetCDF's default fill, if readers take it for a missing value. They do so unless there
+   * is a {@code _FillValue}, or the values are bytes, in which it is an ordinary number.
+   */
+  public LongStream impliedFill() {
+    return type.bytes() > 1 && attribute("_FillValue").isEmpty()
+        ? LongStream.of(type.defaultFill())
+        : LongStream.empty();
   }
 }

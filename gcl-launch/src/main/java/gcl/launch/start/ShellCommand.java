@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
 
   /** Runs it on this process's standard streams, and returns its exit code. No shell reads it. */
   public int run() {
-    return run(new ProcessBuilder(words).inheritIO(), Optional.empty()).orElseThrow();
+    return run(new ProcessBuilder().inheritIO(), Optional.empty()).orElseThrow();
   }
 
   /**
@@ -56,13 +57,13 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
    * to be ended at the limit.
    */
   public OptionalInt runInto(Path output, Optional<Duration> limit) {
-    var builder = new ProcessBuilder(words).redirectErrorStream(true);
+    var builder = new ProcessBuilder().redirectErrorStream(true);
     return run(builder.redirectOutput(output.toFile()), limit);
   }
 
   /** Starts it with pipes for its input and output. It ends with this JVM at the latest. */
   public Process startPiped() throws IOException {
-    return start(new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT));
+    return start(new ProcessBuilder().redirectError(ProcessBuilder.Redirect.INHERIT));
   }
 
   /** Looks for a program on the {@code PATH} that this command has. */
@@ -82,16 +83,11 @@ public record ShellCommand(Map<String, String> environment, List<String> words) 
 
   private Process start(ProcessBuilder builder) throws IOException {
     builder.environment().putAll(environment);
+    var command = new ArrayList<>(words);
     if (environment.containsKey("PATH")) { // Java would search this process's own
-      find(words.getFirst())
-          .ifPresent(
-              file ->
-                  builder.command(
-                      ShellCommand.of(file.toString())
-                          .followedBy(words.subList(1, words.size()))
-                          .words()));
+      find(words.getFirst()).ifPresent(file -> command.set(0, file.toString()));
     }
-    return ChildProcesses.start(builder);
+    return ChildProcesses.start(builder.command(command));
   }
 
   private static OptionalInt await(Process process, Optional<Duration> limit) {

@@ -2,7 +2,7 @@ package gcl.stencil.random;
 
 import static java.util.stream.Collectors.joining;
 
-import gcl.stencil.Tunings;
+import gcl.stencil.ForcedPaths;
 import gcl.stencil.internal.cpu.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,10 +77,10 @@ public final class Scenario {
             false,
             OptionalInt.of(dice.oneOf(1, 1, 2, 3)),
             1,
-            dice.percent(deep ? 25 : 75) ? 0 : Tunings.HUGE,
+            dice.percent(deep ? 25 : 75) ? 0 : ForcedPaths.HUGE,
             dice.oneOf(1, 1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 20),
-            deep || dice.percent(30) ? Tunings.HUGE : 0,
-            dice.percent(70) ? 0 : Tunings.HUGE);
+            deep || dice.percent(30) ? ForcedPaths.HUGE : 0,
+            dice.percent(70) ? 0 : ForcedPaths.HUGE);
   }
 
   /** Returns the number of ranks, from 1 to 5. */

@@ -17,11 +17,11 @@ import gcl.halo.HaloExchange;
 import gcl.internal.field.GridAccess;
 import gcl.internal.field.HostView;
 import gcl.stencil.Cells;
+import gcl.stencil.ForcedPaths;
 import gcl.stencil.Sequence;
 import gcl.stencil.Stencil;
 import gcl.stencil.StencilReduction;
 import gcl.stencil.StencilSpec;
-import gcl.stencil.Tunings;
 import gcl.stencil.internal.cpu.Thresholds;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -133,7 +133,7 @@ public final class Trial {
   }
 
   private String checkReduction() {
-    StencilSpec spec = cover(0).applyTo(Tunings.spec(thresholds));
+    StencilSpec spec = cover(0).applyTo(ForcedPaths.spec(thresholds));
     Reduction kind =
         dice.among(List.of(Reduction.SUM, Reduction.SUM, Reduction.MIN, Reduction.MAX));
     StencilReduction reduction =
@@ -206,13 +206,13 @@ public final class Trial {
    */
   private Runnable singleCall(int step) {
     if (scenario.fields.stream().anyMatch(FieldShape::setsWalls)) {
-      return cover(step).applyTo(Tunings.vectors(0)).of(plain.body(step))::run;
+      return cover(step).applyTo(ForcedPaths.vectors(0)).of(plain.body(step))::run;
     }
     return () -> loop(step);
   }
 
   private Stencil stencil(int step) {
-    return cover(step).applyTo(Tunings.spec(thresholds)).of(compiled.body(step));
+    return cover(step).applyTo(ForcedPaths.spec(thresholds)).of(compiled.body(step));
   }
 
   private void loop(int step) {

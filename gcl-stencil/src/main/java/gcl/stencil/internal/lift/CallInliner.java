@@ -184,7 +184,7 @@ final class CallInliner {
       case "get" -> heap.element(list, arguments.getLast());
       case "size" -> heap.length(list);
       case "iterator" ->
-          new ListCursor(node, new Variable(new NodeValue(lifting.graph.literal(0))));
+          new ListCursor(node, new GuardedVariable(new NodeValue(lifting.graph.literal(0))));
       default -> throw unknown(target);
     };
   }

@@ -29,7 +29,7 @@ import java.util.SequencedMap;
 final class FieldAccesses {
   private final Lifting lifting;
   private final Map<Cell, String> positions = new LinkedHashMap<>();
-  private final SequencedMap<Cell, Variable> written = new LinkedHashMap<>();
+  private final SequencedMap<Cell, GuardedVariable> written = new LinkedHashMap<>();
 
   FieldAccesses(Lifting lifting) {
     this.lifting = lifting;
@@ -48,7 +48,7 @@ final class FieldAccesses {
 
   private SymbolicValue stored(GridField field, List<SymbolicValue> indices) {
     Cell cell = cell(field, indices);
-    Variable variable = written.get(cell);
+    GuardedVariable variable = written.get(cell);
     if (variable != null) {
       return variable.read(lifting);
     }
@@ -59,7 +59,7 @@ final class FieldAccesses {
               : lifting.graph.gather(cell));
     }
     SymbolicValue stored = new NodeValue(lifting.graph.load(cell));
-    for (Map.Entry<Cell, Variable> entry : written.entrySet()) {
+    for (Map.Entry<Cell, GuardedVariable> entry : written.entrySet()) {
       Cell own = entry.getKey();
       if (!cell.isTranslation()
           && own.field().equals(field)
@@ -104,7 +104,7 @@ final class FieldAccesses {
               .formatted(cell));
     }
     written
-        .computeIfAbsent(cell, _ -> new Variable(new NodeValue(lifting.graph.load(cell))))
+        .computeIfAbsent(cell, _ -> new GuardedVariable(new NodeValue(lifting.graph.load(cell))))
         .write(lifting, arguments.getLast());
     return NOTHING;
   }

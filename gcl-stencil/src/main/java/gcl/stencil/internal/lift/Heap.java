@@ -48,11 +48,11 @@ final class Heap {
           "makes an array of %d elements; give it 0 to %d"
               .formatted(length, Lifter.MOST_OPERATIONS));
     }
-    List<Variable> elements = new ArrayList<>();
+    List<GuardedVariable> elements = new ArrayList<>();
     while (elements.size() < length) {
       lifting.count();
       elements.add(
-          new Variable(
+          new GuardedVariable(
               lengths.size() == 1
                   ? zero(type.componentType())
                   : newArray(type.componentType(), lengths.subList(1, lengths.size()))));
@@ -63,10 +63,11 @@ final class Heap {
   /** Returns what {@code clone()} gives of an array. */
   SymbolicValue copy(SymbolicValue array) {
     int length = lifting.constant(length(array), "an array with a length");
-    List<Variable> elements = new ArrayList<>();
+    List<GuardedVariable> elements = new ArrayList<>();
     while (elements.size() < length) {
       lifting.count();
-      elements.add(new Variable(element(array, new NodeValue(graph.literal(elements.size())))));
+      elements.add(
+          new GuardedVariable(element(array, new NodeValue(graph.literal(elements.size())))));
     }
     return new LocalArray(requireClass(array), elements);
   }
@@ -261,7 +262,7 @@ final class Heap {
             simple.isPresent() ? graph.truth(true) : lifting.guard()));
   }
 
-  private Variable variable(LocalArray array, SymbolicValue index) {
+  private GuardedVariable variable(LocalArray array, SymbolicValue index) {
     int at = lifting.constant(index, "an index");
     if (at < 0 || at >= array.elements().size()) {
       throw lifting.refusal(
@@ -271,8 +272,8 @@ final class Heap {
     return array.elements().get(at);
   }
 
-  private Variable variable(LocalObject object, Field field) {
-    return object.fields().computeIfAbsent(field, _ -> new Variable(zero(field.getType())));
+  private GuardedVariable variable(LocalObject object, Field field) {
+    return object.fields().computeIfAbsent(field, _ -> new GuardedVariable(zero(field.getType())));
   }
 
   private SymbolicValue zero(Class<?> type) {

@@ -14,7 +14,7 @@ sealed interface SymbolicValue {
   record Comparison(Node left, Node right, boolean nanIsGreater) implements SymbolicValue {}
 
   /** An array that the body has made. */
-  record LocalArray(Class<?> type, List<Variable> elements) implements SymbolicValue {
+  record LocalArray(Class<?> type, List<GuardedVariable> elements) implements SymbolicValue {
     @Override
     public boolean equals(Object other) {
       return this == other;
@@ -27,7 +27,7 @@ sealed interface SymbolicValue {
   }
 
   /** An object that the body has made. */
-  record LocalObject(Class<?> type, Map<Field, Variable> fields) implements SymbolicValue {
+  record LocalObject(Class<?> type, Map<Field, GuardedVariable> fields) implements SymbolicValue {
     @Override
     public boolean equals(Object other) {
       return this == other;
@@ -49,7 +49,7 @@ sealed interface SymbolicValue {
   record TableRow(Class<?> tableClass, List<Node> tableAndIndices) implements SymbolicValue {}
 
   /** An iterator over a list of the user's. */
-  record ListCursor(Node list, Variable next) implements SymbolicValue {}
+  record ListCursor(Node list, GuardedVariable next) implements SymbolicValue {}
 
   /** One of two objects, as a test on data decides. */
   record Choice(Condition test, SymbolicValue yes, SymbolicValue no) implements SymbolicValue {}

@@ -1,12 +1,12 @@
 package gcl.stencil.internal.lift;
 
 /** An element, an object's field or a cell, which the body may assign on just some of its paths. */
-final class Variable {
+final class GuardedVariable {
   private final SymbolicValue initial;
   private SymbolicValue assigned;
   private Condition where = Condition.NEVER;
 
-  Variable(SymbolicValue initial) {
+  GuardedVariable(SymbolicValue initial) {
     this.initial = initial;
     this.assigned = initial;
   }

@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Thresholds that lead a small grid down one path. */
-public final class Tunings {
+public final class ForcedPaths {
   /** So large that the path which it guards is never taken, or always. */
   public static final long HUGE = 1L << 40;
 
-  private Tunings() {}
+  private ForcedPaths() {}
 
   /** Returns where a stencil with any thresholds starts. */
   public static StencilSpec spec(Thresholds thresholds) {
