@@ -85,7 +85,7 @@ final class ValueDecoder {
             ? OptionalDouble.of(Double.NaN)
             : choices.missing;
     this.packing = Packing.of(variable);
-    // NetCDF's default fill is in the middle of the range of a type whose sign is changed.
+    // With its sign changed, the default fill lies within the range, and is an ordinary number.
     boolean implied = stored == declared && defaultFillIsMissing;
     this.markers =
         LongStream.concat(

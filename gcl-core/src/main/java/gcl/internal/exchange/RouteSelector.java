@@ -39,17 +39,17 @@ final class RouteSelector {
    *
    * @param pinned whether the user asked for its route, so that tuning may change only its chunks
    */
-  private record Decision(RouteChoice choice, String reason, boolean pinned, Tuning tuning) {
+  private record Decision(RouteChoice choice, String reason, boolean pinned, TuningOutcome tuning) {
     Decision(RouteChoice choice, String reason, boolean pinned) {
-      this(choice, reason, pinned, Tuning.NONE);
+      this(choice, reason, pinned, TuningOutcome.NONE);
     }
 
     Decision tuned(RouteChoice best) {
       if (pinned) {
         return new Decision(best, reason, true);
       }
-      boolean kept = best.equals(choice) && tuning != Tuning.CHANGED;
-      return new Decision(best, reason, false, kept ? Tuning.KEPT : Tuning.CHANGED);
+      boolean kept = best.equals(choice) && tuning != TuningOutcome.CHANGED;
+      return new Decision(best, reason, false, kept ? TuningOutcome.KEPT : TuningOutcome.CHANGED);
     }
 
     String explanation() {
@@ -61,8 +61,8 @@ final class RouteSelector {
     }
   }
 
-  /** What tuning has done to the rule's choice. */
-  private enum Tuning {
+  /** What tuning has done to the rule's choice. A pinned route has none. */
+  private enum TuningOutcome {
     NONE,
     KEPT,
     CHANGED
