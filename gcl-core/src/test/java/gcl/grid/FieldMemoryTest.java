@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import gcl.Processes;
 import gcl.World;
+import gcl.halo.HaloExchange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,13 +28,15 @@ class FieldMemoryTest {
   enum Use {
     MANY_SMALL_FIELDS,
     FIELDS_THAT_COME_AND_GO,
-    A_THREAD_FOR_EACH_FIELD;
+    A_THREAD_FOR_EACH_FIELD,
+    CHECKED_STEPS_BETWEEN_NEW_FIELDS;
 
     public static void main(String[] args) {
       switch (valueOf(args[0])) {
         case MANY_SMALL_FIELDS -> on(3400, Use::manySmallFields);
         case FIELDS_THAT_COME_AND_GO -> on(1 << 20, Use::comeAndGo);
         case A_THREAD_FOR_EACH_FIELD -> on(5000, Use::threads);
+        case CHECKED_STEPS_BETWEEN_NEW_FIELDS -> checkedSteps();
       }
     }
 
@@ -73,6 +76,26 @@ class FieldMemoryTest {
         CompletableFuture.runAsync(() -> grid.doubles("u"), kind::start).join();
       }
       assertThat(status("RssAnon") - before).isLessThan(100 * MIB);
+    }
+
+    /** A field keeps its slab mapped, and with it any message there that was never freed. */
+    private static void checkedSteps() {
+      System.setProperty("gcl.checking", "on");
+      World.run(
+          2,
+          comm -> {
+            try (Grid grid = Grid.of(2, 40_000).ranks(2, 1).halo(1).open(comm)) {
+              HaloExchange halo = HaloExchange.plan(grid.doubles("u"));
+              long before = status("RssAnon");
+              for (int step = 0; step < 250; step++) {
+                halo.exchange();
+                if (step % 50 == 0) {
+                  grid.doubles("kept");
+                }
+              }
+              assertThat(status("RssAnon") - before).isLessThan(120 * MIB);
+            }
+          });
     }
 
     private static long status(String key) {

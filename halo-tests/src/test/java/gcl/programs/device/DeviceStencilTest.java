@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.fail;
 
+import gcl.geometry.Box;
 import gcl.grid.Boundary;
 import gcl.grid.ByteField;
 import gcl.grid.DeviceMode;
@@ -16,6 +17,7 @@ import gcl.programs.Gcl.Outcome;
 import gcl.stencil.Cells;
 import gcl.stencil.Sequence;
 import gcl.stencil.Stencil;
+import gcl.stencil.StencilReduction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,6 +134,48 @@ class DeviceStencilTest {
             Cells.assertOwned(v, value);
           }
         });
+  }
+
+  @Test
+  void aStencilRunsAgainAfterItsTableFoundNoMemory() {
+    Backend.assumeNoGpu();
+    Backend.CUDA.onGrid(
+        1,
+        Grid.of(7, 2),
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          double[][] table = new double[2][7];
+          Stencil copy = Stencil.of((i, j, _) -> u.set(i, j, table[j][i]));
+          copy.run();
+          table[1] = IntStream.range(0, 500).asDoubleStream().toArray();
+          assertFindsNoMemory(grid, copy::run);
+          copy.run();
+          assertThat(u.get(6, 1)).isEqualTo(6);
+        });
+  }
+
+  @Test
+  void aSumRunsAgainAfterALargerOneFoundNoMemory() {
+    Backend.assumeNoGpu();
+    Backend.CUDA.onGrid(
+        1,
+        Grid.of(7, 5),
+        grid -> {
+          DoubleField u = grid.doubles("u");
+          StencilReduction row = Stencil.within(Box.of(7, 1, 1)).sum((i, j, _) -> u.get(i, j) + 1);
+          StencilReduction all = Stencil.sum((i, j, _) -> u.get(i, j) + 1);
+          all.warmUp();
+          assertThat(row.run()).isEqualTo(7);
+          assertFindsNoMemory(grid, all::run);
+          assertThat(row.run()).isEqualTo(7);
+          assertThat(all.run()).isEqualTo(35);
+        });
+  }
+
+  private static void assertFindsNoMemory(Grid grid, Runnable step) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> StandIn.withNoFreeMemory(grid.communicator(), step))
+        .withMessageContaining("memory is exhausted");
   }
 
   @Test

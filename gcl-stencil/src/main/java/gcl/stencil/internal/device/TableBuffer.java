@@ -63,7 +63,6 @@ final class TableBuffer {
 
   /** Brings the device up to the uniform values as they were last read. A change waits for it. */
   void update() {
-
     length = FIRST_NUMBER + numbers.size();
     for (int n = 0; n < tables.size(); n++) {
       Arrays.fill(shortest[n], Integer.MAX_VALUE);
