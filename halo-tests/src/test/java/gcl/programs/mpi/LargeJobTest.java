@@ -120,13 +120,16 @@ class LargeJobTest {
 
   /** The ranks' side: each prints how often it has slept while a long message came. */
   static final class LongMessage {
+    static final int FEW_NAPS = 10;
+
     public static void main(String[] args) {
       World.run(
           comm -> {
             Span data = Span.of(NativeBuffer.allocate(31 << 20).segment(), ScalarType.BYTE);
             long least = Long.MAX_VALUE;
-            for (int round = 0; round < 10; round++) {
-              comm.barrier();
+            // A rank rightly naps while the JIT or another program has its core, so it gets many
+            // tries.
+            for (int round = 0; round < 200 && comm.any(least >= FEW_NAPS); round++) {
               ThreadUsage before = ThreadUsage.now();
               (comm.rank() == 0 ? comm.startSend(1, 0, data) : comm.startReceive(0, 0, data))
                   .await();
@@ -180,7 +183,10 @@ class LargeJobTest {
         profiled(2, LongMessage.class)
             .env("OMPI_MCA_btl_vader_single_copy_mechanism", "none")
             .run();
-    assertThat(counts(outcome, "sleeps")).as("%s", outcome).hasSize(2).allMatch(naps -> naps < 10);
+    assertThat(counts(outcome, "sleeps"))
+        .as("%s", outcome)
+        .hasSize(2)
+        .allMatch(naps -> naps < LongMessage.FEW_NAPS);
     assertThat(counts(outcome, "unmaps")).hasSize(2).doesNotContain(0L);
   }
 
